@@ -4,20 +4,7 @@ import { defineConfig } from 'vitest/config';
 import { litegraphCore } from './scripts/litegraph-core.ts';
 import { siteFiles } from './scripts/site-files.ts';
 import { threeSource } from './scripts/three-source.ts';
-
-/** No eval, no inline script, and nothing from another origin. */
-const POLICY = [
-  "default-src 'self'",
-  // The physics engine is WebAssembly. This lets no JavaScript be evaluated.
-  "script-src 'self' 'wasm-unsafe-eval'",
-  // WLED takes frames over a WebSocket, at an address that the user has armed. So does a Yjs server that they join.
-  "connect-src 'self' blob: ws: wss:",
-  "img-src 'self' blob: data:",
-  "media-src 'self' blob:",
-  "object-src 'none'",
-  "base-uri 'none'",
-  "form-action 'none'",
-].join('; ');
+import { POLICY } from './src/host/policy.ts';
 
 export default defineConfig({
   base: './',

@@ -2,6 +2,7 @@
 import type { RequestListener } from 'node:http';
 import { pipeline } from 'node:stream';
 import parseRange from 'range-parser';
+import { POLICY } from './policy';
 
 export function withMedia(assets: ReadonlyMap<string, Blob>, rest: RequestListener): RequestListener {
   return (request, response) => {
@@ -11,6 +12,7 @@ export function withMedia(assets: ReadonlyMap<string, Blob>, rest: RequestListen
     const [range] = typeof ranges === 'number' ? [] : ranges;
     const part = range ? content.slice(range.start, range.end + 1) : content;
     response.writeHead(range ? 206 : 200, {
+      'Content-Security-Policy': POLICY,
       'Accept-Ranges': 'bytes',
       'Content-Length': part.size,
       'Content-Type': content.type === 'image/svg+xml' ? content.type : 'application/octet-stream',

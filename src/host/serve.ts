@@ -3,8 +3,9 @@ import open from 'open';
 import { Refusal, messageOf } from '../patch/refusal';
 import { APP_FOLDER } from './app';
 import { checkOscHost } from './bridge/osc-in';
-import type { RoomOptions } from './room/room';
-import { folder, listen } from './server';
+import type { Room, RoomOptions } from './room/room';
+import { folder, listen, type Site } from './server';
+import { printable } from './terminal';
 
 interface Options extends Omit<RoomOptions, 'folder' | 'port' | 'app'> {
   port: number;
@@ -36,11 +37,19 @@ export async function serve(options: Options): Promise<void> {
     );
   });
   // Ctrl+C under npm arrives twice, and the second must not cut the blackout short. SIGHUP is a closed terminal.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-    process.on(signal, () => void Promise.all([site.close(), room?.close()]).then(() => process.exit()));
+  let stopping: Promise<void> | undefined;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void (stopping ??= stop(site, room)));
   console.log(`Fieldwork is at ${site.url} (Ctrl+C stops it)`);
   if (oscHost) console.log(`Once OSC is switched on, whoever can reach ${oscHost} can control the patch.`);
   if (room) console.log(room.announcement);
   // The address has been printed, so a machine without a desktop loses nothing.
   if (options.open) await open(site.url).catch(() => {});
+}
+
+/** The exit status is 1 if the room could not be saved. */
+async function stop(site: Site, room: Room | undefined): Promise<void> {
+  const outcomes = await Promise.allSettled([site.close(), room?.close()]);
+  const faults = outcomes.filter((outcome) => outcome.status === 'rejected');
+  for (const { reason } of faults) console.error(printable(messageOf(reason)));
+  process.exit(faults.length > 0 ? 1 : 0);
 }

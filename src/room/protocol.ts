@@ -34,5 +34,7 @@ export interface ShelfState {
   projected?: string;
   /** The last to be taken off the shelf since the room started. It can be put back. */
   removed?: Pick<ShelfEntry, 'id' | 'title'>;
+  /** Edits are not reaching the leader's disk. */
+  failing: boolean;
   invitation: Invitation;
 }

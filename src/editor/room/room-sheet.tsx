@@ -10,7 +10,7 @@ import { FamilyTree } from './family-tree';
 import { Invite } from './invite';
 import { ShelfTile, type Entry } from './shelf-tile';
 import { together } from './together';
-import type { Workshop } from './workshop';
+import { DISK_FAILING, type Workshop } from './workshop';
 
 const VIEWS = ['Shelf', 'Family tree', 'Invite'] as const;
 
@@ -100,9 +100,11 @@ export function RoomSheet({ bench, workshop }: { bench: Workbench; workshop: Wor
         <small role="status">
           {!online
             ? 'The room is out of reach. Your work is kept in this browser meanwhile.'
-            : client.leader
-              ? 'Open a patch to edit it together. Its menu remixes it, locks it, or puts it on the projector.'
-              : 'Open a patch to edit it together, or remix it from its menu. Take your work home before you leave.'}
+            : shelf?.failing
+              ? DISK_FAILING
+              : client.leader
+                ? 'Open a patch to edit it together. Its menu remixes it, locks it, or puts it on the projector.'
+                : 'Open a patch to edit it together, or remix it from its menu. Take your work home before you leave.'}
         </small>
         {removed && (
           <button

@@ -24,6 +24,9 @@ const SOURCE = 'room/source/';
 /** A file may be named in a patch well before all of it has reached the room. */
 const MEDIA_MILLISECONDS = 2000;
 
+export const DISK_FAILING =
+  'The room cannot save to the leader’s disk, and keeps trying. Your own edits are kept in this browser.';
+
 export class Workshop {
   readonly client: Client;
   readonly #parts: Parts;
@@ -47,6 +50,7 @@ export class Workshop {
       const stop = computed(() => session.patch.value.assets).subscribe(fetchMedia);
       return () => (stop(), clearInterval(timer));
     });
+    computed(() => client.shelf.value?.failing).subscribe((failing) => failing && say('error', DISK_FAILING));
     let listed: string[] = [];
     client.shelf.subscribe((shelf) => {
       const [id, before] = [together.peek()?.id ?? '', listed];

@@ -1,11 +1,19 @@
 // A room's folder. Only its owner may read what is in it, and a kill leaves each file as it was or as it was to be.
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Refusal } from '../../patch/refusal';
 import { fileFault } from '../files';
 
 const UNFINISHED = /^[\da-f-]{36}\.unfinished$/;
+
+/** Its message holds a path of the leader's machine, so it is not for participants. */
+export class DiskFault extends Refusal {}
+
+function diskFault(path: string, error: unknown): DiskFault {
+  return new DiskFault(fileFault(path, error).message);
+}
 
 export class Folder {
   readonly path: string;
@@ -16,14 +24,24 @@ export class Folder {
     this.path = path;
     try {
       mkdirSync(path, { recursive: true, mode: 0o700 });
-      for (const name of this.names(UNFINISHED)) rmSync(join(path, name));
     } catch (error) {
-      throw fileFault(path, error);
+      throw diskFault(path, error);
     }
   }
 
+  /** Clears away the writes that a kill cut short, and refuses a folder that takes no more. Lock the room first. */
+  prepare(): this {
+    try {
+      writeFileSync(join(this.path, `${randomUUID()}.unfinished`), 'A trial of the disk.', { mode: 0o600 });
+      for (const name of this.names(UNFINISHED)) rmSync(join(this.path, name));
+    } catch (error) {
+      throw new Refusal(`The room cannot be saved in ${fileFault(this.path, error).message}`);
+    }
+    return this;
+  }
+
   within(name: string): Folder {
-    return new Folder(join(this.path, name));
+    return new Folder(join(this.path, name)).prepare();
   }
 
   names(pattern: RegExp): string[] {
@@ -35,7 +53,7 @@ export class Folder {
     try {
       return existsSync(path) ? readFileSync(path) : undefined;
     } catch (error) {
-      throw fileFault(path, error);
+      throw diskFault(path, error);
     }
   }
 
@@ -54,8 +72,9 @@ export class Folder {
       await writeFile(unfinished, content, { mode: 0o600, flush: true });
       await rename(unfinished, join(this.path, nameIt()));
     } catch (error) {
-      await rm(unfinished, { force: true });
-      throw (error as NodeJS.ErrnoException).errno ? fileFault(this.path, error) : error;
+      // On a disk that has failed, this fails too, and the first error says more.
+      await rm(unfinished, { force: true }).catch(() => {});
+      throw (error as NodeJS.ErrnoException).errno ? diskFault(this.path, error) : error;
     }
   }
 

@@ -1,17 +1,17 @@
 // One port on the workshop's network: HTTPS for the room, and plain HTTP for the page that explains its certificate.
 import { once } from 'node:events';
-import { createServer as createPlain, type IncomingMessage, type RequestListener } from 'node:http';
+import { createServer as createPlain, type RequestListener } from 'node:http';
 import { createServer as createSecure } from 'node:https';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
-import type { Duplex } from 'node:stream';
 import { Refusal, messageOf } from '../../patch/refusal';
 import { ROOM } from '../../room/limits';
+import { guardRequests, guardUpgrades, type UpgradeListener } from '../guard';
 import type { Certificate } from './secrets';
 
 export interface Handlers {
   secure: RequestListener;
   plain: RequestListener;
-  upgrade(request: IncomingMessage, connection: Duplex, head: Buffer): void;
+  upgrade: UpgradeListener;
 }
 
 /** The first byte of every TLS connection. */
@@ -24,9 +24,9 @@ export async function listenTo(
   { cert, key }: Certificate,
   handlers: Handlers,
 ): Promise<{ port: number; close(): void }> {
-  const secure = createSecure({ cert, key, handshakeTimeout: SILENCE_MILLISECONDS }, handlers.secure);
-  const plain = createPlain(handlers.plain);
-  secure.on('upgrade', handlers.upgrade);
+  const secure = createSecure({ cert, key, handshakeTimeout: SILENCE_MILLISECONDS }, guardRequests(handlers.secure));
+  const plain = createPlain(guardRequests(handlers.plain));
+  secure.on('upgrade', guardUpgrades(handlers.upgrade));
   for (const server of [secure, plain]) server.setTimeout(SILENCE_MILLISECONDS);
   const open = new Map<Socket, string | undefined>();
   const door = createServer({ noDelay: true }, (socket) => {
@@ -54,6 +54,8 @@ export async function listenTo(
         : `Cannot serve a room at ${host}, port ${port}: ${messageOf(error)}`,
     );
   }
+  // A connection that cannot be accepted, as when the process has no file descriptors left, is that client's loss.
+  door.on('error', () => {});
   return {
     port: (door.address() as AddressInfo).port,
     close() {

@@ -9,6 +9,7 @@ import { Refusal } from '../../patch/refusal';
 import { ROOM } from '../../room/limits';
 import type { ShelfEntry } from '../../room/protocol';
 import { shareable } from '../../room/shared-history';
+import { DiskFault } from './folder';
 import type { Media } from './media';
 import type { Shelf } from './shelf';
 import type { Sockets } from './sockets';
@@ -31,11 +32,14 @@ const HEADERS = {
 };
 const LEADERS = ['lock', 'unlock', 'project', 'unproject', 'remove', 'put-back'];
 
-export function deny(response: ServerResponse, error: unknown): void {
+const INSUFFICIENT_STORAGE = 507;
+
+export function deny(response: ServerResponse, error: unknown, leader: boolean): void {
   if (response.headersSent) return void response.destroy();
-  const status = error instanceof Denial ? error.status : 400;
+  const status = error instanceof Denial ? error.status : error instanceof DiskFault ? INSUFFICIENT_STORAGE : 400;
   response.writeHead(status, { ...HEADERS, connection: 'close' });
-  response.end(error instanceof Refusal ? error.message : 'The request was malformed.');
+  if (error instanceof DiskFault && !leader) response.end('The room’s disk is full or failing. Tell the leader.');
+  else response.end(error instanceof Refusal ? error.message : 'The request was malformed.');
 }
 
 export class Requests {

@@ -9,6 +9,7 @@ import { fromOwnPage } from '../bridge/bridge';
 import { Folder } from './folder';
 import { chooseHost } from './interfaces';
 import { listenTo, type Handlers } from './listener';
+import { lockFolder } from './lock';
 import { Media } from './media';
 import { Denial, Requests, deny } from './requests';
 import { certificateIn, isKey, keyIn, names, readCertificate } from './secrets';
@@ -32,7 +33,7 @@ export interface Room {
   announcement: string;
   /** For the server on loopback. `upgrade` is false for a socket that is not the room's. */
   leader: { handle: RequestListener; upgrade(...request: Parameters<Handlers['upgrade']>): boolean };
-  /** Resolves once the shelf is on disk. */
+  /** Resolves once the shelf is on disk, and rejects if it cannot be put there. */
   close(): Promise<void>;
 }
 
@@ -40,9 +41,20 @@ export interface Room {
 const JOIN_FILES = /^\/(icon\.svg|assets\/[\w.-]+)$/;
 
 export async function openRoom(options: RoomOptions): Promise<Room> {
-  const { app } = options;
   const host = await chooseHost(options.host);
   const folder = new Folder(options.folder);
+  const unlock = lockFolder(folder.path);
+  try {
+    const room = await serveRoom(folder.prepare(), host, options);
+    return { ...room, close: () => room.close().finally(unlock) };
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
+async function serveRoom(folder: Folder, host: string, options: RoomOptions): Promise<Room> {
+  const { app } = options;
   const certificate =
     options.cert && options.key ? await readCertificate(options.cert, options.key) : await certificateIn(folder, host);
   const key = await keyIn(folder);
@@ -69,7 +81,7 @@ export async function openRoom(options: RoomOptions): Promise<Room> {
         if (request.method !== 'POST') throw new Denial(405, 'A room takes POST.');
         await requests.answer(route, request, response, leader);
       } catch (error) {
-        deny(response, error);
+        deny(response, error, leader);
       }
     };
   const upgrade = (leader: boolean, request: IncomingMessage, connection: Duplex, head: Buffer): void => {
@@ -80,7 +92,7 @@ export async function openRoom(options: RoomOptions): Promise<Room> {
       sockets.accept(request, connection, head, leader, verb === 'patch' ? requests.entry(id) : undefined);
     } catch (error) {
       const status = `HTTP/1.1 ${error instanceof Denial ? error.status : 400} Refused\r\nConnection: close\r\n\r\n`;
-      connection.on('error', () => {}).end(status, () => connection.destroy());
+      connection.end(status, () => connection.destroy());
     }
   };
 

@@ -1,8 +1,12 @@
 // The shelf: its entries, their documents and their pictures, on disk. Every file is named by an id that was made here.
 import { randomBytes } from 'node:crypto';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import * as v from 'valibot';
 import { Refusal, messageOf } from '../../patch/refusal';
 import type { Patch } from '../../patch/schema';
+import { writePatch } from '../../patch/write';
 import { ROOM } from '../../room/limits';
 import type { ShelfEntry } from '../../room/protocol';
 import { printable } from '../terminal';
@@ -46,7 +50,8 @@ export class Shelf {
   readonly #timer = setInterval(() => void this.#save(), SAVE_MILLISECONDS).unref();
   readonly #isOpen: (id: string) => boolean;
   #saving: Promise<void> | undefined;
-  #failing = false;
+  /** Why the last save failed, if it did. */
+  #fault: string | undefined;
 
   constructor(folder: Folder, isOpen: (id: string) => boolean) {
     [this.#folder, this.#isOpen] = [folder, isOpen];
@@ -63,6 +68,10 @@ export class Shelf {
 
   get entries(): ShelfEntry[] {
     return [...this.#entries.values()].toSorted((a, b) => a.putAt - b.putAt);
+  }
+
+  get failing(): boolean {
+    return this.#fault !== undefined;
   }
 
   get removed(): Pick<ShelfEntry, 'id' | 'title'> | undefined {
@@ -137,21 +146,57 @@ export class Shelf {
     await this.#amend(entry, { removed: undefined });
   }
 
+  /** Rejects if there are edits that could not be saved. */
   async close(): Promise<void> {
     clearInterval(this.#timer);
     await this.#saving;
     await this.#save();
     await this.#folder.settled();
+    if (this.#unsaved.size === 0) return;
+    const titles = [...this.#unsaved].map((id) => `“${this.#known(id)?.title || 'Untitled'}”`);
+    throw new Refusal(
+      `The last edits to ${titles.join(', ')} are not on the shelf. ${this.#fault} ${this.#rescue()}Each browser also keeps its own edits, and offers them again when it is next on that patch.`,
+    );
+  }
+
+  /** Writes the unsaved patches among the temporary files, which may be on another disk. Returns a sentence about it. */
+  #rescue(): string {
+    try {
+      const folder = mkdtempSync(join(tmpdir(), 'fieldwork-unsaved-'));
+      for (const [id, copy] of this.#copies)
+        if (this.#unsaved.has(id)) writeFileSync(join(folder, `${id}.json`), writePatch(copy.patch));
+      return `They are in ${folder}, as patch files. `;
+    } catch {
+      return '';
+    }
+  }
+
+  #known(id: string): ShelfEntry | undefined {
+    return this.find(id) ?? this.#removed.find((removed) => removed.id === id);
+  }
+
+  #setFault(fault: string | undefined): void {
+    if (fault && !this.failing) warn(`The shelf is not being saved, and the room keeps trying. ${fault}`);
+    const isNews = this.failing !== (fault !== undefined);
+    this.#fault = fault;
+    if (isNews) this.changed();
   }
 
   #needSpace(): void {
     if (this.#entries.size >= ROOM.patches) throw new Refusal(`The shelf is full: it holds ${ROOM.patches} patches.`);
   }
 
-  #amend(entry: ShelfEntry, news: Partial<ShelfEntry & { removed: true }>): Promise<void> {
+  async #amend(entry: ShelfEntry, news: Partial<ShelfEntry & { removed: true }>): Promise<void> {
     Object.assign(entry, news);
     this.changed();
-    return this.#folder.write(`${entry.id}.json`, JSON.stringify(entry));
+    try {
+      await this.#folder.write(`${entry.id}.json`, JSON.stringify(entry));
+    } catch (error) {
+      // The change holds in the running room, so it is saved along with the next try at the patch.
+      this.copyOf(entry);
+      this.edited(entry);
+      throw error;
+    }
   }
 
   #save(): Promise<void> {
@@ -159,19 +204,19 @@ export class Shelf {
   }
 
   async #saveEach(): Promise<void> {
+    let fault: string | undefined;
     for (const [id, copy] of this.#copies) {
-      const entry = this.find(id) ?? this.#removed.find((removed) => removed.id === id);
+      const entry = this.#known(id);
       try {
         if (entry && this.#unsaved.delete(id)) {
           await this.#folder.write(`${id}.yjs`, copy.snapshot());
           await this.#amend(entry, { ...creditsOf(copy.patch), savedAt: Date.now() });
-          this.#failing = false;
         } else if (!this.#isOpen(id)) this.#copies.delete(id);
       } catch (error) {
-        if (!this.#failing) warn(`The shelf is not being saved, and the room keeps trying. ${messageOf(error)}`);
-        this.#failing = true;
+        fault = messageOf(error);
         this.#unsaved.add(id);
       }
     }
+    this.#setFault(fault);
   }
 }

@@ -72,8 +72,8 @@ export class Sockets {
 
   get state(): ShelfState {
     const entries = this.#shelf.entries.map((entry) => ({ ...entry, people: this.peopleOn(entry.id) }));
-    const { projected, removed } = this.#shelf;
-    return { entries, projected, removed, invitation: this.#invitation() };
+    const { projected, removed, failing } = this.#shelf;
+    return { entries, projected, removed, failing, invitation: this.#invitation() };
   }
 
   peopleOn(id: string): number {
