@@ -2,6 +2,7 @@
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
 import { litegraphCore } from './scripts/litegraph-core.ts';
+import { offlineFiles } from './scripts/offline-files.ts';
 import { siteFiles } from './scripts/site-files.ts';
 import { threeSource } from './scripts/three-source.ts';
 import { POLICY } from './src/host/policy.ts';
@@ -19,6 +20,7 @@ export default defineConfig({
     threeSource(),
     litegraphCore(),
     siteFiles(),
+    offlineFiles(),
     VitePWA({
       // src/io/offline.ts registers the worker, and decides when a new one takes over.
       injectRegister: false,
@@ -39,14 +41,14 @@ export default defineConfig({
           'assets/{headless,room,join}-*',
           'leading.json',
           'manifest.webmanifest',
-          'assets/{simulation,gltf}-*',
+          'assets/simulation-*',
         ],
-        // The physics engine, the model loader and a room's code are kept once they have been used.
+        // The physics engine and a room's code are kept once they have been used, or asked for.
         runtimeCaching: [
           {
-            urlPattern: /\/assets\/(simulation|gltf|room)-/,
+            urlPattern: /\/assets\/(simulation|room)-/,
             handler: 'CacheFirst',
-            options: { cacheName: 'on-demand', expiration: { maxEntries: 8 } },
+            options: { cacheName: 'on-demand', expiration: { maxEntries: 12 }, matchOptions: { ignoreVary: true } },
           },
         ],
         maximumFileSizeToCacheInBytes: 32 * 1024 * 1024,

@@ -18,7 +18,7 @@ const LAYERS = {
   'src/show': ['src/allowance', 'src/patch', 'src/node', 'src/compile', 'src/runtime'],
   'src/gpu': ['src/scene', 'shaders', 'src/patch', 'src/node', 'src/led', 'src/compile/plan', 'src/runtime/gpu'],
   'src/io': ['src/show', 'src/patch', 'src/node', 'src/led'],
-  'src/room': ['src/show', 'src/patch', 'src/runtime'],
+  'src/room': ['src/show', 'src/patch', 'src/node', 'src/runtime'],
   'src/player': ['src/show', 'src/patch', 'src/node', 'src/led', 'src/io', 'src/gpu/twin', 'src/live', 'src/examples'],
   'src/record': ['src/patch', 'src/compile/plan', 'src/io/sound'],
   'src/editor': [

@@ -10,6 +10,7 @@ import { Thumbnails } from './editor/previews/thumbnails';
 import { Viewing } from './editor/previews/viewing';
 import { INVITATION, isInvited } from './editor/room-door';
 import { Session } from './editor/session';
+import { openLink, resume } from './editor/session/opening';
 import { storedAssets } from './io/assets';
 import { keepOffline, takeUpdate } from './io/offline';
 import { attempt } from './io/stores';
@@ -44,8 +45,7 @@ async function start(): Promise<void> {
 
   const journal = (): void => {
     finishTyping();
-    show.settle(Infinity);
-    session.library.journal();
+    session.suspend();
   };
   addEventListener('pagehide', journal);
   document.addEventListener('visibilitychange', () => document.hidden && journal());
@@ -55,11 +55,11 @@ async function start(): Promise<void> {
   // Without its room, the editor still opens.
   const rooms = (await isInvited()) ? await attempt(() => import('./editor/room/room')) : undefined;
   const furnish = await rooms?.enter({ session, scheduler, show, monitor });
-  await session.resume(takeLink());
+  await resume(session, takeLink());
   addEventListener('hashchange', () => {
     if (INVITATION.test(location.hash)) return location.reload();
     const link = takeLink();
-    if (link !== undefined) void session.openLink(link);
+    if (link !== undefined) void openLink(session, link);
   });
 
   const watchdog = new Watchdog(picture);
@@ -101,6 +101,7 @@ async function start(): Promise<void> {
       watchdog.tick(!scheduler.busy);
     },
   });
+  if (!session.locked.peek()) void session.library.sweep();
   void keepOffline(() => {
     if (!session.locked.peek())
       say('info', 'A new version of Fieldwork is ready. It starts when you reload with no other tab of it open.');

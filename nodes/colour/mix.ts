@@ -4,8 +4,8 @@ export default defineField({
   doc: 'Fades from one field to another. With a field in the amount, it is a mask.',
   aliases: ['crossfade', 'dissolve', 'lerp', 'mask', 'xfade'],
   inputs: {
-    a: field('What shows at 0.', { default: '#000000' }),
-    b: field('What shows at 1.', { default: '#ffffff' }),
+    a: field('What shows at 0.', { default: '#000000', idleAt: { amount: 1 } }),
+    b: field('What shows at 1.', { default: '#ffffff', idleAt: { amount: 0 } }),
     amount: number('How far towards b.', { default: 0.5, min: 0, max: 1, socket: true }),
   },
   glsl: ({ a, b, amount }, { once }) =>

@@ -117,8 +117,13 @@ const ports = {
   colour: field('Their first colour. A field gives each the colour of its birthplace.', {
     default: '#ff9440',
     socket: false,
+    idleAt: { emitterColour: 1 },
   }),
-  hueSpread: number('How far hues differ from that: 1 is all the way round.', { default: 0.06, ...share }),
+  hueSpread: number('How far hues differ from that: 1 is all the way round.', {
+    default: 0.06,
+    ...share,
+    idleAt: { emitterColour: 1 },
+  }),
   emitterColour: number('How much they take their emitter’s colour instead.', { default: 0, ...share }),
   colourChange: vector('The red, green and blue that they gain in a second. Fire loses blue first, and then green.', {
     default: [0, 0, 0],

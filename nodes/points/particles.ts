@@ -18,6 +18,7 @@ import {
   type InputGlsl,
 } from '../../src/node';
 
+const ownColour = { idleAt: { emitterColour: 1 } };
 const share = { min: 0, max: 1, rate: 'uniform' } as const;
 
 const ports = {
@@ -112,12 +113,18 @@ const ports = {
   colour: field('Their fixed colour. A field gives each the colour of its birthplace.', {
     default: '#ff9440',
     socket: false,
+    ...ownColour,
   }),
-  hueSpread: number('How far hues differ from that: 1 is all the way round.', { default: 0.12, ...share }),
-  huePer: choice('Whether each particle draws its own hue, or all from one emitter share one.', [
-    'particle',
-    'emitter',
-  ]),
+  hueSpread: number('How far hues differ from that: 1 is all the way round.', {
+    default: 0.12,
+    ...share,
+    ...ownColour,
+  }),
+  huePer: choice(
+    'Whether each particle draws its own hue, or all from one emitter share one.',
+    ['particle', 'emitter'],
+    { idleAt: { emitterColour: 1, hueSpread: 0 } },
+  ),
   emitterColour: number('How much they take their emitter’s colour instead.', { default: 0, ...share }),
   reset: reset('Starts them all again.'),
 };

@@ -6,21 +6,23 @@ import type { Values } from '../node/values';
 import { mismatch } from '../node/wiring';
 import { SUBPATCH, splitWire, type Nodes, type PatchNode } from '../patch/schema';
 import { plainDefinition } from './definitions';
+import type { Flat } from './flatten';
 import type { CheckedNode, Diagnostic, Graph, Report, Wire } from './plan';
 import { postOrder } from './walk';
 
-/** What running has shown about the artist's own code, by node. */
+/** What running has shown about the artist's own code. */
 export interface CodeRecord {
-  /** What the driver said against its present text. */
+  /** What the driver said against its present text, by id. */
   refused?: ReadonlyMap<string, CodeFault>;
-  /** The last version that ran. It stands in while the present one is at fault. */
+  /** The last version that ran, by identity. It stands in while the present one is at fault. */
   good?: ReadonlyMap<string, Definition>;
 }
 
-/** The graph lists nodes by id and wires in header order, so nothing later depends on the file's order. */
-export function check(nodes: Nodes, catalog: Catalog, report: Report, code: CodeRecord = {}): Graph {
+/** The graph lists nodes by identity and wires in header order, so nothing later depends on their order or nesting. */
+export function check({ nodes, identities }: Flat, catalog: Catalog, report: Report, code: CodeRecord = {}): Graph {
   const graph = new Map<string, CheckedNode>();
-  for (const [id, node] of Object.entries(nodes).toSorted(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const [id, identity] of [...identities].toSorted(([, a], [, b]) => (a < b ? -1 : 1))) {
+    const node = nodes[id] as PatchNode;
     const written = plainDefinition(catalog, node);
     if (!written) {
       const lack = node.type.startsWith(SUBPATCH)
@@ -31,7 +33,7 @@ export function check(nodes: Nodes, catalog: Catalog, report: Report, code: Code
       continue;
     }
     const fault = written.fault ?? code.refused?.get(id);
-    const good = fault && code.good?.get(id);
+    const good = fault && code.good?.get(identity);
     const standIn = good !== written && good?.specialise === written.specialise ? good : undefined;
     if (fault) report(codeDiagnostic(id, written, fault, standIn !== undefined));
     const definition = standIn ?? written;
@@ -40,6 +42,7 @@ export function check(nodes: Nodes, catalog: Catalog, report: Report, code: Code
     const wires = checkWires(id, node, definition, nodes, catalog, fault ? () => {} : report);
     graph.set(id, {
       id,
+      identity,
       type: node.type,
       definition,
       values,
@@ -47,6 +50,7 @@ export function check(nodes: Nodes, catalog: Catalog, report: Report, code: Code
       depths: node.depths ?? {},
       beats: node.beats ?? [],
       bypassed: node.bypass === true,
+      stoppedAt: stoppedAtOf(node),
       broken: fault && !standIn,
     });
   }
@@ -58,6 +62,10 @@ export function check(nodes: Nodes, catalog: Catalog, report: Report, code: Code
   for (const node of [...ordered, ...ordered])
     for (const wire of pointWires(node)) wire.census = censusOf(graph.get(wire.node), wire.output);
   return graph;
+}
+
+export function stoppedAtOf({ stoppedAt }: PatchNode): number | undefined {
+  return typeof stoppedAt === 'number' ? stoppedAt : undefined;
 }
 
 /** How many points are wired to an input: 1 for a field, and 0 for a value or for nothing. */

@@ -17,7 +17,7 @@ export interface CompileOptions {
   /** Nodes that are known not to work, with the reason. Each hands its input on untouched. */
   faults?: ReadonlyMap<string, string>;
   code?: CodeRecord;
-  /** What running nodes have found that their buffers need. */
+  /** What running nodes have found that their buffers need, by identity. */
   needs?: ReadonlyMap<string, Values>;
   finish?: Finish;
   /** Asks for a cut after a node, wherever one is possible. For measuring and testing fusion. */
@@ -32,7 +32,7 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   const diagnostics = [...flat.diagnostics];
   const report = (diagnostic: Diagnostic): void => void diagnostics.push(diagnostic);
 
-  const graph = check(flat.nodes, catalog, report, options.code);
+  const graph = check(flat, catalog, report, options.code);
   openLoops(graph, report);
   const outputs = findOutputs(graph, report);
   const live = orderLive(graph, outputs);

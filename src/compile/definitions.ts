@@ -3,7 +3,6 @@ import type { Catalog, Definition } from '../node/definition';
 import { titleOf } from '../node/names';
 import { readParam } from '../node/params';
 import { anything, type Output, type Port } from '../node/ports';
-import { formatColour, type Colour } from '../node/values';
 import { isDelayed, socketKind } from '../node/wiring';
 import { LIMITS } from '../patch/limits';
 import { localId, nodeOf, splitWire, subpatchOf, type Patch, type PatchNode, type Subpatch } from '../patch/schema';
@@ -45,6 +44,17 @@ export function throughOf(node: PatchNode, { inputs, outputs }: Definition, outp
     ([, port]) => (port.socket || port.kind === 'rule') && !isDelayed(port),
   );
   return sockets.find(([name, port]) => socketKind(port) === kind && node.inputs?.[name])?.[0];
+}
+
+/**
+ * The value that an input of a subpatch's node, while it is at its default, gives to a parameter that it feeds. Nothing
+ * if a wire takes the value's place, or the parameter is of another kind.
+ */
+export function inletDefault(owner: PatchNode, name: string, inlet: Port | undefined, fed: Port | undefined): unknown {
+  const isReplaced = owner.inputs?.[name] !== undefined && owner.depths?.[name] === undefined;
+  if (isReplaced || !inlet || !fed || !('default' in inlet) || !('default' in fed)) return undefined;
+  const { value, problem } = readParam(fed, inlet.default);
+  return problem?.severity === 'error' ? undefined : value;
 }
 
 /** In the order in which they stand, from the top down. */
@@ -96,7 +106,6 @@ function distinct(title: string, others: Record<string, { title?: string }>): st
 /** A port away from its node, whose default is the value that it has there. */
 function standing(port: Port, stored: unknown): Port {
   const { value } = readParam(port, stored);
-  const usual = port.kind === 'colour' || port.kind === 'field' ? formatColour(value as Colour) : value;
-  const alone = { ...port, only: undefined, with: undefined, socket: true };
-  return ('default' in port ? { ...alone, default: usual } : alone) as Port;
+  const alone = { ...port, only: undefined, with: undefined, idleAt: undefined, socket: true };
+  return ('default' in port ? { ...alone, default: value } : alone) as Port;
 }

@@ -1,15 +1,18 @@
 // Opens out subpatches and steps over bypassed nodes, so that the rest of the compiler sees one plain graph.
 import type { Catalog, Definition } from '../node/definition';
 import { quote } from '../node/params';
-import { scopeOf, splitWire, subpatchOf, type Nodes, type Patch, type PatchNode } from '../patch/schema';
+import type { Port } from '../node/ports';
+import { identityPart, scopeOf, splitWire, subpatchOf, type Nodes, type Patch, type PatchNode } from '../patch/schema';
 import { nestingFaults } from '../patch/subpatches';
 import { listOf } from './check';
-import { definitionFor, throughOf } from './definitions';
+import { definitionFor, inletDefault, throughOf } from './definitions';
 import type { Diagnostic } from './plan';
 
 export interface Flat {
   /** By ids such as `instance/node`. It has no subpatches, inlets or outlets. */
   nodes: Nodes;
+  /** Of each of those: a name that collapsing and unpacking leave as it is. No two are equal. */
+  identities: ReadonlyMap<string, string>;
   /** From the address of a subpatch's input to those that it stands for. */
   aliases: ReadonlyMap<string, readonly string[]>;
   /** The output that really gives what this one does, if any. */
@@ -24,7 +27,13 @@ interface Way {
   fault?: string;
 }
 
-type Expanded = Map<string, { node: PatchNode; definition: Definition | undefined }>;
+interface Found {
+  node: PatchNode;
+  definition: Definition | undefined;
+  identity: string;
+}
+
+type Expanded = Map<string, Found>;
 
 const flats = new WeakMap<Patch, { catalog: Catalog; flat: Flat }>();
 
@@ -44,6 +53,8 @@ export function flatten(patch: Patch, catalog: Catalog): Flat {
       diagnostics.push({ node: id, severity: 'warning', message: 'It does nothing outside a subpatch.' });
     if (role === 'subpatch' || role === 'inlet' || role === 'outlet') continue;
     let flat = node.bypass ? { ...node, inputs: {} } : node;
+    const stoppedAt = stoppedAbove(all, id);
+    if (stoppedAt !== undefined) flat = { ...flat, inputs: { ...flat.inputs }, stoppedAt };
     for (const [input, stored] of Object.entries(flat.inputs ?? {})) {
       const { wire, inlets, fault } = wayOf(scopeOf(id) + stored);
       if (fault) diagnostics.push({ node: id, severity: 'error', message: `${input} ${fault}` });
@@ -54,12 +65,14 @@ export function flatten(patch: Patch, catalog: Catalog): Flat {
       for (const { instance, name } of inlets) {
         const address = `${instance}.${name}`;
         (aliases.get(address) ?? aliases.set(address, []).get(address))?.push(`${id}.${input}`);
-        inherit(flat, input, all.get(instance)?.node as PatchNode, name);
+        const owner = all.get(instance) as Found;
+        inherit(flat, input, owner.node, name, defaultFor(definition?.inputs[input], owner, name));
       }
     }
     nodes[id] = flat;
   }
-  const flat = { nodes, aliases, diagnostics, sourceOf: (wire: string) => wayOf(wire).wire };
+  const identities = uniqueIdentities(all, Object.keys(nodes));
+  const flat = { nodes, identities, aliases, diagnostics, sourceOf: (wire: string) => wayOf(wire).wire };
   // Only what is frozen is sure to stay as it is.
   if (Object.isFrozen(patch)) flats.set(patch, { catalog, flat });
   return flat;
@@ -68,20 +81,44 @@ export function flatten(patch: Patch, catalog: Catalog): Flat {
 function expand(patch: Patch, catalog: Catalog, diagnostics: Diagnostic[]): Expanded {
   const all: Expanded = new Map();
   const faults = nestingFaults(patch);
-  const enter = (nodes: Nodes, scope: string): void => {
+  const enter = (nodes: Nodes, scope: string, around: string): void => {
     for (const [name, node] of Object.entries(nodes)) {
       const id = scope + name;
       const definition = definitionFor(patch, catalog, node);
-      all.set(id, { node, definition });
+      const identity = around + identityPart(id, node);
+      all.set(id, { node, definition, identity });
       const [inner, message] = [subpatchOf(patch, node), faults.get(id)];
       if (message) diagnostics.push({ node: id, severity: 'error', message });
       if (message || !inner) continue;
       diagnostics.push(...strayInputs(id, node, definition?.inputs));
-      if (!node.bypass) enter(inner.nodes, `${id}/`);
+      if (!node.bypass) enter(inner.nodes, `${id}/`, identity);
     }
   };
-  enter(patch.nodes, '');
+  enter(patch.nodes, '', '');
   return all;
+}
+
+/** A file may give two nodes one identity, or an empty one. The first by id keeps it. */
+function uniqueIdentities(all: Expanded, ids: readonly string[]): Map<string, string> {
+  const identities = new Map<string, string>();
+  const taken = new Set(['']);
+  for (const id of ids.toSorted()) {
+    let { identity } = all.get(id) as Found;
+    while (taken.has(identity)) identity += `~${id}`;
+    taken.add(identity);
+    identities.set(id, identity);
+  }
+  return identities;
+}
+
+/** The stopped phase that a subpatch's node holds for this node inside it. The outermost prevails. */
+function stoppedAbove(all: Expanded, id: string): number | undefined {
+  for (let slash = id.indexOf('/'); slash >= 0; slash = id.indexOf('/', slash + 1)) {
+    const { stoppedAt } = (all.get(id.slice(0, slash)) as Found).node;
+    const inner = id.slice(slash + 1);
+    if (typeof stoppedAt === 'object' && Object.hasOwn(stoppedAt, inner)) return stoppedAt[inner];
+  }
+  return undefined;
 }
 
 /** No later stage sees a subpatch's own node, so what it has for an input that is not there is told here. */
@@ -124,9 +161,15 @@ function follow(all: Expanded, start: string): Way {
   return { inlets };
 }
 
-/** What is set on a subpatch's input goes onto the input inside. */
-function inherit(node: PatchNode, input: string, { params, depths, beats }: PatchNode, name: string): void {
-  if (params?.[name] !== undefined) node.params = { ...node.params, [input]: params[name] };
+function defaultFor(port: Port | undefined, { node, definition }: Found, name: string): unknown {
+  return inletDefault(node, name, definition?.inputs[name], port);
+}
+
+/** What is set on a subpatch's input goes onto the input inside. `usual` stands in for a value that is not set. */
+function inherit(node: PatchNode, input: string, owner: PatchNode, name: string, usual: unknown): void {
+  const { params, depths, beats } = owner;
+  const value = params?.[name] ?? usual;
+  if (value !== undefined) node.params = { ...node.params, [input]: value };
   if (depths?.[name] !== undefined) node.depths = { ...node.depths, [input]: depths[name] };
   if (beats?.includes(name)) node.beats = [...(node.beats ?? []), input];
 }

@@ -33,7 +33,7 @@ export function buildPasses(
 
   /** Adds the passes for whatever is cut from a term, and returns the shader of what is left. */
   const split = (term: Term, scope: string, domain: Domain, schedule: Pass['schedule']): Shader => {
-    const heldIn = (held: Term): string => `${bufferKey(held.node.id, held.name)}/${scope}`;
+    const heldIn = (held: Term): string => `${bufferKey(held.node, held.name)}/${scope}`;
     const plain =
       domain.kind === 'pixels' ? { ...domain, guarded: false, placed: false, finishing: domain.before } : domain;
     const pieces = partition(term, around.scales, around.forced);
@@ -79,7 +79,7 @@ export function buildPasses(
       : split(echo?.term ?? term, `${node.id}.${index}`, domain, schedule);
     const clears = !owner.kernels.slice(0, index).some((earlier) => earlier.kernel.writes === writes);
     const marks = domain.kind === 'marks' ? marksOf(domain, clears) : kernel.placed ? QUAD : undefined;
-    const target = spec && bufferKey(node.id, writes);
+    const target = spec && bufferKey(node, writes);
     all.push({
       ...shader,
       node: node.id,
@@ -101,7 +101,7 @@ export function buildPasses(
     const own = owner.kernels.map((kernel, index) => lower(owner, kernel, index));
     kernelPasses.set(owner.node.id, own);
     for (const [name, spec] of Object.entries(owner.buffers)) {
-      const key = bufferKey(owner.node.id, name);
+      const key = bufferKey(owner.node, name);
       const doubled = own.some(
         (pass) => pass.target === key && (pass.schedule === 'commit' || reads(pass).includes(key)),
       );

@@ -28,12 +28,16 @@ export interface Wire {
 /** A node whose type is known, with only those values and wires that passed the checks. */
 export interface CheckedNode {
   id: string;
+  /** Its state is kept under this, which stays the same when the node moves into a subpatch or out of one. */
+  identity: string;
   type: string;
   definition: Definition;
   values: Values;
   depths: Readonly<Record<string, number>>;
   beats: readonly string[];
   bypassed: boolean;
+  /** The phase that it had gained when its speed went to 0. */
+  stoppedAt?: number;
   /** Its own code is at fault, and no earlier version of it has run. */
   broken?: boolean;
   wires: Map<string, Wire>;
@@ -83,7 +87,7 @@ export const REASONS = {
 export type Reason = keyof typeof REASONS;
 
 export interface PlannedBuffer {
-  /** `nodeId.name`. State is carried from plan to plan under this key. */
+  /** `identity.name`. State is carried from plan to plan under this key. */
   key: string;
   node: string;
   spec: BufferSpec;

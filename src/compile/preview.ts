@@ -10,6 +10,7 @@ import { Scales } from './load';
 import { orderLive } from './order';
 import { buildPasses, reads } from './passes';
 import type { CheckedNode, DeviceLimits, Plan, Wire } from './plan';
+import { splitBufferKey } from './term';
 import { trace } from './trace';
 
 export interface PreviewPlan extends Pick<Plan, 'passes' | 'buffers'> {
@@ -41,7 +42,7 @@ export function compilePreview(
   const viewer = viewerOf(plan, wire, view);
   const live = orderLive(plan.graph, [viewer]);
   if (live.length > MOST_NODES) return 'too large';
-  const lenders = new Set([...plan.buffers.values()].flatMap(({ node, key }) => (isCut(node, key) ? [] : node)));
+  const lenders = new Set([...plan.buffers.values()].flatMap(({ node, key }) => (isCut(key) ? [] : node)));
   const [scales, { stage }] = [new Scales(limits), plan];
   const faults = new Map(plan.diagnostics.flatMap(({ node, shader }) => (shader ? [[node, 'refused']] : [])));
   // What does not run in the plan is worked out at the size of the view.
@@ -81,8 +82,8 @@ export function compileAlone(
   return buildPasses(traced, [viewer], { stage, scales, relayVectors: limits.relayVectors, forced: () => false });
 }
 
-function isCut(node: string, key: string): boolean {
-  return key.includes('/', node.length);
+function isCut(key: string): boolean {
+  return splitBufferKey(key).name.includes('/');
 }
 
 function viewerOf(
@@ -136,5 +137,15 @@ function overviewOf(view: Pick<BufferSpec, 'size' | 'precision'>): Definition {
 
 function viewing(definition: Definition, wire: Wire): CheckedNode {
   const wires = new Map([['source', wire]]);
-  return { id: VIEWER, type: 'viewer', definition, values: {}, depths: {}, beats: [], bypassed: false, wires };
+  return {
+    id: VIEWER,
+    identity: VIEWER,
+    type: 'viewer',
+    definition,
+    values: {},
+    depths: {},
+    beats: [],
+    bypassed: false,
+    wires,
+  };
 }

@@ -1,7 +1,7 @@
 // The short way round the compiler, for edits that leave every pass as it is.
 import type { Catalog } from '../node/definition';
 import type { Patch } from '../patch/schema';
-import { checkParams } from './check';
+import { checkParams, stoppedAtOf } from './check';
 import { flatten } from './flatten';
 import type { Plan } from './plan';
 
@@ -16,10 +16,11 @@ export function retune(plan: Plan, patch: Patch, catalog: Catalog): Plan | undef
   const graph = new Map(plan.graph);
   for (const [id, node] of nodes) {
     const old = before[id];
+    if (flat.identities.get(id) !== plan.flat.identities.get(id)) return undefined;
     if (node === old) continue;
     if (node.type !== old?.type || node.bypass !== old.bypass) return undefined;
     if (!same(node.inputs, old.inputs) || !same(node.beats, old.beats)) return undefined;
-    if (same(node.params, old.params) && same(node.depths, old.depths)) continue;
+    if (same(node.params, old.params) && same(node.depths, old.depths) && node.stoppedAt === old.stoppedAt) continue;
     const checked = graph.get(id);
     if (!checked || String(Object.keys(node.depths ?? {})) !== String(Object.keys(checked.depths))) return undefined;
 
@@ -33,7 +34,7 @@ export function retune(plan: Plan, patch: Patch, catalog: Catalog): Plan | undef
       ([name, { rate }]) => rate !== 'structural' || values[name] === checked.values[name],
     );
     if (!clean || !sameSettings) return undefined;
-    graph.set(id, { ...checked, values, depths: node.depths ?? {} });
+    graph.set(id, { ...checked, values, depths: node.depths ?? {}, stoppedAt: stoppedAtOf(node) });
   }
   return { ...plan, patch, flat, graph };
 }

@@ -17,16 +17,16 @@ export function sceneShader(drawer: CheckedNode, traced: ReadonlyMap<string, Tra
     source: 'result',
     name: output,
   }));
-  const buffers = upstream.flatMap(({ node: { id: node }, buffers: specs }) =>
+  const buffers = upstream.flatMap(({ node, buffers: specs }) =>
     Object.entries(specs).map(([name, { points }]): Binding => {
       const key = bufferKey(node, name);
-      return { uniform: key, type: points ? 'points' : 'sampler2D', node, source: 'buffer', name: key };
+      return { uniform: key, type: points ? 'points' : 'sampler2D', node: node.id, source: 'buffer', name: key };
     }),
   );
   return {
     nodes: [...upstream.map(({ node }) => node.id), drawer.id],
     // Programs are kept by their source, so this one outlives every edit, and with it what it has built.
-    source: `// The scene of ${JSON.stringify(drawer.id)}`,
+    source: `// The scene of ${JSON.stringify(drawer.identity)}`,
     bindings: [...descriptions, ...buffers],
     spans: [{ node: drawer.id, from: 1, to: 1 }],
   };

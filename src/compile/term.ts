@@ -83,8 +83,13 @@ const TYPES: Partial<Record<Port['kind'], UniformType>> = {
   field: 'vec4',
 };
 
-export function bufferKey(node: string, name: string): string {
-  return `${node}.${name}`;
+export function bufferKey({ identity }: Pick<CheckedNode, 'identity'>, name: string): string {
+  return `${identity}.${name}`;
+}
+
+export function splitBufferKey(key: string): { identity: string; name: string } {
+  const dot = key.indexOf('.');
+  return { identity: key.slice(0, dot), name: key.slice(dot + 1) };
 }
 
 /** Runs a body with generated names. Only what the body touches is declared. */
@@ -142,7 +147,7 @@ export function write(node: CheckedNode, { body, over }: Code, buffers: Term['bu
 
   const buffer = (name: string, { size, layers, edge, points }: BufferSpec): BufferGlsl => {
     const type = points ? 'points' : layers ? 'sampler2DArray' : 'sampler2D';
-    const texture = (): string => declare(type, 'buffer', bufferKey(node.id, name), `${name}_buffer`);
+    const texture = (): string => declare(type, 'buffer', bufferKey(node, name), `${name}_buffer`);
     const read = edge === 'transparent' ? 'readInside' : 'read';
     const sample = (at: string, layer = '0.0'): string =>
       points

@@ -126,7 +126,7 @@ function run(node: CheckedNode, name: string, { body, sort, over }: Code, buffer
 function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: Surroundings): Drafts {
   const { definition, values } = node;
   const fed = (input: string): number => fedTo(node, input);
-  const buffers = definition.buffers?.(values, sizeFor?.(node.id) ?? stage, needs?.get(node.id) ?? {}, fed) ?? {};
+  const buffers = definition.buffers?.(values, sizeFor?.(node.id) ?? stage, needs?.get(node.identity) ?? {}, fed) ?? {};
   for (const { size, layers = 1 } of Object.values(buffers)) {
     if (Math.max(...size) > limits.textureSide) {
       throw new Error(
@@ -196,6 +196,6 @@ function bypass(node: CheckedNode): Drafts {
   return { buffers: {}, kernels: [], outputs };
 }
 
-function keptBytes({ state, size, layers = 2, precision, points }: BufferSpec): number {
+export function keptBytes({ state, size, layers = 2, precision, points }: BufferSpec): number {
   return state ? size[0] * size[1] * layers * PIXEL_BYTES[precision] * (points ? 3 : 1) : 0;
 }

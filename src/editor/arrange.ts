@@ -55,14 +55,18 @@ function placed(patch: Patch, catalog: Catalog): Patch {
   });
 }
 
-/** The nearest place at or below `at` where a new card covers no other. */
-export function freePlace(cards: readonly Card[], [x, y]: Pair): Pair {
+/** The nearest place at or below `at` where a new card, or something of that size, covers no other. */
+export function freePlace(
+  cards: readonly Card[],
+  [x, y]: Pair,
+  { size: [width, height] = [CARD.width, USUAL_HEIGHT], avoidsFrames }: { size?: Pair; avoidsFrames?: boolean } = {},
+): Pair {
   const column = cards.filter(
-    ({ at, size, role }) => role !== 'frame' && at[0] < x + CARD.width + GAP && x < at[0] + size[0] + GAP,
+    ({ at, size, role }) => (avoidsFrames || role !== 'frame') && at[0] < x + width + GAP && x < at[0] + size[0] + GAP,
   );
   let top = y;
   for (const { at, size } of column.toSorted((a, b) => a.at[1] - b.at[1])) {
-    if (at[1] < top + USUAL_HEIGHT + GAP && top < at[1] + size[1] + GAP) top = at[1] + size[1] + GAP;
+    if (at[1] < top + height + GAP && top < at[1] + size[1] + GAP) top = at[1] + size[1] + GAP;
   }
   return [x, top];
 }

@@ -2,6 +2,8 @@
 import { writePatch } from '../patch/write';
 import type { Pair } from '../patch/schema';
 import type { Command } from './keys';
+import { forFile } from './library/outgoing';
+import { sayFailure } from './library/shelf';
 import { exportSite, openPlayer } from './output/player';
 import { sayRefusal } from './overlays';
 import type { Workbench } from './workbench';
@@ -32,7 +34,8 @@ export function createCommands(bench: Workbench) {
   });
   const deselect = (): void => {
     board.cancel();
-    if (session.selection.value.length === 0 && session.scope.value) nesting.leave();
+    if (viewing.large.value) viewing.toggleLarge();
+    else if (session.selection.value.length === 0 && session.scope.value) nesting.leave();
     else session.select([]);
   };
   const inspect = (id: string): void => {
@@ -67,7 +70,7 @@ export function createCommands(bench: Workbench) {
         label: 'Export file',
         keys: ['mod+s'],
         whileTyping: true,
-        run: () => void files.export().catch(sayRefusal),
+        run: () => void files.export(forFile(bench)).catch(sayRefusal),
       },
     }),
     ...group('Nodes', {
@@ -76,7 +79,7 @@ export function createCommands(bench: Workbench) {
       replace: { label: 'Replace', keys: ['mod+i'], ...one((id) => adding.instead(id)) },
       bypass: { label: 'Bypass', keys: ['mod+e'], ...atLeast(1), run: () => patching.toggleBypass() },
       reset: { label: 'Reset its values', ...atLeast(1), run: () => patching.resetValues() },
-      duplicate: { label: 'Duplicate', keys: ['mod+d'], ...framed(() => patching.duplicate()) },
+      duplicate: { label: 'Duplicate', keys: ['mod+d'], ...framed(() => patching.duplicate(arranging.placeForCopy())) },
       copy: { label: 'Copy', keys: ['mod+c'], native: true, ...framed(copy) },
       paste: { label: 'Paste', keys: ['mod+v'], native: true, run: () => void files.paste(patching, board) },
       remove: {
@@ -100,7 +103,10 @@ export function createCommands(bench: Workbench) {
       enter: { label: 'Enter the subpatch', ...subpatch((id) => nesting.enter(id)) },
       leave: { label: 'Leave the subpatch', can: () => session.scope.value !== '', run: () => nesting.leave() },
       unique: { label: 'Give it a copy of its own', ...subpatch((id) => nesting.makeUnique(id)) },
-      shelve: { label: 'Save the subpatch to the library', ...subpatch((id) => nesting.shelve(id)) },
+      shelve: {
+        label: 'Save the subpatch to the library',
+        ...subpatch((id) => void nesting.shelve(id).catch(sayFailure)),
+      },
     }),
     ...group('Selecting', {
       selectAll: { label: 'Select all', keys: ['mod+a'], run: () => patching.selectAll() },

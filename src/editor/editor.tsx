@@ -17,6 +17,7 @@ import { SMALL_FONT } from './canvas/paint';
 import { dropFiles } from './code/dropping';
 import { createCommands } from './commands';
 import { ControlsView, controlsCommands, showsControls } from './controls/controls-view';
+import { keepFocusNearby } from './focus';
 import { helpCommands } from './help/help';
 import { Inspector } from './inspector/inspector';
 import { listenToClipboard, listenToCueKeys, listenToKeys, type Command } from './keys';
@@ -77,15 +78,16 @@ export async function showEditor(engine: Engine, { midi, osc }: { midi: MidiHub;
   };
   const midiProps = { hub: midi, console: show, session, monitor };
 
-  listenToKeys(listed(), board.canvas);
+  listenToKeys(listed(), board.canvas, () => viewing.large.peek());
   listenToCueKeys(show);
+  keepFocusNearby();
   listenToClipboard(bench);
   board.onMenu = (event) => showCanvasMenu(event, bench, commands);
   addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
   addEventListener('drop', (event) => {
     const dropped = Array.from(event.dataTransfer?.files ?? []);
     if (dropped.length > 0) event.preventDefault();
-    void dropFiles(bench, dropped, board.place(event));
+    void dropFiles(bench, dropped, board.landing(event));
   });
   effect(() => void (document.title = `${session.patch.value.title || 'Untitled'} · Fieldwork`));
   effect(() => document.body.style.setProperty('--side', `${sideShare.value}%`));

@@ -1,14 +1,16 @@
 // Files coming into the editor and going out of it.
 import { merge } from '../io/backup';
+import { causeOf } from '../io/stores';
 import { decodeText } from '../led/read/text';
 import { readWiringTable, writeWiringTable } from '../led/wiring-table';
 import type { Catalog } from '../node/definition';
 import { LONGEST_TABLE, quote } from '../node/params';
 import type { AssetPort } from '../node/ports';
 import { assetNodeFor } from '../node/wiring';
-import { isArchive, readArchive } from '../patch/archive';
-import { hashOf, readBundle, unzipBundle, writeBundle } from '../patch/bundle';
+import { isArchive, openArchive } from '../patch/archive';
+import { readBundle, unzipBundle, writeBundle } from '../patch/bundle';
 import { addNode, setAsset, setParam } from '../patch/edits';
+import { hashOf } from '../patch/hash';
 import { LIMITS, megabytes } from '../patch/limits';
 import { isLink } from '../patch/link';
 import { carriedBy, isPng } from '../patch/png';
@@ -20,9 +22,10 @@ import { addSequence, readSequence } from '../show/sequence';
 import type { Board } from './canvas/board';
 import { pasteShader } from './code/adding';
 import { plugIn } from './library/plug-in';
-import { closeSheet, say, sayRefusal, toasts } from './overlays';
+import { closeSheet, say, sayRefusal, toasts, whileSaying } from './overlays';
 import type { Patching } from './patching';
 import type { Session } from './session';
+import { openBundle, openLink } from './session/opening';
 import { counted } from '../node/names';
 
 /** Long enough for a browser to have begun the download. */
@@ -91,8 +94,8 @@ export class Files {
     try {
       const given = text ?? (await navigator.clipboard?.readText().catch(() => undefined));
       if (given === undefined) throw new Refusal('The browser keeps the clipboard to itself. Paste from the keyboard.');
-      if (isLink(given)) return void (await this.#session.openLink(given));
-      if (!pasteShader({ session: this.#session, catalog: this.#catalog }, given, board.place()))
+      if (isLink(given)) return void (await openLink(this.#session, given));
+      if (!pasteShader({ session: this.#session, catalog: this.#catalog }, given, board.landing()))
         patching.paste(readPatch(given, 'The clipboard'), board.place());
       board.revealSelection();
     } catch (error) {
@@ -100,7 +103,8 @@ export class Files {
     }
   }
 
-  async export(patch = this.#session.patch.value): Promise<void> {
+  /** `patch` is as it is to go out. */
+  async export(patch: Patch): Promise<void> {
     const assets = await this.#session.library.assetsOf(patch);
     sayLacking(patch, assets);
     download(await writeBundle({ patch, assets }), fileName(patch, assets.size > 0 ? 'zip' : 'json'));
@@ -109,36 +113,42 @@ export class Files {
   async #open(file: File): Promise<void> {
     const zip = (await isZip(file).catch(unreadable(file))) ? await openZip(file, file.name) : undefined;
     if (zip && isArchive(zip)) return this.#import(zip);
-    this.#session.openBundle(await (zip ? unzipBundle(zip) : readBundle(file, file.name)));
-    toasts.value = [];
+    const bundle = await whileSaying(`Reading ${file.name}…`, zip ? unzipBundle(zip) : readBundle(file, file.name));
+    toasts.value = toasts.value.filter(({ action }) => action);
+    await openBundle(this.#session, bundle);
     closeSheet();
   }
 
   async #import(zip: Zip): Promise<void> {
-    const archive = await readArchive(zip);
-    const { added, versionsLost } = await merge(this.#session.library, archive);
-    const known = archive.patches.length - added;
+    const { library, credit } = this.#session;
+    const archive = await openArchive(zip);
+    const merging = merge(library, archive, (patch) => credit.isSignedByAnother(patch));
+    const { added, known } = await whileSaying(`Importing ${zip.name}…`, merging)
+      .catch((error: unknown) => {
+        throw new Refusal(`Not all of ${zip.name} could be stored. ${causeOf(error)} Keep it, and import it again.`);
+      })
+      .finally(() => library.announce());
     const already = known > 0 ? ` ${counted(known, 'other was', 'others were')} here already.` : '';
     say('info', `Imported ${counted(added, 'patch', 'patches')} from ${zip.name}.${already}`);
     const [fault] = archive.faults;
     if (fault) say('error', `${counted(archive.faults.length, 'file')} in it could not be read. ${fault}`);
-    if (versionsLost) say('error', `Some earlier versions could not be stored. Keep ${zip.name}.`);
   }
 
   /** Whatever is let in must fit an export that can be opened again. */
   async attach(file: File, param: string, nodeIn: (patch: Patch) => string): Promise<void> {
-    const room = LIMITS.bundleBytes - LIMITS.patchBytes;
+    const room = LIMITS.mediaBytes;
     if (file.size > room) throw tooLarge(file.name, file.size, room);
     const opened = this.#session.opened.value;
-    // A copy, since a file on disk may be moved or changed before it is stored.
-    const content = new Blob([await file.arrayBuffer().catch(unreadable(file))], { type: file.type });
-    const hash = await hashOf(content);
+    const content = file.slice(0, file.size, file.type);
+    const hash = await whileSaying(`Reading ${file.name}…`, hashOf(content).catch(unreadable(file)));
     const assets = (await this.#session.library.assetsOf(this.#session.patch.value)).set(hash, content);
     if ([...assets.values()].reduce((sum, { size }) => sum + size, 0) > room) {
       throw new Refusal(`With ${file.name}, this patch's media would pass the limit of ${megabytes(room)}.`);
     }
-    if (opened !== this.#session.opened.value) return;
     this.#session.library.saveAsset(hash, content);
+    // Until it is stored, it is read from the user's file, which may be moved or changed.
+    await this.#session.library.flushed();
+    if (opened !== this.#session.opened.value) return;
     let node = '';
     this.#session.edit((patch) =>
       setAsset(patch, (node = nodeIn(patch)), param, hash, { name: file.name, type: file.type }),
@@ -194,6 +204,8 @@ function choose(accept: string, use: (file: File) => Promise<void>): void {
 /** A dropped folder, or a file that has gone. */
 function unreadable(file: File): (error: unknown) => never {
   return (error) => {
-    throw error instanceof DOMException ? new Refusal(`${file.name} cannot be read. It may be a folder.`) : error;
+    throw error instanceof DOMException || error instanceof TypeError
+      ? new Refusal(`${file.name} cannot be read. It may be a folder.`)
+      : error;
   };
 }

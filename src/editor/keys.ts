@@ -1,4 +1,5 @@
 // The keyboard and the clipboard. Plain keys are left to the patch, which may be played from them.
+import { latinKey } from '../io/latin-key';
 import { cueWithKey } from '../patch/score';
 import { writePatch } from '../patch/write';
 import type { Show } from '../show/show';
@@ -53,7 +54,7 @@ export function finishTyping(): void {
   if (isTyping(document.activeElement)) (document.activeElement as HTMLElement).blur();
 }
 
-export function listenToKeys(commands: readonly Command[], graph: HTMLElement): void {
+export function listenToKeys(commands: readonly Command[], graph: HTMLElement, isGraphCovered: () => boolean): void {
   // A clicked button would keep the keyboard, and a performer's space bar would press it again.
   const handBack = ({ detail, target }: MouseEvent): void => {
     if (detail > 0 && (target as Element).closest('button') && !sheet.value) graph.focus();
@@ -61,7 +62,7 @@ export function listenToKeys(commands: readonly Command[], graph: HTMLElement): 
   addEventListener('click', handBack, { capture: true });
   addEventListener('keydown', (event) => {
     const { ctrlKey, metaKey, shiftKey, altKey, key = '', target } = event;
-    const pressed = `${ctrlKey || metaKey ? 'mod+' : ''}${shiftKey ? 'shift+' : ''}${key.toLowerCase()}`;
+    const pressed = `${ctrlKey || metaKey ? 'mod+' : ''}${shiftKey ? 'shift+' : ''}${latinKey(event)}`;
     const command = commands.find(({ keys, native }) => !native && keys?.includes(pressed));
     if (!command || altKey || event.defaultPrevented || (isCovered() && !command.urgent)) return;
     if (command.onGraph && target !== graph && target !== document.body) return;
@@ -75,7 +76,8 @@ export function listenToKeys(commands: readonly Command[], graph: HTMLElement): 
       target instanceof Element &&
       target !== graph &&
       target !== document.body &&
-      graph.isConnected
+      graph.isConnected &&
+      !isGraphCovered()
     )
       graph.focus();
     else command.run(pressed);
@@ -86,7 +88,7 @@ export function listenToCueKeys(show: Show): void {
   addEventListener('keydown', (event) => {
     const { key = '', ctrlKey, metaKey, repeat, target } = event;
     if (ctrlKey || metaKey || repeat || isTyping(target) || isCovered() || event.defaultPrevented) return;
-    const id = cueWithKey(show.patch.cues, key);
+    const id = cueWithKey(show.patch.cues, key) ?? cueWithKey(show.patch.cues, latinKey(event));
     if (id === undefined) return;
     event.preventDefault();
     show.press(`/cue/${id}`, 1);
@@ -109,7 +111,7 @@ export function listenToClipboard(bench: Workbench): void {
     if (!ours(event)) return;
     event.preventDefault();
     const [pasted, text] = [Array.from(event.clipboardData?.files ?? []), event.clipboardData?.getData('text/plain')];
-    if (pasted.length > 0) void dropFiles(bench, pasted, board.place());
+    if (pasted.length > 0) void dropFiles(bench, pasted, board.landing());
     else void files.paste(patching, board, text);
   });
 }

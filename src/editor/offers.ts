@@ -1,6 +1,7 @@
 // What can be added: the node types, the patch's subpatches and the library's, and which of them a loose wire could join.
 import { definitionFor } from '../compile/definitions';
 import type { Catalog, Definition } from '../node/definition';
+import { copy } from '../patch/copy';
 import { SUBPATCH, emptyPatch, type Patch, type PatchNode } from '../patch/schema';
 import { canonical } from '../patch/write';
 import { valuesOf } from './cards';
@@ -36,6 +37,7 @@ export interface Offer {
   definition: Definition;
   /** Where the loose wire would join it. */
   fit?: Fit;
+  fromLibrary?: boolean;
 }
 
 export interface Stock {
@@ -60,26 +62,52 @@ export function offersFor({ catalog, patch, scope, shelved }: Stock, loose?: End
         : [];
     return fit || !loose ? [{ node, part, definition, fit }] : [];
   };
-  const subpatch = (from: Patch, id = ''): Offer[] =>
-    offer({ type: SUBPATCH + id, label: from.subpatches?.[id]?.title || titleOf(id) }, from);
-  const isNew = ({ offers = '', subpatches }: Patch): boolean =>
-    canonical(subpatches?.[offers]) !== canonical(patch.subpatches?.[offers]);
+  const own = Object.entries(patch.subpatches ?? {}).map(([id, { title }]) => ({
+    type: SUBPATCH + id,
+    label: title || titleOf(id),
+  }));
+  // The newest comes first, and hides any other of its name.
+  const saved = shelved
+    .map((from) => ({ from, node: savedUse(from) }))
+    .filter(({ node }, at, all) => all.findIndex((other) => isNamesake(other.node, node)) === at);
+  const isSameInside = ({ offers = '', subpatches }: Patch): boolean =>
+    canonical(subpatches?.[offers]) === canonical(patch.subpatches?.[offers]);
+  const isSaved = (node: PatchNode): boolean =>
+    saved.some((one) => isNamesake(one.node, node) && isSameInside(one.from));
   const rank = ({ node }: Offer): number => (FAMILIES.indexOf(familyOf(node.type)) + 1 || Infinity) as number;
   const indirect = ({ fit }: Offer): number => Math.sign(fit?.distance ?? 0);
   return [
-    ...Object.keys(patch.subpatches ?? {}).flatMap((id) => subpatch(patch, id)),
-    ...shelved.filter(isNew).flatMap((other) => subpatch(other, other.offers)),
+    ...own.filter((node) => !isSaved(node)).flatMap((node) => offer(node, patch)),
+    ...saved.flatMap(({ from, node }) => offer(node, from).map((found) => Object.assign(found, { fromLibrary: true }))),
     ...[...catalog.keys()].flatMap((type) => offer({ type })),
   ].toSorted((a, b) => indirect(a) - indirect(b) || rank(a) - rank(b) || 0);
 }
 
+/** The subpatch that a patch offers, under that patch's title and with the values that it gives it. */
+function savedUse({ offers = '', title, nodes, subpatches }: Patch): PatchNode {
+  const type = SUBPATCH + offers;
+  const { params, beats, exposed, stoppedAt } = Object.values(nodes).find((node) => node.type === type) ?? {};
+  return copy({
+    type,
+    label: title || subpatches?.[offers]?.title || titleOf(offers),
+    params,
+    beats,
+    exposed,
+    stoppedAt,
+  });
+}
+
+function isNamesake(a: PatchNode, b: PatchNode): boolean {
+  return a.type === b.type && a.label === b.label;
+}
+
 export function choiceOf(offer: Offer, take: (offer: Offer) => void): Choice {
-  const { node, definition, fit } = offer;
+  const { node, definition, fit, fromLibrary } = offer;
   const family = familyOf(node.type);
   return {
     title: nameOf(node),
     group: fit?.distance ? 'Also fits' : titleOf(family),
-    hint: fit?.distance ? spaced(fit.name) : undefined,
+    hint: fit?.distance ? spaced(fit.name) : fromLibrary ? 'library' : undefined,
     doc: definition.doc || 'A subpatch.',
     aliases: [...definition.aliases, `${family} ${nameOf(node)}`],
     run: () => take(offer),

@@ -42,13 +42,14 @@ export type Overlay =
   | { kind: 'menu'; at: Pair; sections: readonly MenuSection[] }
   | { kind: 'palette'; at: Pair; label: string; prompt: string; choices: ReadonlySignal<readonly Choice[]> };
 
-export type Toast = Pick<Notice, 'severity' | 'message'>;
+export type Toast = Pick<Notice, 'severity' | 'message' | 'action'>;
 
 export const overlay = signal<Overlay | undefined>(undefined);
 export const sheet = signal<Sheet | undefined>(undefined);
 export const toasts = signal<readonly Toast[]>([]);
 
 const TOAST_MILLISECONDS = 6000;
+const NOTICEABLE_MILLISECONDS = 1000;
 const MOST_TOASTS = 3;
 
 export function showMenu(at: Pair, ...sections: MenuSection[]): void {
@@ -69,11 +70,21 @@ export function below(event: Event): Pair {
   return [left, bottom + 4];
 }
 
-/** An error stays until it is dismissed. */
-export function say(severity: Toast['severity'], message: string): void {
-  const toast = { severity, message };
+/** An error, or one with a button, stays until it is dismissed. */
+export function say(severity: Toast['severity'], message: string, action?: Toast['action']): void {
+  const toast = { severity, message, action };
   toasts.value = [...toasts.value.filter((other) => other.message !== message), toast].slice(-MOST_TOASTS);
-  if (severity !== 'error') setTimeout(() => dismiss(toast), TOAST_MILLISECONDS);
+  if (severity !== 'error' && !action) setTimeout(() => dismiss(toast), TOAST_MILLISECONDS);
+}
+
+/** Shows a message for as long as the work lasts, if that is long enough to notice. */
+export function whileSaying<Result>(message: string, work: Promise<Result>): Promise<Result> {
+  const toast: Toast = { severity: 'info', message };
+  const timer = setTimeout(() => (toasts.value = [...toasts.value, toast]), NOTICEABLE_MILLISECONDS);
+  return work.finally(() => {
+    clearTimeout(timer);
+    dismiss(toast);
+  });
 }
 
 export function dismiss(toast: Toast): void {

@@ -6,12 +6,13 @@ import { mismatch } from '../node/wiring';
 import { excerpt, insert } from '../patch/clipboard';
 import { disconnect, moveNode, removeNodes, setBypass, setParam } from '../patch/edits';
 import { followNodes } from '../patch/readdress';
+import { restorePort } from '../patch/restore-port';
 import { nodeOf, nodesAt, type Pair, type Patch, type PatchNode } from '../patch/schema';
 import { canonical } from '../patch/write';
 import { COLUMN_GAP, withPlaces } from './arrange';
 import { CARD, inputSockets, isShown, valuesOf } from './cards';
 import { carryNotes, forgetDevice } from './moves/belongings';
-import { canBypass, removeAndHeal, replace, seatOn, splice } from './moves/rewiring';
+import { canBypass, putOnWire, removeAndHeal, replace, seatOn, shareInletValue, splice } from './moves/rewiring';
 import type { Offer } from './offers';
 import { say, showMenu } from './overlays';
 import type { Session } from './session';
@@ -20,10 +21,11 @@ import { portAt, sourceOf, wire, wiresIn, type End } from './wires';
 import { labelOf, nameOf } from './words';
 
 const COPY_OFFSET = 32;
-const LEAST_GAP = 32;
 
 interface Cut {
   opened: number;
+  /** As it was before the cut. */
+  patch: Patch;
   scope: string;
   content: string;
   /** Those that its nodes had, and those that they were last pasted under. */
@@ -68,20 +70,10 @@ export class Patching {
     });
   }
 
-  /** Where the wire is too short for it, the node that reads it moves along, with all that stands beyond. */
-  addOnWire(offer: Offer, [x, y]: Pair, to: End): void {
-    const [patch, scope] = [this.#patch, this.#session.scope.value];
+  addOnWire(offer: Offer, place: Pair, to: End): void {
+    const patch = this.#patch;
     const seat = seatOn(patch, this.#catalog, to, offer.node, offer.definition);
-    const leftOf = (end?: End): number => (end && nodeOf(patch, end.node)?.at?.[0]) ?? 0;
-    const [start, end, step] = [leftOf(sourceOf(patch, to)), leftOf(to), CARD.width + LEAST_GAP];
-    // A wire that runs backwards, as a loop's does, has no room between its ends to widen.
-    const left = end > start ? Math.max(start + step, Math.min(x, end - step)) : x;
-    const lack = end > start ? left + step - end : 0;
-    this.#addOne(offer, [left, y], (draft, node) => {
-      for (const [id, { at }] of Object.entries(lack > 0 ? nodesAt(patch, scope) : {}))
-        if (at && at[0] > Math.max(start, end - CARD.width / 2)) moveNode(draft, scope + id, [at[0] + lack, at[1]]);
-      if (seat) splice(draft, to, node, seat);
-    });
+    this.#addOne(offer, place, (draft, node) => seat && putOnWire(draft, to, node, seat));
   }
 
   replace(offer: Offer, id: string): void {
@@ -110,7 +102,7 @@ export class Patching {
     const seat = onto && this.seat(id, onto);
     this.#session.edit((draft) => {
       places.forEach((at, moved) => moveNode(draft, moved, at));
-      if (seat) splice(draft, onto, id, seat);
+      if (seat) putOnWire(draft, onto, id, seat);
     });
   }
 
@@ -124,8 +116,10 @@ export class Patching {
     if (lifted?.node === to.node && lifted.name === to.name) return;
     const cause = objection(this.#patch, this.#catalog, from, to);
     if (cause) return say('warning', cause);
+    const before = this.#patch;
     this.#session.edit((patch) => {
       if (lifted) disconnect(patch, lifted.node, lifted.name);
+      shareInletValue(patch, before, this.#catalog, from, to);
       wire(patch, from, to);
     });
   }
@@ -202,12 +196,18 @@ export class Patching {
   /** Pasted back into this patch, they are the same nodes to presets, cues, mappings and devices. */
   cut(): void {
     const { opened, scope } = this.#session;
-    this.#cut = { opened: opened.value, scope: scope.value, content: canonical(this.copy()), ids: this.#selection };
+    this.#cut = {
+      opened: opened.value,
+      patch: this.#patch,
+      scope: scope.value,
+      content: canonical(this.copy()),
+      ids: this.#selection,
+    };
     this.remove();
   }
 
-  duplicate(): void {
-    this.paste(this.copy());
+  duplicate(place?: Pair): void {
+    this.paste(this.copy(), place);
   }
 
   /** Puts the top left of the nodes at `place`, or else where they were, and never exactly on another. */
@@ -221,8 +221,10 @@ export class Patching {
       offset = [offset[0] + COPY_OFFSET, offset[1] + COPY_OFFSET];
     const before = this.#patch;
     const cut = this.#cutOf(copied);
+    const moved = new Map<string, string>();
     this.#session.editAndSelect((draft) => {
-      const ids = insert(draft, part, offset, scope);
+      const isBack = cut !== undefined && nodesAt(before, cut.scope) === nodesAt(before, scope);
+      const ids = insert(draft, part, offset, scope, isBack);
       const fresh = new Set(ids.values());
       // In another patch or another scope, the name of what fed it may be that of something else.
       for (const [old, node] of ids) {
@@ -233,13 +235,17 @@ export class Patching {
         }
       }
       if (cut) {
-        const moved = new Map([...ids].map(([old, now]) => [cut.scope + old, now]));
+        for (const [old, now] of ids) {
+          const role = definitionOf(part, this.#catalog, old)?.role;
+          if (!isBack || now !== scope + old) moved.set(cut.scope + old, now);
+          else if (role === 'inlet' || role === 'outlet') restorePort(draft, cut.patch, now);
+        }
         followNodes(draft, moved);
-        for (const [from, to] of moved) carryNotes(this.#session, from, to);
-        cut.ids = [...moved.keys(), ...fresh];
+        cut.ids = [...cut.ids, ...fresh];
       }
       return [...fresh];
     });
+    if (cut && this.#patch !== before) for (const [from, to] of moved) carryNotes(this.#session, cut.patch, from, to);
   }
 
   definitionFor(node: PatchNode): Definition | undefined {

@@ -73,10 +73,10 @@ export function objection(patch: Patch, catalog: Catalog, from: End, to: End): s
 
 /** A loop may pass through subpatches, so the compiler is asked. */
 function wiresInLoops(patch: Patch, catalog: Catalog): number {
-  const { nodes, diagnostics } = flatten(patch, catalog);
-  let count = diagnostics.length;
+  const flat = flatten(patch, catalog);
+  let count = flat.diagnostics.length;
   openLoops(
-    check(nodes, catalog, () => {}),
+    check(flat, catalog, () => {}),
     () => count++,
   );
   return count;

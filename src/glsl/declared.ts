@@ -1,6 +1,6 @@
 // The `uniform` lines of a GLSL node, as ports.
 import { colour, field, number, toggle, vector, type Port, type Range } from '../node/ports';
-import { formatColour, toColour, toVector } from '../node/values';
+import { formatColour, toColour, toVector, type Colour } from '../node/values';
 import { calculate } from './arithmetic';
 import type { Variable } from './outline';
 import { CodeError, split, textOf, type Token } from './tokens';
@@ -39,16 +39,25 @@ export function declaredOf(
     Array.from({ length: count }, (_, index) => parts[index] ?? parts.at(-1) ?? 0);
   const slider: Range['slider'] = Number(from) < Number(to) ? [Number(from), Number(to)] : sliderFor(parts, type);
   const isColour = type === 'vec4' || (type === 'vec3' && /colou?r|tint/i.test(`${name} ${comment}`));
-  const hex = (): string => formatColour(toColour(filled(type === 'vec3' || parts.length === 3 ? 3 : 4)));
+  const initial = colourDefault(filled(type === 'vec3' || parts.length === 3 ? 3 : 4));
+  // One that goes beyond 0 to 1 needs a slider for each part, which a colour picker does not have.
+  const isWide = typeof initial !== 'string' || (range !== '' && (slider[0] < 0 || slider[1] > 1));
 
   let port: Port;
-  if (type === 'field') port = field(doc, value ? { default: hex() } : {});
-  else if (isColour) port = colour(doc, { default: value ? hex() : '#ffffff' });
+  if (type === 'field') port = field(doc, value ? { default: initial } : {});
+  else if (isColour)
+    port = { ...colour(doc, { default: value ? initial : '#ffffff' }), ...(isWide && { numbers: { slider } }) };
   else if (type === 'bool') port = toggle(doc, { default: first !== 0 });
   else if (type === 'vec2') port = { ...vector(doc, { default: toVector(filled(2)), slider }), flat: true };
   else if (type === 'vec3') port = vector(doc, { default: toVector(filled(3)), slider });
   else port = number(doc, { default: first, slider, integer: type === 'int' || undefined });
   return { name, type, port };
+}
+
+/** As hex, unless that would clamp it. */
+export function colourDefault(parts: readonly number[]): string | Colour {
+  const value = toColour(parts);
+  return value.every((part) => part >= 0 && part <= 1) ? formatColour(value) : value;
 }
 
 /** A range with the defaults well inside it. */

@@ -6,7 +6,8 @@ import { CODE_LIMITS } from './limits';
 import { isRoutine, isVariable, outline, type Item, type Variable } from './outline';
 import { withWholePowers } from './powers';
 import { preprocess } from './preprocess';
-import { CodeError, textOf, tokenize, withPlainLines } from './tokens';
+import { salvagedInputs } from './salvage';
+import { CodeError, textOf, withPlainLines } from './tokens';
 import { attempt, clock, portName, type Writing } from './written';
 
 const isInput = (item: Item): item is Variable => isVariable(item) && item.qualifiers.includes('uniform');
@@ -30,30 +31,20 @@ export function readField(code: string, sources: Ports): Writing {
 
   let inputs: Map<string, Declared> | undefined;
   const ports = (): Ports => {
-    inputs ??= declare(legible(lines));
+    inputs ??= declare(salvagedInputs(lines));
     return { ...sources, ...Object.fromEntries([...inputs].map(([name, { port }]) => [name, port])), time: own.time };
   };
   return attempt(ports, () => {
     const items = outline(withWholePowers(preprocess(code)));
-    inputs = declare(items.filter(isInput));
+    const glued = items.filter(isVariable).find(({ type }) => /^uniform(float|int|bool|vec|field)/.test(textOf(type)));
+    if (glued) throw new CodeError('A space is missing after uniform.', glued.name.line);
+    const declared = declare(items.filter(isInput));
     const main = items.filter(isRoutine).findLast(({ name }) => name === 'main');
     if (!main || !/^(const )?(in )?vec3 \w+$/.test(textOf(main.parameters)) || main.tokens[0]?.text === 'void')
       throw new CodeError('It needs a function vec4 main(vec3 p).', main?.tokens[0]?.line);
     const rest = items.filter((item) => !isInput(item));
-    return fused(rest, inputs, 'time');
+    const body = fused(rest, declared, 'time');
+    inputs = declared;
+    return body;
   });
-}
-
-/** The inputs of code that cannot be read as a whole, from those of its lines that can be read alone. */
-function legible(lines: readonly string[]): Variable[] {
-  const found = lines.flatMap((text, index) => {
-    if (!/^\s*uniform\b/.test(text)) return [];
-    try {
-      const variables = outline(tokenize(text).map((token) => ({ ...token, line: index + 1 }))).filter(isInput);
-      return variables.filter((variable) => declaredOf(variable));
-    } catch {
-      return [];
-    }
-  });
-  return [...new Map(found.map((variable) => [variable.name.text, variable])).values()].slice(0, CODE_LIMITS.inputs);
 }

@@ -1,4 +1,6 @@
 // A patch in real time, for its LEDs alone.
+import { catalog } from '../catalog';
+import { flatten } from '../compile/flatten';
 import { Camera } from '../io/camera';
 import type { DeviceMemory } from '../io/chosen-device';
 import type { Arming } from '../io/leds/output';
@@ -11,6 +13,12 @@ import { diagnosticsOf, load, type Runtime } from './runtime';
 let playing: Runtime;
 let wantedMidi: string | undefined;
 let frames = 0;
+/** Devices know a node by its identity, and the command line by its id. */
+const ids = new Map<string, string>();
+
+function idOf(identity: string): string {
+  return ids.get(identity) ?? identity;
+}
 
 /** Every node of a kind gets the device whose name has `part` in it, or with an empty one, the usual device. */
 function named(part: string | undefined): DeviceMemory {
@@ -19,10 +27,11 @@ function named(part: string | undefined): DeviceMemory {
 
 export async function play(job: PlayJob): Promise<void> {
   const { armed, oscPort, live, cue } = job;
-  const armingOf = (node: string): Arming => ({
+  for (const [id, identity] of flatten(job.patch, catalog).identities) ids.set(identity, id);
+  const armingOf = (identity: string): Arming => ({
     has: (destination) => {
       if (destination === 'midi') return live.midi !== undefined;
-      return armed === 'all' ? destination.includes('://') : armed[node] === destination;
+      return armed === 'all' ? destination.includes('://') : armed[idOf(identity)] === destination;
     },
     set: () => {},
   });
@@ -42,10 +51,10 @@ export async function stop(): Promise<void> {
 
 export async function report(): Promise<Report> {
   const { rig, scheduler, show } = playing;
-  const links = [...rig.outputs].flatMap(([node, output]) =>
+  const links = [...rig.outputs].flatMap(([identity, output]) =>
     output.links.map(({ destination, status }) => {
       const { frames: sent = 0, packets = 0, dropped = 0 } = status ?? {};
-      return { node, destination, armed: status !== undefined, frames: sent, packets, dropped };
+      return { node: idOf(identity), destination, armed: status !== undefined, frames: sent, packets, dropped };
     }),
   );
   const faults = [...(scheduler.lost ? ['The graphics context is lost.'] : []), ...midiFaults()];

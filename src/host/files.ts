@@ -1,6 +1,9 @@
 // Files on disk, with errors that name the file and the cause.
-import { openAsBlob } from 'node:fs';
-import { access, constants, stat } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, openAsBlob, rmSync } from 'node:fs';
+import { access, constants, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { Refusal, messageOf } from '../patch/refusal';
 
@@ -13,9 +16,29 @@ export function fileFault(path: string, error: unknown): Refusal {
 export async function openFile(path: string, type?: string): Promise<Blob> {
   try {
     await access(path, constants.R_OK);
-    if (!(await stat(path)).isFile()) throw new Error('not a file');
+    const stats = await stat(path);
+    if (!stats.isFile()) throw new Error('not a file');
+    // Node would read only a part of it, and say nothing.
+    if (stats.size >= 2 ** 32) throw new Error('it is 4,096 MB or more, which is past the limit');
     return await openAsBlob(path, { type });
   } catch (error) {
     throw fileFault(path, error);
+  }
+}
+
+let spillFolder: string | undefined;
+
+/** Keeps what is unpacked from a zip in a temporary file, until the process ends. */
+export async function spillToDisk(content: ReadableStream<Uint8Array>): Promise<Blob> {
+  try {
+    if (!spillFolder) {
+      const folder = (spillFolder = mkdtempSync(join(tmpdir(), 'fieldwork-')));
+      process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+    }
+    const path = join(spillFolder, randomUUID());
+    await writeFile(path, content as unknown as AsyncIterable<Uint8Array>);
+    return await openAsBlob(path);
+  } catch (error) {
+    throw fileFault(tmpdir(), error);
   }
 }

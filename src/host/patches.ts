@@ -5,7 +5,7 @@ import { FRAGMENT } from '../glsl/isf/files';
 import { readBundle, type Bundle } from '../patch/bundle';
 import { Refusal } from '../patch/refusal';
 import { EXAMPLES_FOLDER } from './app';
-import { openFile } from './files';
+import { openFile, spillToDisk } from './files';
 import { openShader } from './shader';
 
 /** A file of that name comes before an example. */
@@ -23,7 +23,7 @@ export function findPatch(name: string): string {
 /** An export that was unzipped still finds its media, in the folder beside it. */
 export async function openPatch(path: string): Promise<Bundle> {
   if (FRAGMENT.test(path)) return openShader(path);
-  const bundle = await readBundle(await openFile(path), path);
+  const bundle = await readBundle(await openFile(path), path, spillToDisk);
   for (const [hash, { type }] of Object.entries(bundle.patch.assets ?? {})) {
     const beside = join(dirname(path), 'assets', hash);
     if (!bundle.assets.has(hash) && existsSync(beside)) bundle.assets.set(hash, await openFile(beside, type));

@@ -1,5 +1,6 @@
 // `fieldwork serve`: the editor and the bridge, on loopback, and perhaps a room beside them.
 import open from 'open';
+import { catalog } from '../catalog';
 import { Refusal, messageOf } from '../patch/refusal';
 import { APP_FOLDER } from './app';
 import { checkOscHost } from './bridge/osc-in';
@@ -7,7 +8,7 @@ import type { Room, RoomOptions } from './room/room';
 import { folder, listen, type Site } from './server';
 import { printable } from './terminal';
 
-interface Options extends Omit<RoomOptions, 'folder' | 'port' | 'app'> {
+interface Options extends Omit<RoomOptions, 'folder' | 'port' | 'app' | 'catalog'> {
   port: number;
   open: boolean;
   oscHost?: string;
@@ -22,7 +23,7 @@ export async function serve(options: Options): Promise<void> {
   const room = options.room
     ? await (
         await import('./room/room')
-      ).openRoom({ ...options, app, folder: options.room, port: options.roomPort ?? port + 1 })
+      ).openRoom({ ...options, app, catalog, folder: options.room, port: options.roomPort ?? port + 1 })
     : undefined;
   const site = await listen(room?.leader.handle ?? app, port, {
     bridge: true,

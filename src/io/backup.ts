@@ -1,43 +1,55 @@
 // The whole library out to an archive, and an archive in beside what is there.
-import type { Archive, Archived } from '../patch/archive';
-import { canonical } from '../patch/write';
+import { assetsNamedBy, type Archive, type Archived, type Version } from '../patch/archive';
+import { hashOfPatch } from '../patch/hash';
+import type { Patch } from '../patch/schema';
 import type { Library } from './library';
 import { newId } from './stores';
 
-/** A damaged patch goes too, as it was found, since it may be mended by hand. */
-export async function gather(library: Library): Promise<Archive> {
-  const patches: Archived[] = [];
-  for (const { id, patch, ...rest } of await library.everything()) {
-    const versions = (await library.versions.list(id)).filter((version) => version.patch);
-    patches.push({ ...rest, patch: patch ?? {}, versions, thumbnail: await library.thumbnail(id) });
+/** Each remix carries its parent. A damaged patch goes too, as it was found, since it may be mended by hand. */
+export async function* gather(library: Library): AsyncIterable<Archived> {
+  const { parents } = library;
+  for (const { id, patch, ...details } of await library.everything()) {
+    const versions: Version[] = [];
+    for (const version of await library.versions.list(id))
+      if (version.patch) versions.push({ ...version, patch: await parents.addTo(version.patch) });
+    yield { ...details, patch: await parents.addTo(patch ?? {}), versions, thumbnail: await library.thumbnail(id) };
   }
-  const all = patches.flatMap((one) => [one, ...one.versions]).map(({ patch }) => patch);
-  return { patches, assets: await library.assetsOf(...all) };
 }
 
-/** Nothing is replaced. A patch that is here already gains only the versions that it lacks. */
+/**
+ * Nothing is replaced. A patch that is here already gains only the versions and the media that it lacks, so an import
+ * that was cut short can be run again. It rejects if something cannot be stored.
+ */
 export async function merge(
   library: Library,
-  { patches, assets }: Archive,
-): Promise<{ added: number; versionsLost: boolean }> {
-  const here = await library.everything();
-  const known = new Map<string, typeof here>();
-  for (const record of here) {
-    const content = canonical(record.patch);
-    known.set(content, [...(known.get(content) ?? []), record]);
+  archive: Archive,
+  isOthers: (patch: Patch) => boolean,
+): Promise<{ added: number; known: number }> {
+  const here = new Map<string, { id: string; binned?: boolean }[]>();
+  for (const { id, binned, patch } of await library.everything()) {
+    const hash = hashOfPatch(patch);
+    here.set(hash, [...(here.get(hash) ?? []), { id, binned }]);
   }
-  const result = { added: 0, versionsLost: false };
-  for (const [hash, content] of assets) library.saveAsset(hash, content);
-  for (const { patch, thumbnail, versions, ...rest } of patches) {
+  const counts = { added: 0, known: 0 };
+  const tried = new Set<string>();
+  for await (const archived of archive.patches) {
+    const { patch: given, thumbnail, versions, ...details } = archived;
+    const patch = await library.parents.takeFrom(given);
     // One in the bin does not count, or emptying the bin would lose what has just been imported.
-    const twin = known.get(canonical(patch))?.find(({ binned }) => !binned || rest.binned);
+    const twin = here.get(hashOfPatch(patch))?.find(({ binned }) => !binned || details.binned);
     const id = twin?.id ?? newId();
     if (!twin) {
-      library.save(id, patch, rest);
+      await library.add(id, patch, { ...details, ...(isOthers(patch) && { received: true }) });
       await library.saveThumbnail(id, thumbnail);
-      result.added++;
     }
-    await library.versions.keep(id, ...versions).catch(() => (result.versionsLost = true));
+    counts[twin ? 'known' : 'added']++;
+    for (const version of versions) version.patch = await library.parents.takeFrom(version.patch);
+    await library.versions.keep(id, ...versions);
+    for (const [hash, entry] of assetsNamedBy(archived)) {
+      const content = tried.has(hash) || (await library.asset(hash)) ? undefined : await archive.asset(hash, entry);
+      tried.add(hash);
+      if (content) await library.addAsset(hash, content);
+    }
   }
-  return result;
+  return counts;
 }

@@ -10,3 +10,6 @@ export const SHARED = 'room-';
 
 /** The notes that hold what the editor had open last, and what the player is to start with. */
 export const BOOKMARKS = { open: 'open', player: 'player' } as const;
+
+/** The note that holds the name with which this machine's user signs. */
+export const AUTHOR = 'author';

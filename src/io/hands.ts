@@ -1,6 +1,7 @@
 // The pointer over the picture, and the keyboard.
 import type { Keyboard, Pointer, Presses } from '../node/devices';
 import { clamp } from '../node/values';
+import { latinKey } from './latin-key';
 
 const IDLE: Presses = { held: false, presses: 0, releases: 0 };
 
@@ -74,7 +75,7 @@ export function watchKeyboard(deaf = false): Keyboard {
   const held = new Map<string, Button>();
   const press = (event: KeyboardEvent): void => {
     if (takesTyping(event.target) || event.ctrlKey || event.metaKey || held.has(event.code)) return;
-    const button = buttons.get(keyName(event.key));
+    const button = buttons.get(keyName(event.key)) ?? buttons.get(keyName(latinKey(event)));
     button?.set(true);
     if (button) held.set(event.code, button);
   };

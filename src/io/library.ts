@@ -1,23 +1,25 @@
 // The user's patches and media, in IndexedDB. What cannot be stored yet stays in memory and is tried again.
-import { del, delMany, get, keys, set, update } from 'idb-keyval';
+import { del, get, keys, set, update } from 'idb-keyval';
 import * as v from 'valibot';
+import type { Details } from '../patch/archive';
+import { migrate } from '../patch/migrations';
 import { acceptPatch } from '../patch/read';
 import { Refusal, messageOf } from '../patch/refusal';
 import { type Patch } from '../patch/schema';
 import { timeSchema } from '../patch/shape';
 import { SHARED } from './bookmarks';
+import { InUse, whileUnused } from './in-use';
+import { openStore } from './migrations';
 import { notes } from './notes';
-import { attempt, causeOf, newId, openStore } from './stores';
+import { Parents } from './parents';
+import { attempt, causeOf, newId } from './stores';
+import { sweep } from './sweep';
 import { Versions } from './versions';
 
-export interface Shelved {
+export interface Shelved extends Details {
   id: string;
-  /** As it was found. `checked` says whether it is one. */
+  /** It has not been checked. `checked` says whether it is one. */
   patch: Patch;
-  savedAt: number;
-  binned?: boolean;
-  /** It is somebody else's, and has not been changed here. */
-  received?: boolean;
 }
 
 interface Stored extends Shelved {
@@ -64,6 +66,8 @@ export function notesOn(id: string): string {
 
 export class Library {
   readonly versions = new Versions();
+  readonly parents = new Parents();
+  readonly #inUse = new InUse();
   readonly #listener: LibraryListener;
   readonly #writer = newId();
   readonly #revisions = new Map<string, string>();
@@ -74,6 +78,9 @@ export class Library {
   readonly #thumbnails = openStore('thumbnails');
   /** Those that have been found too large to journal at every edit. */
   readonly #bulky = new Set<string>();
+  /** Each is told when the next write is over. */
+  readonly #waiting: (() => void)[] = [];
+  #released = Promise.resolve();
   #writing = false;
   #failed = false;
 
@@ -108,9 +115,9 @@ export class Library {
     return tidy(id, record);
   }
 
-  save(id: string, patch: Patch, more: Partial<Pick<Shelved, 'savedAt' | 'binned' | 'received'>> = {}): void {
+  save(id: string, patch: Patch, details: Partial<Details> = {}): void {
     const base = this.#revisions.get(id);
-    const unsaved = { id, patch, savedAt: Date.now(), ...more, writer: this.#writer, revision: newId(), base };
+    const unsaved = { id, patch, savedAt: Date.now(), ...details, writer: this.#writer, revision: newId(), base };
     this.#unsaved.set(id, unsaved);
     // A tab that is killed gets no last word, and IndexedDB may not have been reached by then.
     if (!this.#bulky.has(id)) {
@@ -123,28 +130,55 @@ export class Library {
   /** It is not an edit, so another tab can go on with the patch, and its next edit takes it out of the bin. */
   async bin(id: string, binned: boolean): Promise<void> {
     const unsaved = this.#unsaved.get(id);
-    if (unsaved) return this.save(id, unsaved.patch, { savedAt: unsaved.savedAt, received: unsaved.received, binned });
+    if (unsaved) return this.save(id, unsaved.patch, { ...detailsOf(unsaved), binned });
     if ((await this.#read(id)) === undefined) await set(id, { binned }, this.#patches);
     else await update<object>(id, (stored) => ({ ...stored, binned }), this.#patches);
   }
 
-  /** Deletes the bin's patches and their versions, with the media that only they used and that is not `spared`. */
-  async emptyBin(spared: ReadonlySet<string>): Promise<void> {
-    const all = await this.everything();
-    const mediaOf = async (records: Shelved[]): Promise<string[]> => {
-      const versions = await Promise.all(records.map(({ id }) => this.versions.list(id)));
-      return [...records, ...versions.flat()].flatMap(({ patch }) => Object.keys(patch?.assets ?? {}));
-    };
-    const doomed = all.filter(({ binned }) => binned);
-    const kept = new Set([...spared, ...(await mediaOf(all.filter(({ binned }) => !binned)))]);
-    const unused = (await mediaOf(doomed)).filter((hash) => !kept.has(hash));
-    for (const hash of unused) this.#unsavedAssets.delete(hash);
-    for (const { id } of doomed) {
-      this.#unsaved.delete(id);
-      for (const key of [JOURNAL + id, ...notes.keys(notesOn(id))]) notes.write(key, undefined);
-      await attempt(() => Promise.all([del(id, this.#patches), del(id, this.#thumbnails), this.versions.clear(id)]));
-    }
-    await attempt(() => delMany(unused, this.#assets));
+  /** For an import. It is stored when this resolves, and nothing of it waits in memory. */
+  async add(id: string, patch: Patch, details: Details): Promise<void> {
+    await set(id, { id, patch, ...details, writer: this.#writer, revision: newId() }, this.#patches);
+  }
+
+  /** Deletes patches with their versions and notes, but for those that a tab has open. Returns how many of those there are. */
+  async remove(ids: readonly string[]): Promise<number> {
+    await this.#released;
+    return whileUnused('patch', ids, async (unused) => {
+      for (const id of unused) {
+        this.#unsaved.delete(id);
+        for (const key of [JOURNAL + id, ...notes.keys(notesOn(id))]) notes.write(key, undefined);
+        await Promise.all([del(id, this.#patches), del(id, this.#thumbnails), this.versions.clear(id)]);
+      }
+      return ids.length - unused.length;
+    });
+  }
+
+  /** Frees the media and the parents that nothing uses. It is no fault if that cannot be done now. */
+  async sweep(): Promise<void> {
+    const journalled = (): (Unsaved | undefined)[] => notes.keys(JOURNAL).map((key) => notes.read<Unsaved>(key));
+    await attempt(() => sweep(() => [...this.#unsaved.values(), ...journalled()].flatMap((one) => one?.patch ?? [])));
+  }
+
+  /** This tab has opened that patch, and is done with the last. No tab will delete it, nor any media that it is given. */
+  use(id: string): void {
+    this.#released = this.#inUse.releaseAfter(this.flushed());
+    this.alsoUse(id);
+  }
+
+  /** The open patch has become a copy under that id. */
+  alsoUse(id: string): void {
+    void this.#inUse.hold('patch', id);
+  }
+
+  /** Undo can bring media back, so it is held until another patch is opened. */
+  useMediaOf({ assets = {} }: Patch): void {
+    for (const hash of Object.keys(assets)) void this.#inUse.hold('media', hash);
+  }
+
+  /** Resolves once all that has been saved so far is in the store, or has failed to get there. */
+  flushed(): Promise<void> {
+    if (this.#failed || this.#unsaved.size + this.#unsavedAssets.size === 0) return Promise.resolve();
+    return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
   async thumbnail(id: string): Promise<Blob | undefined> {
@@ -174,6 +208,16 @@ export class Library {
   saveAsset(hash: string, content: Blob): void {
     this.#unsavedAssets.set(hash, content);
     this.#startWriting();
+  }
+
+  /** Tells the listener to look again, after patches have been added. */
+  announce(): void {
+    if (!this.#writing) this.#listener.state({ kind: 'saved' });
+  }
+
+  /** As `add`, for media that a stored patch names. */
+  addAsset(hash: string, content: Blob): Promise<void> {
+    return set(hash, content, this.#assets);
   }
 
   /** A page that is closing cannot wait for IndexedDB, so it leaves its last edits where the next will find them. */
@@ -209,10 +253,12 @@ export class Library {
 
   /** Patches go first: a video that does not fit must not keep the edits after it from being stored. */
   async #write(): Promise<boolean> {
+    const waiting = this.#waiting.splice(0);
     try {
       for (const unsaved of Array.from(this.#unsaved.values())) await this.#writePatch(unsaved);
       for (const [hash, content] of this.#unsavedAssets) {
-        await set(hash, content, this.#assets);
+        await this.#inUse.hold('media', hash);
+        await this.addAsset(hash, content);
         this.#unsavedAssets.delete(hash);
       }
       this.#failed = false;
@@ -221,6 +267,9 @@ export class Library {
       this.#failed = true;
       this.#listener.state({ kind: 'failed', cause: causeOf(error) });
     }
+    // Whoever came during this write waits for the next, if there will be one.
+    if (this.#unsaved.size + this.#unsavedAssets.size === 0) waiting.push(...this.#waiting.splice(0));
+    for (const resolve of waiting) resolve();
     return !this.#failed;
   }
 
@@ -243,7 +292,7 @@ export class Library {
     const latest = this.#unsaved.get(id);
     if (!latest) return;
     if (overtaken) {
-      const fork = { ...latest, id: newId(), base: undefined };
+      const fork = { ...latest, id: newId(), base: undefined, origin: 'tab' as const };
       this.#unsaved.set(fork.id, fork).delete(id);
       notes.write(JOURNAL + fork.id, fork);
       notes.write(JOURNAL + id, undefined);
@@ -257,7 +306,10 @@ export class Library {
   }
 }
 
+export function detailsOf({ savedAt, binned, received, origin }: Partial<Details>): Details {
+  return { savedAt: v.is(timeSchema, savedAt) ? savedAt : 0, binned, received, origin };
+}
+
 function tidy(id: string, record: Partial<Shelved> | undefined): Shelved {
-  const { patch, savedAt, binned, received } = record ?? {};
-  return { id, patch: patch as Patch, savedAt: v.is(timeSchema, savedAt) ? savedAt : 0, binned, received };
+  return { id, patch: migrate(record?.patch) as Patch, ...detailsOf(record ?? {}) };
 }

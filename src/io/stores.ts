@@ -1,12 +1,28 @@
 // The browser's databases, and what it promises about them.
-import { createStore, type UseStore } from 'idb-keyval';
+import { createStore, promisifyRequest, type UseStore } from 'idb-keyval';
 import { messageOf } from '../patch/refusal';
 
-/** It is in the databases' names, so a build can never write over records of a shape that it does not know. */
-const STORE_VERSION = 1;
+/** As it is on disk, for migrations. Everything else goes through `openStore`. The 1 is part of the name, and stays. */
+export function rawStore(name: string): UseStore {
+  return createStore(`fieldwork-1-${name}`, name);
+}
 
-export function openStore(name: string): UseStore {
-  return createStore(`fieldwork-${STORE_VERSION}-${name}`, name);
+/** Visits the records one at a time. What `visit` returns, if anything, takes the record's place. */
+export function eachRecord(
+  store: UseStore,
+  mode: IDBTransactionMode,
+  visit: (record: unknown, key: string) => object | void,
+): Promise<void> {
+  return store(mode, (records) => {
+    const request = records.openCursor();
+    request.addEventListener('success', () => {
+      const cursor = request.result;
+      const replacement = cursor && visit(cursor.value, String(cursor.key));
+      if (replacement) cursor.update(replacement);
+      cursor?.continue();
+    });
+    return promisifyRequest(records.transaction);
+  });
 }
 
 export function newId(): string {

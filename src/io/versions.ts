@@ -2,9 +2,12 @@
 import { del, delMany, promisifyRequest, set } from 'idb-keyval';
 import * as v from 'valibot';
 import type { Version } from '../patch/archive';
+import { migrate } from '../patch/migrations';
+import type { Patch } from '../patch/schema';
 import { timeSchema } from '../patch/shape';
 import { canonical } from '../patch/write';
-import { attempt, newId, openStore } from './stores';
+import { openStore } from './migrations';
+import { attempt, newId } from './stores';
 
 export interface KeptVersion extends Version {
   key: string;
@@ -31,7 +34,7 @@ export class Versions {
   /** One at a time, since each looks at those before it. */
   #queue: Promise<unknown> = Promise.resolve();
 
-  /** Newest first. Their patches are as they were found. */
+  /** Newest first. Their patches have not been checked. */
   async list(id: string): Promise<KeptVersion[]> {
     await this.#queue;
     return this.#read(id);
@@ -42,6 +45,11 @@ export class Versions {
     const done = this.#queue.then(() => this.#add(id, versions));
     this.#queue = done.catch(() => {});
     return done;
+  }
+
+  /** Gives another patch the versions of this one. */
+  async copy(from: string, to: string): Promise<void> {
+    await this.keep(to, ...(await this.list(from)).toReversed());
   }
 
   remove({ key }: KeptVersion): Promise<void> {
@@ -56,7 +64,10 @@ export class Versions {
     const all = await attempt(() =>
       this.#store('readonly', (store) => promisifyRequest<KeptVersion[]>(store.getAll(rangeOf(id)))),
     );
-    return (all ?? []).filter((one) => v.is(keptSchema, one)).toSorted((a, b) => b.savedAt - a.savedAt);
+    return (all ?? [])
+      .filter((one) => v.is(keptSchema, one))
+      .map((one) => ({ ...one, patch: migrate(one.patch) as Patch }))
+      .toSorted((a, b) => b.savedAt - a.savedAt);
   }
 
   async #add(id: string, versions: readonly Version[]): Promise<void> {

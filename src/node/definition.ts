@@ -154,12 +154,14 @@ export type UniformType = 'float' | 'bool' | 'vec2' | 'vec3' | 'vec4';
 
 /** Where a node stands in its patch. */
 export interface Place {
+  /** Names the node and its buffers. Unlike its id in the patch, it outlasts collapsing and unpacking. */
   id: string;
   /** How many points are wired to an input: 1 for a field, and 0 for a value or for nothing. */
   fed(input: string): number;
 }
 
 export interface Context {
+  /** As in `Place`. */
   id: string;
   /** The present stage. */
   readonly stage: Size;

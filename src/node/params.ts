@@ -20,7 +20,8 @@ export function defaultValue(port: Port): Value {
   if (port.kind === 'layout') return NO_LEDS;
   if (port.kind === 'scene') return NO_SCENE;
   if (port.kind === 'asset' || port.kind === 'any' || port.kind === 'points' || port.kind === 'rule') return '';
-  if (port.kind === 'colour' || port.kind === 'field') return parseColour(port.default) ?? [0, 0, 0, 0];
+  if ((port.kind === 'colour' || port.kind === 'field') && typeof port.default === 'string')
+    return parseColour(port.default) ?? [0, 0, 0, 0];
   return port.default;
 }
 

@@ -1,5 +1,5 @@
 // The inputs and outputs that a header lists. Everything else about a node's surface derives from these.
-import type { Values, Vector, WireKind } from './values';
+import type { Colour, Values, Vector, WireKind } from './values';
 
 /**
  * How often an input may change: from place to place (`varying`, so it takes a field), from frame to frame
@@ -14,6 +14,8 @@ export interface PortOptions {
   socket?: boolean;
   /** Is shown only once this other input is wired. */
   with?: string;
+  /** Does nothing while one of these numbers has that value and no wire. It stays in sight, and the inspector says so. */
+  idleAt?: Readonly<Record<string, number>>;
 }
 
 interface Common extends PortOptions {
@@ -64,12 +66,15 @@ export interface VectorPort extends Common, Range {
 
 export interface ColourPort extends Common {
   kind: 'colour';
-  default: string;
+  /** As hex, or as floats where hex cannot hold it. */
+  default: string | Colour;
+  /** It is four numbers in this range, which need not be a colour. */
+  numbers?: Range;
 }
 
 export interface FieldOptions extends PortOptions {
   /** The colour that stands in while nothing is wired. */
-  default?: string;
+  default?: ColourPort['default'];
   /** Consumed at the end of a step and seen in the next, so a loop may cross it. */
   delayed?: boolean;
   /** Whether the input matters at these values. While it does not, what feeds it alone is skipped. */
@@ -78,7 +83,7 @@ export interface FieldOptions extends PortOptions {
 
 export interface FieldPort extends Common, FieldOptions {
   kind: 'field';
-  default: string;
+  default: ColourPort['default'];
 }
 
 export interface PointsPort extends Common, Pick<FieldOptions, 'delayed'> {
@@ -213,7 +218,10 @@ export function vector(doc: string, options: Numeric<Vector>): VectorPort {
   return { kind: 'vector', doc, rate: 'varying', slider: [-1, 1], ...options };
 }
 
-export function colour(doc: string, options: PortOptions & { default: string; rate?: 'uniform' }): ColourPort {
+export function colour(
+  doc: string,
+  options: PortOptions & { default: ColourPort['default']; rate?: 'uniform' },
+): ColourPort {
   return { kind: 'colour', doc, rate: 'varying', ...options };
 }
 

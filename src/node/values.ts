@@ -96,3 +96,9 @@ export function eased(share: number): number {
   const held = clamp(share, 0, 1);
   return held * held * (3 - 2 * held);
 }
+
+/** As hex where that loses nothing, and otherwise as it is. */
+export function storedColour(colour: Colour): string | Colour {
+  const hex = formatColour(colour);
+  return parseColour(hex)?.every((channel, at) => Math.abs(channel - (colour[at] ?? 0)) < 1e-6) ? hex : colour;
+}

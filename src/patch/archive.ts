@@ -1,13 +1,14 @@
 // A whole library as one zip: an index, and each patch and version as an ordinary patch file.
 import * as v from 'valibot';
-import { assetsIn } from './bundle';
+import { readAsset } from './bundle';
 import { LIMITS } from './limits';
 import { readPatch } from './read';
 import { Refusal, messageOf } from './refusal';
-import { type Patch } from './schema';
+import type { AssetEntry, Patch } from './schema';
 import { timeSchema } from './shape';
 import { writePatch } from './write';
 import { writeZip, type Zip } from './zip';
+import type { ZipEntry } from './zip-format';
 
 export interface Version {
   patch: Patch;
@@ -16,18 +17,30 @@ export interface Version {
   name?: string;
 }
 
-export interface Archived {
-  patch: Patch;
+/** Why the library holds a patch that may look like another. */
+export const ORIGINS = ['tab', 'link', 'parent', 'room'] as const;
+
+/** What the library knows of a patch besides its content. */
+export interface Details {
   savedAt: number;
   binned?: boolean;
+  /** It is somebody else's, and has not been changed here. */
   received?: boolean;
+  origin?: (typeof ORIGINS)[number];
+}
+
+export interface Archived extends Details {
+  patch: Patch;
   thumbnail?: Blob;
   versions: Version[];
 }
 
+/** Its patches are read one by one. One that cannot be read is passed over, with its cause among the `faults`. */
 export interface Archive {
-  patches: Archived[];
-  assets: Map<string, Blob>;
+  patches: AsyncIterable<Archived>;
+  /** Nothing if the zip lacks it, or it is damaged. */
+  asset(hash: string, entry: AssetEntry): Promise<Blob | undefined>;
+  faults: string[];
 }
 
 const FORMAT = 'fieldwork-library';
@@ -42,94 +55,113 @@ const indexSchema = v.object({
       ...filed,
       binned: v.optional(v.boolean()),
       received: v.optional(v.boolean()),
+      origin: v.optional(v.picklist(ORIGINS)),
       thumbnail: v.optional(v.string()),
       versions: v.array(v.object({ ...filed, name: v.optional(v.string()) })),
     }),
   ),
 });
 
+type Index = v.InferOutput<typeof indexSchema>;
+
 export function isArchive({ paths }: Zip): boolean {
   return paths.some((path) => INDEX.test(path));
 }
 
-/** Media that would take it past what can be read back is left out, the largest first, and named in `lacking`. */
-export async function writeArchive({ patches, assets }: Archive): Promise<{ zip: Blob; lacking: string[] }> {
-  const files = new Map<string, string | Blob>();
-  const put = (path: string, content: string | Blob): string => (files.set(path, content), path);
-  const index = patches.map(({ patch, thumbnail, versions, ...rest }, at) => {
-    const title = typeof patch.title === 'string' ? patch.title.replace(/[^\p{L}\p{N}]+/gu, ' ') : '';
-    // Only what survives every file system, so that a zip that is made again still agrees with its index.
-    const stem = `${at + 1} ${title
-      .normalize('NFD')
-      .replace(/[^ -~]/g, '')
-      .slice(0, 60)}`.trim();
-    return {
-      file: put(`patches/${stem}.json`, writePatch(patch)),
-      ...rest,
-      thumbnail: thumbnail && put(`thumbnails/${stem}.jpg`, thumbnail),
-      versions: versions.map(({ patch: old, name, savedAt }, nth) => ({
-        file: put(`versions/${stem}/${nth + 1}.json`, writePatch(old)),
-        name,
-        savedAt,
-      })),
-    };
-  });
-  put('library.json', JSON.stringify({ format: FORMAT, version: VERSION, patches: index }, undefined, 2));
+/** The media that a patch and its versions name. */
+export function assetsNamedBy({ patch, versions }: Archived): Map<string, AssetEntry> {
+  return new Map([{ patch }, ...versions].flatMap((one) => Object.entries(one.patch.assets ?? {})));
+}
 
-  // Each entry's two headers name its path.
-  const cost = (content: string | Blob): number => new Blob([content]).size + 512;
-  let room = [...files.values()].reduce<number>((left, content) => left - cost(content), LIMITS.bundleBytes);
-  if (room < 0 || files.size + assets.size > LIMITS.libraryFiles)
-    throw new Refusal('The library is too large for one zip. Empty the bin, or export patches one by one.');
+/** One patch at a time is held in memory. `lacking` names the media that `find` does not have. */
+export async function writeArchive(
+  patches: Iterable<Archived> | AsyncIterable<Archived>,
+  find: (hash: string, entry: AssetEntry) => Promise<Blob | undefined>,
+): Promise<{ zip: Blob; count: number; lacking: string[] }> {
+  const index: Index['patches'] = [];
   const lacking: string[] = [];
-  for (const [hash, content] of [...assets].toSorted(([, a], [, b]) => a.size - b.size)) {
-    if ((room -= cost(content)) < 0) lacking.push(hash);
-    else put(`assets/${hash}`, content);
+  async function* entries(): AsyncIterable<ZipEntry> {
+    const media = new Map<string, AssetEntry>();
+    let files = 1;
+    for await (const archived of patches) {
+      const { patch, thumbnail, versions, ...details } = archived;
+      const stem = stemOf(patch, index.length + 1);
+      const listed = {
+        file: `patches/${stem}.json`,
+        ...details,
+        thumbnail: thumbnail && `thumbnails/${stem}.jpg`,
+        versions: versions.map(({ name, savedAt }, nth) => ({
+          file: `versions/${stem}/${nth + 1}.json`,
+          name,
+          savedAt,
+        })),
+      };
+      index.push(listed);
+      for (const [hash, entry] of assetsNamedBy(archived)) media.set(hash, entry);
+      files += 2 + versions.length;
+      if (files + media.size > LIMITS.zipFiles)
+        throw new Refusal('The library has too many patches and versions for one zip. Empty the bin.');
+      yield [listed.file, writePatch(patch)];
+      if (thumbnail) yield [listed.thumbnail as string, thumbnail];
+      for (const [nth, { file }] of listed.versions.entries())
+        yield [file, writePatch((versions[nth] as Version).patch)];
+    }
+    yield ['library.json', JSON.stringify({ format: FORMAT, version: VERSION, patches: index }, undefined, 2)];
+    for (const [hash, entry] of media) {
+      const content = await find(hash, entry);
+      if (content) yield [`assets/${hash}`, content];
+      else lacking.push(entry?.name ?? hash);
+    }
   }
-  return { zip: await writeZip(files), lacking };
+  return { zip: await writeZip(entries()), count: index.length, lacking };
 }
 
-/** A patch that cannot be read is passed over, with its cause among the `faults`. */
-export async function readArchive({ name, paths, unpack }: Zip): Promise<Archive & { faults: string[] }> {
-  if (paths.length > LIMITS.libraryFiles)
-    throw new Refusal(`${name} holds ${paths.length} files; the limit is ${LIMITS.libraryFiles}.`);
-  const indexPath = paths.find((path) => INDEX.test(path)) ?? '';
+/** Only what survives every file system, so that a zip that is made again still agrees with its index. */
+function stemOf({ title }: Patch, number: number): string {
+  const words = typeof title === 'string' ? title.replace(/[^\p{L}\p{N}]+/gu, ' ') : '';
+  const plain = words.normalize('NFD').replace(/[^ -~]/g, '');
+  return `${number} ${plain.slice(0, 60)}`.trim();
+}
+
+export async function openArchive(zip: Zip): Promise<Archive> {
+  const indexPath = zip.paths.find((path) => INDEX.test(path)) ?? '';
   const root = indexPath.slice(0, -'library.json'.length);
-  const files = unpack((path) => path.startsWith(root) && !path.endsWith('/'));
-  const index = await readIndex(files.get(indexPath) as Blob, name);
-
-  const [patches, faults, seen] = [[] as Archived[], [] as string[], new Set<string>()];
-  const patchIn = async (file: string): Promise<Patch | undefined> => {
-    try {
-      // An index could otherwise name one large file a million times.
-      if (seen.has(file)) throw new Refusal(`${file} is listed twice.`);
-      const content = files.get(root + file);
-      if (!content) throw new Refusal(`${file} is missing.`);
-      seen.add(file);
-      return readPatch(await content.text(), file);
-    } catch (error) {
-      return void faults.push(messageOf(error));
-    }
+  const index = await readIndex(await zip.text(indexPath), zip.name);
+  const faults: string[] = [];
+  const fault = (error: unknown): undefined => void faults.push(messageOf(error));
+  const seen = new Set<string>();
+  const patchIn = async (file: string): Promise<Patch> => {
+    // An index could otherwise name one large file a million times.
+    if (seen.has(file)) throw new Refusal(`${file} is listed twice.`);
+    if (!zip.has(root + file)) throw new Refusal(`${file} is missing.`);
+    seen.add(file);
+    return readPatch(await zip.text(root + file), file);
   };
-  for (const { file, thumbnail, versions: listed, ...rest } of index.patches) {
-    const versions: Version[] = [];
-    const own = await patchIn(file);
-    for (const { file: older, ...version } of listed) {
-      const patch = await patchIn(older);
-      if (patch) versions.push({ ...version, patch });
+  const pictureIn = async (file = ''): Promise<Blob | undefined> => {
+    if (seen.has(file) || !zip.has(root + file)) return undefined;
+    seen.add(file);
+    const picture = await zip.read(root + file);
+    return picture.slice(0, picture.size, 'image/jpeg');
+  };
+  async function* patches(): AsyncIterable<Archived> {
+    for (const { file, thumbnail, versions: listed, ...details } of index.patches) {
+      const own = await patchIn(file).catch(fault);
+      const versions: Version[] = [];
+      for (const { file: older, ...version } of listed) {
+        const patch = await patchIn(older).catch(fault);
+        if (patch) versions.push({ ...version, patch });
+      }
+      const patch = own ?? versions[0]?.patch;
+      if (patch) yield { ...details, patch, versions, thumbnail: await pictureIn(thumbnail).catch(fault) };
     }
-    const patch = own ?? versions[0]?.patch;
-    const picture = files.get(root + thumbnail);
-    if (patch) patches.push({ ...rest, patch, versions, thumbnail: picture?.slice(0, picture.size, 'image/jpeg') });
   }
-  const named = patches
-    .flatMap((one) => [one, ...one.versions])
-    .flatMap(({ patch }) => Object.entries(patch.assets ?? {}));
-  return { patches, faults, assets: await assetsIn(files, Object.fromEntries(named), name) };
+  const asset: Archive['asset'] = async (hash, entry) =>
+    zip.has(`${root}assets/${hash}`) ? readAsset(zip, `${root}assets/`, hash, entry).catch(fault) : undefined;
+  return { patches: patches(), asset, faults };
 }
 
-async function readIndex(file: Blob, name: string): Promise<v.InferOutput<typeof indexSchema>> {
-  const data: unknown = await new Response(file).json().catch(() => undefined);
+async function readIndex(text: string, name: string): Promise<Index> {
+  const data: unknown = await new Response(text).json().catch(() => undefined);
   if (!v.is(headSchema, data)) throw new Refusal(`${name} is not a Fieldwork library, or its library.json is damaged.`);
   if (data.version > VERSION)
     throw new Refusal(`${name} was saved by a newer Fieldwork. Update Fieldwork to import it.`);

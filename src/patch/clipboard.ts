@@ -1,7 +1,17 @@
 // Some nodes as a patch of their own, and such a patch added to another.
 import { copy } from './copy';
-import { adding, cutWires, dropUnused, freshId, moveNode } from './edits';
-import { SUBPATCH, emptyPatch, localId, nodeOf, nodesAt, splitWire, type Pair, type Patch } from './schema';
+import { adding, cutWires, dropUnused, freshId, moveNode, setIdentity } from './edits';
+import {
+  SUBPATCH,
+  emptyPatch,
+  identityPart,
+  localId,
+  nodeOf,
+  nodesAt,
+  splitWire,
+  type Pair,
+  type Patch,
+} from './schema';
 import { graphsOf, usedBy } from './subpatches';
 import { canonical } from './write';
 
@@ -16,19 +26,20 @@ export function excerpt(patch: Patch, ids: Iterable<string>): Patch {
   return part;
 }
 
-/** Adds the nodes of `given` under new ids, moved by `offset`. Returns each new id by the old. */
-export function insert(patch: Patch, given: Patch, offset: Pair, scope = ''): Map<string, string> {
+/**
+ * Adds the nodes of `given`, moved by `offset`, and returns each new id by the old. Copies get new ids and identities.
+ * Nodes that have `moved` keep their identities, and their ids where those are free.
+ */
+export function insert(patch: Patch, given: Patch, offset: Pair, scope = '', moved = false): Map<string, string> {
   const part = copy(given);
   const nodes = nodesAt(patch, scope);
   const taken = new Set(Object.keys(nodes));
   cutWires(part.nodes, ({ node }) => !(node in part.nodes) && !taken.has(node));
   const renamed = new Map<string, string>();
   for (const [id, { type }] of Object.entries(part.nodes)) {
-    renamed.set(
-      id,
-      freshId(type, (candidate) => taken.has(candidate)),
-    );
-    taken.add(renamed.get(id) as string);
+    const fresh = moved && !taken.has(id) ? id : freshId(type, (candidate) => taken.has(candidate));
+    renamed.set(id, fresh);
+    taken.add(fresh);
   }
   adding(patch, () => {
     adoptSubpatches(patch, part);
@@ -38,6 +49,7 @@ export function insert(patch: Patch, given: Patch, offset: Pair, scope = ''): Ma
         const { node: from, output } = splitWire(wire);
         (node.inputs ??= {})[input] = `${renamed.get(from) ?? from}.${output}`;
       }
+      setIdentity(fresh, node, moved ? identityPart(id, node) : undefined);
       nodes[fresh] = node;
       moveNode(patch, scope + fresh, [(node.at?.[0] ?? 0) + offset[0], (node.at?.[1] ?? 0) + offset[1]]);
     }

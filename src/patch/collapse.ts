@@ -7,28 +7,36 @@ import {
   connect,
   disconnect,
   dropUnused,
+  enlist,
   forgetInput,
   freshId,
   setDepth,
+  setEntry,
   setListed,
   setParam,
 } from './edits';
 import { readdress } from './readdress';
-import { SUBPATCH, emptyPatch, localId, nodeOf, nodesAt, scopeOf, splitWire, subpatchOf } from './schema';
+import { inputsInOrder, wiresLeaving, type Sockets } from './port-order';
+import { SUBPATCH, emptyPatch, identityPart, localId, nodeOf, nodesAt, scopeOf, splitWire, subpatchOf } from './schema';
 import type { Nodes, Pair, Patch, PatchNode } from './schema';
 
-/** The types of the nodes that stand for a subpatch's inputs and outputs. */
-export interface PortTypes {
+/** What collapsing and unpacking need to know of the nodes' headers. */
+export interface Headers extends Sockets {
+  /** The types of the nodes that stand for a subpatch's inputs and outputs. */
   inlet: string;
   outlet: string;
+  /** The value that an inlet of `instance`, at its default, gives to an input that it feeds, if that changes the input. */
+  inletDefault(instance: PatchNode, inlet: string, fed: PatchNode, input: string): unknown;
 }
+
+type Role = 'inlet' | 'outlet';
 
 /** How far to the side of the others an inlet or an outlet stands, and how far below the last. */
 const ASIDE = 210;
 const APART = 72;
 
 /** Every wire that crosses the border gets a port. Returns the id of the node that takes their place. */
-export function collapse(patch: Patch, ids: readonly string[], types: PortTypes, title: string): string {
+export function collapse(patch: Patch, ids: readonly string[], headers: Headers, title: string): string {
   const scope = scopeOf(ids[0] ?? '');
   const outer = nodesAt(patch, scope);
   const inner: Nodes = Object.fromEntries(ids.map(localId).map((id) => [id, copy(outer[id] as PatchNode)]));
@@ -36,32 +44,42 @@ export function collapse(patch: Patch, ids: readonly string[], types: PortTypes,
   const along = (axis: 0 | 1): number[] => [...members].map((id) => inner[id]?.at?.[axis] ?? 0);
   const [left, right, top] = [Math.min(...along(0)), Math.max(...along(0)), Math.min(...along(1))];
   const name = freshId(SUBPATCH, (id) => id in (patch.subpatches ?? {}) || id in outer);
-  const instance: PatchNode = { type: SUBPATCH + name, label: title, at: [left, top] };
+  // It adds nothing to the identities inside, which so stay as they were.
+  const instance: PatchNode = { type: SUBPATCH + name, label: title, at: [left, top], identity: '' };
   const ports = { inlet: new Map<string, string>(), outlet: new Map<string, string>() };
-  const port = (role: keyof PortTypes, wire: string, word: string): string => {
+  /** Those with the same `key` share a port. */
+  const port = (role: Role, key: string, word: string): string => {
     const made = ports[role];
-    if (!made.has(wire)) {
+    if (!made.has(key)) {
       let id = word;
       for (let count = 2; id in inner; count++) id = word + count;
-      const at: Pair = [role === 'inlet' ? left - ASIDE : right + ASIDE, top + APART * made.size];
-      inner[id] = { type: types[role], at, ...(role === 'outlet' && { inputs: { source: wire } }) };
-      if (role === 'inlet') (instance.inputs ??= {})[id] = wire;
-      made.set(wire, id);
+      inner[id] = {
+        type: headers[role],
+        at: [role === 'inlet' ? left - ASIDE : right + ASIDE, top + APART * made.size],
+      };
+      made.set(key, id);
     }
-    return made.get(wire) as string;
+    return made.get(key) as string;
   };
 
   readdress(patch, outer, (id, rest) => (members.has(id) ? [`${name}/${id}${rest}`] : []));
   for (const id of members) delete outer[id];
-  for (const { inputs = {} } of Object.values(outer)) {
-    for (const [input, wire] of Object.entries(inputs)) {
-      const { node, output } = splitWire(wire);
-      if (members.has(node)) inputs[input] = `${name}.${port('outlet', wire, output)}`;
-    }
+  const sockets = inputsInOrder(inner, headers);
+  for (const { inputs, input, node, output } of wiresLeaving(inner, outer, headers)) {
+    const outlet = port('outlet', `${node}.${output}`, output);
+    (inner[outlet] as PatchNode).inputs = { source: `${node}.${output}` };
+    inputs[input] = `${name}.${outlet}`;
   }
-  for (const { inputs = {} } of [...members].map((id) => inner[id] as PatchNode)) {
-    for (const [input, wire] of Object.entries(inputs))
-      if (!members.has(splitWire(wire).node)) inputs[input] = `${port('inlet', wire, input)}.out`;
+  for (const [id, input] of sockets) {
+    const node = inner[id] as PatchNode;
+    const wire = node.inputs?.[input];
+    if (wire === undefined || members.has(splitWire(wire).node)) continue;
+    // A wire that is added to a value has an inlet to itself, on which that value and its depth can be turned.
+    const adds = node.depths?.[input] !== undefined;
+    const inlet = port('inlet', adds ? `${id}.${input}` : wire, input);
+    (instance.inputs ??= {})[inlet] = wire;
+    (node.inputs ??= {})[input] = `${inlet}.out`;
+    if (adds) moveDepth(node, input, instance, inlet);
   }
   adding(patch, () => {
     (patch.subpatches ??= {})[name] = { title, nodes: inner };
@@ -70,16 +88,27 @@ export function collapse(patch: Patch, ids: readonly string[], types: PortTypes,
   return scope + name;
 }
 
+/** With it go the marks of being exposed and being counted in beats. */
+function moveDepth(node: PatchNode, input: string, instance: PatchNode, inlet: string): void {
+  (instance.depths ??= {})[inlet] = node.depths?.[input] as number;
+  setEntry(node, 'depths', input, undefined);
+  for (const list of ['exposed', 'beats'] as const) {
+    enlist(instance, list, inlet, node[list]?.includes(input) ?? false);
+    enlist(node, list, input, false);
+  }
+}
+
 /** Puts a subpatch's nodes in the place of one instance, with that instance's values. Returns each new id by the one inside. */
-export function unpack(patch: Patch, id: string, types: PortTypes): Map<string, string> {
+export function unpack(patch: Patch, id: string, headers: Headers): Map<string, string> {
   const [scope, instance] = [scopeOf(id), copy(nodeOf(patch, id) as PatchNode)];
   const [outer, inner] = [nodesAt(patch, scope), copy(subpatchOf(patch, instance)?.nodes ?? {})];
-  const isPort = ({ type }: PatchNode): boolean => type === types.inlet || type === types.outlet;
+  const isPort = ({ type }: PatchNode): boolean => type === headers.inlet || type === headers.outlet;
   const members = Object.entries(inner).filter(([, node]) => !isPort(node));
+  for (const [member, node] of members) node.identity = identityPart(id, instance) + identityPart(member, node);
   const corner = (axis: 0 | 1): number =>
     (instance.at?.[axis] ?? 0) - Math.min(...members.map(([, { at }]) => at?.[axis] ?? 0));
   const part = { ...emptyPatch(), nodes: Object.fromEntries(members) };
-  const fresh = insert(patch, part, [corner(0), corner(1)], scope);
+  const fresh = insert(patch, part, [corner(0), corner(1)], scope, true);
   /** A wire of the subpatch, as it runs outside. */
   const outside = (wire: string | undefined): string | undefined => {
     const { node, output } = splitWire(wire ?? '');
@@ -88,20 +117,21 @@ export function unpack(patch: Patch, id: string, types: PortTypes): Map<string, 
   /** By port: the inputs that an inlet feeds, or the output that feeds an outlet. */
   const stoodFor = new Map<string, string[]>();
   for (const [port, { type, inputs }] of Object.entries(inner)) {
-    const source = type === types.outlet && outside(inputs?.source);
+    const source = type === headers.outlet && outside(inputs?.source);
     if (source) stoodFor.set(port, [localId(source)]);
   }
-  for (const [old, { inputs = {} }] of members) {
+  for (const [old, member] of members) {
     const now = fresh.get(old) as string;
-    for (const [input, wire] of Object.entries(inputs)) {
+    for (const [input, wire] of Object.entries(member.inputs ?? {})) {
       const [{ node: inlet }, source] = [splitWire(wire), outside(wire)];
       if (fresh.has(inlet)) continue;
       stoodFor.set(inlet, [...(stoodFor.get(inlet) ?? []), `${localId(now)}.${input}`]);
       if (source) connect(patch, source, now, input);
       else disconnect(patch, now, input);
-      const depth = instance.depths?.[inlet] ?? inner[old]?.depths?.[input];
+      const depth = instance.depths?.[inlet] ?? member.depths?.[input];
       if (source) setDepth(patch, now, input, depth);
-      if (instance.params?.[inlet] !== undefined) setParam(patch, now, input, instance.params[inlet]);
+      const value = instance.params?.[inlet] ?? headers.inletDefault(instance, inlet, member, input);
+      if (value !== undefined) setParam(patch, now, input, value);
       for (const list of ['beats', 'exposed'] as const)
         if (instance[list]?.includes(inlet)) setListed(patch, now, list, input, true);
     }
@@ -138,16 +168,32 @@ export function makeUnique(patch: Patch, id: string): void {
 }
 
 /** Makes a node's input an input of the subpatch that it is in, or its output an output. */
-export function exposePort(patch: Patch, role: keyof PortTypes, types: PortTypes, id: string, name: string): void {
+export function exposePort(patch: Patch, role: Role, headers: Headers, id: string, name: string): void {
   const [scope, [x, y] = [0, 0]] = [scopeOf(id), nodeOf(patch, id)?.at];
   const nodes = Object.values(nodesAt(patch, scope));
-  const peers = nodes.filter(({ type }) => type === types[role]).map(({ at = [x, y] }) => at);
+  const peers = nodes.filter(({ type }) => type === headers[role]).map(({ at = [x, y] }) => at);
   const edge = (role === 'inlet' ? Math.min : Math.max)(...nodes.map(({ at }) => at?.[0] ?? 0));
   const at: Pair = peers[0]
     ? [peers[0][0], Math.max(...peers.map(([, top]) => top)) + APART]
     : [edge + (role === 'inlet' ? -ASIDE : ASIDE), y];
-  const port = addNode(patch, { type: types[role], at }, scope, name);
+  const port = addNode(patch, { type: headers[role], at }, scope, name);
   if (role === 'outlet') return connect(patch, `${id}.${name}`, port, 'source');
   connect(patch, `${port}.out`, id, name);
   forgetInput(nodeOf(patch, scope.slice(0, -1)) as PatchNode, localId(port));
+  raiseInlet(nodesAt(patch, scope), localId(port), headers);
+}
+
+/** Moves the lowest inlet up, past those that feed later sockets than it does. */
+function raiseInlet(nodes: Nodes, id: string, headers: Headers): void {
+  const order = inputsInOrder(nodes, headers).map(
+    ([node, input]) => splitWire(nodes[node]?.inputs?.[input] ?? '').node,
+  );
+  const inlet = nodes[id] as PatchNode;
+  const above = Object.entries(nodes).filter(([other, { type }]) => other !== id && type === headers.inlet);
+  for (const [other, peer] of above.toSorted(([, a], [, b]) => (b.at?.[1] ?? 0) - (a.at?.[1] ?? 0))) {
+    if (order.indexOf(other) < order.indexOf(id)) return;
+    const place = inlet.at;
+    inlet.at = peer.at ?? [0, 0];
+    peer.at = place;
+  }
 }

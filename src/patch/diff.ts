@@ -30,6 +30,8 @@ export interface Difference {
 
 type Keyed = Record<string, unknown>;
 
+/** A node's place is counted apart, and its identity means nothing to a reader. */
+const UNTOLD = { at: 0, identity: 0 };
 const NODE_SECTIONS = ['params', 'inputs', 'depths'];
 const PATCH_SECTIONS = ['presets', 'cues', 'mappings', 'assets', 'subpatches', 'tempo', 'cueList'];
 
@@ -38,7 +40,7 @@ export function difference(before: Patch, after: Patch): Difference {
   const graph = (olds: Nodes = {}, news: Nodes = {}, subpatch?: string): void => {
     for (const id of keysOf(olds, news)) {
       const [from, to] = [olds[id], news[id]];
-      const changes = from && to ? compare({ ...from, at: 0 }, { ...to, at: 0 }, NODE_SECTIONS) : [];
+      const changes = from && to ? compare({ ...from, ...UNTOLD }, { ...to, ...UNTOLD }, NODE_SECTIONS) : [];
       if (from && to && String(from.at) !== String(to.at)) found.moved++;
       if (!from || !to || changes.length > 0) found.nodes.push({ subpatch, id, from, to, changes });
     }

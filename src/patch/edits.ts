@@ -3,6 +3,7 @@
 import { LIMITS } from './limits';
 import { Refusal } from './refusal';
 import {
+  identityPart,
   localId,
   nodeOf,
   nodesAt,
@@ -72,6 +73,12 @@ export function setLabel(patch: Patch, id: string, label: string): void {
   else delete node?.label;
 }
 
+/** It is stored only where the id does not give it already. */
+export function setIdentity(id: string, node: PatchNode, part: string | undefined): void {
+  delete node.identity;
+  if (part !== undefined && part !== identityPart(id, node)) node.identity = part;
+}
+
 export function setBypass(patch: Patch, id: string, bypass: boolean): void {
   const node = nodeOf(patch, id);
   if (node && bypass) node.bypass = true;
@@ -137,14 +144,14 @@ export function dropUnused(patch: Patch): void {
   if (Object.keys(patch.assets).length === 0) delete patch.assets;
 }
 
-function enlist(node: PatchNode | undefined, list: 'exposed' | 'beats', param: string, listed: boolean): void {
+export function enlist(node: PatchNode | undefined, list: 'exposed' | 'beats', param: string, listed: boolean): void {
   if (!node || (node[list]?.includes(param) ?? false) === listed) return;
   const names = listed ? [...(node[list] ?? []), param].toSorted() : node[list]?.filter((name) => name !== param);
   if (names?.length) node[list] = names;
   else delete node[list];
 }
 
-function setEntry(owner: PatchNode | undefined, section: Section, key: string, value: unknown): void {
+export function setEntry(owner: PatchNode | undefined, section: Section, key: string, value: unknown): void {
   const node = owner as Partial<Record<Section, Record<string, unknown>>> | undefined;
   if (!node) return;
   if (value !== undefined) {

@@ -14,17 +14,17 @@ export const LIMITS = {
   /** How far from the origin of the canvas a node may stand. */
   canvasReach: 1_000_000,
   patchBytes: 16 * MEGABYTE,
-  /** A patch together with its media, packed or unpacked. */
-  bundleBytes: 1024 * MEGABYTE,
+  /** The media of one patch. Node reads no file of 4,096 MB as a blob. A library has no limit of size. */
+  mediaBytes: 4000 * MEGABYTE,
+  pngBytes: 512 * MEGABYTE,
   /** The fragment of a link. Chromium opens no address of more than two million. */
   linkCharacters: 1_000_000,
-  /** A larger parent is not carried by its remix. */
-  parentBytes: 2 * MEGABYTE,
   ancestors: 50,
   /** With more media than this, a PNG carries the patch alone. */
   pngMediaBytes: 32 * MEGABYTE,
-  /** A zip counts its files in sixteen bits. */
-  libraryFiles: 60_000,
+  zipFiles: 250_000,
+  /** A library's list of its patches and versions. */
+  indexBytes: 48 * MEGABYTE,
   assets: 1000,
   presets: 1000,
   cues: 2000,

@@ -1,7 +1,6 @@
 // A file carried inside a PNG, in a private chunk that viewers pass over.
 import CRC32 from 'crc-32';
 import { LIMITS } from './limits';
-import { tooLarge } from './read';
 import { Refusal } from './refusal';
 
 /** By the case of its letters: ancillary, private, and safe for an editor to copy. */
@@ -23,7 +22,8 @@ export async function carry(png: Blob, cargo: Blob): Promise<Blob> {
 
 /** Nothing for an ordinary picture. */
 export async function carriedBy(png: Blob, name: string): Promise<Blob | undefined> {
-  if (png.size > LIMITS.bundleBytes) throw tooLarge(name, png.size, LIMITS.bundleBytes);
+  // It is read whole, and none that Fieldwork wrote is this large.
+  if (png.size > LIMITS.pngBytes) return undefined;
   const bytes = new Uint8Array(await png.arrayBuffer());
   const view = new DataView(bytes.buffer);
   const wanted = new DataView(new TextEncoder().encode(CHUNK).buffer).getUint32(0);

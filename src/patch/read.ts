@@ -2,6 +2,7 @@
 import JSON5 from 'json5';
 import * as v from 'valibot';
 import { LIMITS, megabytes } from './limits';
+import { migrate } from './migrations';
 import { Refusal } from './refusal';
 import { FORMAT, VERSION, type Patch } from './schema';
 import { patchSchema } from './shape';
@@ -13,14 +14,17 @@ export function readPatch(text: string, name: string): Patch {
   return acceptPatch(parsed(text, name), name);
 }
 
-export function acceptPatch(data: unknown, name: string): Patch {
-  if (!isObject(data) || data.format !== FORMAT) throw foreign(name);
-  if (typeof data.version === 'number' && data.version > VERSION) {
+/** A patch of an earlier version is migrated. */
+export function acceptPatch(given: unknown, name: string): Patch {
+  if (!isObject(given) || given.format !== FORMAT) throw foreign(name);
+  if (typeof given.version === 'number' && given.version > VERSION) {
     throw new Refusal(
-      `${name} was saved by a newer Fieldwork (format ${data.version}; this one reads ${VERSION}). Update Fieldwork to open it.`,
+      `${name} was saved by a newer Fieldwork (format ${given.version}; this one reads ${VERSION}). Update Fieldwork to open it.`,
     );
   }
-  if (data.version !== VERSION) throw new Refusal(`${name}: version must be the number ${VERSION}.`);
+  inspect(given, name, 1);
+  const data = migrate(given) as Record<string, unknown>;
+  if (data.version !== VERSION) throw new Refusal(`${name}: version must be a whole number from 1 to ${VERSION}.`);
   const graphs = [data, ...Object.values(isObject(data.subpatches) ? data.subpatches : {})].filter(isObject);
   for (const section of ['nodes', 'subpatches', 'assets', 'presets', 'cues', 'mappings'] as const) {
     const count = graphs.reduce((sum, { [section]: all }) => sum + (isObject(all) ? Object.keys(all).length : 0), 0);
@@ -28,7 +32,6 @@ export function acceptPatch(data: unknown, name: string): Patch {
       throw new Refusal(`${name} has ${count} ${section}; the limit is ${LIMITS[section]}.`);
     }
   }
-  inspect(data, name, 1);
   const [issue] = v.safeParse(patchSchema, data, { abortEarly: true }).issues ?? [];
   if (issue) throw new Refusal(`${name}: ${v.getDotPath(issue)} ${issue.message}.`);
   // The input is returned rather than the parser's copy, so that nothing we do not know is dropped.

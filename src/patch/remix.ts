@@ -1,4 +1,5 @@
 // Who made a patch, and what it was made from.
+import { hashOfPatch } from './hash';
 import { LIMITS } from './limits';
 import type { Patch } from './schema';
 import { writePatch } from './write';
@@ -11,14 +12,25 @@ export function sign(patch: Patch, author: string): void {
   else delete patch.author;
 }
 
-/** Records that the patch descends from `source`, which it then carries so that it can be compared anywhere. */
+/** Records that the patch descends from `source`. Of that, it holds only the title, the author and the hash. */
 export function descend(patch: Patch, source: Patch): void {
   const { title, author, ancestry = [] } = source;
-  patch.ancestry = [{ ...(title && { title }), ...(author && { author }) }, ...ancestry].slice(0, LIMITS.ancestors);
-  const parent = { ...source };
-  delete parent.parent;
-  if (writePatch(parent).length <= LIMITS.parentBytes) patch.parent = parent;
-  else delete patch.parent;
+  const parent = { ...(title && { title }), ...(author && { author }), hash: hashOfPatch(source) };
+  patch.ancestry = [parent, ...ancestry].slice(0, LIMITS.ancestors);
+  delete patch.parent;
+}
+
+/** The form in which a patch is stored, and in which it leaves the machine unless its sender chooses otherwise. */
+export function withoutParent(patch: Patch): Patch {
+  const { parent, ...rest } = patch;
+  return parent === undefined ? patch : rest;
+}
+
+/** A parent that would take it past the size that can be read is left out. */
+export function withParent(patch: Patch, parent: unknown): Patch {
+  if (parent === undefined) return patch;
+  const whole = { ...patch, parent };
+  return writePatch(whole).length <= LIMITS.patchBytes ? whole : patch;
 }
 
 /** Makes the patch equal to `version` in all but its credits. */

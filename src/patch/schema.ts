@@ -3,7 +3,7 @@ import type { Mapping } from './mappings';
 import type { Cue, CueList, Preset } from './score';
 
 export const FORMAT = 'fieldwork';
-export const VERSION = 1;
+export const VERSION = 2;
 /** What begins the type of a node that stands for a subpatch. The subpatch's id follows. */
 export const SUBPATCH = 'subpatch/';
 export const DEFAULT_STAGE: Pair = [1024, 512];
@@ -26,6 +26,10 @@ export interface PatchNode {
   beats?: string[];
   /** It does nothing, and hands its main input on. */
   bypass?: boolean;
+  /** What its state and its random numbers go by, where that is not its id. See `identityPart`. */
+  identity?: string;
+  /** The phase that it had gained when its speed went to 0. On a subpatch's node, those of the nodes inside, by id. */
+  stoppedAt?: number | Record<string, number>;
 }
 
 export type Nodes = Record<string, PatchNode>;
@@ -42,7 +46,10 @@ export interface AssetEntry {
   type: string;
 }
 
-export type Ancestor = Pick<Patch, 'title' | 'author'>;
+export interface Ancestor extends Pick<Patch, 'title' | 'author'> {
+  /** By which it is found, wherever it is known. See `hashOfPatch`. */
+  hash?: string;
+}
 
 export interface Patch {
   format: typeof FORMAT;
@@ -51,7 +58,7 @@ export interface Patch {
   author?: string;
   /** What it was remixed from, the nearest first. */
   ancestry?: Ancestor[];
-  /** The first of those in full, without a parent of its own. It is not checked until it is used. */
+  /** The first of those in full, where its sender chose to send it along. It is not checked until it is used. */
   parent?: unknown;
   stage?: Pair;
   nodes: Nodes;
@@ -65,6 +72,8 @@ export interface Patch {
   presets?: Record<string, Preset>;
   /** The seconds that a preset takes when it is recalled outside a cue. */
   presetFade?: number;
+  /** Parameters that start at their stored values, although a metasurface blends them. */
+  offSurface?: string[];
   cues?: Record<string, Cue>;
   cueList?: CueList;
   mappings?: Record<string, Mapping>;
@@ -86,6 +95,14 @@ export function scopeOf(id: string): string {
 
 export function localId(id: string): string {
   return id.slice(id.lastIndexOf('/') + 1);
+}
+
+/**
+ * A node's identity is the parts of the subpatch nodes around it, followed by its own part. Unless they are stored, the
+ * parts spell its id. Collapsing and unpacking store whatever keeps each identity as it was.
+ */
+export function identityPart(id: string, node: PatchNode): string {
+  return node.identity ?? localId(id) + (node.type.startsWith(SUBPATCH) ? '/' : '');
 }
 
 /** The id may lead into subpatches, as `instance/node`. */

@@ -56,13 +56,15 @@ const nodeSchema = section({
   depths: v.optional(keyed(text, finite)),
   exposed: v.optional(v.array(text, 'must be a list of parameter names')),
   beats: v.optional(v.array(text, 'must be a list of parameter names')),
+  identity: v.optional(v.pipe(text, v.regex(/^[^.]{0,4096}$/, 'must be at most 4096 characters, without "."'))),
+  stoppedAt: v.optional(v.union([finite, keyed(text, finite)], 'must be a number, or numbers by id')),
 });
 
 const nodeId = v.pipe(
   text,
   v.regex(/^[^./]{1,128}$/, 'is not a usable id: use 1 to 128 characters without "." or "/"'),
 );
-const assetHash = v.pipe(text, v.regex(/^[0-9a-f]{64}$/, 'is not a SHA-256 hash'));
+const sha256 = v.pipe(text, v.regex(/^[0-9a-f]{64}$/, 'is not a SHA-256 hash'));
 
 const length = v.optional(v.pipe(finite, v.minValue(0, 'must not be negative')));
 const onSurface = v.pipe(finite, v.minValue(-1, 'must be from -1 to 1'), v.maxValue(1, 'must be from -1 to 1'));
@@ -103,7 +105,10 @@ export const patchSchema = section({
   author: v.optional(text),
   ancestry: v.optional(
     v.pipe(
-      v.array(section({ title: v.optional(text), author: v.optional(text) }), 'must be a list'),
+      v.array(
+        section({ title: v.optional(text), author: v.optional(text), hash: v.optional(sha256) }),
+        'must be a list',
+      ),
       v.maxLength(LIMITS.ancestors, `must list at most ${LIMITS.ancestors} patches`),
     ),
   ),
@@ -116,10 +121,11 @@ export const patchSchema = section({
   tempo: v.optional(section({ bpm: v.optional(finite), clock: v.optional(text) })),
   presets: v.optional(keyed(text, presetSchema)),
   presetFade: length,
+  offSurface: v.optional(v.array(text, 'must be a list of parameters')),
   cues: v.optional(keyed(text, cueSchema)),
   cueList: v.optional(section({ loop: flag, start: flag, clock: v.optional(text) })),
   mappings: v.optional(keyed(text, mappingSchema)),
-  assets: v.optional(keyed(assetHash, section({ name: text, type: text }))),
+  assets: v.optional(keyed(sha256, section({ name: text, type: text }))),
 });
 
 /** When something was saved. The maximum is the latest that a date can be. */

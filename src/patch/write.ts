@@ -15,13 +15,26 @@ const PATCH_KEYS = [
   'tempo',
   'presetFade',
   'presets',
+  'offSurface',
   'cueList',
   'cues',
   'mappings',
   'assets',
   'parent',
 ];
-const NODE_KEYS = ['type', 'label', 'at', 'bypass', 'params', 'inputs', 'depths', 'beats', 'exposed'];
+const NODE_KEYS = [
+  'type',
+  'label',
+  'at',
+  'bypass',
+  'params',
+  'inputs',
+  'depths',
+  'beats',
+  'exposed',
+  'stoppedAt',
+  'identity',
+];
 
 export function writePatch(patch: Patch): string {
   return `${stringify(sorted(patch, []), { maxLength: 120 })}\n`;

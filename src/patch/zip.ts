@@ -1,82 +1,76 @@
-// Zips, read within limits whether or not they tell the truth about their size.
-import { Unzip, UnzipInflate, unzipSync, zipSync, type Zippable } from 'fflate';
-import { LIMITS, megabytes } from './limits';
+// Reads zips an entry at a time, within limits whether or not they tell the truth about their size.
+import { LIMITS, MEGABYTE, megabytes } from './limits';
 import { tooLarge } from './read';
-import { Refusal } from './refusal';
-
-type Bytes = Uint8Array<ArrayBuffer>;
+import { Refusal, messageOf } from './refusal';
+import type { Entry, ZipEntries } from './zip-format';
 
 export interface Zip {
   /** How messages refer to it. */
   name: string;
   paths: readonly string[];
-  unpack(wanted: (path: string) => boolean): Map<string, Blob>;
+  has(path: string): boolean;
+  /** Unpacked. */
+  sizeOf(path: string): number;
+  /** An entry that is not compressed comes as a slice of the zip's own file. */
+  read(path: string): Promise<Blob>;
+  text(path: string): Promise<string>;
 }
 
-/** Deflate grows at most a thousandfold, so a false size is found out within 16 MB. */
-const SLICE_BYTES = 16 * 1024;
+/** Makes a blob of a stream without holding it in memory. */
+export type Spill = (content: ReadableStream<Uint8Array>) => Promise<Blob>;
+
+/** Any zip may unpack to this much. A larger one may grow by `MOST_GROWTH`, which the text of patches does not reach. */
+const ALLOWED_BYTES = 1024 * MEGABYTE;
+const MOST_GROWTH = 50;
+
+/** A browser keeps a large one on disk. */
+const toBlob: Spill = (content) => new Response(content).blob();
 
 export async function isZip(file: Blob): Promise<boolean> {
   return (await file.slice(0, 2).text()) === 'PK';
 }
 
-/** Reads the table of contents, and inflates nothing. */
-export async function openZip(file: Blob, name: string): Promise<Zip> {
-  if (file.size > LIMITS.bundleBytes) throw tooLarge(name, file.size, LIMITS.bundleBytes);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const sizes = new Map<string, number>();
-  carefully(name, () => unzipSync(bytes, { filter: (entry) => !sizes.set(entry.name, entry.originalSize) }));
-  const unpack: Zip['unpack'] = (wanted) => {
-    const chosen = new Map([...sizes].filter(([path]) => wanted(path)));
-    let total = 0;
-    for (const [path, size] of chosen) {
-      if (path.endsWith('.json') && size > LIMITS.patchBytes)
-        throw tooLarge(`The patch in ${name}`, size, LIMITS.patchBytes);
-      total += size;
-    }
-    if (total > LIMITS.bundleBytes)
-      throw new Refusal(`${name} unpacks to ${megabytes(total)}; the limit is ${megabytes(LIMITS.bundleBytes)}.`);
-    return carefully(name, () => inflate(bytes, chosen));
-  };
-  return { name, paths: [...sizes.keys()], unpack };
-}
-
-/** Text is compressed. Media already is. */
-export async function writeZip(entries: Iterable<readonly [string, string | Blob]>): Promise<Blob> {
-  const files: Zippable = {};
-  for (const [path, content] of entries) {
-    files[path] =
-      typeof content === 'string'
-        ? new TextEncoder().encode(content)
-        : [new Uint8Array(await content.arrayBuffer()), { level: 0 }];
-  }
-  return new Blob([zipSync(files) as Bytes], { type: 'application/zip' });
-}
-
-function inflate(bytes: Uint8Array, sizes: ReadonlyMap<string, number>): Map<string, Blob> {
-  const [waiting, unpacked] = [new Map(sizes), new Map<string, Blob>()];
-  const unzip = new Unzip((entry) => {
-    let left = waiting.get(entry.name) ?? 0;
-    if (!waiting.delete(entry.name)) return;
-    const parts: Bytes[] = [];
-    entry.ondata = (error, part, last) => {
-      if (error || (left -= part.length) < 0) throw error ?? new RangeError('It is larger than it says.');
-      parts.push(part as Bytes);
-      if (last && left === 0) unpacked.set(entry.name, new Blob(parts));
-    };
-    entry.start();
-  });
-  unzip.register(UnzipInflate);
-  for (let at = 0; at < bytes.length && unpacked.size < sizes.size; at += SLICE_BYTES)
-    unzip.push(bytes.subarray(at, at + SLICE_BYTES));
-  if (unpacked.size < sizes.size) throw new RangeError('It holds less than it says.');
-  return unpacked;
-}
-
-function carefully<Result>(name: string, read: () => Result): Result {
-  try {
-    return read();
-  } catch {
+/** Reads the table of contents, and unpacks nothing. */
+export async function openZip(file: Blob, name: string, spill = toBlob): Promise<Zip> {
+  const { dataOf, inflate, listEntries } = await import('./zip-format');
+  const damaged = (): never => {
     throw new Refusal(`${name} is a zip that is damaged or cut short.`);
-  }
+  };
+  const entries = await listEntries(file, LIMITS.zipFiles + 1).catch(damaged);
+  if (entries.size > LIMITS.zipFiles)
+    throw new Refusal(`${name} holds more files than the limit of ${LIMITS.zipFiles.toLocaleString('en')}.`);
+  const total = [...entries.values()].reduce((sum, { size }) => sum + size, 0);
+  const allowed = Math.max(ALLOWED_BYTES, MOST_GROWTH * file.size);
+  if (total > allowed) throw new Refusal(`${name} unpacks to ${megabytes(total)}; the limit is ${megabytes(allowed)}.`);
+
+  const sizeOf = (path: string): number => entries.get(path)?.size ?? 0;
+  const unpack = async (path: string, into: Spill): Promise<Blob> => {
+    const entry = entries.get(path) as Entry;
+    if (entry.packing === 'other')
+      throw new Refusal(`${name} has a password, or an unusual compression. Unzip it, and zip it again plainly.`);
+    const data = await dataOf(file, entry).catch(damaged);
+    if (entry.packing === 'stored') return data.size === entry.size ? data : damaged();
+    let isDamaged = false;
+    return into(inflate(data, entry.size, () => (isDamaged = true))).catch((error: unknown) => {
+      if (isDamaged) damaged();
+      throw new Refusal(`${name} could not be unpacked. ${messageOf(error)}`);
+    });
+  };
+  return {
+    name,
+    paths: [...entries.keys()],
+    has: (path) => entries.has(path),
+    sizeOf,
+    read: (path) => unpack(path, spill),
+    async text(path) {
+      const limit = path.endsWith('library.json') ? LIMITS.indexBytes : LIMITS.patchBytes;
+      if (sizeOf(path) > limit) throw tooLarge(`${path} in ${name}`, sizeOf(path), limit);
+      return (await unpack(path, toBlob)).text();
+    },
+  };
+}
+
+/** Text is compressed. Media already is, and is not copied: the zip refers to it. */
+export async function writeZip(entries: ZipEntries): Promise<Blob> {
+  return (await import('./zip-format')).packEntries(entries);
 }

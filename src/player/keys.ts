@@ -1,12 +1,13 @@
 // The keys of the player, which are the editor's keys for running a show.
+import { latinKey } from '../io/latin-key';
 import { cueWithKey } from '../patch/score';
 import type { Show } from '../show/show';
 
-type Press = Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey' | 'shiftKey'>;
+type Press = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'shiftKey'>;
 
 export function actionOf(press: Press, show: Show, restart: () => void): (() => void) | undefined {
-  const [{ master, cues, patch }, key] = [show, press.key.toLowerCase()];
-  const cue = cueWithKey(patch.cues, key);
+  const [{ master, cues, patch }, key] = [show, latinKey(press)];
+  const cue = cueWithKey(patch.cues, press.key) ?? cueWithKey(patch.cues, key);
   const plain: Record<string, () => void> = { pagedown: () => cues.go(), pageup: () => cues.back(), home: restart };
   const chorded: typeof plain = {
     enter: () => (press.shiftKey ? cues.back() : cues.go()),

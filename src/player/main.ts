@@ -16,6 +16,8 @@ const asset: Piece['asset'] = (hash) => library.asset(hash);
 function fromRecord(record: Shelved): Piece {
   const patch = checked(record);
   if (patch instanceof Refusal) throw patch;
+  library.use(record.id);
+  library.useMediaOf(patch);
   return { patch, asset, notes: notesOn(record.id), resumes: true };
 }
 

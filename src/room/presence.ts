@@ -54,6 +54,7 @@ export const actSchema = v.variant('kind', [
   v.object({ kind: v.literal('recall'), preset: v.string(), seconds: v.pipe(number, v.minValue(0)) }),
   v.object({ kind: v.literal('fire'), address: v.string(), value: number }),
   v.object({ kind: v.literal('grab'), node: v.string() }),
+  v.object({ kind: v.literal('release'), address: v.optional(v.string()) }),
   v.object({ kind: v.literal('stop') }),
   v.object({ kind: v.literal('restart') }),
 ]);

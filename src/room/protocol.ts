@@ -2,8 +2,11 @@
 
 /** Every request under this is a POST, since only then does a browser say which origin it comes from. */
 export const ROOM_PATH = 'room/';
-/** A page can set no header on a socket but its protocols, so the key travels as the one after this. */
-export const SOCKET_PROTOCOL = 'fieldwork-room';
+/**
+ * A page can set no header on a socket but its protocols, so the key travels as the one after this. The number keeps out
+ * a page of an earlier build, which would misread the documents and write over what it cannot see.
+ */
+export const SOCKET_PROTOCOL = 'fieldwork-room-2';
 /** The code with which a socket is closed for what it sent. The reason is for the user. */
 export const REFUSED = 1008;
 /** The shelf's socket carries an empty message this often, since a page cannot see a ping. */
@@ -15,6 +18,8 @@ export interface ShelfEntry {
   author: string;
   /** The entry of which it is a remix. */
   parent?: string;
+  /** Of the patch as it was last saved. */
+  hash?: string;
   putAt: number;
   savedAt: number;
   /** When its picture last changed, if it has one. */

@@ -1,6 +1,7 @@
 // The history of a patch that several people edit. Undo takes back this page's own edits, and nobody else's.
 import { produce } from 'immer';
 import * as Y from 'yjs';
+import type { Catalog } from '../node/definition';
 import { copy } from '../patch/copy';
 import type { Edit, Editable, Gesture } from '../patch/history';
 import { acceptPatch } from '../patch/read';
@@ -17,12 +18,14 @@ export class SharedHistory implements Editable {
   /** Told of this page's own edits, before `changed` is. */
   edited: (before: Patch, after: Patch) => void = () => {};
   readonly #undo: Y.UndoManager;
+  readonly #catalog: Catalog;
   #patch: Patch;
   #gesture: Gesture | undefined;
   #stale = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(doc: Y.Doc) {
+  constructor(doc: Y.Doc, catalog: Catalog) {
+    this.#catalog = catalog;
     this.document = new PatchDocument(doc, () => {
       // A burst of other people's edits is read once.
       if (!this.#stale) this.#timer = setTimeout(() => this.catchUp());
@@ -84,7 +87,7 @@ export class SharedHistory implements Editable {
     const before = this.#patch;
     const after = produce(before, (draft: Patch) => void edit(draft));
     if (after === before) return;
-    this.document.write(before, shareable(after), origin);
+    this.document.write(before, shareable(after), this.#catalog, origin);
     this.edited(before, after);
     this.catchUp();
   }

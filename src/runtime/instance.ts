@@ -75,15 +75,15 @@ export class Instance {
     const [phase, { period = 0 } = {}] = numbers.find(([, port]) => port.period) ?? [];
     this.#node = node;
     this.#world = world;
-    this.#place = { id: node.id, fed: (input) => fedTo(this.#node, input) };
+    this.#place = { id: node.identity, fed: (input) => fedTo(this.#node, input) };
     this.#events = ports.filter(([, port]) => port.kind === 'event');
     this.#clock = numbers.find(([, port]) => port.clock)?.[0];
     this.#moving = phase ? [phase, period] : undefined;
-    this.#random = alea(world.seed, node.id);
+    this.#random = alea(world.seed, node.identity);
     this.inputs = { ...(this.#values = node.values) };
     this.process = this.#guarded(() =>
       node.definition.create?.({
-        id: node.id,
+        id: node.identity,
         devices: world.devices,
         get stage() {
           return world.stage;
@@ -106,6 +106,11 @@ export class Instance {
 
   get phase(): Phase | undefined {
     return this.#phase;
+  }
+
+  /** Its stored speed of 0 is in force. Its phase then comes from the patch, so that an undo or a link shows the same. */
+  get pinned(): boolean {
+    return this.#node.values.speed === 0 && !this.#node.wires.has('speed') && this.#laid?.speed === undefined;
   }
 
   /** It may change although no parameter or wire of it has. */
@@ -150,9 +155,12 @@ export class Instance {
     if (stepping) this.fresh = false;
     if (!this.#moving) return;
     const time = onBeat === undefined ? (this.inputs[this.#clock ?? ''] as number) : conductor.tempo.beat;
+    if (this.pinned) this.#phase = undefined;
     // Speed is taken up in steps alone, so the phase is the same on every display.
-    if (stepping || !this.#phase)
-      (this.#phase ??= new Phase(this.#moving[1])).setSpeed(onBeat ?? (this.inputs.speed as number), time);
+    if (stepping || !this.#phase) {
+      this.#phase ??= new Phase(this.#moving[1], this.#node.stoppedAt);
+      this.#phase.setSpeed(onBeat ?? (this.inputs.speed as number), time);
+    }
     this.motion = this.#phase.at(time);
   }
 
@@ -174,10 +182,15 @@ export class Instance {
     return this.#memo.differs(Object.values(this.results));
   }
 
+  /** Goes on from a phase's `offset`, as it was before a reload. */
+  resumePhase(offset: number): void {
+    if (this.#moving) this.#phase = new Phase(this.#moving[1], offset);
+  }
+
   reset(): void {
     this.restarted = this.fresh = true;
     this.#phase = undefined;
-    this.#random = alea(this.#world.seed, this.#node.id);
+    this.#random = alea(this.#world.seed, this.#node.identity);
     this.process?.reset?.();
   }
 

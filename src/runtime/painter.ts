@@ -1,5 +1,6 @@
 // Runs a plan's passes on the GPU.
 import type { Binding, Pass, Plan } from '../compile/plan';
+import { splitBufferKey } from '../compile/term';
 import { postOrder } from '../compile/walk';
 import { SCREEN, type Readback } from '../node/definition';
 import type { Value, Values } from '../node/values';
@@ -47,7 +48,7 @@ export class Painter {
   }
 
   /** Gives the plan its textures, and returns the nodes whose state has had to start again. */
-  adopt(plan: Plan, survives: (node: string) => boolean): Set<string> {
+  adopt(plan: Plan, survives: (identity: string) => boolean): Set<string> {
     this.readings.clear();
     this.programs.keepOnly(plan.passes);
     this.#stillness = new Stillness(plan, this.targets, {
@@ -69,8 +70,8 @@ export class Painter {
   }
 
   /** Returns a node's state to zeros. */
-  clear(node: string): void {
-    for (const key of this.targets.clear(node)) this.#stillness?.changed(key);
+  clear(identity: string): void {
+    for (const key of this.targets.clear(identity)) this.#stillness?.changed(key);
   }
 
   /** Draws a step's or a frame's passes, but for those whose picture is already there or is not looked at. */
@@ -139,7 +140,7 @@ export class Painter {
       program.draw(target, Number(results[pass.layer ?? ''] ?? 0), marks?.vertices);
       this.targets.wrote(key, pass.schedule === 'commit');
       if (pass.reason !== 'reading') continue;
-      const name = key.slice(pass.node.length + 1);
+      const name = splitBufferKey(key).name;
       const deliver = (data: Readback): void => this.#instances.get(pass.node)?.process?.receive?.(name, data);
       this.readings.request(key, target, this.#borrowing?.receive ?? deliver);
     }

@@ -10,8 +10,14 @@ export class Phase {
   #anchorTime = 0;
   #time = 0;
 
-  constructor(period: number) {
+  constructor(period: number, offset = 0) {
     this.#period = period;
+    this.#anchorPhase = offset;
+  }
+
+  /** Where it would have had to start, at time 0 and at its present speed, to be where it is. */
+  get offset(): number {
+    return this.at(0);
   }
 
   get anchor(): Anchor {

@@ -57,11 +57,16 @@ export class Planner {
     this.#latest = undefined;
   }
 
+  /** No undo will bring that node back as it was, so its last good code can go. */
+  forgetCode(identity: string): void {
+    this.#proofs.good.delete(identity);
+  }
+
   /** Takes note of what a running node needs, and compiles again if that is news. */
-  learn(node: string, needs: Values | undefined): boolean {
-    if (JSON.stringify(needs) === JSON.stringify(this.#needs.get(node))) return false;
-    if (!needs) return this.#needs.delete(node);
-    this.#needs.set(node, needs);
+  learn(identity: string, needs: Values | undefined): boolean {
+    if (JSON.stringify(needs) === JSON.stringify(this.#needs.get(identity))) return false;
+    if (!needs) return this.#needs.delete(identity);
+    this.#needs.set(identity, needs);
     this.again();
     return true;
   }

@@ -14,16 +14,15 @@ export class Proofs implements CodeRecord {
 
   /** For a plan whose own programs have drawn. Code that none of them holds is tried alone, so that it too is judged. */
   prove(plan: Plan, programs: Programs, limits = MINIMUM_LIMITS): Readiness {
-    for (const id of this.good.keys()) if (!plan.graph.has(id)) this.good.delete(id);
     for (const node of plan.graph.values()) {
-      const { id, definition, broken } = node;
-      if (!definition.specialise || broken || this.good.get(id) === definition) continue;
+      const { id, identity, definition, broken } = node;
+      if (!definition.specialise || broken || this.good.get(identity) === definition) continue;
       if (!plan.passes.some(({ spans }) => spans.some((span) => span.node === id && span.input))) {
         if (this.#trial?.node !== node) this.#trial = { node, plan: compileAlone(plan, node, limits) };
         const readiness = programs.prepare(this.#trial.plan);
         if (readiness !== 'ready') return readiness;
       }
-      this.good.set(id, definition);
+      this.good.set(identity, definition);
     }
     this.#trial = undefined;
     return 'ready';
@@ -32,10 +31,11 @@ export class Proofs implements CodeRecord {
   /** Lays the fault at the door of an artist's code, if that is where it belongs, and says whether it did. */
   blame({ graph }: Plan, { spans }: Pass, { line = 0, message }: ShaderFault): boolean {
     const own = spans.filter(({ node }) => graph.get(node)?.definition.specialise && !this.refused.has(node));
+    const isUnproven = (node?: CheckedNode): boolean => this.good.get(node?.identity ?? '') !== node?.definition;
     // A program that does not link names no line.
     const span = line
       ? own.find(({ from, to }) => from <= line && line <= to)
-      : own.find(({ node, input }) => input && this.good.get(node) !== graph.get(node)?.definition);
+      : own.find(({ node, input }) => input && isUnproven(graph.get(node)));
     if (!span) return false;
     const { node, input = 'code', from } = span;
     const said = unlink(message)

@@ -8,6 +8,7 @@ import { STEP_SECONDS, type Value, type Values } from '../node/values';
 import { DEFAULT_STAGE, splitWire, type Patch } from '../patch/schema';
 import { Agenda } from './agenda';
 import { Clock } from './clock';
+import { DeletedNodes } from './deleted';
 import type { Gpu } from './gpu';
 import { Instance, type Conductor, type Lookup, type World } from './instance';
 import { Painter } from './painter';
@@ -31,6 +32,10 @@ export class Scheduler {
   readonly #world: { -readonly [Key in keyof World]: World[Key] };
   readonly #startSeconds: number;
   readonly #instances = new Map<string, Instance>();
+  readonly #deleted = new DeletedNodes((instance) => {
+    this.#discard(instance);
+    if (!this.#replacing) this.#planner.forgetCode(instance.node.identity);
+  });
   readonly #lookup: Lookup = (node, output) => this.#instances.get(node)?.results[output];
   #clock: Clock;
   #plan: Plan | undefined;
@@ -104,6 +109,12 @@ export class Scheduler {
     return this.#replacing ? undefined : this.#instances.get(node);
   }
 
+  /** By identity, since an edit may have given a node an id that the running plan does not know yet. */
+  instancesByIdentity(): Map<string, Instance> {
+    const running = this.#replacing ? [] : [...this.#instances.values()];
+    return new Map(running.map((instance) => [instance.node.identity, instance]));
+  }
+
   /** The latest value on an output, which may be that of a subpatch or of a bypassed node. */
   result(wire: string): Value | undefined {
     const { node, output } = splitWire(this.#plan?.flat.sourceOf(wire) ?? '');
@@ -144,6 +155,7 @@ export class Scheduler {
     this.#clock = new Clock(this.#startSeconds);
     this.#world.conductor.restart();
     for (const instance of this.#instances.values()) instance.reset();
+    this.#deleted.clear();
     this.#agenda.stirAll();
   }
 
@@ -235,7 +247,7 @@ export class Scheduler {
   }
 
   dispose(): void {
-    for (const id of this.#instances.keys()) this.#remove(id);
+    this.#discardAll();
     this.painter.dispose();
     this.#plan = undefined;
   }
@@ -244,12 +256,13 @@ export class Scheduler {
   #learnNeeds(): boolean {
     let news = false;
     for (const { node, process } of this.#processes)
-      if (process?.needs && this.#planner.learn(node.id, process.needs())) news = true;
+      if (process?.needs && this.#planner.learn(node.identity, process.needs())) news = true;
     return news;
   }
 
   #adopt(plan: Plan): void {
-    const sameStructure = plan.passes === this.#plan?.passes && !this.#replacing;
+    const before = this.#plan;
+    const sameStructure = plan.passes === before?.passes && !this.#replacing;
     this.#plan = plan;
     this.#stale = true;
     if (sameStructure) {
@@ -261,14 +274,9 @@ export class Scheduler {
       return;
     }
 
-    for (const [id, instance] of this.#instances) {
-      const node = plan.graph.get(id);
-      // A bypassed output lets go of what it was sending to.
-      const stops = node?.bypassed && !instance.node.bypassed && Object.keys(node.definition.outputs).length === 0;
-      if (node?.definition === instance.node.definition && !this.#replacing && !stops) instance.node = node;
-      else this.#remove(id);
-    }
-    const restarted = this.painter.adopt(plan, (id) => this.#instances.has(id));
+    this.#carryOver(plan, before);
+    const carried = new Set([...this.#instances.values()].map(({ node }) => node.identity));
+    const restarted = this.painter.adopt(plan, (identity) => carried.has(identity) || this.#deleted.has(identity));
     this.#world.stage = plan.stage;
     for (const id of restarted) this.#instances.get(id)?.reset();
     for (const [id, node] of plan.graph)
@@ -288,12 +296,36 @@ export class Scheduler {
     this.#replacing = false;
   }
 
-  #remove(id: string): void {
-    const instance = this.#instances.get(id);
-    for (const feed of Object.values(instance?.process?.feeds ?? {})) this.painter.pictures.release(feed);
-    instance?.dispose();
-    this.#planner.learn(id, undefined);
-    this.#instances.delete(id);
+  /** Keeps the instances that the plan can go on with, under the ids that it gives them. */
+  #carryOver(plan: Plan, before: Plan | undefined): void {
+    if (this.#replacing) return this.#discardAll();
+    const left = new Map([...this.#instances.values()].map((instance) => [instance.node.identity, instance]));
+    this.#instances.clear();
+    for (const [id, node] of plan.graph) {
+      const instance = left.get(node.identity) ?? this.#deleted.take(node.identity);
+      if (!instance) continue;
+      left.delete(node.identity);
+      // A bypassed output lets go of what it was sending to.
+      const stops = node.bypassed && !instance.node.bypassed && Object.keys(node.definition.outputs).length === 0;
+      if (stops || node.definition !== instance.node.definition) this.#discard(instance);
+      else {
+        instance.node = node;
+        this.#instances.set(id, instance);
+      }
+    }
+    this.#deleted.keep([...left.values()], before);
+  }
+
+  #discard(instance: Instance): void {
+    for (const feed of Object.values(instance.process?.feeds ?? {})) this.painter.pictures.release(feed);
+    instance.dispose();
+    this.#planner.learn(instance.node.identity, undefined);
+  }
+
+  #discardAll(): void {
+    for (const instance of this.#instances.values()) this.#discard(instance);
+    this.#instances.clear();
+    this.#deleted.clear();
   }
 
   /** A new patch's show waits until that patch is running, and its first frame takes no time. */
@@ -329,7 +361,7 @@ export class Scheduler {
     for (const id of this.#simulations) {
       const instance = this.#instances.get(id);
       if (!instance?.restarted) continue;
-      painter.clear(id);
+      painter.clear(instance.node.identity);
       instance.restarted = false;
     }
     const { simulations, step } = (this.#rota as Rota).now();

@@ -1,6 +1,7 @@
 // The textures behind a plan's buffers: state, which is kept by node, and a pool for the rest.
 import { textureKind } from '../compile/allocate';
 import type { Plan, PlannedBuffer } from '../compile/plan';
+import { splitBufferKey } from '../compile/term';
 import type { BufferSpec } from '../node/definition';
 import type { Gpu, Target } from './gpu';
 
@@ -8,7 +9,8 @@ import type { Gpu, Target } from './gpu';
 const MOST_PINNED_PIXELS = 2 ** 25;
 
 interface Kept {
-  node: string;
+  /** Of its node. */
+  identity: string;
   front: Target;
   /** Where the next state is written, if this one is being read meanwhile. */
   back?: Target;
@@ -35,8 +37,8 @@ export class Targets {
    * Gives every buffer of the plan a texture, and returns the nodes whose state has had to start again.
    * A node that `survives` keeps its state even while no output needs it.
    */
-  adopt(plan: Pick<Plan, 'buffers'>, survives: (node: string) => boolean): Set<string> {
-    for (const [key, { node }] of this.#kept) if (!survives(node)) this.#release(key);
+  adopt(plan: Pick<Plan, 'buffers'>, survives: (identity: string) => boolean): Set<string> {
+    for (const [key, { identity }] of this.#kept) if (!survives(identity)) this.#release(key);
     const restarted = new Set<string>();
     const spare = this.#pool;
     const slots = new Map<number, Target>();
@@ -115,8 +117,8 @@ export class Targets {
   }
 
   /** Returns the keys of the buffers that it has cleared. */
-  clear(node: string): string[] {
-    const own = [...this.#kept].filter(([, kept]) => kept.node === node);
+  clear(identity: string): string[] {
+    const own = [...this.#kept].filter(([, kept]) => kept.identity === identity);
     for (const [key, { front }] of own) {
       this.#committed.delete(key);
       this.#gpu.clear(front);
@@ -132,11 +134,15 @@ export class Targets {
   }
 
   /** True if the buffer's content has been carried over. */
-  #keep({ key, node, spec, doubled }: PlannedBuffer): boolean {
+  #keep({ key, spec, doubled }: PlannedBuffer): boolean {
     const old = this.#kept.get(key);
     if (old && textureKind(old.front.spec) === textureKind(spec) && doubled === Boolean(old.back)) return true;
     this.#release(key);
-    this.#kept.set(key, { node, front: this.#gpu.target(spec), back: doubled ? this.#gpu.target(spec) : undefined });
+    this.#kept.set(key, {
+      identity: splitBufferKey(key).identity,
+      front: this.#gpu.target(spec),
+      back: doubled ? this.#gpu.target(spec) : undefined,
+    });
     return false;
   }
 

@@ -35,17 +35,18 @@ export class Understudies {
     const live = new Set(plan?.live);
     const wanted = nodes.flatMap((id) => (live.has(id) ? [] : (plan?.graph.get(id) ?? [])));
     const idle = (plan ? orderLive(plan.graph, wanted) : []).filter(({ id }) => !live.has(id)).slice(0, MOST);
-    const before = this.#cast;
+    const before = new Map([...this.#cast.values()].map((understudy) => [understudy.node.identity, understudy]));
     this.#cast = new Map();
     this.#feeding = idle.flatMap(({ id, definition }) => (definition.pictures.length > 0 ? id : []));
     for (const node of idle) {
       if (node.definition.pictures.length > 0 || node.definition.sink) continue;
-      const known = before.get(node.id);
+      const known = before.get(node.identity);
       const understudy = known?.node.definition === node.definition ? known : new Instance(node, this.#scheduler.world);
       understudy.node = node;
       this.#cast.set(node.id, understudy);
     }
-    for (const [id, understudy] of before) if (this.#cast.get(id) !== understudy) understudy.dispose();
+    for (const understudy of before.values())
+      if (this.#cast.get(understudy.node.id) !== understudy) understudy.dispose();
   }
 
   advance(seconds: number): void {

@@ -8,4 +8,6 @@ export type Act =
   | { kind: 'recall'; preset: string; seconds: number }
   | { kind: 'fire'; address: string; value: number }
   | { kind: 'grab'; node: string }
+  /** Without `address`, every live value. */
+  | { kind: 'release'; address?: string }
   | { kind: 'restart' };

@@ -34,7 +34,8 @@ export function among(port: Port, values: Weighted): Plain {
   if (most >= 1) return heaviest;
   const mean = (read: (value: never) => number): number =>
     values.reduce((sum, [value, weight]) => sum + weight * read(value as never), 0);
-  if (port.kind === 'vector') return [0, 1, 2].map((axis) => mean((vector: number[]) => vector[axis] ?? 0));
+  if (port.kind === 'vector' || (port.kind === 'colour' && port.numbers))
+    return (heaviest as number[]).map((_, axis) => mean((vector: number[]) => vector[axis] ?? 0));
   if (port.kind === 'colour' || port.kind === 'field') {
     const cones = [0, 1, 2].map(
       (cone) => mean((colour: number[]) => Math.cbrt(times(TO_CONES, colour.map(toLinear))[cone] ?? 0)) ** 3,

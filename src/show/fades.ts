@@ -4,6 +4,7 @@ import type { Plain } from '../node/values';
 import type { Preset } from '../patch/score';
 import { between, shareDone } from './blend';
 import type { Holder, Live } from './live';
+import { rekey } from './moved';
 
 export type Look = Map<string, Plain>;
 
@@ -57,6 +58,11 @@ export class Fades {
       }
     }
     this.#running = this.#running.filter((fade) => fade.elapsed < fade.seconds - 1e-9);
+  }
+
+  /** For parameters whose nodes have moved. */
+  follow(moved: ReadonlyMap<string, readonly string[]>): void {
+    for (const { from, to } of this.#running) for (const look of [from, to]) rekey(look, moved);
   }
 
   stop(): void {

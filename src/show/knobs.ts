@@ -19,6 +19,7 @@ export function lensOf(port: Port, part: string | undefined): Lens | undefined {
     return at < 0 ? undefined : { kind: 'number', range, read: (value) => (value as number[])[at] ?? 0, write };
   };
   if (port.kind === 'vector') return partOf('xyz', port);
+  if (port.kind === 'colour' && port.numbers && part !== 'hue') return partOf('rgba', port.numbers);
   if (port.kind === 'colour' || port.kind === 'field') return part === 'hue' ? HUE : partOf('rgba', UNIT);
   if (part !== undefined) return undefined;
   switch (port.kind) {

@@ -5,15 +5,23 @@ import { flatten } from '../compile/flatten';
 import type { Catalog } from '../node/definition';
 import { readParam } from '../node/params';
 import type { Port } from '../node/ports';
-import { formatColour, parseColour, type Colour, type Plain, type Values } from '../node/values';
+import { storedColour, type Colour, type Plain, type Values } from '../node/values';
 import { setParam } from '../patch/edits';
 import { emptyPatch, nodeOf, type Patch } from '../patch/schema';
 import { splitAddress } from '../patch/score';
 import type { Hand } from './console';
+import { rekey, type Moves } from './moved';
 
 /** One gesture. Two of the same kind are told apart by identity. */
 export interface Holder {
   kind: Hand | 'cue' | 'preset' | 'metasurface';
+}
+
+interface Held {
+  holder: Holder;
+  value: Plain | undefined;
+  /** The parameter as the patch last had it. */
+  basis: { kind: Port['kind'] | undefined; stored: string };
 }
 
 export class Live {
@@ -21,7 +29,7 @@ export class Live {
   /** A value that only recompiling can show has changed. */
   recompiles = false;
   readonly #catalog: Catalog;
-  readonly #held = new Map<string, { holder: Holder; value?: Plain }>();
+  readonly #held = new Map<string, Held>();
   readonly #byNode = new Map<string, Values>();
   readonly #stirred = new Set<string>();
 
@@ -53,7 +61,11 @@ export class Live {
 
   /** The addresses whose values differ from what is stored. */
   changed(): string[] {
-    return [...this.#held.keys()].filter((address) => String(this.value(address)) !== String(this.stored(address)));
+    return [...this.#held.keys()].filter((address) => this.differs(address));
+  }
+
+  differs(address: string): boolean {
+    return this.port(address) !== undefined && String(this.value(address)) !== String(this.stored(address));
   }
 
   /** A new object whenever one of them has changed. */
@@ -68,7 +80,8 @@ export class Live {
   }
 
   claim(address: string, holder: Holder): void {
-    if (this.port(address)) this.#held.set(address, { holder, value: this.#held.get(address)?.value });
+    if (this.port(address))
+      this.#held.set(address, { holder, value: this.#held.get(address)?.value, basis: this.#basisOf(address) });
   }
 
   /** Does nothing if a later gesture has taken the parameter. */
@@ -88,22 +101,31 @@ export class Live {
     for (const address of this.#held.keys()) this.release(address);
   }
 
-  /** Changing a stored value is a gesture too, and the latest. */
-  follow(patch: Patch): void {
-    const before = new Map(
-      [...this.#held.keys()].map((address) => [address, [this.port(address)?.kind, String(this.stored(address))]]),
-    );
+  /**
+   * Changing a stored value is a gesture too, and the latest. A value goes with a node that moves, and waits for one
+   * that is deleted to be undone. Returns the new addresses of those that have moved.
+   */
+  follow(patch: Patch, moves: Moves): Map<string, readonly string[]> {
     this.patch = patch;
-    for (const [address, [kind, stored]] of before) {
-      const now = String(this.stored(address));
-      if (kind !== this.port(address)?.kind || (now !== stored && now !== String(this.value(address))))
+    const moved = new Map<string, readonly string[]>();
+    for (const [address, { basis }] of this.#held) {
+      const port = this.port(address);
+      const now = port ? [] : moves.address(address).filter((each) => this.port(each));
+      if (now.length > 0) moved.set(address, now);
+      if (!port) continue;
+      const stored = String(this.stored(address));
+      if (basis.kind !== port.kind || (stored !== basis.stored && stored !== String(this.value(address))))
         this.release(address);
     }
+    rekey(this.#held, moved);
+    for (const [address, held] of this.#held)
+      if (this.port(address)) this.#held.set(address, { ...held, basis: this.#basisOf(address) });
     // Rewiring a subpatch changes what its inputs come to.
     for (const node of this.#byNode.keys()) this.#stirred.add(node);
     this.#byNode.clear();
     for (const [address, { value }] of this.#held)
-      if (this.port(address)?.rate !== 'structural') this.#publish(address, value);
+      if (this.port(address) && this.port(address)?.rate !== 'structural') this.#publish(address, value);
+    return moved;
   }
 
   /** The patch with those live values that need compiling. */
@@ -129,10 +151,11 @@ export class Live {
   /** The present value, as a patch stores it. */
   written(address: string): unknown {
     const value = this.value(address);
-    const hex = typeof value === 'object' && value.length === 4 ? formatColour(value as Colour) : '';
-    return parseColour(hex)?.every((channel, at) => Math.abs(channel - ((value as Colour)[at] ?? 0)) < 1e-6)
-      ? hex
-      : value;
+    return typeof value === 'object' && value.length === 4 ? storedColour(value as Colour) : value;
+  }
+
+  #basisOf(address: string): Held['basis'] {
+    return { kind: this.port(address)?.kind, stored: String(this.stored(address)) };
   }
 
   #publish(address: string, value: Plain | undefined): void {

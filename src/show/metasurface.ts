@@ -17,7 +17,7 @@ interface Laid {
 
 export class Metasurface {
   readonly #live: Live;
-  readonly #node: string;
+  #node: string;
   #holder: Holder = { kind: 'metasurface' };
   #built: Laid | undefined;
   #cursor: Pair | undefined;
@@ -40,6 +40,19 @@ export class Metasurface {
   /** Where its cursor was in the last frame. */
   get cursor(): Pair | undefined {
     return this.#cursor;
+  }
+
+  /** Its node has been given another id. */
+  moveTo(node: string): void {
+    this.#node = node;
+  }
+
+  /** The parameters of its presets that something else has set, or that have been released, since it last took them. */
+  unheld(): string[] {
+    const addresses = new Set(this.#build().looks.flatMap((look) => [...look.keys()]));
+    return [...addresses].filter(
+      (address) => !address.startsWith(`${this.#node}.`) && this.#live.holder(address)?.kind !== 'metasurface',
+    );
   }
 
   /** Where a preset leaves a parameter out, its stored value stands in. */

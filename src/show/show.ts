@@ -1,5 +1,6 @@
 // A patch being performed. It stands between the stored patch and the scheduler, and lays live values over it.
 import { definitionOf } from '../compile/definitions';
+import { flatten } from '../compile/flatten';
 import type { Catalog } from '../node/definition';
 import type { ShowDevice } from '../node/devices';
 import { titleOf } from '../node/names';
@@ -7,10 +8,11 @@ import { limit, readParam } from '../node/params';
 import type { Plain, Values } from '../node/values';
 import { nodeOf, type Pair, type Patch } from '../patch/schema';
 import { splitAddress } from '../patch/score';
-import type { Conductor } from '../runtime/instance';
+import type { Conductor, Instance } from '../runtime/instance';
 import type { Scheduler } from '../runtime/scheduler';
 import { actionOf } from './actions';
 import type { Act } from './acts';
+import { capture } from './capture';
 import type { Console, Hand, Knob } from './console';
 import { cursorLook } from './cue-looks';
 import { Cues } from './cues';
@@ -19,6 +21,8 @@ import { lensOf } from './knobs';
 import { Live } from './live';
 import { Master } from './master';
 import { Metasurface } from './metasurface';
+import { movesBetween, rekey } from './moved';
+import { restingPhases } from './stopped';
 import { BPM, Tempo } from './tempo';
 
 const USUAL_BPM = 120;
@@ -27,6 +31,16 @@ const REST_MILLISECONDS = 600;
 
 /** Takes values by address, and the tempo as `/bpm`. */
 export type Store = (values: ReadonlyMap<string, unknown>) => void;
+
+/** What a reload needs besides the patch, to come back to the same picture. */
+export interface Performance {
+  cue: number;
+  bpm: number;
+  /** As parameters are stored, by address. */
+  values: Record<string, unknown>;
+  /** Of the nodes that a live value or a wire holds still, by identity. */
+  phases: Record<string, number>;
+}
 
 export class Show implements Console, Conductor, ShowDevice {
   readonly tempo = new Tempo();
@@ -48,6 +62,7 @@ export class Show implements Console, Conductor, ShowDevice {
   #now = 0;
   #started = false;
   #resumeAt = 0;
+  #resumed: Performance | undefined;
   #unprompted = false;
 
   /** `wallClock` gives milliseconds, and times taps more finely than frames do. */
@@ -76,11 +91,17 @@ export class Show implements Console, Conductor, ShowDevice {
     return this.cues.number;
   }
 
+  get storedBpm(): number {
+    return limit(this.patch.tempo?.bpm ?? USUAL_BPM, BPM);
+  }
+
   open(patch: Patch): void {
     this.#restless.clear();
+    this.#resumeAt = 0;
+    this.#resumed = undefined;
     this.live.releaseAll();
     this.#follow(patch);
-    this.tempo.bpm = limit(patch.tempo?.bpm ?? USUAL_BPM, BPM);
+    this.tempo.bpm = this.storedBpm;
     this.restart();
     this.#scheduler().open(patch);
   }
@@ -122,6 +143,7 @@ export class Show implements Console, Conductor, ShowDevice {
       if (act.kind === 'recall') this.recall(act.preset, act.seconds);
       else if (act.kind === 'fire') this.#fire(act.address, act.value);
       else if (act.kind === 'grab') this.grab(act.node);
+      else if (act.kind === 'release') this.release(act.address);
       else if (act.kind === 'restart') this.#scheduler().restart();
       else this.cues.perform(act);
     });
@@ -135,6 +157,50 @@ export class Show implements Console, Conductor, ShowDevice {
   /** Has the first frame begin at a cue, as it would stand once its fade was over. */
   resume(cue: number): void {
     this.#resumeAt = cue;
+  }
+
+  /** What is on screen and is not in the patch. Nothing until the patch has run. */
+  performance(): Performance | undefined {
+    if (!this.#started) return undefined;
+    const performed = this.live.changed().filter((address) => this.live.holder(address)?.kind !== 'metasurface');
+    const values = capture(this.live, [...performed, ...(this.offSurface() ?? [])]);
+    return { cue: this.cue, bpm: this.tempo.bpm, values, phases: restingPhases(this.instances()) };
+  }
+
+  /** Has the first frame show what `performance` once gave. */
+  resumePerformance(performance: Performance): void {
+    this.resume(performance.cue);
+    this.tempo.bpm = limit(performance.bpm, BPM);
+    this.#resumed = performance;
+  }
+
+  /** The parameters that a metasurface blends but does not hold. Nothing until the patch has run. */
+  offSurface(): string[] | undefined {
+    if (!this.#started) return undefined;
+    // One whose cursor has just been moved is about to take them all.
+    const resting = [...this.#metasurfaces].filter(
+      ([node, { cursor }]) => String(cursor) === String(this.cursorOf(node)),
+    );
+    return [...new Set(resting.flatMap(([, surface]) => surface.unheld()))].toSorted();
+  }
+
+  /** Has the metasurfaces lay their values again, as they do when a patch opens. */
+  retakeSurfaces(): void {
+    for (const node of this.#metasurfaces.keys()) this.grab(node);
+    for (const address of this.patch.offSurface ?? []) this.release(address);
+  }
+
+  /** The running nodes, by identity. */
+  instances(): Map<string, Instance> {
+    return this.#scheduler().instancesByIdentity();
+  }
+
+  /** Returns a parameter to its stored value, or without an address, all of them. */
+  release(address?: string): void {
+    if (address === undefined) this.live.releaseAll();
+    else if (this.live.holder(address)) this.live.release(address);
+    else return;
+    this.#acted({ kind: 'release', address });
   }
 
   laidOver(node: string): Values | undefined {
@@ -157,9 +223,11 @@ export class Show implements Console, Conductor, ShowDevice {
         ['x', 'y'].every((axis) => live.holder(`${node}.${axis}`)?.kind === 'cue'),
       );
     }
+    if (!this.#started) for (const address of this.patch.offSurface ?? []) live.release(address);
     if (this.#resumeAt > 0) this.cues.jump(this.#resumeAt, 0);
     else if (!this.#started && this.patch.cueList?.start) this.cues.go();
-    [this.#started, this.#resumeAt] = [true, 0];
+    if (this.#resumed) this.#takeUp(this.#resumed);
+    [this.#started, this.#resumeAt, this.#resumed] = [true, 0, undefined];
     if (live.recompiles) this.#scheduler().update(live.compilable());
     live.recompiles = false;
   }
@@ -290,9 +358,23 @@ export class Show implements Console, Conductor, ShowDevice {
   }
 
   #follow(patch: Patch): void {
-    this.live.follow(patch);
+    const moves = movesBetween(flatten(this.patch, this.#catalog), flatten(patch, this.#catalog));
+    const moved = this.live.follow(patch, moves);
+    this.#fades.follow(moved);
+    rekey(this.#restless, moved);
+    const surfaces = new Map([...this.#metasurfaces].map(([id, surface]) => [moves.node(id), surface]));
     const ids = this.names().filter((id) => this.#roleOf(id) === 'metasurface' && !nodeOf(patch, id)?.bypass);
-    this.#metasurfaces = new Map(ids.map((id) => [id, this.#metasurfaces.get(id) ?? new Metasurface(this.live, id)]));
+    this.#metasurfaces = new Map(ids.map((id) => [id, surfaces.get(id) ?? new Metasurface(this.live, id)]));
+    for (const [id, surface] of this.#metasurfaces) surface.moveTo(id);
+  }
+
+  #takeUp({ values, phases }: Performance): void {
+    const { live } = this;
+    for (const address of live.changed())
+      if (live.holder(address)?.kind !== 'metasurface' && !Object.hasOwn(values, address)) live.release(address);
+    this.adopt(values);
+    const instances = this.instances();
+    for (const [identity, offset] of Object.entries(phases)) instances.get(identity)?.resumePhase(offset);
   }
 
   #roleOf(id: string): string {

@@ -12,7 +12,7 @@ async function withCount(count) {
     ball: { type: 'layout/sphere', params: { count } },
     leds: { type: 'output/leds', inputs: { source: 'noise.out', layout: 'ball.out' } },
   };
-  const { scheduler, rig } = await ours({ format: 'fieldwork', version: 1, nodes });
+  const { scheduler, rig } = await ours({ format: 'fieldwork', version: 2, nodes });
   const frame = () => {
     scheduler.frame(1 / 60);
     scheduler.painter.readings.collect(true);

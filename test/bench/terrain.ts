@@ -4,7 +4,7 @@ import { atMost, ours, pictureOf, race, requireSame } from './race';
 const COUNT = 24;
 const patchOf = (nodes, source) => ({
   format: 'fieldwork',
-  version: 1,
+  version: 2,
   nodes: { ...nodes, screen: { type: 'output/screen', inputs: { source } } },
 });
 

@@ -9,7 +9,8 @@ import { PNG } from 'pngjs';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { launchOptions } from '../../src/host/browser';
 import { folder, listen } from '../../src/host/server';
-import { hashOf, writeBundle } from '../../src/patch/bundle';
+import { writeBundle } from '../../src/patch/bundle';
+import { hashOf } from '../../src/patch/hash';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
 let home;
@@ -19,7 +20,7 @@ afterEach(() => rmSync(home, { recursive: true, maxRetries: 5 }));
 
 const patchOf = (source, more = {}, stage = [128, 64]) => ({
   format: 'fieldwork',
-  version: 1,
+  version: 2,
   title: 'Take',
   stage,
   nodes: { source, ...more, screen: { type: 'output/screen', inputs: { source: 'source.out' } } },

@@ -9,14 +9,13 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test, vi } from 'vitest';
 import { launchBrowser } from '../../src/host/browser';
-import { readArchive } from '../../src/patch/archive';
-import { openZip } from '../../src/patch/zip';
+import { readArchive } from '../support/archive';
 import { freePort } from '../support/ports';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 100 });
 const PATCH = {
   format: 'fieldwork',
-  version: 1,
+  version: 2,
   title: 'Ours',
   stage: [64, 32],
   nodes: {
@@ -234,7 +233,7 @@ test('three browsers converge, and a participant has a camera', { timeout: 240_0
   await kill();
   await button(phone, 'Room').click();
   const [download] = await Promise.all([phone.waitForEvent('download'), button(phone, 'Take my work home').click()]);
-  const { patches, assets } = await readArchive(await openZip(new Blob([readFileSync(await download.path())]), 'It'));
+  const { patches, assets } = await readArchive(readFileSync(await download.path()), 'It');
   expect(patches.map(({ patch }) => patch.nodes.rings.params.frequency)).toEqual([7]);
   expect([...assets.keys()]).toEqual([hash]);
   expect(requests.filter((url) => url.split('#')[0].includes(link.split('=')[1]))).toEqual([]);

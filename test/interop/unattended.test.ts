@@ -14,7 +14,7 @@ import { receiver } from '../support/receiver';
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
 const patchOf = (nodes, source, more = {}, params = {}) => ({
   format: 'fieldwork',
-  version: 1,
+  version: 2,
   stage: [64, 32],
   nodes: {
     ...nodes,

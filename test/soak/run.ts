@@ -10,7 +10,7 @@ const [frames, changes] = [Number(values.frames ?? 20_000), Number(values.change
 const HEAP_GROWTH = 1.1;
 const REST = {
   format: 'fieldwork',
-  version: 1,
+  version: 2,
   title: 'Rest',
   stage: [64, 32],
   nodes: { screen: { type: 'output/screen', at: [0, 0] } },

@@ -6,6 +6,7 @@ import { request as secureRequest } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { runnerImport } from 'vite';
 import { WebSocket } from 'ws';
 import { Doc } from 'yjs';
 import { openRoom } from '../../src/host/room/room';
@@ -13,6 +14,11 @@ import { folder, listen } from '../../src/host/server';
 import { connect } from '../../src/room/connection';
 import { SOCKET_PROTOCOL } from '../../src/room/protocol';
 import { SharedHistory } from '../../src/room/shared-history';
+
+/** Only Vite can gather the nodes. */
+const { catalog } = process.env.VITEST
+  ? await import('../../src/catalog')
+  : (await runnerImport('./src/catalog.ts')).module;
 
 export class TestRoom {
   home = mkdtempSync(join(tmpdir(), 'fieldwork-room-'));
@@ -23,7 +29,7 @@ export class TestRoom {
   /** It comes back on the same port. */
   async start(options = {}) {
     const app = folder('dist/app');
-    this.room = await openRoom({ folder: this.folder, host: '127.0.0.1', port: this.port, app, ...options });
+    this.room = await openRoom({ folder: this.folder, host: '127.0.0.1', port: this.port, app, catalog, ...options });
     const { handle, upgrade } = this.room.leader;
     this.site = await listen(handle, 0, { bridge: true, upgrade });
     const link = new URL(this.room.invitation.link);
@@ -80,7 +86,7 @@ export class TestRoom {
   /** Resolves once it has the patch. */
   async join(id, options = {}) {
     const doc = new Doc();
-    const member = { doc, history: new SharedHistory(doc), refusals: [], synced: false };
+    const member = { doc, history: new SharedHistory(doc, catalog), refusals: [], synced: false };
     const open = () => (member.socket = this.socket(`room/patch/${id}`, options));
     const place = {
       speaks: 'hocuspocus',

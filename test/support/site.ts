@@ -2,9 +2,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import send from 'send';
 import { build } from 'vite';
 import { threeSource } from '../../scripts/three-source';
-import { folder, listen } from '../../src/host/server';
+import { listen } from '../../src/host/server';
 
 export async function buildSite(root: string, define = {}) {
   const outDir = mkdtempSync(join(tmpdir(), 'fieldwork-site-'));
@@ -17,7 +18,11 @@ export async function buildSite(root: string, define = {}) {
     logLevel: 'error',
     build: { outDir, minify: false, rolldownOptions },
   });
-  const site = await listen(folder(outDir), 0);
+  // Without the app's policy: these pages have inline styles, and hydra needs eval.
+  const site = await listen(
+    (request, response) => send(request, request.url.split('?')[0], { root: outDir }).pipe(response),
+    0,
+  );
   const close = () => {
     site.close();
     rmSync(outDir, { recursive: true });

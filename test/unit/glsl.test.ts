@@ -8,6 +8,7 @@ import { outline } from '../../src/glsl/outline';
 import { withWholePowers } from '../../src/glsl/powers';
 import { preprocess } from '../../src/glsl/preprocess';
 import { textOf, tokenize } from '../../src/glsl/tokens';
+import { readParam } from '../../src/node/params';
 
 const tight = (text) => text.replace(/\s+/g, '');
 const faultOf = (code, type = 'code/glsl') => catalog.get(type).specialise({ code }).fault;
@@ -130,4 +131,38 @@ test('no damage to a shader makes its reader throw', () => {
       { seed: 7, numRuns: 500 },
     );
   }
+});
+
+const inputsOf = (code) => catalog.get('code/glsl').specialise({ code }).inputs;
+
+test('a default beyond 0 to 1 is kept, and gets a slider for each part', () => {
+  const { rect, tint, plain } = inputsOf(
+    `uniform vec4 rect = vec4(-1, -0.5, 2, 1);\nuniform vec3 tint = vec3(4, 2, 1);\nuniform vec4 plain = vec4(1, 0, 0, 1);\n${MAIN}`,
+  );
+  expect([rect, tint].map((port) => readParam(port, undefined).value)).toEqual([
+    [-1, -0.5, 2, 1],
+    [4, 2, 1, 1],
+  ]);
+  expect([rect.numbers, plain.numbers, plain.default]).toEqual([{ slider: [-4, 4] }, undefined, '#ff0000']);
+});
+
+test('no slip of one letter on a uniform line hides a knob, unless it is in the name', () => {
+  const lines = [
+    'uniform float waves = 6.0; // 1..20',
+    'uniform vec3 shift = vec3(1.0, 0.5, 0.2);',
+    'uniform field source;',
+  ];
+  const hidden = lines.flatMap((line, at) => {
+    const name = /\w+(?= =|;$)/.exec(line.replace(/ = .*/, ' ='));
+    const slips = [...line.replace(/ \/\/.*/, '')].flatMap((letter, place) =>
+      ['', letter + letter].map((typed) => [place, line.slice(0, place) + typed + line.slice(place + 1)]),
+    );
+    return slips
+      .filter(([place]) => place < name.index || place >= name.index + name[0].length)
+      .map(([, typo]) => typo)
+      .filter((typo) =>
+        ['waves', 'shift', 'source'].some((knob) => !inputsOf([...lines.with(at, typo), MAIN].join('\n'))[knob]),
+      );
+  });
+  expect(hidden).toEqual([]);
 });

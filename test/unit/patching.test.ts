@@ -23,6 +23,8 @@ function bench(nodes, more) {
     opened: { value: 1 },
     scope: { value: '' },
     selection: { value: [] },
+    catalog,
+    identityOf: (id) => id,
     noteKey: (id) => id,
     select: (ids) => (session.selection.value = ids),
     edit: (edit) => history.edit(edit),

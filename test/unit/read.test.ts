@@ -1,6 +1,7 @@
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { hashOf, readBundle, writeBundle } from '../../src/patch/bundle';
+import { readBundle, writeBundle } from '../../src/patch/bundle';
+import { hashOf } from '../../src/patch/hash';
 import { LIMITS } from '../../src/patch/limits';
 import { readPatch } from '../../src/patch/read';
 import { writePatch } from '../../src/patch/write';
@@ -17,7 +18,8 @@ describe('a file that is not a good patch is refused with its cause', () => {
     ['', /p\.json is empty/],
     ['<svg/>', /not a Fieldwork patch/],
     ['{"nodes": []}', /not a Fieldwork patch/],
-    [text.replace('"version": 1', '"version": 2'), /newer Fieldwork/],
+    [text.replace('"version": 2', '"version": 3'), /newer Fieldwork/],
+    [text.replace('"version": 2', '"version": 0'), /version must be a whole number from 1 to 2/],
     [text.replace('"scale": 4', '"scale": 4;'), /not valid JSON at line 12: invalid character ';'/],
     [text.replace('4', '1e999'), /"scale" is Infinity/],
     [JSON.stringify({ ...good, nodes: [] }), /nodes must be an object/],
@@ -63,7 +65,7 @@ test('a patch is written in one order, whatever its history', () => {
     { type: 'x', params: { p: 1, q: 2 } },
     { at: [0, 0], type: 'y' },
   ];
-  const other = { nodes: { b, a: { params: { q: 2, p: 1 }, type: 'x' } }, version: 1, format: 'fieldwork' };
+  const other = { nodes: { b, a: { params: { q: 2, p: 1 }, type: 'x' } }, version: 2, format: 'fieldwork' };
   expect(writePatch(other)).toBe(writePatch(patchOf({ a, b })));
 });
 

@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as Y from 'yjs';
+import { catalog } from '../../src/catalog';
 import { connect, removeNodes, setListed, setParam } from '../../src/patch/edits';
 import { LIMITS } from '../../src/patch/limits';
 import { acceptPatch, readPatch } from '../../src/patch/read';
@@ -23,8 +24,8 @@ const START = patchOf(
 /** Two people who hear of each other only when they `meet`. */
 function pair(patch = START) {
   const docs = [new Y.Doc(), new Y.Doc()];
-  new PatchDocument(docs[0]).write({}, patch);
-  const [ana, ben] = docs.map((doc) => new SharedHistory(doc));
+  new PatchDocument(docs[0]).write({}, patch, catalog);
+  const [ana, ben] = docs.map((doc) => new SharedHistory(doc, catalog));
   const meet = () => {
     for (const [from, to] of [docs, docs.toReversed()]) Y.applyUpdate(to, Y.encodeStateAsUpdate(from));
     for (const one of [ana, ben]) one.catchUp();

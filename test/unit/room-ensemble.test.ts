@@ -101,6 +101,17 @@ describe('screens in a room', () => {
     for (const { show, scheduler } of screens) expect([show.cue, Math.round(scheduler.seconds)]).toEqual([0, 3]);
   });
 
+  test.each([undefined, 'meter.vector'])('releasing live values (%s) releases them everywhere', (address) => {
+    const { join, run } = network();
+    const screens = [join(), join()];
+    const live = () => (run(0.5), screens.map(({ show }) => show.live.changed().length));
+    run(4);
+    screens[0].show.recall('high', 0);
+    expect(live()).toEqual([1, 1]);
+    screens[1].show.release(address);
+    expect(live()).toEqual([0, 0]);
+  });
+
   test('under a lock, the leader keeps time and a participant’s cue is taken back', () => {
     const { join, run, state } = network();
     const guest = join();

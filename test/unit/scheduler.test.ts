@@ -45,7 +45,7 @@ test('turning a knob and running on create nothing on the GPU', () => {
   expect(gpu.draws.findLast(({ target }) => target).uniforms.noise1_scale).toBe(19);
 });
 
-test('state is kept across edits, even while unwired, and dropped with its node or its patch', () => {
+test('state is kept across edits, even while unwired, and dropped with its patch, or at a restart once its node has gone', () => {
   const { gpu, edit, run, scheduler } = rig(loop());
   const held = new Set(gpu.targets);
   edit(({ nodes }) => (nodes.screen.inputs.source = 'noise.out'));
@@ -55,7 +55,10 @@ test('state is kept across edits, even while unwired, and dropped with its node 
   run(5);
   expect([...gpu.targets].filter((target) => held.has(target))).toEqual([]);
   edit((patch) => (patch.nodes = { screen: { type: 'output/screen' } }));
-  expect([gpu.targets.size, gpu.programs.size]).toEqual([0, 1]);
+  expect([gpu.targets.size, gpu.programs.size]).toEqual([2, 1]);
+  scheduler.restart();
+  edit((patch) => (patch.stage = [8, 8]));
+  expect(gpu.targets.size).toBe(0);
 });
 
 test('the last good plan draws until the next has compiled', () => {

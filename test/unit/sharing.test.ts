@@ -10,17 +10,18 @@ import { plugIn } from '../../src/editor/library/plug-in';
 import { tell } from '../../src/editor/library/wording';
 import { isLoopback } from '../../src/io/offline';
 import { surplus } from '../../src/io/versions';
-import { readArchive, writeArchive } from '../../src/patch/archive';
-import { hashOf, readBundle, writeBundle } from '../../src/patch/bundle';
+import { writeArchive } from '../../src/patch/archive';
+import { readArchive } from '../support/archive';
+import { readBundle, writeBundle } from '../../src/patch/bundle';
+import { hashOf, hashOfPatch } from '../../src/patch/hash';
 import { removeNodes } from '../../src/patch/edits';
 import { LIMITS } from '../../src/patch/limits';
 import { isLink, readLink, writeLink } from '../../src/patch/link';
 import { carry } from '../../src/patch/png';
 import { acceptPatch } from '../../src/patch/read';
-import { descend, revert } from '../../src/patch/remix';
-import { openZip } from '../../src/patch/zip';
+import { descend, revert, withParent } from '../../src/patch/remix';
 
-const patchOf = (nodes, more = {}) => ({ format: 'fieldwork', version: 1, nodes, ...more });
+const patchOf = (nodes, more = {}) => ({ format: 'fieldwork', version: 2, nodes, ...more });
 const examples = readdirSync('patches').filter((file) => file.endsWith('.json'));
 const PIECE = patchOf({ noise: { type: 'generator/noise', at: [0, 0] } }, { title: 'Été 🌊', author: 'Ada' });
 const picture = new Blob(['pixels'], { type: 'image/png' });
@@ -85,8 +86,8 @@ describe('a library zip', () => {
     { patch: PIECE, savedAt: 5, received: true, versions },
     { patch: PIECE, savedAt: 6, binned: true, versions: [] },
   ];
-  const written = async () => (await writeArchive({ patches, assets: new Map([[hash, picture]]) })).zip;
-  const read = async (zip) => readArchive(await openZip(new Blob([zip]), 'all.zip'));
+  const written = async () => (await writeArchive(patches, async () => picture)).zip;
+  const read = async (zip) => readArchive(zip, 'all.zip');
   const repacked = async (change) => {
     const files = unzipSync(new Uint8Array(await (await written()).arrayBuffer()));
     change(files);
@@ -112,27 +113,41 @@ describe('a library zip', () => {
   test.each([
     [100, /damaged/],
     [2 ** 30 + 1, /unpacks to 1,025 MB; the limit is 1,024 MB/],
-  ])('is refused if a file of two million bytes claims to be %i', async (claim, message) => {
+  ])('refuses a file of two million bytes that claims to be %i', async (claim, message) => {
     const big = [new Uint8Array(2e6), { level: claim > 100 ? 0 : 6 }];
     const zip = Buffer.from(await repacked((files) => (files[`assets/${hash}`] = big)));
     zip.writeUInt32LE(claim, zip.lastIndexOf(`folder/assets/${hash}`) - 46 + 24);
-    await expect(read(zip)).rejects.toThrow(message);
+    const { faults, assets = new Map() } = await read(zip).catch((error) => ({ faults: [error.message] }));
+    expect([faults, assets.size]).toEqual([[expect.stringMatching(message)], 0]);
   });
 });
 
 describe('a remix', () => {
   const remix = (source, edit = () => {}) => produce(source, (draft) => void (descend(draft, source), edit(draft)));
 
-  test('carries one parent, and names the nearest fifty', () => {
-    let patch = PIECE;
-    for (let nth = 1; nth <= 60; nth++) patch = remix(patch, (draft) => (draft.title = `No. ${nth}`));
-    expect([patch.ancestry.length, patch.ancestry[0]]).toEqual([50, { title: 'No. 59', author: 'Ada' }]);
-    expect([patch.parent.title, patch.parent.parent]).toEqual(['No. 59', undefined]);
+  test('holds only the credits and the hash of each of the nearest fifty', () => {
+    let [patch, parent] = [PIECE];
+    for (let nth = 1; nth <= 60; nth++) patch = remix((parent = patch), (draft) => (draft.title = `No. ${nth}`));
+    const nearest = { title: 'No. 59', author: 'Ada', hash: hashOfPatch(parent) };
+    expect([patch.ancestry.length, patch.ancestry[0], patch.parent]).toEqual([50, nearest, undefined]);
   });
 
-  test('of the most deeply nested patch can be opened again', () => {
+  test('knows its parent in any order of keys, and from any other patch', () => {
+    const reordered = Object.fromEntries(Object.entries({ ...PIECE, version: 1 }).toReversed());
+    expect(hashOfPatch(reordered)).toBe(hashOfPatch(PIECE));
+    expect(hashOfPatch({ ...PIECE, title: 'Other' })).not.toBe(hashOfPatch(PIECE));
+  });
+
+  test('of version 1 keeps the parent that it carries, and gains its hash', () => {
+    const parent = { ...PIECE, version: 1 };
+    const old = { ...parent, ancestry: [{ author: 'Ada' }, { author: 'Bo' }], parent };
+    const ancestry = [{ author: 'Ada', hash: hashOfPatch(parent) }, { author: 'Bo' }];
+    expect(acceptPatch(old, '')).toEqual({ ...old, version: 2, ancestry });
+  });
+
+  test('can carry the most deeply nested parent', () => {
     const deep = acceptPatch({ ...PIECE, more: JSON.parse('['.repeat(31) + ']'.repeat(31)) }, '');
-    expect(acceptPatch(remix(deep), '').parent).toEqual(deep);
+    expect(acceptPatch(withParent(remix(deep), deep), '').parent).toEqual(deep);
   });
 
   test('drops media that only its parent uses', () => {
@@ -145,7 +160,6 @@ describe('a remix', () => {
       ...PIECE,
       author: 'Bo',
       ancestry: patch.ancestry,
-      parent: PIECE,
     });
   });
 

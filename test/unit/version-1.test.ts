@@ -6,9 +6,8 @@ import { catalog } from '../../src/catalog';
 import { compile } from '../../src/compile/compile';
 import { MasterCopy } from '../../src/host/room/master-copy';
 import { readParam } from '../../src/node/params';
-import { readArchive } from '../../src/patch/archive';
+import { readArchive } from '../support/archive';
 import { readPatch } from '../../src/patch/read';
-import { openZip } from '../../src/patch/zip';
 
 const stored = (name) => readFileSync(`test/fixtures/version-1/${name}`);
 const everyNode = readPatch(String(stored('every-node.json')), 'It');
@@ -31,7 +30,7 @@ test('a parameter that a patch leaves out still has the default that this one sp
 });
 
 test('a library comes back with its patches, versions, bin, pictures and media', async () => {
-  const { patches, assets } = await readArchive(await openZip(new Blob([stored('library.zip')]), 'It'));
+  const { patches, assets } = await readArchive(stored('library.zip'), 'It');
   const titles = ['A remix', 'In the bin', 'Garden', 'Choreography', 'Cosmoscope', 'Every node'];
   expect(patches.map(({ patch }) => patch.title)).toEqual(titles);
   expect(patches.flatMap(({ patch }) => complaints(patch))).toEqual([]);

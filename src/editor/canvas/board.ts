@@ -15,6 +15,11 @@ import { fit, listenToWheel, reveal, zoom } from './zoom';
 
 export type Client = { clientX: number; clientY: number };
 
+export interface Landing {
+  place: Pair;
+  onto?: End;
+}
+
 export class Board {
   readonly canvas = document.createElement('canvas');
   readonly cards: ReadonlySignal<Card[]>;
@@ -64,7 +69,8 @@ export class Board {
     let shown = { place: '', patch: session.patch.peek() };
     effect(() => {
       const [place, patch] = [`${session.opened.value}/${session.scope.value}`, session.patch.value];
-      this.#fitting = place !== shown.place || (this.#fitting && patch === shown.patch);
+      // While another view is up, the canvas has no size to fit, and the fitting waits for it.
+      this.#fitting = place !== shown.place || (this.#fitting && (patch === shown.patch || !canvas.isConnected));
       shown = { place, patch };
       view.show(this.cards.value, session.selection.value, monitor.idle.value, fusion.value);
       if (this.#fitting) untracked(() => fit(view));
@@ -129,6 +135,13 @@ export class Board {
     if (over && !this.nodeAt(event)) return this.placeOf(event);
     const [x, y] = this.placeOf(over ? event : this.#middle());
     return freePlace(this.cards.value, [x - CARD.width / 2, y - CARD.head]);
+  }
+
+  /** Where something that is dropped or pasted goes, with the wire that it lands on, if any. */
+  landing(event: Client | undefined = this.#gestures.hover): Landing {
+    const isClear =
+      event && document.elementFromPoint(event.clientX, event.clientY) === this.canvas && !this.nodeAt(event);
+    return { place: this.place(event), onto: isClear ? this.wireAt(event) : undefined };
   }
 
   #middle(): Client {

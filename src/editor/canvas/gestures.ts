@@ -87,6 +87,8 @@ export class Gestures {
 
   #down(event: PointerEvent): void {
     const view = this.#view;
+    // A finger that was lifted while a menu covered the graph may never have been heard to go.
+    if (event.isPrimary) this.#fingers.clear();
     if (event.pointerType === 'touch') this.#fingers.set(event.pointerId, event);
     if (!event.isPrimary) return this.cancel();
     if (event.button > 1) return;
@@ -94,6 +96,7 @@ export class Gestures {
     view.canvas.focus({ preventScroll: true });
     getSelection()?.removeAllRanges();
     [this.#press, this.#moved] = [event, false];
+    // iOS sends no contextmenu.
     if (event.pointerType === 'touch') this.#holding = setTimeout(() => this.#menu(event), HOLD_MILLISECONDS);
     // litegraph looks only among the nodes that were last drawn.
     view.paint();

@@ -59,9 +59,18 @@ export function outcomesOf(view: View, hands: Hands, offerNodes: OfferNodes): Om
     },
     open: (event, node, knob) => {
       if (!node) offerNodes(event);
-      else if (knob) turn(hands, node.id, knob, undefined);
+      else if (knob) typeInto(hands, `${node.id}.${knob}`);
       else if (node.card.role === 'subpatch') nesting.enter(node.id);
       else if (node.card.outputs.length > 0) viewing.large.value = true;
     },
   };
+}
+
+/** Opens the inspector's box for a number. */
+function typeInto({ viewing }: Hands, address: string): void {
+  viewing.tab.value = 'Inspector';
+  setTimeout(() => {
+    const slider = document.querySelector<HTMLElement>(`.inspector [data-target="${CSS.escape(address)}"]`);
+    slider?.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
+  });
 }

@@ -80,17 +80,21 @@ export class View extends LGraphCanvas<CardNode> {
     return this.graph.getNodeOnPos(x, y, this.visible_nodes, margin) ?? undefined;
   }
 
-  /** The input of a wire that passes within `reach` of a place, and does not touch the node `except`. */
+  /** The input of the nearest wire that passes within `reach` of a place, and does not touch the node `except`. */
   wireAt([x, y]: Pair, reach: number, except?: string): End | undefined {
     const { ctx: pen } = this;
     pen.save();
     pen.resetTransform();
-    pen.lineWidth = (2 * reach) / Math.min(1, this.ds.scale);
-    const found = this.#wires.findLast(
-      ({ path, from, to }) => from !== except && to.node !== except && pen.isPointInStroke(path, x, y),
-    );
+    let near = this.#wires.filter(({ from, to }) => from !== except && to.node !== except);
+    let found: End | undefined;
+    // A path gives no distance, so the stroke is narrowed until the last wire drops out.
+    for (let pixels = reach; pixels >= 1 && near.length > 0; pixels--) {
+      pen.lineWidth = (2 * pixels) / Math.min(1, this.ds.scale);
+      near = near.filter(({ path }) => pen.isPointInStroke(path, x, y));
+      found = near.at(-1)?.to ?? found;
+    }
     pen.restore();
-    return found?.to;
+    return found;
   }
 
   isRead(node: string): boolean {

@@ -30,6 +30,7 @@ export function zoom(view: View, about: Client, factor: number): void {
 export function fit(view: View, ids?: readonly string[]): void {
   const nodes = ids?.flatMap((id) => view.graph.node(id) ?? []) ?? view.graph.nodes;
   const { width, height } = view.canvas.getBoundingClientRect();
+  if (width === 0) return;
   const span = (axis: 0 | 1): [number, number] =>
     nodes.length === 0
       ? [0, 0]
@@ -49,7 +50,7 @@ export function reveal(view: View, id: string): void {
   const node = view.graph.node(id);
   const { width, height } = view.canvas.getBoundingClientRect();
   const { offset, scale } = view.ds;
-  if (!node) return;
+  if (!node || width === 0) return;
   for (const [axis, side] of [
     [0, width],
     [1, height],

@@ -1,11 +1,14 @@
 // A shader from outside becomes a node.
+import { plainDefinition } from '../../compile/definitions';
 import { isShader, listenerType, shaderNode, type ShaderNode } from '../../glsl/isf/files';
 import type { Catalog } from '../../node/definition';
 import { addNode, connect } from '../../patch/edits';
-import { FORMAT, type Pair } from '../../patch/schema';
+import { FORMAT } from '../../patch/schema';
 import { COLUMN_GAP } from '../arrange';
+import type { Landing } from '../canvas/board';
 import { CARD } from '../cards';
 import { plugIn } from '../library/plug-in';
+import { putOnWire, seatOn } from '../moves/rewiring';
 import type { Session } from '../session';
 
 interface Bench {
@@ -14,22 +17,29 @@ interface Bench {
 }
 
 /** False if the text is no shader. Copied nodes may hold one, and are not. */
-export function pasteShader(bench: Bench, text: string, place: Pair): boolean {
+export function pasteShader(bench: Bench, text: string, landing: Landing): boolean {
   if (!isShader(text) || text.includes(`"${FORMAT}"`)) return false;
-  addShader(bench, shaderNode(bench.catalog, undefined, text), place);
+  addShader(bench, shaderNode(bench.catalog, undefined, text), landing);
   return true;
 }
 
-/** One that listens comes with a sound node, which opens no microphone until it is asked to. */
-export function addShader({ session, catalog }: Bench, { node, sounds }: ShaderNode, place: Pair): string | undefined {
+/** One that listens comes with a sound node, which opens no microphone until it is asked to. A filter goes onto a wire. */
+export function addShader(
+  { session, catalog }: Bench,
+  { node, sounds }: ShaderNode,
+  { place, onto }: Landing,
+): string | undefined {
   const [before, scope] = [session.patch.value, session.scope.value];
-  const [x, y] = [Math.round(place[0]), Math.round(place[1])];
+  const definition = plainDefinition(catalog, node);
+  const seat = onto && definition && seatOn(before, catalog, onto, node, definition);
+  const [x, y] = [Math.round(place[0] - (seat ? CARD.width / 2 : 0)), Math.round(place[1] - (seat ? CARD.head : 0))];
   session.editAndSelect((patch) => {
     const id = addNode(patch, { ...node, at: [x, y] }, scope);
     const listener = { type: listenerType(catalog), at: [x - CARD.width - COLUMN_GAP, y] as const };
     const sound = sounds.size > 0 ? addNode(patch, listener, scope) : '';
     for (const [port, output] of sounds) connect(patch, `${sound}.${output}`, id, port);
-    plugIn(patch, catalog, id, []);
+    if (seat) putOnWire(patch, onto, id, seat);
+    else plugIn(patch, catalog, id, []);
     return [id];
   });
   return session.patch.value === before ? undefined : session.selection.value[0];

@@ -16,7 +16,8 @@ interface Props {
   oneLine: boolean;
   fault: Notice | undefined;
   locked: boolean;
-  change(text: string, gesture: Gesture): void;
+  /** `base` is the text that it was typed over. */
+  change(text: string, gesture: Gesture, base: string): void;
 }
 
 const PAUSE_MILLISECONDS = 400;
@@ -25,6 +26,9 @@ export function CodeBox({ label, value, oneLine, fault, locked, change }: Props)
   const host = useRef<HTMLDivElement>(null);
   const visit = useRef<{ waiting?: string; timer?: ReturnType<typeof setTimeout> }>({});
   const [mirror, setMirror] = useState<Mirror | 'unloaded'>();
+  /** The text as it was before the typing that is waiting. */
+  const base = useRef(value);
+  const [runs, setRuns] = useState(0);
   const [large, setLarge] = useState(false);
   const loaded = mirror === 'unloaded' ? undefined : mirror;
   const line = fault?.at?.line;
@@ -33,7 +37,11 @@ export function CodeBox({ label, value, oneLine, fault, locked, change }: Props)
     const { waiting, timer } = visit.current;
     clearTimeout(timer);
     visit.current.waiting = undefined;
-    if (waiting !== undefined) change(waiting, visit.current);
+    if (waiting === undefined) return;
+    const before = base.current;
+    base.current = waiting;
+    change(waiting, visit.current, before);
+    setRuns((count) => count + 1);
   };
   const typed = (text: string): void => {
     clearTimeout(visit.current.timer);
@@ -57,7 +65,12 @@ export function CodeBox({ label, value, oneLine, fault, locked, change }: Props)
       made?.dispose();
     };
   }, []);
-  useEffect(() => void (visit.current.waiting === undefined && loaded?.show(value)), [loaded, value]);
+  useLayoutEffect(() => {
+    if (!loaded || visit.current.waiting !== undefined) return;
+    // The editor has one kind of line break.
+    base.current = value.replace(/\r\n?/g, '\n');
+    loaded.show(value);
+  }, [loaded, value, runs]);
   useEffect(() => loaded?.mark(line, locked), [loaded, line, locked]);
 
   useLayoutEffect(() => {

@@ -2,7 +2,7 @@
 import { FRAGMENT, VERTEX, checkLength, shaderNode } from '../../glsl/isf/files';
 import { fileName } from '../../glsl/isf/shader';
 import { Refusal } from '../../patch/refusal';
-import type { Pair } from '../../patch/schema';
+import type { Landing } from '../canvas/board';
 import { textOf } from '../files';
 import { sayRefusal } from '../overlays';
 import type { Workbench } from '../workbench';
@@ -12,7 +12,8 @@ import { addShader } from './adding';
 const STEP = 220;
 
 /** Each .fs becomes a node, and takes its .vs and its images from among the others. The rest are dropped one by one. */
-export async function dropFiles(bench: Workbench, dropped: readonly File[], [x, y]: Pair): Promise<void> {
+export async function dropFiles(bench: Workbench, dropped: readonly File[], landing: Landing): Promise<void> {
+  const [x, y] = landing.place;
   const { session, catalog, files } = bench;
   const opened = session.opened.value;
   const rest = new Set(dropped);
@@ -29,7 +30,8 @@ export async function dropFiles(bench: Workbench, dropped: readonly File[], [x, 
     try {
       const shader = shaderNode(catalog, file.name, await codeOf(file), vertex && (await codeOf(vertex)));
       if (opened !== session.opened.value) return;
-      const id = addShader(bench, shader, [x, y + STEP * placed++]);
+      const id = addShader(bench, shader, placed === 0 ? landing : { place: [x, y + STEP * placed] });
+      placed++;
       for (const [port, path] of shader.imports) {
         const image = take((name) => name === fileName(path).toLowerCase());
         if (id && image) await files.attach(image, port, () => id);

@@ -15,6 +15,7 @@ import { tags } from '@lezer/highlight';
 import { PROVIDED } from '../../glsl/fused';
 import { BUILT_IN, KEYWORD, QUALIFIER, TYPE } from '../../glsl/words';
 import { LONGEST_CODE } from '../../node/params';
+import { textChanges } from '../../patch/text';
 
 export interface MirrorOptions {
   label: string;
@@ -27,7 +28,7 @@ export interface MirrorOptions {
 }
 
 export interface Mirror {
-  /** Takes text that has changed elsewhere, as by undo. */
+  /** Takes text that has changed elsewhere, as by undo or in a room. */
   show(text: string): void;
   mark(faultyLine: number | undefined, locked: boolean): void;
   goTo(line: number): void;
@@ -96,10 +97,12 @@ export function createMirror(host: HTMLElement, { label, text, oneLine, typed, r
   });
   const startOf = (line: number): number => view.state.doc.line(Math.min(line, view.state.doc.lines)).from;
   return {
-    show: (insert) => {
-      if (view.state.toText(insert).eq(view.state.doc)) return;
+    show: (shown) => {
+      // Only what differs is replaced, so that the cursor stays where it is.
+      const changes = textChanges(view.state.doc.toString(), view.state.toText(shown).toString());
+      if (changes.length === 0) return;
       const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, annotations });
+      view.dispatch({ changes, annotations });
     },
     mark: (line, locked) => {
       const faulty = EditorView.decorations.compute(['doc'], ({ doc }) =>

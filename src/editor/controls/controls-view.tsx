@@ -11,6 +11,7 @@ import { Messages } from '../panels/messages';
 import { IconButton } from '../panels/parts';
 import { Stage } from '../panels/stage';
 import { roomButton } from '../room-door';
+import { LiveChip } from '../show/live-chip';
 import type { Workbench } from '../workbench';
 import { exposedOf } from './exposed';
 import { Mutator } from './mutator';
@@ -97,6 +98,7 @@ export function ControlsView({ bench, commands }: Props): VNode {
             <button class="go" disabled={mutator.addresses(groups).length === 0} onClick={() => mutator.mutate(groups)}>
               <Dices size={17} /> Mutate
             </button>
+            <LiveChip session={session} show={bench.show} monitor={monitor} />
             {stepper('undo', Undo2)}
             {stepper('redo', Redo2)}
           </footer>

@@ -29,6 +29,8 @@ export function canMutate({ inputs, outputs, role, buffers, create }: Definition
 /** Gives what a patch would store. */
 export function mutated(port: Port, value: Plain, random: Random): unknown {
   if (port.kind === 'number') return stepped(value as number, port, random);
+  const range = port.kind === 'colour' && port.numbers;
+  if (range) return (value as Colour).map((part) => stepped(part, range, random));
   // A flat picture shows nothing of z.
   if (port.kind === 'vector')
     return (value as Vector).map((part, axis) => (axis < 2 ? stepped(part, port, random) : part));

@@ -1,7 +1,7 @@
 // The Mutate button's work: one undo step, or in show mode, live values that it can take back itself.
 import { batch, effect, signal } from '@preact/signals';
 import { splitAddress } from '../../patch/score';
-import { turn } from '../show/turn';
+import { storeBeforeEdit, turn } from '../show/turn';
 import type { Workbench } from '../workbench';
 import type { Group } from './exposed';
 import { canMutate, mutated } from './mutate';
@@ -36,6 +36,7 @@ export class Mutator {
       const port = show.live.port(address);
       if (port) look.set(address, mutated(port, show.live.value(address), Math.random));
     }
+    storeBeforeEdit(this.#bench, [...look.keys()]);
     const before = this.#set(look);
     if (session.locked.value) [this.#done.value, this.#undone.value] = [[...this.#done.value, before], []];
   }

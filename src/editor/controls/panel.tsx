@@ -7,7 +7,7 @@ import { inOrder } from '../../patch/score';
 import { Control } from '../inspector/control';
 import { NoticeRow } from '../inspector/node-panel';
 import { SurfacePad } from '../show/pad';
-import { turn } from '../show/turn';
+import { retype, turn } from '../show/turn';
 import { definitionOf } from '../wires';
 import { labelOf, nameOf } from '../words';
 import type { Workbench } from '../workbench';
@@ -105,6 +105,7 @@ function Row(props: { bench: Workbench; id: string; title: string; name: string;
           address={address}
           value={port.kind === 'asset' ? (patch.assets?.[String(value)]?.name ?? '') : value}
           change={(next, gesture) => turn(bench, id, name, next, gesture)}
+          retype={(...typing) => retype(bench, id, name, ...typing)}
           press={press}
         />
       </div>

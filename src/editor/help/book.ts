@@ -1,7 +1,8 @@
 // The examples' ingredients, which lie outside the program and are loaded when help is first asked for.
 import { definitionFor } from '../../compile/definitions';
 import type { Catalog } from '../../node/definition';
-import { hashOf, type Bundle } from '../../patch/bundle';
+import type { Bundle } from '../../patch/bundle';
+import { hashOf } from '../../patch/hash';
 import { Refusal } from '../../patch/refusal';
 import type { Patch, PatchNode } from '../../patch/schema';
 import { exampleOf, type Recipe, type Stock } from './example';

@@ -66,6 +66,7 @@ function valueFacts(port: Port): (string | false)[] {
   if (!('default' in port) || port.kind === 'field' || port.default === '') return [nounOf(port)];
   if (typeof port.default === 'string')
     return [nounOf(port), port.default.length <= LONGEST_DEFAULT && `default ${port.default}`];
+  if (port.kind === 'colour' && port.numbers) return [`default ${port.default.join(', ')}`];
   if (!('slider' in port)) return [`default ${formatValue(port.default)}`];
   const { min, max, slider, unit } = port;
   const hard = [

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Notice } from '../../node/devices';
 import { quote } from '../../node/params';
-import type { Port } from '../../node/ports';
+import type { Port, Range } from '../../node/ports';
 import { formatColour, parseColour, type Colour, type Value, type Vector } from '../../node/values';
 import type { Gesture } from '../../patch/history';
 import { CodeBox } from '../code/code-box';
@@ -20,6 +20,8 @@ export interface ControlProps {
   value: Value;
   /** Takes what the patch will store. */
   change(stored: unknown, gesture?: Gesture): void;
+  /** Takes text that was typed over `base`, which others may have changed meanwhile. */
+  retype(base: string, text: string, gesture: Gesture): void;
   /** Fires a trigger, or chooses a file. */
   press(): void;
   /** For code: what is wrong with it, and whether it may be changed. */
@@ -59,7 +61,11 @@ export function Control(props: ControlProps): VNode {
       );
     case 'colour':
     case 'field':
-      return <ColourControl {...props} />;
+      return port.kind === 'colour' && port.numbers ? (
+        <FourNumbers {...props} range={port.numbers} />
+      ) : (
+        <ColourControl {...props} />
+      );
     case 'boolean':
       return (
         <input
@@ -84,11 +90,13 @@ export function Control(props: ControlProps): VNode {
           ))}
         </select>
       );
-    case 'text':
+    case 'text': {
+      const typed = (text: string, gesture: Gesture, base: string): void =>
+        port.code || port.multiline ? props.retype(base, text, gesture) : change(text, gesture);
       if (port.code) {
         const { fault, locked = false } = props;
         const oneLine = port.code === 'line';
-        return <CodeBox key={address} {...{ label, change, fault, locked, oneLine }} value={value as string} />;
+        return <CodeBox key={address} {...{ label, fault, locked, oneLine }} change={typed} value={value as string} />;
       }
       return port.table ? (
         <button class="wide" onClick={press}>
@@ -98,11 +106,12 @@ export function Control(props: ControlProps): VNode {
         <TextBox
           label={label}
           value={value as string}
-          change={change}
+          change={typed}
           multiline={port.multiline}
           takes={port.patient ? 'on leaving' : port.rate === 'structural' ? 'after a pause' : 'at once'}
         />
       );
+    }
     case 'asset':
       return (
         <button class="wide" aria-label={`${label}: ${value || 'choose'}`} onClick={press}>
@@ -122,6 +131,23 @@ export function Control(props: ControlProps): VNode {
         </button>
       );
   }
+}
+
+function FourNumbers({ label, address, value, change, range }: ControlProps & { range: Range }): VNode {
+  return (
+    <div class="four">
+      {(value as Colour).map((part, axis) => (
+        <Slider
+          label={`${label} ${'xyzw'[axis]}`}
+          prefix={'xyzw'[axis]}
+          target={`${address}.${'rgba'[axis]}`}
+          value={part}
+          range={range}
+          change={(next, gesture) => change((value as Colour).with(axis, next), gesture)}
+        />
+      ))}
+    </div>
+  );
 }
 
 function ColourControl({ label, address, value, change }: ControlProps): VNode {

@@ -12,7 +12,7 @@ import type { Holder } from '../../show/live';
 import type { Monitor } from '../monitor';
 import { below, showMenu } from '../overlays';
 import { IconButton, SocketMark } from '../panels/parts';
-import { turn } from '../show/turn';
+import { retype, turn } from '../show/turn';
 import { kindAt, sourceOf, type End } from '../wires';
 import { spaced } from '../../node/names';
 import { formatValue, labelOf, nameOf } from '../words';
@@ -27,6 +27,8 @@ interface Props {
   name: string;
   /** Absent for a wire to an input that the node does not have. */
   port: Port | undefined;
+  /** Why it does nothing just now. */
+  idle: string | undefined;
 }
 
 const HOLDERS: Record<Holder['kind'], string> = {
@@ -38,7 +40,7 @@ const HOLDERS: Record<Holder['kind'], string> = {
   metasurface: 'Surface',
 };
 
-export function InputRow({ inspecting, id, node, name, port }: Props): VNode {
+export function InputRow({ inspecting, id, node, name, port, idle }: Props): VNode {
   const { session, monitor, files, patching, show } = inspecting;
   const end: End = { side: 'input', node: id, name };
   const label = labelOf(name, port);
@@ -66,7 +68,7 @@ export function InputRow({ inspecting, id, node, name, port }: Props): VNode {
   const source = from && nodeOf(session.patch.value, from.node);
 
   return (
-    <div class="input" data-input={name}>
+    <div class={idle ? 'input idle' : 'input'} data-input={name}>
       {port ? (
         <button
           class={`quiet icon plug ${from || port?.socket || node.exposed?.includes(name) ? '' : 'unused'}`}
@@ -92,6 +94,7 @@ export function InputRow({ inspecting, id, node, name, port }: Props): VNode {
               address={address}
               value={shown}
               change={change}
+              retype={(...typing) => retype(inspecting, id, name, ...typing)}
               press={press}
               fault={monitor.notices.value.get(id)?.find(({ at }) => at?.input === name)}
               locked={session.locked.value}
@@ -101,7 +104,7 @@ export function InputRow({ inspecting, id, node, name, port }: Props): VNode {
                 class="chip"
                 aria-label={`Release ${label} from ${HOLDERS[holder.kind]}`}
                 title="It holds this value. Release it, to return to the stored one."
-                onClick={() => show.live.release(address)}
+                onClick={() => show.release(address)}
               >
                 {HOLDERS[holder.kind]} <X size={11} />
               </button>
@@ -139,6 +142,7 @@ export function InputRow({ inspecting, id, node, name, port }: Props): VNode {
             )}
           </div>
         )}
+        {idle && <small>{idle}</small>}
       </div>
       {stored !== undefined && (
         <IconButton icon={RotateCcw} command={{ label: `Reset ${label}`, run: () => change(undefined) }} />

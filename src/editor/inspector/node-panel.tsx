@@ -1,21 +1,24 @@
 // The selected node, derived from its header.
+import { useComputed } from '@preact/signals';
 import { ChevronLeft, CircleQuestionMark, LogOut, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Notice } from '../../node/devices';
 import { quote } from '../../node/params';
 import { isPictured } from '../../node/values';
 import { applies } from '../../node/wiring';
-import { setLabel, setParam } from '../../patch/edits';
+import { setParam } from '../../patch/edits';
 import type { PatchNode } from '../../patch/schema';
 import { isShown, valuesOf } from '../cards';
 import type { Commands } from '../commands';
 import type { Command } from '../keys';
 import { LedPanel } from '../leds/led-panel';
+import { sayFailure } from '../library/shelf';
 import { IconButton, SeverityIcon, SocketMark } from '../panels/parts';
 import { SurfacePad } from '../show/pad';
 import { definitionOf } from '../wires';
 import { titleOf } from '../../node/names';
 import { labelOf } from '../words';
+import { whyIdle } from './idle';
 import { InputRow, Live } from './input-row';
 import { SelectionButtons } from './selection-buttons';
 import type { Inspecting } from './socket-menu';
@@ -32,7 +35,7 @@ interface Props {
 const MOST_ROWS = 100;
 
 export function NodePanel({ inspecting, commands, id, node }: Props): VNode {
-  const { catalog, session, monitor, nesting } = inspecting;
+  const { catalog, session, monitor, nesting, show } = inspecting;
   const definition = definitionOf(session.patch.value, catalog, id);
   const ports = definition?.inputs ?? {};
   const values = definition ? valuesOf(node, definition) : {};
@@ -40,6 +43,8 @@ export function NodePanel({ inspecting, commands, id, node }: Props): VNode {
     (name) => (applies(ports[name] ?? {}, values) && isShown(node, ports[name])) || node.inputs?.[name],
   );
   const inputs = [...new Set([...applying, ...Object.keys(node.inputs ?? {})])];
+  const performed = useComputed(() => monitor.now.value >= 0 && show.laidOver(id)).value;
+  const present = { ...values, ...performed };
   const strays = Object.entries(node.params ?? {}).filter(([name]) => !ports[name]);
   const inside = session.scope.value !== '';
   const readings = Object.entries(definition?.outputs ?? {}).filter(
@@ -57,7 +62,7 @@ export function NodePanel({ inspecting, commands, id, node }: Props): VNode {
           label="Label"
           placeholder={titleOf(node.type)}
           value={node.label ?? ''}
-          change={(label, gesture) => session.edit((patch) => setLabel(patch, id, label), gesture)}
+          change={(label, gesture) => nesting.label(id, label, gesture)}
         />
         <small title={`Its id, as in --set ${id}.parameter=value`}>{id}</small>
         {commands.help && <IconButton icon={CircleQuestionMark} command={commands.help} />}
@@ -68,7 +73,7 @@ export function NodePanel({ inspecting, commands, id, node }: Props): VNode {
         {definition?.role === 'subpatch' && (
           <div class="nodes">
             <button onClick={() => nesting.enter(id)}>Enter</button>
-            <button onClick={() => nesting.shelve(id)}>Save to the library</button>
+            <button onClick={() => void nesting.shelve(id).catch(sayFailure)}>Save to the library</button>
             {nesting.uses(id) > 1 && <small>Used {nesting.uses(id)} times</small>}
           </div>
         )}
@@ -92,7 +97,15 @@ export function NodePanel({ inspecting, commands, id, node }: Props): VNode {
           <SurfacePad inspecting={inspecting} id={id} />
         )}
         {inputs.slice(0, MOST_ROWS).map((name) => (
-          <InputRow key={name} inspecting={inspecting} id={id} node={node} name={name} port={ports[name]} />
+          <InputRow
+            key={name}
+            inspecting={inspecting}
+            id={id}
+            node={node}
+            name={name}
+            port={ports[name]}
+            idle={definition && whyIdle(node, definition, name, present)}
+          />
         ))}
         {strays.slice(0, MOST_ROWS).map(([name, stored]) => (
           <div class="input" key={name}>

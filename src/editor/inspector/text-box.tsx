@@ -3,11 +3,13 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { LONGEST_TEXT } from '../../node/params';
 import type { Gesture } from '../../patch/history';
+import { placeAfter, textChanges } from '../../patch/text';
 
 interface Props {
   label: string;
   value: string;
-  change(text: string, gesture: Gesture): void;
+  /** `base` is the text that it was typed over. */
+  change(text: string, gesture: Gesture, base: string): void;
   name?: string;
   placeholder?: string;
   multiline?: boolean;
@@ -19,7 +21,8 @@ const PAUSE_MILLISECONDS = 700;
 
 export function TextBox({ label, value, change, name, placeholder, multiline, takes = 'at once' }: Props): VNode {
   const [draft, setDraft] = useState<string>();
-  const visit = useRef<{ waiting?: () => void; timer?: ReturnType<typeof setTimeout> }>({});
+  const area = useRef<HTMLTextAreaElement>(null);
+  const visit = useRef<{ base?: string; waiting?: () => void; timer?: ReturnType<typeof setTimeout> }>({});
   const flush = (): void => {
     const { waiting, timer } = visit.current;
     clearTimeout(timer);
@@ -32,7 +35,12 @@ export function TextBox({ label, value, change, name, placeholder, multiline, ta
     const gesture = visit.current;
     setDraft(text);
     clearTimeout(gesture.timer);
-    gesture.waiting = () => change(text, gesture);
+    gesture.base ??= value.replace(/\r\n?/g, '\n');
+    gesture.waiting = () => {
+      const base = gesture.base as string;
+      gesture.base = text;
+      change(text, gesture, base);
+    };
     if (takes === 'after a pause') gesture.timer = setTimeout(flush, PAUSE_MILLISECONDS);
     else if (takes === 'at once') flush();
   };
@@ -45,6 +53,16 @@ export function TextBox({ label, value, change, name, placeholder, multiline, ta
     if (event.key === 'Escape' && takes === 'on leaving') visit.current.waiting = undefined;
     if (event.key === 'Escape' || (event.key === 'Enter' && !multiline)) (event.currentTarget as HTMLElement).blur();
   };
+  // In a room, what others type comes in around the caret.
+  useLayoutEffect(() => {
+    const box = area.current;
+    if (!box || visit.current.waiting || draft === undefined || draft === value) return;
+    const changes = textChanges(draft, value);
+    const [start, end] = [box.selectionStart, box.selectionEnd].map((place) => placeAfter(place, changes));
+    box.value = visit.current.base = value;
+    box.setSelectionRange(start ?? 0, end ?? 0);
+    setDraft(value);
+  }, [value]);
   const shown = draft ?? value;
   const common = {
     class: name,
@@ -58,7 +76,12 @@ export function TextBox({ label, value, change, name, placeholder, multiline, ta
     onKeyDown: press,
   };
   return multiline ? (
-    <textarea {...common} rows={Math.min(10, Math.ceil(shown.length / 48) + shown.split('\n').length)} />
+    <textarea
+      ref={area}
+      onFocus={() => setDraft(value)}
+      {...common}
+      rows={Math.min(10, Math.ceil(shown.length / 48) + shown.split('\n').length)}
+    />
   ) : (
     <input {...common} />
   );

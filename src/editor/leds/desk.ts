@@ -39,6 +39,10 @@ export class Desk {
     monitor.now.subscribe(() => this.#keepLessonTrue());
   }
 
+  outputOf(node: string): LedOutput | undefined {
+    return this.rig.outputs.get(this.#session.identityOf(node));
+  }
+
   twin(): Promise<TwinView> {
     return (this.#twin ??= this.#loadTwin());
   }
@@ -49,7 +53,7 @@ export class Desk {
 
   /** Lights that pixel alone. Past the last, or with nothing, the lesson is over. */
   learn(node: string, pixel: number | undefined): void {
-    const output = this.rig.outputs.get(node);
+    const output = this.outputOf(node);
     if (!output) return;
     const goesOn = pixel !== undefined && pixel < output.wiring.slots.length;
     output.test = goesOn ? { pixel: Math.max(0, pixel) } : undefined;
@@ -66,7 +70,7 @@ export class Desk {
   /** The user has pointed out the LED that is lit. */
   answer(led: number): void {
     const { node = '', pixel = 0 } = this.learning.value ?? {};
-    const { wiring } = this.rig.outputs.get(node) ?? {};
+    const { wiring } = this.outputOf(node) ?? {};
     const place = wiring && stripOf(wiring, pixel);
     if (!place) return;
     const before = this.#table(node);
@@ -85,7 +89,7 @@ export class Desk {
 
   /** The LEDs whose places have been learned. */
   learned(node: string): number[] {
-    const slots = this.#table(node) ? this.rig.outputs.get(node)?.wiring.slots : undefined;
+    const slots = this.#table(node) ? this.outputOf(node)?.wiring.slots : undefined;
     return Array.from(slots ?? []).filter((slot) => slot >= 0);
   }
 
@@ -101,7 +105,7 @@ export class Desk {
   #keepLessonTrue(): void {
     const { node } = this.learning.peek() ?? {};
     if (node === undefined) return void (this.#answered = []);
-    if (typeof this.rig.outputs.get(node)?.test !== 'object') return void (this.learning.value = undefined);
+    if (typeof this.outputOf(node)?.test !== 'object') return void (this.learning.value = undefined);
     const undone = this.#answered.findIndex(({ table }) => table === this.#table(node));
     if (undone >= 0) this.learn(node, this.#answered.splice(undone)[0]?.pixel);
   }

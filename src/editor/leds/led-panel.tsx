@@ -23,7 +23,7 @@ export function LedPanel({ inspecting, id }: { inspecting: Inspecting; id: strin
   const [protocol, order, address] = ['protocol', 'order', 'address'].map((name) =>
     String(monitor.live(id, 'inputs', name)),
   );
-  const output = desk.rig.outputs.get(id);
+  const output = desk.outputOf(id);
   if (!output || output.layout.count === 0) return null;
   const { test, current, wiring } = output;
   const learning = desk.learning.value?.node === id ? desk.learning.value.pixel : undefined;

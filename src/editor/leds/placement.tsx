@@ -28,7 +28,7 @@ export function Placement({ desk, session, monitor, node }: Props): VNode {
   useFrames(
     () => canvas.current,
     ([width, height]) => {
-      const layout = desk.rig.outputs.get(node)?.layout;
+      const layout = desk.outputOf(node)?.layout;
       if (
         !canvas.current ||
         !layout ||

@@ -22,7 +22,7 @@ export function TwinPane({ desk, node }: { desk: Desk; node: string }): VNode {
   useFrames(
     () => pane.current,
     (size) => {
-      const output = desk.rig.outputs.get(node);
+      const output = desk.outputOf(node);
       if (output) twin?.draw(output.layout, learning ? progress(output, desk.learned(node)) : output.sent(), size);
     },
     [twin, node, learning],
@@ -34,7 +34,7 @@ export function TwinPane({ desk, node }: { desk: Desk; node: string }): VNode {
     setPointed(led === undefined ? undefined : { led, x, y });
   };
   const click = ({ offsetX, offsetY }: MouseEvent): void => {
-    const [output, led] = [desk.rig.outputs.get(node), twin?.pick(offsetX, offsetY)];
+    const [output, led] = [desk.outputOf(node), twin?.pick(offsetX, offsetY)];
     if (!output || Math.hypot(offsetX - press.current.offsetX, offsetY - press.current.offsetY) > SLOP_PIXELS) return;
     if (learning) return void (led !== undefined && desk.answer(led));
     const pixel = led === undefined ? -1 : output.wiring.slots.indexOf(led);
@@ -42,7 +42,7 @@ export function TwinPane({ desk, node }: { desk: Desk; node: string }): VNode {
     if (pixel >= 0 && pixel !== alone) output.test = { pixel };
     else if (alone !== undefined) output.test = undefined;
   };
-  const output = desk.rig.outputs.get(node);
+  const output = desk.outputOf(node);
   return (
     <div
       ref={pane}

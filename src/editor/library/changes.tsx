@@ -2,12 +2,12 @@
 import { ArrowRight } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Catalog } from '../../node/definition';
-import { Refusal } from '../../patch/refusal';
 import type { Patch } from '../../patch/schema';
-import { checked } from '../../io/library';
 import { closeSheet } from '../overlays';
 import { counted } from '../../node/names';
+import { openBundle, openTemplate } from '../session/opening';
 import type { Workbench } from '../workbench';
+import { useParent, type Parent } from './parent';
 import { tell } from './wording';
 
 const MOST_SHOWN = 300;
@@ -41,11 +41,11 @@ export function Changes({ from, to, catalog }: { from: Patch; to: Patch; catalog
 
 export function Ancestry({ bench: { session, catalog } }: { bench: Workbench }): VNode {
   const patch = session.patch.value;
-  // A parent is checked only here, so that a faulty one does not keep its remix from opening.
-  const parent = checked({ patch: patch.parent });
-  const openParent = (): void => {
-    session.openBundle({ patch: parent as Patch, assets: new Map() }, true);
+  const parent = useParent(patch, session.library);
+  const open = async ({ patch: whole, example }: Parent): Promise<void> => {
     closeSheet();
+    if (example) openTemplate(session, example, whole);
+    else await openBundle(session, { patch: whole, assets: new Map() }, { received: true, origin: 'parent' });
   };
   return (
     <div class="body split">
@@ -65,12 +65,14 @@ export function Ancestry({ bench: { session, catalog } }: { bench: Workbench }):
       <section aria-label="From its parent" tabIndex={0}>
         <header>
           <h3 class="grow">From its parent to this patch</h3>
-          {!(parent instanceof Refusal) && <button onClick={openParent}>Open the parent</button>}
+          {typeof parent === 'object' && <button onClick={() => void open(parent)}>Open the parent</button>}
         </header>
-        {parent instanceof Refusal ? (
-          <p class="nothing">This patch does not carry a copy of its parent that can be read.</p>
-        ) : (
-          <Changes from={parent} to={patch} catalog={catalog} />
+        {typeof parent === 'object' && <Changes from={parent.patch} to={patch} catalog={catalog} />}
+        {parent === undefined && (
+          <p class="nothing">
+            This browser does not have its parent. Open the parent’s link or file once, or ask for this patch again with
+            its parent sent along.
+          </p>
         )}
       </section>
     </div>

@@ -2,10 +2,13 @@
 import './library.css';
 import type { VNode } from 'preact';
 import { loadExamples } from '../../examples';
+import type { Patch } from '../../patch/schema';
 import type { Command } from '../keys';
 import { showSheet } from '../overlays';
 import { onDemand } from '../panels/on-demand';
 import type { Workbench } from '../workbench';
+import { remindOfBackup } from './backup-reminder';
+import { rememberShared } from './outgoing';
 import { Shelf, sayFailure } from './shelf';
 import { Snapshots } from './snapshots';
 
@@ -30,7 +33,9 @@ export function libraryCommands(bench: Workbench): LibraryCommands {
     const [{ Gallery }, examples] = await Promise.all([import('./gallery'), loadExamples()]);
     return () => <Gallery bench={bench} shelf={shelf} snapshots={snapshots} examples={examples} />;
   });
-  const exportPng = (): void => void snapshots.exportPng().catch(sayFailure);
+  const exportPng = (patch: Patch): void => void snapshots.exportPng(patch).catch(sayFailure);
+  const exportLibrary = (): void => void shelf.exportAll().catch(sayFailure);
+  remindOfBackup(bench.session, exportLibrary);
   return {
     gallery: sheet('Patches', 'gallery', () => <Patches />),
     share: sheet('Share', 'share', () => <Share bench={bench} exportPng={exportPng} />),
@@ -43,7 +48,11 @@ export function libraryCommands(bench: Workbench): LibraryCommands {
       ...sheet('What changed from its parent', 'history', () => <Ancestry bench={bench} />),
       can: () => Boolean(bench.session.patch.value.ancestry?.length),
     },
-    exportPng: { label: 'Export picture', group, run: exportPng },
-    exportLibrary: { label: 'Export library', group, run: () => void shelf.exportAll().catch(sayFailure) },
+    exportPng: {
+      label: 'Export picture',
+      group,
+      run: () => exportPng(rememberShared(bench.session, bench.session.onScreen())),
+    },
+    exportLibrary: { label: 'Export library', group, run: exportLibrary },
   };
 }

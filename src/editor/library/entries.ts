@@ -1,4 +1,5 @@
 // The gallery's entries: what each is called, which group it is in, and the words by which it is found.
+import { SHARED } from '../../io/bookmarks';
 import { checked, type Shelved } from '../../io/library';
 import { Refusal } from '../../patch/refusal';
 import type { Ancestor, Patch } from '../../patch/schema';
@@ -32,12 +33,33 @@ function roughly(time: number): string {
   return date.toLocaleString(undefined, today ? { timeStyle: 'short' } : { day: 'numeric', month: 'short' });
 }
 
+function exactly(time: number): string {
+  const date = new Date(time);
+  return date.toDateString() === new Date().toDateString() ? date.toLocaleTimeString() : when(time);
+}
+
 export function credit({ title, author }: Ancestor): string {
   return `${title || 'Untitled'}${author ? ` by ${author}` : ''}`;
 }
 
-export function entryOf(record: Shelved): Entry {
-  const { id, savedAt, binned, received } = record;
+const ORIGINS: Record<NonNullable<Shelved['origin']>, string> = {
+  tab: 'Copy from another tab',
+  link: 'As you shared it',
+  parent: 'Parent of a remix',
+  room: 'Copy from a room',
+};
+
+/** Those that share a title have their day and time in full. */
+export function entriesOf(records: readonly Shelved[], isOthers: (record: Shelved) => boolean): Entry[] {
+  const counts = new Map<unknown, number>();
+  for (const { patch } of records) counts.set(patch?.title, (counts.get(patch?.title) ?? 0) + 1);
+  return records.map((record) =>
+    entryOf(record, isOthers(record), counts.get(record.patch?.title) === 1 ? roughly : exactly),
+  );
+}
+
+function entryOf(record: Shelved, received: boolean, dated: (time: number) => string): Entry {
+  const { id, savedAt, binned } = record;
   const group = binned ? 'Bin' : received ? 'Shared with you' : 'Yours';
   const patch = checked(record);
   if (patch instanceof Refusal) {
@@ -53,7 +75,8 @@ export function entryOf(record: Shelved): Entry {
   }
   const [parent] = patch.ancestry ?? [];
   const origin = received && patch.author ? `By ${patch.author}` : parent && `Remix of ${credit(parent)}`;
-  const caption = [roughly(savedAt), patch.offers === undefined ? origin : 'Subpatch'].filter(Boolean).join(' · ');
+  const place = id.startsWith(SHARED) ? 'In a room' : record.origin && ORIGINS[record.origin];
+  const caption = [place, dated(savedAt), patch.offers === undefined ? origin : 'Subpatch'].filter(Boolean).join(' · ');
   return { id, group, record, patch, caption, ...wordsOf(patch) };
 }
 

@@ -3,17 +3,18 @@ import { useComputed, useSignal } from '@preact/signals';
 import { FolderOpen, Plus, Search } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
-import { startsOffline } from '../../io/offline';
-import { storageState } from '../../io/stores';
-import { megabytes } from '../../patch/limits';
+import { withoutParent } from '../../patch/remix';
 import { download } from '../files';
 import { below, closeSheet, showMenu, type MenuItem } from '../overlays';
 import { search } from '../search';
 import type { Patch } from '../../patch/schema';
 import { BLANK } from '../../examples';
 import { counted } from '../../node/names';
+import { openSaved, openTemplate } from '../session/opening';
 import type { Workbench } from '../workbench';
-import { GROUPS, entryOf, exampleEntries, type Entry } from './entries';
+import { GROUPS, entriesOf, exampleEntries, type Entry } from './entries';
+import { Keeping } from './keeping';
+import { forFile } from './outgoing';
 import { sayFailure, type Shelf } from './shelf';
 import type { Snapshots } from './snapshots';
 import { Tile } from './tile';
@@ -36,12 +37,16 @@ function item(label: string, work: () => Promise<unknown> | void): MenuItem {
   return { label, run: () => void work()?.catch(sayFailure) };
 }
 
-export function Gallery({ bench: { session, files }, shelf, snapshots, examples }: Props): VNode {
+export function Gallery({ bench: { session, files, show }, shelf, snapshots, examples }: Props): VNode {
   const [query, view] = [useSignal(''), useSignal('All')];
   const box = useRef<HTMLInputElement>(null);
-  const entries = useComputed(() => [...(shelf.records.value ?? []).map(entryOf), ...exampleEntries(examples)]);
+  const entries = useComputed(() => [
+    ...entriesOf(shelf.records.value ?? [], (record) => session.credit.isOthers(record)),
+    ...exampleEntries(examples),
+  ]);
   useLayoutEffect(() => {
     snapshots.refresh();
+    if (!session.locked.peek()) void session.library.sweep();
     const stop = session.saveState.subscribe(() => void shelf.read());
     return () => (stop(), void (shelf.records.value = undefined));
   }, []);
@@ -54,11 +59,12 @@ export function Gallery({ bench: { session, files }, shelf, snapshots, examples 
     const { id, record, patch } = entry;
     if (record?.binned) await shelf.bin(id, false);
     if (!patch) await shelf.rescue(id);
-    else if (!record) session.openTemplate(id, patch);
-    else if (!isCurrent(entry) && !(await session.openSaved(id))) return shelf.read();
+    else if (!record) openTemplate(session, id, patch);
+    else if (!isCurrent(entry) && !(await openSaved(session, id))) return shelf.read();
     closeSheet();
   };
-  const menuOf = ({ id, record, patch }: Entry, rename: () => void): MenuItem[] => {
+  const menuOf = (entry: Entry, rename: () => void): MenuItem[] => {
+    const { id, record, patch } = entry;
     if (record?.binned) return [item('Restore', () => shelf.bin(id, false))];
     const bin = item('Move to the bin', () => shelf.bin(id, true));
     if (!record || !patch) {
@@ -68,7 +74,7 @@ export function Gallery({ bench: { session, files }, shelf, snapshots, examples 
     return [
       item('Rename', rename),
       item('Duplicate', () => shelf.duplicate(record)),
-      item('Export file', () => files.export(patch)),
+      item('Export file', () => files.export(isCurrent(entry) ? forFile({ session, show }) : withoutParent(patch))),
       bin,
     ];
   };
@@ -107,7 +113,7 @@ export function Gallery({ bench: { session, files }, shelf, snapshots, examples 
         <button title="A patch, a picture that carries one, or a whole library" onClick={() => files.choosePatch()}>
           <FolderOpen size={14} /> Open file…
         </button>
-        <button class="lit" onClick={() => (session.openTemplate(BLANK), closeSheet())}>
+        <button class="lit" onClick={() => (openTemplate(session, BLANK), closeSheet())}>
           <Plus size={14} /> New patch
         </button>
       </div>
@@ -149,20 +155,4 @@ export function Gallery({ bench: { session, files }, shelf, snapshots, examples 
       </footer>
     </>
   );
-}
-
-function Keeping({ failing }: { failing: boolean }): VNode {
-  const state = useSignal<Awaited<ReturnType<typeof storageState>>>(undefined);
-  useEffect(() => void storageState().then((found) => (state.value = found)), [state]);
-  const { persistent, usedBytes } = state.value ?? {};
-  const sentences = failing
-    ? ['This browser is not storing your work. Export it to be safe.']
-    : [
-        usedBytes !== undefined && `${megabytes(usedBytes)} in this browser,`,
-        persistent
-          ? 'which has promised to keep it.'
-          : usedBytes !== undefined && 'which may clear it if the disk runs low.',
-        startsOffline() && 'Ready to start offline.',
-      ];
-  return <small>{sentences.filter(Boolean).join(' ')}</small>;
 }

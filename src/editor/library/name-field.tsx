@@ -10,8 +10,11 @@ export function NameField({ session, placeholder }: { session: Session; placehol
       <TextBox
         label="Your name"
         placeholder={placeholder}
-        value={session.author.value}
-        change={(name) => session.sign(name)}
+        value={session.credit.name.value}
+        change={(name) => {
+          session.credit.setName(name);
+          session.sign();
+        }}
       />
     </label>
   );

@@ -1,11 +1,12 @@
 // The ways in which a patch leaves this browser: a link, a file and a picture.
-import { useSignal } from '@preact/signals';
+import { useComputed, useSignal, type Signal } from '@preact/signals';
 import { Check, FileDown, ImageDown, Link } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { isLoopback } from '../../io/offline';
 import { writeLink } from '../../patch/link';
 import { messageOf } from '../../patch/refusal';
+import { withParent, withoutParent } from '../../patch/remix';
 import type { Patch } from '../../patch/schema';
 import { say, sayRefusal } from '../overlays';
 import { SeverityIcon } from '../panels/parts';
@@ -13,27 +14,47 @@ import { counted } from '../../node/names';
 import type { Workbench } from '../workbench';
 import { credit } from './entries';
 import { NameField } from './name-field';
+import { useParent } from './parent';
+import { rememberShared } from './outgoing';
 
 const MOST_NAMED = 4;
 
-export function Share({ bench: { session, files }, exportPng }: { bench: Workbench; exportPng(): void }): VNode {
-  const [made, controls] = [useSignal<{ patch?: Patch; fragment?: string; fault?: string }>({}), useSignal(false)];
+interface Props {
+  bench: Workbench;
+  exportPng(patch: Patch): void;
+}
+
+export function Share({ bench: { session, files, show, monitor }, exportPng }: Props): VNode {
+  const made = useSignal<{ patch?: Patch; fragment?: string; fault?: string }>({});
+  const [controls, asItLooks, sendsParent] = [useSignal(false), useSignal(true), useSignal(false)];
   const copied = useSignal<string | undefined>(undefined);
   const box = useRef<HTMLInputElement>(null);
-  const patch = session.patch.value;
-  useLayoutEffect(() => void (session.patch.value.author ?? session.sign(session.author.value)), [session]);
+  const stored = session.patch.value;
+  const found = useParent(stored, session.library);
+  const parent = typeof found === 'object' ? found : undefined;
+  const sentParent = sendsParent.value ? parent?.patch : undefined;
+  const live = show.live.changed().filter((address) => show.live.holder(address)?.kind !== 'metasurface').length;
+  const look = (): Patch => withParent(asItLooks.value ? session.onScreen() : withoutParent(stored), sentParent);
+  // A fade or a controller may go on moving values while the sheet is open.
+  const values = useComputed(() => monitor.now.value >= 0 && JSON.stringify(show.performance()?.values)).value;
+  const patch = useMemo(look, [stored, values, asItLooks.value, sentParent]);
   useLayoutEffect(() => {
-    const settle = (result: typeof made.value): void =>
-      void (patch === session.patch.value && (made.value = { patch, ...result }));
+    let isLatest = true;
+    const settle = (result: typeof made.value): void => void (isLatest && (made.value = { patch, ...result }));
     writeLink(patch).then(
       (fragment) => settle({ fragment }),
       (error: unknown) => settle({ fault: messageOf(error) }),
     );
+    return () => void (isLatest = false);
   }, [patch]);
+
+  // The link may be copied by hand at any moment. One that a fade replaces at once is not worth keeping.
+  useLayoutEffect(() => void rememberShared(session, patch), [stored, asItLooks.value]);
 
   const { fragment, fault } = made.value.patch === patch ? made.value : {};
   const link = fragment ? `${location.origin}${location.pathname}${controls.value ? '?controls' : ''}${fragment}` : '';
   const copy = async (): Promise<void> => {
+    rememberShared(session, patch);
     try {
       await navigator.clipboard.writeText(link);
       copied.value = link;
@@ -48,11 +69,11 @@ export function Share({ bench: { session, files }, exportPng }: { bench: Workben
     <div class="body">
       <section>
         <NameField session={session} placeholder="Anonymous" />
-        <small>
-          {session.borrowed.value
-            ? `You have not changed it, so it goes out as ${credit(patch)}.`
-            : 'It goes on what you make, and stays in the ancestry of every remix.'}
-        </small>
+        <Signature session={session} />
+        {live > 0 && <Option chosen={asItLooks}>As it looks now, with its {counted(live, 'live value')}</Option>}
+        {parent && !parent.example && (
+          <Option chosen={sendsParent}>Send its parent along, with all that you have since deleted</Option>
+        )}
       </section>
       <section>
         <div class="link">
@@ -61,6 +82,7 @@ export function Share({ bench: { session, files }, exportPng }: { bench: Workben
             readOnly
             aria-label="Link"
             value={link}
+            onCopy={() => rememberShared(session, patch)}
             onFocus={({ currentTarget }) => currentTarget.select()}
           />
           <button class="lit" disabled={!link} onClick={copy}>
@@ -71,10 +93,7 @@ export function Share({ bench: { session, files }, exportPng }: { bench: Workben
         <small>
           The link holds the whole patch{link && `, in ${counted(link.length, 'character')}`}. Nothing is uploaded.
         </small>
-        <label>
-          <input type="checkbox" checked={controls.value} onChange={() => (controls.value = !controls.value)} />
-          Open it in the controls view
-        </label>
+        <Option chosen={controls}>Open it in the controls view</Option>
         {fault && <Caution>{fault}</Caution>}
         {media.length > 0 && (
           <Caution>
@@ -90,16 +109,40 @@ export function Share({ bench: { session, files }, exportPng }: { bench: Workben
         )}
       </section>
       <section class="exports">
-        <button onClick={() => void files.export().catch(sayRefusal)}>
+        <button onClick={() => void files.export(rememberShared(session, look())).catch(sayRefusal)}>
           <FileDown size={14} /> Export file
         </button>
         <small>The patch with all its media.</small>
-        <button onClick={exportPng}>
+        <button onClick={() => exportPng(rememberShared(session, look()))}>
           <ImageDown size={14} /> Export picture
         </button>
         <small>A PNG that opens as this patch when it is dropped back in.</small>
       </section>
     </div>
+  );
+}
+
+function Signature({ session }: Pick<Workbench, 'session'>): VNode {
+  const [patch, { name, borrowed }] = [session.patch.value, session.credit];
+  if (borrowed.value) return <small>It is not your work, so it goes out as {credit(patch)}.</small>;
+  if (!name.value || patch.author === name.value)
+    return <small>It goes on what you make, and stays in the ancestry of every remix.</small>;
+  return (
+    <div class="link">
+      <small class="grow">{patch.author ? `It goes out as ${credit(patch)}.` : 'This patch is not signed.'}</small>
+      <button disabled={!session.canSign} onClick={() => session.sign()}>
+        Sign it
+      </button>
+    </div>
+  );
+}
+
+function Option({ chosen, children }: { chosen: Signal<boolean>; children: ComponentChildren }): VNode {
+  return (
+    <label>
+      <input type="checkbox" checked={chosen.value} onChange={() => (chosen.value = !chosen.value)} />
+      {children}
+    </label>
   );
 }
 

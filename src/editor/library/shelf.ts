@@ -1,14 +1,18 @@
 // What can be done to the patches in the library, whether or not they are open.
 import { signal } from '@preact/signals';
 import { gather } from '../../io/backup';
-import { checked, type Library, type Shelved } from '../../io/library';
+import { SHARED } from '../../io/bookmarks';
+import { notes } from '../../io/notes';
+import { checked, detailsOf, notesOn, type Library, type Shelved } from '../../io/library';
 import { causeOf, newId } from '../../io/stores';
 import { writeArchive } from '../../patch/archive';
 import { Refusal } from '../../patch/refusal';
 import type { Patch } from '../../patch/schema';
 import { download } from '../files';
-import { say } from '../overlays';
+import { say, whileSaying } from '../overlays';
 import type { Session } from '../session';
+import { openBundle, openTemplate } from '../session/opening';
+import { noteBackup } from './backup-reminder';
 import { BLANK } from '../../examples';
 import { counted } from '../../node/names';
 
@@ -20,6 +24,23 @@ export function sayFailure(error: unknown): void {
 export function retitle(patch: Patch, title: string): void {
   if (title) patch.title = title;
   else delete patch.title;
+}
+
+/** The note of a title that was given to a shared patch while it was not open. */
+export function pendingTitleOf(id: string): string {
+  return `${notesOn(id)}.title`;
+}
+
+/** Downloads patches as a library's zip, and names the media that `find` did not have. */
+export async function exportArchive(name: string, ...[patches, find]: Parameters<typeof writeArchive>): Promise<void> {
+  const { zip, count, lacking } = await whileSaying('Packing the zip…', writeArchive(patches, find));
+  if (count === 0) throw new Refusal('There is nothing to export yet.');
+  download(zip, `${name} ${new Date().toLocaleDateString('sv')}.zip`);
+  if (lacking.length > 0)
+    say(
+      'warning',
+      `The zip lacks ${counted(lacking.length, 'media file')} that this browser does not have, such as “${lacking[0]}”.`,
+    );
 }
 
 export class Shelf {
@@ -41,12 +62,15 @@ export class Shelf {
   }
 
   async rename(id: string, title: string): Promise<void> {
-    if (this.#isOpen(id)) return this.#session.edit((patch) => retitle(patch, title));
+    if (this.#isOpen(id)) return void this.#session.edit((patch) => retitle(patch, title));
     const record = await this.#library.load(id);
     if (!record) return;
     const patch = { ...record.patch };
     retitle(patch, title);
-    this.#library.save(id, patch, { savedAt: record.savedAt, received: record.received });
+    this.#library.save(id, patch, { ...detailsOf(record), origin: undefined });
+    if (!id.startsWith(SHARED)) return;
+    notes.write(pendingTitleOf(id), title);
+    say('info', 'That patch is shared. The room gets its new title when you next open it there.');
   }
 
   async duplicate({ id, patch, received }: Shelved): Promise<void> {
@@ -58,14 +82,18 @@ export class Shelf {
   async bin(id: string, binned: boolean): Promise<void> {
     if (binned && this.#isOpen(id)) {
       if (this.#session.locked.value) throw new Refusal('The open patch cannot go to the bin while Show mode is on.');
-      this.#session.openTemplate(BLANK);
+      openTemplate(this.#session, BLANK);
     }
     await this.#library.bin(id, binned);
     await this.read();
   }
 
   async emptyBin(): Promise<void> {
-    await this.#library.emptyBin(this.#session.media);
+    const binned = (await this.#library.everything()).filter((record) => record.binned);
+    const spared = await this.#library.remove(binned.map(({ id }) => id));
+    if (spared > 0)
+      say('warning', `${counted(spared, 'patch is', 'patches are')} still in the bin, being open in another tab.`);
+    await this.#library.sweep();
     await this.read();
   }
 
@@ -73,18 +101,13 @@ export class Shelf {
   async rescue(id: string): Promise<void> {
     const patch = (await this.#library.versions.list(id)).map(checked).find((one) => !(one instanceof Refusal));
     if (!patch) throw new Refusal('That patch is damaged, and has no earlier version. Export it to mend it by hand.');
-    this.#session.openBundle({ patch: patch as Patch, assets: new Map() }, false);
+    await openBundle(this.#session, { patch: patch as Patch, assets: new Map() }, { received: false });
     say('info', 'That patch is damaged, so this is a copy of its last good version.');
   }
 
   async exportAll(): Promise<void> {
-    const { zip, lacking } = await writeArchive(await gather(this.#library));
-    download(zip, `Fieldwork library ${new Date().toLocaleDateString('sv')}.zip`);
-    if (lacking.length > 0)
-      say(
-        'error',
-        `The zip had no room for ${counted(lacking.length, 'media file')}. Export the largest patches one by one.`,
-      );
+    await exportArchive('Fieldwork library', gather(this.#library), (hash) => this.#library.asset(hash));
+    noteBackup();
   }
 
   #isOpen(id: string): boolean {

@@ -4,7 +4,7 @@ import { writeBundle } from '../../patch/bundle';
 import { LIMITS, megabytes } from '../../patch/limits';
 import { carry } from '../../patch/png';
 import { Refusal } from '../../patch/refusal';
-import { DEFAULT_STAGE } from '../../patch/schema';
+import { DEFAULT_STAGE, type Patch } from '../../patch/schema';
 import { download, fileName, sayLacking } from '../files';
 import { say } from '../overlays';
 import type { Engine } from '../workbench';
@@ -29,10 +29,10 @@ export class Snapshots {
     this.#timer = setTimeout(() => void this.#storeThumbnail(), afterMilliseconds);
   }
 
-  async exportPng(): Promise<void> {
+  /** `patch` is the open one, as it is to go out. */
+  async exportPng(patch: Patch): Promise<void> {
     const { session } = this.#engine;
     if (session.held.value) throw new Refusal('The patch has not run yet, so there is no picture to export.');
-    const patch = session.patch.value;
     const png = await takeStill(this.#engine, patch.stage ?? DEFAULT_STAGE, 'image/png');
     if (!png) throw new Refusal('The picture could not be read. Try again once the patch is running.');
     const assets = await session.library.assetsOf(patch);

@@ -43,7 +43,13 @@ export function Tile({ entry, library, revision, current, open, menu, rename }: 
     <li class="tile">
       <button class="open" aria-current={current} title={`${title}\n${patch ? caption : entry.doc}`} onClick={open}>
         <span class="still">
-          {!patch ? <TriangleAlert size={22} /> : url ? <img src={url} alt="" /> : <Sketch patch={patch} />}
+          {!patch ? (
+            <TriangleAlert size={22} />
+          ) : url ? (
+            <img src={url} alt="" onError={() => setUrl(undefined)} />
+          ) : (
+            <Sketch patch={patch} />
+          )}
         </span>
         <strong>{title}</strong>
         <small>{caption}</small>

@@ -6,6 +6,7 @@ import { checked } from '../../io/library';
 import type { KeptVersion } from '../../io/versions';
 import { Refusal } from '../../patch/refusal';
 import type { Patch } from '../../patch/schema';
+import { canonical } from '../../patch/write';
 import { below, closeSheet, say, showMenu } from '../overlays';
 import type { Workbench } from '../workbench';
 import { Changes } from './changes';
@@ -21,20 +22,25 @@ export function VersionList({ bench: { session, catalog } }: { bench: Workbench 
 
   const keep = (event: Event): void => {
     event.preventDefault();
-    const version = { patch: session.patch.value, savedAt: Date.now(), name: name.value.trim() };
-    session.shelve();
+    const version = { patch: session.onScreen(), savedAt: Date.now(), name: name.value.trim() };
+    session.adopt();
     versions.keep(id, version).then(() => ((name.value = picked.value = ''), read()), sayFailure);
   };
   const chosen = all.value?.find(({ key }) => key === picked.value) ?? all.value?.[0];
   const patch = chosen && checked(chosen);
   const restore = (): void => {
-    session.restore(patch as Patch);
+    const before = session.patch.value;
+    if (!session.restore(patch as Patch)) return;
     closeSheet();
-    if (!session.locked.value)
-      say('info', 'Restored. What you had before is among the versions, and Undo brings it back.');
+    if (canonical(before) === canonical(session.patch.value))
+      say('info', 'The patch is already as it was in that version.');
+    else say('info', 'Restored. What you had before is among the versions, and Undo brings it back.');
   };
   const confirmDelete = (event: Event): void => {
-    const run = (): void => void versions.remove(chosen as KeptVersion).then(read, sayFailure);
+    const run = (): void =>
+      void versions
+        .remove(chosen as KeptVersion)
+        .then(() => Promise.all([read(), session.library.sweep()]), sayFailure);
     showMenu(below(event), { items: [{ label: 'Delete this version for good', run }] });
   };
   return (

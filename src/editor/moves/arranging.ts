@@ -4,6 +4,7 @@ import { typeWithRole } from '../../node/wiring';
 import { addNode, moveNode } from '../../patch/edits';
 import type { Gesture } from '../../patch/history';
 import type { Pair } from '../../patch/schema';
+import { freePlace } from '../arrange';
 import type { Board } from '../canvas/board';
 import { CARD, framedBy, type Card } from '../cards';
 import { say } from '../overlays';
@@ -80,6 +81,13 @@ export class Arranging {
   selectFramed(): void {
     const held = this.#selected.flatMap((card) => framedBy(card, this.#board.cards.value));
     if (held.length > 0) this.#session.select([...this.#session.selection.value, ...held.map(({ id }) => id)]);
+  }
+
+  /** A copy that touched its frame would be carried by it, so it goes in the first clear place below. */
+  placeForCopy(): Pair | undefined {
+    if (!this.#selected.some(({ role }) => role === 'frame')) return undefined;
+    const [left, top, width, height] = boundsOf(this.#selected);
+    return freePlace(this.#board.cards.value, [left, top], { size: [width, height], avoidsFrames: true });
   }
 
   #nudged = { of: '' };

@@ -1,29 +1,38 @@
 // The user's moves with subpatches.
+import { headersOf } from '../../compile/headers';
 import { newId } from '../../io/stores';
 import type { Catalog } from '../../node/definition';
 import { typeWithRole } from '../../node/wiring';
 import { excerpt } from '../../patch/clipboard';
-import { collapse, exposePort, makeUnique, unpack, type PortTypes } from '../../patch/collapse';
-import { setBypass } from '../../patch/edits';
+import { collapse, exposePort, makeUnique, unpack, type Headers } from '../../patch/collapse';
+import { copy } from '../../patch/copy';
+import { setBypass, setLabel } from '../../patch/edits';
 import type { Gesture } from '../../patch/history';
-import { SUBPATCH, localId, nodeOf, scopeOf, subpatchOf, type Patch, type PatchNode } from '../../patch/schema';
+import {
+  SUBPATCH,
+  localId,
+  nodeOf,
+  scopeOf,
+  subpatchOf,
+  type Nodes,
+  type Patch,
+  type PatchNode,
+  type Subpatch,
+} from '../../patch/schema';
 import { graphsOf } from '../../patch/subpatches';
 import { say } from '../overlays';
 import type { Session } from '../session';
 import { definitionOf, type End } from '../wires';
 import { nameOf } from '../words';
-import { carryNotes } from './belongings';
 import { canBypass } from './rewiring';
 
 export class Nesting {
   readonly #session: Session;
   readonly #catalog: Catalog;
-  readonly #types: PortTypes;
 
   constructor(session: Session, catalog: Catalog) {
     this.#session = session;
     this.#catalog = catalog;
-    this.#types = { inlet: typeWithRole(catalog, 'inlet'), outlet: typeWithRole(catalog, 'outlet') };
   }
 
   /** The one node that is selected, if it is a subpatch. */
@@ -41,8 +50,9 @@ export class Nesting {
   collapse(): void {
     const patch = this.#session.patch.value;
     // The ports of the subpatch around them stay where they are.
+    const headers = this.#headers;
     const ids = this.#session.selection.value.filter(
-      (id) => !Object.values(this.#types).includes(nodeOf(patch, id)?.type),
+      (id) => ![headers.inlet, headers.outlet].includes(nodeOf(patch, id)?.type ?? ''),
     );
     const titles = new Set(Object.values(patch.subpatches ?? {}).map(({ title }) => title));
     let title = 'Subpatch';
@@ -53,12 +63,11 @@ export class Nesting {
       .toSorted((a, b) => (nodeOf(patch, b)?.at?.[0] ?? 0) - (nodeOf(patch, a)?.at?.[0] ?? 0));
     const [output] = Object.keys(definitionOf(patch, this.#catalog, last)?.outputs ?? {});
     this.#session.editAndSelect((draft) => {
-      const id = collapse(draft, ids, this.#types, title);
+      const id = collapse(draft, ids, headers, title);
       const inner = Object.values(subpatchOf(draft, nodeOf(draft, id))?.nodes ?? {});
-      for (const member of ids) carryNotes(this.#session, member, `${id}/${localId(member)}`);
       // With nothing reading them yet, it would have nothing to wire.
-      if (output && !inner.some(({ type }) => type === this.#types.outlet))
-        exposePort(draft, 'outlet', this.#types, `${id}/${localId(last)}`, output);
+      if (output && !inner.some(({ type }) => type === headers.outlet))
+        exposePort(draft, 'outlet', headers, `${id}/${localId(last)}`, output);
       return [id];
     });
   }
@@ -67,9 +76,8 @@ export class Nesting {
   unpack(id: string): void {
     const patch = this.#session.patch.value;
     this.#session.editAndSelect((draft) => {
-      const moved = unpack(draft, id, this.#types);
+      const moved = unpack(draft, id, this.#headers);
       for (const [inner, outer] of moved) {
-        carryNotes(this.#session, `${id}/${inner}`, outer);
         if (nodeOf(patch, id)?.bypass && canBypass(definitionOf(patch, this.#catalog, `${id}/${inner}`)))
           setBypass(draft, outer, true);
       }
@@ -82,7 +90,7 @@ export class Nesting {
   }
 
   expose({ side, node, name }: End): void {
-    this.#session.edit((draft) => exposePort(draft, side === 'input' ? 'inlet' : 'outlet', this.#types, node, name));
+    this.#session.edit((draft) => exposePort(draft, side === 'input' ? 'inlet' : 'outlet', this.#headers, node, name));
   }
 
   /** Instances that have no label of their own follow the title. */
@@ -92,6 +100,16 @@ export class Nesting {
       if (!subpatch) return;
       for (const node of instancesLike(draft, nodeOf(draft, id))) if (node.label === subpatch.title) node.label = title;
       subpatch.title = title;
+    }, gesture);
+  }
+
+  /** The label of a subpatch's only use is its title too. */
+  label(id: string, label: string, gesture: Gesture): void {
+    const isOnlyUse = this.uses(id) === 1;
+    this.#session.edit((draft) => {
+      const subpatch = subpatchOf(draft, nodeOf(draft, id));
+      if (subpatch && isOnlyUse && label) subpatch.title = label;
+      setLabel(draft, id, label);
     }, gesture);
   }
 
@@ -105,21 +123,45 @@ export class Nesting {
     this.#session.select([instance]);
   }
 
-  /** It becomes a patch of its own that shows it, and that offers it to all the others. */
-  shelve(id: string): void {
-    const patch = this.#session.patch.value;
+  /**
+   * It becomes a patch of its own that shows it with the values of this use, and that offers it to all the others.
+   * Saving it again brings that patch up to date, and keeps the old one as a version.
+   */
+  async shelve(id: string): Promise<void> {
+    const { library, credit } = this.#session;
+    const patch = this.#session.onScreen();
     const node = nodeOf(patch, id) as PatchNode;
-    const title = subpatchOf(patch, node)?.title || nameOf(node);
+    const title = node.label || subpatchOf(patch, node)?.title || nameOf(node);
     const outputs = Object.entries(definitionOf(patch, this.#catalog, id)?.outputs ?? {});
     const [picture] = outputs.find(([, { kind }]) => kind === 'field') ?? [];
     const screen: PatchNode = { type: typeWithRole(this.#catalog, 'screen'), at: [220, 0] };
-    const nodes = {
-      it: { type: node.type, label: title, at: [0, 0] as const, ...(node.params && { params: node.params }) },
+    const { params, beats, exposed, stoppedAt } = node;
+    const nodes = copy<Nodes>({
+      it: { type: node.type, label: title, at: [0, 0], params, beats, exposed, stoppedAt },
       screen: picture ? { ...screen, inputs: { source: `it.${picture}` } } : screen,
-    };
+    });
     const offers = node.type.slice(SUBPATCH.length);
-    this.#session.library.save(newId(), { ...excerpt(patch, [id]), title, nodes, offers });
-    say('info', `“${title}” is in the library. Any patch can now add it as a node.`);
+    const author = credit.borrowed.value ? patch.author : credit.name.value;
+    const part = excerpt(patch, [id]);
+    const subpatches = { ...part.subpatches, [offers]: { ...subpatchOf(patch, node), title } as Subpatch };
+    // One under the label of another use is that use, saved with its own values.
+    const others = instancesLike(patch, node).flatMap(({ label }) => (label && label !== title ? label : []));
+    const saved = (await library.list()).find(
+      (record) => record.patch?.offers === offers && !record.received && !others.includes(record.patch.title ?? ''),
+    );
+    if (saved) await library.load(saved.id);
+    if (saved) await library.versions.keep(saved.id, { patch: saved.patch, savedAt: saved.savedAt });
+    library.save(saved?.id ?? newId(), { ...part, subpatches, title, ...(author && { author }), nodes, offers });
+    say(
+      'info',
+      saved
+        ? `“${title}” is brought up to date in the library.`
+        : `“${title}” is in the library. Any patch can now add it as a node.`,
+    );
+  }
+
+  get #headers(): Headers {
+    return headersOf(this.#session.patch.value, this.#catalog);
   }
 }
 

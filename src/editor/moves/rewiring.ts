@@ -1,13 +1,15 @@
 // The moves that change several wires at once. Each reads `patch`, and changes a `draft` of it.
-import { definitionOf, throughOf } from '../../compile/definitions';
+import { definitionOf, inletDefault, throughOf } from '../../compile/definitions';
 import type { Catalog, Definition } from '../../node/definition';
 import { readParam } from '../../node/params';
 import type { Port } from '../../node/ports';
 import { isDelayed, mismatch } from '../../node/wiring';
-import { disconnect, forgetInput, removeNodes, removePorts } from '../../patch/edits';
-import { localId, nodeOf, scopeOf, type Patch, type PatchNode } from '../../patch/schema';
-import { valuesOf } from '../cards';
+import { disconnect, forgetInput, moveNode, removeNodes, removePorts, setParam } from '../../patch/edits';
+import { localId, nodeOf, nodesAt, scopeOf, type Patch, type PatchNode } from '../../patch/schema';
+import { CARD, valuesOf } from '../cards';
 import { fits, fittingInputs, fittingOutputs, kindAt, portAt, sourceOf, wire, wiresIn, type End } from '../wires';
+
+const LEAST_GAP = 32;
 
 /** The input and the output by which a node would sit on the wire into `to`. Only a socket that is plainly meant will do. */
 export function seatOn(
@@ -31,6 +33,42 @@ export function seatOn(
 export function splice(draft: Patch, to: End, node: string, [input, output]: readonly [string, string]): void {
   wire(draft, sourceOf(draft, to) as End, { side: 'input', node, name: input });
   wire(draft, { side: 'output', node, name: output }, to);
+}
+
+/** Where the wire is too short for the node, the one that reads it moves along, with all that stands beyond. */
+export function putOnWire(draft: Patch, to: End, id: string, seat: readonly [string, string]): void {
+  const scope = scopeOf(id);
+  const [x, y] = nodeOf(draft, id)?.at ?? [0, 0];
+  const leftOf = (end?: End): number => (end && nodeOf(draft, end.node)?.at?.[0]) ?? 0;
+  const [start, end, step] = [leftOf(sourceOf(draft, to)), leftOf(to), CARD.width + LEAST_GAP];
+  // A wire that runs backwards, as a loop's does, has no room between its ends to widen.
+  const left = end > start ? Math.max(start + step, Math.min(x, end - step)) : x;
+  const lack = end > start ? left + step - end : 0;
+  for (const [other, { at }] of Object.entries(lack > 0 ? nodesAt(draft, scope) : {}))
+    if (at && at[0] > Math.max(start, end - CARD.width / 2)) moveNode(draft, scope + other, [at[0] + lack, at[1]]);
+  moveNode(draft, id, [left, y]);
+  splice(draft, to, id, seat);
+}
+
+/**
+ * An inlet's default is the value of the topmost input that it feeds. One more that it comes to feed takes that value, so
+ * that the default stays as it is wherever the nodes stand.
+ */
+export function shareInletValue(draft: Patch, patch: Patch, catalog: Catalog, from: End, to: End): void {
+  if (definitionOf(patch, catalog, from.node)?.role !== 'inlet') return;
+  const inlet = portAt(patch, catalog, {
+    side: 'input',
+    node: scopeOf(from.node).slice(0, -1),
+    name: localId(from.node),
+  });
+  const fed = portAt(patch, catalog, to);
+  const value = inletDefault({ type: '' }, '', inlet, fed);
+  if (
+    fed &&
+    value !== undefined &&
+    String(value) !== String(readParam(fed, nodeOf(patch, to.node)?.params?.[to.name]).value)
+  )
+    setParam(draft, to.node, to.name, value);
 }
 
 export function canBypass(definition: Definition | undefined): boolean {
@@ -71,6 +109,8 @@ export function replace(
   const { type, label } = nodeOf(draft, fresh) as PatchNode;
   if (type === old.type) return removeNodes(draft, [fresh]);
   node.type = type;
+  delete node.identity;
+  delete node.stoppedAt;
   if (!canBypass(next)) delete node.bypass;
   removePorts(draft, scopeOf(id), new Set([localId(id)]));
   if (label) node.label = label;

@@ -6,6 +6,7 @@ import { Refusal } from '../../patch/refusal';
 import { writePatch } from '../../patch/write';
 import { writeZip } from '../../patch/zip';
 import { download, fileName, sayLacking } from '../files';
+import { forFile } from '../library/outgoing';
 import { sayRefusal } from '../overlays';
 import type { Workbench } from '../workbench';
 
@@ -15,13 +16,13 @@ export function openPlayer({ session }: Workbench): void {
   location.assign('?play');
 }
 
-export async function exportSite({ session }: Workbench): Promise<void> {
+export async function exportSite({ session, show }: Workbench): Promise<void> {
   const fetched = async (path: string): Promise<Blob> => {
     const answer = await fetch(path).catch(() => undefined);
     if (!answer?.ok) throw new Refusal(`The player’s file ${path} could not be fetched. Reload, and try again.`);
     return answer.blob();
   };
-  const patch = session.patch.value;
+  const patch = forFile({ session, show });
   const assets = await session.library.assetsOf(patch);
   sayLacking(patch, assets);
   const paths: string[] = JSON.parse(await (await fetched('site-files.json')).text());

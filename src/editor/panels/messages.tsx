@@ -37,6 +37,7 @@ export function Toasts(): VNode {
         <div key={toast.message} class="toast" role="alert">
           <SeverityIcon severity={toast.severity} />
           <span>{toast.message}</span>
+          {toast.action && <button onClick={() => (dismiss(toast), toast.action?.run())}>{toast.action.label}</button>}
           <IconButton icon={X} command={{ label: 'Dismiss', run: () => dismiss(toast) }} />
         </div>
       ))}

@@ -11,7 +11,7 @@ const BY_HAND: readonly (readonly [string, string])[] = [
   ['Unwire', 'Drag the wire off its input'],
   ['Select several', 'Shift-click, or Shift-drag a box'],
   ['Scrub a number', 'Drag it on the node; Shift is fine'],
-  ['Reset a number', 'Double-click it on the node'],
+  ['Type a number', 'Double-click it on the node'],
   ['Move about', 'Drag the canvas, or two fingers'],
   ['Zoom', 'Wheel, or pinch'],
   ['Menu', 'Right-click, or press and hold'],

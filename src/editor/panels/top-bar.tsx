@@ -2,6 +2,7 @@
 import './top-bar.css';
 import { Check, Ellipsis, GitBranch, LayoutGrid, Plus, Redo2, Share2, SlidersHorizontal, Undo2 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
+import { SHARED } from '../../io/bookmarks';
 import type { Commands } from '../commands';
 import { TextBox } from '../inspector/text-box';
 import { hintOf, itemOf, type Command } from '../keys';
@@ -102,7 +103,8 @@ function Saved({ session }: { session: Session }): VNode {
       ) : template !== undefined ? (
         isExample && (
           <span class="grow">
-            Example<span class="aside">. Edits go into a copy.</span>
+            {template.startsWith(SHARED) ? 'From a room' : 'Example'}
+            <span class="aside">. Edits go into a copy.</span>
           </span>
         )
       ) : kind === 'saving' ? (

@@ -3,6 +3,7 @@ import { signal } from '@preact/signals';
 import type { Archived } from '../../patch/archive';
 import { acceptPatch } from '../../patch/read';
 import { Refusal } from '../../patch/refusal';
+import { withParent } from '../../patch/remix';
 import type { Patch } from '../../patch/schema';
 import type { Place } from '../../room/connection';
 import {
@@ -58,14 +59,22 @@ export class Client {
     return acceptPatch(await this.json('patch', id), 'The patch on the shelf');
   }
 
-  /** By id, as many of them as can be had: neither a damaged patch nor a lost room holds back the rest. */
+  /** By id, as many of them as can be had: neither a damaged patch nor a lost room holds back the rest. Whoever imports them has received them. */
   async copies(entries: readonly ShelfEntry[]): Promise<Map<string, Archived>> {
     const copies = new Map<string, Archived>();
     for (const { id, savedAt, picturedAt } of this.online.peek() ? entries : []) {
       try {
         const patch = await this.patch(id);
         const thumbnail = picturedAt ? await this.ask('picture', id).catch(() => undefined) : undefined;
-        copies.set(id, { patch, savedAt, thumbnail, versions: [] });
+        const hash = patch.ancestry?.[0]?.hash;
+        const parent = hash && (await this.json('parent', hash).catch(() => undefined));
+        copies.set(id, {
+          patch: withParent(patch, parent || undefined),
+          savedAt,
+          thumbnail,
+          received: true,
+          versions: [],
+        });
       } catch (error) {
         if (error instanceof OutOfReach) break;
       }

@@ -1,7 +1,7 @@
 // Carries media between this browser's library and the room.
 import type { Library } from '../../io/library';
 import { notes } from '../../io/notes';
-import { hashOf } from '../../patch/bundle';
+import { hashOf } from '../../patch/hash';
 import { messageOf } from '../../patch/refusal';
 import type { AssetEntry, Patch } from '../../patch/schema';
 import { say } from '../overlays';
@@ -45,16 +45,16 @@ export class Courier {
     });
   }
 
-  /** Those of the patches' media that are here or that the room has. The library keeps them. */
-  async fetch(...patches: Patch[]): Promise<Map<string, Blob>> {
-    const assets = new Map<string, Blob>();
-    for (const [hash, entry] of new Map(patches.flatMap((patch) => Object.entries(patch.assets ?? {})))) {
-      const fetching = this.#fetching.get(hash) ?? this.#download(hash, entry);
-      this.#fetching.set(hash, fetching);
-      const content = await fetching.finally(() => this.#fetching.delete(hash));
-      if (content) assets.set(hash, content);
-    }
-    return assets;
+  /** Gets those of the patch's media that the room has and the library lacks. */
+  async fetchAll({ assets = {} }: Patch): Promise<void> {
+    for (const [hash, entry] of Object.entries(assets)) await this.fetch(hash, entry);
+  }
+
+  /** From the library, or else from the room. The library keeps it. */
+  fetch(hash: string, entry: AssetEntry): Promise<Blob | undefined> {
+    const fetching = this.#fetching.get(hash) ?? this.#download(hash, entry).finally(() => this.#fetching.delete(hash));
+    this.#fetching.set(hash, fetching);
+    return fetching;
   }
 
   async #upload(hash: string): Promise<void> {

@@ -3,7 +3,7 @@ import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { SHARED } from '../../io/bookmarks';
 import { tabNotes } from '../../io/notes';
-import { hashOf } from '../../patch/bundle';
+import { hashOf } from '../../patch/hash';
 import { Refusal, messageOf } from '../../patch/refusal';
 import type { Place } from '../../room/connection';
 import { NameField } from '../library/name-field';
@@ -44,7 +44,7 @@ export async function offerServer(parts: Parts, bench: Workbench, fragment: stri
   const [joining, fault] = [signal(false), signal('')];
   const join = async (): Promise<void> => {
     [joining.value, fault.value] = [true, ''];
-    await meet(parts, { ...meeting, seed: bench.session.patch.peek() }).finally(() => (joining.value = false));
+    await meet(parts, { ...meeting, seed: bench.session.onScreen() }).finally(() => (joining.value = false));
     tabNotes.write(ROOM_NOTES.server, fragment);
     closeSheet();
   };

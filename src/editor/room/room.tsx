@@ -5,6 +5,7 @@ import { Lock, Users, WifiOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { SHARED } from '../../io/bookmarks';
 import { notes, tabNotes } from '../../io/notes';
+import { keepForRoom } from '../../io/offline';
 import { showsControls } from '../controls/controls-view';
 import { closeSheet, sayRefusal, sheet, showSheet } from '../overlays';
 import { INVITATION, ROOM_NOTES, isLeading, roomButton } from '../room-door';
@@ -36,6 +37,7 @@ export async function enter(parts: Parts): Promise<(bench: Workbench) => void> {
   parts.session.rejoin = (record) => rejoin(record).catch((error: unknown) => (sayRefusal(error), false));
   return (bench) => {
     showCompany(bench);
+    void keepForRoom();
     if (workshop) furnish(bench, workshop);
     if (fragment && kind !== 'room') void offerServer(parts, bench, fragment).catch(sayRefusal);
   };

@@ -1,9 +1,8 @@
 // The shared patch that is open: its document in this browser, its connection, and who else is on it.
 import { computed, effect, signal, type ReadonlySignal } from '@preact/signals';
-import { IndexeddbPersistence } from 'y-indexeddb';
 import { Doc } from 'yjs';
 import { SHARED } from '../../io/bookmarks';
-import { attempt } from '../../io/stores';
+import { notes } from '../../io/notes';
 import { Refusal } from '../../patch/refusal';
 import { localId, nodeOf, type Patch } from '../../patch/schema';
 import { connect, type Connection, type Place } from '../../room/connection';
@@ -12,8 +11,10 @@ import { ROOM } from '../../room/limits';
 import { MOST_TOLD, peopleIn, type Person, type Presence } from '../../room/presence';
 import { SharedHistory, shareable } from '../../room/shared-history';
 import type { Scheduler } from '../../runtime/scheduler';
+import { pendingTitleOf, retitle } from '../library/shelf';
 import { say } from '../overlays';
 import type { Engine } from '../workbench';
+import { keepDocument } from './stored-document';
 
 export type Parts = Pick<Engine, 'session' | 'show' | 'monitor'> & { scheduler: Scheduler };
 
@@ -24,10 +25,10 @@ export interface Meeting {
   locked: ReadonlySignal<boolean>;
   /** What it begins as, if nobody has begun it. */
   seed?: Patch;
+  /** The user has just put a patch of their own there. */
+  own?: boolean;
 }
 
-/** Storage that is blocked never answers. */
-const STORE_MILLISECONDS = 3000;
 const SYNC_MILLISECONDS = 20_000;
 
 /** The shared patch that is open, if one is. */
@@ -37,16 +38,19 @@ export const together = signal<Together | undefined>(undefined);
 export async function meet(parts: Parts, meeting: Meeting): Promise<void> {
   if (together.peek()?.id === meeting.id) return;
   const [doc, opened] = [new Doc(), parts.session.opened.peek()];
-  const stored = attempt(() => new IndexeddbPersistence(`fieldwork-${SHARED}${meeting.id}`, doc).whenSynced);
-  await Promise.race([stored, after(STORE_MILLISECONDS)]);
+  const [record] = await Promise.all([parts.session.library.load(SHARED + meeting.id), keepDocument(meeting.id, doc)]);
   const next = new Together(parts, meeting, doc);
   const { document } = next.history;
   if (document.empty) await Promise.race([next.answered, after(SYNC_MILLISECONDS)]);
   try {
-    if (document.empty && meeting.seed && next.synced.peek()) document.write({}, shareable(meeting.seed));
+    const seed = document.empty && next.synced.peek() ? meeting.seed : undefined;
+    if (seed) document.write({}, shareable(seed), parts.session.catalog);
+    // A room has done this to its shelf already.
+    else if (meeting.seed && next.synced.peek()) document.shareTexts(parts.session.catalog);
+    const isOwn = record ? !record.received : meeting.own || (seed && !parts.session.credit.borrowed.peek());
     if (document.empty)
       throw new Refusal(next.refusal.peek() || 'The shared patch is out of reach. Check that you are on its network.');
-    if (opened === parts.session.opened.peek()) next.open();
+    if (opened === parts.session.opened.peek()) next.open(Boolean(isOwn));
   } finally {
     if (together.peek() !== next) next.leave();
   }
@@ -78,7 +82,7 @@ export class Together {
     const { session } = parts;
     [this.#parts, this.id, this.#leader, this.locked] = [parts, id, leader, locked];
     this.within = computed(() => nodeOf(session.patch.value, session.scope.value.slice(0, -1))?.type ?? '');
-    this.history = new SharedHistory(doc);
+    this.history = new SharedHistory(doc, session.catalog);
     this.answered = new Promise((resolve) =>
       this.#stops.push(effect(() => void ((this.synced.value || this.refusal.value) && resolve()))),
     );
@@ -92,10 +96,14 @@ export class Together {
     });
   }
 
-  open(): void {
+  open(isOwn: boolean): void {
     const [{ session, monitor }, { awareness }] = [this.#parts, this.#connection];
     this.history.catchUp();
-    session.openShared(SHARED + this.id, this);
+    session.openShared(
+      SHARED + this.id,
+      this,
+      session.credit.isOthers({ patch: this.history.patch, received: !isOwn }),
+    );
     together.value = this;
     const ensemble = new Ensemble({
       ...this.#parts,
@@ -110,7 +118,7 @@ export class Together {
       monitor.afterFrame((now) => ensemble.tick(now, monitor.paused.peek())),
       effect(() =>
         this.tell({
-          name: session.author.value.slice(0, ROOM.nameCharacters),
+          name: session.credit.name.value.slice(0, ROOM.nameCharacters),
           leader: this.#leader,
           within: this.within.value,
           selection: session.selection.value.slice(0, MOST_TOLD).map(localId),
@@ -120,6 +128,19 @@ export class Together {
         session.barred.value = locked && !this.#leader ? 'The leader has locked this patch.' : undefined;
       }),
     );
+    this.#catchUpOnNames();
+  }
+
+  /** The user's name, or a new title, may have been given while this patch was not open. */
+  #catchUpOnNames(): void {
+    const { session } = this.#parts;
+    if (!session.patch.peek().author) session.sign();
+    const note = pendingTitleOf(SHARED + this.id);
+    const title = notes.read<string>(note);
+    if (title === undefined) return;
+    notes.write(note, undefined);
+    if (session.canEdit) session.edit((patch) => retitle(patch, title));
+    else say('warning', `This patch is locked, so it has not been given the title “${title}”.`);
   }
 
   tell(news: Partial<Presence>): void {

@@ -1,19 +1,21 @@
 // What someone in a room can do with its shelf.
 import { computed, effect, signal } from '@preact/signals';
 import { gather } from '../../io/backup';
-import { SHARED } from '../../io/bookmarks';
+import { BOOKMARKS, SHARED, type Bookmark } from '../../io/bookmarks';
 import { notes } from '../../io/notes';
-import { writeArchive, type Archived } from '../../patch/archive';
+import { newId } from '../../io/stores';
+import type { Archived } from '../../patch/archive';
+import { hashOfPatch } from '../../patch/hash';
 import { tooLarge } from '../../patch/read';
-import { Refusal } from '../../patch/refusal';
 import { sign } from '../../patch/remix';
-import { canonical } from '../../patch/write';
 import { ROOM } from '../../room/limits';
 import type { ShelfEntry } from '../../room/protocol';
-import { download } from '../files';
+import { askShelf } from '../library/parent';
+import { exportArchive, sayFailure } from '../library/shelf';
 import { takeThumbnail } from '../library/still';
 import { say } from '../overlays';
 import { counted } from '../../node/names';
+import { openBundle } from '../session/opening';
 import type { Workbench } from '../workbench';
 import type { Client } from './client';
 import { Courier } from './courier';
@@ -45,19 +47,21 @@ export class Workshop {
       const [shared] = [together.value, this.#remixes.value];
       if (shared && this.has(shared.id)) shared.history.edited = (before, after) => this.#courier.send(before, after);
       else if (!notes.read(SOURCE + session.bookmark.value.id)) return undefined;
-      const fetchMedia = (): void => void this.#courier.fetch(session.patch.peek());
+      const fetchMedia = (): void => void this.#courier.fetchAll(session.patch.peek());
       const timer = setInterval(fetchMedia, MEDIA_MILLISECONDS);
       const stop = computed(() => session.patch.value.assets).subscribe(fetchMedia);
       return () => (stop(), clearInterval(timer));
     });
     computed(() => client.shelf.value?.failing).subscribe((failing) => failing && say('error', DISK_FAILING));
+    askShelf.value = (hash) => client.json('parent', hash);
     let listed: string[] = [];
     client.shelf.subscribe((shelf) => {
       const [id, before] = [together.peek()?.id ?? '', listed];
       listed = shelf?.entries.map((entry) => entry.id) ?? [];
       if (!before.includes(id) || listed.includes(id)) return;
-      session.openBundle({ patch: session.patch.peek(), assets: new Map() }, false);
-      say('info', 'That patch is no longer on the shelf, so this is your own copy.');
+      const bookmark = { id: newId(), template: SHARED + id };
+      session.open(session.patch.peek(), { bookmark, borrowed: session.credit.borrowed.peek(), origin: 'room' });
+      say('info', 'That patch is no longer on the shelf, so your edits go into a copy.');
     });
   }
 
@@ -70,23 +74,45 @@ export class Workshop {
     return this.client.shelf.value?.entries.find((entry) => entry.id === id);
   }
 
-  join(id: string): Promise<void> {
+  join(id: string, own = false): Promise<void> {
     const locked = computed(() => this.find(id)?.locked ?? false);
-    return meet(this.#parts, { id, place: this.client.placeOf(id), leader: this.client.leader, locked });
+    return meet(this.#parts, { id, place: this.client.placeOf(id), leader: this.client.leader, locked, own });
   }
 
-  /** Puts the open patch on the shelf, and goes on with it there. */
+  /** Puts the open patch on the shelf as it looks, and goes on with it there. */
   async put(bench: Workbench): Promise<void> {
     const { session } = bench;
-    const [patch, opened] = [{ ...session.patch.value }, session.opened.value];
-    if (!session.borrowed.value) sign(patch, session.author.value);
-    const body = new Blob([JSON.stringify(patch)]);
-    if (body.size > ROOM.patchBytes) throw tooLarge('The patch', body.size, ROOM.patchBytes);
-    const source = notes.read<string>(SOURCE + session.bookmark.value.id);
-    const id = await (await this.client.ask('put', source, body)).text();
+    const { library, credit } = session;
+    const [patch, opened, { id: from, template }] = [
+      { ...session.onScreen() },
+      session.opened.value,
+      session.bookmark.value,
+    ];
+    const isOwn = !credit.borrowed.value;
+    if (isOwn && credit.name.value) sign(patch, credit.name.value);
+    const source = notes.read<string>(SOURCE + from);
+    const plain = new Blob([JSON.stringify(patch)]);
+    if (plain.size > ROOM.patchBytes) throw tooLarge('The patch', plain.size, ROOM.patchBytes);
+    // A parent goes along only to the shelf that it came from.
+    const whole = new Blob([JSON.stringify(isOwn && this.find(source) ? await library.parents.addTo(patch) : patch)]);
+    const id = await (await this.client.ask('put', source, whole.size > ROOM.patchBytes ? plain : whole)).text();
     this.#courier.send({}, patch);
     await this.picture(bench, id);
-    if (opened === session.opened.value) await this.join(id);
+    if (opened !== session.opened.value) return;
+    await this.join(id, isOwn);
+    if (template === undefined && together.peek()?.id === id) await this.#succeed(from, SHARED + id).catch(sayFailure);
+  }
+
+  /** The shared patch takes the place of the one that was put on the shelf, which becomes one of its versions. */
+  async #succeed(from: string, to: string): Promise<void> {
+    const { library } = this.#parts.session;
+    const record = await library.load(from);
+    if (!record || from.startsWith(SHARED)) return;
+    await library.versions.copy(from, to);
+    await library.versions.keep(to, { patch: record.patch, savedAt: Date.now(), name: 'Before it went on the shelf' });
+    await library.saveThumbnail(to, await library.thumbnail(from));
+    if (notes.read<Bookmark>(BOOKMARKS.player)?.id === from) notes.write(BOOKMARKS.player, { id: to });
+    await library.remove([from]);
   }
 
   /** Only ever on a click, since the picture may show a camera. */
@@ -99,13 +125,10 @@ export class Workshop {
   async remix(id: string): Promise<void> {
     const { session } = this.#parts;
     const patch = await this.client.patch(id);
-    const known = (await session.library.list()).find(
-      (record) => notes.read(SOURCE + record.id) === id && canonical(record.patch) === canonical(patch),
-    );
-    if (!known || !(await session.openSaved(known.id))) session.openBundle({ patch, assets: new Map() }, true);
+    await openBundle(session, { patch, assets: new Map() }, { received: true, origin: 'room' });
     notes.write(SOURCE + session.bookmark.value.id, id);
     this.#remixes.value++;
-    await this.#courier.fetch(patch);
+    await this.#courier.fetchAll(patch);
   }
 
   async project({ projector }: Workbench, id: string): Promise<void> {
@@ -119,32 +142,32 @@ export class Workshop {
     const copies = await this.client.copies(entries);
     const missing = entries.length - copies.size;
     if (missing > 0) say('error', `The zip lacks ${counted(missing, 'patch', 'patches')}: out of reach, or damaged.`);
-    await this.#download([...copies.values()], 'Fieldwork room');
+    await this.#export('Fieldwork room', copies.values());
   }
 
   /** This browser's library, with the shelf's latest of whatever the user has joined or signed. */
   async takeHome(): Promise<void> {
-    const { library, author } = this.#parts.session;
-    const kept = new Map((await library.list()).map(({ id, patch }) => [id, canonical(patch)]));
+    const { library, credit } = this.#parts.session;
+    const kept = new Map((await library.list()).map((record) => [record.id, record]));
     const theirs = (this.client.shelf.value?.entries ?? []).filter(
-      (entry) => kept.has(SHARED + entry.id) || (author.value && entry.author === author.value),
+      (entry) => kept.has(SHARED + entry.id) || (credit.name.value && entry.author === credit.name.value),
     );
     const copies = await this.client.copies(theirs);
     if (copies.size < theirs.length)
       say('warning', 'The room did not answer, so the zip has your work as this browser last saw it.');
-    // The copy here may hold edits that the room has not seen, so neither replaces the other.
-    const newer = [...copies].flatMap(([id, copy]) => (kept.get(SHARED + id) === canonical(copy.patch) ? [] : copy));
-    await this.#download([...(await gather(library)).patches, ...newer], 'My Fieldwork');
+    async function* patches(): AsyncIterable<Archived> {
+      yield* gather(library);
+      for (const [id, copy] of copies) {
+        const record = kept.get(SHARED + id);
+        // The copy here may hold edits that the room has not seen, so neither replaces the other.
+        if (hashOfPatch(record?.patch) !== hashOfPatch(copy.patch))
+          yield { ...copy, received: record?.received, origin: 'room' };
+      }
+    }
+    await this.#export('My Fieldwork', patches());
   }
 
-  async #download(patches: Archived[], name: string): Promise<void> {
-    if (patches.length === 0) throw new Refusal('There is nothing to export yet.');
-    const all = patches.flatMap((one) => [one, ...one.versions]).map(({ patch }) => patch);
-    const assets = await this.#courier.fetch(...all);
-    const { zip, lacking } = await writeArchive({ patches, assets });
-    download(zip, `${name} ${new Date().toLocaleDateString('sv')}.zip`);
-    const missing =
-      new Set(all.flatMap((patch) => Object.keys(patch.assets ?? {}))).size - assets.size + lacking.length;
-    if (missing > 0) say('warning', `The zip lacks ${counted(missing, 'media file')}: out of reach, or too large.`);
+  #export(name: string, patches: Iterable<Archived> | AsyncIterable<Archived>): Promise<void> {
+    return exportArchive(name, patches, (hash, entry) => this.#courier.fetch(hash, entry));
   }
 }

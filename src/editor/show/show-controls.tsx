@@ -4,36 +4,21 @@ import type { VNode } from 'preact';
 import { BPM } from '../../show/tempo';
 import { Slider } from '../inspector/slider';
 import type { Inspecting } from '../inspector/socket-menu';
-import { below, showMenu } from '../overlays';
+import { LiveChip } from './live-chip';
 
 export function ShowControls({ inspecting: { session, show, monitor } }: { inspecting: Inspecting }): VNode {
   const locked = session.locked.value;
-  const changed = monitor.now.value >= 0 ? show.live.changed().length : 0;
-  const keep = (): void =>
-    session.store(new Map(show.live.changed().map((address) => [address, show.live.written(address)])), true);
-  const items = [
-    { label: 'Store them in the patch', run: keep },
-    { label: 'Return to the stored values', run: () => show.live.releaseAll() },
-  ];
+  const bpm = monitor.now.value >= 0 ? Number(show.tempo.bpm.toFixed(1)) : 0;
   return (
     <>
-      {changed > 0 && (
-        <button
-          class="chip"
-          aria-haspopup="menu"
-          title="Values that are being performed, and are not stored"
-          onClick={(event) => showMenu(below(event), { items })}
-        >
-          {changed} live
-        </button>
-      )}
+      <LiveChip session={session} show={show} monitor={monitor} />
       <div class="tempo">
         <Slider
           label="Tempo"
           target="/bpm"
-          value={Number(show.tempo.bpm.toFixed(1))}
+          value={bpm}
           range={{ ...BPM, unit: 'bpm' }}
-          change={(bpm) => show.press('/bpm', bpm)}
+          change={(next) => show.press('/bpm', next)}
         />
         <button class="quiet" data-target="/tap" onClick={() => show.press('/tap', 1)}>
           Tap

@@ -10,7 +10,7 @@ import { sibson } from '../../show/sibson';
 import type { Inspecting } from '../inspector/socket-menu';
 import { definitionOf } from '../wires';
 import { nameOf } from '../words';
-import { turn } from './turn';
+import { storeBeforeEdit, turn } from './turn';
 
 /** The pad runs from -1 to 1 both ways, and is drawn at this many units for each of those. */
 const UNIT = 100;
@@ -54,6 +54,7 @@ export function SurfacePad({ inspecting, id }: { inspecting: Inspecting; id: str
     held.current = { drag };
   };
   const moveCursor = (event: PointerEvent): void => {
+    storeBeforeEdit(inspecting, [`${id}.x`, `${id}.y`]);
     show.grab(id);
     take(
       ([x, y], gesture) =>

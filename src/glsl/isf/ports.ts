@@ -1,8 +1,8 @@
 // An ISF input as an ordinary port.
 import { titleOf } from '../../node/names';
 import { choice, colour, field, number, toggle, trigger, vector, type Port, type Range } from '../../node/ports';
-import { clamp, formatColour, toColour } from '../../node/values';
-import { sliderFor } from '../declared';
+import { clamp } from '../../node/values';
+import { colourDefault, sliderFor } from '../declared';
 import type { Input } from './header';
 
 /** A `varying` number, point or colour also takes a field. */
@@ -48,7 +48,7 @@ function untitled(input: Input, rate: 'varying' | 'uniform'): Port {
     case 'point2D':
       return { ...vector(doc, { ...range, default: [x, y, clamp(0, range.min, range.max)], rate }), flat: true };
     case 'color':
-      return { ...colour(doc, { default: DEFAULT.length > 2 ? formatColour(toColour(DEFAULT)) : '#ffffff' }), rate };
+      return { ...colour(doc, { default: DEFAULT.length > 2 ? colourDefault(DEFAULT) : '#ffffff' }), rate };
     case 'bool':
       return toggle(doc, { default: x > 0 });
     case 'event':

@@ -1,5 +1,6 @@
 // The room's own copy of a shared patch. Every update is tried on it before anyone else sees that update.
 import * as Y from 'yjs';
+import type { Catalog } from '../../node/definition';
 import { megabytes } from '../../patch/limits';
 import { Refusal } from '../../patch/refusal';
 import type { Patch } from '../../patch/schema';
@@ -17,9 +18,9 @@ export class MasterCopy {
     this.#startFrom([snapshot]);
   }
 
-  static of(patch: Patch): MasterCopy {
+  static of(patch: Patch, catalog: Catalog): MasterCopy {
     const doc = new Y.Doc();
-    new PatchDocument(doc).write({}, patch);
+    new PatchDocument(doc).write({}, patch, catalog);
     return new MasterCopy(Y.encodeStateAsUpdate(doc));
   }
 
@@ -82,14 +83,21 @@ export class MasterCopy {
 }
 
 function belongs(content: Y.Item['content']): boolean {
-  if (content instanceof Y.ContentType) return content.type instanceof Y.Map;
-  if (!(content instanceof Y.ContentAny)) return content instanceof Y.ContentDeleted;
+  if (content instanceof Y.ContentType) return content.type instanceof Y.Map || content.type.constructor === Y.Text;
+  if (!(content instanceof Y.ContentAny))
+    return content instanceof Y.ContentDeleted || content instanceof Y.ContentString;
   return content.arr.every((value) => isPlain(value));
 }
 
 /** Yjs walks nested maps by recursion, so a deep enough nest would stop every page that has it. */
 function isInPlace(item: Y.Item | Y.GC): boolean {
   let above = item instanceof Y.Item ? item : null;
+  // A text holds letters and attributes, and nothing deeper.
+  if (above?.parent instanceof Y.Text) {
+    if (above.content instanceof Y.ContentType) return false;
+    // oxlint-disable-next-line no-underscore-dangle -- It is Yjs's only way from a text to its entry.
+    above = above.parent._item;
+  }
   for (let depth = 0; above && depth <= DEEPEST_MAP; depth++) {
     if (above.parentSub === null) return false;
     // oxlint-disable-next-line no-underscore-dangle -- It is Yjs's only way from a map to its entry.

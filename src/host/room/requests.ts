@@ -91,6 +91,8 @@ export class Requests {
         return JSON.stringify(this.#sockets.state);
       case 'patch':
         return JSON.stringify(shelf.copyOf(this.entry(name)).patch);
+      case 'parent':
+        return shelf.withHash(name) ?? 'null';
       case 'put': {
         if (!leader) this.charge(request, 'puts');
         const patch = shareable(JSON.parse(String(await bodyOf(request, 'The patch', ROOM.patchBytes))));

@@ -4,6 +4,7 @@ import type { IncomingMessage, RequestListener } from 'node:http';
 import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { renderANSI } from 'uqr';
+import type { Catalog } from '../../node/definition';
 import { ROOM_PATH, type Invitation } from '../../room/protocol';
 import { fromOwnPage } from '../bridge/bridge';
 import { Folder } from './folder';
@@ -11,6 +12,7 @@ import { chooseHost } from './interfaces';
 import { listenTo, type Handlers } from './listener';
 import { lockFolder } from './lock';
 import { Media } from './media';
+import { migrateShelf } from './migrations';
 import { Denial, Requests, deny } from './requests';
 import { certificateIn, isKey, keyIn, names, readCertificate } from './secrets';
 import { Shelf } from './shelf';
@@ -25,6 +27,7 @@ export interface RoomOptions {
   key?: string;
   /** Serves the built app. */
   app: RequestListener;
+  catalog: Catalog;
 }
 
 export interface Room {
@@ -54,11 +57,15 @@ export async function openRoom(options: RoomOptions): Promise<Room> {
 }
 
 async function serveRoom(folder: Folder, host: string, options: RoomOptions): Promise<Room> {
-  const { app } = options;
+  const { app, catalog } = options;
   const certificate =
     options.cert && options.key ? await readCertificate(options.cert, options.key) : await certificateIn(folder, host);
   const key = await keyIn(folder);
-  const shelf: Shelf = new Shelf(folder.within('shelf'), (id) => sockets.peopleOn(id) > 0);
+  const shelf: Shelf = new Shelf(
+    await migrateShelf(folder.within('shelf'), catalog),
+    catalog,
+    (id) => sockets.peopleOn(id) > 0,
+  );
   const sockets = new Sockets(shelf, () => invitation);
   const requests = new Requests(shelf, new Media(folder.within('media')), sockets);
 

@@ -4,7 +4,10 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import type { Catalog } from '../../node/definition';
+import { hashOfPatch } from '../../patch/hash';
 import { Refusal, messageOf } from '../../patch/refusal';
+import { withoutParent } from '../../patch/remix';
 import type { Patch } from '../../patch/schema';
 import { writePatch } from '../../patch/write';
 import { ROOM } from '../../room/limits';
@@ -12,6 +15,7 @@ import type { ShelfEntry } from '../../room/protocol';
 import { printable } from '../terminal';
 import type { Folder } from './folder';
 import { MasterCopy } from './master-copy';
+import { keepParent, readParent } from './parents';
 
 /** Pages keep their own edits and offer them again, so a kill within this loses nothing. */
 const SAVE_MILLISECONDS = 1000;
@@ -22,6 +26,7 @@ const entrySchema = v.object({
   title: v.string(),
   author: v.string(),
   parent: v.optional(v.string()),
+  hash: v.optional(v.string()),
   putAt: v.number(),
   savedAt: v.number(),
   picturedAt: v.optional(v.number()),
@@ -29,8 +34,13 @@ const entrySchema = v.object({
   removed: v.optional(v.literal(true)),
 });
 
-function creditsOf({ title = '', author = '' }: Patch): Pick<ShelfEntry, 'title' | 'author'> {
-  return { title: title.slice(0, LONGEST_TITLE), author: author.slice(0, ROOM.nameCharacters) };
+function summaryOf(patch: Patch): Pick<ShelfEntry, 'title' | 'author' | 'hash'> {
+  const { title = '', author = '' } = patch;
+  return {
+    title: title.slice(0, LONGEST_TITLE),
+    author: author.slice(0, ROOM.nameCharacters),
+    hash: hashOfPatch(patch),
+  };
 }
 
 function warn(message: string): void {
@@ -41,6 +51,7 @@ export class Shelf {
   changed: () => void = () => {};
   projected: string | undefined;
   readonly #folder: Folder;
+  readonly #catalog: Catalog;
   readonly #entries = new Map<string, ShelfEntry>();
   /** Those that have been taken off since the room started, the latest last. */
   readonly #removed: ShelfEntry[] = [];
@@ -53,8 +64,10 @@ export class Shelf {
   /** Why the last save failed, if it did. */
   #fault: string | undefined;
 
-  constructor(folder: Folder, isOpen: (id: string) => boolean) {
-    [this.#folder, this.#isOpen] = [folder, isOpen];
+  constructor(folder: Folder, catalog: Catalog, isOpen: (id: string) => boolean) {
+    this.#folder = folder;
+    this.#catalog = catalog;
+    this.#isOpen = isOpen;
     for (const name of folder.names(/^[0-9a-f]{16}\.json$/)) {
       try {
         const { removed, ...entry } = v.parse(entrySchema, JSON.parse(String(folder.read(name))));
@@ -93,13 +106,21 @@ export class Shelf {
     }
   }
 
-  /** It is on disk when this resolves. */
-  async put(patch: Patch, parent = ''): Promise<ShelfEntry> {
+  /** As JSON: a patch that is on the shelf, or one that was as a remix on it was made. */
+  withHash(hash: string): Buffer | string | undefined {
+    const entry = this.entries.find((one) => one.hash === hash);
+    return readParent(this.#folder, hash) ?? (entry && JSON.stringify(this.copyOf(entry).patch));
+  }
+
+  /** It is on disk when this resolves. A parent that it carries is kept beside it. */
+  async put(given: Patch, parent = ''): Promise<ShelfEntry> {
     this.#needSpace();
+    const patch = withoutParent(given);
     const [id, now] = [randomBytes(8).toString('hex'), Date.now()];
-    const entry = { id, ...creditsOf(patch), parent: this.find(parent)?.id, putAt: now, savedAt: now, locked: false };
-    const snapshot = MasterCopy.of(patch).snapshot();
+    const entry = { id, ...summaryOf(patch), parent: this.find(parent)?.id, putAt: now, savedAt: now, locked: false };
+    const snapshot = MasterCopy.of(patch, this.#catalog).snapshot();
     if (snapshot.length > ROOM.documentBytes) throw new Refusal('The patch is too large for a room.');
+    if (given.parent !== undefined) await keepParent(this.#folder, given.parent);
     await this.#folder.write(`${id}.yjs`, snapshot);
     await this.#folder.write(`${id}.json`, JSON.stringify(entry));
     this.#entries.set(id, entry);
@@ -210,7 +231,7 @@ export class Shelf {
       try {
         if (entry && this.#unsaved.delete(id)) {
           await this.#folder.write(`${id}.yjs`, copy.snapshot());
-          await this.#amend(entry, { ...creditsOf(copy.patch), savedAt: Date.now() });
+          await this.#amend(entry, { ...summaryOf(copy.patch), savedAt: Date.now() });
         } else if (!this.#isOpen(id)) this.#copies.delete(id);
       } catch (error) {
         fault = messageOf(error);

@@ -4,7 +4,7 @@ import { LedOutput, type Arming } from './output';
 
 export class Rig {
   readonly master: Master;
-  /** By node. */
+  /** By the identity of its node. */
   readonly outputs = new Map<string, LedOutput>();
   readonly #armingOf: (node: string) => Arming;
 

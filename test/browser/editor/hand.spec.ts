@@ -75,6 +75,10 @@ test('a node is dropped on a wire, bypassed, replaced, scrubbed, reset, and dele
   expect((await editor.exported()).nodes.invert.params).toBeUndefined();
   await keyboard.press('ControlOrMeta+y');
   await mouse.dblclick(x + 50, y);
+  await expect(page.getByRole('textbox', { name: 'Sides' })).toBeFocused();
+  await keyboard.press('Escape');
+  expect((await editor.exported()).nodes.invert.params).toEqual({ sides: 9.5 });
+  await page.getByRole('button', { name: 'Reset Sides' }).click();
   expect((await editor.exported()).nodes.invert.params).toBeUndefined();
   await keyboard.press('Shift+Delete');
   expect(wires(await editor.exported())).toEqual(['rings > screen.source']);
@@ -140,6 +144,8 @@ test('a subpatch is made, given a parameter, used twice, and added to another pa
   await keyboard.press('ControlOrMeta+j');
   await expect(page.getByRole('option', { name: '<i>Flip' })).toBeVisible();
   await editor.choose('flip');
-  await editor.settled();
+  const amount = page.getByRole('slider', { name: 'Amount' });
+  await expect(amount).toHaveAttribute('aria-valuenow', '0');
+  await amount.press('End');
   await expect.poll(() => editor.change(inverted)).toBe(0);
 });

@@ -1,5 +1,7 @@
 // What the tests of the library do again and again.
 import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { PNG } from 'pngjs';
 
 export function press(page, name) {
   return page.getByRole('button', { name, exact: true }).click();
@@ -32,4 +34,29 @@ export async function drop(page, content, name, type = '') {
     [Buffer.from(content).toString('base64'), name, type],
   );
   await page.dispatchEvent('.graph', 'drop', { dataTransfer, clientX: 100, clientY: 560 });
+}
+
+/** The link of the open patch. Share stays open. */
+export async function linkOf(page) {
+  if (!(await page.getByRole('dialog', { name: 'Share' }).count())) await press(page, 'Share');
+  const box = page.getByLabel('Link', { exact: true });
+  await expect(box).toHaveValue(/#patch=/);
+  return box.inputValue();
+}
+
+/** The keys in one of the library's stores. */
+export function storedKeys(page, name) {
+  return page.evaluate(async (store) => {
+    const answer = (request) =>
+      new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+    const db = await answer(indexedDB.open(`fieldwork-1-${store}`));
+    return answer(db.transaction(store).objectStore(store).getAllKeys()).finally(() => db.close());
+  }, name);
+}
+
+/** A PNG of one colour. */
+export function swatch(red) {
+  const png = new PNG({ width: 1, height: 1 });
+  png.data.set([red, 0, 0, 255]);
+  return PNG.sync.write(png);
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Editor, expect, test } from '.';
@@ -9,7 +9,7 @@ import { press } from './library-rig';
 // While it composites in software, Chromium puts off a new page's first look for an update by a minute.
 test.use({ serviceWorkers: 'allow', launchOptions: launchOptions() });
 
-test('start offline, and take an update only at a start', async ({ page }) => {
+test('start offline, and take an update only at a start', { tag: '@slow' }, async ({ page }) => {
   const root = mkdtempSync(join(tmpdir(), 'fieldwork-host-'));
   const app = join(root, 'workshop');
   cpSync(process.env.FIELDWORK_APP ?? 'dist/app', app, { recursive: true });
@@ -41,3 +41,40 @@ test('start offline, and take an update only at a start', async ({ page }) => {
   await expect(page.getByRole('button', { name: /^Offline .* Remix of WLED matrix/ })).toBeVisible();
   await expect(page.getByRole('button', { name: /^WLED matrix/ }).locator('img')).toHaveJSProperty('naturalWidth', 448);
 });
+
+test(
+  'it says that it is ready only once physics is kept too, and then has every file',
+  { tag: '@slow' },
+  async ({ page }) => {
+    const site = await listen(folder('dist/app'), 0);
+    const editor = new Editor(page, site.url);
+    const foot = page.getByRole('dialog').locator('footer');
+    try {
+      await editor.visitBlank();
+      await press(page, 'Patches');
+      await expect(foot).toContainText(/Physics \(\d MB\) still needs the network/);
+      await expect(foot).not.toContainText('Ready');
+      await press(page, 'Keep offline');
+      await expect(foot).toContainText('Ready to start offline');
+    } finally {
+      await site.close();
+    }
+    await editor.visit();
+    const wanted = readdirSync('dist/app/assets').filter((name) => !/^(headless|room|join)-/.test(name));
+    const missing = await page.evaluate(
+      async (names) =>
+        (
+          await Promise.all(
+            names.map((name) =>
+              fetch(`assets/${name}`).then(
+                () => [],
+                () => name,
+              ),
+            ),
+          )
+        ).flat(),
+      wanted,
+    );
+    expect(missing).toEqual([]);
+  },
+);

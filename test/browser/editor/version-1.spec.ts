@@ -1,24 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '.';
-import { readArchive } from '../../../src/patch/archive';
-import { openZip } from '../../../src/patch/zip';
-import { downloaded, press } from './library-rig';
+import { readLink } from '../../../src/patch/link';
+import { readArchive } from '../../support/archive';
+import { downloaded, linkOf, press, storedKeys } from './library-rig';
 
 const stored = (name) => readFileSync(`test/fixtures/version-1/${name}`);
 
 async function contentsOf(zip) {
-  const { patches, assets } = await readArchive(await openZip(new Blob([zip]), 'It'));
+  const { patches, assets } = await readArchive(zip, 'It');
   return {
     patches: patches.map(({ thumbnail, ...rest }) => ({ ...rest, pictured: Boolean(thumbnail) })),
     assets: await Promise.all([...assets].map(async ([hash, content]) => [hash, await content.text()])),
   };
 }
 
-test('a browser’s storage from version 1 opens where it was left, and holds all that it did', async ({
-  editor,
-  page,
-}) => {
-  await page.goto(`${editor.url}icon.svg`);
+async function plant({ page, url }) {
+  await page.goto(`${url}icon.svg`);
   await page.evaluate(
     async (dump) => {
       Object.assign(localStorage, dump.localStorage);
@@ -35,8 +32,37 @@ test('a browser’s storage from version 1 opens where it was left, and holds al
     },
     JSON.parse(stored('browser.json')),
   );
+}
+
+test('a browser’s storage from version 1 opens where it was left, and holds all that it did', async ({
+  editor,
+  page,
+}) => {
+  await plant(editor);
   await editor.visit();
   await expect(page.getByLabel('Title')).toHaveValue('A remix');
   await press(page, 'Patches');
   expect(await contentsOf(await downloaded(page, 'Export library'))).toEqual(await contentsOf(stored('library.zip')));
+});
+
+test(
+  'its remixes are still compared with their parents, which no longer leave in a link',
+  { tag: '@slow' },
+  async ({ editor, page }) => {
+    await plant(editor);
+    await editor.visit();
+    await press(page, 'Remix');
+    await expect(page.getByRole('list', { name: 'Changes' })).toContainText('A remix');
+    await press(page, 'Close');
+    expect(await storedKeys(page, 'parents')).not.toEqual([]);
+    expect(await readLink(await linkOf(page))).not.toHaveProperty('parent');
+  },
+);
+
+test('a library that a newer Fieldwork has migrated is not written to', { tag: '@slow' }, async ({ editor, page }) => {
+  await page.addInitScript(() => (localStorage['fieldwork/store-version'] = '99'));
+  await editor.visitBlank();
+  await page.getByLabel('Title').fill('Mine');
+  await expect(page.getByRole('alert')).toContainText('A newer Fieldwork has used this library');
+  expect(await storedKeys(page, 'patches')).toEqual([]);
 });

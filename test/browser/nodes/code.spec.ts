@@ -148,3 +148,23 @@ test('a sound’s waveform swings about a half', async ({ lab }) => {
   expect(picture.mean()).toBeNear(0.5, 0.1);
   expect([Math.min(...picture.channel(0)) < 0.4, Math.max(...picture.channel(0)) > 0.6]).toEqual([true, true]);
 });
+
+test('noise that drifts with the clock does not jump when that wraps, nor at a seam, and is as ever near the origin', async ({
+  lab,
+}) => {
+  const drifting = { own: glsl('float main(vec3 p) { return noise(p + 0.1 * t); }') };
+  const points = Array.from({ length: 24 }, (_, at) => [at / 6 - 2, ((7 * at) % 24) / 12 - 1]);
+  const at = async (startSeconds) =>
+    (await lab.sample(drifting, 'own.out', points, { startSeconds })).map(([red]) => red);
+  for (const seconds of [7100, 1772, 1775, 1778])
+    expect(await at(seconds - 0.02)).toBeNear(await at(seconds + 0.02), 0.02);
+  expect(await at(1775)).not.toBeNear(await at(1785), 0.1);
+
+  const far = [
+    [0.3, 0.4, 0],
+    [-90, 20, 5],
+    [170, -176, 100],
+  ];
+  const stock = { own: { type: 'generator/noise', params: { scale: 1, speed: 0 } } };
+  expect(await lab.sample(drifting, 'own.out', far)).toBeNear(await lab.sample(stock, 'own.out', far), 1e-6);
+});

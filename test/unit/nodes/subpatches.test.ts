@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
-import { produce } from 'immer';
+import { current, produce } from 'immer';
 import { expect, test } from 'vitest';
 import { catalog } from '../../../src/catalog';
 import { compile } from '../../../src/compile/compile';
 import { definitionOf } from '../../../src/compile/definitions';
+import { headersOf } from '../../../src/compile/headers';
 import { cardsOf } from '../../../src/editor/cards';
 import { objection } from '../../../src/editor/wires';
 import { excerpt, insert } from '../../../src/patch/clipboard';
@@ -17,7 +18,7 @@ import { writePatch } from '../../../src/patch/write';
 import { addressesOf } from '../../../src/show/capture';
 import { patchOf, rig, watch } from '../support/rig';
 
-const TYPES = { inlet: 'canvas/inlet', outlet: 'canvas/outlet' };
+const headers = (draft) => headersOf(current(draft), catalog);
 const edited = (patch, edit) => produce(patch, (draft) => void edit(draft));
 const example = (name) => readPatch(readFileSync(`patches/${name}.json`, 'utf8'), name);
 const maths = (inputs, params) => ({ type: 'value/maths', inputs, params });
@@ -71,9 +72,9 @@ test.each(['choreography', 'cosmoscope', 'midi'])(
         const chosen = nodes.filter((_, at) => (bits >> at) & 1).map(([id]) => scope + id);
         const instances = nodes.filter(([, { type }]) => type.startsWith('subpatch/'));
         const [instance] = instances[which % instances.length] ?? [];
-        if (what === 1 && instance) history.edit((draft) => unpack(draft, scope + instance, TYPES));
+        if (what === 1 && instance) history.edit((draft) => unpack(draft, scope + instance, headers(draft)));
         else if (what === 2 && instance) scope += `${instance}/`;
-        else if (chosen.length > 0) history.edit((draft) => collapse(draft, chosen, TYPES, 'Part'));
+        else if (chosen.length > 0) history.edit((draft) => collapse(draft, chosen, headers(draft), 'Part'));
       }
       const saved = readPatch(writePatch(history.patch), name);
       expect(behaviour(saved)).toEqual(before);
@@ -102,9 +103,9 @@ test('a subpatch’s ports have the ranges and the values of what they feed, set
   let id;
   const patch = edited(example('chain'), (draft) => {
     const [wave] = Object.entries(draft.nodes).find(([, { type }]) => type === 'generator/oscillator');
-    id = collapse(draft, [wave], TYPES, 'Wave');
+    id = collapse(draft, [wave], headers(draft), 'Wave');
     setParam(draft, `${id}/${wave}`, 'frequency', 7);
-    for (const name of ['frequency', 'wave']) exposePort(draft, 'inlet', TYPES, `${id}/${wave}`, name);
+    for (const name of ['frequency', 'wave']) exposePort(draft, 'inlet', headers(draft), `${id}/${wave}`, name);
     setParam(draft, id, 'wave', 'saw');
   });
   expect(definitionOf(patch, catalog, id).inputs).toMatchObject({
@@ -237,7 +238,7 @@ test('unpacking hands a preset and a mapping to all that an input fed, and the c
       cueList: { clock: 'it.out' },
     },
   );
-  const { presets, mappings, cueList, ...patch } = edited(start, (draft) => unpack(draft, 'it', TYPES));
+  const { presets, mappings, cueList, ...patch } = edited(start, (draft) => unpack(draft, 'it', headers(draft)));
   const [id] = Object.keys(patch.nodes);
   expect(presets.one.values).toEqual({ [`${id}.a`]: 3, [`${id}.b`]: 3 });
   expect(Object.values(mappings)).toEqual(

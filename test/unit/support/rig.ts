@@ -6,7 +6,7 @@ import { Scheduler } from '../../../src/runtime/scheduler';
 import { Show } from '../../../src/show/show';
 
 export function patchOf(nodes, more = {}) {
-  return { format: 'fieldwork', version: 1, nodes, ...more };
+  return { format: 'fieldwork', version: 2, nodes, ...more };
 }
 
 export class RecordingGpu {
@@ -97,6 +97,7 @@ export function rig(
   show.open(patch);
   ready();
   return {
+    catalog: everything,
     gpu,
     scheduler,
     show,

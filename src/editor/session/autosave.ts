@@ -1,0 +1,76 @@
+// The open patch's place in the library: saving each change, keeping versions, and finding it again at the next start.
+import { signal } from '@preact/signals';
+import { BLANK } from '../../examples';
+import { BOOKMARKS, SHARED, type Bookmark } from '../../io/bookmarks';
+import { Library, notesOn, type SaveState } from '../../io/library';
+import { notes, tabNotes } from '../../io/notes';
+import { askToPersist } from '../../io/stores';
+import type { Details } from '../../patch/archive';
+import type { Patch } from '../../patch/schema';
+import { say } from '../overlays';
+
+const VERSION_MILLISECONDS = 5 * 60_000;
+
+export class Autosave {
+  readonly bookmark = signal<Bookmark>({ id: '' });
+  readonly state = signal<SaveState>({ kind: 'saved' });
+  readonly library = new Library({
+    state: (state) => (this.state.value = state),
+    forked: (from, to) => this.#followCopy(from, to),
+  });
+  /** It is said in the gallery until the patch is given another title. */
+  #origin: Details['origin'];
+  #versionedAt = 0;
+
+  begin(bookmark: Bookmark, patch: Patch, origin?: Details['origin']): void {
+    this.#origin = origin;
+    this.#versionedAt = 0;
+    this.#mark(bookmark);
+    this.library.use(bookmark.id);
+    this.library.useMediaOf(patch);
+  }
+
+  /** What the next change replaces becomes a version, however recent the last is. */
+  wantVersion(): void {
+    this.#versionedAt = 0;
+  }
+
+  /** An example or a blank gets its place in the library at this. */
+  save(before: Patch, after: Patch, received: boolean): void {
+    const { id, template } = this.bookmark.value;
+    if (template === BLANK) this.#versionedAt = Date.now();
+    else if (before !== after) this.#keepVersion(id, before, after);
+    if (template?.startsWith(SHARED)) void this.library.versions.copy(template, id).catch(() => {});
+    if (template !== undefined) this.#mark({ id });
+    if (before.title !== after.title) this.#origin = undefined;
+    this.library.useMediaOf(after);
+    this.library.save(id, after, { received: received || undefined, origin: this.#origin });
+    askToPersist();
+  }
+
+  #keepVersion(id: string, before: Patch, after: Patch): void {
+    const losesMedia = Object.keys(before.assets ?? {}).some((hash) => !after.assets?.[hash]);
+    // In a room, only whoever deleted them can undo that.
+    const losesNodes = id.startsWith(SHARED) && Object.keys(after.nodes).length < Object.keys(before.nodes).length / 2;
+    if (!losesMedia && !losesNodes && Date.now() - this.#versionedAt <= VERSION_MILLISECONDS) return;
+    this.#versionedAt = Date.now();
+    // The warning for a store that is failing comes from saving the patch itself.
+    this.library.versions.keep(id, { patch: before, savedAt: Date.now() }).catch(() => {});
+  }
+
+  #mark(bookmark: Bookmark): void {
+    this.bookmark.value = bookmark;
+    for (const store of [tabNotes, notes]) store.write(BOOKMARKS.open, bookmark);
+  }
+
+  #followCopy(from: string, to: string): void {
+    for (const key of notes.keys(notesOn(from))) notes.write(key.replace(from, to), notes.read(key));
+    if (tabNotes.read<Bookmark>(BOOKMARKS.open)?.id === from) tabNotes.write(BOOKMARKS.open, { id: to });
+    if (this.bookmark.value.id === from) {
+      this.#origin = 'tab';
+      this.#mark({ id: to });
+      this.library.alsoUse(to);
+    }
+    say('warning', 'Another tab changed this patch too. Your version is saved as a copy, and both are under Patches.');
+  }
+}

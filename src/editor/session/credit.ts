@@ -1,0 +1,49 @@
+// Whose the open patch is, and the name with which this machine's user signs.
+import { signal } from '@preact/signals';
+import { AUTHOR } from '../../io/bookmarks';
+import { notes } from '../../io/notes';
+import type { Parents } from '../../io/parents';
+import type { Edit } from '../../patch/history';
+import { descend, sign } from '../../patch/remix';
+import type { Patch } from '../../patch/schema';
+
+export class Credit {
+  readonly name = signal(String(notes.read(AUTHOR) ?? ''));
+  /** The open patch is an example or somebody else's. Outside a room, the first edit will make it a remix. */
+  readonly borrowed = signal(false);
+  readonly #parents: Parents;
+
+  constructor(parents: Parents) {
+    this.#parents = parents;
+  }
+
+  setName(name: string): void {
+    this.name.value = name.trim();
+    notes.write(AUTHOR, this.name.value);
+  }
+
+  isSignedByUser({ author }: Patch): boolean {
+    return Boolean(author) && author === this.name.value;
+  }
+
+  isSignedByAnother(patch: Patch): boolean {
+    return Boolean(patch.author) && !this.isSignedByUser(patch);
+  }
+
+  /** A patch that came from elsewhere is the user's all the same if it bears their name. */
+  isOthers({ patch, received }: { patch: Patch | undefined; received?: boolean }): boolean {
+    return received === true && !(patch && this.isSignedByUser(patch));
+  }
+
+  /** The change to its credits that follows the user's edit of `source`, if there is one. */
+  afterEdit(source: Patch, edited: Patch): Edit | undefined {
+    const name = this.name.value;
+    if (!this.borrowed.value) return name && !edited.author ? (patch) => sign(patch, name) : undefined;
+    this.borrowed.value = false;
+    void this.#parents.keep(source);
+    return (patch) => {
+      descend(patch, source);
+      sign(patch, name);
+    };
+  }
+}

@@ -1,0 +1,93 @@
+// The ways in which a patch comes to be open: from the library, an example, a file or a link.
+import { BLANK, FIRST, blankPatch, loadExample } from '../../examples';
+import { BOOKMARKS, SHARED, type Bookmark } from '../../io/bookmarks';
+import { checked, notesOn, type Shelved } from '../../io/library';
+import { notes, tabNotes } from '../../io/notes';
+import { newId } from '../../io/stores';
+import type { Details } from '../../patch/archive';
+import type { Bundle } from '../../patch/bundle';
+import { hashOfPatch } from '../../patch/hash';
+import { readLink } from '../../patch/link';
+import { Refusal } from '../../patch/refusal';
+import { withPlaces } from '../arrange';
+import { say, sayRefusal } from '../overlays';
+import type { Session } from '.';
+
+/** Opens the link, or else what this tab had open, or else what this browser had open last. */
+export async function resume(session: Session, link?: string): Promise<void> {
+  await session.library.recover();
+  if (link !== undefined && (await openLink(session, link))) return;
+  await openLast(session);
+  session.resumePerformance();
+}
+
+async function openLast(session: Session): Promise<void> {
+  const last: Bookmark | undefined =
+    tabNotes.read(BOOKMARKS.open) ?? notes.read(BOOKMARKS.open) ?? (await session.library.list())[0];
+  if (last && (await openSaved(session, last.id))) return;
+  const template = last?.template ?? '';
+  if (template.startsWith(SHARED) && (await openSaved(session, template))) return;
+  const example = await loadExample(template);
+  if (example || template === BLANK) openTemplate(session, template, example, last?.id);
+  else openTemplate(session, FIRST, await loadExample(FIRST));
+}
+
+export function openTemplate(
+  session: Session,
+  template: string,
+  patch = blankPatch(session.catalog),
+  id = newId(),
+): void {
+  session.open(patch, { bookmark: { id, template }, borrowed: template !== BLANK });
+}
+
+export async function openSaved(session: Session, id: string): Promise<boolean> {
+  if (id.startsWith(SHARED) && (await session.rejoin?.(id))) return true;
+  const record = await session.library.load(id);
+  if (!record) return false;
+  const patch = checked(record);
+  if (patch instanceof Refusal) {
+    say('error', `${patch.message} Look under Patches for an earlier version.`);
+    return false;
+  }
+  const borrowed = session.credit.isOthers(record);
+  if (!id.startsWith(SHARED)) session.open(patch, { bookmark: { id }, borrowed, origin: record.origin });
+  else {
+    // The room's version replaces that record at the next meeting, so edits made away from it go elsewhere.
+    session.open(patch, { bookmark: { id: newId(), template: id }, borrowed, origin: 'room' });
+    say('info', 'This patch is shared in a room that is not open here, so your edits go into a copy.');
+  }
+  return true;
+}
+
+/**
+ * A patch that the library already holds is opened there, unless others edit it. Any other becomes a patch of its own, and replaces nothing.
+ * Unless `details` say otherwise, one that has no author is taken to be the user's.
+ */
+export async function openBundle(session: Session, bundle: Bundle, details: Partial<Details> = {}): Promise<void> {
+  const { library, credit, catalog } = session;
+  for (const [hash, content] of bundle.assets) library.saveAsset(hash, content);
+  // Until it is stored, media is read from the user's file, which may be moved.
+  if (bundle.assets.size > 0) await library.flushed();
+  const patch = withPlaces(await library.parents.takeFrom(bundle.patch), catalog);
+  const hash = hashOfPatch(patch);
+  // One that has been given a device would start to use it, and nothing that is opened from outside may.
+  const hasNoDevice = ({ id }: Shelved): boolean => notes.keys(notesOn(id)).length === 0;
+  const twin = (await library.list())
+    .filter(hasNoDevice)
+    .find(
+      (record) =>
+        !record.id.startsWith(SHARED) && record.patch?.title === patch.title && hashOfPatch(record.patch) === hash,
+    );
+  if (twin && (await openSaved(session, twin.id))) return;
+  const isOwn = (await library.parents.find(hash))?.sharedFrom !== undefined;
+  const borrowed = !isOwn && credit.isOthers({ patch, received: details.received ?? Boolean(patch.author) });
+  session.open(patch, { bookmark: { id: newId() }, borrowed, origin: details.origin ?? (isOwn ? 'link' : undefined) });
+  session.keepInLibrary();
+}
+
+export async function openLink(session: Session, link: string): Promise<boolean> {
+  const patch = await readLink(link).catch(sayRefusal);
+  if (patch) await openBundle(session, { patch, assets: new Map() }, { received: true });
+  return patch !== undefined;
+}

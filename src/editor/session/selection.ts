@@ -1,0 +1,34 @@
+// Which subpatch the canvas shows, and which of its nodes are selected.
+import { batch, computed, signal, type ReadonlySignal } from '@preact/signals';
+import { nodeOf, scopeOf, subpatchOf, type Patch } from '../../patch/schema';
+
+export class Selection {
+  /** `instance/` while the canvas shows a subpatch. It backs out of one that is undone. */
+  readonly scope: ReadonlySignal<string>;
+  readonly ids: ReadonlySignal<readonly string[]>;
+  readonly #picked = signal<readonly string[]>([]);
+  readonly #entered = signal('');
+
+  constructor(patch: ReadonlySignal<Patch>) {
+    this.scope = computed(() => {
+      let scope = this.#entered.value;
+      while (scope && !subpatchOf(patch.value, nodeOf(patch.value, scope.slice(0, -1))))
+        scope = scopeOf(scope.slice(0, -1));
+      return scope;
+    });
+    this.ids = computed(() =>
+      this.#picked.value.filter((id) => scopeOf(id) === this.scope.value && nodeOf(patch.value, id)),
+    );
+  }
+
+  enter(scope: string): void {
+    batch(() => {
+      this.#entered.value = scope;
+      this.#picked.value = [];
+    });
+  }
+
+  select(ids: Iterable<string>): void {
+    this.#picked.value = [...new Set(ids)];
+  }
+}

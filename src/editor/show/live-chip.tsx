@@ -1,0 +1,22 @@
+// Counts the values that are being performed and are not stored, and stores or drops them.
+import type { VNode } from 'preact';
+import { below, showMenu } from '../overlays';
+import type { Workbench } from '../workbench';
+
+export function LiveChip({ session, show, monitor }: Pick<Workbench, 'session' | 'show' | 'monitor'>): VNode | null {
+  const count = monitor.now.value >= 0 ? show.live.changed().length : 0;
+  const items = [
+    { label: 'Store them in the patch', run: () => session.storeLive(show.live.changed()) },
+    { label: 'Return to the stored values', run: () => show.release() },
+  ];
+  return count === 0 ? null : (
+    <button
+      class="chip"
+      aria-haspopup="menu"
+      title="Values that are being performed, and are not stored"
+      onClick={(event) => showMenu(below(event), { items })}
+    >
+      {count} live
+    </button>
+  );
+}

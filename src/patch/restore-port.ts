@@ -1,0 +1,40 @@
+// Gives back to a subpatch's port what cutting its inlet or outlet took away.
+import { enlist, setEntry } from './edits';
+import { localId, nodeOf, nodesAt, scopeOf, splitWire, type Nodes, type Patch, type PatchNode } from './schema';
+
+/** An inlet or an outlet that is pasted back gets the wires and values, inside and out, that it had in `before`. */
+export function restorePort(draft: Patch, before: Patch, id: string): void {
+  const [scope, name] = [scopeOf(id), localId(id)];
+  const type = nodeOf(before, scope.slice(0, -1))?.type;
+  const graphs = [
+    [before.nodes, draft.nodes],
+    ...Object.entries(before.subpatches ?? {}).map(([key, { nodes }]) => [nodes, draft.subpatches?.[key]?.nodes ?? {}]),
+  ];
+  for (const [was = {}, now = {}] of scope ? graphs : []) {
+    const isInside = was === nodesAt(before, scope);
+    for (const [other, old] of Object.entries(was)) {
+      const node = now[other];
+      if (node?.type !== old.type) continue;
+      if (old.type === type) copyInput(old, node, name, now);
+      for (const [input, wire] of Object.entries(old.inputs ?? {})) {
+        const from = splitWire(wire);
+        const isPort = isInside ? from.node === name : from.output === name && was[from.node]?.type === type;
+        if (isPort) copyWire(old, node, input, now);
+      }
+    }
+  }
+}
+
+function copyInput(from: PatchNode, to: PatchNode, name: string, nodes: Nodes): void {
+  copyWire(from, to, name, nodes);
+  setEntry(to, 'params', name, from.params?.[name]);
+  for (const list of ['exposed', 'beats'] as const) enlist(to, list, name, from[list]?.includes(name) ?? false);
+}
+
+/** Unless its source has gone, or another wire has taken its place. */
+function copyWire(from: PatchNode, to: PatchNode, input: string, nodes: Nodes): void {
+  const stored = from.inputs?.[input];
+  if (stored === undefined || to.inputs?.[input] !== undefined || !(splitWire(stored).node in nodes)) return;
+  setEntry(to, 'inputs', input, stored);
+  setEntry(to, 'depths', input, from.depths?.[input]);
+}

@@ -1,0 +1,73 @@
+// Keeps in the patch where each moving node stood when it was stopped, so that its look can be saved.
+import { stoppedAtOf } from '../compile/check';
+import { flatten } from '../compile/flatten';
+import type { Catalog } from '../node/definition';
+import { readParam } from '../node/params';
+import { nodeOf, type Patch, type PatchNode } from '../patch/schema';
+import type { Instance } from '../runtime/instance';
+
+/** By identity. */
+type Instances = ReadonlyMap<string, Instance>;
+
+/** The phases that have to be stored, or with `undefined` taken out, now that an edit has made `after` of `before`. By id. */
+export function phasesToStore(
+  before: Patch,
+  after: Patch,
+  catalog: Catalog,
+  instances: Instances,
+): Map<string, number | undefined> {
+  const [was, now] = [flatten(before, catalog), flatten(after, catalog)];
+  const earlier = new Map([...was.identities].map(([id, identity]) => [identity, was.nodes[id]]));
+  const phases = new Map<string, number | undefined>();
+  for (const [id, identity] of now.identities) {
+    const [node, old] = [now.nodes[id] as PatchNode, earlier.get(identity)];
+    if (old?.type !== node.type || !moves(node, catalog)) continue;
+    const instance = instances.get(identity);
+    const [stopped, wasStopped] = [isStopped(node, catalog), isStopped(old, catalog)];
+    let phase = stoppedAtOf(old);
+    if (stopped && !wasStopped) phase = instance?.motion;
+    else if (instance && isAtRest(instance) && (stopped || isDriven(node))) phase = instance.phase?.offset;
+    else if (wasStopped && !stopped && !isDriven(node)) phase = undefined;
+    if ((phase ?? 0) !== (stoppedAtOf(node) ?? 0)) phases.set(id, phase);
+  }
+  return phases;
+}
+
+/** Each use of a subpatch has phases of its own, so those of nodes inside go on the outermost subpatch node. */
+export function storePhases(patch: Patch, phases: ReadonlyMap<string, number | undefined>): void {
+  for (const [id, phase] of phases) {
+    const [outermost = '', ...path] = id.split('/');
+    const node = patch.nodes[outermost] as PatchNode;
+    if (path.length > 0) {
+      const known = Object.entries(typeof node.stoppedAt === 'object' ? node.stoppedAt : {});
+      const present = known.filter(([inner]) => nodeOf(patch, `${outermost}/${inner}`));
+      node.stoppedAt = { ...Object.fromEntries(present), [path.join('/')]: phase ?? 0 };
+    } else if (phase) node.stoppedAt = phase;
+    else delete node.stoppedAt;
+  }
+}
+
+/** Of the nodes that a live value or a wire holds still, by identity. */
+export function restingPhases(instances: Instances): Record<string, number> {
+  const resting = [...instances].filter(([, instance]) => isAtRest(instance));
+  return Object.fromEntries(resting.map(([identity, { phase }]) => [identity, phase?.offset ?? 0]));
+}
+
+function moves({ type }: PatchNode, catalog: Catalog): boolean {
+  const port = catalog.get(type)?.inputs.phase;
+  return port?.kind === 'number' && port.period !== undefined;
+}
+
+function isStopped({ type, params, inputs }: PatchNode, catalog: Catalog): boolean {
+  const port = catalog.get(type)?.inputs.speed;
+  return port !== undefined && inputs?.speed === undefined && readParam(port, params?.speed).value === 0;
+}
+
+function isDriven({ inputs }: PatchNode): boolean {
+  return inputs?.speed !== undefined || inputs?.time !== undefined;
+}
+
+/** The clock does not move it, and the patch alone does not say where it stands. */
+function isAtRest({ phase, pinned, inputs, node }: Instance): boolean {
+  return phase !== undefined && !pinned && (inputs.speed === 0 || node.wires.has('time'));
+}

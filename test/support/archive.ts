@@ -1,0 +1,14 @@
+// A library's zip, read whole.
+import { assetsNamedBy, openArchive } from '../../src/patch/archive';
+import { openZip } from '../../src/patch/zip';
+
+export async function readArchive(bytes, name = 'It') {
+  const archive = await openArchive(await openZip(new Blob([bytes]), name));
+  const [patches, assets] = [[], new Map()];
+  for await (const archived of archive.patches) patches.push(archived);
+  for (const [hash, entry] of new Map(patches.flatMap((archived) => [...assetsNamedBy(archived)]))) {
+    const content = await archive.asset(hash, entry);
+    if (content) assets.set(hash, content);
+  }
+  return { patches, assets, faults: archive.faults };
+}
