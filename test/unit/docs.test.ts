@@ -1,8 +1,13 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { POLICY } from '../../src/host/policy';
 
-const PAGES = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const PAGES = [
+  'README.md',
+  'CHANGELOG.md',
+  ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
 
 const prose = (path) => readFileSync(path, 'utf8').replace(/^```[^]*?^```/gm, '');
 
@@ -39,4 +44,8 @@ test('a link to a missing file or heading is noticed', () => {
 
 test('the README leads to every page', () => {
   expect(linksOf('README.md')).toEqual(expect.arrayContaining(PAGES.slice(1)));
+});
+
+test('the manual gives static hosts the header that our servers send', () => {
+  expect(readFileSync('docs/library.md', 'utf8')).toContain(`Content-Security-Policy: ${POLICY}\n`);
 });
