@@ -25,6 +25,7 @@ import { createSandbox } from './sandbox';
 
 /** For this long after a key or the pointer, the user is taken to be at work. */
 const HANDLED_MILLISECONDS = 700;
+const CHECKPOINT_MILLISECONDS = 1000;
 
 async function start(): Promise<void> {
   const assets = storedAssets(
@@ -47,6 +48,7 @@ async function start(): Promise<void> {
     finishTyping();
     session.suspend();
   };
+  setInterval(() => session.checkpoint(), CHECKPOINT_MILLISECONDS);
   addEventListener('pagehide', journal);
   document.addEventListener('visibilitychange', () => document.hidden && journal());
   addEventListener('beforeunload', (event) => session.library.atRisk && event.preventDefault());

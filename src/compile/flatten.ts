@@ -35,6 +35,9 @@ interface Found {
 
 type Expanded = Map<string, Found>;
 
+/** Stored parts add up with the nesting, and very long keys make every lookup slow. */
+const LONGEST_IDENTITY = 1024;
+
 const flats = new WeakMap<Patch, { catalog: Catalog; flat: Flat }>();
 
 export function flatten(patch: Patch, catalog: Catalog): Flat {
@@ -85,7 +88,8 @@ function expand(patch: Patch, catalog: Catalog, diagnostics: Diagnostic[]): Expa
     for (const [name, node] of Object.entries(nodes)) {
       const id = scope + name;
       const definition = definitionFor(patch, catalog, node);
-      const identity = around + identityPart(id, node);
+      const joined = around + identityPart(id, node);
+      const identity = joined.length > LONGEST_IDENTITY ? id : joined;
       all.set(id, { node, definition, identity });
       const [inner, message] = [subpatchOf(patch, node), faults.get(id)];
       if (message) diagnostics.push({ node: id, severity: 'error', message });

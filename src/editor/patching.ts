@@ -1,5 +1,6 @@
 // The user's moves on the graph's nodes and wires, each as one undo step.
 import { definitionFor } from '../compile/definitions';
+import { flatten } from '../compile/flatten';
 import type { Catalog, Definition } from '../node/definition';
 import { isPictured } from '../node/values';
 import { mismatch } from '../node/wiring';
@@ -264,7 +265,12 @@ export class Patching {
   #cutOf(copied: Patch): Cut | undefined {
     const cut = this.#cut;
     const isIt = cut?.opened === this.#session.opened.value && cut.content === canonical(copied);
-    return isIt && !cut.ids.some((id) => nodeOf(this.#patch, id)) ? cut : undefined;
+    if (!isIt || cut.ids.some((id) => nodeOf(this.#patch, id))) return undefined;
+    // They may be back under other ids, after an undo and a collapse.
+    const present = new Set(flatten(this.#patch, this.#catalog).identities.values());
+    const wasCut = (id: string): boolean => cut.ids.some((each) => id === each || id.startsWith(`${each}/`));
+    const former = [...flatten(cut.patch, this.#catalog).identities];
+    return former.some(([id, identity]) => wasCut(id) && present.has(identity)) ? undefined : cut;
   }
 
   #addOne({ part }: Offer, place: Pair, then: (draft: Patch, id: string) => void): void {

@@ -3,14 +3,20 @@ import { assetsNamedBy, type Archive, type Archived, type Version } from '../pat
 import { hashOfPatch } from '../patch/hash';
 import type { Patch } from '../patch/schema';
 import type { Library } from './library';
-import { newId } from './stores';
+import { attempt, newId } from './stores';
 
-/** Each remix carries its parent. A damaged patch goes too, as it was found, since it may be mended by hand. */
-export async function* gather(library: Library): AsyncIterable<Archived> {
+/**
+ * Each remix carries its parent. A damaged patch goes too, as it was found, since it may be mended by hand. When storage
+ * is failing, it yields what can still be had and calls `unread`.
+ */
+export async function* gather(library: Library, unread: () => void): AsyncIterable<Archived> {
   const { parents } = library;
+  if (!(await library.isReadable())) unread();
   for (const { id, patch, ...details } of await library.everything()) {
     const versions: Version[] = [];
-    for (const version of await library.versions.list(id))
+    const kept = await attempt(() => library.versions.list(id));
+    if (!kept) unread();
+    for (const version of kept ?? [])
       if (version.patch) versions.push({ ...version, patch: await parents.addTo(version.patch) });
     yield { ...details, patch: await parents.addTo(patch ?? {}), versions, thumbnail: await library.thumbnail(id) };
   }

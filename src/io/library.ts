@@ -106,6 +106,10 @@ export class Library {
     return records.toSorted((a, b) => b.savedAt - a.savedAt);
   }
 
+  async isReadable(): Promise<boolean> {
+    return (await attempt(() => keys(this.#patches))) !== undefined;
+  }
+
   /** What is saved under that id from now on is taken to be an edit of this. */
   async load(id: string): Promise<Shelved | undefined> {
     const unsaved = this.#unsaved.has(id);

@@ -2,7 +2,7 @@
 import { get, update } from 'idb-keyval';
 import { hashOfPatch } from '../patch/hash';
 import { withParent, withoutParent } from '../patch/remix';
-import type { Patch } from '../patch/schema';
+import { VERSION, type Patch } from '../patch/schema';
 import { openStore } from './migrations';
 import { attempt } from './stores';
 
@@ -24,7 +24,8 @@ export class Parents {
   /** False if it could not be stored. */
   async keep(patch: unknown, sharedFrom?: string): Promise<boolean> {
     const keep = (kept?: KeptParent): KeptParent => ({
-      patch: withoutParent(patch as Patch),
+      // The hash leaves out the version, so one of another version must not replace a good one.
+      patch: kept && (patch as Patch).version !== VERSION ? kept.patch : withoutParent(patch as Patch),
       savedAt: Date.now(),
       sharedFrom: sharedFrom ?? kept?.sharedFrom,
     });

@@ -7,7 +7,7 @@ import type { Patch } from '../patch/schema';
 import { timeSchema } from '../patch/shape';
 import { canonical } from '../patch/write';
 import { openStore } from './migrations';
-import { attempt, newId } from './stores';
+import { newId } from './stores';
 
 export interface KeptVersion extends Version {
   key: string;
@@ -34,7 +34,7 @@ export class Versions {
   /** One at a time, since each looks at those before it. */
   #queue: Promise<unknown> = Promise.resolve();
 
-  /** Newest first. Their patches have not been checked. */
+  /** Newest first. Their patches have not been checked. Rejects if they cannot be read. */
   async list(id: string): Promise<KeptVersion[]> {
     await this.#queue;
     return this.#read(id);
@@ -61,10 +61,8 @@ export class Versions {
   }
 
   async #read(id: string): Promise<KeptVersion[]> {
-    const all = await attempt(() =>
-      this.#store('readonly', (store) => promisifyRequest<KeptVersion[]>(store.getAll(rangeOf(id)))),
-    );
-    return (all ?? [])
+    const all = await this.#store('readonly', (store) => promisifyRequest<KeptVersion[]>(store.getAll(rangeOf(id))));
+    return all
       .filter((one) => v.is(keptSchema, one))
       .map((one) => ({ ...one, patch: migrate(one.patch) as Patch }))
       .toSorted((a, b) => b.savedAt - a.savedAt);

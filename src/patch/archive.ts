@@ -1,7 +1,7 @@
 // A whole library as one zip: an index, and each patch and version as an ordinary patch file.
 import * as v from 'valibot';
 import { readAsset } from './bundle';
-import { LIMITS } from './limits';
+import { LIMITS, megabytes } from './limits';
 import { readPatch } from './read';
 import { Refusal, messageOf } from './refusal';
 import type { AssetEntry, Patch } from './schema';
@@ -130,12 +130,32 @@ export async function openArchive(zip: Zip): Promise<Archive> {
   const faults: string[] = [];
   const fault = (error: unknown): undefined => void faults.push(messageOf(error));
   const seen = new Set<string>();
-  const patchIn = async (file: string): Promise<Patch> => {
+  const textIn = async (file: string): Promise<string> => {
     // An index could otherwise name one large file a million times.
     if (seen.has(file)) throw new Refusal(`${file} is listed twice.`);
     if (!zip.has(root + file)) throw new Refusal(`${file} is missing.`);
     seen.add(file);
-    return readPatch(await zip.text(root + file), file);
+    return zip.text(root + file);
+  };
+  const versionsIn = async (listed: Index['patches'][number]['versions']): Promise<Version[]> => {
+    const versions: Version[] = [];
+    let bytes = 0;
+    for (const { file, ...version } of listed) {
+      try {
+        const text = await textIn(file);
+        bytes += text.length;
+        if (bytes > LIMITS.versionBytes) {
+          faults.push(
+            `From ${file} on, versions are left out: one patch may have ${megabytes(LIMITS.versionBytes)} of them.`,
+          );
+          break;
+        }
+        versions.push({ ...version, patch: readPatch(text, file) });
+      } catch (error) {
+        fault(error);
+      }
+    }
+    return versions;
   };
   const pictureIn = async (file = ''): Promise<Blob | undefined> => {
     if (seen.has(file) || !zip.has(root + file)) return undefined;
@@ -145,12 +165,10 @@ export async function openArchive(zip: Zip): Promise<Archive> {
   };
   async function* patches(): AsyncIterable<Archived> {
     for (const { file, thumbnail, versions: listed, ...details } of index.patches) {
-      const own = await patchIn(file).catch(fault);
-      const versions: Version[] = [];
-      for (const { file: older, ...version } of listed) {
-        const patch = await patchIn(older).catch(fault);
-        if (patch) versions.push({ ...version, patch });
-      }
+      const own = await textIn(file)
+        .then((text) => readPatch(text, file))
+        .catch(fault);
+      const versions = await versionsIn(listed);
       const patch = own ?? versions[0]?.patch;
       if (patch) yield { ...details, patch, versions, thumbnail: await pictureIn(thumbnail).catch(fault) };
     }

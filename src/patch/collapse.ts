@@ -45,7 +45,12 @@ export function collapse(patch: Patch, ids: readonly string[], headers: Headers,
   const [left, right, top] = [Math.min(...along(0)), Math.max(...along(0)), Math.min(...along(1))];
   const name = freshId(SUBPATCH, (id) => id in (patch.subpatches ?? {}) || id in outer);
   // It adds nothing to the identities inside, which so stay as they were.
-  const instance: PatchNode = { type: SUBPATCH + name, label: title, at: [left, top], identity: '' };
+  const instance: PatchNode = {
+    type: SUBPATCH + name,
+    label: title,
+    at: firstPlace(Object.values(inner)),
+    identity: '',
+  };
   const ports = { inlet: new Map<string, string>(), outlet: new Map<string, string>() };
   /** Those with the same `key` share a port. */
   const port = (role: Role, key: string, word: string): string => {
@@ -88,6 +93,12 @@ export function collapse(patch: Patch, ids: readonly string[], headers: Headers,
   return scope + name;
 }
 
+/** Of the leftmost node. A subpatch's node stands there, since the corner of their bounds may be another node's place. */
+function firstPlace(nodes: readonly PatchNode[]): Pair {
+  const places = nodes.map(({ at = [0, 0] }): Pair => [at[0], at[1]]);
+  return places.toSorted((a, b) => a[0] - b[0] || a[1] - b[1])[0] ?? [0, 0];
+}
+
 /** With it go the marks of being exposed and being counted in beats. */
 function moveDepth(node: PatchNode, input: string, instance: PatchNode, inlet: string): void {
   (instance.depths ??= {})[inlet] = node.depths?.[input] as number;
@@ -105,8 +116,9 @@ export function unpack(patch: Patch, id: string, headers: Headers): Map<string, 
   const isPort = ({ type }: PatchNode): boolean => type === headers.inlet || type === headers.outlet;
   const members = Object.entries(inner).filter(([, node]) => !isPort(node));
   for (const [member, node] of members) node.identity = identityPart(id, instance) + identityPart(member, node);
-  const corner = (axis: 0 | 1): number =>
-    (instance.at?.[axis] ?? 0) - Math.min(...members.map(([, { at }]) => at?.[axis] ?? 0));
+  handDownPhases(instance, inner);
+  const first = firstPlace(members.map(([, node]) => node));
+  const corner = (axis: 0 | 1): number => (instance.at?.[axis] ?? 0) - first[axis];
   const part = { ...emptyPatch(), nodes: Object.fromEntries(members) };
   const fresh = insert(patch, part, [corner(0), corner(1)], scope, true);
   /** A wire of the subpatch, as it runs outside. */
@@ -152,6 +164,17 @@ export function unpack(patch: Patch, id: string, headers: Headers): Map<string, 
   delete outer[localId(id)];
   dropUnused(patch);
   return fresh;
+}
+
+/** The stopped phases that a subpatch's node holds for the nodes inside go onto those nodes. */
+function handDownPhases({ stoppedAt }: PatchNode, inner: Nodes): void {
+  for (const [path, phase] of Object.entries(typeof stoppedAt === 'object' ? stoppedAt : {})) {
+    const [id = '', ...rest] = path.split('/');
+    const node = inner[id];
+    if (!node) continue;
+    const known = typeof node.stoppedAt === 'object' ? node.stoppedAt : {};
+    node.stoppedAt = rest.length > 0 ? { ...known, [rest.join('/')]: phase } : phase;
+  }
 }
 
 /** Gives an instance a copy of its subpatch, so that editing it no longer changes the others. */

@@ -14,6 +14,10 @@ export const LIMITS = {
   /** How far from the origin of the canvas a node may stand. */
   canvasReach: 1_000_000,
   patchBytes: 16 * MEGABYTE,
+  /** JSON5 is read with some 30 bytes of memory for each character. */
+  json5Bytes: 4 * MEGABYTE,
+  /** All the versions of one patch in a library's zip, which are held in memory together. */
+  versionBytes: 100 * MEGABYTE,
   /** The media of one patch. Node reads no file of 4,096 MB as a blob. A library has no limit of size. */
   mediaBytes: 4000 * MEGABYTE,
   pngBytes: 512 * MEGABYTE,

@@ -3,7 +3,7 @@ import JSON5 from 'json5';
 import * as v from 'valibot';
 import { LIMITS, megabytes } from './limits';
 import { migrate } from './migrations';
-import { Refusal } from './refusal';
+import { Refusal, messageOf } from './refusal';
 import { FORMAT, VERSION, type Patch } from './schema';
 import { patchSchema } from './shape';
 
@@ -66,8 +66,19 @@ function inspect(value: unknown, name: string, depth: number, deepest: number = 
   }
 }
 
-/** People who edit a patch by hand leave comments and trailing commas, so it is read as JSON5. */
 function parsed(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (text.length <= LIMITS.json5Bytes) return parsedAsJson5(text, name);
+    throw new Refusal(
+      `${name} is not valid JSON: ${messageOf(error)}. Comments and trailing commas are read only up to ${megabytes(LIMITS.json5Bytes)}.`,
+    );
+  }
+}
+
+/** People who edit a patch by hand leave comments and trailing commas. */
+function parsedAsJson5(text: string, name: string): unknown {
   try {
     return JSON5.parse(text);
   } catch (error) {

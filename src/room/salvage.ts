@@ -21,7 +21,10 @@ export function isPlain(value: unknown, levels = LIMITS.nesting - LEVELS_ABOVE):
   if (typeof value !== 'object') return ['string', 'boolean'].includes(typeof value) || Number.isFinite(value);
   if (value === null) return true;
   if (levels === 0 || !(Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype)) return false;
-  return Object.entries(value).every(([key, item]) => isUsableKey(key) && isPlain(item, levels - 1));
+  const isLeftOut = (item: unknown): boolean => item === undefined && !Array.isArray(value);
+  return Object.entries(value).every(
+    ([key, item]) => isUsableKey(key) && (isLeftOut(item) || isPlain(item, levels - 1)),
+  );
 }
 
 /** The values in `fields` are plain. */

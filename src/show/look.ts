@@ -3,7 +3,7 @@ import { produce } from 'immer';
 import { flatten } from '../compile/flatten';
 import type { Catalog } from '../node/definition';
 import { makeUnique } from '../patch/collapse';
-import { setParam } from '../patch/edits';
+import { disconnect, setParam } from '../patch/edits';
 import type { Edit } from '../patch/history';
 import { nodeOf, type Patch } from '../patch/schema';
 import { splitAddress } from '../patch/score';
@@ -12,12 +12,10 @@ import { phasesToStore, storePhases } from './stopped';
 
 /** The patch that opens to the picture of this moment: with its live values, its stopped phases and its tempo. */
 export function lookOnScreen(show: Show, catalog: Catalog): Patch {
-  const { patch, live } = show;
+  const { patch } = show;
   const offSurface = show.offSurface();
-  // A metasurface lays its own values again as the patch opens.
-  const performed = live.changed().filter((address) => live.holder(address)?.kind !== 'metasurface');
   const valued = produce(patch, (draft: Patch) => {
-    storeLiveValues(draft, show, catalog, performed);
+    storeLiveValues(draft, show, catalog, show.performed());
     if (offSurface) setOffSurface(draft, offSurface);
     if (!patch.tempo?.clock && show.tempo.bpm.toFixed(2) !== show.storedBpm.toFixed(2))
       draft.tempo = { ...patch.tempo, bpm: Number(show.tempo.bpm.toFixed(2)) };
@@ -44,23 +42,39 @@ export function editToKeepLook(before: Patch, show: Show, catalog: Catalog): Edi
 export function storeLiveValues(draft: Patch, { live }: Show, catalog: Catalog, addresses: readonly string[]): void {
   const { patch } = live;
   const { nodes, aliases } = flatten(patch, catalog);
-  const inlets = new Map([...aliases].flatMap(([inlet, fed]) => (fed.length === 1 ? [[fed[0], inlet] as const] : [])));
-  const isAlone = (id: string, param: string): boolean =>
-    !id.includes('/') ||
-    Object.keys(nodes)
-      .filter((other) => nodeOf(patch, other) === nodeOf(patch, id))
-      .every((other) => String(live.value(`${other}.${param}`)) === String(live.value(`${id}.${param}`)));
+  // The outermost inlet prevails.
+  const byDepth = [...aliases.keys()].toSorted((a, b) => b.split('/').length - a.split('/').length);
+  const inlets = new Map(byDepth.flatMap((inlet) => (aliases.get(inlet) ?? []).map((fed) => [fed, inlet] as const)));
+  const ids = [...new Set([...Object.keys(nodes), ...byDepth.map((inlet) => splitAddress(inlet).node)])];
+  const agree = (one: string, other: string): boolean => String(live.value(one)) === String(live.value(other));
   const separated = new Set<string>();
-  for (const address of addresses) {
-    // A value that is stored inside would be overridden by the one on the inlet that feeds it.
-    const { node, param } = splitAddress(inlets.get(address) ?? address);
-    const steps = isAlone(node, param) ? [] : node.split('/');
-    for (let depth = 1; depth < steps.length; depth++) {
-      const owner = steps.slice(0, depth).join('/');
+  const separate = (id: string): void => {
+    for (let slash = id.indexOf('/'); slash >= 0; slash = id.indexOf('/', slash + 1)) {
+      const owner = id.slice(0, slash);
       if (!separated.has(owner)) makeUnique(draft, owner);
       separated.add(owner);
     }
-    setParam(draft, node, param, live.written(address));
+  };
+  const store = (address: string, value: unknown): void => {
+    const { node, param } = splitAddress(address);
+    const twins = node.includes('/') ? ids.filter((other) => nodeOf(patch, other) === nodeOf(patch, node)) : [];
+    if (!twins.every((twin) => agree(`${twin}.${param}`, address))) separate(node);
+    setParam(draft, node, param, value);
+  };
+  for (const address of addresses) {
+    // A value that is stored inside would be overridden by the one on the inlet that feeds it.
+    const inlet = inlets.get(address) ?? address;
+    const { node, param } = splitAddress(address);
+    const isAlike = (fed: string): boolean => fed === address || (live.differs(fed) && agree(fed, address));
+    if (inlet === address || aliases.get(inlet)?.every(isAlike) || nodes[node]?.inputs?.[param]) {
+      store(inlet, live.written(address));
+    } else {
+      // One inlet cannot give two values, so this input leaves it.
+      separate(node);
+      disconnect(draft, node, param);
+      setParam(draft, node, param, live.written(address));
+      store(inlet, live.written(inlet));
+    }
   }
 }
 

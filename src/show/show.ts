@@ -159,11 +159,15 @@ export class Show implements Console, Conductor, ShowDevice {
     this.#resumeAt = cue;
   }
 
+  /** The addresses of the live values, but for a metasurface's, which it lays again as the patch opens. */
+  performed(): string[] {
+    return this.live.changed().filter((address) => this.live.holder(address)?.kind !== 'metasurface');
+  }
+
   /** What is on screen and is not in the patch. Nothing until the patch has run. */
   performance(): Performance | undefined {
     if (!this.#started) return undefined;
-    const performed = this.live.changed().filter((address) => this.live.holder(address)?.kind !== 'metasurface');
-    const values = capture(this.live, [...performed, ...(this.offSurface() ?? [])]);
+    const values = capture(this.live, [...this.performed(), ...(this.offSurface() ?? [])]);
     return { cue: this.cue, bpm: this.tempo.bpm, values, phases: restingPhases(this.instances()) };
   }
 
@@ -369,9 +373,7 @@ export class Show implements Console, Conductor, ShowDevice {
   }
 
   #takeUp({ values, phases }: Performance): void {
-    const { live } = this;
-    for (const address of live.changed())
-      if (live.holder(address)?.kind !== 'metasurface' && !Object.hasOwn(values, address)) live.release(address);
+    for (const address of this.performed()) if (!Object.hasOwn(values, address)) this.live.release(address);
     this.adopt(values);
     const instances = this.instances();
     for (const [identity, offset] of Object.entries(phases)) instances.get(identity)?.resumePhase(offset);

@@ -17,12 +17,18 @@ export function phasesToStore(
   instances: Instances,
 ): Map<string, number | undefined> {
   const [was, now] = [flatten(before, catalog), flatten(after, catalog)];
-  const earlier = new Map([...was.identities].map(([id, identity]) => [identity, was.nodes[id]]));
+  let oldIds: Map<string, string> | undefined;
+  const earlier = (id: string, identity: string): PatchNode | undefined => {
+    if (was.identities.get(id) === identity) return was.nodes[id];
+    oldIds ??= new Map([...was.identities].map(([old, each]) => [each, old]));
+    return was.nodes[oldIds.get(identity) ?? ''];
+  };
   const phases = new Map<string, number | undefined>();
   for (const [id, identity] of now.identities) {
-    const [node, old] = [now.nodes[id] as PatchNode, earlier.get(identity)];
-    if (old?.type !== node.type || !moves(node, catalog)) continue;
+    const [node, old] = [now.nodes[id] as PatchNode, earlier(id, identity)];
     const instance = instances.get(identity);
+    if (node === old && !(instance && isAtRest(instance))) continue;
+    if (old?.type !== node.type || !moves(node, catalog)) continue;
     const [stopped, wasStopped] = [isStopped(node, catalog), isStopped(old, catalog)];
     let phase = stoppedAtOf(old);
     if (stopped && !wasStopped) phase = instance?.motion;

@@ -86,6 +86,19 @@ describe('messages', () => {
         const { play, values } = desk(...kinds.map((kind) => ({ ...any, kind })));
         return messages.every((message) => (play(message.flat()), values['a.x'] >= 0 && values['a.x'] <= 1));
       }),
+      {
+        seed: 1,
+        examples: [
+          [
+            [
+              [176, [0, 0]],
+              [192, [106]],
+              [176, [0, 35]],
+              [176, [64, 0]],
+            ],
+          ],
+        ],
+      },
     );
   });
 });

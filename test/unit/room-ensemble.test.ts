@@ -5,6 +5,7 @@ import { consentIn } from '../../src/io/consent';
 import { Rig } from '../../src/io/leds/rig';
 import { MidiHub } from '../../src/io/midi/hub';
 import { ArmedOutput } from '../../src/io/osc/output';
+import { MasterCopy } from '../../src/host/room/master-copy';
 import { Ensemble } from '../../src/room/ensemble';
 import { Master } from '../../src/show/master';
 import { rig, watch } from './support/rig';
@@ -25,6 +26,7 @@ const SECTIONS = {
 function network() {
   const [screens, post] = [[], []];
   const state = { frame: 0, locked: false };
+  const server = new MasterCopy(Y.encodeStateAsUpdate(new Y.Doc()));
   const join = (leader = false, nodes = NODES) => {
     const doc = new Y.Doc();
     const awareness = new Awareness(doc);
@@ -39,6 +41,8 @@ function network() {
       for (const other of screens)
         if (other !== screen) post.push({ due: state.frame + 1 + ((sent++ * 7) % 6), run: () => deliver(other) });
     };
+    // The room's server has to accept whatever is sent.
+    doc.on('update', (update, origin) => origin || server.offer(update));
     doc.on('update', (update, origin) => origin || send((other) => Y.applyUpdate(other.doc, update, 'net')));
     awareness.on('update', (_, origin) => {
       const update = encodeAwarenessUpdate(awareness, [doc.clientID]);

@@ -9,6 +9,7 @@ const MOST_SCALE = 3;
 const FIT_MARGIN = 32;
 /** Clears the breadcrumbs and the buttons that lie over the top of the graph. */
 const FIT_HEADROOM = 40;
+const TOUCH_HEADROOM = 56;
 /** Wheel events closer together than this come from one movement of one device. */
 const BURST_MILLISECONDS = 250;
 const LINE_PIXELS = 32;
@@ -39,9 +40,14 @@ export function fit(view: View, ids?: readonly string[]): void {
           Math.max(...nodes.map(({ pos, size }) => pos[axis] + size[axis])),
         ];
   const [[left, right], [top, bottom]] = [span(0), span(1)];
-  const room = Math.min((width - 2 * FIT_MARGIN) / (right - left), (height - 2 * FIT_HEADROOM) / (bottom - top));
+  const above = matchMedia('(pointer: coarse)').matches ? TOUCH_HEADROOM : FIT_HEADROOM;
+  const below = Math.min(FIT_HEADROOM, height / 12);
+  const room = Math.min((width - 2 * FIT_MARGIN) / (right - left), (height - above - below) / (bottom - top));
   const scale = (view.ds.scale = clamp(room || 1, LEAST_SCALE, 1));
-  view.ds.offset = [Math.round((width / scale - left - right) / 2), Math.round((height / scale - top - bottom) / 2)];
+  view.ds.offset = [
+    Math.round((width / scale - left - right) / 2),
+    Math.round(((height + above - below) / scale - top - bottom) / 2),
+  ];
   view.draw();
 }
 

@@ -43,7 +43,9 @@ export async function findParent({ ancestry, parent: carried }: Patch, library: 
 
 async function searchLibrary(library: Library, isIt: (patch: unknown) => boolean): Promise<Patch | undefined> {
   for (const record of await library.everything()) {
-    const found = [record, ...(await library.versions.list(record.id))].find(({ patch }) => isIt(patch));
+    const found = [record, ...((await attempt(() => library.versions.list(record.id))) ?? [])].find(({ patch }) =>
+      isIt(patch),
+    );
     if (found) return found.patch;
   }
   return undefined;

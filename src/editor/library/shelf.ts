@@ -17,6 +17,10 @@ import { BLANK } from '../../examples';
 import { counted } from '../../node/names';
 
 /** Tells the user why something could not be done. */
+export function sayUnread(): void {
+  say('error', 'The browser could not read all of its storage, so the zip is not complete. Reload, and export again.');
+}
+
 export function sayFailure(error: unknown): void {
   say('error', error instanceof Refusal ? error.message : `That could not be stored. ${causeOf(error)}`);
 }
@@ -106,8 +110,11 @@ export class Shelf {
   }
 
   async exportAll(): Promise<void> {
-    await exportArchive('Fieldwork library', gather(this.#library), (hash) => this.#library.asset(hash));
-    noteBackup();
+    let isWhole = true;
+    const patches = gather(this.#library, () => (isWhole = false));
+    await exportArchive('Fieldwork library', patches, (hash) => this.#library.asset(hash));
+    if (isWhole) noteBackup();
+    else sayUnread();
   }
 
   #isOpen(id: string): boolean {

@@ -17,7 +17,7 @@ export function VersionList({ bench: { session, catalog } }: { bench: Workbench 
   const [all, picked, name] = [useSignal<KeptVersion[] | undefined>(undefined), useSignal(''), useSignal('')];
   const { versions } = session.library;
   const { id } = session.bookmark.value;
-  const read = async (): Promise<void> => void (all.value = await versions.list(id));
+  const read = async (): Promise<void> => void (all.value = (await versions.list(id).catch(sayFailure)) ?? []);
   useEffect(() => void read(), [id]);
 
   const keep = (event: Event): void => {

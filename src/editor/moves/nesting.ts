@@ -144,10 +144,8 @@ export class Nesting {
     const author = credit.borrowed.value ? patch.author : credit.name.value;
     const part = excerpt(patch, [id]);
     const subpatches = { ...part.subpatches, [offers]: { ...subpatchOf(patch, node), title } as Subpatch };
-    // One under the label of another use is that use, saved with its own values.
-    const others = instancesLike(patch, node).flatMap(({ label }) => (label && label !== title ? label : []));
     const saved = (await library.list()).find(
-      (record) => record.patch?.offers === offers && !record.received && !others.includes(record.patch.title ?? ''),
+      (record) => record.patch?.offers === offers && record.patch.title === title && !record.received,
     );
     if (saved) await library.load(saved.id);
     if (saved) await library.versions.keep(saved.id, { patch: saved.patch, savedAt: saved.savedAt });

@@ -11,7 +11,7 @@ import { sign } from '../../patch/remix';
 import { ROOM } from '../../room/limits';
 import type { ShelfEntry } from '../../room/protocol';
 import { askShelf } from '../library/parent';
-import { exportArchive, sayFailure } from '../library/shelf';
+import { exportArchive, sayFailure, sayUnread } from '../library/shelf';
 import { takeThumbnail } from '../library/still';
 import { say } from '../overlays';
 import { counted } from '../../node/names';
@@ -23,6 +23,8 @@ import { meet, together, type Parts } from './together';
 
 /** A note, by a patch's id in the library, of the entry that it was copied from. */
 const SOURCE = 'room/source/';
+/** Likewise, of the hash that the entry's patch had then. */
+const SOURCE_HASH = 'room/source-hash/';
 /** A file may be named in a patch well before all of it has reached the room. */
 const MEDIA_MILLISECONDS = 2000;
 
@@ -94,7 +96,8 @@ export class Workshop {
     const plain = new Blob([JSON.stringify(patch)]);
     if (plain.size > ROOM.patchBytes) throw tooLarge('The patch', plain.size, ROOM.patchBytes);
     // A parent goes along only to the shelf that it came from.
-    const whole = new Blob([JSON.stringify(isOwn && this.find(source) ? await library.parents.addTo(patch) : patch)]);
+    const isFromShelf = this.find(source) && notes.read(SOURCE_HASH + from) === patch.ancestry?.[0]?.hash;
+    const whole = new Blob([JSON.stringify(isOwn && isFromShelf ? await library.parents.addTo(patch) : patch)]);
     const id = await (await this.client.ask('put', source, whole.size > ROOM.patchBytes ? plain : whole)).text();
     this.#courier.send({}, patch);
     await this.picture(bench, id);
@@ -127,6 +130,7 @@ export class Workshop {
     const patch = await this.client.patch(id);
     await openBundle(session, { patch, assets: new Map() }, { received: true, origin: 'room' });
     notes.write(SOURCE + session.bookmark.value.id, id);
+    notes.write(SOURCE_HASH + session.bookmark.value.id, hashOfPatch(session.patch.value));
     this.#remixes.value++;
     await this.#courier.fetchAll(patch);
   }
@@ -156,7 +160,7 @@ export class Workshop {
     if (copies.size < theirs.length)
       say('warning', 'The room did not answer, so the zip has your work as this browser last saw it.');
     async function* patches(): AsyncIterable<Archived> {
-      yield* gather(library);
+      yield* gather(library, sayUnread);
       for (const [id, copy] of copies) {
         const record = kept.get(SHARED + id);
         // The copy here may hold edits that the room has not seen, so neither replaces the other.

@@ -62,6 +62,8 @@ export class Session {
   readonly #show: Show;
   #history: Editable = new History(emptyPatch());
   #shared: Shared | undefined;
+  /** Since the last checkpoint. */
+  #wasEdited = false;
 
   constructor(show: Show, catalog: Catalog) {
     this.#show = show;
@@ -126,6 +128,7 @@ export class Session {
   /** What it replaces becomes a version, and is one undo away too. False if it was refused. */
   restore(version: Patch): boolean {
     if (this.#refuses()) return false;
+    this.storeLive(this.#show.performed());
     this.#autosave.wantVersion();
     // Live values would hide the version's own.
     this.#show.release();
@@ -159,8 +162,8 @@ export class Session {
         else setParam(patch, node, param, value);
       }
     });
-    const more = editToKeepLook(before, this.#show, this.catalog);
-    if (more) this.#history.amend(more);
+    this.#keepLook(before);
+    this.#wasEdited = true;
   }
 
   /** Stores live values as one undo step, at the user's wish, and so in show mode too. */
@@ -177,7 +180,15 @@ export class Session {
   /** For a page that may be closing: leaves all that the next one needs where it will find it. */
   suspend(): void {
     this.#show.settle(Infinity);
+    this.checkpoint();
     this.library.journal();
+  }
+
+  /** Called every second, so that a page that crashes comes back as it was. */
+  checkpoint(): void {
+    // An edit may have stopped a node through a wire, which only the frames since have shown.
+    if (this.#wasEdited && this.canEdit) this.#keepLook(this.patch.value);
+    this.#wasEdited = false;
     const performance = this.#show.performance();
     if (performance) tabNotes.write(PERFORMANCE, { of: this.bookmark.value.id, ...performance });
   }
@@ -222,13 +233,20 @@ export class Session {
       this.#history.edit(edit, gesture);
       const more = this.patch.value !== before && editToKeepLook(before, this.#show, this.catalog);
       if (more) this.#history.edit(more, gesture);
+      this.#wasEdited ||= this.patch.value !== before;
     } catch (error) {
       sayRefusal(error);
     }
   }
 
+  #keepLook(before: Patch): void {
+    const more = editToKeepLook(before, this.#show, this.catalog);
+    if (more) this.#history.amend(more);
+  }
+
   #begin(history: Editable, { bookmark, borrowed, origin }: Opening): void {
     this.#show.settle(Infinity);
+    this.#wasEdited = false;
     this.#shared?.leave();
     this.#shared = undefined;
     this.#history = history;

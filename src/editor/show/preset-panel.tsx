@@ -13,7 +13,7 @@ import type { Inspecting } from '../inspector/socket-menu';
 import { TextBox } from '../inspector/text-box';
 import { say } from '../overlays';
 import { IconButton } from '../panels/parts';
-import { titleOf } from '../../node/names';
+import { counted, titleOf } from '../../node/names';
 import { nameOf } from '../words';
 
 export function PresetPanel({ inspecting }: { inspecting: Inspecting }): VNode {
@@ -97,7 +97,8 @@ function Row({ inspecting: { session, show }, id, preset, chosen }: RowProps): V
           change={(name, gesture) => change((draft) => (draft.name = name), gesture)}
         />
         <button class="quiet" aria-expanded={open} onClick={() => setOpen(!open)}>
-          <small>{entries.length} values</small> {open ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
+          <small>{counted(entries.length, 'value')}</small>{' '}
+          {open ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
         </button>
         <IconButton
           icon={RefreshCw}

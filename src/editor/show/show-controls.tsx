@@ -30,7 +30,7 @@ export function ShowControls({ inspecting: { session, show, monitor } }: { inspe
         title="Locks the graph. Whatever you play leaves the saved piece as it is."
         onClick={() => session.lock(!locked)}
       >
-        {locked ? <Lock size={14} /> : <LockOpen size={14} />} Show mode
+        {locked ? <Lock size={14} /> : <LockOpen size={14} />} <span class="last-word">Show mode</span>
       </button>
     </>
   );

@@ -102,7 +102,7 @@ export class Binding {
     else if (takeover === 'scale' && from !== undefined && from !== to) {
       // The value has as far to go to its end as the control has to its own, so they meet there at the latest.
       const end = to > from ? 1 : 0;
-      this.#go(position + ((end - position) * (to - from)) / (end - from), knob, true);
+      this.#go(clamp(position + ((end - position) * (to - from)) / (end - from), 0, 1), knob, true);
     }
   }
 
