@@ -7,8 +7,11 @@ export function siteFiles(): Plugin {
   return {
     name: 'site-files',
     writeBundle({ dir = '' }) {
+      const page = join(dir, 'site.html');
+      // A site is not the editor, and cannot be installed as it.
+      writeFileSync(page, readFileSync(page, 'utf8').replace(/<link rel="manifest"[^>]*>/, ''));
       const built = readdirSync(join(dir, 'assets'));
-      const needed = new Set(['site.html', 'icon.svg']);
+      const needed = new Set(['site.html', 'icon.svg', 'from-disk.js']);
       // Every name has a hash in it, so a file that holds the name refers to that file. The bundler lists no workers.
       for (const path of needed) {
         const text = /\.(html|css|js)$/.test(path) ? readFileSync(join(dir, path), 'utf8') : '';

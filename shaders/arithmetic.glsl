@@ -1,7 +1,8 @@
 // Arithmetic with an answer for every input, by the same rules as the maths node for values.
 
+// The value may be NaN there, which some drivers' mix() would let through.
 vec3 zeroWhereZero(vec3 value, vec3 test) {
-  return mix(value, vec3(0.0), lessThan(abs(test), vec3(1e-12)));
+  return uintBitsToFloat(floatBitsToUint(value) * uvec3(greaterThanEqual(abs(test), vec3(1e-12))));
 }
 
 // A negative base gives the real part of its power: exact at whole exponents, and continuous between them.

@@ -41,7 +41,12 @@ void placeMark(Mark mark, float z, bool shows) {
 #else
   float span = 0.0;
   vec2 along = vec2(0.0), at = head;
-#if defined(SOLID)
+#if defined(AS_TRIANGLE)
+  // The device's points are too small for it, so a triangle is put around it.
+  float reach = 0.5 * max(width, 2.5) + 0.5;
+  int corner = gl_VertexID % 3;
+  at += reach * (corner == 0 ? vec2(0.0, 2.0) : vec2(corner == 1 ? 1.75 : -1.75, -1.0));
+#elif defined(SOLID)
   gl_PointSize = max(width, 1.0);
 #elif defined(SOFT)
   gl_PointSize = max(width, 2.5);

@@ -1,5 +1,7 @@
 // Joins the scheduler, the show and the devices, in the same way for every page that runs a patch.
 import type { CompileOptions } from './compile/compile';
+import { Claims } from './io/claims';
+import type { FrozenFrames } from './io/frozen-frames';
 import { createDevices, type DeviceOptions } from './io/devices';
 import type { Arming } from './io/leds/output';
 import { Rig } from './io/leds/rig';
@@ -20,6 +22,9 @@ export interface Parts
   armingOf?(node: string): Arming;
   memoryOf?: SoundOptions['memoryOf'];
   store?: Store;
+  /** Without these, it takes itself for the only page on the machine. */
+  claims?: Claims;
+  frozenFrames?: FrozenFrames;
   /** Sound files make no sound, and sound inputs are stand-ins, as they are in an exact run. */
   silent?: boolean;
 }
@@ -38,6 +43,7 @@ export function assemble(parts: Parts): Running {
   const {
     armingOf = () => ({ has: () => false, set: () => {} }),
     memoryOf = () => ({ recall: () => undefined, remember: () => {} }),
+    claims = new Claims(),
   } = parts;
   const show: Show = new Show(
     parts.catalog,
@@ -45,9 +51,9 @@ export function assemble(parts: Parts): Running {
     parts.store,
     () => performance.now(),
   );
-  const rig = new Rig(armingOf, show.master);
-  const midi = new MidiHub(show, armingOf(''));
-  const osc = new OscHub(show, { mapped: (address, value) => midi.osc(address, value), armingOf });
+  const rig = new Rig(armingOf, show.master, claims, parts.frozenFrames);
+  const midi = new MidiHub(show, armingOf(''), claims);
+  const osc = new OscHub(show, { mapped: (address, value) => midi.osc(address, value), armingOf, claims });
   const devices = {
     ...createDevices({ ...parts, leds: rig.open }),
     ...soundDevices({ ...parts, memoryOf, exact: parts.silent ?? parts.exact }),
@@ -59,6 +65,7 @@ export function assemble(parts: Parts): Running {
   };
   const scheduler = new Scheduler({ ...parts, devices, conductor: show });
   scheduler.finish({}, { level: 1 });
+  parts.pending.onDone = () => scheduler.refresh();
   const pace = new Pace(parts.gpu);
   let { life } = parts.gpu;
   let last: number | undefined;
@@ -66,6 +73,7 @@ export function assemble(parts: Parts): Running {
     show.settle(now);
     midi.tick(now);
     osc.tick(now);
+    rig.tick();
     // No frames will come for a while, and the last must not be held.
     if (life !== parts.gpu.life) rig.darken();
     ({ life } = parts.gpu);

@@ -3,7 +3,11 @@ import { assemble, type Parts, type Running } from './assemble';
 import { ThreeGpu } from './gpu/three-gpu';
 import { Pending } from './io/assets';
 import { Camera } from './io/camera';
+import { Claims } from './io/claims';
 import { consentIn } from './io/consent';
+import { FrozenFrames } from './io/frozen-frames';
+import { notes } from './io/notes';
+import { shareMaster } from './io/shared-master';
 import { Projector } from './io/output/projector';
 import { startTicker } from './io/ticker';
 import { DEFAULT_STAGE } from './patch/schema';
@@ -38,8 +42,14 @@ export function createLive({ noteKey, fills, ...parts }: Options): Live {
   const gpu = new ThreeGpu(picture);
   const { memoryOf, armingOf } = consentIn(noteKey);
   const camera = (node: string): Camera => new Camera(memoryOf(node));
-  const running = assemble({
+  const claims = new Claims(
+    () => `${fills ? 'the player' : 'the editor'} of “${show.patch.title || 'Untitled'}” in another tab`,
+  );
+  const frozenFrames = new FrozenFrames();
+  const running: Running = assemble({
     ...parts,
+    claims,
+    frozenFrames,
     gpu,
     picture,
     memoryOf,
@@ -49,8 +59,19 @@ export function createLive({ noteKey, fills, ...parts }: Options): Live {
     exact: false,
   });
   const { scheduler, show, rig, midi, osc, frame } = running;
-  const projector = new Projector(picture, show.master, fills);
-  addEventListener('pagehide', () => rig.close());
+  shareMaster(show.master, frozenFrames);
+  const projector = new Projector(picture, show.master, fills, frozenFrames);
+  notes.onChange((key) => {
+    if (notes.read(key) === undefined) rig.disarmHeld((destination) => key.endsWith(`/${destination}`));
+    // The notes about a node are its devices and its arming.
+    if (!key.startsWith(noteKey(''))) return;
+    rig.followArming();
+    osc.followArming();
+  });
+  addEventListener('pagehide', () => {
+    rig.close();
+    claims.close();
+  });
   // A page that comes back from the browser's cache has lost its devices.
   addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
 

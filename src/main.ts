@@ -97,7 +97,7 @@ async function start(): Promise<void> {
     yields: () =>
       !session.locked.peek() && !document.fullscreenElement && performance.now() - handledAt < HANDLED_MILLISECONDS,
     after: (seconds, now) => {
-      if (!document.hidden && !session.held.peek())
+      if ((!document.hidden || thumbnails.previews.awaited) && !session.held.peek())
         thumbnails.tick(seconds, monitor.paused.peek() ? 0 : seconds, session.locked.peek());
       monitor.tick(now);
       watchdog.tick(!scheduler.busy);

@@ -21,6 +21,6 @@ export default defineField({
   glsl: ({ source, black, white, gamma, low, high }, { once }) => `
     float steepness = ${once('float', `1.0 / (abs(${white} - ${black}) < 1e-6 ? 1e-6 : ${white} - ${black})`)};
     vec3 tone = clamp((${source('p')}.rgb - ${black}) * steepness, 0.0, 1.0);
-    tone = mix(pow(tone, vec3(${once('float', `1.0 / ${gamma}`)})), vec3(0.0), equal(tone, vec3(0.0)));
+    tone = mix(pow(max(tone, 1e-30), vec3(${once('float', `1.0 / ${gamma}`)})), vec3(0.0), equal(tone, vec3(0.0)));
     return vec4(${low} + (${high} - ${low}) * tone, ${source('p')}.a);`,
 });

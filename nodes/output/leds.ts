@@ -67,6 +67,7 @@ const ports = {
   balance: colour('What white is sent as, to take the blue out of cold LEDs.', { default: '#ffffff', ...uniform }),
   supply: number('What the power supply can give. All LEDs dim alike to stay under it; 0 is no limit.', {
     default: 0,
+    initial: 2,
     unit: 'A',
     min: 0,
     slider: [0, 60],

@@ -40,6 +40,7 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   const { passes, buffers } = buildPasses(traced, outputs, {
     stage,
     relayVectors: limits.relayVectors,
+    pointSize: limits.pointSize,
     scales,
     forced: forceCut,
     finish: options.finish,

@@ -9,7 +9,7 @@ import type { Binding } from './plan';
 
 /** All the marks of one scatter may cover this many pixels, so that no size can stall the GPU. */
 const MARK_PIXELS = 2 ** 28;
-/** Devices draw points up to about this size. */
+/** In pixels, for a round mark. */
 const LARGEST_MARK = 500;
 
 export type Domain = { size: Size } & (
@@ -22,7 +22,13 @@ export type Domain = { size: Size } & (
       /** The kernel brings its own vertex stage. */ placed?: boolean;
     }
   | { kind: 'points' }
-  | { kind: 'marks'; shape: MarkShape; count: number; solid?: boolean }
+  | {
+      kind: 'marks';
+      shape: MarkShape;
+      count: number;
+      solid?: boolean;
+      /** The device's largest point. */ pointSize: number;
+    }
 );
 
 /** The parts of a program that no node writes. One text holds both stages, so a driver's line numbers fit either. */
@@ -39,9 +45,19 @@ export interface Frame {
   closing: string;
 }
 
-/** Such a mark has a direction, so it is drawn as a triangle. */
-export function hasTail(shape: MarkShape): boolean {
+type Marks = Extract<Domain, { kind: 'marks' }>;
+
+function hasTail(shape: MarkShape): boolean {
   return shape === 'streak' || shape === 'dart';
+}
+
+function largestOf({ shape, count }: Marks): number {
+  return Math.min(LARGEST_MARK * (hasTail(shape) ? 8 : 1), Math.sqrt(MARK_PIXELS / count));
+}
+
+/** A mark that has a direction is drawn as a triangle, and so is one that may outgrow the device's points. */
+export function isTriangle(marks: Marks): boolean {
+  return hasTail(marks.shape) || largestOf(marks) + 1 > marks.pointSize;
 }
 
 export function preamble([width, height]: Size, domain: Domain): string {
@@ -77,13 +93,18 @@ export function frameOf(
 ): Frame {
   const begin = [`Point point = ${subject};`, 'vec3 p = point.position;'];
   if (domain.kind === 'marks') {
-    const largest = Math.min(LARGEST_MARK * (hasTail(domain.shape) ? 8 : 1), Math.sqrt(MARK_PIXELS / domain.count));
+    const [largest, triangle] = [largestOf(domain), isTriangle(domain)];
     const constants = [`const vec2 TARGET = ${vec(domain.size)};`, `const float LARGEST_MARK = ${float(largest)};`];
-    const flags = [domain.shape.toUpperCase(), ...(domain.solid ? ['SOLID'] : []), 'AT_POINTS'];
+    const flags = [
+      domain.shape.toUpperCase(),
+      ...(domain.solid ? ['SOLID'] : []),
+      ...(triangle ? ['AS_TRIANGLE'] : []),
+      'AT_POINTS',
+    ];
     return {
       opening: [...flags.map((flag) => `#define ${flag}`), ...constants, '#ifdef VERTEX'].join('\n'),
       declarations: [markPlaceGlsl, ...bindings.map(uniformOf)].join('\n'),
-      first: [`int index = gl_VertexID${hasTail(domain.shape) ? ' / 3' : ''};`, ...begin],
+      first: [`int index = gl_VertexID${triangle ? ' / 3' : ''};`, ...begin],
       last: (result) => [`placeMark(${result}, p.z, point.life > 0.0);`],
       closing: `#else\n${markCoverGlsl}#endif`,
     };

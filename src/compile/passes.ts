@@ -1,6 +1,6 @@
 // Turns kernels into passes: which are needed, when each runs, and in what order.
 import { SCREEN, type BufferSpec, type Kernel, type Size } from '../node/definition';
-import { hasTail, isGrid, type Domain } from './domain';
+import { isTriangle, isGrid, type Domain } from './domain';
 import { echoOf } from './echo';
 import { emit, type Shader } from './emit';
 import { finishing, type Finish } from './finish';
@@ -22,7 +22,14 @@ const SCHEDULE_ORDER: readonly Pass['schedule'][] = ['step', 'commit', 'frame'];
 export function buildPasses(
   traced: ReadonlyMap<string, TracedNode>,
   outputs: readonly CheckedNode[],
-  around: { stage: Size; relayVectors: number; scales: Scales; forced: (node: string) => boolean; finish?: Finish },
+  around: {
+    stage: Size;
+    relayVectors: number;
+    pointSize: number;
+    scales: Scales;
+    forced: (node: string) => boolean;
+    finish?: Finish;
+  },
 ): { passes: Pass[]; buffers: Buffers } {
   const buffers: Buffers = new Map();
   const all: Unordered[] = [];
@@ -70,7 +77,7 @@ export function buildPasses(
     const spec = writes === SCREEN ? undefined : specs[writes];
     const stepped = kernel.stepped ?? Object.values(specs).some(({ state }) => state);
     const schedule = commits ? 'commit' : stepped ? 'step' : 'frame';
-    const domain = spec ? domainOf(owner, kernel, spec.size) : screenOf(around.finish, around.stage);
+    const domain = spec ? domainOf(owner, kernel, spec.size, around.pointSize) : screenOf(around.finish, around.stage);
     const echo =
       !spec && isGrid(domain) ? echoOf(partition(term, around.scales, around.forced), domain.size, traced) : undefined;
     if (echo) echoed.add(echo.keeper);
@@ -143,6 +150,7 @@ function domainOf(
   { node, buffers }: TracedNode,
   { writes, marks: shape, over = '', at, placed, solid }: Kernel,
   size: Size,
+  pointSize: number,
 ): Domain {
   if (shape)
     return {
@@ -150,6 +158,7 @@ function domainOf(
       size,
       shape,
       solid,
+      pointSize,
       count: buffers[over]?.points ?? node.wires.get(over)?.census?.count ?? 0,
     };
   if (buffers[writes]?.points) return { kind: 'points', size };
@@ -165,8 +174,9 @@ function screenOf(finish: Finish | undefined, stage: Size): Domain {
   return { kind: 'pixels', size, guarded: false, before, finishing: last };
 }
 
-function marksOf({ shape, count, solid }: Extract<Domain, { kind: 'marks' }>, clears: boolean): Pass['marks'] {
-  return hasTail(shape)
+function marksOf(marks: Extract<Domain, { kind: 'marks' }>, clears: boolean): Pass['marks'] {
+  const { count, solid } = marks;
+  return isTriangle(marks)
     ? { primitive: 'triangles', vertices: 3 * count, clears, solid }
     : { primitive: 'points', vertices: count, clears, solid };
 }

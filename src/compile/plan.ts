@@ -51,6 +51,8 @@ export interface DeviceLimits {
   uniformVectors: number;
   textureSide: number;
   layers: number;
+  /** The width of the largest point, in pixels. */
+  pointSize: number;
   /**
    * How many vectors of uniforms to hand from the vertex stage to the pixels. A renderer on the CPU checks the bounds of
    * every uniform that a pixel reads, which can cost more than the arithmetic. A GPU wants none.
@@ -58,12 +60,13 @@ export interface DeviceLimits {
   relayVectors: number;
 }
 
-/** What every WebGL2 device promises, but for the texture size: that is 2048, and real devices give 8192 or more. */
+/** What every WebGL2 device promises, but for the sizes of textures and points, which are what most real devices give. */
 export const MINIMUM_LIMITS: DeviceLimits = {
   samplers: 16,
   uniformVectors: 224,
   textureSide: 8192,
   layers: 256,
+  pointSize: 511,
   relayVectors: 0,
 };
 

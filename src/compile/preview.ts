@@ -55,7 +55,7 @@ export function compilePreview(
       untouchable.add(id);
     if (untouchable.has(id)) node.kernels = [];
   }
-  const around = { stage, scales, relayVectors: limits.relayVectors, forced: () => false };
+  const around = { stage, scales, relayVectors: limits.relayVectors, pointSize: limits.pointSize, forced: () => false };
   const { passes, buffers: all } = buildPasses(traced, [viewer], around);
   const written = new Set(passes.map(({ target }) => target));
   const borrowed = [...new Set(passes.flatMap(reads))].filter((key) => !written.has(key));
@@ -79,7 +79,13 @@ export function compileAlone(
   const viewer = viewerOf({ graph: new Map([[node.id, node]]) }, `${node.id}.out`, { size: [1, 1], precision: 'byte' });
   const scales = new Scales(limits);
   const traced = trace([node, viewer], { stage, limits, scales, faults: new Map(), report: () => {} });
-  return buildPasses(traced, [viewer], { stage, scales, relayVectors: limits.relayVectors, forced: () => false });
+  return buildPasses(traced, [viewer], {
+    stage,
+    scales,
+    relayVectors: limits.relayVectors,
+    pointSize: limits.pointSize,
+    forced: () => false,
+  });
 }
 
 function isCut(key: string): boolean {

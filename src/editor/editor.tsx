@@ -20,9 +20,11 @@ import { ControlsView, controlsCommands, showsControls } from './controls/contro
 import { keepFocusNearby } from './focus';
 import { helpCommands } from './help/help';
 import { Inspector } from './inspector/inspector';
+import { NUMBER_KEY, clickTypes } from './inspector/slider';
 import { listenToClipboard, listenToCueKeys, listenToKeys, type Command } from './keys';
 import { libraryCommands } from './library/commands';
 import { LearnButton } from './midi/learn-button';
+import { markWaiting } from './midi/picking';
 import { showCanvasMenu } from './node-menu';
 import { overlay, sheet } from './overlays';
 import { Divider, sideShare } from './panels/divider';
@@ -37,11 +39,11 @@ import { showCommands, showShortcuts } from './panels/shortcuts';
 import { Stage } from './panels/stage';
 import { Tabs } from './panels/tabs';
 import { TopBar } from './panels/top-bar';
-import { LargeView } from './previews/large-view';
-import { CuePanel } from './show/cue-panel';
 import { ShowControls } from './show/show-controls';
 import { createWorkbench, type Engine, type Workbench } from './workbench';
 
+const CuePanel = onDemand(async () => (await import('./show/cue-panel')).CuePanel);
+const LargeView = onDemand(async () => (await import('./previews/large-view')).LargeView);
 const MidiPanel = onDemand(async () => (await import('./midi/midi-panel')).MidiPanel);
 const OscPanel = onDemand(async () => (await import('./osc/osc-panel')).OscPanel);
 const OutputPanel = onDemand(async () => (await import('./output/output-panel')).OutputPanel);
@@ -80,6 +82,11 @@ export async function showEditor(engine: Engine, { midi, osc }: { midi: MidiHub;
 
   listenToKeys(listed(), board.canvas, () => viewing.large.peek());
   listenToCueKeys(show);
+  effect(() => {
+    const hasNumberKeys = Object.values(session.patch.value.cues ?? {}).some(({ key = '' }) => NUMBER_KEY.test(key));
+    clickTypes.value = !(session.locked.value && hasNumberKeys);
+  });
+  monitor.now.subscribe(() => markWaiting(midi.router.waiting()));
   keepFocusNearby();
   listenToClipboard(bench);
   board.onMenu = (event) => showCanvasMenu(event, bench, commands);

@@ -18,14 +18,13 @@ import { readPatch, tooLarge } from '../patch/read';
 import { Refusal } from '../patch/refusal';
 import { FORMAT, type Pair, type Patch } from '../patch/schema';
 import { isZip, openZip, type Zip } from '../patch/zip';
-import { addSequence, readSequence } from '../show/sequence';
 import type { Board } from './canvas/board';
 import { pasteShader } from './code/adding';
 import { plugIn } from './library/plug-in';
 import { closeSheet, say, sayRefusal, toasts, whileSaying } from './overlays';
 import type { Patching } from './patching';
 import type { Session } from './session';
-import { openBundle, openLink } from './session/opening';
+import { offerBundle, openLink } from './session/opening';
 import { counted } from '../node/names';
 
 /** Long enough for a browser to have begun the download. */
@@ -61,6 +60,7 @@ export class Files {
   chooseSequence(): void {
     choose('.txt,text/*', async (file) => {
       if (file.size > LIMITS.patchBytes) throw tooLarge(file.name, file.size, LIMITS.patchBytes);
+      const { addSequence, readSequence } = await import('../show/sequence');
       const sequence = readSequence(await textOf(file), file.name);
       let unknown: string[] = [];
       this.#session.edit((patch) => (unknown = addSequence(patch, sequence)));
@@ -115,7 +115,7 @@ export class Files {
     if (zip && isArchive(zip)) return this.#import(zip);
     const bundle = await whileSaying(`Reading ${file.name}…`, zip ? unzipBundle(zip) : readBundle(file, file.name));
     toasts.value = toasts.value.filter(({ action }) => action);
-    await openBundle(this.#session, bundle);
+    await offerBundle(this.#session, bundle);
     closeSheet();
   }
 

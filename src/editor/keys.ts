@@ -4,6 +4,7 @@ import { cueWithKey } from '../patch/score';
 import { writePatch } from '../patch/write';
 import type { Show } from '../show/show';
 import { dropFiles } from './code/dropping';
+import { NUMBER_KEY } from './inspector/slider';
 import { overlay, sheet, type MenuItem } from './overlays';
 import type { Workbench } from './workbench';
 
@@ -66,7 +67,9 @@ export function listenToKeys(commands: readonly Command[], graph: HTMLElement, i
     const command = commands.find(({ keys, native }) => !native && keys?.includes(pressed));
     if (!command || altKey || event.defaultPrevented || (isCovered() && !command.urgent)) return;
     if (command.onGraph && target !== graph && target !== document.body) return;
-    if (isTyping(target) && !command.whileTyping && !command.urgent) return;
+    // A box of one line has no use for the keys of a presenter's clicker.
+    const isFree = target instanceof HTMLInputElement && /^page(up|down)$/.test(pressed);
+    if (isTyping(target) && !isFree && !command.whileTyping && !command.urgent) return;
     event.preventDefault();
     if ((event.repeat && command.once) || command.can?.() === false) return;
     finishTyping();
@@ -85,14 +88,17 @@ export function listenToKeys(commands: readonly Command[], graph: HTMLElement, i
 }
 
 export function listenToCueKeys(show: Show): void {
-  addEventListener('keydown', (event) => {
+  const press = (event: KeyboardEvent): void => {
     const { key = '', ctrlKey, metaKey, repeat, target } = event;
-    if (ctrlKey || metaKey || repeat || isTyping(target) || isCovered() || event.defaultPrevented) return;
+    if (ctrlKey || metaKey || isTyping(target) || isCovered() || event.defaultPrevented) return;
     const id = cueWithKey(show.patch.cues, key) ?? cueWithKey(show.patch.cues, latinKey(event));
     if (id === undefined) return;
     event.preventDefault();
-    show.press(`/cue/${id}`, 1);
-  });
+    if (!repeat) show.press(`/cue/${id}`, 1);
+  };
+  addEventListener('keydown', press);
+  // A slider that has the keyboard would take a digit for the start of a number.
+  addEventListener('keydown', (event) => NUMBER_KEY.test(event.key) && press(event), { capture: true });
 }
 
 export function listenToClipboard(bench: Workbench): void {

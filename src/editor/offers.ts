@@ -79,8 +79,15 @@ export function offersFor({ catalog, patch, scope, shelved }: Stock, loose?: End
   return [
     ...own.filter((node) => !isSaved(node)).flatMap((node) => offer(node, patch)),
     ...saved.flatMap(({ from, node }) => offer(node, from).map((found) => Object.assign(found, { fromLibrary: true }))),
-    ...[...catalog.keys()].flatMap((type) => offer({ type })),
+    ...[...catalog].flatMap(([type, definition]) => offer(newNode(type, definition))),
   ].toSorted((a, b) => indirect(a) - indirect(b) || rank(a) - rank(b) || 0);
+}
+
+function newNode(type: string, { inputs }: Definition): PatchNode {
+  const initial = Object.entries(inputs).flatMap(([name, port]) =>
+    port.kind === 'number' && port.initial !== undefined ? [[name, port.initial]] : [],
+  );
+  return initial.length > 0 ? { type, params: Object.fromEntries(initial) } : { type };
 }
 
 /** The subpatch that a patch offers, under that patch's title and with the values that it gives it. */

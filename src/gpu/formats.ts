@@ -26,13 +26,19 @@ export interface Abilities {
   drawsFloat: boolean;
   filtersFloat: boolean;
   blendsFloat: boolean;
+  /** A point's three textures can be drawn into at once. Older Apple GPUs take 256 bits a pixel, and those are 384. */
+  drawsWholePoints: boolean;
   /** WebGL runs on the CPU, which converts every half float in software. */
   software: boolean;
 }
 
 export function abilitiesOf(gl: WebGL2RenderingContext): Abilities {
-  const drawsFloat = gl.getExtension('EXT_color_buffer_float') !== null;
-  if (!drawsFloat && !gl.getExtension('EXT_color_buffer_half_float')) {
+  const drawsFloat = gl.getExtension('EXT_color_buffer_float') !== null && canDraw(gl, [gl.RGBA32F]);
+  gl.getExtension('EXT_color_buffer_half_float');
+  // Metal and Direct3D take a flat varying from a triangle's first vertex, and emulate any other choice at great cost.
+  const provoking = gl.getExtension('WEBGL_provoking_vertex');
+  provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
+  if (!canDraw(gl, [gl.RGBA16F])) {
     throw new Refusal('This graphics device cannot draw into floating-point textures, which Fieldwork needs.');
   }
   const info = gl.getExtension('WEBGL_debug_renderer_info');
@@ -43,15 +49,34 @@ export function abilitiesOf(gl: WebGL2RenderingContext): Abilities {
     drawsFloat,
     filtersFloat: gl.getExtension('OES_texture_float_linear') !== null,
     blendsFloat: gl.getExtension('EXT_float_blend') !== null,
+    drawsWholePoints: canDraw(gl, [gl.RGBA32UI, gl.RGBA32UI, gl.RGBA32UI]),
     software,
     limits: {
       samplers: gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS),
       uniformVectors: gl.getParameter(gl.MAX_FRAGMENT_UNIFORM_VECTORS),
       textureSide: gl.getParameter(gl.MAX_TEXTURE_SIZE),
       layers: gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS),
+      pointSize: gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE)[1],
       relayVectors: software ? gl.getParameter(gl.MAX_VARYING_VECTORS) - 2 : 0,
     },
   };
+}
+
+/** Whether a framebuffer with those attachments is complete. */
+function canDraw(gl: WebGL2RenderingContext, formats: readonly number[]): boolean {
+  const framebuffer = gl.createFramebuffer();
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  const textures = formats.map((format, at) => {
+    const texture = gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, format, 1, 1);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0 + at, gl.TEXTURE_2D, texture, 0);
+    return texture;
+  });
+  const isComplete = gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
+  gl.deleteFramebuffer(framebuffer);
+  for (const texture of textures) gl.deleteTexture(texture);
+  return isComplete || gl.isContextLost();
 }
 
 function dataType({ precision, filter, layers, blended }: BufferSpec, abilities: Abilities): TextureDataType {

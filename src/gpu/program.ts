@@ -42,6 +42,28 @@ const ZEROS: Record<Declaration['type'], unknown> = {
 
 export interface ThreeTarget extends Target {
   readonly renderTarget: WebGLRenderTarget;
+  /** The groups of its textures that are drawn into one after the other, if the device cannot take them all at once. */
+  readonly parts?: readonly (readonly number[])[];
+}
+
+/** The target is bound already. */
+export function drawInParts(renderer: WebGLRenderer, target: Target | undefined, draw: () => void): void {
+  const { parts, renderTarget } = (target ?? {}) as Partial<ThreeTarget>;
+  if (!parts || !renderTarget) return draw();
+  const gl = renderer.getContext();
+  for (const part of parts) {
+    for (const [at, texture] of renderTarget.textures.entries()) {
+      const { __webglTexture: handle } = renderer.properties.get(texture) as { __webglTexture: WebGLTexture };
+      gl.framebufferTexture2D(
+        gl.FRAMEBUFFER,
+        gl.COLOR_ATTACHMENT0 + at,
+        gl.TEXTURE_2D,
+        part.includes(at) ? handle : null,
+        0,
+      );
+    }
+    draw();
+  }
 }
 
 /** three's own record of a program. */
@@ -117,7 +139,7 @@ export class ThreeProgram implements Program {
     VERTICES.setDrawRange(0, vertices);
     this.#mesh.material.uniformsNeedUpdate = true;
     this.#renderer.setRenderTarget((target as ThreeTarget | undefined)?.renderTarget ?? null, layer);
-    this.#renderer.render(this.#mesh, CAMERA);
+    drawInParts(this.#renderer, target, () => this.#renderer.render(this.#mesh, CAMERA));
   }
 
   dispose(): void {

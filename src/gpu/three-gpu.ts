@@ -7,7 +7,7 @@ import { Refusal } from '../patch/refusal';
 import type { Gpu, PictureTexture, Program, ProgramSpec, Reader, Target, Timing } from '../runtime/gpu';
 import { abilitiesOf, createRenderTarget, type Abilities } from './formats';
 import { floatsTexture, imageTexture } from './pictures';
-import { ThreeProgram, type ThreeTarget } from './program';
+import { ThreeProgram, drawInParts, type ThreeTarget } from './program';
 import { RingReader } from './reader';
 import { SceneProgram } from './scene/program';
 
@@ -88,6 +88,7 @@ export class ThreeGpu implements Gpu {
     return {
       spec,
       renderTarget,
+      parts: spec.points && !this.abilities.drawsWholePoints ? [[0, 1], [2]] : undefined,
       handle: spec.points ? renderTarget.textures : renderTarget.texture,
       dispose: () => renderTarget.dispose(),
     };
@@ -155,7 +156,10 @@ export class ThreeGpu implements Gpu {
     for (let layer = 0; layer < (target?.spec.layers ?? 1); layer++) {
       this.renderer.setRenderTarget((target as ThreeTarget | undefined)?.renderTarget ?? null, layer);
       if (!target?.spec.points) this.renderer.clear(true, target?.spec.depth === true, false);
-      else for (const part of [0, 1, 2]) this.#gl.clearBufferuiv(this.#gl.COLOR, part, [0, 0, 0, 0]);
+      else
+        drawInParts(this.renderer, target, () =>
+          [0, 1, 2].forEach((at) => this.#gl.clearBufferuiv(this.#gl.COLOR, at, [0, 0, 0, 0])),
+        );
     }
   }
 }

@@ -24,6 +24,8 @@ export interface PlayJob extends Job {
   /** The destinations that the user has named, by node. */
   armed: 'all' | Readonly<Record<string, string>>;
   oscPort?: number;
+  /** The interface for multicast. */
+  network?: string;
   /** Part of the name of each device that may be opened. Empty is the usual one. */
   live: { camera?: string; audio?: string; midi?: string };
   /** The id of the cue to resume at. */

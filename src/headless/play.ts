@@ -3,6 +3,8 @@ import { catalog } from '../catalog';
 import { flatten } from '../compile/flatten';
 import { Camera } from '../io/camera';
 import type { DeviceMemory } from '../io/chosen-device';
+import { collectGarbageRegularly } from '../io/collect-garbage';
+import { chooseNetwork } from '../io/leds/bridge-sender';
 import type { Arming } from '../io/leds/output';
 import { startTicker } from '../io/ticker';
 import { inOrder } from '../patch/score';
@@ -27,6 +29,7 @@ function named(part: string | undefined): DeviceMemory {
 
 export async function play(job: PlayJob): Promise<void> {
   const { armed, oscPort, live, cue } = job;
+  chooseNetwork(job.network);
   for (const [id, identity] of flatten(job.patch, catalog).identities) ids.set(identity, id);
   const armingOf = (identity: string): Arming => ({
     has: (destination) => {
@@ -43,6 +46,7 @@ export async function play(job: PlayJob): Promise<void> {
   if (cue) playing.show.resume(inOrder(job.patch.cues).findIndex(([id]) => id === cue) + 1);
   const tick = (now: number): void => void (playing.frame(now) !== undefined && playing.scheduler.drawing && frames++);
   startTicker(tick, () => []);
+  collectGarbageRegularly();
 }
 
 export async function stop(): Promise<void> {

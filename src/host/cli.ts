@@ -113,6 +113,7 @@ program
   .argument('<patch>', PATCH, findPatch)
   .option('--send <url>', 'where to send, such as ddp://192.168.1.50; id=URL where there are several outputs', repeated)
   .option('--arm', 'send to the addresses that are in the patch')
+  .option('--network <interface>', 'the network for sACN multicast, by its name or this machine’s address on it')
   .option('--layout <file>', 'replaces the layout; id=FILE where there are several outputs', repeated)
   .option('--camera [name|file]', 'use a camera: the usual one, one whose name contains this, or a video or image')
   .option('--audio [name]', 'use a sound input: the usual one, or one whose name contains this')

@@ -1,11 +1,12 @@
 // Opens the headless page in a browser, with a patch's media at its disposal.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Calls, Page } from '../headless/job';
 import type { Bundle } from '../patch/bundle';
 import { Refusal } from '../patch/refusal';
 import { APP_FOLDER } from './app';
 import { launchBrowser } from './browser';
 import { withMedia } from './media';
-import { folder, listen } from './server';
+import { folder, listen, type Site } from './server';
 
 export type Call = <Name extends keyof Calls>(
   name: Name,
@@ -22,8 +23,8 @@ interface Serving {
 
 interface Browsing {
   permissions?: string[];
-  /** How many milliseconds an answer may take. */
-  patience?: number;
+  /** How many milliseconds an answer may take just now. */
+  patience?(): number;
   /** Once it aborts, little more time is given. */
   stop?: AbortSignal;
   progress?(framesDone: number): void;
@@ -45,7 +46,7 @@ export async function withSite<Result>(
 ): Promise<Result> {
   const site = await listen(withMedia(assets, folder(APP_FOLDER)), 0, serving);
   try {
-    return await use((then, browsing = {}) => visit(site.url, serving, browsing, then));
+    return await use((then, browsing = {}) => visit(site, serving, browsing, then));
   } finally {
     await site.close();
   }
@@ -60,13 +61,16 @@ export function withPage<Result>(
 }
 
 async function visit<Result>(
-  url: string,
+  { url, hangUp }: Site,
   { path, bridge = false }: Serving,
-  { permissions, patience = Infinity, stop, progress, append }: Browsing,
+  { permissions, patience = () => Infinity, stop, progress, append }: Browsing,
   use: (call: Call) => Promise<Result>,
 ): Promise<Result> {
   const live = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false, ignoreDefaultArgs: ['--mute-audio'] };
-  const browser = await launchBrowser(bridge ? live : {}, ['--autoplay-policy=no-user-gesture-required']);
+  const browser = await launchBrowser(bridge ? live : {}, [
+    '--autoplay-policy=no-user-gesture-required',
+    '--js-flags=--expose-gc',
+  ]);
   try {
     const page = await browser.newPage({ permissions });
     let crashed = false;
@@ -78,7 +82,8 @@ async function visit<Result>(
       const [asked, silent] = [performance.now(), new BrowserStopped(`${path}: the browser has stopped answering.`)];
       let watch: ReturnType<typeof setInterval> | undefined;
       const answer = await new Promise<Awaited<ReturnType<Page['call']>>>((resolve, reject) => {
-        const isLate = (): boolean => performance.now() - asked > (stop?.aborted ? LAST_WORDS_MILLISECONDS : patience);
+        const isLate = (): boolean =>
+          performance.now() - asked > (stop?.aborted ? LAST_WORDS_MILLISECONDS : patience());
         watch = setInterval(() => isLate() && reject(silent), LAST_WORDS_MILLISECONDS / 4);
         page
           .evaluate(([called, text]) => (window as unknown as Page).call(called, JSON.parse(text)), [
@@ -98,6 +103,8 @@ async function visit<Result>(
     };
     return await use(call as Call);
   } finally {
-    await browser.close();
+    // A hung browser is killed only after half a minute, and the bridge would repeat its last frame until then.
+    await Promise.race([browser.close(), sleep(LAST_WORDS_MILLISECONDS, undefined, { ref: false })]);
+    hangUp();
   }
 }

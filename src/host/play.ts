@@ -18,6 +18,7 @@ interface Options {
   layout?: string[];
   send?: string[];
   arm?: boolean;
+  network?: string;
   camera?: string | true;
   audio?: string | true;
   midi?: string | true;
@@ -28,8 +29,10 @@ interface Options {
 }
 
 const REPORT_MILLISECONDS = 250;
-/** A page that has said nothing, or drawn nothing, for this long is hung. Compiling can take a while without a GPU. */
-const HUNG_MILLISECONDS = 60_000;
+/** A page that has said nothing, or drawn nothing, for this long is hung. */
+const HUNG_MILLISECONDS = 8000;
+/** Until its first frame it has longer, since compiling can take a while without a GPU. */
+const START_MILLISECONDS = 60_000;
 /** A browser that keeps dying is started again more and more slowly, up to this. */
 const LONGEST_WAIT_MILLISECONDS = 30_000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -39,23 +42,28 @@ export async function play(path: string, options: Options): Promise<void> {
   const job = await jobFor(bundle, path, options);
   const [log, resume, stop] = [new PlayLog(path), new Resume(path, options.fromTop), new AbortController()];
   const signalled = (signal: string): void => stop.abort(signal);
-  let end = Infinity;
+  let [end, delay, frames] = [Infinity, 0, 0];
+  // One that keeps being restarted may only be slow, so it is given more time.
+  const patience = (): number => (frames === 0 ? START_MILLISECONDS : HUNG_MILLISECONDS + delay);
   const isOver = (): boolean => stop.signal.aborted || performance.now() >= end;
   const wait = (milliseconds: number): Promise<void> =>
     sleep(Math.max(0, Math.min(milliseconds, end - performance.now())), undefined, stop).catch(() => {});
 
   const run = async (call: Call): Promise<void> => {
     const cue = bundle.patch.cues?.[resume.cue ?? ''] && resume.cue;
+    frames = 0;
+    const startedAt = performance.now();
     await call('play', { ...job, cue });
     if (cue) log.say(`resuming at the cue ${bundle.patch.cues?.[cue]?.name || cue}`);
     end = Math.min(end, performance.now() + 1000 * (options.seconds ?? Infinity));
-    for (let drawn = { frames: -1, at: 0 }; ; await wait(REPORT_MILLISECONDS)) {
+    for (let drawnAt = performance.now(); ; await wait(REPORT_MILLISECONDS)) {
       const report = await call('report');
       log.follow(report);
       // It reaches its cue only with its first frame.
       if (report.frames > 0) resume.keep(report.cue);
-      if (report.frames !== drawn.frames) drawn = { frames: report.frames, at: performance.now() };
-      if (performance.now() - drawn.at > HUNG_MILLISECONDS)
+      if (drawnAt - startedAt > START_MILLISECONDS) delay = 0;
+      if (report.frames !== frames) [frames, drawnAt] = [report.frames, performance.now()];
+      if (performance.now() - drawnAt > patience())
         throw new BrowserStopped(`${path}: the browser has stopped drawing.`);
       if (isOver()) return call('stop');
     }
@@ -65,10 +73,10 @@ export async function play(path: string, options: Options): Promise<void> {
   const permissions = [...(job.live.camera === undefined ? [] : ['camera']), ...(options.audio ? ['microphone'] : [])];
   const browsing = {
     permissions: [...permissions, ...(options.midi ? ['midi', 'midi-sysex'] : [])],
-    patience: HUNG_MILLISECONDS,
+    patience,
   };
   await withSite(bundle, { path, bridge: true, oscHost: options.oscHost }, async (visit) => {
-    for (let delay = 0; !isOver(); await wait(delay)) {
+    for (; !isOver(); await wait(delay)) {
       const startedAt = performance.now();
       try {
         await visit(run, { ...browsing, stop: stop.signal });
@@ -78,7 +86,7 @@ export async function play(path: string, options: Options): Promise<void> {
         if (stop.signal.aborted) return;
         log.interrupted(error);
         delay =
-          performance.now() - startedAt > HUNG_MILLISECONDS ? 0 : Math.min(2 * delay + 250, LONGEST_WAIT_MILLISECONDS);
+          performance.now() - startedAt > START_MILLISECONDS ? 0 : Math.min(2 * delay + 250, LONGEST_WAIT_MILLISECONDS);
       }
     }
   }).finally(() => SIGNALS.forEach((signal) => process.off(signal, signalled)));
@@ -88,7 +96,7 @@ export async function play(path: string, options: Options): Promise<void> {
 }
 
 async function jobFor(bundle: Bundle, path: string, options: Options): Promise<PlayJob> {
-  const { seed, layout = [], send = [], set = [], arm, oscPort, camera, audio, midi } = options;
+  const { seed, layout = [], send = [], set = [], arm, network, oscPort, camera, audio, midi } = options;
   const { patch } = bundle;
   if (withRole(patch, 'leds').length === 0)
     throw new Refusal(`${path} has no LED output, so there is nothing to play without a window.`);
@@ -110,5 +118,14 @@ async function jobFor(bundle: Bundle, path: string, options: Options): Promise<P
   const seen = isFile ? await lend(bundle, camera) : undefined;
   const nameOf = (option: string | true | undefined): string | undefined => (option === true ? '' : option);
   const live = { camera: isFile ? undefined : nameOf(camera), audio: nameOf(audio), midi: nameOf(midi) };
-  return { patch, seed, camera: seen, assets: [...bundle.assets.keys()], oscPort, armed: arm ? 'all' : named, live };
+  return {
+    patch,
+    seed,
+    camera: seen,
+    assets: [...bundle.assets.keys()],
+    oscPort,
+    network,
+    armed: arm ? 'all' : named,
+    live,
+  };
 }

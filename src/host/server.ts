@@ -10,6 +10,8 @@ import { POLICY } from './policy';
 
 export interface Site {
   url: string;
+  /** Ends the LED streams and the OSC of the pages that are connected now. */
+  hangUp(): void;
   /** Resolves once every LED stream has been blacked out and terminated. */
   close(): Promise<void>;
 }
@@ -62,6 +64,7 @@ export async function listen(handle: RequestListener, port: number, options: Opt
   server.on('error', () => {});
   return {
     url: `http://localhost:${(server.address() as AddressInfo).port}/`,
+    hangUp: () => bridge?.hangUp(),
     async close() {
       server.close().closeAllConnections();
       await bridge?.close();

@@ -13,10 +13,15 @@ export type AssetSource = (hash: string) => Promise<AssetFile>;
 
 /** Work that an exact render waits for before it draws. */
 export class Pending {
+  /** Called as each piece of work ends. */
+  onDone: (() => void) | undefined;
   readonly #work = new Set<Promise<unknown>>();
 
   add(work: Promise<unknown>): void {
-    const done = (): boolean => this.#work.delete(work);
+    const done = (): void => {
+      this.#work.delete(work);
+      this.onDone?.();
+    };
     this.#work.add(work);
     void work.then(done, done);
   }

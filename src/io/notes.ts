@@ -20,6 +20,11 @@ class Notes {
     );
   }
 
+  /** The listener is told of each note that another page changes. */
+  onChange(listener: (key: string) => void): void {
+    addEventListener('storage', ({ key }) => key?.startsWith(PREFIX) && listener(key.slice(PREFIX.length)));
+  }
+
   keys(start: string): string[] {
     const all = this.#try(Object.keys) ?? [];
     return all.filter((key) => key.startsWith(PREFIX + start)).map((key) => key.slice(PREFIX.length));

@@ -1,5 +1,6 @@
 // Answers each message at the next sixtieth of a second. Browsers do not slow a worker's timers in a hidden page.
 import { STEP_SECONDS } from '../node/values';
+import { collectGarbageRegularly } from './collect-garbage';
 
 const PERIOD = 1000 * STEP_SECONDS;
 let due = performance.now();
@@ -10,5 +11,6 @@ function answer(): void {
   setTimeout(() => postMessage(0), due - performance.now());
 }
 
+collectGarbageRegularly();
 addEventListener('message', answer);
 answer();

@@ -12,6 +12,7 @@ export class VideoElement {
   /** The frame that the last seek found has been asked for. */
   shown = true;
   #version = 0;
+  #time = 0;
 
   constructor() {
     const changed = (): void => void this.#version++;
@@ -27,6 +28,9 @@ export class VideoElement {
   picture(): Picture | undefined {
     const { element } = this;
     this.shown = true;
+    // A hidden page presents no frames, so nothing announces them.
+    if (document.hidden && element.currentTime !== this.#time) this.#version++;
+    this.#time = element.currentTime;
     const ready = element.readyState >= element.HAVE_CURRENT_DATA && element.videoWidth > 0 && !element.seeking;
     return ready ? { source: element, still: false, version: this.#version } : undefined;
   }

@@ -22,6 +22,13 @@ function readAddress(address: string, protocol: keyof typeof PORTS): Pick<Stream
   return { host, port: port && (!web || protocol === 'wled') ? Number(port) : PORTS[protocol] };
 }
 
+/** Where the controller at an address has its own page. A port counts only if it is the page's. */
+export function webServerOf(address: string, protocol: keyof typeof PORTS): Pick<Stream, 'host' | 'port'> {
+  const { host } = readAddress(address, protocol);
+  const isWeb = protocol === 'wled' || /^\s*http:/i.test(address);
+  return { host, port: isWeb ? readAddress(address, 'wled').port : PORTS.wled };
+}
+
 /** It has no bytes yet. */
 export function streamTo(address: string, settings: LedSettings): Stream {
   const { protocol, universe, sync, priority, channel, baud } = settings;

@@ -34,6 +34,8 @@ export interface Stream {
   baud: number;
   /** For the bitmap: how many pixels make a row. */
   columns: number;
+  /** The interface that multicast is to use, by name or address. Without it, the system chooses. */
+  network?: string;
 }
 
 export interface SenderStatus {
@@ -62,14 +64,22 @@ export const RETRY_MILLISECONDS = 1000;
 /** A receiver that takes nothing for this long has stalled, and is connected to afresh. */
 export const STALL_MILLISECONDS = 4000;
 
-/** The bridge's WebSocket, relative to the page. Its first message is a `Stream` or a `Discovery`, as JSON. */
+/** The bridge's WebSocket, relative to the page. Its first message is a `Stream` or a question, as JSON. */
 export const BRIDGE_PATH = 'bridge';
 
 export interface Discovery {
   /** Where the ArtPoll goes: one node, or a broadcast address. */
   discover: string;
   port: number;
+  /** The interface that a poll to everyone is to use. */
+  network?: string;
 }
+
+/** Every Art-Net node on the network hears a poll that is sent here. */
+export const EVERYONE = '255.255.255.255';
+
+/** What the bridge answers once, before it hangs up. `wled` is the host of a controller's web server. */
+export type Question = Discovery | { networks: true } | { wled: string; port: number };
 
 export interface ArtNetNode {
   address: string;

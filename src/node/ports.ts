@@ -40,6 +40,8 @@ export interface Range {
 export interface NumberPort extends Common, Range {
   kind: 'number';
   default: number;
+  /** What the editor stores on a node as it is added. A patch that names no value still means `default`. */
+  initial?: number;
   /** Stands for the clock while nothing is wired to it. */
   clock?: true;
   /** A clock that returns to zero at this many seconds, so that a shader can read it precisely. */
@@ -200,7 +202,7 @@ export function anything(doc: string): AnyPort {
   return { kind: 'any', doc, rate: 'varying', socket: true };
 }
 
-export function number(doc: string, options: Numeric<number>): NumberPort {
+export function number(doc: string, options: Numeric<number> & Pick<NumberPort, 'initial'>): NumberPort {
   return { kind: 'number', doc, rate: 'varying', ...options, slider: sliderOf(options) };
 }
 

@@ -79,7 +79,7 @@ export class History {
   }
 }
 
-/** A step that made or removed a node's whole `params` must spare those that have been amended into it since. */
+/** A step that made or removed a node's whole `params`, or the whole `tempo`, must spare what has been amended into it since. */
 function replay(patch: Patch, { changes, inverse }: Step, direction: Change[]): Patch {
   const ofParams = [...changes, ...inverse].flatMap(({ path, value }) => {
     const [subpatch, [section, id, part, param]] =
@@ -90,7 +90,10 @@ function replay(patch: Patch, { changes, inverse }: Step, direction: Change[]): 
     return section === 'nodes' && part === 'params' ? { key: `${subpatch}/${id}`, find, names, whole: !param } : [];
   });
   const own = new Set(ofParams.flatMap(({ key, names }) => names.map((name) => `${key}.${name}`)));
+  const [before, after] = [inverse, changes].map((list) => list.findLast(({ path }) => String(path) === 'tempo'));
+  const bpm = before && before.value?.bpm === after?.value?.bpm ? patch.tempo?.bpm : undefined;
   return produce(applyPatches(patch, direction), (draft: Patch) => {
+    if (bpm !== undefined) draft.tempo = { ...draft.tempo, bpm };
     for (const { key, find } of ofParams.filter(({ whole }) => whole)) {
       const [node, all] = [find(draft), Object.entries(find(patch)?.params ?? {})];
       const spared = all.filter(([param]) => !own.has(`${key}.${param}`));

@@ -46,6 +46,11 @@ export interface Mapping extends Control {
   feedback?: boolean;
 }
 
+/** An OSC sender is mostly a screen or a program, which has no place to get back to. */
+export function takeoverOf({ takeover, kind }: Mapping): Takeover {
+  return takeover ?? (kind === 'osc' ? 'jump' : 'pickup');
+}
+
 export function modeOf({ kind, mode }: Pick<Mapping, 'kind' | 'mode'>): Mode {
   return mode ?? (kind === 'note' ? 'momentary' : 'absolute');
 }

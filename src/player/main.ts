@@ -1,5 +1,5 @@
 // `?play`: the player, for a patch from the address or from this browser's library.
-import { loadExample } from '../examples';
+import { loadExample, loadExamples } from '../examples';
 import { Library, checked, notesOn, type Shelved } from '../io/library';
 import { notes } from '../io/notes';
 import { BOOKMARKS, type Bookmark } from '../io/bookmarks';
@@ -22,8 +22,15 @@ function fromRecord(record: Shelved): Piece {
 }
 
 async function fromExample(name: string, id = newId()): Promise<Piece | undefined> {
-  const patch = await loadExample(name.toLowerCase());
+  const patch = await loadExample(name);
   return patch && { patch, asset, notes: notesOn(id) };
+}
+
+/** An example goes by its file's name or by its title. */
+async function exampleCalled(name: string): Promise<string> {
+  const plain = name.toLowerCase().replaceAll(' ', '-');
+  if (await loadExample(plain)) return plain;
+  return [...(await loadExamples())].find(([, { title }]) => title?.toLowerCase() === name.toLowerCase())?.[0] ?? plain;
 }
 
 async function choose(): Promise<Piece> {
@@ -35,7 +42,7 @@ async function choose(): Promise<Piece> {
     const record = (await library.list()).find(
       ({ patch }) => String(patch?.title).trim().toLowerCase() === name.toLowerCase(),
     );
-    const piece = record ? fromRecord(record) : await fromExample(name);
+    const piece = record ? fromRecord(record) : await fromExample(await exampleCalled(name));
     if (!piece) throw new Refusal(`No patch in this browser’s library, and no example, is called ${quote(name)}.`);
     return piece;
   }

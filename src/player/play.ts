@@ -2,15 +2,16 @@
 import '@fontsource-variable/inter';
 import '../io/output/page.css';
 import { storedAssets } from '../io/assets';
-import { notes, tabNotes } from '../io/notes';
+import { notes } from '../io/notes';
 import { fillScreen, keepAwake } from '../io/output/venue';
 import type { TwinView } from '../led/twin-view';
 import { createLive, type Live } from '../live';
 import type { Catalog } from '../node/definition';
+import type { Notice } from '../node/devices';
 import { Refusal } from '../patch/refusal';
 import type { Patch } from '../patch/schema';
 import { inOrder } from '../patch/score';
-import type { Master, MasterState } from '../show/master';
+import type { Master } from '../show/master';
 import { catalogFor } from './catalog';
 import { actionOf } from './keys';
 import { Prompts } from './prompts';
@@ -22,9 +23,10 @@ export interface Piece {
   notes: string;
   /** It starts at the cue that it had reached. */
   resumes?: boolean;
+  /** Strangers see it, so it says nothing of its outputs and offers to arm none. */
+  forVisitors?: boolean;
 }
 
-const MASTER = 'player-master';
 const CHORES_MILLISECONDS = 500;
 /** A browser that has not brought the graphics context back by now never will. */
 const LOST_MILLISECONDS = 20_000;
@@ -41,7 +43,7 @@ export async function play(choose: () => Promise<Piece>): Promise<void> {
   }
 }
 
-function start({ patch, asset, notes: prefix, resumes }: Piece, catalog: Catalog): void {
+function start({ patch, asset, notes: prefix, resumes, forVisitors }: Piece, catalog: Catalog): void {
   const live = createLive({
     catalog,
     assets: storedAssets(() => patch, asset),
@@ -58,7 +60,6 @@ function start({ patch, asset, notes: prefix, resumes }: Piece, catalog: Catalog
   show.resume(inOrder(patch.cues).findIndex(([id]) => id === cue) + 1);
 
   keepAwake();
-  keepMaster(show.master);
   addEventListener('click', ({ target }) => target instanceof HTMLCanvasElement && fillScreen());
   addEventListener('keydown', (event) => {
     const action = event.repeat ? undefined : actionOf(event, show, () => scheduler.restart());
@@ -70,7 +71,10 @@ function start({ patch, asset, notes: prefix, resumes }: Piece, catalog: Catalog
     drawTwin();
     if (now - choresAt < CHORES_MILLISECONDS) return;
     choresAt = now;
-    prompts.follow(scheduler.notices());
+    const isOutput = ({ node }: { node: string }): boolean =>
+      Object.keys(scheduler.instance(node)?.node.definition.outputs ?? {}).length === 0;
+    const notices = scheduler.notices().filter((notice) => !(forVisitors && isOutput(notice)));
+    prompts.follow([...masterNotices(show.master), ...notices]);
     if (!scheduler.lost) drawnAt = now;
     else if (now - drawnAt > LOST_MILLISECONDS) location.reload();
     if (resumes && scheduler.drawing && !scheduler.busy && cue !== show.cues.current)
@@ -79,11 +83,17 @@ function start({ patch, asset, notes: prefix, resumes }: Piece, catalog: Catalog
   live.start({ after });
 }
 
-/** A reload in the dark must not bring the lights up. Nothing here shows a blackout, so any other start is without one. */
-function keepMaster(master: Master): void {
-  const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  master.onChange(() => tabNotes.write(MASTER, master.state));
-  master.set(arrival?.type === 'reload' ? { ...tabNotes.read<MasterState>(MASTER), frozen: false } : {});
+/** Nothing else here says why the picture is dark or still. */
+function masterNotices(master: Master): (Notice & { node: string })[] {
+  const { blackout, frozen, level } = master.state;
+  const notices = [
+    [blackout, 'Blackout is on.', 'Lift it', { blackout: false }],
+    [frozen, 'Freeze is on.', 'Release it', { frozen: false }],
+    [level < 1, `The master is at ${Math.round(100 * level)}%.`, 'Raise it', { level: 1 }],
+  ] as const;
+  return notices.flatMap(([applies, message, label, changes]) =>
+    applies ? { node: '', severity: 'info' as const, message, action: { label, run: () => master.set(changes) } } : [],
+  );
 }
 
 /** A patch without a screen shows its LEDs instead. They freeze and black out by themselves, so they lie over the cover. */

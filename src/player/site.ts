@@ -12,5 +12,10 @@ void play(async () => {
     const file = await fetch(`assets/${hash}`);
     return file.ok ? new Blob([await file.blob()], { type: patch.assets?.[hash]?.type }) : undefined;
   };
-  return { patch, asset, notes: `site/${location.pathname}/` };
+  return {
+    patch,
+    asset,
+    notes: `site/${location.pathname}/`,
+    forVisitors: !new URLSearchParams(location.search).has('outputs'),
+  };
 });

@@ -43,3 +43,6 @@ export interface ShelfState {
   failing: boolean;
   invitation: Invitation;
 }
+
+/** Where a device can fetch the room's certificate, to trust it. */
+export const CERTIFICATE_PATH = '/fieldwork-room.crt';

@@ -66,6 +66,8 @@ export class Instance {
   readonly #moving: readonly [name: string, period: number] | undefined;
   /** Triggers fired by hand, waiting for the next step. */
   readonly #fired = new Map<string, number[]>();
+  /** How often each trigger has fired. */
+  readonly firings = new Map<string, number>();
   /** The trigger inputs whose wired value was high at the last step. */
   readonly #high = new Set<string>();
 
@@ -150,6 +152,7 @@ export class Instance {
     for (const [name, port] of this.#events) {
       const events = stepping ? this.#collect(name, lookup) : NO_EVENTS;
       this.inputs[name] = events;
+      if (events.length > 0) this.firings.set(name, (this.firings.get(name) ?? 0) + 1);
       if (events.length > 0 && port.kind === 'event' && port.resets) this.reset();
     }
     if (stepping) this.fresh = false;
@@ -160,6 +163,7 @@ export class Instance {
     if (stepping || !this.#phase) {
       this.#phase ??= new Phase(this.#moving[1], this.#node.stoppedAt);
       this.#phase.setSpeed(onBeat ?? (this.inputs.speed as number), time);
+      if (stepping && onBeat !== undefined) this.#phase.align();
     }
     this.motion = this.#phase.at(time);
   }

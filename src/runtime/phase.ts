@@ -3,12 +3,18 @@ import { wrap } from '../node/values';
 
 export type Anchor = [phase: number, time: number, speed: number];
 
+/** A speed that has been steady for this many steps has been set, and is no longer being dragged or faded. */
+const STEADY_STEPS = 6;
+/** It then gets back on the beat in this many. */
+const ALIGNING_STEPS = 18;
+
 export class Phase {
   readonly #period: number;
   #speed: number | undefined;
   #anchorPhase = 0;
   #anchorTime = 0;
   #time = 0;
+  #steadySteps = 0;
 
   constructor(period: number, offset = 0) {
     this.#period = period;
@@ -39,8 +45,16 @@ export class Phase {
     if (this.#speed !== undefined && speed !== this.#speed) {
       this.#anchorPhase = this.at(time);
       this.#anchorTime = time;
+      this.#steadySteps = 0;
     }
     [this.#speed, this.#time] = [speed, time];
+  }
+
+  /** For a speed in beats, at each step: eases the phase to where that speed would have taken it from the first beat. */
+  align(): void {
+    const left = STEADY_STEPS + ALIGNING_STEPS - this.#steadySteps++;
+    if (!this.#speed || left > ALIGNING_STEPS || left < 1) return;
+    this.#anchorPhase += (Math.round(this.offset) - this.offset) / left;
   }
 
   at(time: number): number {

@@ -51,6 +51,8 @@ export class Previews {
   /** Ready, paid for, and waiting for the moment in a frame at which what they borrow is there. */
   readonly #due = new Set<Preview>();
   #wishes: readonly Wish[] = [];
+  /** Wished for once. They go first, whatever they cost, and are true until they have been shown. */
+  readonly #single = new Map<Wish, boolean>();
   /** Those with no picture yet go out of turn, since on a slow machine a round takes many seconds. */
   #blank: Wish[] = [];
   #life = 0;
@@ -79,8 +81,26 @@ export class Previews {
     for (const wish of [...this.#previews.keys()].slice(0, -Math.max(MOST_KEPT, wishes.length))) this.#drop(wish);
   }
 
+  /** A single picture is being waited for. */
+  get awaited(): boolean {
+    return this.#single.size > 0;
+  }
+
+  /** One picture of a field, in bytes with rows that run upwards. */
+  once(wire: string, size: Wish['size']): Promise<Readback | Unseen> {
+    return new Promise((resolve) => {
+      const show = (picture: Readback | Unseen): void => {
+        if (this.#single.get(wish)) resolve(picture.slice() as Readback | Unseen);
+        this.#single.set(wish, false);
+      };
+      const wish: Wish = { wire, size, precision: 'byte', show };
+      this.#single.set(wish, true);
+    });
+  }
+
   /** Lets go of everything, as when another patch opens. */
   clear(): void {
+    for (const wish of this.#single.keys()) wish.show('not running');
     this.want([]);
     this.#understudies.cast(undefined);
     for (const wish of this.#previews.keys()) this.#drop(wish);
@@ -100,6 +120,11 @@ export class Previews {
     if (plan !== this.#plan) this.#recast(plan);
     this.#understudies.advance(elapsed);
     for (const { painter } of this.#previews.values()) painter.readings.collect(false);
+
+    for (const [wish, waits] of this.#single) {
+      if (waits) this.#serve(plan, wish);
+      else if (this.#single.delete(wish)) this.#drop(wish);
+    }
 
     const floor = clamp(SHARE_WHILE_LATE * plan.stage[0] * plan.stage[1], LEAST_PIXELS, MOST_PIXELS);
     this.#allowance = clamp(this.#allowance * (seconds > LATE_SECONDS ? 0.5 : 1.03), floor, MOST_PIXELS);
@@ -148,17 +173,18 @@ export class Previews {
     const { programs, targets, readings } = preview.painter;
     if (!preview.ready) {
       const fresh = !programs.has(preview.plan);
-      if (fresh && !this.mayCompile) return true;
+      if (fresh && !this.mayCompile && !this.#single.has(wish)) return true;
       const readiness = programs.prepare(preview.plan);
       if (fresh) this.#credit -= COMPILE_PIXELS;
       if (readiness === 'waiting') return false;
+      if (readiness !== 'ready' && this.#single.has(wish)) wish.show('not running');
       if (readiness !== 'ready') return !(preview.plan = undefined);
       readings.clear();
       targets.adopt(preview.plan, () => false);
       programs.keepOnly(preview.plan.passes);
       preview.ready = true;
     }
-    this.#credit -= preview.plan.pixels;
+    if (!this.#single.has(wish)) this.#credit -= preview.plan.pixels;
     this.#due.add(preview);
     return true;
   }

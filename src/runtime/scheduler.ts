@@ -165,6 +165,11 @@ export class Scheduler {
     if (by !== 0) this.#agenda.stir(node);
   }
 
+  /** A file has arrived, which even a paused patch should show. */
+  refresh(): void {
+    this.#resting = false;
+  }
+
   /** Draws the next frame of a live run. */
   frame(deltaSeconds: number): void {
     if (!this.prepare()) return;
@@ -185,12 +190,14 @@ export class Scheduler {
     const starts = this.#agenda.live.some(({ fresh }) => fresh);
     const stirred = starts || this.#stale || !this.#resting;
     if (starts) this.#steps(STEP_SECONDS);
-    for (const instance of stirred ? this.#processes : []) {
-      if (instance.process?.feeds && !starts) {
+    for (const instance of stirred ? this.#agenda.live : []) {
+      const { process } = instance;
+      // In order, so that a file's new layout reaches the LEDs through whatever lies between.
+      if (!starts && (!process || process.feeds)) {
         instance.gather(this.#clock.seconds, false, this.#lookup);
-        this.#run(instance, true);
+        this.#run(instance, process !== undefined);
       }
-      instance.process?.sleep?.();
+      process?.sleep?.();
     }
     this.#resting = true;
     this.#drawFrame();

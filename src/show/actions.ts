@@ -35,8 +35,13 @@ export function actionOf(target: string, { patch, cues, tempo, recall, setBpm, t
     case '/bpm':
       return { kind: 'number', label: 'Tempo', range: BPM, get: () => tempo.bpm, set: setBpm };
     case '/jump': {
-      const last = Math.max(2, Object.keys(patch.cues ?? {}).length);
-      const set = (to: number): void => (Math.round(to) === cues.number + 1 ? cues.go() : cues.jump(Math.round(to)));
+      const count = Object.keys(patch.cues ?? {}).length;
+      const last = Math.max(2, count);
+      const set = (given: number): void => {
+        const to = Math.round(given);
+        if (to === cues.number + 1 && to <= count) cues.go();
+        else cues.jump(to);
+      };
       return {
         kind: 'choice',
         label: 'Cue number',

@@ -14,6 +14,7 @@ interface Fade {
   to: Look;
   seconds: number;
   elapsed: number;
+  runs?(): boolean;
 }
 
 /** A preset's values for the parameters that are still there. */
@@ -36,21 +37,21 @@ export class Fades {
     this.#live = live;
   }
 
-  /** It starts from wherever each value is, so it takes over smoothly from a fade under way. */
-  start(to: Look, seconds: number, kind: Holder['kind']): void {
+  /** It starts from wherever each value is, so it takes over smoothly from a fade under way. It stands still unless it `runs`. */
+  start(to: Look, seconds: number, kind: Holder['kind'], runs?: () => boolean): void {
     const holder = { kind };
     const from: Look = new Map([...to.keys()].map((address) => [address, this.#live.value(address)]));
     for (const address of to.keys()) this.#live.claim(address, holder);
     this.#running = this.#running.filter((fade) =>
       [...fade.to.keys()].some((address) => this.#live.holder(address) === fade.holder),
     );
-    this.#running.push({ holder, from, to, seconds, elapsed: 0 });
+    this.#running.push({ holder, from, to, seconds, elapsed: 0, runs });
     this.advance(0);
   }
 
   advance(seconds: number): void {
     for (const fade of this.#running) {
-      fade.elapsed += seconds;
+      if (fade.runs?.() ?? true) fade.elapsed += seconds;
       const share = shareDone(fade.elapsed, fade.seconds);
       for (const [address, to] of fade.to) {
         const port = this.#live.port(address);

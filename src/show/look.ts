@@ -39,7 +39,12 @@ export function editToKeepLook(before: Patch, show: Show, catalog: Catalog): Edi
 }
 
 /** A use of a subpatch that shows other values than its other uses gets a copy of its own. */
-export function storeLiveValues(draft: Patch, { live }: Show, catalog: Catalog, addresses: readonly string[]): void {
+export function storeLiveValues(
+  draft: Patch,
+  { live, performedBpm }: Show,
+  catalog: Catalog,
+  addresses: readonly string[],
+): void {
   const { patch } = live;
   const { nodes, aliases } = flatten(patch, catalog);
   // The outermost inlet prevails.
@@ -61,7 +66,8 @@ export function storeLiveValues(draft: Patch, { live }: Show, catalog: Catalog, 
     if (!twins.every((twin) => agree(`${twin}.${param}`, address))) separate(node);
     setParam(draft, node, param, value);
   };
-  for (const address of addresses) {
+  if (addresses.includes('/bpm') && performedBpm) draft.tempo = { ...draft.tempo, bpm: performedBpm };
+  for (const address of addresses.filter((each) => each !== '/bpm')) {
     // A value that is stored inside would be overridden by the one on the inlet that feeds it.
     const inlet = inlets.get(address) ?? address;
     const { node, param } = splitAddress(address);

@@ -6,7 +6,7 @@ import type { ShowDevice } from '../node/devices';
 import { titleOf } from '../node/names';
 import { limit, readParam } from '../node/params';
 import type { Plain, Values } from '../node/values';
-import { nodeOf, type Pair, type Patch } from '../patch/schema';
+import { nodeOf, splitWire, type Pair, type Patch } from '../patch/schema';
 import { splitAddress } from '../patch/score';
 import type { Conductor, Instance } from '../runtime/instance';
 import type { Scheduler } from '../runtime/scheduler';
@@ -22,6 +22,7 @@ import { Live } from './live';
 import { Master } from './master';
 import { Metasurface } from './metasurface';
 import { movesBetween, rekey } from './moved';
+import type { Reading } from './playhead';
 import { restingPhases } from './stopped';
 import { BPM, Tempo } from './tempo';
 
@@ -35,6 +36,8 @@ export type Store = (values: ReadonlyMap<string, unknown>) => void;
 /** What a reload needs besides the patch, to come back to the same picture. */
 export interface Performance {
   cue: number;
+  /** A person took the list to that cue, and not a timestamp. */
+  byHand: boolean;
   bpm: number;
   /** As parameters are stored, by address. */
   values: Record<string, unknown>;
@@ -44,7 +47,7 @@ export interface Performance {
 
 export class Show implements Console, Conductor, ShowDevice {
   readonly tempo = new Tempo();
-  readonly master = new Master();
+  readonly master = new Master(() => this.#wallClock());
   readonly live: Live;
   readonly cues: Cues;
   /** In show mode, nothing that is performed is stored. */
@@ -77,6 +80,7 @@ export class Show implements Console, Conductor, ShowDevice {
       live: this.live,
       fades: this.#fades,
       bpm: () => this.tempo.bpm,
+      beatRuns: () => this.tempo.clock !== 'stopped',
       fire: (address) => this.#fire(address, 1),
       metasurface: (node) => this.#metasurfaces.get(node),
       acted: (act) => this.#acted(act),
@@ -93,6 +97,13 @@ export class Show implements Console, Conductor, ShowDevice {
 
   get storedBpm(): number {
     return limit(this.patch.tempo?.bpm ?? USUAL_BPM, BPM);
+  }
+
+  /** The tempo, if it has been set by hand and is not about to be stored. */
+  get performedBpm(): number | undefined {
+    const bpm = Number(this.tempo.bpm.toFixed(2));
+    const isStored = this.#restless.has('/bpm') || bpm === Number(this.storedBpm.toFixed(2));
+    return isStored || this.patch.tempo?.clock !== undefined ? undefined : bpm;
   }
 
   open(patch: Patch): void {
@@ -118,6 +129,7 @@ export class Show implements Console, Conductor, ShowDevice {
     this.#fades.stop();
     this.cues.reset();
     this.live.releaseAll();
+    if (this.patch.tempo?.clock === undefined) this.tempo.follows = false;
     this.tempo.restart();
     this.#metasurfaces = new Map(
       [...this.#metasurfaces.keys()].map((node) => [node, new Metasurface(this.live, node)]),
@@ -168,7 +180,13 @@ export class Show implements Console, Conductor, ShowDevice {
   performance(): Performance | undefined {
     if (!this.#started) return undefined;
     const values = capture(this.live, [...this.performed(), ...(this.offSurface() ?? [])]);
-    return { cue: this.cue, bpm: this.tempo.bpm, values, phases: restingPhases(this.instances()) };
+    return {
+      cue: this.cue,
+      byHand: this.cues.isByHand,
+      bpm: this.tempo.bpm,
+      values,
+      phases: restingPhases(this.instances()),
+    };
   }
 
   /** Has the first frame show what `performance` once gave. */
@@ -201,6 +219,7 @@ export class Show implements Console, Conductor, ShowDevice {
 
   /** Returns a parameter to its stored value, or without an address, all of them. */
   release(address?: string): void {
+    if (address === undefined && this.performedBpm !== undefined) this.tempo.bpm = this.storedBpm;
     if (address === undefined) this.live.releaseAll();
     else if (this.live.holder(address)) this.live.release(address);
     else return;
@@ -228,8 +247,8 @@ export class Show implements Console, Conductor, ShowDevice {
       );
     }
     if (!this.#started) for (const address of this.patch.offSurface ?? []) live.release(address);
-    if (this.#resumeAt > 0) this.cues.jump(this.#resumeAt, 0);
-    else if (!this.#started && this.patch.cueList?.start) this.cues.go();
+    if (this.#resumeAt > 0) this.cues.resume(this.#resumeAt, this.#resumed?.byHand ?? false);
+    else if (!this.#started && this.patch.cueList?.start) this.cues.start();
     if (this.#resumed) this.#takeUp(this.#resumed);
     [this.#started, this.#resumeAt, this.#resumed] = [true, 0, undefined];
     if (live.recompiles) this.#scheduler().update(live.compilable());
@@ -383,9 +402,10 @@ export class Show implements Console, Conductor, ShowDevice {
     return definitionOf(this.patch, this.#catalog, id)?.role ?? '';
   }
 
-  #clock(): number | undefined {
+  #clock(): Reading | undefined {
     const clock = this.patch.cueList?.clock;
-    const reading = clock && this.#scheduler().result(clock);
-    return typeof reading === 'number' ? reading : undefined;
+    const seconds = clock && this.#scheduler().result(clock);
+    if (!clock || typeof seconds !== 'number') return undefined;
+    return { seconds, seeks: this.#scheduler().instance(splitWire(clock).node)?.firings.get('seek') ?? 0 };
   }
 }

@@ -21,6 +21,8 @@ export class Tempo {
   beat = 0;
   /** Whether it listens to MIDI clock. */
   follows = false;
+  /** The clock has said where it is, by a Start or a song position, and no pulse has been lost since. */
+  located = false;
   /** `cued` is between Start or Continue and the pulse on which they take effect. */
   #transport: 'running' | 'stopped' | 'cued' = 'running';
   /** The position of the next pulse, in pulses. Unknown until the clock says, or is first heard. */
@@ -43,7 +45,7 @@ export class Tempo {
     const pulsed = this.#pulsed;
     this.#pulsed = false;
     this.#silentSeconds += seconds;
-    if (!this.follows) [this.#transport, this.#next] = ['running', undefined];
+    if (!this.follows) [this.#transport, this.#next, this.located] = ['running', undefined, false];
     if (this.#transport !== 'running') return;
     const step = (seconds * this.bpm) / 60;
     if (pulsed && this.#next !== undefined) {
@@ -71,7 +73,10 @@ export class Tempo {
     this.#owed = Math.round(this.beat) - this.beat;
   }
 
+  /** A clock that is being heard keeps its own place, since nothing would say again where its beat falls. */
   restart(): void {
+    if (this.follows && this.#silentSeconds < SILENCE_SECONDS) return;
+    this.located = false;
     [this.beat, this.#owed, this.#next, this.#transport] = [0, 0, undefined, 'running'];
   }
 
@@ -89,6 +94,7 @@ export class Tempo {
 
   #locate(pulse: number): void {
     [this.beat, this.#owed, this.#next, this.#pulsed] = [pulse / PULSES_PER_BEAT, 0, pulse, false];
+    this.located = true;
     if (this.#transport === 'running') this.#transport = 'cued';
   }
 
@@ -98,7 +104,7 @@ export class Tempo {
     if (gap < 0 || gap > Math.max(100, 4 * period)) {
       this.#pulses = [];
       // Pulses were lost, so the count goes on from where the beat has run to.
-      if (this.#transport === 'running') this.#next = undefined;
+      if (this.#transport === 'running') [this.#next, this.located] = [undefined, false];
     }
     if (this.#pulses.push(milliseconds) > MOST_PULSES) this.#pulses.shift();
     if (this.#pulses.length >= FEWEST_PULSES) this.#setInterval(PULSES_PER_BEAT * intervalOf(this.#pulses));

@@ -22,7 +22,7 @@ function impose() {
     MAX_SAMPLES: 4,
   };
   const answers = new Map(Object.entries(LEAST).map(([name, value]) => [gl[name], value]));
-  answers.set(gl.RENDERER, 'The least');
+  answers.set(gl.RENDERER, 'The least').set(gl.ALIASED_POINT_SIZE_RANGE, Float32Array.of(1, 64));
   const around = (name, wrapper) => {
     const real = gl[name];
     gl[name] = function (...given) {
@@ -32,6 +32,26 @@ function impose() {
   const within = (what, value, limit) => value > limit && window.excesses.push(`${what}: ${value}`);
   window.excesses = [];
   around('getParameter', (real, [name]) => answers.get(name) ?? real());
+  // As on older Apple GPUs, which take two of a point's three textures at once.
+  const hasThree = (context) =>
+    context.getParameter(gl.DRAW_FRAMEBUFFER_BINDING) &&
+    [0, 1, 2].every((at) =>
+      context.getFramebufferAttachmentParameter(
+        gl.FRAMEBUFFER,
+        gl.COLOR_ATTACHMENT0 + at,
+        gl.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE,
+      ),
+    );
+  around('checkFramebufferStatus', (real, _, context) => (hasThree(context) ? gl.FRAMEBUFFER_UNSUPPORTED : real()));
+  for (const name of ['drawArrays', 'clearBufferuiv'])
+    around(name, (real, [mode], context) => {
+      if (hasThree(context)) window.excesses.push('three attachments');
+      const isPoints = name === 'drawArrays' && mode === gl.POINTS;
+      const [vertex] = isPoints ? context.getAttachedShaders(context.getParameter(gl.CURRENT_PROGRAM)) : [];
+      if (vertex)
+        within('point size', Number(/LARGEST_MARK = ([\d.]+)/.exec(context.getShaderSource(vertex))?.[1]), 64);
+      return real();
+    });
   // Without a way to draw into floats Fieldwork refuses to start, and every phone has this one.
   around('getExtension', (real, [name]) =>
     /^(EXT_color_buffer_float|WEBGL_lose_context)$/.test(name) ? real() : null,

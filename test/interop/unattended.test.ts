@@ -17,9 +17,9 @@ const patchOf = (nodes, source, more = {}, params = {}) => ({
   version: 2,
   stage: [64, 32],
   nodes: {
-    ...nodes,
     one: { type: 'layout/strip', params: { count: 1 } },
-    leds: { type: 'output/leds', params: { gamma: 1, ...params }, inputs: { source, layout: 'one.out' } },
+    ...nodes,
+    leds: { type: 'output/leds', params: { gamma: 1, supply: 5, ...params }, inputs: { source, layout: 'one.out' } },
   },
   ...more,
 });
@@ -51,8 +51,24 @@ async function stage({ onTestFinished }, patch) {
     return players[players.push(player) - 1];
   };
   const last = () => [...(leds.packets.at(-1)?.subarray(10) ?? [])];
-  return { start, last, leds, killBrowser: () => process.kill(Number(readFileSync(pidFile, 'utf8')), 'SIGKILL') };
+  return { start, last, leds, browserId: () => Number(readFileSync(pidFile, 'utf8')) };
 }
+
+test('play blacks out and starts again when its browser hangs, without waiting for that one to end', async (context) => {
+  const wash = { type: 'generator/constant', params: { colour: '#0000ff' } };
+  const { start, last, browserId } = await stage(context, patchOf({ wash }, 'wash.out'));
+  const shows = (colour) => eventually(() => expect(last()).toEqual(colour));
+  const player = start();
+  await shows([0, 0, 255]);
+  await sleep(600);
+  const hung = browserId();
+  process.kill(-hung, 'SIGSTOP');
+  await shows([0, 0, 0]);
+  await shows([0, 0, 255]);
+  expect(player.log).toContain('the browser has stopped answering');
+  // This throws if the hung browser is gone already.
+  process.kill(-hung, 'SIGKILL');
+});
 
 test('play restarts a browser that died, blacks out on a signal, and resumes at its last cue', async (context) => {
   const look = (order, colour) => ({ name: colour, order, values: { 'wash.colour': colour } });
@@ -61,7 +77,7 @@ test('play restarts a browser that died, blacks out on a signal, and resumes at 
     cues: { first: { order: 1, preset: 'red', follow: 1 }, second: { order: 2, name: 'Night', preset: 'blue' } },
     cueList: { start: true },
   };
-  const { start, last, leds, killBrowser } = await stage(
+  const { start, last, leds, browserId } = await stage(
     context,
     patchOf({ wash: { type: 'generator/constant' } }, 'wash.out', score),
   );
@@ -71,7 +87,7 @@ test('play restarts a browser that died, blacks out on a signal, and resumes at 
   await shows([0, 0, 255]);
   await sleep(600);
   expect(wasRed()).toBe(true);
-  killBrowser();
+  process.kill(browserId(), 'SIGKILL');
   await shows([0, 0, 0]);
   await shows([0, 0, 255]);
   expect(first.log).toMatch(
@@ -121,6 +137,8 @@ async function plainBrowser({ onTestFinished }) {
     '--disable-component-update',
     '--use-angle=swiftshader',
     '--enable-unsafe-swiftshader',
+    '--use-fake-device-for-media-stream',
+    '--use-fake-ui-for-media-stream',
   ];
   const child = spawn(findBrowser(), [
     ...flags,
@@ -155,14 +173,11 @@ async function plainBrowser({ onTestFinished }) {
   return { send, attach };
 }
 
-test('with the editor hidden, LEDs and the projector keep their rate, and a recording goes on', async (context) => {
+/** The editor in a plain browser, on a patch whose LEDs are armed. */
+async function armedEditor(context, nodes, source) {
   const [leds, site] = [await receiver(), await listen(folder('dist/app'), 0, { bridge: true })];
   context.onTestFinished(() => site.close());
-  const nodes = {
-    wave: { type: 'generator/oscillator', params: { wave: 'saw', speed: 1 } },
-    screen: { type: 'output/screen', inputs: { source: 'wave.out' } },
-  };
-  const patch = patchOf(nodes, 'wave.out', {}, { address: `127.0.0.1:${leds.port}` });
+  const patch = patchOf(nodes, source, {}, { address: `127.0.0.1:${leds.port}` });
   const { send, attach } = await plainBrowser(context);
   const { targetId } = await send('Target.createTarget', { url: `${site.url}icon.svg` });
   const editor = await attach(targetId);
@@ -196,6 +211,34 @@ test('with the editor hidden, LEDs and the projector keep their rate, and a reco
     await send('Target.createTarget', { url: 'about:blank' });
     await holds('document.hidden');
   };
+  return { leds, send, attach, targetId, editor, press, ledFrames, hide };
+}
+
+test('with the editor hidden, a camera goes on', async (context) => {
+  // Chromium's camera shows a disc that turns, and a clock.
+  const nodes = {
+    camera: { type: 'input/camera', params: { resolution: '360p' } },
+    one: { type: 'layout/matrix' },
+  };
+  const { leds, press, hide, editor } = await armedEditor(context, nodes, 'camera.out');
+  const pictures = async () => {
+    leds.packets.length = 0;
+    await sleep(2000);
+    return new Set(leds.packets.map((packet) => packet.subarray(10).toString('hex'))).size;
+  };
+  await press('Stand-in');
+  await eventually(() => expect(leds.packets.at(-1)[11]).toBeGreaterThan(70));
+  await hide();
+  await sleep(12_000);
+  expect([(await pictures()) > 4, await editor('document.hidden')]).toEqual([true, true]);
+});
+
+test('with the editor hidden, LEDs and the projector keep their rate, and a recording goes on', async (context) => {
+  const nodes = {
+    wave: { type: 'generator/oscillator', params: { wave: 'saw', speed: 1 } },
+    screen: { type: 'output/screen', inputs: { source: 'wave.out' } },
+  };
+  const { send, attach, targetId, editor, press, ledFrames, hide } = await armedEditor(context, nodes, 'wave.out');
   await eventually(async () => expect(await ledFrames()).toBeGreaterThan(20));
   await press('Output');
   await press('Record');

@@ -32,6 +32,7 @@ class MockSocket extends EventEmitter {
   }
   address = () => ({ address: OURS });
   setBroadcast = (on) => (this.broadcast = on);
+  setMulticastInterface = (address) => sent.push(`multicast from ${address}`);
   send(_, ...rest) {
     sent.push(`${this.local} > ${this.remote || `${rest[1]}:${rest[0]}`}${this.broadcast ? ' may broadcast' : ''}`);
     process.nextTick(rest.at(-1), sendError);
@@ -46,7 +47,7 @@ class MockSocket extends EventEmitter {
 vi.mock('node:dgram', () => ({ createSocket: ({ reuseAddr }) => new MockSocket(reuseAddr) }));
 vi.mock('node:os', async (original) => ({
   ...(await original<object>()),
-  networkInterfaces: () => ({ wire: [{ address: OURS, netmask: '255.255.255.0' }] }),
+  networkInterfaces: () => ({ wire: [{ family: 'IPv4', address: OURS, netmask: '255.255.255.0' }] }),
 }));
 vi.mock('node:timers/promises', () => ({ setTimeout: () => new Promise((resolve) => setTimeout(resolve)) }));
 
@@ -116,4 +117,18 @@ test('discovery says when the replies would go to another program', async () => 
   expect(await discover({ discover: NODE, port: 6454 }, new AbortController().signal)).toEqual({
     message: expect.stringContaining('another program has port 6454'),
   });
+});
+
+test('multicast and a poll to everyone use the network that was chosen, and one that has gone is named', async () => {
+  const output = new Output(streamOf('sacn', 1, { host: 'multicast', network: 'wire' }), Promise.resolve());
+  await vi.waitUntil(() => output.status.state === 'sending', 30_000);
+  output.send(frameOf(output.stream));
+  expect(sent).toEqual([`multicast from ${OURS}`, `${OURS}:0 > 239.255.0.1:5568`]);
+  await output.close();
+  sent = [];
+  const poll = (network) =>
+    discover({ discover: '255.255.255.255', port: 6454, network }, new AbortController().signal);
+  await poll('wire');
+  expect(sent).toEqual([`${OURS}:6454 > ${BROADCAST}:6454 may broadcast`]);
+  expect(await poll('air')).toEqual({ message: `This machine is not on the network air. It is on wire (${OURS}).` });
 });

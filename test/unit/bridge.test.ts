@@ -58,14 +58,14 @@ describe.concurrent('the bridge', () => {
     'sACN goes black and then terminates when %s',
     async (cause, context) => {
       const rig = await bench(context);
-      const { packets, data, socket } = await lit(rig, 'sacn');
+      const { packets, data, socket, stream } = await lit(rig, 'sacn');
       if (cause === 'the page dies') socket.terminate();
       else await rig.site.close();
       await until(() => packets.filter((packet) => packet[112]).length === 3);
       expect(packets.slice(-7).map((packet) => packet[112])).toEqual([0, 0, 0, 0, 0x40, 0x40, 0x40]);
       expect(data().slice(-7, -3)).toEqual([LIT, BLACK, BLACK, BLACK]);
       expect(packets.map((packet) => packet[111])).toEqual([...packets.keys()]);
-      expect(packets[0].subarray(22, 38)).toEqual(deriveCid());
+      expect(packets[0].subarray(22, 38)).toEqual(deriveCid(stream));
     },
   );
 
@@ -202,8 +202,8 @@ describe.concurrent('the bridge', () => {
   });
 });
 
-test('the CID is a UUID that follows the installation', () => {
-  expect(deriveCid(['a'])).toEqual(deriveCid(['a']));
-  expect(deriveCid(['a'])).not.toEqual(deriveCid(['b']));
-  expect(Buffer.from(deriveCid()).toString('hex')).toMatch(/^.{12}8.{3}[89ab].{15}$/);
+test('the CID is a UUID that lasts, and that no two streams share', () => {
+  const cid = (changes = {}) => Buffer.from(deriveCid(streamOf('sacn', 1, changes))).toString('hex');
+  expect(cid()).toMatch(/^.{12}8.{3}[89ab].{15}$/);
+  expect(new Set([cid(), cid(), cid({ priority: 120 }), cid({ universe: 2 }), cid({ host: 'b' })]).size).toBe(4);
 });

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { catalog } from '../../src/catalog';
 import { valuesOf } from '../../src/editor/cards';
+import { offersFor } from '../../src/editor/offers';
 import { Rig } from '../../src/io/leds/rig';
 import { Master } from '../../src/show/master';
 import { layoutOf } from '../../src/led/layout';
@@ -87,6 +88,54 @@ test('freeze holds a frame, and the master fader dims it as a projector would', 
   rig.master.set({ frozen: false });
   show(100);
   expect(senders[0].sent).toEqual([200, 200, 50, 25]);
+});
+
+test('a frozen frame outlasts its patch, obeys the master, and gives way to the next patch when it is released', () => {
+  const { rig, output, run, arm } = running({ rate: 60, gamma: 1 });
+  arm();
+  rig.master.set({ frozen: true });
+  output.show(Uint8Array.of(200, 0, 0, 0));
+  run(2);
+  output.dispose();
+  const next = rig.open('leds');
+  next.configure(valuesOf({ params: { address: 'a' } }, catalog.get('output/leds')), output.layout);
+  rig.master.set({ level: 0.5 });
+  vi.advanceTimersByTime(100);
+  rig.tick();
+  expect(senders.map(({ sent, closed }) => [sent.at(-1), closed])).toEqual([[100, false]]);
+  rig.master.set({ frozen: false });
+  expect(senders.map(({ closed }) => closed)).toEqual([true, false]);
+});
+
+test('Disarm stops a frozen frame that has outlasted its node', async () => {
+  const { rig, output, run, arm } = running();
+  arm();
+  rig.master.set({ frozen: true });
+  run(2);
+  output.dispose();
+  const next = rig.open('leds');
+  next.configure(valuesOf({ params: { address: 'a' } }, catalog.get('output/leds')), output.layout);
+  await next.arm(next.links[0], false);
+  expect(senders.map(({ closed }) => closed)).toEqual([true]);
+});
+
+test('a pad that two pages hear blacks out once, though the other page is first to say so', () => {
+  let now = 0;
+  const master = new Master(() => now);
+  const press = () => master.knob('/blackout').set(1 - master.knob('/blackout').get());
+  master.follow({ ...master.state, blackout: true });
+  now += 5;
+  press();
+  expect(master.state.blackout).toBe(true);
+  now += 500;
+  press();
+  expect(master.state.blackout).toBe(false);
+});
+
+test('a new LEDs node has a limit of current, and a stored one without keeps its meaning', () => {
+  const offers = offersFor({ catalog, patch: { nodes: {} }, scope: '', shelved: [] });
+  expect(offers.find(({ node }) => node.type === 'output/leds').node.params).toEqual({ supply: 2 });
+  expect(valuesOf({}, catalog.get('output/leds')).supply).toBe(0);
 });
 
 test('darkening needs no frame, and overtakes those that latency holds', () => {

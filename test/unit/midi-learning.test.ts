@@ -8,6 +8,8 @@ const CC = { kind: 'cc', number: 7 };
 test.each([
   ['a knob', 'a.x', turn(7, 40, 41, 42), CC],
   ['a knob leaving zero', 'a.x', turn(7, 1, 2, 3, 4), CC],
+  ['an encoder with a neutral value between clicks', 'a.x', turn(7, 64, 65, 64, 65), { ...CC, mode: 'offset64' }],
+  ['a slow encoder', 'a.x', [cc(7, 127), 1500, cc(7, 127)], { ...CC, mode: 'twosComplement' }],
   ['a knob trembling at its middle', 'a.x', turn(7, 63, 64, 65, 64, 63), CC],
   ['a knob while another trembles', 'a.x', [cc(9, 3), ...turn(7, 40, 41, 42)], CC],
   ['a knob on CC 99', 'a.x', turn(99, 40, 41), { kind: 'cc', number: 99 }],
@@ -46,4 +48,34 @@ test('an OSC address is learned', () => {
   expect(router.osc('/1/fader', 0.3, 0)).toBe(true);
   wait(500);
   expect(learned).toStrictEqual({ target: 'a.x', kind: 'osc', address: '/1/fader' });
+});
+
+test('a steady OSC stream is not learned in a fader’s place, and goes on playing, until it leaves its range', () => {
+  const { router, values } = desk({ kind: 'osc', address: '/tilt', target: 'a.y' });
+  const learned = [];
+  let now = 0;
+  const stream = (count, more = () => {}) => {
+    for (let left = count; left > 0; left--) {
+      router.osc('/tilt', 0.4 + 0.01 * (left % 5), (now += 20));
+      more(left);
+      router.tick(now);
+    }
+  };
+  stream(150);
+  router.learn('a.x', ({ address }) => learned.push(address));
+  values['a.y'] = 0;
+  stream(100);
+  expect([learned, values['a.y']]).toEqual([[], expect.closeTo(0.41)]);
+  stream(10, (left) => router.osc('/fader', left / 20, now));
+  router.learn('a.x', ({ address }) => learned.push(address));
+  router.osc('/tilt', 0.9, now);
+  stream(10);
+  expect(learned).toEqual(['/fader', '/tilt']);
+});
+
+test('OSC jumps to its value, and a fader that has yet to pick its value up says which way to go', () => {
+  const { router, values, play } = desk({}, { kind: 'osc', address: '/f', target: 'a.y' });
+  router.osc('/f', 0.8, 0);
+  play(cc(7, 100));
+  expect([values['a.y'], values['a.x'], [...router.waiting()]]).toEqual([0.8, 0, [['a.x', -1]]]);
 });

@@ -9,7 +9,10 @@ afterEach(() => vi.unstubAllGlobals());
 
 /** It `shows` a word in place of pixels. */
 function canvas() {
-  const made = { style: {}, getContext: () => ({ drawImage: (from) => (made.shows = from.shows) }) };
+  const made = {
+    style: {},
+    getContext: () => ({ getImageData: () => {}, fillRect: () => {}, drawImage: (from) => (made.shows = from.shows) }),
+  };
   return made;
 }
 
@@ -55,7 +58,14 @@ test('the frozen frame outlasts its window, so what is being prepared is never s
 });
 
 test.each([false, true])('a new window shows nothing until the mask is compiled (frozen: %s)', (frozen) => {
-  const { master, open, draw } = venue();
+  const { projector, master, open, draw } = venue();
+  projector.adjust({
+    mask: [
+      [0, 0],
+      [1, 0],
+      [0, 1],
+    ],
+  });
   master.set({ frozen });
   draw('unmasked');
   const surface = open();
@@ -63,6 +73,15 @@ test.each([false, true])('a new window shows nothing until the mask is compiled 
   expect(surface.shows).toBeUndefined();
   draw('masked');
   expect(surface.shows).toBe('masked at 1');
+});
+
+test('a window that opens during Freeze, in a venue with no mask, shows the frame that was frozen', () => {
+  const { master, open, draw } = venue();
+  master.set({ frozen: true });
+  draw('frozen');
+  const surface = open();
+  draw('later');
+  expect(surface.shows).toBe('frozen at 1');
 });
 
 test('a freeze that comes in the middle of a frame is dimmed only once', () => {

@@ -56,10 +56,25 @@ describe('DDP', () => {
   ] as const)('a WebSocket message to an %s with %i channels holds %i pixels', (chip, channels, most) => {
     const stream = streamOf('wled', most + 1, { channels });
     const packets = buffers(wledEncoder(stream, chip).frame(frameOf(stream)));
-    expect(packets.map((packet) => [packet[0], packet[1], (packet.length - 11) / channels])).toEqual([
+    expect(packets.map((packet) => [packet[0], packet[1], packet.readUint16BE(9) / channels])).toEqual([
       [2, 0x40, most],
       [2, 0x41, 1],
     ]);
+  });
+
+  test.each([
+    ['esp32', 1436],
+    ['esp8266', 536],
+  ] as const)('no message to an %s lies across two segments, however TCP merges them', (chip, segment) => {
+    const stream = streamOf('wled', 600);
+    const encoder = wledEncoder(stream, chip);
+    let start = 0;
+    for (const { bytes } of [1, 2, 3].flatMap(() => encoder.frame(frameOf(stream)))) {
+      // A masked frame of this length has a header of 8 bytes.
+      const end = start + 8 + bytes.length;
+      expect(Math.floor((end - 1) / segment)).toBe(Math.floor(start / segment));
+      start = end;
+    }
   });
 });
 

@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Awareness, applyAwarenessUpdate, encodeAwarenessUpdate } from 'y-protocols/awareness';
 import * as Y from 'yjs';
+import { Claims } from '../../src/io/claims';
 import { consentIn } from '../../src/io/consent';
 import { Rig } from '../../src/io/leds/rig';
 import { MidiHub } from '../../src/io/midi/hub';
@@ -179,7 +180,13 @@ describe.each([
   });
 
   test(`OSC at another address is armed: ${carriesOver}`, () => {
-    const output = new ArmedOutput('out', consent().armingOf('out'), { hold: () => ({}), release: () => {} }, () => {});
+    const output = new ArmedOutput(
+      'out',
+      consent().armingOf('out'),
+      { hold: () => ({}), release: () => {} },
+      new Claims(),
+      () => {},
+    );
     output.aim('127.0.0.1:9000', '/level');
     output.arm('osc://127.0.0.1:9000', true);
     expect(output.sender).toBeDefined();

@@ -39,7 +39,7 @@ beforeEach(async () => {
   vi.resetModules();
   ({ openSender } = await import('../../src/io/leds/senders'));
   ({ chooseSerialPort } = await import('../../src/io/leds/serial-sender'));
-  ({ discoverArtNet } = await import('../../src/io/leds/discover'));
+  ({ discoverArtNet } = await import('../../src/io/leds/questions'));
   ({ Refusal } = await import('../../src/patch/refusal'));
   vi.useFakeTimers();
   sockets = [];
@@ -125,7 +125,9 @@ describe("WLED's WebSocket", () => {
     sender.send(frameOf(stream));
     await pass(1000);
     sender.close();
-    expect(socket.sent).toEqual([LIT, LIT, BLACK].map((data, index) => `02410${index + 1}0b01000000000003${data}`));
+    expect(socket.sent).toEqual(
+      [LIT, LIT, BLACK].map((data, index) => `02410${index + 1}0b01000000000003${data}`.padEnd(2 * 528, '0')),
+    );
     expect(sender.status).toMatchObject({ state: 'sending', frames: 1, packets: 1 });
   });
 

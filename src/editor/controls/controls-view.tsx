@@ -77,7 +77,7 @@ export function ControlsView({ bench, commands }: Props): VNode {
         </button>
       </header>
       <main class="playing">
-        <Stage picture={bench.picture} inspecting={bench} commands={commands} />
+        <Stage picture={bench.picture} inspecting={bench} commands={commands} performing />
         <section class="desk" aria-label="Controls">
           <div class="scroll" key={session.opened.value}>
             <Notices bench={bench} />

@@ -11,14 +11,18 @@ import { nodeOf, type PatchNode } from '../../patch/schema';
 import type { Command } from '../keys';
 import { choiceOf, offersFor } from '../offers';
 import { closeSheet, overlay, say, showSheet } from '../overlays';
+import { onDemand } from '../panels/on-demand';
 import { Mount } from '../panels/parts';
 import { titleOf } from '../../node/names';
 import { nameOf } from '../words';
 import type { Workbench } from '../workbench';
-import { loadExample, type Example } from './book';
-import { Diagram } from './diagram';
+import type { Example } from './book';
 import { pasting } from './paste';
-import { Ports } from './ports';
+
+const loadExample: typeof import('./book').loadExample = async (...given) =>
+  (await import('./book')).loadExample(...given);
+const Diagram = onDemand(async () => (await import('./diagram')).Diagram);
+const Ports = onDemand(async () => (await import('./ports')).Ports);
 
 /** A slow machine runs the example slowly, rather than catching up at the open patch's cost. */
 const LONGEST_FRAME_SECONDS = 2 * STEP_SECONDS;

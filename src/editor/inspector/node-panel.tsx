@@ -11,7 +11,7 @@ import type { PatchNode } from '../../patch/schema';
 import { isShown, valuesOf } from '../cards';
 import type { Commands } from '../commands';
 import type { Command } from '../keys';
-import { LedPanel } from '../leds/led-panel';
+import { onDemand } from '../panels/on-demand';
 import { sayFailure } from '../library/shelf';
 import { IconButton, SeverityIcon, SocketMark } from '../panels/parts';
 import { SurfacePad } from '../show/pad';
@@ -23,6 +23,8 @@ import { InputRow, Live } from './input-row';
 import { SelectionButtons } from './selection-buttons';
 import type { Inspecting } from './socket-menu';
 import { TextBox } from './text-box';
+
+const LedPanel = onDemand(async () => (await import('../leds/led-panel')).LedPanel);
 
 interface Props {
   inspecting: Inspecting;

@@ -1,4 +1,5 @@
 // A number: drag it, click to type it, or use the arrow keys. A drag starts from the value, so nothing jumps.
+import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { limit, parseNumber, quote } from '../../node/params';
@@ -29,6 +30,11 @@ interface Drag {
   bounds: [number, number];
   value?: number;
 }
+
+/** Typed on a slider, these begin a number. */
+export const NUMBER_KEY = /^[\d.,-]$/;
+/** Off during a show whose cues have such keys, which a slider that was only touched must not swallow. */
+export const clickTypes = signal(true);
 
 const SLOP_PIXELS = 3;
 /** However narrow a slider is, its whole range takes at least this long a drag. */
@@ -63,16 +69,16 @@ export function Slider({ label, value, range, change, prefix, costly, target }: 
     drag.current = undefined;
     setPreview(undefined);
     if (!held || type === 'pointercancel') return;
-    if (held.value === undefined) setTyping(String(value));
-    else change(held.value, held);
+    if (held.value !== undefined) change(held.value, held);
+    else if (clickTypes.peek()) setTyping(String(value));
   };
   const press = (event: KeyboardEvent): void => {
     const direction = ARROWS[event.key];
-    if (event.ctrlKey || event.metaKey) return;
+    if (event.ctrlKey || event.metaKey || event.defaultPrevented) return;
     if (direction) change(nudged(value, direction, range, event.shiftKey), nudges.current);
     else if (event.key === 'Home' || event.key === 'End') change(range.slider[event.key === 'Home' ? 0 : 1]);
     else if (event.key === 'Enter') setTyping(String(value));
-    else if (/^[\d.,-]$/.test(event.key)) setTyping(event.key);
+    else if (NUMBER_KEY.test(event.key)) setTyping(event.key);
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -108,6 +114,7 @@ export function Slider({ label, value, range, change, prefix, costly, target }: 
         onPointerMove={move}
         onPointerUp={up}
         onPointerCancel={up}
+        onDblClick={() => setTyping(String(value))}
         onKeyDown={press}
         onBlur={() => (nudges.current = {})}
       >

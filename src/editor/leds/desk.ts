@@ -1,8 +1,8 @@
 // What the editor's user is doing with the LEDs: looking at the twin, blacking out, or teaching it the wiring.
 import { signal, type Signal } from '@preact/signals';
+import { flatten } from '../../compile/flatten';
 import type { LedOutput } from '../../io/leds/output';
 import type { Rig } from '../../io/leds/rig';
-import { tabNotes } from '../../io/notes';
 import type { TwinView } from '../../led/twin-view';
 import { rowsOf, stripOf } from '../../led/wiring';
 import { writeWiringTable } from '../../led/wiring-table';
@@ -11,8 +11,6 @@ import { nodeOf } from '../../patch/schema';
 import type { MasterState } from '../../show/master';
 import type { Monitor } from '../monitor';
 import type { Session } from '../session';
-
-const MASTER = 'master';
 
 export class Desk {
   readonly rig: Rig;
@@ -31,10 +29,15 @@ export class Desk {
     this.#session = session;
     this.rig = rig;
     this.#loadTwin = loadTwin;
-    // A reload in the dark must not bring the lights up.
-    rig.master.set({ ...tabNotes.read<MasterState>(MASTER), frozen: false });
     this.master = signal(rig.master.state);
-    rig.master.onChange(() => tabNotes.write(MASTER, (this.master.value = rig.master.state)));
+    rig.master.onChange(() => (this.master.value = rig.master.state));
+    rig.askForSupply = async (output) => {
+      const { askForSupply } = await import('./supply');
+      const [identity] = [...rig.outputs].find(([, each]) => each === output) ?? [];
+      const [node] =
+        [...flatten(session.patch.peek(), session.catalog).identities].find(([, each]) => each === identity) ?? [];
+      return node !== undefined && askForSupply(session, node, output);
+    };
     session.opened.subscribe(() => (this.learning.value = undefined));
     monitor.now.subscribe(() => this.#keepLessonTrue());
   }

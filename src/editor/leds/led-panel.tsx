@@ -1,22 +1,24 @@
 // Above an LED output's inputs: its destinations and their arming, its current, and the ways of finding its wiring.
 import type { VNode } from 'preact';
+import type { Claims } from '../../io/claims';
 import type { Link } from '../../io/leds/link';
 import type { LedOutput } from '../../io/leds/output';
-import { discoverArtNet } from '../../io/leds/discover';
+import { discoverArtNet } from '../../io/leds/questions';
 import { PATTERNS, trueOrder } from '../../led/patterns';
+import { EVERYONE, MULTICAST } from '../../led/stream';
 import { stripOf } from '../../led/wiring';
 import { setParam } from '../../patch/edits';
 import { messageOf } from '../../patch/refusal';
 import { download } from '../files';
 import type { Inspecting } from '../inspector/socket-menu';
-import { below, say, showMenu } from '../overlays';
+import { below, say, sayRefusal, showMenu } from '../overlays';
 import { SeverityIcon } from '../panels/parts';
 import { counted } from '../../node/names';
+import { askController } from './ask-controller';
+import { NetworkChoice } from './network-choice';
 
 const ORDERS = ['RGB', 'GRB', 'BRG', 'RBG', 'GBR', 'BGR'];
 const COLOURS: Record<string, string> = { R: 'red', G: 'green', B: 'blue' };
-/** Every Art-Net node on the network hears a poll that is sent here. */
-const EVERYONE = '255.255.255.255';
 
 export function LedPanel({ inspecting, id }: { inspecting: Inspecting; id: string }): VNode | null {
   const { desk, monitor, session } = inspecting;
@@ -28,6 +30,9 @@ export function LedPanel({ inspecting, id }: { inspecting: Inspecting; id: strin
   const { test, current, wiring } = output;
   const learning = desk.learning.value?.node === id ? desk.learning.value.pixel : undefined;
   const asked = learning === undefined ? undefined : stripOf(wiring, learning);
+  const isMulticast = output.links.some(({ stream }) => stream.host === MULTICAST);
+  const mayBeWled =
+    ['ddp', 'artnet', 'sacn', 'wled'].includes(protocol ?? '') && Boolean(address?.trim()) && !isMulticast;
   const set = (name: string, value: unknown): void => session.edit((patch) => setParam(patch, id, name, value));
 
   const discover = async (event: Event): Promise<void> => {
@@ -50,7 +55,7 @@ export function LedPanel({ inspecting, id }: { inspecting: Inspecting; id: strin
       {output.links
         .filter(({ destination }) => destination)
         .map((link) => (
-          <Destination key={link.destination} output={output} link={link} />
+          <Destination key={link.destination} output={output} link={link} claims={desk.rig.claims} />
         ))}
       <small>
         {output.layout.count} LEDs on {counted(wiring.strips.length, 'strip')} · about {current.amps.toFixed(1)} A
@@ -85,8 +90,17 @@ export function LedPanel({ inspecting, id }: { inspecting: Inspecting; id: strin
             Export wiring
           </button>
           {protocol === 'artnet' && <button onClick={discover}>Find nodes</button>}
+          {mayBeWled && (
+            <button
+              title="Reads a WLED’s set-up, and matches this output to it"
+              onClick={() => void askController(inspecting, id, protocol ?? '', address ?? '').catch(sayRefusal)}
+            >
+              Ask the controller
+            </button>
+          )}
         </div>
       )}
+      {(isMulticast || protocol === 'artnet') && <NetworkChoice rig={desk.rig} />}
       {typeof test === 'string' && <small>{PATTERNS[test].doc}</small>}
       {test === 'colour order' && (
         <select
@@ -106,13 +120,13 @@ export function LedPanel({ inspecting, id }: { inspecting: Inspecting; id: strin
   );
 }
 
-function Destination({ output, link }: { output: LedOutput; link: Link }): VNode {
-  const { status, destination, framesPerSecond } = link;
+function Destination({ output, link, claims }: { output: LedOutput; link: Link; claims: Claims }): VNode {
+  const { armed, status, destination, framesPerSecond } = link;
   const words = {
     connecting: 'connecting…',
     sending: `${framesPerSecond} frames a second`,
     failed: 'failing',
-    off: 'not armed',
+    off: !armed ? 'not armed' : claims.rival(link.key) ? 'taken by another tab' : 'waiting',
   }[status?.state ?? 'off'];
   return (
     <div class="row">
@@ -124,8 +138,8 @@ function Destination({ output, link }: { output: LedOutput; link: Link }): VNode
           {status?.dropped ? `, ${status.dropped} dropped` : ''}
         </small>
       </span>
-      <button aria-label={`${status ? 'Disarm' : 'Arm'} ${destination}`} onClick={() => void output.arm(link, !status)}>
-        {status ? 'Disarm' : 'Arm'}
+      <button aria-label={`${armed ? 'Disarm' : 'Arm'} ${destination}`} onClick={() => void output.arm(link, !armed)}>
+        {armed ? 'Disarm' : 'Arm'}
       </button>
     </div>
   );

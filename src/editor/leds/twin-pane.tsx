@@ -10,13 +10,22 @@ import { useFrames } from './frames';
 
 /** A press that moves further than this was an orbit. */
 const SLOP_PIXELS = 4;
-const [UNLEARNED, LEARNED] = [0x00303030, 0x0020c010];
+const [UNLEARNED, LEARNED] = [0x00101010, 0x0000ff00];
 
-export function TwinPane({ desk, node }: { desk: Desk; node: string }): VNode {
+interface Props {
+  desk: Desk;
+  node: string;
+  /** A click may put a test in place of the show. */
+  lightsOne: boolean;
+}
+
+export function TwinPane({ desk, node, lightsOne }: Props): VNode {
   const [twin, setTwin] = useState<TwinView>();
   const [pointed, setPointed] = useState<{ led: number; x: number; y: number }>();
   const pane = useRef<HTMLDivElement>(null);
-  const press = useRef({ offsetX: 0, offsetY: 0 });
+  const press = useRef<{ offsetX: number; offsetY: number; led?: number }>({ offsetX: 0, offsetY: 0 });
+  /** The second half of a double-click on this LED is no answer. */
+  const answered = useRef<number | undefined>(undefined);
   const learning = desk.learning.value?.node === node;
   useEffect(() => void desk.twin().then(setTwin), [desk]);
   useFrames(
@@ -33,10 +42,21 @@ export function TwinPane({ desk, node }: { desk: Desk; node: string }): VNode {
     const [x = 0, y = 0] = (led !== undefined && twin?.project(led)) || [];
     setPointed(led === undefined ? undefined : { led, x, y });
   };
-  const click = ({ offsetX, offsetY }: MouseEvent): void => {
-    const [output, led] = [desk.outputOf(node), twin?.pick(offsetX, offsetY)];
+  // A click's own place is rounded, and may be nearer to the neighbour of the LED that has the ring.
+  const down = ({ offsetX, offsetY, pointerType }: PointerEvent): void => {
+    const led = pointed && pointerType === 'mouse' ? pointed.led : twin?.pick(offsetX, offsetY);
+    press.current = { offsetX, offsetY, led };
+  };
+  const click = ({ offsetX, offsetY, detail }: MouseEvent): void => {
+    const [output, { led }] = [desk.outputOf(node), press.current];
     if (!output || Math.hypot(offsetX - press.current.offsetX, offsetY - press.current.offsetY) > SLOP_PIXELS) return;
-    if (learning) return void (led !== undefined && desk.answer(led));
+    if (learning)
+      return void (
+        led !== undefined &&
+        (detail < 2 || led !== answered.current) &&
+        desk.answer((answered.current = led))
+      );
+    if (!lightsOne) return;
     const pixel = led === undefined ? -1 : output.wiring.slots.indexOf(led);
     const alone = typeof output.test === 'object' ? output.test.pixel : undefined;
     if (pixel >= 0 && pixel !== alone) output.test = { pixel };
@@ -47,7 +67,8 @@ export function TwinPane({ desk, node }: { desk: Desk; node: string }): VNode {
     <div
       ref={pane}
       class="twin"
-      onPointerDown={({ offsetX, offsetY }) => (press.current = { offsetX, offsetY })}
+      onPointerDown={down}
+      onWheel={() => setPointed(undefined)}
       onPointerMove={point}
       onPointerLeave={() => setPointed(undefined)}
       onClick={click}

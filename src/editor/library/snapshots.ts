@@ -1,5 +1,5 @@
 // Still pictures of the running patch: its thumbnail in the gallery, and a PNG that carries it.
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import { writeBundle } from '../../patch/bundle';
 import { LIMITS, megabytes } from '../../patch/limits';
 import { carry } from '../../patch/png';
@@ -8,7 +8,7 @@ import { DEFAULT_STAGE, type Patch } from '../../patch/schema';
 import { download, fileName, sayLacking } from '../files';
 import { say } from '../overlays';
 import type { Engine } from '../workbench';
-import { takeStill, takeThumbnail } from './still';
+import { cropped, drawStill, encode, takeThumbnail } from './still';
 
 /** After the last edit. */
 const SETTLE_MILLISECONDS = 2000;
@@ -17,11 +17,19 @@ export class Snapshots {
   /** Counts the thumbnails that have been stored. */
   readonly stored = signal(0);
   readonly #engine: Engine;
+  /** With a projector, the frozen picture has to be drawn once more without the venue's corners and mask. */
+  #freezing: Promise<unknown> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(engine: Engine) {
     this.#engine = engine;
     engine.session.patch.subscribe(() => this.refresh(SETTLE_MILLISECONDS));
+    const { session, desk, projector } = engine;
+    computed(() => desk.master.value.frozen).subscribe((frozen) => {
+      const stage = session.patch.peek().stage ?? DEFAULT_STAGE;
+      if (frozen && projector.screen)
+        this.#freezing = drawStill(engine, stage).then((frame) => frame && projector.keepPlain(frame));
+    });
   }
 
   refresh(afterMilliseconds = 0): void {
@@ -31,9 +39,12 @@ export class Snapshots {
 
   /** `patch` is the open one, as it is to go out. */
   async exportPng(patch: Patch): Promise<void> {
-    const { session } = this.#engine;
+    const { session, projector } = this.#engine;
     if (session.held.value) throw new Refusal('The patch has not run yet, so there is no picture to export.');
-    const png = await takeStill(this.#engine, patch.stage ?? DEFAULT_STAGE, 'image/png');
+    const stage = patch.stage ?? DEFAULT_STAGE;
+    await this.#freezing;
+    const frozen = hasScreen(this.#engine) ? await projector.plainFrozen() : undefined;
+    const png = await encode(frozen ? cropped(frozen, stage) : await drawStill(this.#engine, stage), 'image/png');
     if (!png) throw new Refusal('The picture could not be read. Try again once the patch is running.');
     const assets = await session.library.assetsOf(patch);
     sayLacking(patch, assets);
@@ -54,4 +65,8 @@ export class Snapshots {
     await session.library.saveThumbnail(id, await takeThumbnail(this.#engine));
     this.stored.value++;
   }
+}
+
+function hasScreen({ monitor }: Engine): boolean {
+  return monitor.passes.value.some(({ reason }) => reason === 'output');
 }

@@ -46,6 +46,13 @@ export function Devices({ hub, session, monitor }: MidiProps): VNode {
           <button onClick={() => hub.enable()}>Let it send</button>
         </div>
       )}
+      {!ports.excuse && hub.taken && (
+        <div class="row">
+          <SeverityIcon severity="warning" />
+          <span class="says">{hub.taken.message}</span>
+          <button onClick={() => hub.enable()}>Take over</button>
+        </div>
+      )}
       {[...ports.faults].map(([name, fault]) =>
         ports.inputs.has(name) || ports.outputs.has(name) ? (
           <div key={name} class="row">
@@ -80,7 +87,7 @@ export function Devices({ hub, session, monitor }: MidiProps): VNode {
 }
 
 export function TempoRow({ hub, console, session, monitor }: MidiProps): VNode {
-  const { bpm, beat, clock } = console.tempo;
+  const { bpm, beat, clock, located } = console.tempo;
   const source = session.patch.value.tempo?.clock;
   const sources = new Set([...hub.ports.inputs.keys(), ...(source === undefined ? [] : [source])]);
   void monitor.now.value;
@@ -100,7 +107,10 @@ export function TempoRow({ hub, console, session, monitor }: MidiProps): VNode {
         ))}
       </select>
       <span>
-        {bpm.toFixed(1)} <small>bpm{CLOCK_WORDS[clock]}</small>
+        {bpm.toFixed(1)}{' '}
+        <small>
+          bpm{clock === 'locked' && !located ? ', at its tempo: restart it to find its beat' : CLOCK_WORDS[clock]}
+        </small>
       </span>
       <small class="grow meter">
         Bar {Math.floor(beat / 4) + 1}, beat {Math.floor(beat % 4) + 1}

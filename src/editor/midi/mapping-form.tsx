@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { lastNumberOf } from '../../node/midi';
 import type { Gesture } from '../../patch/history';
-import { MOST_SMOOTHING_SECONDS, modeOf, type Mapping, type Mode } from '../../patch/mappings';
+import { MOST_SMOOTHING_SECONDS, modeOf, takeoverOf, type Mapping, type Mode } from '../../patch/mappings';
 import { takesOver } from '../../show/midi/binding';
 import { canShow } from '../../show/midi/router';
 import { endsOf } from '../../show/midi/travel';
@@ -92,7 +92,7 @@ export function MappingForm(props: MidiProps & { id: string; mapping: Mapping })
         {knob && takesOver(mapping, knob) && (
           <Select
             label="Takeover"
-            value={mapping.takeover ?? 'pickup'}
+            value={takeoverOf(mapping)}
             options={Object.entries(TAKEOVER_WORDS)}
             choose={(takeover) => change({ takeover })}
           />

@@ -52,3 +52,13 @@ export function markTargets(picked: string | undefined, mappings: readonly Mappi
     if (dataset.learn !== state) dataset.learn = state;
   }
 }
+
+/** Shows on each target which way its control has to move to pick the value up. */
+export function markWaiting(ways: ReadonlyMap<string, number>): void {
+  const selector = ways.size > 0 ? '[data-target]' : '[data-waits]';
+  for (const { dataset } of document.querySelectorAll<HTMLElement>(selector)) {
+    const way = ways.get(dataset.target ?? '');
+    if (way) dataset.waits = way > 0 ? 'up' : 'down';
+    else delete dataset.waits;
+  }
+}

@@ -76,18 +76,20 @@ function Fault({ severity, message }: { severity: 'error' | 'warning'; message: 
 }
 
 function destinationRow(output: ArmedOutput): VNode | null {
-  const { node, address, destination, sender } = output;
+  const { node, address, destination, sender, armed } = output;
   if (!destination) return null;
   const { url } = destination;
   const { sent = 0, dropped = 0, fault = '' } = sender?.report ?? {};
-  const verb = sender ? 'Disarm' : 'Arm';
+  const verb = armed ? 'Disarm' : 'Arm';
   return (
     <div class="line" key={node}>
       {fault ? <SeverityIcon severity="warning" /> : <i class={sender ? 'lamp on' : 'lamp'} />}
       <span class="grow" title={fault}>
-        {url} <small>{sender ? `${sent} sent, ${dropped} dropped` : 'not armed'}</small> {address}
+        {url}{' '}
+        <small>{sender ? `${sent} sent, ${dropped} dropped` : armed ? 'taken by another tab' : 'not armed'}</small>{' '}
+        {address}
       </span>
-      <button aria-label={`${verb} ${url} for ${node}`} onClick={() => output.arm(url, !sender)}>
+      <button aria-label={`${verb} ${url} for ${node}`} onClick={() => output.arm(url, !armed)}>
         {verb}
       </button>
     </div>

@@ -6,7 +6,7 @@ import type { Range } from '../../node/ports';
 import { DEFAULT_STAGE } from '../../patch/schema';
 import { RESOLUTIONS, sizeOf, type Projection } from '../../show/projection';
 import { Slider } from '../inspector/slider';
-import { sayRefusal } from '../overlays';
+import { say, sayRefusal } from '../overlays';
 import type { Workbench } from '../workbench';
 import { PlayerButtons } from './player';
 import { WarpPad } from './warp-pad';
@@ -37,6 +37,11 @@ export function OutputPanel({ bench, children }: { bench: Workbench; children?: 
     projector.adjust(changes);
     edits.value++;
   };
+  // These belong to the machine, and so are outside the patch's undo.
+  const discard = (message: string, changes: Partial<Projection>, before: Partial<Projection>): void => {
+    adjust(changes);
+    say('info', message, { label: 'Undo', run: () => adjust(before) });
+  };
   const toggleCard = (): void => {
     projector.card = !projector.card;
     edits.value++;
@@ -66,10 +71,17 @@ export function OutputPanel({ bench, children }: { bench: Workbench; children?: 
             {!screen && ' It shows in the output window and in the player.'}
           </small>
           <div class="bar">
-            <button disabled={!corners} onClick={() => adjust({ corners: undefined })}>
+            <button
+              disabled={!corners}
+              onClick={() => discard('The corners are reset.', { corners: undefined }, { corners })}
+            >
               Reset corners
             </button>
-            <button onClick={() => adjust({ mask: mask.length > 0 ? [] : FIRST_MASK })}>
+            <button
+              onClick={() =>
+                mask.length > 0 ? discard('The mask is removed.', { mask: [] }, { mask }) : adjust({ mask: FIRST_MASK })
+              }
+            >
               {mask.length > 0 ? 'Remove mask' : 'Add a mask'}
             </button>
           </div>

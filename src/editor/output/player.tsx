@@ -10,7 +10,7 @@ import { forFile } from '../library/outgoing';
 import { sayRefusal } from '../overlays';
 import type { Workbench } from '../workbench';
 
-/** In this tab, since two pages would both send to the LEDs. */
+/** In this tab, so that the player gets the outputs that the editor lets go of. */
 export function openPlayer({ session }: Workbench): void {
   notes.write(BOOKMARKS.player, session.bookmark.value);
   location.assign('?play');

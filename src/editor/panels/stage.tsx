@@ -3,6 +3,7 @@ import { Maximize, Pause, Play, RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { flatten } from '../../compile/flatten';
+import { fillScreen } from '../../io/output/venue';
 import type { Definition } from '../../node/definition';
 import { DEFAULT_STAGE } from '../../patch/schema';
 import { UNIT } from '../../show/knobs';
@@ -21,9 +22,11 @@ interface Props {
   picture: HTMLCanvasElement;
   inspecting: Inspecting;
   commands: Commands;
+  /** It is part of the controls view. */
+  performing?: boolean;
 }
 
-export function Stage({ picture, inspecting, commands }: Props): VNode {
+export function Stage({ picture, inspecting, commands, performing }: Props): VNode {
   const { session, monitor, catalog, desk, projector } = inspecting;
   const { level, blackout, frozen } = desk.master.value;
   const frame = useRef<HTMLDivElement>(null);
@@ -50,7 +53,7 @@ export function Stage({ picture, inspecting, commands }: Props): VNode {
         <Mount element={picture} name="picture" />
         <Mount element={projector.cover} name="cover" />
         {showsTwin ? (
-          <TwinPane desk={desk} node={leds} />
+          <TwinPane desk={desk} node={leds} lightsOne={!performing && !session.locked.value} />
         ) : (
           selected && <Placement desk={desk} session={session} monitor={monitor} node={selected} />
         )}
@@ -86,10 +89,9 @@ export function Stage({ picture, inspecting, commands }: Props): VNode {
         {switchFor(commands.freeze, '/freeze', frozen)}
         {switchFor(commands.blackout, '/blackout', blackout)}
         <Meter bench={inspecting} />
-        <IconButton
-          icon={Maximize}
-          command={{ label: 'Full screen', run: () => void frame.current?.requestFullscreen() }}
-        />
+        {document.fullscreenEnabled && (
+          <IconButton icon={Maximize} command={{ label: 'Full screen', run: () => fillScreen(frame.current) }} />
+        )}
       </div>
     </section>
   );

@@ -22,7 +22,7 @@ export class Thumbnails {
   /** Called when there is something new to paint. */
   changed: () => void = () => {};
   large: Thumbnail | undefined;
-  readonly #previews: Previews;
+  readonly previews: Previews;
   readonly #small = new Map<string, Thumbnail>();
   #shown: readonly Thumbnail[] = [];
   #aspect = 2;
@@ -30,14 +30,14 @@ export class Thumbnails {
   #frameSeconds = 0;
 
   constructor(previews: Previews) {
-    this.#previews = previews;
+    this.previews = previews;
   }
 
   /** Forgets every picture, for another patch or another stage. */
   reset([width, height]: Size): void {
     [this.#aspect, this.#shown, this.large] = [width / height, [], undefined];
     this.#small.clear();
-    this.#previews.clear();
+    this.previews.clear();
   }
 
   of(wire: string): Thumbnail | undefined {
@@ -69,12 +69,12 @@ export class Thumbnails {
 
   /** Called after every frame. `elapsed` is how far the clock moved. */
   tick(seconds: number, elapsed: number, locked: boolean): void {
-    this.#previews.mayCompile = !locked;
-    this.#previews.tick(seconds, elapsed);
+    this.previews.mayCompile = !locked;
+    this.previews.tick(seconds, elapsed);
     let updates = 0;
     for (const thumbnail of this.large ? [this.large, ...this.#shown] : this.#shown) {
       const isStill = elapsed === 0 && thumbnail.history.length > 0;
-      if (!isPictured(thumbnail.kind) && !isStill) thumbnail.record(this.#previews.valueOn(thumbnail.wire));
+      if (!isPictured(thumbnail.kind) && !isStill) thumbnail.record(this.previews.valueOn(thumbnail.wire));
       updates += thumbnail.updates;
     }
     const painted = this.#painted;
@@ -95,7 +95,7 @@ export class Thumbnails {
     const turns = this.#shown.flatMap((thumbnail, index) =>
       large && index % 4 === 3 ? [thumbnail, large] : thumbnail,
     );
-    this.#previews.want(large ? [large, ...turns] : turns);
+    this.previews.want(large ? [large, ...turns] : turns);
   }
 
   #sized(pixels: number): Size {

@@ -5,13 +5,11 @@ import { notes } from '../../io/notes';
 import { allowSound } from '../../io/sound/context';
 import { DEFAULT_STAGE, nodeOf, type Pair } from '../../patch/schema';
 import { CONTAINERS, FRAME_RATES } from '../../record/film';
-import { renderFilm } from '../../record/offline';
 import type { Take } from '../../record/take';
 import type { Command } from '../keys';
 import { say } from '../overlays';
 import { nameOf } from '../words';
 import type { Engine } from '../workbench';
-import { recordLive } from './live';
 import { Reels } from './reels';
 
 export const LONGEST_RENDER_SECONDS = 86_400;
@@ -87,8 +85,8 @@ export class Recorder {
     const stopped = new Promise<void>((stop) => (this.live.value = { stop }));
     void stopped.then(() => this.live.value && (this.live.value = {}));
     const started = (take: Take): void => void (this.live.value = { ...this.live.value, take });
-    await this.reels.make(this.#engine.session.patch.value, settings.container, (encoder, name) =>
-      recordLive(this.#engine, encoder, { ...settings, name, stopped, started }),
+    await this.reels.make(this.#engine.session.patch.value, settings.container, async (encoder, name) =>
+      (await import('./live')).recordLive(this.#engine, encoder, { ...settings, name, stopped, started }),
     );
     this.live.value = undefined;
   }
@@ -114,6 +112,7 @@ export class Recorder {
       this.rendering.value = { done, frames, secondsLeft, cancel };
     };
     await this.reels.make(patch, settings.container, async (encoder, to) => {
+      const { renderFilm } = await import('../../record/offline');
       const open = (stage: Pair): ReturnType<Engine['exact']> => exact({ ...patch, stage });
       const order = { ...settings, size, frames, to, open, progress, signal: stop.signal };
       const { notes: remarks, diagnostics, frames: made } = await renderFilm(encoder, order);

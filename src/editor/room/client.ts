@@ -16,6 +16,7 @@ import {
 
 const RETRY_MILLISECONDS = 1500;
 const SILENCE_MILLISECONDS = 2.5 * HEARTBEAT_MILLISECONDS;
+const SUSPICIOUS_FAILURES = 3;
 const TOO_MANY = 429;
 
 /** The room did not answer, or cannot just now, so it is worth asking again. */
@@ -25,9 +26,13 @@ export class Client {
   /** As it was last heard of. */
   readonly shelf = signal<ShelfState | undefined>(undefined);
   readonly online = signal(false);
+  /** The room answers requests, and yet no socket to it has ever opened. */
+  readonly socketsRefused = signal(false);
   readonly leader: boolean;
   readonly #key: string | undefined;
   readonly #Socket: typeof WebSocket;
+  #failures = 0;
+  #hasConnected = false;
 
   /** The leader has no key. */
   constructor(key?: string) {
@@ -95,6 +100,7 @@ export class Client {
       over.abort();
       socket.close();
       this.online.value = false;
+      if (!this.#hasConnected && ++this.#failures === SUSPICIOUS_FAILURES) void this.#suspectSockets();
       setTimeout(() => this.follow(), RETRY_MILLISECONDS);
     };
     // When Wi-Fi fades, a socket that sends nothing is never told that it has closed.
@@ -103,10 +109,16 @@ export class Client {
       clearTimeout(silence);
       silence = setTimeout(lose, SILENCE_MILLISECONDS);
       if (data) this.shelf.value = JSON.parse(data);
-      this.online.value = true;
+      this.online.value = this.#hasConnected = true;
     };
     socket.addEventListener('message', hear, { signal: over.signal });
     socket.addEventListener('close', lose, { signal: over.signal });
+  }
+
+  async #suspectSockets(): Promise<void> {
+    const answer = await this.ask('shelf').catch(() => undefined);
+    if (answer) this.socketsRefused.value = true;
+    else this.#failures = 0;
   }
 }
 

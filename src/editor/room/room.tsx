@@ -6,8 +6,9 @@ import type { VNode } from 'preact';
 import { SHARED } from '../../io/bookmarks';
 import { notes, tabNotes } from '../../io/notes';
 import { keepForRoom } from '../../io/offline';
+import { CERTIFICATE_PATH } from '../../room/protocol';
 import { showsControls } from '../controls/controls-view';
-import { closeSheet, sayRefusal, sheet, showSheet } from '../overlays';
+import { closeSheet, say, sayRefusal, sheet, showSheet } from '../overlays';
 import { INVITATION, ROOM_NOTES, isLeading, roomButton } from '../room-door';
 import type { Workbench } from '../workbench';
 import { Client, OutOfReach } from './client';
@@ -70,6 +71,8 @@ function furnish(bench: Workbench, workshop: Workshop): void {
   const show = (): void => showSheet({ title: 'Room', name: 'library gallery room', Content });
   roomButton.value = <RoomButton client={client} show={show} />;
 
+  client.socketsRefused.subscribe((refused) => refused && sayRefused());
+
   const projected = computed(() => client.shelf.value?.projected);
   const isRemote = (): boolean => !client.leader && showsControls.peek();
   let isFirst = true;
@@ -108,5 +111,14 @@ function RoomButton({ client, show }: { client: Client; show(): void }): VNode {
     >
       <Icon size={15} />
     </button>
+  );
+}
+
+function sayRefused(): void {
+  if (location.protocol !== 'https:') return say('error', 'The room answers, but something blocks its WebSocket.');
+  say(
+    'error',
+    'This browser opens the room’s page but not its connection, as an iPhone does until it trusts the certificate. Download that, install it in Settings, turn it on under General > About > Certificate Trust Settings if it is listed, and reload. Or ask the leader for a room with a trusted certificate.',
+    { label: 'Download it', run: () => location.assign(CERTIFICATE_PATH) },
   );
 }

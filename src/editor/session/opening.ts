@@ -88,6 +88,16 @@ export async function openBundle(session: Session, bundle: Bundle, details: Part
 
 export async function openLink(session: Session, link: string): Promise<boolean> {
   const patch = await readLink(link).catch(sayRefusal);
-  if (patch) await openBundle(session, { patch, assets: new Map() }, { received: true });
-  return patch !== undefined;
+  return patch !== undefined && offerBundle(session, { patch, assets: new Map() }, { received: true });
+}
+
+/** For what a slip of the hand can bring: a paste, a drop or a link. In show mode it asks first, and resolves to false. */
+export async function offerBundle(session: Session, bundle: Bundle, details?: Partial<Details>): Promise<boolean> {
+  const open = (): Promise<void> => openBundle(session, bundle, details);
+  if (!session.locked.value) return open().then(() => true);
+  say('warning', `Show mode is on. Replace the running show with “${bundle.patch.title || 'Untitled'}”?`, {
+    label: 'Replace it',
+    run: () => void open().catch(sayRefusal),
+  });
+  return false;
 }

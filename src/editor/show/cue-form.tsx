@@ -113,7 +113,7 @@ export function CueForm({
           type="checkbox"
           role="switch"
           aria-label="In beats"
-          checked={cue.beats}
+          checked={Boolean(cue.beats)}
           onChange={() => change({ beats: !cue.beats || undefined })}
         />
       </Field>

@@ -67,7 +67,7 @@ export function CuePanel({ inspecting, commands }: { inspecting: Inspecting; com
         <label>
           <input
             type="checkbox"
-            checked={patch.cueList?.loop}
+            checked={Boolean(patch.cueList?.loop)}
             onChange={() => setList({ loop: !patch.cueList?.loop || undefined })}
           />{' '}
           Loop
@@ -75,7 +75,7 @@ export function CuePanel({ inspecting, commands }: { inspecting: Inspecting; com
         <label title="The first cue goes when the patch opens.">
           <input
             type="checkbox"
-            checked={patch.cueList?.start}
+            checked={Boolean(patch.cueList?.start)}
             onChange={() => setList({ start: !patch.cueList?.start || undefined })}
           />{' '}
           Auto start

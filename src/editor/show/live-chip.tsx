@@ -4,9 +4,10 @@ import { below, showMenu } from '../overlays';
 import type { Workbench } from '../workbench';
 
 export function LiveChip({ session, show, monitor }: Pick<Workbench, 'session' | 'show' | 'monitor'>): VNode | null {
-  const count = monitor.now.value >= 0 ? show.live.changed().length : 0;
+  const addresses = (): string[] => [...show.live.changed(), ...(show.performedBpm === undefined ? [] : ['/bpm'])];
+  const count = monitor.now.value >= 0 ? addresses().length : 0;
   const items = [
-    { label: 'Store them in the patch', run: () => session.storeLive(show.live.changed()) },
+    { label: 'Store them in the patch', run: () => session.storeLive(addresses()) },
     { label: 'Return to the stored values', run: () => show.release() },
   ];
   return count === 0 ? null : (

@@ -25,7 +25,10 @@ export function PresetPanel({ inspecting }: { inspecting: Inspecting }): VNode {
   const add = (): void => {
     const values = capture(show.live, chosen());
     if (Object.keys(values).length === 0) return say('info', 'There are no parameters to capture there.');
-    session.edit((patch) => addPreset(patch, { name: `Look ${Object.keys(presets ?? {}).length + 1}`, values }));
+    const names = new Set(Object.values(presets ?? {}).map(({ name }) => name));
+    let number = names.size + 1;
+    while (names.has(`Look ${number}`)) number++;
+    session.edit((patch) => addPreset(patch, { name: `Look ${number}`, values }));
   };
   return (
     <div class="body score">

@@ -1,15 +1,17 @@
-// The WebSocket through which the page reaches UDP and TCP: one socket for each stream, discovery or use of OSC.
+// The WebSocket through which the page reaches UDP and TCP: one socket for each stream, question or use of OSC.
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { BRIDGE_PATH, MOST_STREAM_BYTES, type Discovery } from '../../led/stream';
+import { BRIDGE_PATH, MOST_STREAM_BYTES, type Question } from '../../led/stream';
 import { messageOf } from '../../patch/refusal';
 import { discover } from './discovery';
+import { networks } from './networks';
 import { receiveOsc } from './osc-in';
 import { sendOsc } from './osc-out';
 import { Output, type BridgedStream } from './output';
 import { refuse } from './refuse';
 import { readRequest } from './request';
+import { askWled } from './wled';
 
 export const MOST_STREAMS = 128;
 const REPORT_MILLISECONDS = 250;
@@ -39,10 +41,15 @@ export class Bridge {
     connection.on('error', () => {}).end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => connection.destroy());
   }
 
+  /** Hangs up on every page, which blacks its streams out. */
+  hangUp(): void {
+    for (const socket of this.#server.clients) socket.terminate();
+  }
+
   /** Resolves once every stream is black and terminated. */
   async close(): Promise<void> {
     this.#server.close();
-    for (const socket of this.#server.clients) socket.terminate();
+    this.hangUp();
     await Promise.all([...this.#outputs].map((output) => output.close()));
   }
 
@@ -58,8 +65,8 @@ export class Bridge {
       if (socket.readyState !== socket.OPEN) return;
       try {
         const request = readRequest(message);
-        if ('discover' in request) void this.#answer(socket, request);
-        else if (!('osc' in request)) this.#carry(socket, request);
+        if ('protocol' in request) this.#carry(socket, request);
+        else if (!('osc' in request)) void this.#answer(socket, request);
         else if (request.osc === 'in') void receiveOsc(socket, this.#oscHost, request.port);
         else void sendOsc(socket, request.host, request.port);
       } catch (error) {
@@ -68,10 +75,10 @@ export class Bridge {
     });
   }
 
-  async #answer(socket: WebSocket, discovery: Discovery): Promise<void> {
+  async #answer(socket: WebSocket, question: Question): Promise<void> {
     const gone = new AbortController();
     socket.once('close', () => gone.abort());
-    socket.send(JSON.stringify(await discover(discovery, gone.signal)));
+    socket.send(JSON.stringify(await answerTo(question, gone.signal)));
     socket.close();
   }
 
@@ -102,4 +109,9 @@ export class Bridge {
     });
     this.#leaving.set(output, ended);
   }
+}
+
+async function answerTo(question: Question, signal: AbortSignal): Promise<object> {
+  if ('discover' in question) return discover(question, signal);
+  return 'wled' in question ? askWled(question.wled, question.port, signal) : { networks: networks() };
 }

@@ -1,7 +1,8 @@
-// The identity by which sACN receivers tell this installation from others.
+// The identity by which sACN receivers tell one source from another.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
+import type { Stream } from '../../led/stream';
 
 /** Only Linux has one. It tells apart machines that were all left with the same name. */
 function machineId(): string {
@@ -12,8 +13,22 @@ function machineId(): string {
   }
 }
 
-/** A name-based UUID. Network addresses are left out, since they come and go with the cables. */
-export function deriveCid(facts = [machineId(), hostname(), homedir(), import.meta.dirname]): Uint8Array {
+/**
+ * A name-based UUID that is the same whenever this command sends this stream. A receiver keeps one priority for each, so no
+ * two streams may share one. This machine's addresses are left out, since they come and go with the cables.
+ */
+export function deriveCid({ host, port, universe, priority }: Stream): Uint8Array {
+  const facts = [
+    machineId(),
+    hostname(),
+    homedir(),
+    import.meta.dirname,
+    process.argv.slice(2),
+    host,
+    port,
+    universe,
+    priority,
+  ];
   const cid = createHash('sha256')
     .update(JSON.stringify(['fieldwork', ...facts]))
     .digest()

@@ -1,11 +1,11 @@
 // Sends one ArtPoll, and gathers the replies.
 import type { Socket } from 'node:dgram';
-import { networkInterfaces } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { artPoll, readArtPollReply } from '../../led/protocols/artnet';
-import { PORTS, type ArtNetNode, type Discovery, type DiscoveryAnswer } from '../../led/stream';
+import { EVERYONE, PORTS, type ArtNetNode, type Discovery, type DiscoveryAnswer } from '../../led/stream';
 import { addressFacing, bindArtNet, overhear } from './artnet-port';
 import { explain, resolveHost } from './link';
+import { findNetwork, networks } from './networks';
 import { bindFor } from './udp-socket';
 
 /** How long Art-Net gives a node to answer. */
@@ -15,12 +15,8 @@ const PORT_TAKEN = `No node answered, but another program has port ${PORTS.artne
 
 /** Older nodes broadcast their replies, which a socket on our own address does not hear. */
 function broadcastAddresses(address: string): string[] {
-  const mask = Object.values(networkInterfaces())
-    .flat()
-    .find((entry) => entry?.address === address)
-    ?.netmask.split('.');
-  const subnet = mask && address.split('.').map((part, index) => Number(part) | (255 - Number(mask[index])));
-  return [...(subnet ? [subnet.join('.')] : []), '255.255.255.255'];
+  const subnet = networks().find((network) => network.address === address);
+  return [...(subnet ? [subnet.broadcast] : []), EVERYONE];
 }
 
 /** A node with more than four ports sends several replies, which become one entry. */
@@ -32,13 +28,16 @@ function gather(nodes: Map<string, ArtNetNode>, packet: Uint8Array): void {
   nodes.set(reply.address, { ...known, universes });
 }
 
-export async function discover({ discover: host, port }: Discovery, signal: AbortSignal): Promise<DiscoveryAnswer> {
+export async function discover(
+  { discover: host, port, network }: Discovery,
+  signal: AbortSignal,
+): Promise<DiscoveryAnswer> {
   const nodes = new Map<string, ArtNetNode>();
   const hear = (packet: Uint8Array): void => gather(nodes, packet);
   const stopHearing = overhear(hear);
   const sockets: (Socket | undefined)[] = [];
   try {
-    const target = await resolveHost(host);
+    const target = host === EVERYONE && network ? findNetwork(network).broadcast : await resolveHost(host);
     const ours = await addressFacing(target, port);
     if (ours) sockets.push(...(await Promise.all([ours, ...broadcastAddresses(ours)].map(bindArtNet))));
     const [proper] = sockets;

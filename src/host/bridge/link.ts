@@ -2,7 +2,7 @@
 import { lookup } from 'node:dns/promises';
 import { isIPv4 } from 'node:net';
 import type { Packet } from '../../led/protocols/encoder';
-import { messageOf } from '../../patch/refusal';
+import { Refusal, messageOf } from '../../patch/refusal';
 
 export interface Link {
   /** Whether so much is still unsent that another frame would queue. */
@@ -30,6 +30,7 @@ export function codeOf(error: unknown): string | undefined {
 
 export function explain(error: unknown, host: string, port: number): string {
   const place = `${host}:${port}`;
+  if (error instanceof Refusal) return error.message;
   if (error instanceof Stall) return `${place} is not taking data. Check that it is on, and lower the rate.`;
   switch (codeOf(error)) {
     case 'ENOTFOUND':

@@ -32,7 +32,7 @@ const GOODBYE_MILLISECONDS = 1500;
 const WAYS = {
   ddp: { encoder: (stream: Stream) => ddpEncoder(stream), open: openUdp, copies: 1, blacks: 3 },
   artnet: { encoder: artNetEncoder, open: openUdp, copies: 1, blacks: 3 },
-  sacn: { encoder: (stream: Stream) => sacnEncoder(stream, deriveCid()), open: openUdp, copies: 3, blacks: 3 },
+  sacn: { encoder: (stream: Stream) => sacnEncoder(stream, deriveCid(stream)), open: openUdp, copies: 3, blacks: 3 },
   opc: { encoder: opcEncoder, open: openTcp, copies: 1, blacks: 1 },
 };
 

@@ -1,7 +1,7 @@
 // Reads the first message on a socket, which says what the page wants.
 import * as v from 'valibot';
 import { addressFault, streamFault } from '../../led/check-stream';
-import { BRIDGED, type Discovery } from '../../led/stream';
+import { BRIDGED, type Question } from '../../led/stream';
 import { Refusal } from '../../patch/refusal';
 import { OscRequest } from '../../show/osc/message';
 import type { BridgedStream } from './output';
@@ -23,18 +23,25 @@ const StreamRequest = v.object({
   channel: v.number(),
   baud: v.number(),
   columns: v.number(),
+  network: v.optional(v.string()),
 });
-const DiscoveryRequest = v.object({ discover: v.string(), port: v.number() });
-const Request = v.pipe(v.string(), v.parseJson(), v.union([StreamRequest, DiscoveryRequest, OscRequest]));
+const QUESTIONS = [
+  v.object({ discover: v.string(), port: v.number(), network: v.optional(v.string()) }),
+  v.object({ networks: v.literal(true) }),
+  v.object({ wled: v.string(), port: v.number() }),
+] as const;
+const Request = v.pipe(v.string(), v.parseJson(), v.union([StreamRequest, ...QUESTIONS, OscRequest]));
 
 function faultOf(request: v.InferOutput<typeof Request>): string | undefined {
   if ('discover' in request) return addressFault(request.discover, request.port);
+  if ('wled' in request) return addressFault(request.wled, request.port);
+  if ('networks' in request) return undefined;
   if ('osc' in request) return addressFault(request.osc === 'out' ? request.host : 'localhost', request.port);
   return streamFault(request);
 }
 
 /** Throws a `Refusal` for anything that cannot be carried out. */
-export function readRequest(message: Buffer): BridgedStream | Discovery | OscRequest {
+export function readRequest(message: Buffer): BridgedStream | Question | OscRequest {
   if (message.length > MOST_REQUEST_BYTES)
     throw new Refusal('This output has more strips than the bridge takes. Share them between several outputs.');
   const { success, output: request } = v.safeParse(Request, message.toString(), { abortEarly: true });

@@ -4,6 +4,7 @@ import { multicastGroup } from '../../led/protocols/sacn';
 import { MULTICAST, type Stream } from '../../led/stream';
 import { connectArtNet } from './artnet-port';
 import { codeOf, resolveHost, type Link, type Lost } from './link';
+import { findNetwork } from './networks';
 import { ANY_ADDRESS, bindFor, bindUdp, connectUdp } from './udp-socket';
 
 /** Small frames that arrive together all go, while a large one must have left before the next. */
@@ -13,8 +14,13 @@ const REFUSAL_LASTS_MILLISECONDS = 2000;
 /** Windows reports a closed port as a reset. */
 const PORT_CLOSED = ['ECONNREFUSED', 'ECONNRESET'];
 
-async function socketFor({ protocol, host, port }: Stream): Promise<Socket> {
-  if (host === MULTICAST) return bindUdp(ANY_ADDRESS, 0);
+async function socketFor({ protocol, host, port, network }: Stream): Promise<Socket> {
+  if (host === MULTICAST) {
+    const ours = network ? findNetwork(network).address : ANY_ADDRESS;
+    const socket = await bindUdp(ours, 0);
+    if (network) socket.setMulticastInterface(ours);
+    return socket;
+  }
   const address = await resolveHost(host);
   return protocol === 'artnet'
     ? connectArtNet(address, port)

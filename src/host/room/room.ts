@@ -1,11 +1,12 @@
 // A room has two ways in. Participants come over the network with its key, and reach the app and the shelf and nothing
 // else. The leader comes from the page on loopback, and is known by that alone.
+import { X509Certificate } from 'node:crypto';
 import type { IncomingMessage, RequestListener } from 'node:http';
 import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { renderANSI } from 'uqr';
 import type { Catalog } from '../../node/definition';
-import { ROOM_PATH, type Invitation } from '../../room/protocol';
+import { CERTIFICATE_PATH, ROOM_PATH, type Invitation } from '../../room/protocol';
 import { fromOwnPage } from '../bridge/bridge';
 import { Folder } from './folder';
 import { chooseHost } from './interfaces';
@@ -83,6 +84,11 @@ async function serveRoom(folder: Folder, host: string, options: RoomOptions): Pr
       const route = routeOf(request);
       try {
         if (leader && request.url === '/leading.json') return void response.end('true');
+        if (request.url === CERTIFICATE_PATH) {
+          // The PEM text may hold the private key too, so the certificate alone is taken out of it.
+          const { raw } = new X509Certificate(certificate.cert);
+          return void response.writeHead(200, { 'content-type': 'application/x-x509-ca-cert' }).end(raw);
+        }
         if (!route) return app(request, response);
         admit(request, leader);
         if (request.method !== 'POST') throw new Denial(405, 'A room takes POST.');

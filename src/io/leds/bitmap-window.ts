@@ -1,5 +1,6 @@
 // For a video-wall controller that reads a screen: a window with one of the screen's pixels for each LED.
 import type { Sender, SenderStatus, Stream } from '../../led/stream';
+import { fillScreen } from '../output/venue';
 
 const CLOSED = 'The bitmap window is closed or was blocked. Disarm it, and arm it again.';
 
@@ -23,7 +24,7 @@ export class BitmapWindow implements Sender {
     Object.assign(canvas, { width: this.#image.width, height: this.#image.height });
     Object.assign(canvas.style, { position: 'fixed', left: '0', top: '0', imageRendering: 'pixelated' });
     page.body.replaceChildren(canvas);
-    page.addEventListener('click', () => void page.documentElement.requestFullscreen(), this.#closing);
+    page.addEventListener('click', () => fillScreen(page.documentElement), this.#closing);
     addEventListener('pagehide', () => this.#window?.close(), this.#closing);
   }
 

@@ -1,6 +1,7 @@
 // Hands frames to the bridge, which encodes them, keeps them alive, and blacks out when the socket closes.
 import * as v from 'valibot';
 import { BRIDGE_PATH, type Stream } from '../../led/stream';
+import { notes } from '../notes';
 import type { Frame } from './page-sender';
 import { SocketSender } from './socket-sender';
 
@@ -16,6 +17,17 @@ const Report = v.object({
   /** The bridge will not carry this stream, and is about to hang up. */
   refused: v.optional(v.boolean()),
 });
+
+const NETWORK = 'led-network';
+
+/** The interface that multicast and polls use. It belongs to the machine. */
+export function chosenNetwork(): string | undefined {
+  return notes.read(NETWORK);
+}
+
+export function chooseNetwork(name: string | undefined): void {
+  notes.write(NETWORK, name);
+}
 
 export function bridgeUrl(): string {
   return new URL(BRIDGE_PATH, location.href).href.replace(/^http/, 'ws');
@@ -36,7 +48,7 @@ export class BridgeSender extends SocketSender {
   }
 
   protected opened(socket: WebSocket): void {
-    socket.send(JSON.stringify(this.stream));
+    socket.send(JSON.stringify({ ...this.stream, network: chosenNetwork() }));
   }
 
   protected heard(report: unknown): void {

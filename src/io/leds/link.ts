@@ -1,6 +1,7 @@
-// One stream on its way out: held back by the latency, thinned to the rate, and sent only while it is armed.
-import { destinationOf } from '../../led/destination';
+// One stream on its way out: held back by the latency, thinned to the rate, and sent only while it is armed and this page's to drive.
+import { destinationOf, isNetworked } from '../../led/destination';
 import type { Sender, SenderStatus, Stream } from '../../led/stream';
+import type { Claims } from '../claims';
 import { BitmapWindow } from './bitmap-window';
 import { openSender } from './senders';
 
@@ -9,33 +10,43 @@ const RATE_MILLISECONDS = 1000;
 export class Link {
   readonly stream: Stream;
   readonly destination: string;
+  /** What one page at a time may drive. sACN of another priority, or another OPC strand, is a thing apart. */
+  readonly key: string;
   readonly frame: Uint8Array;
   /** What has really been sent of late. */
   framesPerSecond = 0;
+  readonly #claims: Claims;
+  readonly #changed = (): void => this.#connect();
+  #armed = false;
+  #yields = false;
   #sender: Sender | undefined;
   #waiting: ReturnType<typeof setTimeout>[] = [];
   #nextAt = 0;
   #counted = { at: 0, frames: 0 };
 
-  constructor(stream: Stream) {
+  constructor(stream: Stream, claims: Claims) {
+    this.#claims = claims;
     this.stream = stream;
     this.destination = stream.bytes > 0 ? destinationOf(stream) : '';
+    this.key = [this.destination, ...partOf(stream)].join('/');
     this.frame = new Uint8Array(stream.bytes);
   }
 
-  /** Nothing while it is not armed. */
+  get armed(): boolean {
+    return this.#armed;
+  }
+
+  /** Nothing while it is not sending. */
   get status(): SenderStatus | undefined {
     return this.#sender?.status;
   }
 
-  setArmed(armed: boolean): void {
-    if (armed && this.destination) {
-      this.#sender ??= this.stream.protocol === 'bitmap' ? new BitmapWindow(this.stream) : openSender(this.stream);
-      return;
-    }
-    for (const timer of this.#waiting.splice(0)) clearTimeout(timer);
-    this.#sender?.close();
-    this.#sender = undefined;
+  /** One that `yields` stays armed, and leaves the sending to another of this page's. */
+  setArmed(armed: boolean, yields = false): void {
+    [this.#armed, this.#yields] = [armed && this.destination !== '', yields];
+    if (this.#armed && isNetworked(this.stream.protocol)) this.#claims.want(this.key, this.#changed);
+    else this.#claims.drop(this.key, this.#changed);
+    this.#connect();
   }
 
   darken(): void {
@@ -59,6 +70,18 @@ export class Link {
     this.#counted = { at: now, frames: sender.status.frames };
   }
 
+  #connect(): void {
+    // A window or a serial port is one page's own anyway.
+    const drives = !isNetworked(this.stream.protocol) || this.#claims.holds(this.key);
+    if (this.#armed && drives && !this.#yields) {
+      this.#sender ??= this.stream.protocol === 'bitmap' ? new BitmapWindow(this.stream) : openSender(this.stream);
+      return;
+    }
+    for (const timer of this.#waiting.splice(0)) clearTimeout(timer);
+    this.#sender?.close();
+    this.#sender = undefined;
+  }
+
   /** When the latency is cut, a frame overtakes older ones, and those are dropped. */
   #hold(sender: Sender, frame: Uint8Array, latency: number): void {
     const timer = setTimeout(() => {
@@ -67,4 +90,8 @@ export class Link {
     }, latency);
     this.#waiting.push(timer);
   }
+}
+
+function partOf({ protocol, priority, channel }: Stream): number[] {
+  return protocol === 'sacn' ? [priority] : protocol === 'opc' ? [channel] : [];
 }

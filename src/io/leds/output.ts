@@ -6,6 +6,9 @@ import type { LedSettings, Leds, Notice } from '../../node/devices';
 import { NO_LEDS, type Layout } from '../../node/values';
 import { messageOf } from '../../patch/refusal';
 import type { Master } from '../../show/master';
+import type { Claims } from '../claims';
+import type { FrozenFrames } from '../frozen-frames';
+import { FrozenColours } from './frozen-colours';
 import { Link } from './link';
 import { chooseSerialPort } from './serial-sender';
 
@@ -22,6 +25,13 @@ export interface Arming {
 interface Company {
   readonly master: Master;
   readonly outputs: ReadonlyMap<string, LedOutput>;
+  readonly claims: Claims;
+  readonly frozenFrames?: FrozenFrames;
+  /** Resolves to whether an output that has no limit of current is to be armed. */
+  askForSupply?(output: LedOutput): Promise<boolean>;
+  /** An output of an earlier patch still holds its frozen frame there. */
+  isHeld(link: Link): boolean;
+  disarmHeld(isDisarmed: (destination: string) => boolean): void;
   forget(output: LedOutput): void;
 }
 
@@ -50,21 +60,29 @@ export class LedOutput implements Leds {
   test: Test | undefined;
   readonly #arming: Arming;
   readonly #rig: Company;
+  readonly #frozen: FrozenColours;
   #settings: LedSettings | undefined;
   #pixels = new Uint32Array();
-  #frozen: Uint8Array | undefined;
+  #promisedAmps = 0;
   #fault: string | undefined;
   #refusal: string | undefined;
 
   constructor(arming: Arming, rig: Company) {
     this.#arming = arming;
     this.#rig = rig;
+    this.#frozen = new FrozenColours(rig.frozenFrames, rig.master.state.frozen);
+  }
+
+  /** It is sending a frozen frame. */
+  get holding(): boolean {
+    return this.#frozen.colours !== undefined && this.links.some(({ status }) => status);
   }
 
   configure(settings: LedSettings, layout: Layout): void {
     const before = this.#settings;
     const same = before && layout === this.layout && WIRED.every((name) => settings[name] === before[name]);
-    [this.#settings, this.layout] = [{ ...settings }, layout];
+    if (settings.supply > 0) this.#promisedAmps = 0;
+    [this.#settings, this.layout] = [{ ...settings, supply: settings.supply || this.#promisedAmps }, layout];
     if (same) return;
     try {
       this.#rewire(wire(settings, layout));
@@ -82,9 +100,10 @@ export class LedOutput implements Leds {
     // Until the GPU's buffer has grown to a new layout, it holds too few.
     if (!settings || colours.length < 4 * this.layout.slots) return;
     const { level, blackout, frozen } = this.#rig.master.state;
-    this.#frozen = frozen ? (this.#frozen?.length === colours.length ? this.#frozen : colours.slice()) : undefined;
+    if (!frozen) this.#frozen.release();
+    const shown = frozen ? this.#frozen.hold(colours, this.links) : colours;
     if (this.test) paintTest(this.test, this.wiring, pixels, now / 1000);
-    else gather(this.wiring, new Uint32Array((this.#frozen ?? colours).buffer), pixels);
+    else gather(this.wiring, new Uint32Array(shown.buffer), pixels);
     // The bytes are past their gamma, and the fader should look the same as it does on a projector.
     dim(pixels, blackout ? 0 : level ** settings.gamma);
     this.current = limitCurrent(pixels, settings, this.wiring.cells && this.layout.count);
@@ -95,6 +114,23 @@ export class LedOutput implements Leds {
       new Map(this.links.map(({ frame }, index) => [this.wiring.streams[index] as Link['stream'], frame])),
     );
     for (const link of this.links) link.offer(now, settings.rate, settings.latency);
+  }
+
+  /** Stands in for a supply of 0, until the node has one. */
+  limitTo(amps: number): void {
+    this.#promisedAmps = amps;
+    if (this.#settings) this.#settings.supply = amps;
+  }
+
+  /** Goes on with the frozen frame, though its node has gone. */
+  repeat(): void {
+    if (this.#frozen.colours) this.show(this.#frozen.colours);
+  }
+
+  /** Takes up the machine's arming, which another page may have changed. */
+  followArming(links: readonly Link[]): void {
+    for (const link of links)
+      link.setArmed(this.#arming.has(link.destination, JSON.stringify(link.stream)), this.#rig.isHeld(link));
   }
 
   /** Sends black at once, without waiting for the GPU, the rate or the latency. */
@@ -116,9 +152,14 @@ export class LedOutput implements Leds {
   async arm(link: Link, armed: boolean): Promise<void> {
     this.#refusal = undefined;
     try {
+      const isUnlimited = armed && this.#settings?.supply === 0 && link.stream.protocol !== 'bitmap';
+      if (isUnlimited && this.#rig.askForSupply && !(await this.#rig.askForSupply(this))) return;
       if (armed && link.stream.protocol === 'adalight') await chooseSerialPort();
       this.#arming.set(link.destination, armed, JSON.stringify(link.stream));
-      if (this.links.includes(link)) link.setArmed(armed);
+      if (!armed) this.#rig.disarmHeld((destination) => destination === link.destination);
+      if (!this.links.includes(link)) return;
+      link.setArmed(armed, this.#rig.isHeld(link));
+      if (armed) this.#rig.claims.take(link.key);
     } catch (error) {
       this.#refusal = messageOf(error);
     }
@@ -129,7 +170,7 @@ export class LedOutput implements Leds {
     const links = this.links.filter(({ destination }) => destination);
     const [failed, unarmed] = [
       links.find(({ status }) => status?.state === 'failed'),
-      links.find(({ status }) => !status),
+      links.find(({ armed }) => !armed),
     ];
     if (this.#fault) return { severity: 'error', message: this.#fault };
     if (this.layout.count === 0) return info('It needs a layout.');
@@ -146,7 +187,11 @@ export class LedOutput implements Leds {
         message: `The wiring table names LED ${this.wiring.stray}, which the layout lacks. LEDs count from 0.`,
       };
     }
+    const taken = links.map((link) => link.armed && this.#rig.claims.notice(link.key, link.destination)).find(Boolean);
+    if (taken) return taken;
     if (this.#rig.master.state.blackout) return info('Blacked out.');
+    if (links.some((link) => this.#rig.isHeld(link)))
+      return info('Frozen on a frame of the patch that was open before.');
     if (this.test && !unarmed) {
       return {
         ...info('Showing a test instead of the field.'),
@@ -171,16 +216,21 @@ export class LedOutput implements Leds {
   }
 
   dispose(): void {
-    for (const link of this.links) link.setArmed(false);
     this.#rig.forget(this);
+  }
+
+  close(): void {
+    for (const link of this.links) link.setArmed(false);
   }
 
   /** A stream that has not changed keeps its connection. */
   #rewire(wiring: Wiring): void {
     const kept = new Map(this.links.map((link) => [JSON.stringify(link.stream), link]));
-    const links = wiring.streams.map((stream) => kept.get(JSON.stringify(stream)) ?? new Link(stream));
+    const links = wiring.streams.map(
+      (stream) => kept.get(JSON.stringify(stream)) ?? new Link(stream, this.#rig.claims),
+    );
     for (const link of this.links) if (!links.includes(link)) link.setArmed(false);
-    for (const link of links) link.setArmed(this.#arming.has(link.destination, JSON.stringify(link.stream)));
+    this.followArming(links);
     if (this.#pixels.length !== wiring.slots.length) this.#pixels = new Uint32Array(wiring.slots.length);
     [this.wiring, this.links] = [wiring, links];
   }

@@ -1,10 +1,16 @@
 // MIDI for the page: joins the machine's ports to the mappings, the tempo and the nodes.
+import type { Notice } from '../../node/devices';
 import type { MidiDevices } from '../../node/midi';
 import type { Console } from '../../show/console';
 import { Router } from '../../show/midi/router';
+import { Claims } from '../claims';
 import type { Arming } from '../leds/output';
+import { HeldNotes } from './held-notes';
 import { Line, ON_SCREEN } from './line';
 import { Ports } from './ports';
+
+/** One page at a time sends to the machine's MIDI devices. */
+const CLAIM = 'midi';
 
 export class MidiHub {
   readonly devices: MidiDevices = {
@@ -17,16 +23,24 @@ export class MidiHub {
   readonly ports: Ports = new Ports({
     message: (device, bytes, at) => this.receive(device, bytes, at),
     changed: (arrived) => {
+      for (const gone of this.#held.devices.filter((device) => !this.present.includes(device)))
+        for (const off of this.#held.of(gone)) this.receive(gone, off);
       this.router.setPresent(this.present);
       for (const device of arrived) this.router.plugged(device);
     },
   });
   readonly router: Router;
+  readonly #held = new HeldNotes();
   readonly #lines = new Set<Line>();
 
   readonly #arming: Arming;
 
-  constructor(console: Console, arming: Arming) {
+  readonly #claims: Claims;
+  /** The devices may show what another page sent them. */
+  readonly #claimChanged = (): void => this.present.forEach((device) => this.router.plugged(device));
+
+  constructor(console: Console, arming: Arming, claims = new Claims()) {
+    this.#claims = claims;
     this.#arming = arming;
     this.router = new Router(console, (device, bytes) => {
       const output = this.ports.inputs.has(device) ? this.ports.outputFor(device) : undefined;
@@ -45,9 +59,15 @@ export class MidiHub {
     return this.#arming.has('midi');
   }
 
+  /** What to tell the user while another page sends MIDI. */
+  get taken(): Notice | undefined {
+    return this.#claims.notice(CLAIM, 'MIDI devices');
+  }
+
   /** In a patch that others edit, each device is allowed by name. */
   maySendTo(output: string): boolean {
-    return this.maySend && (!this.#arming.shared || this.#arming.has(`midi/${output}`));
+    this.#claim();
+    return this.#claims.holds(CLAIM) && this.maySend && (!this.#arming.shared || this.#arming.has(`midi/${output}`));
   }
 
   /** Turns MIDI on, and lets this patch send. It may prompt, so it belongs in a click. */
@@ -55,6 +75,8 @@ export class MidiHub {
     if (!this.maySend) for (const device of this.present) this.router.plugged(device);
     if (output !== undefined && this.#arming.shared) this.#arming.set(`midi/${output}`, true);
     this.#arming.set('midi', true);
+    this.#claim();
+    this.#claims.take(CLAIM);
     void this.ports.enable();
   }
 
@@ -65,6 +87,7 @@ export class MidiHub {
 
   /** Called before every frame. */
   tick(now: number): void {
+    this.#claim();
     // A frame's own time may be well past, and echoes are told by how soon they come.
     this.router.tick(Math.max(now, performance.now()));
   }
@@ -78,5 +101,10 @@ export class MidiHub {
   receive(device: string, bytes: readonly number[] | Uint8Array, at = performance.now()): void {
     const moves = this.router.receive(device, bytes, at);
     for (const line of this.#lines) line.add(moves);
+    for (const off of this.#held.hear(device, bytes)) this.receive(device, off, at);
+  }
+
+  #claim(): void {
+    this.#claims[this.maySend ? 'want' : 'drop'](CLAIM, this.#claimChanged);
   }
 }

@@ -10,6 +10,7 @@ export const ON_SCREEN = 'On-screen controller';
 
 interface Hub {
   readonly ports: Ports;
+  readonly taken: Notice | undefined;
   maySendTo(output: string): boolean;
   enable(output?: string): void;
 }
@@ -35,7 +36,9 @@ export class Line implements MidiLine {
     const queue = this.#queue;
     if (queue.length === 0) return [];
     this.#queue = [];
-    const name = findDevice(device, this.#names('input'));
+    // One that has just been unplugged has yet to let its notes go.
+    const heard = queue.flatMap((move) => move.device ?? []);
+    const name = findDevice(device, this.#names('input')) ?? findDevice(device, [...new Set(heard)]);
     return queue.filter((move) => !move.steps && (!device.trim() || move.device === name)) as MidiMessage[];
   }
 
@@ -58,7 +61,7 @@ export class Line implements MidiLine {
     }
     if (name !== undefined && side === 'output' && !this.#hub.maySendTo(name)) {
       const action = { label: 'Let it send', run: () => this.#hub.enable(name) };
-      return { severity: 'info', message: `This patch would send to ${name}.`, action };
+      return this.#hub.taken ?? { severity: 'info', message: `This patch would send to ${name}.`, action };
     }
     if (name !== undefined) {
       const fault = faults.get(name);

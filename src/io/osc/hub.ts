@@ -6,6 +6,7 @@ import type { Console } from '../../show/console';
 import { valueOf, type Message } from '../../show/osc/message';
 import { addressMatcher } from '../../show/osc/pattern';
 import { route } from '../../show/osc/route';
+import type { Claims } from '../claims';
 import type { Arming } from '../leds/output';
 import { notes } from '../notes';
 import { AddressInput } from './input';
@@ -17,6 +18,7 @@ export interface OscOptions {
   /** Offers a message to learning and to the mappings. True if one took it. */
   mapped(address: string, value: number): boolean;
   armingOf(node: string): Arming;
+  claims: Claims;
 }
 
 /** The last message at an address, and why it was not understood, if it was not. */
@@ -121,8 +123,12 @@ export class OscHub {
     return input;
   }
 
+  followArming(): void {
+    for (const output of this.outputs) output.followArming();
+  }
+
   #openOutput(node: string): ArmedOutput {
-    const output = new ArmedOutput(node, this.#options.armingOf(node), this.#senders, () =>
+    const output = new ArmedOutput(node, this.#options.armingOf(node), this.#senders, this.#options.claims, () =>
       this.outputs.delete(output),
     );
     this.outputs.add(output);

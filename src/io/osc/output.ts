@@ -3,6 +3,7 @@ import { addressFault } from '../../led/check-stream';
 import type { Notice } from '../../node/devices';
 import { oscAddressFault, type OscOutput } from '../../node/osc';
 import { limit, quote } from '../../node/params';
+import type { Claims } from '../claims';
 import type { Arming } from '../leds/output';
 import type { Destination, Sender, Senders } from './senders';
 
@@ -16,15 +17,19 @@ function readDestination(text: string): Destination | undefined {
 export class ArmedOutput implements OscOutput {
   destination: Destination | undefined;
   address = '';
-  /** There is one only while the destination is armed. */
+  armed = false;
+  /** There is one only while the destination is armed, and this page's to drive. */
   sender: Sender | undefined;
   readonly node: string;
   readonly #arming: Arming;
   readonly #senders: Senders;
+  readonly #claims: Claims;
   readonly #forget: () => void;
+  readonly #changed = (): void => this.#connect();
   #typed = '';
 
-  constructor(node: string, arming: Arming, senders: Senders, forget: () => void) {
+  constructor(node: string, arming: Arming, senders: Senders, claims: Claims, forget: () => void) {
+    this.#claims = claims;
     [this.node, this.#arming, this.#senders, this.#forget] = [node, arming, senders, forget];
   }
 
@@ -34,15 +39,21 @@ export class ArmedOutput implements OscOutput {
 
   aim(destination: string, address: string): void {
     if (destination === this.#typed && address === this.address) return;
-    if (destination !== this.#typed) this.#connect(false);
+    if (destination !== this.#typed) this.#setArmed(false);
     [this.#typed, this.destination, this.address] = [destination, readDestination(destination), address];
-    if (this.destination) this.#connect(this.#arming.has(this.destination.url, address));
+    this.followArming();
+  }
+
+  /** Takes up the machine's arming, which another page may have changed. */
+  followArming(): void {
+    if (this.destination) this.#setArmed(this.#arming.has(this.destination.url, this.address));
   }
 
   /** It names the destination that the user saw, in case the node has since been aimed elsewhere. */
   arm(url: string, armed: boolean): void {
     this.#arming.set(url, armed, this.address);
-    if (url === this.destination?.url) this.#connect(armed);
+    if (url === this.destination?.url) this.#setArmed(armed);
+    if (armed) this.#claims.take(url);
   }
 
   send(numbers: readonly number[], type: 'float' | 'integer'): boolean {
@@ -58,18 +69,26 @@ export class ArmedOutput implements OscOutput {
       return { severity: 'error', message: `${quote(this.#typed)} is not a destination. Write ${advice}` };
     const [{ url }, { sender }] = [this.destination, this];
     const action = { label: sender ? 'Disarm' : 'Arm', run: () => this.arm(url, !sender) };
-    if (!sender) return { severity: 'info', message: `Not sending to ${url} yet.`, action };
+    if (!sender)
+      return this.#claims.notice(url, url) ?? { severity: 'info', message: `Not sending to ${url} yet.`, action };
     const { fault } = sender.report;
     return { severity: fault ? 'warning' : 'info', message: fault || `Sending to ${url}.`, action };
   }
 
   dispose(): void {
-    this.#connect(false);
+    this.#setArmed(false);
     this.destination = undefined;
     this.#forget();
   }
 
-  #connect(wanted: boolean): void {
+  #setArmed(armed: boolean): void {
+    this.armed = armed;
+    if (this.destination) this.#claims[armed ? 'want' : 'drop'](this.destination.url, this.#changed);
+    this.#connect();
+  }
+
+  #connect(): void {
+    const wanted = this.armed && this.#claims.holds(this.destination?.url ?? '');
     if (!this.destination || wanted === (this.sender !== undefined)) return;
     if (!wanted) this.#senders.release(this.destination);
     this.sender = wanted ? this.#senders.hold(this.destination) : undefined;

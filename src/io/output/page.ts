@@ -20,7 +20,7 @@ addEventListener('pagehide', () => tellEditor(new CustomEvent(HELLO)));
 // A key that is held as this window loses the keyboard is never heard to come up.
 addEventListener('blur', () => tellEditor(new Event('blur')));
 keepAwake();
-addEventListener('click', fillScreen);
+addEventListener('click', () => fillScreen());
 // After that click this window has the keyboard, and blackout, cues and the patch's own keys must still work.
 for (const type of ['keydown', 'keyup'] as const) {
   addEventListener(type, (event) => {

@@ -2,12 +2,15 @@
 import type { Size } from '../../node/definition';
 import type { Master } from '../../show/master';
 import { finishOf, readProjection, type Finished, type Projection } from '../../show/projection';
+import type { FrozenFrames } from '../frozen-frames';
 import { notes } from '../notes';
 import { OutputWindow } from './output-window';
 
 const PROJECTION = 'projection';
 /** Each size is a new program, so a window that is being dragged to size is left until it rests. */
 const RESIZE_MILLISECONDS = 250;
+/** The frozen frame, with the venue's corners and mask, and without. */
+const [PROJECTED, PLAIN] = ['projected picture', 'picture'];
 
 export class Projector {
   /** It lies over the picture while this page itself is frozen or blacked out. */
@@ -20,26 +23,34 @@ export class Projector {
   readonly #picture: HTMLCanvasElement;
   readonly #master: Master;
   readonly #fills: boolean;
+  readonly #frames: FrozenFrames;
+  /** It began during a freeze, and the frame that an earlier page held is being read. */
+  #restoring: boolean;
   #resized = { to: '', at: 0 };
   #shaped: (Finished & { from: unknown[] }) | undefined;
   /** The canvas that shows the frozen frame. The cover keeps that frame, so that it outlasts a window. */
   #holding: HTMLCanvasElement | undefined;
   #frozen: { projected: boolean } | undefined;
+  #plain: HTMLCanvasElement | undefined;
   /** The frame that is being drawn is the one to freeze. */
   #freezing = false;
   /** The running plan was made for a projector, with its corners and its mask. */
   #projected = false;
 
   /** A page that the picture `fills` is itself the projector. */
-  constructor(picture: HTMLCanvasElement, master: Master, fills: boolean) {
+  constructor(picture: HTMLCanvasElement, master: Master, fills: boolean, frames: FrozenFrames) {
+    this.#frames = frames;
+    this.#restoring = master.state.frozen;
     this.#picture = picture;
     this.#master = master;
     this.#fills = fills;
     // A canvas that nothing has been drawn on is transparent, however far it is dimmed.
     this.cover.style.background = '#000';
     master.onChange(() => this.#shade());
+    this.#shade();
+    if (this.#restoring) void this.#restore().finally(() => (this.#restoring = false));
     // A player follows what is set in an editor beside it.
-    addEventListener('storage', () => (this.projection = readProjection(notes.read(PROJECTION))));
+    notes.onChange((key) => key === PROJECTION && (this.projection = readProjection(notes.read(PROJECTION))));
   }
 
   adjust(changes: Partial<Projection>): void {
@@ -57,7 +68,7 @@ export class Projector {
     }
     const { frozen, level } = this.#master.state;
     // A frame that was frozen before there was a projector would spill past its mask.
-    this.#freezing = frozen && (!this.#frozen || (!this.#frozen.projected && screen !== undefined));
+    this.#freezing = frozen && !this.#restoring && (!this.#frozen || (!this.#frozen.projected && screen !== undefined));
     // A frame is frozen at full level, so that the fader still has its whole range.
     this.#shaped.values.level = this.#freezing ? 1 : level;
     return this.#shaped;
@@ -70,11 +81,10 @@ export class Projector {
   present(upToDate: boolean): void {
     const [surface, { cover }, { frozen }] = [this.#surface, this, this.#master.state];
     this.#projected = this.screen !== undefined && (this.#projected || upToDate);
-    if (!frozen) this.#frozen = this.#holding = undefined;
-    if (this.#projected || surface === cover) {
+    if (!frozen) this.#frozen = this.#holding = this.#plain = undefined;
+    if (!this.#restoring && (this.#projected || surface === cover)) {
       if (frozen && this.#freezing) {
-        copy(this.#picture, cover);
-        [this.#frozen, this.#holding] = [{ projected: this.#projected }, undefined];
+        this.#freeze();
       }
       if (surface !== cover && surface !== this.#holding) copy(this.#frozen ? cover : this.#picture, surface);
       if (this.#frozen) this.#holding = surface;
@@ -87,18 +97,63 @@ export class Projector {
     return this.#frozen && this.cover;
   }
 
+  /** The frozen frame without the venue's corners and mask, if there is one. */
+  async plainFrozen(): Promise<HTMLCanvasElement | undefined> {
+    const kept = this.#frozen && !this.#plain && (await this.#frames.find<ImageData>(PLAIN));
+    return kept ? copyOf(await createImageBitmap(kept)) : this.#plain;
+  }
+
+  /** For a frame that was frozen with them. */
+  keepPlain(frame: HTMLCanvasElement): void {
+    if (this.#master.state.frozen) this.#keep(PLAIN, (this.#plain = frame));
+  }
+
+  #freeze(): void {
+    const [{ cover }, { corners, mask, edges }] = [this, this.projection];
+    // A frame that was frozen before there was a projector can stay, between bars, if the venue does not shape it.
+    const earlier = this.#frozen && !corners && mask.length === 0 && !edges.some(Boolean) ? copyOf(cover) : undefined;
+    copy(this.#picture, cover);
+    if (earlier) drawFitted(earlier, cover);
+    [this.#frozen, this.#holding] = [{ projected: this.#projected }, undefined];
+    if (this.#projected) this.#keep(PROJECTED, cover);
+    else this.keepPlain(copyOf(cover));
+  }
+
+  #keep(name: string, frame: HTMLCanvasElement): void {
+    const pixels = frame.getContext('2d')?.getImageData(0, 0, frame.width, frame.height);
+    // A tab in the background may have another patch open.
+    if (pixels && (name === PROJECTED || !document.hidden)) this.#frames.keep(name, pixels);
+  }
+
+  async #restore(): Promise<void> {
+    const projected = await this.#frames.find<ImageData>(PROJECTED);
+    const frame = projected ?? (await this.#frames.find<ImageData>(PLAIN));
+    if (!frame) return;
+    copy(await createImageBitmap(frame), this.cover);
+    this.#frozen = { projected: projected !== undefined };
+  }
+
   get #surface(): HTMLCanvasElement {
     return this.window.canvas ?? this.cover;
   }
 
   /** It needs no frame, so a blackout works even while nothing can be drawn. */
   #shade(): void {
-    const [surface, { blackout, level }] = [this.#surface, this.#master.state];
+    const [surface, { cover }, { blackout, level }] = [this.#surface, this, this.#master.state];
     const isHeld = this.#holding === surface;
-    const filter = blackout ? 'brightness(0)' : isHeld ? `brightness(${level})` : '';
-    const hidden = surface !== this.cover || !(blackout || isHeld);
-    if (surface.style.filter !== filter) surface.style.filter = filter;
-    if (this.cover.hidden !== hidden) this.cover.hidden = hidden;
+    // A player's own page is seen too, even with an output window.
+    const covers = surface === cover || this.#fills;
+    for (const canvas of new Set(covers ? [surface, cover] : [surface])) {
+      const isBlack = blackout || (this.#restoring && canvas === cover);
+      const filter = isBlack
+        ? 'brightness(0)'
+        : isHeld || (this.#frozen && canvas === cover)
+          ? `brightness(${level})`
+          : '';
+      if (canvas.style.filter !== filter) canvas.style.filter = filter;
+    }
+    const hidden = !covers || !(blackout || this.#frozen || this.#restoring);
+    if (cover.hidden !== hidden) cover.hidden = hidden;
   }
 
   #measure(now: number): void {
@@ -113,8 +168,21 @@ export class Projector {
   }
 }
 
-function copy(from: HTMLCanvasElement, to: HTMLCanvasElement): void {
+function copy(from: HTMLCanvasElement | ImageBitmap, to: HTMLCanvasElement): void {
   if (to.width !== from.width || to.height !== from.height)
     Object.assign(to, { width: from.width, height: from.height });
   to.getContext('2d', { alpha: false })?.drawImage(from, 0, 0);
+}
+
+function copyOf(from: HTMLCanvasElement | ImageBitmap): HTMLCanvasElement {
+  const canvas = document.createElement('canvas');
+  copy(from, canvas);
+  return canvas;
+}
+
+function drawFitted(from: HTMLCanvasElement, to: HTMLCanvasElement): void {
+  const scale = Math.min(to.width / from.width, to.height / from.height);
+  const [width, height, context] = [scale * from.width, scale * from.height, to.getContext('2d')];
+  context?.fillRect(0, 0, to.width, to.height);
+  context?.drawImage(from, (to.width - width) / 2, (to.height - height) / 2, width, height);
 }

@@ -1,7 +1,7 @@
 // One mapping at work: whether its control holds the target, and what the control should be told.
 import { topOf } from '../../node/midi';
 import { clamp } from '../../node/values';
-import { modeOf, type Mapping } from '../../patch/mappings';
+import { modeOf, takeoverOf, type Mapping } from '../../patch/mappings';
 import type { Knob } from '../console';
 import { isEndless, stepsOf, type Move } from './decoder';
 import { endsOf, isWhole, positionFor, valueFor } from './travel';
@@ -54,13 +54,15 @@ export class Binding {
   waiting(knob: Knob): number {
     const position = this.position(knob);
     if (this.#caught || this.#last === undefined || !takesOver(this.mapping, knob)) return 0;
-    return (this.mapping.takeover ?? 'pickup') === 'pickup' ? Math.sign(position - this.#last) : 0;
+    return takeoverOf(this.mapping) === 'pickup' ? Math.sign(position - this.#last) : 0;
   }
 
   move(move: Move, knob: Knob, now: number): void {
     const mode = modeOf(this.mapping);
     const steps = move.steps ?? (isEndless(mode) ? stepsOf(mode, Math.round(move.value * 127)) : undefined);
     this.heardFrom = move.device;
+    // Some encoders send a neutral value between their clicks.
+    if (steps === 0) return;
     if (steps !== undefined) return this.#turn(steps, knob);
     if (move.kind === 'program' && this.mapping.number === undefined) this.#choose(move, knob);
     else if (knob.kind === 'trigger' || mode !== 'absolute' || move.kind === 'program') this.#button(move, knob);
@@ -93,7 +95,7 @@ export class Binding {
 
   #slide(to: number, knob: Knob): void {
     const [position, from] = [this.position(knob), this.#last];
-    const takeover = takesOver(this.mapping, knob) ? (this.mapping.takeover ?? 'pickup') : 'jump';
+    const takeover = takesOver(this.mapping, knob) ? takeoverOf(this.mapping) : 'jump';
     const distance = Math.abs(to - position);
     const passed = from !== undefined && (from - position) * (to - position) <= 0;
     const followed = this.#sentSinceMoved && distance <= Math.min(NEAR_A_MOTOR, Math.abs(to - (from ?? Infinity)));
@@ -135,6 +137,7 @@ export class Binding {
   #choose({ number = 0, value }: Move, knob: Knob): void {
     const [first, last] = knob.range.slider;
     if (knob.kind === 'trigger') knob.set(1, 'midi');
+    else if (this.mapping.target === '/jump') knob.set(first + number, 'midi');
     else if (knob.kind === 'choice') knob.set(Math.min(first + number, last), 'midi');
     else this.#go(value, knob, true);
   }

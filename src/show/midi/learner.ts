@@ -9,6 +9,10 @@ const PAUSE_MILLISECONDS = 300;
 /** A first message may be a button going down or one click of an encoder, so the second is worth waiting for. */
 const SECOND_MESSAGE_MILLISECONDS = 900;
 const OTHER_WAY_MILLISECONDS = 3000;
+/** An encoder that is turned slowly sends one click, and then nothing for this long. */
+const SLOW_CLICK_MILLISECONDS = 2000;
+/** One click either way, of any kind of encoder, and the neutral value that some send between clicks. */
+const CLICKS = [1, 63, 64, 65, 127];
 /** Pads send aftertouch at every hit. Leaning on one for this long means it. */
 const LEAN_MILLISECONDS = 500;
 /** The most clicks that an encoder reports in one message. */
@@ -77,7 +81,11 @@ export class Learner {
     if (encoder) return encoder.sure || quiet >= OTHER_WAY_MILLISECONDS ? mapped({ mode: encoder.mode }) : undefined;
     if ((kind === 'cc' || kind === 'osc') && values.length === 2 && values[0] === 1 && values[1] === 0)
       return mapped({ mode: switches ? 'toggle' : 'momentary' });
-    const patience = values.length === 1 && kind === 'cc' ? SECOND_MESSAGE_MILLISECONDS : PAUSE_MILLISECONDS;
+    const mayBeClicks =
+      kind === 'cc' && values.length < 4 && values.every((value) => CLICKS.includes(Math.round(value * 127)));
+    const usual = values.length === 1 && kind === 'cc' ? SECOND_MESSAGE_MILLISECONDS : PAUSE_MILLISECONDS;
+    const patience =
+      mayBeClicks && (this.#kind === 'number' || this.#kind === 'choice') ? SLOW_CLICK_MILLISECONDS : usual;
     return values.length >= ENOUGH || quiet >= patience ? mapped() : undefined;
   }
 
@@ -100,6 +108,14 @@ export class Learner {
 /** A knob with ends passes through its values, while an encoder repeats a few or leaps between two groups of them. */
 function encoderOf(values: readonly number[]): { mode: Mode; sure: boolean } | undefined {
   const bytes = values.map((value) => Math.round(value * 127));
+  const isNeutral = (byte: number, at: number): boolean => (byte === 64) === ((at % 2 === 0) === (bytes[0] === 64));
+  const isRepeatedClick = (byte: number, at: number): boolean => byte !== 64 && byte === bytes[at - 2];
+  if (
+    bytes.every(isNeutral) &&
+    bytes.some(isRepeatedClick) &&
+    bytes.every((byte) => Math.abs(byte - 64) <= MOST_CLICKS)
+  )
+    return { mode: 'offset64', sure: true };
   const count = (from: number): number => bytes.filter((byte) => byte >= from && byte < from + MOST_CLICKS).length;
   const [low, under, over, high] = [count(1), count(64 - MOST_CLICKS), count(65), count(128 - MOST_CLICKS)];
   const only = (...counts: number[]): boolean =>

@@ -9,6 +9,7 @@ import { Decoder, type Move } from './decoder';
 import { Echoes } from './echoes';
 import { Learner } from './learner';
 import { sameDevice } from './names';
+import { Streams } from './streams';
 
 /** A MIDI cable carries about 1,000 messages a second, which a fade of many faders must share. */
 const FEEDBACK_MILLISECONDS = 33;
@@ -23,8 +24,11 @@ export class Router {
   readonly #console: Console;
   readonly #send: Send;
   readonly #lines = new Map<string, { decoder: Decoder; echoes: Echoes }>();
+  readonly #streams = new Streams();
   #bindings = new Map<string, Binding>();
-  #learning: { learner: Learner; done(mapping: Mapping): void } | undefined;
+  #learning:
+    | { learner: Learner; isStream(address: string, value: number): boolean; done(mapping: Mapping): void }
+    | undefined;
   #present: readonly string[] = [];
   /** From each device name in the patch to the device that answers to it here. */
   #found = new Map<string, string | undefined>();
@@ -51,7 +55,7 @@ export class Router {
   /** The next control to move is not played, but handed to `done`. False if there is no such target. */
   learn(target: string, done: (mapping: Mapping) => void): boolean {
     const knob = this.#console.knob(target);
-    this.#learning = knob && { learner: new Learner(target, knob.kind), done };
+    this.#learning = knob && { learner: new Learner(target, knob.kind), isStream: this.#streams.running(), done };
     return knob !== undefined;
   }
 
@@ -62,6 +66,20 @@ export class Router {
   binding(id: string): Binding | undefined {
     this.#sync();
     return this.#bindings.get(id);
+  }
+
+  /** By target, which way a control has to move to pick it up. */
+  waiting(): Map<string, number> {
+    const ways = new Map<string, number>();
+    for (const binding of this.#bindings.values()) {
+      const knob =
+        binding.heardFrom !== undefined || binding.mapping.kind === 'osc'
+          ? this.#console.knob(binding.mapping.target)
+          : undefined;
+      const way = knob && binding.waiting(knob);
+      if (way) ways.set(binding.mapping.target, way);
+    }
+    return ways;
   }
 
   setPresent(devices: readonly string[]): void {
@@ -99,7 +117,10 @@ export class Router {
   /** True if learning or a mapping took it. */
   osc(address: string, value: number, at: number): boolean {
     this.#sync();
-    return Number.isFinite(value) && this.#take([{ kind: 'osc', address, value: clamp(value, 0, 1) }], at);
+    if (!Number.isFinite(value)) return false;
+    const move: Move = { kind: 'osc', address, value: clamp(value, 0, 1) };
+    this.#streams.hear(address, move.value, at);
+    return this.#take([move], at, this.#learning?.isStream(address, move.value));
   }
 
   tick(now: number): void {
@@ -116,14 +137,14 @@ export class Router {
     this.#feedBack(now);
   }
 
-  #take(moves: readonly Move[], at: number): boolean {
+  #take(moves: readonly Move[], at: number, isStream = false): boolean {
     const plainest = moves.findLast(({ half }) => !half);
     if (plainest) {
       this.recent.delete(keyOf(plainest));
       this.recent.set(keyOf(plainest), plainest);
       if (this.recent.size > MOST_RECENT) this.recent.delete(this.recent.keys().next().value ?? '');
     }
-    if (this.#learning) {
+    if (this.#learning && !isStream) {
       for (const move of moves) this.#learning.learner.hear(move, at);
       this.#conclude(at);
       return true;

@@ -82,21 +82,20 @@ test('an input that does nothing says so', { tag: '@slow' }, async ({ page, edit
 
 test('shortcuts work on a Cyrillic layout, in the player too', async ({ page, editor }) => {
   const chord = (key, code) => page.dispatchEvent('body', 'keydown', { key, code, ctrlKey: true });
-  const isBlack = (note) =>
-    page.evaluate((name) => JSON.parse(sessionStorage[name] ?? '{}').blackout, `fieldwork/${note}`);
+  const isBlack = () => page.evaluate(() => JSON.parse(localStorage['fieldwork/master/blackout']));
   await editor.open(PAIR);
   await page.getByLabel('Title').fill('Другой');
   await page.keyboard.press('Enter');
   await chord('я', 'KeyZ');
   await expect(page.getByLabel('Title')).toHaveValue('Small');
   await chord('и', 'KeyB');
-  expect(await isBlack('master')).toBe(true);
+  expect(await isBlack()).toBe(true);
   await chord('и', 'KeyB');
   await editor.saved();
   await page.goto(`${editor.url}?play`);
   await page.locator('canvas').first().waitFor();
   await chord('и', 'KeyB');
-  expect(await isBlack('player-master')).toBe(true);
+  expect(await isBlack()).toBe(true);
 });
 
 test.describe('on a phone', () => {

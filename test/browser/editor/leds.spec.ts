@@ -1,12 +1,18 @@
 import { receiver } from '../../support/receiver';
 import { folder, listen } from '../../../src/host/server';
+import { fakeWled } from '../../support/wled';
 import { expect, small, test } from '.';
 
 function strip(params) {
   return small({
     orange: { type: 'generator/constant', at: [0, 0], params: { colour: '#ff8000' } },
     strip: { type: 'layout/strip', at: [0, 100], params: { count: 3 } },
-    leds: { type: 'output/leds', at: [250, 0], params, inputs: { source: 'orange.out', layout: 'strip.out' } },
+    leds: {
+      type: 'output/leds',
+      at: [250, 0],
+      params: { supply: 5, ...params },
+      inputs: { source: 'orange.out', layout: 'strip.out' },
+    },
   });
 }
 
@@ -65,7 +71,7 @@ test('the twin names an LED and lights it alone, and the wiring can be learned t
   await page.getByRole('button', { name: 'Learn wiring' }).click();
   for (const [offset, place] of [middle, right, left].entries()) {
     await receives(ddp, ...[0, 1, 2].map((pixel) => (pixel === offset ? lit : BLACK)));
-    await page.mouse.click(...place);
+    await page.mouse.dblclick(...place);
   }
   await receives(ddp, ORANGE, ORANGE, ORANGE);
   const { table } = (await editor.exported()).nodes.leds.params;
@@ -120,4 +126,86 @@ test('without the bridge, the node says how to start it, and the twin still shin
   await expect(editor.inspector).toContainText('fieldwork serve');
   expect((await editor.picture()).some((byte, at) => at % 4 === 0 && byte > 240)).toBe(true);
   await site.close();
+});
+
+test(
+  'arming LEDs that have no limit asks for the supply, and no frame passes it',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    const ddp = await receiver();
+    await editor.open(strip({ address: `127.0.0.1:${ddp.port}`, supply: 0 }));
+    const arm = async () => page.mouse.click(...(await editor.card('leds')).foot);
+    await arm();
+    await expect(page.getByRole('dialog')).toContainText('Nothing limits the current of 3 LEDs');
+    await page.keyboard.press('Escape');
+    await editor.settled();
+    expect(ddp.packets).toEqual([]);
+    await arm();
+    await expect(page.getByLabel('Amps')).toBeFocused();
+    await page.keyboard.type('0,04 A');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => ddp.packets.length).toBeGreaterThan(10);
+    expect(Math.max(...ddp.packets.map((packet) => packet[10]))).toBeLessThan(140);
+    expect((await editor.exported()).nodes.leds.params.supply).toBe(0.04);
+  },
+);
+
+test(
+  'asking a WLED sets the matrix and the universe in one undo step, and says what will dim it',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    const wled = await fakeWled();
+    const patch = strip({ protocol: 'artnet', address: `http://127.0.0.1:${wled.port}/`, white: 'last' });
+    patch.nodes.strip = { type: 'layout/matrix', at: [0, 100] };
+    await editor.open(patch);
+    await editor.select('leds');
+    await expect(page.getByLabel('Network')).toContainText('127.0.0.1');
+    expect(wled.asked).toEqual([]);
+    await page.getByRole('button', { name: 'Ask the controller' }).click();
+    await expect(page.getByRole('dialog', { name: 'Porch' })).toContainText('850 mA');
+    await page.keyboard.press('Escape');
+    const { nodes } = await editor.exported();
+    expect([nodes.strip.params, nodes.leds.params]).toMatchObject([
+      { columns: 8, rows: 4, serpentine: false },
+      { white: 'none', universe: 0 },
+    ]);
+    await page.getByRole('button', { name: 'Undo' }).click();
+    expect((await editor.exported()).nodes).toEqual(patch.nodes);
+    wled.close();
+  },
+);
+
+test(
+  'a layout that is dropped while the patch is paused is sent at once',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    const ddp = await armed(editor);
+    await page.getByRole('button', { name: 'Pause' }).click();
+    const dataTransfer = await page.evaluateHandle(() => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File(['x,y\n0,0\n1,1\n'], 'pair.csv'));
+      return transfer;
+    });
+    await page.dispatchEvent('.graph', 'drop', { dataTransfer, clientX: 100, clientY: 560 });
+    await receives(ddp, ORANGE, ORANGE);
+  },
+);
+
+test('a click in Learn wiring takes the LED that has the ring', { tag: '@slow' }, async ({ page, editor }) => {
+  const patch = strip({});
+  patch.nodes.strip.params.count = 60;
+  await editor.open(patch);
+  await editor.select('leds');
+  await page.getByRole('button', { name: 'Learn wiring' }).click();
+  const [, [x, y]] = await inTwin(page);
+  const ringed = [];
+  for (let step = 0; step < 20; step++) {
+    await page.mouse.move(x - 190 + 19.37 * step, y + 0.5);
+    await editor.settled();
+    ringed.push(/LED (\d+)/.exec(await page.locator('.twin small').textContent())[1]);
+    await page.mouse.down();
+    await page.mouse.up();
+  }
+  const rows = (await editor.exported()).nodes.leds.params.table.trim().split('\n').slice(1);
+  expect(rows.toSorted()).toEqual(ringed.map((led, offset) => `${led},0,${offset}`).toSorted());
 });

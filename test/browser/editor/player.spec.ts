@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
 import { PNG } from 'pngjs';
 import { folder, listen } from '../../../src/host/server';
@@ -26,7 +27,7 @@ test('the player boots into its patch with its camera, its LEDs and its last cue
     leds: {
       type: 'output/leds',
       at: [400, 200],
-      params: { address: `127.0.0.1:${ddp.port}` },
+      params: { address: `127.0.0.1:${ddp.port}`, supply: 5 },
       inputs: { source: 'wash.out', layout: 'one.out' },
     },
   };
@@ -100,4 +101,53 @@ test('an exported site plays, with its media, from a folder of any static host',
   await expect.poll(() => middle(page)).toEqual([32, 192, 64]);
   expect(missing).toEqual([]);
   await host.close();
+});
+
+test(
+  'an exported site tells visitors nothing of its controller, and says why it cannot play from a disk',
+  { tag: '@slow' },
+  async ({ page, editor, context }) => {
+    await editor.open(
+      small({
+        camera: { type: 'input/camera', at: [0, 0] },
+        one: { type: 'layout/strip', at: [0, 300] },
+        leds: {
+          type: 'output/leds',
+          at: [400, 200],
+          params: { protocol: 'wled', address: '127.0.0.1:9' },
+          inputs: { source: 'camera.out', layout: 'one.out' },
+        },
+      }),
+    );
+    const download = page.waitForEvent('download');
+    await editor.command('export as a site');
+    const files = unzipSync(readFileSync(await (await download).path()));
+    for (const [path, bytes] of Object.entries(files)) {
+      const file = test.info().outputPath(`site/${path}`);
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, bytes);
+    }
+    const linked = [
+      ...Buffer.from(files['index.html'])
+        .toString()
+        .matchAll(/(?:href|src)="(?:\.\/)?([^"]+)"/g),
+    ];
+    expect(linked.filter(([, path]) => !files[path])).toEqual([]);
+    const [host, visitor] = [await listen(folder(test.info().outputPath('site')), 0), await context.newPage()];
+    await visitor.goto(host.url);
+    await expect(visitor.locator('.prompts')).toContainText('Use camera');
+    await expect(visitor.locator('.prompts')).not.toContainText('127.0.0.1');
+    await visitor.goto(`${host.url}?outputs`);
+    await expect(visitor.locator('.prompts')).toContainText('Not sending to wled://127.0.0.1:9');
+    await visitor.goto(pathToFileURL(test.info().outputPath('site/index.html')).href);
+    await expect(visitor.locator('body')).toContainText('cannot play from a disk');
+    await host.close();
+  },
+);
+
+test('the player finds an example by its title', { tag: '@slow' }, async ({ page, editor }) => {
+  for (const title of ['Tumbling blocks', 'WLED matrix']) {
+    await page.goto(`${editor.url}?play=${title}`);
+    await expect(page).toHaveTitle(title);
+  }
 });

@@ -71,3 +71,42 @@ test('dragging the metasurface blends its presets, and a timed sequence imports'
   ).setFiles({ name: 'evening.txt', mimeType: 'text/plain', buffer: Buffer.from('look 2\r\n5\r\nLook 1\r\n7\r\n') });
   await expect(page.locator('.entry')).toHaveText([/look 2.*next after 5 s/, /Look 1.*next after 7 s/]);
 });
+
+test(
+  'cue keys work after a slider is touched, and the list’s boxes follow Undo',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    const cues = Object.fromEntries([1, 2, 3, 4, 5].map((order) => [`c${order}`, { order, key: String(order) }]));
+    await editor.open(
+      small(
+        {
+          noise: { type: 'generator/noise', at: [0, 0] },
+          screen: { type: 'output/screen', at: [300, 0], inputs: { source: 'noise.out' } },
+        },
+        { cues },
+      ),
+    );
+    await page.getByRole('tab', { name: 'Cues' }).click();
+    await page.getByLabel('Loop').check();
+    await page.getByRole('button', { name: 'Undo' }).click();
+    await expect(page.getByLabel('Loop')).not.toBeChecked();
+
+    const tempo = page.getByRole('slider', { name: 'Tempo' });
+    const isAt = (cue) => expect(page.locator('.transport-cues')).toContainText(`Cue ${cue} of`);
+    await tempo.click();
+    await page.keyboard.press('PageDown');
+    await isAt(1);
+    await tempo.press('3');
+    await isAt(3);
+    await page.getByRole('button', { name: 'Show mode' }).click();
+    await tempo.click();
+    await page.keyboard.press('5');
+    await isAt(5);
+    await expect(tempo).toHaveAttribute('aria-valuenow', '120');
+    await tempo.dblclick();
+    await page.keyboard.type('95\n');
+    await page.getByRole('button', { name: '1 live' }).click();
+    await page.getByRole('menuitem', { name: 'Store them in the patch' }).click();
+    expect((await editor.exported()).tempo).toEqual({ bpm: 95 });
+  },
+);

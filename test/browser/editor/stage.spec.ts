@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { folder, listen } from '../../../src/host/server';
 import { receiver } from '../../support/receiver';
@@ -10,7 +11,7 @@ const leds = (source, port) => ({
   leds: {
     type: 'output/leds',
     at: [400, 200],
-    params: { address: `127.0.0.1:${port}`, gamma: 1 },
+    params: { address: `127.0.0.1:${port}`, gamma: 1, supply: 5 },
     inputs: { source, layout: 'one.out' },
   },
 });
@@ -185,3 +186,48 @@ test('on a machine that is too slow, the meter gives the real rate and the costl
   await expect(page.getByRole('slider', { name: 'Roughness' })).toBeVisible();
   expect(Number(/(\d+) fps/.exec(await page.locator('.meter').textContent())[1])).toBeLessThan(27);
 });
+
+test(
+  'a snapshot is the frozen frame, without the venue’s mask, and removing that mask can be undone',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    const ramp = { type: 'generator/gradient', at: [0, 0], params: { angle: 90 } };
+    const tint = { type: 'colour/tint', at: [200, 0], inputs: { source: 'ramp.out' } };
+    await editor.open(small({ ramp, tint, screen: screen('tint.out') }));
+    const snapshot = async () => {
+      await page.getByRole('tab', { name: 'Output' }).click();
+      const download = page.waitForEvent('download');
+      await page.getByRole('button', { name: 'Snapshot' }).click();
+      return PNG.sync.read(readFileSync(await (await download).path())).data;
+    };
+    const plain = await snapshot();
+    const gap = async () =>
+      (await snapshot()).reduce((most, byte, at) => Math.max(most, Math.abs(byte - plain[at])), 0);
+    const changeBehindFreeze = async () => {
+      await page.getByRole('button', { name: 'Freeze' }).click();
+      await editor.settled();
+      await editor.select('ramp');
+      await page.keyboard.press('Delete');
+      await editor.settled();
+      expect(await gap()).toBeLessThanOrEqual(1);
+      await page.getByRole('button', { name: 'Freeze' }).click();
+      await editor.settled();
+      expect(await gap()).toBeGreaterThan(50);
+      await page.getByRole('button', { name: 'Undo' }).click();
+      await editor.settled();
+    };
+    await changeBehindFreeze();
+    const output = await openOutput(page);
+    await page.getByRole('button', { name: 'Add a mask' }).click();
+    const isMasked = (masked) => expect.poll(async () => (await reds(output, [0.9, 0.4]))[0] === 0).toBe(masked);
+    await isMasked(true);
+    expect(await gap()).toBeLessThanOrEqual(1);
+    await changeBehindFreeze();
+
+    await page.getByRole('tab', { name: 'Output' }).click();
+    await page.getByRole('button', { name: 'Remove mask' }).click();
+    await isMasked(false);
+    await page.locator('.toast').getByRole('button', { name: 'Undo' }).click();
+    await isMasked(true);
+  },
+);

@@ -18,10 +18,17 @@ const glide = (x, more = {}) => ({ glide: { node: 'pad', to: [x, 0] }, ...more }
 const song = defineValue({
   doc: 'Plays and seeks as a file does.',
   sink: true,
-  inputs: { position: number('Where a seek goes.', { default: 0 }), seek: trigger('Seeks.') },
+  inputs: {
+    position: number('Where a seek goes.', { default: 0 }),
+    seek: trigger('Seeks.'),
+    slip: number('How far it moves in a step.', { default: 1 / 60 }),
+    length: number('Where it loops.', { default: 1000 }),
+  },
   outputs: { position: output('number', 'Where it is.') },
   state: () => ({ at: 0 }),
-  value: ({ position, seek }, state) => ({ position: (state.at = seek.length > 0 ? position : state.at + 1 / 60) }),
+  value: ({ position, seek, slip, length }, state) => ({
+    position: (state.at = seek.length > 0 ? position : (state.at + slip) % length),
+  }),
 });
 
 function playing(...cues) {
@@ -123,7 +130,70 @@ test('the list keeps its place when the present cue is deleted', () => {
   expect(show.cues.current).toBe('c3');
 });
 
+test('a cue that still waits when a later one begins does not overwrite it', () => {
+  const { show, after } = playing({ preset: 'low', wait: 2 }, { preset: 'high' });
+  show.cues.go();
+  after(0.5);
+  show.cues.go();
+  expect(after(3)).toEqual([20, 1]);
+});
+
+test.each([false, true])('a number past the last cue does nothing (loop: %s)', (loop) => {
+  const { show, edit, after } = playing({}, {}, {});
+  edit((patch) => (patch.cueList.loop = loop));
+  for (const [from, to] of [
+    [1, 9],
+    [3, 4],
+  ]) {
+    show.cues.jump(from);
+    show.press('/jump', to);
+    expect(after(0.1) && show.cue).toBe(from);
+  }
+});
+
 describe('timestamps', () => {
+  test('a stall does not take the list back over cues that were fired by hand, and passes over none', () => {
+    const { show, set, run, scheduler, after } = playing({ at: 0.1 }, {}, { at: 1.5, preset: 'other' }, { at: 2 });
+    const stall = () => {
+      scheduler.frame(1.8);
+      set('song', { slip: 1.8 });
+      run();
+      set('song', { slip: 1 / 60 });
+      run(2);
+    };
+    after(0.5);
+    stall();
+    expect([show.cue, after(0.1)[1]]).toEqual([4, 3]);
+    show.cues.back();
+    stall();
+    expect(show.cue).toBe(3);
+  });
+
+  test('Go may run ahead of them, and they take over again once they have caught up', () => {
+    const { show, after } = playing({ at: 1 }, { at: 2 }, { at: 3 });
+    show.cues.go();
+    show.cues.go();
+    expect([1.5, 1, 1].map((seconds) => after(seconds) && show.cue)).toEqual([2, 2, 3]);
+  });
+
+  test('a run that resumes at a cue without one goes on following them', () => {
+    const { show, after } = playing({ at: 1 }, {});
+    show.resume(2);
+    expect([0.5, 1].map((seconds) => after(seconds) && show.cue)).toEqual([2, 1]);
+  });
+
+  test('a song that loops runs its cues again, until a later one is fired by hand', () => {
+    const { show, set, fire, after } = playing({ at: 0.2 }, { at: 1 }, {});
+    set('song', { length: 2 });
+    expect([1.5, 1].map((seconds) => after(seconds) && show.cue)).toEqual([2, 1]);
+    after(1);
+    show.cues.go();
+    expect([1, 1, 1, 1].map((seconds) => after(seconds) && show.cue)).toEqual([3, 3, 3, 3]);
+    set('song', { position: 0.5 });
+    fire('song', 'seek');
+    expect(after(0.1) && show.cue).toBe(1);
+  });
+
   test('a jump takes the file along, and fires its cue once', () => {
     const { show, run, after } = playing({ at: 1 }, { at: 30, fire: 'meter.event' }, { at: 32 });
     for (let rehearsal = 0; rehearsal < 2; rehearsal++) {

@@ -2,6 +2,7 @@
 import { toBuffer } from 'osc-min';
 import { vi, type TestContext } from 'vitest';
 import { WebSocket } from 'ws';
+import { Claims } from '../../../src/io/claims';
 import { OscHub } from '../../../src/io/osc/hub';
 import { bench } from './bridge';
 
@@ -82,7 +83,7 @@ export async function hubBench(context: TestContext, mapped = (_address: string,
   const armed = new Set<string>();
   const armingOf = () => ({ has: (url) => armed.has(url), set: (url, on) => armed[on ? 'add' : 'delete'](url) });
   const newHub = () => {
-    const hub = new OscHub(console, { mapped, armingOf });
+    const hub = new OscHub(console, { mapped, armingOf, claims: new Claims() });
     context.onTestFinished(() => {
       hub.listener?.close();
       for (const output of hub.outputs) output.dispose();

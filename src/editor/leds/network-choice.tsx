@@ -1,0 +1,35 @@
+// Which of this machine's networks multicast and "Find nodes" use.
+import { useSignal } from '@preact/signals';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { chooseNetwork, chosenNetwork } from '../../io/leds/bridge-sender';
+import { listNetworks } from '../../io/leds/questions';
+import type { Rig } from '../../io/leds/rig';
+import { attempt } from '../../io/stores';
+
+export function NetworkChoice({ rig }: { rig: Rig }): VNode {
+  const all = useSignal<{ name: string; address: string }[]>([]);
+  const chosen = useSignal(chosenNetwork() ?? '');
+  const read = (): void => void attempt(async () => (all.value = await listNetworks()));
+  useEffect(read, []);
+  const choose = (name: string): void => {
+    chooseNetwork((chosen.value = name) || undefined);
+    rig.reconnectMulticast();
+  };
+  return (
+    <select
+      aria-label="Network"
+      value={chosen.value}
+      onFocus={read}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      <option value="">The network that the system picks</option>
+      {chosen.value && !all.value.some(({ name }) => name === chosen.value) && <option>{chosen.value}</option>}
+      {all.value.map(({ name, address }) => (
+        <option key={address} value={name}>
+          {name}, {address}
+        </option>
+      ))}
+    </select>
+  );
+}

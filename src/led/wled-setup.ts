@@ -1,0 +1,55 @@
+// The parts of WLED's own description of itself that bear on what we send. Nothing else of it reaches the page.
+import * as v from 'valibot';
+
+const whole = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1_000_000));
+const short = v.pipe(v.string(), v.maxLength(64));
+
+/** From `/json/si`. */
+export const wledStatusSchema = v.object({
+  state: v.object({ on: v.boolean(), bri: whole, lor: v.optional(whole) }),
+  info: v.object({
+    ver: short,
+    name: short,
+    leds: v.object({
+      count: whole,
+      rgbw: v.optional(v.boolean()),
+      matrix: v.optional(v.object({ w: whole, h: whole })),
+    }),
+  }),
+});
+
+const panelSchema = v.object({ b: v.boolean(), r: v.boolean(), v: v.boolean(), s: v.boolean() });
+const busSchema = v.partial(v.object({ rgbwm: whole, maxpwr: whole }));
+
+/** From `/json/cfg`, which a PIN may lock. */
+export const wledConfigSchema = v.object({
+  hw: v.object({
+    led: v.partial(
+      v.object({
+        maxpwr: whole,
+        rgbwm: whole,
+        ins: v.array(busSchema),
+        matrix: v.object({ panels: v.array(panelSchema) }),
+      }),
+    ),
+  }),
+  light: v.partial(v.object({ 'scale-bri': whole, gc: v.object({ col: v.number() }) })),
+  if: v.object({
+    live: v.partial(
+      v.object({
+        port: whole,
+        mso: v.boolean(),
+        rlm: v.boolean(),
+        maxbri: v.boolean(),
+        'no-gc': v.boolean(),
+        timeout: whole,
+        offset: v.number(),
+        dmx: v.object({ uni: whole, addr: whole, mode: whole }),
+      }),
+    ),
+  }),
+});
+
+export const wledSetupSchema = v.object({ ...wledStatusSchema.entries, config: v.optional(wledConfigSchema) });
+
+export type WledSetup = v.InferOutput<typeof wledSetupSchema>;
