@@ -50,12 +50,9 @@ export function TwinPane({ desk, node, lightsOne }: Props): VNode {
   const click = ({ offsetX, offsetY, detail }: MouseEvent): void => {
     const [output, { led }] = [desk.outputOf(node), press.current];
     if (!output || Math.hypot(offsetX - press.current.offsetX, offsetY - press.current.offsetY) > SLOP_PIXELS) return;
-    if (learning)
-      return void (
-        led !== undefined &&
-        (detail < 2 || led !== answered.current) &&
-        desk.answer((answered.current = led))
-      );
+    if (detail > 1 && led === answered.current) return;
+    answered.current = learning ? led : undefined;
+    if (learning) return void (led !== undefined && desk.answer(led));
     if (!lightsOne) return;
     const pixel = led === undefined ? -1 : output.wiring.slots.indexOf(led);
     const alone = typeof output.test === 'object' ? output.test.pixel : undefined;

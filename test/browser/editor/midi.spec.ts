@@ -1,4 +1,4 @@
-import { expect, small, test } from '.';
+import { PAIR, expect, small, test } from '.';
 import { fakeMidi } from './midi-rig';
 
 const cc = (number, value) => [0xb0, number, value];
@@ -266,3 +266,19 @@ test('without Web MIDI the on-screen controller stands in, in show mode too', as
   await shows(page, 'rings.phase', 0);
   await shows(page, 'rings.centre.x', -1);
 });
+
+test(
+  'a slider says which way its fader has to move, until that picks it up',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    const midi = await fakeMidi(page);
+    const mappings = { fader: { target: '/master', device: 'Desk', kind: 'cc', channel: 1, number: 7 } };
+    await editor.open({ ...PAIR, mappings });
+    await midi.enable();
+    const master = page.getByRole('slider', { name: 'Master' }).first();
+    await midi.play([0xb0, 7, 20]);
+    await expect(master).toHaveAttribute('data-waits', 'up');
+    await midi.play([0xb0, 7, 127]);
+    await expect(master).not.toHaveAttribute('data-waits');
+  },
+);

@@ -1,4 +1,5 @@
 // The editor in a real room on loopback, under a certificate that was clicked through.
+import { X509Certificate } from 'node:crypto';
 import { Editor, PAIR, expect, small, test as base } from '.';
 import { readArchive } from '../../support/archive';
 import { TestRoom } from '../../support/room';
@@ -189,5 +190,19 @@ test(
     await join(ana, 'Flow');
     await press(ana.page, 'Remix');
     await expect(ana.page.getByRole('list', { name: 'Changes' })).toContainText(/Ebb.*Flow/);
+  },
+);
+
+test(
+  'a page whose sockets are refused says why, and offers the certificate without its key',
+  SLOW,
+  async ({ browser, room, guest }) => {
+    const context = await browser.newContext({ ignoreHTTPSErrors: true, serviceWorkers: 'block' });
+    await context.routeWebSocket(/./, (socket) => socket.close());
+    const { page } = await guest(context);
+    await press(page, 'Close');
+    await expect(page.locator('.toast')).toContainText('until it trusts the certificate');
+    const answer = await context.request.get(`https://127.0.0.1:${room.port}/fieldwork-room.crt`);
+    expect(await answer.body()).toEqual(new X509Certificate(room.ca).raw);
   },
 );

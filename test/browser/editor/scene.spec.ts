@@ -44,3 +44,19 @@ test('a dropped model shows at once, and the loader and Rapier are fetched only 
   await expect.poll(() => editor.change(black)).toBeGreaterThan(60);
   expect(heavy()).toEqual(['gltf', 'simulation']);
 });
+
+test('a model that is dropped while the patch is paused shows', { tag: '@slow' }, async ({ editor, page }) => {
+  await editor.open(small({ screen }));
+  await page.getByRole('button', { name: 'Pause' }).click();
+  const black = await editor.picture();
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], 'gem.gltf'));
+      return transfer;
+    },
+    readFileSync('help/media/gem.gltf', 'utf8'),
+  );
+  await page.dispatchEvent('.graph', 'drop', { dataTransfer, clientX: 100, clientY: 500 });
+  await expect.poll(() => editor.change(black)).toBeGreaterThan(3);
+});
