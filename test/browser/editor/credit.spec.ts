@@ -14,29 +14,33 @@ async function deleteNote(editor) {
   await editor.page.keyboard.press('Delete');
 }
 
-test('a deleted note leaves in no link or file, unless the parent is sent along', async ({ page, editor, browser }) => {
-  await editor.visitBlank();
-  await page.goto(editor.url + (await writeLink({ ...NOTED, author: 'Ada' })));
-  await deleteNote(editor);
-  expect(String(await editor.download())).not.toContain('door code');
-  expect(await sent(page)).not.toContain('door code');
-  const plain = await linkOf(page);
-  await page.getByLabel('Send its parent along').check();
-  await expect.poll(() => sent(page)).toContain('door code');
+test(
+  'a deleted note leaves in no link or file, unless the parent is sent along',
+  { tag: '@slow' },
+  async ({ page, editor, browser }) => {
+    await editor.visitBlank();
+    await page.goto(editor.url + (await writeLink({ ...NOTED, author: 'Ada' })));
+    await deleteNote(editor);
+    expect(String(await editor.download())).not.toContain('door code');
+    expect(await sent(page)).not.toContain('door code');
+    const plain = await linkOf(page);
+    await page.getByLabel('Send its parent along').check();
+    await expect.poll(() => sent(page)).toContain('door code');
 
-  const other = new Editor(await browser.newPage({ serviceWorkers: 'block' }), plain);
-  await other.visitBlank();
-  await press(other.page, 'Remix');
-  await expect(other.page.getByText('does not have its parent')).toBeVisible();
-  await press(other.page, 'Close');
-  await other.page.goto(await linkOf(page));
-  await press(other.page, 'Remix');
-  await expect(other.page.getByRole('list', { name: 'Changes' })).toHaveText('RemovedNote');
-  await press(other.page, 'Close');
-  // It does not travel on from there.
-  expect(await sent(other.page)).not.toContain('door code');
-  await other.page.close();
-});
+    const other = new Editor(await browser.newPage({ serviceWorkers: 'block' }), plain);
+    await other.visitBlank();
+    await press(other.page, 'Remix');
+    await expect(other.page.getByText('does not have its parent')).toBeVisible();
+    await press(other.page, 'Close');
+    await other.page.goto(await linkOf(page));
+    await press(other.page, 'Remix');
+    await expect(other.page.getByRole('list', { name: 'Changes' })).toHaveText('RemovedNote');
+    await press(other.page, 'Close');
+    // It does not travel on from there.
+    expect(await sent(other.page)).not.toContain('door code');
+    await other.page.close();
+  },
+);
 
 test(
   'your own link is yours without a name, and an earlier one says what it is',

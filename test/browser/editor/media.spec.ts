@@ -22,26 +22,26 @@ async function emptyBin(page) {
   await pick(page, 'Empty the bin', /for good/);
 }
 
-test('emptying the bin spares what another tab has open, and frees it once that has closed', async ({
-  page,
-  editor,
-  context,
-}) => {
-  await editor.open(PICTURED);
-  await choose(editor, 200);
-  const other = new Editor(await context.newPage(), editor.url);
-  await other.visit();
-  await page.bringToFront();
-  await press(page, 'Patches');
-  await pick(page, 'Actions for Small', 'Move to the bin');
-  await emptyBin(page);
-  await expect(page.getByRole('alert')).toContainText('open in another tab');
-  expect([(await storedKeys(page, 'patches')).length, (await storedKeys(page, 'assets')).length]).toEqual([1, 1]);
-  await other.page.close();
-  await emptyBin(page);
-  await expect(page.getByText('The bin is empty.')).toBeVisible();
-  expect(await storedKeys(page, 'assets')).toEqual([]);
-});
+test(
+  'emptying the bin spares what another tab has open, and frees it once that has closed',
+  { tag: '@slow' },
+  async ({ page, editor, context }) => {
+    await editor.open(PICTURED);
+    await choose(editor, 200);
+    const other = new Editor(await context.newPage(), editor.url);
+    await other.visit();
+    await page.bringToFront();
+    await press(page, 'Patches');
+    await pick(page, 'Actions for Small', 'Move to the bin');
+    await emptyBin(page);
+    await expect(page.getByRole('alert')).toContainText('open in another tab');
+    expect([(await storedKeys(page, 'patches')).length, (await storedKeys(page, 'assets')).length]).toEqual([1, 1]);
+    await other.page.close();
+    await emptyBin(page);
+    await expect(page.getByText('The bin is empty.')).toBeVisible();
+    expect(await storedKeys(page, 'assets')).toEqual([]);
+  },
+);
 
 test(
   'replaced media is freed once neither an undo nor a version can bring it back',

@@ -171,12 +171,12 @@ function walker(editor, browser, seed) {
   };
 }
 
-for (const [seed, rounds, tag] of [
-  [1, 1, []],
-  [2, 3, '@slow'],
-  [3, 3, '@slow'],
+for (const [seed, rounds] of [
+  [1, 1],
+  [2, 3],
+  [3, 3],
 ]) {
-  test(`what you see is what you keep, on a walk with seed ${seed}`, { tag }, async ({ editor, browser }) => {
+  test(`what you see is what you keep, on a walk with seed ${seed}`, { tag: '@slow' }, async ({ editor, browser }) => {
     test.slow();
     await editor.open(PIECE);
     const { shuffled, ...steps } = walker(editor, browser, seed);
