@@ -102,14 +102,14 @@ test.describe('on a phone', () => {
   test.use({ viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
 
   test('every button is large enough for a finger', { tag: '@slow' }, async ({ page, editor }) => {
+    // Found and measured in one step: a button that leaves the page in between would measure 0.
     const tooSmall = () =>
-      page
-        .locator('button:visible')
-        .evaluateAll((buttons) =>
-          buttons
-            .filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44)
-            .map((one) => one.ariaLabel ?? one.textContent),
-        );
+      page.evaluate(() =>
+        [...document.querySelectorAll('button')]
+          .filter((one) => one.checkVisibility({ visibilityProperty: true }))
+          .filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44)
+          .map((one) => one.ariaLabel ?? one.textContent),
+      );
     await page.addInitScript(() => (localStorage['fieldwork/open'] = '{"id":"1","template":"lesson-1"}'));
     await page.goto(editor.url);
     await page.getByRole('button', { name: 'Mutate' }).waitFor();
