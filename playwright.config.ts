@@ -1,6 +1,6 @@
 // Browser tests. Each worker serves what it needs on a free port of its own.
 import { defineConfig } from '@playwright/test';
-import { launchOptions } from './src/host/browser';
+import { launchOptions } from './src/core/host/browser';
 
 const launch = launchOptions();
 

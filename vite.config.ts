@@ -5,7 +5,7 @@ import { litegraphCore } from './scripts/litegraph-core.ts';
 import { offlineFiles } from './scripts/offline-files.ts';
 import { siteFiles } from './scripts/site-files.ts';
 import { threeSource } from './scripts/three-source.ts';
-import { POLICY } from './src/host/policy.ts';
+import { POLICY } from './src/core/host/policy.ts';
 
 export default defineConfig({
   base: './',
@@ -22,7 +22,7 @@ export default defineConfig({
     siteFiles(),
     offlineFiles(),
     VitePWA({
-      // src/io/offline.ts registers the worker, and decides when a new one takes over.
+      // src/core/browser/offline.ts registers the worker, and decides when a new one takes over.
       injectRegister: false,
       includeManifestIcons: false,
       manifest: {

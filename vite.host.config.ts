@@ -4,7 +4,7 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   publicDir: false,
   build: {
-    ssr: 'src/host/cli.ts',
+    ssr: 'src/apps/cli/main.ts',
     outDir: 'dist/host',
     target: 'node20',
     // Every chunk stands beside the entry, since they find the pages by a relative path.

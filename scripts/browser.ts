@@ -1,7 +1,7 @@
 // Makes sure that there is a browser to test with: one already here, else Playwright's, else the system's package.
 import { spawnSync } from 'node:child_process';
-import { findBrowser, launchBrowser } from '../src/host/browser';
-import { messageOf } from '../src/patch/refusal';
+import { findBrowser, launchBrowser } from '../src/core/host/browser';
+import { messageOf } from '../src/core/patch/refusal';
 
 const sudo = process.getuid?.() === 0 ? '' : 'sudo ';
 const INSTALLERS = [

@@ -2,7 +2,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plugin } from 'vite';
-import type { OfflineFiles } from '../src/io/offline.ts';
+import type { OfflineFiles } from '../src/core/browser/offline.ts';
 
 const PHYSICS = /^assets\/simulation-/;
 const ROOM = /^assets\/room-/;
@@ -16,7 +16,7 @@ export function offlineFiles(): Plugin {
       );
       const editor = new Set(
         [...chunks.values()].flatMap(({ fileName, moduleIds }) =>
-          moduleIds.some((id) => id.endsWith('/src/main.ts')) ? fileName : [],
+          moduleIds.some((id) => id.endsWith('/src/apps/editor/main.ts')) ? fileName : [],
         ),
       );
       for (const name of editor) {

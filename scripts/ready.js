@@ -11,7 +11,6 @@ const SOURCES = [
   'shaders',
   'patches',
   'public',
-  'help',
   'scripts',
   ...readdirSync(ROOT).filter((name) => name.endsWith('.html')),
   'package-lock.json',

@@ -3,15 +3,15 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { THUMBNAIL } from '../src/editor/library/thumbnail-size';
-import { launchBrowser } from '../src/host/browser';
+import { THUMBNAIL } from '../src/features/library/ui/thumbnail-size';
+import { launchBrowser } from '../src/core/host/browser';
 
 /** Long enough for particles and trails to have spread. */
 const FRAMES = '200';
 /** For those that take longer to reach their best. */
 const LATER: Record<string, string> = { garden: '3420', 'flock-in-sculpture': '2100' };
 
-const pathOf = (name: string): string => `src/editor/library/thumbnails/${name}.webp`;
+const pathOf = (name: string): string => `src/features/library/ui/thumbnails/${name}.webp`;
 const examples = readdirSync('patches').flatMap((file) => (file.endsWith('.json') ? basename(file, '.json') : []));
 const named = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), 'fieldwork-'));

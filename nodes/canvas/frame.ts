@@ -1,4 +1,4 @@
-import { colour, defineProcess, number } from '../../src/node';
+import { colour, defineProcess, number } from '../../src/core/node';
 
 const side = { min: 60, max: 100_000, slider: [160, 1600], integer: true, rate: 'uniform' } as const;
 

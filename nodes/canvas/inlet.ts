@@ -1,4 +1,4 @@
-import { defineProcess, output } from '../../src/node';
+import { defineProcess, output } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Inside a subpatch, makes whatever it is wired to an input of that subpatch. Its label names the input.',

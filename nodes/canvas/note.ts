@@ -1,4 +1,4 @@
-import { defineProcess, text } from '../../src/node';
+import { defineProcess, text } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Words on the canvas, for whoever opens the patch next.',

@@ -1,4 +1,4 @@
-import { anything, defineProcess } from '../../src/node';
+import { anything, defineProcess } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Inside a subpatch, makes whatever is wired to it an output of that subpatch. Its label names the output.',

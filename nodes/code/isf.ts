@@ -1,5 +1,5 @@
-import { readShader } from '../../src/glsl/isf/shader';
-import { defineWritten, source } from '../../src/glsl/written';
+import { readShader } from '../../src/features/code/isf/shader';
+import { defineWritten, source } from '../../src/features/code/define';
 
 const START = `/*{
   "ISFVSN": "2",

@@ -1,5 +1,5 @@
 import blendGlsl from '../../shaders/blend.glsl?raw';
-import { choice, defineField, field, number } from '../../src/node';
+import { choice, defineField, field, number } from '../../src/core/node';
 
 /** Lays the layer over the base, with the colour `both` where they overlap (W3C Compositing and Blending). */
 function over(both: string): string {

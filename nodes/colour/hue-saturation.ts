@@ -1,4 +1,4 @@
-import { angle, defineField, field, number } from '../../src/node';
+import { angle, defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Turns colours around the colour wheel, and makes them richer or greyer.',

@@ -1,4 +1,4 @@
-import { defineField, field, number } from '../../src/node';
+import { defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Turns a field into its negative.',

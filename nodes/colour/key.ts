@@ -1,5 +1,5 @@
 import above from '../../shaders/above.glsl?raw';
-import { choice, colour, defineField, field, number, toggle } from '../../src/node';
+import { choice, colour, defineField, field, number, toggle } from '../../src/core/node';
 
 const CHROMA = `
 // A colour without its brightness, so that a shadow on a backdrop stays near the backdrop.

@@ -1,4 +1,4 @@
-import { defineField, field, number } from '../../src/node';
+import { defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Stretches the tones between a black point and a white point, and clips the rest.',

@@ -1,5 +1,5 @@
 import arithmetic from '../../shaders/arithmetic.glsl?raw';
-import { choice, defineField, field, number } from '../../src/node';
+import { choice, defineField, field, number } from '../../src/core/node';
 
 const OF_TWO = {
   add: 'a + b',

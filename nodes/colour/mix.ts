@@ -1,4 +1,4 @@
-import { defineField, field, number } from '../../src/node';
+import { defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Fades from one field to another. With a field in the amount, it is a mask.',

@@ -1,4 +1,4 @@
-import { defineField, number } from '../../src/node';
+import { defineField, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Makes one field from four numbers or grey fields, a channel each.',

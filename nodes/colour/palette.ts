@@ -1,5 +1,5 @@
 import rampGlsl from '../../shaders/ramp.glsl?raw';
-import { choice, colour, count, defineField, field, float, number, parseColour, vec } from '../../src/node';
+import { choice, colour, count, defineField, field, float, number, parseColour, vec } from '../../src/core/node';
 
 /** Where a preset's colours lie. They crowd the ends (Chebyshev's spacing), so one curve through all does not ripple. */
 const STOPS = [0, 0.067, 0.25, 0.5, 0.75, 0.933, 1];

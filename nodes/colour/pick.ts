@@ -1,4 +1,4 @@
-import { choice, defineField, field } from '../../src/node';
+import { choice, defineField, field } from '../../src/core/node';
 
 const RANGE = `
   float most = max(rgb.r, max(rgb.g, rgb.b));

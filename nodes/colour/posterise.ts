@@ -1,4 +1,4 @@
-import { defineField, field, number } from '../../src/node';
+import { defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Reduces red, green and blue to a few flat tones each.',

@@ -1,4 +1,4 @@
-import { count, defineField, field, float, number, wrap } from '../../src/node';
+import { count, defineField, field, float, number, wrap } from '../../src/core/node';
 
 function branch(place: number): ReturnType<typeof field> {
   return field(`What shows at index ${place}.`, {

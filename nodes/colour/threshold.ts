@@ -1,5 +1,5 @@
 import above from '../../shaders/above.glsl?raw';
-import { choice, defineField, field, number } from '../../src/node';
+import { choice, defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Makes what is brighter than a level white, and the rest black.',

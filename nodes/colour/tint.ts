@@ -1,4 +1,4 @@
-import { colour, defineField, field, number } from '../../src/node';
+import { colour, defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Multiplies a field by a colour, as a gel colours a lamp.',

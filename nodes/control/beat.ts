@@ -1,4 +1,4 @@
-import { NO_EVENTS, defineValue, number, output, wrap } from '../../src/node';
+import { NO_EVENTS, defineValue, number, output, wrap } from '../../src/core/node';
 
 export default defineValue({
   doc: 'The tempo, as phases and triggers for each beat and each bar.',

@@ -1,4 +1,4 @@
-import { NO_EVENTS, defineValue, number, output, trigger } from '../../src/node';
+import { NO_EVENTS, defineValue, number, output, trigger } from '../../src/core/node';
 
 export default defineValue({
   doc: 'Lets the graph run the cue list, and tells it which cue is on.',

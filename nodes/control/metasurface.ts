@@ -1,4 +1,4 @@
-import { defineValue, number, output } from '../../src/node';
+import { defineValue, number, output } from '../../src/core/node';
 
 const along = (doc: string): ReturnType<typeof number> => number(doc, { default: 0, min: -1, max: 1 });
 

@@ -1,5 +1,5 @@
-import { choice, defineProcess, number, output, text, toggle } from '../../src/node';
-import { MIDI_KINDS, MIDI_KIND_NAMES, type MidiLine } from '../../src/node/midi';
+import { choice, defineProcess, number, output, text, toggle } from '../../src/core/node';
+import { MIDI_KINDS, MIDI_KIND_NAMES, type MidiLine } from '../../src/features/midi/messages';
 
 const NUMBERED = { message: ['cc', 'note', '14-bit cc', 'nrpn', 'key aftertouch', 'program'] };
 

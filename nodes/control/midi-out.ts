@@ -1,5 +1,5 @@
-import { STEP_SECONDS, choice, defineProcess, number, text, trigger } from '../../src/node';
-import { MIDI_KINDS, MIDI_KIND_NAMES, topOf, type MidiMessage } from '../../src/node/midi';
+import { STEP_SECONDS, choice, defineProcess, number, text, trigger } from '../../src/core/node';
+import { MIDI_KINDS, MIDI_KIND_NAMES, topOf, type MidiMessage } from '../../src/features/midi/messages';
 
 const NOTES = { message: ['note'] };
 

@@ -1,5 +1,5 @@
-import { defineProcess, number, output, text } from '../../src/node';
-import { oscAddressFault } from '../../src/node/osc';
+import { defineProcess, number, output, text } from '../../src/core/node';
+import { oscAddressFault } from '../../src/features/osc/devices';
 
 export default defineProcess({
   doc: 'Gives the values and events that arrive at an OSC address.',

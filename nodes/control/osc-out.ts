@@ -1,5 +1,5 @@
-import { STEP_SECONDS, choice, colour, defineProcess, number, text, trigger, vector } from '../../src/node';
-import { oscAddressFault } from '../../src/node/osc';
+import { STEP_SECONDS, choice, colour, defineProcess, number, text, trigger, vector } from '../../src/core/node';
+import { oscAddressFault } from '../../src/features/osc/devices';
 
 const MOST_EVENTS_A_STEP = 8;
 const wired = { rate: 'uniform', socket: true } as const;

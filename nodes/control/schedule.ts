@@ -1,5 +1,5 @@
-import { STEP_SECONDS, clamp, defineValue, number, output, text } from '../../src/node';
-import { isOpen, readHours, type Span } from '../../src/node/opening-hours';
+import { STEP_SECONDS, clamp, defineValue, number, output, text } from '../../src/core/node';
+import { isOpen, readHours, type Span } from '../../src/features/schedule/opening-hours';
 
 function spansOf(hours: string): Span[] | string {
   try {

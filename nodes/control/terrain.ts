@@ -1,4 +1,4 @@
-import { colour, defineProcess, eased, field, number, output, vector, type Vector } from '../../src/node';
+import { colour, defineProcess, eased, field, number, output, vector, type Vector } from '../../src/core/node';
 
 const NUMBERS = Array.from({ length: 32 }, (_, index) => index + 1);
 type Inputs = Readonly<Record<string, unknown>>;

@@ -1,4 +1,4 @@
-import { clamp, defineRule, number, points, vector } from '../../src/node';
+import { clamp, defineRule, number, points, vector } from '../../src/core/node';
 
 /** Every point feels every attractor, so their number is bounded. */
 const MOST = 64;

@@ -1,5 +1,5 @@
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, choice, defineRule, number, vector, type InputGlsl } from '../../src/node';
+import { angle, choice, defineRule, number, vector, type InputGlsl } from '../../src/core/node';
 
 const plane = { only: { shape: ['plane'] } };
 

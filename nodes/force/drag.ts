@@ -1,4 +1,4 @@
-import { defineRule, number, vector } from '../../src/node';
+import { defineRule, number, vector } from '../../src/core/node';
 
 export default defineRule({
   doc: 'Slows points to the speed of the air around them.',

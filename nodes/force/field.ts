@@ -1,4 +1,4 @@
-import { choice, defineRule, field, number, vector, type InputGlsl } from '../../src/node';
+import { choice, defineRule, field, number, vector, type InputGlsl } from '../../src/core/node';
 
 const ports = {
   source: field('The field that drives them.'),

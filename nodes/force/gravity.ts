@@ -1,5 +1,5 @@
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, defineRule, number } from '../../src/node';
+import { angle, defineRule, number } from '../../src/core/node';
 
 export default defineRule({
   doc: 'Pulls points one way, the same everywhere.',

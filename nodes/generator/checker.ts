@@ -1,6 +1,6 @@
 import geometry from '../../shaders/geometry.glsl?raw';
 import waves from '../../shaders/waves.glsl?raw';
-import { angle, colour, defineField, motion, number, vector } from '../../src/node';
+import { angle, colour, defineField, motion, number, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'A chessboard: squares on a screen, cubes in space.',

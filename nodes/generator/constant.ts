@@ -1,4 +1,4 @@
-import { colour, defineField } from '../../src/node';
+import { colour, defineField } from '../../src/core/node';
 
 export default defineField({
   doc: 'One colour everywhere.',

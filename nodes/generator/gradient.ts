@@ -1,6 +1,6 @@
 import geometry from '../../shaders/geometry.glsl?raw';
 import waves from '../../shaders/waves.glsl?raw';
-import { angle, choice, colour, defineField, motion, number, vector } from '../../src/node';
+import { angle, choice, colour, defineField, motion, number, vector } from '../../src/core/node';
 
 /** How far a position `q`, measured in lengths from the centre, is along the fade. */
 const PROGRESS = {

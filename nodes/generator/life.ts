@@ -12,7 +12,7 @@ import {
   reset,
   seedOf,
   toggle,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const CELL = 'ivec2(gl_FragCoord.xy)';
 

@@ -1,5 +1,5 @@
 import noise from '../../shaders/noise.glsl?raw';
-import { choice, count, defineField, float, motion, number } from '../../src/node';
+import { choice, count, defineField, float, motion, number } from '../../src/core/node';
 
 /** The cycles after which it repeats. */
 const PERIOD = 64;

@@ -1,6 +1,6 @@
 import geometry from '../../shaders/geometry.glsl?raw';
 import waves from '../../shaders/waves.glsl?raw';
-import { angle, choice, defineField, motion, number } from '../../src/node';
+import { angle, choice, defineField, motion, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Travelling bands of colour.',

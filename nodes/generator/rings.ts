@@ -1,5 +1,5 @@
 import waves from '../../shaders/waves.glsl?raw';
-import { choice, colour, defineField, motion, number, vector } from '../../src/node';
+import { choice, colour, defineField, motion, number, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'Ripples that spread from a point: rings on a screen, shells in space.',

@@ -1,6 +1,6 @@
 import geometry from '../../shaders/geometry.glsl?raw';
 import shapes from '../../shaders/shapes.glsl?raw';
-import { angle, choice, colour, defineField, motion, number, vector } from '../../src/node';
+import { angle, choice, colour, defineField, motion, number, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'A solid shape, which the screen cuts through: given a speed, round ones pulse and the others spin.',

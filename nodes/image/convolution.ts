@@ -15,7 +15,7 @@ import {
   vec,
   type BufferGlsl,
   type BufferSpec,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const BUFFERS = ['held', 'first', 'second', 'narrow', 'broad', 'filtered'] as const;
 type Buffer = (typeof BUFFERS)[number];

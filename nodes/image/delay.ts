@@ -11,7 +11,7 @@ import {
   reset,
   resolution,
   stageBuffer,
-} from '../../src/node';
+} from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Shows a picture as it was a moment ago. With a field in the delay, each place shows a different moment.',

@@ -1,4 +1,4 @@
-import { count, defineProcess, edges, field, number, output, resolution, stageBuffer } from '../../src/node';
+import { count, defineProcess, edges, field, number, output, resolution, stageBuffer } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Shows what is moving: bright where the picture has just changed, and black where it is still.',

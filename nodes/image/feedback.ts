@@ -9,7 +9,7 @@ import {
   resolution,
   stageBuffer,
   vector,
-} from '../../src/node';
+} from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Gives what it was fed one step ago, faded and moved, so that a picture can loop back into itself.',

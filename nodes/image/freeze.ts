@@ -1,4 +1,4 @@
-import { defineProcess, edges, field, output, resolution, stageBuffer, toggle, trigger } from '../../src/node';
+import { defineProcess, edges, field, output, resolution, stageBuffer, toggle, trigger } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Holds a picture still, and takes a new one on a trigger.',

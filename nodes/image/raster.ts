@@ -1,4 +1,4 @@
-import { choice, defineProcess, edges, field, output, resolution, stageBuffer } from '../../src/node';
+import { choice, defineProcess, edges, field, output, resolution, stageBuffer } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Holds a field as a flat picture of the stage, so that sampling it many times costs little.',

@@ -1,4 +1,4 @@
-import { choice, defineProcess, fit, fitted, output, time, toggle } from '../../src/node';
+import { choice, defineProcess, fit, fitted, output, time, toggle } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'A live camera. Until you choose one, a moving figure stands in for it.',

@@ -1,4 +1,4 @@
-import { asset, defineProcess, fit, fitted, output, type Notice } from '../../src/node';
+import { asset, defineProcess, fit, fitted, output, type Notice } from '../../src/core/node';
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose an image file.' };
 

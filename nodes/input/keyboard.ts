@@ -1,4 +1,4 @@
-import { defineProcess, output, reset, text } from '../../src/node';
+import { defineProcess, output, reset, text } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'One key of the computer’s keyboard, as a button and as a switch.',

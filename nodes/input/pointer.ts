@@ -1,4 +1,4 @@
-import { defineProcess, output } from '../../src/node';
+import { defineProcess, output } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Where the mouse, a pen or a finger is on the picture, and whether it is pressing.',

@@ -1,4 +1,4 @@
-import { defineProcess, fit, fitted, output } from '../../src/node';
+import { defineProcess, fit, fitted, output } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'A live picture of a screen, a window or a browser tab that you choose to share.',

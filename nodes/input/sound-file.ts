@@ -1,5 +1,5 @@
-import { asset, defineProcess, number, output, time, toggle, trigger, wrap, type Notice } from '../../src/node';
-import { HEARD, HEARD_BODIES, LISTENING, LONGEST_SOUND_MINUTES } from '../../src/node/sound';
+import { asset, defineProcess, number, output, time, toggle, trigger, wrap, type Notice } from '../../src/core/node';
+import { HEARD, HEARD_BODIES, LISTENING, LONGEST_SOUND_MINUTES } from '../../src/features/sound/devices';
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose a sound file.' };
 /** Sixtieths do not add up exactly, and the end must not come a step late for that. */

@@ -1,5 +1,5 @@
-import { defineProcess, number, time } from '../../src/node';
-import { HEARD, HEARD_BODIES, LISTENING } from '../../src/node/sound';
+import { defineProcess, number, time } from '../../src/core/node';
+import { HEARD, HEARD_BODIES, LISTENING } from '../../src/features/sound/devices';
 
 export default defineProcess({
   doc: 'Listens to a microphone or a line input, and never plays it. Until you choose one, a silent beat stands in.',

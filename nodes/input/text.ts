@@ -1,4 +1,4 @@
-import { choice, colour, defineProcess, number, output, text, toggle, vector } from '../../src/node';
+import { choice, colour, defineProcess, number, output, text, toggle, vector } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Lettering on a transparent ground.',

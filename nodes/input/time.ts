@@ -1,4 +1,4 @@
-import { defineValue, number, output, reset, time, wrap } from '../../src/node';
+import { defineValue, number, output, reset, time, wrap } from '../../src/core/node';
 
 export default defineValue({
   doc: 'Seconds that you can speed up, reverse, shift, loop and restart. Wire it to the time of any moving node.',

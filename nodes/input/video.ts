@@ -13,7 +13,7 @@ import {
   trigger,
   wrap,
   type Notice,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose a video file.' };
 /** A scrub stops this far before the end, so that a loop shows its last frame there rather than its first. */

@@ -1,5 +1,5 @@
-import { UPS, type Up } from '../../src/led/read/up';
-import { NO_LEDS, asset, choice, defineProcess, output, type Layout } from '../../src/node';
+import { UPS, type Up } from '../../src/features/leds/layouts/read/up';
+import { NO_LEDS, asset, choice, defineProcess, output, type Layout } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'LEDs from a file: CSV or text, Pixelblaze, OPC, a WLED ledmap, an xLights custom model, OBJ or PLY.',
@@ -11,7 +11,7 @@ export default defineProcess({
   outputs: { out: output('layout', 'The LEDs, upright and fitted into the cube from -1 to 1.') },
   create: ({ devices }) => {
     const source = devices.file(async (bytes, name) => {
-      const { readLayout, upright } = await import('../../src/led/read');
+      const { readLayout, upright } = await import('../../src/features/leds/layouts/read');
       const read = readLayout(bytes, name);
       const stood = new Map<Up, Layout>();
       const standing = (up: Up): Layout => stood.get(up) ?? (stood.set(up, upright(read, up)).get(up) as Layout);

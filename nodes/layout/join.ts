@@ -1,5 +1,5 @@
-import { layoutOf, positionOf } from '../../src/led/layout';
-import { defineLayout, layout } from '../../src/node';
+import { layoutOf, positionOf } from '../../src/features/leds/layouts/layout';
+import { defineLayout, layout } from '../../src/core/node';
 
 export default defineLayout({
   doc: 'Two layouts on one wire, the second after the first.',

@@ -1,5 +1,5 @@
-import { fitCube, layoutOf } from '../../src/led/layout';
-import { choice, count, defineLayout, toggle } from '../../src/node';
+import { fitCube, layoutOf } from '../../src/features/leds/layouts/layout';
+import { choice, count, defineLayout, toggle } from '../../src/core/node';
 
 export default defineLayout({
   doc: 'A flat panel of LEDs.',

@@ -1,5 +1,5 @@
-import { MOST_LEDS, layoutOf } from '../../src/led/layout';
-import { count, defineLayout, toggle } from '../../src/node';
+import { MOST_LEDS, layoutOf } from '../../src/features/leds/layouts/layout';
+import { count, defineLayout, toggle } from '../../src/core/node';
 
 export default defineLayout({
   doc: 'LEDs around a circle, starting at the top.',

@@ -1,5 +1,5 @@
-import { MOST_LEDS, layoutOf } from '../../src/led/layout';
-import { count, defineLayout } from '../../src/node';
+import { MOST_LEDS, layoutOf } from '../../src/features/leds/layouts/layout';
+import { count, defineLayout } from '../../src/core/node';
 
 export default defineLayout({
   doc: 'LEDs in a line, from left to right.',

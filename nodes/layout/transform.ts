@@ -1,5 +1,5 @@
-import { fitCube, moved } from '../../src/led/layout';
-import { defineLayout, layout, number, toggle, vector } from '../../src/node';
+import { fitCube, moved } from '../../src/features/leds/layouts/layout';
+import { defineLayout, layout, number, toggle, vector } from '../../src/core/node';
 
 function turned(a: number, b: number, degrees: number): [number, number] {
   const [cosine, sine] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];

@@ -1,4 +1,4 @@
-import { defineValue, output, toggle } from '../../src/node';
+import { defineValue, output, toggle } from '../../src/core/node';
 
 export default defineValue({
   doc: 'Is on while both of its inputs are.',

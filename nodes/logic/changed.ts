@@ -1,4 +1,4 @@
-import { NO_EVENTS, defineValue, number, output } from '../../src/node';
+import { NO_EVENTS, defineValue, number, output } from '../../src/core/node';
 
 export default defineValue({
   doc: 'Fires when a number changes.',

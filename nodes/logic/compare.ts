@@ -1,4 +1,4 @@
-import { NO_EVENTS, choice, defineValue, number, output } from '../../src/node';
+import { NO_EVENTS, choice, defineValue, number, output } from '../../src/core/node';
 
 /** Each is given how far `a` lies above `b`, and how much it may be out by. */
 const TESTS = {

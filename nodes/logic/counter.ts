@@ -1,4 +1,4 @@
-import { NO_EVENTS, choice, clamp, defineValue, number, output, reset, trigger, wrap } from '../../src/node';
+import { NO_EVENTS, choice, clamp, defineValue, number, output, reset, trigger, wrap } from '../../src/core/node';
 
 export default defineValue({
   doc: 'Counts triggers, up and down from zero. Wrapping at a length of 2, it is a switch that each trigger flips.',

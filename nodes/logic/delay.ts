@@ -1,4 +1,4 @@
-import { STEP_SECONDS, defineProcess, number, output, reset, time, trigger, type Notice } from '../../src/node';
+import { STEP_SECONDS, defineProcess, number, output, reset, time, trigger, type Notice } from '../../src/core/node';
 
 const LONGEST_SECONDS = 60;
 const MOST_VALUES = Math.round(LONGEST_SECONDS / STEP_SECONDS) + 1;

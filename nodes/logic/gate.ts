@@ -1,4 +1,4 @@
-import { NO_EVENTS, choice, defineValue, number, output, toggle, trigger } from '../../src/node';
+import { NO_EVENTS, choice, defineValue, number, output, toggle, trigger } from '../../src/core/node';
 
 export default defineValue({
   doc: 'Lets triggers and a number through while it is open.',

@@ -1,4 +1,4 @@
-import { defineValue, number, output, toggle, trigger } from '../../src/node';
+import { defineValue, number, output, toggle, trigger } from '../../src/core/node';
 
 export default defineValue({
   doc: 'Takes a number on a trigger, and keeps it until the next.',

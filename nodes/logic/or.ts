@@ -1,4 +1,4 @@
-import { defineValue, output, toggle, trigger } from '../../src/node';
+import { defineValue, output, toggle, trigger } from '../../src/core/node';
 
 export default defineValue({
   doc: 'Is on while either of its inputs is. It also merges two triggers into one wire.',

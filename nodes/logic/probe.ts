@@ -1,5 +1,5 @@
-import { defineProcess, field, output, points, vec, vector, type Colour, type Vector } from '../../src/node';
-import { toColour, toNumber } from '../../src/node/values';
+import { defineProcess, field, output, points, vec, vector, type Colour, type Vector } from '../../src/core/node';
+import { toColour, toNumber } from '../../src/core/node/values';
 
 /** The points are shared out among the square of this many sums. Each sum takes two pixels, side by side. */
 const SIDE = 32;

@@ -1,4 +1,4 @@
-import { STEP_SECONDS, colour, defineProcess, float, number, output, reset } from '../../src/node';
+import { STEP_SECONDS, colour, defineProcess, float, number, output, reset } from '../../src/core/node';
 
 const COLUMNS = 512;
 /** A place is tested against the line for this many columns on either side. */

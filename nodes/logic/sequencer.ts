@@ -1,5 +1,5 @@
-import { choice, defineValue, output, reset, text, trigger } from '../../src/node';
-import { parseSteps } from '../../src/node/steps-text';
+import { choice, defineValue, output, reset, text, trigger } from '../../src/core/node';
+import { parseSteps } from '../../src/core/node/steps-text';
 
 interface Sequence {
   typed?: string;

@@ -1,4 +1,4 @@
-import { choice, defineValue, number, output, time, toggle, trigger } from '../../src/node';
+import { choice, defineValue, number, output, time, toggle, trigger } from '../../src/core/node';
 
 /** Sixtieths do not add up exactly, and an end must not come a step late for that. */
 const ROUNDING = 1e-9;

@@ -9,7 +9,7 @@ import {
   wrap,
   type InputGlsl,
   type InputValues,
-} from '../../src/node';
+} from '../../src/core/node';
 
 /** Large enough for the largest population. */
 const [SIDE, BLOCK] = [304, 16];

@@ -1,5 +1,5 @@
-import { boundsOf, moved } from '../../src/led/layout';
-import { wire } from '../../src/led/wiring';
+import { boundsOf, moved } from '../../src/features/leds/layouts/layout';
+import { wire } from '../../src/features/leds/wiring';
 import {
   NO_LEDS,
   choice,
@@ -16,7 +16,7 @@ import {
   type Layout,
   type Picture,
   type Size,
-} from '../../src/node';
+} from '../../src/core/node';
 
 /** The LEDs lie in rows of this many on the GPU. */
 const ROW = 512;

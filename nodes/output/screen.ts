@@ -1,4 +1,4 @@
-import { SCREEN, defineProcess, field } from '../../src/node';
+import { SCREEN, defineProcess, field } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Shows a field on the plane z = 0, over black.',

@@ -21,7 +21,7 @@ import {
   vector,
   type BufferGlsl,
   type InputGlsl,
-} from '../../src/node';
+} from '../../src/core/node';
 
 /** It has reached a destination that is this near. */
 const ARRIVED = 0.05;

@@ -20,7 +20,7 @@ import {
   type BufferGlsl,
   type BufferSpec,
   type InputGlsl,
-} from '../../src/node';
+} from '../../src/core/node';
 
 /** How many boids one cell of the grid lists. Of more, it lists others in each step. */
 const SEATS = 8;

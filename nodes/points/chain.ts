@@ -18,7 +18,7 @@ import {
   vector,
   type BufferGlsl,
   type InputGlsl,
-} from '../../src/node';
+} from '../../src/core/node';
 
 /** The points that lie along each link. */
 const BEADS = 8;

@@ -13,7 +13,7 @@ import {
   toggle,
   type InputGlsl,
   type Once,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const share = { default: 0, min: 0, max: 1 };
 const light = { mode: ['light'] };

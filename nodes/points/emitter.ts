@@ -20,7 +20,7 @@ import {
   type BufferGlsl,
   type InputGlsl,
   type InputValues,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const uniform = { rate: 'uniform' } as const;
 const share = { min: 0, max: 1, ...uniform };

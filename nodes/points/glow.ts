@@ -11,7 +11,7 @@ import {
   type BufferGlsl,
   type InputGlsl,
   type Size,
-} from '../../src/node';
+} from '../../src/core/node';
 
 /** The light of a point is spread over at most this many cells to each side. */
 const FURTHEST = 16;

@@ -1,4 +1,4 @@
-import { defineProcess, float, output, points } from '../../src/node';
+import { defineProcess, float, output, points } from '../../src/core/node';
 
 /** As many as one population can hold. Joining a join to itself doubles it, which would soon stall any device. */
 const MOST = 4_000_000;

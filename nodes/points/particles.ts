@@ -16,7 +16,7 @@ import {
   rule,
   seedOf,
   type InputGlsl,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const ownColour = { idleAt: { emitterColour: 1 } };
 const share = { min: 0, max: 1, rate: 'uniform' } as const;

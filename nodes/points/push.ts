@@ -1,4 +1,4 @@
-import { defineRule, field, number, toggle } from '../../src/node';
+import { defineRule, field, number, toggle } from '../../src/core/node';
 
 export default defineRule({
   doc: 'Pushes points away from high pressure or draws them to it, and carries them along a flow.',

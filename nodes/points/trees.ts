@@ -15,7 +15,7 @@ import {
   vector,
   type BufferGlsl,
   type InputGlsl,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const uniform = { rate: 'uniform' } as const;
 const share = { min: 0, max: 1, ...uniform };

@@ -1,4 +1,4 @@
-import { angle, defineProcess, motion, number, output, points, vector } from '../../src/node';
+import { angle, defineProcess, motion, number, output, points, vector } from '../../src/core/node';
 
 const uniform = { rate: 'uniform' } as const;
 

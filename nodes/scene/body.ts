@@ -1,10 +1,10 @@
-import { number, scene, vector } from '../../src/node';
-import { identity } from '../../src/scene/cameras';
-import { defineScene } from '../../src/scene/define';
-import { between, placing, plus } from '../../src/scene/matrices';
-import { group, sceneOf } from '../../src/scene/parts';
-import { worldOf } from '../../src/scene/world';
-import { boundsAround } from '../../src/scene/rays';
+import { number, scene, vector } from '../../src/core/node';
+import { identity } from '../../src/features/scene/cameras';
+import { defineScene } from '../../src/features/scene/define';
+import { between, placing, plus } from '../../src/features/scene/matrices';
+import { group, sceneOf } from '../../src/features/scene/parts';
+import { worldOf } from '../../src/features/scene/world';
+import { boundsAround } from '../../src/features/scene/rays';
 
 export default defineScene({
   doc: 'Makes a scene one rigid body, which a physics node sets free. Repeat it afterwards for many.',

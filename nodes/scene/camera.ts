@@ -1,7 +1,7 @@
-import { angle } from '../../src/node';
-import { USUAL_PLACE, cameraScene, identity, lens } from '../../src/scene/cameras';
-import { defineScene, spot } from '../../src/scene/define';
-import { facing, placing, times } from '../../src/scene/matrices';
+import { angle } from '../../src/core/node';
+import { USUAL_PLACE, cameraScene, identity, lens } from '../../src/features/scene/cameras';
+import { defineScene, spot } from '../../src/features/scene/define';
+import { facing, placing, times } from '../../src/features/scene/matrices';
 
 export default defineScene({
   doc: 'A point of view. It can be transformed or put on a path like a solid.',

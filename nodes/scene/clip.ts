@@ -1,6 +1,6 @@
-import { scene, vector, type Scene } from '../../src/node';
-import { defineScene, spot } from '../../src/scene/define';
-import { sceneOf } from '../../src/scene/parts';
+import { scene, vector, type Scene } from '../../src/core/node';
+import { defineScene, spot } from '../../src/features/scene/define';
+import { sceneOf } from '../../src/features/scene/parts';
 
 const MOST_PLANES = 8;
 

@@ -1,6 +1,6 @@
-import { scene } from '../../src/node';
-import { defineScene } from '../../src/scene/define';
-import { group } from '../../src/scene/parts';
+import { scene } from '../../src/core/node';
+import { defineScene } from '../../src/features/scene/define';
+import { group } from '../../src/features/scene/parts';
 
 const NAMES = [...'abcdefghijkl'];
 

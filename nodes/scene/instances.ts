@@ -1,6 +1,6 @@
-import { choice, colour, count, number, pointBuffer, points, scene, toggle } from '../../src/node';
-import { defineScene } from '../../src/scene/define';
-import { contains, sceneOf } from '../../src/scene/parts';
+import { choice, colour, count, number, pointBuffer, points, scene, toggle } from '../../src/core/node';
+import { defineScene } from '../../src/features/scene/define';
+import { contains, sceneOf } from '../../src/features/scene/parts';
 
 export default defineScene({
   doc: 'Stands a copy of a scene at each of some points, in its colour: particles, a flock or a pattern.',

@@ -1,6 +1,6 @@
-import { choice, colour, number, toggle } from '../../src/node';
-import { defineScene, spot } from '../../src/scene/define';
-import { sceneOf } from '../../src/scene/parts';
+import { choice, colour, number, toggle } from '../../src/core/node';
+import { defineScene, spot } from '../../src/features/scene/define';
+import { sceneOf } from '../../src/features/scene/parts';
 
 const AIMED = { kind: ['sun', 'spot'] };
 

@@ -1,7 +1,7 @@
-import { choice, colour, field, number, resolution, scene, stageBuffer } from '../../src/node';
-import { area } from '../../src/scene/area';
-import { defineScene, steady } from '../../src/scene/define';
-import { sceneOf } from '../../src/scene/parts';
+import { choice, colour, field, number, resolution, scene, stageBuffer } from '../../src/core/node';
+import { area } from '../../src/features/scene/area';
+import { defineScene, steady } from '../../src/features/scene/define';
+import { sceneOf } from '../../src/features/scene/parts';
 
 const GLOSSY = { finish: ['glossy'] };
 

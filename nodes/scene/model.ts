@@ -1,7 +1,7 @@
-import { NO_SCENE, asset, defineProcess, number, output, type Scene } from '../../src/node';
-import { steady } from '../../src/scene/define';
-import { placing } from '../../src/scene/matrices';
-import { group } from '../../src/scene/parts';
+import { NO_SCENE, asset, defineProcess, number, output, type Scene } from '../../src/core/node';
+import { steady } from '../../src/features/scene/define';
+import { placing } from '../../src/features/scene/matrices';
+import { group } from '../../src/features/scene/parts';
 
 export default defineProcess({
   doc: 'A model from a .glb file, or a .gltf that holds all its data, with its materials and animations.',

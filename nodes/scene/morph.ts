@@ -1,6 +1,6 @@
-import { number, scene } from '../../src/node';
-import { defineScene } from '../../src/scene/define';
-import { morphed } from '../../src/scene/morph';
+import { number, scene } from '../../src/core/node';
+import { defineScene } from '../../src/features/scene/define';
+import { morphed } from '../../src/features/scene/morph';
 
 export default defineScene({
   doc: 'Moves each vertex of one solid towards its partner in another: any two shapes, or two poses of one model.',

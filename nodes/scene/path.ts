@@ -1,8 +1,8 @@
-import { choice, clamp, defineValue, number, output, scene, text, type Vector } from '../../src/node';
-import { spot } from '../../src/scene/define';
-import { facing, placing, plus, turnedTo } from '../../src/scene/matrices';
-import { group } from '../../src/scene/parts';
-import { pathThrough, readPoints } from '../../src/scene/path';
+import { choice, clamp, defineValue, number, output, scene, text, type Vector } from '../../src/core/node';
+import { spot } from '../../src/features/scene/define';
+import { facing, placing, plus, turnedTo } from '../../src/features/scene/matrices';
+import { group } from '../../src/features/scene/parts';
+import { pathThrough, readPoints } from '../../src/features/scene/path';
 
 const paths = new WeakMap<object, { written: string; at(share: number): Vector }>();
 

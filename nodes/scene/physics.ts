@@ -10,11 +10,11 @@ import {
   toggle,
   vector,
   type Notice,
-} from '../../src/node';
-import { cameraIn } from '../../src/scene/cameras';
-import { steady } from '../../src/scene/define';
-import { RADIANS } from '../../src/scene/matrices';
-import type { Simulation } from '../../src/scene/physics/simulation';
+} from '../../src/core/node';
+import { cameraIn } from '../../src/features/scene/cameras';
+import { steady } from '../../src/features/scene/define';
+import { RADIANS } from '../../src/features/scene/matrices';
+import type { Simulation } from '../../src/features/scene/physics/simulation';
 
 const UNLOADED: Notice = {
   severity: 'error',
@@ -81,7 +81,7 @@ export default defineProcess({
     };
     const load = async (): Promise<void> => {
       engine = 'loading';
-      engine = await import('../../src/scene/physics/simulation')
+      engine = await import('../../src/features/scene/physics/simulation')
         .then(({ startSimulation }) => startSimulation())
         .catch(() => 'failed' as const);
     };

@@ -1,6 +1,6 @@
-import { scene } from '../../src/node';
-import { defineScene } from '../../src/scene/define';
-import { sceneOf } from '../../src/scene/parts';
+import { scene } from '../../src/core/node';
+import { defineScene } from '../../src/features/scene/define';
+import { sceneOf } from '../../src/features/scene/parts';
 
 export default defineScene({
   doc: 'Turns solids into windows onto another scene. A viewer that goes through one is there, and sees the way back.',

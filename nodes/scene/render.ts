@@ -1,4 +1,4 @@
-import { choice, defineProcess, output, resolution, scene, stageBuffer } from '../../src/node';
+import { choice, defineProcess, output, resolution, scene, stageBuffer } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Draws a scene as a camera sees it. The picture is a field, so it can also be the texture in another scene.',

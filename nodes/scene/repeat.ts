@@ -1,7 +1,7 @@
-import { colour, number, scene, type Colour, type Scene } from '../../src/node';
-import { defineScene, rotation, spot } from '../../src/scene/define';
-import { IDENTITY, inTurn, placing, plus, times } from '../../src/scene/matrices';
-import { group, sceneOf } from '../../src/scene/parts';
+import { colour, number, scene, type Colour, type Scene } from '../../src/core/node';
+import { defineScene, rotation, spot } from '../../src/features/scene/define';
+import { IDENTITY, inTurn, placing, plus, times } from '../../src/features/scene/matrices';
+import { group, sceneOf } from '../../src/features/scene/parts';
 
 export default defineScene({
   doc: 'Copies a scene, each copy moved, turned and scaled from the last. They can unfold one after another.',

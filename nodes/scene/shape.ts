@@ -1,8 +1,8 @@
-import { choice, colour, count, number, vector, type Vector } from '../../src/node';
-import { defineScene, rotation, spot } from '../../src/scene/define';
-import { placing } from '../../src/scene/matrices';
-import { sceneOf } from '../../src/scene/parts';
-import { SHAPES, shapeMesh } from '../../src/scene/shapes';
+import { choice, colour, count, number, vector, type Vector } from '../../src/core/node';
+import { defineScene, rotation, spot } from '../../src/features/scene/define';
+import { placing } from '../../src/features/scene/matrices';
+import { sceneOf } from '../../src/features/scene/parts';
+import { SHAPES, shapeMesh } from '../../src/features/scene/shapes';
 
 export default defineScene({
   doc: 'A solid in three dimensions: a box, a ball, a plane and more.',

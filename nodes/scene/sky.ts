@@ -1,6 +1,6 @@
-import { colour, number } from '../../src/node';
-import { defineScene } from '../../src/scene/define';
-import { sceneOf } from '../../src/scene/parts';
+import { colour, number } from '../../src/core/node';
+import { defineScene } from '../../src/features/scene/define';
+import { sceneOf } from '../../src/features/scene/parts';
 
 export default defineScene({
   doc: 'A sky behind a scene, and fog that fades far things into it. Without one, the background is clear.',

@@ -12,7 +12,7 @@ import {
   trigger,
   vector,
   type InputGlsl,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const ports = {
   source: field('The texture.'),

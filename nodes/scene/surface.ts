@@ -1,10 +1,10 @@
 import finite from '../../shaders/finite.glsl?raw';
-import { colour, count, defineProcess, field, float, number, output, type Scene } from '../../src/node';
-import { area } from '../../src/scene/area';
-import { spot, steady } from '../../src/scene/define';
-import { placing } from '../../src/scene/matrices';
-import { sceneOf } from '../../src/scene/parts';
-import { groundMesh } from '../../src/scene/shapes';
+import { colour, count, defineProcess, field, float, number, output, type Scene } from '../../src/core/node';
+import { area } from '../../src/features/scene/area';
+import { spot, steady } from '../../src/features/scene/define';
+import { placing } from '../../src/features/scene/matrices';
+import { sceneOf } from '../../src/features/scene/parts';
+import { groundMesh } from '../../src/features/scene/shapes';
 
 const HIGHEST = 1000;
 

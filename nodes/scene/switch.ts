@@ -1,5 +1,5 @@
-import { count, number, scene, wrap } from '../../src/node';
-import { defineScene } from '../../src/scene/define';
+import { count, number, scene, wrap } from '../../src/core/node';
+import { defineScene } from '../../src/features/scene/define';
 
 export default defineScene({
   doc: 'Shows one of several scenes. With one of them left unwired, it shows and hides.',

@@ -1,6 +1,6 @@
-import { NO_SCENE, angle, choice, defineValue, output, trigger } from '../../src/node';
-import { spot } from '../../src/scene/define';
-import { sceneOf } from '../../src/scene/parts';
+import { NO_SCENE, angle, choice, defineValue, output, trigger } from '../../src/core/node';
+import { spot } from '../../src/features/scene/define';
+import { sceneOf } from '../../src/features/scene/parts';
 
 export default defineValue({
   doc: 'Sends a viewer or a body to another place. Group it into the viewer’s world, or into what physics is given.',

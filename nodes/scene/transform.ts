@@ -1,7 +1,7 @@
-import { number, scene, vector } from '../../src/node';
-import { defineScene, rotation, spot } from '../../src/scene/define';
-import { placing, plus, spinning, times } from '../../src/scene/matrices';
-import { group } from '../../src/scene/parts';
+import { number, scene, vector } from '../../src/core/node';
+import { defineScene, rotation, spot } from '../../src/features/scene/define';
+import { placing, plus, spinning, times } from '../../src/features/scene/matrices';
+import { group } from '../../src/features/scene/parts';
 
 export default defineScene({
   doc: 'Stretches, turns and moves a scene, in that order. Wire a timer to its turns to spin it.',

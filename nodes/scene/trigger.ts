@@ -1,7 +1,7 @@
-import { choice, defineValue, number, output, scene, vector } from '../../src/node';
-import { spot } from '../../src/scene/define';
-import { plus } from '../../src/scene/matrices';
-import { worldOf } from '../../src/scene/world';
+import { choice, defineValue, number, output, scene, vector } from '../../src/core/node';
+import { spot } from '../../src/features/scene/define';
+import { plus } from '../../src/features/scene/matrices';
+import { worldOf } from '../../src/features/scene/world';
 
 export default defineValue({
   doc: 'A volume that fires when a viewer, a camera or a body enters or leaves it, and says who did.',

@@ -11,13 +11,13 @@ import {
   toggle,
   vector,
   type Vector,
-} from '../../src/node';
-import { cameraScene, identity, lens } from '../../src/scene/cameras';
-import { spot, steady } from '../../src/scene/define';
-import { between, plus } from '../../src/scene/matrices';
-import { STILL, watchSteering } from '../../src/scene/steering';
-import { Walker } from '../../src/scene/walker';
-import { worldOf } from '../../src/scene/world';
+} from '../../src/core/node';
+import { cameraScene, identity, lens } from '../../src/features/scene/cameras';
+import { spot, steady } from '../../src/features/scene/define';
+import { between, plus } from '../../src/features/scene/matrices';
+import { STILL, watchSteering } from '../../src/features/scene/steering';
+import { Walker } from '../../src/features/scene/walker';
+import { worldOf } from '../../src/features/scene/world';
 
 const TURN_DEGREES_A_SECOND = 90;
 /** The share of the way to the pace that is asked for which is gained in one step. */

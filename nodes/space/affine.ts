@@ -1,4 +1,4 @@
-import { defineProcess, field, output, vector, type Vector } from '../../src/node';
+import { defineProcess, field, output, vector, type Vector } from '../../src/core/node';
 
 type Corners = Readonly<Record<`${'from' | 'to'}${'A' | 'B' | 'C'}`, Vector>>;
 

@@ -1,5 +1,5 @@
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, choice, defineField, field, number, vector } from '../../src/node';
+import { angle, choice, defineField, field, number, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'Pushes one field about by the colours of another.',

@@ -1,6 +1,6 @@
 import near from '../../shaders/near.glsl?raw';
 import tetrahedron from '../../shaders/tetrahedron.glsl?raw';
-import { choice, defineField, field, number } from '../../src/node';
+import { choice, defineField, field, number } from '../../src/core/node';
 
 /** On a face of size 1: half the height of the picture, and how far its middle lies towards the face's point. */
 const FITS = {

@@ -1,6 +1,6 @@
 import near from '../../shaders/near.glsl?raw';
 import tetrahedron from '../../shaders/tetrahedron.glsl?raw';
-import { choice, defineField, field, number } from '../../src/node';
+import { choice, defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Folds a square along its diagonal, and lays it over an edge of a tetrahedron and the two faces that meet there.',

@@ -1,5 +1,5 @@
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, defineField, field, number, vector } from '../../src/node';
+import { angle, defineField, field, number, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'Reflects one wedge of a field all the way round a point.',

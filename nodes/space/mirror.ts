@@ -1,5 +1,5 @@
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, defineField, field, vector } from '../../src/node';
+import { angle, defineField, field, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'Keeps one side of a field and reflects it onto the other.',

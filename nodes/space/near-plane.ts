@@ -1,5 +1,5 @@
 import near from '../../shaders/near.glsl?raw';
-import { defineField, field, number } from '../../src/node';
+import { defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Keeps a field near z = 0 and fades it away from that plane.',

@@ -1,4 +1,4 @@
-import { defineField, field, number, vector } from '../../src/node';
+import { defineField, field, number, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'Breaks a field into blocks, each the colour at its middle.',

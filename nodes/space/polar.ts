@@ -1,5 +1,5 @@
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, choice, defineField, field, number, vector } from '../../src/node';
+import { angle, choice, defineField, field, number, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'Wraps the stage round a point, with its bottom edge in the middle, or unwraps a disc to fill the stage.',

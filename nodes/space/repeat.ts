@@ -1,4 +1,4 @@
-import { defineField, field, number, toggle } from '../../src/node';
+import { defineField, field, number, toggle } from '../../src/core/node';
 
 const COPIES = { default: 3, min: 0.001, max: 10000, slider: [1, 16] } as const;
 

@@ -1,4 +1,4 @@
-import { angle, defineField, field, motion, vector } from '../../src/node';
+import { angle, defineField, field, motion, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'Turns a field about any axis in space, and keeps it turning: once round for each cycle of its speed.',

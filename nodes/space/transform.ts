@@ -1,5 +1,5 @@
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, defineField, field, number, vector } from '../../src/node';
+import { angle, defineField, field, number, vector } from '../../src/core/node';
 
 export default defineField({
   doc: 'Stretches, scales, turns and then moves a field.',

@@ -11,7 +11,7 @@ import {
   resolution,
   stageBuffer,
   vector,
-} from '../../src/node';
+} from '../../src/core/node';
 
 /** Each lists the reflections of a place that are averaged. */
 const MIRRORS = {

@@ -9,7 +9,7 @@ import {
   resolution,
   stageBuffer,
   type InputGlsl,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const ports = {
   onto: field('The surface that they tread on.'),

@@ -12,7 +12,7 @@ import {
   reset,
   withRows,
   type BufferSpec,
-} from '../../src/node';
+} from '../../src/core/node';
 
 const fluid = { mode: ['fluid'] };
 const CELL = 'ivec2(gl_FragCoord.xy)';

@@ -1,5 +1,5 @@
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, colour, defineField, field, number } from '../../src/node';
+import { angle, colour, defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Shows a field as a lit landscape, whose height is its brightness.',

@@ -1,4 +1,4 @@
-import { angle, clamp, colour, defineValue, number, output, wrap, type Colour } from '../../src/node';
+import { angle, clamp, colour, defineValue, number, output, wrap, type Colour } from '../../src/core/node';
 
 /** In sixths of the colour wheel, from red. */
 function hueOf([red, green, blue]: Colour, most: number, range: number): number {

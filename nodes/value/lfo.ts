@@ -1,4 +1,4 @@
-import { choice, defineValue, motion, number, output, wrap } from '../../src/node';
+import { choice, defineValue, motion, number, output, wrap } from '../../src/core/node';
 
 /** Each runs from 0 to 1 over a cycle. `width` is where it peaks or, for the square, where it falls. */
 const WAVES = {

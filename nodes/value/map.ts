@@ -1,4 +1,4 @@
-import { clamp, defineValue, number, output, toggle } from '../../src/node';
+import { clamp, defineValue, number, output, toggle } from '../../src/core/node';
 
 /** The most lengths of the range by which it overshoots, so that the steepest curve stays finite. */
 const FURTHEST = 1e12;

@@ -1,4 +1,4 @@
-import { choice, clamp, defineValue, number, output, wrap } from '../../src/node';
+import { choice, clamp, defineValue, number, output, wrap } from '../../src/core/node';
 
 /** A divisor below this counts as 0, and no answer exceeds its inverse. */
 const TINY = 1e-12;

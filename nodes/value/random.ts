@@ -1,4 +1,4 @@
-import { STEP_SECONDS, defineValue, eased, number, output, reset, trigger } from '../../src/node';
+import { STEP_SECONDS, defineValue, eased, number, output, reset, trigger } from '../../src/core/node';
 
 /** Sixty sixtieths must count as a whole cycle, in spite of rounding. */
 const SLACK = 1e-9;

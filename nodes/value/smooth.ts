@@ -1,4 +1,4 @@
-import { STEP_SECONDS, defineValue, number, output, reset } from '../../src/node';
+import { STEP_SECONDS, defineValue, number, output, reset } from '../../src/core/node';
 
 /** The share of a jump that is still to go when the rise or fall time has passed. */
 const REMAINDER = 0.01;

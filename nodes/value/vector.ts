@@ -1,4 +1,4 @@
-import { defineValue, number, output } from '../../src/node';
+import { defineValue, number, output } from '../../src/core/node';
 
 export default defineValue({
   doc: 'Joins three numbers into a position or a direction.',

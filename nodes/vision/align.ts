@@ -1,5 +1,5 @@
-import { defineProcess, field, number, output, vector } from '../../src/node';
-import { pinOf } from '../../src/node/corner-pin';
+import { defineProcess, field, number, output, vector } from '../../src/core/node';
+import { pinOf } from '../../src/core/node/corner-pin';
 
 const crop = (where: string): ReturnType<typeof number> =>
   number(`The share that is cut off ${where}.`, { default: 0, min: 0, max: 1, slider: [0, 0.5], rate: 'uniform' });

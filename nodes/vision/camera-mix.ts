@@ -1,5 +1,5 @@
 import above from '../../shaders/above.glsl?raw';
-import { choice, defineField, field, number } from '../../src/node';
+import { choice, defineField, field, number } from '../../src/core/node';
 
 const CHANNELS = { brightness: 'luma(seen.rgb)', red: 'seen.r', green: 'seen.g', blue: 'seen.b' };
 

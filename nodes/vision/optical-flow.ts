@@ -8,7 +8,7 @@ import {
   output,
   withRows,
   type BufferSpec,
-} from '../../src/node';
+} from '../../src/core/node';
 
 /** It compares pictures this many steps apart: one frame of an ordinary camera. */
 const APART = 2;

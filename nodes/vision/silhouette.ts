@@ -1,4 +1,4 @@
-import { STEP_SECONDS, defineProcess, field, number, output, type Vector } from '../../src/node';
+import { STEP_SECONDS, defineProcess, field, number, output, type Vector } from '../../src/core/node';
 
 const [COLUMNS, ROWS, BLOCK] = [128, 64, 8];
 /** Motion is measured over this many steps, which spans a frame of even a slow camera. */

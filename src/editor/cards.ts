@@ -1,13 +1,13 @@
 // What the canvas shows of each node, and where. Pure: a patch goes in, and rectangles and words come out.
-import { definitionFor, definitionOf } from '../compile/definitions';
-import type { Catalog, Definition } from '../node/definition';
-import type { Notice } from '../node/devices';
-import { readParam } from '../node/params';
-import type { NumberPort } from '../node/ports';
-import { formatColour, isPictured, type Colour, type Values, type WireKind } from '../node/values';
-import { applies, isDelayed, socketKind } from '../node/wiring';
-import { localId, nodesAt, splitWire, type Pair, type Patch, type PatchNode } from '../patch/schema';
-import { spaced, titleOf } from '../node/names';
+import { definitionFor, definitionOf } from '../core/compile/definitions';
+import type { Catalog, Definition } from '../core/node/definition';
+import type { Notice } from '../core/node/devices';
+import { readParam } from '../core/node/params';
+import type { NumberPort } from '../core/node/ports';
+import { formatColour, isPictured, type Colour, type Values, type WireKind } from '../core/node/values';
+import { applies, isDelayed, socketKind } from '../core/node/wiring';
+import { localId, nodesAt, splitWire, type Pair, type Patch, type PatchNode } from '../core/patch/schema';
+import { spaced, titleOf } from '../core/node/names';
 import { nameOf } from './words';
 import { wrapText } from './wrap-text';
 

@@ -1,10 +1,10 @@
 // What the user can ask for by name, from a button, a menu, the palette or a key.
-import { writePatch } from '../patch/write';
-import type { Pair } from '../patch/schema';
+import { writePatch } from '../core/patch/write';
+import type { Pair } from '../core/patch/schema';
 import type { Command } from './keys';
-import { forFile } from './library/outgoing';
-import { sayFailure } from './library/shelf';
-import { exportSite, openPlayer } from './output/player';
+import { forFile } from './session/outgoing';
+import { sayFailure } from '../features/library/ui/actions';
+import { exportSite, openPlayer } from '../features/venue/ui/player';
 import { sayRefusal } from './overlays';
 import type { Workbench } from './workbench';
 

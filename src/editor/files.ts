@@ -1,31 +1,31 @@
 // Files coming into the editor and going out of it.
-import { merge } from '../io/backup';
-import { causeOf } from '../io/stores';
-import { decodeText } from '../led/read/text';
-import { readWiringTable, writeWiringTable } from '../led/wiring-table';
-import type { Catalog } from '../node/definition';
-import { LONGEST_TABLE, quote } from '../node/params';
-import type { AssetPort } from '../node/ports';
-import { assetNodeFor } from '../node/wiring';
-import { isArchive, openArchive } from '../patch/archive';
-import { readBundle, unzipBundle, writeBundle } from '../patch/bundle';
-import { addNode, setAsset, setParam } from '../patch/edits';
-import { hashOf } from '../patch/hash';
-import { LIMITS, megabytes } from '../patch/limits';
-import { isLink } from '../patch/link';
-import { carriedBy, isPng } from '../patch/png';
-import { readPatch, tooLarge } from '../patch/read';
-import { Refusal } from '../patch/refusal';
-import { FORMAT, type Pair, type Patch } from '../patch/schema';
-import { isZip, openZip, type Zip } from '../patch/zip';
+import { merge } from '../features/library/browser/backup';
+import { causeOf } from '../core/storage/stores';
+import { decodeText } from '../core/patch/decode-text';
+import { readWiringTable, writeWiringTable } from '../features/leds/wiring-table';
+import type { Catalog } from '../core/node/definition';
+import { LONGEST_TABLE, quote } from '../core/node/params';
+import type { AssetPort } from '../core/node/ports';
+import { assetNodeFor } from '../core/node/wiring';
+import { isArchive, openArchive } from '../features/library/archive';
+import { readBundle, unzipBundle, writeBundle } from '../core/patch/bundle';
+import { addNode, setAsset, setParam } from '../core/patch/edits';
+import { hashOf } from '../core/patch/hash';
+import { LIMITS, megabytes } from '../core/patch/limits';
+import { isLink } from '../core/patch/link';
+import { carriedBy, isPng } from '../core/patch/png';
+import { readPatch, tooLarge } from '../core/patch/read';
+import { Refusal } from '../core/patch/refusal';
+import { FORMAT, type Pair, type Patch } from '../core/patch/schema';
+import { isZip, openZip, type Zip } from '../core/patch/zip';
 import type { Board } from './canvas/board';
-import { pasteShader } from './code/adding';
-import { plugIn } from './library/plug-in';
+import { pasteShader } from '../features/code/ui/adding';
+import { plugIn } from './moves/auto-wire';
 import { closeSheet, say, sayRefusal, toasts, whileSaying } from './overlays';
-import type { Patching } from './patching';
+import type { Patching } from './moves/patching';
 import type { Session } from './session';
 import { offerBundle, openLink } from './session/opening';
-import { counted } from '../node/names';
+import { counted } from '../core/node/names';
 
 /** Long enough for a browser to have begun the download. */
 const LINK_MILLISECONDS = 60_000;
@@ -60,7 +60,7 @@ export class Files {
   chooseSequence(): void {
     choose('.txt,text/*', async (file) => {
       if (file.size > LIMITS.patchBytes) throw tooLarge(file.name, file.size, LIMITS.patchBytes);
-      const { addSequence, readSequence } = await import('../show/sequence');
+      const { addSequence, readSequence } = await import('../features/cues/sequence');
       const sequence = readSequence(await textOf(file), file.name);
       let unknown: string[] = [];
       this.#session.edit((patch) => (unknown = addSequence(patch, sequence)));
@@ -186,7 +186,7 @@ async function mediaOf(file: File): Promise<AssetPort['media'] | undefined> {
   if (kind === 'image' || kind === 'video' || kind === 'audio') return kind;
   const start = await file.slice(0, LIMITS.patchBytes).text().catch(unreadable(file));
   if (start.startsWith('PK') || start.includes(`"${FORMAT}"`)) return undefined;
-  const { checkSize, readLayout } = await import('../led/read');
+  const { checkSize, readLayout } = await import('../features/leds/layouts/read');
   checkSize(file.size, file.name);
   readLayout(new Uint8Array(await file.arrayBuffer()), file.name);
   return 'layout';

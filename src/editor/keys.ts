@@ -1,9 +1,9 @@
 // The keyboard and the clipboard. Plain keys are left to the patch, which may be played from them.
-import { latinKey } from '../io/latin-key';
-import { cueWithKey } from '../patch/score';
-import { writePatch } from '../patch/write';
-import type { Show } from '../show/show';
-import { dropFiles } from './code/dropping';
+import { latinKey } from '../core/browser/latin-key';
+import { cueWithKey } from '../features/cues/sections';
+import { writePatch } from '../core/patch/write';
+import type { Show } from '../core/show/show';
+import { dropFiles } from '../features/code/ui/dropping';
 import { NUMBER_KEY } from './inspector/slider';
 import { overlay, sheet, type MenuItem } from './overlays';
 import type { Workbench } from './workbench';

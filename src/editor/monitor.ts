@@ -1,10 +1,10 @@
 // What the running patch has to say, read a few times a second so that the panels never slow the picture.
 import { batch, signal } from '@preact/signals';
-import type { Pass } from '../compile/plan';
-import type { Notice } from '../node/devices';
-import type { Value } from '../node/values';
-import type { Scheduler } from '../runtime/scheduler';
-import type { Stopwatch } from '../runtime/stopwatch';
+import type { Pass } from '../core/compile/plan';
+import type { Notice } from '../core/node/devices';
+import type { Value } from '../core/node/values';
+import type { Scheduler } from '../core/runtime/scheduler';
+import type { Stopwatch } from '../core/runtime/pass-timer';
 
 const READ_MILLISECONDS = 120;
 const RATE_MILLISECONDS = 1000;

@@ -2,7 +2,7 @@
 import type { Client } from './canvas/board';
 import { itemOf, type Command } from './keys';
 import { showMenu, type MenuSection } from './overlays';
-import type { Pair } from '../patch/schema';
+import type { Pair } from '../core/patch/schema';
 import type { Commands } from './commands';
 import type { Workbench } from './workbench';
 

@@ -1,10 +1,10 @@
 // What floats above the editor: one menu or palette at a time, one sheet, and passing messages.
 import { signal, type ReadonlySignal } from '@preact/signals';
 import type { FunctionComponent } from 'preact';
-import type { Notice } from '../node/devices';
-import type { WireKind } from '../node/values';
-import { Refusal } from '../patch/refusal';
-import type { Pair } from '../patch/schema';
+import type { Notice } from '../core/node/devices';
+import type { WireKind } from '../core/node/values';
+import { Refusal } from '../core/patch/refusal';
+import type { Pair } from '../core/patch/schema';
 
 export interface MenuItem {
   label: string;

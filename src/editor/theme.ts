@@ -1,6 +1,6 @@
 // The colours and shapes that the canvas and the panels share. The panels' own are in styles/base.css.
-import type { Notice } from '../node/devices';
-import type { WireKind } from '../node/values';
+import type { Notice } from '../core/node/devices';
+import type { WireKind } from '../core/node/values';
 
 export const FONT = '"Inter Variable", system-ui, sans-serif';
 

@@ -1,7 +1,7 @@
 // How types, parameters and numbers are written for people.
-import { counted, titleOf } from '../node/names';
-import { formatColour, type Colour, type Value } from '../node/values';
-import type { PatchNode } from '../patch/schema';
+import { counted, titleOf } from '../core/node/names';
+import { formatColour, type Colour, type Value } from '../core/node/values';
+import type { PatchNode } from '../core/patch/schema';
 
 export function familyOf(type: string): string {
   return type.split('/')[0] ?? '';

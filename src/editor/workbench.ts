@@ -1,21 +1,21 @@
 // The editor's parts, made once and handed to its panels.
-import type { Projector } from '../io/output/projector';
-import type { TwinView } from '../led/twin-view';
-import type { Catalog } from '../node/definition';
-import type { Patch } from '../patch/schema';
-import type { ExactRun } from '../record/offline';
-import type { Show } from '../show/show';
-import { Adding } from './adding';
+import type { Projector } from '../features/venue/browser/projector';
+import type { TwinView } from '../features/leds/twin-view';
+import type { Catalog } from '../core/node/definition';
+import type { Patch } from '../core/patch/schema';
+import type { ExactRun } from '../features/record/browser/offline';
+import type { Show } from '../core/show/show';
+import { Adding } from './moves/adding';
 import { Board } from './canvas/board';
 import { Files } from './files';
-import type { Desk } from './leds/desk';
+import type { Desk } from '../features/leds/ui/state';
 import type { Monitor } from './monitor';
 import { Arranging } from './moves/arranging';
 import { Nesting } from './moves/nesting';
-import { Patching } from './patching';
+import { Patching } from './moves/patching';
 import type { Thumbnails } from './previews/thumbnails';
 import type { Viewing } from './previews/viewing';
-import { Recorder } from './record/recorder';
+import { Recorder } from '../features/record/ui/recorder';
 import type { Session } from './session';
 
 /** A patch running apart from the open one, on a canvas of its own, with no device armed. */

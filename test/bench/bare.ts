@@ -1,5 +1,5 @@
 // The least that a hand-written contender needs of WebGL2.
-import { abilitiesOf } from '../../src/gpu/formats';
+import { abilitiesOf } from '../../src/core/gpu/formats';
 
 const COVER =
   'void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }';

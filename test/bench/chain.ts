@@ -1,6 +1,6 @@
 // patches/chain.json against hydra, against one pass written by hand, and against itself with fusion off.
 import patch from '../../patches/chain.json';
-import { parseColour } from '../../src/node';
+import { parseColour } from '../../src/core/node';
 import { bareContext, knobProgram } from './bare';
 import { hydraOf } from './hydra';
 import { atLeast, atMost, ours, pictureOf, race, requireMoving, requireSame } from './race';

@@ -1,7 +1,7 @@
 // The script that a first visit downloads, up to a running picture, as gzip compresses it.
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { folder, listen } from '../../src/host/server';
+import { folder, listen } from '../../src/core/host/server';
 import { atMost } from './rows';
 
 const APP = process.env.FIELDWORK_APP ?? 'dist/app';

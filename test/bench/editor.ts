@@ -1,5 +1,5 @@
 // The built editor with twelve previews, against the player, on one patch in windows of one size.
-import { folder, listen } from '../../src/host/server';
+import { folder, listen } from '../../src/core/host/server';
 import { atMost, median } from './rows';
 
 const PREVIEWS = 12;

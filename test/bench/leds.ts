@@ -1,5 +1,5 @@
 // From a field to the bytes of a frame, against a plain loop, and against ten times the LEDs.
-import { catalog } from '../../src/catalog';
+import { catalog } from '../../src/apps/catalog';
 import { noiseToBytes } from './leds-by-hand';
 import { atLeast, atMost, ours, race, requireSame } from './race';
 

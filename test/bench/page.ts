@@ -1,5 +1,5 @@
 // The page on which the benchmark runs, for the command line or for someone who presses its button.
-import { abilitiesOf } from '../../src/gpu/formats';
+import { abilitiesOf } from '../../src/core/gpu/formats';
 import { boids } from './boids';
 import { chain } from './chain';
 import { goal } from './goal';

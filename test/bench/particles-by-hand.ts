@@ -1,7 +1,7 @@
 // particles.json in bare WebGL2: the same three scatters and formats, with its numbers baked in and nothing else.
 import alea from 'alea';
 import chanceGlsl from '../../shaders/chance.glsl?raw';
-import { abilitiesOf } from '../../src/gpu/formats';
+import { abilitiesOf } from '../../src/core/gpu/formats';
 import { bareContext, bareProgram } from './bare';
 
 const [WIDTH, HEIGHT, COLUMNS, ROWS] = [1024, 512, 51, 26];

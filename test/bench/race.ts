@@ -1,12 +1,12 @@
 // Times contenders against one another. A contender is `{ gl, frame }`, and each frame ends with a readback.
 // One without `gl` has finished when its frame returns.
 import { FloatType, HalfFloatType, UnsignedByteType, UnsignedIntType } from 'three';
-import { assemble } from '../../src/assemble';
-import { catalog } from '../../src/catalog';
-import { ThreeGpu } from '../../src/gpu/three-gpu';
-import { Pending } from '../../src/io/assets';
-import { standInCamera } from '../../src/io/devices';
-import { acceptPatch } from '../../src/patch/read';
+import { assemble } from '../../src/apps/runtime';
+import { catalog } from '../../src/apps/catalog';
+import { ThreeGpu } from '../../src/core/gpu/three-gpu';
+import { Pending } from '../../src/core/browser/assets';
+import { standInCamera } from '../../src/features/media/runtime';
+import { acceptPatch } from '../../src/core/patch/read';
 import { median } from './rows';
 
 export { atLeast, atMost } from './rows';

@@ -2,8 +2,8 @@
 // read and checked the patch. The server and every client share this one thread, so it counts all of their work.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { setParam } from '../../src/patch/edits';
-import { readPatch } from '../../src/patch/read';
+import { setParam } from '../../src/core/patch/edits';
+import { readPatch } from '../../src/core/patch/read';
 import { TestRoom } from '../support/room';
 import { atMost } from './rows';
 

@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { parseArgs } from 'node:util';
 import open from 'open';
-import { launchBrowser } from '../../src/host/browser';
+import { launchBrowser } from '../../src/core/host/browser';
 import { buildSite } from '../support/site';
 import { download } from './download';
 import { editor } from './editor';

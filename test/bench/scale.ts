@@ -1,11 +1,11 @@
 // What the editor does on the CPU with a large patch: read it, compile it, and draw every card.
-import { catalog } from '../../src/catalog';
-import { compile } from '../../src/compile/compile';
-import { withPlaces } from '../../src/editor/arrange';
+import { catalog } from '../../src/apps/catalog';
+import { compile } from '../../src/core/compile/compile';
+import { withPlaces } from '../../src/editor/moves/arrange';
 import { View } from '../../src/editor/canvas/view';
 import { cardsOf } from '../../src/editor/cards';
-import { History } from '../../src/patch/history';
-import { readPatch } from '../../src/patch/read';
+import { History } from '../../src/core/patch/history';
+import { readPatch } from '../../src/core/patch/read';
 import { ACROSS, largePatch } from './large-patch';
 import { atMost, race } from './race';
 

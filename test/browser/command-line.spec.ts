@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { expect, test } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { receiver } from '../support/receiver';
-import { listen } from '../../src/host/server';
+import { listen } from '../../src/core/host/server';
 
 // Playwright forces colour, and Node warns if the user has forbidden it.
 const env = { ...process.env, FORCE_COLOR: undefined };

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runnerImport } from 'vite';
-import { launchBrowser } from '../../src/host/browser';
+import { launchBrowser } from '../../src/core/host/browser';
 import { buildSite } from '../support/site';
 
 const STAGE = [160, 90];
@@ -40,7 +40,7 @@ const names = readdirSync(folder)
   .toSorted();
 
 const load = async (path) => (await runnerImport(join(import.meta.dirname, '../../src', path))).module;
-const [{ openPatch }, { catalog }] = await Promise.all([load('host/patches.ts'), load('catalog.ts')]);
+const [{ openPatch }, { catalog }] = await Promise.all([load('apps/cli/patches.ts'), load('apps/catalog.ts')]);
 const site = await buildSite(join(import.meta.dirname, '../browser/lab'));
 const browser = await launchBrowser();
 const page = await browser.newPage();

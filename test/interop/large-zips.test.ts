@@ -7,9 +7,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, test } from 'vitest';
-import { launchOptions } from '../../src/host/browser';
-import { folder as serveFolder, listen } from '../../src/host/server';
-import { MEGABYTE } from '../../src/patch/limits';
+import { launchOptions } from '../../src/core/host/browser';
+import { folder as serveFolder, listen } from '../../src/core/host/server';
+import { MEGABYTE } from '../../src/core/patch/limits';
 
 const folder = mkdtempSync(join(tmpdir(), 'fieldwork-zips-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { boundsOf } from '../../src/led/layout';
-import { readLayout, upright } from '../../src/led/read';
+import { boundsOf } from '../../src/features/leds/layouts/layout';
+import { readLayout, upright } from '../../src/features/leds/layouts/read';
 
 const folder = process.env.FIELDWORK_LAYOUTS;
 const near = (position: number[]) => position.map((value) => expect.closeTo(value, 4));

@@ -2,8 +2,8 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { launchBrowser } from '../../src/host/browser';
-import { folder, listen } from '../../src/host/server';
+import { launchBrowser } from '../../src/core/host/browser';
+import { folder, listen } from '../../src/core/host/server';
 
 function impose() {
   const gl = WebGL2RenderingContext.prototype;

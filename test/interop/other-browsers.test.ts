@@ -3,8 +3,8 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { launchBrowser } from '../../src/host/browser';
-import { folder, listen } from '../../src/host/server';
+import { launchBrowser } from '../../src/core/host/browser';
+import { folder, listen } from '../../src/core/host/server';
 import { OTHER_BROWSERS, openOther } from '../support/other-browsers';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interval: 200 });

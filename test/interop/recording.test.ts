@@ -7,10 +7,10 @@ import { join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { launchOptions } from '../../src/host/browser';
-import { folder, listen } from '../../src/host/server';
-import { writeBundle } from '../../src/patch/bundle';
-import { hashOf } from '../../src/patch/hash';
+import { launchOptions } from '../../src/core/host/browser';
+import { folder, listen } from '../../src/core/host/server';
+import { writeBundle } from '../../src/core/patch/bundle';
+import { hashOf } from '../../src/core/patch/hash';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
 let home;

@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test, vi } from 'vitest';
-import { launchBrowser } from '../../src/host/browser';
+import { launchBrowser } from '../../src/core/host/browser';
 import { readArchive } from '../support/archive';
 import { freePort } from '../support/ports';
 

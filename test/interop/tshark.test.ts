@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import which from 'which';
-import { artNetEncoder, artPoll, readArtPollReply } from '../../src/led/protocols/artnet';
-import { sacnEncoder } from '../../src/led/protocols/sacn';
-import { PORTS } from '../../src/led/stream';
+import { artNetEncoder, artPoll, readArtPollReply } from '../../src/features/leds/protocols/artnet';
+import { sacnEncoder } from '../../src/features/leds/protocols/sacn';
+import { PORTS } from '../../src/features/leds/stream';
 import { frameOf, pollReply, streamOf } from '../support/streams';
 
 const CID = '00112233-4455-8677-8899-aabbccddeeff';

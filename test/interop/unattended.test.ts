@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { findBrowser } from '../../src/host/browser';
-import { folder, listen } from '../../src/host/server';
+import { findBrowser } from '../../src/core/host/browser';
+import { folder, listen } from '../../src/core/host/server';
 import { receiver } from '../support/receiver';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });

@@ -1,8 +1,8 @@
 // `npm run soak [-- --frames N --changes N]`: works the built editor hard, and checks that it ends as it began.
 import { readFileSync, readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { launchBrowser } from '../../src/host/browser';
-import { folder, listen } from '../../src/host/server';
+import { launchBrowser } from '../../src/core/host/browser';
+import { folder, listen } from '../../src/core/host/server';
 
 const { values } = parseArgs({ options: { frames: { type: 'string' }, changes: { type: 'string' } } });
 const [frames, changes] = [Number(values.frames ?? 20_000), Number(values.changes ?? 200)];

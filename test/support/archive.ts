@@ -1,6 +1,6 @@
 // A library's zip, read whole.
-import { assetsNamedBy, openArchive } from '../../src/patch/archive';
-import { openZip } from '../../src/patch/zip';
+import { assetsNamedBy, openArchive } from '../../src/features/library/archive';
+import { openZip } from '../../src/core/patch/zip';
 
 export async function readArchive(bytes, name = 'It') {
   const archive = await openArchive(await openZip(new Blob([bytes]), name));

@@ -9,16 +9,16 @@ import { buffer } from 'node:stream/consumers';
 import { runnerImport } from 'vite';
 import { WebSocket } from 'ws';
 import { Doc } from 'yjs';
-import { openRoom } from '../../src/host/room/room';
-import { folder, listen } from '../../src/host/server';
-import { connect } from '../../src/room/connection';
-import { SOCKET_PROTOCOL } from '../../src/room/protocol';
-import { SharedHistory } from '../../src/room/shared-history';
+import { openRoom } from '../../src/features/rooms/host/server';
+import { folder, listen } from '../../src/core/host/server';
+import { connect } from '../../src/features/rooms/connection';
+import { SOCKET_PROTOCOL } from '../../src/features/rooms/protocol';
+import { SharedHistory } from '../../src/features/rooms/shared-history';
 
 /** Only Vite can gather the nodes. */
 const { catalog } = process.env.VITEST
-  ? await import('../../src/catalog')
-  : (await runnerImport('./src/catalog.ts')).module;
+  ? await import('../../src/apps/catalog')
+  : (await runnerImport('./src/apps/catalog.ts')).module;
 
 export class TestRoom {
   home = mkdtempSync(join(tmpdir(), 'fieldwork-room-'));

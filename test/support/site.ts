@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import send from 'send';
 import { build } from 'vite';
 import { threeSource } from '../../scripts/three-source';
-import { listen } from '../../src/host/server';
+import { listen } from '../../src/core/host/server';
 
 export async function buildSite(root: string, define = {}) {
   const outDir = mkdtempSync(join(tmpdir(), 'fieldwork-site-'));

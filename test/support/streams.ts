@@ -1,5 +1,5 @@
 // LED streams, frames and an Art-Net node's reply, for the tests of the transport.
-import { PORTS, type Protocol, type Stream } from '../../src/led/stream';
+import { PORTS, type Protocol, type Stream } from '../../src/features/leds/stream';
 
 export function streamOf(protocol: Protocol, pixels: number, changes: Partial<Stream> = {}): Stream {
   const channels = changes.channels ?? 3;

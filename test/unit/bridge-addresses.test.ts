@@ -1,8 +1,8 @@
 // Which addresses the bridge binds and sends to. Every socket is a mock, so nothing here reaches a network.
 import { EventEmitter } from 'node:events';
 import { afterEach, expect, test, vi } from 'vitest';
-import { discover } from '../../src/host/bridge/discovery';
-import { Output, type BridgedStream } from '../../src/host/bridge/output';
+import { discover } from '../../src/features/leds/host/discovery';
+import { Output, type BridgedStream } from '../../src/features/leds/host/output';
 import { frameOf, pollReply, streamOf } from '../support/streams';
 
 const [OURS, NODE, BROADCAST] = ['192.0.2.1', '192.0.2.50', '192.0.2.255'];

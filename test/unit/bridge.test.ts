@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { describe, expect, test, vi } from 'vitest';
-import { MOST_STREAMS } from '../../src/host/bridge/bridge';
-import { deriveCid } from '../../src/host/bridge/cid';
-import { BURST_FRAMES } from '../../src/host/bridge/output';
-import { MOST_STREAM_BYTES } from '../../src/led/stream';
+import { MOST_STREAMS } from '../../src/core/host/bridge';
+import { deriveCid } from '../../src/features/leds/host/cid';
+import { BURST_FRAMES } from '../../src/features/leds/host/output';
+import { MOST_STREAM_BYTES } from '../../src/features/leds/stream';
 import { frameOf, pollReply, streamOf } from '../support/streams';
 import { bench, until } from './support/bridge';
 

@@ -1,11 +1,11 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { nodeReference } from '../../scripts/node-reference.js';
-import { catalog } from '../../src/catalog';
-import { compile } from '../../src/compile/compile';
+import { catalog } from '../../src/apps/catalog';
+import { compile } from '../../src/core/compile/compile';
 import { cardsOf } from '../../src/editor/cards';
-import { readParam } from '../../src/node/params';
-import { readPatch } from '../../src/patch/read';
+import { readParam } from '../../src/core/node/params';
+import { readPatch } from '../../src/core/patch/read';
 
 const tests = ['test/unit/nodes', 'test/browser/nodes']
   .flatMap((folder) => readdirSync(folder).map((name) => readFileSync(`${folder}/${name}`, 'utf8')))

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
-import { compile } from '../../src/compile/compile';
-import { MINIMUM_LIMITS } from '../../src/compile/plan';
+import { catalog } from '../../src/apps/catalog';
+import { compile } from '../../src/core/compile/compile';
+import { MINIMUM_LIMITS } from '../../src/core/compile/plan';
 import chain from '../../patches/chain.json';
 import { patchOf } from './support/rig';
 

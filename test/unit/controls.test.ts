@@ -1,14 +1,14 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import alea from 'alea';
 import { expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
+import { catalog } from '../../src/apps/catalog';
 import { exposedOf } from '../../src/editor/controls/exposed';
 import { canMutate, mutated } from '../../src/editor/controls/mutate';
-import { defaultValue, readParam } from '../../src/node/params';
-import { placeOf } from '../../src/node/track';
-import { parseColour } from '../../src/node/values';
-import { readPatch } from '../../src/patch/read';
-import { emptyPatch, nodeOf } from '../../src/patch/schema';
+import { defaultValue, readParam } from '../../src/core/node/params';
+import { placeOf } from '../../src/core/node/slider';
+import { parseColour } from '../../src/core/node/values';
+import { readPatch } from '../../src/core/patch/read';
+import { emptyPatch, nodeOf } from '../../src/core/patch/schema';
 
 const addresses = (patch) =>
   exposedOf(patch, catalog).flatMap(({ id, ports }) => ports.map(([name]) => `${id}.${name}`));

@@ -1,6 +1,6 @@
 // What docs/writing-a-node.md promises of names and units, held across every node.
 import { expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
+import { catalog } from '../../src/apps/catalog';
 
 const portsOf = (side) =>
   [...catalog].flatMap(([type, node]) => Object.entries(node[side]).map(([name, port]) => ({ type, name, ...port })));

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { POLICY } from '../../src/host/policy';
+import { POLICY } from '../../src/core/host/policy';
 
 const PAGES = [
   'README.md',

@@ -1,18 +1,18 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
-import { compile } from '../../src/compile/compile';
-import { withPlaces } from '../../src/editor/arrange';
+import { catalog } from '../../src/apps/catalog';
+import { compile } from '../../src/core/compile/compile';
+import { withPlaces } from '../../src/editor/moves/arrange';
 import { Mirror } from '../../src/editor/canvas/mirror';
 import { cardsOf } from '../../src/editor/cards';
-import { nudged, placeOf, valueAt } from '../../src/node/track';
-import { offersFor } from '../../src/editor/offers';
-import { objection } from '../../src/editor/wires';
+import { nudged, placeOf, valueAt } from '../../src/core/node/slider';
+import { offersFor } from '../../src/editor/moves/offers';
+import { objection } from '../../src/editor/moves/wires';
 import { wrapText } from '../../src/editor/wrap-text';
-import { excerpt, insert } from '../../src/patch/clipboard';
-import * as edits from '../../src/patch/edits';
-import { History } from '../../src/patch/history';
-import { acceptPatch } from '../../src/patch/read';
+import { excerpt, insert } from '../../src/core/patch/clipboard';
+import * as edits from '../../src/core/patch/edits';
+import { History } from '../../src/core/patch/history';
+import { acceptPatch } from '../../src/core/patch/read';
 import { firstFound } from './support/palette';
 import { patchOf } from './support/rig';
 

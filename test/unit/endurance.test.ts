@@ -1,8 +1,8 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { defineField } from '../../src/node';
-import { time } from '../../src/node/ports';
-import { Pace } from '../../src/runtime/pace';
+import { defineField } from '../../src/core/node';
+import { time } from '../../src/core/node/ports';
+import { Pace } from '../../src/core/runtime/frame-pacer';
 import { rig } from './support/rig';
 
 const DAYS_30 = 30 * 24 * 3600;

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Exposure } from '../../src/io/exposure';
+import { Exposure } from '../../src/features/media/browser/exposure';
 
 const BOTH = ['manual', 'continuous'];
 const ABLE = { exposureMode: BOTH, whiteBalanceMode: BOTH, focusMode: BOTH };

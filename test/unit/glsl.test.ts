@@ -1,14 +1,14 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
-import { calculate } from '../../src/glsl/arithmetic';
-import { confine } from '../../src/glsl/confine';
-import { converted } from '../../src/glsl/convert';
-import { outline } from '../../src/glsl/outline';
-import { withWholePowers } from '../../src/glsl/powers';
-import { preprocess } from '../../src/glsl/preprocess';
-import { textOf, tokenize } from '../../src/glsl/tokens';
-import { readParam } from '../../src/node/params';
+import { catalog } from '../../src/apps/catalog';
+import { calculate } from '../../src/features/code/arithmetic';
+import { confine } from '../../src/features/code/confine';
+import { converted } from '../../src/features/code/convert';
+import { outline } from '../../src/features/code/outline';
+import { withWholePowers } from '../../src/features/code/powers';
+import { preprocess } from '../../src/features/code/preprocess';
+import { textOf, tokenize } from '../../src/features/code/tokens';
+import { readParam } from '../../src/core/node/params';
 
 const tight = (text) => text.replace(/\s+/g, '');
 const faultOf = (code, type = 'code/glsl') => catalog.get(type).specialise({ code }).fault;

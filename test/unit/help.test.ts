@@ -1,17 +1,17 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { produce } from 'immer';
 import { expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
-import { compile } from '../../src/compile/compile';
-import { withPlaces } from '../../src/editor/arrange';
+import { catalog } from '../../src/apps/catalog';
+import { compile } from '../../src/core/compile/compile';
+import { withPlaces } from '../../src/editor/moves/arrange';
 import { cardsOf } from '../../src/editor/cards';
 import { SUBJECT, exampleOf } from '../../src/editor/help/example';
 import { pasting } from '../../src/editor/help/paste';
-import { emptyPatch } from '../../src/patch/schema';
-import { acceptPatch } from '../../src/patch/read';
-import { graphsOf } from '../../src/patch/subpatches';
+import { emptyPatch } from '../../src/core/patch/schema';
+import { acceptPatch } from '../../src/core/patch/read';
+import { graphsOf } from '../../src/core/patch/subpatches';
 
-const [stock, recipes] = ['stock', 'examples'].map((name) => JSON.parse(readFileSync(`help/${name}.json`, 'utf8')));
+const [stock, recipes] = ['stock', 'examples'].map((name) => JSON.parse(readFileSync(`src/editor/help/examples/${name}.json`, 'utf8')));
 const written = (type) => exampleOf(type, catalog, stock, recipes[type]);
 const cardsIn = (patch) => cardsOf(patch, { catalog, notices: new Map(), previews: true, measure: () => 0 });
 const withRole = (patch, role) => Object.values(patch.nodes).filter(({ type }) => catalog.get(type)?.role === role);
@@ -37,7 +37,7 @@ test.each([...catalog])('the example of %s compiles cleanly, is small, and runs 
   if (!['note', 'frame', 'inlet', 'outlet'].includes(role)) expect(plan.live).toContain(SUBJECT);
   for (const [name, port] of Object.entries(catalog.get(type).inputs)) {
     const file = port.kind === 'asset' && example.nodes[SUBJECT].params?.[name];
-    if (file) expect(readdirSync('help/media')).toContain(file);
+    if (file) expect(readdirSync('src/editor/help/examples/media')).toContain(file);
   }
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseKernel } from '../../src/node/kernel-text';
+import { parseKernel } from '../../src/core/node/kernel-text';
 
 const LOPSIDED = [
   [1, -2, 3],

@@ -1,13 +1,13 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { catalog } from '../../src/catalog';
+import { catalog } from '../../src/apps/catalog';
 import { valuesOf } from '../../src/editor/cards';
-import { offersFor } from '../../src/editor/offers';
-import { Rig } from '../../src/io/leds/rig';
-import { Master } from '../../src/show/master';
-import { layoutOf } from '../../src/led/layout';
+import { offersFor } from '../../src/editor/moves/offers';
+import { Rig } from '../../src/features/leds/browser/outputs';
+import { Master } from '../../src/core/show/master';
+import { layoutOf } from '../../src/features/leds/layouts/layout';
 
 const senders = vi.hoisted(() => []);
-vi.mock('../../src/io/leds/senders', () => ({
+vi.mock('../../src/features/leds/browser/senders', () => ({
   openSender: ({ host }) => {
     const sender = { host, sent: [], closed: false, status: { state: 'sending', frames: 0 } };
     senders.push(sender);

@@ -1,6 +1,6 @@
 // The look on screen where two features meet: live values, subpatches, stopped phases, versions and reloads.
 import { expect, test } from 'vitest';
-import { flatten } from '../../src/compile/flatten';
+import { flatten } from '../../src/core/compile/flatten';
 import { editorOf } from './support/editor';
 
 const screen = (source) => ({ type: 'output/screen', inputs: { source } });

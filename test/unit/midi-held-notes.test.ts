@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { MidiHub } from '../../src/io/midi/hub';
+import { MidiHub } from '../../src/features/midi/browser/hub';
 import { watch } from './support/rig';
 
 const ports = vi.hoisted(() => ({}));
-vi.mock('../../src/io/midi/ports', () => ({
+vi.mock('../../src/features/midi/browser/ports', () => ({
   Ports: class {
     inputs = new Map([['Keys', {}]]);
     constructor(events) {

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
-import { mappingSchema } from '../../src/patch/shape';
-import { sameDevice } from '../../src/show/midi/names';
-import { positionFor, valueFor } from '../../src/show/midi/travel';
+import { mappingSchema } from '../../src/core/patch/shape';
+import { sameDevice } from '../../src/features/midi/mapping/names';
+import { positionFor, valueFor } from '../../src/features/midi/mapping/range';
 import { cc, desk, turn } from './support/midi';
 
 const jump = { takeover: 'jump' };

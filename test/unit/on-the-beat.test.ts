@@ -1,8 +1,8 @@
 // Speeds and cues that count in beats.
 import alea from 'alea';
 import { expect, test } from 'vitest';
-import { wrap } from '../../src/node/values';
-import { followClock } from '../../src/editor/midi/edits';
+import { wrap } from '../../src/core/node/values';
+import { followClock } from '../../src/features/midi/ui/edits';
 import { editorOf } from './support/editor';
 import { rig } from './support/rig';
 

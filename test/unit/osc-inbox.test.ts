@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Inbox } from '../../src/show/osc/inbox';
-import { OSC_LIMITS } from '../../src/show/osc/limits';
+import { Inbox } from '../../src/features/osc/inbox';
+import { OSC_LIMITS } from '../../src/features/osc/limits';
 import { packet } from './support/osc';
 
 const NOW = Date.UTC(2025, 0, 1);

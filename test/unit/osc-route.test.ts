@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addressMatcher, matcher } from '../../src/show/osc/pattern';
-import { route } from '../../src/show/osc/route';
+import { addressMatcher, matcher } from '../../src/features/osc/pattern';
+import { route } from '../../src/features/osc/route';
 import { fakeConsole } from './support/osc';
 
 function sent(address, args) {

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
-import { compile } from '../../src/compile/compile';
+import { catalog } from '../../src/apps/catalog';
+import { compile } from '../../src/core/compile/compile';
 import { Arranging } from '../../src/editor/moves/arranging';
 import { Nesting } from '../../src/editor/moves/nesting';
 import { cardsOf } from '../../src/editor/cards';
-import { offersFor } from '../../src/editor/offers';
-import { Patching } from '../../src/editor/patching';
-import { History } from '../../src/patch/history';
-import { readPatch } from '../../src/patch/read';
-import { writePatch } from '../../src/patch/write';
+import { offersFor } from '../../src/editor/moves/offers';
+import { Patching } from '../../src/editor/moves/patching';
+import { History } from '../../src/core/patch/history';
+import { readPatch } from '../../src/core/patch/read';
+import { writePatch } from '../../src/core/patch/write';
 import { patchOf } from './support/rig';
 
 /** The moves, over as much of a session as they use. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Previews } from '../../src/runtime/previews';
+import { Previews } from '../../src/core/runtime/previews';
 import { rig } from './support/rig';
 
 const { nodes: RIVERS } = JSON.parse(readFileSync('patches/rivers.json', 'utf8'));

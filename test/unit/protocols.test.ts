@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { streamFault } from '../../src/led/check-stream';
-import { adalight } from '../../src/led/protocols/adalight';
-import { artNetEncoder, artPoll, readArtPollReply } from '../../src/led/protocols/artnet';
-import { ddpEncoder } from '../../src/led/protocols/ddp';
-import { opcEncoder } from '../../src/led/protocols/opc';
-import { multicastGroup, sacnEncoder } from '../../src/led/protocols/sacn';
-import { wledEncoder } from '../../src/led/protocols/wled';
+import { streamFault } from '../../src/features/leds/check-stream';
+import { adalight } from '../../src/features/leds/protocols/adalight';
+import { artNetEncoder, artPoll, readArtPollReply } from '../../src/features/leds/protocols/artnet';
+import { ddpEncoder } from '../../src/features/leds/protocols/ddp';
+import { opcEncoder } from '../../src/features/leds/protocols/opc';
+import { multicastGroup, sacnEncoder } from '../../src/features/leds/protocols/sacn';
+import { wledEncoder } from '../../src/features/leds/protocols/wled';
 import { frameOf, pollReply, streamOf } from '../support/streams';
 
 const CID = Buffer.alloc(16, 0xcd);

@@ -1,10 +1,10 @@
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { readBundle, writeBundle } from '../../src/patch/bundle';
-import { hashOf } from '../../src/patch/hash';
-import { LIMITS } from '../../src/patch/limits';
-import { readPatch } from '../../src/patch/read';
-import { writePatch } from '../../src/patch/write';
+import { readBundle, writeBundle } from '../../src/core/patch/bundle';
+import { hashOf } from '../../src/core/patch/hash';
+import { LIMITS } from '../../src/core/patch/limits';
+import { readPatch } from '../../src/core/patch/read';
+import { writePatch } from '../../src/core/patch/write';
 import { patchOf } from './support/rig';
 
 const good = patchOf({ a: { type: 'generator/noise', at: [1, 2], params: { scale: 4 } } });

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Mix, STEP_SAMPLES } from '../../src/io/sound/mix';
-import { Take } from '../../src/record/take';
-import { Clock } from '../../src/runtime/clock';
+import { Mix, STEP_SAMPLES } from '../../src/features/sound/mix';
+import { Take } from '../../src/features/record/browser/live-recording';
+import { Clock } from '../../src/core/runtime/clock';
 
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ['performance'] });

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Client, OutOfReach } from '../../src/editor/room/client';
-import { emptyPatch } from '../../src/patch/schema';
-import { HEARTBEAT_MILLISECONDS } from '../../src/room/protocol';
+import { Client, OutOfReach } from '../../src/features/rooms/ui/client';
+import { emptyPatch } from '../../src/core/patch/schema';
+import { HEARTBEAT_MILLISECONDS } from '../../src/features/rooms/protocol';
 
 let sockets;
 beforeEach(() => {

@@ -1,13 +1,13 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as Y from 'yjs';
-import { catalog } from '../../src/catalog';
-import { connect, removeNodes, setListed, setParam } from '../../src/patch/edits';
-import { LIMITS } from '../../src/patch/limits';
-import { acceptPatch, readPatch } from '../../src/patch/read';
-import { PatchDocument } from '../../src/room/document';
-import { familiesOf } from '../../src/room/family';
-import { SharedHistory } from '../../src/room/shared-history';
+import { catalog } from '../../src/apps/catalog';
+import { connect, removeNodes, setListed, setParam } from '../../src/core/patch/edits';
+import { LIMITS } from '../../src/core/patch/limits';
+import { acceptPatch, readPatch } from '../../src/core/patch/read';
+import { PatchDocument } from '../../src/features/rooms/document';
+import { familiesOf } from '../../src/features/rooms/family';
+import { SharedHistory } from '../../src/features/rooms/shared-history';
 import { patchOf, rig } from './support/rig';
 
 const START = patchOf(

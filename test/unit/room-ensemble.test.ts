@@ -1,14 +1,14 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Awareness, applyAwarenessUpdate, encodeAwarenessUpdate } from 'y-protocols/awareness';
 import * as Y from 'yjs';
-import { Claims } from '../../src/io/claims';
-import { consentIn } from '../../src/io/consent';
-import { Rig } from '../../src/io/leds/rig';
-import { MidiHub } from '../../src/io/midi/hub';
-import { ArmedOutput } from '../../src/io/osc/output';
-import { MasterCopy } from '../../src/host/room/master-copy';
-import { Ensemble } from '../../src/room/ensemble';
-import { Master } from '../../src/show/master';
+import { Claims } from '../../src/core/browser/output-locks';
+import { consentIn } from '../../src/core/browser/consent';
+import { Rig } from '../../src/features/leds/browser/outputs';
+import { MidiHub } from '../../src/features/midi/browser/hub';
+import { ArmedOutput } from '../../src/features/osc/browser/output';
+import { MasterCopy } from '../../src/features/rooms/host/validation-copy';
+import { Ensemble } from '../../src/features/rooms/clock-sync';
+import { Master } from '../../src/core/show/master';
 import { rig, watch } from './support/rig';
 
 const NODES = {

@@ -7,11 +7,11 @@ import alea from 'alea';
 import * as encoding from 'lib0/encoding';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import * as Y from 'yjs';
-import { chooseHost } from '../../src/host/room/interfaces';
-import { names } from '../../src/host/room/secrets';
-import { addNode, connect, moveNode, removeNodes, setParam } from '../../src/patch/edits';
-import { readPatch } from '../../src/patch/read';
-import { ROOM } from '../../src/room/limits';
+import { chooseHost } from '../../src/features/rooms/host/interfaces';
+import { names } from '../../src/features/rooms/host/secrets';
+import { addNode, connect, moveNode, removeNodes, setParam } from '../../src/core/patch/edits';
+import { readPatch } from '../../src/core/patch/read';
+import { ROOM } from '../../src/features/rooms/limits';
 import { TestRoom } from '../support/room';
 import { patchOf, rig } from './support/rig';
 

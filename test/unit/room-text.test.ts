@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as Y from 'yjs';
-import { catalog } from '../../src/catalog';
-import { setParam } from '../../src/patch/edits';
-import { hashOfPatch } from '../../src/patch/hash';
-import { readPatch } from '../../src/patch/read';
-import { nodeOf } from '../../src/patch/schema';
-import { mergeText, placeAfter, textChanges } from '../../src/patch/text';
+import { catalog } from '../../src/apps/catalog';
+import { setParam } from '../../src/core/patch/edits';
+import { hashOfPatch } from '../../src/core/patch/hash';
+import { readPatch } from '../../src/core/patch/read';
+import { nodeOf } from '../../src/core/patch/schema';
+import { mergeText, placeAfter, textChanges } from '../../src/core/patch/text';
 import { TestRoom } from '../support/room';
 import { patchOf } from './support/rig';
 

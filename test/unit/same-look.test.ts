@@ -1,11 +1,11 @@
 // An edit that should change nothing changes no value, and what is saved or shared is the look on screen.
 import alea from 'alea';
 import { describe, expect, test } from 'vitest';
-import { flatten } from '../../src/compile/flatten';
+import { flatten } from '../../src/core/compile/flatten';
 import { Mutator } from '../../src/editor/controls/mutator';
 import { exposedOf } from '../../src/editor/controls/exposed';
-import { offersFor } from '../../src/editor/offers';
-import { nodeOf, nodesAt } from '../../src/patch/schema';
+import { offersFor } from '../../src/editor/moves/offers';
+import { nodeOf, nodesAt } from '../../src/core/patch/schema';
 import { editorOf } from './support/editor';
 
 const lfo = (params, more) => ({ type: 'value/lfo', params: { wave: 'saw', ...params }, ...more });

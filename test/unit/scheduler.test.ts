@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { defineField, defineValue, field, output } from '../../src/node';
-import { Clock, MAX_STEPS } from '../../src/runtime/clock';
+import { defineField, defineValue, field, output } from '../../src/core/node';
+import { Clock, MAX_STEPS } from '../../src/core/runtime/clock';
 import { patchOf, rig, watch } from './support/rig';
 
 const screen = (source) => ({ type: 'output/screen', inputs: { source } });

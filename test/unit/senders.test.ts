@@ -37,10 +37,10 @@ class FakeSocket extends EventTarget {
 beforeEach(async () => {
   // The chosen serial port belongs to the page, so each test has a new page.
   vi.resetModules();
-  ({ openSender } = await import('../../src/io/leds/senders'));
-  ({ chooseSerialPort } = await import('../../src/io/leds/serial-sender'));
-  ({ discoverArtNet } = await import('../../src/io/leds/questions'));
-  ({ Refusal } = await import('../../src/patch/refusal'));
+  ({ openSender } = await import('../../src/features/leds/browser/senders'));
+  ({ chooseSerialPort } = await import('../../src/features/leds/browser/serial-sender'));
+  ({ discoverArtNet } = await import('../../src/features/leds/browser/queries'));
+  ({ Refusal } = await import('../../src/core/patch/refusal'));
   vi.useFakeTimers();
   sockets = [];
   vi.stubGlobal('WebSocket', FakeSocket);

@@ -5,21 +5,21 @@ import { strToU8, unzipSync, zipSync } from 'fflate';
 import { produce } from 'immer';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
-import { plugIn } from '../../src/editor/library/plug-in';
-import { tell } from '../../src/editor/library/wording';
-import { isLoopback } from '../../src/io/offline';
-import { surplus } from '../../src/io/versions';
-import { writeArchive } from '../../src/patch/archive';
+import { catalog } from '../../src/apps/catalog';
+import { plugIn } from '../../src/editor/moves/auto-wire';
+import { tell } from '../../src/features/library/ui/wording';
+import { isLoopback } from '../../src/core/browser/offline';
+import { surplus } from '../../src/core/storage/versions';
+import { writeArchive } from '../../src/features/library/archive';
 import { readArchive } from '../support/archive';
-import { readBundle, writeBundle } from '../../src/patch/bundle';
-import { hashOf, hashOfPatch } from '../../src/patch/hash';
-import { removeNodes } from '../../src/patch/edits';
-import { LIMITS } from '../../src/patch/limits';
-import { isLink, readLink, writeLink } from '../../src/patch/link';
-import { carry } from '../../src/patch/png';
-import { acceptPatch } from '../../src/patch/read';
-import { descend, revert, withParent } from '../../src/patch/remix';
+import { readBundle, writeBundle } from '../../src/core/patch/bundle';
+import { hashOf, hashOfPatch } from '../../src/core/patch/hash';
+import { removeNodes } from '../../src/core/patch/edits';
+import { LIMITS } from '../../src/core/patch/limits';
+import { isLink, readLink, writeLink } from '../../src/core/patch/link';
+import { carry } from '../../src/core/patch/png';
+import { acceptPatch } from '../../src/core/patch/read';
+import { descend, revert, withParent } from '../../src/core/patch/remix';
 
 const patchOf = (nodes, more = {}) => ({ format: 'fieldwork', version: 2, nodes, ...more });
 const examples = readdirSync('patches').filter((file) => file.endsWith('.json'));
@@ -224,7 +224,7 @@ test('a dropped layout goes to the selected LED output, or else to one that has 
 
 // RFC 9110 asks all who handle links to take 8,000 characters.
 test.each(examples)('%s has a thumbnail, and fits a link that can be passed on', async (file) => {
-  expect(existsSync(`src/editor/library/thumbnails/${file.replace('.json', '.webp')}`), 'npm run thumbnails').toBe(
+  expect(existsSync(`src/features/library/ui/thumbnails/${file.replace('.json', '.webp')}`), 'npm run thumbnails').toBe(
     true,
   );
   expect((await writeLink(JSON.parse(readFileSync(`patches/${file}`, 'utf8')))).length).toBeLessThan(8000);

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Pair } from '../../src/patch/schema';
-import { sibson } from '../../src/show/sibson';
+import type { Pair } from '../../src/core/patch/schema';
+import { sibson } from '../../src/features/cues/sibson';
 
 const RUNS = { seed: 1981, numRuns: 300 };
 

@@ -1,7 +1,7 @@
 import alea from 'alea';
 import { expect, test } from 'vitest';
-import { Analysis } from '../../src/io/sound/analysis';
-import { LiveInput } from '../../src/io/sound/input';
+import { Analysis } from '../../src/features/sound/analysis';
+import { LiveInput } from '../../src/features/sound/browser/input';
 
 const USUAL = { gain: 1, smoothing: 0.25, sensitivity: 0.5 };
 const sine =

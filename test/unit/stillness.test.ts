@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Agenda } from '../../src/runtime/agenda';
-import { Instance } from '../../src/runtime/instance';
-import { Stillness } from '../../src/runtime/stillness';
+import { Agenda } from '../../src/core/runtime/changes/dirty-nodes';
+import { Instance } from '../../src/core/runtime/instance';
+import { Stillness } from '../../src/core/runtime/changes/pass-cache';
 import { RecordingGpu, rig } from './support/rig';
 
 afterEach(() => vi.restoreAllMocks());

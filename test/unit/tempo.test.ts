@@ -1,6 +1,6 @@
 import alea from 'alea';
 import { expect, test } from 'vitest';
-import { Tempo } from '../../src/show/tempo';
+import { Tempo } from '../../src/core/show/tempo';
 
 const [PULSE, START, CONTINUE, STOP] = [[0xf8], [0xfa], [0xfb], [0xfc]];
 

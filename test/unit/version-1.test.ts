@@ -2,12 +2,12 @@
 // these fails, mend the code, or raise the version and write a migration.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
-import { compile } from '../../src/compile/compile';
-import { MasterCopy } from '../../src/host/room/master-copy';
-import { readParam } from '../../src/node/params';
+import { catalog } from '../../src/apps/catalog';
+import { compile } from '../../src/core/compile/compile';
+import { MasterCopy } from '../../src/features/rooms/host/validation-copy';
+import { readParam } from '../../src/core/node/params';
 import { readArchive } from '../support/archive';
-import { readPatch } from '../../src/patch/read';
+import { readPatch } from '../../src/core/patch/read';
 
 const stored = (name) => readFileSync(`test/fixtures/version-1/${name}`);
 const everyNode = readPatch(String(stored('every-node.json')), 'It');

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { catalog } from '../../src/catalog';
-import { compile } from '../../src/compile/compile';
+import { catalog } from '../../src/apps/catalog';
+import { compile } from '../../src/core/compile/compile';
 import { valuesOf } from '../../src/editor/cards';
-import { gather, limitCurrent, pack } from '../../src/led/frame';
-import { layoutOf } from '../../src/led/layout';
-import { paintTest, trueOrder } from '../../src/led/patterns';
-import { readLayout, upright } from '../../src/led/read';
-import { byteOf, channelAt, wire } from '../../src/led/wiring';
+import { gather, limitCurrent, pack } from '../../src/features/leds/frame';
+import { layoutOf } from '../../src/features/leds/layouts/layout';
+import { paintTest, trueOrder } from '../../src/features/leds/patterns';
+import { readLayout, upright } from '../../src/features/leds/layouts/read';
+import { byteOf, channelAt, wire } from '../../src/features/leds/wiring';
 import { patchOf } from './support/rig';
 
 const settingsOf = (params) => valuesOf({ params: { address: 'a', ...params } }, catalog.get('output/leds'));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { webServerOf } from '../../src/led/destination';
-import { adviceFor } from '../../src/led/wled-advice';
+import { webServerOf } from '../../src/features/leds/destination';
+import { adviceFor } from '../../src/features/leds/wled-advice';
 import { fakeWled, wledPages } from '../support/wled';
 import { bench } from './support/bridge';
 

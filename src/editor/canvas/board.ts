@@ -1,11 +1,11 @@
 // The graph's canvas as the rest of the editor knows it: it shows the session, and turns gestures into edits.
 import { computed, effect, untracked, type ReadonlySignal } from '@preact/signals';
-import type { Pass } from '../../compile/plan';
-import { DEFAULT_STAGE, type Pair } from '../../patch/schema';
-import { freePlace } from '../arrange';
+import type { Pass } from '../../core/compile/plan';
+import { DEFAULT_STAGE, type Pair } from '../../core/patch/schema';
+import { freePlace } from '../moves/arrange';
 import { CARD, cardsOf, type Card } from '../cards';
 import { withOwners } from '../monitor';
-import type { End } from '../wires';
+import type { End } from '../moves/wires';
 import type { Workbench } from '../workbench';
 import { Gestures } from './gestures';
 import { outcomesOf, type Hands, type OfferNodes } from './outcomes';

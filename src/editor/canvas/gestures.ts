@@ -1,7 +1,7 @@
 // The pointer on the graph. litegraph follows each gesture, and its outcome is reported once, when it ends.
-import type { Pair } from '../../patch/schema';
+import type { Pair } from '../../core/patch/schema';
 import { framedBy } from '../cards';
-import type { End } from '../wires';
+import type { End } from '../moves/wires';
 import { knobAt, onButton, onGrip, socketAt } from './hits';
 import type { CardNode } from './mirror';
 import type { View, WireInHand } from './view';

@@ -1,7 +1,7 @@
 // What lies under the pointer on a card.
-import type { Pair } from '../../patch/schema';
+import type { Pair } from '../../core/patch/schema';
 import { CARD, buttonBox, knobBox, type Box, type InputSocket } from '../cards';
-import type { End } from '../wires';
+import type { End } from '../moves/wires';
 import { GRIP, type CardNode } from './mirror';
 
 /** A press this near a card's left edge is for its socket. */

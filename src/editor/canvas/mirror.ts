@@ -1,9 +1,9 @@
 // Keeps a litegraph graph equal to the cards. Changes flow one way, so none can echo back into the patch.
 /* oxlint-disable no-underscore-dangle -- litegraph's own add and remove sort the whole graph, and stop at 1,000 nodes. */
 import { LGraph, LGraphNode, LiteGraph } from 'litegraph.js/build/litegraph.core.js';
-import { splitWire } from '../../patch/schema';
+import { splitWire } from '../../core/patch/schema';
 import { CARD, socketDepth, type Card } from '../cards';
-import type { End } from '../wires';
+import type { End } from '../moves/wires';
 
 // A card's title lies inside its rectangle.
 LiteGraph.NODE_TITLE_HEIGHT = 0;

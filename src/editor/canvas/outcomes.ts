@@ -1,10 +1,10 @@
 // What each gesture on the graph does to the patch.
-import { placeOf, valueAt } from '../../node/track';
-import { clamp } from '../../node/values';
-import { socketKind } from '../../node/wiring';
-import { setParam } from '../../patch/edits';
-import { turn } from '../show/turn';
-import { kindAt, portAt, type End } from '../wires';
+import { placeOf, valueAt } from '../../core/node/slider';
+import { clamp } from '../../core/node/values';
+import { socketKind } from '../../core/node/wiring';
+import { setParam } from '../../core/patch/edits';
+import { turn } from '../inspector/set-parameter';
+import { kindAt, portAt, type End } from '../moves/wires';
 import type { Workbench } from '../workbench';
 import type { Outcomes } from './gestures';
 import type { View } from './view';

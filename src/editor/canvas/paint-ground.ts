@@ -1,5 +1,5 @@
 // How the ground, the frames and the wires look.
-import type { WireKind } from '../../node/values';
+import type { WireKind } from '../../core/node/values';
 import { CARD, type Card } from '../cards';
 import { INK, socketLook } from '../theme';
 import { GRIP } from './mirror';

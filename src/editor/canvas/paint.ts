@@ -1,6 +1,6 @@
 // How a card looks.
-import { placeOf } from '../../node/track';
-import { clamp } from '../../node/values';
+import { placeOf } from '../../core/node/slider';
+import { clamp } from '../../core/node/values';
 import { CARD, buttonBox, knobBox, socketDepth, type Card, type InputSocket, type Socket } from '../cards';
 import { FONT, INK, SEVERITY_INK, passColour, socketLook } from '../theme';
 import { formatNumber } from '../words';

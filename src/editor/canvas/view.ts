@@ -1,11 +1,11 @@
 // litegraph's canvas, which culls, hit-tests and drags, with our drawing and none of its own menus or keys.
 import { LGraphCanvas, type Link, type Point } from 'litegraph.js/build/litegraph.core.js';
-import type { WireKind } from '../../node/values';
-import type { Pair } from '../../patch/schema';
+import type { WireKind } from '../../core/node/values';
+import type { Pair } from '../../core/patch/schema';
 import type { Card, Socket } from '../cards';
 import type { Thumbnails } from '../previews/thumbnails';
 import { INK } from '../theme';
-import type { End } from '../wires';
+import type { End } from '../moves/wires';
 import { Mirror, type CardNode } from './mirror';
 import { LEGIBLE, paintCard, type KnobValue } from './paint';
 import { paintBox, paintFrame, paintGround, paintWire, wirePath } from './paint-ground';

@@ -1,5 +1,5 @@
 // Moving the view of the graph: wheel, trackpad, pinch, and fitting it to the patch.
-import { clamp } from '../../node/values';
+import { clamp } from '../../core/node/values';
 import type { View } from './view';
 
 type Client = { clientX: number; clientY: number };

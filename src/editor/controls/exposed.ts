@@ -1,12 +1,12 @@
 // The parameters that a patch's author has exposed, by node. Pure.
-import { flatten } from '../../compile/flatten';
-import type { Catalog, Definition } from '../../node/definition';
-import type { Port } from '../../node/ports';
-import { applies } from '../../node/wiring';
-import { nodeOf, type Patch } from '../../patch/schema';
+import { flatten } from '../../core/compile/flatten';
+import type { Catalog, Definition } from '../../core/node/definition';
+import type { Port } from '../../core/node/ports';
+import { applies } from '../../core/node/wiring';
+import { nodeOf, type Patch } from '../../core/patch/schema';
 import { isShown, valuesOf } from '../cards';
 import { withOwners } from '../monitor';
-import { definitionOf } from '../wires';
+import { definitionOf } from '../moves/wires';
 import { nameOf } from '../words';
 
 export interface Group {

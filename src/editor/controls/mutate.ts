@@ -1,8 +1,8 @@
 // Variations on exposed parameters, near enough to the present values to keep a piece's character. Pure.
-import type { Definition } from '../../node/definition';
-import type { Port, Range } from '../../node/ports';
-import { placeOf, valueAt } from '../../node/track';
-import { clamp, formatColour, type Colour, type Plain, type Vector } from '../../node/values';
+import type { Definition } from '../../core/node/definition';
+import type { Port, Range } from '../../core/node/ports';
+import { placeOf, valueAt } from '../../core/node/slider';
+import { clamp, formatColour, type Colour, type Plain, type Vector } from '../../core/node/values';
 
 /** The longest step, as a share of a slider, and the shortest. */
 const [FAR, NEAR] = [0.16, 0.015];

@@ -1,7 +1,7 @@
 // The Mutate button's work: one undo step, or in show mode, live values that it can take back itself.
 import { batch, effect, signal } from '@preact/signals';
-import { splitAddress } from '../../patch/score';
-import { storeBeforeEdit, turn } from '../show/turn';
+import { splitAddress } from '../../features/cues/sections';
+import { storeBeforeEdit, turn } from '../inspector/set-parameter';
 import type { Workbench } from '../workbench';
 import type { Group } from './exposed';
 import { canMutate, mutated } from './mutate';

@@ -1,14 +1,14 @@
 // What can be played in the controls view: whatever needs an answer, then cues, presets and parameters.
 import type { VNode } from 'preact';
-import { readParam } from '../../node/params';
-import type { Port } from '../../node/ports';
-import { nodeOf } from '../../patch/schema';
-import { inOrder } from '../../patch/score';
+import { readParam } from '../../core/node/params';
+import type { Port } from '../../core/node/ports';
+import { nodeOf } from '../../core/patch/schema';
+import { inOrder } from '../../features/cues/sections';
 import { Control } from '../inspector/control';
 import { NoticeRow } from '../inspector/node-panel';
-import { SurfacePad } from '../show/pad';
-import { retype, turn } from '../show/turn';
-import { definitionOf } from '../wires';
+import { SurfacePad } from '../../features/cues/ui/pad';
+import { retype, turn } from '../inspector/set-parameter';
+import { definitionOf } from '../moves/wires';
 import { labelOf, nameOf } from '../words';
 import type { Workbench } from '../workbench';
 import type { Group } from './exposed';

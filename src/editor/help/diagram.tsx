@@ -1,13 +1,13 @@
 // An example's nodes and wires, painted as the graph paints them, and only to be read.
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Catalog } from '../../node/definition';
-import { nodeOf, splitWire, type Pair, type Patch } from '../../patch/schema';
+import type { Catalog } from '../../core/node/definition';
+import { nodeOf, splitWire, type Pair, type Patch } from '../../core/patch/schema';
 import { SMALL_FONT, paintCard } from '../canvas/paint';
 import { paintFrame, paintWire, wirePath } from '../canvas/paint-ground';
 import { cardsOf, socketDepth, valuesOf, type Card } from '../cards';
 import { tidied } from '../moves/placing';
-import { definitionOf } from '../wires';
+import { definitionOf } from '../moves/wires';
 import { SUBJECT } from './example';
 
 type Pen = CanvasRenderingContext2D;

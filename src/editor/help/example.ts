@@ -1,12 +1,12 @@
 // A node's example: the one that is written for it, or else one that follows from its header. Pure.
-import { definitionFor } from '../../compile/definitions';
-import { postOrder } from '../../compile/walk';
-import type { Catalog, Definition } from '../../node/definition';
-import { placeOf, valueAt } from '../../node/track';
-import { clamp, onGpu, type WireKind } from '../../node/values';
-import { applies, socketKind } from '../../node/wiring';
-import { dropUnused } from '../../patch/edits';
-import { emptyPatch, splitWire, type Nodes, type Pair, type Patch, type PatchNode } from '../../patch/schema';
+import { definitionFor } from '../../core/compile/definitions';
+import { postOrder } from '../../core/compile/post-order';
+import type { Catalog, Definition } from '../../core/node/definition';
+import { placeOf, valueAt } from '../../core/node/slider';
+import { clamp, onGpu, type WireKind } from '../../core/node/values';
+import { applies, socketKind } from '../../core/node/wiring';
+import { dropUnused } from '../../core/patch/edits';
+import { emptyPatch, splitWire, type Nodes, type Pair, type Patch, type PatchNode } from '../../core/patch/schema';
 import { valuesOf } from '../cards';
 
 /** The id of the node that an example is about. */

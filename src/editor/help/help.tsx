@@ -4,23 +4,23 @@ import { computed } from '@preact/signals';
 import { ClipboardPaste } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Definition } from '../../node/definition';
-import { STEP_SECONDS } from '../../node/values';
-import { Refusal } from '../../patch/refusal';
-import { nodeOf, type PatchNode } from '../../patch/schema';
+import type { Definition } from '../../core/node/definition';
+import { STEP_SECONDS } from '../../core/node/values';
+import { Refusal } from '../../core/patch/refusal';
+import { nodeOf, type PatchNode } from '../../core/patch/schema';
 import type { Command } from '../keys';
-import { choiceOf, offersFor } from '../offers';
+import { choiceOf, offersFor } from '../moves/offers';
 import { closeSheet, overlay, say, showSheet } from '../overlays';
 import { onDemand } from '../panels/on-demand';
 import { Mount } from '../panels/parts';
-import { titleOf } from '../../node/names';
+import { titleOf } from '../../core/node/names';
 import { nameOf } from '../words';
 import type { Workbench } from '../workbench';
-import type { Example } from './book';
+import type { Example } from './load';
 import { pasting } from './paste';
 
-const loadExample: typeof import('./book').loadExample = async (...given) =>
-  (await import('./book')).loadExample(...given);
+const loadExample: typeof import('./load').loadExample = async (...given) =>
+  (await import('./load')).loadExample(...given);
 const Diagram = onDemand(async () => (await import('./diagram')).Diagram);
 const Ports = onDemand(async () => (await import('./ports')).Ports);
 

@@ -1,12 +1,12 @@
 // Adds an example to the open patch, below what is there, as one undo step.
-import type { Catalog } from '../../node/definition';
-import { insert } from '../../patch/clipboard';
-import { connect } from '../../patch/edits';
-import { flatten } from '../../compile/flatten';
-import { nodesAt, splitWire, type Pair, type Patch } from '../../patch/schema';
-import { inOrder } from '../../patch/score';
-import { addPreset } from '../../patch/score-edits';
-import { withPlaces } from '../arrange';
+import type { Catalog } from '../../core/node/definition';
+import { insert } from '../../core/patch/clipboard';
+import { connect } from '../../core/patch/edits';
+import { flatten } from '../../core/compile/flatten';
+import { nodesAt, splitWire, type Pair, type Patch } from '../../core/patch/schema';
+import { inOrder } from '../../features/cues/sections';
+import { addPreset } from '../../features/cues/edits';
+import { withPlaces } from '../moves/arrange';
 import type { Card } from '../cards';
 
 const GAP = 64;

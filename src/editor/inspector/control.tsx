@@ -1,12 +1,12 @@
 // The control for each kind of parameter.
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Notice } from '../../node/devices';
-import { quote } from '../../node/params';
-import type { Port, Range } from '../../node/ports';
-import { formatColour, parseColour, type Colour, type Value, type Vector } from '../../node/values';
-import type { Gesture } from '../../patch/history';
-import { CodeBox } from '../code/code-box';
+import type { Notice } from '../../core/node/devices';
+import { quote } from '../../core/node/params';
+import type { Port, Range } from '../../core/node/ports';
+import { formatColour, parseColour, type Colour, type Value, type Vector } from '../../core/node/values';
+import type { Gesture } from '../../core/patch/history';
+import { CodeBox } from '../../features/code/ui/code-box';
 import { say } from '../overlays';
 import { Slider } from './slider';
 import { TextBox } from './text-box';

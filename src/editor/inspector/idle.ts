@@ -1,7 +1,7 @@
 // Why an input does nothing under its node's present settings, if it does not.
-import type { Definition } from '../../node/definition';
-import type { Values } from '../../node/values';
-import type { PatchNode } from '../../patch/schema';
+import type { Definition } from '../../core/node/definition';
+import type { Values } from '../../core/node/values';
+import type { PatchNode } from '../../core/patch/schema';
 import { labelOf } from '../words';
 
 export function whyIdle(node: PatchNode, { inputs }: Definition, name: string, values: Values): string | undefined {

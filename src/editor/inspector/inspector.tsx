@@ -1,8 +1,8 @@
 // The panel under the picture: one node's inputs, or else the patch and a list of its nodes.
 import type { VNode } from 'preact';
-import type { Range } from '../../node/ports';
-import { LIMITS } from '../../patch/limits';
-import { DEFAULT_STAGE, nodeOf, nodesAt, subpatchOf, type Pair } from '../../patch/schema';
+import type { Range } from '../../core/node/ports';
+import { LIMITS } from '../../core/patch/limits';
+import { DEFAULT_STAGE, nodeOf, nodesAt, subpatchOf, type Pair } from '../../core/patch/schema';
 import type { Commands } from '../commands';
 import { SeverityIcon } from '../panels/parts';
 import { nameOf } from '../words';

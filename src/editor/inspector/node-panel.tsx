@@ -2,21 +2,21 @@
 import { useComputed } from '@preact/signals';
 import { ChevronLeft, CircleQuestionMark, LogOut, X } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Notice } from '../../node/devices';
-import { quote } from '../../node/params';
-import { isPictured } from '../../node/values';
-import { applies } from '../../node/wiring';
-import { setParam } from '../../patch/edits';
-import type { PatchNode } from '../../patch/schema';
+import type { Notice } from '../../core/node/devices';
+import { quote } from '../../core/node/params';
+import { isPictured } from '../../core/node/values';
+import { applies } from '../../core/node/wiring';
+import { setParam } from '../../core/patch/edits';
+import type { PatchNode } from '../../core/patch/schema';
 import { isShown, valuesOf } from '../cards';
 import type { Commands } from '../commands';
 import type { Command } from '../keys';
 import { onDemand } from '../panels/on-demand';
-import { sayFailure } from '../library/shelf';
+import { sayFailure } from '../../features/library/ui/actions';
 import { IconButton, SeverityIcon, SocketMark } from '../panels/parts';
-import { SurfacePad } from '../show/pad';
-import { definitionOf } from '../wires';
-import { titleOf } from '../../node/names';
+import { SurfacePad } from '../../features/cues/ui/pad';
+import { definitionOf } from '../moves/wires';
+import { titleOf } from '../../core/node/names';
 import { labelOf } from '../words';
 import { whyIdle } from './idle';
 import { InputRow, Live } from './input-row';
@@ -24,7 +24,7 @@ import { SelectionButtons } from './selection-buttons';
 import type { Inspecting } from './socket-menu';
 import { TextBox } from './text-box';
 
-const LedPanel = onDemand(async () => (await import('../leds/led-panel')).LedPanel);
+const LedPanel = onDemand(async () => (await import('../../features/leds/ui/led-panel')).LedPanel);
 
 interface Props {
   inspecting: Inspecting;

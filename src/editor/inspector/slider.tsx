@@ -2,13 +2,13 @@
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { limit, parseNumber, quote } from '../../node/params';
-import type { Range } from '../../node/ports';
-import { clamp } from '../../node/values';
-import type { Gesture } from '../../patch/history';
+import { limit, parseNumber, quote } from '../../core/node/params';
+import type { Range } from '../../core/node/ports';
+import { clamp } from '../../core/node/values';
+import type { Gesture } from '../../core/patch/history';
 import { say } from '../overlays';
 import { formatNumber } from '../words';
-import { nudged, placeOf, valueAt } from '../../node/track';
+import { nudged, placeOf, valueAt } from '../../core/node/slider';
 
 interface Props {
   label: string;

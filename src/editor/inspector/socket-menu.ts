@@ -1,9 +1,9 @@
 // The menu behind an input's socket, which can do by keyboard all that dragging a wire does.
-import { perBeat, socketKind } from '../../node/wiring';
-import { setDepth, setListed } from '../../patch/edits';
-import { localId, nodeOf, nodesAt, scopeOf, type PatchNode } from '../../patch/schema';
+import { perBeat, socketKind } from '../../core/node/wiring';
+import { setDepth, setListed } from '../../core/patch/edits';
+import { localId, nodeOf, nodesAt, scopeOf, type PatchNode } from '../../core/patch/schema';
 import type { MenuItem, MenuSection } from '../overlays';
-import { fittingOutputs, portAt, type End } from '../wires';
+import { fittingOutputs, portAt, type End } from '../moves/wires';
 import { labelOf, nameOf } from '../words';
 import type { Workbench } from '../workbench';
 

@@ -1,9 +1,9 @@
 // A box for text. What is typed in one visit is one undo step.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { LONGEST_TEXT } from '../../node/params';
-import type { Gesture } from '../../patch/history';
-import { placeAfter, textChanges } from '../../patch/text';
+import { LONGEST_TEXT } from '../../core/node/params';
+import type { Gesture } from '../../core/patch/history';
+import { placeAfter, textChanges } from '../../core/patch/text';
 
 interface Props {
   label: string;

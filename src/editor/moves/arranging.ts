@@ -1,10 +1,10 @@
 // The user's moves that change where cards stand, and which is selected.
-import type { Catalog } from '../../node/definition';
-import { typeWithRole } from '../../node/wiring';
-import { addNode, moveNode } from '../../patch/edits';
-import type { Gesture } from '../../patch/history';
-import type { Pair } from '../../patch/schema';
-import { freePlace } from '../arrange';
+import type { Catalog } from '../../core/node/definition';
+import { typeWithRole } from '../../core/node/wiring';
+import { addNode, moveNode } from '../../core/patch/edits';
+import type { Gesture } from '../../core/patch/history';
+import type { Pair } from '../../core/patch/schema';
+import { freePlace } from './arrange';
 import type { Board } from '../canvas/board';
 import { CARD, framedBy, type Card } from '../cards';
 import { say } from '../overlays';

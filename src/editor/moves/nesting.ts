@@ -1,13 +1,13 @@
 // The user's moves with subpatches.
-import { headersOf } from '../../compile/headers';
-import { newId } from '../../io/stores';
-import type { Catalog } from '../../node/definition';
-import { typeWithRole } from '../../node/wiring';
-import { excerpt } from '../../patch/clipboard';
-import { collapse, exposePort, makeUnique, unpack, type Headers } from '../../patch/collapse';
-import { copy } from '../../patch/copy';
-import { setBypass, setLabel } from '../../patch/edits';
-import type { Gesture } from '../../patch/history';
+import { headersOf } from '../../core/compile/subpatch-headers';
+import { newId } from '../../core/storage/stores';
+import type { Catalog } from '../../core/node/definition';
+import { typeWithRole } from '../../core/node/wiring';
+import { excerpt } from '../../core/patch/clipboard';
+import { collapse, exposePort, makeUnique, unpack, type Headers } from '../../core/patch/collapse';
+import { copy } from '../../core/patch/copy';
+import { setBypass, setLabel } from '../../core/patch/edits';
+import type { Gesture } from '../../core/patch/history';
 import {
   SUBPATCH,
   localId,
@@ -18,11 +18,11 @@ import {
   type Patch,
   type PatchNode,
   type Subpatch,
-} from '../../patch/schema';
-import { graphsOf } from '../../patch/subpatches';
+} from '../../core/patch/schema';
+import { graphsOf } from '../../core/patch/subpatches';
 import { say } from '../overlays';
 import type { Session } from '../session';
-import { definitionOf, type End } from '../wires';
+import { definitionOf, type End } from './wires';
 import { nameOf } from '../words';
 import { canBypass } from './rewiring';
 

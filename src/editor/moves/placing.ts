@@ -1,7 +1,7 @@
 // Where cards go when they are aligned, spread, tidied or stepped through. Pure.
-import type { Pair } from '../../patch/schema';
-import { splitWire } from '../../patch/schema';
-import { COLUMN_GAP } from '../arrange';
+import type { Pair } from '../../core/patch/schema';
+import { splitWire } from '../../core/patch/schema';
+import { COLUMN_GAP } from './arrange';
 import type { Box, Card } from '../cards';
 
 export type Places = Map<string, Pair>;

@@ -1,13 +1,13 @@
 // The moves that change several wires at once. Each reads `patch`, and changes a `draft` of it.
-import { definitionOf, inletDefault, throughOf } from '../../compile/definitions';
-import type { Catalog, Definition } from '../../node/definition';
-import { readParam } from '../../node/params';
-import type { Port } from '../../node/ports';
-import { isDelayed, mismatch } from '../../node/wiring';
-import { disconnect, forgetInput, moveNode, removeNodes, removePorts, setParam } from '../../patch/edits';
-import { localId, nodeOf, nodesAt, scopeOf, type Patch, type PatchNode } from '../../patch/schema';
+import { definitionOf, inletDefault, throughOf } from '../../core/compile/definitions';
+import type { Catalog, Definition } from '../../core/node/definition';
+import { readParam } from '../../core/node/params';
+import type { Port } from '../../core/node/ports';
+import { isDelayed, mismatch } from '../../core/node/wiring';
+import { disconnect, forgetInput, moveNode, removeNodes, removePorts, setParam } from '../../core/patch/edits';
+import { localId, nodeOf, nodesAt, scopeOf, type Patch, type PatchNode } from '../../core/patch/schema';
 import { CARD, valuesOf } from '../cards';
-import { fits, fittingInputs, fittingOutputs, kindAt, portAt, sourceOf, wire, wiresIn, type End } from '../wires';
+import { fits, fittingInputs, fittingOutputs, kindAt, portAt, sourceOf, wire, wiresIn, type End } from './wires';
 
 const LEAST_GAP = 32;
 

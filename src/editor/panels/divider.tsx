@@ -1,8 +1,8 @@
 // The line between the graph and the picture, which shares out the window's width.
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { notes } from '../../io/notes';
-import { clamp } from '../../node/values';
+import { notes } from '../../core/browser/settings';
+import { clamp } from '../../core/node/values';
 
 const NOTE = 'side';
 const [LEAST, USUAL, MOST] = [22, 42, 80];

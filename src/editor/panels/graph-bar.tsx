@@ -1,7 +1,7 @@
 // Along the top of the graph: the way back out of a subpatch, and the view's own buttons.
 import { ChevronRight, CircleQuestionMark, Eye, EyeOff, LocateFixed } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
-import { nodeOf } from '../../patch/schema';
+import { nodeOf } from '../../core/patch/schema';
 import type { Commands } from '../commands';
 import type { Command } from '../keys';
 import { withOwners } from '../monitor';

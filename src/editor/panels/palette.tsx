@@ -2,7 +2,7 @@
 import { Search } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import { wrap } from '../../node/values';
+import { wrap } from '../../core/node/values';
 import { overlay, type Choice, type Overlay } from '../overlays';
 import { search } from '../search';
 import { Popover } from './parts';

@@ -2,9 +2,9 @@
 import { CircleAlert, Info, TriangleAlert, type LucideIcon } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Notice } from '../../node/devices';
-import { clamp, type WireKind } from '../../node/values';
-import type { Pair } from '../../patch/schema';
+import type { Notice } from '../../core/node/devices';
+import { clamp, type WireKind } from '../../core/node/values';
+import type { Pair } from '../../core/patch/schema';
 import { hintOf, type Command } from '../keys';
 import { overlay } from '../overlays';
 import { socketLook } from '../theme';

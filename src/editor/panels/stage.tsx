@@ -2,19 +2,19 @@
 import { Maximize, Pause, Play, RotateCcw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { flatten } from '../../compile/flatten';
-import { fillScreen } from '../../io/output/venue';
-import type { Definition } from '../../node/definition';
-import { DEFAULT_STAGE } from '../../patch/schema';
-import { UNIT } from '../../show/knobs';
+import { flatten } from '../../core/compile/flatten';
+import { fillScreen } from '../../core/browser/full-screen';
+import type { Definition } from '../../core/node/definition';
+import { DEFAULT_STAGE } from '../../core/patch/schema';
+import { UNIT } from '../../core/show/knobs';
 import type { Commands } from '../commands';
 import { Slider } from '../inspector/slider';
 import type { Inspecting } from '../inspector/socket-menu';
 import { hintOf, type Command } from '../keys';
-import { Placement } from '../leds/placement';
-import { TwinPane } from '../leds/twin-pane';
-import { RecordingChips } from '../record/chips';
-import { definitionOf } from '../wires';
+import { Placement } from '../../features/leds/ui/placement';
+import { TwinPane } from '../../features/leds/ui/twin-pane';
+import { RecordingChips } from '../../features/record/ui/chips';
+import { definitionOf } from '../moves/wires';
 import { Costliest, Meter } from './meter';
 import { IconButton, Mount } from './parts';
 

@@ -2,7 +2,7 @@
 import type { Signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { wrap } from '../../node/values';
+import { wrap } from '../../core/node/values';
 import type { Session } from '../session';
 
 export function Tabs({

@@ -2,17 +2,17 @@
 import './top-bar.css';
 import { Check, Ellipsis, GitBranch, LayoutGrid, Plus, Redo2, Share2, SlidersHorizontal, Undo2 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import { SHARED } from '../../io/bookmarks';
+import { SHARED } from '../../core/storage/bookmarks';
 import type { Commands } from '../commands';
 import { TextBox } from '../inspector/text-box';
 import { hintOf, itemOf, type Command } from '../keys';
-import type { LibraryCommands } from '../library/commands';
-import { credit } from '../library/entries';
-import { retitle } from '../library/shelf';
+import type { LibraryCommands } from '../../features/library/ui/commands';
+import { credit } from '../../features/library/ui/entries';
+import { retitle } from '../../features/library/ui/actions';
 import { below, showMenu } from '../overlays';
-import { roomButton } from '../room-door';
+import { roomButton } from '../../features/rooms/ui/invitation';
 import type { Session } from '../session';
-import { BLANK } from '../../examples';
+import { BLANK } from '../../core/patch/examples';
 import type { Workbench } from '../workbench';
 import { IconButton, SeverityIcon } from './parts';
 

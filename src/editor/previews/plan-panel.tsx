@@ -2,8 +2,8 @@
 import { ChevronDown, ChevronRight } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { REASONS, type Pass } from '../../compile/plan';
-import { nodeOf, type Patch } from '../../patch/schema';
+import { REASONS, type Pass } from '../../core/compile/plan';
+import { nodeOf, type Patch } from '../../core/patch/schema';
 import { passColour } from '../theme';
 import { nameOf } from '../words';
 import type { Workbench } from '../workbench';

@@ -1,6 +1,6 @@
 // What one output looks like now: a picture, the LEDs of a layout, or a trace of its values.
-import type { Unseen } from '../../compile/preview';
-import type { BufferSpec, Readback, Size } from '../../node/definition';
+import type { Unseen } from '../../core/compile/preview';
+import type { BufferSpec, Readback, Size } from '../../core/node/definition';
 import {
   formatColour,
   isPictured,
@@ -10,8 +10,8 @@ import {
   type Plain,
   type Value,
   type WireKind,
-} from '../../node/values';
-import type { Wish } from '../../runtime/previews';
+} from '../../core/node/values';
+import type { Wish } from '../../core/runtime/previews';
 import type { Box } from '../cards';
 import { FONT, INK, socketLook } from '../theme';
 import { formatValue } from '../words';

@@ -1,7 +1,7 @@
 // Keeps the previews of the cards in view, and of the large view, and says when they are worth painting again.
-import type { Size } from '../../node/definition';
-import { clamp, isPictured, type WireKind } from '../../node/values';
-import type { Previews } from '../../runtime/previews';
+import type { Size } from '../../core/node/definition';
+import { clamp, isPictured, type WireKind } from '../../core/node/values';
+import type { Previews } from '../../core/runtime/previews';
 import { Thumbnail } from './thumbnail';
 
 export interface Subject {

@@ -1,6 +1,6 @@
 // What the user has chosen to look at.
 import { computed, signal } from '@preact/signals';
-import { notes } from '../../io/notes';
+import { notes } from '../../core/browser/settings';
 
 const HIDDEN = 'previews-hidden';
 

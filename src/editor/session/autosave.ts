@@ -1,12 +1,12 @@
 // The open patch's place in the library: saving each change, keeping versions, and finding it again at the next start.
 import { signal } from '@preact/signals';
-import { BLANK } from '../../examples';
-import { BOOKMARKS, SHARED, type Bookmark } from '../../io/bookmarks';
-import { Library, notesOn, type SaveState } from '../../io/library';
-import { notes, tabNotes } from '../../io/notes';
-import { askToPersist } from '../../io/stores';
-import type { Details } from '../../patch/archive';
-import type { Patch } from '../../patch/schema';
+import { BLANK } from '../../core/patch/examples';
+import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
+import { Library, notesOn, type SaveState } from '../../core/storage/library';
+import { notes, tabNotes } from '../../core/browser/settings';
+import { askToPersist } from '../../core/storage/stores';
+import type { Details } from '../../features/library/archive';
+import type { Patch } from '../../core/patch/schema';
 import { say } from '../overlays';
 
 const VERSION_MILLISECONDS = 5 * 60_000;

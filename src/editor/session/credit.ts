@@ -1,11 +1,11 @@
 // Whose the open patch is, and the name with which this machine's user signs.
 import { signal } from '@preact/signals';
-import { AUTHOR } from '../../io/bookmarks';
-import { notes } from '../../io/notes';
-import type { Parents } from '../../io/parents';
-import type { Edit } from '../../patch/history';
-import { descend, sign } from '../../patch/remix';
-import type { Patch } from '../../patch/schema';
+import { AUTHOR } from '../../core/storage/bookmarks';
+import { notes } from '../../core/browser/settings';
+import type { Parents } from '../../core/storage/parents';
+import type { Edit } from '../../core/patch/history';
+import { descend, sign } from '../../core/patch/remix';
+import type { Patch } from '../../core/patch/schema';
 
 export class Credit {
   readonly name = signal(String(notes.read(AUTHOR) ?? ''));

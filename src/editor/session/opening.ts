@@ -1,15 +1,15 @@
 // The ways in which a patch comes to be open: from the library, an example, a file or a link.
-import { BLANK, FIRST, blankPatch, loadExample } from '../../examples';
-import { BOOKMARKS, SHARED, type Bookmark } from '../../io/bookmarks';
-import { checked, notesOn, type Shelved } from '../../io/library';
-import { notes, tabNotes } from '../../io/notes';
-import { newId } from '../../io/stores';
-import type { Details } from '../../patch/archive';
-import type { Bundle } from '../../patch/bundle';
-import { hashOfPatch } from '../../patch/hash';
-import { readLink } from '../../patch/link';
-import { Refusal } from '../../patch/refusal';
-import { withPlaces } from '../arrange';
+import { BLANK, FIRST, blankPatch, loadExample } from '../../core/patch/examples';
+import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
+import { checked, notesOn, type Shelved } from '../../core/storage/library';
+import { notes, tabNotes } from '../../core/browser/settings';
+import { newId } from '../../core/storage/stores';
+import type { Details } from '../../features/library/archive';
+import type { Bundle } from '../../core/patch/bundle';
+import { hashOfPatch } from '../../core/patch/hash';
+import { readLink } from '../../core/patch/link';
+import { Refusal } from '../../core/patch/refusal';
+import { withPlaces } from '../moves/arrange';
 import { say, sayRefusal } from '../overlays';
 import type { Session } from '.';
 

@@ -1,6 +1,6 @@
 // Which subpatch the canvas shows, and which of its nodes are selected.
 import { batch, computed, signal, type ReadonlySignal } from '@preact/signals';
-import { nodeOf, scopeOf, subpatchOf, type Patch } from '../../patch/schema';
+import { nodeOf, scopeOf, subpatchOf, type Patch } from '../../core/patch/schema';
 
 export class Selection {
   /** `instance/` while the canvas shows a subpatch. It backs out of one that is undone. */

@@ -1,7 +1,7 @@
 // What leaves the machine, whose name is on it, and how copies are told apart.
 import { Editor, PAIR, expect, small, test } from '.';
-import { writeArchive } from '../../../src/patch/archive';
-import { readLink, writeLink } from '../../../src/patch/link';
+import { writeArchive } from '../../../src/features/library/archive';
+import { readLink, writeLink } from '../../../src/core/patch/link';
 import { drop, linkOf, pick, press, tiles } from './library-rig';
 
 const NOTED = small({ ...PAIR.nodes, note: { type: 'canvas/note', at: [0, 260], params: { text: 'The door code' } } });

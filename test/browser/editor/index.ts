@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
-import { folder, listen } from '../../../src/host/server';
+import { folder, listen } from '../../../src/core/host/server';
 
 export { expect };
 

@@ -1,5 +1,5 @@
 import { receiver } from '../../support/receiver';
-import { folder, listen } from '../../../src/host/server';
+import { folder, listen } from '../../../src/core/host/server';
 import { fakeWled } from '../../support/wled';
 import { expect, small, test } from '.';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { Editor, PAIR, expect, small, test } from '.';
-import { readBundle } from '../../../src/patch/bundle';
+import { readBundle } from '../../../src/core/patch/bundle';
 import { downloaded, drop, pick, press, tiles } from './library-rig';
 
 const changes = (page) => page.getByRole('list', { name: 'Changes' }).getByRole('listitem');

@@ -2,8 +2,8 @@ import { appendFileSync, cpSync, mkdtempSync, readFileSync, readdirSync, rmSync,
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Editor, expect, test } from '.';
-import { launchOptions } from '../../../src/host/browser';
-import { folder, listen } from '../../../src/host/server';
+import { launchOptions } from '../../../src/core/host/browser';
+import { folder, listen } from '../../../src/core/host/server';
 import { press } from './library-rig';
 
 // While it composites in software, Chromium puts off a new page's first look for an update by a minute.

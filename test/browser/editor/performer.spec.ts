@@ -1,7 +1,7 @@
 // Whatever a performer does in show mode, the LEDs and the projector show what the desk says, from one page alone.
 import alea from 'alea';
 import { PNG } from 'pngjs';
-import { writeLink } from '../../../src/patch/link';
+import { writeLink } from '../../../src/core/patch/link';
 import { receiver } from '../../support/receiver';
 import { Editor, expect, small, test } from '.';
 import { fakeMidi } from './midi-rig';

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
 import { PNG } from 'pngjs';
-import { folder, listen } from '../../../src/host/server';
+import { folder, listen } from '../../../src/core/host/server';
 import { receiver } from '../../support/receiver';
 import { expect, small, test } from '.';
 

@@ -29,7 +29,7 @@ test('a dropped model shows at once, and the loader and Rapier are fetched only 
         dataTransfer.items.add(new File([text], 'Gem.GLTF'));
         graph.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, clientX: 100, clientY: 500 }));
       },
-      readFileSync('help/media/gem.gltf', 'utf8'),
+      readFileSync('src/editor/help/examples/media/gem.gltf', 'utf8'),
     );
   await expect(editor.inspector).toContainText('32 triangles, 1 animation.');
   await expect.poll(() => editor.change(black)).toBeGreaterThan(3);
@@ -55,7 +55,7 @@ test('a model that is dropped while the patch is paused shows', { tag: '@slow' }
       transfer.items.add(new File([text], 'gem.gltf'));
       return transfer;
     },
-    readFileSync('help/media/gem.gltf', 'utf8'),
+    readFileSync('src/editor/help/examples/media/gem.gltf', 'utf8'),
   );
   await page.dispatchEvent('.graph', 'drop', { dataTransfer, clientX: 100, clientY: 500 });
   await expect.poll(() => editor.change(black)).toBeGreaterThan(3);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
-import { folder, listen } from '../../../src/host/server';
+import { folder, listen } from '../../../src/core/host/server';
 import { receiver } from '../../support/receiver';
 import { expect, small, test } from '.';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '.';
-import { readLink } from '../../../src/patch/link';
+import { readLink } from '../../../src/core/patch/link';
 import { readArchive } from '../../support/archive';
 import { downloaded, linkOf, press, storedKeys } from './library-rig';
 

@@ -12,7 +12,7 @@ import {
   text,
   time,
   vec,
-} from '../../../src/node';
+} from '../../../src/core/node';
 
 export const instruments = {
   /** Any expression of the position `p` and the time `t`. */

@@ -1,12 +1,12 @@
 // The real runtime on a bare page, driven frame by frame from tests.
 import '@fontsource-variable/inter';
-import { assemble } from '../../../src/assemble';
-import { catalog } from '../../../src/catalog';
-import { ThreeGpu } from '../../../src/gpu/three-gpu';
-import { diagnosticsOf } from '../../../src/headless/runtime';
-import { Pending } from '../../../src/io/assets';
-import { standInCamera } from '../../../src/io/devices';
-import { acceptPatch } from '../../../src/patch/read';
+import { assemble } from '../../../src/apps/runtime';
+import { catalog } from '../../../src/apps/catalog';
+import { ThreeGpu } from '../../../src/core/gpu/three-gpu';
+import { diagnosticsOf } from '../../../src/apps/headless/load';
+import { Pending } from '../../../src/core/browser/assets';
+import { standInCamera } from '../../../src/features/media/runtime';
+import { acceptPatch } from '../../../src/core/patch/read';
 import { instruments } from './instruments';
 
 const canvas = document.body.appendChild(document.createElement('canvas'));

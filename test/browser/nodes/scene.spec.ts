@@ -152,7 +152,7 @@ test('a stamp hovers, and stays where it is pressed', async ({ lab }) => {
 });
 
 test('a model is fitted and drawn, and a bad one is a message on its node that fetches nothing', async ({ lab }) => {
-  const gem = readFileSync('help/media/gem.gltf');
+  const gem = readFileSync('src/editor/help/examples/media/gem.gltf');
   const changed = (change) => Buffer.from(JSON.stringify({ ...JSON.parse(String(gem)), ...change }));
   const linked = `${new URL(lab.page.url()).origin}/gem.bin`;
   const assets = {

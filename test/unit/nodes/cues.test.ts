@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { defineValue, number, output, trigger } from '../../../src/node';
-import { route } from '../../../src/show/osc/route';
+import { defineValue, number, output, trigger } from '../../../src/core/node';
+import { route } from '../../../src/features/osc/route';
 import { rig } from '../support/rig';
 
 const preset = (values, pad?) => ({ name: 'P', order: 0, values, ...(pad && { places: { pad } }) });

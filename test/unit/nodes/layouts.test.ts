@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { catalog } from '../../../src/catalog';
+import { catalog } from '../../../src/apps/catalog';
 import { valuesOf } from '../../../src/editor/cards';
-import { positionOf } from '../../../src/led/layout';
+import { positionOf } from '../../../src/features/leds/layouts/layout';
 
 function make(type, params = {}, wired = {}) {
   const definition = catalog.get(type);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { defineValue, output } from '../../../src/node';
-import { parseSteps } from '../../../src/node/steps-text';
+import { defineValue, output } from '../../../src/core/node';
+import { parseSteps } from '../../../src/core/node/steps-text';
 import { rig } from '../support/rig';
 
 /** One node under the real scheduler. `step` gives its results after each step. */

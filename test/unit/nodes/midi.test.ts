@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { encodeMidi } from '../../../src/node/midi';
+import { encodeMidi } from '../../../src/features/midi/messages';
 import { rig, watch } from '../support/rig';
 
 function port() {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { catalog } from '../../../src/catalog';
+import { catalog } from '../../../src/apps/catalog';
 import { watch } from '../support/rig';
 
 const result = (type, params, kind) => watch({ it: { type, params } }, 'it.out', kind).run()[0];

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import garden from '../../../patches/garden.json';
-import { catalog } from '../../../src/catalog';
-import { compile } from '../../../src/compile/compile';
-import { checkGltf } from '../../../src/gpu/scene/gltf-check';
-import { readPoints } from '../../../src/scene/path';
-import { boundsAround, boundsOf } from '../../../src/scene/rays';
-import { SHAPES, commonMesh, shapeMesh } from '../../../src/scene/shapes';
+import { catalog } from '../../../src/apps/catalog';
+import { compile } from '../../../src/core/compile/compile';
+import { checkGltf } from '../../../src/features/scene/browser/gltf-check';
+import { readPoints } from '../../../src/features/scene/path';
+import { boundsAround, boundsOf } from '../../../src/features/scene/rays';
+import { SHAPES, commonMesh, shapeMesh } from '../../../src/features/scene/shapes';
 import { patchOf } from '../support/rig';
 import { group, node, shape, staged } from '../support/scene';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isOpen, readHours } from '../../../src/node/opening-hours';
+import { isOpen, readHours } from '../../../src/features/schedule/opening-hours';
 import { rig, watch } from '../support/rig';
 
 const at = (day, hour, minute = 0) => (day * 24 + hour) * 60 + minute;

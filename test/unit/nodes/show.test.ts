@@ -1,11 +1,11 @@
 import { describe, expect, test, vi } from 'vitest';
-import { catalog } from '../../../src/catalog';
-import { angle, colour, number } from '../../../src/node';
-import { setParam } from '../../../src/patch/edits';
-import { History } from '../../../src/patch/history';
-import { between } from '../../../src/show/blend';
-import { addressesOf, capture } from '../../../src/show/capture';
-import { addSequence, readSequence } from '../../../src/show/sequence';
+import { catalog } from '../../../src/apps/catalog';
+import { angle, colour, number } from '../../../src/core/node';
+import { setParam } from '../../../src/core/patch/edits';
+import { History } from '../../../src/core/patch/history';
+import { between } from '../../../src/core/show/blend';
+import { addressesOf, capture } from '../../../src/features/cues/capture';
+import { addSequence, readSequence } from '../../../src/features/cues/sequence';
 import { patchOf, rig } from '../support/rig';
 
 const preset = (order, a, more = {}, places?) => ({

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { vi, type TestContext } from 'vitest';
 import { WebSocket } from 'ws';
-import { listen } from '../../../src/host/server';
+import { listen } from '../../../src/core/host/server';
 
 export function until<T>(condition: () => T) {
   return vi.waitUntil(condition, { timeout: 30_000, interval: 10 });

@@ -2,10 +2,10 @@
 import 'fake-indexeddb/auto';
 import { vi } from 'vitest';
 import { Nesting } from '../../../src/editor/moves/nesting';
-import { Patching } from '../../../src/editor/patching';
+import { Patching } from '../../../src/editor/moves/patching';
 import { Session } from '../../../src/editor/session';
-import { turn } from '../../../src/editor/show/turn';
-import { newId } from '../../../src/io/stores';
+import { turn } from '../../../src/editor/inspector/set-parameter';
+import { newId } from '../../../src/core/storage/stores';
 import { patchOf, rig } from './rig';
 
 function storage() {

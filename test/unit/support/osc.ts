@@ -2,8 +2,8 @@
 import { toBuffer } from 'osc-min';
 import { vi, type TestContext } from 'vitest';
 import { WebSocket } from 'ws';
-import { Claims } from '../../../src/io/claims';
-import { OscHub } from '../../../src/io/osc/hub';
+import { Claims } from '../../../src/core/browser/output-locks';
+import { OscHub } from '../../../src/features/osc/browser/hub';
 import { bench } from './bridge';
 
 const PARAMS = {

@@ -1,5 +1,5 @@
-import { catalog } from '../../../src/catalog';
-import { choiceOf, offersFor } from '../../../src/editor/offers';
+import { catalog } from '../../../src/apps/catalog';
+import { choiceOf, offersFor } from '../../../src/editor/moves/offers';
 import { search } from '../../../src/editor/search';
 import { patchOf } from './rig';
 

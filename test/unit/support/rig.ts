@@ -1,9 +1,9 @@
 // The real scheduler over a GPU that only keeps a record, for everything that is not about pixels.
-import { catalog } from '../../../src/catalog';
-import { MINIMUM_LIMITS } from '../../../src/compile/plan';
-import { defineProcess, number, vector, colour, toggle, trigger, SCREEN } from '../../../src/node';
-import { Scheduler } from '../../../src/runtime/scheduler';
-import { Show } from '../../../src/show/show';
+import { catalog } from '../../../src/apps/catalog';
+import { MINIMUM_LIMITS } from '../../../src/core/compile/plan';
+import { defineProcess, number, vector, colour, toggle, trigger, SCREEN } from '../../../src/core/node';
+import { Scheduler } from '../../../src/core/runtime/scheduler';
+import { Show } from '../../../src/core/show/show';
 
 export function patchOf(nodes, more = {}) {
   return { format: 'fieldwork', version: 2, nodes, ...more };

@@ -1,6 +1,6 @@
 // Scene nodes in few words, and a rig that runs them.
-import { defineProcess, scene, SCREEN } from '../../../src/node';
-import { worldOf } from '../../../src/scene/world';
+import { defineProcess, scene, SCREEN } from '../../../src/core/node';
+import { worldOf } from '../../../src/features/scene/world';
 import { rig } from './rig';
 
 /** A wire without an output means `out`. */

@@ -1,0 +1,32 @@
+// The patch that a command is given: a file, a shader, or the name of an example.
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { FRAGMENT } from '../../features/code/isf/files';
+import { readBundle, type Bundle } from '../../core/patch/bundle';
+import { Refusal } from '../../core/patch/refusal';
+import { EXAMPLES_FOLDER } from './folders';
+import { openFile, spillToDisk } from '../../core/host/files';
+import { openShader } from '../../features/code/host/open-shader';
+
+/** A file of that name comes before an example. */
+export function findPatch(name: string): string {
+  if (existsSync(name) || !/^[\w -]+(\.json)?$/i.test(name)) return name;
+  const wanted = name
+    .toLowerCase()
+    .replaceAll(' ', '-')
+    .replace(/\.json$/, '');
+  const examples = readdirSync(EXAMPLES_FOLDER).map((file) => file.replace(/\.json$/, ''));
+  if (examples.includes(wanted)) return join(EXAMPLES_FOLDER, `${wanted}.json`);
+  throw new Refusal(`${name}: no such file, and no such example. The examples are ${examples.join(', ')}.`);
+}
+
+/** An export that was unzipped still finds its media, in the folder beside it. */
+export async function openPatch(path: string): Promise<Bundle> {
+  if (FRAGMENT.test(path)) return openShader(path);
+  const bundle = await readBundle(await openFile(path), path, spillToDisk);
+  for (const [hash, { type }] of Object.entries(bundle.patch.assets ?? {})) {
+    const beside = join(dirname(path), 'assets', hash);
+    if (!bundle.assets.has(hash) && existsSync(beside)) bundle.assets.set(hash, await openFile(beside, type));
+  }
+  return bundle;
+}

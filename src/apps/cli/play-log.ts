@@ -1,0 +1,61 @@
+// What `fieldwork play` prints: each fault with its time, when it comes and when it goes, and at the end, the rate that was held.
+import type { LinkReport, Report } from '../headless/job';
+import { messageOf } from '../../core/patch/refusal';
+import { describe, printable } from '../../core/host/terminal';
+
+type Counted = LinkReport & { at: number };
+
+export class PlayLog {
+  hasRun = false;
+  readonly #path: string;
+  /** Rates are counted from the first report in which something had been sent. */
+  readonly #counts = new Map<string, [first: Counted, last: Counted]>();
+  #faults = new Set<string>();
+  #states = new Set<string>();
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  /** Sweden writes its local time as ISO 8601 does. */
+  say(line: string): void {
+    console.error(`${new Date().toLocaleString('sv')} ${printable(line)}`);
+  }
+
+  follow({ diagnostics, links, faults: others }: Report): void {
+    const faults = new Set([...diagnostics.map((diagnostic) => describe(this.#path, diagnostic)), ...others]);
+    const states = new Set(links.map(whereTo));
+    for (const line of [...faults, ...states]) if (!this.#faults.has(line) && !this.#states.has(line)) this.say(line);
+    for (const line of this.#faults) if (!faults.has(line)) this.say(`no longer: ${line}`);
+    [this.#faults, this.#states, this.hasRun] = [faults, states, true];
+    for (const link of links.filter(({ frames }) => frames > 0)) {
+      const [key, now] = [`${link.node} ${link.destination}`, { ...link, at: performance.now() }];
+      const [first = now] = this.#counts.get(key) ?? [];
+      this.#counts.set(key, [first.frames > now.frames ? now : first, now]);
+    }
+  }
+
+  interrupted(error: unknown): void {
+    this.say(`${messageOf(error).split('\n')[0]} Starting it again.`);
+    this.#counts.clear();
+    this.#faults.clear();
+    this.#states.clear();
+  }
+
+  summarise(): void {
+    for (const [first, last] of this.#counts.values()) {
+      const rate = (what: 'frames' | 'packets'): string =>
+        ((1000 * (last[what] - first[what])) / (last.at - first.at)).toFixed(1);
+      const line = `${last.node}: ${rate('frames')} frames and ${rate('packets')} packets a second to ${last.destination}; ${last.dropped} dropped`;
+      if (last !== first) console.log(printable(line));
+    }
+  }
+}
+
+function whereTo({ node, destination, armed }: LinkReport): string {
+  if (armed) return `${node}: sending to ${destination}`;
+  const advice = destination.includes('://')
+    ? `--arm would send to ${destination}.`
+    : 'Name a destination with --send.';
+  return `${node}: not sending. ${advice}`;
+}

@@ -1,0 +1,48 @@
+// `fieldwork render`: runs a patch in a browser without a window, and writes a video or its last frame.
+import { writeFile } from 'node:fs/promises';
+import { Refusal } from '../../core/patch/refusal';
+import type { Pair } from '../../core/patch/schema';
+import { containerOf } from '../../features/record/video-format';
+import { openPatch } from './patches';
+import { withPage } from './headless';
+import { applySetting, lend, withRole, type Setting } from '../../core/host/settings';
+import { Spool, checkWritable, replace } from '../../features/record/host/spool';
+import { describe, showProgress } from '../../core/host/terminal';
+
+interface Options {
+  out: string;
+  frames: number;
+  fps: number;
+  sound: boolean;
+  seed: number;
+  size?: Pair;
+  camera?: string;
+  set?: Setting[];
+}
+
+export async function render(path: string, options: Options): Promise<void> {
+  const { out, frames, fps, sound, seed, size, camera, set = [] } = options;
+  const bundle = await openPatch(path);
+  const { patch } = bundle;
+  if (withRole(patch, 'screen').length + withRole(patch, 'leds').length === 0) {
+    throw new Refusal(`${path} has no screen node or LED output, so there is nothing to render.`);
+  }
+  if (camera && withRole(patch, 'camera').length === 0)
+    throw new Refusal(`${path} has no camera node for --camera to feed.`);
+  if (size) patch.stage = size;
+  for (const setting of set) await applySetting(bundle, path, setting);
+  const seen = camera && (await lend(bundle, camera));
+  await checkWritable(out);
+
+  const container = containerOf(out);
+  const spool = container && new Spool(out);
+  const job = { patch, frames, fps, container, sound, seed, camera: seen, assets: [...bundle.assets.keys()] };
+  const progress = (done: number): void => showProgress(done, frames);
+  const result = await withPage(bundle, { path, progress, append: spool?.append }, (call) => call('render', job)).catch(
+    (error: unknown) => Promise.reject(spool?.fault ?? error),
+  );
+  if (spool) await spool.finish(container);
+  else await replace(out, (beside) => writeFile(beside, result.pngBase64 ?? '', 'base64'));
+  for (const note of result.notes) console.error(`${out}: ${note}`);
+  for (const diagnostic of result.diagnostics) console.error(describe(path, diagnostic));
+}

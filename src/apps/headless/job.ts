@@ -1,0 +1,66 @@
+// What the command line and its headless page say to one another.
+import type { Diagnostic } from '../../core/compile/plan';
+import type { Patch } from '../../core/patch/schema';
+import type { Container } from '../../features/record/video-format';
+
+export interface Job {
+  patch: Patch;
+  seed: number;
+  /** The assets that the host serves, at `media/KEY`. */
+  assets: readonly string[];
+  /** The asset that every camera sees. */
+  camera?: string;
+}
+
+export interface RenderJob extends Job {
+  frames: number;
+  fps: number;
+  /** Without one, it gives a picture of the last frame. */
+  container?: Container;
+  sound: boolean;
+}
+
+export interface PlayJob extends Job {
+  /** The destinations that the user has named, by node. */
+  armed: 'all' | Readonly<Record<string, string>>;
+  oscPort?: number;
+  /** The interface for multicast. */
+  network?: string;
+  /** Part of the name of each device that may be opened. Empty is the usual one. */
+  live: { camera?: string; audio?: string; midi?: string };
+  /** The id of the cue to resume at. */
+  cue?: string;
+}
+
+export interface Report {
+  diagnostics: Diagnostic[];
+  /** Those that belong to no node. */
+  faults: string[];
+  links: LinkReport[];
+  frames: number;
+  cue: string | undefined;
+}
+
+export interface LinkReport {
+  node: string;
+  destination: string;
+  armed: boolean;
+  frames: number;
+  packets: number;
+  dropped: number;
+}
+
+/** Each may instead give `{ refusal }`, a message for the user. */
+export interface Calls {
+  render(job: RenderJob): Promise<{ pngBase64?: string; notes: string[]; diagnostics: Diagnostic[] }>;
+  play(job: PlayJob): Promise<void>;
+  stop(): Promise<void>;
+  report(): Promise<Report>;
+}
+
+export interface Page {
+  call(name: keyof Calls, argument: unknown): Promise<{ result: unknown } | { refusal: string }>;
+  /** Supplied by the host. */
+  progress(framesDone: number): Promise<void>;
+  append(video: Uint8Array): Promise<void>;
+}

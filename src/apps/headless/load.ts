@@ -1,0 +1,62 @@
+// A job's patch, loaded and ready for its first frame.
+import { assemble, type Parts, type Running } from '../runtime';
+import { catalog } from '../catalog';
+import type { Diagnostic } from '../../core/compile/plan';
+import { ThreeGpu } from '../../core/gpu/three-gpu';
+import { Pending, missingAsset, type AssetSource } from '../../core/browser/assets';
+import { fileCamera, standInCamera } from '../../features/media/runtime';
+import type { CameraFeed } from '../../core/node/devices';
+import { Refusal } from '../../core/patch/refusal';
+import type { Scheduler } from '../../core/runtime/scheduler';
+import type { Job } from './job';
+
+export interface Runtime extends Running {
+  gpu: ThreeGpu;
+  pending: Pending;
+}
+
+export async function load(
+  { patch, seed, camera: seen, assets: served }: Job,
+  options: Pick<Parts, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'deaf'> & Partial<Pick<Parts, 'camera' | 'assets'>>,
+): Promise<Runtime> {
+  const picture = document.createElement('canvas');
+  const gpu = new ThreeGpu(picture);
+  const pending = new Pending();
+  const assets: AssetSource = async (key) => {
+    if (options.assets) return options.assets(key);
+    const name = patch.assets?.[key]?.name ?? key;
+    if (!served.includes(key)) throw missingAsset(name);
+    return { name, url: `media/${key}`, release: () => {} };
+  };
+  const cameras: CameraFeed[] = [];
+  const camera = (): CameraFeed => {
+    cameras.push(
+      seen ? fileCamera(seen, patch.assets?.[seen]?.name ?? '', assets, pending, options.exact) : standInCamera(),
+    );
+    return cameras.at(-1) as CameraFeed;
+  };
+  const running = assemble({
+    ...options,
+    catalog,
+    gpu,
+    seed,
+    picture,
+    assets,
+    pending,
+    camera: options.camera ?? camera,
+  });
+  running.show.open(patch);
+  await running.scheduler.preload(
+    () => pending.settled(),
+    () => new Promise((resolve) => setTimeout(resolve)),
+  );
+  const unreadable = cameras.map((feed) => feed.notice()).find(Boolean);
+  if (unreadable) throw new Refusal(unreadable.message);
+  return { ...running, gpu, pending };
+}
+
+export function diagnosticsOf(scheduler: Scheduler): Diagnostic[] {
+  return scheduler
+    .notices()
+    .flatMap(({ node, severity, message }) => (severity === 'info' ? [] : { node, severity, message }));
+}

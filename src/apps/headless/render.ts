@@ -1,0 +1,34 @@
+// One exact frame after another: into a video, or for a picture of the last.
+import { proxy } from 'comlink';
+import { DEFAULT_STAGE, type Pair } from '../../core/patch/schema';
+import { withEncoder } from '../../features/record/browser/encoder';
+import { renderFilm, type ExactRun } from '../../features/record/browser/offline';
+import { openExact } from './exact';
+import type { Calls, Page, RenderJob } from './job';
+
+const PROGRESS_MILLISECONDS = 100;
+
+export async function render(job: RenderJob, host: Pick<Page, 'progress' | 'append'>): ReturnType<Calls['render']> {
+  const { frames, fps, patch, container } = job;
+  let reported = performance.now();
+  const progress = async (done: number): Promise<void> => {
+    if (done < frames && performance.now() - reported < PROGRESS_MILLISECONDS) return;
+    reported = performance.now();
+    await host.progress(done);
+  };
+  if (container) {
+    const open = (stage: Pair): Promise<ExactRun> => openExact({ ...job, patch: { ...patch, stage } });
+    const [size, to] = [patch.stage ?? DEFAULT_STAGE, proxy((bytes: Uint8Array) => host.append(bytes))];
+    return withEncoder((encoder) => renderFilm(encoder, { ...job, container, size, to, open, progress }));
+  }
+
+  const run = await openExact(job);
+  for (let done = 1; done < frames; done++) {
+    await run.runTo((done - 1) / fps, false);
+    await progress(done);
+  }
+  await run.runTo((frames - 1) / fps, true);
+  const pngBase64 = run.picture().toDataURL('image/png').replace(/^.*,/, '');
+  await progress(frames);
+  return { pngBase64, notes: [], diagnostics: run.diagnostics() };
+}

@@ -1,0 +1,10 @@
+// The join page, which is served over plain HTTP. It hands the key on to the same address over HTTPS.
+import './page.css';
+
+// Safari and Chromium reload nothing when only the fragment is mended.
+addEventListener('hashchange', () => location.reload());
+
+if (/^#room=[\w-]+$/.test(location.hash)) {
+  const href = `https://${location.host}/${location.hash}`;
+  Object.assign(document.querySelector('a') as HTMLElement, { href, hidden: false });
+} else (document.querySelector('[role=alert]') as HTMLElement).hidden = false;

@@ -1,0 +1,94 @@
+// Runs a patch in real time for people to see. The editor and the player both do it through here.
+import { assemble, type Parts, type Running } from './runtime';
+import { ThreeGpu } from '../core/gpu/three-gpu';
+import { Pending } from '../core/browser/assets';
+import { Camera } from '../features/media/browser/camera';
+import { Claims } from '../core/browser/output-locks';
+import { consentIn } from '../core/browser/consent';
+import { FrozenFrames } from '../core/browser/frozen-frames';
+import { notes } from '../core/browser/settings';
+import { shareMaster } from '../core/browser/shared-master';
+import { Projector } from '../features/venue/browser/projector';
+import { startTicker } from '../core/browser/ticker';
+import { DEFAULT_STAGE } from '../core/patch/schema';
+
+interface Options extends Pick<Parts, 'assets' | 'catalog' | 'store'> {
+  /** The key of a note that this machine keeps about a node of the open patch. */
+  noteKey(node: string): string;
+  /** The picture fills this page. */
+  fills: boolean;
+}
+
+interface Frames {
+  /** Whether to compile and draw nothing at all. */
+  held?(): boolean;
+  paused?(): boolean;
+  /** Whether a slow machine should draw less, to leave time for the page. */
+  yields?(): boolean;
+  /** Called straight after each frame, with the seconds since the last. */
+  after?(seconds: number, now: number): void;
+}
+
+export interface Live extends Running {
+  picture: HTMLCanvasElement;
+  gpu: ThreeGpu;
+  projector: Projector;
+  /** Call it once a patch is open. */
+  start(frames: Frames): void;
+}
+
+export function createLive({ noteKey, fills, ...parts }: Options): Live {
+  const picture = Object.assign(document.createElement('canvas'), { role: 'img', ariaLabel: 'The picture' });
+  const gpu = new ThreeGpu(picture);
+  const { memoryOf, armingOf } = consentIn(noteKey);
+  const camera = (node: string): Camera => new Camera(memoryOf(node));
+  const claims = new Claims(
+    () => `${fills ? 'the player' : 'the editor'} of “${show.patch.title || 'Untitled'}” in another tab`,
+  );
+  const frozenFrames = new FrozenFrames();
+  const running: Running = assemble({
+    ...parts,
+    claims,
+    frozenFrames,
+    gpu,
+    picture,
+    memoryOf,
+    armingOf,
+    camera,
+    pending: new Pending(),
+    exact: false,
+  });
+  const { scheduler, show, rig, midi, osc, frame } = running;
+  shareMaster(show.master, frozenFrames);
+  const projector = new Projector(picture, show.master, fills, frozenFrames);
+  notes.onChange((key) => {
+    if (notes.read(key) === undefined) rig.disarmHeld((destination) => key.endsWith(`/${destination}`));
+    // The notes about a node are its devices and its arming.
+    if (!key.startsWith(noteKey(''))) return;
+    rig.followArming();
+    osc.followArming();
+  });
+  addEventListener('pagehide', () => {
+    rig.close();
+    claims.close();
+  });
+  // A page that comes back from the browser's cache has lost its devices.
+  addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
+
+  const start = ({ held, paused, yields, after }: Frames): void => {
+    midi.resume();
+    osc.resume();
+    const tick = (now: number): void => {
+      if (held?.()) return after?.(0, now);
+      const { finish, values } = projector.finish(show.patch.stage ?? DEFAULT_STAGE, now);
+      scheduler.finish(finish, values);
+      const isSeen = projector.window.view !== undefined || rig.sending;
+      const seconds = frame(now, { paused: paused?.(), yields: !isSeen && yields?.() });
+      if (seconds === undefined) return;
+      if (scheduler.drawing) projector.present(!scheduler.busy);
+      after?.(seconds, now);
+    };
+    startTicker(tick, () => [projector.window.view, window]);
+  };
+  return { ...running, picture, gpu, projector, start };
+}

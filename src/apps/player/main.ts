@@ -1,0 +1,57 @@
+// `?play`: the player, for a patch from the address or from this browser's library.
+import { loadExample, loadExamples } from '../../core/patch/examples';
+import { Library, checked, notesOn, type Shelved } from '../../core/storage/library';
+import { notes } from '../../core/browser/settings';
+import { BOOKMARKS, type Bookmark } from '../../core/storage/bookmarks';
+import { keepOffline } from '../../core/browser/offline';
+import { newId } from '../../core/storage/stores';
+import { quote } from '../../core/node/params';
+import { isLink, readLink } from '../../core/patch/link';
+import { Refusal } from '../../core/patch/refusal';
+import { play, type Piece } from './play';
+
+const library = new Library({ state: () => {}, forked: () => {} });
+const asset: Piece['asset'] = (hash) => library.asset(hash);
+
+function fromRecord(record: Shelved): Piece {
+  const patch = checked(record);
+  if (patch instanceof Refusal) throw patch;
+  library.use(record.id);
+  library.useMediaOf(patch);
+  return { patch, asset, notes: notesOn(record.id), resumes: true };
+}
+
+async function fromExample(name: string, id = newId()): Promise<Piece | undefined> {
+  const patch = await loadExample(name);
+  return patch && { patch, asset, notes: notesOn(id) };
+}
+
+/** An example goes by its file's name or by its title. */
+async function exampleCalled(name: string): Promise<string> {
+  const plain = name.toLowerCase().replaceAll(' ', '-');
+  if (await loadExample(plain)) return plain;
+  return [...(await loadExamples())].find(([, { title }]) => title?.toLowerCase() === name.toLowerCase())?.[0] ?? plain;
+}
+
+async function choose(): Promise<Piece> {
+  if (isLink(location.hash)) return { patch: await readLink(location.hash), asset, notes: notesOn(newId()) };
+  // The power may have gone just after an edit.
+  await library.recover();
+  const name = new URLSearchParams(location.search).get('play')?.trim() ?? '';
+  if (name) {
+    const record = (await library.list()).find(
+      ({ patch }) => String(patch?.title).trim().toLowerCase() === name.toLowerCase(),
+    );
+    const piece = record ? fromRecord(record) : await fromExample(await exampleCalled(name));
+    if (!piece) throw new Refusal(`No patch in this browser’s library, and no example, is called ${quote(name)}.`);
+    return piece;
+  }
+  const { id, template = '' } = notes.read<Bookmark>(BOOKMARKS.player) ?? notes.read<Bookmark>(BOOKMARKS.open) ?? {};
+  const record = id === undefined ? undefined : await library.load(id);
+  const piece = record ? fromRecord(record) : await fromExample(template, id);
+  if (!piece) throw new Refusal('No patch has been chosen. In the editor’s Output tab, press “Open in the player”.');
+  return piece;
+}
+
+addEventListener('hashchange', () => location.reload());
+void play(choose).then(() => keepOffline(() => {}));

@@ -1,0 +1,112 @@
+// Shows one patch on the whole page, and stores none of what is played.
+import '@fontsource-variable/inter';
+import '../output/page.css';
+import { storedAssets } from '../../core/browser/assets';
+import { notes } from '../../core/browser/settings';
+import { fillScreen, keepAwake } from '../../core/browser/full-screen';
+import type { TwinView } from '../../features/leds/twin-view';
+import { createLive, type Live } from '../live';
+import type { Catalog } from '../../core/node/definition';
+import type { Notice } from '../../core/node/devices';
+import { Refusal } from '../../core/patch/refusal';
+import type { Patch } from '../../core/patch/schema';
+import { inOrder } from '../../features/cues/sections';
+import type { Master } from '../../core/show/master';
+import { catalogFor } from './catalog';
+import { actionOf } from './keys';
+import { Prompts } from './prompts';
+
+export interface Piece {
+  patch: Patch;
+  asset(hash: string): Promise<Blob | undefined>;
+  /** What begins the keys of this machine's notes about it. */
+  notes: string;
+  /** It starts at the cue that it had reached. */
+  resumes?: boolean;
+  /** Strangers see it, so it says nothing of its outputs and offers to arm none. */
+  forVisitors?: boolean;
+}
+
+const CHORES_MILLISECONDS = 500;
+/** A browser that has not brought the graphics context back by now never will. */
+const LOST_MILLISECONDS = 20_000;
+
+export async function play(choose: () => Promise<Piece>): Promise<void> {
+  try {
+    const piece = await choose();
+    start(piece, await catalogFor(piece.patch));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    document.body.append(
+      Object.assign(document.createElement('p'), { className: 'refusal', role: 'alert', textContent: error.message }),
+    );
+  }
+}
+
+function start({ patch, asset, notes: prefix, resumes, forVisitors }: Piece, catalog: Catalog): void {
+  const live = createLive({
+    catalog,
+    assets: storedAssets(() => patch, asset),
+    noteKey: (node) => prefix + node,
+    fills: true,
+  });
+  const { show, scheduler, picture, projector } = live;
+  const [prompts, cueNote, drawTwin] = [new Prompts(), `${prefix}/cue`, twinOf(live)];
+  document.title = patch.title || 'Fieldwork';
+  document.body.append(picture, projector.cover, prompts.element);
+  show.locked = true;
+  show.open(patch);
+  let cue = resumes ? notes.read<string>(cueNote) : undefined;
+  show.resume(inOrder(patch.cues).findIndex(([id]) => id === cue) + 1);
+
+  keepAwake();
+  addEventListener('click', ({ target }) => target instanceof HTMLCanvasElement && fillScreen());
+  addEventListener('keydown', (event) => {
+    const action = event.repeat ? undefined : actionOf(event, show, () => scheduler.restart());
+    if (action) event.preventDefault();
+    action?.();
+  });
+  let [choresAt, drawnAt] = [0, performance.now()];
+  const after = (_seconds: number, now: number): void => {
+    drawTwin();
+    if (now - choresAt < CHORES_MILLISECONDS) return;
+    choresAt = now;
+    const isOutput = ({ node }: { node: string }): boolean =>
+      Object.keys(scheduler.instance(node)?.node.definition.outputs ?? {}).length === 0;
+    const notices = scheduler.notices().filter((notice) => !(forVisitors && isOutput(notice)));
+    prompts.follow([...masterNotices(show.master), ...notices]);
+    if (!scheduler.lost) drawnAt = now;
+    else if (now - drawnAt > LOST_MILLISECONDS) location.reload();
+    if (resumes && scheduler.drawing && !scheduler.busy && cue !== show.cues.current)
+      notes.write(cueNote, (cue = show.cues.current));
+  };
+  live.start({ after });
+}
+
+/** Nothing else here says why the picture is dark or still. */
+function masterNotices(master: Master): (Notice & { node: string })[] {
+  const { blackout, frozen, level } = master.state;
+  const notices = [
+    [blackout, 'Blackout is on.', 'Lift it', { blackout: false }],
+    [frozen, 'Freeze is on.', 'Release it', { frozen: false }],
+    [level < 1, `The master is at ${Math.round(100 * level)}%.`, 'Raise it', { level: 1 }],
+  ] as const;
+  return notices.flatMap(([applies, message, label, changes]) =>
+    applies ? { node: '', severity: 'info' as const, message, action: { label, run: () => master.set(changes) } } : [],
+  );
+}
+
+/** A patch without a screen shows its LEDs instead. They freeze and black out by themselves, so they lie over the cover. */
+function twinOf({ scheduler, rig, projector }: Live): () => void {
+  let [twin, loading]: [TwinView | undefined, boolean] = [undefined, false];
+  return () => {
+    const [leds, { plan }] = [[...rig.outputs.values()].find(({ layout }) => layout.count > 0), scheduler];
+    if (!leds) return;
+    const [width, height] = [innerWidth, innerHeight].map((side) => Math.round(side * devicePixelRatio));
+    twin?.draw(leds.layout, leds.sent(), [width || 1, height || 1]);
+    // While the context is lost there is no plan, which says nothing about a screen.
+    if (loading || !plan || plan.passes.some(({ reason }) => reason === 'output')) return;
+    loading = true;
+    void import('../../features/leds/browser/twin').then(({ Twin }) => projector.cover.after((twin = new Twin()).canvas));
+  };
+}

@@ -1,0 +1,61 @@
+// Patch to plan. Pure: it needs no DOM and no GL, and never throws for a patch that was read successfully.
+import type { Catalog } from '../node/definition';
+import type { Values } from '../node/values';
+import { DEFAULT_STAGE, type Patch } from '../patch/schema';
+import { allocate } from './allocate';
+import { check, type CodeRecord } from './check';
+import type { Finish } from './output-correction';
+import { flatten } from './flatten';
+import { Scales } from './cost-model';
+import { findOutputs, openLoops, orderLive } from './order';
+import { buildPasses } from './passes';
+import { MINIMUM_LIMITS, type DeviceLimits, type Diagnostic, type Plan } from './plan';
+import { trace } from './trace';
+
+export interface CompileOptions {
+  limits?: DeviceLimits;
+  /** Nodes that are known not to work, with the reason. Each hands its input on untouched. */
+  faults?: ReadonlyMap<string, string>;
+  code?: CodeRecord;
+  /** What running nodes have found that their buffers need, by identity. */
+  needs?: ReadonlyMap<string, Values>;
+  finish?: Finish;
+  /** Asks for a cut after a node, wherever one is possible. For measuring and testing fusion. */
+  forceCut?: (node: string) => boolean;
+}
+
+export function compile(patch: Patch, catalog: Catalog, options: CompileOptions = {}): Plan {
+  const { limits = MINIMUM_LIMITS, faults = new Map<string, string>(), forceCut = () => false } = options;
+  const stage = patch.stage ?? DEFAULT_STAGE;
+  const scales = new Scales(limits);
+  const flat = flatten(patch, catalog);
+  const diagnostics = [...flat.diagnostics];
+  const report = (diagnostic: Diagnostic): void => void diagnostics.push(diagnostic);
+
+  const graph = check(flat, catalog, report, options.code);
+  openLoops(graph, report);
+  const outputs = findOutputs(graph, report);
+  const live = orderLive(graph, outputs);
+  const traced = trace(live, { stage, limits, scales, faults, needs: options.needs, report });
+  const { passes, buffers } = buildPasses(traced, outputs, {
+    stage,
+    relayVectors: limits.relayVectors,
+    pointSize: limits.pointSize,
+    scales,
+    forced: forceCut,
+    finish: options.finish,
+  });
+  allocate(passes, buffers);
+
+  return {
+    patch,
+    flat,
+    stage,
+    screen: options.finish?.size ?? stage,
+    graph,
+    live: live.map(({ id }) => id),
+    passes,
+    buffers,
+    diagnostics,
+  };
+}

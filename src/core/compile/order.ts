@@ -1,0 +1,56 @@
+// Puts nodes in the order in which they run, and opens any loop that crosses no delayed input.
+import { isDelayed } from '../node/wiring';
+import type { CheckedNode, Graph, Report } from './plan';
+import { postOrder } from './post-order';
+
+export const LOOP_ADVICE =
+  'A loop must pass through a node that waits a step, such as feedback, or for values and triggers, delay.';
+
+/** The nodes that must run before this one in the same step. */
+function feeders(graph: Graph, node: CheckedNode): CheckedNode[] {
+  return [...node.wires].flatMap(([input, wire]) =>
+    wire.early || isDelayed(node.definition.inputs[input]) ? [] : (graph.get(wire.node) ?? []),
+  );
+}
+
+/** Drops every wire inside a loop: dropping one would be a guess, and would depend on the nodes' names. */
+export function openLoops(graph: Graph, report: Report): void {
+  const consumers = new Map<CheckedNode, CheckedNode[]>([...graph.values()].map((node) => [node, []]));
+  for (const node of graph.values()) for (const feeder of feeders(graph, node)) consumers.get(feeder)?.push(node);
+
+  // Kosaraju's algorithm: walked against the wires and then along them, each walk covers one loop.
+  const seen = new Set<CheckedNode>();
+  for (const start of postOrder(graph.values(), (node) => feeders(graph, node)).toReversed()) {
+    const loop = postOrder([start], (node) => consumers.get(node) ?? [], seen);
+    const members = new Set(loop.map((node) => node.id));
+    for (const node of loop) {
+      for (const [input, wire] of node.wires) {
+        if (!members.has(wire.node) || wire.early || isDelayed(node.definition.inputs[input])) continue;
+        node.wires.delete(input);
+        report({
+          node: node.id,
+          severity: 'error',
+          message: `${input} is part of a loop, so it is ignored. ${LOOP_ADVICE}`,
+        });
+      }
+    }
+  }
+}
+
+/** The one screen that is shown, every LED output, and whatever else acts outside the graph. */
+export function findOutputs(graph: Graph, report: Report): CheckedNode[] {
+  const nodes = [...graph.values()].filter(({ bypassed }) => !bypassed);
+  const screens = nodes.filter((node) => node.definition.role === 'screen');
+  const shown = screens.find((node) => node.wires.size > 0) ?? screens[0];
+  for (const node of screens) {
+    if (node === shown) continue;
+    report({ node: node.id, severity: 'warning', message: 'A patch shows one screen, and another is being shown.' });
+  }
+  return nodes.filter((node) => node === shown || node.definition.role === 'leds' || node.definition.sink);
+}
+
+/** What the outputs need, each node after those that feed it. */
+export function orderLive(graph: Graph, outputs: readonly CheckedNode[]): CheckedNode[] {
+  const needed = postOrder(outputs, (node) => [...node.wires.values()].flatMap((wire) => graph.get(wire.node) ?? []));
+  return postOrder(needed, (node) => feeders(graph, node));
+}

@@ -1,0 +1,64 @@
+// Warp, mask, soft edges and the master fader, as part of the pass that draws the screen.
+import finishGlsl from '../../../shaders/finish.glsl?raw';
+import type { Size } from '../node/definition';
+import { vec } from '../node/glsl';
+import type { Binding, GlslType } from './plan';
+
+/** What shapes the program. The numbers are uniforms, so dragging a corner or the fader compiles nothing. */
+export interface Finish {
+  /** The output's own, in place of the stage's. */
+  size?: Size;
+  pinned?: boolean;
+  maskCorners?: number;
+  softEdges?: boolean;
+  card?: boolean;
+}
+
+export interface Finishing {
+  bindings: Binding[];
+  library: string;
+  /** Statements that give `p`, if it is not the pixel's own place on the stage. */
+  first?: string[];
+  last(result: string): string[];
+}
+
+/** The passes that are cut from the screen's share its warp. Only the `last` dims and masks. */
+export function finishing(finish: Finish, size: Size, last: boolean): Finishing {
+  const { pinned, maskCorners = 0, softEdges, card } = finish;
+  const bindings: Binding[] = [];
+  const uniform = (type: GlslType, name: string): string => {
+    bindings.push({ uniform: `master_${name}`, type, node: '', source: 'master', name });
+    return `master_${name}`;
+  };
+  const shaped = pinned || softEdges || card || maskCorners > 0;
+  const [across, up, depth] = pinned ? ['across', 'up', 'depth'].map((name) => uniform('vec3', name)) : [];
+  const pinnedUv = `vec2(dot(${across}, vec3(place, 1.0)), dot(${up}, vec3(place, 1.0))) / max(dot(${depth}, vec3(place, 1.0)), 1e-6)`;
+  const first = [
+    'vec2 place = 2.0 * gl_FragCoord.xy / OUTPUT - 1.0;',
+    `vec2 uv = ${pinned ? `clamp(${pinnedUv}, 0.0, 1.0)` : '0.5 * place + 0.5'};`,
+    'vec3 p = vec3((2.0 * uv - 1.0) * STAGE, 0.0);',
+  ];
+  const dimming = last ? [`float light = ${uniform('float', 'level')};`] : [];
+  if (last && pinned)
+    for (const side of [across, up])
+      dimming.push(`light *= pinCover(${side}, place) * pinCover(${depth} - ${side}, place);`);
+  if (last && softEdges)
+    dimming.push(`light *= softEdges(uv, ${uniform('vec4', 'edges')}, ${uniform('float', 'gamma')});`);
+  if (last && maskCorners > 0) {
+    const corners = Array.from({ length: maskCorners }, (_, index) => uniform('vec2', `mask${index}`));
+    dimming.push(
+      `vec2 mask = vec2(1e12, ${uniform('float', 'outside')});`,
+      ...corners.map((corner, index) => `mask = maskSide(mask, ${corners.at(index - 1)}, ${corner}, place);`),
+      `light *= smoothstep(-0.5, 0.5, sqrt(mask.x) * mask.y / (1.0 + ${uniform('float', 'feather')} * OUTPUT.y));`,
+    );
+  }
+  return {
+    bindings,
+    library: shaped ? `const vec2 OUTPUT = ${vec(size)};\n${finishGlsl}` : '',
+    first: shaped ? first : undefined,
+    last: (result) =>
+      last
+        ? [...dimming, `result = vec4(light * ${card ? 'testCard(p.xy)' : `clamp(${result}.rgb, 0.0, 1.0)`}, 1.0);`]
+        : [`result = ${result};`],
+  };
+}

@@ -1,0 +1,84 @@
+// Decides where the field that a kernel samples is cut into passes of its own.
+// A cut stores floats at the kernel's own pixels, so it never changes the picture.
+import { fuse, type Fusion, type Scales } from './cost-model';
+import type { Pass, Reason } from './plan';
+import type { Term } from './term';
+import { postOrder } from './post-order';
+
+/** A branch this light costs less to evaluate in vain than to store and read back. */
+const SKIPPABLE_COST = 4;
+
+export interface Piece extends Fusion {
+  root: Term;
+  /** Absent for the kernel itself. */
+  cut?: Cut;
+}
+
+export interface Cut {
+  reason: Reason;
+  gate?: Pass['gate'];
+}
+
+/** The pieces in the order in which they run; the kernel's own is last. */
+export function partition(kernel: Term, scales: Scales, forced: (node: string) => boolean): Piece[] {
+  if (kernel.sort !== 'field') return [{ root: kernel, ...fuse(kernel) }];
+  // A sum is always cut, and each of its parts is then partitioned as a kernel would be.
+  const terms = postOrder([kernel], (term) => (term.parts ? [] : term.here.values()));
+  const whole = terms.filter(({ parts }) => !parts);
+  const cuts = new Map<Term, Cut>();
+  const isCut = (term: Term): boolean => cuts.has(term);
+
+  for (const term of terms) if (term !== kernel && forced(term.node.id)) cuts.set(term, { reason: 'forced' });
+  for (const [term, gate] of skippable(whole, scales)) cuts.set(term, { reason: 'skippable', gate });
+  for (const term of terms) if (term.parts) cuts.set(term, { reason: 'sum' });
+
+  // A cut adds a texture to every piece that reads it, even one that fitted before, so look again until all fit.
+  for (let before = -1; before !== cuts.size;) {
+    before = cuts.size;
+    for (const term of whole) {
+      for (;;) {
+        const fusion = fuse(term, isCut);
+        const reason = scales.excess(scales.weigh(fusion));
+        const best = reason && bestCut(term, fusion, isCut, scales);
+        if (!best) break;
+        cuts.set(best, { reason });
+      }
+    }
+  }
+  return terms
+    .filter((term) => term === kernel || isCut(term))
+    .map((root) => ({ root, cut: cuts.get(root), ...fuse(root, isCut) }));
+}
+
+/** The cut that leaves least behind. There is none if what is heavy is the term itself. */
+function bestCut(root: Term, fusion: Fusion, isCut: (term: Term) => boolean, scales: Scales): Term | undefined {
+  const load = scales.weigh(fusion);
+  const alone = scales.weigh(fuse(root, () => true));
+  if (scales.excess(load) === 'size' && load.cost - alone.cost < alone.cost / 2) return undefined;
+  let best: Term | undefined;
+  let least = Infinity;
+  for (const candidate of fusion.fused.slice(0, -1)) {
+    const fullness = scales.fullness(scales.weigh(fuse(root, (term) => term === candidate || isCut(term))));
+    if (fullness <= least) [best, least] = [candidate, fullness];
+  }
+  return best;
+}
+
+/** Branches that one input alone reads, and that the input can say it does not need. */
+function skippable(terms: readonly Term[], scales: Scales): Map<Term, Pass['gate']> {
+  const readers = new Map<Term, number>();
+  for (const term of terms)
+    for (const source of term.here.values()) readers.set(source, (readers.get(source) ?? 0) + 1);
+  const found = new Map<Term, Pass['gate']>();
+  for (const { node, here } of terms) {
+    for (const [input, source] of here) {
+      const port = node.definition.inputs[input];
+      if (port?.kind !== 'field' || !port.needed || node.definition.addends || readers.get(source) !== 1) continue;
+      const branch = fuse(source, (term) => found.has(term));
+      const hasPasses = branch.fused.some((term) => term.uniforms.some((uniform) => uniform.source === 'buffer'));
+      const load = scales.weigh(branch);
+      if (hasPasses || load.cost > SKIPPABLE_COST || load.samplers > 1) found.set(source, { node: node.id, input });
+    }
+  }
+  return found;
+}

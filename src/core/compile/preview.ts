@@ -1,0 +1,157 @@
+// A small plan of its own that shows one output of a running plan. It borrows that plan's buffers, and writes none.
+import { defineProcess } from '../node/define';
+import type { BufferSpec, Definition, Size } from '../node/definition';
+import { float } from '../node/glsl';
+import { field, points, scene } from '../node/ports';
+import { splitWire } from '../patch/schema';
+import { allocate } from './allocate';
+import { censusOf } from './check';
+import { Scales } from './cost-model';
+import { orderLive } from './order';
+import { buildPasses, reads } from './passes';
+import type { CheckedNode, DeviceLimits, Plan, Wire } from './plan';
+import { splitBufferKey } from './term';
+import { trace } from './trace';
+
+export interface PreviewPlan extends Pick<Plan, 'passes' | 'buffers'> {
+  /** The keys of the running plan's buffers that it reads. */
+  borrowed: readonly string[];
+  /** About how many pixels it shades. */
+  pixels: number;
+}
+
+/** Why an output cannot be shown. */
+export type Unseen = 'not running' | 'too large';
+
+/** No id can be this. */
+const VIEWER = '/viewer';
+/** Compiling more than this between two frames would hold the second one up. */
+const MOST_NODES = 150;
+/** A sample of a larger population shows its shape just as well. */
+const PIXELS_A_POINT = 8;
+const MARK_PIXELS = 16;
+/** With its lights and shadows, a scene's pixel costs about this many of a field's. */
+const SCENE_PIXELS = 3;
+
+export function compilePreview(
+  plan: Plan,
+  wire: string,
+  view: Pick<BufferSpec, 'size' | 'precision'>,
+  limits: DeviceLimits,
+): PreviewPlan | Unseen {
+  const viewer = viewerOf(plan, wire, view);
+  const live = orderLive(plan.graph, [viewer]);
+  if (live.length > MOST_NODES) return 'too large';
+  const lenders = new Set([...plan.buffers.values()].flatMap(({ node, key }) => (isCut(key) ? [] : node)));
+  const [scales, { stage }] = [new Scales(limits), plan];
+  const faults = new Map(plan.diagnostics.flatMap(({ node, shader }) => (shader ? [[node, 'refused']] : [])));
+  // What does not run in the plan is worked out at the size of the view.
+  const sizeFor = (node: string): Size => (lenders.has(node) ? stage : view.size);
+  const traced = trace(live, { stage, sizeFor, limits, scales, faults, report: () => {} });
+  // Stepping a simulation that is paused would change what it shows once it is wired.
+  const untouchable = new Set(lenders);
+  for (const [id, node] of traced) {
+    if (id !== VIEWER && Object.values(node.buffers).some(({ state, readBack }) => state || readBack))
+      untouchable.add(id);
+    if (untouchable.has(id)) node.kernels = [];
+  }
+  const around = { stage, scales, relayVectors: limits.relayVectors, pointSize: limits.pointSize, forced: () => false };
+  const { passes, buffers: all } = buildPasses(traced, [viewer], around);
+  const written = new Set(passes.map(({ target }) => target));
+  const borrowed = [...new Set(passes.flatMap(reads))].filter((key) => !written.has(key));
+  if (borrowed.some((key) => !plan.buffers.has(key))) return 'not running';
+  const buffers = new Map([...all].filter(([key]) => written.has(key)));
+  allocate(passes, buffers);
+  const pixels = passes.reduce((sum, { target = '', marks, reason }) => {
+    const [width = 0, height = 0] = buffers.get(target)?.spec.size ?? [];
+    return sum + (marks ? MARK_PIXELS * marks.vertices : width * height * (reason === 'scene' ? SCENE_PIXELS : 1));
+  }, 0);
+  return { passes, buffers, borrowed, pixels };
+}
+
+/** The programs of one node, with nothing wired to it: enough for a driver to pass judgement on its code. */
+export function compileAlone(
+  { stage }: Plan,
+  written: CheckedNode,
+  limits: DeviceLimits,
+): Pick<Plan, 'passes' | 'buffers'> {
+  const node = { ...written, wires: new Map() };
+  const viewer = viewerOf({ graph: new Map([[node.id, node]]) }, `${node.id}.out`, { size: [1, 1], precision: 'byte' });
+  const scales = new Scales(limits);
+  const traced = trace([node, viewer], { stage, limits, scales, faults: new Map(), report: () => {} });
+  return buildPasses(traced, [viewer], {
+    stage,
+    scales,
+    relayVectors: limits.relayVectors,
+    pointSize: limits.pointSize,
+    forced: () => false,
+  });
+}
+
+function isCut(key: string): boolean {
+  return splitBufferKey(key).name.includes('/');
+}
+
+function viewerOf(
+  { graph }: Pick<Plan, 'graph'>,
+  wire: string,
+  view: Pick<BufferSpec, 'size' | 'precision'>,
+): CheckedNode {
+  const from = splitWire(wire);
+  const source = graph.get(from.node);
+  const whole = censusOf(source, from.output);
+  if (source?.definition.outputs[from.output]?.kind === 'scene')
+    return viewing(overviewOf(view), { ...from, kind: 'scene' });
+  const most = Math.round((view.size[0] * view.size[1]) / PIXELS_A_POINT);
+  const census = whole && { ...whole, count: Math.min(whole.count, most) };
+  const common = { doc: '', outputs: {}, buffers: () => ({ view: { ...view, readBack: true, blended: !!census } }) };
+  // A few points are drawn large, and a crowd fine.
+  const size = Math.min(0.14, Math.max(3 / view.size[1], 0.5 / Math.sqrt(census?.count ?? 1)));
+  const definition: Definition = census
+    ? defineProcess({
+        ...common,
+        inputs: { source: points('') },
+        kernels: [
+          {
+            writes: 'view',
+            over: 'source',
+            marks: 'dot',
+            glsl: () => `Mark(p.xy, vec2(0.0), ${float(size)}, vec4(point.colour.rgb, 1.0))`,
+          },
+        ],
+      })
+    : defineProcess({
+        ...common,
+        inputs: { source: field('') },
+        kernels: [{ writes: 'view', glsl: (inputs) => inputs.source('p') }],
+      });
+  return viewing(definition, { ...from, census, kind: census ? 'points' : 'field' });
+}
+
+function overviewOf(view: Pick<BufferSpec, 'size' | 'precision'>): Definition {
+  return defineProcess({
+    doc: '',
+    inputs: { source: scene('') },
+    outputs: {},
+    buffers: () => ({ drawn: { size: view.size, precision: 'byte', samples: 4 }, view: { ...view, readBack: true } }),
+    kernels: [
+      { writes: 'drawn', scene: 'overview', glsl: () => '' },
+      { writes: 'view', glsl: (_, { buffers }) => `unpremultiply(${buffers.drawn('p')})` },
+    ],
+  });
+}
+
+function viewing(definition: Definition, wire: Wire): CheckedNode {
+  const wires = new Map([['source', wire]]);
+  return {
+    id: VIEWER,
+    identity: VIEWER,
+    type: 'viewer',
+    definition,
+    values: {},
+    depths: {},
+    beats: [],
+    bypassed: false,
+    wires,
+  };
+}

@@ -1,0 +1,201 @@
+// Runs the bodies of the live nodes, and links their terms along the wires.
+import { SCREEN, type Body, type BufferSpec, type Kernel, type Size } from '../node/definition';
+import type { GpuKind, Values } from '../node/values';
+import { applies, isDelayed } from '../node/wiring';
+import { megabytes } from '../patch/limits';
+import { messageOf } from '../patch/refusal';
+import { fedTo } from './check';
+import type { Scales } from './cost-model';
+import type { CheckedNode, DeviceLimits, Report } from './plan';
+import { write, type Code, type Term, type Writing } from './term';
+
+/** The most that the buffers which a patch keeps from step to step may take. */
+const STATE_BYTES = 2 * 1024 ** 3;
+const PIXEL_BYTES: Record<BufferSpec['precision'], number> = { byte: 4, half: 8, float: 16 };
+
+export interface TracedKernel {
+  kernel: Kernel;
+  term: Term;
+  /** It reads a delayed input, so it runs at the end of the step. */
+  commits: boolean;
+}
+
+export interface TracedNode {
+  node: CheckedNode;
+  buffers: Readonly<Record<string, BufferSpec>>;
+  outputs: ReadonlyMap<string, Term>;
+  kernels: TracedKernel[];
+}
+
+export interface Surroundings {
+  stage: Size;
+  /** The size from which a node's buffers take theirs, if it is not the stage's. */
+  sizeFor?(node: string): Size;
+  limits: DeviceLimits;
+  scales: Scales;
+  /** Nodes that are known not to work, with the reason. */
+  faults: ReadonlyMap<string, string>;
+  needs?: ReadonlyMap<string, Values>;
+  report: Report;
+}
+
+/** A body that has been run, but not yet linked to what it reads. */
+interface Draft extends Writing, Code {
+  name: string;
+  parts?: Draft[];
+}
+
+interface Drafts {
+  buffers: TracedNode['buffers'];
+  outputs: Draft[];
+  kernels: { kernel: Kernel; draft: Draft; commits: boolean }[];
+}
+
+export function trace(live: readonly CheckedNode[], around: Surroundings): Map<string, TracedNode> {
+  const traced = new Map<string, TracedNode>();
+  const later: (() => void)[] = [];
+  let stateBytes = 0;
+
+  const link = (node: CheckedNode, buffers: Term['buffers'], draft: Draft): Term => {
+    const source = (input: string): readonly [string, Term] => {
+      const wire = node.wires.get(input);
+      return [input, traced.get(wire?.node ?? '')?.outputs.get(wire?.output ?? '') as Term];
+    };
+    const { name, body, sort, over, uniforms } = draft;
+    const here = new Map(draft.here.map(({ input }) => source(input)));
+    return { node, name, body, sort, over, buffers, uniforms, here, elsewhere: draft.elsewhere.map(source) };
+  };
+
+  /** A term that samples more than any pass can hold loses those wires. */
+  const afford = (node: CheckedNode, buffers: Term['buffers'], draft: Draft): Term => {
+    const term = link(node, buffers, draft);
+    if (draft.parts) return { ...term, parts: draft.parts.map((part) => afford(node, buffers, part)) };
+    const cause = around.scales.impossible(term);
+    if (!cause) return term;
+    const inputs = new Set(draft.elsewhere.length > 0 ? draft.elsewhere : draft.here.map(({ input }) => input));
+    const message = `What feeds ${[...inputs].join(' and ')} ${cause}, so it is ignored. Put a raster node in between.`;
+    around.report({ node: node.id, severity: 'error', message });
+    const unwired = { ...node, wires: new Map([...node.wires].filter(([input]) => !inputs.has(input))) };
+    return (inputs.size > 0 ? afford : link)(unwired, buffers, run(unwired, draft.name, draft, buffers));
+  };
+
+  for (const node of live) {
+    let drafts: Drafts;
+    try {
+      const fault = around.faults.get(node.id);
+      if (fault) throw new Error(fault);
+      drafts = node.broken ? bypass(node) : draftNode(node, around);
+      const bytes = Object.values(drafts.buffers).reduce((sum, spec) => sum + keptBytes(spec), 0);
+      if (stateBytes + bytes > STATE_BYTES) {
+        const over = `With the ${megabytes(bytes)} that it keeps, the patch would keep more than ${megabytes(STATE_BYTES)}`;
+        throw new Error(`${over}. Lower its resolution or length.`);
+      }
+      stateBytes += bytes;
+    } catch (error) {
+      around.report({
+        node: node.id,
+        severity: 'error',
+        message: messageOf(error),
+        ...(around.faults.has(node.id) && { shader: true }),
+      });
+      drafts = bypass(node);
+    }
+    const { buffers } = drafts;
+    const outputs = new Map(drafts.outputs.map((draft) => [draft.name, afford(node, buffers, draft)]));
+    const kernels: TracedKernel[] = [];
+    traced.set(node.id, { node, buffers, outputs, kernels });
+    // A delayed input may come from a node that has not been traced yet.
+    later.push(() => {
+      for (const { draft, ...rest } of drafts.kernels) kernels.push({ ...rest, term: afford(node, buffers, draft) });
+    });
+  }
+  for (const finish of later) finish();
+  return traced;
+}
+
+function run(node: CheckedNode, name: string, { body, sort, over }: Code, buffers: Term['buffers']): Draft {
+  return {
+    name,
+    body,
+    sort,
+    over,
+    ...write(node, { body, sort, over }, buffers, { prefix: '', body: '', sampler: (input) => input }),
+  };
+}
+
+function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: Surroundings): Drafts {
+  const { definition, values } = node;
+  const fed = (input: string): number => fedTo(node, input);
+  const buffers = definition.buffers?.(values, sizeFor?.(node.id) ?? stage, needs?.get(node.identity) ?? {}, fed) ?? {};
+  for (const { size, layers = 1 } of Object.values(buffers)) {
+    if (Math.max(...size) > limits.textureSide) {
+      throw new Error(
+        `It needs a picture of ${size.join(' × ')}, and this device stops at ${limits.textureSide} a side.`,
+      );
+    }
+    if (layers > limits.layers)
+      throw new Error(`It needs ${layers} frames, and this device stops at ${limits.layers}.`);
+  }
+  const waits = (draft: Draft): boolean =>
+    [
+      ...draft.here.map(({ input }) => input),
+      ...draft.elsewhere,
+      ...draft.uniforms.flatMap(({ source, name }) => (source === 'input' ? name : [])),
+    ].some((input) => isDelayed(definition.inputs[input]));
+  const outputs = Object.entries(definition.bodies).map(([name, body]) =>
+    definition.addends && name === 'out'
+      ? sumOf(node, body, buffers)
+      : run(node, name, { body, sort: sortOf(node, name) }, buffers),
+  );
+  if (outputs.some(waits)) throw new Error('Only a kernel may read a delayed input.');
+  const kernels = definition.kernels
+    .filter((kernel) => applies(kernel, values) && (!kernel.with || fed(kernel.with) > 0))
+    .map((kernel) => {
+      if (kernel.writes !== SCREEN && !buffers[kernel.writes])
+        throw new Error(`It has no buffer "${kernel.writes}" to write.`);
+      const sort = kernel.marks ? 'mark' : buffers[kernel.writes]?.points ? 'points' : 'field';
+      const draft = run(node, kernel.writes, { body: kernel.glsl, sort, over: kernel.over }, buffers);
+      return { kernel, draft, commits: waits(draft) };
+    });
+  return { buffers, outputs, kernels };
+}
+
+/** The output `out`, with the addends of the inputs that are wired. */
+function sumOf(node: CheckedNode, base: Body, buffers: Term['buffers']): Draft {
+  const addends = Object.entries(node.definition.addends ?? {}).filter(([input]) => node.wires.has(input));
+  const parts = [['out', base] as const, ...addends].map(([name, body]) =>
+    run(node, name, { body, sort: 'field' }, buffers),
+  );
+  const body: Body = (inputs, own) => parts.map((part) => part.body(inputs, own)).join(' + ');
+  return { ...run(node, 'out', { body, sort: 'field' }, buffers), parts };
+}
+
+function sortOf({ definition }: CheckedNode, output: string): GpuKind {
+  return definition.outputs[output]?.kind as GpuKind;
+}
+
+/** What each sort of body is called with, and what it gives when there is nothing to hand on. */
+const UNTOUCHED: Record<GpuKind, [argument: string, nothing: string]> = {
+  field: ['p', 'vec4(0.0)'],
+  points: ['index', 'nobody()'],
+  rule: ['point', 'point'],
+};
+
+/** A node at fault hands on its first field or its rules untouched, so that the picture survives it. */
+function bypass(node: CheckedNode): Drafts {
+  const outputs = Object.keys(node.definition.bodies).map((name) => {
+    const sort = sortOf(node, name);
+    const [argument, nothing] = UNTOUCHED[sort];
+    const [through] =
+      Object.entries(node.definition.inputs).find(
+        ([, port]) => port.kind === sort && sort !== 'points' && !isDelayed(port),
+      ) ?? [];
+    const body: Body = (inputs) => (through ? (inputs[through] as (at: string) => string)(argument) : nothing);
+    return run(node, name, { body, sort }, {});
+  });
+  return { buffers: {}, kernels: [], outputs };
+}
+
+export function keptBytes({ state, size, layers = 2, precision, points }: BufferSpec): number {
+  return state ? size[0] * size[1] * layers * PIXEL_BYTES[precision] * (points ? 3 : 1) : 0;
+}

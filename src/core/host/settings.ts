@@ -1,0 +1,60 @@
+// `--set id.param=value`: a parameter replaced from the command line.
+import { basename } from 'node:path';
+import { catalog } from '../../apps/catalog';
+import { definitionOf } from '../compile/definitions';
+import { flatten } from '../compile/flatten';
+import type { Definition } from '../node/definition';
+import { quote, readParam } from '../node/params';
+import type { Port } from '../node/ports';
+import type { Bundle } from '../patch/bundle';
+import { setParam } from '../patch/edits';
+import { Refusal } from '../patch/refusal';
+import { nodeOf, type Patch } from '../patch/schema';
+import { openFile } from './files';
+
+export interface Setting {
+  node: string;
+  param: string;
+  value: string;
+}
+
+export function withRole(patch: Patch, role: Definition['role']): string[] {
+  return Object.entries(flatten(patch, catalog).nodes).flatMap(([id, { type, bypass }]) =>
+    catalog.get(type)?.role === role && !bypass ? id : [],
+  );
+}
+
+/** Adds a file to a patch's media for this run, under a name that no hash can have. */
+export async function lend({ patch, assets }: Bundle, path: string): Promise<string> {
+  const key = `file-${assets.size}`;
+  const type = /\.svg$/i.test(path) ? 'image/svg+xml' : '';
+  assets.set(key, await openFile(path, type));
+  patch.assets = { ...patch.assets, [key]: { name: basename(path), type } };
+  return key;
+}
+
+export async function applySetting(bundle: Bundle, path: string, { node: id, param, value }: Setting): Promise<void> {
+  const refusal = (cause: string): Refusal => new Refusal(`${path}: --set ${id}.${param}: ${cause}.`);
+  const node = nodeOf(bundle.patch, id);
+  if (!node) throw refusal(`the patch has no node ${quote(id)}`);
+  const inputs = definitionOf(bundle.patch, catalog, id)?.inputs ?? {};
+  const port = Object.hasOwn(inputs, param) ? inputs[param] : undefined;
+  if (!port) throw refusal(`there is no such parameter. Those of ${node.type} are ${Object.keys(inputs).join(', ')}`);
+  if (node.inputs?.[param] && node.depths?.[param] === undefined)
+    throw refusal(`a wire from ${node.inputs[param]} sets it`);
+  const stored = port.kind === 'asset' ? await lend(bundle, value) : typed(port, value);
+  const { problem } = readParam(port, stored);
+  if (problem) throw refusal(`it ${problem.message.replace(/\. .* is used$/, '')}`);
+  setParam(bundle.patch, id, param, stored);
+}
+
+/** Numbers, choices and hex colours are read from text anyway. Lists may leave out their brackets. */
+function typed({ kind }: Port, text: string): unknown {
+  const list = kind === 'vector' || ((kind === 'colour' || kind === 'field') && /[,.]/.test(text));
+  if (!list && kind !== 'boolean') return text;
+  try {
+    return JSON.parse(/^[^[].*,/.test(text) ? `[${text}]` : text.toLowerCase());
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,28 @@
+// The patches that can be started from: the examples, each fetched when it is wanted, and a blank.
+import type { Catalog } from '../node/definition';
+import { typeWithRole } from '../node/wiring';
+import { acceptPatch } from './read';
+import { emptyPatch, type Patch } from './schema';
+
+export const BLANK = 'blank';
+/** What a new user sees. */
+export const FIRST = 'crossings';
+
+const files = import.meta.glob<unknown>('../../../patches/*.json', { import: 'default' });
+
+export function blankPatch(catalog: Catalog): Patch {
+  return { ...emptyPatch(), nodes: { screen: { type: typeWithRole(catalog, 'screen'), at: [0, 0] } } };
+}
+
+export async function loadExample(name: string): Promise<Patch | undefined> {
+  const load = files[`../../../patches/${name}.json`];
+  return load && acceptPatch(await load(), name);
+}
+
+/** By name, with what a new user sees first. */
+export async function loadExamples(): Promise<ReadonlyMap<string, Patch>> {
+  const names = new Set([FIRST, ...Object.keys(files).map((path) => path.replace(/.*\/|\.json$/g, ''))]);
+  return new Map(
+    await Promise.all([...names].map(async (name) => [name, (await loadExample(name)) as Patch] as const)),
+  );
+}

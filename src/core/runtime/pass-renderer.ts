@@ -1,0 +1,188 @@
+// Runs a plan's passes on the GPU.
+import type { Binding, Pass, Plan } from '../compile/plan';
+import { splitBufferKey } from '../compile/term';
+import { postOrder } from '../compile/post-order';
+import { SCREEN, type Readback } from '../node/definition';
+import type { Value, Values } from '../node/values';
+import type { Gpu, Texture } from './gpu';
+import type { Instance } from './instance';
+import { Pictures } from './pictures';
+import { Programs } from './programs';
+import { Readings } from './readbacks';
+import { Stillness } from './changes/pass-cache';
+import { Targets } from './targets';
+
+/** For a preview: whose buffers and pictures it reads, and who gets what it reads back. */
+interface Borrowing {
+  lender: Painter;
+  receive(data: Readback): void;
+}
+
+type Instances = Pick<ReadonlyMap<string, Instance>, 'get'>;
+
+export class Painter {
+  /** Called whenever one node's passes are over and another's begin. */
+  betweenNodes: (() => void) | undefined;
+  /** The buffers that a preview is waiting to see. */
+  awaited: (() => Iterable<string>) | undefined;
+  timed: ((pass: Pass, draw: () => void) => void) | undefined;
+  readonly programs: Programs;
+  readonly targets: Targets;
+  readonly pictures: Pictures;
+  readonly readings: Readings;
+  readonly #gpu: Gpu;
+  readonly #instances: Instances;
+  readonly #borrowing: Borrowing | undefined;
+  #lastNode = '';
+  #finish: Values = {};
+  #stillness: Stillness | undefined;
+
+  constructor(gpu: Gpu, instances: Instances, borrowing?: Borrowing) {
+    this.#borrowing = borrowing;
+    this.#gpu = gpu;
+    this.#instances = instances;
+    this.programs = new Programs(gpu);
+    this.targets = new Targets(gpu);
+    this.readings = new Readings(gpu);
+    this.pictures = borrowing?.lender.pictures ?? new Pictures(gpu);
+  }
+
+  /** Gives the plan its textures, and returns the nodes whose state has had to start again. */
+  adopt(plan: Plan, survives: (identity: string) => boolean): Set<string> {
+    this.readings.clear();
+    this.programs.keepOnly(plan.passes);
+    this.#stillness = new Stillness(plan, this.targets, {
+      runs: (pass) => this.#runs(pass),
+      valuesOf: (pass) => this.#valuesOf(pass),
+    });
+    return this.targets.adopt(plan, survives);
+  }
+
+  /** The numbers of the last pass's warp, mask and fader. */
+  finishWith(values: Values): void {
+    this.#finish = values;
+    this.suspect('');
+  }
+
+  /** That node's inputs or results may have changed. */
+  suspect(node: string): void {
+    this.#stillness?.suspect(node);
+  }
+
+  /** Returns a node's state to zeros. */
+  clear(identity: string): void {
+    for (const key of this.targets.clear(identity)) this.#stillness?.changed(key);
+  }
+
+  /** Draws a step's or a frame's passes, but for those whose picture is already there or is not looked at. */
+  drawChanged(passes: readonly Pass[]): void {
+    const due = this.#stillness?.due(passes, this.awaited?.() ?? []) ?? [];
+    for (const pass of due) this.draw(pass);
+    for (const pass of this.timed ? passes : []) if (!due.includes(pass)) this.timed?.(pass, () => {});
+  }
+
+  /** A canvas forgets its picture once that has been shown, so a still one is kept in a texture. */
+  showStill(): void {
+    const still = this.targets.reading(SCREEN);
+    if (still) this.#gpu.show(still);
+  }
+
+  /** The passes that the outputs need at the present values, in running order. */
+  demanded({ passes }: Pick<Plan, 'passes'>): readonly Pass[] {
+    if (!passes.some((pass) => pass.gate)) return passes;
+    const needs = (pass: Pass): Pass[] =>
+      pass.needs.flatMap((index) => passes[index] ?? []).filter((need) => this.isOpen(need));
+    const needed = new Set(
+      postOrder(
+        passes.filter((pass) => pass.reason === 'output' || pass.reason === 'reading'),
+        needs,
+      ),
+    );
+    return passes.filter((pass) => needed.has(pass));
+  }
+
+  isOpen({ gate }: Pass): boolean {
+    const instance = gate && this.#instances.get(gate.node);
+    const port = instance?.node.definition.inputs[gate?.input ?? ''];
+    return instance && port?.kind === 'field' ? (port.needed?.(instance.inputs) ?? true) : true;
+  }
+
+  draw(pass: Pass): void {
+    if (pass.node !== this.#lastNode) this.betweenNodes?.();
+    this.#lastNode = pass.node;
+    if (this.timed) this.timed(pass, () => this.#draw(pass));
+    else this.#draw(pass);
+  }
+
+  blank(): void {
+    this.#gpu.clear(undefined);
+  }
+
+  dispose(): void {
+    this.readings.clear();
+    this.targets.dispose();
+    this.#stillness = undefined;
+    this.programs.keepOnly([]);
+  }
+
+  #draw(pass: Pass): void {
+    if (!this.#runs(pass)) return;
+    const results = this.#instances.get(pass.node)?.results ?? {};
+    const program = this.programs.of(pass);
+    const { target: key = SCREEN, marks } = pass;
+    const ahead = pass.echo && key === SCREEN;
+    for (let runs = pass.repeat ? Number(results[pass.repeat]) : 1; runs > 0; runs--) {
+      for (const binding of pass.bindings) program.set(binding.uniform, this.#valueOf(binding, ahead));
+      if (marks && !marks.clears) return program.draw(this.targets.reading(key), 0, marks.vertices);
+      const target = this.targets.writing(key);
+      if (!target) return program.draw(undefined);
+      if (marks) this.#gpu.clear(target);
+      program.draw(target, Number(results[pass.layer ?? ''] ?? 0), marks?.vertices);
+      this.targets.wrote(key, pass.schedule === 'commit');
+      if (pass.reason !== 'reading') continue;
+      const name = splitBufferKey(key).name;
+      const deliver = (data: Readback): void => this.#instances.get(pass.node)?.process?.receive?.(name, data);
+      this.readings.request(key, target, this.#borrowing?.receive ?? deliver);
+    }
+  }
+
+  #runs({ node, when }: Pass): boolean {
+    return !when || Boolean(this.#instances.get(node)?.results[when]);
+  }
+
+  #valuesOf({ node, bindings, repeat = '', layer = '' }: Pass): unknown[] {
+    const results = this.#instances.get(node)?.results ?? {};
+    const values = bindings.map((binding) => {
+      const feed = binding.source === 'picture' && this.#instances.get(binding.node)?.process?.feeds?.[binding.name];
+      return feed ? this.pictures.edition(feed) : binding.source !== 'buffer' && this.#valueOf(binding);
+    });
+    return [results[repeat], results[layer], ...values];
+  }
+
+  #valueOf({ node, source, name }: Binding, ahead = false): Value | Texture | undefined {
+    const instance = this.#instances.get(node);
+    switch (source) {
+      case 'input':
+        return instance?.inputs[name];
+      case 'turn': {
+        const radians = (Number(instance?.inputs[name]) * Math.PI) / 180;
+        return [Math.cos(radians), Math.sin(radians)];
+      }
+      case 'depth':
+        return instance?.node.depths[name];
+      case 'motion':
+        return instance?.motion;
+      case 'result':
+        return instance?.results[name];
+      case 'master':
+        return this.#finish[name];
+      case 'buffer':
+        if (ahead) return this.targets.latest(name);
+        return this.targets.reading(name) ?? this.#borrowing?.lender.targets.reading(name);
+      case 'picture': {
+        const feed = instance?.process?.feeds?.[name];
+        return feed && this.pictures.of(feed);
+      }
+    }
+  }
+}

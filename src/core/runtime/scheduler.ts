@@ -1,0 +1,387 @@
+// Runs a patch: fixed steps for whatever feeds state, then a frame for the display.
+import type { CompileOptions } from '../compile/compile';
+import type { Finish } from '../compile/output-correction';
+import type { Diagnostic, Plan } from '../compile/plan';
+import type { Catalog } from '../node/definition';
+import type { Devices, Notice } from '../node/devices';
+import { STEP_SECONDS, type Value, type Values } from '../node/values';
+import { DEFAULT_STAGE, splitWire, type Patch } from '../patch/schema';
+import { Agenda } from './changes/dirty-nodes';
+import { Clock } from './clock';
+import { DeletedNodes } from './deleted-nodes';
+import type { Gpu } from './gpu';
+import { Instance, type Conductor, type Lookup, type World } from './instance';
+import { Painter } from './pass-renderer';
+import { Planner } from './planner';
+import { Rota } from './changes/pass-schedule';
+
+export interface SchedulerOptions extends Pick<CompileOptions, 'forceCut'> {
+  catalog: Catalog;
+  gpu: Gpu;
+  devices: Devices;
+  conductor: Conductor;
+  seed?: number;
+  /** What the clock reads at the first frame. */
+  startSeconds?: number;
+}
+
+export class Scheduler {
+  readonly painter: Painter;
+  readonly #gpu: Gpu;
+  readonly #planner: Planner;
+  readonly #world: { -readonly [Key in keyof World]: World[Key] };
+  readonly #startSeconds: number;
+  readonly #instances = new Map<string, Instance>();
+  readonly #deleted = new DeletedNodes((instance) => {
+    this.#discard(instance);
+    if (!this.#replacing) this.#planner.forgetCode(instance.node.identity);
+  });
+  readonly #lookup: Lookup = (node, output) => this.#instances.get(node)?.results[output];
+  #clock: Clock;
+  #plan: Plan | undefined;
+  #agenda = new Agenda();
+  #rota: Rota | undefined;
+  /** The live nodes that have a life of their own. */
+  #processes: readonly Instance[] = [];
+  /** Nodes that keep buffers. They step along with their passes, and pause when those are skipped. */
+  #simulations = new Set<string>();
+  /** The next plan is of another patch, and inherits nothing. */
+  #replacing = false;
+  /** The plan has changed since the last step, so what that step left for the display is out of date. */
+  #stale = false;
+  /** It is paused, and its nodes have been told. */
+  #resting = false;
+  /** The life of the GPU to which the textures and programs belong. */
+  #life: number;
+
+  constructor({ catalog, gpu, devices, conductor, seed = 0, startSeconds = 0, forceCut }: SchedulerOptions) {
+    this.#gpu = gpu;
+    this.#life = gpu.life;
+    this.#world = { devices, conductor, seed, stage: DEFAULT_STAGE };
+    this.#startSeconds = startSeconds;
+    this.#clock = new Clock(startSeconds);
+    this.painter = new Painter(gpu, this.#instances);
+    this.#planner = new Planner(catalog, this.painter.programs, { limits: gpu.limits, forceCut });
+  }
+
+  /** The plan that is running. */
+  get plan(): Plan | undefined {
+    return this.#plan;
+  }
+
+  get diagnostics(): readonly Diagnostic[] {
+    return this.#planner.diagnostics;
+  }
+
+  /** The latest patch is not running yet. */
+  get busy(): boolean {
+    return this.#planner.busy;
+  }
+
+  /** The last frame was drawn, and is on the canvas. */
+  get drawing(): boolean {
+    return this.#plan !== undefined && !this.#gpu.lost && this.#life === this.#gpu.life;
+  }
+
+  get lost(): boolean {
+    return this.#gpu.lost;
+  }
+
+  get world(): World {
+    return this.#world;
+  }
+
+  get seconds(): number {
+    return this.#clock.seconds;
+  }
+
+  /** The patch that was opened last has drawn a frame. */
+  get started(): boolean {
+    return !this.#replacing && this.#clock.started;
+  }
+
+  /** Moves the clock, to agree with another machine's. */
+  leap(seconds: number): void {
+    this.#clock.leap(seconds);
+  }
+
+  instance(node: string): Instance | undefined {
+    return this.#replacing ? undefined : this.#instances.get(node);
+  }
+
+  /** By identity, since an edit may have given a node an id that the running plan does not know yet. */
+  instancesByIdentity(): Map<string, Instance> {
+    const running = this.#replacing ? [] : [...this.#instances.values()];
+    return new Map(running.map((instance) => [instance.node.identity, instance]));
+  }
+
+  /** The latest value on an output, which may be that of a subpatch or of a bypassed node. */
+  result(wire: string): Value | undefined {
+    const { node, output } = splitWire(this.#plan?.flat.sourceOf(wire) ?? '');
+    return this.instance(node)?.results[output];
+  }
+
+  /** All that there is to say about the nodes: the compiler's diagnostics, and what running nodes report. */
+  notices(): (Notice & { node: string })[] {
+    const all: (Notice & { node: string })[] = [...this.diagnostics];
+    for (const [node, { bypassed }] of this.#plan?.graph ?? []) {
+      const notice = bypassed ? undefined : this.instance(node)?.notice();
+      if (notice && !this.diagnostics.some((said) => said.node === node && said.message === notice.message))
+        all.push({ ...notice, node });
+    }
+    return all;
+  }
+
+  /** Starts another patch from nothing. */
+  open(patch: Patch): void {
+    this.#replacing = true;
+    this.#planner.forget();
+    this.#planner.want(patch);
+  }
+
+  /** Follows an edit. Nodes keep their state. */
+  update(patch: Patch): void {
+    this.#planner.want(patch);
+  }
+
+  /** How the screen is to be warped, masked and dimmed. */
+  finish(finish: Finish, values: Values): void {
+    this.#planner.finishWith(finish);
+    this.painter.finishWith(values);
+  }
+
+  /** Returns the clock and all state to their start. Devices stay open. */
+  restart(): void {
+    this.#clock = new Clock(this.#startSeconds);
+    this.#world.conductor.restart();
+    for (const instance of this.#instances.values()) instance.reset();
+    this.#deleted.clear();
+    this.#agenda.stirAll();
+  }
+
+  /** Moves one node's phase on, to keep up with another machine. */
+  shift(node: string, by: number): void {
+    this.instance(node)?.phase?.shift(by);
+    if (by !== 0) this.#agenda.stir(node);
+  }
+
+  /** A file has arrived, which even a paused patch should show. */
+  refresh(): void {
+    this.#resting = false;
+  }
+
+  /** Draws the next frame of a live run. */
+  frame(deltaSeconds: number): void {
+    if (!this.prepare()) return;
+    this.painter.readings.collect(false);
+    this.#conduct(deltaSeconds);
+    this.#steps(deltaSeconds);
+    // A frame drawn into buffers that a new layout has outgrown would be thrown away, and the LEDs stay dark meanwhile.
+    if (!this.#replacing && this.#learnNeeds()) this.prepare();
+    this.#resting = false;
+    this.#drawFrame();
+  }
+
+  /** Draws the same moment again, with any edits. Only a node that has never run is given a step, to have a picture. */
+  pausedFrame(): void {
+    if (!this.prepare()) return;
+    this.painter.readings.collect(false);
+    this.#conduct(0);
+    const starts = this.#agenda.live.some(({ fresh }) => fresh);
+    const stirred = starts || this.#stale || !this.#resting;
+    if (starts) this.#steps(STEP_SECONDS);
+    for (const instance of stirred ? this.#agenda.live : []) {
+      const { process } = instance;
+      // In order, so that a file's new layout reaches the LEDs through whatever lies between.
+      if (!starts && (!process || process.feeds)) {
+        instance.gather(this.#clock.seconds, false, this.#lookup);
+        this.#run(instance, process !== undefined);
+      }
+      process?.sleep?.();
+    }
+    this.#resting = true;
+    this.#drawFrame();
+  }
+
+  /**
+   * Moves on by at most a step, waiting for files to reach that moment, and draws its frame if it will be `shown`.
+   * True if a step was run.
+   */
+  async exactFrame(settled: () => Promise<void>, shown = true, deltaSeconds = STEP_SECONDS): Promise<boolean> {
+    if (!this.prepare()) return false;
+    this.#conduct(deltaSeconds);
+    const step = this.#clock.advanceExactly(deltaSeconds);
+    if (step !== undefined) {
+      this.#evaluate(step, true);
+      await settled();
+      this.#drawStep();
+    }
+    if (shown) this.#drawFrame();
+    this.painter.readings.collect(true);
+    return step !== undefined;
+  }
+
+  /** Before an offline run: lets files load, and the plan be sized for what they hold, and goes back to the start. */
+  async preload(settled: () => Promise<void>, pause: () => Promise<unknown>): Promise<void> {
+    await this.ready(pause);
+    this.#evaluate(this.#startSeconds, true);
+    await settled();
+    this.#evaluate(this.#startSeconds, true);
+    await this.ready(pause);
+    this.restart();
+  }
+
+  /** Waits, by way of `pause`, until the latest patch can be drawn or has been refused. */
+  async ready(pause: () => Promise<unknown>): Promise<void> {
+    for (this.prepare(); this.busy && !this.#gpu.lost; this.prepare()) await pause();
+  }
+
+  /** Works on the latest patch without drawing. True if there is a plan that can be drawn. */
+  prepare(): boolean {
+    if (this.#life !== this.#gpu.life) {
+      // Nodes keep their devices and their values. Only simulations start again.
+      this.#life = this.#gpu.life;
+      this.painter.dispose();
+      this.painter.pictures.clear();
+      this.#plan = undefined;
+      this.#planner.again();
+    }
+    if (this.#gpu.lost) return false;
+    this.#learnNeeds();
+    const next = this.#planner.poll();
+    if (next) this.#adopt(next);
+    return this.#plan !== undefined;
+  }
+
+  dispose(): void {
+    this.#discardAll();
+    this.painter.dispose();
+    this.#plan = undefined;
+  }
+
+  /** True if any is news. */
+  #learnNeeds(): boolean {
+    let news = false;
+    for (const { node, process } of this.#processes)
+      if (process?.needs && this.#planner.learn(node.identity, process.needs())) news = true;
+    return news;
+  }
+
+  #adopt(plan: Plan): void {
+    const before = this.#plan;
+    const sameStructure = plan.passes === before?.passes && !this.#replacing;
+    this.#plan = plan;
+    this.#stale = true;
+    if (sameStructure) {
+      for (const [id, instance] of this.#instances) {
+        const node = plan.graph.get(id) ?? instance.node;
+        if (node !== instance.node) this.#agenda.stir(id);
+        instance.node = node;
+      }
+      return;
+    }
+
+    this.#carryOver(plan, before);
+    const carried = new Set([...this.#instances.values()].map(({ node }) => node.identity));
+    const restarted = this.painter.adopt(plan, (identity) => carried.has(identity) || this.#deleted.has(identity));
+    this.#world.stage = plan.stage;
+    for (const id of restarted) this.#instances.get(id)?.reset();
+    for (const [id, node] of plan.graph)
+      if (!this.#instances.has(id)) this.#instances.set(id, new Instance(node, this.#world));
+
+    const live = new Set(plan.live.flatMap((id) => this.#instances.get(id) ?? []));
+    for (const instance of this.#processes) {
+      if (!live.has(instance) && this.#instances.get(instance.node.id) === instance) instance.process?.sleep?.();
+    }
+    this.#agenda = new Agenda([...live]);
+    this.#processes = [...live].filter(({ process }) => process);
+    this.#simulations = new Set([...plan.buffers.values()].flatMap(({ node, spec }) => (spec.state ? node : [])));
+    this.#rota = new Rota(plan, this.#simulations, this.painter);
+    this.#gpu.resize(plan.screen);
+    if (!plan.passes.some(({ reason }) => reason === 'output')) this.painter.blank();
+    if (this.#replacing) this.#clock = new Clock(this.#startSeconds);
+    this.#replacing = false;
+  }
+
+  /** Keeps the instances that the plan can go on with, under the ids that it gives them. */
+  #carryOver(plan: Plan, before: Plan | undefined): void {
+    if (this.#replacing) return this.#discardAll();
+    const left = new Map([...this.#instances.values()].map((instance) => [instance.node.identity, instance]));
+    this.#instances.clear();
+    for (const [id, node] of plan.graph) {
+      const instance = left.get(node.identity) ?? this.#deleted.take(node.identity);
+      if (!instance) continue;
+      left.delete(node.identity);
+      // A bypassed output lets go of what it was sending to.
+      const stops = node.bypassed && !instance.node.bypassed && Object.keys(node.definition.outputs).length === 0;
+      if (stops || node.definition !== instance.node.definition) this.#discard(instance);
+      else {
+        instance.node = node;
+        this.#instances.set(id, instance);
+      }
+    }
+    this.#deleted.keep([...left.values()], before);
+  }
+
+  #discard(instance: Instance): void {
+    for (const feed of Object.values(instance.process?.feeds ?? {})) this.painter.pictures.release(feed);
+    instance.dispose();
+    this.#planner.learn(instance.node.identity, undefined);
+  }
+
+  #discardAll(): void {
+    for (const instance of this.#instances.values()) this.#discard(instance);
+    this.#instances.clear();
+    this.#deleted.clear();
+  }
+
+  /** A new patch's show waits until that patch is running, and its first frame takes no time. */
+  #conduct(deltaSeconds: number): void {
+    if (!this.#replacing) this.#world.conductor.advance(this.#clock.started ? deltaSeconds : 0);
+  }
+
+  #steps(deltaSeconds: number): void {
+    for (const seconds of this.#clock.advance(deltaSeconds)) {
+      this.#evaluate(seconds, true);
+      this.#drawStep();
+    }
+  }
+
+  #evaluate(seconds: number, stepping: boolean): void {
+    for (const id of this.#world.conductor.takeStirred()) this.#agenda.stir(id);
+    this.#agenda.forEachDue(stepping, (instance) => {
+      instance.gather(seconds, stepping, this.#lookup);
+      if (this.#simulations.has(instance.node.id)) this.painter.suspect(instance.node.id);
+      else this.#run(instance, stepping);
+    });
+    for (const id of this.#simulations) this.#instances.get(id)?.gatherDelayed(this.#lookup);
+  }
+
+  #run(instance: Instance, stepping: boolean): void {
+    if (instance.run(stepping)) this.#agenda.stirFollowers(instance.node.id);
+    this.painter.suspect(instance.node.id);
+  }
+
+  #drawStep(): void {
+    const { painter } = this;
+    painter.targets.beginStep();
+    for (const id of this.#simulations) {
+      const instance = this.#instances.get(id);
+      if (!instance?.restarted) continue;
+      painter.clear(instance.node.identity);
+      instance.restarted = false;
+    }
+    const { simulations, step } = (this.#rota as Rota).now();
+    for (const id of simulations) this.#run(this.#instances.get(id) as Instance, true);
+    painter.drawChanged(step);
+    this.#stale = false;
+  }
+
+  #drawFrame(): void {
+    this.#evaluate(this.#clock.seconds, false);
+    const { frame, edited } = (this.#rota as Rota).now();
+    this.painter.drawChanged(this.#stale ? edited : frame);
+    this.painter.showStill();
+    this.#stale = false;
+  }
+}

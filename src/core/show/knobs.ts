@@ -1,0 +1,68 @@
+// Any parameter, or one part of it, as a single number that a controller can turn.
+import { limit } from '../node/params';
+import type { Port, Range } from '../node/ports';
+import { clamp, wrap, type Plain } from '../node/values';
+import type { Knob } from './control-api';
+
+/** How a number is read out of a value and written back into one. */
+export interface Lens extends Pick<Knob, 'kind' | 'range'> {
+  read(value: Plain): number;
+  write(value: Plain, number: number): Plain;
+}
+
+export const UNIT: Range = { min: 0, max: 1, slider: [0, 1] };
+
+export function lensOf(port: Port, part: string | undefined): Lens | undefined {
+  const partOf = (letters: string, range: Range): Lens | undefined => {
+    const at = part?.length === 1 ? letters.indexOf(part) : -1;
+    const write = (value: Plain, number: number): Plain => (value as number[]).with(at, limit(number, range));
+    return at < 0 ? undefined : { kind: 'number', range, read: (value) => (value as number[])[at] ?? 0, write };
+  };
+  if (port.kind === 'vector') return partOf('xyz', port);
+  if (port.kind === 'colour' && port.numbers && part !== 'hue') return partOf('rgba', port.numbers);
+  if (port.kind === 'colour' || port.kind === 'field') return part === 'hue' ? HUE : partOf('rgba', UNIT);
+  if (part !== undefined) return undefined;
+  switch (port.kind) {
+    case 'number':
+    case 'count':
+      return { kind: 'number', range: port, read: Number, write: (_, number) => limit(number, port) };
+    case 'boolean':
+      return { kind: 'toggle', range: { ...UNIT, integer: true }, read: Number, write: (_, number) => number >= 0.5 };
+    case 'event':
+      return { kind: 'trigger', range: UNIT, read: () => 0, write: (_, number) => number };
+    case 'choice': {
+      const last = port.options.length - 1;
+      const range: Range = { min: 0, max: last, slider: [0, last], integer: true };
+      return {
+        kind: 'choice',
+        range,
+        read: (value) => port.options.indexOf(value as string),
+        write: (_, number) => port.options[limit(number, range)] ?? port.default,
+      };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Grey has no hue to turn, so it is given full colour at its own brightness. */
+const HUE: Lens = {
+  kind: 'number',
+  range: { min: 0, max: 360, slider: [0, 360], unit: '°' },
+  read: (value) => {
+    const [red = 0, green = 0, blue = 0] = value as number[];
+    const [most, range] = [Math.max(red, green, blue), Math.max(red, green, blue) - Math.min(red, green, blue) || 1];
+    const sixths =
+      most === red ? (green - blue) / range : most === green ? 2 + (blue - red) / range : 4 + (red - green) / range;
+    return wrap(60 * sixths, 360);
+  },
+  write: (value, degrees) => {
+    const [red = 0, green = 0, blue = 0, alpha = 1] = value as number[];
+    const most = Math.max(red, green, blue);
+    const range = most - Math.min(red, green, blue) || most;
+    return [
+      ...[0, 2, 4].map((peak) => most - range * clamp(Math.abs(wrap(degrees / 60 - peak + 3, 6) - 3) - 1, 0, 1)),
+      alpha,
+    ];
+  },
+};

@@ -1,0 +1,90 @@
+// Puts what is on screen into the patch.
+import { produce } from 'immer';
+import { flatten } from '../compile/flatten';
+import type { Catalog } from '../node/definition';
+import { makeUnique } from '../patch/collapse';
+import { disconnect, setParam } from '../patch/edits';
+import type { Edit } from '../patch/history';
+import { nodeOf, type Patch } from '../patch/schema';
+import { splitAddress } from '../../features/cues/sections';
+import type { Show } from './show';
+import { phasesToStore, storePhases } from './stopped';
+
+/** The patch that opens to the picture of this moment: with its live values, its stopped phases and its tempo. */
+export function lookOnScreen(show: Show, catalog: Catalog): Patch {
+  const { patch } = show;
+  const offSurface = show.offSurface();
+  const valued = produce(patch, (draft: Patch) => {
+    storeLiveValues(draft, show, catalog, show.performed());
+    if (offSurface) setOffSurface(draft, offSurface);
+    if (!patch.tempo?.clock && show.tempo.bpm.toFixed(2) !== show.storedBpm.toFixed(2))
+      draft.tempo = { ...patch.tempo, bpm: Number(show.tempo.bpm.toFixed(2)) };
+  });
+  return produce(valued, (draft: Patch) => storePhases(draft, phasesToStore(patch, valued, catalog, show.instances())));
+}
+
+/**
+ * What has to follow the edit that made the show's patch of `before`, for that patch to open as it now looks.
+ * Most edits need nothing.
+ */
+export function editToKeepLook(before: Patch, show: Show, catalog: Catalog): Edit | undefined {
+  const { patch, live } = show;
+  const phases = phasesToStore(before, patch, catalog, show.instances());
+  const offSurface = show.offSurface()?.filter((address) => !live.differs(address)) ?? patch.offSurface ?? [];
+  if (phases.size === 0 && String(offSurface) === String(patch.offSurface ?? [])) return undefined;
+  return (draft) => {
+    storePhases(draft, phases);
+    setOffSurface(draft, offSurface);
+  };
+}
+
+/** A use of a subpatch that shows other values than its other uses gets a copy of its own. */
+export function storeLiveValues(
+  draft: Patch,
+  { live, performedBpm }: Show,
+  catalog: Catalog,
+  addresses: readonly string[],
+): void {
+  const { patch } = live;
+  const { nodes, aliases } = flatten(patch, catalog);
+  // The outermost inlet prevails.
+  const byDepth = [...aliases.keys()].toSorted((a, b) => b.split('/').length - a.split('/').length);
+  const inlets = new Map(byDepth.flatMap((inlet) => (aliases.get(inlet) ?? []).map((fed) => [fed, inlet] as const)));
+  const ids = [...new Set([...Object.keys(nodes), ...byDepth.map((inlet) => splitAddress(inlet).node)])];
+  const agree = (one: string, other: string): boolean => String(live.value(one)) === String(live.value(other));
+  const separated = new Set<string>();
+  const separate = (id: string): void => {
+    for (let slash = id.indexOf('/'); slash >= 0; slash = id.indexOf('/', slash + 1)) {
+      const owner = id.slice(0, slash);
+      if (!separated.has(owner)) makeUnique(draft, owner);
+      separated.add(owner);
+    }
+  };
+  const store = (address: string, value: unknown): void => {
+    const { node, param } = splitAddress(address);
+    const twins = node.includes('/') ? ids.filter((other) => nodeOf(patch, other) === nodeOf(patch, node)) : [];
+    if (!twins.every((twin) => agree(`${twin}.${param}`, address))) separate(node);
+    setParam(draft, node, param, value);
+  };
+  if (addresses.includes('/bpm') && performedBpm) draft.tempo = { ...draft.tempo, bpm: performedBpm };
+  for (const address of addresses.filter((each) => each !== '/bpm')) {
+    // A value that is stored inside would be overridden by the one on the inlet that feeds it.
+    const inlet = inlets.get(address) ?? address;
+    const { node, param } = splitAddress(address);
+    const isAlike = (fed: string): boolean => fed === address || (live.differs(fed) && agree(fed, address));
+    if (inlet === address || aliases.get(inlet)?.every(isAlike) || nodes[node]?.inputs?.[param]) {
+      store(inlet, live.written(address));
+    } else {
+      // One inlet cannot give two values, so this input leaves it.
+      separate(node);
+      disconnect(draft, node, param);
+      setParam(draft, node, param, live.written(address));
+      store(inlet, live.written(inlet));
+    }
+  }
+}
+
+function setOffSurface(patch: Patch, addresses: string[]): void {
+  if (addresses.length === 0) delete patch.offSurface;
+  else if (String(addresses) !== String(patch.offSurface)) patch.offSurface = addresses;
+}

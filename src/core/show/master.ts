@@ -1,0 +1,65 @@
+// The three controls that act on every output at once, whichever patch is open.
+import { clamp } from '../node/values';
+import type { Knob } from './control-api';
+import { UNIT } from './knobs';
+
+export interface MasterState {
+  level: number;
+  blackout: boolean;
+  frozen: boolean;
+}
+
+/** A controller plays every page that is open, so each hears a move twice: from it, and this soon from another page. */
+const ECHO_MILLISECONDS = 200;
+
+export class Master {
+  /** A new object after every change. */
+  state: Readonly<MasterState> = { level: 1, blackout: false, frozen: false };
+  readonly #listeners: (() => void)[] = [];
+  readonly #followedAt = { blackout: -Infinity, frozen: -Infinity };
+  readonly #now: () => number;
+  #fadedAt = -Infinity;
+
+  /** `now` gives milliseconds. */
+  constructor(now = (): number => 0) {
+    this.#now = now;
+  }
+
+  set(changes: Partial<MasterState>): void {
+    this.state = { ...this.state, ...changes, level: clamp(changes.level ?? this.state.level, 0, 1) };
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** Takes on what another page has set. */
+  follow(state: MasterState): void {
+    const now = this.#now();
+    for (const name of ['blackout', 'frozen'] as const)
+      if (state[name] !== this.state[name]) this.#followedAt[name] = now;
+    this.set({ ...state, level: now - this.#fadedAt < ECHO_MILLISECONDS ? this.state.level : state.level });
+  }
+
+  onChange(listener: () => void): void {
+    this.#listeners.push(listener);
+  }
+
+  knob(target: string): Knob | undefined {
+    const toggle = (label: string, name: 'blackout' | 'frozen'): Knob => ({
+      kind: 'toggle',
+      label,
+      range: { ...UNIT, integer: true },
+      get: () => Number(this.state[name]),
+      set: (value) => {
+        if (this.#now() - this.#followedAt[name] >= ECHO_MILLISECONDS) this.set({ [name]: value >= 0.5 });
+      },
+    });
+    if (target === '/blackout') return toggle('Blackout', 'blackout');
+    if (target === '/freeze') return toggle('Freeze', 'frozen');
+    const set = (level: number): void => {
+      this.#fadedAt = this.#now();
+      if (Number.isFinite(level)) this.set({ level });
+    };
+    return target === '/master'
+      ? { kind: 'number', label: 'Master', range: UNIT, get: () => this.state.level, set }
+      : undefined;
+  }
+}

@@ -1,0 +1,40 @@
+// Where a parameter has gone when an edit has moved its node into a subpatch or out of one.
+import type { Flat } from '../compile/flatten';
+import { splitAddress } from '../../features/cues/sections';
+
+export interface Moves {
+  /** Nothing for a node that has gone. */
+  node(id: string): string | undefined;
+  /** An input of a subpatch may become several. One that has gone becomes none. */
+  address(address: string): readonly string[];
+}
+
+export function movesBetween(before: Flat, after: Flat): Moves {
+  let ids: Map<string | undefined, string> | undefined;
+  const node: Moves['node'] = (id) => {
+    ids ??= new Map([...after.identities].map(([each, identity]) => [identity, each]));
+    return ids.get(before.identities.get(id));
+  };
+  const address: Moves['address'] = (old) => {
+    const inside = before.aliases.get(old);
+    const reached = (inside ?? [old]).map(splitAddress).flatMap(({ node: id, param }) => {
+      const now = node(id);
+      return now === undefined ? [] : `${now}.${param}`;
+    });
+    const isSame = (targets: readonly string[]): boolean =>
+      targets.length === reached.length && targets.every((target) => reached.includes(target));
+    const [alias] = (inside && [...after.aliases].findLast(([, targets]) => isSame(targets))) ?? [];
+    return alias === undefined ? reached : [alias];
+  };
+  return { node, address };
+}
+
+/** Moves entries to the addresses that they now have. */
+export function rekey<Entry>(entries: Map<string, Entry>, moved: ReadonlyMap<string, readonly string[]>): void {
+  for (const [from, addresses] of moved) {
+    const entry = entries.get(from);
+    if (entry === undefined) continue;
+    entries.delete(from);
+    for (const to of addresses) entries.set(to, entry);
+  }
+}

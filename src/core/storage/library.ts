@@ -1,0 +1,319 @@
+// The user's patches and media, in IndexedDB. What cannot be stored yet stays in memory and is tried again.
+import { del, get, keys, set, update } from 'idb-keyval';
+import * as v from 'valibot';
+import type { Details } from '../../features/library/archive';
+import { migrate } from '../patch/migrations';
+import { acceptPatch } from '../patch/read';
+import { Refusal, messageOf } from '../patch/refusal';
+import { type Patch } from '../patch/schema';
+import { timeSchema } from '../patch/shape';
+import { SHARED } from './bookmarks';
+import { InUse, whileUnused } from './in-use';
+import { openStore } from './migrations';
+import { notes } from '../browser/settings';
+import { Parents } from './parents';
+import { attempt, causeOf, newId } from './stores';
+import { sweep } from './sweep';
+import { Versions } from './versions';
+
+export interface Shelved extends Details {
+  id: string;
+  /** It has not been checked. `checked` says whether it is one. */
+  patch: Patch;
+}
+
+interface Stored extends Shelved {
+  /** The page that wrote it. */
+  writer: string;
+  revision: string;
+}
+
+/** An edit on its way to the store, and the revision that it was made on. */
+interface Unsaved extends Stored {
+  base: string | undefined;
+}
+
+export type SaveState = { kind: 'saved' } | { kind: 'saving' } | { kind: 'failed'; cause: string };
+
+export interface LibraryListener {
+  state(state: SaveState): void;
+  /** Another tab had changed the patch, so this tab's version has been kept under a new id. */
+  forked(from: string, to: string): void;
+}
+
+const RETRY_MILLISECONDS = 3000;
+/** Between writes, so that a dragged knob is stored a few times a second and not sixty. */
+const REST_MILLISECONDS = 200;
+const JOURNAL = 'unsaved/';
+/** A patch that takes longer than this to write down would make a drag stutter. */
+const JOURNAL_CHARACTERS = 100_000;
+
+const journalSchema = v.looseObject({ id: v.string(), revision: v.string(), savedAt: timeSchema, patch: v.object({}) });
+
+/** The patch in a record, or why there is none. */
+export function checked(record: { patch: unknown }): Patch | Refusal {
+  try {
+    return acceptPatch(record.patch, 'The saved patch');
+  } catch (error) {
+    return new Refusal(messageOf(error));
+  }
+}
+
+/** The notes that this machine keeps about a patch, such as what it has armed, begin with this. */
+export function notesOn(id: string): string {
+  return `patch/${id}/`;
+}
+
+export class Library {
+  readonly versions = new Versions();
+  readonly parents = new Parents();
+  readonly #inUse = new InUse();
+  readonly #listener: LibraryListener;
+  readonly #writer = newId();
+  readonly #revisions = new Map<string, string>();
+  readonly #unsaved = new Map<string, Unsaved>();
+  readonly #unsavedAssets = new Map<string, Blob>();
+  readonly #patches = openStore('patches');
+  readonly #assets = openStore('assets');
+  readonly #thumbnails = openStore('thumbnails');
+  /** Those that have been found too large to journal at every edit. */
+  readonly #bulky = new Set<string>();
+  /** Each is told when the next write is over. */
+  readonly #waiting: (() => void)[] = [];
+  #released = Promise.resolve();
+  #writing = false;
+  #failed = false;
+
+  constructor(listener: LibraryListener) {
+    this.#listener = listener;
+  }
+
+  /** Closing the page now would lose something. */
+  get atRisk(): boolean {
+    return this.#failed || this.#unsavedAssets.size > 0;
+  }
+
+  /** Newest first, without the bin. */
+  async list(): Promise<Shelved[]> {
+    return (await this.everything()).filter(({ binned }) => !binned);
+  }
+
+  /** Records are read one by one and are not checked, so a damaged one does not hide the others. */
+  async everything(): Promise<Shelved[]> {
+    const unsaved = [...this.#unsaved.keys()];
+    const ids = new Set([...unsaved, ...((await attempt(() => keys(this.#patches))) ?? []).map(String)]);
+    const records = await Promise.all([...ids].map(async (id) => tidy(id, await this.#read(id))));
+    return records.toSorted((a, b) => b.savedAt - a.savedAt);
+  }
+
+  async isReadable(): Promise<boolean> {
+    return (await attempt(() => keys(this.#patches))) !== undefined;
+  }
+
+  /** What is saved under that id from now on is taken to be an edit of this. */
+  async load(id: string): Promise<Shelved | undefined> {
+    const unsaved = this.#unsaved.has(id);
+    const record = await this.#read(id);
+    if (record === undefined) return undefined;
+    if (!unsaved) this.#revisions.set(id, record?.revision);
+    return tidy(id, record);
+  }
+
+  save(id: string, patch: Patch, details: Partial<Details> = {}): void {
+    const base = this.#revisions.get(id);
+    const unsaved = { id, patch, savedAt: Date.now(), ...details, writer: this.#writer, revision: newId(), base };
+    this.#unsaved.set(id, unsaved);
+    // A tab that is killed gets no last word, and IndexedDB may not have been reached by then.
+    if (!this.#bulky.has(id)) {
+      if (JSON.stringify(patch).length > JOURNAL_CHARACTERS) this.#bulky.add(id);
+      else notes.write(JOURNAL + id, unsaved);
+    }
+    this.#startWriting();
+  }
+
+  /** It is not an edit, so another tab can go on with the patch, and its next edit takes it out of the bin. */
+  async bin(id: string, binned: boolean): Promise<void> {
+    const unsaved = this.#unsaved.get(id);
+    if (unsaved) return this.save(id, unsaved.patch, { ...detailsOf(unsaved), binned });
+    if ((await this.#read(id)) === undefined) await set(id, { binned }, this.#patches);
+    else await update<object>(id, (stored) => ({ ...stored, binned }), this.#patches);
+  }
+
+  /** For an import. It is stored when this resolves, and nothing of it waits in memory. */
+  async add(id: string, patch: Patch, details: Details): Promise<void> {
+    await set(id, { id, patch, ...details, writer: this.#writer, revision: newId() }, this.#patches);
+  }
+
+  /** Deletes patches with their versions and notes, but for those that a tab has open. Returns how many of those there are. */
+  async remove(ids: readonly string[]): Promise<number> {
+    await this.#released;
+    return whileUnused('patch', ids, async (unused) => {
+      for (const id of unused) {
+        this.#unsaved.delete(id);
+        for (const key of [JOURNAL + id, ...notes.keys(notesOn(id))]) notes.write(key, undefined);
+        await Promise.all([del(id, this.#patches), del(id, this.#thumbnails), this.versions.clear(id)]);
+      }
+      return ids.length - unused.length;
+    });
+  }
+
+  /** Frees the media and the parents that nothing uses. It is no fault if that cannot be done now. */
+  async sweep(): Promise<void> {
+    const journalled = (): (Unsaved | undefined)[] => notes.keys(JOURNAL).map((key) => notes.read<Unsaved>(key));
+    await attempt(() => sweep(() => [...this.#unsaved.values(), ...journalled()].flatMap((one) => one?.patch ?? [])));
+  }
+
+  /** This tab has opened that patch, and is done with the last. No tab will delete it, nor any media that it is given. */
+  use(id: string): void {
+    this.#released = this.#inUse.releaseAfter(this.flushed());
+    this.alsoUse(id);
+  }
+
+  /** The open patch has become a copy under that id. */
+  alsoUse(id: string): void {
+    void this.#inUse.hold('patch', id);
+  }
+
+  /** Undo can bring media back, so it is held until another patch is opened. */
+  useMediaOf({ assets = {} }: Patch): void {
+    for (const hash of Object.keys(assets)) void this.#inUse.hold('media', hash);
+  }
+
+  /** Resolves once all that has been saved so far is in the store, or has failed to get there. */
+  flushed(): Promise<void> {
+    if (this.#failed || this.#unsaved.size + this.#unsavedAssets.size === 0) return Promise.resolve();
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  async thumbnail(id: string): Promise<Blob | undefined> {
+    const stored = await attempt(() => get<unknown>(id, this.#thumbnails));
+    return stored instanceof Blob ? stored : undefined;
+  }
+
+  /** One that cannot be stored is done without. */
+  async saveThumbnail(id: string, picture?: Blob | null): Promise<void> {
+    if (picture) await attempt(() => set(id, picture, this.#thumbnails));
+  }
+
+  /** Those of the patches' media that this browser has. */
+  async assetsOf(...patches: Patch[]): Promise<Map<string, Blob>> {
+    const assets = new Map<string, Blob>();
+    for (const hash of new Set(patches.flatMap((patch) => Object.keys(patch.assets ?? {})))) {
+      const content = await this.asset(hash);
+      if (content) assets.set(hash, content);
+    }
+    return assets;
+  }
+
+  async asset(hash: string): Promise<Blob | undefined> {
+    return this.#unsavedAssets.get(hash) ?? attempt(() => get<Blob>(hash, this.#assets));
+  }
+
+  saveAsset(hash: string, content: Blob): void {
+    this.#unsavedAssets.set(hash, content);
+    this.#startWriting();
+  }
+
+  /** Tells the listener to look again, after patches have been added. */
+  announce(): void {
+    if (!this.#writing) this.#listener.state({ kind: 'saved' });
+  }
+
+  /** As `add`, for media that a stored patch names. */
+  addAsset(hash: string, content: Blob): Promise<void> {
+    return set(hash, content, this.#assets);
+  }
+
+  /** A page that is closing cannot wait for IndexedDB, so it leaves its last edits where the next will find them. */
+  journal(): void {
+    for (const [id, unsaved] of this.#unsaved) notes.write(JOURNAL + id, unsaved);
+  }
+
+  async recover(): Promise<void> {
+    for (const key of notes.keys(JOURNAL)) {
+      const unsaved = notes.read<Unsaved>(key);
+      if (unsaved && v.safeParse(journalSchema, unsaved).success) this.#unsaved.set(unsaved.id, unsaved);
+    }
+    if (this.#unsaved.size > 0 && !(await this.#write())) this.#startWriting();
+  }
+
+  async #read(id: string): Promise<Stored | undefined> {
+    return this.#unsaved.get(id) ?? attempt(() => get<Stored>(id, this.#patches));
+  }
+
+  #startWriting(): void {
+    if (!this.#failed) this.#listener.state({ kind: 'saving' });
+    if (!this.#writing) void this.#keepWriting();
+  }
+
+  async #keepWriting(): Promise<void> {
+    this.#writing = true;
+    while (this.#failed || this.#unsaved.size + this.#unsavedAssets.size > 0) {
+      const rest = (await this.#write()) ? REST_MILLISECONDS : RETRY_MILLISECONDS;
+      await new Promise((resolve) => setTimeout(resolve, rest));
+    }
+    this.#writing = false;
+  }
+
+  /** Patches go first: a video that does not fit must not keep the edits after it from being stored. */
+  async #write(): Promise<boolean> {
+    const waiting = this.#waiting.splice(0);
+    try {
+      for (const unsaved of Array.from(this.#unsaved.values())) await this.#writePatch(unsaved);
+      for (const [hash, content] of this.#unsavedAssets) {
+        await this.#inUse.hold('media', hash);
+        await this.addAsset(hash, content);
+        this.#unsavedAssets.delete(hash);
+      }
+      this.#failed = false;
+      this.#listener.state({ kind: this.#unsaved.size > 0 ? 'saving' : 'saved' });
+    } catch (error) {
+      this.#failed = true;
+      this.#listener.state({ kind: 'failed', cause: causeOf(error) });
+    }
+    // Whoever came during this write waits for the next, if there will be one.
+    if (this.#unsaved.size + this.#unsavedAssets.size === 0) waiting.push(...this.#waiting.splice(0));
+    for (const resolve of waiting) resolve();
+    return !this.#failed;
+  }
+
+  async #writePatch({ base, ...record }: Unsaved): Promise<void> {
+    const { id } = record;
+    let overtaken = false;
+    await update<Stored>(
+      id,
+      (stored) => {
+        if (stored?.revision === undefined) return record;
+        // A journal may be replayed by a second tab while its writer is still at work.
+        if (stored.writer === record.writer)
+          return record.writer !== this.#writer && stored.savedAt >= record.savedAt ? stored : record;
+        // Tabs on a shared patch have merged their edits already.
+        overtaken = stored.revision !== base && !id.startsWith(SHARED);
+        return overtaken ? stored : record;
+      },
+      this.#patches,
+    );
+    const latest = this.#unsaved.get(id);
+    if (!latest) return;
+    if (overtaken) {
+      const fork = { ...latest, id: newId(), base: undefined, origin: 'tab' as const };
+      this.#unsaved.set(fork.id, fork).delete(id);
+      notes.write(JOURNAL + fork.id, fork);
+      notes.write(JOURNAL + id, undefined);
+      this.#listener.forked(id, fork.id);
+      return this.#writePatch(fork);
+    }
+    this.#revisions.set(id, record.revision);
+    if (latest.revision !== record.revision) return void (latest.base = record.revision);
+    this.#unsaved.delete(id);
+    notes.write(JOURNAL + id, undefined);
+  }
+}
+
+export function detailsOf({ savedAt, binned, received, origin }: Partial<Details>): Details {
+  return { savedAt: v.is(timeSchema, savedAt) ? savedAt : 0, binned, received, origin };
+}
+
+function tidy(id: string, record: Partial<Shelved> | undefined): Shelved {
+  return { id, patch: migrate(record?.patch) as Patch, ...detailsOf(record ?? {}) };
+}

@@ -1,0 +1,66 @@
+// The door of the browser's stores: what an earlier Fieldwork left there is brought up to date before any of it is used.
+import { setMany, type UseStore } from 'idb-keyval';
+import { hashOfPatch } from '../patch/hash';
+import { migrate } from '../patch/migrations';
+import { Refusal } from '../patch/refusal';
+import { withoutParent } from '../patch/remix';
+import type { Patch } from '../patch/schema';
+import { AUTHOR, SHARED } from './bookmarks';
+import { notes } from '../browser/settings';
+import { attempt, eachRecord, rawStore } from './stores';
+
+/**
+ * The first takes version 1 to version 2, and so on. A step may be cut short, or run by two tabs at once, so running it
+ * again must do no harm.
+ */
+const MIGRATIONS: readonly (() => Promise<void>)[] = [fromVersion1];
+const STORE_VERSION = MIGRATIONS.length + 1;
+const VERSION_NOTE = 'store-version';
+
+let migrated: Promise<number | undefined> | undefined;
+
+/** A store that a newer Fieldwork has migrated can be read, and is never written. */
+export function openStore(name: string): UseStore {
+  const store = rawStore(name);
+  return async (mode, use) => {
+    // A step that fails, as on a full disk, is tried again at the next start. Its records can be read meanwhile.
+    const version = await (migrated ??= attempt(migrateStores));
+    if (mode !== 'readonly' && (version ?? 0) > STORE_VERSION)
+      throw new Refusal('A newer Fieldwork has used this library. Reload to update this one.');
+    return store(mode, use);
+  };
+}
+
+async function migrateStores(): Promise<number> {
+  let version = notes.read<number>(VERSION_NOTE) ?? 1;
+  for (const step of MIGRATIONS.slice(version - 1)) {
+    await step();
+    notes.write(VERSION_NOTE, ++version);
+  }
+  return version;
+}
+
+/** Parents move out of their remixes into a store of their own, and other people's room patches are marked as theirs. */
+async function fromVersion1(): Promise<void> {
+  type Holder = { patch?: Patch; received?: boolean } | null;
+  const stores = [rawStore('patches'), rawStore('versions')];
+  const parents = new Map<string, object>();
+  for (const store of stores) {
+    await eachRecord(store, 'readonly', (record) => {
+      const parent = (record as Holder)?.patch?.parent;
+      if (parent !== undefined) parents.set(hashOfPatch(parent), { patch: parent, savedAt: Date.now() });
+    });
+  }
+  await setMany([...parents], rawStore('parents'));
+  const name = notes.read<string>(AUTHOR);
+  for (const store of stores) {
+    await eachRecord(store, 'readwrite', (given, key) => {
+      const record = given as Holder;
+      if (record?.patch?.version !== (1 as number)) return undefined;
+      const patch = migrate(record.patch) as Patch;
+      const isFiled = parents.has(patch.ancestry?.[0]?.hash ?? '');
+      const isOthers = store === stores[0] && key.startsWith(SHARED) && (!name || patch.author !== name);
+      return { ...record, patch: isFiled ? withoutParent(patch) : patch, ...(isOthers && { received: true }) };
+    });
+  }
+}

@@ -1,0 +1,42 @@
+// The examples' ingredients, which lie outside the program and are loaded when help is first asked for.
+import { definitionFor } from '../../core/compile/definitions';
+import type { Catalog } from '../../core/node/definition';
+import type { Bundle } from '../../core/patch/bundle';
+import { hashOf } from '../../core/patch/hash';
+import { Refusal } from '../../core/patch/refusal';
+import type { Patch, PatchNode } from '../../core/patch/schema';
+import { exampleOf, type Recipe, type Stock } from './example';
+
+export interface Example extends Bundle {
+  says: string | undefined;
+}
+
+const data = import.meta.glob<unknown>('./examples/*.json', { import: 'default' });
+const media = import.meta.glob<string>('./examples/media/*', { eager: true, query: '?url', import: 'default' });
+
+/** `from` holds the node's subpatch, if it is one. */
+export async function loadExample({ type, label }: PatchNode, from: Patch, catalog: Catalog): Promise<Example> {
+  const read = (name: string): Promise<unknown> | undefined =>
+    data[`./examples/${name}.json`]?.().catch(unreachable);
+  const [stock, recipes] = (await Promise.all([read('stock'), read('examples')])) as [Stock, Record<string, Recipe>];
+  const recipe = catalog.has(type) ? recipes[type] : { patch: { subpatches: from.subpatches, assets: from.assets } };
+  const patch = structuredClone(exampleOf(type, catalog, stock, recipe));
+  const assets = new Map<string, Blob>();
+  for (const node of Object.values(patch.nodes)) {
+    if (node.type === type && !catalog.has(type) && label) node.label = label;
+    for (const [param, name] of Object.entries(node.params ?? {})) {
+      const url = media[`./examples/media/${String(name)}`];
+      if (!url || definitionFor(patch, catalog, node)?.inputs[param]?.kind !== 'asset') continue;
+      const content = await fetch(url).then((reply) => (reply.ok ? reply.blob() : unreachable()), unreachable);
+      const hash = await hashOf(content);
+      assets.set(hash, content);
+      node.params = { ...node.params, [param]: hash };
+      patch.assets = { ...patch.assets, [hash]: { name: String(name), type: content.type } };
+    }
+  }
+  return { patch, assets, says: recipe?.says };
+}
+
+function unreachable(): never {
+  throw new Refusal('The example could not be loaded. Check the connection to Fieldwork, and reload the page.');
+}

@@ -1,0 +1,104 @@
+// Where a wire may go, asked before it is made.
+import { produce } from 'immer';
+import { check } from '../../core/compile/check';
+import { definitionOf } from '../../core/compile/definitions';
+import { flatten } from '../../core/compile/flatten';
+import { LOOP_ADVICE, openLoops } from '../../core/compile/order';
+import type { Catalog, Definition } from '../../core/node/definition';
+import type { Port } from '../../core/node/ports';
+import type { Values, WireKind } from '../../core/node/values';
+import { applies, mismatch, socketKind } from '../../core/node/wiring';
+import { connect } from '../../core/patch/edits';
+import { nodeOf, nodesAt, scopeOf, splitWire, type Patch } from '../../core/patch/schema';
+import { titleOf } from '../../core/node/names';
+
+export { definitionOf };
+
+/** One end of a wire: an input or an output of a node. */
+export interface End {
+  side: 'input' | 'output';
+  node: string;
+  name: string;
+}
+
+export function portAt(patch: Patch, catalog: Catalog, { node, name }: End): Port | undefined {
+  return definitionOf(patch, catalog, node)?.inputs[name];
+}
+
+export function kindAt(patch: Patch, catalog: Catalog, { node, name }: End): WireKind | undefined {
+  return definitionOf(patch, catalog, node)?.outputs[name]?.kind;
+}
+
+/** The output that is wired to an input. */
+export function sourceOf(patch: Patch, { node, name }: Pick<End, 'node' | 'name'>): End | undefined {
+  const stored = nodeOf(patch, node)?.inputs?.[name];
+  const from = splitWire(scopeOf(node) + stored);
+  return stored === undefined ? undefined : { side: 'output', node: from.node, name: from.output };
+}
+
+/** Every wire of a scope. */
+export function wiresIn(patch: Patch, scope: string): [from: End, to: End][] {
+  return Object.entries(nodesAt(patch, scope)).flatMap(([id, { inputs = {} }]) =>
+    Object.keys(inputs).map((name): [End, End] => {
+      const to: End = { side: 'input', node: scope + id, name };
+      return [sourceOf(patch, to) as End, to];
+    }),
+  );
+}
+
+export function wire(patch: Patch, from: End, to: End): void {
+  connect(patch, `${from.node}.${from.name}`, to.node, to.name);
+}
+
+/** The two ends as output and input, whichever was picked up first. */
+export function inOrder(a: End, b: End): [from: End, to: End] {
+  return a.side === 'output' ? [a, b] : [b, a];
+}
+
+export function fits(patch: Patch, catalog: Catalog, from: End, to: End): boolean {
+  const [kind, port] = [kindAt(patch, catalog, from), portAt(patch, catalog, to)];
+  return kind !== undefined && port !== undefined && !mismatch(kind, port);
+}
+
+/** Why the wire cannot be made, if it cannot. */
+export function objection(patch: Patch, catalog: Catalog, from: End, to: End): string | undefined {
+  const [kind, port] = [kindAt(patch, catalog, from), portAt(patch, catalog, to)];
+  if (!kind || !port) return 'This Fieldwork does not know that socket, so it cannot wire it.';
+  const cause = mismatch(kind, port);
+  if (cause) return `${port.title ?? titleOf(to.name)} ${cause}.`;
+  const wired = produce(patch, (draft: Patch) => wire(draft, from, to));
+  const loops = wiresInLoops(wired, catalog) > wiresInLoops(patch, catalog);
+  return loops ? `That wire would close a loop. ${LOOP_ADVICE}` : undefined;
+}
+
+/** A loop may pass through subpatches, so the compiler is asked. */
+function wiresInLoops(patch: Patch, catalog: Catalog): number {
+  const flat = flatten(patch, catalog);
+  let count = flat.diagnostics.length;
+  openLoops(
+    check(flat, catalog, () => {}),
+    () => count++,
+  );
+  return count;
+}
+
+/** A port that a wire could join, and how well: 0 is what the wire was made for, and more is further from that. */
+export interface Fit {
+  name: string;
+  distance: number;
+}
+
+export function fittingInputs(kind: WireKind, { inputs }: Definition, values: Values): Fit[] {
+  const isMeant = (port: Port): boolean => socketKind(port) === kind || kind === 'any' || port.kind === 'any';
+  return Object.entries(inputs)
+    .filter(([, port]) => !mismatch(kind, port) && applies(port, values))
+    .map(([name, port]) => ({ name, distance: (isMeant(port) ? 0 : 2) + (port.socket ? 0 : 1) }))
+    .toSorted((a, b) => a.distance - b.distance);
+}
+
+export function fittingOutputs(port: Port, { outputs }: Definition): Fit[] {
+  return Object.entries(outputs)
+    .filter(([, { kind }]) => !mismatch(kind, port))
+    .map(([name, { kind }]) => ({ name, distance: kind === socketKind(port) || port.kind === 'any' ? 0 : 1 }))
+    .toSorted((a, b) => a.distance - b.distance);
+}

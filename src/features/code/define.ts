@@ -1,0 +1,70 @@
+// What the nodes whose header comes from the artist's own text have in common.
+import { defineProcess } from '../../core/node/define';
+import type { CodeFault, Definition } from '../../core/node/definition';
+import { readParam } from '../../core/node/params';
+import { output, time, type NumberPort, type Ports, type TextPort } from '../../core/node/ports';
+import { CodeError } from './tokens';
+
+/**
+ * The clock wraps here, where a 32-bit float still tells half a millisecond. It is a whole number of seconds and,
+ * to within a thousandth, of turns, so neither `fract(t)` nor `sin(t)` jumps.
+ */
+export const CLOCK_PERIOD = 7100;
+
+export function clock(): NumberPort {
+  return { ...time(), wraps: CLOCK_PERIOD };
+}
+
+export function source(doc: string, initial: string, code: TextPort['code'] = 'shader'): TextPort {
+  return { kind: 'text', doc, rate: 'structural', default: initial, code };
+}
+
+export type Writing = Partial<Definition> & { inputs: Ports };
+
+interface Written extends Pick<Definition, 'doc' | 'aliases' | 'role'> {
+  sources: Readonly<Record<string, TextPort>>;
+  /** Is given the text of each source. */
+  read(texts: string[], sources: Ports): Writing;
+}
+
+/** Equal text gives the identical definition for as long as anything holds it. */
+export function defineWritten({ sources, read, ...header }: Written): Definition {
+  const made = new Map<string, WeakRef<Definition>>();
+  const forgetter = new FinalizationRegistry<string>((key) => made.get(key)?.deref() ?? made.delete(key));
+  const bare = defineProcess({
+    ...header,
+    inputs: {},
+    outputs: { out: output('field', 'The result.') },
+    bodies: { out: () => 'vec4(0.0)' },
+  });
+  const specialise: Definition['specialise'] = (params) => {
+    const texts = Object.entries(sources).map(([name, port]) => readParam(port, params?.[name]).value as string);
+    const key = texts.slice(1).some(Boolean) ? JSON.stringify(texts) : `:${texts[0]}`;
+    let definition = made.get(key)?.deref();
+    if (!definition) {
+      definition = { ...bare, ...read(texts, sources), specialise };
+      made.set(key, new WeakRef(definition));
+      forgetter.register(definition, key);
+    }
+    return definition;
+  };
+  return specialise({});
+}
+
+/** Text that is at fault keeps the `inputs` that could be read from it, so that a half-typed edit hides no knob. */
+export function attempt(inputs: () => Ports, build: () => Partial<Definition>): Writing {
+  try {
+    return { ...build(), inputs: inputs() };
+  } catch (error) {
+    if (!(error instanceof CodeError)) throw error;
+    const fault: CodeFault = { input: error.input, line: error.line, message: error.message };
+    return { fault, inputs: inputs() };
+  }
+}
+
+/** The port for a name in the artist's code. It keeps that name unless the node or the compiler has a use for it. */
+export function portName(name: string, taken: Ports): string {
+  let port = name.replace(/^[\d_]+|_+$/g, '').replace(/_+/g, '_') || 'input';
+  while (port in taken || /^(prototype|of|at|held)$|_(input|depth|result|buffer|picture)$/.test(port)) port += 'Input';
+  return port;
+}

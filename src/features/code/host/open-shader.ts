@@ -1,0 +1,50 @@
+// A shader's file as a patch: the shader on a screen, with a camera, a test card and a sound for its inputs.
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import testCard from '../../../../shaders/test-card.glsl?raw';
+import { catalog } from '../../../apps/catalog';
+import { FRAGMENT, checkLength, listenerType, shaderNode } from '../isf/files';
+import { decodeText } from '../../../core/patch/decode-text';
+import { typeWithRole } from '../../../core/node/wiring';
+import type { Bundle } from '../../../core/patch/bundle';
+import { hashOf } from '../../../core/patch/hash';
+import { connect, setAsset } from '../../../core/patch/edits';
+import { emptyPatch } from '../../../core/patch/schema';
+import { openFile } from '../../../core/host/files';
+
+const IMAGE = /\.(png|jpe?g|webp|gif|bmp|avif)$/i;
+
+/** The node is called `shader`, for `--set`. Its .vs and its images are looked for beside it. */
+export async function openShader(path: string): Promise<Bundle> {
+  const read = async (file: string): Promise<string> => {
+    const content = await openFile(file);
+    checkLength(file, content.size, true);
+    return decodeText(new Uint8Array(await content.arrayBuffer()));
+  };
+  const vertex = ['.vs', '.vert'].map((ending) => path.replace(FRAGMENT, ending)).find((file) => existsSync(file));
+  const { node, imports, images, sounds } = shaderNode(catalog, path, await read(path), vertex && (await read(vertex)));
+  const screen = { type: typeWithRole(catalog, 'screen'), inputs: { source: 'shader.out' } };
+  const bundle: Bundle = { patch: { ...emptyPatch(), nodes: { shader: node, screen } }, assets: new Map() };
+  const { patch, assets } = bundle;
+
+  for (const [index, port] of images.entries()) {
+    if (index === 0) patch.nodes.camera = { type: typeWithRole(catalog, 'camera') };
+    else patch.nodes.card = { type: typeWithRole(catalog, 'glsl'), params: { code: testCard } };
+    connect(patch, index === 0 ? 'camera.out' : 'card.out', 'shader', port);
+  }
+  for (const [port, output] of sounds) {
+    patch.nodes.sound = { type: listenerType(catalog) };
+    connect(patch, `sound.${output}`, 'shader', port);
+  }
+  for (const [port, imported] of imports) {
+    // A stranger's shader may name any path, and is given only pictures from its own folder and those below it.
+    const parts = imported.split(/[/\\]/);
+    const file = join(dirname(path), ...(parts.includes('..') ? parts.slice(-1) : parts));
+    if (!IMAGE.test(file) || !existsSync(file)) continue;
+    const content = await openFile(file);
+    const hash = await hashOf(content);
+    assets.set(hash, content);
+    setAsset(patch, 'shader', port, hash, { name: basename(file), type: '' });
+  }
+  return bundle;
+}

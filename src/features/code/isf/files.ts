@@ -1,0 +1,73 @@
+// A shader's files as a node: what the editor does with a drop, and the command line with a path.
+import type { Catalog } from '../../../core/node/definition';
+import { LONGEST_CODE } from '../../../core/node/params';
+import { typeWithRole } from '../../../core/node/wiring';
+import { Refusal } from '../../../core/patch/refusal';
+import type { PatchNode } from '../../../core/patch/schema';
+import { CodeError, withPlainLines } from '../tokens';
+import { hasHeader, readHeader, type Input } from './header';
+import { fileName, isHosted } from './shader';
+
+export const FRAGMENT = /\.(fs|frag|isf|glsl)$/i;
+export const VERTEX = /\.(vs|vert)$/i;
+
+export interface ShaderNode {
+  node: PatchNode;
+  /** The paths of the images that it imports, by port. */
+  imports: Map<string, string>;
+  /** The ports that take a picture. */
+  images: string[];
+  /** The output of a sound node that each port wants. */
+  sounds: Map<string, 'waveform' | 'spectrum'>;
+}
+
+/** `bytes` is the size of a file, in which a character takes up to three. */
+export function checkLength(name: string, length: number, bytes = false): void {
+  if (length > LONGEST_CODE * (bytes ? 3 : 1))
+    throw new Refusal(`${name} is too long: a shader has at most ${LONGEST_CODE.toLocaleString('en')} characters.`);
+}
+
+/** Code with a fault still makes a node, which then shows the line. `name` is a file's, or nothing for a paste. */
+export function shaderNode(catalog: Catalog, name: string | undefined, code: string, vertex = ''): ShaderNode {
+  for (const text of [code, vertex]) checkLength(name ?? 'The clipboard', text.length);
+  if (!isShader(code))
+    throw new Refusal(`${name} is not an ISF shader, which opens with a JSON comment, nor one with a mainImage.`);
+  const type = typeWithRole(catalog, isHosted(code) ? 'isf' : 'glsl');
+  const params = { code: withPlainLines(code), ...(vertex && isHosted(code) && { vertex: withPlainLines(vertex) }) };
+  const label = name ? fileName(name).replace(FRAGMENT, '') : isHosted(code) && !hasHeader(code) && 'Shadertoy';
+  const ports = Object.entries(catalog.get(type)?.specialise?.(params).inputs ?? {});
+  const portsOf = (kind: string): string[] => ports.flatMap(([port, one]) => (one.kind === kind ? port : []));
+
+  // Ports come in the order of the header.
+  const { inputs, imported } = legibleHeader(code);
+  const fields = inputs.filter(({ TYPE }) => /^(image|audio)/.test(TYPE));
+  const sounds: ShaderNode['sounds'] = new Map();
+  for (const [index, port] of portsOf('field').entries()) {
+    const wanted = fields[index]?.TYPE;
+    if (wanted === 'audio' || wanted === 'audioFFT') sounds.set(port, wanted === 'audio' ? 'waveform' : 'spectrum');
+  }
+  return {
+    node: { type, ...(label && { label }), params },
+    imports: new Map(portsOf('asset').map((port, index) => [port, imported[index]?.PATH ?? ''])),
+    images: portsOf('field').filter((port) => !sounds.has(port)),
+    sounds,
+  };
+}
+
+export function isShader(text: string): boolean {
+  return isHosted(text) || /\b(vec[234]|float)\s+main\s*\(/.test(text);
+}
+
+/** The node that listens to a microphone, and until one is chosen, to a beat of its own. */
+export function listenerType(catalog: Catalog): string {
+  return [...catalog].find(([, { outputs, sink }]) => outputs.waveform && !sink)?.[0] ?? '';
+}
+
+function legibleHeader(code: string): { inputs: Input[]; imported: { PATH: string }[] } {
+  try {
+    if (hasHeader(code)) return readHeader(code);
+  } catch (error) {
+    if (!(error instanceof CodeError)) throw error;
+  }
+  return { inputs: [], imported: [] };
+}

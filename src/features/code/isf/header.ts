@@ -1,0 +1,162 @@
+// The JSON comment that opens an ISF shader, of version 2 or 1.
+import JSON5 from 'json5';
+import * as v from 'valibot';
+import { quote } from '../../../core/node/params';
+import { calculate } from '../arithmetic';
+import { CODE_LIMITS } from '../limits';
+import { CodeError, tokenize, withPlainLines, type Token } from '../tokens';
+
+const TYPES = ['float', 'long', 'bool', 'event', 'point2D', 'color', 'image', 'audio', 'audioFFT'] as const;
+
+type Reading<Output> = v.GenericSchema<unknown, Output>;
+type Read<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
+
+const list = <Entry extends v.GenericSchema>(
+  entry: Entry,
+  most: number,
+): v.GenericSchema<unknown[], v.InferOutput<Entry>[]> =>
+  v.pipe(
+    v.custom<unknown[]>(Array.isArray, 'must be a list'),
+    v.maxLength(most, `may have ${most} entries at most`),
+    v.array(entry),
+  );
+const entries = <Entries extends v.ObjectEntries>(all: Entries): Reading<Read<Entries>> =>
+  v.object(all, (issue) => (issue.input === undefined ? 'is missing' : 'must be an object'));
+const text = v.string('must be text');
+const name = v.pipe(text, v.regex(/^[a-z_]\w{0,99}$/i, 'must be a name that GLSL can use'));
+/** Hosts take true, 1 and "1" alike, and a list wherever there are several parts. */
+const numbers = v.pipe(
+  v.unknown(),
+  v.transform((value) => [value ?? []].flat().map((part) => (typeof part === 'object' ? NaN : Number(part)))),
+  v.transform((parts) => (parts.every(Number.isFinite) ? parts.slice(0, 1000) : [])),
+);
+const some = v.optional(numbers, []);
+const flag = v.optional(
+  v.pipe(
+    v.unknown(),
+    v.transform((value) => value === 'true' || (typeof value !== 'object' && Number(value) > 0)),
+  ),
+  false,
+);
+const side = v.optional(v.union([text, v.number()], 'must be a number or an expression'));
+
+const inputSchema = entries({
+  NAME: name,
+  TYPE: v.picklist(TYPES, `must be one of ${TYPES.join(', ')}`),
+  LABEL: v.fallback(v.optional(text), undefined),
+  DEFAULT: some,
+  MIN: some,
+  MAX: some,
+  VALUES: some,
+  LABELS: v.optional(list(v.union([text, v.number()], 'must be text'), 1000), []),
+});
+const bufferEntries = { PERSISTENT: flag, FLOAT: flag, WIDTH: side, HEIGHT: side };
+const passSchema = entries({ TARGET: v.optional(v.union([v.literal(''), name])), ...bufferEntries, persistent: flag });
+/** Both versions give these either as a list or keyed by name. */
+const named = <Entries extends v.ObjectEntries>(
+  all: Entries,
+): v.OptionalSchema<Reading<Read<{ NAME: typeof name } & Entries>[]>, never[]> =>
+  v.optional(
+    v.pipe(
+      v.unknown(),
+      v.transform((given): unknown[] =>
+        Array.isArray(given)
+          ? given.map((entry: unknown) => (typeof entry === 'string' ? { NAME: entry } : entry))
+          : Object.entries(given ?? {}).map(([NAME, entry]) => ({ ...entry, NAME })),
+      ),
+      list(entries({ NAME: name, ...all }), CODE_LIMITS.passes),
+    ),
+    [],
+  );
+const headerSchema = entries({
+  DESCRIPTION: v.fallback(text, ''),
+  CREDIT: v.fallback(text, ''),
+  INPUTS: v.optional(list(inputSchema, CODE_LIMITS.inputs), []),
+  PASSES: v.optional(list(passSchema, CODE_LIMITS.passes), []),
+  PERSISTENT_BUFFERS: named(bufferEntries),
+  IMPORTED: named({ PATH: v.string('must name one file: cube maps are not supported') }),
+});
+
+export type Input = v.InferOutput<typeof inputSchema>;
+
+/** The other inputs are images. */
+export const GLSL_TYPES: Partial<Record<Input['TYPE'], string>> = {
+  float: 'float',
+  long: 'int',
+  bool: 'bool',
+  event: 'bool',
+  point2D: 'vec2',
+  color: 'vec4',
+};
+
+export interface IsfPass {
+  target: string | undefined;
+  persistent: boolean;
+  float: boolean;
+  /** Expressions of `WIDTH`, `HEIGHT` and the inputs. */
+  size: readonly [Token[], Token[]];
+}
+
+export interface Header {
+  doc: string;
+  inputs: Input[];
+  passes: IsfPass[];
+  imported: { NAME: string; PATH: string }[];
+}
+
+export function hasHeader(code: string): boolean {
+  return /^\s*\/\*\s*\{/.test(code.replace(/^[ \t]*\/\/.*/gm, ''));
+}
+
+export function readHeader(source: string): Header {
+  const code = withPlainLines(source);
+  const start = code.search(/\/\*\s*\{/);
+  if (start < 0) throw new CodeError('An ISF shader begins with a comment that holds JSON, such as /*{ }*/.', 1);
+  const lineAt = (index: number): number => code.slice(0, Math.max(start, index)).split('\n').length;
+  const end = code.indexOf('*/', start);
+  if (end < 0) throw new CodeError('This comment is never closed.', lineAt(start));
+  let data: unknown;
+  try {
+    data = JSON5.parse(code.slice(start + 2, end));
+  } catch (error) {
+    const { message, lineNumber } = error as SyntaxError & { lineNumber: number };
+    const cause = message.replace(/^JSON5: | at [\d:]+$/g, '');
+    throw new CodeError(`Its header is not valid JSON: ${cause}.`, lineAt(start) + lineNumber - 1);
+  }
+  const lineOf = (value: unknown): number => lineAt(typeof value === 'string' ? code.indexOf(`"${value}"`, start) : 0);
+  return headerOf(data, lineOf);
+}
+
+export function headerOf(data: unknown, lineOf: (value: unknown) => number = () => 1): Header {
+  const result = v.safeParse(headerSchema, data, { abortEarly: true });
+  if (!result.success) {
+    const [issue] = result.issues;
+    throw new CodeError(`In its header, ${v.getDotPath(issue)} ${issue.message}.`, lineOf(issue.input));
+  }
+  const { DESCRIPTION, CREDIT, INPUTS, PASSES, PERSISTENT_BUFFERS, IMPORTED } = result.output;
+  const names = [...INPUTS, ...IMPORTED].map(({ NAME }) => NAME);
+  const twice = names.find((one, at) => names.indexOf(one) < at);
+  if (twice) throw new CodeError(`Its header names ${twice} twice.`, lineOf(twice));
+
+  const sizes = INPUTS.flatMap(({ NAME, TYPE }) => (/^(float|long|bool)$/.test(TYPE) ? NAME : []));
+  const sideOf = (given: string | number): Token[] => {
+    const tokens = tokenize(String(given)).filter((token) => token.text !== '$');
+    try {
+      calculate(tokens, (word) => (['WIDTH', 'HEIGHT', ...sizes].includes(word) ? 1 : undefined));
+    } catch (error) {
+      throw new CodeError(`In the size ${quote(given)}, ${(error as CodeError).message}`, lineOf(given));
+    }
+    return tokens;
+  };
+  const passes = (PASSES.length > 0 ? PASSES : [v.parse(passSchema, {})]).map((pass): IsfPass => {
+    const kept = PERSISTENT_BUFFERS.find(({ NAME }) => NAME === pass.TARGET);
+    return {
+      target: pass.TARGET || undefined,
+      persistent: Boolean(pass.TARGET) && (pass.PERSISTENT || pass.persistent || kept !== undefined),
+      float: pass.FLOAT || kept?.FLOAT === true,
+      size: [sideOf(pass.WIDTH ?? kept?.WIDTH ?? 'WIDTH'), sideOf(pass.HEIGHT ?? kept?.HEIGHT ?? 'HEIGHT')],
+    };
+  });
+  const doc = [DESCRIPTION.trim().replace(/(?<=\w)$/, '.'), CREDIT.trim() && `Credit: ${CREDIT.trim()}`];
+  return { doc: doc.join(' ').trim().slice(0, 600), inputs: INPUTS, passes, imported: IMPORTED };
+}

@@ -1,0 +1,58 @@
+// The textures that an ISF shader reads besides its own targets: wired fields, sound, and imported files.
+import type { Sample } from '../../../core/node/define';
+import type { Body, BufferSpec, Size } from '../../../core/node/definition';
+import { float } from '../../../core/node/glsl';
+import { SPECTRUM_COLUMNS } from '../../sound/devices';
+import { clamp, type Values } from '../../../core/node/values';
+import type { Input } from './header';
+import type { Shader } from './shader';
+
+export interface Image {
+  /** In the shader. */
+  name: string;
+  spec(size: Size, needs: Values): BufferSpec;
+  glsl: Body;
+}
+
+const MOST_COLUMNS = 4096;
+
+export function imagesOf({ inputs, imported, ports, toy }: Shader): Image[] {
+  const wired = inputs.flatMap((input): Image | never[] => {
+    const [name, port] = [input.NAME, ports.get(input.NAME) as string];
+    if (input.TYPE === 'audio' || input.TYPE === 'audioFFT') return soundOf(input, port);
+    if (input.TYPE !== 'image') return [];
+    return {
+      name,
+      spec: (size) => ({ size, precision: 'half', edge: toy ? 'repeat' : 'clamp' }),
+      glsl: (given) => `clamp(${(given[port] as Sample)('p')}, 0.0, 1.0)`,
+    };
+  });
+  const files = imported.map(({ NAME: name }): Image => {
+    const port = ports.get(name) as string;
+    return {
+      name,
+      spec: (size, needs) => ({ size: (needs[port] as Size | undefined) ?? size, precision: 'byte' }),
+      glsl: (_, { pictures }) => pictures[port]?.('stageUv(p)') ?? '',
+    };
+  });
+  return [...wired, ...files];
+}
+
+/** One row. A column that stands for several of the sound's has their mean, or for one column of a wave, its size. */
+function soundOf({ NAME: name, TYPE, MAX: [most = SPECTRUM_COLUMNS] }: Input, port: string): Image {
+  const columns = clamp(Math.round(most), 1, MOST_COLUMNS);
+  const taps = Math.ceil(SPECTRUM_COLUMNS / columns);
+  const isVolume = TYPE === 'audio' && columns === 1;
+  return {
+    name,
+    spec: () => ({ size: [columns, 1], precision: 'half' }),
+    glsl: (given) => {
+      const across = `(floor(gl_FragCoord.x) + (float(tap) + 0.5) / ${float(taps)}) / ${float(columns)}`;
+      const heard = `level(${(given[port] as Sample)(`vec3((2.0 * ${across} - 1.0) * STAGE.x, 0.0, 0.0)`)})`;
+      return `
+        float sum = 0.0;
+        for (int tap = 0; tap < ${taps}; tap++) sum += ${isVolume ? `0.5 + abs(${heard} - 0.5)` : heard};
+        return vec4(vec3(sum / ${float(taps)}), 1.0);`;
+    },
+  };
+}

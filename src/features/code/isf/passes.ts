@@ -1,0 +1,166 @@
+// The passes of an ISF shader as buffers and kernels. Each is a program of its own, in which PASSINDEX is a constant.
+import finite from '../../../../shaders/finite.glsl?raw';
+import library from '../../../../shaders/isf.glsl?raw';
+import type { Body, BufferSpec, Definition, Edge, Kernel, Own, Size } from '../../../core/node/definition';
+import { stageBuffer, type Resolution } from '../../../core/node/flat';
+import { vec } from '../../../core/node/glsl';
+import { calculate } from '../arithmetic';
+import { CODE_LIMITS } from '../limits';
+import { CodeError } from '../tokens';
+import { GLSL_TYPES, type IsfPass } from './header';
+import { imagesOf } from './images';
+import { isPlace } from './ports';
+import { isRelayed, numberOf } from './process';
+import type { Shader } from './shader';
+import { SHADERTOY_GLOBALS } from './shadertoy';
+import { linkStage, type Global } from './stage';
+
+const PIXEL_BYTES = { byte: 4, half: 8, float: 16 };
+/** What a target holds before the pass that writes it, unless it is persistent. */
+const BLANK = 'blank';
+/** What some hosts declare beside an image. */
+const BESIDE = /^_(\w+)_(imgRect|imgSize|flip)$/;
+
+export function passesOf(shader: Shader): Pick<Definition, 'buffers' | 'kernels' | 'bodies' | 'uses'> {
+  const { passes, fragment, vertex } = shader;
+  const mentioned = new Set([...fragment.used, ...(vertex?.used ?? [])].map((name) => name.replace(BESIDE, '$1')));
+  const images = imagesOf(shader).filter(({ name }) => mentioned.has(name));
+  const targets = new Set(passes.flatMap(({ target = '' }) => (mentioned.has(target) ? target : [])));
+  if (images.length + targets.size > CODE_LIMITS.images)
+    throw new CodeError(`It reads ${images.length + targets.size} images, and the limit is ${CODE_LIMITS.images}.`);
+
+  const keeper = (name: string | undefined): number =>
+    passes.findIndex((pass) => pass.target === name && pass.persistent);
+  const written = passes.map(({ target }, index) => `pass${keeper(target) < 0 ? index : keeper(target)}`);
+  const bufferFor = (name: string, index: number): string | undefined => {
+    if (targets.has(name)) {
+      const writer =
+        keeper(name) < 0 ? passes.slice(0, index).findLastIndex(({ target }) => target === name) : keeper(name);
+      return written[writer] ?? BLANK;
+    }
+    const image = images.findIndex((one) => one.name === name);
+    return image < 0 ? undefined : `image${image}`;
+  };
+  const last = passes.length - 1;
+  const shown = written[last] as string;
+  const readsBlank = [...targets].some((name) => keeper(name) < 0);
+  const drawn = [...passes.keys()].filter((index) => index === last || passes[index]?.target);
+  const isRead = passes[last]?.target !== undefined;
+
+  const buffers: Definition['buffers'] = (settings, stage, needs) => {
+    const { size } = stageBuffer({ resolution: settings.resolution as Resolution }, stage);
+    const sizeOf = (pass: IsfPass): Size => {
+      const valueOf = (name: string): number => {
+        const [input, port = ''] = [shader.sizing.find(({ NAME }) => NAME === name), shader.ports.get(name)];
+        return input ? numberOf(input, needs[port] ?? settings[port]) : size[name === 'WIDTH' ? 0 : 1];
+      };
+      const [width = 1, height = 1] = pass.size.map((side) => Math.max(1, Math.floor(calculate(side, valueOf)) || 1));
+      return [width, height];
+    };
+    const specs: Record<string, BufferSpec> = readsBlank ? { [BLANK]: { size: [1, 1], precision: 'byte' } } : {};
+    for (const [index, image] of images.entries()) specs[`image${index}`] = image.spec(size, needs);
+    for (const index of drawn) {
+      const pass = passes[keeper(passes[index]?.target)] ?? (passes[index] as IsfPass);
+      specs[written[index] as string] = {
+        size: sizeOf(pass),
+        // Eight bits are what shaders expect of a target: some count on its rounding, and on its clamping.
+        precision: pass.float ? 'float' : pass.target ? 'byte' : 'half',
+        // What a simulation shows must outlast a pause.
+        state: pass.persistent || (index === last && passes.some(({ persistent }) => persistent)),
+        edge: index === last && !isRead ? (settings.edges as Edge) : undefined,
+        blended: vertex !== undefined,
+      };
+    }
+    const bytes = Object.values(specs).reduce(
+      (sum, { size: [x, y], precision }) => sum + x * y * PIXEL_BYTES[precision],
+      0,
+    );
+    if (bytes > CODE_LIMITS.bytes)
+      throw new Error(`Its passes would take more than ${CODE_LIMITS.bytes / 1024 ** 3} GB. Lower its resolution.`);
+    return specs;
+  };
+
+  const kernels: Kernel[] = [
+    ...(readsBlank ? [{ writes: BLANK, glsl: () => 'vec4(0.0)' }] : []),
+    ...images.map(({ glsl }, index) => ({ writes: `image${index}`, glsl })),
+    ...drawn.map((index) => ({
+      writes: written[index] as string,
+      placed: vertex !== undefined,
+      glsl: bodyOf(shader, index, [written[index] as string, shown], (name) => bufferFor(name, index)),
+    })),
+  ];
+  const out: Body = ({ edges }, own) => {
+    const read = own.buffers[shown] as Own['buffers'][string];
+    return isRead ? beyond(read, edges as Edge) : `unpremultiply(${read('p')})`;
+  };
+  return { buffers, kernels, bodies: { out }, uses: [finite] };
+}
+
+/** A target keeps the clamped edge that the shader expects, so what lies beyond the stage is worked out here. */
+function beyond(read: (position: string) => string, edge: Edge): string {
+  const uv = { repeat: 'fract(stageUv(p))', mirror: '1.0 - abs(mod(stageUv(p), 2.0) - 1.0)' }[edge as string];
+  const colour = read(uv ? `vec3((2.0 * (${uv}) - 1.0) * STAGE, 0.0)` : 'p');
+  return edge === 'transparent' ? `${colour} * inside(stageUv(p))` : colour;
+}
+
+function bodyOf(
+  shader: Shader,
+  index: number,
+  [writes, shown]: readonly [string, string],
+  bufferFor: (name: string) => string | undefined,
+): Body {
+  const { fragment, vertex, toy } = shader;
+  return (given, own) => {
+    const samplerOf = (name: string): string | undefined => own.buffers[bufferFor(name) ?? '']?.sampler;
+    const globalOf = (name: string): Global | undefined => {
+      const [input, port = ''] = [shader.inputs.find(({ NAME }) => NAME === name), shader.ports.get(name)];
+      const type = input && GLSL_TYPES[input.TYPE];
+      if (type && isPlace(input)) return [type, `${given[port]}.xy * ${vec(own.buffers[shown]?.size ?? [1, 1])}`];
+      if (type) return [type, `${type}(${isRelayed(input) ? own.uniforms[port] : given[port]})`];
+      const [, image = '', fact] = BESIDE.exec(name) ?? [];
+      const size = own.buffers[fact ? (bufferFor(image) ?? '') : writes]?.size;
+      if (!size) return undefined;
+      switch (fact ?? name) {
+        case 'imgRect':
+          return ['vec4', vec([0, 0, ...size])];
+        case 'imgSize':
+        case 'RENDERSIZE':
+          return ['vec2', vec(size)];
+        case 'flip':
+          return ['bool', 'false'];
+        case 'TIME':
+          return ['float', given.time as string];
+        case 'TIMEDELTA':
+          return ['float', own.uniforms['0delta'] as string];
+        case 'FRAMEINDEX':
+          return ['int', `int(${own.uniforms['0frame']})`];
+        case 'DATE':
+          return ['vec4', own.uniforms['0date'] as string];
+        case 'isf_FragNormCoord':
+          return vertex ? undefined : ['vec2', `gl_FragCoord.xy / ${vec(size)}`];
+        default:
+          return toy && Object.hasOwn(SHADERTOY_GLOBALS, name) ? SHADERTOY_GLOBALS[name] : undefined;
+      }
+    };
+    const common = `${library}\nconst int @PASSINDEX = ${index};`;
+
+    if (vertex) {
+      const { globals, text, start, linked } = linkStage(vertex, own.prefix, globalOf, samplerOf);
+      const begin =
+        '@isf_FragNormCoord = isfCorner(gl_VertexID);\ngl_Position = vec4(2.0 * @isf_FragNormCoord - 1.0, 0.0, 1.0);';
+      const head = `${common}\nout vec2 @isf_FragNormCoord;\n${globals}\nvoid @isf_vertShaderInit() {\n${begin}\n}`;
+      own.declare({ vertex: true, glsl: linked(head) });
+      own.declare({ vertex: true, glsl: text, input: 'vertex' });
+      own.declare({ vertex: true, glsl: linked(`void main() {\n@isf_vertShaderInit();\n${start}\n@main();\n}`) });
+    }
+    const { globals, text, start, linked } = linkStage(fragment, own.prefix, globalOf, samplerOf);
+    const shared = vertex ? 'in vec2 @isf_FragNormCoord;' : '';
+    own.declare({ glsl: linked(`${common}\n${shared}\nvec4 @gl_FragColor = vec4(0.0);\n${globals}`) });
+    own.declare({ glsl: text, input: 'code' });
+    // Shadertoy shows no transparency, so its shaders leave anything in alpha.
+    const call = toy ? '@mainImage(@gl_FragColor, gl_FragCoord.xy);\n@gl_FragColor.a = 1.0;' : '@main();';
+    const result = `@${toy ? 'gl_FragColor' : fragment.result}`;
+    const isShown = shader.passes[index]?.target === undefined;
+    return linked(`${start}\n${call}\nreturn ${isShown ? `premultiply(clamp(finite(${result}), 0.0, 1.0))` : result};`);
+  };
+}

@@ -1,0 +1,72 @@
+// What an ISF shader needs from the CPU: its clocks, its menus and events, and its imported images.
+import type { Definition, Process } from '../../../core/node/definition';
+import { quote } from '../../../core/node/params';
+import { STEP_SECONDS, type Events, type Values } from '../../../core/node/values';
+import type { Input } from './header';
+import { menuOf } from './ports';
+import type { Shader } from './shader';
+
+/** A new size means new programs, so an input that is played changes it at most this often. */
+const RESIZE_STEPS = 30;
+/** A float counts exactly up to here. */
+const MOST_FRAMES = 2 ** 24;
+
+/** The number that a shader sees for a menu, a toggle or a number. */
+export function numberOf(input: Input, value: unknown): number {
+  return typeof value === 'string' ? (menuOf(input).get(value) ?? 0) : Number(value);
+}
+
+/** Whether the input reaches GLSL as a result of the process, by the name of its port. */
+export function isRelayed(input: Input): boolean {
+  return input.TYPE === 'event' || (input.TYPE === 'long' && input.VALUES.length > 0);
+}
+
+export function processOf(shader: Shader): Pick<Definition, 'uniforms' | 'pictures' | 'create'> {
+  const portOf = ({ NAME }: { NAME: string }): string => shader.ports.get(NAME) as string;
+  const relayed = shader.inputs.filter(isRelayed).map((input) => ({ port: portOf(input), menu: menuOf(input) }));
+  const pictures = shader.imported.map(portOf);
+  const create: Definition['create'] = ({ devices }): Process => {
+    const feeds = Object.fromEntries(pictures.map((port) => [port, devices.image()]));
+    let frame = 0;
+    let sizing: Values = {};
+    return {
+      feeds,
+      step: (inputs) => {
+        for (const [port, feed] of Object.entries(feeds)) feed.load(inputs[port] as string);
+        if (frame % RESIZE_STEPS === 0)
+          sizing = Object.fromEntries(shader.sizing.map(portOf).map((port) => [port, inputs[port] ?? 0]));
+        const results: Values = {
+          '0delta': frame > 0 ? STEP_SECONDS : 0,
+          '0frame': frame++ % MOST_FRAMES,
+          '0date': date(),
+        };
+        for (const { port, menu } of relayed) {
+          const value = inputs[port];
+          results[port] = typeof value === 'string' ? (menu.get(value) ?? 0) : (value as Events).length;
+        }
+        return results;
+      },
+      needs: () => {
+        const sizes = Object.entries(feeds).flatMap(([port, feed]) => {
+          const image = feed.picture()?.source as { width: number; height: number } | undefined;
+          return image ? [[port, [image.width, image.height]]] : [];
+        });
+        return { ...sizing, ...Object.fromEntries(sizes) };
+      },
+      reset: () => void (frame = 0),
+      notice: (inputs) => {
+        const missing = shader.imported.find((image) => !inputs[portOf(image)]);
+        return missing && { severity: 'warning', message: `It imports ${quote(missing.PATH)}. Choose that file.` };
+      },
+    };
+  };
+  const uniforms = Object.fromEntries(relayed.map(({ port }) => [port, 'float' as const]));
+  return { create, pictures, uniforms: { ...uniforms, '0delta': 'float', '0frame': 'float', '0date': 'vec4' } };
+}
+
+/** Year, month and day in local time, and the seconds since midnight. */
+function date(): number[] {
+  const now = new Date();
+  const seconds = 3600 * now.getHours() + 60 * now.getMinutes() + now.getSeconds() + now.getMilliseconds() / 1000;
+  return [now.getFullYear(), now.getMonth() + 1, now.getDate(), seconds];
+}

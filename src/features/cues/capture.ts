@@ -1,0 +1,49 @@
+// Which parameters a new preset takes, and their values as they are now.
+import { definitionOf } from '../../core/compile/definitions';
+import type { Catalog } from '../../core/node/definition';
+import { readParam } from '../../core/node/params';
+import { applies } from '../../core/node/wiring';
+import { nodeOf } from '../../core/patch/schema';
+import type { Live } from '../../core/show/live-values';
+
+/**
+ * With no `nodes`, and inside a subpatch, it takes all but those that run the show or its hardware. `settings` adds
+ * the parameters that restart or recompile.
+ */
+export function addressesOf(live: Live, catalog: Catalog, nodes: readonly string[], settings: boolean): string[] {
+  const inside = live.ids().filter((id) => nodes.length === 0 || nodes.some((node) => id.startsWith(`${node}/`)));
+  return [...nodes, ...inside].flatMap((id) => {
+    const node = nodeOf(live.patch, id);
+    const { inputs = {}, role, sink } = definitionOf(live.patch, catalog, id) ?? {};
+    if (
+      !node ||
+      role === 'note' ||
+      role === 'frame' ||
+      (!nodes.includes(id) && (sink || role === 'leds' || role === 'camera' || role === 'metasurface'))
+    )
+      return [];
+    const values = Object.fromEntries(
+      Object.entries(inputs).map(([name, port]) => [name, readParam(port, node.params?.[name]).value]),
+    );
+    return Object.entries(inputs).flatMap(([name, port]) => {
+      const replaced = node.inputs?.[name] !== undefined && node.depths?.[name] === undefined;
+      const unfit =
+        port.kind === 'event' ||
+        (port.kind === 'number' && port.clock) ||
+        (port.kind === 'text' && (port.patient || port.table));
+      const left =
+        replaced ||
+        unfit ||
+        (port.rate === 'structural' && !settings) ||
+        (port.with && !node.inputs?.[port.with]) ||
+        (port.kind === 'field' && port.socket);
+      return left || !live.port(`${id}.${name}`) || !applies(port, values) ? [] : `${id}.${name}`;
+    });
+  });
+}
+
+export function capture(live: Live, addresses: readonly string[]): Record<string, unknown> {
+  return Object.fromEntries(
+    addresses.filter((address) => live.port(address)).map((address) => [address, live.written(address)]),
+  );
+}

@@ -1,0 +1,50 @@
+// The things that can be done to presets and cues. Each changes a draft in place.
+import { freshId } from '../../core/patch/edits';
+import { LIMITS } from '../../core/patch/limits';
+import { Refusal } from '../../core/patch/refusal';
+import type { Patch } from '../../core/patch/schema';
+import { inOrder, type Cue, type Preset } from './sections';
+
+type Section = 'presets' | 'cues';
+
+function append<Entry extends { order: number }>(patch: Patch, section: Section, entry: Omit<Entry, 'order'>): string {
+  const entries = (patch[section] ??= {}) as Record<string, { order: number }>;
+  const orders = Object.values(entries).map(({ order }) => order);
+  if (orders.length >= LIMITS[section]) throw new Refusal(`A patch holds at most ${LIMITS[section]} ${section}.`);
+  const id = freshId(section.slice(0, -1), (candidate) => candidate in entries);
+  entries[id] = { ...entry, order: Math.max(0, ...orders) + 1 };
+  return id;
+}
+
+export function addPreset(patch: Patch, preset: Omit<Preset, 'order'>): string {
+  return append<Preset>(patch, 'presets', preset);
+}
+
+export function addCue(patch: Patch, cue: Omit<Cue, 'order'>): string {
+  return append<Cue>(patch, 'cues', cue);
+}
+
+export function removeEntry(patch: Patch, section: Section, id: string): void {
+  delete patch[section]?.[id];
+  if (Object.keys(patch[section] ?? {}).length === 0) delete patch[section];
+  if (section === 'presets')
+    for (const cue of Object.values(patch.cues ?? {})) if (cue.preset === id) delete cue.preset;
+}
+
+/** `undefined` takes a key out. */
+export function changeCue(patch: Patch, id: string, changes: Partial<Cue>): void {
+  const cue = patch.cues?.[id] as Record<string, unknown> | undefined;
+  for (const [key, value] of Object.entries(cue ? changes : {})) {
+    if (cue && value !== undefined) cue[key] = value;
+    else delete cue?.[key];
+  }
+}
+
+/** Swaps a cue with the one before or after it. */
+export function shiftCue(patch: Patch, id: string, direction: 1 | -1): void {
+  const cues = inOrder(patch.cues);
+  const from = cues.findIndex(([other]) => other === id);
+  if (!cues[from] || !cues[from + direction]) return;
+  cues.splice(from + direction, 0, ...cues.splice(from, 1));
+  for (const [index, [, cue]] of cues.entries()) cue.order = index + 1;
+}

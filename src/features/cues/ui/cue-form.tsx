@@ -1,0 +1,173 @@
+// One cue, opened for editing.
+import { ArrowDown, ArrowUp, Trash2 } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import type { Gesture } from '../../../core/patch/history';
+import { nodeOf, splitWire, type Pair } from '../../../core/patch/schema';
+import { inOrder, type Cue } from '../sections';
+import { changeCue, removeEntry, shiftCue } from '../edits';
+import { Slider } from '../../../editor/inspector/slider';
+import type { Inspecting } from '../../../editor/inspector/socket-menu';
+import { TextBox } from '../../../editor/inspector/text-box';
+import { IconButton } from '../../../editor/panels/parts';
+import { nameOf } from '../../../editor/words';
+
+export function CueForm({
+  inspecting: { session, show, monitor },
+  id,
+  cue,
+}: {
+  inspecting: Inspecting;
+  id: string;
+  cue: Cue;
+}): VNode {
+  const patch = session.patch.value;
+  const change = (changes: Partial<Cue>, gesture?: Gesture): void =>
+    session.edit((draft) => changeCue(draft, id, changes), gesture);
+  const { glide } = cue;
+  const unit = cue.beats ? 'beats' : 's';
+  const surfaces = show.surfaces().map((node): Option => [node, nameOf(nodeOf(patch, node) ?? { type: node })]);
+  const triggers = show.names().flatMap((node) =>
+    show.names(node).flatMap((param): Option[] => {
+      const knob = show.knob(`${node}.${param}`);
+      return knob?.kind === 'trigger' ? [[`${node}.${param}`, knob.label]] : [];
+    }),
+  );
+  const here = (node: string): Cue['glide'] => ({
+    node,
+    to: show.cursorOf(node).map((part) => Number(part.toFixed(3))) as unknown as Pair,
+  });
+  const time = (key: 'wait' | 'fade' | 'follow' | 'at', label: string, most: number): VNode => (
+    <Slider
+      label={label}
+      value={cue[key] ?? 0}
+      range={{ min: 0, slider: [0, most], unit: key === 'at' ? 's' : unit }}
+      change={(value, gesture) => change({ [key]: value }, gesture)}
+    />
+  );
+  const optional = (key: 'follow' | 'at', label: string, first: () => number): VNode => (
+    <input
+      type="checkbox"
+      role="switch"
+      aria-label={label}
+      checked={cue[key] !== undefined}
+      onChange={() => change({ [key]: cue[key] === undefined ? first() : undefined })}
+    />
+  );
+  const clock = splitWire(patch.cueList?.clock ?? '');
+
+  return (
+    <div class="details">
+      <Field label="Name">
+        <TextBox
+          label="Cue name"
+          value={cue.name ?? ''}
+          change={(name, gesture) => change({ name: name || undefined }, gesture)}
+        />
+        <IconButton
+          icon={ArrowUp}
+          command={{ label: 'Move it up', run: () => session.edit((draft) => shiftCue(draft, id, -1)) }}
+        />
+        <IconButton
+          icon={ArrowDown}
+          command={{ label: 'Move it down', run: () => session.edit((draft) => shiftCue(draft, id, 1)) }}
+        />
+        <IconButton
+          icon={Trash2}
+          command={{ label: 'Delete the cue', run: () => session.edit((draft) => removeEntry(draft, 'cues', id)) }}
+        />
+      </Field>
+      <Field label="Preset">
+        <Choose
+          label="Preset"
+          value={cue.preset}
+          options={inOrder(patch.presets).map(([each, { name }]) => [each, name])}
+          change={(preset) => change({ preset })}
+        />
+      </Field>
+      {surfaces.length > 0 && (
+        <Field label="Glide">
+          <Choose
+            label="Glide"
+            value={glide?.node}
+            options={surfaces}
+            change={(node) => change({ glide: node ? here(node) : undefined })}
+          />
+          {glide && (
+            <button title="Takes the place where the cursor is now" onClick={() => change({ glide: here(glide.node) })}>
+              To {glide.to.map((part) => part.toFixed(2)).join(', ')}
+            </button>
+          )}
+        </Field>
+      )}
+      <Field label="Fire">
+        <Choose label="Fire" value={cue.fire} options={triggers} change={(fire) => change({ fire })} />
+      </Field>
+      <Field label="Wait">{time('wait', 'Wait', 10)}</Field>
+      <Field label="Fade">{time('fade', 'Fade', 30)}</Field>
+      <Field label="Follow">
+        {optional('follow', 'The next cue follows by itself', () => (cue.fade ?? 0) + 8)}
+        {cue.follow !== undefined && time('follow', 'Follow', 120)}
+      </Field>
+      <Field label="In beats">
+        <input
+          type="checkbox"
+          role="switch"
+          aria-label="In beats"
+          checked={Boolean(cue.beats)}
+          onChange={() => change({ beats: !cue.beats || undefined })}
+        />
+      </Field>
+      {clock.node && (
+        <Field label="Timestamp">
+          {optional('at', 'It goes at a timestamp', () =>
+            Number(Number(monitor.live(clock.node, 'results', clock.output) ?? 0).toFixed(2)),
+          )}
+          {cue.at !== undefined && time('at', 'Timestamp', 600)}
+        </Field>
+      )}
+      <Field label="Key">
+        <TextBox
+          label="Key"
+          placeholder="a letter, a digit, or “space”"
+          value={cue.key ?? ''}
+          change={(key, gesture) => change({ key: key || undefined }, gesture)}
+        />
+      </Field>
+    </div>
+  );
+}
+
+type Option = [value: string, label: string];
+
+function Field({ label, children }: { label: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="field">
+      <span>{label}</span>
+      <div class="control">{children}</div>
+    </div>
+  );
+}
+
+function Choose({
+  label,
+  value = '',
+  options,
+  change,
+}: {
+  label: string;
+  value?: string;
+  options: Option[];
+  change(value: string | undefined): void;
+}): VNode {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => change(event.currentTarget.value || undefined)}>
+      <option value="">none</option>
+      {value && !options.some(([known]) => known === value) && <option value={value}>{value} (gone)</option>}
+      {options.map(([each, words]) => (
+        <option key={each} value={each}>
+          {words}
+        </option>
+      ))}
+    </select>
+  );
+}

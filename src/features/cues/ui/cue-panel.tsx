@@ -1,0 +1,156 @@
+// The cue list, with go and back.
+import { ChevronDown, ChevronRight, FileUp, Plus, TimerOff } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { flatten } from '../../../core/compile/flatten';
+import { copy } from '../../../core/patch/copy';
+import { splitWire, type Patch } from '../../../core/patch/schema';
+import { inOrder, type Cue, type CueList } from '../sections';
+import { addCue } from '../edits';
+import type { Commands } from '../../../editor/commands';
+import type { Inspecting } from '../../../editor/inspector/socket-menu';
+import { hintOf } from '../../../editor/keys';
+import { IconButton } from '../../../editor/panels/parts';
+import { definitionOf } from '../../../editor/moves/wires';
+import { formatNumber, nameOf } from '../../../editor/words';
+import { CueForm } from './cue-form';
+
+export function CuePanel({ inspecting, commands }: { inspecting: Inspecting; commands: Commands }): VNode {
+  const { session, show, monitor, files, catalog } = inspecting;
+  const [open, setOpen] = useState<string>();
+  const patch = session.patch.value;
+  const cues = inOrder(patch.cues);
+  const { current, progress } = monitor.now.value >= 0 ? show.cues : { current: undefined, progress: undefined };
+  useEffect(() => document.querySelector('.entry[aria-current=true]')?.scrollIntoView({ block: 'nearest' }), [current]);
+
+  const setList = (changes: CueList): void =>
+    session.edit((draft) => (draft.cueList = copy({ ...patch.cueList, ...changes })));
+  const add = (): void => {
+    const used = new Set(cues.map(([, { preset }]) => preset));
+    const [preset] = inOrder(patch.presets).find(([id]) => !used.has(id)) ?? [];
+    session.edit((draft) => setOpen(addCue(draft, { fade: 3, ...(preset && { preset }) })));
+  };
+  const clocks = Object.entries({ ...patch.nodes, ...flatten(patch, catalog).nodes }).filter(
+    ([id]) => definitionOf(patch, catalog, id)?.outputs.position?.kind === 'number',
+  );
+  const clock = splitWire(patch.cueList?.clock ?? '');
+  const reading = clock.node ? monitor.live(clock.node, 'results', clock.output) : undefined;
+  return (
+    <>
+      <div class="bar transport-cues">
+        <button
+          class="go"
+          data-target="/go"
+          title={hintOf(commands.go)}
+          disabled={cues.length === 0}
+          onClick={() => commands.go.run()}
+        >
+          Go
+        </button>
+        <button
+          data-target="/back"
+          title={hintOf(commands.back)}
+          disabled={cues.length === 0}
+          onClick={() => commands.back.run()}
+        >
+          Back
+        </button>
+        <IconButton
+          icon={TimerOff}
+          command={{ label: 'Stop following', run: () => show.cues.stop() }}
+          disabled={progress === undefined}
+        />
+        <small class="grow" data-target="/jump" tabIndex={0}>
+          {show.cue > 0 ? `Cue ${show.cue} of ${cues.length}` : 'At the top'}
+          {typeof reading === 'number' && ` · ${reading.toFixed(1)} s`}
+        </small>
+        <label>
+          <input
+            type="checkbox"
+            checked={Boolean(patch.cueList?.loop)}
+            onChange={() => setList({ loop: !patch.cueList?.loop || undefined })}
+          />{' '}
+          Loop
+        </label>
+        <label title="The first cue goes when the patch opens.">
+          <input
+            type="checkbox"
+            checked={Boolean(patch.cueList?.start)}
+            onChange={() => setList({ start: !patch.cueList?.start || undefined })}
+          />{' '}
+          Auto start
+        </label>
+        <IconButton icon={FileUp} command={{ label: 'Import a timed sequence', run: () => files.chooseSequence() }} />
+        <IconButton icon={Plus} command={{ label: 'Add a cue', run: add }} />
+      </div>
+      <div class="body score">
+        {cues.length === 0 && (
+          <p class="doc">
+            A cue fades to a preset, glides a cursor or fires a trigger. Capture some presets, and then add a cue for
+            each.
+          </p>
+        )}
+        {cues.map(([id, cue], index) => (
+          <div key={id}>
+            <div class="entry" aria-current={id === current} style={{ '--done': id === current ? (progress ?? 0) : 0 }}>
+              <button
+                class="icon"
+                aria-label={`Jump to cue ${index + 1}`}
+                data-target={`/cue/${id}`}
+                onClick={() => show.press(`/cue/${id}`, 1)}
+              >
+                {index + 1}
+              </button>
+              <button
+                class="quiet grow opens"
+                aria-expanded={open === id}
+                onClick={() => setOpen(open === id ? undefined : id)}
+              >
+                <span class="grow">{cue.name || patch.presets?.[cue.preset ?? '']?.name || 'Cue'}</span>
+                <small>{summary(patch, cue)}</small>
+                {open === id ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
+              </button>
+            </div>
+            {open === id && <CueForm inspecting={inspecting} id={id} cue={cue} />}
+          </div>
+        ))}
+        {clocks.length > 0 && (
+          <label class="bar">
+            Timestamps follow
+            <select
+              value={patch.cueList?.clock ?? ''}
+              onChange={(event) => setList({ clock: event.currentTarget.value || undefined })}
+            >
+              <option value="">nothing</option>
+              {clocks.map(([id, node]) => (
+                <option key={id} value={`${id}.position`}>
+                  {nameOf(node)}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
+        {monitor.idle.value.has(clock.node) && (
+          <p class="doc">
+            That file is not playing, so no timestamp fires. A video plays only while it leads to an output.
+          </p>
+        )}
+      </div>
+    </>
+  );
+}
+
+function summary({ cueList }: Patch, { wait, fade, follow, at, key, beats, glide }: Cue): string {
+  const time = (what: string, length: number | undefined): string | false =>
+    length !== undefined && `${what} ${formatNumber(length)} ${beats ? 'beats' : 's'}`;
+  const stamp = at !== undefined && cueList?.clock && `at ${formatNumber(at)} s`;
+  return [
+    key && `key ${key}`,
+    stamp,
+    time('wait', wait || undefined),
+    time(glide ? 'glide' : 'fade', fade),
+    time('next after', follow),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}

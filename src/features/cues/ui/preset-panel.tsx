@@ -1,0 +1,145 @@
+// The presets: capturing looks, and fading to them.
+import { ChevronDown, ChevronRight, Play, Plus, RefreshCw, Trash2, X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { quote } from '../../../core/node/params';
+import type { Edit, Gesture } from '../../../core/patch/history';
+import { nodeOf } from '../../../core/patch/schema';
+import { inOrder, splitAddress, type Preset } from '../sections';
+import { addPreset, removeEntry } from '../edits';
+import { addressesOf, capture } from '../capture';
+import { Slider } from '../../../editor/inspector/slider';
+import type { Inspecting } from '../../../editor/inspector/socket-menu';
+import { TextBox } from '../../../editor/inspector/text-box';
+import { say } from '../../../editor/overlays';
+import { IconButton } from '../../../editor/panels/parts';
+import { counted, titleOf } from '../../../core/node/names';
+import { nameOf } from '../../../editor/words';
+
+export function PresetPanel({ inspecting }: { inspecting: Inspecting }): VNode {
+  const { session, show, catalog } = inspecting;
+  const [settings, setSettings] = useState(false);
+  const { presets, presetFade = 1 } = session.patch.value;
+  const selection = session.selection.value;
+  const chosen = (): string[] => addressesOf(show.live, catalog, selection, settings);
+  const add = (): void => {
+    const values = capture(show.live, chosen());
+    if (Object.keys(values).length === 0) return say('info', 'There are no parameters to capture there.');
+    const names = new Set(Object.values(presets ?? {}).map(({ name }) => name));
+    let number = names.size + 1;
+    while (names.has(`Look ${number}`)) number++;
+    session.edit((patch) => addPreset(patch, { name: `Look ${number}`, values }));
+  };
+  return (
+    <div class="body score">
+      <div class="bar">
+        <button onClick={add}>
+          <Plus size={14} /> Capture {selection.length > 0 ? `${selection.length} selected` : 'all nodes'}
+        </button>
+        <label title="Choices and counts. They switch halfway through a fade, and may restart or recompile their node.">
+          <input type="checkbox" checked={settings} onChange={() => setSettings(!settings)} /> with settings
+        </label>
+        <span class="grow" />
+        <Slider
+          label="Preset fade"
+          prefix="fade"
+          value={presetFade}
+          range={{ min: 0, slider: [0, 10], unit: 's' }}
+          change={(seconds, gesture) => session.edit((patch) => (patch.presetFade = seconds), gesture)}
+        />
+      </div>
+      {!presets && (
+        <p class="doc">
+          A preset keeps the values of the selected nodes, or of all of them, as they are now. Fade to it from here,
+          from a cue or a controller, or lay it on a Metasurface node.
+        </p>
+      )}
+      {inOrder(presets).map(([id, preset]) => (
+        <Row key={id} inspecting={inspecting} id={id} preset={preset} chosen={chosen} />
+      ))}
+    </div>
+  );
+}
+
+interface RowProps {
+  inspecting: Inspecting;
+  id: string;
+  preset: Preset;
+  chosen(): string[];
+}
+
+function Row({ inspecting: { session, show }, id, preset, chosen }: RowProps): VNode {
+  const [open, setOpen] = useState(false);
+  const entries = Object.entries(preset.values);
+  const change = (edit: (draft: Preset) => void, gesture?: Gesture): void => {
+    const inPatch: Edit = (patch) => patch.presets?.[id] && edit(patch.presets[id]);
+    session.edit(inPatch, gesture);
+  };
+  const take = (addresses: string[]): void =>
+    change((draft) => Object.assign(draft.values, capture(show.live, addresses)));
+  const labelOf = (address: string): string => {
+    const { node, param } = splitAddress(address);
+    const owner = nodeOf(session.patch.value, node);
+    return `${owner ? nameOf(owner) : `${node} (gone)`} · ${titleOf(param)}`;
+  };
+  return (
+    <>
+      <div class="entry">
+        <button
+          class="icon"
+          aria-label={`Recall ${preset.name}`}
+          data-target={`/preset/${id}`}
+          onClick={() => show.recall(id)}
+        >
+          <Play size={13} />
+        </button>
+        <TextBox
+          name="title grow"
+          label="Preset name"
+          value={preset.name}
+          change={(name, gesture) => change((draft) => (draft.name = name), gesture)}
+        />
+        <button class="quiet" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <small>{counted(entries.length, 'value')}</small>{' '}
+          {open ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
+        </button>
+        <IconButton
+          icon={RefreshCw}
+          command={{
+            label: `Update ${preset.name} from the present values`,
+            run: () => take(Object.keys(preset.values)),
+          }}
+        />
+        <IconButton
+          icon={Trash2}
+          command={{
+            label: `Delete ${preset.name}`,
+            run: () => session.edit((patch) => removeEntry(patch, 'presets', id)),
+          }}
+        />
+      </div>
+      {open && (
+        <div class="details">
+          {entries.slice(0, 500).map(([address, value]) => (
+            <div key={address} class="entry">
+              <span class="grow">{labelOf(address)}</span>
+              <small>{quote(typeof value === 'number' ? Number(value.toPrecision(4)) : value)}</small>
+              <IconButton
+                icon={X}
+                command={{
+                  label: `Leave out ${labelOf(address)}`,
+                  run: () => change((draft) => delete draft.values[address]),
+                }}
+              />
+            </div>
+          ))}
+          <div class="bar">
+            <button disabled={session.selection.value.length === 0} onClick={() => take(chosen())}>
+              Add the selected nodes
+            </button>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}

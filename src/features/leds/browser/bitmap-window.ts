@@ -1,0 +1,49 @@
+// For a video-wall controller that reads a screen: a window with one of the screen's pixels for each LED.
+import type { Sender, SenderStatus, Stream } from '../stream';
+import { fillScreen } from '../../../core/browser/full-screen';
+
+const CLOSED = 'The bitmap window is closed or was blocked. Disarm it, and arm it again.';
+
+/** A window that has just been given up. New wiring takes it over, so that it stays full screen on the wall's display. */
+const spare: Window[] = [];
+
+export class BitmapWindow implements Sender {
+  readonly status: SenderStatus = { state: 'sending', message: '', frames: 0, packets: 0, dropped: 0 };
+  readonly #window = spare.pop() ?? open('', '', 'popup,width=640,height=360');
+  readonly #canvas = this.#window?.document.createElement('canvas');
+  readonly #image: ImageData;
+  readonly #closing = new AbortController();
+
+  constructor({ columns, bytes }: Stream) {
+    const [page, canvas] = [this.#window?.document, this.#canvas];
+    this.#image = new ImageData(columns, bytes / 3 / columns);
+    this.#image.data.fill(255);
+    if (!page || !canvas) return;
+    page.title = 'Fieldwork bitmap: click for full screen';
+    Object.assign(page.documentElement.style, { background: '#000', height: '100%', overflow: 'hidden' });
+    Object.assign(canvas, { width: this.#image.width, height: this.#image.height });
+    Object.assign(canvas.style, { position: 'fixed', left: '0', top: '0', imageRendering: 'pixelated' });
+    page.body.replaceChildren(canvas);
+    page.addEventListener('click', () => fillScreen(page.documentElement), this.#closing);
+    addEventListener('pagehide', () => this.#window?.close(), this.#closing);
+  }
+
+  send(frame: Uint8Array): void {
+    const [canvas, { data, width, height }] = [this.#canvas, this.#image];
+    if (!canvas || !this.#window || this.#window.closed)
+      return void Object.assign(this.status, { state: 'failed', message: CLOSED });
+    for (let pixel = 0; pixel < width * height; pixel++) {
+      for (let channel = 0; channel < 3; channel++) data[4 * pixel + channel] = frame[3 * pixel + channel] as number;
+    }
+    // Whatever the zoom, and whichever screen it has been moved to.
+    canvas.style.width = `${width / this.#window.devicePixelRatio}px`;
+    canvas.getContext('2d')?.putImageData(this.#image, 0, 0);
+    this.status.frames++;
+  }
+
+  close(): void {
+    this.#closing.abort();
+    if (this.#window) spare.push(this.#window);
+    queueMicrotask(() => spare.pop()?.close());
+  }
+}

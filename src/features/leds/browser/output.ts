@@ -1,0 +1,237 @@
+// One LED output while it runs: colours come in from the GPU, and go out to whichever destinations are armed.
+import { dim, gather, limitCurrent, pack, type Current } from '../frame';
+import { paintTest, type Test } from '../patterns';
+import { clash, wire, type Wiring } from '../wiring';
+import type { LedSettings, Leds, Notice } from '../../../core/node/devices';
+import { NO_LEDS, type Layout } from '../../../core/node/values';
+import { messageOf } from '../../../core/patch/refusal';
+import type { Master } from '../../../core/show/master';
+import type { Claims } from '../../../core/browser/output-locks';
+import type { FrozenFrames } from '../../../core/browser/frozen-frames';
+import { FrozenColours } from './frozen-colours';
+import { Link } from './link';
+import { chooseSerialPort } from './serial-sender';
+
+/** Which destinations are armed. That belongs to the machine, and never enters the patch. */
+export interface Arming {
+  /** `terms` say what would be sent. In a patch that others edit, arming holds only on the terms that it was given. */
+  has(destination: string, terms?: string): boolean;
+  set(destination: string, armed: boolean, terms?: string): void;
+  /** Others edit the patch. */
+  readonly shared?: boolean;
+}
+
+/** What an output knows of the rig that it is part of. */
+interface Company {
+  readonly master: Master;
+  readonly outputs: ReadonlyMap<string, LedOutput>;
+  readonly claims: Claims;
+  readonly frozenFrames?: FrozenFrames;
+  /** Resolves to whether an output that has no limit of current is to be armed. */
+  askForSupply?(output: LedOutput): Promise<boolean>;
+  /** An output of an earlier patch still holds its frozen frame there. */
+  isHeld(link: Link): boolean;
+  disarmHeld(isDisarmed: (destination: string) => boolean): void;
+  forget(output: LedOutput): void;
+}
+
+/** The settings on which the wiring depends. */
+const WIRED = [
+  'protocol',
+  'address',
+  'universe',
+  'packing',
+  'sync',
+  'priority',
+  'channel',
+  'baud',
+  'ledmap',
+  'strips',
+  'table',
+  'white',
+] as const;
+
+export class LedOutput implements Leds {
+  layout: Layout = NO_LEDS;
+  wiring: Wiring = { strips: [], streams: [], slots: new Int32Array(), unwired: 0 };
+  links: readonly Link[] = [];
+  current: Current = { amps: 0, share: 1 };
+  /** Shown instead of the field. */
+  test: Test | undefined;
+  readonly #arming: Arming;
+  readonly #rig: Company;
+  readonly #frozen: FrozenColours;
+  #settings: LedSettings | undefined;
+  #pixels = new Uint32Array();
+  #promisedAmps = 0;
+  #fault: string | undefined;
+  #refusal: string | undefined;
+
+  constructor(arming: Arming, rig: Company) {
+    this.#arming = arming;
+    this.#rig = rig;
+    this.#frozen = new FrozenColours(rig.frozenFrames, rig.master.state.frozen);
+  }
+
+  /** It is sending a frozen frame. */
+  get holding(): boolean {
+    return this.#frozen.colours !== undefined && this.links.some(({ status }) => status);
+  }
+
+  configure(settings: LedSettings, layout: Layout): void {
+    const before = this.#settings;
+    const same = before && layout === this.layout && WIRED.every((name) => settings[name] === before[name]);
+    if (settings.supply > 0) this.#promisedAmps = 0;
+    [this.#settings, this.layout] = [{ ...settings, supply: settings.supply || this.#promisedAmps }, layout];
+    if (same) return;
+    try {
+      this.#rewire(wire(settings, layout));
+      this.#fault = this.#refusal = undefined;
+    } catch (error) {
+      // The last good wiring plays on, or a slip of the keyboard would black out a show.
+      this.#fault = messageOf(error);
+      if (this.links.length === 0 || settings.address !== before?.address || settings.protocol !== before.protocol)
+        this.#rewire(wire({ ...settings, protocol: 'ddp', address: '', strips: '', table: '' }, layout));
+    }
+  }
+
+  show(colours: Uint8Array): void {
+    const [settings, pixels, now] = [this.#settings, this.#pixels, performance.now()];
+    // Until the GPU's buffer has grown to a new layout, it holds too few.
+    if (!settings || colours.length < 4 * this.layout.slots) return;
+    const { level, blackout, frozen } = this.#rig.master.state;
+    if (!frozen) this.#frozen.release();
+    const shown = frozen ? this.#frozen.hold(colours, this.links) : colours;
+    if (this.test) paintTest(this.test, this.wiring, pixels, now / 1000);
+    else gather(this.wiring, new Uint32Array(shown.buffer), pixels);
+    // The bytes are past their gamma, and the fader should look the same as it does on a projector.
+    dim(pixels, blackout ? 0 : level ** settings.gamma);
+    this.current = limitCurrent(pixels, settings, this.wiring.cells && this.layout.count);
+    pack(
+      this.wiring,
+      pixels,
+      settings,
+      new Map(this.links.map(({ frame }, index) => [this.wiring.streams[index] as Link['stream'], frame])),
+    );
+    for (const link of this.links) link.offer(now, settings.rate, settings.latency);
+  }
+
+  /** Stands in for a supply of 0, until the node has one. */
+  limitTo(amps: number): void {
+    this.#promisedAmps = amps;
+    if (this.#settings) this.#settings.supply = amps;
+  }
+
+  /** Goes on with the frozen frame, though its node has gone. */
+  repeat(): void {
+    if (this.#frozen.colours) this.show(this.#frozen.colours);
+  }
+
+  /** Takes up the machine's arming, which another page may have changed. */
+  followArming(links: readonly Link[]): void {
+    for (const link of links)
+      link.setArmed(this.#arming.has(link.destination, JSON.stringify(link.stream)), this.#rig.isHeld(link));
+  }
+
+  /** Sends black at once, without waiting for the GPU, the rate or the latency. */
+  darken(): void {
+    this.#pixels.fill(0);
+    for (const link of this.links) link.darken();
+  }
+
+  /** What is really sent, as red, green, blue and white for each slot of the layout. */
+  sent(): Uint8Array {
+    const colours = new Uint32Array(this.layout.slots);
+    const { slots } = this.wiring;
+    for (let pixel = 0; pixel < slots.length; pixel++)
+      if ((slots[pixel] as number) >= 0) colours[slots[pixel] as number] = this.#pixels[pixel] as number;
+    return new Uint8Array(colours.buffer);
+  }
+
+  /** Call it inside the user's click, since it may open a window or ask for a port. */
+  async arm(link: Link, armed: boolean): Promise<void> {
+    this.#refusal = undefined;
+    try {
+      const isUnlimited = armed && this.#settings?.supply === 0 && link.stream.protocol !== 'bitmap';
+      if (isUnlimited && this.#rig.askForSupply && !(await this.#rig.askForSupply(this))) return;
+      if (armed && link.stream.protocol === 'adalight') await chooseSerialPort();
+      this.#arming.set(link.destination, armed, JSON.stringify(link.stream));
+      if (!armed) this.#rig.disarmHeld((destination) => destination === link.destination);
+      if (!this.links.includes(link)) return;
+      link.setArmed(armed, this.#rig.isHeld(link));
+      if (armed) this.#rig.claims.take(link.key);
+    } catch (error) {
+      this.#refusal = messageOf(error);
+    }
+  }
+
+  notice(): Notice | undefined {
+    const info = (message: string): Notice => ({ severity: 'info', message });
+    const links = this.links.filter(({ destination }) => destination);
+    const [failed, unarmed] = [
+      links.find(({ status }) => status?.state === 'failed'),
+      links.find(({ armed }) => !armed),
+    ];
+    if (this.#fault) return { severity: 'error', message: this.#fault };
+    if (this.layout.count === 0) return info('It needs a layout.');
+    if (failed) return { severity: 'error', message: failed.status?.message ?? '' };
+    const rival = [...this.#rig.outputs.values()]
+      .filter((other) => other !== this)
+      .flatMap((other) => other.links)
+      .find((other) => links.some(({ stream }) => clash(stream, other.stream)));
+    if (rival)
+      return { severity: 'error', message: `Another LED output overlaps its channels on ${rival.destination}.` };
+    if (this.wiring.stray !== undefined) {
+      return {
+        severity: 'warning',
+        message: `The wiring table names LED ${this.wiring.stray}, which the layout lacks. LEDs count from 0.`,
+      };
+    }
+    const taken = links.map((link) => link.armed && this.#rig.claims.notice(link.key, link.destination)).find(Boolean);
+    if (taken) return taken;
+    if (this.#rig.master.state.blackout) return info('Blacked out.');
+    if (links.some((link) => this.#rig.isHeld(link)))
+      return info('Frozen on a frame of the patch that was open before.');
+    if (this.test && !unarmed) {
+      return {
+        ...info('Showing a test instead of the field.'),
+        action: { label: 'Stop the test', run: () => (this.test = undefined) },
+      };
+    }
+    if (unarmed) {
+      const action = { label: 'Arm', run: () => void this.arm(unarmed, true) };
+      return {
+        severity: this.#refusal ? 'error' : 'info',
+        message: this.#refusal ?? `Not sending to ${unarmed.destination} yet.`,
+        action,
+      };
+    }
+    if (this.wiring.unwired > 0)
+      return {
+        severity: 'warning',
+        message: `${this.wiring.unwired} of its ${this.layout.count} LEDs are on no strip.`,
+      };
+    if (links.length === 0) return info(`${this.layout.count} LEDs. Give it an address to send them.`);
+    return info(`Sending to ${links.length > 1 ? `${links.length} controllers` : links[0]?.destination}.`);
+  }
+
+  dispose(): void {
+    this.#rig.forget(this);
+  }
+
+  close(): void {
+    for (const link of this.links) link.setArmed(false);
+  }
+
+  /** A stream that has not changed keeps its connection. */
+  #rewire(wiring: Wiring): void {
+    const kept = new Map(this.links.map((link) => [JSON.stringify(link.stream), link]));
+    const links = wiring.streams.map(
+      (stream) => kept.get(JSON.stringify(stream)) ?? new Link(stream, this.#rig.claims),
+    );
+    for (const link of this.links) if (!links.includes(link)) link.setArmed(false);
+    this.followArming(links);
+    if (this.#pixels.length !== wiring.slots.length) this.#pixels = new Uint32Array(wiring.slots.length);
+    [this.wiring, this.links] = [wiring, links];
+  }
+}

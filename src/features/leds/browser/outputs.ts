@@ -1,0 +1,87 @@
+// All the LED outputs of the running patch.
+import { isNetworked } from '../destination';
+import { MULTICAST } from '../stream';
+import type { Master } from '../../../core/show/master';
+import { Claims } from '../../../core/browser/output-locks';
+import type { FrozenFrames } from '../../../core/browser/frozen-frames';
+import type { Link } from './link';
+import { LedOutput, type Arming } from './output';
+
+export class Rig {
+  readonly master: Master;
+  readonly claims: Claims;
+  readonly frozenFrames: FrozenFrames | undefined;
+  /** By the identity of its node. */
+  readonly outputs = new Map<string, LedOutput>();
+  askForSupply: ((output: LedOutput) => Promise<boolean>) | undefined;
+  readonly #armingOf: (node: string) => Arming;
+  /** Outputs whose nodes have gone during Freeze, as when another patch is opened. They hold their frames until it ends. */
+  readonly #held: LedOutput[] = [];
+
+  constructor(armingOf: (node: string) => Arming, master: Master, claims = new Claims(), frozenFrames?: FrozenFrames) {
+    [this.#armingOf, this.master, this.claims, this.frozenFrames] = [armingOf, master, claims, frozenFrames];
+    master.onChange(() => {
+      if (master.state.blackout) this.darken();
+      if (master.state.frozen || this.#held.length === 0) return;
+      for (const output of this.#held.splice(0)) output.close();
+      this.followArming();
+    });
+  }
+
+  get sending(): boolean {
+    return this.#all.some(({ links }) => links.some(({ status }) => status));
+  }
+
+  /** Called before every frame. */
+  tick(): void {
+    for (const output of this.#held) output.repeat();
+  }
+
+  darken(): void {
+    for (const output of this.#all) output.darken();
+  }
+
+  followArming(): void {
+    // A window or a serial port is opened only in the page where it was armed.
+    for (const output of this.outputs.values())
+      output.followArming(output.links.filter(({ armed, stream }) => armed || isNetworked(stream.protocol)));
+  }
+
+  /** Stops the frozen frames of earlier patches at the destinations that have been disarmed. */
+  disarmHeld(isDisarmed: (destination: string) => boolean): void {
+    for (const { links } of this.#held)
+      for (const link of links) if (isDisarmed(link.destination)) link.setArmed(false);
+  }
+
+  /** For when another network has been chosen. */
+  reconnectMulticast(): void {
+    for (const { links } of this.outputs.values())
+      for (const link of links) if (link.stream.host === MULTICAST) link.setArmed(false);
+    this.followArming();
+  }
+
+  isHeld({ key }: Link): boolean {
+    return this.#held.some(({ links }) => links.some((link) => link.status && link.key === key));
+  }
+
+  /** For a page that is closing. The bridge would black out its own streams, but not those that go straight out. */
+  close(): void {
+    for (const output of this.#all) output.close();
+  }
+
+  readonly open = (node: string): LedOutput => {
+    const output = new LedOutput(this.#armingOf(node), this);
+    this.outputs.set(node, output);
+    return output;
+  };
+
+  forget(output: LedOutput): void {
+    for (const [node, known] of this.outputs) if (known === output) this.outputs.delete(node);
+    if (this.master.state.frozen && output.holding) this.#held.push(output);
+    else output.close();
+  }
+
+  get #all(): LedOutput[] {
+    return [...this.outputs.values(), ...this.#held];
+  }
+}

@@ -1,0 +1,76 @@
+// What the page's senders share: a frame goes now or is dropped, and the newest is repeated when frames stop.
+import { KEEP_ALIVE_MILLISECONDS, type Sender, type SenderStatus, type Stream } from '../stream';
+
+const TICK_MILLISECONDS = 100;
+
+export type Frame = Uint8Array<ArrayBuffer>;
+
+export abstract class PageSender implements Sender {
+  readonly status: SenderStatus = { state: 'connecting', message: '', frames: 0, packets: 0, dropped: 0 };
+  protected closed = false;
+  protected keepAliveMilliseconds = KEEP_ALIVE_MILLISECONDS;
+  #newest?: Frame;
+  /** Whether the receiver lacks the newest frame. It may be the last, as a blackout is. */
+  #behind = false;
+  #offeredAt = 0;
+  #writtenAt = 0;
+  readonly #ticker = setInterval(() => this.tick(), TICK_MILLISECONDS);
+
+  constructor(protected readonly stream: Stream) {}
+
+  /** Whether a frame would go out without waiting behind others. */
+  protected abstract ready(): boolean;
+  /** Gives the number of packets. */
+  protected abstract write(frame: Frame): number;
+  /** Leaves the LEDs black, and lets go of the connection. */
+  protected abstract finish(): void;
+
+  send(frame: Uint8Array): void {
+    if (this.closed) return;
+    if (frame.length !== this.stream.bytes) {
+      this.status.dropped++;
+      return;
+    }
+    this.#newest ??= new Uint8Array(frame.length);
+    this.#newest.set(frame);
+    this.#offeredAt = performance.now();
+    this.#behind = true;
+    if (this.ready()) this.count(this.#put(this.#newest));
+    else this.status.dropped++;
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.closed = true;
+    clearInterval(this.#ticker);
+    this.finish();
+  }
+
+  protected count(packets: number): void {
+    this.status.frames++;
+    this.status.packets += packets;
+  }
+
+  protected report(state: SenderStatus['state'], message = ''): void {
+    Object.assign(this.status, { state, message });
+  }
+
+  /** A new connection has seen no frame. */
+  protected reconnected(): void {
+    this.#behind = true;
+  }
+
+  protected tick(): void {
+    const now = performance.now();
+    const due = this.#behind
+      ? now - this.#offeredAt >= TICK_MILLISECONDS
+      : now - this.#writtenAt >= this.keepAliveMilliseconds;
+    if (due && this.#newest && this.ready()) this.#put(this.#newest);
+  }
+
+  #put(frame: Frame): number {
+    this.#behind = false;
+    this.#writtenAt = performance.now();
+    return this.write(frame);
+  }
+}

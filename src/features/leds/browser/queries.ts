@@ -1,0 +1,51 @@
+// What the page can ask of the bridge: Art-Net nodes, this machine's networks, and a WLED controller's set-up.
+import * as v from 'valibot';
+import { addressFault } from '../check-stream';
+import { PORTS, type ArtNetNode, type Question } from '../stream';
+import { wledSetupSchema, type WledSetup } from '../wled-setup';
+import { Refusal } from '../../../core/patch/refusal';
+import { NO_BRIDGE, bridgeUrl, chosenNetwork } from './bridge-sender';
+import { parsed } from './socket-sender';
+
+/** Enough for a slow lookup as well as the nodes' three seconds. */
+const ANSWER_MILLISECONDS = 20_000;
+
+const Found = v.object({
+  nodes: v.array(v.object({ address: v.string(), name: v.string(), universes: v.array(v.number()) })),
+});
+const Networks = v.object({ networks: v.array(v.object({ name: v.string(), address: v.string() })) });
+const Failed = v.object({ message: v.string() });
+
+/** Sends one ArtPoll, to a node or to a broadcast address. It takes three seconds, and rejects with a `Refusal`. */
+export async function discoverArtNet(address: string, port = PORTS.artnet): Promise<ArtNetNode[]> {
+  const fault = addressFault(address, port);
+  if (fault) throw new Refusal(fault);
+  return (await ask({ discover: address, port, network: chosenNetwork() }, Found)).nodes;
+}
+
+export async function listNetworks(): Promise<{ name: string; address: string }[]> {
+  return (await ask({ networks: true }, Networks)).networks;
+}
+
+export function askWled(host: string, port: number): Promise<WledSetup> {
+  return ask({ wled: host, port }, wledSetupSchema);
+}
+
+async function ask<Answer>(question: Question, schema: v.GenericSchema<Answer>): Promise<Answer> {
+  const answer = await answerTo(question).catch(() => undefined);
+  if (v.is(schema, answer)) return answer;
+  throw new Refusal(v.is(Failed, answer) ? answer.message : NO_BRIDGE);
+}
+
+async function answerTo(question: Question): Promise<unknown> {
+  const socket = new WebSocket(bridgeUrl());
+  const timer = setTimeout(() => socket.close(), ANSWER_MILLISECONDS);
+  socket.addEventListener('open', () => socket.send(JSON.stringify(question)));
+  const answer = await new Promise((resolve) => {
+    socket.addEventListener('message', ({ data }) => resolve(parsed(data)));
+    socket.addEventListener('close', () => resolve(undefined));
+  });
+  clearTimeout(timer);
+  socket.close();
+  return answer;
+}

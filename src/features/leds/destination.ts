@@ -1,0 +1,56 @@
+// From an output's settings and an address as people type it, to the stream that goes there.
+import type { LedSettings } from '../../core/node/devices';
+import { quote } from '../../core/node/params';
+import { Refusal } from '../../core/patch/refusal';
+import { PORTS, type Protocol, type Stream } from './stream';
+
+export function isNetworked(protocol: string): protocol is keyof typeof PORTS {
+  return Object.hasOwn(PORTS, protocol);
+}
+
+/** An address copied from a browser's address bar has `http://` and a path, which mean nothing here. */
+function readAddress(address: string, protocol: keyof typeof PORTS): Pick<Stream, 'host' | 'port'> {
+  const [, scheme = protocol, host, port] =
+    /^(?:([a-z]+):\/\/)?([a-z0-9._-]*)(?::(\d+))?(?:\/\S*)?$/.exec(address.trim().toLowerCase()) ?? [];
+  if (host === undefined)
+    throw new Refusal(
+      `${quote(address)} is not an address. Write a name or an IPv4 address, such as 192.168.1.50 or wled.local:4048.`,
+    );
+  const web = /^(https?|ws)$/.test(scheme);
+  if (scheme !== protocol && !web)
+    throw new Refusal(`${quote(address)} names another protocol than this output's, ${protocol}.`);
+  return { host, port: port && (!web || protocol === 'wled') ? Number(port) : PORTS[protocol] };
+}
+
+/** Where the controller at an address has its own page. A port counts only if it is the page's. */
+export function webServerOf(address: string, protocol: keyof typeof PORTS): Pick<Stream, 'host' | 'port'> {
+  const { host } = readAddress(address, protocol);
+  const isWeb = protocol === 'wled' || /^\s*http:/i.test(address);
+  return { host, port: isWeb ? readAddress(address, 'wled').port : PORTS.wled };
+}
+
+/** It has no bytes yet. */
+export function streamTo(address: string, settings: LedSettings): Stream {
+  const { protocol, universe, sync, priority, channel, baud } = settings;
+  const channels = settings.white === 'none' ? 3 : 4;
+  return {
+    protocol: protocol as Protocol,
+    ...(isNetworked(protocol) ? readAddress(address, protocol) : { host: '', port: 0 }),
+    channels,
+    perUniverse: channels === 3 && settings.packing === 'whole pixels' ? 510 : 512,
+    bytes: 0,
+    spans: [],
+    columns: 0,
+    universe,
+    sync,
+    priority,
+    channel,
+    baud,
+  };
+}
+
+/** What the user arms. It is empty while there is nowhere to send. */
+export function destinationOf({ protocol, host, port }: Stream): string {
+  if (!isNetworked(protocol)) return protocol === 'bitmap' ? 'a bitmap window' : 'a serial port';
+  return host && `${protocol}://${host}:${port}`;
+}

@@ -1,0 +1,62 @@
+// Sends one ArtPoll, and gathers the replies.
+import type { Socket } from 'node:dgram';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { artPoll, readArtPollReply } from '../protocols/artnet';
+import { EVERYONE, PORTS, type ArtNetNode, type Discovery, type DiscoveryAnswer } from '../stream';
+import { addressFacing, bindArtNet, overhear } from './artnet-port';
+import { explain, resolveHost } from './link';
+import { findNetwork, networks } from './networks';
+import { bindFor } from '../../../core/host/udp-socket';
+
+/** How long Art-Net gives a node to answer. */
+const REPLY_MILLISECONDS = 3000;
+const MOST_NODES = 1024;
+const PORT_TAKEN = `No node answered, but another program has port ${PORTS.artnet}, where the answers go. Close it and try again, or give the node's address yourself.`;
+
+/** Older nodes broadcast their replies, which a socket on our own address does not hear. */
+function broadcastAddresses(address: string): string[] {
+  const subnet = networks().find((network) => network.address === address);
+  return [...(subnet ? [subnet.broadcast] : []), EVERYONE];
+}
+
+/** A node with more than four ports sends several replies, which become one entry. */
+function gather(nodes: Map<string, ArtNetNode>, packet: Uint8Array): void {
+  const reply = readArtPollReply(packet);
+  if (!reply || (nodes.size >= MOST_NODES && !nodes.has(reply.address))) return;
+  const known = nodes.get(reply.address) ?? reply;
+  const universes = [...new Set([...known.universes, ...reply.universes])].toSorted((a, b) => a - b);
+  nodes.set(reply.address, { ...known, universes });
+}
+
+export async function discover(
+  { discover: host, port, network }: Discovery,
+  signal: AbortSignal,
+): Promise<DiscoveryAnswer> {
+  const nodes = new Map<string, ArtNetNode>();
+  const hear = (packet: Uint8Array): void => gather(nodes, packet);
+  const stopHearing = overhear(hear);
+  const sockets: (Socket | undefined)[] = [];
+  try {
+    const target = host === EVERYONE && network ? findNetwork(network).broadcast : await resolveHost(host);
+    const ours = await addressFacing(target, port);
+    if (ours) sockets.push(...(await Promise.all([ours, ...broadcastAddresses(ours)].map(bindArtNet))));
+    const [proper] = sockets;
+    const socket = proper ?? (await bindFor(target)).on('message', hear);
+    if (!proper) sockets.push(socket);
+    signal.throwIfAborted();
+    socket.setBroadcast(true);
+    await new Promise<void>((resolve, reject) =>
+      socket.send(artPoll(), port, target, (error) => (error ? reject(error) : resolve())),
+    );
+    await sleep(REPLY_MILLISECONDS, undefined, { signal });
+    if (nodes.size === 0 && ours && !proper) return { message: PORT_TAKEN };
+    return {
+      nodes: [...nodes.values()].toSorted((a, b) => a.address.localeCompare(b.address, 'en', { numeric: true })),
+    };
+  } catch (error) {
+    return { message: explain(error, host, port) };
+  } finally {
+    stopHearing();
+    for (const socket of sockets) socket?.close();
+  }
+}

@@ -1,0 +1,30 @@
+// A link over TCP, for OPC.
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { STALL_MILLISECONDS, type Stream } from '../stream';
+import { resolveHost, type Link, type Lost } from './link';
+
+const failure = (code: string): Error => Object.assign(new Error(code), { code });
+
+export async function openTcp({ host, port }: Stream, lost: Lost): Promise<Link> {
+  const socket = connect({ host: await resolveHost(host), port, noDelay: true });
+  const timer = setTimeout(() => socket.destroy(failure('ETIMEDOUT')), STALL_MILLISECONDS);
+  await once(socket, 'connect').finally(() => clearTimeout(timer));
+  socket.on('error', lost).on('end', () => lost(failure('ECONNRESET')));
+  // Nothing is expected back, but the far end's closing is seen only by reading.
+  socket.resume();
+  return {
+    get busy() {
+      return socket.writableLength > 0;
+    },
+    write(packets) {
+      for (const { bytes } of packets) socket.write(bytes);
+    },
+    end: () => new Promise((resolve) => socket.end(resolve)),
+    destroy() {
+      // A reset discards the stale frames that the system holds for a stalled receiver.
+      if (socket.writableLength > 0 && socket.writable) socket.resetAndDestroy();
+      else socket.destroy();
+    },
+  };
+}

@@ -1,0 +1,76 @@
+// "Ask the controller": sets an LED output and its layout from a WLED's own set-up, and says what to look out for.
+import type { VNode } from 'preact';
+import { askWled } from '../browser/queries';
+import { isNetworked, webServerOf } from '../destination';
+import { adviceFor, type Advice } from '../wled-advice';
+import { counted } from '../../../core/node/names';
+import { setParam } from '../../../core/patch/edits';
+import { nodeOf, scopeOf, splitWire } from '../../../core/patch/schema';
+import { valuesOf } from '../../../editor/cards';
+import type { Inspecting } from '../../../editor/inspector/socket-menu';
+import { showSheet, whileSaying } from '../../../editor/overlays';
+import { definitionOf } from '../../../editor/moves/wires';
+import { labelOf } from '../../../editor/words';
+
+export async function askController(
+  { session, catalog, desk }: Inspecting,
+  id: string,
+  protocol: string,
+  address: string,
+): Promise<void> {
+  if (!isNetworked(protocol)) return;
+  const [{ host, port }, opened] = [webServerOf(address, protocol), session.opened.value];
+  const setup = await whileSaying(`Asking ${host}…`, askWled(host, port));
+  const patch = session.patch.value;
+  if (opened !== session.opened.value || !nodeOf(patch, id)) return;
+  const advice = adviceFor(setup, protocol);
+  const layout = scopeOf(id) + splitWire(nodeOf(patch, id)?.inputs?.layout ?? '').node;
+  const sizing = sizingOf(advice, Object.keys(definitionOf(patch, catalog, layout)?.inputs ?? {}));
+  const changes = Object.entries({ [id]: advice.output, [layout]: sizing ?? {} }).flatMap(([node, wanted]) => {
+    const [stored, definition] = [nodeOf(patch, node), definitionOf(patch, catalog, node)];
+    if (!stored || !definition) return [];
+    const values = valuesOf(stored, definition);
+    return Object.entries(wanted).flatMap(([param, value]) => {
+      const words = `${labelOf(param, definition.inputs[param])} to ${wordFor(value)}`;
+      return values[param] === value ? [] : { node, param, value, words };
+    });
+  });
+  if (changes.length > 0)
+    session.edit((draft) => changes.forEach(({ node, param, value }) => setParam(draft, node, param, value)));
+
+  const [{ name, ver }, { count, matrix }] = [setup.info, advice];
+  const ours = desk.outputOf(id)?.layout.count;
+  const cautions = [
+    ...(!sizing && ours !== count ? [`The layout here has ${counted(ours ?? 0, 'LED')}. Give it ${count}.`] : []),
+    ...advice.cautions,
+  ];
+  const wasSet = session.patch.value !== patch;
+  const Content = (): VNode => (
+    <section>
+      <p>
+        It runs WLED {ver}, with {counted(count, 'LED')}
+        {matrix && ` as a matrix of ${matrix.columns} × ${matrix.rows}`}.{' '}
+        {changes.length === 0
+          ? 'Nothing had to be changed here.'
+          : `${wasSet ? 'That has set' : 'Here, set'} ${changes.map(({ words }) => words).join(', ')}.`}
+      </p>
+      {cautions.length > 0 && <h3>On the controller</h3>}
+      <ul>
+        {cautions.map((caution) => (
+          <li key={caution}>{caution}</li>
+        ))}
+      </ul>
+    </section>
+  );
+  showSheet({ title: name || host, name: 'controller', Content });
+}
+
+/** The values for a layout node with those inputs, if it is of a kind that the controller describes. */
+function sizingOf({ matrix, count }: Advice, inputs: readonly string[]): object | undefined {
+  if (matrix && Object.keys(matrix).every((name) => inputs.includes(name))) return matrix;
+  return inputs.includes('count') ? { count } : undefined;
+}
+
+function wordFor(value: unknown): string {
+  return typeof value === 'boolean' ? (value ? 'on' : 'off') : String(value);
+}

@@ -1,0 +1,146 @@
+// Above an LED output's inputs: its destinations and their arming, its current, and the ways of finding its wiring.
+import type { VNode } from 'preact';
+import type { Claims } from '../../../core/browser/output-locks';
+import type { Link } from '../browser/link';
+import type { LedOutput } from '../browser/output';
+import { discoverArtNet } from '../browser/queries';
+import { PATTERNS, trueOrder } from '../patterns';
+import { EVERYONE, MULTICAST } from '../stream';
+import { stripOf } from '../wiring';
+import { setParam } from '../../../core/patch/edits';
+import { messageOf } from '../../../core/patch/refusal';
+import { download } from '../../../editor/files';
+import type { Inspecting } from '../../../editor/inspector/socket-menu';
+import { below, say, sayRefusal, showMenu } from '../../../editor/overlays';
+import { SeverityIcon } from '../../../editor/panels/parts';
+import { counted } from '../../../core/node/names';
+import { askController } from './ask-controller';
+import { NetworkChoice } from './network-choice';
+
+const ORDERS = ['RGB', 'GRB', 'BRG', 'RBG', 'GBR', 'BGR'];
+const COLOURS: Record<string, string> = { R: 'red', G: 'green', B: 'blue' };
+
+export function LedPanel({ inspecting, id }: { inspecting: Inspecting; id: string }): VNode | null {
+  const { desk, monitor, session } = inspecting;
+  const [protocol, order, address] = ['protocol', 'order', 'address'].map((name) =>
+    String(monitor.live(id, 'inputs', name)),
+  );
+  const output = desk.outputOf(id);
+  if (!output || output.layout.count === 0) return null;
+  const { test, current, wiring } = output;
+  const learning = desk.learning.value?.node === id ? desk.learning.value.pixel : undefined;
+  const asked = learning === undefined ? undefined : stripOf(wiring, learning);
+  const isMulticast = output.links.some(({ stream }) => stream.host === MULTICAST);
+  const mayBeWled =
+    ['ddp', 'artnet', 'sacn', 'wled'].includes(protocol ?? '') && Boolean(address?.trim()) && !isMulticast;
+  const set = (name: string, value: unknown): void => session.edit((patch) => setParam(patch, id, name, value));
+
+  const discover = async (event: Event): Promise<void> => {
+    const at = below(event);
+    const nodes = await discoverArtNet(address?.trim().replace(/:\d+$/, '') || EVERYONE).catch((error: unknown) =>
+      say('warning', messageOf(error)),
+    );
+    if (nodes?.length === 0) say('info', 'No Art-Net node answered. With Address empty, the whole network is asked.');
+    if (!nodes?.length) return;
+    const items = nodes.map((node) => ({
+      label: node.name,
+      hint: `${node.address}, universes ${node.universes.join(' ')}`,
+      run: () => set('address', node.address),
+    }));
+    showMenu(at, { title: 'Art-Net nodes', items });
+  };
+
+  return (
+    <div class="leds">
+      {output.links
+        .filter(({ destination }) => destination)
+        .map((link) => (
+          <Destination key={link.destination} output={output} link={link} claims={desk.rig.claims} />
+        ))}
+      <small>
+        {output.layout.count} LEDs on {counted(wiring.strips.length, 'strip')} · about {current.amps.toFixed(1)} A
+        {current.share < 1 && `, dimmed to ${Math.round(100 * current.share)}% by the supply`}
+      </small>
+      {asked && learning !== undefined ? (
+        <div class="row">
+          <span class="ask">
+            Strip {asked.strip}, offset {asked.offset} is lit. Click that LED in the twin.
+          </span>
+          <button onClick={() => desk.learn(id, learning - 1)}>Back</button>
+          <button onClick={() => desk.learn(id, learning + 1)}>Skip</button>
+          <button onClick={() => desk.learn(id, undefined)}>Done</button>
+        </div>
+      ) : (
+        <div class="row">
+          <select
+            aria-label="Test pattern"
+            value={typeof test === 'object' ? 'one' : (test ?? '')}
+            onChange={(event) => (output.test = (event.currentTarget.value || undefined) as LedOutput['test'])}
+          >
+            <option value="">No test pattern</option>
+            {Object.keys(PATTERNS).map((name) => (
+              <option key={name} value={name}>
+                Test the {name}
+              </option>
+            ))}
+            {typeof test === 'object' && <option value="one">One LED alone</option>}
+          </select>
+          {!wiring.cells && <button onClick={() => desk.startLearning(id, output)}>Learn wiring</button>}
+          <button onClick={() => download(new Blob([desk.tableOf(output)], { type: 'text/csv' }), 'wiring.csv')}>
+            Export wiring
+          </button>
+          {protocol === 'artnet' && <button onClick={discover}>Find nodes</button>}
+          {mayBeWled && (
+            <button
+              title="Reads a WLED’s set-up, and matches this output to it"
+              onClick={() => void askController(inspecting, id, protocol ?? '', address ?? '').catch(sayRefusal)}
+            >
+              Ask the controller
+            </button>
+          )}
+        </div>
+      )}
+      {(isMulticast || protocol === 'artnet') && <NetworkChoice rig={desk.rig} />}
+      {typeof test === 'string' && <small>{PATTERNS[test].doc}</small>}
+      {test === 'colour order' && (
+        <select
+          aria-label="What you see"
+          value=""
+          onChange={(event) => set('order', trueOrder(order ?? '', event.currentTarget.value))}
+        >
+          <option value="">If they do not, say what you see…</option>
+          {ORDERS.slice(1).map((seen) => (
+            <option key={seen} value={seen}>
+              {Array.from(seen, (letter, at) => `${at + 1} ${COLOURS[letter]}`).join(', ')}
+            </option>
+          ))}
+        </select>
+      )}
+    </div>
+  );
+}
+
+function Destination({ output, link, claims }: { output: LedOutput; link: Link; claims: Claims }): VNode {
+  const { armed, status, destination, framesPerSecond } = link;
+  const words = {
+    connecting: 'connecting…',
+    sending: `${framesPerSecond} frames a second`,
+    failed: 'failing',
+    off: !armed ? 'not armed' : claims.rival(link.key) ? 'taken by another tab' : 'waiting',
+  }[status?.state ?? 'off'];
+  return (
+    <div class="row">
+      {status?.state === 'failed' ? <SeverityIcon severity="error" /> : <i class={status ? 'lamp on' : 'lamp'} />}
+      <span class="ask" title={status?.message}>
+        {destination}{' '}
+        <small>
+          {words}
+          {status?.dropped ? `, ${status.dropped} dropped` : ''}
+        </small>
+      </span>
+      <button aria-label={`${armed ? 'Disarm' : 'Arm'} ${destination}`} onClick={() => void output.arm(link, !armed)}>
+        {armed ? 'Disarm' : 'Arm'}
+      </button>
+    </div>
+  );
+}

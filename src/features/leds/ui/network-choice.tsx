@@ -1,0 +1,35 @@
+// Which of this machine's networks multicast and "Find nodes" use.
+import { useSignal } from '@preact/signals';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { chooseNetwork, chosenNetwork } from '../browser/bridge-sender';
+import { listNetworks } from '../browser/queries';
+import type { Rig } from '../browser/outputs';
+import { attempt } from '../../../core/storage/stores';
+
+export function NetworkChoice({ rig }: { rig: Rig }): VNode {
+  const all = useSignal<{ name: string; address: string }[]>([]);
+  const chosen = useSignal(chosenNetwork() ?? '');
+  const read = (): void => void attempt(async () => (all.value = await listNetworks()));
+  useEffect(read, []);
+  const choose = (name: string): void => {
+    chooseNetwork((chosen.value = name) || undefined);
+    rig.reconnectMulticast();
+  };
+  return (
+    <select
+      aria-label="Network"
+      value={chosen.value}
+      onFocus={read}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      <option value="">The network that the system picks</option>
+      {chosen.value && !all.value.some(({ name }) => name === chosen.value) && <option>{chosen.value}</option>}
+      {all.value.map(({ name, address }) => (
+        <option key={address} value={name}>
+          {name}, {address}
+        </option>
+      ))}
+    </select>
+  );
+}

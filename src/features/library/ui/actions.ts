@@ -1,0 +1,123 @@
+// What can be done to the patches in the library, whether or not they are open.
+import { signal } from '@preact/signals';
+import { gather } from '../browser/backup';
+import { SHARED } from '../../../core/storage/bookmarks';
+import { notes } from '../../../core/browser/settings';
+import { checked, detailsOf, notesOn, type Library, type Shelved } from '../../../core/storage/library';
+import { causeOf, newId } from '../../../core/storage/stores';
+import { writeArchive } from '../archive';
+import { Refusal } from '../../../core/patch/refusal';
+import type { Patch } from '../../../core/patch/schema';
+import { download } from '../../../editor/files';
+import { say, whileSaying } from '../../../editor/overlays';
+import type { Session } from '../../../editor/session';
+import { openBundle, openTemplate } from '../../../editor/session/opening';
+import { noteBackup } from './backup-reminder';
+import { BLANK } from '../../../core/patch/examples';
+import { counted } from '../../../core/node/names';
+
+/** Tells the user why something could not be done. */
+export function sayUnread(): void {
+  say('error', 'The browser could not read all of its storage, so the zip is not complete. Reload, and export again.');
+}
+
+export function sayFailure(error: unknown): void {
+  say('error', error instanceof Refusal ? error.message : `That could not be stored. ${causeOf(error)}`);
+}
+
+export function retitle(patch: Patch, title: string): void {
+  if (title) patch.title = title;
+  else delete patch.title;
+}
+
+/** The note of a title that was given to a shared patch while it was not open. */
+export function pendingTitleOf(id: string): string {
+  return `${notesOn(id)}.title`;
+}
+
+/** Downloads patches as a library's zip, and names the media that `find` did not have. */
+export async function exportArchive(name: string, ...[patches, find]: Parameters<typeof writeArchive>): Promise<void> {
+  const { zip, count, lacking } = await whileSaying('Packing the zip…', writeArchive(patches, find));
+  if (count === 0) throw new Refusal('There is nothing to export yet.');
+  download(zip, `${name} ${new Date().toLocaleDateString('sv')}.zip`);
+  if (lacking.length > 0)
+    say(
+      'warning',
+      `The zip lacks ${counted(lacking.length, 'media file')} that this browser does not have, such as “${lacking[0]}”.`,
+    );
+}
+
+export class Shelf {
+  /** With the bin. Nothing until it has been read. */
+  readonly records = signal<readonly Shelved[] | undefined>(undefined);
+  readonly #session: Session;
+  readonly #library: Library;
+  #readings = 0;
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.#library = session.library;
+  }
+
+  async read(): Promise<void> {
+    const reading = ++this.#readings;
+    const records = await this.#library.everything();
+    if (reading === this.#readings) this.records.value = records;
+  }
+
+  async rename(id: string, title: string): Promise<void> {
+    if (this.#isOpen(id)) return void this.#session.edit((patch) => retitle(patch, title));
+    const record = await this.#library.load(id);
+    if (!record) return;
+    const patch = { ...record.patch };
+    retitle(patch, title);
+    this.#library.save(id, patch, { ...detailsOf(record), origin: undefined });
+    if (!id.startsWith(SHARED)) return;
+    notes.write(pendingTitleOf(id), title);
+    say('info', 'That patch is shared. The room gets its new title when you next open it there.');
+  }
+
+  async duplicate({ id, patch, received }: Shelved): Promise<void> {
+    const copy = newId();
+    await this.#library.saveThumbnail(copy, await this.#library.thumbnail(id));
+    this.#library.save(copy, { ...patch, title: `${patch.title || 'Untitled'} copy` }, { received });
+  }
+
+  async bin(id: string, binned: boolean): Promise<void> {
+    if (binned && this.#isOpen(id)) {
+      if (this.#session.locked.value) throw new Refusal('The open patch cannot go to the bin while Show mode is on.');
+      openTemplate(this.#session, BLANK);
+    }
+    await this.#library.bin(id, binned);
+    await this.read();
+  }
+
+  async emptyBin(): Promise<void> {
+    const binned = (await this.#library.everything()).filter((record) => record.binned);
+    const spared = await this.#library.remove(binned.map(({ id }) => id));
+    if (spared > 0)
+      say('warning', `${counted(spared, 'patch is', 'patches are')} still in the bin, being open in another tab.`);
+    await this.#library.sweep();
+    await this.read();
+  }
+
+  /** Opens the newest sound version of a damaged patch, as a patch of its own. */
+  async rescue(id: string): Promise<void> {
+    const patch = (await this.#library.versions.list(id)).map(checked).find((one) => !(one instanceof Refusal));
+    if (!patch) throw new Refusal('That patch is damaged, and has no earlier version. Export it to mend it by hand.');
+    await openBundle(this.#session, { patch: patch as Patch, assets: new Map() }, { received: false });
+    say('info', 'That patch is damaged, so this is a copy of its last good version.');
+  }
+
+  async exportAll(): Promise<void> {
+    let isWhole = true;
+    const patches = gather(this.#library, () => (isWhole = false));
+    await exportArchive('Fieldwork library', patches, (hash) => this.#library.asset(hash));
+    if (isWhole) noteBackup();
+    else sayUnread();
+  }
+
+  #isOpen(id: string): boolean {
+    return this.#session.bookmark.value.id === id;
+  }
+}

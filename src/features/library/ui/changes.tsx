@@ -1,0 +1,80 @@
+// What changed between two patches, and the sheet that shows it for a remix and its parent.
+import { ArrowRight } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Catalog } from '../../../core/node/definition';
+import type { Patch } from '../../../core/patch/schema';
+import { closeSheet } from '../../../editor/overlays';
+import { counted } from '../../../core/node/names';
+import { openBundle, openTemplate } from '../../../editor/session/opening';
+import type { Workbench } from '../../../editor/workbench';
+import { useParent, type Parent } from './parent';
+import { tell } from './wording';
+
+const MOST_SHOWN = 300;
+
+export function Changes({ from, to, catalog }: { from: Patch; to: Patch; catalog: Catalog }): VNode {
+  const told = tell(from, to, catalog);
+  if (told.length === 0) return <p class="nothing">Nothing has changed.</p>;
+  return (
+    <ul class="changes" aria-label="Changes">
+      {told.slice(0, MOST_SHOWN).map(({ kind, title, within, lines }) => (
+        <li>
+          <small class={kind.toLowerCase()}>{kind}</small>
+          <div>
+            <strong>{title}</strong>
+            {within && <small> in {within}</small>}
+            {lines.slice(0, MOST_SHOWN).map((line) => (
+              <p>
+                <span>{line.what}</span>
+                {line.from && <del>{line.from}</del>}
+                {line.from && <ArrowRight size={12} role="img" aria-label="becomes" />}
+                {line.to && <ins>{line.to}</ins>}
+              </p>
+            ))}
+          </div>
+        </li>
+      ))}
+      {told.length > MOST_SHOWN && <li>And {counted(told.length - MOST_SHOWN, 'other')}.</li>}
+    </ul>
+  );
+}
+
+export function Ancestry({ bench: { session, catalog } }: { bench: Workbench }): VNode {
+  const patch = session.patch.value;
+  const parent = useParent(patch, session.library);
+  const open = async ({ patch: whole, example }: Parent): Promise<void> => {
+    closeSheet();
+    if (example) openTemplate(session, example, whole);
+    else await openBundle(session, { patch: whole, assets: new Map() }, { received: true, origin: 'parent' });
+  };
+  return (
+    <div class="body split">
+      <section aria-label="Ancestry" tabIndex={0}>
+        <h3>Ancestry</h3>
+        <ol class="lineage">
+          {[patch, ...(patch.ancestry ?? [])].map(({ title, author }, depth) => (
+            <li>
+              <strong>{title || 'Untitled'}</strong>
+              <small>
+                {[['This patch', 'Its parent'][depth], author && `by ${author}`].filter(Boolean).join(', ')}
+              </small>
+            </li>
+          ))}
+        </ol>
+      </section>
+      <section aria-label="From its parent" tabIndex={0}>
+        <header>
+          <h3 class="grow">From its parent to this patch</h3>
+          {typeof parent === 'object' && <button onClick={() => void open(parent)}>Open the parent</button>}
+        </header>
+        {typeof parent === 'object' && <Changes from={parent.patch} to={patch} catalog={catalog} />}
+        {parent === undefined && (
+          <p class="nothing">
+            This browser does not have its parent. Open the parent’s link or file once, or ask for this patch again with
+            its parent sent along.
+          </p>
+        )}
+      </section>
+    </div>
+  );
+}

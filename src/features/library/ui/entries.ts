@@ -1,0 +1,98 @@
+// The gallery's entries: what each is called, which group it is in, and the words by which it is found.
+import { SHARED } from '../../../core/storage/bookmarks';
+import { checked, type Shelved } from '../../../core/storage/library';
+import { Refusal } from '../../../core/patch/refusal';
+import type { Ancestor, Patch } from '../../../core/patch/schema';
+import { graphsOf } from '../../../core/patch/subpatches';
+import type { Findable } from '../../../editor/search';
+import { counted, titleOf } from '../../../core/node/names';
+
+export const GROUPS = ['Yours', 'Shared with you', 'Lessons', 'Examples', 'Bin'] as const;
+
+export interface Entry extends Findable {
+  /** A record's id, or an example's name. */
+  id: string;
+  group: (typeof GROUPS)[number];
+  /** The line under its title. */
+  caption: string;
+  /** A damaged record has none. */
+  patch?: Patch;
+  record?: Shelved;
+}
+
+const WHEN = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', hour: 'numeric', minute: 'numeric' });
+
+export function when(time: number): string {
+  return WHEN.format(time);
+}
+
+/** The time for today, and else the day. */
+function roughly(time: number): string {
+  const date = new Date(time);
+  const today = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(undefined, today ? { timeStyle: 'short' } : { day: 'numeric', month: 'short' });
+}
+
+function exactly(time: number): string {
+  const date = new Date(time);
+  return date.toDateString() === new Date().toDateString() ? date.toLocaleTimeString() : when(time);
+}
+
+export function credit({ title, author }: Ancestor): string {
+  return `${title || 'Untitled'}${author ? ` by ${author}` : ''}`;
+}
+
+const ORIGINS: Record<NonNullable<Shelved['origin']>, string> = {
+  tab: 'Copy from another tab',
+  link: 'As you shared it',
+  parent: 'Parent of a remix',
+  room: 'Copy from a room',
+};
+
+/** Those that share a title have their day and time in full. */
+export function entriesOf(records: readonly Shelved[], isOthers: (record: Shelved) => boolean): Entry[] {
+  const counts = new Map<unknown, number>();
+  for (const { patch } of records) counts.set(patch?.title, (counts.get(patch?.title) ?? 0) + 1);
+  return records.map((record) =>
+    entryOf(record, isOthers(record), counts.get(record.patch?.title) === 1 ? roughly : exactly),
+  );
+}
+
+function entryOf(record: Shelved, received: boolean, dated: (time: number) => string): Entry {
+  const { id, savedAt, binned } = record;
+  const group = binned ? 'Bin' : received ? 'Shared with you' : 'Yours';
+  const patch = checked(record);
+  if (patch instanceof Refusal) {
+    const title = record.patch?.title;
+    return {
+      id,
+      group,
+      record,
+      title: typeof title === 'string' ? title : 'Untitled',
+      caption: 'Damaged',
+      doc: patch.message,
+    };
+  }
+  const [parent] = patch.ancestry ?? [];
+  const origin = received && patch.author ? `By ${patch.author}` : parent && `Remix of ${credit(parent)}`;
+  const place = id.startsWith(SHARED) ? 'In a room' : record.origin && ORIGINS[record.origin];
+  const caption = [place, dated(savedAt), patch.offers === undefined ? origin : 'Subpatch'].filter(Boolean).join(' · ');
+  return { id, group, record, patch, caption, ...wordsOf(patch) };
+}
+
+export function exampleEntries(examples: ReadonlyMap<string, Patch>): Entry[] {
+  return [...examples].map(([id, patch]) => ({
+    id,
+    group: patch.title?.startsWith('Lesson') ? 'Lessons' : 'Examples',
+    patch,
+    caption: counted(Object.keys(patch.nodes).length, 'node'),
+    ...wordsOf(patch),
+  }));
+}
+
+function wordsOf(patch: Patch): Findable {
+  const nodes = graphsOf(patch).flatMap((graph) => Object.values(graph));
+  const words = nodes.flatMap(({ type, label, params = {} }) => [titleOf(type), label, ...Object.values(params)]);
+  const all = [patch.author, ...(patch.ancestry ?? []).map(credit), ...words];
+  return { title: patch.title || 'Untitled', doc: all.filter((word) => typeof word === 'string').join('\n') };
+}

@@ -1,0 +1,158 @@
+// The gallery: the user's patches, the lessons, the examples and the bin.
+import { useComputed, useSignal } from '@preact/signals';
+import { FolderOpen, Plus, Search } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { withoutParent } from '../../../core/patch/remix';
+import { download } from '../../../editor/files';
+import { below, closeSheet, showMenu, type MenuItem } from '../../../editor/overlays';
+import { search } from '../../../editor/search';
+import type { Patch } from '../../../core/patch/schema';
+import { BLANK } from '../../../core/patch/examples';
+import { counted } from '../../../core/node/names';
+import { openSaved, openTemplate } from '../../../editor/session/opening';
+import type { Workbench } from '../../../editor/workbench';
+import { GROUPS, entriesOf, exampleEntries, type Entry } from './entries';
+import { Keeping } from './storage-status';
+import { forFile } from '../../../editor/session/outgoing';
+import { sayFailure, type Shelf } from './actions';
+import type { Snapshots } from './snapshots';
+import { Tile } from './tile';
+
+interface Props {
+  bench: Workbench;
+  shelf: Shelf;
+  examples: ReadonlyMap<string, Patch>;
+  snapshots: Snapshots;
+}
+
+const VIEWS: Record<string, readonly Entry['group'][]> = {
+  All: ['Yours', 'Shared with you', 'Lessons', 'Examples'],
+  Yours: ['Yours', 'Shared with you'],
+  Examples: ['Lessons', 'Examples'],
+  Bin: ['Bin'],
+};
+
+function item(label: string, work: () => Promise<unknown> | void): MenuItem {
+  return { label, run: () => void work()?.catch(sayFailure) };
+}
+
+export function Gallery({ bench: { session, files, show }, shelf, snapshots, examples }: Props): VNode {
+  const [query, view] = [useSignal(''), useSignal('All')];
+  const box = useRef<HTMLInputElement>(null);
+  const entries = useComputed(() => [
+    ...entriesOf(shelf.records.value ?? [], (record) => session.credit.isOthers(record)),
+    ...exampleEntries(examples),
+  ]);
+  useLayoutEffect(() => {
+    snapshots.refresh();
+    if (!session.locked.peek()) void session.library.sweep();
+    const stop = session.saveState.subscribe(() => void shelf.read());
+    return () => (stop(), void (shelf.records.value = undefined));
+  }, []);
+  // On a phone, the keyboard would cover the pictures.
+  useEffect(() => void (matchMedia('(pointer: fine)').matches && box.current?.focus()), []);
+
+  const { id: openId, template } = session.bookmark.value;
+  const isCurrent = ({ id, record }: Entry): boolean => id === (record ? openId : template);
+  const open = async (entry: Entry): Promise<void> => {
+    const { id, record, patch } = entry;
+    if (record?.binned) await shelf.bin(id, false);
+    if (!patch) await shelf.rescue(id);
+    else if (!record) openTemplate(session, id, patch);
+    else if (!isCurrent(entry) && !(await openSaved(session, id))) return shelf.read();
+    closeSheet();
+  };
+  const menuOf = (entry: Entry, rename: () => void): MenuItem[] => {
+    const { id, record, patch } = entry;
+    if (record?.binned) return [item('Restore', () => shelf.bin(id, false))];
+    const bin = item('Move to the bin', () => shelf.bin(id, true));
+    if (!record || !patch) {
+      const raw = (): void => download(new Blob([JSON.stringify(record?.patch ?? {}, undefined, 2)]), 'Damaged.json');
+      return [item('Export as it is', raw), bin];
+    }
+    return [
+      item('Rename', rename),
+      item('Duplicate', () => shelf.duplicate(record)),
+      item('Export file', () => files.export(isCurrent(entry) ? forFile({ session, show }) : withoutParent(patch))),
+      bin,
+    ];
+  };
+  const binned = entries.value.filter(({ group }) => group === 'Bin').length;
+  const confirmEmpty = (event: Event): void =>
+    showMenu(below(event), {
+      items: [item(`Delete ${counted(binned, 'patch', 'patches')} for good`, () => shelf.emptyBin())],
+    });
+  const matching = shelf.records.value ? search(entries.value, query.value) : [];
+  const found = matching.filter(({ group }) => VIEWS[view.value]?.includes(group));
+  const nothing = query.value.trim()
+    ? `Nothing here matches “${query.value.trim()}”.`
+    : view.value === 'Bin'
+      ? 'The bin is empty.'
+      : 'Whatever you make or change is kept here.';
+
+  return (
+    <>
+      <div class="tools">
+        <label class="find">
+          <Search size={14} />
+          <input
+            ref={box}
+            aria-label="Search patches"
+            placeholder="Title, author or node"
+            onInput={({ currentTarget }) => (query.value = currentTarget.value)}
+          />
+        </label>
+        <div class="views" role="group" aria-label="Show">
+          {Object.keys(VIEWS).map((name) => (
+            <button key={name} class="quiet" aria-pressed={view.value === name} onClick={() => (view.value = name)}>
+              {name}
+            </button>
+          ))}
+        </div>
+        <button title="A patch, a picture that carries one, or a whole library" onClick={() => files.choosePatch()}>
+          <FolderOpen size={14} /> Open file…
+        </button>
+        <button class="lit" onClick={() => (openTemplate(session, BLANK), closeSheet())}>
+          <Plus size={14} /> New patch
+        </button>
+      </div>
+      <div class="body">
+        {GROUPS.filter((name) => found.some(({ group }) => group === name)).map((name) => (
+          <section key={name} aria-label={name}>
+            <header>
+              <h3 class="grow">{name === 'Bin' ? 'Patches stay here until you empty it' : name}</h3>
+              {name === 'Bin' && (
+                <button aria-haspopup="menu" onClick={confirmEmpty}>
+                  Empty the bin
+                </button>
+              )}
+            </header>
+            <ul>
+              {found
+                .filter(({ group }) => group === name)
+                .map((entry) => (
+                  <Tile
+                    key={entry.id}
+                    entry={entry}
+                    library={session.library}
+                    revision={isCurrent(entry) ? snapshots.stored.value : 0}
+                    current={isCurrent(entry)}
+                    open={() => void open(entry).catch(sayFailure)}
+                    menu={entry.record && ((rename) => menuOf(entry, rename))}
+                    rename={(title) => void shelf.rename(entry.id, title)}
+                  />
+                ))}
+            </ul>
+          </section>
+        ))}
+        {shelf.records.value && found.length === 0 && <p class="nothing">{nothing}</p>}
+      </div>
+      <footer>
+        <Keeping key={binned} failing={session.saveState.value.kind === 'failed'} />
+        <button onClick={item('', () => shelf.exportAll()).run}>Export library</button>
+        <button onClick={() => files.choosePatch()}>Import…</button>
+      </footer>
+    </>
+  );
+}

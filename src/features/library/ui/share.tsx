@@ -1,0 +1,156 @@
+// The ways in which a patch leaves this browser: a link, a file and a picture.
+import { useComputed, useSignal, type Signal } from '@preact/signals';
+import { Check, FileDown, ImageDown, Link } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { isLoopback } from '../../../core/browser/offline';
+import { writeLink } from '../../../core/patch/link';
+import { messageOf } from '../../../core/patch/refusal';
+import { withParent, withoutParent } from '../../../core/patch/remix';
+import type { Patch } from '../../../core/patch/schema';
+import { say, sayRefusal } from '../../../editor/overlays';
+import { SeverityIcon } from '../../../editor/panels/parts';
+import { counted } from '../../../core/node/names';
+import type { Workbench } from '../../../editor/workbench';
+import { credit } from './entries';
+import { NameField } from './name-field';
+import { useParent } from './parent';
+import { rememberShared } from '../../../editor/session/outgoing';
+
+const MOST_NAMED = 4;
+
+interface Props {
+  bench: Workbench;
+  exportPng(patch: Patch): void;
+}
+
+export function Share({ bench: { session, files, show, monitor }, exportPng }: Props): VNode {
+  const made = useSignal<{ patch?: Patch; fragment?: string; fault?: string }>({});
+  const [controls, asItLooks, sendsParent] = [useSignal(false), useSignal(true), useSignal(false)];
+  const copied = useSignal<string | undefined>(undefined);
+  const box = useRef<HTMLInputElement>(null);
+  const stored = session.patch.value;
+  const found = useParent(stored, session.library);
+  const parent = typeof found === 'object' ? found : undefined;
+  const sentParent = sendsParent.value ? parent?.patch : undefined;
+  const live = show.live.changed().filter((address) => show.live.holder(address)?.kind !== 'metasurface').length;
+  const look = (): Patch => withParent(asItLooks.value ? session.onScreen() : withoutParent(stored), sentParent);
+  // A fade or a controller may go on moving values while the sheet is open.
+  const values = useComputed(() => monitor.now.value >= 0 && JSON.stringify(show.performance()?.values)).value;
+  const patch = useMemo(look, [stored, values, asItLooks.value, sentParent]);
+  useLayoutEffect(() => {
+    let isLatest = true;
+    const settle = (result: typeof made.value): void => void (isLatest && (made.value = { patch, ...result }));
+    writeLink(patch).then(
+      (fragment) => settle({ fragment }),
+      (error: unknown) => settle({ fault: messageOf(error) }),
+    );
+    return () => void (isLatest = false);
+  }, [patch]);
+
+  // The link may be copied by hand at any moment. One that a fade replaces at once is not worth keeping.
+  useLayoutEffect(() => void rememberShared(session, patch), [stored, asItLooks.value]);
+
+  const { fragment, fault } = made.value.patch === patch ? made.value : {};
+  const link = fragment ? `${location.origin}${location.pathname}${controls.value ? '?controls' : ''}${fragment}` : '';
+  const copy = async (): Promise<void> => {
+    rememberShared(session, patch);
+    try {
+      await navigator.clipboard.writeText(link);
+      copied.value = link;
+    } catch {
+      box.current?.select();
+      say('info', 'The browser keeps the clipboard to itself. The link is selected: copy it from the keyboard.');
+    }
+  };
+  const media = Object.values(patch.assets ?? {}).map(({ name }) => `“${name}”`);
+  const more = media.length > MOST_NAMED ? ` and ${counted(media.length - MOST_NAMED, 'other')}` : '';
+  return (
+    <div class="body">
+      <section>
+        <NameField session={session} placeholder="Anonymous" />
+        <Signature session={session} />
+        {live > 0 && <Option chosen={asItLooks}>As it looks now, with its {counted(live, 'live value')}</Option>}
+        {parent && !parent.example && (
+          <Option chosen={sendsParent}>Send its parent along, with all that you have since deleted</Option>
+        )}
+      </section>
+      <section>
+        <div class="link">
+          <input
+            ref={box}
+            readOnly
+            aria-label="Link"
+            value={link}
+            onCopy={() => rememberShared(session, patch)}
+            onFocus={({ currentTarget }) => currentTarget.select()}
+          />
+          <button class="lit" disabled={!link} onClick={copy}>
+            {copied.value === link ? <Check size={14} /> : <Link size={14} />}
+            {copied.value === link ? 'Copied' : 'Copy link'}
+          </button>
+        </div>
+        <small>
+          The link holds the whole patch{link && `, in ${counted(link.length, 'character')}`}. Nothing is uploaded.
+        </small>
+        <Option chosen={controls}>Open it in the controls view</Option>
+        {fault && <Caution>{fault}</Caution>}
+        {media.length > 0 && (
+          <Caution>
+            Media cannot travel in a link, so it leaves out {media.slice(0, MOST_NAMED).join(', ')}
+            {more}. Export a file to send everything.
+          </Caution>
+        )}
+        {isLoopback(location) && (
+          <Caution>
+            This link points at this machine alone. Others can paste it onto the canvas of their own Fieldwork. For
+            links that open anywhere, put Fieldwork on a static host.
+          </Caution>
+        )}
+      </section>
+      <section class="exports">
+        <button onClick={() => void files.export(rememberShared(session, look())).catch(sayRefusal)}>
+          <FileDown size={14} /> Export file
+        </button>
+        <small>The patch with all its media.</small>
+        <button onClick={() => exportPng(rememberShared(session, look()))}>
+          <ImageDown size={14} /> Export picture
+        </button>
+        <small>A PNG that opens as this patch when it is dropped back in.</small>
+      </section>
+    </div>
+  );
+}
+
+function Signature({ session }: Pick<Workbench, 'session'>): VNode {
+  const [patch, { name, borrowed }] = [session.patch.value, session.credit];
+  if (borrowed.value) return <small>It is not your work, so it goes out as {credit(patch)}.</small>;
+  if (!name.value || patch.author === name.value)
+    return <small>It goes on what you make, and stays in the ancestry of every remix.</small>;
+  return (
+    <div class="link">
+      <small class="grow">{patch.author ? `It goes out as ${credit(patch)}.` : 'This patch is not signed.'}</small>
+      <button disabled={!session.canSign} onClick={() => session.sign()}>
+        Sign it
+      </button>
+    </div>
+  );
+}
+
+function Option({ chosen, children }: { chosen: Signal<boolean>; children: ComponentChildren }): VNode {
+  return (
+    <label>
+      <input type="checkbox" checked={chosen.value} onChange={() => (chosen.value = !chosen.value)} />
+      {children}
+    </label>
+  );
+}
+
+function Caution({ children }: { children: ComponentChildren }): VNode {
+  return (
+    <p class="caution" role="note">
+      <SeverityIcon severity="warning" />
+      <span>{children}</span>
+    </p>
+  );
+}

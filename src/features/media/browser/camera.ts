@@ -1,0 +1,65 @@
+// A live camera for one node, or a stand-in figure until there is one.
+import type { CameraFeed, Notice, Picture } from '../../../core/node/devices';
+import { ChosenDevice, type DeviceKind, type DeviceMemory } from '../../../core/browser/chosen-device';
+import { Exposure } from './exposure';
+import { StandIn } from './stand-in';
+import { VideoElement } from './video-element';
+
+export class Camera implements CameraFeed {
+  readonly #device: ChosenDevice;
+  readonly #standIn = new StandIn();
+  readonly #video = new VideoElement();
+  readonly #exposure = new Exposure();
+  #height = 720;
+  /** Once a camera has been on stage, its last frame is a better stopgap than a stranger dancing. */
+  #hasBeenShown = false;
+
+  constructor(memory: DeviceMemory) {
+    const kind: DeviceKind = {
+      permission: 'camera',
+      media: 'video',
+      words: { short: 'camera', full: 'camera', standIn: 'Stand-in figure', standingIn: 'Showing a stand-in figure.' },
+      standsInMeanwhile: true,
+      constraints: () => ({ width: { ideal: Math.round((this.#height * 16) / 9) }, height: { ideal: this.#height } }),
+      use: (stream, closed) => {
+        closed.addEventListener('abort', () => this.#video.empty());
+        this.#video.element.srcObject = stream;
+        this.#video.play();
+      },
+      liveNotice: (label) => {
+        const { videoWidth, videoHeight } = this.#video.element;
+        const message = `${label || 'Live'}, ${videoWidth} × ${videoHeight}${this.#exposure.remark}`;
+        return { severity: 'info', message };
+      },
+    };
+    this.#device = new ChosenDevice(kind, memory);
+  }
+
+  update(seconds: number, idealHeight: number, locked: boolean): void {
+    const { track } = this.#device;
+    this.#standIn.moveTo(seconds);
+    if (track) {
+      this.#exposure.follow(track, locked);
+      this.#video.play();
+    }
+    if (idealHeight === this.#height) return;
+    this.#height = idealHeight;
+    this.#device.reopen();
+  }
+
+  picture(): Picture | undefined {
+    const live = this.#device.track && this.#video.picture();
+    this.#hasBeenShown = live !== undefined || (this.#hasBeenShown && this.#device.chosen);
+    // A show that starts with its camera must not open on the stand-in.
+    const isComing = this.#device.starting || this.#device.track !== undefined;
+    return live ?? (this.#hasBeenShown || isComing ? undefined : this.#standIn.picture());
+  }
+
+  notice(): Notice {
+    return this.#device.notice();
+  }
+
+  dispose(): void {
+    this.#device.dispose();
+  }
+}

@@ -1,0 +1,63 @@
+// A silent video element as a source of pictures.
+import type { Picture } from '../../../core/node/devices';
+
+const PRESENT_MILLISECONDS = 250;
+
+export class VideoElement {
+  readonly element = Object.assign(document.createElement('video'), {
+    muted: true,
+    playsInline: true,
+    preload: 'auto',
+  });
+  /** The frame that the last seek found has been asked for. */
+  shown = true;
+  #version = 0;
+  #time = 0;
+
+  constructor() {
+    const changed = (): void => void this.#version++;
+    const everyFrame = (): void => {
+      changed();
+      this.element.requestVideoFrameCallback(everyFrame);
+    };
+    everyFrame();
+    for (const event of ['loadeddata', 'seeked']) this.element.addEventListener(event, changed);
+    this.element.addEventListener('seeked', () => (this.shown = false));
+  }
+
+  picture(): Picture | undefined {
+    const { element } = this;
+    this.shown = true;
+    // A hidden page presents no frames, so nothing announces them.
+    if (document.hidden && element.currentTime !== this.#time) this.#version++;
+    this.#time = element.currentTime;
+    const ready = element.readyState >= element.HAVE_CURRENT_DATA && element.videoWidth > 0 && !element.seeking;
+    return ready ? { source: element, still: false, version: this.#version } : undefined;
+  }
+
+  /** A refusal or an interruption leaves it paused, and the caller asks again. */
+  play(): void {
+    if (this.element.paused) this.element.play().catch(() => {});
+  }
+
+  /** Resolves on the event, and rejects if the element fails first. */
+  next(event: 'loadeddata' | 'seeked'): Promise<void> {
+    const done = new AbortController();
+    return new Promise<void>((resolve, reject) => {
+      for (const name of [event, 'emptied']) this.element.addEventListener(name, () => resolve(), done);
+      this.element.addEventListener('error', () => reject(new Error(this.element.error?.message)), done);
+    }).finally(() => done.abort());
+  }
+
+  /** A seek can report its end a moment before its frame replaces the last. Not every browser presents one. */
+  presented(): Promise<unknown> {
+    const late = this.next('seeked').then(() => new Promise((resolve) => setTimeout(resolve, PRESENT_MILLISECONDS)));
+    return Promise.race([new Promise((resolve) => this.element.requestVideoFrameCallback(resolve)), late]);
+  }
+
+  empty(): void {
+    this.element.srcObject = null;
+    this.element.removeAttribute('src');
+    this.element.load();
+  }
+}

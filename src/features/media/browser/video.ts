@@ -1,0 +1,102 @@
+// A video file that follows the position which its node asks for.
+import type { Notice, Picture, VideoFeed } from '../../../core/node/devices';
+import { clamp, wrap } from '../../../core/node/values';
+import type { AssetFile, AssetSource, Pending } from '../../../core/browser/assets';
+import { FileFeed } from '../../../core/browser/file-feed';
+import { VideoElement } from './video-element';
+
+/** The speeds at which browsers play a file. At any other it is moved by seeking. */
+const SLOWEST = 1 / 16;
+const FASTEST = 8;
+/** Further out of step than this, it seeks. Nearer, it leans on the speed, which cannot be seen. */
+const ADRIFT_SECONDS = 0.5;
+/** Containers round their times to milliseconds, so a frame may start a moment after its true time. */
+const ROUNDING_SECONDS = 0.001;
+
+export class VideoFile extends FileFeed implements VideoFeed {
+  duration = 0;
+  readonly #exact: boolean;
+  #video: VideoElement | undefined;
+  /** The position last asked for, which stands if the file was still loading. */
+  #wanted: Parameters<VideoFeed['follow']> = [0, 0, false];
+  #sought: number | undefined;
+  /** A position that was asked for exactly has had to wait for an earlier seek. */
+  #overdue = false;
+  /** How long the last seek took. It left the file that far behind, which another seek would not cure. */
+  #seekSeconds = 0;
+
+  /** An `exact` file never plays: it seeks to every frame, and an offline render waits for it. */
+  constructor(assets: AssetSource, pending: Pending, exact: boolean) {
+    super(assets, pending);
+    this.#exact = exact;
+  }
+
+  follow(seconds: number, speed: number, loop: boolean): void {
+    this.#wanted = [seconds, speed, loop];
+    const video = this.#video;
+    if (!video || video.element.error) return;
+    const { element } = video;
+    const position = loop
+      ? wrap(seconds + ROUNDING_SECONDS, this.duration)
+      : clamp(seconds + ROUNDING_SECONDS, 0, this.duration);
+    const plays = !this.#exact && speed >= SLOWEST && speed <= FASTEST && position < this.duration;
+    if (!plays) {
+      element.pause();
+      this.#overdue = position !== this.#sought;
+      if (this.#overdue) this.#seek(video, position);
+      return;
+    }
+    const gap = position - element.currentTime;
+    const behind = loop ? wrap(gap + this.duration / 2, this.duration) - this.duration / 2 : gap;
+    const adrift = behind < 0 ? -behind : behind - this.#seekSeconds * speed;
+    if (this.#overdue || adrift > ADRIFT_SECONDS * Math.max(1, speed)) this.#seek(video, position);
+    const rate = clamp(speed * (1 + Math.round(clamp(behind, -0.2, 0.2) * 10) / 10), SLOWEST, 2 * FASTEST);
+    if (element.playbackRate !== rate) element.playbackRate = rate;
+    element.loop = loop;
+    this.#sought = undefined;
+    if (!element.ended || loop) video.play();
+  }
+
+  override notice(): Notice | undefined {
+    const broken = this.#video?.element.error;
+    return broken ? { severity: 'error', message: 'The video is damaged here, and has stopped.' } : super.notice();
+  }
+
+  protected async open({ name, url }: AssetFile, signal: AbortSignal): Promise<void> {
+    const video = new VideoElement();
+    const { element } = video;
+    signal.addEventListener('abort', () => {
+      video.empty();
+      [this.#video, this.duration, this.#sought] = [undefined, 0, undefined];
+    });
+    const unreadable = new Error(
+      `"${name}" is not a video that this browser can play. MP4 with H.264, and WebM, work nearly everywhere.`,
+    );
+    element.src = url;
+    await video.next('loadeddata').catch(() => Promise.reject(unreadable));
+    if (element.duration === Infinity) {
+      // What a browser has recorded does not state its length, until it is asked for its end.
+      element.currentTime = Number.MAX_SAFE_INTEGER;
+      await video.next('seeked');
+    }
+    if (signal.aborted) return;
+    if (element.videoWidth === 0 || !(element.duration > 0)) throw unreadable;
+    [this.#video, this.duration] = [video, element.duration];
+    this.#overdue = true;
+    this.follow(...this.#wanted);
+  }
+
+  protected current(): Picture | undefined {
+    return this.#video?.picture();
+  }
+
+  /** A seek is left to finish and show its frame, or scrubbing would never show anything. */
+  #seek(video: VideoElement, position: number): void {
+    if (!this.#exact && (video.element.seeking || !video.shown)) return;
+    this.#sought = video.element.currentTime = position;
+    this.#overdue = false;
+    const began = performance.now();
+    if (this.#exact) this.pending.add(video.presented());
+    this.pending.add(video.next('seeked').then(() => (this.#seekSeconds = (performance.now() - began) / 1000)));
+  }
+}

@@ -1,0 +1,110 @@
+// MIDI for the page: joins the machine's ports to the mappings, the tempo and the nodes.
+import type { Notice } from '../../../core/node/devices';
+import type { MidiDevices } from '../messages';
+import type { Console } from '../../../core/show/control-api';
+import { Router } from '../mapping/router';
+import { Claims } from '../../../core/browser/output-locks';
+import type { Arming } from '../../leds/browser/output';
+import { HeldNotes } from './held-notes';
+import { Line, ON_SCREEN } from './node-port';
+import { Ports } from './ports';
+
+/** One page at a time sends to the machine's MIDI devices. */
+const CLAIM = 'midi';
+
+export class MidiHub {
+  readonly devices: MidiDevices = {
+    midi: () => {
+      const line: Line = new Line(this, () => this.#lines.delete(line));
+      this.#lines.add(line);
+      return line;
+    },
+  };
+  readonly ports: Ports = new Ports({
+    message: (device, bytes, at) => this.receive(device, bytes, at),
+    changed: (arrived) => {
+      for (const gone of this.#held.devices.filter((device) => !this.present.includes(device)))
+        for (const off of this.#held.of(gone)) this.receive(gone, off);
+      this.router.setPresent(this.present);
+      for (const device of arrived) this.router.plugged(device);
+    },
+  });
+  readonly router: Router;
+  readonly #held = new HeldNotes();
+  readonly #lines = new Set<Line>();
+
+  readonly #arming: Arming;
+
+  readonly #claims: Claims;
+  /** The devices may show what another page sent them. */
+  readonly #claimChanged = (): void => this.present.forEach((device) => this.router.plugged(device));
+
+  constructor(console: Console, arming: Arming, claims = new Claims()) {
+    this.#claims = claims;
+    this.#arming = arming;
+    this.router = new Router(console, (device, bytes) => {
+      const output = this.ports.inputs.has(device) ? this.ports.outputFor(device) : undefined;
+      return output !== undefined && this.maySendTo(output) && this.ports.send(output, bytes);
+    });
+    this.router.setPresent(this.present);
+  }
+
+  /** The devices that can be played now. */
+  get present(): string[] {
+    return [...this.ports.inputs.keys(), ON_SCREEN];
+  }
+
+  /** A patch may be a stranger's, so each sends nothing until its user has said that it may. */
+  get maySend(): boolean {
+    return this.#arming.has('midi');
+  }
+
+  /** What to tell the user while another page sends MIDI. */
+  get taken(): Notice | undefined {
+    return this.#claims.notice(CLAIM, 'MIDI devices');
+  }
+
+  /** In a patch that others edit, each device is allowed by name. */
+  maySendTo(output: string): boolean {
+    this.#claim();
+    return this.#claims.holds(CLAIM) && this.maySend && (!this.#arming.shared || this.#arming.has(`midi/${output}`));
+  }
+
+  /** Turns MIDI on, and lets this patch send. It may prompt, so it belongs in a click. */
+  enable(output?: string): void {
+    if (!this.maySend) for (const device of this.present) this.router.plugged(device);
+    if (output !== undefined && this.#arming.shared) this.#arming.set(`midi/${output}`, true);
+    this.#arming.set('midi', true);
+    this.#claim();
+    this.#claims.take(CLAIM);
+    void this.ports.enable();
+  }
+
+  /** Opens MIDI again without a prompt, if the user has allowed it before. */
+  resume(): void {
+    void this.ports.resume();
+  }
+
+  /** Called before every frame. */
+  tick(now: number): void {
+    this.#claim();
+    // A frame's own time may be well past, and echoes are told by how soon they come.
+    this.router.tick(Math.max(now, performance.now()));
+  }
+
+  /** Offers an OSC message to learning and to the mappings. True if one took it. */
+  osc(address: string, value: number): boolean {
+    return this.router.osc(address, value, performance.now());
+  }
+
+  /** The one way in, for hardware and for the on-screen controller. */
+  receive(device: string, bytes: readonly number[] | Uint8Array, at = performance.now()): void {
+    const moves = this.router.receive(device, bytes, at);
+    for (const line of this.#lines) line.add(moves);
+    for (const off of this.#held.hear(device, bytes)) this.receive(device, off, at);
+  }
+
+  #claim(): void {
+    this.#claims[this.maySend ? 'want' : 'drop'](CLAIM, this.#claimChanged);
+  }
+}

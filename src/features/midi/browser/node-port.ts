@@ -1,0 +1,78 @@
+// What a MIDI node is given: a queue of what has arrived, and a way out.
+import type { Notice } from '../../../core/node/devices';
+import { encodeMidi, type MidiLine, type MidiMessage } from '../messages';
+import { quote } from '../../../core/node/params';
+import type { Move } from '../mapping/decoder';
+import { findDevice } from '../mapping/names';
+import type { Ports } from './ports';
+
+export const ON_SCREEN = 'On-screen controller';
+
+interface Hub {
+  readonly ports: Ports;
+  readonly taken: Notice | undefined;
+  maySendTo(output: string): boolean;
+  enable(output?: string): void;
+}
+
+/** Nobody reads while the patch is paused. */
+const MOST_QUEUED = 4096;
+
+export class Line implements MidiLine {
+  readonly dispose: () => void;
+  readonly #hub: Hub;
+  #queue: Move[] = [];
+
+  constructor(hub: Hub, dispose: () => void) {
+    this.#hub = hub;
+    this.dispose = dispose;
+  }
+
+  add(moves: readonly Move[]): void {
+    if (this.#queue.push(...moves) > MOST_QUEUED) this.#queue.splice(0, MOST_QUEUED / 2);
+  }
+
+  read(device: string): MidiMessage[] {
+    const queue = this.#queue;
+    if (queue.length === 0) return [];
+    this.#queue = [];
+    // One that has just been unplugged has yet to let its notes go.
+    const heard = queue.flatMap((move) => move.device ?? []);
+    const name = findDevice(device, this.#names('input')) ?? findDevice(device, [...new Set(heard)]);
+    return queue.filter((move) => !move.steps && (!device.trim() || move.device === name)) as MidiMessage[];
+  }
+
+  send(device: string, message: MidiMessage): boolean {
+    const name = findDevice(device, this.#names('output'));
+    return (
+      name !== undefined &&
+      this.#hub.maySendTo(name) &&
+      encodeMidi(message).every((bytes) => this.#hub.ports.send(name, bytes))
+    );
+  }
+
+  notice(device: string, side: 'input' | 'output'): Notice | undefined {
+    const { excuse, canEnable, faults } = this.#hub.ports;
+    const names = this.#names(side);
+    const name = findDevice(device, names);
+    if (excuse && name === undefined) {
+      const action = canEnable ? { label: 'Enable MIDI', run: () => this.#hub.enable() } : undefined;
+      return { severity: 'info', message: excuse, action };
+    }
+    if (name !== undefined && side === 'output' && !this.#hub.maySendTo(name)) {
+      const action = { label: 'Let it send', run: () => this.#hub.enable(name) };
+      return this.#hub.taken ?? { severity: 'info', message: `This patch would send to ${name}.`, action };
+    }
+    if (name !== undefined) {
+      const fault = faults.get(name);
+      return fault === undefined ? undefined : { severity: 'warning', message: `${name}: ${fault}` };
+    }
+    if (side === 'input' && !device.trim()) return undefined;
+    const problem = device.trim() ? `No MIDI ${side} is called ${quote(device)}.` : 'Name a device to send to.';
+    return { severity: 'warning', message: `${problem} Connected: ${names.join(', ') || 'none'}.` };
+  }
+
+  #names(side: 'input' | 'output'): string[] {
+    return side === 'input' ? [...this.#hub.ports.inputs.keys(), ON_SCREEN] : [...this.#hub.ports.outputs.keys()];
+  }
+}

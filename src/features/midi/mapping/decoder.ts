@@ -1,0 +1,116 @@
+// From one device's bytes to moves of its controls.
+import type { Control, Mode } from '../sections';
+
+export interface Move extends Control {
+  /** 0 to 1. */
+  value: number;
+  /** An NRPN increment or decrement, which has no value of its own. */
+  steps?: number;
+  /** Only one half of a 14-bit CC has just come, so this may be a plain CC. */
+  half?: boolean;
+}
+
+/** The two halves of one value come within this time of each other. */
+const PAIR_MILLISECONDS = 10;
+const NO_PARAMETER = 16383;
+
+/** A 14-bit value that comes in two halves, in either order or singly. */
+class Halves {
+  #high = 0;
+  #low = 0;
+  #fine = false;
+  #single: { high: boolean; at: number } | undefined;
+
+  take(high: boolean, byte: number, at: number): { value: number; half: boolean } {
+    const paired = this.#single?.high === !high && at - this.#single.at <= PAIR_MILLISECONDS;
+    this.#single = paired ? undefined : { high, at };
+    if (high) [this.#high, this.#low] = [byte, paired ? this.#low : 0];
+    else [this.#low, this.#fine] = [byte, true];
+    // A sender of high halves alone must still reach the top.
+    return { value: this.#fine ? ((this.#high << 7) | this.#low) / 16383 : this.#high / 127, half: !paired };
+  }
+}
+
+export class Decoder {
+  readonly #device: string;
+  readonly #halves = new Map<string, Halves>();
+  /** By channel, the NRPN that data entry goes to. */
+  readonly #selected = new Map<number, { high?: number; low?: number }>();
+
+  constructor(device: string) {
+    this.#device = device;
+  }
+
+  /** Every way to read a message, the plainest first: a CC may also be half of a 14-bit CC or part of an NRPN. */
+  read(bytes: ArrayLike<number>, at: number): Move[] {
+    const [status = 0, first = 0, second = 0] = [bytes[0], bytes[1], bytes[2]];
+    const type = status & 0xf0;
+    if (bytes.length < (type === 0xc0 || type === 0xd0 ? 2 : 3) || first > 127 || second > 127) return [];
+    const from = { device: this.#device, channel: (status & 15) + 1 };
+    switch (type) {
+      case 0x80:
+      case 0x90:
+        return [{ ...from, kind: 'note', number: first, value: type === 0x90 ? second / 127 : 0 }];
+      case 0xa0:
+        return [{ ...from, kind: 'keyPressure', number: first, value: second / 127 }];
+      case 0xb0:
+        return this.#controller({ ...from, kind: 'cc', number: first, value: second / 127 }, second, at);
+      case 0xc0:
+        return [{ ...from, kind: 'program', number: first, value: first / 127 }];
+      case 0xd0:
+        return [{ ...from, kind: 'pressure', value: first / 127 }];
+      case 0xe0:
+        return [{ ...from, kind: 'bend', value: bendOf((second << 7) | first) }];
+      default:
+        return [];
+    }
+  }
+
+  #controller(cc: Move & { channel: number; number: number }, byte: number, at: number): Move[] {
+    const { channel, number } = cc;
+    const selected = this.#selected.get(channel);
+    if (number === 99) this.#selected.set(channel, { ...selected, high: byte });
+    if (number === 98) this.#selected.set(channel, { ...selected, low: byte });
+    // From here on, data entry belongs to an RPN.
+    if (number === 100 || number === 101) this.#selected.delete(channel);
+    const { high, low } = selected ?? {};
+    const parameter = high === undefined || low === undefined ? NO_PARAMETER : (high << 7) | low;
+    if (parameter !== NO_PARAMETER) {
+      const nrpn = { ...cc, kind: 'nrpn', number: parameter } as const;
+      if (number === 96 || number === 97) return [{ ...nrpn, steps: number === 96 ? 1 : -1 }];
+      if (number === 6 || number === 38)
+        return [{ ...nrpn, value: this.#halvesOf(`${channel}n${parameter}`).take(number === 6, byte, at).value }];
+    }
+    if (number >= 64) return [cc];
+    const wide = this.#halvesOf(`${channel}c${number % 32}`).take(number < 32, byte, at);
+    return [cc, { ...cc, kind: 'cc14', number: number % 32, ...wide }];
+  }
+
+  #halvesOf(key: string): Halves {
+    const halves = this.#halves.get(key) ?? new Halves();
+    this.#halves.set(key, halves);
+    return halves;
+  }
+}
+
+/** A wheel at rest is exactly a half. */
+function bendOf(raw: number): number {
+  return raw <= 8192 ? raw / 16384 : raw / 16383;
+}
+
+export function isEndless(mode: Mode | undefined): boolean {
+  return mode === 'twosComplement' || mode === 'signMagnitude' || mode === 'offset64';
+}
+
+/** How many clicks an endless encoder has turned, clockwise. */
+export function stepsOf(mode: Mode, byte: number): number {
+  if (mode === 'offset64') return byte - 64;
+  if (byte < 64) return byte;
+  return mode === 'signMagnitude' ? 64 - byte : byte - 128;
+}
+
+/** What an endless encoder sends for one click. */
+export function clickOf(mode: Mode, clockwise: boolean): number {
+  if (mode === 'offset64') return clockwise ? 65 : 63;
+  return clockwise ? 1 : mode === 'signMagnitude' ? 65 : 127;
+}

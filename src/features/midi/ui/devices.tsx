@@ -1,0 +1,120 @@
+// The devices that are here, those that the patch misses, and where the tempo comes from.
+import type { VNode } from 'preact';
+import type { Tempo } from '../../../core/show/tempo';
+import { SeverityIcon } from '../../../editor/panels/parts';
+import { followClock, replaceDevice } from './edits';
+import type { MidiProps } from './props';
+
+const CLOCK_WORDS: Record<Tempo['clock'], string> = {
+  internal: '',
+  locked: ', in time',
+  stopped: ', stopped',
+  silent: ', no clock: running on',
+};
+
+export function Devices({ hub, session, monitor }: MidiProps): VNode {
+  const { ports, router, present } = hub;
+  const missing = [...router.wanted].filter(([, found]) => found === undefined).map(([name]) => name);
+  void monitor.now.value;
+  return (
+    <div class="devices" role="group" aria-label="Devices">
+      {ports.excuse ? (
+        <div class="row">
+          <SeverityIcon severity={ports.access === 'off' || ports.access === 'asking' ? 'info' : 'warning'} />
+          <span class="says">{ports.excuse}</span>
+          {ports.canEnable && <button onClick={() => hub.enable()}>Enable MIDI</button>}
+        </div>
+      ) : (
+        <div class="row">
+          <span class="says names">
+            {[...ports.inputs.keys()].map((name) => (
+              <span key={name} class="device" title={ports.outputFor(name) ? 'In and out' : 'In only'}>
+                <i class="lamp on" /> {name}
+              </span>
+            ))}
+            {ports.inputs.size === 0 && 'No controller is plugged in.'}
+          </span>
+          <button class="quiet" onClick={() => void ports.disable()}>
+            Turn MIDI off
+          </button>
+        </div>
+      )}
+      {!ports.excuse && !hub.maySend && session.patch.value.mappings && (
+        <div class="row">
+          <SeverityIcon severity="info" />
+          <span class="says">This patch sends nothing back to motor faders and lamps yet.</span>
+          <button onClick={() => hub.enable()}>Let it send</button>
+        </div>
+      )}
+      {!ports.excuse && hub.taken && (
+        <div class="row">
+          <SeverityIcon severity="warning" />
+          <span class="says">{hub.taken.message}</span>
+          <button onClick={() => hub.enable()}>Take over</button>
+        </div>
+      )}
+      {[...ports.faults].map(([name, fault]) =>
+        ports.inputs.has(name) || ports.outputs.has(name) ? (
+          <div key={name} class="row">
+            <SeverityIcon severity="error" />
+            <span class="says">
+              {name}: {fault}
+            </span>
+          </div>
+        ) : null,
+      )}
+      {missing.map((name) => (
+        <div key={name} class="row">
+          <SeverityIcon severity={ports.excuse ? 'info' : 'warning'} />
+          <span class="says">{ports.excuse ? `This patch uses ${name}.` : `${name} is not connected.`}</span>
+          <select
+            aria-label={`Use another device for ${name}`}
+            value=""
+            disabled={session.locked.value}
+            onChange={({ currentTarget: { value } }) => session.edit((patch) => replaceDevice(patch, name, value))}
+          >
+            <option value="">Use another…</option>
+            {present.map((other) => (
+              <option key={other} value={other}>
+                {other}
+              </option>
+            ))}
+          </select>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function TempoRow({ hub, console, session, monitor }: MidiProps): VNode {
+  const { bpm, beat, clock, located } = console.tempo;
+  const source = session.patch.value.tempo?.clock;
+  const sources = new Set([...hub.ports.inputs.keys(), ...(source === undefined ? [] : [source])]);
+  void monitor.now.value;
+  return (
+    <div class="row pace">
+      <select
+        aria-label="Tempo source"
+        value={source ?? ''}
+        disabled={session.locked.value}
+        onChange={({ currentTarget: { value } }) => session.edit((patch) => followClock(patch, value || undefined))}
+      >
+        <option value="">Internal tempo</option>
+        {[...sources].map((name) => (
+          <option key={name} value={name}>
+            Clock from {name}
+          </option>
+        ))}
+      </select>
+      <span>
+        {bpm.toFixed(1)}{' '}
+        <small>
+          bpm{clock === 'locked' && !located ? ', at its tempo: restart it to find its beat' : CLOCK_WORDS[clock]}
+        </small>
+      </span>
+      <small class="grow meter">
+        Bar {Math.floor(beat / 4) + 1}, beat {Math.floor(beat % 4) + 1}
+      </small>
+    </div>
+  );
+}

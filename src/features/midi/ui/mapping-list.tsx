@@ -1,0 +1,61 @@
+// Every mapping of the patch, one a line, with where its target stands.
+import { useSignal } from '@preact/signals';
+import { ChevronDown, ChevronRight, X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Mapping } from '../sections';
+import { IconButton } from '../../../editor/panels/parts';
+import { removeMapping } from './edits';
+import { MappingForm } from './mapping-form';
+import type { MidiProps } from './props';
+import { controlName, sourceName } from './words';
+
+const ORDER = new Intl.Collator(undefined, { numeric: true });
+
+export function MappingList(props: MidiProps): VNode {
+  const { console, session } = props;
+  const opened = useSignal<string | undefined>(undefined);
+  // By target, so that a line stays where it is while its control is edited.
+  const mappings = Object.entries(session.patch.value.mappings ?? {}).toSorted(
+    ([a, one], [b, other]) => ORDER.compare(one.target, other.target) || ORDER.compare(a, b),
+  );
+  if (mappings.length === 0)
+    return <p class="empty">Nothing is mapped. Press Learn in the top bar, click a parameter, and move a control.</p>;
+  return (
+    <ul aria-label="Mappings">
+      {mappings.map(([id, mapping]) => {
+        const open = opened.value === id;
+        const label = console.knob(mapping.target)?.label ?? mapping.target;
+        const remove = { label: `Unmap ${label}`, run: () => session.edit((patch) => removeMapping(patch, id)) };
+        return (
+          <li key={id}>
+            <div class="mapping">
+              <button
+                class="quiet"
+                aria-expanded={open}
+                title={sourceName(mapping)}
+                onClick={() => (opened.value = open ? undefined : id)}
+              >
+                {open ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
+                <span class="grow">{label}</span>
+                <small>{controlName(mapping)}</small>
+                <Standing {...props} id={id} mapping={mapping} />
+              </button>
+              <IconButton icon={X} command={remove} disabled={session.locked.value} />
+            </div>
+            {open && <MappingForm {...props} id={id} mapping={mapping} />}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function Standing({ hub, console, monitor, id, mapping }: MidiProps & { id: string; mapping: Mapping }): VNode {
+  const [knob, binding] = [console.knob(mapping.target), hub.router.binding(id)];
+  void monitor.now.value;
+  if (!knob || !binding) return <small class="standing waits">no target</small>;
+  if (knob.kind === 'trigger') return <small class="standing">fires</small>;
+  const way = binding.waiting(knob);
+  if (way) return <small class="standing waits">move {way > 0 ? 'up' : 'down'}</small>;
+  return <i class="standing level" style={{ '--at': binding.position(knob) }} />;
+}

@@ -1,0 +1,123 @@
+// A controller on screen. It sends the bytes that hardware would, under its own name or that of a missing device.
+import { useSignal } from '@preact/signals';
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { ON_SCREEN } from '../browser/node-port';
+import { encodeMidi, type MidiKind } from '../messages';
+import { keyOf, modeOf, type Control, type Mapping } from '../sections';
+import { clickOf, isEndless } from '../mapping/decoder';
+import { Slider } from '../../../editor/inspector/slider';
+import type { MidiProps } from './props';
+import { controlName } from './words';
+
+const TRAVEL = { min: 0, max: 127, slider: [0, 127], integer: true } as const;
+const OWN: readonly Control[] = [
+  ...[21, 22, 23, 24].map((number) => ({ kind: 'cc', number }) as const),
+  ...[36, 37, 38, 39].map((number) => ({ kind: 'note', number }) as const),
+].map((control) => ({ ...control, device: ON_SCREEN, channel: 1 }));
+
+interface Part {
+  control: Control;
+  /** The first of its mappings. */
+  mapped?: readonly [id: string, mapping: Mapping];
+}
+
+export function OnScreen(props: MidiProps): VNode {
+  const { hub, session } = props;
+  const parts = new Map<string, Part>(OWN.map((control) => [keyOf(control), { control }]));
+  for (const mapped of Object.entries(session.patch.value.mappings ?? {})) {
+    const { kind, device = ON_SCREEN, channel = 1, number } = mapped[1];
+    const control = { kind, device, channel, number };
+    const missing = device === ON_SCREEN || hub.router.wanted.get(device) === undefined;
+    if (kind !== 'osc' && missing && !parts.get(keyOf(control))?.mapped) parts.set(keyOf(control), { control, mapped });
+  }
+  void props.monitor.now.value;
+  return (
+    <div class="on-screen" role="group" aria-label={ON_SCREEN}>
+      {[...parts].map(([key, part]) => (
+        <Playable key={key} {...props} {...part} />
+      ))}
+    </div>
+  );
+}
+
+function Playable({ hub, console, monitor, control, mapped }: MidiProps & Part): VNode {
+  const { kind, device = ON_SCREEN, channel = 1, number } = control;
+  const sent = useSignal(0);
+  const [id = '', mapping] = mapped ?? [];
+  const knob = mapping && console.knob(mapping.target);
+  const position = knob && knob.kind !== 'trigger' ? hub.router.binding(id)?.position(knob) : undefined;
+  const mode = modeOf(mapping ?? control);
+  const name = controlName(control);
+  const title = [device, knob?.label].filter(Boolean).join(': ');
+  void monitor.now.value;
+
+  const send = (byte: number): void => {
+    const value = (kind === 'program' && number !== undefined ? number : byte) / 127;
+    for (const bytes of encodeMidi({ kind: kind as MidiKind, channel, number, value })) hub.receive(device, bytes);
+    sent.value = byte;
+  };
+
+  if (isEndless(mode)) {
+    return (
+      <div class="endless" title={title}>
+        <button aria-label={`${name} down`} onClick={() => send(clickOf(mode, false))}>
+          −
+        </button>
+        <button aria-label={`${name} up`} onClick={() => send(clickOf(mode, true))}>
+          {name} +
+        </button>
+      </div>
+    );
+  }
+  if (kind === 'program' ? number !== undefined : mode !== 'absolute' || knob?.kind === 'trigger') {
+    const play = (down: boolean): void => void ((down || kind !== 'program') && send(down ? 127 : 0));
+    return <Pad name={name} title={title} lit={(position ?? 0) > 0.5} play={play} />;
+  }
+  const shown =
+    position === undefined || hub.router.learner || kind === 'program' ? sent.value : Math.round(127 * position);
+  const slide = (byte: number): void => {
+    // Like a motor fader it stands at the value, and so it picks that up as it leaves.
+    if (shown !== sent.value) send(shown);
+    if (byte !== sent.value) send(byte);
+  };
+  return (
+    <div title={title}>
+      <Slider label={name} prefix={name} value={shown} range={TRAVEL} change={slide} />
+    </div>
+  );
+}
+
+function Pad(props: { name: string; title: string; lit: boolean; play(down: boolean): void }): VNode {
+  const held = useRef(false);
+  const hold = (down: boolean): void => {
+    if (down === held.current) return;
+    held.current = down;
+    props.play(down);
+  };
+  const key = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' && event.key !== ' ') return;
+    event.preventDefault();
+    event.stopPropagation();
+    hold(event.type === 'keydown');
+  };
+  useEffect(() => () => hold(false), []);
+  return (
+    <button
+      class={props.lit ? 'glows' : undefined}
+      title={props.title}
+      onPointerDown={({ currentTarget, pointerId }) => {
+        currentTarget.setPointerCapture(pointerId);
+        hold(true);
+      }}
+      onLostPointerCapture={() => hold(false)}
+      onKeyDown={key}
+      onKeyUp={key}
+      onBlur={() => hold(false)}
+      // A screen reader sends the click alone.
+      onClick={({ detail }) => detail === 0 && [true, false].forEach(hold)}
+    >
+      <span class="grow">{props.name}</span>
+    </button>
+  );
+}

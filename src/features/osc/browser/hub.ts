@@ -1,0 +1,137 @@
+// OSC for the page: each message goes to the nodes that listen for it, and to a mapping or to what its address names.
+import type { Notice } from '../../../core/node/devices';
+import type { OscDevices } from '../devices';
+import { Refusal } from '../../../core/patch/refusal';
+import type { Console } from '../../../core/show/control-api';
+import { valueOf, type Message } from '../message';
+import { addressMatcher } from '../pattern';
+import { route } from '../route';
+import type { Claims } from '../../../core/browser/output-locks';
+import type { Arming } from '../../leds/browser/output';
+import { notes } from '../../../core/browser/settings';
+import { AddressInput } from './input';
+import { Listener } from './listener';
+import { ArmedOutput } from './output';
+import { Senders } from './senders';
+
+export interface OscOptions {
+  /** Offers a message to learning and to the mappings. True if one took it. */
+  mapped(address: string, value: number): boolean;
+  armingOf(node: string): Arming;
+  claims: Claims;
+}
+
+/** The last message at an address, and why it was not understood, if it was not. */
+export interface Heard extends Message {
+  count: number;
+  fault: string | undefined;
+}
+
+const NOTE = 'osc';
+/** TouchOSC and many others send here unless told otherwise. */
+const USUAL_PORT = 8000;
+const MOST_LOGGED = 40;
+
+export function isPort(port: unknown): port is number {
+  return Number.isInteger(port) && Number(port) >= 1 && Number(port) <= 65_535;
+}
+
+export class OscHub {
+  readonly devices: OscDevices = { oscIn: () => this.#openInput(), oscOut: (node) => this.#openOutput(node) };
+  readonly outputs = new Set<ArmedOutput>();
+  /** By address, the latest last, so that a fader does not wash everything else away. */
+  readonly log = new Map<string, Heard>();
+  port = USUAL_PORT;
+  /** There is one while OSC is switched on. */
+  listener: Listener | undefined;
+  notUnderstood = 0;
+  messagesPerSecond = 0;
+  readonly #console: Console;
+  readonly #options: OscOptions;
+  readonly #inputs = new Set<AddressInput>();
+  readonly #senders = new Senders();
+  #second = { from: 0, messages: 0 };
+
+  constructor(console: Console, options: OscOptions) {
+    [this.#console, this.#options] = [console, options];
+  }
+
+  /** Listens again if the user had it listening on this machine. */
+  resume(): void {
+    const { on, port } = notes.read<{ on?: unknown; port?: unknown }>(NOTE) ?? {};
+    if (isPort(port)) this.#switch(on === true, port);
+  }
+
+  /** The user's choice, which is remembered. While the port cannot be had, it keeps trying. */
+  choose(on: boolean, port = this.port): void {
+    notes.write(NOTE, { on, port });
+    this.#switch(on, port);
+  }
+
+  /** Rejects with a `Refusal` if the port cannot be had. */
+  async listen(port: number): Promise<void> {
+    this.#switch(true, port);
+    const { listener } = this;
+    const failure = await listener?.tried;
+    if (!failure || listener?.host) return;
+    if (listener === this.listener) this.#switch(false, port);
+    throw new Refusal(failure);
+  }
+
+  /** Called before every frame. Messages do not wait for it: they apply as they come. */
+  tick(now: number): void {
+    const { from, messages } = this.#second;
+    if (now - from < 1000) return;
+    this.messagesPerSecond = Math.round((1000 * messages) / (now - from));
+    this.#second = { from: now, messages: 0 };
+  }
+
+  receive(message: Message): void {
+    const { address, args } = message;
+    const matches = addressMatcher(address);
+    const inputs = [...this.#inputs].filter((input) => matches(input.address));
+    for (const input of inputs) input.hear(args);
+    const unrouted = this.#options.mapped(address, valueOf(args)) ? undefined : route(this.#console, message);
+    const fault = inputs.length > 0 ? undefined : unrouted;
+    if (fault) this.notUnderstood++;
+    this.#second.messages++;
+
+    const count = (this.log.get(address)?.count ?? 0) + 1;
+    this.log.delete(address);
+    this.log.set(address, { address, args, count, fault });
+    if (this.log.size > MOST_LOGGED) this.log.delete(this.log.keys().next().value as string);
+  }
+
+  #switch(on: boolean, port: number): void {
+    this.port = port;
+    if (on && this.listener?.port === port) return;
+    this.listener?.close();
+    this.listener = on ? new Listener(port, (message) => this.receive(message)) : undefined;
+    this.notUnderstood = 0;
+  }
+
+  #notice(): Notice | undefined {
+    const { listener, port } = this;
+    if (listener) return listener.failure ? { severity: 'error', message: listener.failure } : undefined;
+    const action = { label: `Listen on port ${port}`, run: () => this.choose(true) };
+    return { severity: 'info', message: 'OSC is switched off.', action };
+  }
+
+  #openInput(): AddressInput {
+    const input = new AddressInput({ notice: () => this.#notice(), forget: (gone) => this.#inputs.delete(gone) });
+    this.#inputs.add(input);
+    return input;
+  }
+
+  followArming(): void {
+    for (const output of this.outputs) output.followArming();
+  }
+
+  #openOutput(node: string): ArmedOutput {
+    const output = new ArmedOutput(node, this.#options.armingOf(node), this.#senders, this.#options.claims, () =>
+      this.outputs.delete(output),
+    );
+    this.outputs.add(output);
+    return output;
+  }
+}

@@ -1,0 +1,55 @@
+// What one node has heard at its address.
+import type { Notice } from '../../../core/node/devices';
+import { MOST_OSC_NUMBERS, type OscInput } from '../devices';
+import { limit } from '../../../core/node/params';
+import { numbersOf, type Args } from '../message';
+
+const MOST_EVENTS_A_STEP = 64;
+
+interface Owner {
+  /** Why nothing can arrive, if nothing can. */
+  notice(): Notice | undefined;
+  forget(input: AddressInput): void;
+}
+
+export class AddressInput implements OscInput {
+  address = '';
+  readonly #owner: Owner;
+  #numbers: readonly number[] = [];
+  #events: number[] | undefined;
+  #heard = false;
+
+  constructor(owner: Owner) {
+    this.#owner = owner;
+  }
+
+  hear(args: Args): void {
+    const numbers = numbersOf(args.slice(0, MOST_OSC_NUMBERS)).map((value) => limit(value, {}));
+    if (numbers.length > 0) this.#numbers = numbers;
+    if (this.#events && this.#events.length < MOST_EVENTS_A_STEP) this.#events.push(numbers[0] ?? 1);
+    this.#heard = true;
+  }
+
+  read(address: string): ReturnType<OscInput['read']> {
+    if (address !== this.address) [this.address, this.#numbers, this.#events, this.#heard] = [address, [], [], false];
+    const events = this.#events ?? [];
+    this.#events = [];
+    return { numbers: this.#numbers, events };
+  }
+
+  sleep(): void {
+    this.#events = undefined;
+  }
+
+  notice(): Notice | undefined {
+    const waiting = this.address && !this.#heard;
+    return (
+      this.#owner.notice() ??
+      (waiting ? { severity: 'info', message: `Nothing has arrived at ${this.address} yet.` } : undefined)
+    );
+  }
+
+  dispose(): void {
+    this.#owner.forget(this);
+  }
+}

@@ -1,0 +1,96 @@
+// One node's way out: where it is aimed, and whether the user has armed that.
+import { addressFault } from '../../leds/check-stream';
+import type { Notice } from '../../../core/node/devices';
+import { oscAddressFault, type OscOutput } from '../devices';
+import { limit, quote } from '../../../core/node/params';
+import type { Claims } from '../../../core/browser/output-locks';
+import type { Arming } from '../../leds/browser/output';
+import type { Destination, Sender, Senders } from './senders';
+
+/** Also takes the `osc.udp://host:port/` that liblo prints. */
+function readDestination(text: string): Destination | undefined {
+  const [, host, digits] = /^(?:(?:osc|udp|osc\.udp):\/\/)?([\w.-]+):(\d+)\/?$/.exec(text.trim().toLowerCase()) ?? [];
+  const port = Number(digits);
+  return host && !addressFault(host, port) ? { host, port, url: `osc://${host}:${port}` } : undefined;
+}
+
+export class ArmedOutput implements OscOutput {
+  destination: Destination | undefined;
+  address = '';
+  armed = false;
+  /** There is one only while the destination is armed, and this page's to drive. */
+  sender: Sender | undefined;
+  readonly node: string;
+  readonly #arming: Arming;
+  readonly #senders: Senders;
+  readonly #claims: Claims;
+  readonly #forget: () => void;
+  readonly #changed = (): void => this.#connect();
+  #typed = '';
+
+  constructor(node: string, arming: Arming, senders: Senders, claims: Claims, forget: () => void) {
+    this.#claims = claims;
+    [this.node, this.#arming, this.#senders, this.#forget] = [node, arming, senders, forget];
+  }
+
+  get connection(): number {
+    return this.sender?.connection ?? 0;
+  }
+
+  aim(destination: string, address: string): void {
+    if (destination === this.#typed && address === this.address) return;
+    if (destination !== this.#typed) this.#setArmed(false);
+    [this.#typed, this.destination, this.address] = [destination, readDestination(destination), address];
+    this.followArming();
+  }
+
+  /** Takes up the machine's arming, which another page may have changed. */
+  followArming(): void {
+    if (this.destination) this.#setArmed(this.#arming.has(this.destination.url, this.address));
+  }
+
+  /** It names the destination that the user saw, in case the node has since been aimed elsewhere. */
+  arm(url: string, armed: boolean): void {
+    this.#arming.set(url, armed, this.address);
+    if (url === this.destination?.url) this.#setArmed(armed);
+    if (armed) this.#claims.take(url);
+  }
+
+  send(numbers: readonly number[], type: 'float' | 'integer'): boolean {
+    const { sender, address } = this;
+    if (!sender || oscAddressFault(address)) return false;
+    return sender.send({ address, type, numbers: numbers.map((value) => limit(value || 0, {})) });
+  }
+
+  notice(): Notice | undefined {
+    const advice = 'a host and a port, such as 127.0.0.1:9000.';
+    if (!this.#typed.trim()) return { severity: 'info', message: `Give it a destination: ${advice}` };
+    if (!this.destination)
+      return { severity: 'error', message: `${quote(this.#typed)} is not a destination. Write ${advice}` };
+    const [{ url }, { sender }] = [this.destination, this];
+    const action = { label: sender ? 'Disarm' : 'Arm', run: () => this.arm(url, !sender) };
+    if (!sender)
+      return this.#claims.notice(url, url) ?? { severity: 'info', message: `Not sending to ${url} yet.`, action };
+    const { fault } = sender.report;
+    return { severity: fault ? 'warning' : 'info', message: fault || `Sending to ${url}.`, action };
+  }
+
+  dispose(): void {
+    this.#setArmed(false);
+    this.destination = undefined;
+    this.#forget();
+  }
+
+  #setArmed(armed: boolean): void {
+    this.armed = armed;
+    if (this.destination) this.#claims[armed ? 'want' : 'drop'](this.destination.url, this.#changed);
+    this.#connect();
+  }
+
+  #connect(): void {
+    const wanted = this.armed && this.#claims.holds(this.destination?.url ?? '');
+    if (!this.destination || wanted === (this.sender !== undefined)) return;
+    if (!wanted) this.#senders.release(this.destination);
+    this.sender = wanted ? this.#senders.hold(this.destination) : undefined;
+  }
+}

@@ -1,0 +1,60 @@
+// The connections through which nodes send OSC. All nodes with one destination share one.
+import * as v from 'valibot';
+import { SendReport, type Outgoing } from '../message';
+import { Line } from './socket';
+
+export interface Destination {
+  host: string;
+  port: number;
+  /** What the user arms, such as `osc://127.0.0.1:9000`. */
+  url: string;
+}
+
+let connections = 0;
+
+export class Sender {
+  /** A number that no other connection has had, or 0 while there is none. */
+  connection = 0;
+  report: SendReport = { sent: 0, dropped: 0, fault: '' };
+  readonly #line: Line;
+
+  constructor({ host, port }: Destination) {
+    this.#line = new Line(
+      { osc: 'out', host, port },
+      {
+        heard: (report) => {
+          if (!v.is(SendReport, report)) return;
+          this.report = report;
+          this.connection ||= ++connections;
+        },
+        lost: (fault) => ([this.connection, this.report] = [0, { ...this.report, fault }]),
+      },
+    );
+  }
+
+  send(message: Outgoing): boolean {
+    return this.connection > 0 && this.#line.send(message);
+  }
+
+  close(): void {
+    this.#line.close();
+  }
+}
+
+export class Senders {
+  readonly #open = new Map<string, { sender: Sender; users: number }>();
+
+  hold(destination: Destination): Sender {
+    const entry = this.#open.get(destination.url) ?? { sender: new Sender(destination), users: 0 };
+    this.#open.set(destination.url, entry);
+    entry.users++;
+    return entry.sender;
+  }
+
+  release({ url }: Destination): void {
+    const entry = this.#open.get(url);
+    if (!entry || --entry.users > 0) return;
+    entry.sender.close();
+    this.#open.delete(url);
+  }
+}

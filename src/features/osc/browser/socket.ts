@@ -1,0 +1,57 @@
+// A socket to the bridge for one use of OSC, which is opened again whenever it is lost.
+import * as v from 'valibot';
+import { RETRY_MILLISECONDS } from '../../leds/stream';
+import type { OscRequest } from '../message';
+import { NO_BRIDGE, bridgeUrl } from '../../leds/browser/bridge-sender';
+import { parsed } from '../../leds/browser/socket-sender';
+
+const MOST_UNSENT_BYTES = 65_536;
+const Refused = v.object({ refused: v.literal(true), message: v.string() });
+
+interface Ears {
+  heard(said: unknown): void;
+  lost(why: string): void;
+}
+
+export class Line {
+  readonly #request: OscRequest;
+  readonly #ears: Ears;
+  #closed = false;
+  #socket: WebSocket | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(request: OscRequest, ears: Ears) {
+    [this.#request, this.#ears] = [request, ears];
+    this.#connect();
+  }
+
+  /** False if it did not go. */
+  send(said: unknown): boolean {
+    const socket = this.#socket;
+    if (socket?.readyState !== WebSocket.OPEN || socket.bufferedAmount > MOST_UNSENT_BYTES) return false;
+    socket.send(JSON.stringify(said));
+    return true;
+  }
+
+  close(): void {
+    this.#closed = true;
+    clearTimeout(this.#timer);
+    this.#socket?.close();
+  }
+
+  #connect(): void {
+    const socket = (this.#socket = new WebSocket(bridgeUrl()));
+    let why = NO_BRIDGE;
+    socket.addEventListener('open', () => this.send(this.#request));
+    socket.addEventListener('message', ({ data }) => {
+      const said = parsed(data);
+      if (v.is(Refused, said)) why = said.message;
+      else if (!this.#closed) this.#ears.heard(said);
+    });
+    socket.addEventListener('close', () => {
+      if (this.#closed) return;
+      this.#timer = setTimeout(() => this.#connect(), RETRY_MILLISECONDS);
+      this.#ears.lost(why);
+    });
+  }
+}

@@ -1,0 +1,65 @@
+// Encodes a page's messages as OSC, and sends them to one destination at a bounded rate.
+import { toBuffer } from 'osc-min';
+import * as v from 'valibot';
+import type { WebSocket } from 'ws';
+import { Allowance } from '../../../core/token-bucket';
+import { clamp } from '../../../core/node/values';
+import { Outgoing, type SendReport } from '../message';
+import { explain, resolveHost } from '../../leds/host/link';
+import { refuse } from '../../../core/host/refuse';
+import { bindFor, connectUdp } from '../../../core/host/udp-socket';
+
+export const MOST_SENT_PER_SECOND = 2000;
+const MOST_UNSENT = 1000;
+const REPORT_MILLISECONDS = 250;
+const FAULT_LASTS_MILLISECONDS = 2000;
+
+const Request = v.pipe(v.string(), v.parseJson(), Outgoing);
+
+function encode({ address, type, numbers }: Outgoing): DataView {
+  const held = (value: number): number =>
+    type === 'float' ? value : clamp(Math.round(value), -(2 ** 31), 2 ** 31 - 1);
+  return toBuffer({ address, args: numbers.map((value) => ({ type, value: held(value) })) });
+}
+
+/** The first report tells the page that it may begin. */
+export async function sendOsc(page: WebSocket, host: string, port: number): Promise<void> {
+  let udp;
+  try {
+    const address = await resolveHost(host);
+    udp = await connectUdp(await bindFor(address), address, port, false);
+  } catch (error) {
+    return refuse(page, explain(error, host, port));
+  }
+  if (page.readyState !== page.OPEN) return void udp.close();
+
+  const allowance = new Allowance(MOST_SENT_PER_SECOND);
+  const totals = { sent: 0, dropped: 0 };
+  let trouble = { fault: '', at: 0 };
+
+  function failed(error: Error | null): void {
+    if (error) trouble = { fault: explain(error, host, port), at: performance.now() };
+  }
+
+  function report(): void {
+    const fault = performance.now() - trouble.at < FAULT_LASTS_MILLISECONDS ? trouble.fault : '';
+    if (page.bufferedAmount === 0) page.send(JSON.stringify({ ...totals, fault } satisfies SendReport));
+  }
+
+  const reporter = setInterval(report, REPORT_MILLISECONDS);
+  udp.on('error', failed);
+  page.on('message', (text: Buffer) => {
+    if (page.readyState !== page.OPEN) return;
+    if (!allowance.has(performance.now()) || udp.getSendQueueCount() > MOST_UNSENT) return void totals.dropped++;
+    const { success, output } = v.safeParse(Request, text.toString(), { abortEarly: true });
+    if (!success) return refuse(page, 'The bridge expected an OSC address and its numbers. Reload the page.');
+    allowance.spend(1);
+    totals.sent++;
+    udp.send(encode(output), failed);
+  });
+  page.once('close', () => {
+    clearInterval(reporter);
+    udp.close();
+  });
+  report();
+}

@@ -1,0 +1,117 @@
+// Encodes and writes one recording, away from the thread that draws the show.
+import { expose } from 'comlink';
+import { BlobSource, StreamTarget, type StreamTargetChunk } from 'mediabunny';
+import { chooseFilm } from './codecs';
+import { containerOf, type Append, type Film } from '../video-format';
+import { Reel } from './muxer';
+import { seal } from '../remux';
+import { SPOOL, fileOf, vault } from './store';
+
+/** A file of the vault, written in place. Only a worker has these. */
+interface Access {
+  write(bytes: Uint8Array, options: { at: number }): number;
+  truncate(size: number): void;
+  getSize(): number;
+  flush(): void;
+  close(): void;
+}
+
+/** A whole number of the audio thread's blocks, each of which is too short to be worth a call to the encoder. */
+const BATCH_SAMPLES = 1024;
+
+let reel: Reel;
+let spool: Access | undefined;
+let tap: MessagePort | undefined;
+
+async function create(name: string): Promise<Access> {
+  const handle = await (await vault()).getFileHandle(name, { create: true });
+  const file = await (handle as unknown as { createSyncAccessHandle(): Promise<Access> }).createSyncAccessHandle();
+  file.truncate(0);
+  return file;
+}
+
+function write(file: Access, bytes: Uint8Array, at: number): void {
+  const full = new Error('The disk, or this browser’s share of it, is full.');
+  try {
+    if (file.write(bytes, { at }) !== bytes.length) throw full;
+  } catch (error) {
+    throw (error as Error).name === 'QuotaExceededError' ? full : error;
+  }
+}
+
+const calls = {
+  choose: chooseFilm,
+
+  /** `to` is a name in the vault, or takes the bytes itself. */
+  async open(film: Film, to: string | Append): Promise<void> {
+    if (typeof to !== 'string') return void (reel = new Reel(film, to));
+    const file = (spool = await create(to + SPOOL));
+    reel = new Reel(film, (bytes) => {
+      write(file, bytes, file.getSize());
+      file.flush();
+    });
+  },
+
+  picture: (picture: VideoFrame, index: number, level?: number): Promise<void> => reel.picture(picture, index, level),
+  sound: (planes: Float32Array, sampleRate: number): Promise<void> => reel.sound(planes, sampleRate),
+
+  /** Sound comes straight from the audio thread, so that a busy page leaves no gap in it. */
+  listen(port: MessagePort, sampleRate: number): void {
+    tap = port;
+    let [planes, filled] = [new Float32Array(2 * BATCH_SAMPLES), 0];
+    port.addEventListener('message', ({ data: [left, right] }: MessageEvent<[Float32Array, Float32Array]>) => {
+      planes.set(left, filled);
+      planes.set(right, BATCH_SAMPLES + filled);
+      if ((filled += left.length) < BATCH_SAMPLES) return;
+      // `close` meets the same failure, and reports it.
+      reel.sound(planes, sampleRate).catch(() => {});
+      [planes, filled] = [new Float32Array(planes.length), 0];
+    });
+    port.start();
+  },
+
+  /** Ends the spool, and gives the number of frames in it. */
+  async close(): Promise<number> {
+    calls.hush();
+    try {
+      return await reel.close();
+    } finally {
+      calls.release();
+    }
+  },
+
+  hush(): void {
+    // oxlint-disable-next-line require-post-message-target-origin -- A port has no origin to name.
+    tap?.postMessage('close');
+    tap?.close();
+  },
+
+  /** Lets go of the spool as it stands. */
+  release(): void {
+    calls.hush();
+    spool?.close();
+  },
+
+  /** Without room for the copy the spool stays, which plays as it is. */
+  async seal(name: string): Promise<void> {
+    const [folder, source] = [await vault(), await fileOf(name)];
+    if (source.name === name) return;
+    let [file, spare]: [Access | undefined, string] = [undefined, name];
+    try {
+      const copy = (file = await create(name));
+      const sink = new WritableStream<StreamTargetChunk>({
+        write: ({ data, position }) => write(copy, data, position),
+      });
+      await seal(containerOf(name) ?? 'mp4', new BlobSource(source), new StreamTarget(sink, { chunked: true }));
+      copy.flush();
+      spare = source.name;
+    } finally {
+      file?.close();
+      await folder.removeEntry(spare);
+    }
+  },
+};
+
+export type Calls = typeof calls;
+
+expose(calls);

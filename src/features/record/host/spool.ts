@@ -1,0 +1,70 @@
+// Where a render is written. The file that was asked for is replaced in one move, and only by a whole render.
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, closeSync, existsSync, openSync, rmSync, statSync } from 'node:fs';
+import { access, constants, realpath, rename, rm, stat } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
+import { Refusal } from '../../../core/patch/refusal';
+import { HEADER_BYTES, type Container } from '../video-format';
+import { fileFault } from '../../../core/host/files';
+
+/** Asked first, so that hours of rendering do not end in a refusal. */
+export async function checkWritable(out: string): Promise<void> {
+  await access(dirname(out), constants.W_OK).catch((error: unknown) => Promise.reject(fileFault(dirname(out), error)));
+  if (!existsSync(out)) return;
+  if (!(await stat(out)).isFile()) throw new Refusal(`${out}: not a file.`);
+  await access(out, constants.W_OK).catch((error: unknown) => Promise.reject(fileFault(out, error)));
+}
+
+export async function replace(out: string, write: (path: string) => Promise<void>): Promise<void> {
+  // A link goes on pointing at the file.
+  const real = await realpath(out).catch(() => out);
+  const beside = `${real}.${randomUUID().slice(0, 8)}.tmp`;
+  try {
+    await write(beside);
+    await rename(beside, real);
+  } catch (error) {
+    await rm(beside, { force: true });
+    throw fileFault(out, error);
+  }
+}
+
+/** A video as it grows, beside `out`. However the process ends, what it holds is left there, and plays. */
+export class Spool {
+  readonly path: string;
+  /** Why the disk took no more. */
+  fault: Refusal | undefined;
+  readonly #out: string;
+  readonly #file: number;
+
+  constructor(out: string) {
+    const [stem, ending] = [out.slice(0, -extname(out).length || undefined), extname(out)];
+    let path = `${stem}.partial${ending}`;
+    for (let copy = 2; existsSync(path); copy++) path = `${stem}.partial-${copy}${ending}`;
+    [this.path, this.#out] = [path, out];
+    try {
+      this.#file = openSync(path, 'ax');
+    } catch (error) {
+      throw fileFault(path, error);
+    }
+    process.once('exit', () => {
+      const { size = 0 } = statSync(path, { throwIfNoEntry: false }) ?? {};
+      if (size <= HEADER_BYTES) rmSync(path, { force: true });
+      else console.error(`${process.stderr.isTTY ? '\n' : ''}What was rendered is kept in ${path}.`);
+    });
+  }
+
+  readonly append = (bytes: Uint8Array): void => {
+    try {
+      appendFileSync(this.#file, bytes);
+    } catch (error) {
+      throw (this.fault = fileFault(this.#out, error));
+    }
+  };
+
+  async finish(container: Container): Promise<void> {
+    closeSync(this.#file);
+    const [{ FilePathSource, FilePathTarget }, { seal }] = [await import('mediabunny'), await import('../remux')];
+    await replace(this.#out, (path) => seal(container, new FilePathSource(this.path), new FilePathTarget(path)));
+    await rm(this.path);
+  }
+}

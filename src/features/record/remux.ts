@@ -1,0 +1,21 @@
+// Copies a spool into an ordinary file, with the length and the index that video editors expect. Nothing is encoded again.
+import { Conversion, Input, MP4, Mp4OutputFormat, Output, WEBM, WebMOutputFormat } from 'mediabunny';
+import type { Source, Target } from 'mediabunny';
+import type { Container } from './video-format';
+
+export async function seal(container: Container, source: Source, target: Target): Promise<void> {
+  const input = new Input({ source, formats: [MP4, WEBM] });
+  const format = container === 'mp4' ? new Mp4OutputFormat({ fastStart: false }) : new WebMOutputFormat();
+  try {
+    const conversion = await Conversion.init({
+      input,
+      output: new Output({ format, target }),
+      copy: { mode: 'forced' },
+      showWarnings: false,
+    });
+    if (conversion.discardedTracks.length > 0) throw new Error('A track could not be copied');
+    await conversion.execute();
+  } finally {
+    input.dispose();
+  }
+}

@@ -1,0 +1,38 @@
+// A recording or a render that is under way, shown on the picture so that it is seen from every tab and view.
+import { Download, Square, X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Workbench } from '../../../editor/workbench';
+
+export function clockOf(seconds: number): string {
+  const whole = Math.floor(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const parts = hours > 0 ? [hours, minutes, whole % 60] : [minutes, whole % 60];
+  return parts.map((part, index) => String(part).padStart(index > 0 ? 2 : 1, '0')).join(':');
+}
+
+export function RecordingChips({ bench: { recorder, monitor } }: { bench: Workbench }): VNode {
+  const [live, rendering, { reels }] = [recorder.live.value, recorder.rendering.value, recorder];
+  const fresh = reels.fresh.value;
+  if (live) void monitor.now.value;
+  const { seconds = 0, dropped = 0 } = live?.take ?? {};
+  return (
+    <div class="recording-chips">
+      {live && (
+        <button class="chip taking" title="Stop recording" disabled={!live.stop} onClick={() => live.stop?.()}>
+          <Square size={9} /> {live.stop ? `Recording ${clockOf(seconds)}` : 'Finishing…'}
+          {dropped > 0 && <em> · {dropped.toLocaleString('en')} dropped</em>}
+        </button>
+      )}
+      {rendering && (
+        <button class="chip" title="Cancel the render" onClick={rendering.cancel}>
+          Rendering {Math.floor((100 * rendering.done) / rendering.frames)}% <X size={12} />
+        </button>
+      )}
+      {fresh && !live && !rendering && (
+        <button class="chip" title={fresh} disabled={Boolean(reels.saving.value)} onClick={() => reels.save(fresh)}>
+          <Download size={12} /> {reels.saving.value ? 'Saving…' : 'Save the video'}
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,171 @@
+// The Output tab's part for snapshots, live recordings and renders.
+import { Camera, Circle, Clapperboard, Square, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { Range } from '../../../core/node/ports';
+import { LIMITS, megabytes } from '../../../core/patch/limits';
+import type { Pair } from '../../../core/patch/schema';
+import type { Container } from '../video-format';
+import type { Kept } from '../browser/store';
+import { Slider } from '../../../editor/inspector/slider';
+import { hintOf, type Command } from '../../../editor/keys';
+import { Field } from '../../venue/ui/output-panel';
+import { below, showMenu } from '../../../editor/overlays';
+import type { Workbench } from '../../../editor/workbench';
+import { clockOf } from './chips';
+import { LONGEST_RENDER_SECONDS, type Recorder } from './recorder';
+import type { Reels } from './recordings';
+
+const RATES = [24, 25, 30, 50, 60, 120];
+const SIDE: Range = { min: 1, max: LIMITS.stageSide, slider: [16, 4096], integer: true };
+const LENGTH: Range = { min: 0, max: LONGEST_RENDER_SECONDS, slider: [1, 120], unit: 's' };
+const SIZES: Record<string, Pair> = {
+  HD: [1280, 720],
+  'Full HD': [1920, 1080],
+  '4K': [3840, 2160],
+  Square: [1080, 1080],
+  Upright: [1080, 1920],
+};
+
+interface Props {
+  bench: Workbench;
+  commands: Record<'record' | 'exportPng', Command>;
+}
+
+export function RecordPanel({ bench: { recorder }, commands }: Props): VNode {
+  const { container, fps, sound } = recorder.settings.value;
+  const [live, { reels }] = [recorder.live.value, recorder];
+  // Another tab may have recorded since.
+  useEffect(() => void reels.refresh(), [reels]);
+  return (
+    <section class="recording" aria-label="Recording">
+      <div class="bar">
+        <button
+          class={live ? 'taking' : undefined}
+          title={hintOf(commands.record)}
+          disabled={live && !live.stop}
+          onClick={() => commands.record.run()}
+        >
+          {live ? <Square size={11} /> : <Circle size={11} />} {live ? 'Stop' : 'Record'}
+        </button>
+        <button title="A PNG that carries its patch" onClick={() => commands.exportPng.run()}>
+          <Camera size={14} /> Snapshot
+        </button>
+      </div>
+      <Field name="Video">
+        <select
+          aria-label="Format of the video"
+          value={container}
+          onChange={({ currentTarget: { value } }) => recorder.adjust({ container: value as Container })}
+        >
+          <option value="mp4">MP4</option>
+          <option value="webm">WebM</option>
+        </select>
+        <select
+          aria-label="Frame rate of the video"
+          value={fps}
+          onChange={({ currentTarget: { value } }) => recorder.adjust({ fps: Number(value) })}
+        >
+          {RATES.map((rate) => (
+            <option key={rate} value={rate}>
+              {rate} fps
+            </option>
+          ))}
+        </select>
+        <label>
+          <input type="checkbox" checked={sound} onChange={() => recorder.adjust({ sound: !sound })} /> Sound
+        </label>
+      </Field>
+      <Render recorder={recorder} />
+      {reels.kept.value.length > 0 && <h3>Kept in this browser</h3>}
+      {reels.kept.value.map((kept) => (
+        <KeptRow key={kept.name} kept={kept} reels={reels} />
+      ))}
+    </section>
+  );
+}
+
+function Render({ recorder }: { recorder: Recorder }): VNode {
+  const [[width, height], rendering] = [recorder.renderSize, recorder.rendering.value];
+  const resize = (size: Pair | undefined): void => void (recorder.size.value = size);
+  const sizes = Object.entries(SIZES).map(([label, size]) => ({
+    label,
+    hint: size.join(' × '),
+    run: () => resize(size),
+  }));
+  const offerSizes = (event: Event): void =>
+    showMenu(below(event), { items: [{ label: 'The stage’s', run: () => resize(undefined) }, ...sizes] });
+  return (
+    <>
+      <Field name="Render at">
+        <Slider
+          label="Width of the render"
+          prefix="w"
+          value={width}
+          range={SIDE}
+          change={(to) => resize([to, height])}
+        />
+        <Slider
+          label="Height of the render"
+          prefix="h"
+          value={height}
+          range={SIDE}
+          change={(to) => resize([width, to])}
+        />
+        <button class="quiet" onClick={offerSizes}>
+          Sizes
+        </button>
+      </Field>
+      <Field name="Length">
+        <Slider
+          label="Length of the render"
+          value={recorder.settings.value.seconds}
+          range={LENGTH}
+          change={(seconds) => recorder.adjust({ seconds })}
+        />
+        <button onClick={() => (rendering ? rendering.cancel() : void recorder.render())}>
+          {!rendering && <Clapperboard size={14} />} {rendering ? 'Cancel' : 'Render'}
+        </button>
+      </Field>
+      {rendering ? (
+        <div class="bar">
+          <progress aria-label="Progress of the render" value={rendering.done} max={rendering.frames} />
+          <small class="meter">
+            {rendering.done} of {rendering.frames}
+            {rendering.secondsLeft !== undefined && ` · ${clockOf(Math.ceil(rendering.secondsLeft))} left`}
+          </small>
+        </div>
+      ) : (
+        <small>
+          A render plays the patch from the top and misses no frame. Cameras and sound inputs are stand-ins.
+        </small>
+      )}
+    </>
+  );
+}
+
+function KeptRow({ kept: { name, bytes, sealed }, reels }: { kept: Kept; reels: Reels }): VNode {
+  const confirm = (event: Event): void =>
+    showMenu(below(event), { items: [{ label: 'Delete it for good', run: () => void reels.delete(name) }] });
+  const saving = reels.saving.value;
+  return (
+    <div class="entry">
+      <span class="grow" title={name}>
+        {name}
+      </span>
+      <small>{sealed ? megabytes(bytes) : `${megabytes(bytes)}, cut off`}</small>
+      <button class="quiet" aria-label={`Save ${name}`} disabled={Boolean(saving)} onClick={() => reels.save(name)}>
+        {saving === name ? 'Saving…' : 'Save'}
+      </button>
+      <button
+        class="quiet icon"
+        aria-label={`Delete ${name}`}
+        title="Delete"
+        disabled={saving === name}
+        onClick={confirm}
+      >
+        <Trash2 size={14} />
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,128 @@
+// What the editor is recording or rendering, and with which settings.
+import { signal } from '@preact/signals';
+import * as v from 'valibot';
+import { notes } from '../../../core/browser/settings';
+import { allowSound } from '../../sound/browser/context';
+import { DEFAULT_STAGE, nodeOf, type Pair } from '../../../core/patch/schema';
+import { CONTAINERS, FRAME_RATES } from '../video-format';
+import type { Take } from '../browser/live-recording';
+import type { Command } from '../../../editor/keys';
+import { say } from '../../../editor/overlays';
+import { nameOf } from '../../../editor/words';
+import type { Engine } from '../../../editor/workbench';
+import { Reels } from './recordings';
+
+export const LONGEST_RENDER_SECONDS = 86_400;
+const NOTE = 'recording';
+const PROGRESS_MILLISECONDS = 100;
+
+const between = (min: number, max: number): v.GenericSchema<number> =>
+  v.pipe(v.number(), v.minValue(min), v.maxValue(max));
+const SETTINGS = v.object({
+  container: v.fallback(v.picklist(CONTAINERS), 'mp4'),
+  fps: v.fallback(between(FRAME_RATES.min, FRAME_RATES.max), FRAME_RATES.usual),
+  sound: v.fallback(v.boolean(), true),
+  seconds: v.fallback(between(0, LONGEST_RENDER_SECONDS), 10),
+});
+export type Settings = v.InferOutput<typeof SETTINGS>;
+
+export interface Rendering {
+  done: number;
+  frames: number;
+  secondsLeft?: number;
+  cancel(): void;
+}
+
+export class Recorder {
+  readonly reels = new Reels();
+  readonly settings = signal<Settings>(v.parse(SETTINGS, { ...notes.read<object>(NOTE) }));
+  /** Of a render. Without one it is the stage's. */
+  readonly size = signal<Pair | undefined>(undefined);
+  /** There is no take while it starts, and no way to stop while it finishes. */
+  readonly live = signal<{ take?: Take; stop?(): void } | undefined>(undefined);
+  readonly rendering = signal<Rendering | undefined>(undefined);
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+    engine.session.opened.subscribe(() => (this.size.value = undefined));
+    addEventListener('beforeunload', (event) => (this.live.peek() ?? this.rendering.peek()) && event.preventDefault());
+    void this.reels.recover();
+  }
+
+  get commands(): Record<'record' | 'render' | 'cancelRender', Command> {
+    const group = 'Recording';
+    return {
+      record: {
+        label: 'Start or stop recording',
+        group,
+        keys: ['mod+shift+e'],
+        whileTyping: true,
+        once: true,
+        run: () => (this.live.value ? this.live.value.stop?.() : void this.record()),
+      },
+      render: { label: 'Render a video', group, can: () => !this.rendering.value, run: () => void this.render() },
+      cancelRender: {
+        label: 'Cancel the render',
+        group,
+        can: () => Boolean(this.rendering.value),
+        run: () => this.rendering.value?.cancel(),
+      },
+    };
+  }
+
+  get renderSize(): Pair {
+    return this.size.value ?? this.#engine.session.patch.value.stage ?? DEFAULT_STAGE;
+  }
+
+  adjust(changes: Partial<Settings>): void {
+    notes.write(NOTE, (this.settings.value = { ...this.settings.value, ...changes }));
+  }
+
+  async record(): Promise<void> {
+    const settings = this.settings.value;
+    if (settings.sound) allowSound();
+    const stopped = new Promise<void>((stop) => (this.live.value = { stop }));
+    void stopped.then(() => this.live.value && (this.live.value = {}));
+    const started = (take: Take): void => void (this.live.value = { ...this.live.value, take });
+    await this.reels.make(this.#engine.session.patch.value, settings.container, async (encoder, name) =>
+      (await import('./live')).recordLive(this.#engine, encoder, { ...settings, name, stopped, started }),
+    );
+    this.live.value = undefined;
+  }
+
+  async render(): Promise<void> {
+    const { session, catalog, exact } = this.#engine;
+    const [patch, settings, size] = [session.patch.value, this.settings.value, this.renderSize];
+    const nodes = [patch, ...Object.values(patch.subpatches ?? {})].flatMap((graph) => Object.values(graph.nodes));
+    if (!nodes.some(({ type }) => ['screen', 'leds'].includes(catalog.get(type)?.role ?? '')))
+      return say('info', 'The patch has no screen node or LED output, so there is nothing to render.');
+    if (session.held.value) return say('info', 'The patch is held. Run it before you render it.');
+
+    const [frames, stop] = [Math.max(1, Math.round(settings.seconds * settings.fps)), new AbortController()];
+    const cancel = (): void => stop.abort();
+    this.rendering.value = { done: 0, frames, cancel };
+    let [began, told] = [0, 0];
+    const progress = (done: number): void => {
+      const now = performance.now();
+      if (done === 1) began = now;
+      if (done < frames && now - told < PROGRESS_MILLISECONDS) return;
+      told = now;
+      const secondsLeft = done > 1 ? ((now - began) / 1000 / (done - 1)) * (frames - done) : undefined;
+      this.rendering.value = { done, frames, secondsLeft, cancel };
+    };
+    await this.reels.make(patch, settings.container, async (encoder, to) => {
+      const { renderFilm } = await import('../browser/offline');
+      const open = (stage: Pair): ReturnType<Engine['exact']> => exact({ ...patch, stage });
+      const order = { ...settings, size, frames, to, open, progress, signal: stop.signal };
+      const { notes: remarks, diagnostics, frames: made } = await renderFilm(encoder, order);
+      const faults = diagnostics.slice(0, 1).map(({ node: id, message }) => {
+        const node = nodeOf(patch, id);
+        return `In the render, ${node ? nameOf(node) : id} said: ${message}`;
+      });
+      if (made > 0 && remarks.length + faults.length > 0) say('warning', [...remarks, ...faults].join(' '));
+      return made > 0;
+    });
+    this.rendering.value = undefined;
+  }
+}

@@ -1,0 +1,97 @@
+// The recordings that this browser holds, and their way out to a file of the user's.
+import { signal } from '@preact/signals';
+import { messageOf, type Refusal } from '../../../core/patch/refusal';
+import type { Patch } from '../../../core/patch/schema';
+import { withEncoder, type Encoder } from '../browser/encoder';
+import { containerOf, type Container } from '../video-format';
+import { discard, fileOf, holding, listKept, type Kept } from '../browser/store';
+import { download } from '../../../editor/files';
+import { say } from '../../../editor/overlays';
+
+const LONGEST_TITLE = 60;
+
+export class Reels {
+  readonly kept = signal<readonly Kept[]>([]);
+  /** The one that has just been made or found, until the user has done something about it. */
+  readonly fresh = signal<string | undefined>(undefined);
+  readonly saving = signal<string | undefined>(undefined);
+
+  /** Tells of a recording that was cut off. */
+  async recover(): Promise<void> {
+    await this.refresh();
+    const cut = this.kept.value.find(({ sealed }) => !sealed);
+    if (!cut) return;
+    this.fresh.value = cut.name;
+    say('warning', `“${cut.name}” was cut off. What it had is kept, under Output.`);
+  }
+
+  async refresh(): Promise<void> {
+    this.kept.value = await listKept().catch(() => []);
+  }
+
+  /** Gives `fill` an encoder and a new name. Whatever goes wrong, what has been written is kept. */
+  async make(
+    patch: Patch,
+    container: Container,
+    fill: (encoder: Encoder, name: string) => Promise<boolean>,
+  ): Promise<void> {
+    if (!isSecureContext) return say('error', 'Recording needs the page to be on localhost, or served over HTTPS.');
+    const stem = `${safe(patch.title ?? '')} ${new Date().toLocaleString('sv').replaceAll(':', '.')}`;
+    const { held = [] } = await navigator.locks.query();
+    const taken = [...this.kept.value, ...held].filter(({ name = '' }) => name.includes(stem)).length;
+    const name = `${stem}${taken > 0 ? ` ${taken + 1}` : ''}.${container}`;
+    const fault = await holding(name, async () => {
+      const wanted = await withEncoder((encoder) => fill(encoder, name));
+      await (wanted ? seal(name) : discard(name));
+    }).catch(messageOf);
+    await this.refresh();
+    const isKept = this.kept.value.some((kept) => kept.name === name);
+    if (isKept) this.fresh.value = name;
+    else await discard(name).catch(() => {});
+    if (fault) say('error', `The video has stopped. ${fault}${isKept ? ' What it had is kept, under Output.' : ''}`);
+  }
+
+  /** The user is asked for a file only now, since a browser empties the one that they choose. */
+  async save(name: string): Promise<void> {
+    this.saving.value = name;
+    try {
+      const container = containerOf(name) ?? 'mp4';
+      const types = [{ accept: { [`video/${container}`]: `.${container}` as const } }];
+      const chosen = await window.showSaveFilePicker?.({ id: 'recordings', suggestedName: name, types });
+      await holding(name, async () => {
+        await seal(name);
+        const file = await fileOf(name);
+        // Nothing tells when a download has ended, so the recording stays until the user deletes it.
+        if (!chosen) return download(new Blob([file], { type: `video/${container}` }), name);
+        await file.stream().pipeTo(await chosen.createWritable());
+        await discard(name);
+        say('info', `Saved as “${chosen.name}”.`);
+      });
+      if (this.fresh.value === name) this.fresh.value = undefined;
+    } catch (error) {
+      if ((error as Error).name !== 'AbortError')
+        say('error', `“${name}” could not be saved, and is still kept here. ${messageOf(error)}`);
+    }
+    this.saving.value = undefined;
+    await this.refresh();
+  }
+
+  async delete(name: string): Promise<void> {
+    if (this.fresh.value === name) this.fresh.value = undefined;
+    await discard(name);
+    await this.refresh();
+  }
+}
+
+/** A spool that cannot be sealed, for want of room, plays as it is. */
+async function seal(name: string): Promise<void> {
+  if ((await fileOf(name)).name === name) return;
+  await withEncoder((encoder) => encoder.seal(name)).catch((error: Refusal) =>
+    say('warning', `“${name}” has no index, so it may be slow to seek in. ${error.message}`),
+  );
+}
+
+function safe(title: string): string {
+  const letters = [...title.replace(/[\p{C}\\/:*?"<>|.]+/gu, ' ').trim()];
+  return letters.slice(0, LONGEST_TITLE).join('') || 'Untitled';
+}

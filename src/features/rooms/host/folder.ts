@@ -1,0 +1,84 @@
+// A room's folder. Only its owner may read what is in it, and a kill leaves each file as it was or as it was to be.
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Refusal } from '../../../core/patch/refusal';
+import { fileFault } from '../../../core/host/files';
+
+const UNFINISHED = /^[\da-f-]{36}\.unfinished$/;
+
+/** Its message holds a path of the leader's machine, so it is not for participants. */
+export class DiskFault extends Refusal {}
+
+function diskFault(path: string, error: unknown): DiskFault {
+  return new DiskFault(fileFault(path, error).message);
+}
+
+export class Folder {
+  readonly path: string;
+  /** The last write of each file that is under way. */
+  readonly #writing = new Map<string, Promise<void>>();
+
+  constructor(path: string) {
+    this.path = path;
+    try {
+      mkdirSync(path, { recursive: true, mode: 0o700 });
+    } catch (error) {
+      throw diskFault(path, error);
+    }
+  }
+
+  /** Clears away the writes that a kill cut short, and refuses a folder that takes no more. Lock the room first. */
+  prepare(): this {
+    try {
+      writeFileSync(join(this.path, `${randomUUID()}.unfinished`), 'A trial of the disk.', { mode: 0o600 });
+      for (const name of this.names(UNFINISHED)) rmSync(join(this.path, name));
+    } catch (error) {
+      throw new Refusal(`The room cannot be saved in ${fileFault(this.path, error).message}`);
+    }
+    return this;
+  }
+
+  within(name: string): Folder {
+    return new Folder(join(this.path, name)).prepare();
+  }
+
+  names(pattern: RegExp): string[] {
+    return readdirSync(this.path).filter((name) => pattern.test(name));
+  }
+
+  read(name: string): Buffer | undefined {
+    const path = join(this.path, name);
+    try {
+      return existsSync(path) ? readFileSync(path) : undefined;
+    } catch (error) {
+      throw diskFault(path, error);
+    }
+  }
+
+  /** Writes of one file land in the order in which they were asked for. */
+  write(name: string, content: string | Uint8Array): Promise<void> {
+    const work = (): Promise<void> => this.receive(content, () => name);
+    const writing = (this.#writing.get(name) ?? Promise.resolve()).then(work, work);
+    this.#writing.set(name, writing);
+    return writing;
+  }
+
+  /** The file is named once all of it has come. If `nameIt` throws, nothing is kept. */
+  async receive(content: string | Uint8Array | AsyncIterable<Uint8Array>, nameIt: () => string): Promise<void> {
+    const unfinished = join(this.path, `${randomUUID()}.unfinished`);
+    try {
+      await writeFile(unfinished, content, { mode: 0o600, flush: true });
+      await rename(unfinished, join(this.path, nameIt()));
+    } catch (error) {
+      // On a disk that has failed, this fails too, and the first error says more.
+      await rm(unfinished, { force: true }).catch(() => {});
+      throw (error as NodeJS.ErrnoException).errno ? diskFault(this.path, error) : error;
+    }
+  }
+
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#writing.values());
+  }
+}

@@ -1,0 +1,12 @@
+// The parents of the shelf's remixes, as they were when they were remixed. Each is a file named by its hash.
+import { hashOfPatch } from '../../../core/patch/hash';
+import type { Folder } from './folder';
+
+export function keepParent(shelf: Folder, parent: unknown): Promise<void> {
+  return shelf.write(`${hashOfPatch(parent)}.parent`, JSON.stringify(parent));
+}
+
+/** As JSON. */
+export function readParent(shelf: Folder, hash: string): Buffer | undefined {
+  return /^[0-9a-f]{64}$/.test(hash) ? shelf.read(`${hash}.parent`) : undefined;
+}

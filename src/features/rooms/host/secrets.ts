@@ -1,0 +1,82 @@
+// A room's key and certificate. Both are kept, so that links and browsers' exceptions outlast a restart.
+import { X509Certificate, createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { isIP } from 'node:net';
+import { createSecureContext } from 'node:tls';
+import { Refusal, messageOf } from '../../../core/patch/refusal';
+import { openFile } from '../../../core/host/files';
+import type { Folder } from './folder';
+
+export interface Certificate {
+  cert: string;
+  key: string;
+  /** Only of one that the room made. */
+  fingerprint?: string;
+}
+
+const [KEY_FILE, CERTIFICATE_FILE] = ['room-key', 'certificate.pem'];
+const KEY_BYTES = 18;
+const DAY = 86_400_000;
+/** Apple's systems refuse one that lasts much longer. */
+const CERTIFICATE_DAYS = 365;
+
+export async function keyIn(folder: Folder): Promise<string> {
+  const kept = folder.read(KEY_FILE)?.toString().trim() ?? '';
+  if (/^[\w-]{24,}$/.test(kept)) return kept;
+  const key = randomBytes(KEY_BYTES).toString('base64url');
+  await folder.write(KEY_FILE, `${key}\n`);
+  return key;
+}
+
+/** It takes as long whatever is offered. */
+export function isKey(offered: string, key: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(offered), digest(key));
+}
+
+export async function readCertificate(certPath: string, keyPath: string): Promise<Certificate> {
+  const [cert, key] = [await (await openFile(certPath)).text(), await (await openFile(keyPath)).text()];
+  try {
+    if (!cert || !key) throw new Error('a file is empty');
+    createSecureContext({ cert, key });
+  } catch (error) {
+    throw new Refusal(`${certPath} and ${keyPath} are not a certificate and its key, as PEM: ${messageOf(error)}.`);
+  }
+  return { cert, key };
+}
+
+/** One file holds the certificate and its private key. Another is made when the address changes or it runs out. */
+export async function certificateIn(folder: Folder, host: string): Promise<Certificate> {
+  let pem = folder.read(CERTIFICATE_FILE)?.toString() ?? '';
+  if (!serves(pem, host)) {
+    const { generate } = await import('selfsigned');
+    const made = await generate([{ name: 'commonName', value: 'Fieldwork room' }], {
+      keyType: 'ec',
+      algorithm: 'sha256',
+      notBeforeDate: new Date(Date.now() - DAY),
+      notAfterDate: new Date(Date.now() + CERTIFICATE_DAYS * DAY),
+      extensions: [
+        { name: 'basicConstraints', cA: false },
+        { name: 'keyUsage', digitalSignature: true },
+        { name: 'extKeyUsage', serverAuth: true },
+        { name: 'subjectAltName', altNames: [isIP(host) ? { type: 7, ip: host } : { type: 2, value: host }] },
+      ],
+    });
+    await folder.write(CERTIFICATE_FILE, (pem = `${made.cert}\n${made.private}\n`));
+  }
+  return { cert: pem, key: pem, fingerprint: new X509Certificate(pem).fingerprint256 };
+}
+
+/** Whether a browser would find that address or name in the certificate. */
+export function names(cert: string, host: string): boolean {
+  const certificate = new X509Certificate(cert);
+  return (isIP(host) ? certificate.checkIP(host) : certificate.checkHost(host)) !== undefined;
+}
+
+function serves(pem: string, host: string): boolean {
+  try {
+    createSecureContext({ cert: pem, key: pem });
+    return names(pem, host) && Date.parse(new X509Certificate(pem).validTo) > Date.now() + DAY;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,101 @@
+// The history of a patch that several people edit. Undo takes back this page's own edits, and nobody else's.
+import { produce } from 'immer';
+import * as Y from 'yjs';
+import type { Catalog } from '../../core/node/definition';
+import { copy } from '../../core/patch/copy';
+import type { Edit, Editable, Gesture } from '../../core/patch/history';
+import { acceptPatch } from '../../core/patch/read';
+import { Refusal } from '../../core/patch/refusal';
+import type { Patch } from '../../core/patch/schema';
+import { PatchDocument } from './document';
+import { isPlain } from './repair';
+
+const [EDIT, AMEND] = [Symbol('edit'), Symbol('amend')];
+
+export class SharedHistory implements Editable {
+  readonly document: PatchDocument;
+  changed: (patch: Patch) => void = () => {};
+  /** Told of this page's own edits, before `changed` is. */
+  edited: (before: Patch, after: Patch) => void = () => {};
+  readonly #undo: Y.UndoManager;
+  readonly #catalog: Catalog;
+  #patch: Patch;
+  #gesture: Gesture | undefined;
+  #stale = false;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(doc: Y.Doc, catalog: Catalog) {
+    this.#catalog = catalog;
+    this.document = new PatchDocument(doc, () => {
+      // A burst of other people's edits is read once.
+      if (!this.#stale) this.#timer = setTimeout(() => this.catchUp());
+      this.#stale = true;
+    });
+    this.#undo = new Y.UndoManager(this.document.roots, { trackedOrigins: new Set([EDIT]), captureTimeout: Infinity });
+    this.#patch = this.document.read();
+    doc.on('destroy', () => clearTimeout(this.#timer));
+  }
+
+  get patch(): Patch {
+    return this.#patch;
+  }
+
+  get canUndo(): boolean {
+    return this.#undo.canUndo();
+  }
+
+  get canRedo(): boolean {
+    return this.#undo.canRedo();
+  }
+
+  edit(edit: Edit, gesture?: Gesture): void {
+    if (!gesture || gesture !== this.#gesture) this.#undo.stopCapturing();
+    this.#gesture = gesture;
+    this.#apply(edit, EDIT);
+  }
+
+  amend(edit: Edit): void {
+    this.#apply(edit, AMEND);
+  }
+
+  undo(): void {
+    this.#step('undo');
+  }
+
+  redo(): void {
+    this.#step('redo');
+  }
+
+  /** Takes in whatever has arrived. */
+  catchUp(): void {
+    if (!this.#stale) return;
+    clearTimeout(this.#timer);
+    this.#stale = false;
+    this.changed((this.#patch = this.document.read()));
+  }
+
+  #step(way: 'undo' | 'redo'): void {
+    this.#gesture = undefined;
+    this.#undo[way]();
+    // Steps of which others have left nothing are passed over, and the buttons must learn of that too.
+    this.#stale = true;
+    this.catchUp();
+  }
+
+  #apply(edit: Edit, origin: symbol): void {
+    this.catchUp();
+    const before = this.#patch;
+    const after = produce(before, (draft: Patch) => void edit(draft));
+    if (after === before) return;
+    this.document.write(before, shareable(after), this.#catalog, origin);
+    this.edited(before, after);
+    this.catchUp();
+  }
+}
+
+/** A room hangs up on whoever sends what this refuses. */
+export function shareable(patch: unknown): Patch {
+  const accepted = acceptPatch(patch, 'The patch');
+  if (!isPlain(copy(accepted))) throw new Refusal('The patch is nested too deeply for a room.');
+  return accepted;
+}

@@ -1,0 +1,127 @@
+// The others' cursors and selections, on a canvas of their own so that a moving cursor never repaints the graph.
+import { effect } from '@preact/signals';
+import { localId, type Pair } from '../../../core/patch/schema';
+import type { Person } from '../presence';
+import { FONT, INK, passColour } from '../../../editor/theme';
+import type { Workbench } from '../../../editor/workbench';
+import { together } from './shared-patch';
+
+const TELL_MILLISECONDS = 60;
+/** Of the way to where a cursor was last heard of, in each frame. */
+const GLIDE = 0.35;
+const ARROW = 'M0 0 13 5.5 7.4 7.4 5.5 13Z';
+const [TAG_HEIGHT, TAG_LETTERS, RING_GAP] = [18, 20, 4];
+
+export function nameOf({ name, leader }: Pick<Person, 'name' | 'leader'>): string {
+  return name.trim() || (leader ? 'Leader' : 'Guest');
+}
+
+export function colourOf({ seat = 0 }: Person): string {
+  return passColour(seat + 1);
+}
+
+export class Cursors {
+  readonly canvas = Object.assign(document.createElement('canvas'), { ariaHidden: 'true' });
+  readonly #bench: Workbench;
+  /** Where each was last drawn, by client. */
+  #shown = new Map<number, Pair>();
+  #requested = false;
+
+  constructor(bench: Workbench) {
+    const { board } = (this.#bench = bench);
+    let [cursor, timer]: [[number, number]?, ReturnType<typeof setTimeout>?] = [];
+    const move = (to?: Pair): void => {
+      cursor = to && [Math.round(to[0]), Math.round(to[1])];
+      timer ??= setTimeout(() => ((timer = undefined), together.peek()?.tell({ cursor })), TELL_MILLISECONDS);
+    };
+    // A drag is followed on the document, which hears it before anything can stop it.
+    addEventListener(
+      'pointermove',
+      (event) => move(event.target === board.canvas ? board.placeOf(event) : undefined),
+      true,
+    );
+    board.canvas.addEventListener('pointerleave', () => move());
+    effect(() => void (together.value?.others.value, this.#request()));
+  }
+
+  paint(): void {
+    const { canvas } = this;
+    const { board } = this.#bench;
+    const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+    const { width, height } = board.canvas;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    pen.reset();
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.font = `600 11px ${FONT}`;
+    const { scale, offset } = board.lens;
+    const onCanvas = ([x, y]: Pair): Pair => [(x + offset[0]) * scale, (y + offset[1]) * scale];
+    const shared = together.peek();
+    const here = shared?.others.peek().filter(({ within }) => within === shared.within.peek()) ?? [];
+
+    const tagged = new Set<Person>();
+    for (const { id, at, size } of board.cards.peek()) {
+      const holders = here.filter(({ selection }) => selection?.includes(localId(id)));
+      const [x, y] = onCanvas(at);
+      let tagLeft = x - RING_GAP;
+      for (const [index, person] of holders.entries()) {
+        const gap = RING_GAP + 3 * index;
+        pen.beginPath();
+        pen.roundRect(x - gap, y - gap, size[0] * scale + 2 * gap, size[1] * scale + 2 * gap, 8 * scale + gap);
+        Object.assign(pen, { strokeStyle: colourOf(person), lineWidth: 1.5 }).stroke();
+        // A cursor that is in view already says whose colour that is.
+        if (person.cursor || tagged.has(person)) continue;
+        tagged.add(person);
+        tagLeft += paintTag(pen, person, tagLeft, y - RING_GAP - 3 * holders.length - TAG_HEIGHT) + 3;
+      }
+    }
+
+    const shown = new Map<number, Pair>();
+    for (const person of here) {
+      if (!person.cursor) continue;
+      const [[toX, toY], [fromX, fromY]] = [person.cursor, this.#shown.get(person.client) ?? person.cursor];
+      const arrived = Math.hypot(toX - fromX, toY - fromY) * scale < 1;
+      const at: Pair = arrived ? [toX, toY] : [fromX + (toX - fromX) * GLIDE, fromY + (toY - fromY) * GLIDE];
+      if (!arrived) this.#request();
+      shown.set(person.client, at);
+      paintCursor(pen, person, onCanvas(at));
+    }
+    this.#shown = shown;
+  }
+
+  #request(): void {
+    if (this.#requested) return;
+    this.#requested = true;
+    requestAnimationFrame(() => {
+      this.#requested = false;
+      this.paint();
+    });
+  }
+}
+
+function paintCursor(pen: CanvasRenderingContext2D, person: Person, [x, y]: Pair): void {
+  const arrow = new Path2D(ARROW);
+  pen.save();
+  pen.translate(x, y);
+  Object.assign(pen, { strokeStyle: INK.ground, lineWidth: 3, lineJoin: 'round' }).stroke(arrow);
+  pen.fillStyle = colourOf(person);
+  // oxlint-disable-next-line no-array-fill-with-reference-type -- This is a canvas.
+  pen.fill(arrow);
+  paintTag(pen, person, 11, 12);
+  pen.restore();
+}
+
+/** Returns its width. */
+function paintTag(pen: CanvasRenderingContext2D, person: Person, left: number, top: number): number {
+  const letters = Array.from(nameOf(person));
+  const name = letters.length > TAG_LETTERS ? `${letters.slice(0, TAG_LETTERS - 1).join('')}…` : letters.join('');
+  const width = pen.measureText(name).width + 12;
+  pen.beginPath();
+  pen.roundRect(left, top, width, TAG_HEIGHT, 5);
+  Object.assign(pen, { fillStyle: colourOf(person) }).fill();
+  Object.assign(pen, { fillStyle: INK.ground, textBaseline: 'middle' }).fillText(
+    name,
+    left + 6,
+    top + TAG_HEIGHT / 2 + 0.5,
+  );
+  return width;
+}

@@ -1,0 +1,71 @@
+// Editing together at a Yjs server that is no room: one patch, named by a link, with no shelf and no leader.
+import { signal } from '@preact/signals';
+import type { VNode } from 'preact';
+import { SHARED } from '../../../core/storage/bookmarks';
+import { tabNotes } from '../../../core/browser/settings';
+import { hashOf } from '../../../core/patch/hash';
+import { Refusal, messageOf } from '../../../core/patch/refusal';
+import type { Place } from '../connection';
+import { NameField } from '../../library/ui/name-field';
+import { closeSheet, showSheet } from '../../../editor/overlays';
+import { INVITATION, ROOM_NOTES } from './invitation';
+import type { Workbench } from '../../../editor/workbench';
+import { meet, together, type Meeting, type Parts } from './shared-patch';
+
+function placeIn(fragment: string): Place {
+  const [, speaks, address = ''] = INVITATION.exec(fragment) ?? [];
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  const [, path = '', name] = /^(.*)\/([^/]+)$/.exec(url?.pathname ?? '') ?? [];
+  if (!url || !name || !/^wss?:$/.test(url.protocol))
+    throw new Refusal(`The link must name a server and a patch, as in #${speaks}=wss://example.org/our-patch.`);
+  const token = url.searchParams.get('token') ?? undefined;
+  return { speaks: speaks as Place['speaks'], url: url.origin + path, name, token, Socket: WebSocket };
+}
+
+async function meetingAt(fragment: string): Promise<Meeting> {
+  const place = placeIn(fragment);
+  const id = await hashOf(new Blob([`${place.url}/${place.name}`]));
+  return { id, place, leader: false, locked: signal(false) };
+}
+
+/** After a reload, goes back to the server that this tab had joined. False if that record is not its patch. */
+export async function rejoinServer(parts: Parts, record: string): Promise<boolean> {
+  const fragment = tabNotes.read<string>(ROOM_NOTES.server);
+  const meeting = fragment ? await meetingAt(fragment) : undefined;
+  if (!meeting || SHARED + meeting.id !== record) return false;
+  await meet(parts, meeting);
+  return true;
+}
+
+/** A link may be a stranger's, so nothing connects until the user has seen where to. */
+export async function offerServer(parts: Parts, bench: Workbench, fragment: string): Promise<void> {
+  const meeting = await meetingAt(fragment);
+  if (together.peek()?.id === meeting.id) return;
+  const [joining, fault] = [signal(false), signal('')];
+  const join = async (): Promise<void> => {
+    [joining.value, fault.value] = [true, ''];
+    await meet(parts, { ...meeting, seed: bench.session.onScreen() }).finally(() => (joining.value = false));
+    tabNotes.write(ROOM_NOTES.server, fragment);
+    closeSheet();
+  };
+  const Content = (): VNode => (
+    <div class="body">
+      <section>
+        <p>
+          This link is to <strong>{meeting.place.name}</strong>, at <strong>{new URL(meeting.place.url).host}</strong>.
+          If nobody has begun that patch, the one that you have open is sent as its start.
+        </p>
+        <NameField session={bench.session} placeholder="Guest" />
+        {fault.value && <p role="alert">{fault.value}</p>}
+        <button
+          class="lit"
+          disabled={joining.value}
+          onClick={() => void join().catch((error: unknown) => (fault.value = messageOf(error)))}
+        >
+          {joining.value ? 'Joining…' : 'Join'}
+        </button>
+      </section>
+    </div>
+  );
+  showSheet({ title: 'Edit together', name: 'library share own-server', Content });
+}

@@ -1,0 +1,54 @@
+// Over the graph of a shared patch: who is on it, and whether edits are getting through.
+import { useComputed } from '@preact/signals';
+import { Lock, WifiOff } from 'lucide-preact';
+import { render, type VNode } from 'preact';
+import type { Workbench } from '../../../editor/workbench';
+import { Cursors, colourOf, nameOf } from './cursors';
+import { together, type Together } from './shared-patch';
+
+const MOST_NAMED = 5;
+
+export function showCompany(bench: Workbench): void {
+  const cursors = new Cursors(bench);
+  const layer = Object.assign(document.createElement('div'), { className: 'company' });
+  const Layer = (): VNode | null => (together.value ? <Company key={together.value} shared={together.value} /> : null);
+  render(<Layer />, layer.appendChild(document.createElement('div')));
+  layer.prepend(cursors.canvas);
+  const { board } = bench;
+  board.onPaint = () => {
+    if (layer.previousSibling !== board.canvas) board.canvas.after(layer);
+    cursors.paint();
+  };
+  board.onPaint();
+}
+
+function Company({ shared }: { shared: Together }): VNode {
+  // As text, so that a cursor's every move does not draw this again.
+  const roll = useComputed(() => {
+    const [own, others] = [shared.own.value, shared.others.value];
+    return JSON.stringify([own ? ['You', colourOf(own)] : [], ...others.map((one) => [nameOf(one), colourOf(one)])]);
+  });
+  const leads = useComputed(() => shared.own.value?.leader);
+  const people = (JSON.parse(roll.value) as string[][]).filter(({ length }) => length > 0);
+  const rest = people.slice(MOST_NAMED).map(([name]) => name);
+  return (
+    <ul aria-label="On this patch">
+      {people.slice(0, MOST_NAMED).map(([name, background], index) => (
+        <li key={index}>
+          <i style={{ background }} /> <span class="grow">{name}</span>
+        </li>
+      ))}
+      {rest.length > 0 && <li title={rest.join(', ')}>and {rest.length} more</li>}
+      {shared.locked.value && (
+        <li class="state">
+          <Lock size={12} /> {leads.value ? 'Locked: only you can edit' : 'Locked by the leader'}
+        </li>
+      )}
+      {!shared.synced.value && (
+        <li class="state">
+          <WifiOff size={12} /> Offline. Your edits merge when you are back.
+        </li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,129 @@
+// The room's sheet: its shelf, the family tree of remixes, and the invitation.
+import { signal, useSignal } from '@preact/signals';
+import { Check, Undo2, Upload } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { NameField } from '../../library/ui/name-field';
+import { closeSheet, sayRefusal, type MenuItem, type MenuSection } from '../../../editor/overlays';
+import type { Workbench } from '../../../editor/workbench';
+import { nameOf } from './cursors';
+import { FamilyTree } from './family-tree';
+import { Invite } from './invite';
+import { ShelfTile, type Entry } from './shelf-tile';
+import { together } from './shared-patch';
+import { DISK_FAILING, type Workshop } from './shelf-actions';
+
+const VIEWS = ['Shelf', 'Family tree', 'Invite'] as const;
+
+export const roomView = signal<(typeof VIEWS)[number]>('Shelf');
+
+export function RoomSheet({ bench, workshop }: { bench: Workbench; workshop: Workshop }): VNode {
+  const { client } = workshop;
+  const busy = useSignal(false);
+  const [shelf, view, online] = [client.shelf.value, roomView.value, client.online.value];
+  const entries = shelf?.entries ?? [];
+  const removed = client.leader ? shelf?.removed : undefined;
+  const run = (work: () => Promise<unknown>) => (): void => {
+    busy.value = true;
+    void work()
+      .catch(sayRefusal)
+      .finally(() => (busy.value = false));
+  };
+  const item = (label: string, work: () => Promise<unknown>, hint?: string): MenuItem => ({
+    label,
+    hint,
+    run: run(work),
+  });
+  const join = ({ id }: Entry): Promise<void> => workshop.join(id).then(closeSheet);
+  const menu = (entry: Entry): MenuSection[] => {
+    const { id, locked } = entry;
+    const everyones = [
+      item('Edit together', () => join(entry), 'Everyone sees it'),
+      item('Remix', () => workshop.remix(id).then(closeSheet), 'A copy of your own'),
+      ...(together.value?.id === id ? [item('Take its picture again', () => workshop.picture(bench, id))] : []),
+    ];
+    const leaders = [
+      shelf?.projected === id
+        ? item('Take off the projector', () => client.ask('unproject').then(() => bench.projector.window.close()))
+        : item('Put on the projector', () => workshop.project(bench, id)),
+      item(locked ? 'Unlock' : 'Lock', () => client.ask(locked ? 'unlock' : 'lock', id)),
+      item('Take off the shelf', () => client.ask('remove', id)),
+    ];
+    return [{ items: everyones }, { items: client.leader ? leaders : [] }];
+  };
+  const handling = { client, menu, open: (entry: Entry) => run(() => join(entry))() };
+  const isShelved = workshop.find(together.value?.id) !== undefined;
+
+  return (
+    <>
+      <div class="tools">
+        <div class="views" role="group" aria-label="Show">
+          {VIEWS.map((name) => (
+            <button key={name} class="quiet" aria-pressed={view === name} onClick={() => (roomView.value = name)}>
+              {name}
+            </button>
+          ))}
+        </div>
+        <NameField session={bench.session} placeholder={nameOf({ name: '', leader: client.leader })} />
+        {isShelved ? (
+          <small class="shelved">
+            <Check size={14} /> The open patch is on the shelf
+          </small>
+        ) : (
+          <button
+            class="lit"
+            title="With its media, and its picture as it is now"
+            disabled={busy.value || !online}
+            onClick={run(() => workshop.put(bench).then(() => (roomView.value = 'Shelf')))}
+          >
+            <Upload size={14} /> Put mine on the shelf
+          </button>
+        )}
+      </div>
+      <div class="body">
+        {!shelf ? (
+          <p class="nothing">Looking for the room…</p>
+        ) : view === 'Invite' ? (
+          <Invite {...shelf.invitation} />
+        ) : view === 'Family tree' ? (
+          <FamilyTree entries={entries} {...handling} />
+        ) : entries.length === 0 ? (
+          <p class="nothing">The shelf is empty. Put your open patch on it, and the others can join in or remix it.</p>
+        ) : (
+          <ul aria-label="Shelf">
+            {entries.toReversed().map((entry) => (
+              <ShelfTile key={entry.id} entry={entry} {...handling} />
+            ))}
+          </ul>
+        )}
+      </div>
+      <footer>
+        <small role="status">
+          {!online
+            ? 'The room is out of reach. Your work is kept in this browser meanwhile.'
+            : shelf?.failing
+              ? DISK_FAILING
+              : client.leader
+                ? 'Open a patch to edit it together. Its menu remixes it, locks it, or puts it on the projector.'
+                : 'Open a patch to edit it together, or remix it from its menu. Take your work home before you leave.'}
+        </small>
+        {removed && (
+          <button
+            class="put-back"
+            disabled={busy.value || !online}
+            onClick={run(() => client.ask('put-back', removed.id))}
+          >
+            <Undo2 size={14} /> <span class="grow">Put back {removed.title || 'Untitled'}</span>
+          </button>
+        )}
+        <button disabled={busy.value || !online || entries.length === 0} onClick={run(() => workshop.exportShelf())}>
+          Export shelf
+        </button>
+        {!client.leader && (
+          <button disabled={busy.value} onClick={run(() => workshop.takeHome())}>
+            Take my work home
+          </button>
+        )}
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,124 @@
+// The way in to all of a room's code, which is loaded only on a page that is invited to one.
+import './room.css';
+import { computed } from '@preact/signals';
+import { Lock, Users, WifiOff } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { SHARED } from '../../../core/storage/bookmarks';
+import { notes, tabNotes } from '../../../core/browser/settings';
+import { keepForRoom } from '../../../core/browser/offline';
+import { CERTIFICATE_PATH } from '../protocol';
+import { showsControls } from '../../../editor/controls/controls-view';
+import { closeSheet, say, sayRefusal, sheet, showSheet } from '../../../editor/overlays';
+import { INVITATION, ROOM_NOTES, isLeading, roomButton } from './invitation';
+import type { Workbench } from '../../../editor/workbench';
+import { Client, OutOfReach } from './client';
+import { showCompany } from './participants';
+import { offerServer, rejoinServer } from './own-server';
+import { RoomSheet, roomView } from './room-sheet';
+import { together, type Parts } from './shared-patch';
+import { Workshop } from './shelf-actions';
+
+/** The tab's notes of the invitation that it has been shown, and of the projected patch that it last followed. */
+const [GREETED, FOLLOWED] = ['room/greeted', 'room/followed'];
+
+/** To be called before a patch is opened. What it returns is called once the editor is on the page. */
+export async function enter(parts: Parts): Promise<(bench: Workbench) => void> {
+  const [fragment, kind, key] = INVITATION.exec(location.hash) ?? [];
+  // The key stays out of the history, and off a screen that is being shared.
+  if (fragment) history.replaceState(null, '', location.pathname + location.search);
+  const client = await findRoom(kind === 'room' ? key : undefined);
+  const workshop = client && new Workshop(parts, client);
+  const rejoin = async (record: string): Promise<boolean> => {
+    const id = record.slice(SHARED.length);
+    if (!workshop?.has(id)) return rejoinServer(parts, record);
+    if (workshop.client.shelf.peek() && !workshop.find(id)) return false;
+    await workshop.join(id);
+    return true;
+  };
+  parts.session.rejoin = (record) => rejoin(record).catch((error: unknown) => (sayRefusal(error), false));
+  return (bench) => {
+    showCompany(bench);
+    void keepForRoom();
+    if (workshop) furnish(bench, workshop);
+    if (fragment && kind !== 'room') void offerServer(parts, bench, fragment).catch(sayRefusal);
+  };
+}
+
+/** A room that does not answer is waited for. A key that is refused is forgotten. */
+async function findRoom(offered: string | undefined): Promise<Client | undefined> {
+  const [leading, kept] = [await isLeading(), notes.read<string>(ROOM_NOTES.key)];
+  const key = offered?.replace(/[^\w-]/g, '') || kept;
+  if (!leading && !key) return undefined;
+  const client = new Client(leading ? undefined : key);
+  try {
+    client.shelf.value = await client.json('shelf');
+    client.online.value = true;
+  } catch (error) {
+    if (!(error instanceof OutOfReach)) {
+      if (kept && kept !== key) return findRoom(undefined);
+      notes.write(ROOM_NOTES.key, undefined);
+      return void sayRefusal(error);
+    }
+  }
+  if (!leading) notes.write(ROOM_NOTES.key, key);
+  client.follow();
+  return client;
+}
+
+function furnish(bench: Workbench, workshop: Workshop): void {
+  const { client } = workshop;
+  const Content = (): VNode => <RoomSheet bench={bench} workshop={workshop} />;
+  const show = (): void => showSheet({ title: 'Room', name: 'library gallery room', Content });
+  roomButton.value = <RoomButton client={client} show={show} />;
+
+  client.socketsRefused.subscribe((refused) => refused && sayRefused());
+
+  const projected = computed(() => client.shelf.value?.projected);
+  const isRemote = (): boolean => !client.leader && showsControls.peek();
+  let isFirst = true;
+  projected.subscribe((id) => {
+    // A remote follows the projector, unless its user has gone on to a patch of their own.
+    const isNew = tabNotes.read(FOLLOWED) !== id;
+    const follows = together.peek() !== undefined || bench.session.bookmark.peek().template !== undefined;
+    if (id && isNew && isRemote() && (follows || isFirst)) {
+      tabNotes.write(FOLLOWED, id);
+      if (sheet.peek()?.Content === Content) closeSheet();
+      void workshop.join(id).catch(sayRefusal);
+    }
+    isFirst = false;
+  });
+
+  if (tabNotes.read(GREETED) || (isRemote() && projected.peek())) return tabNotes.write(GREETED, true);
+  tabNotes.write(GREETED, true);
+  if (client.leader) roomView.value = 'Invite';
+  show();
+}
+
+function RoomButton({ client, show }: { client: Client; show(): void }): VNode {
+  const [Icon, state] = !client.online.value
+    ? [WifiOff, 'out of reach']
+    : together.value?.locked.value
+      ? [Lock, 'this patch is locked']
+      : [Users, together.value ? 'this patch is on the shelf' : 'the shelf and the link'];
+  const look = !client.online.value ? 'lost' : together.value ? 'joined' : '';
+  return (
+    <button
+      class={`icon room-button ${look}`}
+      aria-label="Room"
+      title={`Room: ${state}`}
+      aria-haspopup="dialog"
+      onClick={show}
+    >
+      <Icon size={15} />
+    </button>
+  );
+}
+
+function sayRefused(): void {
+  if (location.protocol !== 'https:') return say('error', 'The room answers, but something blocks its WebSocket.');
+  say(
+    'error',
+    'This browser opens the room’s page but not its connection, as an iPhone does until it trusts the certificate. Download that, install it in Settings, turn it on under General > About > Certificate Trust Settings if it is listed, and reload. Or ask the leader for a room with a trusted certificate.',
+    { label: 'Download it', run: () => location.assign(CERTIFICATE_PATH) },
+  );
+}

@@ -1,0 +1,172 @@
+// The shared patch that is open: its document in this browser, its connection, and who else is on it.
+import { computed, effect, signal, type ReadonlySignal } from '@preact/signals';
+import { Doc } from 'yjs';
+import { SHARED } from '../../../core/storage/bookmarks';
+import { notes } from '../../../core/browser/settings';
+import { Refusal } from '../../../core/patch/refusal';
+import { localId, nodeOf, type Patch } from '../../../core/patch/schema';
+import { connect, type Connection, type Place } from '../connection';
+import { Ensemble } from '../clock-sync';
+import { ROOM } from '../limits';
+import { MOST_TOLD, peopleIn, type Person, type Presence } from '../presence';
+import { SharedHistory, shareable } from '../shared-history';
+import type { Scheduler } from '../../../core/runtime/scheduler';
+import { pendingTitleOf, retitle } from '../../library/ui/actions';
+import { say } from '../../../editor/overlays';
+import type { Engine } from '../../../editor/workbench';
+import { keepDocument } from './stored-document';
+
+export type Parts = Pick<Engine, 'session' | 'show' | 'monitor'> & { scheduler: Scheduler };
+
+export interface Meeting {
+  id: string;
+  place: Place;
+  leader: boolean;
+  locked: ReadonlySignal<boolean>;
+  /** What it begins as, if nobody has begun it. */
+  seed?: Patch;
+  /** The user has just put a patch of their own there. */
+  own?: boolean;
+}
+
+const SYNC_MILLISECONDS = 20_000;
+
+/** The shared patch that is open, if one is. */
+export const together = signal<Together | undefined>(undefined);
+
+/** Opens it in the editor, unless the user has opened something else meanwhile. */
+export async function meet(parts: Parts, meeting: Meeting): Promise<void> {
+  if (together.peek()?.id === meeting.id) return;
+  const [doc, opened] = [new Doc(), parts.session.opened.peek()];
+  const [record] = await Promise.all([parts.session.library.load(SHARED + meeting.id), keepDocument(meeting.id, doc)]);
+  const next = new Together(parts, meeting, doc);
+  const { document } = next.history;
+  if (document.empty) await Promise.race([next.answered, after(SYNC_MILLISECONDS)]);
+  try {
+    const seed = document.empty && next.synced.peek() ? meeting.seed : undefined;
+    if (seed) document.write({}, shareable(seed), parts.session.catalog);
+    // A room has done this to its shelf already.
+    else if (meeting.seed && next.synced.peek()) document.shareTexts(parts.session.catalog);
+    const isOwn = record ? !record.received : meeting.own || (seed && !parts.session.credit.borrowed.peek());
+    if (document.empty)
+      throw new Refusal(next.refusal.peek() || 'The shared patch is out of reach. Check that you are on its network.');
+    if (opened === parts.session.opened.peek()) next.open(Boolean(isOwn));
+  } finally {
+    if (together.peek() !== next) next.leave();
+  }
+}
+
+function after(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+export class Together {
+  readonly id: string;
+  readonly history: SharedHistory;
+  readonly locked: ReadonlySignal<boolean>;
+  readonly synced = signal(false);
+  readonly others = signal<readonly Person[]>([]);
+  readonly own = signal<Person | undefined>(undefined);
+  /** The subpatch on this canvas. Its instances all show the same nodes. */
+  readonly within: ReadonlySignal<string>;
+  /** Why the server last hung up. */
+  readonly refusal = signal('');
+  /** The server has synced or refused. */
+  readonly answered: Promise<void>;
+  readonly #parts: Parts;
+  readonly #leader: boolean;
+  readonly #connection: Connection;
+  readonly #stops: (() => void)[] = [];
+
+  constructor(parts: Parts, { id, place, leader, locked }: Meeting, doc: Doc) {
+    const { session } = parts;
+    [this.#parts, this.id, this.#leader, this.locked] = [parts, id, leader, locked];
+    this.within = computed(() => nodeOf(session.patch.value, session.scope.value.slice(0, -1))?.type ?? '');
+    this.history = new SharedHistory(doc, session.catalog);
+    this.answered = new Promise((resolve) =>
+      this.#stops.push(effect(() => void ((this.synced.value || this.refusal.value) && resolve()))),
+    );
+    this.#connection = connect(doc, place, {
+      synced: (synced) => (this.synced.value = synced),
+      refused: (reason) => {
+        this.refusal.value = reason;
+        if (together.peek() === this)
+          say('error', `${reason} The server hung up, but your work is still in this browser.`);
+      },
+    });
+  }
+
+  open(isOwn: boolean): void {
+    const [{ session, monitor }, { awareness }] = [this.#parts, this.#connection];
+    this.history.catchUp();
+    session.openShared(
+      SHARED + this.id,
+      this,
+      session.credit.isOthers({ patch: this.history.patch, received: !isOwn }),
+    );
+    together.value = this;
+    const ensemble = new Ensemble({
+      ...this.#parts,
+      awareness,
+      now: () => performance.now(),
+      connected: () => this.synced.peek(),
+      locked: () => this.locked.peek(),
+    });
+    awareness.on('change', () => this.#lookAround());
+    this.#stops.push(
+      () => ensemble.leave(),
+      monitor.afterFrame((now) => ensemble.tick(now, monitor.paused.peek())),
+      effect(() =>
+        this.tell({
+          name: session.credit.name.value.slice(0, ROOM.nameCharacters),
+          leader: this.#leader,
+          within: this.within.value,
+          selection: session.selection.value.slice(0, MOST_TOLD).map(localId),
+        }),
+      ),
+      this.locked.subscribe((locked) => {
+        session.barred.value = locked && !this.#leader ? 'The leader has locked this patch.' : undefined;
+      }),
+    );
+    this.#catchUpOnNames();
+  }
+
+  /** The user's name, or a new title, may have been given while this patch was not open. */
+  #catchUpOnNames(): void {
+    const { session } = this.#parts;
+    if (!session.patch.peek().author) session.sign();
+    const note = pendingTitleOf(SHARED + this.id);
+    const title = notes.read<string>(note);
+    if (title === undefined) return;
+    notes.write(note, undefined);
+    if (session.canEdit) session.edit((patch) => retitle(patch, title));
+    else say('warning', `This patch is locked, so it has not been given the title “${title}”.`);
+  }
+
+  tell(news: Partial<Presence>): void {
+    const { awareness } = this.#connection;
+    awareness.setLocalState({ ...awareness.getLocalState(), ...news });
+  }
+
+  leave(): void {
+    if (together.peek() === this) together.value = undefined;
+    for (const stop of this.#stops) stop();
+    this.#connection.close();
+    this.history.document.doc.destroy();
+  }
+
+  /** Of two with one seat, and so one colour, the later client moves. */
+  #lookAround(): void {
+    const { awareness } = this.#connection;
+    const people = peopleIn(awareness.getStates());
+    const own = people.find(({ client }) => client === awareness.clientID);
+    const others = people.filter((person) => person !== own).toSorted((a, b) => a.client - b.client);
+    [this.own.value, this.others.value] = [own, others];
+    if (
+      !own ||
+      (own.seat !== undefined && !others.some(({ seat, client }) => seat === own.seat && client < own.client))
+    )
+      return;
+    this.tell({ seat: people.findIndex((_, seat) => others.every((other) => other.seat !== seat)) });
+  }
+}

@@ -1,0 +1,177 @@
+// What someone in a room can do with its shelf.
+import { computed, effect, signal } from '@preact/signals';
+import { gather } from '../../library/browser/backup';
+import { BOOKMARKS, SHARED, type Bookmark } from '../../../core/storage/bookmarks';
+import { notes } from '../../../core/browser/settings';
+import { newId } from '../../../core/storage/stores';
+import type { Archived } from '../../library/archive';
+import { hashOfPatch } from '../../../core/patch/hash';
+import { tooLarge } from '../../../core/patch/read';
+import { sign } from '../../../core/patch/remix';
+import { ROOM } from '../limits';
+import type { ShelfEntry } from '../protocol';
+import { askShelf } from '../../library/ui/parent';
+import { exportArchive, sayFailure, sayUnread } from '../../library/ui/actions';
+import { takeThumbnail } from '../../library/ui/still';
+import { say } from '../../../editor/overlays';
+import { counted } from '../../../core/node/names';
+import { openBundle } from '../../../editor/session/opening';
+import type { Workbench } from '../../../editor/workbench';
+import type { Client } from './client';
+import { Courier } from './asset-sync';
+import { meet, together, type Parts } from './shared-patch';
+
+/** A note, by a patch's id in the library, of the entry that it was copied from. */
+const SOURCE = 'room/source/';
+/** Likewise, of the hash that the entry's patch had then. */
+const SOURCE_HASH = 'room/source-hash/';
+/** A file may be named in a patch well before all of it has reached the room. */
+const MEDIA_MILLISECONDS = 2000;
+
+export const DISK_FAILING =
+  'The room cannot save to the leader’s disk, and keeps trying. Your own edits are kept in this browser.';
+
+export class Workshop {
+  readonly client: Client;
+  readonly #parts: Parts;
+  readonly #courier: Courier;
+  /** Counts them, since a note is no signal. */
+  readonly #remixes = signal(0);
+
+  constructor(parts: Parts, client: Client) {
+    const { session } = parts;
+    [this.#parts, this.client, this.#courier] = [parts, client, new Courier(client, session.library)];
+    const sendMedia = (): void => void (client.online.peek() && this.#courier.resume());
+    client.online.subscribe(sendMedia);
+    // An upload can fail though the shelf's socket stays open.
+    setInterval(sendMedia, MEDIA_MILLISECONDS);
+    effect(() => {
+      const [shared] = [together.value, this.#remixes.value];
+      if (shared && this.has(shared.id)) shared.history.edited = (before, after) => this.#courier.send(before, after);
+      else if (!notes.read(SOURCE + session.bookmark.value.id)) return undefined;
+      const fetchMedia = (): void => void this.#courier.fetchAll(session.patch.peek());
+      const timer = setInterval(fetchMedia, MEDIA_MILLISECONDS);
+      const stop = computed(() => session.patch.value.assets).subscribe(fetchMedia);
+      return () => (stop(), clearInterval(timer));
+    });
+    computed(() => client.shelf.value?.failing).subscribe((failing) => failing && say('error', DISK_FAILING));
+    askShelf.value = (hash) => client.json('parent', hash);
+    let listed: string[] = [];
+    client.shelf.subscribe((shelf) => {
+      const [id, before] = [together.peek()?.id ?? '', listed];
+      listed = shelf?.entries.map((entry) => entry.id) ?? [];
+      if (!before.includes(id) || listed.includes(id)) return;
+      const bookmark = { id: newId(), template: SHARED + id };
+      session.open(session.patch.peek(), { bookmark, borrowed: session.credit.borrowed.peek(), origin: 'room' });
+      say('info', 'That patch is no longer on the shelf, so your edits go into a copy.');
+    });
+  }
+
+  /** Whether the id is of the kind that a shelf gives. */
+  has(id: string): boolean {
+    return /^[0-9a-f]{16}$/.test(id);
+  }
+
+  find(id: string | undefined): ShelfEntry | undefined {
+    return this.client.shelf.value?.entries.find((entry) => entry.id === id);
+  }
+
+  join(id: string, own = false): Promise<void> {
+    const locked = computed(() => this.find(id)?.locked ?? false);
+    return meet(this.#parts, { id, place: this.client.placeOf(id), leader: this.client.leader, locked, own });
+  }
+
+  /** Puts the open patch on the shelf as it looks, and goes on with it there. */
+  async put(bench: Workbench): Promise<void> {
+    const { session } = bench;
+    const { library, credit } = session;
+    const [patch, opened, { id: from, template }] = [
+      { ...session.onScreen() },
+      session.opened.value,
+      session.bookmark.value,
+    ];
+    const isOwn = !credit.borrowed.value;
+    if (isOwn && credit.name.value) sign(patch, credit.name.value);
+    const source = notes.read<string>(SOURCE + from);
+    const plain = new Blob([JSON.stringify(patch)]);
+    if (plain.size > ROOM.patchBytes) throw tooLarge('The patch', plain.size, ROOM.patchBytes);
+    // A parent goes along only to the shelf that it came from.
+    const isFromShelf = this.find(source) && notes.read(SOURCE_HASH + from) === patch.ancestry?.[0]?.hash;
+    const whole = new Blob([JSON.stringify(isOwn && isFromShelf ? await library.parents.addTo(patch) : patch)]);
+    const id = await (await this.client.ask('put', source, whole.size > ROOM.patchBytes ? plain : whole)).text();
+    this.#courier.send({}, patch);
+    await this.picture(bench, id);
+    if (opened !== session.opened.value) return;
+    await this.join(id, isOwn);
+    if (template === undefined && together.peek()?.id === id) await this.#succeed(from, SHARED + id).catch(sayFailure);
+  }
+
+  /** The shared patch takes the place of the one that was put on the shelf, which becomes one of its versions. */
+  async #succeed(from: string, to: string): Promise<void> {
+    const { library } = this.#parts.session;
+    const record = await library.load(from);
+    if (!record || from.startsWith(SHARED)) return;
+    await library.versions.copy(from, to);
+    await library.versions.keep(to, { patch: record.patch, savedAt: Date.now(), name: 'Before it went on the shelf' });
+    await library.saveThumbnail(to, await library.thumbnail(from));
+    if (notes.read<Bookmark>(BOOKMARKS.player)?.id === from) notes.write(BOOKMARKS.player, { id: to });
+    await library.remove([from]);
+  }
+
+  /** Only ever on a click, since the picture may show a camera. */
+  async picture(bench: Workbench, id: string): Promise<void> {
+    const picture = await takeThumbnail(bench);
+    if (picture) await this.client.ask('put-picture', id, picture);
+  }
+
+  /** Opens a copy, which becomes a remix at its first edit. Looking twice stores it once. */
+  async remix(id: string): Promise<void> {
+    const { session } = this.#parts;
+    const patch = await this.client.patch(id);
+    await openBundle(session, { patch, assets: new Map() }, { received: true, origin: 'room' });
+    notes.write(SOURCE + session.bookmark.value.id, id);
+    notes.write(SOURCE_HASH + session.bookmark.value.id, hashOfPatch(session.patch.value));
+    this.#remixes.value++;
+    await this.#courier.fetchAll(patch);
+  }
+
+  async project({ projector }: Workbench, id: string): Promise<void> {
+    // A window opens only within the click.
+    const opening = projector.window.view ? undefined : projector.window.open();
+    await Promise.all([opening, this.client.ask('project', id), this.join(id)]);
+  }
+
+  async exportShelf(): Promise<void> {
+    const entries = this.client.shelf.value?.entries ?? [];
+    const copies = await this.client.copies(entries);
+    const missing = entries.length - copies.size;
+    if (missing > 0) say('error', `The zip lacks ${counted(missing, 'patch', 'patches')}: out of reach, or damaged.`);
+    await this.#export('Fieldwork room', copies.values());
+  }
+
+  /** This browser's library, with the shelf's latest of whatever the user has joined or signed. */
+  async takeHome(): Promise<void> {
+    const { library, credit } = this.#parts.session;
+    const kept = new Map((await library.list()).map((record) => [record.id, record]));
+    const theirs = (this.client.shelf.value?.entries ?? []).filter(
+      (entry) => kept.has(SHARED + entry.id) || (credit.name.value && entry.author === credit.name.value),
+    );
+    const copies = await this.client.copies(theirs);
+    if (copies.size < theirs.length)
+      say('warning', 'The room did not answer, so the zip has your work as this browser last saw it.');
+    async function* patches(): AsyncIterable<Archived> {
+      yield* gather(library, sayUnread);
+      for (const [id, copy] of copies) {
+        const record = kept.get(SHARED + id);
+        // The copy here may hold edits that the room has not seen, so neither replaces the other.
+        if (hashOfPatch(record?.patch) !== hashOfPatch(copy.patch))
+          yield { ...copy, received: record?.received, origin: 'room' };
+      }
+    }
+    await this.#export('My Fieldwork', patches());
+  }
+
+  #export(name: string, patches: Iterable<Archived> | AsyncIterable<Archived>): Promise<void> {
+    return exportArchive(name, patches, (hash, entry) => this.#courier.fetch(hash, entry));
+  }
+}

@@ -1,0 +1,41 @@
+// A mesh on the GPU. One of the same size is written over it, so a morph or a knob makes no new buffer.
+import { BufferAttribute, BufferGeometry, InstancedBufferGeometry } from 'three';
+import type { Mesh } from '../../../core/node/scene';
+
+function attributesOf({ positions, normals, more }: Mesh): [string, Mesh['more'][string]][] {
+  return Object.entries({ ...more, position: { values: positions, size: 3 }, normal: { values: normals, size: 3 } });
+}
+
+export class Shape {
+  readonly geometry: BufferGeometry;
+  #mesh: Mesh;
+
+  constructor(mesh: Mesh, instanced: boolean) {
+    this.#mesh = mesh;
+    this.geometry = instanced ? new InstancedBufferGeometry() : new BufferGeometry();
+    this.geometry.setIndex(new BufferAttribute(mesh.indices, 1));
+    for (const [name, { values, size }] of attributesOf(mesh))
+      this.geometry.setAttribute(name, new BufferAttribute(values, size));
+  }
+
+  /** Becomes that mesh, if it has room for exactly that. */
+  become(mesh: Mesh): boolean {
+    if (mesh === this.#mesh) return true;
+    const { index, attributes } = this.geometry;
+    const pairs = [
+      [index, mesh.indices] as const,
+      ...attributesOf(mesh).map(([name, { values }]) => [attributes[name], values] as const),
+    ];
+    if (pairs.length !== Object.keys(attributes).length + 1) return false;
+    if (pairs.some(([attribute, values]) => attribute?.array.length !== values.length)) return false;
+    for (const [attribute, array] of pairs)
+      if (attribute?.array !== array) Object.assign(attribute ?? {}, { array, needsUpdate: true });
+    this.geometry.boundingSphere = null;
+    this.#mesh = mesh;
+    return true;
+  }
+
+  dispose(): void {
+    this.geometry.dispose();
+  }
+}

@@ -1,0 +1,53 @@
+// The pass that draws a scene. All that does the drawing is loaded when the first one is made.
+import type { WebGLRenderer } from 'three';
+import type { Kernel } from '../../../core/node/definition';
+import { NO_SCENE, type Scene } from '../../../core/node/scene';
+import type { Value } from '../../../core/node/values';
+import type { Program, ShaderFault, Target, Texture } from '../../../core/runtime/gpu';
+import type { ThreeTarget } from '../../../core/gpu/program';
+import type { Theatre } from './renderer';
+
+export class SceneProgram implements Program {
+  readonly #framing: Kernel['scene'];
+  readonly #given = new Map<string, Value | Texture | undefined>();
+  #theatre: Theatre | 'loading' | 'failed' = 'loading';
+
+  constructor(renderer: WebGLRenderer, framing: Kernel['scene']) {
+    this.#framing = framing;
+    import('./renderer').then(
+      ({ Theatre }) => (this.#theatre = new Theatre(renderer)),
+      () => (this.#theatre = 'failed'),
+    );
+  }
+
+  compiled(): boolean {
+    return this.#theatre !== 'loading';
+  }
+
+  warm(): ShaderFault | undefined {
+    const message = 'what draws scenes could not be loaded. Check the connection to Fieldwork, and reload the page.';
+    return this.#theatre === 'failed' ? { line: 1, message } : undefined;
+  }
+
+  set(name: string, value: Value | Texture | undefined): void {
+    this.#given.set(name, value);
+  }
+
+  draw(target: Target | undefined): void {
+    const sceneOn = (input: string): Scene => (this.#given.get(input) as Scene | undefined) ?? NO_SCENE;
+    if (typeof this.#theatre === 'object') {
+      this.#theatre.draw((target as ThreeTarget).renderTarget, {
+        source: sceneOn('source'),
+        camera: sceneOn('camera'),
+        overview: this.#framing === 'overview',
+        buffer: (key) => this.#given.get(key) as Target | undefined,
+      });
+    }
+    // The next plan may bind fewer.
+    this.#given.clear();
+  }
+
+  dispose(): void {
+    if (typeof this.#theatre === 'object') this.#theatre.dispose();
+  }
+}

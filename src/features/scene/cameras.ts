@@ -1,0 +1,39 @@
+// What the cameras of nodes, the renderer and the grasping hand agree on.
+import { number, type NumberPort } from '../../core/node/ports';
+import type { Camera, Matrix, Scene } from '../../core/node/scene';
+import type { Vector } from '../../core/node/values';
+import { RADIANS, carried, placing } from './matrices';
+import { sceneOf } from './parts';
+import { worldOf } from './world';
+
+/** Nothing nearer or further than these is drawn. */
+export const [NEAREST, FURTHEST] = [0.05, 2000];
+
+const USUAL_LENS = 40;
+/** From here, the plane z = 0 exactly fills the stage. */
+export const USUAL_PLACE: Vector = [0, 0, 1 / Math.tan((USUAL_LENS / 2) * RADIANS)];
+const USUAL: Camera = { is: 'camera', matrix: placing(USUAL_PLACE, [0, 0, 0]), lens: USUAL_LENS, id: 1, within: [] };
+
+export function lens(initial = USUAL_LENS): NumberPort {
+  const doc = 'How much it sees, from the bottom of the picture to the top.';
+  return number(doc, { default: initial, unit: '°', min: 1, max: 170, slider: [10, 120], rate: 'uniform' });
+}
+
+export function identity(doc: string, initial: number): NumberPort {
+  return number(doc, { default: initial, min: 0, max: 1e6, slider: [0, 100], integer: true, rate: 'uniform' });
+}
+
+export function cameraScene(matrix: Matrix, degrees: number, id: number, within: readonly string[] = []): Scene {
+  return sceneOf({ is: 'camera', matrix, lens: degrees, id, within });
+}
+
+/** The first camera in any of the scenes, or else the usual one. */
+export function cameraIn(...scenes: readonly Scene[]): Camera {
+  return scenes.map((scene) => worldOf(scene).camera).find(Boolean) ?? USUAL;
+}
+
+/** The point in space that is seen at a position on the stage, `depth` in front of the camera. */
+export function seenAt({ matrix, lens: degrees }: Camera, [x, y]: Vector, depth: number): Vector {
+  const half = depth * Math.tan((degrees / 2) * RADIANS);
+  return carried(matrix, [x * half, y * half, -depth]);
+}

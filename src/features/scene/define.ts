@@ -1,0 +1,48 @@
+// The way to write a node that describes a scene.
+import { defineProcess, type InputValues } from '../../core/node/define';
+import type { Definition, Place } from '../../core/node/definition';
+import { output, vector, type Ports, type VectorPort } from '../../core/node/ports';
+import type { Scene } from '../../core/node/scene';
+import type { Vector } from '../../core/node/values';
+
+type Extras<I extends Ports, B extends string> = Omit<
+  Parameters<typeof defineProcess<I, Record<never, never>, B>>[0],
+  'outputs' | 'evaluate' | 'create'
+>;
+
+/** It is described again only when an input changes. Without kernels, none of its inputs takes a field. */
+export function defineScene<I extends Ports, B extends string = never>(
+  node: Extras<I, B> & { gives: string; describe: (inputs: InputValues<I>, place: Place) => Scene },
+): Definition {
+  const { describe, gives, ...header } = node;
+  const made = new WeakMap<object, { from: unknown[]; out: Scene }>();
+  const definition = defineProcess({ ...header, outputs: {} });
+  return {
+    ...definition,
+    inputs: header.kernels ? header.inputs : steady(header.inputs),
+    outputs: { out: output('scene', gives) },
+    evaluate: (inputs, _, place) => {
+      const from = Object.entries(inputs).flatMap(([name, value]) => [value, place.fed(name)].flat());
+      const last = made.get(inputs);
+      const same = last?.from.every((value, at) => value === from[at]);
+      const out = last && same ? last.out : describe(inputs as InputValues<I>, place);
+      made.set(inputs, { from, out });
+      return { out };
+    },
+  };
+}
+
+/** The same inputs, each taking one value for the whole picture. */
+export function steady<I extends Ports>(inputs: I): I {
+  return Object.fromEntries(
+    Object.entries(inputs).map(([name, port]) => [name, port.rate === 'varying' ? { ...port, rate: 'uniform' } : port]),
+  ) as I;
+}
+
+export function rotation(doc = 'Degrees anticlockwise about x, then y, then z.'): VectorPort {
+  return vector(doc, { default: [0, 0, 0], unit: '°', slider: [-180, 180], rate: 'uniform' });
+}
+
+export function spot(doc: string, initial: Vector = [0, 0, 0]): VectorPort {
+  return vector(doc, { default: initial, slider: [-5, 5], rate: 'uniform' });
+}

@@ -1,0 +1,68 @@
+// Moves each vertex of one scene towards its partner in another.
+import { mat3, vec3, type ReadonlyMat4 } from 'gl-matrix';
+import type { Mesh, Scene } from '../../core/node/scene';
+import type { Colour } from '../../core/node/values';
+import { Refusal } from '../../core/patch/refusal';
+import { group, sceneOf } from './parts';
+import { commonMesh, type Shape } from './shapes';
+import { worldOf, type PlacedSolid } from './world';
+
+const MOST_VERTICES = 500_000;
+
+const common = new WeakMap<Mesh, Mesh>();
+const standing = new WeakMap<PlacedSolid, { from: Mesh; mesh: Mesh }>();
+
+function onCommonGrid({ part: { mesh, shape } }: PlacedSolid): Mesh {
+  const made = common.get(mesh) ?? (shape ? commonMesh(shape.name as Shape, shape.thickness) : mesh);
+  common.set(mesh, made);
+  return made;
+}
+
+/** With its matrix worked into it. */
+function baked(solid: PlacedSolid, from: Mesh): Mesh {
+  const known = standing.get(solid);
+  if (known?.from === from) return known.mesh;
+  const matrix = solid.matrix as ReadonlyMat4;
+  const turn = mat3.normalFromMat4([], matrix) ?? mat3.create();
+  const mesh = { ...from, positions: from.positions.slice(), normals: from.normals.slice(), closed: false };
+  for (let at = 0; at < mesh.positions.length; at += 3) {
+    const [position, normal] = [mesh.positions.subarray(at, at + 3), mesh.normals.subarray(at, at + 3)];
+    vec3.transformMat4(position, position, matrix);
+    vec3.normalize(normal, vec3.transformMat3(normal, normal, turn));
+  }
+  standing.set(solid, { from, mesh });
+  return mesh;
+}
+
+/** The solids are paired in order, and keep the materials of the first scene. */
+export function morphed(key: string, a: Scene, b: Scene, amount: number): Scene {
+  const [from, to] = [worldOf(a).solids, worldOf(b).solids];
+  if (from.length === 0 || to.length === 0) return from.length > 0 ? a : b;
+  if (from.length !== to.length)
+    throw new Refusal(`One side has ${from.length} solids and the other ${to.length}. Each needs a partner.`);
+  if ([...from, ...to].some(({ part, instances }) => part.relief ?? instances))
+    throw new Refusal('Surfaces and instances cannot be morphed. Mix the fields or the shapes that make them.');
+  const mixed = <Numbers extends Float32Array | number[]>(start: Numbers, end: ArrayLike<number>): Numbers =>
+    start.map((value, at) => value + amount * ((end[at] as number) - value)) as Numbers;
+  let total = 0;
+  const solids = from.map((first, index) => {
+    const pair = [first, to[index] as PlacedSolid] as const;
+    const shapes = pair.every(({ part }) => part.shape);
+    const [start, end] = pair.map((solid) => (shapes ? onCommonGrid(solid) : solid.part.mesh)) as [Mesh, Mesh];
+    const [has, needs] = [start.positions.length / 3, end.positions.length / 3];
+    if (has !== needs)
+      throw new Refusal(`One side has ${has} vertices and the other ${needs}. Export both from the same mesh.`);
+    if ((total += has) > MOST_VERTICES)
+      throw new Refusal(`It can morph ${MOST_VERTICES.toLocaleString('en')} vertices, and is given more.`);
+    const [one, other] = [baked(pair[0], start), baked(pair[1], end)];
+    const solid = sceneOf({
+      is: 'solid',
+      key: `${key} ${index}`,
+      native: first.part.native,
+      colour: mixed([...first.part.colour], pair[1].part.colour) as unknown as Colour,
+      mesh: { ...one, positions: mixed(one.positions, other.positions), normals: mixed(one.normals, other.normals) },
+    });
+    return first.material ? sceneOf(first.material, [solid]) : solid;
+  });
+  return group(solids);
+}

@@ -1,0 +1,110 @@
+// Where a straight line meets the solids of a scene.
+import { vec3 } from 'gl-matrix';
+import type { Mesh, Solid } from '../../core/node/scene';
+import { clamp, type Vector } from '../../core/node/values';
+import { between, carried, inverse } from './matrices';
+import type { PlacedSolid } from './world';
+
+const MARCH_STEPS = 24;
+const HALVINGS = 30;
+
+export type Bounds = readonly [low: Vector, high: Vector];
+
+const known = new WeakMap<Float32Array, Bounds>();
+
+export function boundsOf({ positions }: Mesh): Bounds {
+  const found = known.get(positions);
+  if (found) return found;
+  const [low, high] = [Array<number>(3).fill(Infinity), Array<number>(3).fill(-Infinity)];
+  for (const [at, value] of positions.entries()) {
+    low[at % 3] = Math.min(low[at % 3] as number, value);
+    high[at % 3] = Math.max(high[at % 3] as number, value);
+  }
+  return known.set(positions, [low, high] as never).get(positions) as Bounds;
+}
+
+/** The share of the way from one point to another at which the first solid is met. Instances are not felt. */
+export function firstHit(solids: readonly PlacedSolid[], from: Vector, to: Vector): number | undefined {
+  let first = Infinity;
+  for (const { part, matrix, instances } of solids) {
+    const undo = instances ? undefined : inverse(matrix);
+    if (!undo) continue;
+    const [a, b] = [carried(undo, from), carried(undo, to)];
+    first = Math.min(first, part.relief ? hitRelief(part.relief, a, b) : hitMesh(part.mesh, a, b));
+  }
+  return first <= 1 ? first : undefined;
+}
+
+/** The height of the very triangles that are drawn. */
+function heightAt({ side, heights }: NonNullable<Solid['relief']>, x: number, z: number): number {
+  const [u, v] = [x + 0.5, 0.5 - z].map((share) => clamp(share, 0, 1) * (side - 1)) as [number, number];
+  const [left, front] = [Math.min(side - 2, Math.floor(u)), Math.min(side - 2, Math.floor(v))];
+  const at = (right: number, back: number): number => heights[(front + back) * side + left + right] as number;
+  const [s, t] = [u - left, v - front];
+  const corner = s > t ? at(1, 0) : at(0, 1);
+  return at(0, 0) + Math.max(s, t) * (corner - at(0, 0)) + Math.min(s, t) * (at(1, 1) - corner);
+}
+
+function hitRelief(relief: NonNullable<Solid['relief']>, from: Vector, to: Vector): number {
+  const isAbove = (share: number): boolean => {
+    const [x, y, z] = between(from, to, share);
+    return y > heightAt(relief, x, z);
+  };
+  const side = isAbove(0);
+  for (let step = 1; step <= MARCH_STEPS; step++) {
+    let [near, far] = [(step - 1) / MARCH_STEPS, step / MARCH_STEPS];
+    if (isAbove(far) === side) continue;
+    for (let halving = 0; halving < HALVINGS; halving++) {
+      const middle = (near + far) / 2;
+      if (isAbove(middle) === side) near = middle;
+      else far = middle;
+    }
+    const [x, , z] = between(from, to, far);
+    return Math.max(Math.abs(x), Math.abs(z)) <= 0.5 ? far : Infinity;
+  }
+  return Infinity;
+}
+
+function misses([low, high]: Bounds, from: Vector, to: Vector): boolean {
+  return from.some((start, axis) => {
+    const end = to[axis] as number;
+    return Math.max(start, end) < (low[axis] as number) || Math.min(start, end) > (high[axis] as number);
+  });
+}
+
+/** Möller and Trumbore's test, written out in numbers, since a model has many triangles. */
+function hitMesh(mesh: Mesh, from: Vector, to: Vector): number {
+  if (misses(boundsOf(mesh), from, to)) return Infinity;
+  const { positions, indices } = mesh;
+  const [dx, dy, dz] = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
+  const at = (corner: number, axis: number): number => positions[3 * (indices[corner] as number) + axis] as number;
+  let first = Infinity;
+  for (let corner = 0; corner < indices.length; corner += 3) {
+    const [x, y, z] = [at(corner, 0), at(corner, 1), at(corner, 2)];
+    const [ax, ay, az] = [at(corner + 1, 0) - x, at(corner + 1, 1) - y, at(corner + 1, 2) - z];
+    const [bx, by, bz] = [at(corner + 2, 0) - x, at(corner + 2, 1) - y, at(corner + 2, 2) - z];
+    const [px, py, pz] = [dy * bz - dz * by, dz * bx - dx * bz, dx * by - dy * bx];
+    const [ox, oy, oz, volume] = [from[0] - x, from[1] - y, from[2] - z, ax * px + ay * py + az * pz];
+    const u = (ox * px + oy * py + oz * pz) / volume;
+    if (!(u >= 0 && u <= 1)) continue;
+    const [qx, qy, qz] = [oy * az - oz * ay, oz * ax - ox * az, ox * ay - oy * ax];
+    const [v, share] = [(dx * qx + dy * qy + dz * qz) / volume, (bx * qx + by * qy + bz * qz) / volume];
+    if (v >= 0 && u + v <= 1 && share > 0) first = Math.min(first, share);
+  }
+  return first;
+}
+
+/** The box around some solids, if there are any. Instances count as filling the stage's cube. */
+export function boundsAround(solids: readonly PlacedSolid[]): Bounds | undefined {
+  const [low, high] = [vec3.fromValues(Infinity, Infinity, Infinity), vec3.fromValues(-Infinity, -Infinity, -Infinity)];
+  for (const { part, matrix, instances } of solids) {
+    const box: Bounds = instances ? [[-1, -1, -1], [1, 1, 1]] : boundsOf(part.mesh); // prettier-ignore
+    for (let corner = 0; corner < 8; corner++) {
+      const local = [0, 1, 2].map((axis) => box[(corner >> axis) & 1]?.[axis] as number);
+      const point = carried(instances?.matrix ?? matrix, local);
+      vec3.min(low, low, point);
+      vec3.max(high, high, point);
+    }
+  }
+  return [...low, ...high].every(Number.isFinite) ? ([[...low], [...high]] as never) : undefined;
+}

@@ -1,0 +1,38 @@
+// The keys and the drag by which a viewer is steered.
+import type { PageDevices } from '../../core/node/devices';
+import type { Vector } from '../../core/node/values';
+
+const KEYS = ['w', 's', 'a', 'd', 'e', 'q', 'up', 'down', 'left', 'right', 'shift'] as const;
+const HURRY = 2.5;
+
+export interface Steer {
+  /** To the right, up and backwards. */
+  move: Vector;
+  /** To the left, from -1 to 1. */
+  turn: number;
+  /** How far the picture has been dragged since the last reading, where it is 2 by 2. */
+  drag: readonly [number, number];
+}
+
+export const STILL: Steer = { move: [0, 0, 0], turn: 0, drag: [0, 0] };
+
+export function watchSteering(devices: PageDevices): { read(): Steer; dispose(): void } {
+  const keyboards = new Map(KEYS.map((key) => [key, devices.keyboard()]));
+  const pointer = devices.pointer();
+  let last: { x: number; y: number } | undefined;
+  return {
+    read: () => {
+      const down = new Set(KEYS.filter((key) => keyboards.get(key)?.read(key).held));
+      const any = (...keys: (typeof KEYS)[number][]): number => Number(keys.some((key) => down.has(key)));
+      const move = [any('d') - any('a'), any('e') - any('q'), any('s', 'down') - any('w', 'up')];
+      const pace = (down.has('shift') ? HURRY : 1) / (Math.hypot(...move) || 1);
+      const now = pointer.read();
+      const drag = last && now.held && now.presses === 0 ? ([now.x - last.x, now.y - last.y] as const) : STILL.drag;
+      last = now.held ? now : undefined;
+      return { move: move.map((part) => part * pace) as never, turn: any('left') - any('right'), drag };
+    },
+    dispose: () => {
+      for (const device of [pointer, ...keyboards.values()]) device.dispose();
+    },
+  };
+}

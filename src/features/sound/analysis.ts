@@ -1,0 +1,127 @@
+// Turns a stream of samples into a level, bands, onsets and a spectrum. How the stream is cut up makes no difference.
+import type { Picture } from '../../core/node/devices';
+import { SPECTRUM_COLUMNS, type Heard, type Listening } from './devices';
+import { clamp } from '../../core/node/values';
+import { Fourier } from './fourier';
+import { Onsets } from './onsets';
+
+/** Samples a second, of files once they are decoded and of the stand-in. */
+export const RATE = 48_000;
+/** After a stall, no more than this is caught up on. */
+export const BACKLOG_SECONDS = 1;
+
+/** Two in each step. */
+const LOOKS_A_SECOND = 120;
+const WINDOW_SECONDS = 0.043;
+const WAVE_SECONDS = 0.02;
+const [LOWEST_HERTZ, HIGHEST_HERTZ] = [30, 16_000];
+/** From and to in hertz, and a lift in amplitude, since music has less in its higher bands. */
+const BANDS = {
+  level: [20, 20_000, 1],
+  low: [20, 250, 1.25],
+  mid: [250, 2500, 2],
+  high: [2500, 20_000, 4],
+} as const;
+/** From black to white in the spectrum. */
+const RANGE_DECIBELS = 60;
+const ONSET_BANDS = 24;
+
+/** The frequency at a share of the way along the spectrum. */
+function hertzAt(share: number): number {
+  return LOWEST_HERTZ * (HIGHEST_HERTZ / LOWEST_HERTZ) ** share;
+}
+
+export class Analysis {
+  readonly rate: number;
+  readonly #recent: Float32Array;
+  readonly #fourier: Fourier;
+  readonly #onsets = new Onsets();
+  readonly #hop: number;
+  readonly #binHertz: number;
+  readonly #columnEdges: number[];
+  readonly #onsetEdges: number[];
+  readonly #measures = { level: 0, low: 0, mid: 0, high: 0 };
+  readonly #spectrum = { floats: new Float32Array(8 * SPECTRUM_COLUMNS), width: SPECTRUM_COLUMNS, height: 2 };
+  #looks = 0;
+  #sinceLook = 0;
+  #begun = 0;
+
+  constructor(rate = RATE) {
+    const size = 2 ** Math.round(Math.log2(rate * WINDOW_SECONDS));
+    const edges = (parts: number): number[] =>
+      Array.from({ length: parts + 1 }, (_, at) => (hertzAt(at / parts) * size) / rate);
+    this.rate = rate;
+    this.#recent = new Float32Array(size);
+    this.#fourier = new Fourier(size);
+    this.#hop = Math.round(rate / LOOKS_A_SECOND);
+    this.#binHertz = rate / size;
+    this.#columnEdges = edges(SPECTRUM_COLUMNS);
+    this.#onsetEdges = edges(ONSET_BANDS);
+    this.#spectrum.floats.fill(0.5, 4 * SPECTRUM_COLUMNS);
+    for (let pixel = 0; pixel < 2 * SPECTRUM_COLUMNS; pixel++) this.#spectrum.floats[4 * pixel + 3] = 1;
+  }
+
+  /** Takes the next `count` samples, each by its index. */
+  push(count: number, sample: (index: number) => number, listening: Listening): void {
+    const recent = this.#recent;
+    for (let index = Math.max(0, count - BACKLOG_SECONDS * this.rate); index < count; index++) {
+      const value = sample(index);
+      recent[recent.length - this.#hop + this.#sinceLook] = Number.isFinite(value) ? value : 0;
+      if (++this.#sinceLook < this.#hop) continue;
+      this.#look(listening);
+      recent.copyWithin(0, this.#hop);
+      this.#sinceLook = 0;
+    }
+  }
+
+  /** The present measures, and the onsets since the last call. */
+  take(): Heard {
+    const onset = Array<number>(this.#begun).fill(1);
+    this.#begun = 0;
+    return { ...this.#measures, onset };
+  }
+
+  picture(): Picture {
+    return { source: this.#spectrum, still: false, version: this.#looks };
+  }
+
+  #look({ gain, smoothing, sensitivity }: Listening): void {
+    const fourier = this.#fourier;
+    const kept = smoothing > 0 ? 0.1 ** (1 / LOOKS_A_SECOND / smoothing) : 0;
+    const follow = (last: number, now: number): number => Math.max(now, now + (last - now) * kept);
+    fourier.measure(this.#recent, gain);
+    this.#looks++;
+
+    for (const name of ['level', 'low', 'mid', 'high'] as const) {
+      const [from, to, lift] = BANDS[name];
+      const amplitude = lift * Math.sqrt(fourier.between(from / this.#binHertz, to / this.#binHertz));
+      // The root of an amplitude is near to how loud it seems.
+      this.#measures[name] = follow(this.#measures[name], Math.min(1, Math.sqrt(amplitude)));
+    }
+
+    const { floats } = this.#spectrum;
+    for (let column = 0; column < SPECTRUM_COLUMNS; column++) {
+      const grey = follow(floats[4 * column] ?? 0, this.#brightness(column));
+      floats.fill(grey, 4 * column, 4 * column + 3);
+      const sample = this.#recent.at(Math.floor((column / SPECTRUM_COLUMNS - 1) * WAVE_SECONDS * this.rate)) ?? 0;
+      const pixel = 4 * (SPECTRUM_COLUMNS + column);
+      floats.fill(clamp(0.5 + 0.5 * gain * sample, 0, 1), pixel, pixel + 3);
+    }
+
+    const bands = this.#onsetEdges.slice(1).map((to, band) => fourier.between(this.#onsetEdges[band] ?? 0, to));
+    if (this.#onsets.begins(bands, this.#recent, sensitivity)) this.#begun++;
+  }
+
+  /** A wide column shows its strongest bin, and a narrow one a blend of the two beside it. */
+  #brightness(column: number): number {
+    const { power } = this.#fourier;
+    const [from, to] = [this.#columnEdges[column] ?? 0, this.#columnEdges[column + 1] ?? 0];
+    const middle = (from + to) / 2;
+    const [below, above] = [power[Math.floor(middle)] ?? 0, power[Math.ceil(middle)] ?? 0];
+    let strongest = below * (above / (below || 1)) ** (middle % 1);
+    for (let bin = Math.ceil(from); bin < to; bin++) strongest = Math.max(strongest, power[bin] ?? 0);
+    // Tilted up by 3 dB an octave about 1 kHz, which makes pink noise, and most music, lie level.
+    const decibels = 10 * Math.log10((strongest * middle * this.#binHertz) / 1000);
+    return clamp(1 + decibels / RANGE_DECIBELS, 0, 1);
+  }
+}

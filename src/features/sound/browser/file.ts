@@ -1,0 +1,105 @@
+// A sound file for one node. It is analysed from its own samples, so it measures the same whether or not it is heard.
+import type { Notice, Picture } from '../../../core/node/devices';
+import type { Heard, Listening, SoundFile } from '../devices';
+import { STEP_SECONDS } from '../../../core/node/values';
+import type { AssetFile, AssetSource, Pending } from '../../../core/browser/assets';
+import { FileFeed } from '../../../core/browser/file-feed';
+import { Analysis, RATE } from '../analysis';
+import { allowSound, soundIsBlocked } from './context';
+import { decode } from './decode';
+import type { Mix } from '../mix';
+import { Voice } from './voice';
+
+const BLOCKED: Notice = {
+  severity: 'warning',
+  message: 'The browser keeps this silent until you click.',
+  action: { label: 'Play sound', run: allowSound },
+};
+
+export class DecodedFile extends FileFeed implements SoundFile {
+  readonly #exact: boolean;
+  readonly #mix: Mix | undefined;
+  /** For the mix: the volume of the last step, if it sounded, and how fast the file is moving. */
+  #volume: number | undefined;
+  #speed = 1;
+  #analysis = new Analysis();
+  #buffer: AudioBuffer | undefined;
+  #channels: Float32Array[] = [];
+  #voice: Voice | undefined;
+  #meantToSound = false;
+
+  /** An `exact` file never sounds, except in a `mix`. */
+  constructor(assets: AssetSource, pending: Pending, exact: boolean, mix?: Mix) {
+    super(assets, pending);
+    this.#exact = exact;
+    this.#mix = mix;
+    if (mix) mix.used = true;
+  }
+
+  get duration(): number {
+    return this.#buffer?.duration ?? 0;
+  }
+
+  play(seconds: number, loop: boolean, volume: number): void {
+    if (!this.#buffer) return;
+    const volumes = [this.#volume ?? volume, volume] as const;
+    this.#mix?.add({ channels: this.#channels, seconds, speed: this.#speed, loop, volumes });
+    this.#volume = volume;
+    if (this.#exact) return;
+    if (soundIsBlocked() || this.#voice?.adjust(loop, volume) === false) this.stop();
+    if (!soundIsBlocked()) this.#voice ??= new Voice(this.#buffer, seconds, loop, volume);
+    this.#meantToSound = true;
+  }
+
+  stop(): void {
+    this.#voice?.stop();
+    [this.#voice, this.#volume, this.#meantToSound] = [undefined, undefined, false];
+  }
+
+  played(): number | undefined {
+    return this.#voice?.played();
+  }
+
+  hear(from: number | undefined, seconds: number, loop: boolean, listening: Listening): Heard {
+    this.#speed = from === undefined ? 1 : seconds / STEP_SECONDS;
+    const channels = from === undefined ? [] : this.#channels;
+    const first = Math.round((from ?? 0) * RATE);
+    const sample = (index: number): number => {
+      let mean = 0;
+      for (const channel of channels)
+        mean += (channel[loop ? (first + index) % channel.length : first + index] ?? 0) / channels.length;
+      return mean;
+    };
+    this.#analysis.push(Math.round(((from ?? 0) + seconds) * RATE) - first, sample, listening);
+    return this.#analysis.take();
+  }
+
+  reset(): void {
+    this.#analysis = new Analysis();
+  }
+
+  override picture(): Picture {
+    return this.current();
+  }
+
+  override notice(): Notice | undefined {
+    return super.notice() ?? (this.#meantToSound && soundIsBlocked() ? BLOCKED : undefined);
+  }
+
+  protected async open(file: AssetFile, signal: AbortSignal): Promise<void> {
+    const buffer = await decode(file, signal);
+    if (signal.aborted) return;
+    this.#buffer = buffer;
+    this.#channels = Array.from({ length: buffer.numberOfChannels }, (_, channel) => buffer.getChannelData(channel));
+    // The silence of the wait is forgotten, so that the measures do not depend on how long it took.
+    this.reset();
+    signal.addEventListener('abort', () => {
+      this.stop();
+      [this.#buffer, this.#channels] = [undefined, []];
+    });
+  }
+
+  protected current(): Picture {
+    return this.#analysis.picture();
+  }
+}

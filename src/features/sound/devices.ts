@@ -1,0 +1,101 @@
+// Sound as a node sees it, and the ports that the nodes which listen have in common.
+import type { PictureGlsl } from '../../core/node/definition';
+import type { Feed, ImageFeed } from '../../core/node/devices';
+import { float } from '../../core/node/glsl';
+import { number, output } from '../../core/node/ports';
+import type { Events } from '../../core/node/values';
+
+/** The picture of a sound feed is two rows of this many greys: its spectrum from low to high, then its waveform. */
+export const SPECTRUM_COLUMNS = 256;
+export const LONGEST_SOUND_MINUTES = 20;
+
+export interface Listening {
+  gain: number;
+  /** In seconds. */
+  smoothing: number;
+  sensitivity: number;
+}
+
+export interface Heard {
+  level: number;
+  low: number;
+  mid: number;
+  high: number;
+  onset: Events;
+}
+
+export interface SoundInput extends Feed {
+  /** What came in since the last call. `seconds` moves the stand-in, and channel 0 is the mean of them all. */
+  hear(seconds: number, channel: number, listening: Listening): Heard;
+  /** Lets what comes in go unheard, until the next `hear`. */
+  sleep(): void;
+  /** Forgets what it has heard. */
+  reset(): void;
+}
+
+export interface SoundFile extends ImageFeed {
+  /** In seconds; 0 until the file has loaded. */
+  readonly duration: number;
+  /** Sounds from `seconds` on, unless it is sounding already. */
+  play(seconds: number, loop: boolean, volume: number): void;
+  stop(): void;
+  /** How many seconds the speakers have played since the last call, if it is sounding. */
+  played(): number | undefined;
+  /** Analyses `seconds` of the file, or without a place to start `from`, of silence. */
+  hear(from: number | undefined, seconds: number, loop: boolean, listening: Listening): Heard;
+  /** Forgets what it has heard. */
+  reset(): void;
+}
+
+export interface SoundDevices {
+  soundInput(node: string): SoundInput;
+  soundFile(): SoundFile;
+}
+
+export const LISTENING = {
+  gain: number('Multiplies the sound before it is measured. Raise it until loud passages come near 1.', {
+    default: 1,
+    unit: '×',
+    min: 0,
+    max: 1000,
+    slider: [0.1, 30],
+    curve: 'log',
+    rate: 'uniform',
+  }),
+  smoothing: number('How long the measures take to fall to a tenth. They rise at once.', {
+    default: 0.25,
+    unit: 's',
+    min: 0,
+    slider: [0, 2],
+    rate: 'uniform',
+  }),
+  sensitivity: number('How slight a hit still counts as an onset.', { default: 0.5, min: 0, max: 1, rate: 'uniform' }),
+};
+
+export const HEARD = {
+  level: output('number', 'How loud it is, from 0 to 1.'),
+  low: output('number', 'How loud it is below 250 Hz, from 0 to 1.'),
+  mid: output('number', 'How loud it is between 250 and 2,500 Hz, from 0 to 1.'),
+  high: output('number', 'How loud it is above 2,500 Hz, from 0 to 1.'),
+  onset: output('event', 'Fires when a hit or a note begins.'),
+  spectrum: output('field', 'Brightness for level, from 30 Hz at the left to 16 kHz at the right, in even octaves.'),
+  waveform: output('field', 'The last 20 ms from left to right, as brightness about a half.'),
+};
+
+interface Hearing {
+  pictures: { sound: PictureGlsl };
+}
+
+export const HEARD_BODIES = {
+  spectrum: (_: unknown, { pictures }: Hearing): string => rowGlsl(pictures.sound, 0),
+  waveform: (_: unknown, { pictures }: Hearing): string => rowGlsl(pictures.sound, 1),
+};
+
+/** A picture of floats is not filtered, so it blends two columns itself. */
+function rowGlsl(picture: PictureGlsl, row: number): string {
+  const column = (at: string): string =>
+    picture(`vec2((${at} + 0.5) / ${float(SPECTRUM_COLUMNS)}, ${float(0.75 - row / 2)})`);
+  return `
+    float column = clamp(stageUv(p).x * ${float(SPECTRUM_COLUMNS)} - 0.5, 0.0, ${float(SPECTRUM_COLUMNS - 1)});
+    return mix(${column('floor(column)')}, ${column('ceil(column)')}, fract(column));`;
+}

@@ -1,0 +1,43 @@
+// The sound of an offline render: what its files would have played, added up one step at a time.
+import { STEP_SECONDS } from '../../core/node/values';
+import { RATE } from './analysis';
+
+export const STEP_SAMPLES = Math.round(RATE * STEP_SECONDS);
+
+/** What one file plays in one step. */
+export interface Passage {
+  channels: readonly Float32Array[];
+  seconds: number;
+  /** Other than 1 where the file's time is wired. The pitch goes with it, as a tape's would. */
+  speed: number;
+  loop: boolean;
+  /** At the start of the step and at its end, since a leap would click. */
+  volumes: readonly [number, number];
+}
+
+export class Mix {
+  /** The patch has a sound file. */
+  used = false;
+  #planes = new Float32Array(2 * STEP_SAMPLES);
+
+  add({ channels, seconds, speed, loop, volumes: [from, to] }: Passage): void {
+    for (const side of [0, 1]) {
+      const samples = channels[side] ?? channels[0] ?? [];
+      const read = (index: number): number => samples[loop ? index % samples.length : index] ?? 0;
+      for (let index = 0; index < STEP_SAMPLES; index++) {
+        const place = seconds * RATE + index * speed;
+        const [whole, part] = [Math.floor(place), place % 1];
+        const sample = read(whole) * (1 - part) + read(whole + 1) * part;
+        const at = side * STEP_SAMPLES + index;
+        this.#planes[at] = (this.#planes[at] ?? 0) + sample * (from + ((to - from) * index) / STEP_SAMPLES);
+      }
+    }
+  }
+
+  /** The left channel and then the right, of the step that has just run. */
+  take(): Float32Array {
+    const planes = this.#planes;
+    this.#planes = new Float32Array(planes.length);
+    return planes;
+  }
+}
