@@ -1,7 +1,6 @@
 // Builds the pages: the editor with its player, the output window, an exported site's, a room's join page, and the one for headless commands.
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
-import { litegraphCore } from './scripts/litegraph-core.ts';
 import { offlineFiles } from './scripts/offline-files.ts';
 import { siteFiles } from './scripts/site-files.ts';
 import { threeSource } from './scripts/three-source.ts';
@@ -18,7 +17,6 @@ export default defineConfig({
       ],
     },
     threeSource(),
-    litegraphCore(),
     siteFiles(),
     offlineFiles(),
     VitePWA({
