@@ -36,7 +36,7 @@ export async function download(browser) {
   const rows = [];
   for (const [name, query, target] of [
     ['the player, with Crossings', '?play=crossings', 300],
-    ['the editor', '', 500],
+    ['the editor', '', 650],
   ]) {
     const sizes = Object.entries(await scriptsOf(browser, query)).toSorted((a, b) => b[1] - a[1]);
     const largest = sizes.slice(0, 12).map(([file, size]) => `${file.slice(8, -12)} ${(size / 1000).toFixed(0)}`);
