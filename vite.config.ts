@@ -1,13 +1,16 @@
 // Builds the pages: the editor with its player, the output window, an exported site's, a room's join page, and the one for headless commands.
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
+
 import { offlineFiles } from './scripts/offline-files.ts';
+import { pages } from './scripts/pages.ts';
 import { siteFiles } from './scripts/site-files.ts';
 import { threeSource } from './scripts/three-source.ts';
 import { POLICY } from './src/core/host/policy.ts';
 
 export default defineConfig({
   base: './',
+  publicDir: 'src/apps/public',
   plugins: [
     {
       name: 'content-security-policy',
@@ -17,6 +20,12 @@ export default defineConfig({
       ],
     },
     threeSource(),
+    pages([
+      'src/apps/headless/headless.html',
+      'src/apps/output/output.html',
+      'src/apps/player/site.html',
+      'src/apps/join/join.html',
+    ]),
     siteFiles(),
     offlineFiles(),
     VitePWA({
@@ -64,10 +73,9 @@ export default defineConfig({
     chunkSizeWarningLimit: 5000,
     reportCompressedSize: false,
     rolldownOptions: {
-      input: ['index.html', 'headless.html', 'output.html', 'site.html', 'join.html'],
       // litegraph.js holds an eval in a widget that we never create, and the policy would refuse it.
       checks: { eval: false },
     },
   },
-  test: { include: ['test/unit/**/*.test.ts'], testTimeout: 60_000 },
+  test: { include: ['test/**/*.test.ts'], testTimeout: 60_000 },
 });

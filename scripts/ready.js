@@ -10,12 +10,11 @@ const SOURCES = [
   'nodes',
   'shaders',
   'patches',
-  'public',
+
   'scripts',
-  ...readdirSync(ROOT).filter((name) => name.endsWith('.html')),
+  'index.html',
   'package-lock.json',
   'vite.config.ts',
-  'vite.host.config.ts',
 ];
 
 /** When anything at or under the path last changed; 0 if it is not there. */

@@ -1,4 +1,14 @@
-import { NO_EVENTS, STEP_SECONDS, defineValue, number, output, reset, time, toggle, trigger } from '../../src/core/node';
+import {
+  NO_EVENTS,
+  STEP_SECONDS,
+  defineValue,
+  number,
+  output,
+  reset,
+  time,
+  toggle,
+  trigger,
+} from '../../src/core/node';
 
 const SECONDS = { unit: 's', min: 0, slider: [0, 4] } as const;
 /** Sixtieths do not add up exactly, and a stage must not end a step late for that. */

@@ -1,6 +1,17 @@
 import chance from '../../shaders/chance.glsl?raw';
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, choice, colour, count, defineProcess, float, motion, number, output, vector } from '../../src/core/node';
+import {
+  angle,
+  choice,
+  colour,
+  count,
+  defineProcess,
+  float,
+  motion,
+  number,
+  output,
+  vector,
+} from '../../src/core/node';
 
 /** Each gives `vec2 at`, within -1 to 1, for the point at `index`. */
 const SHAPES = {

@@ -1,5 +1,14 @@
 import above from '../../shaders/above.glsl?raw';
-import { STEP_SECONDS, defineProcess, field, number, output, resolution, stageBuffer, trigger } from '../../src/core/node';
+import {
+  STEP_SECONDS,
+  defineProcess,
+  field,
+  number,
+  output,
+  resolution,
+  stageBuffer,
+  trigger,
+} from '../../src/core/node';
 
 const HERE = 'ivec2(gl_FragCoord.xy)';
 /** When more of the picture than this differs, the camera or the lighting has changed, and no dancer has come. */

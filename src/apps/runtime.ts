@@ -59,7 +59,8 @@ export function assemble(parts: Parts): Running {
     ...soundDevices({ ...parts, memoryOf, exact: parts.silent ?? parts.exact }),
     ...midi.devices,
     ...osc.devices,
-    readModel: async (bytes: Uint8Array, name: string) => (await import('../features/scene/browser/gltf')).readModel(bytes, name),
+    readModel: async (bytes: Uint8Array, name: string) =>
+      (await import('../features/scene/browser/gltf')).readModel(bytes, name),
     waitFor: (loading: Promise<unknown>) => parts.pending.add(loading),
     show,
   };

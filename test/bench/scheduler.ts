@@ -1,5 +1,5 @@
 // The scheduler's own time, over a GPU that does nothing: it should follow the nodes that change, not those that are there.
-import { rig, RecordingGpu } from '../unit/support/rig';
+import { rig, RecordingGpu } from '../support/rig';
 import { largePatch } from './large-patch';
 import { atMost, race } from './race';
 

@@ -41,7 +41,7 @@ const names = readdirSync(folder)
 
 const load = async (path) => (await runnerImport(join(import.meta.dirname, '../../src', path))).module;
 const [{ openPatch }, { catalog }] = await Promise.all([load('apps/cli/patches.ts'), load('apps/catalog.ts')]);
-const site = await buildSite(join(import.meta.dirname, '../browser/lab'));
+const site = await buildSite(join(import.meta.dirname, '../support/lab'));
 const browser = await launchBrowser();
 const page = await browser.newPage();
 await page.goto(site.url);

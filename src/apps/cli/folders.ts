@@ -2,4 +2,4 @@
 import { fileURLToPath } from 'node:url';
 
 export const APP_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../app', import.meta.url));
-export const EXAMPLES_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../../../patches', import.meta.url));
+export const EXAMPLES_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../../patches', import.meta.url));

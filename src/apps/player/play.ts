@@ -107,6 +107,8 @@ function twinOf({ scheduler, rig, projector }: Live): () => void {
     // While the context is lost there is no plan, which says nothing about a screen.
     if (loading || !plan || plan.passes.some(({ reason }) => reason === 'output')) return;
     loading = true;
-    void import('../../features/leds/browser/twin').then(({ Twin }) => projector.cover.after((twin = new Twin()).canvas));
+    void import('../../features/leds/browser/twin').then(({ Twin }) =>
+      projector.cover.after((twin = new Twin()).canvas),
+    );
   };
 }

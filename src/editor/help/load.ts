@@ -16,8 +16,7 @@ const media = import.meta.glob<string>('./examples/media/*', { eager: true, quer
 
 /** `from` holds the node's subpatch, if it is one. */
 export async function loadExample({ type, label }: PatchNode, from: Patch, catalog: Catalog): Promise<Example> {
-  const read = (name: string): Promise<unknown> | undefined =>
-    data[`./examples/${name}.json`]?.().catch(unreachable);
+  const read = (name: string): Promise<unknown> | undefined => data[`./examples/${name}.json`]?.().catch(unreachable);
   const [stock, recipes] = (await Promise.all([read('stock'), read('examples')])) as [Stock, Record<string, Recipe>];
   const recipe = catalog.has(type) ? recipes[type] : { patch: { subpatches: from.subpatches, assets: from.assets } };
   const patch = structuredClone(exampleOf(type, catalog, stock, recipe));

@@ -1,6 +1,16 @@
 // An ISF input as an ordinary port.
 import { titleOf } from '../../../core/node/names';
-import { choice, colour, field, number, toggle, trigger, vector, type Port, type Range } from '../../../core/node/ports';
+import {
+  choice,
+  colour,
+  field,
+  number,
+  toggle,
+  trigger,
+  vector,
+  type Port,
+  type Range,
+} from '../../../core/node/ports';
 import { clamp } from '../../../core/node/values';
 import { colourDefault, sliderFor } from '../declared';
 import type { Input } from './header';

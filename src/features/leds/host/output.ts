@@ -5,12 +5,7 @@ import { ddpEncoder } from '../protocols/ddp';
 import type { Encoder } from '../protocols/encoder';
 import { opcEncoder } from '../protocols/opc';
 import { sacnEncoder } from '../protocols/sacn';
-import {
-  KEEP_ALIVE_MILLISECONDS,
-  MOST_FRAMES_PER_SECOND,
-  RETRY_MILLISECONDS,
-  STALL_MILLISECONDS,
-} from '../stream';
+import { KEEP_ALIVE_MILLISECONDS, MOST_FRAMES_PER_SECOND, RETRY_MILLISECONDS, STALL_MILLISECONDS } from '../stream';
 import type { Bridged, SenderStatus, Stream } from '../stream';
 import { deriveCid } from './cid';
 import { Stall, explain, type Link } from './link';

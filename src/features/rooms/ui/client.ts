@@ -6,13 +6,7 @@ import { Refusal } from '../../../core/patch/refusal';
 import { withParent } from '../../../core/patch/remix';
 import type { Patch } from '../../../core/patch/schema';
 import type { Place } from '../connection';
-import {
-  HEARTBEAT_MILLISECONDS,
-  ROOM_PATH,
-  SOCKET_PROTOCOL,
-  type ShelfEntry,
-  type ShelfState,
-} from '../protocol';
+import { HEARTBEAT_MILLISECONDS, ROOM_PATH, SOCKET_PROTOCOL, type ShelfEntry, type ShelfState } from '../protocol';
 
 const RETRY_MILLISECONDS = 1500;
 const SILENCE_MILLISECONDS = 2.5 * HEARTBEAT_MILLISECONDS;

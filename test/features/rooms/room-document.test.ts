@@ -1,0 +1,187 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import * as Y from 'yjs';
+import { catalog } from '../../../src/apps/catalog';
+import { connect, removeNodes, setListed, setParam } from '../../../src/core/patch/edits';
+import { LIMITS } from '../../../src/core/patch/limits';
+import { acceptPatch, readPatch } from '../../../src/core/patch/read';
+import { PatchDocument } from '../../../src/features/rooms/document';
+import { familiesOf } from '../../../src/features/rooms/family';
+import { SharedHistory } from '../../../src/features/rooms/shared-history';
+import { patchOf, rig } from '../../support/rig';
+
+const START = patchOf(
+  {
+    noise: { type: 'generator/noise' },
+    a: { type: 'colour/invert' },
+    b: { type: 'colour/invert' },
+    group: { type: 'subpatch/group' },
+    screen: { type: 'output/screen', inputs: { source: 'a.out' } },
+  },
+  { subpatches: { group: { nodes: { inner: { type: 'generator/noise' } } } } },
+);
+
+/** Two people who hear of each other only when they `meet`. */
+function pair(patch = START) {
+  const docs = [new Y.Doc(), new Y.Doc()];
+  new PatchDocument(docs[0]).write({}, patch, catalog);
+  const [ana, ben] = docs.map((doc) => new SharedHistory(doc, catalog));
+  const meet = () => {
+    for (const [from, to] of [docs, docs.toReversed()]) Y.applyUpdate(to, Y.encodeStateAsUpdate(from));
+    for (const one of [ana, ben]) one.catchUp();
+    expect(JSON.stringify(ana.patch)).toBe(JSON.stringify(ben.patch));
+    return ana.patch;
+  };
+  meet();
+  return { ana, ben, meet, docs };
+}
+
+const faultsOf = (patch) => rig(patch.nodes, { sections: patch }).scheduler.diagnostics.map(({ message }) => message);
+
+test('every example comes through a document as it was', () => {
+  const tidy = (patch) =>
+    JSON.parse(JSON.stringify(patch), (key, value) =>
+      ['exposed', 'beats'].includes(key) ? value.toSorted?.() : value,
+    );
+  const names = readdirSync('patches').filter((name) => name.endsWith('.json'));
+  expect(names.length).toBeGreaterThan(10);
+  for (const name of names) {
+    const patch = { ...readPatch(readFileSync(`patches/${name}`, 'utf8'), name), unknown: { kept: [1] } };
+    expect(tidy(pair(patch).ben.patch), name).toEqual(tidy(patch));
+  }
+});
+
+describe('edits made apart', () => {
+  test.each(['noise', 'group/inner'])('both win on different parameters of %s, which had none', (id) => {
+    const { ana, ben, meet } = pair();
+    ana.edit((patch) => (setParam(patch, id, 'scale', 2), setListed(patch, id, 'exposed', 'scale', true)));
+    ben.edit((patch) => (setParam(patch, id, 'speed', 3), setListed(patch, id, 'exposed', 'speed', true)));
+    const { nodes, subpatches } = meet();
+    expect(id === 'noise' ? nodes.noise : subpatches.group.nodes.inner).toEqual({
+      type: 'generator/noise',
+      params: { scale: 2, speed: 3 },
+      exposed: ['scale', 'speed'],
+    });
+  });
+
+  test('both win when each makes the first preset, cue and asset', () => {
+    const { ana, ben, meet } = pair();
+    for (const [one, id] of [
+      [ana, 'a'],
+      [ben, 'b'],
+    ])
+      one.edit((patch) => {
+        patch.presets = { [id]: { name: id, order: 1, values: {} } };
+        patch.cues = { [id]: { order: 1 } };
+        patch.assets = { [id.repeat(64)]: { name: id, type: 'image/png' } };
+      });
+    const { presets, cues, assets } = meet();
+    expect([presets, cues, assets].map((section) => Object.keys(section).length)).toEqual([2, 2, 2]);
+  });
+
+  test('clearing the last parameter spares one that another has just set', () => {
+    const { ana, ben, meet } = pair();
+    ana.edit((patch) => setParam(patch, 'noise', 'scale', 2));
+    meet();
+    ana.edit((patch) => setParam(patch, 'noise', 'scale', undefined));
+    ben.edit((patch) => setParam(patch, 'noise', 'speed', 3));
+    expect(meet().nodes.noise.params).toEqual({ speed: 3 });
+  });
+
+  test('a loop or a wire to a deleted node is a diagnostic', () => {
+    const [loop, cut] = [pair(), pair()];
+    loop.ana.edit((patch) => connect(patch, 'b.out', 'a', 'source'));
+    loop.ben.edit((patch) => connect(patch, 'a.out', 'b', 'source'));
+    cut.ana.edit((patch) => connect(patch, 'noise.out', 'a', 'source'));
+    cut.ben.edit((patch) => removeNodes(patch, ['noise']));
+    for (const { patch } of [loop.ana, loop.ben, cut.ana, cut.ben]) expect(faultsOf(patch)).toEqual([]);
+    expect(faultsOf(loop.meet()).join()).toMatch(/loop/);
+    expect(faultsOf(cut.meet()).join()).toMatch(/noise/);
+  });
+
+  test('what has not changed stays the same object', () => {
+    const { ana, ben, meet } = pair();
+    const before = ana.patch;
+    ben.edit((patch) => setParam(patch, 'noise', 'scale', 2));
+    expect(meet().nodes.a).toBe(before.nodes.a);
+    expect(ana.patch.subpatches).toBe(before.subpatches);
+  });
+});
+
+describe('undo', () => {
+  test('takes back a gesture of one’s own, and neither another’s edit nor an amendment', () => {
+    const { ana, ben, meet } = pair();
+    const drag = {};
+    for (const scale of [1, 2, 3]) {
+      ana.edit((patch) => setParam(patch, 'noise', 'scale', scale), drag);
+      ben.edit((patch) => setParam(patch, 'noise', 'speed', scale));
+      meet();
+    }
+    ana.amend((patch) => setParam(patch, 'noise', 'phase', 0.5));
+    ana.undo();
+    expect(meet().nodes.noise.params).toEqual({ speed: 3, phase: 0.5 });
+    expect([ana.canUndo, ana.canRedo, ben.canUndo]).toEqual([false, true, true]);
+    ana.redo();
+    expect(meet().nodes.noise.params.scale).toBe(3);
+  });
+
+  test('passes over what others have since deleted or changed', () => {
+    const { ana, ben, meet } = pair();
+    ana.edit((patch) => (patch.title = 'Hers'));
+    ana.edit((patch) => setParam(patch, 'noise', 'scale', 2));
+    meet();
+    ben.edit((patch) => (removeNodes(patch, ['noise']), (patch.title = 'His')));
+    const before = meet();
+    for (const way of ['undo', 'undo', 'redo']) ana[way]();
+    expect(meet()).toEqual(before);
+  });
+});
+
+describe('what is invalid', () => {
+  const spoilers = {
+    'a place that is text': (nodes) => nodes.get('noise').set('at', 'here'),
+    'a place with one bad number': (nodes) => nodes.get('noise').set('at', [1, 1e9]),
+    'a wire that is a number': (nodes) => nodes.get('a').get('inputs').set('source', 4),
+    'a parameter that is not finite': (nodes) => nodes.get('noise').get('params').set('scale', NaN),
+    'a reserved name': (nodes) => nodes.get('noise').get('params').set('__proto__', { polluted: true }),
+    bytes: (nodes) => nodes.get('noise').get('params').set('scale', new Uint8Array(2)),
+    'a map that is a number': (nodes) => nodes.get('noise').set('params', 7),
+    'a node without a type': (nodes) => nodes.set('odd', new Y.Map()),
+    'a node that is text': (nodes) => nodes.set('odd', 'node'),
+    'an id with a dot': (nodes) => nodes.set('a.b', new Y.Map([['type', 'colour/invert']])),
+    'a later version': ({ doc }) => doc.getMap('patch').set('version', 99),
+    'a section in the wrong place': ({ doc }) => doc.getMap('patch').set('cues', 4),
+    'a huge stage': ({ doc }) => doc.getMap('patch').set('stage', [1e6, 1e6]),
+    'a path for a hash': ({ doc }) => doc.getMap('assets').set('../key', { name: 'a', type: 'b' }),
+  };
+
+  test.each(Object.keys(spoilers))('%s is left out, and editing goes on', (name) => {
+    const { ana, meet, docs } = pair();
+    spoilers[name](docs[1].getMap('nodes'));
+    const { assets = {}, nodes, ...rest } = meet();
+    expect({ ...rest, assets, ids: Object.keys(nodes).toSorted() }).toEqual({
+      ...START,
+      nodes: undefined,
+      assets: {},
+      ids: Object.keys(START.nodes).toSorted(),
+    });
+    ana.edit((patch) => setParam(patch, 'noise', 'scale', 2));
+    expect(acceptPatch(meet(), 'It').nodes.noise).toEqual({ type: 'generator/noise', params: { scale: 2 } });
+  });
+
+  test('is refused before it is sent, and a merge past a limit still opens', () => {
+    const { ana, ben, meet } = pair();
+    const presets = (stem, length) =>
+      Object.fromEntries(Array.from({ length }, (_, order) => [stem + order, { name: '', order, values: {} }]));
+    expect(() => ana.edit((patch) => (patch.presets = presets('a', LIMITS.presets + 1)))).toThrow(/the limit is/);
+    ana.edit((patch) => (patch.presets = presets('a', 600)));
+    ben.edit((patch) => (patch.presets = presets('b', 600)));
+    expect(Object.keys(meet().presets)).toHaveLength(LIMITS.presets);
+  });
+});
+
+test('a family tree puts each remix right of its parent, and no two in one place', () => {
+  const entries = ['a', 'b:a', 'c:a', 'd:b', 'e:b', 'f:gone'].map((text) => ({ id: text[0], parent: text.slice(2) }));
+  const places = familiesOf(entries).map((family) => family.map(({ entry, column, row }) => entry.id + column + row));
+  expect(places).toEqual([['a00', 'b10', 'd20', 'e21', 'c12'], ['f00']]);
+});

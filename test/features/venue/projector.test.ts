@@ -1,0 +1,103 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { HELLO } from '../../../src/features/venue/browser/output-window';
+import { Projector } from '../../../src/features/venue/browser/projector';
+import { actionOf } from '../../../src/apps/player/keys';
+import { Master } from '../../../src/core/show/master';
+import { rig } from '../../support/rig';
+
+afterEach(() => vi.unstubAllGlobals());
+
+/** It `shows` a word in place of pixels. */
+function canvas() {
+  const made = {
+    style: {},
+    getContext: () => ({ getImageData: () => {}, fillRect: () => {}, drawImage: (from) => (made.shows = from.shows) }),
+  };
+  return made;
+}
+
+function venue() {
+  const page = new EventTarget();
+  vi.stubGlobal('addEventListener', page.addEventListener.bind(page));
+  vi.stubGlobal('document', { createElement: canvas });
+  const [picture, master] = [canvas(), new Master()];
+  const projector = new Projector(picture, master, false);
+  const announce = (detail) => page.dispatchEvent(new CustomEvent(HELLO, { detail }));
+  return {
+    projector,
+    master,
+    leave: () => announce(null),
+    open: () => {
+      const surface = canvas();
+      announce({ innerWidth: 8, innerHeight: 4, devicePixelRatio: 1, document: { querySelector: () => surface } });
+      return surface;
+    },
+    draw: (word, upToDate = true, meanwhile = () => {}) => {
+      const { level } = projector.finish([8, 4], 0).values;
+      meanwhile();
+      picture.shows = `${word} at ${level}`;
+      projector.present(upToDate);
+    },
+  };
+}
+
+test('the frozen frame outlasts its window, so what is being prepared is never shown', () => {
+  const { projector, master, open, leave, draw } = venue();
+  open();
+  master.set({ frozen: true });
+  draw('held');
+  leave();
+  expect(projector.window.view).toBeUndefined();
+  draw('prepared');
+  const surface = open();
+  draw('prepared');
+  expect(surface.shows).toBe('held at 1');
+  master.set({ frozen: false });
+  draw('prepared');
+  expect(surface.shows).toBe('prepared at 1');
+});
+
+test.each([false, true])('a new window shows nothing until the mask is compiled (frozen: %s)', (frozen) => {
+  const { projector, master, open, draw } = venue();
+  projector.adjust({
+    mask: [
+      [0, 0],
+      [1, 0],
+      [0, 1],
+    ],
+  });
+  master.set({ frozen });
+  draw('unmasked');
+  const surface = open();
+  draw('unmasked', false);
+  expect(surface.shows).toBeUndefined();
+  draw('masked');
+  expect(surface.shows).toBe('masked at 1');
+});
+
+test('a window that opens during Freeze, in a venue with no mask, shows the frame that was frozen', () => {
+  const { master, open, draw } = venue();
+  master.set({ frozen: true });
+  draw('frozen');
+  const surface = open();
+  draw('later');
+  expect(surface.shows).toBe('frozen at 1');
+});
+
+test('a freeze that comes in the middle of a frame is dimmed only once', () => {
+  const { master, open, draw } = venue();
+  const surface = open();
+  master.set({ level: 0.5 });
+  draw('first', true, () => master.set({ frozen: true }));
+  draw('second');
+  expect([surface.shows, surface.style.filter]).toEqual(['second at 1', 'brightness(0.5)']);
+});
+
+test('in the player, Shift turns Go into Back, and Caps Lock does not stop a blackout', () => {
+  const { show } = rig({}, { sections: { cues: { a: { order: 1 }, b: { order: 2 }, c: { order: 3 } } } });
+  const press = (key, shiftKey = false) => actionOf({ key, shiftKey, ctrlKey: true }, show, () => {})();
+  show.cues.jump(2);
+  press('Enter', true);
+  press('B');
+  expect([show.cue, show.master.state.blackout]).toEqual([1, true]);
+});
