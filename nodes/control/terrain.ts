@@ -1,11 +1,20 @@
-import { colour, defineProcess, eased, field, number, output, vector, type Vector } from '../../src/core/node';
-
-const NUMBERS = Array.from({ length: 32 }, (_, index) => index + 1);
-type Inputs = Readonly<Record<string, unknown>>;
+import {
+  colour,
+  defineProcess,
+  eased,
+  field,
+  number,
+  output,
+  vector,
+  portList,
+  type Vector,
+} from '../../src/core/node';
 
 /** How far the cursor is from an animation, as a share of its radius, and the compass heading from the cursor to it. */
-function bearing(inputs: Inputs, index: number): { distance: number; heading: number; weight: number } {
-  const [x, y, radius] = inputs[`place${index}`] as Vector;
+function bearing(
+  inputs: Readonly<Record<string, unknown>>,
+  [x, y, radius]: Vector,
+): { distance: number; heading: number; weight: number } {
   const [east, north] = [x - Number(inputs.x), y - Number(inputs.y)];
   const distance = Math.hypot(east, north) / Math.max(radius, 1e-6);
   return {
@@ -21,8 +30,22 @@ function firstPlace(index: number): Vector {
   return [Number((out * Math.cos(turn)).toFixed(2)) || 0, Number((out * Math.sin(turn)).toFixed(2)) || 0, 0.45];
 }
 
-const each = <Entry>(name: string, make: (index: number) => Entry): [string, Entry][] =>
-  NUMBERS.map((index) => [`${name}${index}`, make(index)]);
+const animations = portList({
+  most: 32,
+  inputs: (index, item) => ({
+    animation: field('An animation. Wiring it offers a socket for the next.', {
+      needed: (inputs) => bearing(inputs, item(inputs).place as Vector).weight > 0,
+    }),
+    place: vector('Its x and y, and as z its radius.', { default: firstPlace(index), rate: 'uniform' }),
+  }),
+  outputs: {
+    distance: output('number', 'From the cursor to it, where 1 is its radius. It may feed that animation.', {
+      early: true,
+    }),
+    heading: output('number', 'From the cursor to it, in degrees clockwise from north.', { early: true }),
+  },
+  uniforms: { weight: 'float' },
+});
 
 export default defineProcess({
   doc: 'Lays up to 32 animations out on a map, and shows those that a cursor is near. The others cost nothing.',
@@ -38,71 +61,23 @@ export default defineProcess({
       rate: 'uniform',
     }),
     background: colour('What the animations are added to.', { default: '#000000', rate: 'uniform' }),
-    ...Object.fromEntries(
-      NUMBERS.flatMap((index) => [
-        [
-          `animation${index}`,
-          field('An animation. Wiring it offers a socket for the next.', {
-            with: index > 1 ? `animation${index - 1}` : undefined,
-            needed: (inputs) => bearing(inputs, index).weight > 0,
-          }),
-        ],
-        [
-          `place${index}`,
-          vector('Its x and y, and as z its radius.', {
-            default: firstPlace(index),
-            rate: 'uniform',
-            with: `animation${index}`,
-          }),
-        ],
-      ]),
-    ),
+
+    ...animations.inputs,
   },
-  outputs: {
-    out: output('field', 'The animations in range, faded by distance.'),
-    ...Object.fromEntries(
-      NUMBERS.flatMap((index) => [
-        [
-          `distance${index}`,
-          output('number', 'From the cursor to it, where 1 is its radius. It may feed that animation.', {
-            with: `animation${index}`,
-            early: true,
-          }),
-        ],
-        [
-          `heading${index}`,
-          output('number', 'From the cursor to it, in degrees clockwise from north.', {
-            with: `animation${index}`,
-            early: true,
-          }),
-        ],
-      ]),
-    ),
-  },
-  uniforms: Object.fromEntries(each('weight', () => 'float' as const)),
-  evaluate: (inputs, wired) => {
-    const bearings = NUMBERS.filter((index) => wired(`animation${index}`)).map((index) => ({
-      index,
-      ...bearing(inputs, index),
-    }));
-    // Where animations overlap they share the light, rather than burning out.
-    const total = Math.max(
-      1,
-      bearings.reduce((sum, { weight }) => sum + weight, 0),
-    );
-    return Object.fromEntries(
-      bearings.flatMap(({ index, distance, heading, weight }) => [
-        [`distance${index}`, distance],
-        [`heading${index}`, heading],
-        [`weight${index}`, weight / total],
-      ]),
-    );
-  },
-  bodies: { out: ({ background }) => `vec4(premultiply(${background}).rgb, 1.0)` },
-  addends: Object.fromEntries(
-    each('animation', (index) => (inputs, { uniforms }) => {
-      const animation = (inputs as Inputs)[`animation${index}`] as (at: string) => string;
-      return `vec4(${(uniforms as Inputs)[`weight${index}`]} * premultiply(${animation('p')}).rgb, 0.0)`;
+  outputs: { out: output('field', 'The animations in range, faded by distance.'), ...animations.outputs },
+  uniforms: animations.uniforms,
+  evaluate: (inputs, wired) =>
+    animations.evaluate(inputs, wired, (items) => {
+      const bearings = items.map(({ place }) => bearing(inputs, place));
+      // Where animations overlap they share the light, rather than burning out.
+      const total = Math.max(
+        1,
+        bearings.reduce((sum, { weight }) => sum + weight, 0),
+      );
+      return bearings.map((each) => ({ ...each, weight: each.weight / total }));
     }),
+  bodies: { out: ({ background }) => `vec4(premultiply(${background}).rgb, 1.0)` },
+  addends: animations.addends(
+    ({ animation }, { weight }) => `vec4(${weight} * premultiply(${animation('p')}).rgb, 0.0)`,
   ),
 });

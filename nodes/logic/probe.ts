@@ -1,5 +1,6 @@
 import { defineProcess, field, output, points, vec, vector, type Colour, type Vector } from '../../src/core/node';
 import { toColour, toNumber } from '../../src/core/node/values';
+import finite from '../../shaders/finite.glsl?raw';
 
 /** The points are shared out among the square of this many sums. Each sum takes two pixels, side by side. */
 const SIDE = 32;
@@ -26,15 +27,17 @@ export default defineProcess({
     centre: output('vector', 'Their mean position. While there are none, this stays where it was.'),
     speed: output('number', 'Their mean speed, in field units a second.'),
   },
-  // As state they are written in every step, also in those of a render that are never shown.
+  uses: [finite],
   buffers: () => ({
-    spot: { size: [1, 1], precision: 'float', filter: 'nearest', state: true, readBack: true },
-    sums: { size: [2 * SIDE, SIDE], precision: 'float', filter: 'nearest', state: true, readBack: true },
+    spot: { size: [1, 1], precision: 'float', filter: 'nearest', readBack: true },
+    sums: { size: [2 * SIDE, SIDE], precision: 'float', filter: 'nearest', readBack: true },
   }),
   kernels: [
-    { writes: 'spot', glsl: ({ source, position }) => source(position) },
+    // They measure in every step, also in those of a render that are never shown.
+    { writes: 'spot', everyStep: true, glsl: ({ source, position }) => `finite(${source(position)})` },
     {
       writes: 'sums',
+      everyStep: true,
       glsl: ({ points: population }) =>
         population.count === 0
           ? 'vec4(0.0)'
@@ -45,7 +48,7 @@ export default defineProcess({
           Point measured = ${population('member')};
           if (measured.life > 0.0) sum += cell.x % 2 == 0 ? vec4(measured.position, 1.0) : vec4(length(measured.velocity));
         }
-        return sum;`,
+        return finite(sum);`,
     },
   ],
   create: () => {

@@ -12,6 +12,7 @@ import {
   text,
   toggle,
   vector,
+  Memo,
   type InputValues,
   type Layout,
   type Picture,
@@ -195,21 +196,23 @@ export default defineProcess({
   ],
   create: (context) => {
     const leds = context.devices.leds(context.id);
-    let last = { given: NO_LEDS, placing: '', placed: NO_LEDS, picture: pictureOf(NO_LEDS) };
+    const memo = new Memo<Layout>();
+    let placed = NO_LEDS;
+    let picture = pictureOf(placed);
     return {
       feeds: {
-        positions: { picture: () => last.picture, notice: leds.notice.bind(leds), dispose: () => leds.dispose() },
+        positions: { picture: () => picture, notice: leds.notice.bind(leds), dispose: () => leds.dispose() },
       },
       step: (inputs) => {
-        const placing = [inputs.fit, inputs.centre, inputs.scale, context.stage].join();
-        if (inputs.layout !== last.given || placing !== last.placing) {
-          const placed = place(inputs, context.stage);
-          last = { given: inputs.layout, placing, placed, picture: pictureOf(placed) };
-        }
-        leds.configure(inputs, last.placed);
+        const next = memo.get([inputs.layout, inputs.fit, inputs.centre, inputs.scale, context.stage], () =>
+          place(inputs, context.stage),
+        );
+        if (next !== placed) picture = pictureOf(next);
+        placed = next;
+        leds.configure(inputs, placed);
         return {};
       },
-      needs: () => ({ rows: rowsFor(last.placed) }),
+      needs: () => ({ rows: rowsFor(placed) }),
       receive: (_, bytes) => leds.show(bytes as Uint8Array),
     };
   },

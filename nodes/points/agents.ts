@@ -306,13 +306,14 @@ export default defineProcess({
         `vec4(level(${sees('p')}) ${obstacle === 'bright' ? '>' : '<'} ${threshold}, 0.0, 0.0, 1.0)`,
     },
     {
+      kind: 'scatter',
       writes: 'world',
       over: 'walkers',
       marks: 'dot',
       glsl: ({ size }) => `Mark(p.xy, vec2(0.0), ${size}, vec4(0.0, 1.0, 0.0, 0.0))`,
     },
-    { writes: 'lines', glsl: look },
-    { writes: 'walkers', over: 'walkers', glsl: walk },
+    { kind: 'points', writes: 'lines', glsl: look },
+    { kind: 'points', writes: 'walkers', over: 'walkers', glsl: walk },
     { writes: 'minds', glsl: learn },
   ],
   bodies: {

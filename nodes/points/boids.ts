@@ -230,13 +230,14 @@ export default defineProcess({
   }),
   kernels: [
     ...Array.from({ length: SEATS }, (_, round) => ({
+      kind: 'scatter' as const,
       writes: round % 2 ? 'odd' : 'even',
       over: 'flock',
       marks: 'dot' as const,
       solid: true,
       glsl: sit(round),
     })),
-    { writes: 'flock', over: 'flock', glsl: fly },
+    { kind: 'points', writes: 'flock', over: 'flock', glsl: fly },
   ],
   bodies: {
     out: ({ hueSpread }, { buffers }) => `

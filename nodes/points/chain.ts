@@ -198,8 +198,8 @@ export default defineProcess({
     joints: { ...pointBuffer(settings.count * (settings.links + 1)), state: true },
   }),
   kernels: [
-    { writes: 'aims', over: 'aims', glsl: aim },
-    { writes: 'joints', over: 'joints', glsl: solve },
+    { kind: 'points', writes: 'aims', over: 'aims', glsl: aim },
+    { kind: 'points', writes: 'joints', over: 'joints', glsl: solve },
   ],
   bodies: {
     out: bead,

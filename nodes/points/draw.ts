@@ -144,6 +144,7 @@ export default defineProcess({
     },
     ...STYLES.flatMap(([style, marks]) =>
       ['light', 'solid'].map((mode) => ({
+        kind: 'scatter' as const,
         writes: 'light',
         over: 'points',
         marks,

@@ -247,8 +247,9 @@ export default defineProcess({
     watched: { ...pointBuffer(watching(fed('emitters'), settings.count)), state: true },
   }),
   kernels: [
-    { writes: 'crowd', over: 'crowd', glsl: step },
+    { kind: 'points', writes: 'crowd', over: 'crowd', glsl: step },
     {
+      kind: 'points',
       writes: 'watched',
       over: 'watched',
       only: { when: ['on death'] },

@@ -116,8 +116,8 @@ export default defineProcess({
     return { dots: { ...volume, blended: true }, rows: volume, sheets: volume, light: { ...volume, state: true } };
   },
   kernels: [
-    { writes: 'dots', over: 'points', marks: 'dot', glsl: splat(0) },
-    { writes: 'dots', over: 'points', marks: 'dot', glsl: splat(1) },
+    { kind: 'scatter', writes: 'dots', over: 'points', marks: 'dot', glsl: splat(0) },
+    { kind: 'scatter', writes: 'dots', over: 'points', marks: 'dot', glsl: splat(1) },
     { writes: 'rows', glsl: (inputs, { buffers }) => `${spread(inputs, buffers.dots, 0)}\n    return sum;` },
     { writes: 'sheets', glsl: (inputs, { buffers }) => `${spread(inputs, buffers.rows, 1)}\n    return sum;` },
     {

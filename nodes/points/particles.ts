@@ -192,6 +192,7 @@ export default defineProcess({
   buffers: (settings) => ({ crowd: { ...pointBuffer(settings.count), state: true } }),
   kernels: [
     {
+      kind: 'points',
       writes: 'crowd',
       over: 'crowd',
       glsl: (inputs, { uniforms: { seed, born } }) =>

@@ -188,9 +188,9 @@ export default defineProcess({
     pieces: pointBuffer(totalOf(settings)),
   }),
   kernels: [
-    { writes: 'stands', glsl: plant },
-    { writes: 'shadowed', over: 'stands', glsl: overshadow },
-    { writes: 'pieces', glsl: grow },
+    { kind: 'points', writes: 'stands', glsl: plant },
+    { kind: 'points', writes: 'shadowed', over: 'stands', glsl: overshadow },
+    { kind: 'points', writes: 'pieces', glsl: grow },
   ],
   bodies: { out: (_, { buffers }) => buffers.pieces('index') },
 });

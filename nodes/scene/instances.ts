@@ -38,6 +38,7 @@ export default defineScene({
     fed('points') ? { places: pointBuffer(Math.min(settings.count, fed('points'))) } : {},
   kernels: [
     {
+      kind: 'points',
       writes: 'places',
       with: 'points',
       over: 'points',

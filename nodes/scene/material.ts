@@ -1,6 +1,6 @@
-import { choice, colour, field, number, resolution, scene, stageBuffer } from '../../src/core/node';
+import { choice, colour, field, number, resolution, scene, stageBuffer, steady } from '../../src/core/node';
 import { area } from '../../src/features/scene/area';
-import { defineScene, steady } from '../../src/features/scene/define';
+import { defineScene } from '../../src/features/scene/define';
 import { sceneOf } from '../../src/features/scene/parts';
 
 const GLOSSY = { finish: ['glossy'] };

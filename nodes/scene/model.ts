@@ -1,5 +1,4 @@
-import { NO_SCENE, asset, defineProcess, number, output, type Scene } from '../../src/core/node';
-import { steady } from '../../src/features/scene/define';
+import { NO_SCENE, asset, defineProcess, number, output, steady, Memo, type Scene } from '../../src/core/node';
 import { placing } from '../../src/features/scene/matrices';
 import { group } from '../../src/features/scene/parts';
 
@@ -24,20 +23,20 @@ export default defineProcess({
   outputs: { out: output('scene', 'The model.') },
   create: ({ id, devices }) => {
     const source = devices.file(devices.readModel);
-    let last: { from: unknown[]; out: Scene } | undefined;
+    const memo = new Memo<Scene>();
     return {
       feeds: { source },
       step: ({ file, size, animation, progress }) => {
         source.load(file);
         const model = file && !source.notice() ? source.data : undefined;
         if (!model) return { out: NO_SCENE };
-        const from = [model, size, animation, model.animations > 0 && progress];
-        if (last?.from.every((value, at) => value === from[at])) return { out: last.out };
-        const scale = size / model.extent;
-        const [x, y, z] = model.centre;
-        const fit = placing([-x * scale, -y * scale, -z * scale], [0, 0, 0], [scale, scale, scale]);
-        last = { from, out: group([model.pose(id, animation, progress)], size > 0 ? fit : undefined) };
-        return { out: last.out };
+        const out = memo.get([model, size, animation, model.animations > 0 && progress], () => {
+          const scale = size / model.extent;
+          const [x, y, z] = model.centre;
+          const fit = placing([-x * scale, -y * scale, -z * scale], [0, 0, 0], [scale, scale, scale]);
+          return group([model.pose(id, animation, progress)], size > 0 ? fit : undefined);
+        });
+        return { out };
       },
       notice: ({ file }) => {
         const message = file ? source.data?.summary : 'Choose a .glb file.';

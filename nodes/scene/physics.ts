@@ -9,10 +9,10 @@ import {
   scene,
   toggle,
   vector,
+  steady,
   type Notice,
 } from '../../src/core/node';
 import { cameraIn } from '../../src/features/scene/cameras';
-import { steady } from '../../src/features/scene/define';
 import { RADIANS } from '../../src/features/scene/matrices';
 import type { Simulation } from '../../src/features/scene/physics/simulation';
 

@@ -14,6 +14,6 @@ export default defineProcess({
   buffers: (settings, stage) => ({
     picture: { ...stageBuffer(settings, stage), precision: 'byte', samples: settings.antialias === 'on' ? 4 : 1 },
   }),
-  kernels: [{ writes: 'picture', scene: 'view', glsl: () => '' }],
+  kernels: [{ kind: 'scene', writes: 'picture', framing: 'view' }],
   bodies: { out: (_, { buffers }) => `unpremultiply(${buffers.picture('p')})` },
 });

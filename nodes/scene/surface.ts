@@ -1,7 +1,18 @@
 import finite from '../../shaders/finite.glsl?raw';
-import { colour, count, defineProcess, field, float, number, output, type Scene } from '../../src/core/node';
+import {
+  colour,
+  count,
+  defineProcess,
+  field,
+  float,
+  number,
+  output,
+  steady,
+  Memo,
+  type Scene,
+} from '../../src/core/node';
 import { area } from '../../src/features/scene/area';
-import { spot, steady } from '../../src/features/scene/define';
+import { spot } from '../../src/features/scene/define';
 import { placing } from '../../src/features/scene/matrices';
 import { sceneOf } from '../../src/features/scene/parts';
 import { groundMesh } from '../../src/features/scene/shapes';
@@ -31,7 +42,7 @@ export default defineProcess({
     {
       writes: 'heights',
       // What walks or rolls on it does so in steps, whether or not they are shown.
-      stepped: true,
+      everyStep: true,
       glsl: (inputs) => {
         // The outermost vertices lie on the edge, where a pixel's middle does not.
         const at = `p.xy * ${float(1 + 1 / inputs.detail)}${inputs.area === 'square' ? ' / STAGE' : ''}`;
@@ -42,7 +53,7 @@ export default defineProcess({
   create: (context) => {
     let heights = new Float32Array();
     let mesh = groundMesh(1);
-    let last: { from: unknown[]; out: Scene } | undefined;
+    const memo = new Memo<Scene>();
     return {
       receive: (_, pixels) => {
         const changed = heights.some((height, at) => height !== pixels[4 * at]);
@@ -53,12 +64,12 @@ export default defineProcess({
         const side = detail + 1;
         if (heights.length !== side ** 2) [heights, mesh] = [new Float32Array(side ** 2), groundMesh(detail)];
         const width = part === 'square' ? size : (size * context.stage[0]) / context.stage[1];
-        const from = [heights, height, size, width, ...centre, ...tint];
-        if (last?.from.every((value, at) => value === from[at])) return { out: last.out };
-        const matrix = placing(centre, [0, 0, 0], [width, height || 1e-6, size]);
-        const relief = { buffer: `${context.id}.heights`, side, heights };
-        last = { from, out: sceneOf({ is: 'solid', key: context.id, mesh, matrix, colour: tint, relief }) };
-        return { out: last.out };
+        const out = memo.get([heights, height, size, width, centre, tint], () => {
+          const matrix = placing(centre, [0, 0, 0], [width, height || 1e-6, size]);
+          const relief = { buffer: `${context.id}.heights`, side, heights };
+          return sceneOf({ is: 'solid', key: context.id, mesh, matrix, colour: tint, relief });
+        });
+        return { out };
       },
     };
   },

@@ -10,10 +10,11 @@ import {
   scene,
   toggle,
   vector,
+  steady,
   type Vector,
 } from '../../src/core/node';
 import { cameraScene, identity, lens } from '../../src/features/scene/cameras';
-import { spot, steady } from '../../src/features/scene/define';
+import { spot } from '../../src/features/scene/define';
 import { between, plus } from '../../src/features/scene/matrices';
 import { STILL, watchSteering } from '../../src/features/scene/steering';
 import { Walker } from '../../src/features/scene/walker';

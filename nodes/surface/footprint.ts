@@ -43,8 +43,8 @@ export default defineProcess({
     prints: { ...stageBuffer({ ...settings, edges: 'transparent' }, stage), blended: true },
   }),
   kernels: [
-    { writes: 'prints', over: 'points', marks: 'dot', only: { shape: ['disc'] }, glsl: mark },
-    { writes: 'prints', over: 'points', marks: 'soft', only: { shape: ['soft'] }, glsl: mark },
+    { kind: 'scatter', writes: 'prints', over: 'points', marks: 'dot', only: { shape: ['disc'] }, glsl: mark },
+    { kind: 'scatter', writes: 'prints', over: 'points', marks: 'soft', only: { shape: ['soft'] }, glsl: mark },
   ],
   bodies: {
     // Alpha is how much of the surface has been set. Where such footprints overlap, it takes their mean.

@@ -117,6 +117,7 @@ export default defineProcess({
   kernels: [
     {
       // Momentum and density. The mark has the area of one cell, and is shared out between the four nearest.
+      kind: 'scatter',
       writes: 'gathered',
       over: 'points',
       marks: 'dot',

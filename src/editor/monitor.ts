@@ -1,5 +1,6 @@
 // What the running patch has to say, read a few times a second so that the panels never slow the picture.
 import { batch, signal } from '@preact/signals';
+import { append } from '../core/collections';
 import type { Pass } from '../core/compile/plan';
 import type { Notice } from '../core/node/devices';
 import type { Value } from '../core/node/values';
@@ -102,7 +103,7 @@ export class Monitor {
     if (said !== this.#said || plan?.live !== this.#live) {
       const notices = new Map<string, Notice[]>();
       for (const notice of all.toSorted((a, b) => GRAVITY.indexOf(a.severity) - GRAVITY.indexOf(b.severity))) {
-        for (const id of withOwners(notice.node)) (notices.get(id) ?? notices.set(id, []).get(id))?.push(notice);
+        for (const id of withOwners(notice.node)) append(notices, id, notice);
       }
       [this.notices.value, this.#said] = [notices, said];
     }

@@ -10,11 +10,12 @@ import { releaseContexts } from './race';
 import { scale } from './scale';
 import { scheduler } from './scheduler';
 import { terrain } from './terrain';
+import { software } from './software';
 
-const SUITES = { chain, hydra, particles, boids, leds, terrain, scheduler, scale, goal };
-const { renderer, software } = abilitiesOf(document.createElement('canvas').getContext('webgl2'));
-/** Without a GPU, the goal would take a quarter of an hour to miss. */
-const USUAL = Object.keys(SUITES).filter((name) => name !== 'goal' || !software);
+const SUITES = { chain, hydra, particles, boids, leds, terrain, scheduler, scale, software, goal };
+const { renderer, software: isSoftware } = abilitiesOf(document.createElement('canvas').getContext('webgl2'));
+/** Without a GPU, the goal would take a quarter of an hour to miss. With one, no adjustment for software is made. */
+const USUAL = Object.keys(SUITES).filter((name) => name !== (isSoftware ? 'goal' : 'software'));
 const [button, status, table] = ['button', '[role=status]', 'tbody'].map((it) => document.querySelector(it));
 
 async function bench(names) {
@@ -35,7 +36,7 @@ async function bench(names) {
   return rows;
 }
 
-document.querySelector('samp').textContent = renderer + (software ? ', which is not a GPU' : '');
+document.querySelector('samp').textContent = renderer + (isSoftware ? ', which is not a GPU' : '');
 button.addEventListener('click', async () => {
   button.disabled = true;
   table.replaceChildren();

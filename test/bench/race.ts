@@ -23,9 +23,10 @@ export function releaseContexts() {
 }
 
 /** A patch in our runtime, driven as the editor drives it. */
-export async function ours(patch, options = {}) {
+export async function ours(patch, { abilities, ...options } = {}) {
   const picture = document.createElement('canvas');
   const gpu = new ThreeGpu(picture);
+  Object.assign(gpu.abilities, abilities);
   const targets = [];
   const create = gpu.target.bind(gpu);
   gpu.target = (spec) => targets[targets.push(create(spec)) - 1];

@@ -4,9 +4,7 @@ const middle = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 const wires = ({ nodes }) =>
   Object.values(nodes)
     .flatMap(({ type, inputs = {} }) =>
-      Object.entries(inputs).map(
-        ([name, wire]) => `${nodes[wire.split('.')[0]].type} > ${type}.${name}`,
-      ),
+      Object.entries(inputs).map(([name, wire]) => `${nodes[wire.split('.')[0]].type} > ${type}.${name}`),
     )
     .map((text) => text.replaceAll(/\w+\//g, ''))
     .toSorted();

@@ -1,4 +1,5 @@
 // Particles and pushes with every setting stated, so that no test leans on a default.
+import { AS_GPU } from '../support/lab';
 
 /** They fly straight and live for ever, until a test says otherwise. */
 export function particles(params = {}, inputs = {}) {
@@ -21,10 +22,10 @@ export function push(params = {}, inputs = {}) {
 
 /** The least that WebGL2 promises, where floats can be neither blended nor filtered. */
 export const LEAST = {
-  software: false,
+  ...AS_GPU,
   blendsFloat: false,
   filtersFloat: false,
-  limits: { samplers: 16, uniformVectors: 224, textureSide: 2048, relayVectors: 0 },
+  limits: { samplers: 16, uniformVectors: 224, textureSide: 2048 },
 };
 
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;

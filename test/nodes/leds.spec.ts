@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { expect, glsl, patchOf, test } from '../support/lab';
+import { AS_GPU, expect, glsl, patchOf, test } from '../support/lab';
 
 const FIELD = 'vec4(0.5 + 0.6 * sin(3.0 * p + p.yzx), 0.9)';
 const field = ([x, y, z]) =>
@@ -36,7 +36,7 @@ const worst = ({ places, sent }, expected) =>
   );
 
 test('each LED has the field’s value at its own place, with gamma applied once, cut or not', async ({ lab }) => {
-  for (const options of [{}, { cut: 'all' }, { device: { software: false, limits: { relayVectors: 0 } } }]) {
+  for (const options of [{}, { cut: 'all' }, { device: { ...AS_GPU } }]) {
     const lit = await light(lab, { type: 'layout/holohedron' }, {}, options);
     expect(lit.places).toHaveLength(2000);
     expect(worst(lit, (place) => field(place).map((value) => clamp(value) ** 2.2))).toBeLessThan(0.7);

@@ -1,4 +1,4 @@
-import { expect, glsl, glslPoints, keep, test } from '../support/lab';
+import { AS_GPU, expect, glsl, glslPoints, keep, test } from '../support/lab';
 import { NO_PUSH, particles, push } from './crowd';
 import { STEP, largest, mean, mix } from './grids';
 
@@ -52,7 +52,7 @@ async function compareStep(lab, rules) {
 
 for (const [name, device] of [
   ['with relayed uniforms', {}],
-  ['as a GPU compiles it', { software: false, limits: { relayVectors: 0 } }],
+  ['as a GPU compiles it', { ...AS_GPU }],
 ]) {
   test(`a particle’s step agrees with the CPU, ${name}`, async ({ lab }) => {
     const steering = { turnLeft: 2, turnRight: -0.7, speedUp: 0.8, slowDown: 0.2, drag: 2, fastest: 0.8 };

@@ -1,7 +1,7 @@
 // A patch run frame by exact frame, for `fieldwork render` and for the editor's own renders.
 import type { AssetSource } from '../../core/browser/assets';
+import type { Diagnostic } from '../../core/compile/diagnostics';
 import { Mix } from '../../features/sound/mix';
-import type { Diagnostic } from '../../core/compile/plan';
 import { STEP_SECONDS } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 import type { ExactRun } from '../../features/record/browser/offline';

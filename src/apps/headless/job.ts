@@ -1,5 +1,5 @@
 // What the command line and its headless page say to one another.
-import type { Diagnostic } from '../../core/compile/plan';
+import type { Diagnostic } from '../../core/compile/diagnostics';
 import type { Patch } from '../../core/patch/schema';
 import type { Container } from '../../features/record/video-format';
 

@@ -1,7 +1,7 @@
 // A job's patch, loaded and ready for its first frame.
+import type { Diagnostic } from '../../core/compile/diagnostics';
 import { assemble, type Parts, type Running } from '../runtime';
 import { catalog } from '../catalog';
-import type { Diagnostic } from '../../core/compile/plan';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
 import { Pending, missingAsset, type AssetSource } from '../../core/browser/assets';
 import { fileCamera, standInCamera } from '../../features/media/runtime';

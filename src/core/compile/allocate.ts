@@ -1,7 +1,6 @@
 // Lets buffers whose lifetimes do not overlap share a texture.
 import type { BufferSpec } from '../node/definition';
-import { reads, servesFrames, type Buffers } from './passes';
-import type { Pass } from './plan';
+import { keptForFrames, reads, type Pass, type Plan } from './plan';
 
 /** Equal for two buffers that one texture could serve. */
 export function textureKind({
@@ -28,13 +27,13 @@ export function textureKind({
   ].join(' ');
 }
 
-export function allocate(passes: readonly Pass[], buffers: Buffers): void {
+export function allocate(passes: readonly Pass[], buffers: Plan['buffers']): void {
   const lastUse = new Map<string, number>();
-  const stepped = new Set(passes.flatMap(({ schedule, target }) => (schedule === 'frame' ? [] : target)));
+  const kept = keptForFrames(passes);
   for (const [index, pass] of passes.entries()) {
     if (pass.target) lastUse.set(pass.target, Math.max(index, lastUse.get(pass.target) ?? 0));
-    // A fast display draws several frames from one step, so what a frame reads of a step is never given up.
-    for (const key of reads(pass)) lastUse.set(key, servesFrames(pass) && stepped.has(key) ? Infinity : index);
+
+    for (const key of reads(pass)) lastUse.set(key, kept.has(key) ? Infinity : index);
   }
 
   const free = new Map<string, number[]>();

@@ -6,8 +6,9 @@ import type { Values } from '../node/values';
 import { mismatch } from '../node/wiring';
 import { SUBPATCH, splitWire, type Nodes, type PatchNode } from '../patch/schema';
 import { plainDefinition } from './definitions';
+import { listOf, type Diagnostic, type Report } from './diagnostics';
 import type { Flat } from './flatten';
-import type { CheckedNode, Diagnostic, Graph, Report, Wire } from './plan';
+import type { CheckedNode, Graph, Wire } from './plan';
 import { postOrder } from './post-order';
 
 /** What running has shown about the artist's own code. */
@@ -142,9 +143,4 @@ function checkWires(
     else wires.set(name, { ...from, kind, early: outputs[from.output]?.early });
   }
   return wires;
-}
-
-export function listOf(what: string, ports: object): string {
-  const names = Object.keys(ports);
-  return names.length > 0 ? `Its ${what} are ${names.join(', ')}.` : `It has no ${what}.`;
 }

@@ -4,12 +4,13 @@ import type { Values } from '../node/values';
 import { DEFAULT_STAGE, type Patch } from '../patch/schema';
 import { allocate } from './allocate';
 import { check, type CodeRecord } from './check';
+import type { Diagnostic } from './diagnostics';
 import type { Finish } from './output-correction';
 import { flatten } from './flatten';
 import { Scales } from './cost-model';
 import { findOutputs, openLoops, orderLive } from './order';
 import { buildPasses } from './passes';
-import { MINIMUM_LIMITS, type DeviceLimits, type Diagnostic, type Plan } from './plan';
+import { MINIMUM_LIMITS, type DeviceLimits, type Plan } from './plan';
 import { trace } from './trace';
 
 export interface CompileOptions {
@@ -25,7 +26,7 @@ export interface CompileOptions {
 }
 
 export function compile(patch: Patch, catalog: Catalog, options: CompileOptions = {}): Plan {
-  const { limits = MINIMUM_LIMITS, faults = new Map<string, string>(), forceCut = () => false } = options;
+  const { limits = MINIMUM_LIMITS, faults = new Map<string, string>(), forceCut, finish } = options;
   const stage = patch.stage ?? DEFAULT_STAGE;
   const scales = new Scales(limits);
   const flat = flatten(patch, catalog);
@@ -37,21 +38,14 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   const outputs = findOutputs(graph, report);
   const live = orderLive(graph, outputs);
   const traced = trace(live, { stage, limits, scales, faults, needs: options.needs, report });
-  const { passes, buffers } = buildPasses(traced, outputs, {
-    stage,
-    relayVectors: limits.relayVectors,
-    pointSize: limits.pointSize,
-    scales,
-    forced: forceCut,
-    finish: options.finish,
-  });
+  const { passes, buffers } = buildPasses(traced, outputs, { stage, limits, scales, forceCut, finish });
   allocate(passes, buffers);
 
   return {
     patch,
     flat,
     stage,
-    screen: options.finish?.size ?? stage,
+    screen: finish?.size ?? stage,
     graph,
     live: live.map(({ id }) => id),
     passes,

@@ -45,7 +45,7 @@ export interface Frame {
   closing: string;
 }
 
-type Marks = Extract<Domain, { kind: 'marks' }>;
+export type Marks = Extract<Domain, { kind: 'marks' }>;
 
 function hasTail(shape: MarkShape): boolean {
   return shape === 'streak' || shape === 'dart';
@@ -89,7 +89,7 @@ export function isCovered(domain: Domain): boolean {
 export function frameOf(
   domain: Domain,
   bindings: readonly Binding[],
-  { relayVectors, subject, handed }: { relayVectors: number; subject: string; handed: readonly string[] },
+  { subject, handed }: { subject: string; handed: readonly string[] },
 ): Frame {
   const begin = [`Point point = ${subject};`, 'vec3 p = point.position;'];
   if (domain.kind === 'marks') {
@@ -111,16 +111,10 @@ export function frameOf(
   }
 
   const placed = domain.kind === 'pixels' && domain.placed;
-  let room = placed ? 0 : relayVectors;
-  const relayed = bindings.filter(({ type }) => type !== 'bool' && VECTORS[type] > 0 && (room -= VECTORS[type]) >= 0);
-  const early = placed ? bindings : handed.length > 0 ? bindings.filter(({ type }) => VECTORS[type] > 0) : relayed;
-  const flat = [...handed, ...relayed.map(({ type, uniform }) => `${type} ${uniform}_flat`)];
-  const opening = ['#ifdef VERTEX', ...early.map(uniformOf), ...flat.map((it) => `flat out ${it};`)].join('\n');
-  const handOver: Frame['handOver'] = (statements) => (placed ? '#else' : `${coverStage(statements, relayed)}\n#else`);
-  const uniforms = [
-    ...flat.map((it) => `flat in ${it};`),
-    ...bindings.map((it) => (relayed.includes(it) ? `#define ${it.uniform} ${it.uniform}_flat` : uniformOf(it))),
-  ];
+  const early = placed ? bindings : handed.length > 0 ? bindings.filter(({ type }) => VECTORS[type] > 0) : [];
+  const opening = ['#ifdef VERTEX', ...early.map(uniformOf), ...handed.map((it) => `flat out ${it};`)].join('\n');
+  const handOver: Frame['handOver'] = (statements) => (placed ? '#else' : `${coverStage(statements)}\n#else`);
+  const uniforms = [...handed.map((it) => `flat in ${it};`), ...bindings.map(uniformOf)];
   if (domain.kind === 'points') {
     const outputs = ['place', 'motion', 'look'].map((name, at) => `layout(location = ${at}) out uvec4 ${name}Out;`);
     return {
@@ -146,11 +140,11 @@ export function frameOf(
 }
 
 /** One triangle covers the target, with no diagonal along which pixels would be shaded twice. */
-function coverStage(statements: readonly string[], relayed: readonly Binding[]): string {
+function coverStage(statements: readonly string[]): string {
   return [
     'void main() {',
     ...statements.map((statement) => `  ${statement}`),
-    ...relayed.map(({ uniform }) => `  ${uniform}_flat = ${uniform};`),
+
     '  gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);',
     '}',
   ].join('\n');

@@ -16,7 +16,7 @@ import { postOrder } from './post-order';
 export interface Canvas {
   stage: Size;
   domain: Domain;
-  relayVectors: number;
+
   /** The key of the buffer in which an earlier piece left a term. */
   heldIn(term: Term): string;
 }
@@ -87,7 +87,6 @@ export function emit({ root, fused, held }: Piece, canvas: Canvas): Shader {
     ...((canvas.domain.kind === 'pixels' && canvas.domain.finishing?.bindings) || []),
   ];
   const frame = frameOf(canvas.domain, bindings, {
-    relayVectors: canvas.relayVectors - hoisted.vectors,
     subject: writings.get(root)?.subject ?? '',
     handed: [
       ...hoisted.handed.map((term) => `vec4 ${names.term(term)}`),

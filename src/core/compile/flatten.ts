@@ -1,12 +1,12 @@
 // Opens out subpatches and steps over bypassed nodes, so that the rest of the compiler sees one plain graph.
+import { append } from '../collections';
 import type { Catalog, Definition } from '../node/definition';
 import { quote } from '../node/params';
 import type { Port } from '../node/ports';
 import { identityPart, scopeOf, splitWire, subpatchOf, type Nodes, type Patch, type PatchNode } from '../patch/schema';
 import { nestingFaults } from '../patch/subpatches';
-import { listOf } from './check';
 import { definitionFor, inletDefault, throughOf } from './definitions';
-import type { Diagnostic } from './plan';
+import { listOf, type Diagnostic } from './diagnostics';
 
 export interface Flat {
   /** By ids such as `instance/node`. It has no subpatches, inlets or outlets. */
@@ -67,7 +67,7 @@ export function flatten(patch: Patch, catalog: Catalog): Flat {
       else delete flat.inputs?.[input];
       for (const { instance, name } of inlets) {
         const address = `${instance}.${name}`;
-        (aliases.get(address) ?? aliases.set(address, []).get(address))?.push(`${id}.${input}`);
+        append(aliases, address, `${id}.${input}`);
         const owner = all.get(instance) as Found;
         inherit(flat, input, owner.node, name, defaultFor(definition?.inputs[input], owner, name));
       }

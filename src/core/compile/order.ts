@@ -1,6 +1,7 @@
 // Puts nodes in the order in which they run, and opens any loop that crosses no delayed input.
 import { isDelayed } from '../node/wiring';
-import type { CheckedNode, Graph, Report } from './plan';
+import type { Report } from './diagnostics';
+import type { CheckedNode, Graph } from './plan';
 import { postOrder } from './post-order';
 
 export const LOOP_ADVICE =

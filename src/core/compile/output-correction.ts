@@ -23,11 +23,11 @@ export interface Finishing {
 }
 
 /** The passes that are cut from the screen's share its warp. Only the `last` dims and masks. */
-export function finishing(finish: Finish, size: Size, last: boolean): Finishing {
+export function finishing(finish: Finish, screen: string, size: Size, last: boolean): Finishing {
   const { pinned, maskCorners = 0, softEdges, card } = finish;
   const bindings: Binding[] = [];
   const uniform = (type: GlslType, name: string): string => {
-    bindings.push({ uniform: `master_${name}`, type, node: '', source: 'master', name });
+    bindings.push({ uniform: `master_${name}`, type, node: screen, source: 'correction', name });
     return `master_${name}`;
   };
   const shaped = pinned || softEdges || card || maskCorners > 0;

@@ -20,7 +20,7 @@ export interface Cut {
 }
 
 /** The pieces in the order in which they run; the kernel's own is last. */
-export function partition(kernel: Term, scales: Scales, forced: (node: string) => boolean): Piece[] {
+export function partition(kernel: Term, scales: Scales, forced?: (node: string) => boolean): Piece[] {
   if (kernel.sort !== 'field') return [{ root: kernel, ...fuse(kernel) }];
   // A sum is always cut, and each of its parts is then partitioned as a kernel would be.
   const terms = postOrder([kernel], (term) => (term.parts ? [] : term.here.values()));
@@ -28,7 +28,7 @@ export function partition(kernel: Term, scales: Scales, forced: (node: string) =
   const cuts = new Map<Term, Cut>();
   const isCut = (term: Term): boolean => cuts.has(term);
 
-  for (const term of terms) if (term !== kernel && forced(term.node.id)) cuts.set(term, { reason: 'forced' });
+  for (const term of terms) if (term !== kernel && forced?.(term.node.id)) cuts.set(term, { reason: 'forced' });
   for (const [term, gate] of skippable(whole, scales)) cuts.set(term, { reason: 'skippable', gate });
   for (const term of terms) if (term.parts) cuts.set(term, { reason: 'sum' });
 

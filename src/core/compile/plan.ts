@@ -1,20 +1,9 @@
 // What the compiler hands to the scheduler.
-import type { BufferSpec, Census, Definition, Kernel, Size, UniformType } from '../node/definition';
-import type { Notice } from '../node/devices';
+import type { BufferSpec, Census, Definition, Size, UniformType, Framing } from '../node/definition';
 import type { Values, WireKind } from '../node/values';
 import type { Patch } from '../patch/schema';
+import type { Diagnostic } from './diagnostics';
 import type { Flat } from './flatten';
-
-export interface Diagnostic {
-  node: string;
-  severity: 'error' | 'warning';
-  message: string;
-  /** The driver refused its code. */
-  shader?: true;
-  at?: Notice['at'];
-}
-
-export type Report = (diagnostic: Diagnostic) => void;
 
 export interface Wire {
   node: string;
@@ -53,11 +42,6 @@ export interface DeviceLimits {
   layers: number;
   /** The width of the largest point, in pixels. */
   pointSize: number;
-  /**
-   * How many vectors of uniforms to hand from the vertex stage to the pixels. A renderer on the CPU checks the bounds of
-   * every uniform that a pixel reads, which can cost more than the arithmetic. A GPU wants none.
-   */
-  relayVectors: number;
 }
 
 /** What every WebGL2 device promises, but for the sizes of textures and points, which are what most real devices give. */
@@ -67,7 +51,6 @@ export const MINIMUM_LIMITS: DeviceLimits = {
   textureSide: 8192,
   layers: 256,
   pointSize: 511,
-  relayVectors: 0,
 };
 
 /** Why a pass exists, rather than being fused into another. */
@@ -93,6 +76,8 @@ export interface PlannedBuffer {
   /** `identity.name`. State is carried from plan to plan under this key. */
   key: string;
   node: string;
+  /** That of the passes which write it. All of a node's kernels together write its buffers. */
+  crew: string;
   spec: BufferSpec;
   /** State that a pass reads while it, or the end of the step, writes the next: it takes two textures. */
   doubled: boolean;
@@ -106,11 +91,37 @@ export type GlslType = UniformType | 'sampler2D' | 'sampler2DArray' | 'points' |
 export interface Binding {
   uniform: string;
   type: GlslType;
+  /** For the output's correction, which belongs to no node, this is the screen. */
   node: string;
-  source: 'input' | 'turn' | 'depth' | 'motion' | 'result' | 'buffer' | 'picture' | 'master';
+  source: 'input' | 'turn' | 'depth' | 'motion' | 'result' | 'buffer' | 'picture' | 'correction';
   /** The input, result or picture by its name, or the buffer by its key. */
   name: string;
 }
+
+/** How a pass draws. */
+export type Drawing =
+  | {
+      /** It shades every pixel or point of its target. */
+      kind: 'fill';
+      /** It adds to what the target holds. */
+      adds: boolean;
+      /** Names of results of its node: which layer to write, and how many times to run. */
+      layer?: string;
+      repeat?: string;
+    }
+  | {
+      /** It draws primitives that its vertex stage places. Unless it `clears`, they go on top of what the target holds. */
+      kind: 'scatter';
+      primitive: 'points' | 'triangles';
+      vertices: number;
+      clears: boolean;
+      solid: boolean;
+    }
+  | {
+      /** It draws the scenes that it is bound to. Its `source` only names it. */
+      kind: 'scene';
+      framing: Framing;
+    };
 
 export interface Pass {
   /** The node whose buffer or output it writes, or at which it was cut. */
@@ -132,18 +143,11 @@ export interface Pass {
   needs: readonly number[];
   /** It is skipped while this input says that it is not needed. */
   gate?: { node: string; input: string };
-  /** Names of results of its node: whether to run, which layer to write, and how many times to run. */
+  /** Names a result of its node. It runs only while that is true. */
   when?: string;
-  layer?: string;
-  repeat?: string;
-  /** It draws the scenes that it is bound to, and its `source` only names it. */
-  scene?: Kernel['scene'];
+  drawing: Drawing;
   /** On a commit and on the screen's pass: the screen shows what the commit has just stored, ahead of the next step. */
   echo?: boolean;
-  /** It adds to what its target holds. */
-  adds?: boolean;
-  /** A scatter. Unless it `clears`, it adds to what its target holds. */
-  marks?: { primitive: 'points' | 'triangles'; vertices: number; clears: boolean; solid?: boolean };
 }
 
 export interface Plan {
@@ -159,4 +163,20 @@ export interface Plan {
   passes: readonly Pass[];
   buffers: ReadonlyMap<string, PlannedBuffer>;
   diagnostics: readonly Diagnostic[];
+}
+
+/** The keys of the buffers that a pass samples. */
+export function reads(pass: Pick<Pass, 'bindings'>): string[] {
+  return pass.bindings.flatMap(({ source, name }) => (source === 'buffer' ? name : []));
+}
+
+/** The buffers that a step writes and a frame reads. A fast display draws several frames from one step, so these must last. */
+export function keptForFrames(passes: readonly Pass[]): Set<string> {
+  const stepped = new Set(passes.flatMap(({ schedule, target }) => (schedule === 'frame' ? [] : target)));
+  const betweenSteps = passes.filter(({ schedule, echo }) => schedule === 'frame' || echo);
+  return new Set(betweenSteps.flatMap(reads).filter((key) => stepped.has(key)));
+}
+
+export function drawsScreen(passes: readonly Pass[] = []): boolean {
+  return passes.some(({ reason }) => reason === 'output');
 }

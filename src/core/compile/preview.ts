@@ -8,8 +8,8 @@ import { allocate } from './allocate';
 import { censusOf } from './check';
 import { Scales } from './cost-model';
 import { orderLive } from './order';
-import { buildPasses, reads } from './passes';
-import type { CheckedNode, DeviceLimits, Plan, Wire } from './plan';
+import { buildPasses } from './passes';
+import { reads, type CheckedNode, type DeviceLimits, type Plan, type Wire } from './plan';
 import { splitBufferKey } from './term';
 import { trace } from './trace';
 
@@ -55,16 +55,21 @@ export function compilePreview(
       untouchable.add(id);
     if (untouchable.has(id)) node.kernels = [];
   }
-  const around = { stage, scales, relayVectors: limits.relayVectors, pointSize: limits.pointSize, forced: () => false };
-  const { passes, buffers: all } = buildPasses(traced, [viewer], around);
+
+  const { passes, buffers: all } = buildPasses(traced, [viewer], { stage, limits, scales });
   const written = new Set(passes.map(({ target }) => target));
   const borrowed = [...new Set(passes.flatMap(reads))].filter((key) => !written.has(key));
   if (borrowed.some((key) => !plan.buffers.has(key))) return 'not running';
   const buffers = new Map([...all].filter(([key]) => written.has(key)));
   allocate(passes, buffers);
-  const pixels = passes.reduce((sum, { target = '', marks, reason }) => {
+  const pixels = passes.reduce((sum, { target = '', drawing }) => {
     const [width = 0, height = 0] = buffers.get(target)?.spec.size ?? [];
-    return sum + (marks ? MARK_PIXELS * marks.vertices : width * height * (reason === 'scene' ? SCENE_PIXELS : 1));
+    return (
+      sum +
+      (drawing.kind === 'scatter'
+        ? MARK_PIXELS * drawing.vertices
+        : width * height * (drawing.kind === 'scene' ? SCENE_PIXELS : 1))
+    );
   }, 0);
   return { passes, buffers, borrowed, pixels };
 }
@@ -79,13 +84,7 @@ export function compileAlone(
   const viewer = viewerOf({ graph: new Map([[node.id, node]]) }, `${node.id}.out`, { size: [1, 1], precision: 'byte' });
   const scales = new Scales(limits);
   const traced = trace([node, viewer], { stage, limits, scales, faults: new Map(), report: () => {} });
-  return buildPasses(traced, [viewer], {
-    stage,
-    scales,
-    relayVectors: limits.relayVectors,
-    pointSize: limits.pointSize,
-    forced: () => false,
-  });
+  return buildPasses(traced, [viewer], { stage, limits, scales });
 }
 
 function isCut(key: string): boolean {
@@ -113,6 +112,7 @@ function viewerOf(
         inputs: { source: points('') },
         kernels: [
           {
+            kind: 'scatter',
             writes: 'view',
             over: 'source',
             marks: 'dot',
@@ -135,7 +135,7 @@ function overviewOf(view: Pick<BufferSpec, 'size' | 'precision'>): Definition {
     outputs: {},
     buffers: () => ({ drawn: { size: view.size, precision: 'byte', samples: 4 }, view: { ...view, readBack: true } }),
     kernels: [
-      { writes: 'drawn', scene: 'overview', glsl: () => '' },
+      { kind: 'scene', writes: 'drawn', framing: 'overview' },
       { writes: 'view', glsl: (_, { buffers }) => `unpremultiply(${buffers.drawn('p')})` },
     ],
   });

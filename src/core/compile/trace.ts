@@ -1,24 +1,27 @@
 // Runs the bodies of the live nodes, and links their terms along the wires.
-import { SCREEN, type Body, type BufferSpec, type Kernel, type Size } from '../node/definition';
+import { SCREEN, type Body, type BufferSpec, type Size, type ShaderKernel, type SceneKernel } from '../node/definition';
 import type { GpuKind, Values } from '../node/values';
 import { applies, isDelayed } from '../node/wiring';
 import { megabytes } from '../patch/limits';
 import { messageOf } from '../patch/refusal';
 import { fedTo } from './check';
 import type { Scales } from './cost-model';
-import type { CheckedNode, DeviceLimits, Report } from './plan';
+import type { Report } from './diagnostics';
+import type { CheckedNode, DeviceLimits } from './plan';
 import { write, type Code, type Term, type Writing } from './term';
 
 /** The most that the buffers which a patch keeps from step to step may take. */
 const STATE_BYTES = 2 * 1024 ** 3;
 const PIXEL_BYTES: Record<BufferSpec['precision'], number> = { byte: 4, half: 8, float: 16 };
 
-export interface TracedKernel {
-  kernel: Kernel;
-  term: Term;
-  /** It reads a delayed input, so it runs at the end of the step. */
-  commits: boolean;
-}
+export type TracedKernel =
+  | { kernel: SceneKernel; term?: undefined }
+  | {
+      kernel: ShaderKernel;
+      term: Term;
+      /** It reads a delayed input, so it runs at the end of the step. */
+      commits: boolean;
+    };
 
 export interface TracedNode {
   node: CheckedNode;
@@ -48,7 +51,7 @@ interface Draft extends Writing, Code {
 interface Drafts {
   buffers: TracedNode['buffers'];
   outputs: Draft[];
-  kernels: { kernel: Kernel; draft: Draft; commits: boolean }[];
+  kernels: ({ kernel: SceneKernel; draft?: undefined } | { kernel: ShaderKernel; draft: Draft; commits: boolean })[];
 }
 
 export function trace(live: readonly CheckedNode[], around: Surroundings): Map<string, TracedNode> {
@@ -106,7 +109,10 @@ export function trace(live: readonly CheckedNode[], around: Surroundings): Map<s
     traced.set(node.id, { node, buffers, outputs, kernels });
     // A delayed input may come from a node that has not been traced yet.
     later.push(() => {
-      for (const { draft, ...rest } of drafts.kernels) kernels.push({ ...rest, term: afford(node, buffers, draft) });
+      for (const each of drafts.kernels)
+        kernels.push(
+          each.draft ? { kernel: each.kernel, commits: each.commits, term: afford(node, buffers, each.draft) } : each,
+        );
     });
   }
   for (const finish of later) finish();
@@ -153,8 +159,14 @@ function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: Surroun
     .map((kernel) => {
       if (kernel.writes !== SCREEN && !buffers[kernel.writes])
         throw new Error(`It has no buffer "${kernel.writes}" to write.`);
-      const sort = kernel.marks ? 'mark' : buffers[kernel.writes]?.points ? 'points' : 'field';
-      const draft = run(node, kernel.writes, { body: kernel.glsl, sort, over: kernel.over }, buffers);
+      if (kernel.kind === 'scene') return { kernel };
+      if (Boolean(buffers[kernel.writes]?.points) !== (kernel.kind === 'points'))
+        throw new Error(
+          `A kernel of the kind "points" writes a population, and no other does. See "${kernel.writes}".`,
+        );
+      const sort = kernel.kind === 'scatter' ? 'mark' : kernel.kind === 'points' ? 'points' : 'field';
+      const over = 'over' in kernel ? kernel.over : undefined;
+      const draft = run(node, kernel.writes, { body: kernel.glsl, sort, over }, buffers);
       return { kernel, draft, commits: waits(draft) };
     });
   return { buffers, outputs, kernels };

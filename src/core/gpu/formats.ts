@@ -28,8 +28,13 @@ export interface Abilities {
   blendsFloat: boolean;
   /** A point's three textures can be drawn into at once. Older Apple GPUs take 256 bits a pixel, and those are 384. */
   drawsWholePoints: boolean;
-  /** WebGL runs on the CPU, which converts every half float in software. */
+  /** WebGL runs on the CPU. The three settings below are then chosen for it, and the benchmark `software` measures each. */
   software: boolean;
+  /** How many vectors of varyings may carry uniforms to the fragment stage. See `stagesOf`. */
+  relayVectors: number;
+  /** Buffers that ask for half floats get full ones, since a CPU has to convert every half float. */
+  avoidsHalves: boolean;
+  anisotropy: number;
 }
 
 export function abilitiesOf(gl: WebGL2RenderingContext): Abilities {
@@ -51,13 +56,15 @@ export function abilitiesOf(gl: WebGL2RenderingContext): Abilities {
     blendsFloat: gl.getExtension('EXT_float_blend') !== null,
     drawsWholePoints: canDraw(gl, [gl.RGBA32UI, gl.RGBA32UI, gl.RGBA32UI]),
     software,
+    relayVectors: software ? gl.getParameter(gl.MAX_VARYING_VECTORS) - 2 : 0,
+    avoidsHalves: software,
+    anisotropy: software ? 1 : 8,
     limits: {
       samplers: gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS),
       uniformVectors: gl.getParameter(gl.MAX_FRAGMENT_UNIFORM_VECTORS),
       textureSide: gl.getParameter(gl.MAX_TEXTURE_SIZE),
       layers: gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS),
       pointSize: gl.getParameter(gl.ALIASED_POINT_SIZE_RANGE)[1],
-      relayVectors: software ? gl.getParameter(gl.MAX_VARYING_VECTORS) - 2 : 0,
     },
   };
 }
@@ -81,7 +88,7 @@ function canDraw(gl: WebGL2RenderingContext, formats: readonly number[]): boolea
 
 function dataType({ precision, filter, layers, blended }: BufferSpec, abilities: Abilities): TextureDataType {
   if (precision === 'byte') return UnsignedByteType;
-  const wantsFloat = precision === 'float' || (abilities.software && !layers);
+  const wantsFloat = precision === 'float' || (abilities.avoidsHalves && !layers);
   const hasFloat =
     abilities.drawsFloat && (abilities.filtersFloat || filter === 'nearest') && (abilities.blendsFloat || !blended);
   return wantsFloat && hasFloat ? FloatType : HalfFloatType;
@@ -103,7 +110,7 @@ export function createRenderTarget(spec: BufferSpec, abilities: Abilities): WebG
     Object.assign(options, {
       minFilter: LinearMipmapLinearFilter,
       generateMipmaps: true,
-      anisotropy: abilities.software ? 1 : 8,
+      anisotropy: abilities.anisotropy,
     });
   if (spec.samples) {
     const samples = spec.samples > 1 ? spec.samples : 0;

@@ -1,4 +1,5 @@
 // One program, drawn over the whole of a target or added into it as marks.
+import { stagesOf } from './shader-stages';
 import {
   BufferGeometry,
   Camera,
@@ -80,26 +81,31 @@ export class ThreeProgram implements Program {
   constructor(
     renderer: WebGLRenderer,
     scratch: (like: BufferSpec | undefined) => Target,
-    { source, bindings, marks, adds }: ProgramSpec,
+    spec: ProgramSpec,
+    relayVectors: number,
   ) {
+    const { bindings, drawing } = spec;
+    const isSolid = drawing.kind === 'scatter' && drawing.solid;
+    const adds = drawing.kind === 'fill' ? drawing.adds : !isSolid;
     this.#renderer = renderer;
     this.#scratch = scratch;
     const material = new RawShaderMaterial({
       glslVersion: GLSL3,
-      // three puts lines of its own in front, and a driver's error should count ours.
-      vertexShader: `#define VERTEX\n#line 1\n${source}`,
-      fragmentShader: `#line 1\n${source}`,
+      ...stagesOf(spec, relayVectors),
       uniforms: Object.fromEntries(
         bindings.map(({ uniform, type }) => [uniform, { value: ZEROS[type], zero: ZEROS[type] }]),
       ),
-      blending: (marks && !marks.solid) || adds ? CustomBlending : NoBlending,
+      blending: adds ? CustomBlending : NoBlending,
       blendSrc: OneFactor,
       blendDst: OneFactor,
       side: DoubleSide,
-      depthTest: marks?.solid === true,
-      depthWrite: marks?.solid === true,
+      depthTest: isSolid,
+      depthWrite: isSolid,
     });
-    this.#mesh = marks?.primitive === 'points' ? new Points(VERTICES, material) : new Mesh(VERTICES, material);
+    this.#mesh =
+      drawing.kind === 'scatter' && drawing.primitive === 'points'
+        ? new Points(VERTICES, material)
+        : new Mesh(VERTICES, material);
     this.#mesh.frustumCulled = false;
     renderer.compile(this.#mesh, CAMERA);
   }

@@ -72,10 +72,10 @@ export class ThreeGpu implements Gpu {
   }
 
   program(spec: ProgramSpec): Program {
-    if (spec.scene) return new SceneProgram(this.renderer, spec.scene);
+    if (spec.drawing.kind === 'scene') return new SceneProgram(this.renderer, spec.drawing.framing);
     const scratch = (like: BufferSpec | undefined): Target =>
       this.target({ precision: 'byte', ...like, size: [1, 1], layers: like?.layers && 1 });
-    return new ThreeProgram(this.renderer, scratch, spec);
+    return new ThreeProgram(this.renderer, scratch, spec, this.abilities.relayVectors);
   }
 
   reader(target: Target): Reader {

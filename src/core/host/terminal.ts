@@ -1,5 +1,5 @@
 // What the command line prints for people.
-import type { Diagnostic } from '../compile/plan';
+import type { Diagnostic } from '../compile/diagnostics';
 
 const BAR_WIDTH = 30;
 

@@ -15,7 +15,8 @@ import type {
   Size,
   UniformType,
 } from './definition';
-import { output, rule, type AnglePort, type ChoicePort, type Outputs, type Port, type Ports } from './ports';
+import { memoOf } from './memo';
+import { output, rule, steady, type AnglePort, type ChoicePort, type Outputs, type Port, type Ports } from './ports';
 import type { Scene } from './scene';
 import type { Colour, Events, GpuKind, Layout, Value, Values, Vector } from './values';
 
@@ -147,7 +148,7 @@ export function defineValue<I extends Ports, O extends Outputs, State = never>(
     ...NOTHING,
     ...header,
     ...(state ? { create } : { evaluate: (inputs) => value(inputs) }),
-    inputs: uniform(header.inputs),
+    inputs: steady(header.inputs),
   };
 }
 
@@ -156,17 +157,11 @@ export function defineLayout<I extends Ports>(
   node: Header<I> & { layout: (inputs: InputValues<I>) => Layout },
 ): Definition {
   const { layout, ...header } = node;
-  const made = new WeakMap<object, { from: unknown[]; out: Layout }>();
+
   return defineValue({
     ...header,
     outputs: { out: output('layout', 'The LEDs.') },
-    value: (inputs) => {
-      const from = Object.values(inputs).flat();
-      const last = made.get(inputs);
-      const out = last?.from.every((part, at) => part === from[at]) ? last.out : layout(inputs);
-      made.set(inputs, { from, out });
-      return { out };
-    },
+    value: (inputs) => ({ out: memoOf<Layout>(inputs).get(Object.values(inputs), () => layout(inputs)) }),
   });
 }
 
@@ -202,11 +197,4 @@ export function defineProcess<
     },
 ): Definition {
   return { ...NOTHING, ...node } as unknown as Definition;
-}
-
-/** No field can reach the CPU. */
-function uniform(inputs: Ports): Ports {
-  return Object.fromEntries(
-    Object.entries(inputs).map(([name, port]) => [name, port.rate === 'varying' ? { ...port, rate: 'uniform' } : port]),
-  );
 }

@@ -117,36 +117,64 @@ export type Body = (inputs: Readonly<Record<string, unknown>>, own: Own) => stri
 
 export type MarkShape = 'dot' | 'soft' | 'streak' | 'dart';
 
-/**
- * Computes every pixel of a buffer or of the screen, or every `Point` of a population. A body that works on points
- * has `index`, `point`, and that point's position as `p`.
- */
-export interface Kernel<B = Body> extends Pick<PortOptions, 'only' | 'with'> {
+/** Through the scene's camera, or from where all of it shows. */
+export type Framing = 'view' | 'overview';
+
+interface KernelOptions extends Pick<PortOptions, 'only' | 'with'> {
+  /** One of the node's buffers, or `SCREEN`. */
   writes: string;
-  glsl: B;
   /** Names a result of `step`. The kernel runs only in steps where that is true. */
   when?: string;
+  /** It runs in every step, shown or not, as all kernels of a node with state do. */
+  everyStep?: boolean;
+}
+
+/** Computes every pixel of a picture. This is the usual kind, so its tag may be left out. */
+export interface PixelKernel<B> extends KernelOptions {
+  kind?: 'pixels';
+  glsl: B;
   /** Names a result of `step`: which layer of a stack to write. */
   layer?: string;
   /** Names a result of `step`: how many times in a row it runs. */
   repeat?: string;
-  /** The points input, or the node's own population, from which `point` comes. */
-  over?: string;
-  /** Makes it a scatter: the body gives a `Mark` for each point, which adds to what earlier kernels wrote, or to zeros. */
-  marks?: MarkShape;
-  /** Its marks replace what they cover instead of adding to it, later ones over earlier ones. */
-  solid?: boolean;
   /** Names a picture of floats whose pixels give `p` for those of the buffer, in place of the stage. */
   at?: string;
-  /** Its body declares a vertex stage, which places the six corners of two triangles. The rest is left at zero. */
-  placed?: boolean;
-  /** Names the delayed input that it stores, premultiplied and otherwise unchanged, so that a screen can show that. */
+  /** Names the delayed input that it stores, premultiplied and otherwise unchanged, so that a screen can show the buffer. */
   copies?: string;
-  /** It runs in every step, although it keeps no state. */
-  stepped?: boolean;
-  /** In place of its body, it draws the node's scenes: through their camera, or so that all of them shows. */
-  scene?: 'view' | 'overview';
 }
+
+/** Computes every `Point` of a population. Its body has `index`, `point`, and that point's position as `p`. */
+export interface PointsKernel<B> extends KernelOptions {
+  kind: 'points';
+  glsl: B;
+  /** The points input, or the node's own population, from which `point` comes. */
+  over?: string;
+}
+
+/** Draws a `Mark` for each point, added to what earlier kernels wrote, or to zeros. Its body has what a points kernel's has. */
+export interface ScatterKernel<B> extends KernelOptions {
+  kind: 'scatter';
+  glsl: B;
+  over: string;
+  marks: MarkShape;
+  /** Its marks replace what they cover instead of adding to it, later ones over earlier ones. */
+  solid?: boolean;
+}
+
+/** Its body declares a vertex stage, which places the six corners of two triangles. What they do not cover is zero. */
+export interface QuadKernel<B> extends KernelOptions {
+  kind: 'quad';
+  glsl: B;
+}
+
+/** Draws the scenes that are wired to the node. */
+export interface SceneKernel extends KernelOptions {
+  kind: 'scene';
+  framing: Framing;
+}
+
+export type ShaderKernel<B = Body> = PixelKernel<B> | PointsKernel<B> | ScatterKernel<B> | QuadKernel<B>;
+export type Kernel<B = Body> = ShaderKernel<B> | SceneKernel;
 
 export const SCREEN = 'screen';
 

@@ -13,6 +13,8 @@ export type { Notice, Picture } from './devices';
 export { fit, fitted } from './fit';
 export { edges, resolution, stageBuffer, withRows } from './flat';
 export { float, vec } from './glsl';
+export { portList } from './list';
+export { Memo } from './memo';
 export { parseKernel } from './kernel-text';
 export { CROWD, crowd, pointBuffer, seedOf } from './population';
 export {
@@ -31,6 +33,7 @@ export {
   reset,
   rule,
   scene,
+  steady,
   text,
   time,
   toggle,

@@ -1,7 +1,15 @@
-// Tells whether a list of values is what it was the last time.
+// Tells whether a list of values is what it was the last time, and keeps what was worked out from it.
 
-export class Memo {
+export class Memo<Result = never> {
   readonly #values: unknown[] = [];
+  #last: { result: Result } | undefined;
+
+  /** Calls `compute` only if the values differ from the last, or it threw the last time. */
+  get(values: readonly unknown[], compute: () => Result): Result {
+    if (this.differs(values)) this.#last = undefined;
+    this.#last ??= { result: compute() };
+    return this.#last.result;
+  }
 
   /** Arrays count by their elements, which are copied, since a node may fill the same array again. */
   differs(values: readonly unknown[]): boolean {
@@ -17,6 +25,14 @@ export class Memo {
     }
     return differs;
   }
+}
+
+const memos = new WeakMap<object, Memo<unknown>>();
+
+/** The memo of a running node that has no state of its own. Each such node keeps one `inputs` object, and fills it again. */
+export function memoOf<Result>(inputs: object): Memo<Result> {
+  if (!memos.has(inputs)) memos.set(inputs, new Memo());
+  return memos.get(inputs) as Memo<Result>;
 }
 
 function sameElements(now: unknown[], before: unknown): boolean {

@@ -289,3 +289,10 @@ export function output<Kind extends WireKind>(
 ): Output<Kind> {
   return { kind, doc, ...options };
 }
+
+/** The same inputs, each taking one value for the whole picture. */
+export function steady<I extends Ports>(inputs: I): I {
+  return Object.fromEntries(
+    Object.entries(inputs).map(([name, port]) => [name, port.rate === 'varying' ? { ...port, rate: 'uniform' } : port]),
+  ) as I;
+}

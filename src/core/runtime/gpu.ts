@@ -5,7 +5,7 @@ import type { Picture } from '../node/devices';
 import type { Value } from '../node/values';
 
 export type Declaration = Pick<Binding, 'uniform' | 'type'>;
-export type ProgramSpec = Pick<Pass, 'source' | 'bindings' | 'marks' | 'adds' | 'scene'>;
+export type ProgramSpec = Pick<Pass, 'source' | 'bindings' | 'drawing'>;
 
 export interface Texture {
   /** For the GPU's own use. */

@@ -1,15 +1,14 @@
 // Runs a plan's passes on the GPU.
-import type { Binding, Pass, Plan } from '../compile/plan';
+import type { Binding, Pass, Plan, DeviceLimits } from '../compile/plan';
 import { splitBufferKey } from '../compile/term';
 import { postOrder } from '../compile/post-order';
 import { SCREEN, type Readback } from '../node/definition';
 import type { Value, Values } from '../node/values';
 import type { Gpu, Texture } from './gpu';
-import type { Instance } from './instance';
+import type { Instances } from './instances';
 import { Pictures } from './pictures';
 import { Programs } from './programs';
 import { Readings } from './readbacks';
-import { Stillness } from './changes/pass-cache';
 import { Targets } from './targets';
 
 /** For a preview: whose buffers and pictures it reads, and who gets what it reads back. */
@@ -17,8 +16,6 @@ interface Borrowing {
   lender: Painter;
   receive(data: Readback): void;
 }
-
-type Instances = Pick<ReadonlyMap<string, Instance>, 'get'>;
 
 export class Painter {
   /** Called whenever one node's passes are over and another's begin. */
@@ -31,13 +28,12 @@ export class Painter {
   readonly pictures: Pictures;
   readonly readings: Readings;
   readonly #gpu: Gpu;
-  readonly #instances: Instances;
+  readonly #instances: Pick<Instances, 'get'>;
   readonly #borrowing: Borrowing | undefined;
   #lastNode = '';
   #finish: Values = {};
-  #stillness: Stillness | undefined;
 
-  constructor(gpu: Gpu, instances: Instances, borrowing?: Borrowing) {
+  constructor(gpu: Gpu, instances: Pick<Instances, 'get'>, borrowing?: Borrowing) {
     this.#borrowing = borrowing;
     this.#gpu = gpu;
     this.#instances = instances;
@@ -47,38 +43,27 @@ export class Painter {
     this.pictures = borrowing?.lender.pictures ?? new Pictures(gpu);
   }
 
+  get limits(): DeviceLimits {
+    return this.#gpu.limits;
+  }
+
   /** Gives the plan its textures, and returns the nodes whose state has had to start again. */
   adopt(plan: Plan, survives: (identity: string) => boolean): Set<string> {
     this.readings.clear();
     this.programs.keepOnly(plan.passes);
-    this.#stillness = new Stillness(plan, this.targets, {
-      runs: (pass) => this.#runs(pass),
-      valuesOf: (pass) => this.#valuesOf(pass),
-    });
+
     return this.targets.adopt(plan, survives);
   }
 
   /** The numbers of the last pass's warp, mask and fader. */
   finishWith(values: Values): void {
     this.#finish = values;
-    this.suspect('');
   }
 
-  /** That node's inputs or results may have changed. */
-  suspect(node: string): void {
-    this.#stillness?.suspect(node);
-  }
-
-  /** Returns a node's state to zeros. */
-  clear(identity: string): void {
-    for (const key of this.targets.clear(identity)) this.#stillness?.changed(key);
-  }
-
-  /** Draws a step's or a frame's passes, but for those whose picture is already there or is not looked at. */
-  drawChanged(passes: readonly Pass[]): void {
-    const due = this.#stillness?.due(passes, this.awaited?.() ?? []) ?? [];
+  /** While passes are being timed, one that is not due counts as taking no time. */
+  drawDue({ listed, due }: { listed: readonly Pass[]; due: readonly Pass[] }): void {
     for (const pass of due) this.draw(pass);
-    for (const pass of this.timed ? passes : []) if (!due.includes(pass)) this.timed?.(pass, () => {});
+    for (const pass of this.timed ? listed : []) if (!due.includes(pass)) this.timed?.(pass, () => {});
   }
 
   /** A canvas forgets its picture once that has been shown, so a still one is kept in a texture. */
@@ -121,23 +106,25 @@ export class Painter {
   dispose(): void {
     this.readings.clear();
     this.targets.dispose();
-    this.#stillness = undefined;
+
     this.programs.keepOnly([]);
   }
 
   #draw(pass: Pass): void {
-    if (!this.#runs(pass)) return;
+    if (!this.runs(pass)) return;
     const results = this.#instances.get(pass.node)?.results ?? {};
     const program = this.programs.of(pass);
-    const { target: key = SCREEN, marks } = pass;
+    const { target: key = SCREEN, drawing } = pass;
+    const marks = drawing.kind === 'scatter' ? drawing : undefined;
+    const fill = drawing.kind === 'fill' ? drawing : undefined;
     const ahead = pass.echo && key === SCREEN;
-    for (let runs = pass.repeat ? Number(results[pass.repeat]) : 1; runs > 0; runs--) {
+    for (let runs = fill?.repeat ? Number(results[fill.repeat]) : 1; runs > 0; runs--) {
       for (const binding of pass.bindings) program.set(binding.uniform, this.#valueOf(binding, ahead));
       if (marks && !marks.clears) return program.draw(this.targets.reading(key), 0, marks.vertices);
       const target = this.targets.writing(key);
       if (!target) return program.draw(undefined);
       if (marks) this.#gpu.clear(target);
-      program.draw(target, Number(results[pass.layer ?? ''] ?? 0), marks?.vertices);
+      program.draw(target, Number(results[fill?.layer ?? ''] ?? 0), marks?.vertices);
       this.targets.wrote(key, pass.schedule === 'commit');
       if (pass.reason !== 'reading') continue;
       const name = splitBufferKey(key).name;
@@ -146,11 +133,14 @@ export class Painter {
     }
   }
 
-  #runs({ node, when }: Pass): boolean {
+  /** False while its node has switched it off. */
+  runs({ node, when }: Pass): boolean {
     return !when || Boolean(this.#instances.get(node)?.results[when]);
   }
 
-  #valuesOf({ node, bindings, repeat = '', layer = '' }: Pass): unknown[] {
+  /** All that a pass's picture depends on, but for buffers. */
+  valuesOf({ node, bindings, drawing }: Pass): unknown[] {
+    const { repeat = '', layer = '' } = drawing.kind === 'fill' ? drawing : {};
     const results = this.#instances.get(node)?.results ?? {};
     const values = bindings.map((binding) => {
       const feed = binding.source === 'picture' && this.#instances.get(binding.node)?.process?.feeds?.[binding.name];
@@ -174,7 +164,7 @@ export class Painter {
         return instance?.motion;
       case 'result':
         return instance?.results[name];
-      case 'master':
+      case 'correction':
         return this.#finish[name];
       case 'buffer':
         if (ahead) return this.targets.latest(name);

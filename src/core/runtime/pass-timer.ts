@@ -35,7 +35,7 @@ export class Stopwatch {
     for (const pass of plan ? painter.demanded(plan) : []) {
       const milliseconds = this.#milliseconds.get(pass) ?? 0;
       // A scatter or a population costs what it does because of its size, not because of what it samples.
-      const nodes = pass.marks || pass.reason === 'points' ? [pass.node] : pass.nodes;
+      const nodes = pass.drawing.kind === 'scatter' || pass.reason === 'points' ? [pass.node] : pass.nodes;
       const costs = nodes.map((id) => plan?.graph.get(id)?.definition.cost ?? 1);
       const whole = costs.reduce((sum, cost) => sum + cost, 0) || 1;
       for (const [index, id] of nodes.entries())

@@ -1,7 +1,8 @@
 // Takes the latest patch to a plan whose programs have all drawn. Until then, the last good plan plays on.
 import { compile, type CompileOptions } from '../compile/compile';
+import type { Diagnostic } from '../compile/diagnostics';
 import type { Finish } from '../compile/output-correction';
-import type { Diagnostic, Plan } from '../compile/plan';
+import type { Plan } from '../compile/plan';
 import { retune } from '../compile/update-values';
 import type { Catalog } from '../node/definition';
 import type { Values } from '../node/values';

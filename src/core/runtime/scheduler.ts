@@ -1,19 +1,19 @@
 // Runs a patch: fixed steps for whatever feeds state, then a frame for the display.
 import type { CompileOptions } from '../compile/compile';
+import type { Diagnostic } from '../compile/diagnostics';
 import type { Finish } from '../compile/output-correction';
-import type { Diagnostic, Plan } from '../compile/plan';
+import { drawsScreen, type Plan } from '../compile/plan';
 import type { Catalog } from '../node/definition';
 import type { Devices, Notice } from '../node/devices';
 import { STEP_SECONDS, type Value, type Values } from '../node/values';
 import { DEFAULT_STAGE, splitWire, type Patch } from '../patch/schema';
-import { Agenda } from './changes/dirty-nodes';
+import { ChangeTracker } from './changes';
 import { Clock } from './clock';
-import { DeletedNodes } from './deleted-nodes';
 import type { Gpu } from './gpu';
 import { Instance, type Conductor, type Lookup, type World } from './instance';
+import { Instances } from './instances';
 import { Painter } from './pass-renderer';
 import { Planner } from './planner';
-import { Rota } from './changes/pass-schedule';
 
 export interface SchedulerOptions extends Pick<CompileOptions, 'forceCut'> {
   catalog: Catalog;
@@ -31,26 +31,23 @@ export class Scheduler {
   readonly #planner: Planner;
   readonly #world: { -readonly [Key in keyof World]: World[Key] };
   readonly #startSeconds: number;
-  readonly #instances = new Map<string, Instance>();
-  readonly #deleted = new DeletedNodes((instance) => {
-    this.#discard(instance);
-    if (!this.#replacing) this.#planner.forgetCode(instance.node.identity);
+  readonly #instances = new Instances(({ node, process }, wasDeleted) => {
+    for (const feed of Object.values(process?.feeds ?? {})) this.painter.pictures.release(feed);
+    this.#planner.learn(node.identity, undefined);
+    if (wasDeleted && !this.#replacing) this.#planner.forgetCode(node.identity);
   });
   readonly #lookup: Lookup = (node, output) => this.#instances.get(node)?.results[output];
   #clock: Clock;
   #plan: Plan | undefined;
-  #agenda = new Agenda();
-  #rota: Rota | undefined;
+  #changes: ChangeTracker | undefined;
+  /** The nodes that some output needs, each after those that feed it. */
+  #live: readonly Instance[] = [];
   /** The live nodes that have a life of their own. */
   #processes: readonly Instance[] = [];
-  /** Nodes that keep buffers. They step along with their passes, and pause when those are skipped. */
-  #simulations = new Set<string>();
+
   /** The next plan is of another patch, and inherits nothing. */
   #replacing = false;
-  /** The plan has changed since the last step, so what that step left for the display is out of date. */
-  #stale = false;
-  /** It is paused, and its nodes have been told. */
-  #resting = false;
+
   /** The life of the GPU to which the textures and programs belong. */
   #life: number;
 
@@ -111,7 +108,7 @@ export class Scheduler {
 
   /** By identity, since an edit may have given a node an id that the running plan does not know yet. */
   instancesByIdentity(): Map<string, Instance> {
-    const running = this.#replacing ? [] : [...this.#instances.values()];
+    const running = this.#replacing ? [] : this.#instances.all();
     return new Map(running.map((instance) => [instance.node.identity, instance]));
   }
 
@@ -148,26 +145,26 @@ export class Scheduler {
   finish(finish: Finish, values: Values): void {
     this.#planner.finishWith(finish);
     this.painter.finishWith(values);
+    this.#changes?.correctionChanged();
   }
 
   /** Returns the clock and all state to their start. Devices stay open. */
   restart(): void {
     this.#clock = new Clock(this.#startSeconds);
     this.#world.conductor.restart();
-    for (const instance of this.#instances.values()) instance.reset();
-    this.#deleted.clear();
-    this.#agenda.stirAll();
+    this.#instances.reset();
+    this.#changes?.restarted();
   }
 
   /** Moves one node's phase on, to keep up with another machine. */
   shift(node: string, by: number): void {
     this.instance(node)?.phase?.shift(by);
-    if (by !== 0) this.#agenda.stir(node);
+    if (by !== 0) this.#changes?.nodeChanged(node);
   }
 
   /** A file has arrived, which even a paused patch should show. */
   refresh(): void {
-    this.#resting = false;
+    this.#changes?.unsettle();
   }
 
   /** Draws the next frame of a live run. */
@@ -178,7 +175,7 @@ export class Scheduler {
     this.#steps(deltaSeconds);
     // A frame drawn into buffers that a new layout has outgrown would be thrown away, and the LEDs stay dark meanwhile.
     if (!this.#replacing && this.#learnNeeds()) this.prepare();
-    this.#resting = false;
+    this.#changes?.unsettle();
     this.#drawFrame();
   }
 
@@ -187,10 +184,10 @@ export class Scheduler {
     if (!this.prepare()) return;
     this.painter.readings.collect(false);
     this.#conduct(0);
-    const starts = this.#agenda.live.some(({ fresh }) => fresh);
-    const stirred = starts || this.#stale || !this.#resting;
+    const starts = this.#live.some(({ fresh }) => fresh);
+    const evaluates = this.#changes?.settlePause() || starts;
     if (starts) this.#steps(STEP_SECONDS);
-    for (const instance of stirred ? this.#agenda.live : []) {
+    for (const instance of evaluates ? this.#live : []) {
       const { process } = instance;
       // In order, so that a file's new layout reaches the LEDs through whatever lies between.
       if (!starts && (!process || process.feeds)) {
@@ -199,7 +196,7 @@ export class Scheduler {
       }
       process?.sleep?.();
     }
-    this.#resting = true;
+
     this.#drawFrame();
   }
 
@@ -254,85 +251,42 @@ export class Scheduler {
   }
 
   dispose(): void {
-    this.#discardAll();
+    this.#instances.clear();
     this.painter.dispose();
     this.#plan = undefined;
   }
 
-  /** True if any is news. */
+  /** Asks the running nodes what their buffers need. Returns whether that has changed, so that the patch compiles again. */
   #learnNeeds(): boolean {
-    let news = false;
+    let changed = false;
     for (const { node, process } of this.#processes)
-      if (process?.needs && this.#planner.learn(node.identity, process.needs())) news = true;
-    return news;
+      if (process?.needs && this.#planner.learn(node.identity, process.needs())) changed = true;
+    return changed;
   }
 
   #adopt(plan: Plan): void {
     const before = this.#plan;
     const sameStructure = plan.passes === before?.passes && !this.#replacing;
     this.#plan = plan;
-    this.#stale = true;
-    if (sameStructure) {
-      for (const [id, instance] of this.#instances) {
-        const node = plan.graph.get(id) ?? instance.node;
-        if (node !== instance.node) this.#agenda.stir(id);
-        instance.node = node;
-      }
-      return;
-    }
+    if (sameStructure) return this.#changes?.planChanged(this.#instances.update(plan));
 
-    this.#carryOver(plan, before);
-    const carried = new Set([...this.#instances.values()].map(({ node }) => node.identity));
-    const restarted = this.painter.adopt(plan, (identity) => carried.has(identity) || this.#deleted.has(identity));
+    if (this.#replacing) this.#instances.clear();
+    const restarted = this.painter.adopt(plan, this.#instances.carryOver(plan, before));
     this.#world.stage = plan.stage;
     for (const id of restarted) this.#instances.get(id)?.reset();
-    for (const [id, node] of plan.graph)
-      if (!this.#instances.has(id)) this.#instances.set(id, new Instance(node, this.#world));
+    this.#instances.addMissing(plan, this.#world);
 
     const live = new Set(plan.live.flatMap((id) => this.#instances.get(id) ?? []));
     for (const instance of this.#processes) {
       if (!live.has(instance) && this.#instances.get(instance.node.id) === instance) instance.process?.sleep?.();
     }
-    this.#agenda = new Agenda([...live]);
-    this.#processes = [...live].filter(({ process }) => process);
-    this.#simulations = new Set([...plan.buffers.values()].flatMap(({ node, spec }) => (spec.state ? node : [])));
-    this.#rota = new Rota(plan, this.#simulations, this.painter);
+    this.#live = [...live];
+    this.#processes = this.#live.filter(({ process }) => process);
+    this.#changes = new ChangeTracker(plan, this.#live, this.painter);
     this.#gpu.resize(plan.screen);
-    if (!plan.passes.some(({ reason }) => reason === 'output')) this.painter.blank();
+    if (!drawsScreen(plan.passes)) this.painter.blank();
     if (this.#replacing) this.#clock = new Clock(this.#startSeconds);
     this.#replacing = false;
-  }
-
-  /** Keeps the instances that the plan can go on with, under the ids that it gives them. */
-  #carryOver(plan: Plan, before: Plan | undefined): void {
-    if (this.#replacing) return this.#discardAll();
-    const left = new Map([...this.#instances.values()].map((instance) => [instance.node.identity, instance]));
-    this.#instances.clear();
-    for (const [id, node] of plan.graph) {
-      const instance = left.get(node.identity) ?? this.#deleted.take(node.identity);
-      if (!instance) continue;
-      left.delete(node.identity);
-      // A bypassed output lets go of what it was sending to.
-      const stops = node.bypassed && !instance.node.bypassed && Object.keys(node.definition.outputs).length === 0;
-      if (stops || node.definition !== instance.node.definition) this.#discard(instance);
-      else {
-        instance.node = node;
-        this.#instances.set(id, instance);
-      }
-    }
-    this.#deleted.keep([...left.values()], before);
-  }
-
-  #discard(instance: Instance): void {
-    for (const feed of Object.values(instance.process?.feeds ?? {})) this.painter.pictures.release(feed);
-    instance.dispose();
-    this.#planner.learn(instance.node.identity, undefined);
-  }
-
-  #discardAll(): void {
-    for (const instance of this.#instances.values()) this.#discard(instance);
-    this.#instances.clear();
-    this.#deleted.clear();
   }
 
   /** A new patch's show waits until that patch is running, and its first frame takes no time. */
@@ -348,40 +302,39 @@ export class Scheduler {
   }
 
   #evaluate(seconds: number, stepping: boolean): void {
-    for (const id of this.#world.conductor.takeStirred()) this.#agenda.stir(id);
-    this.#agenda.forEachDue(stepping, (instance) => {
+    const changes = this.#changes;
+    if (!changes) return;
+    for (const id of this.#world.conductor.takeStirred()) changes.nodeChanged(id);
+    changes.forEachDueNode(stepping, (instance) => {
       instance.gather(seconds, stepping, this.#lookup);
-      if (this.#simulations.has(instance.node.id)) this.painter.suspect(instance.node.id);
+      if (changes.simulations.has(instance.node.id)) changes.nodeEvaluated(instance.node.id, false);
       else this.#run(instance, stepping);
     });
-    for (const id of this.#simulations) this.#instances.get(id)?.gatherDelayed(this.#lookup);
+    for (const id of changes.simulations) this.#instances.get(id)?.gatherDelayed(this.#lookup);
   }
 
   #run(instance: Instance, stepping: boolean): void {
-    if (instance.run(stepping)) this.#agenda.stirFollowers(instance.node.id);
-    this.painter.suspect(instance.node.id);
+    this.#changes?.nodeEvaluated(instance.node.id, instance.run(stepping));
   }
 
   #drawStep(): void {
     const { painter } = this;
+    const changes = this.#changes as ChangeTracker;
     painter.targets.beginStep();
-    for (const id of this.#simulations) {
+    for (const id of changes.simulations) {
       const instance = this.#instances.get(id);
       if (!instance?.restarted) continue;
-      painter.clear(instance.node.identity);
+      changes.buffersCleared(painter.targets.clear(instance.node.identity));
       instance.restarted = false;
     }
-    const { simulations, step } = (this.#rota as Rota).now();
-    for (const id of simulations) this.#run(this.#instances.get(id) as Instance, true);
-    painter.drawChanged(step);
-    this.#stale = false;
+    const runSimulation = (id: string): void => this.#run(this.#instances.get(id) as Instance, true);
+    painter.drawDue(changes.dueInStep(runSimulation, painter.awaited?.() ?? []));
   }
 
   #drawFrame(): void {
+    const { painter } = this;
     this.#evaluate(this.#clock.seconds, false);
-    const { frame, edited } = (this.#rota as Rota).now();
-    this.painter.drawChanged(this.#stale ? edited : frame);
-    this.painter.showStill();
-    this.#stale = false;
+    painter.drawDue((this.#changes as ChangeTracker).dueInFrame(painter.awaited?.() ?? []));
+    painter.showStill();
   }
 }

@@ -5,9 +5,6 @@ import { splitBufferKey } from '../compile/term';
 import type { BufferSpec } from '../node/definition';
 import type { Gpu, Target } from './gpu';
 
-/** Of the textures that hold still pictures. At most that is 512 MB. */
-const MOST_PINNED_PIXELS = 2 ** 25;
-
 interface Kept {
   /** Of its node. */
   identity: string;
@@ -81,15 +78,10 @@ export class Targets {
     return target !== undefined && !this.#crowded.has(target);
   }
 
-  /** Gives a buffer an empty texture of its own. False if there is no room for one. */
-  pin(key: string, spec: BufferSpec): boolean {
-    if (Math.max(...spec.size) > this.#gpu.limits.textureSide) return false;
-    const specs = [spec, ...[...this.#pinned.values()].map((target) => target.spec)];
-    if (specs.reduce((sum, { size, layers = 1 }) => sum + size[0] * size[1] * layers, 0) > MOST_PINNED_PIXELS)
-      return false;
+  /** Gives a buffer an empty texture of its own. */
+  pin(key: string, spec: BufferSpec): void {
     if (this.holds(key)) this.#occupants.delete(this.reading(key));
     this.#pinned.set(key, this.#gpu.target(spec));
-    return true;
   }
 
   unpin(key: string): void {

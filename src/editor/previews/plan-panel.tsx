@@ -41,7 +41,8 @@ export function PlanPanel({ bench: { monitor, session } }: { bench: Workbench })
           >
             <b>{index + 1}</b>
             <span class="grow">
-              {named(patch, (pass.adds && pass.nodes.at(-2)) || pass.node)} <small>{REASONS[pass.reason]}</small>
+              {named(patch, (pass.drawing.kind === 'fill' && pass.drawing.adds && pass.nodes.at(-2)) || pass.node)}{' '}
+              <small>{REASONS[pass.reason]}</small>
             </span>
             <small>{times[index] === undefined ? '–' : written(times[index])}</small>
             {open === index ? <ChevronDown size={13} /> : <ChevronRight size={13} />}

@@ -1,7 +1,8 @@
 // The way to write a node that describes a scene.
 import { defineProcess, type InputValues } from '../../core/node/define';
 import type { Definition, Place } from '../../core/node/definition';
-import { output, vector, type Ports, type VectorPort } from '../../core/node/ports';
+import { memoOf } from '../../core/node/memo';
+import { output, vector, steady, type Ports, type VectorPort } from '../../core/node/ports';
 import type { Scene } from '../../core/node/scene';
 import type { Vector } from '../../core/node/values';
 
@@ -15,28 +16,17 @@ export function defineScene<I extends Ports, B extends string = never>(
   node: Extras<I, B> & { gives: string; describe: (inputs: InputValues<I>, place: Place) => Scene },
 ): Definition {
   const { describe, gives, ...header } = node;
-  const made = new WeakMap<object, { from: unknown[]; out: Scene }>();
+
   const definition = defineProcess({ ...header, outputs: {} });
   return {
     ...definition,
     inputs: header.kernels ? header.inputs : steady(header.inputs),
     outputs: { out: output('scene', gives) },
     evaluate: (inputs, _, place) => {
-      const from = Object.entries(inputs).flatMap(([name, value]) => [value, place.fed(name)].flat());
-      const last = made.get(inputs);
-      const same = last?.from.every((value, at) => value === from[at]);
-      const out = last && same ? last.out : describe(inputs as InputValues<I>, place);
-      made.set(inputs, { from, out });
-      return { out };
+      const values = Object.entries(inputs).flatMap(([name, value]) => [value, place.fed(name)]);
+      return { out: memoOf<Scene>(inputs).get(values, () => describe(inputs as InputValues<I>, place)) };
     },
   };
-}
-
-/** The same inputs, each taking one value for the whole picture. */
-export function steady<I extends Ports>(inputs: I): I {
-  return Object.fromEntries(
-    Object.entries(inputs).map(([name, port]) => [name, port.rate === 'varying' ? { ...port, rate: 'uniform' } : port]),
-  ) as I;
 }
 
 export function rotation(doc = 'Degrees anticlockwise about x, then y, then z.'): VectorPort {

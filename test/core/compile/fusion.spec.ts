@@ -1,9 +1,9 @@
 import alea from 'alea';
-import { expect, glsl, patchOf, test } from '../../support/lab';
+import { AS_GPU, expect, glsl, patchOf, test } from '../../support/lab';
 
 const SLICES = 4;
 /** What a phone may offer. It has a GPU, so uniforms reach its pixels directly. */
-const PHONE = { software: false, filtersFloat: false, limits: { samplers: 16, uniformVectors: 224, relayVectors: 0 } };
+const PHONE = { ...AS_GPU, filtersFloat: false, limits: { samplers: 16, uniformVectors: 224 } };
 
 async function headersOf(lab) {
   return JSON.parse(await lab.call('headers'));
@@ -48,7 +48,7 @@ for (let slice = 0; slice < SLICES; slice++) {
       if (new Set(whole.data).size < 50) continue;
       compared++;
       const some = Object.keys(nodes).filter((_, index) => (index + seed) % 3 === 0);
-      for (const options of [{ cut: 'all' }, { cut: some, device: { limits: { relayVectors: 0 } } }]) {
+      for (const options of [{ cut: 'all' }, { cut: some, device: { relayVectors: 0 } }]) {
         expect((await draw(options)).maxDifference(whole), `seed ${seed}`).toBeLessThan(1e-4);
         cuts += (await lab.status()).passes.filter(({ reason }) => reason === 'forced').length;
       }

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Agenda } from '../../../src/core/runtime/changes/dirty-nodes';
+import { DirtyNodes } from '../../../src/core/runtime/changes/dirty-nodes';
 import { Instance } from '../../../src/core/runtime/instance';
-import { Stillness } from '../../../src/core/runtime/changes/pass-cache';
+import { PassCache } from '../../../src/core/runtime/changes/pass-cache';
 import { RecordingGpu, rig } from '../../support/rig';
 
 afterEach(() => vi.restoreAllMocks());
@@ -26,7 +26,7 @@ class TracingGpu extends RecordingGpu {
     program.draw = (target = this.screen) => {
       draw(target);
       const read = Object.values(this.draws.at(-1).uniforms).map((it) => (it?.spec ? (it.digest ?? '') : it));
-      const under = spec.marks || spec.adds ? target.digest : '';
+      const under = spec.drawing.kind === 'scatter' || spec.drawing.adds ? target.digest : '';
       target.digest = createHash('sha1')
         .update(JSON.stringify([spec.source, read, under]))
         .digest('hex');
@@ -157,15 +157,15 @@ function perform(graph, script) {
 }
 
 test('under any edits and gestures, the screen is what drawing everything would give', () => {
-  const { forEachDue } = Agenda.prototype;
+  const { forEach } = DirtyNodes.prototype;
   fc.assert(
     fc.property(graphs, deeds, (graph, script) => {
       vi.restoreAllMocks();
       const thrifty = perform(graph, script);
-      vi.spyOn(Stillness.prototype, 'due').mockImplementation((passes) => passes);
-      vi.spyOn(Agenda.prototype, 'forEachDue').mockImplementation(function (...given) {
-        this.stirAll();
-        forEachDue.apply(this, given);
+      vi.spyOn(PassCache.prototype, 'due').mockImplementation((passes) => passes);
+      vi.spyOn(DirtyNodes.prototype, 'forEach').mockImplementation(function (...given) {
+        this.markAll();
+forEach.apply(this, given);
       });
       expect(thrifty).toEqual(perform(graph, script));
     }),

@@ -169,3 +169,6 @@ export const expect = baseExpect.extend({
     return { pass, message };
   },
 });
+
+/** A `device` without the adjustments that are made for a renderer on the CPU. */
+export const AS_GPU = { relayVectors: 0, avoidsHalves: false, anisotropy: 8 };

@@ -44,7 +44,7 @@ export const instruments = {
     },
     outputs: { out: output('field', 'The colour of the first.') },
     buffers: (settings) => ({ kept: pointBuffer(settings.count) }),
-    kernels: [{ writes: 'kept', over: 'points', glsl: ({ rules }) => rules('point') }],
+    kernels: [{ kind: 'points', writes: 'kept', over: 'points', glsl: ({ rules }) => rules('point') }],
     bodies: { out: (_, { buffers }) => `${buffers.kept('0')}.colour` },
   }),
 

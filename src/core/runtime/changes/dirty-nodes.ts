@@ -1,46 +1,45 @@
-// Which of the live nodes have to be evaluated: those that move by themselves, and those that something has stirred.
+// Which of the live nodes have to be evaluated: those that move by themselves, and those whose inputs have changed.
 import { onGpu } from '../../node/values';
 import type { Instance } from '../instance';
 
-export class Agenda {
+export class DirtyNodes {
   /** Each after those that feed it. */
-  readonly live: readonly Instance[];
-  readonly #places = new Map<string, number>();
-  /** By place: the places of those that take its values. */
-  readonly #followers: number[][];
-  readonly #due: Uint8Array;
+  readonly #live: readonly Instance[];
+  readonly #indices = new Map<string, number>();
+  /** By index: the indices of the nodes that take its values. */
+  readonly #consumers: number[][];
+  readonly #dirty: Uint8Array;
 
-  constructor(live: readonly Instance[] = []) {
-    this.live = live;
-    this.#due = new Uint8Array(live.length).fill(1);
-    this.#followers = live.map(() => []);
-    for (const [place, { node }] of live.entries()) this.#places.set(node.id, place);
-    for (const [place, { node }] of live.entries())
+  constructor(live: readonly Instance[]) {
+    this.#live = live;
+    this.#dirty = new Uint8Array(live.length).fill(1);
+    this.#consumers = live.map(() => []);
+    for (const [index, { node }] of live.entries()) this.#indices.set(node.id, index);
+    for (const [index, { node }] of live.entries())
       for (const wire of node.wires.values())
-        if (!onGpu(wire.kind)) this.#followers[this.#places.get(wire.node) ?? -1]?.push(place);
+        if (!onGpu(wire.kind)) this.#consumers[this.#indices.get(wire.node) ?? -1]?.push(index);
   }
 
-  stir(node: string): void {
-    const place = this.#places.get(node);
-    if (place !== undefined) this.#due[place] = 1;
+  mark(node: string): void {
+    const index = this.#indices.get(node);
+    if (index !== undefined) this.#dirty[index] = 1;
   }
 
-  stirAll(): void {
-    this.#due.fill(1);
+  markAll(): void {
+    this.#dirty.fill(1);
   }
 
-  /** That node's results have changed. */
-  stirFollowers(node: string): void {
-    for (const place of this.#followers[this.#places.get(node) ?? -1] ?? []) this.#due[place] = 1;
+  markConsumers(node: string): void {
+    for (const index of this.#consumers[this.#indices.get(node) ?? -1] ?? []) this.#dirty[index] = 1;
   }
 
-  /** In order, and with any that are stirred on the way. Only a step lets a node rest, since only a step takes up a speed. */
-  forEachDue(stepping: boolean, visit: (instance: Instance) => void): void {
-    const due = this.#due;
-    for (let place = due.indexOf(1); place >= 0; place = due.indexOf(1, place + 1)) {
-      const instance = this.live[place] as Instance;
+  /** In order, including any that are marked on the way. Only a step clears a mark, since a new speed takes effect only in a step. */
+  forEach(stepping: boolean, visit: (instance: Instance) => void): void {
+    const dirty = this.#dirty;
+    for (let index = dirty.indexOf(1); index >= 0; index = dirty.indexOf(1, index + 1)) {
+      const instance = this.#live[index] as Instance;
       visit(instance);
-      if (stepping && !instance.restless) due[place] = 0;
+      if (stepping && !instance.restless) dirty[index] = 0;
     }
   }
 }

@@ -1,13 +1,16 @@
 // Finds the passes that would draw what they drew before. Where a still picture meets a moving one, it is given a
 // texture of its own, since one from the pool is soon written over.
-import { reads, servesFrames } from '../../compile/passes';
-import type { Binding, Pass, Plan } from '../../compile/plan';
+import { append } from '../../collections';
+import { keptForFrames, reads, type Binding, type Pass, type Plan } from '../../compile/plan';
 import { SCREEN, type BufferSpec } from '../../node/definition';
 import { Memo } from '../../node/memo';
+import type { Painter } from '../pass-renderer';
 import type { Targets } from '../targets';
 
 /** Such a texture is given up once it has saved nothing in this many steps and frames. */
 const PATIENCE = 240;
+/** In all such textures together. At most that is 512 MB. */
+const MOST_CACHED_PIXELS = 2 ** 25;
 
 /** Passes that are drawn together or not at all: the kernels of one node, or the parts of one cut. */
 interface Unit {
@@ -28,17 +31,9 @@ interface Unit {
   neededIn: number;
 }
 
-/** What the painter knows of a pass just now. */
-export interface Present {
-  /** False while its node has switched it off. */
-  runs(pass: Pass): boolean;
-  /** All that its picture depends on, but for buffers. */
-  valuesOf(pass: Pass): unknown[];
-}
-
-export class Stillness {
+export class PassCache {
   readonly #targets: Targets;
-  readonly #present: Present;
+  readonly #renderer: Painter;
   readonly #specs: (key: string) => BufferSpec;
   readonly #units = new Map<Pass, Unit>();
   readonly #places: ReadonlyMap<Pass, number>;
@@ -47,13 +42,14 @@ export class Stillness {
   readonly #byNode = new Map<string, Unit[]>();
   readonly #readers = new Map<string, Unit[]>();
   /** The screen, and what frames read of a step. */
-  readonly #shown = [SCREEN];
+  readonly #shown: readonly string[];
   /** The buffers that have their own texture, with the last round in which that was of use. */
   readonly #useful = new Map<string, number>();
   #round = 0;
 
-  constructor({ passes, buffers, screen }: Plan, targets: Targets, present: Present) {
-    [this.#targets, this.#present] = [targets, present];
+  constructor({ passes, buffers, screen }: Plan, renderer: Painter) {
+    this.#renderer = renderer;
+    this.#targets = renderer.targets;
     this.#specs = (key) => buffers.get(key)?.spec ?? { size: screen, precision: 'byte', filter: 'nearest' };
     this.#places = new Map(passes.map((pass, place) => [pass, place]));
     const crews = new Map<string, Pass[]>();
@@ -61,22 +57,20 @@ export class Stillness {
     for (const crew of crews.values()) {
       const restless = crew.some((pass) => {
         const { state, readBack } = this.#specs(pass.target ?? SCREEN);
-        return state || readBack || pass.scene || pass.when || pass.schedule !== crew[0]?.schedule;
+        return state || readBack || pass.drawing.kind === 'scene' || pass.when || pass.schedule !== crew[0]?.schedule;
       });
       for (const members of restless ? crew.map((pass) => [pass]) : [crew]) this.#add(members, restless);
     }
-    const stepped = new Set(passes.flatMap(({ schedule, target }) => (schedule === 'frame' ? [] : target)));
-    for (const pass of passes)
-      if (servesFrames(pass)) this.#shown.push(...reads(pass).filter((key) => stepped.has(key)));
+    this.#shown = [SCREEN, ...keptForFrames(passes)];
   }
 
   /** That node's inputs or results may have changed. */
-  suspect(node: string): void {
+  uniformsChanged(node: string): void {
     for (const unit of this.#byNode.get(node) ?? []) unit.suspect = true;
   }
 
   /** That buffer has changed by other means than a pass. */
-  changed(key: string): void {
+  bufferChanged(key: string): void {
     for (const unit of this.#readers.get(key) ?? []) unit.outdated = true;
   }
 
@@ -155,26 +149,29 @@ export class Stillness {
     const { passes } = unit;
     let changes = unit.outdated;
     if (unit.restless) {
-      const runs = this.#present.runs(passes[0] as Pass);
+      const runs = this.#renderer.runs(passes[0] as Pass);
       [changes, unit.ran] = [runs || unit.ran, runs];
     } else if (unit.suspect) {
       const drawn = passes.length > 1 ? passes.filter((pass) => !pass.gate || listed.includes(pass)) : passes;
-      if (unit.memo.differs(drawn.flatMap((pass) => [pass, ...this.#present.valuesOf(pass)]))) changes = true;
+      if (unit.memo.differs(drawn.flatMap((pass) => [pass, ...this.#renderer.valuesOf(pass)]))) changes = true;
     }
     unit.suspect = unit.outdated = false;
-    if (changes) for (const key of unit.writes) this.changed(key);
+    if (changes) for (const key of unit.writes) this.bufferChanged(key);
     if (changes || unit.restless) unit.movedIn = this.#round;
   }
 
   /** Whether a still buffer is there to be read, and will stay so. */
   #kept(key: string, meetsMotion = false): boolean {
     const targets = this.#targets;
-    if (meetsMotion && !targets.isAlone(key) && targets.pin(key, this.#specs(key))) this.#useful.set(key, this.#round);
-    else if (this.#useful.has(key)) this.#useful.set(key, this.#round);
+    const isNew = meetsMotion && !targets.isAlone(key) && this.#hasRoomFor(key);
+    if (isNew) targets.pin(key, this.#specs(key));
+    if (isNew || this.#useful.has(key)) this.#useful.set(key, this.#round);
     return targets.isAlone(key) && targets.holds(key);
   }
-}
 
-function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+  #hasRoomFor(key: string): boolean {
+    const specs = [key, ...this.#useful.keys()].map(this.#specs);
+    const pixels = specs.reduce((sum, { size, layers = 1 }) => sum + size[0] * size[1] * layers, 0);
+    return pixels <= MOST_CACHED_PIXELS && Math.max(...this.#specs(key).size) <= this.#renderer.limits.textureSide;
+  }
 }

@@ -5,7 +5,7 @@ import { float } from '../../../core/node/glsl';
 import { SPECTRUM_COLUMNS } from '../../sound/devices';
 import { clamp, type Values } from '../../../core/node/values';
 import type { Input } from './header';
-import type { Shader } from './shader';
+import type { IsfShader } from './parsed';
 
 export interface Image {
   /** In the shader. */
@@ -16,7 +16,7 @@ export interface Image {
 
 const MOST_COLUMNS = 4096;
 
-export function imagesOf({ inputs, imported, ports, toy }: Shader): Image[] {
+export function imagesOf({ inputs, imported, ports, toy }: IsfShader): Image[] {
   const wired = inputs.flatMap((input): Image | never[] => {
     const [name, port] = [input.NAME, ports.get(input.NAME) as string];
     if (input.TYPE === 'audio' || input.TYPE === 'audioFFT') return soundOf(input, port);

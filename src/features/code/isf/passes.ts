@@ -9,9 +9,9 @@ import { CODE_LIMITS } from '../limits';
 import { CodeError } from '../tokens';
 import { GLSL_TYPES, type IsfPass } from './header';
 import { imagesOf } from './images';
+import type { IsfShader } from './parsed';
 import { isPlace } from './ports';
 import { isRelayed, numberOf } from './process';
-import type { Shader } from './shader';
 import { SHADERTOY_GLOBALS } from './shadertoy';
 import { linkStage, type Global } from './stage';
 
@@ -21,7 +21,7 @@ const BLANK = 'blank';
 /** What some hosts declare beside an image. */
 const BESIDE = /^_(\w+)_(imgRect|imgSize|flip)$/;
 
-export function passesOf(shader: Shader): Pick<Definition, 'buffers' | 'kernels' | 'bodies' | 'uses'> {
+export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kernels' | 'bodies' | 'uses'> {
   const { passes, fragment, vertex } = shader;
   const mentioned = new Set([...fragment.used, ...(vertex?.used ?? [])].map((name) => name.replace(BESIDE, '$1')));
   const images = imagesOf(shader).filter(({ name }) => mentioned.has(name));
@@ -85,7 +85,7 @@ export function passesOf(shader: Shader): Pick<Definition, 'buffers' | 'kernels'
     ...images.map(({ glsl }, index) => ({ writes: `image${index}`, glsl })),
     ...drawn.map((index) => ({
       writes: written[index] as string,
-      placed: vertex !== undefined,
+      kind: vertex ? ('quad' as const) : ('pixels' as const),
       glsl: bodyOf(shader, index, [written[index] as string, shown], (name) => bufferFor(name, index)),
     })),
   ];
@@ -104,7 +104,7 @@ function beyond(read: (position: string) => string, edge: Edge): string {
 }
 
 function bodyOf(
-  shader: Shader,
+  shader: IsfShader,
   index: number,
   [writes, shown]: readonly [string, string],
   bufferFor: (name: string) => string | undefined,

@@ -3,8 +3,8 @@ import type { Definition, Process } from '../../../core/node/definition';
 import { quote } from '../../../core/node/params';
 import { STEP_SECONDS, type Events, type Values } from '../../../core/node/values';
 import type { Input } from './header';
+import type { IsfShader } from './parsed';
 import { menuOf } from './ports';
-import type { Shader } from './shader';
 
 /** A new size means new programs, so an input that is played changes it at most this often. */
 const RESIZE_STEPS = 30;
@@ -21,7 +21,7 @@ export function isRelayed(input: Input): boolean {
   return input.TYPE === 'event' || (input.TYPE === 'long' && input.VALUES.length > 0);
 }
 
-export function processOf(shader: Shader): Pick<Definition, 'uniforms' | 'pictures' | 'create'> {
+export function processOf(shader: IsfShader): Pick<Definition, 'uniforms' | 'pictures' | 'create'> {
   const portOf = ({ NAME }: { NAME: string }): string => shader.ports.get(NAME) as string;
   const relayed = shader.inputs.filter(isRelayed).map((input) => ({ port: portOf(input), menu: menuOf(input) }));
   const pictures = shader.imported.map(portOf);

@@ -2,23 +2,13 @@
 import { edges, resolution } from '../../../core/node/flat';
 import { asset, reset, type Port, type Ports } from '../../../core/node/ports';
 import { attempt, clock, portName, type Writing } from '../define';
-import { GLSL_TYPES, hasHeader, readHeader, type Header, type Input } from './header';
+import { GLSL_TYPES, hasHeader, readHeader } from './header';
+import type { IsfShader } from './parsed';
 import { passesOf } from './passes';
 import { portOf } from './ports';
 import { processOf } from './process';
 import { SHADERTOY_GLOBALS, isShadertoy, shadertoyHeader } from './shadertoy';
-import { readStage, type Stage } from './stage';
-
-export interface Shader extends Header {
-  toy: boolean;
-  fragment: Stage;
-  /** Absent where one triangle over the whole target will do. */
-  vertex: Stage | undefined;
-  /** The port of each input and imported image, by its name in the shader. */
-  ports: ReadonlyMap<string, string>;
-  /** The inputs on which the size of a pass depends. */
-  sizing: readonly Input[];
-}
+import { readStage } from './stage';
 
 const BUILT_IN = Object.entries({
   TIME: 'float',
@@ -71,7 +61,7 @@ export function readShader(code: string, vertexCode: string, sources: Ports): Wr
     const vertex = hasVertex
       ? readStage(vertexCode.trim() ? vertexCode : PLAIN_VERTEX, 'vertex', 'main', hosted)
       : undefined;
-    const shader: Shader = { ...header, toy, fragment, vertex, ports, sizing };
+    const shader: IsfShader = { ...header, toy, fragment, vertex, ports, sizing };
     return { ...passesOf(shader), ...processOf(shader) };
   });
   return doc ? { ...writing, doc } : writing;

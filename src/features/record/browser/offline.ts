@@ -1,6 +1,6 @@
 // An offline render: every frame at its exact time, however long each takes, with the sound of the patch's files.
 import { transfer } from 'comlink';
-import type { Diagnostic } from '../../../core/compile/plan';
+import type { Diagnostic } from '../../../core/compile/diagnostics';
 import { RATE } from '../../sound/analysis';
 import { STEP_SAMPLES } from '../../sound/mix';
 import { Refusal } from '../../../core/patch/refusal';

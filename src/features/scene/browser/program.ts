@@ -1,6 +1,6 @@
 // The pass that draws a scene. All that does the drawing is loaded when the first one is made.
 import type { WebGLRenderer } from 'three';
-import type { Kernel } from '../../../core/node/definition';
+import type { Framing } from '../../../core/node/definition';
 import { NO_SCENE, type Scene } from '../../../core/node/scene';
 import type { Value } from '../../../core/node/values';
 import type { Program, ShaderFault, Target, Texture } from '../../../core/runtime/gpu';
@@ -8,11 +8,11 @@ import type { ThreeTarget } from '../../../core/gpu/program';
 import type { Theatre } from './renderer';
 
 export class SceneProgram implements Program {
-  readonly #framing: Kernel['scene'];
+  readonly #framing: Framing;
   readonly #given = new Map<string, Value | Texture | undefined>();
   #theatre: Theatre | 'loading' | 'failed' = 'loading';
 
-  constructor(renderer: WebGLRenderer, framing: Kernel['scene']) {
+  constructor(renderer: WebGLRenderer, framing: Framing) {
     this.#framing = framing;
     import('./renderer').then(
       ({ Theatre }) => (this.#theatre = new Theatre(renderer)),

@@ -1,5 +1,6 @@
 // The picture's last stretch: to this page's canvas, or on to a window on another screen.
 import type { Size } from '../../../core/node/definition';
+import { Memo } from '../../../core/node/memo';
 import type { Master } from '../../../core/show/master';
 import { finishOf, readProjection, type Finished, type Projection } from '../projection';
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
@@ -27,7 +28,7 @@ export class Projector {
   /** It began during a freeze, and the frame that an earlier page held is being read. */
   #restoring: boolean;
   #resized = { to: '', at: 0 };
-  #shaped: (Finished & { from: unknown[] }) | undefined;
+  readonly #finished = new Memo<Finished>();
   /** The canvas that shows the frozen frame. The cover keeps that frame, so that it outlasts a window. */
   #holding: HTMLCanvasElement | undefined;
   #frozen: { projected: boolean } | undefined;
@@ -61,17 +62,16 @@ export class Projector {
   finish(stage: Size, now: number): Finished {
     this.#measure(now);
     const { projection, screen, card } = this;
-    const from = [projection, screen, card, String(stage)];
-    if (!this.#shaped?.from.every((part, index) => part === from[index])) {
+    const finished = this.#finished.get([projection, screen, card, stage], () => {
       const { finish, values } = screen ? finishOf(projection, stage, screen) : { finish: {}, values: {} };
-      this.#shaped = { from, finish: { ...finish, card }, values };
-    }
+      return { finish: { ...finish, card }, values };
+    });
     const { frozen, level } = this.#master.state;
     // A frame that was frozen before there was a projector would spill past its mask.
     this.#freezing = frozen && !this.#restoring && (!this.#frozen || (!this.#frozen.projected && screen !== undefined));
     // A frame is frozen at full level, so that the fader still has its whole range.
-    this.#shaped.values.level = this.#freezing ? 1 : level;
-    return this.#shaped;
+    finished.values.level = this.#freezing ? 1 : level;
+    return finished;
   }
 
   /**

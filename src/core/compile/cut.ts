@@ -1,0 +1,119 @@
+// Turns each kernel into a pass, preceded by a pass for whatever has to be cut from it.
+import { append } from '../collections';
+import type { Size, BufferSpec } from '../node/definition';
+import type { Scales } from './cost-model';
+import { isGrid, type Domain } from './domain';
+import { emit, type Shader } from './emit';
+import { FILL, type LoweredKernel } from './lower';
+import { partition, type Piece, type Cut } from './partition';
+import { reads, type PlannedBuffer, type Pass } from './plan';
+import { sceneShader } from './scenes';
+import { echoOf } from './screen-feedback';
+import { bufferKey, type Term } from './term';
+import type { TracedNode } from './trace';
+
+/** A pass before it has its place in the order. */
+export type DraftPass = Omit<Pass, 'needs'>;
+
+/** Passes, each after those that are cut from it, and the buffers that they write. */
+export interface Drafts {
+  passes: DraftPass[];
+  buffers: PlannedBuffer[];
+}
+
+export interface CutOptions {
+  stage: Size;
+  scales: Scales;
+  /** Asks for a cut after a node, wherever one is possible. */
+  forceCut?: (node: string) => boolean;
+}
+
+/** Where a term is evaluated. `scope` makes the keys of the buffers that are cut from it unique. */
+interface Placement {
+  scope: string;
+  domain: Domain;
+  schedule: Pass['schedule'];
+}
+
+export function cutPasses(
+  kernels: readonly LoweredKernel[],
+  traced: ReadonlyMap<string, TracedNode>,
+  options: CutOptions,
+): Drafts {
+  const all: Drafts = { passes: [], buffers: [] };
+  const echoed = new Set<string>();
+  const byOwner = new Map<TracedNode, LoweredKernel[]>();
+  for (const kernel of kernels) append(byOwner, kernel.owner, kernel);
+  for (const owner of traced.values()) {
+    const passes = (byOwner.get(owner) ?? []).map((kernel, index) => {
+      const { pass, cuts, keeper } = cutKernel(kernel, `${owner.node.id}.${index}`, traced, options);
+      all.passes.push(...cuts.passes, pass);
+      all.buffers.push(...cuts.buffers);
+      if (keeper !== undefined) echoed.add(keeper);
+      return pass;
+    });
+    all.buffers.push(...buffersOf(owner, passes));
+  }
+  const isEchoed = ({ schedule, node }: DraftPass): boolean => schedule === 'commit' && echoed.has(node);
+  return { ...all, passes: all.passes.map((pass) => (isEchoed(pass) ? { ...pass, echo: true } : pass)) };
+}
+
+/** `keeper` is the feedback node whose buffer the screen shows, if it shows one. */
+function cutKernel(
+  { owner, shading, pass }: LoweredKernel,
+  scope: string,
+  traced: ReadonlyMap<string, TracedNode>,
+  options: CutOptions,
+): { pass: DraftPass; cuts: Drafts; keeper?: string } {
+  if (!shading) return { pass: { ...pass, ...sceneShader(owner.node, traced) }, cuts: { passes: [], buffers: [] } };
+  const { term, domain } = shading;
+  const pieces = partition(term, options.scales, options.forceCut);
+  const echo = pass.target === undefined && isGrid(domain) ? echoOf(pieces, domain.size, traced) : undefined;
+  const { shader, cuts } = emitPieces(
+    echo ? [echo.piece] : pieces,
+    { scope, domain, schedule: pass.schedule },
+    options,
+  );
+  return { pass: { ...pass, ...shader, ...(echo && { echo: true }) }, cuts, keeper: echo?.keeper };
+}
+
+/** The shader of the last piece, and the passes and buffers of the others. */
+function emitPieces(
+  pieces: readonly Piece[],
+  { scope, domain, schedule }: Placement,
+  options: CutOptions,
+): { shader: Shader; cuts: Drafts } {
+  const { stage, scales, forceCut } = options;
+  const heldIn = (held: Term): string => `${bufferKey(held.node, held.name)}/${scope}`;
+  const plain =
+    domain.kind === 'pixels' ? { ...domain, guarded: false, placed: false, finishing: domain.before } : domain;
+  const cuts: Drafts = { passes: [], buffers: [] };
+  for (const piece of pieces.slice(0, -1)) {
+    const { parts } = piece.root;
+    const node = piece.root.node.id;
+    const key = heldIn(piece.root);
+    const common = { ...(piece.cut as Cut), node, crew: key, schedule, target: key, drawing: FILL };
+    if (!parts) cuts.passes.push({ ...common, ...emit(piece, { stage, domain: plain, heldIn }) });
+    for (const [index, part] of parts?.entries() ?? []) {
+      const placement = { scope: `${key}.${index}`, domain: plain, schedule };
+      const inner = emitPieces(partition(part, scales, forceCut), placement, options);
+      const addend =
+        index > 0 && ({ drawing: { kind: 'fill', adds: true }, gate: { node, input: part.name } } as const);
+      cuts.passes.push(...inner.cuts.passes, { ...common, ...inner.shader, ...addend });
+      cuts.buffers.push(...inner.cuts.buffers);
+    }
+    const spec: BufferSpec = { size: domain.size, precision: 'float', filter: 'nearest', blended: parts !== undefined };
+    cuts.buffers.push({ key, node, crew: key, spec, doubled: false, slot: 0 });
+  }
+  return { shader: emit(pieces.at(-1) as Piece, { stage, domain, heldIn }), cuts };
+}
+
+function buffersOf({ node, buffers }: TracedNode, passes: readonly DraftPass[]): PlannedBuffer[] {
+  return Object.entries(buffers).map(([name, spec]) => {
+    const key = bufferKey(node, name);
+    const doubled = passes.some(
+      (pass) => pass.target === key && (pass.schedule === 'commit' || reads(pass).includes(key)),
+    );
+    return { key, node: node.id, crew: node.id, spec, doubled, slot: 0 };
+  });
+}

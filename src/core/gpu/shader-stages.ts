@@ -1,0 +1,45 @@
+// Makes the vertex and fragment shaders from a pass's source, which holds both.
+import { VECTORS } from '../compile/cost-model';
+import type { GlslType, Binding } from '../compile/plan';
+import type { ProgramSpec } from '../runtime/gpu';
+
+/**
+ * A renderer on the CPU checks the bounds of every uniform that a pixel reads, which can cost more than the arithmetic.
+ * So up to `relayVectors` vectors of varyings carry uniforms from the vertex stage instead.
+ */
+export function stagesOf(spec: ProgramSpec, relayVectors: number): { vertexShader: string; fragmentShader: string } {
+  const { source } = spec;
+  const relayed = relayedUniforms(spec, relayVectors);
+  // three puts lines of its own in front, and a driver's error should count ours.
+  if (relayed.length === 0)
+    return { vertexShader: `#define VERTEX\n#line 1\n${source}`, fragmentShader: `#line 1\n${source}` };
+
+  const declarations = new Set(relayed.map(({ type, uniform }) => `uniform ${type} ${uniform};`));
+  const withQualifier = (qualifier: string): string =>
+    source.replace(/^uniform (.*;)$/gm, (line, rest: string) =>
+      declarations.has(line) ? qualifier && `${qualifier} ${rest}` : line,
+    );
+  const vertex = [
+    '#define VERTEX',
+    ...relayed.map(({ type, uniform }) => `uniform highp ${type} ${uniform}; flat out highp ${type} ${uniform}_flat;`),
+    '#define main sourceMain',
+    '#line 1',
+    withQualifier(''),
+    '#undef main',
+    `void main() { sourceMain(); ${relayed.map(({ uniform }) => `${uniform}_flat = ${uniform};`).join(' ')} }`,
+  ];
+  const fragment = [
+    ...relayed.map(({ uniform }) => `#define ${uniform} ${uniform}_flat`),
+    '#line 1',
+    withQualifier('flat in'),
+  ];
+  return { vertexShader: vertex.join('\n'), fragmentShader: fragment.join('\n') };
+}
+
+/** A scatter does its work in the vertex stage, and gains nothing. */
+function relayedUniforms({ source, bindings, drawing }: ProgramSpec, relayVectors: number): Binding[] {
+  if (drawing.kind !== 'fill') return [];
+  let room = relayVectors;
+  for (const [, type] of source.matchAll(/^flat out (\w+) /gm)) room -= VECTORS[type as GlslType];
+  return bindings.filter(({ type }) => type !== 'bool' && VECTORS[type] > 0 && (room -= VECTORS[type]) >= 0);
+}
