@@ -1,4 +1,5 @@
 // Runs a patch in real time for people to see. The editor and the player both do it through here.
+import { DEFAULT_STAGE } from '../core/patch/sections';
 import { assemble, type Parts, type Running } from './runtime';
 import { ThreeGpu } from '../core/gpu/three-gpu';
 import { Pending } from '../core/browser/assets';
@@ -10,7 +11,6 @@ import { notes } from '../core/browser/settings';
 import { shareMaster } from '../core/browser/shared-master';
 import { Projector } from '../features/venue/browser/projector';
 import { startTicker } from '../core/browser/ticker';
-import { DEFAULT_STAGE } from '../core/patch/schema';
 
 interface Options extends Pick<Parts, 'assets' | 'catalog' | 'store'> {
   /** The key of a note that this machine keeps about a node of the open patch. */

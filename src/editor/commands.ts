@@ -59,7 +59,7 @@ export function createCommands(bench: Workbench) {
       run();
     },
   });
-  const copy = (): void => void navigator.clipboard?.writeText(writePatch(patching.copy()));
+  const copy = (): void => void navigator.clipboard?.writeText(writePatch(patching.copy(), session.format));
 
   return {
     ...group('Patch', {

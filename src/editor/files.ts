@@ -96,7 +96,7 @@ export class Files {
       if (given === undefined) throw new Refusal('The browser keeps the clipboard to itself. Paste from the keyboard.');
       if (isLink(given)) return void (await openLink(this.#session, given));
       if (!pasteShader({ session: this.#session, catalog: this.#catalog }, given, board.landing()))
-        patching.paste(readPatch(given, 'The clipboard'), board.place());
+        patching.paste(readPatch(given, 'The clipboard', this.#session.format), board.place());
       board.revealSelection();
     } catch (error) {
       sayRefusal(error);
@@ -107,13 +107,20 @@ export class Files {
   async export(patch: Patch): Promise<void> {
     const assets = await this.#session.library.assetsOf(patch);
     sayLacking(patch, assets);
-    download(await writeBundle({ patch, assets }), fileName(patch, assets.size > 0 ? 'zip' : 'json'));
+    download(
+      await writeBundle({ patch, assets }, this.#session.format),
+      fileName(patch, assets.size > 0 ? 'zip' : 'json'),
+    );
   }
 
   async #open(file: File): Promise<void> {
+    const { format } = this.#session;
     const zip = (await isZip(file).catch(unreadable(file))) ? await openZip(file, file.name) : undefined;
     if (zip && isArchive(zip)) return this.#import(zip);
-    const bundle = await whileSaying(`Reading ${file.name}…`, zip ? unzipBundle(zip) : readBundle(file, file.name));
+    const bundle = await whileSaying(
+      `Reading ${file.name}…`,
+      zip ? unzipBundle(zip, format) : readBundle(file, file.name, format),
+    );
     toasts.value = toasts.value.filter(({ action }) => action);
     await offerBundle(this.#session, bundle);
     closeSheet();
@@ -121,7 +128,7 @@ export class Files {
 
   async #import(zip: Zip): Promise<void> {
     const { library, credit } = this.#session;
-    const archive = await openArchive(zip);
+    const archive = await openArchive(zip, this.#session.format);
     const merging = merge(library, archive, (patch) => credit.isSignedByAnother(patch));
     const { added, known } = await whileSaying(`Importing ${zip.name}…`, merging)
       .catch((error: unknown) => {

@@ -107,7 +107,7 @@ export function listenToClipboard(bench: Workbench): void {
   const copy = (event: ClipboardEvent): boolean => {
     if (!ours(event) || getSelection()?.toString() || session.selection.value.length === 0) return false;
     arranging.selectFramed();
-    event.clipboardData?.setData('text/plain', writePatch(patching.copy()));
+    event.clipboardData?.setData('text/plain', writePatch(patching.copy(), session.format));
     event.preventDefault();
     return true;
   };

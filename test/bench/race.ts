@@ -1,6 +1,7 @@
 // Times contenders against one another. A contender is `{ gl, frame }`, and each frame ends with a readback.
 // One without `gl` has finished when its frame returns.
 import { FloatType, HalfFloatType, UnsignedByteType, UnsignedIntType } from 'three';
+import { format } from '../../src/apps/format';
 import { assemble } from '../../src/apps/runtime';
 import { catalog } from '../../src/apps/catalog';
 import { ThreeGpu } from '../../src/core/gpu/three-gpu';
@@ -39,7 +40,7 @@ export async function ours(patch, { abilities, ...options } = {}) {
     );
   const parts = { catalog, gpu, picture, pending: new Pending(), camera: standInCamera, exact: false };
   const { scheduler, show, rig } = assemble({ ...parts, ...options });
-  show.open(acceptPatch(patch, 'The benchmark'));
+  show.open(acceptPatch(patch, 'The benchmark', format));
   await scheduler.preload(pause, pause);
   if (scheduler.diagnostics.length > 0) throw new Error(JSON.stringify(scheduler.diagnostics));
   // It would otherwise bring back a context that has been released.

@@ -2,6 +2,7 @@
 // read and checked the patch. The server and every client share this one thread, so it counts all of their work.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { format } from '../../src/apps/format';
 import { setParam } from '../../src/core/patch/edits';
 import { readPatch } from '../../src/core/patch/read';
 import { TestRoom } from '../support/room';
@@ -16,7 +17,7 @@ const CURSORS = 3;
 export async function rooms() {
   const room = await new TestRoom().start();
   try {
-    const patch = readPatch(readFileSync('patches/chain.json', 'utf8'), 'chain.json');
+    const patch = readPatch(readFileSync('patches/chain.json', 'utf8'), 'chain.json', format);
     const [id, [node]] = [await room.put(patch), Object.keys(patch.nodes)];
     const members = await Promise.all(Array.from({ length: CLIENTS }, () => room.join(id)));
     const delays = [];

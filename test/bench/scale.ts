@@ -1,5 +1,6 @@
 // What the editor does on the CPU with a large patch: read it, compile it, and draw every card.
 import { catalog } from '../../src/apps/catalog';
+import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
 import { withPlaces } from '../../src/editor/moves/arrange';
 import { View } from '../../src/editor/canvas/view';
@@ -19,7 +20,7 @@ function stages(count) {
   const view = new View(canvas, { thumbnails, select() {}, painted() {}, valueOf: () => ({ value: 1, held: false }) });
   view.ds.scale = ZOOM;
   view.draw = () => {};
-  const open = () => new History(withPlaces(readPatch(text, 'It'), catalog)).patch;
+  const open = () => new History(withPlaces(readPatch(text, 'It', format), catalog)).patch;
   const patch = open();
   const { diagnostics, live } = compile(patch, catalog);
   if (diagnostics.length > 0 || live.length <= count)

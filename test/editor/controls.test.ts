@@ -2,6 +2,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import alea from 'alea';
 import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
+import { format } from '../../src/apps/format';
 import { exposedOf } from '../../src/editor/controls/exposed';
 import { canMutate, mutated } from '../../src/editor/controls/mutate';
 import { defaultValue, readParam } from '../../src/core/node/params';
@@ -19,7 +20,7 @@ const mutable = [...catalog].flatMap(([type, definition]) =>
 );
 
 test.each(readdirSync('patches'))('%s has controls, and some of them mutate', (name) => {
-  const patch = readPatch(readFileSync(`patches/${name}`, 'utf8'), name);
+  const patch = readPatch(readFileSync(`patches/${name}`, 'utf8'), name, format);
   expect(addresses(patch).length).toBeGreaterThanOrEqual(3);
   expect(addresses(patch)).toHaveLength(Object.values(patch.nodes).flatMap(({ exposed = [] }) => exposed).length);
   const groups = exposedOf(patch, catalog);

@@ -2,6 +2,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { produce } from 'immer';
 import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
+import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
 import { withPlaces } from '../../src/editor/moves/arrange';
 import { cardsOf } from '../../src/editor/cards';
@@ -23,7 +24,7 @@ function pasted(example, patch) {
 }
 
 function expectToRun(example, type) {
-  const plan = compile(acceptPatch(example, type), catalog);
+  const plan = compile(acceptPatch(example, type, format), catalog);
   expect(plan.diagnostics).toEqual([]);
   expect(withRole(example, 'screen').length + withRole(example, 'leds').length).toBe(1);
   expect(plan.passes.length).toBeGreaterThan(0);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
+import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
 import { Arranging } from '../../src/editor/moves/arranging';
 import { Nesting } from '../../src/editor/moves/nesting';
@@ -64,7 +65,7 @@ test('a node that is cut, and pasted into a subpatch, keeps its presets and mapp
     },
   );
   session.select(['lfo']);
-  const clipboard = readPatch(writePatch(patching.copy()), '');
+  const clipboard = readPatch(writePatch(patching.copy(), format), '', format);
   patching.cut();
   session.scope.value = 'box/';
   patching.paste(clipboard);

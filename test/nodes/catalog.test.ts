@@ -2,6 +2,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { nodeReference } from '../../scripts/node-reference.js';
 import { catalog } from '../../src/apps/catalog';
+import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
 import { cardsOf } from '../../src/editor/cards';
 import { readParam } from '../../src/core/node/params';
@@ -28,7 +29,7 @@ test('docs/nodes.md is what `npm run docs` writes', () => {
 });
 
 test.each(readdirSync('patches'))('%s compiles cleanly, has a note, and has no node on top of another', (name) => {
-  const patch = readPatch(readFileSync(`patches/${name}`, 'utf8'), name);
+  const patch = readPatch(readFileSync(`patches/${name}`, 'utf8'), name, format);
   expect(compile(patch, catalog).diagnostics).toEqual([]);
   const cards = cardsOf(patch, { catalog, notices: new Map(), previews: true, measure: (text) => 6 * text.length });
   expect(cards.some(({ role }) => role === 'note')).toBe(true);

@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { current, produce } from 'immer';
 import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
+import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
 import { definitionOf } from '../../src/core/compile/definitions';
 import { headersOf } from '../../src/core/compile/subpatch-headers';
@@ -18,9 +19,9 @@ import { writePatch } from '../../src/core/patch/write';
 import { addressesOf } from '../../src/features/cues/capture';
 import { patchOf, rig, watch } from '../support/rig';
 
-const headers = (draft) => headersOf(current(draft), catalog);
+const headers = (draft) => headersOf(current(draft), catalog, format);
 const edited = (patch, edit) => produce(patch, (draft) => void edit(draft));
-const example = (name) => readPatch(readFileSync(`patches/${name}.json`, 'utf8'), name);
+const example = (name) => readPatch(readFileSync(`patches/${name}.json`, 'utf8'), name, format);
 const maths = (inputs, params) => ({ type: 'value/maths', inputs, params });
 /** Gives a + b, where b is 1 unless it is set. */
 const adder = {
@@ -40,7 +41,7 @@ const adders = () => watch(twice, 'second.out', 'number', { sections: { subpatch
 
 /** What a patch does, without its ids. */
 function behaviour(patch) {
-  const { passes, graph, live, diagnostics } = compile(acceptPatch(patch, 'It'), catalog);
+  const { passes, graph, live, diagnostics } = compile(acceptPatch(patch, 'It', format), catalog);
   const values = live.map((id) => JSON.stringify([graph.get(id).type, graph.get(id).values, graph.get(id).depths]));
   return { diagnostics, sources: passes.map(({ source }) => source).toSorted(), values: values.toSorted() };
 }
@@ -76,7 +77,7 @@ test.each(['choreography', 'cosmoscope', 'midi'])(
         else if (what === 2 && instance) scope += `${instance}/`;
         else if (chosen.length > 0) history.edit((draft) => collapse(draft, chosen, headers(draft), 'Part'));
       }
-      const saved = readPatch(writePatch(history.patch), name);
+      const saved = readPatch(writePatch(history.patch, format), name, format);
       expect(behaviour(saved)).toEqual(before);
       expect(reached(saved)).toEqual(addresses);
       while (history.canUndo) history.undo();
@@ -159,7 +160,7 @@ test.each([
   const level = (at) =>
     Object.fromEntries(Array.from({ length: width }, (_, n) => [n, { type: `subpatch/s${at + 1}` }]));
   const subpatches = Object.fromEntries(Array.from({ length: depth }, (_, at) => [`s${at}`, { nodes: level(at) }]));
-  const patch = acceptPatch(patchOf({ it: { type: 'subpatch/s0' } }, { subpatches }), 'It');
+  const patch = acceptPatch(patchOf({ it: { type: 'subpatch/s0' } }, { subpatches }), 'It', format);
   expect(compile(patch, catalog).diagnostics).toMatchObject([{ node: 'it', message }]);
 });
 

@@ -1,9 +1,10 @@
 // A library's zip, read whole.
+import { format } from '../../src/apps/format';
 import { assetsNamedBy, openArchive } from '../../src/features/library/archive';
 import { openZip } from '../../src/core/patch/zip';
 
 export async function readArchive(bytes, name = 'It') {
-  const archive = await openArchive(await openZip(new Blob([bytes]), name));
+  const archive = await openArchive(await openZip(new Blob([bytes]), name), format);
   const [patches, assets] = [[], new Map()];
   for await (const archived of archive.patches) patches.push(archived);
   for (const [hash, entry] of new Map(patches.flatMap((archived) => [...assetsNamedBy(archived)]))) {

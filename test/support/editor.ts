@@ -1,6 +1,7 @@
 // The editor's real session and moves, over the rig and a browser's storage in memory.
 import 'fake-indexeddb/auto';
 import { vi } from 'vitest';
+import { format } from '../../src/apps/format';
 import { Nesting } from '../../src/editor/moves/nesting';
 import { Patching } from '../../src/editor/moves/patching';
 import { Session } from '../../src/editor/session';
@@ -24,7 +25,7 @@ vi.stubGlobal('sessionStorage', storage());
 export function editorOf(nodes, sections = {}, id = newId()) {
   const running = rig({}, { store: (values) => session.store(values) });
   const { show, catalog } = running;
-  const session = new Session(show, catalog);
+  const session = new Session(show, catalog, format);
   session.open(patchOf(nodes, sections), { bookmark: { id }, borrowed: false });
   const [patching, nesting] = [new Patching(session, catalog), new Nesting(session, catalog)];
   return {

@@ -9,6 +9,7 @@ import { buffer } from 'node:stream/consumers';
 import { runnerImport } from 'vite';
 import { WebSocket } from 'ws';
 import { Doc } from 'yjs';
+import { format } from '../../src/apps/format';
 import { openRoom } from '../../src/features/rooms/host/server';
 import { folder, listen } from '../../src/core/host/server';
 import { connect } from '../../src/features/rooms/connection';
@@ -29,7 +30,15 @@ export class TestRoom {
   /** It comes back on the same port. */
   async start(options = {}) {
     const app = folder('dist/app');
-    this.room = await openRoom({ folder: this.folder, host: '127.0.0.1', port: this.port, app, catalog, ...options });
+    this.room = await openRoom({
+      folder: this.folder,
+      host: '127.0.0.1',
+      port: this.port,
+      app,
+      catalog,
+      format,
+      ...options,
+    });
     const { handle, upgrade } = this.room.leader;
     this.site = await listen(handle, 0, { bridge: true, upgrade });
     const link = new URL(this.room.invitation.link);
@@ -86,7 +95,7 @@ export class TestRoom {
   /** Resolves once it has the patch. */
   async join(id, options = {}) {
     const doc = new Doc();
-    const member = { doc, history: new SharedHistory(doc, catalog), refusals: [], synced: false };
+    const member = { doc, history: new SharedHistory(doc, catalog, format), refusals: [], synced: false };
     const open = () => (member.socket = this.socket(`room/patch/${id}`, options));
     const place = {
       speaks: 'hocuspocus',

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { FRAGMENT } from '../../features/code/isf/files';
 import { readBundle, type Bundle } from '../../core/patch/bundle';
 import { Refusal } from '../../core/patch/refusal';
+import { format } from '../format';
 import { EXAMPLES_FOLDER } from './folders';
 import { openFile, spillToDisk } from '../../core/host/files';
 import { openShader } from '../../features/code/host/open-shader';
@@ -23,7 +24,7 @@ export function findPatch(name: string): string {
 /** An export that was unzipped still finds its media, in the folder beside it. */
 export async function openPatch(path: string): Promise<Bundle> {
   if (FRAGMENT.test(path)) return openShader(path);
-  const bundle = await readBundle(await openFile(path), path, spillToDisk);
+  const bundle = await readBundle(await openFile(path), path, format, spillToDisk);
   for (const [hash, { type }] of Object.entries(bundle.patch.assets ?? {})) {
     const beside = join(dirname(path), 'assets', hash);
     if (!bundle.assets.has(hash) && existsSync(beside)) bundle.assets.set(hash, await openFile(beside, type));

@@ -2,13 +2,14 @@
 import open from 'open';
 import { catalog } from '../catalog';
 import { Refusal, messageOf } from '../../core/patch/refusal';
+import { format } from '../format';
 import { APP_FOLDER } from './folders';
 import { checkOscHost } from '../../features/osc/host/osc-in';
 import type { Room, RoomOptions } from '../../features/rooms/host/server';
 import { folder, listen, type Site } from '../../core/host/server';
 import { printable } from '../../core/host/terminal';
 
-interface Options extends Omit<RoomOptions, 'folder' | 'port' | 'app' | 'catalog'> {
+interface Options extends Omit<RoomOptions, 'folder' | 'port' | 'app' | 'catalog' | 'format'> {
   port: number;
   open: boolean;
   oscHost?: string;
@@ -23,7 +24,7 @@ export async function serve(options: Options): Promise<void> {
   const room = options.room
     ? await (
         await import('../../features/rooms/host/server')
-      ).openRoom({ ...options, app, catalog, folder: options.room, port: options.roomPort ?? port + 1 })
+      ).openRoom({ ...options, app, catalog, format, folder: options.room, port: options.roomPort ?? port + 1 })
     : undefined;
   const site = await listen(room?.leader.handle ?? app, port, {
     bridge: true,

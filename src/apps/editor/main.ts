@@ -16,6 +16,7 @@ import { keepOffline, takeUpdate } from '../../core/browser/offline';
 import { attempt } from '../../core/storage/stores';
 import { Watchdog } from '../../core/browser/watchdog';
 import type { TwinView } from '../../features/leds/twin-view';
+import { format } from '../format';
 import { createLive } from '../live';
 import { isLink } from '../../core/patch/link';
 import { Refusal } from '../../core/patch/refusal';
@@ -39,7 +40,7 @@ async function start(): Promise<void> {
     noteKey: (node) => session.noteKey(node),
     store: (values) => session.store(values),
   });
-  const session: Session = new Session(show, catalog);
+  const session: Session = new Session(show, catalog, format);
   const monitor = new Monitor(scheduler, new Stopwatch(scheduler, gpu));
   const thumbnails = new Thumbnails(new Previews(scheduler, gpu));
   const desk = new Desk(session, monitor, rig, async () => (await makeTwin())());

@@ -1,6 +1,7 @@
 // One exact frame after another: into a video, or for a picture of the last.
 import { proxy } from 'comlink';
-import { DEFAULT_STAGE, type Pair } from '../../core/patch/schema';
+import type { Pair } from '../../core/patch/schema';
+import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { withEncoder } from '../../features/record/browser/encoder';
 import { renderFilm, type ExactRun } from '../../features/record/browser/offline';
 import { openExact } from './exact';

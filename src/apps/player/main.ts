@@ -8,13 +8,14 @@ import { newId } from '../../core/storage/stores';
 import { quote } from '../../core/node/params';
 import { isLink, readLink } from '../../core/patch/link';
 import { Refusal } from '../../core/patch/refusal';
+import { format } from '../format';
 import { play, type Piece } from './play';
 
 const library = new Library({ state: () => {}, forked: () => {} });
 const asset: Piece['asset'] = (hash) => library.asset(hash);
 
 function fromRecord(record: Shelved): Piece {
-  const patch = checked(record);
+  const patch = checked(record, format);
   if (patch instanceof Refusal) throw patch;
   library.use(record.id);
   library.useMediaOf(patch);
@@ -22,19 +23,21 @@ function fromRecord(record: Shelved): Piece {
 }
 
 async function fromExample(name: string, id = newId()): Promise<Piece | undefined> {
-  const patch = await loadExample(name);
+  const patch = await loadExample(name, format);
   return patch && { patch, asset, notes: notesOn(id) };
 }
 
 /** An example goes by its file's name or by its title. */
 async function exampleCalled(name: string): Promise<string> {
   const plain = name.toLowerCase().replaceAll(' ', '-');
-  if (await loadExample(plain)) return plain;
-  return [...(await loadExamples())].find(([, { title }]) => title?.toLowerCase() === name.toLowerCase())?.[0] ?? plain;
+  if (await loadExample(plain, format)) return plain;
+  return (
+    [...(await loadExamples(format))].find(([, { title }]) => title?.toLowerCase() === name.toLowerCase())?.[0] ?? plain
+  );
 }
 
 async function choose(): Promise<Piece> {
-  if (isLink(location.hash)) return { patch: await readLink(location.hash), asset, notes: notesOn(newId()) };
+  if (isLink(location.hash)) return { patch: await readLink(location.hash, format), asset, notes: notesOn(newId()) };
   // The power may have gone just after an edit.
   await library.recover();
   const name = new URLSearchParams(location.search).get('play')?.trim() ?? '';

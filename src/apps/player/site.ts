@@ -1,12 +1,13 @@
 // The player in an exported folder, for the patch that lies beside it.
 import { readPatch } from '../../core/patch/read';
 import { Refusal } from '../../core/patch/refusal';
+import { format } from '../format';
 import { play } from './play';
 
 void play(async () => {
   const answer = await fetch('patch.json').catch(() => undefined);
   if (!answer?.ok) throw new Refusal('patch.json is missing from this folder.');
-  const patch = readPatch(await answer.text(), 'patch.json');
+  const patch = readPatch(await answer.text(), 'patch.json', format);
   // A host knows nothing of the type of a file without an extension.
   const asset = async (hash: string): Promise<Blob | undefined> => {
     const file = await fetch(`assets/${hash}`);

@@ -1,7 +1,8 @@
 // Patch to plan. Pure: it needs no DOM and no GL, and never throws for a patch that was read successfully.
 import type { Catalog } from '../node/definition';
 import type { Values } from '../node/values';
-import { DEFAULT_STAGE, type Patch } from '../patch/schema';
+import type { Patch } from '../patch/schema';
+import { DEFAULT_STAGE } from '../patch/sections';
 import { allocate } from './allocate';
 import { check, type CodeRecord } from './check';
 import type { Diagnostic } from './diagnostics';

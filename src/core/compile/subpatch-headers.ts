@@ -4,11 +4,13 @@ import { readParam } from '../node/params';
 import { typeWithRole } from '../node/wiring';
 import type { Headers } from '../patch/collapse';
 import type { Patch } from '../patch/schema';
+import type { PatchFormat } from '../patch/sections';
 import { definitionFor, inletDefault } from './definitions';
 
 /** `patch` is as it was before the edit. */
-export function headersOf(patch: Patch, catalog: Catalog): Headers {
+export function headersOf(patch: Patch, catalog: Catalog, format: PatchFormat): Headers {
   return {
+    format,
     inlet: typeWithRole(catalog, 'inlet'),
     outlet: typeWithRole(catalog, 'outlet'),
     sockets: (node, side) => Object.keys(definitionFor(patch, catalog, node)?.[side] ?? {}),

@@ -5,6 +5,7 @@ import { carriedBy, isPng } from './png';
 import { readPatch, tooLarge } from './read';
 import { Refusal } from './refusal';
 import type { AssetEntry, Patch } from './schema';
+import type { PatchFormat } from './sections';
 import { writePatch } from './write';
 import { isZip, openZip, writeZip, type Spill, type Zip } from './zip';
 
@@ -17,20 +18,20 @@ export interface Bundle {
 /** People unzip an export and zip the folder again, which puts a folder name in front. */
 const PATCH_ENTRY = /(?:^|\/)patch\.json$/;
 
-export async function readBundle(given: Blob, name: string, spill?: Spill): Promise<Bundle> {
+export async function readBundle(given: Blob, name: string, format: PatchFormat, spill?: Spill): Promise<Bundle> {
   const file = (await isPng(given)) ? await carriedBy(given, name) : given;
   if (!file) throw new Refusal(`${name} is a picture with no patch in it. Sites and editors often strip that out.`);
-  if (await isZip(file)) return unzipBundle(await openZip(file, name, spill));
+  if (await isZip(file)) return unzipBundle(await openZip(file, name, spill), format);
   if (file.size > LIMITS.patchBytes) throw tooLarge(name, file.size, LIMITS.patchBytes);
-  return { patch: readPatch(await file.text(), name), assets: new Map() };
+  return { patch: readPatch(await file.text(), name, format), assets: new Map() };
 }
 
-export async function unzipBundle(zip: Zip): Promise<Bundle> {
+export async function unzipBundle(zip: Zip, format: PatchFormat): Promise<Bundle> {
   const { name, paths } = zip;
   const [found, ...others] = paths.filter((path) => PATCH_ENTRY.test(path));
   if (!found) throw new Refusal(`${name} is not a Fieldwork patch: the zip holds no patch.json.`);
   if (others.length > 0) throw new Refusal(`${name} holds several patches. Unzip it and open one.`);
-  const patch = readPatch(await zip.text(found), name);
+  const patch = readPatch(await zip.text(found), name, format);
   const folder = `${found.slice(0, -'patch.json'.length)}assets/`;
   const entries = Object.entries(patch.assets ?? {}).filter(([hash]) => zip.has(folder + hash));
   const bytes = entries.reduce((sum, [hash]) => sum + zip.sizeOf(folder + hash), 0);
@@ -47,8 +48,8 @@ export async function readAsset(zip: Zip, folder: string, hash: string, { name, 
   return content.slice(0, content.size, type);
 }
 
-export async function writeBundle({ patch, assets }: Bundle): Promise<Blob> {
-  const text = writePatch(patch);
+export async function writeBundle({ patch, assets }: Bundle, format: PatchFormat): Promise<Blob> {
+  const text = writePatch(patch, format);
   if (assets.size === 0) return new Blob([text], { type: 'application/json' });
   return writeZip([['patch.json', text], ...[...assets].map(([hash, file]) => [`assets/${hash}`, file] as const)]);
 }

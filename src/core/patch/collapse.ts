@@ -19,9 +19,11 @@ import { readdress } from './readdress';
 import { inputsInOrder, wiresLeaving, type Sockets } from './port-order';
 import { SUBPATCH, emptyPatch, identityPart, localId, nodeOf, nodesAt, scopeOf, splitWire, subpatchOf } from './schema';
 import type { Nodes, Pair, Patch, PatchNode } from './schema';
+import type { PatchFormat } from './sections';
 
-/** What collapsing and unpacking need to know of the nodes' headers. */
+/** What collapsing and unpacking need to know of the nodes' headers, and of the sections that name nodes. */
 export interface Headers extends Sockets {
+  format: PatchFormat;
   /** The types of the nodes that stand for a subpatch's inputs and outputs. */
   inlet: string;
   outlet: string;
@@ -67,7 +69,7 @@ export function collapse(patch: Patch, ids: readonly string[], headers: Headers,
     return made.get(key) as string;
   };
 
-  readdress(patch, outer, (id, rest) => (members.has(id) ? [`${name}/${id}${rest}`] : []));
+  readdress(patch, headers.format, outer, (id, rest) => (members.has(id) ? [`${name}/${id}${rest}`] : []));
   for (const id of members) delete outer[id];
   const sockets = inputsInOrder(inner, headers);
   for (const { inputs, input, node, output } of wiresLeaving(inner, outer, headers)) {
@@ -156,7 +158,7 @@ export function unpack(patch: Patch, id: string, headers: Headers): Map<string, 
       else if (node === localId(id)) disconnect(patch, scope + reader, input);
     }
   }
-  readdress(patch, outer, (step, rest) => {
+  readdress(patch, headers.format, outer, (step, rest) => {
     const [, mark, next = '', tail = ''] = /^([./])([^./]*)(.*)$/s.exec(rest) ?? [];
     const found = mark === '/' ? [fresh.get(next) ?? []].flat().map(localId) : (stoodFor.get(next) ?? []);
     return step === localId(id) ? found.map((start) => start + tail) : [];

@@ -1,6 +1,7 @@
 // What differs between two patches. Everything is keyed by name, so nothing needs matching up.
-import { CREDITS } from './remix';
 import type { Nodes, Patch, PatchNode } from './schema';
+import type { Sections } from './section';
+import { NODE_KEYS, type PatchFormat } from './sections';
 import { canonical } from './write';
 
 /** `from` is absent for what is new, and `to` for what has gone. */
@@ -24,23 +25,18 @@ export interface Difference {
   nodes: NodeChange[];
   /** How many nodes stand somewhere else on the canvas. */
   moved: number;
-  /** The title, the stage, each preset, cue, mapping and subpatch, and keys that we do not know. */
+  /** The title, the stage, each entry of the other sections, and keys that we do not know. */
   rest: Change[];
 }
 
 type Keyed = Record<string, unknown>;
 
-/** A node's place is counted apart, and its identity means nothing to a reader. */
-const UNTOLD = { at: 0, identity: 0 };
-const NODE_SECTIONS = ['params', 'inputs', 'depths'];
-const PATCH_SECTIONS = ['presets', 'cues', 'mappings', 'assets', 'subpatches', 'tempo', 'cueList'];
-
-export function difference(before: Patch, after: Patch): Difference {
-  const found: Difference = { nodes: [], moved: 0, rest: compare(outline(before), outline(after), PATCH_SECTIONS) };
+export function difference(before: Patch, after: Patch, { sections }: PatchFormat): Difference {
+  const found: Difference = { nodes: [], moved: 0, rest: compare(outline(before), outline(after), sections) };
   const graph = (olds: Nodes = {}, news: Nodes = {}, subpatch?: string): void => {
     for (const id of keysOf(olds, news)) {
       const [from, to] = [olds[id], news[id]];
-      const changes = from && to ? compare({ ...from, ...UNTOLD }, { ...to, ...UNTOLD }, NODE_SECTIONS) : [];
+      const changes = from && to ? compare(from, to, NODE_KEYS) : [];
       if (from && to && String(from.at) !== String(to.at)) found.moved++;
       if (!from || !to || changes.length > 0) found.nodes.push({ subpatch, id, from, to, changes });
     }
@@ -51,17 +47,18 @@ export function difference(before: Patch, after: Patch): Difference {
   return found;
 }
 
-/** A patch without its nodes and its credits. */
+/** A patch without the nodes of its subpatches. */
 function outline(patch: Patch): Keyed {
   const subpatches = Object.entries(patch.subpatches ?? {}).map(([id, subpatch]) => [id, { ...subpatch, nodes: 0 }]);
-  const blanks = ['nodes', ...CREDITS].map((key) => [key, 0]);
-  return { ...patch, ...Object.fromEntries(blanks), subpatches: Object.fromEntries(subpatches) };
+  return { ...patch, subpatches: Object.fromEntries(subpatches) };
 }
 
-function compare(before: Keyed = {}, after: Keyed = {}, sections: readonly string[], path: string[] = []): Change[] {
+function compare(before: Keyed = {}, after: Keyed = {}, sections: Sections, path: string[] = []): Change[] {
   return keysOf(before, after).flatMap((key) => {
     const [from, to] = [before[key], after[key]];
-    if (sections.includes(key)) return compare(from as Keyed, to as Keyed, [], [key]);
+    const changes = sections[key]?.changes ?? 'whole';
+    if (changes === 'unlisted') return [];
+    if (changes !== 'whole') return compare(from as Keyed, to as Keyed, {}, [key]);
     return canonical(from) === canonical(to) ? [] : { path: [...path, key], from, to };
   });
 }

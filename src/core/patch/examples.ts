@@ -3,6 +3,7 @@ import type { Catalog } from '../node/definition';
 import { typeWithRole } from '../node/wiring';
 import { acceptPatch } from './read';
 import { emptyPatch, type Patch } from './schema';
+import type { PatchFormat } from './sections';
 
 export const BLANK = 'blank';
 /** What a new user sees. */
@@ -14,15 +15,15 @@ export function blankPatch(catalog: Catalog): Patch {
   return { ...emptyPatch(), nodes: { screen: { type: typeWithRole(catalog, 'screen'), at: [0, 0] } } };
 }
 
-export async function loadExample(name: string): Promise<Patch | undefined> {
+export async function loadExample(name: string, format: PatchFormat): Promise<Patch | undefined> {
   const load = files[`../../../patches/${name}.json`];
-  return load && acceptPatch(await load(), name);
+  return load && acceptPatch(await load(), name, format);
 }
 
 /** By name, with what a new user sees first. */
-export async function loadExamples(): Promise<ReadonlyMap<string, Patch>> {
+export async function loadExamples(format: PatchFormat): Promise<ReadonlyMap<string, Patch>> {
   const names = new Set([FIRST, ...Object.keys(files).map((path) => path.replace(/.*\/|\.json$/g, ''))]);
   return new Map(
-    await Promise.all([...names].map(async (name) => [name, (await loadExample(name)) as Patch] as const)),
+    await Promise.all([...names].map(async (name) => [name, (await loadExample(name, format)) as Patch] as const)),
   );
 }

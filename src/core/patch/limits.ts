@@ -30,9 +30,6 @@ export const LIMITS = {
   /** A library's list of its patches and versions. */
   indexBytes: 48 * MEGABYTE,
   assets: 1000,
-  presets: 1000,
-  cues: 2000,
-  mappings: 2000,
 } as const;
 
 export function megabytes(bytes: number): string {

@@ -4,6 +4,7 @@ import { LIMITS, megabytes } from './limits';
 import { readPatch } from './read';
 import { Refusal } from './refusal';
 import type { Patch } from './schema';
+import type { PatchFormat } from './sections';
 
 const MARK = '#patch=';
 
@@ -21,7 +22,7 @@ export function isLink(text: string): boolean {
   return /^\s*(https?:[^\s#]*)?#patch=/.test(text);
 }
 
-export async function readLink(text: string): Promise<Patch> {
+export async function readLink(text: string, format: PatchFormat): Promise<Patch> {
   // Mail wraps long lines, and a sentence's full stop gets copied with its link.
   const packed = text.slice(text.indexOf(MARK) + MARK.length).replace(/%20|%0[AD]|[^\w-]/gi, '');
   if (packed.length > LIMITS.linkCharacters)
@@ -31,7 +32,7 @@ export async function readLink(text: string): Promise<Patch> {
       ? error
       : new Refusal('The link is damaged or cut short. Ask for it again, or for the patch as a file.');
   });
-  return readPatch(json, 'The link');
+  return readPatch(json, 'The link', format);
 }
 
 async function inflate(packed: string): Promise<string> {

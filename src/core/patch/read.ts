@@ -5,17 +5,17 @@ import { LIMITS, megabytes } from './limits';
 import { migrate } from './migrations';
 import { Refusal, messageOf } from './refusal';
 import { FORMAT, VERSION, type Patch } from './schema';
-import { patchSchema } from './shape';
+import type { PatchFormat } from './sections';
 
 /** `name` is how messages refer to the text: a file name, or "The clipboard". */
-export function readPatch(text: string, name: string): Patch {
+export function readPatch(text: string, name: string, format: PatchFormat): Patch {
   if (text.length > LIMITS.patchBytes) throw tooLarge(name, text.length, LIMITS.patchBytes);
   if (text.trim() === '') throw new Refusal(`${name} is empty.`);
-  return acceptPatch(parsed(text, name), name);
+  return acceptPatch(parsed(text, name), name, format);
 }
 
 /** A patch of an earlier version is migrated. */
-export function acceptPatch(given: unknown, name: string): Patch {
+export function acceptPatch(given: unknown, name: string, format: PatchFormat): Patch {
   if (!isObject(given) || given.format !== FORMAT) throw foreign(name);
   if (typeof given.version === 'number' && given.version > VERSION) {
     throw new Refusal(
@@ -26,13 +26,12 @@ export function acceptPatch(given: unknown, name: string): Patch {
   const data = migrate(given) as Record<string, unknown>;
   if (data.version !== VERSION) throw new Refusal(`${name}: version must be a whole number from 1 to ${VERSION}.`);
   const graphs = [data, ...Object.values(isObject(data.subpatches) ? data.subpatches : {})].filter(isObject);
-  for (const section of ['nodes', 'subpatches', 'assets', 'presets', 'cues', 'mappings'] as const) {
-    const count = graphs.reduce((sum, { [section]: all }) => sum + (isObject(all) ? Object.keys(all).length : 0), 0);
-    if (count > LIMITS[section]) {
-      throw new Refusal(`${name} has ${count} ${section}; the limit is ${LIMITS[section]}.`);
-    }
+  for (const [key, { limit }] of Object.entries(format.sections)) {
+    if (limit === undefined) continue;
+    const count = graphs.reduce((sum, { [key]: all }) => sum + (isObject(all) ? Object.keys(all).length : 0), 0);
+    if (count > limit) throw new Refusal(`${name} has ${count} ${key}; the limit is ${limit}.`);
   }
-  const [issue] = v.safeParse(patchSchema, data, { abortEarly: true }).issues ?? [];
+  const [issue] = v.safeParse(format.schema, data, { abortEarly: true }).issues ?? [];
   if (issue) throw new Refusal(`${name}: ${v.getDotPath(issue)} ${issue.message}.`);
   // The input is returned rather than the parser's copy, so that nothing we do not know is dropped.
   return data as unknown as Patch;

@@ -2,7 +2,7 @@
 import { hashOfPatch } from './hash';
 import { LIMITS } from './limits';
 import type { Patch } from './schema';
-import { writePatch } from './write';
+import { writtenLength } from './write';
 
 /** The keys that say where a patch came from, and not what it does. */
 export const CREDITS = ['author', 'ancestry', 'parent'] as const;
@@ -30,7 +30,7 @@ export function withoutParent(patch: Patch): Patch {
 export function withParent(patch: Patch, parent: unknown): Patch {
   if (parent === undefined) return patch;
   const whole = { ...patch, parent };
-  return writePatch(whole).length <= LIMITS.patchBytes ? whole : patch;
+  return writtenLength(whole) <= LIMITS.patchBytes ? whole : patch;
 }
 
 /** Makes the patch equal to `version` in all but its credits. */

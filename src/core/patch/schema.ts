@@ -1,83 +1,27 @@
 // The patch document: its types, and how to find a node in it.
-import type { Mapping } from '../../features/midi/sections';
-import type { Cue, CueList, Preset } from '../../features/cues/sections';
+import type { Described } from './section';
+import type { CoreSections, NODE_KEYS, SUBPATCH_KEYS } from './sections';
 
 export const FORMAT = 'fieldwork';
 export const VERSION = 2;
 /** What begins the type of a node that stands for a subpatch. The subpatch's id follows. */
 export const SUBPATCH = 'subpatch/';
-export const DEFAULT_STAGE: Pair = [1024, 512];
 
 export type Pair = readonly [number, number];
 
-export interface PatchNode {
-  type: string;
-  at?: Pair;
-  label?: string;
-  /** Whatever the file said. The compiler checks each against the node's header. */
-  params?: Record<string, unknown>;
-  /** Input name to `nodeId.output`. */
-  inputs?: Record<string, string>;
-  /** Inputs whose wire is scaled by this and added to the parameter, instead of replacing it. */
-  depths?: Record<string, number>;
-  /** Parameters that show on the node, and in the controls view. */
-  exposed?: string[];
-  /** Rates and durations that are stated in beats rather than seconds. */
-  beats?: string[];
-  /** It does nothing, and hands its main input on. */
-  bypass?: boolean;
-  /** What its state and its random numbers go by, where that is not its id. See `identityPart`. */
-  identity?: string;
-  /** The phase that it had gained when its speed went to 0. On a subpatch's node, those of the nodes inside, by id. */
-  stoppedAt?: number | Record<string, number>;
-}
+export type PatchNode = Described<typeof NODE_KEYS>;
 
 export type Nodes = Record<string, PatchNode>;
+export type Subpatch = Described<typeof SUBPATCH_KEYS>;
 
-/** Nodes that can be used many times. Its inlets and outlets are its ports, by their ids. */
-export interface Subpatch {
-  title?: string;
-  doc?: string;
-  nodes: Nodes;
-}
-
-export interface AssetEntry {
-  name: string;
-  type: string;
-}
-
-export interface Ancestor extends Pick<Patch, 'title' | 'author'> {
-  /** By which it is found, wherever it is known. See `hashOfPatch`. */
-  hash?: string;
-}
-
-export interface Patch {
+/** A feature that declares sections adds them to this interface. */
+export interface Patch extends Described<CoreSections> {
   format: typeof FORMAT;
   version: typeof VERSION;
-  title?: string;
-  author?: string;
-  /** What it was remixed from, the nearest first. */
-  ancestry?: Ancestor[];
-  /** The first of those in full, where its sender chose to send it along. It is not checked until it is used. */
-  parent?: unknown;
-  stage?: Pair;
-  nodes: Nodes;
-  subpatches?: Record<string, Subpatch>;
-  /** One of its subpatches that, while it is in the library, every other patch can add. */
-  offers?: string;
-  /** Media by the SHA-256 of its content. */
-  assets?: Record<string, AssetEntry>;
-  /** `clock` names the MIDI device that it follows. */
-  tempo?: { bpm?: number; clock?: string };
-  presets?: Record<string, Preset>;
-  /** The seconds that a preset takes when it is recalled outside a cue. */
-  presetFade?: number;
-  /** Parameters that start at their stored values, although a metasurface blends them. */
-  offSurface?: string[];
-  cues?: Record<string, Cue>;
-  cueList?: CueList;
-  mappings?: Record<string, Mapping>;
 }
+
+export type AssetEntry = NonNullable<Patch['assets']>[string];
+export type Ancestor = NonNullable<Patch['ancestry']>[number];
 
 export function emptyPatch(): Patch {
   return { format: FORMAT, version: VERSION, nodes: {} };
@@ -123,4 +67,9 @@ export function subpatchOf(patch: Patch, node: Pick<PatchNode, 'type'> | undefin
 
 function own<Entry>(entries: Record<string, Entry>, key: string): Entry | undefined {
   return Object.hasOwn(entries, key) ? entries[key] : undefined;
+}
+
+export function splitAddress(address: string): { node: string; param: string; part: string | undefined } {
+  const [node = '', param = '', part] = address.split('.');
+  return { node, param, part };
 }

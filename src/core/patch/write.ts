@@ -1,55 +1,30 @@
 // A patch as text, in one order whatever its history, so that files diff well.
 import stringify from 'json-stringify-pretty-compact';
 import type { Patch } from './schema';
+import { NODE_KEYS, SUBPATCH_KEYS, type PatchFormat } from './sections';
 
-const PATCH_KEYS = [
-  'format',
-  'version',
-  'title',
-  'author',
-  'ancestry',
-  'stage',
-  'nodes',
-  'offers',
-  'subpatches',
-  'tempo',
-  'presetFade',
-  'presets',
-  'offSurface',
-  'cueList',
-  'cues',
-  'mappings',
-  'assets',
-  'parent',
-];
-const NODE_KEYS = [
-  'type',
-  'label',
-  'at',
-  'bypass',
-  'params',
-  'inputs',
-  'depths',
-  'beats',
-  'exposed',
-  'stoppedAt',
-  'identity',
-];
+const STYLE = { maxLength: 120 };
+const NODE_ORDER = Object.keys(NODE_KEYS);
+const SUBPATCH_ORDER = Object.keys(SUBPATCH_KEYS);
 
-export function writePatch(patch: Patch): string {
-  return `${stringify(sorted(patch, []), { maxLength: 120 })}\n`;
+export function writePatch(patch: Patch, { sections }: PatchFormat): string {
+  return `${stringify(sorted(patch, [], ['format', 'version', ...Object.keys(sections)]), STYLE)}\n`;
+}
+
+/** The order of its keys makes no difference to that. */
+export function writtenLength(patch: Patch): number {
+  return stringify(patch, STYLE).length + 1;
 }
 
 /** Equal for two values that differ only in the order of their keys. */
 export function canonical(value: unknown): string {
-  return JSON.stringify(sorted(value, ['']));
+  return JSON.stringify(sorted(value, []));
 }
 
-function sorted(value: unknown, path: readonly string[]): unknown {
+function sorted(value: unknown, path: readonly string[], topOrder: readonly string[] = []): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item, index) => sorted(item, [...path, String(index)]));
-  const leading =
-    path.at(-2) === 'nodes' ? NODE_KEYS : path.length === 0 || path.at(-2) === 'subpatches' ? PATCH_KEYS : [];
+  const leading = path.at(-2) === 'nodes' ? NODE_ORDER : path.at(-2) === 'subpatches' ? SUBPATCH_ORDER : topOrder;
   const rank = (key: string): number => (leading.includes(key) ? leading.indexOf(key) : leading.length);
   return Object.fromEntries(
     Object.entries(value)

@@ -7,8 +7,7 @@ import { readParam } from '../node/params';
 import type { Port } from '../node/ports';
 import { storedColour, type Colour, type Plain, type Values } from '../node/values';
 import { setParam } from '../patch/edits';
-import { emptyPatch, nodeOf, type Patch } from '../patch/schema';
-import { splitAddress } from '../../features/cues/sections';
+import { emptyPatch, nodeOf, splitAddress, type Patch } from '../patch/schema';
 import type { Hand } from './control-api';
 import { rekey, type Moves } from './moved';
 

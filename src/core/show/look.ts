@@ -5,8 +5,7 @@ import type { Catalog } from '../node/definition';
 import { makeUnique } from '../patch/collapse';
 import { disconnect, setParam } from '../patch/edits';
 import type { Edit } from '../patch/history';
-import { nodeOf, type Patch } from '../patch/schema';
-import { splitAddress } from '../../features/cues/sections';
+import { nodeOf, splitAddress, type Patch } from '../patch/schema';
 import type { Show } from './show';
 import { phasesToStore, storePhases } from './stopped';
 

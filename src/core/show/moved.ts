@@ -1,6 +1,6 @@
 // Where a parameter has gone when an edit has moved its node into a subpatch or out of one.
 import type { Flat } from '../compile/flatten';
-import { splitAddress } from '../../features/cues/sections';
+import { splitAddress } from '../patch/schema';
 
 export interface Moves {
   /** Nothing for a node that has gone. */

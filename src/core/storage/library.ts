@@ -5,8 +5,9 @@ import type { Details } from '../../features/library/archive';
 import { migrate } from '../patch/migrations';
 import { acceptPatch } from '../patch/read';
 import { Refusal, messageOf } from '../patch/refusal';
+import { timeSchema } from '../patch/rules';
 import { type Patch } from '../patch/schema';
-import { timeSchema } from '../patch/shape';
+import type { PatchFormat } from '../patch/sections';
 import { SHARED } from './bookmarks';
 import { InUse, whileUnused } from './in-use';
 import { openStore } from './migrations';
@@ -51,9 +52,9 @@ const JOURNAL_CHARACTERS = 100_000;
 const journalSchema = v.looseObject({ id: v.string(), revision: v.string(), savedAt: timeSchema, patch: v.object({}) });
 
 /** The patch in a record, or why there is none. */
-export function checked(record: { patch: unknown }): Patch | Refusal {
+export function checked(record: { patch: unknown }, format: PatchFormat): Patch | Refusal {
   try {
-    return acceptPatch(record.patch, 'The saved patch');
+    return acceptPatch(record.patch, 'The saved patch', format);
   } catch (error) {
     return new Refusal(messageOf(error));
   }

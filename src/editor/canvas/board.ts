@@ -1,7 +1,8 @@
 // The graph's canvas as the rest of the editor knows it: it shows the session, and turns gestures into edits.
 import { computed, effect, untracked, type ReadonlySignal } from '@preact/signals';
 import type { Pass } from '../../core/compile/plan';
-import { DEFAULT_STAGE, type Pair } from '../../core/patch/schema';
+import type { Pair } from '../../core/patch/schema';
+import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { freePlace } from '../moves/arrange';
 import { CARD, cardsOf, type Card } from '../cards';
 import { withOwners } from '../monitor';

@@ -1,6 +1,6 @@
 // The Mutate button's work: one undo step, or in show mode, live values that it can take back itself.
 import { batch, effect, signal } from '@preact/signals';
-import { splitAddress } from '../../features/cues/sections';
+import { splitAddress } from '../../core/patch/schema';
 import { storeBeforeEdit, turn } from '../inspector/set-parameter';
 import type { Workbench } from '../workbench';
 import type { Group } from './exposed';

@@ -2,7 +2,8 @@
 import type { VNode } from 'preact';
 import type { Range } from '../../core/node/ports';
 import { LIMITS } from '../../core/patch/limits';
-import { DEFAULT_STAGE, nodeOf, nodesAt, subpatchOf, type Pair } from '../../core/patch/schema';
+import { nodeOf, nodesAt, subpatchOf, type Pair } from '../../core/patch/schema';
+import { DEFAULT_STAGE } from '../../core/patch/sections';
 import type { Commands } from '../commands';
 import { SeverityIcon } from '../panels/parts';
 import { nameOf } from '../words';

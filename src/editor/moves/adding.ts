@@ -110,7 +110,7 @@ export class Adding {
     if (offering.length + this.#shelved.peek().length === 0) return;
     this.#shelved.value = offering.flatMap(({ patch }) => {
       try {
-        return acceptPatch(patch, '');
+        return acceptPatch(patch, '', this.#session.format);
       } catch {
         // The gallery says what is wrong with it.
         return [];

@@ -159,7 +159,7 @@ export class Nesting {
   }
 
   get #headers(): Headers {
-    return headersOf(this.#session.patch.value, this.#catalog);
+    return headersOf(this.#session.patch.value, this.#catalog, this.#session.format);
   }
 }
 

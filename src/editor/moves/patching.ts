@@ -241,7 +241,7 @@ export class Patching {
           if (!isBack || now !== scope + old) moved.set(cut.scope + old, now);
           else if (role === 'inlet' || role === 'outlet') restorePort(draft, cut.patch, now);
         }
-        followNodes(draft, moved);
+        followNodes(draft, this.#session.format, moved);
         cut.ids = [...cut.ids, ...fresh];
       }
       return [...fresh];

@@ -1,7 +1,8 @@
 // How fast the output really runs, and when that is too slow, which node costs most.
 import type { VNode } from 'preact';
-import { DEFAULT_STAGE, nodeOf, scopeOf } from '../../core/patch/schema';
+import { nodeOf, scopeOf } from '../../core/patch/schema';
 import { counted } from '../../core/node/names';
+import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { nameOf } from '../words';
 import type { Workbench } from '../workbench';
 

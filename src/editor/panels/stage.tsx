@@ -5,7 +5,7 @@ import { useRef } from 'preact/hooks';
 import { flatten } from '../../core/compile/flatten';
 import { fillScreen } from '../../core/browser/full-screen';
 import type { Definition } from '../../core/node/definition';
-import { DEFAULT_STAGE } from '../../core/patch/schema';
+import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { UNIT } from '../../core/show/knobs';
 import type { Commands } from '../commands';
 import { Slider } from '../inspector/slider';

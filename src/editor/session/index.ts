@@ -1,6 +1,7 @@
 // The patch that is open, and the one way by which it is changed.
 import { batch, signal } from '@preact/signals';
 import { flatten } from '../../core/compile/flatten';
+import type { PatchFormat } from '../../core/patch/sections';
 import type { Bookmark } from '../../core/storage/bookmarks';
 import { notesOn } from '../../core/storage/library';
 import { tabNotes } from '../../core/browser/settings';
@@ -9,8 +10,7 @@ import type { Details } from '../../features/library/archive';
 import { setParam } from '../../core/patch/edits';
 import { History, type Edit, type Editable, type Gesture } from '../../core/patch/history';
 import { revert, sign, withoutParent } from '../../core/patch/remix';
-import { emptyPatch, type Patch } from '../../core/patch/schema';
-import { splitAddress } from '../../features/cues/sections';
+import { emptyPatch, splitAddress, type Patch } from '../../core/patch/schema';
 import { editToKeepLook, lookOnScreen, storeLiveValues } from '../../core/show/look';
 import type { Performance, Show } from '../../core/show/show';
 import { withPlaces } from '../moves/arrange';
@@ -59,14 +59,16 @@ export class Session {
   readonly scope = this.#selection.scope;
   readonly selection = this.#selection.ids;
   readonly catalog: Catalog;
-  readonly #show: Show;
+  readonly format: PatchFormat;
+  readonly show: Show;
   #history: Editable = new History(emptyPatch());
   #shared: Shared | undefined;
   /** Since the last checkpoint. */
   #wasEdited = false;
 
-  constructor(show: Show, catalog: Catalog) {
-    this.#show = show;
+  constructor(show: Show, catalog: Catalog, format: PatchFormat) {
+    this.format = format;
+    this.show = show;
     this.catalog = catalog;
     this.lock(tabNotes.read(LOCKED) === true);
   }
@@ -128,12 +130,12 @@ export class Session {
   /** What it replaces becomes a version, and is one undo away too. False if it was refused. */
   restore(version: Patch): boolean {
     if (this.#refuses()) return false;
-    this.storeLive(this.#show.performed());
+    this.storeLive(this.show.performed());
     this.#autosave.wantVersion();
     // Live values would hide the version's own.
-    this.#show.release();
+    this.show.release();
     this.#history.edit((patch) => revert(patch, withPlaces(version, this.catalog)));
-    this.#show.retakeSurfaces();
+    this.show.retakeSurfaces();
     return true;
   }
 
@@ -146,8 +148,8 @@ export class Session {
   }
 
   lock(locked: boolean): void {
-    this.#show.settle(Infinity);
-    this.locked.value = this.#show.locked = locked;
+    this.show.settle(Infinity);
+    this.locked.value = this.show.locked = locked;
     tabNotes.write(LOCKED, locked);
   }
 
@@ -169,17 +171,17 @@ export class Session {
   /** Stores live values as one undo step, at the user's wish, and so in show mode too. */
   storeLive(addresses: readonly string[]): void {
     if (this.barred.value) say('info', this.barred.value);
-    else this.#apply((patch) => storeLiveValues(patch, this.#show, this.catalog, addresses));
+    else this.#apply((patch) => storeLiveValues(patch, this.show, this.catalog, addresses));
   }
 
   /** The patch as it looks at this moment, live values included, and without its parent. */
   onScreen(): Patch {
-    return withoutParent(lookOnScreen(this.#show, this.catalog));
+    return withoutParent(lookOnScreen(this.show, this.catalog));
   }
 
   /** For a page that may be closing: leaves all that the next one needs where it will find it. */
   suspend(): void {
-    this.#show.settle(Infinity);
+    this.show.settle(Infinity);
     this.checkpoint();
     this.library.journal();
   }
@@ -189,14 +191,14 @@ export class Session {
     // An edit may have stopped a node through a wire, which only the frames since have shown.
     if (this.#wasEdited && this.canEdit) this.#keepLook(this.patch.value);
     this.#wasEdited = false;
-    const performance = this.#show.performance();
+    const performance = this.show.performance();
     if (performance) tabNotes.write(PERFORMANCE, { of: this.bookmark.value.id, ...performance });
   }
 
   /** After a reload, brings back the live values that the patch had. */
   resumePerformance(): void {
     const noted = tabNotes.read<Performance & { of: string }>(PERFORMANCE);
-    if (noted?.of === this.bookmark.value.id) this.#show.resumePerformance(noted);
+    if (noted?.of === this.bookmark.value.id) this.show.resumePerformance(noted);
   }
 
   enter(scope: string): void {
@@ -231,7 +233,7 @@ export class Session {
     const before = this.latest();
     try {
       this.#history.edit(edit, gesture);
-      const more = this.patch.value !== before && editToKeepLook(before, this.#show, this.catalog);
+      const more = this.patch.value !== before && editToKeepLook(before, this.show, this.catalog);
       if (more) this.#history.edit(more, gesture);
       this.#wasEdited ||= this.patch.value !== before;
     } catch (error) {
@@ -240,17 +242,17 @@ export class Session {
   }
 
   #keepLook(before: Patch): void {
-    const more = editToKeepLook(before, this.#show, this.catalog);
+    const more = editToKeepLook(before, this.show, this.catalog);
     if (more) this.#history.amend(more);
   }
 
   #begin(history: Editable, { bookmark, borrowed, origin }: Opening): void {
-    this.#show.settle(Infinity);
+    this.show.settle(Infinity);
     this.#wasEdited = false;
     this.#shared?.leave();
     this.#shared = undefined;
     this.#history = history;
-    this.#show.open(history.patch);
+    this.show.open(history.patch);
     batch(() => {
       this.credit.borrowed.value = borrowed;
       this.held.value = false;
@@ -270,7 +272,7 @@ export class Session {
       if (credits) this.#history.amend(credits);
       // An amendment has come through here with the finished patch.
       if (this.#history.patch !== patch) return;
-      this.#show.update(patch);
+      this.show.update(patch);
       this.#autosave.save(before, patch, this.credit.borrowed.value);
       this.#publish();
     });

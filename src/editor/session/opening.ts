@@ -27,9 +27,9 @@ async function openLast(session: Session): Promise<void> {
   if (last && (await openSaved(session, last.id))) return;
   const template = last?.template ?? '';
   if (template.startsWith(SHARED) && (await openSaved(session, template))) return;
-  const example = await loadExample(template);
+  const example = await loadExample(template, session.format);
   if (example || template === BLANK) openTemplate(session, template, example, last?.id);
-  else openTemplate(session, FIRST, await loadExample(FIRST));
+  else openTemplate(session, FIRST, await loadExample(FIRST, session.format));
 }
 
 export function openTemplate(
@@ -45,7 +45,7 @@ export async function openSaved(session: Session, id: string): Promise<boolean> 
   if (id.startsWith(SHARED) && (await session.rejoin?.(id))) return true;
   const record = await session.library.load(id);
   if (!record) return false;
-  const patch = checked(record);
+  const patch = checked(record, session.format);
   if (patch instanceof Refusal) {
     say('error', `${patch.message} Look under Patches for an earlier version.`);
     return false;
@@ -87,7 +87,7 @@ export async function openBundle(session: Session, bundle: Bundle, details: Part
 }
 
 export async function openLink(session: Session, link: string): Promise<boolean> {
-  const patch = await readLink(link).catch(sayRefusal);
+  const patch = await readLink(link, session.format).catch(sayRefusal);
   return patch !== undefined && offerBundle(session, { patch, assets: new Map() }, { received: true });
 }
 

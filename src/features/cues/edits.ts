@@ -1,16 +1,16 @@
 // The things that can be done to presets and cues. Each changes a draft in place.
 import { freshId } from '../../core/patch/edits';
-import { LIMITS } from '../../core/patch/limits';
 import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
-import { inOrder, type Cue, type Preset } from './sections';
+import { inOrder, MOST_ENTRIES, type Cue, type Preset } from './sections';
 
 type Section = 'presets' | 'cues';
 
 function append<Entry extends { order: number }>(patch: Patch, section: Section, entry: Omit<Entry, 'order'>): string {
   const entries = (patch[section] ??= {}) as Record<string, { order: number }>;
   const orders = Object.values(entries).map(({ order }) => order);
-  if (orders.length >= LIMITS[section]) throw new Refusal(`A patch holds at most ${LIMITS[section]} ${section}.`);
+  if (orders.length >= MOST_ENTRIES[section])
+    throw new Refusal(`A patch holds at most ${MOST_ENTRIES[section]} ${section}.`);
   const id = freshId(section.slice(0, -1), (candidate) => candidate in entries);
   entries[id] = { ...entry, order: Math.max(0, ...orders) + 1 };
   return id;

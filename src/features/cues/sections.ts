@@ -1,61 +1,112 @@
-// The sections of a patch that a performance is made from: presets, cues and the tempo.
+// The sections of a patch that hold presets and cues.
+import * as v from 'valibot';
+import { copy } from '../../core/patch/copy';
+import { fields, flag, finite, duration, pair, keyed, text } from '../../core/patch/rules';
+import { section, type Described } from '../../core/patch/section';
 
-type Pair = readonly [number, number];
+export const MOST_ENTRIES = { presets: 1000, cues: 2000 } as const;
 
-export interface Preset {
-  name: string;
+const place = pair(
+  v.pipe(finite, v.minValue(-1, 'must be from -1 to 1'), v.maxValue(1, 'must be from -1 to 1')),
+  'must be [x, y]',
+);
+
+const presetSchema = fields({
+  name: text,
   /** Its place in the list. */
-  order: number;
+  order: finite,
   /** As parameters are stored, by `nodeId.param`. */
-  values: Record<string, unknown>;
+  values: keyed(text, v.unknown()),
   /** Where it lies on each metasurface, by that node's id. */
-  places?: Record<string, Pair>;
-}
+  places: v.optional(keyed(text, place)),
+});
 
-export interface Cue {
-  order: number;
-  name?: string;
+const cueSchema = fields({
+  order: finite,
+  name: v.optional(text),
   /** The id of a preset to fade to. */
-  preset?: string;
+  preset: v.optional(text),
   /** A metasurface or terrain, and where its cursor goes. */
-  glide?: { node: string; to: Pair };
+  glide: v.optional(fields({ node: text, to: place })),
   /** A trigger, as `nodeId.param`. */
-  fire?: string;
+  fire: v.optional(text),
   /** From go until it begins. */
-  wait?: number;
+  wait: v.optional(duration),
   /** How long its fade and its glide take. */
-  fade?: number;
+  fade: v.optional(duration),
   /** From its beginning until the next cue goes by itself. */
-  follow?: number;
+  follow: v.optional(duration),
   /** Those three times are in beats rather than seconds. */
-  beats?: boolean;
+  beats: v.optional(flag),
   /** The second of the list's clock at which it goes. */
-  at?: number;
-  key?: string;
+  at: v.optional(duration),
+  key: v.optional(text),
+});
+
+const cueListSchema = fields({
+  loop: v.optional(flag),
+  /** The first cue goes when the patch opens or restarts. */
+  start: v.optional(flag),
+  /** An output that gives seconds, such as a sound file's `position`. */
+  clock: v.optional(text),
+});
+
+export const CUE_SECTIONS = {
+  /** The seconds that a preset takes when it is recalled outside a cue. */
+  presetFade: section(v.optional(duration)),
+  presets: section(v.optional(keyed(text, presetSchema)), {
+    merge: { each: { parts: { values: { required: true }, places: {} } } },
+    changes: { entry: 'Preset' },
+    limit: MOST_ENTRIES.presets,
+    readdress(presets, moved) {
+      for (const entries of Object.values(presets).flatMap(({ values, places = {} }) => [values, places])) {
+        for (const [key, value] of Object.entries(entries)) {
+          const addresses = moved(key);
+          if (addresses.length > 0) delete entries[key];
+          for (const address of addresses) entries[address] = copy(value);
+        }
+      }
+    },
+  }),
+  /** Parameters that start at their stored values, although a metasurface blends them. */
+  offSurface: section(v.optional(v.array(text, 'must be a list of parameters'))),
+  cueList: section(v.optional(cueListSchema), {
+    merge: {},
+    changes: 'by key',
+    readdress(list, moved) {
+      if (list.clock) list.clock = moved(list.clock)[0] ?? list.clock;
+    },
+  }),
+  cues: section(v.optional(keyed(text, cueSchema)), {
+    merge: { each: {} },
+    changes: { entry: 'Cue' },
+    limit: MOST_ENTRIES.cues,
+    readdress(cues, moved) {
+      for (const cue of Object.values(cues)) {
+        if (cue.glide) cue.glide.node = moved(cue.glide.node)[0] ?? cue.glide.node;
+        if (cue.fire) cue.fire = moved(cue.fire)[0] ?? cue.fire;
+      }
+    },
+  }),
+};
+
+declare module '../../core/patch/schema' {
+  interface Patch extends Described<typeof CUE_SECTIONS> {}
 }
 
-export interface CueList {
-  loop?: boolean;
-  /** The first cue goes when the patch opens or restarts. */
-  start?: boolean;
-  /** An output that gives seconds, such as a sound file's `position`. */
-  clock?: string;
-}
+export type Preset = v.InferOutput<typeof presetSchema>;
+export type Cue = v.InferOutput<typeof cueSchema>;
+export type CueList = v.InferOutput<typeof cueListSchema>;
 
 /** With their ids, in the order of their list. */
 export function inOrder<Entry extends { order: number }>(
-  section: Readonly<Record<string, Entry>> = {},
+  entries: Readonly<Record<string, Entry>> = {},
 ): [string, Entry][] {
-  return Object.entries(section).toSorted(([a, first], [b, second]) => first.order - second.order || (a < b ? -1 : 1));
+  return Object.entries(entries).toSorted(([a, first], [b, second]) => first.order - second.order || (a < b ? -1 : 1));
 }
 
 /** The id of the cue that a key goes to. */
 export function cueWithKey(cues: Readonly<Record<string, Cue>> = {}, key: string): string | undefined {
   const pressed = key === ' ' ? 'space' : key.toLowerCase();
   return inOrder(cues).find(([, cue]) => cue.key?.trim().toLowerCase() === pressed)?.[0];
-}
-
-export function splitAddress(address: string): { node: string; param: string; part: string | undefined } {
-  const [node = '', param = '', part] = address.split('.');
-  return { node, param, part };
 }

@@ -1,9 +1,9 @@
 // The agents paper's timed sequence: a name on one line and its duration on the next, over and over.
 import { parseNumber, quote } from '../../core/node/params';
-import { LIMITS } from '../../core/patch/limits';
 import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
 import { addCue } from './edits';
+import { MOST_ENTRIES } from './sections';
 
 export interface Timed {
   name: string;
@@ -24,8 +24,8 @@ export function readSequence(text: string, file: string): Timed[] {
     .split(/\r\n?|\n/)
     .map((line, index) => ({ text: line.trim().replace(/^"(.*)"$/, '$1'), line: index + 1 }));
   const lines = all.filter((line) => line.text !== '' && !line.text.startsWith('#'));
-  if (lines.length > 2 * LIMITS.cues + 1)
-    throw new Refusal(`${file} has more than ${LIMITS.cues} entries, which is the limit.`);
+  if (lines.length > 2 * MOST_ENTRIES.cues + 1)
+    throw new Refusal(`${file} has more than ${MOST_ENTRIES.cues} entries, which is the limit.`);
   // A title above the list leaves an odd line over, with a name after it.
   if (lines.length % 2 === 1 && lines.length > 2 && secondsOf(lines[1]?.text ?? '') === undefined) lines.shift();
   if (lines.length === 0) throw new Refusal(`${file} is empty.`);

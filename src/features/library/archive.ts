@@ -4,8 +4,9 @@ import { readAsset } from '../../core/patch/bundle';
 import { LIMITS, megabytes } from '../../core/patch/limits';
 import { readPatch } from '../../core/patch/read';
 import { Refusal, messageOf } from '../../core/patch/refusal';
+import { timeSchema } from '../../core/patch/rules';
 import type { AssetEntry, Patch } from '../../core/patch/schema';
-import { timeSchema } from '../../core/patch/shape';
+import type { PatchFormat } from '../../core/patch/sections';
 import { writePatch } from '../../core/patch/write';
 import { writeZip, type Zip } from '../../core/patch/zip';
 import type { ZipEntry } from '../../core/patch/zip-format';
@@ -77,6 +78,7 @@ export function assetsNamedBy({ patch, versions }: Archived): Map<string, AssetE
 export async function writeArchive(
   patches: Iterable<Archived> | AsyncIterable<Archived>,
   find: (hash: string, entry: AssetEntry) => Promise<Blob | undefined>,
+  format: PatchFormat,
 ): Promise<{ zip: Blob; count: number; lacking: string[] }> {
   const index: Index['patches'] = [];
   const lacking: string[] = [];
@@ -101,10 +103,10 @@ export async function writeArchive(
       files += 2 + versions.length;
       if (files + media.size > LIMITS.zipFiles)
         throw new Refusal('The library has too many patches and versions for one zip. Empty the bin.');
-      yield [listed.file, writePatch(patch)];
+      yield [listed.file, writePatch(patch, format)];
       if (thumbnail) yield [listed.thumbnail as string, thumbnail];
       for (const [nth, { file }] of listed.versions.entries())
-        yield [file, writePatch((versions[nth] as Version).patch)];
+        yield [file, writePatch((versions[nth] as Version).patch, format)];
     }
     yield ['library.json', JSON.stringify({ format: FORMAT, version: VERSION, patches: index }, undefined, 2)];
     for (const [hash, entry] of media) {
@@ -123,7 +125,7 @@ function stemOf({ title }: Patch, number: number): string {
   return `${number} ${plain.slice(0, 60)}`.trim();
 }
 
-export async function openArchive(zip: Zip): Promise<Archive> {
+export async function openArchive(zip: Zip, format: PatchFormat): Promise<Archive> {
   const indexPath = zip.paths.find((path) => INDEX.test(path)) ?? '';
   const root = indexPath.slice(0, -'library.json'.length);
   const index = await readIndex(await zip.text(indexPath), zip.name);
@@ -150,7 +152,7 @@ export async function openArchive(zip: Zip): Promise<Archive> {
           );
           break;
         }
-        versions.push({ ...version, patch: readPatch(text, file) });
+        versions.push({ ...version, patch: readPatch(text, file, format) });
       } catch (error) {
         fault(error);
       }
@@ -166,7 +168,7 @@ export async function openArchive(zip: Zip): Promise<Archive> {
   async function* patches(): AsyncIterable<Archived> {
     for (const { file, thumbnail, versions: listed, ...details } of index.patches) {
       const own = await textIn(file)
-        .then((text) => readPatch(text, file))
+        .then((text) => readPatch(text, file, format))
         .catch(fault);
       const versions = await versionsIn(listed);
       const patch = own ?? versions[0]?.patch;

@@ -1,4 +1,9 @@
 // The section of a patch that ties controls to knobs.
+import * as v from 'valibot';
+import { copy } from '../../core/patch/copy';
+import { freshId } from '../../core/patch/edits';
+import { oneOf, fields, flag, finite, within, pair, keyed, text } from '../../core/patch/rules';
+import { section, type Described } from '../../core/patch/section';
 
 export const KINDS = ['cc', 'cc14', 'nrpn', 'note', 'bend', 'pressure', 'keyPressure', 'program', 'osc'] as const;
 export const MODES = [
@@ -13,37 +18,62 @@ export const MODES = [
 export const CURVES = ['linear', 'slow', 'fast', 's'] as const;
 export const TAKEOVERS = ['pickup', 'scale', 'jump'] as const;
 export const MOST_SMOOTHING_SECONDS = 10;
+const MOST_MAPPINGS = 2000;
 
 export type Mode = (typeof MODES)[number];
 export type Curve = (typeof CURVES)[number];
 export type Takeover = (typeof TAKEOVERS)[number];
 
 /** A knob, key or fader. Without a device, a channel or a number, any will do. */
-export interface Control {
-  kind: (typeof KINDS)[number];
+const control = {
+  kind: oneOf(KINDS),
   /** The name of the MIDI port. */
-  device?: string;
-  /** 1 to 16. */
-  channel?: number;
-  number?: number;
+  device: v.optional(text),
+  channel: v.optional(within(1, 16, true)),
+  number: v.optional(within(0, 16383, true)),
   /** For OSC, in place of the three above. */
-  address?: string;
-}
+  address: v.optional(text),
+};
 
-export interface Mapping extends Control {
-  target: string;
+export const mappingSchema = fields({
+  target: text,
+  ...control,
   /** By default `momentary` for a note, and `absolute` for the rest. */
-  mode?: Mode;
+  mode: v.optional(oneOf(MODES)),
   /** The target's values at the two ends of the control. By default, those of its slider. */
-  range?: readonly [number, number];
-  curve?: Curve;
-  invert?: boolean;
+  range: v.optional(pair(finite, 'must be [from, to]')),
+  curve: v.optional(oneOf(CURVES)),
+  invert: v.optional(flag),
   /** Seconds to cover about two thirds of a move. */
-  smoothing?: number;
+  smoothing: v.optional(within(0, MOST_SMOOTHING_SECONDS, false)),
   /** `pickup` by default. */
-  takeover?: Takeover;
+  takeover: v.optional(oneOf(TAKEOVERS)),
   /** Whether values go back to the device, as they do by default. */
-  feedback?: boolean;
+  feedback: v.optional(flag),
+});
+
+export type Mapping = v.InferOutput<typeof mappingSchema>;
+export type Control = Pick<Mapping, keyof typeof control>;
+
+export const MIDI_SECTIONS = {
+  mappings: section(v.optional(keyed(text, mappingSchema)), {
+    merge: { each: {} },
+    changes: { entry: 'Mapping' },
+    limit: MOST_MAPPINGS,
+    // A control that played an inlet goes on playing each input that the inlet fed.
+    readdress(mappings, moved) {
+      for (const mapping of Object.values(mappings)) {
+        const [target = mapping.target, ...others] = moved(mapping.target);
+        mapping.target = target;
+        for (const other of others.slice(0, MOST_MAPPINGS - Object.keys(mappings).length))
+          mappings[freshId('mapping', (id) => id in mappings)] = { ...copy(mapping), target: other };
+      }
+    },
+  }),
+};
+
+declare module '../../core/patch/schema' {
+  interface Patch extends Described<typeof MIDI_SECTIONS> {}
 }
 
 /** An OSC sender is mostly a screen or a program, which has no place to get back to. */

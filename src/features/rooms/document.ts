@@ -5,41 +5,15 @@ import * as Y from 'yjs';
 import type { Catalog } from '../../core/node/definition';
 import { copy } from '../../core/patch/copy';
 import type { Patch, PatchNode } from '../../core/patch/schema';
+import { mergesOf, type Merge } from '../../core/patch/section';
+import { NODE_MERGE, type PatchFormat } from '../../core/patch/sections';
 import { readText, textsOf, writeText } from './texts';
 import { isPlain, isUsableKey, salvage } from './repair';
 
 type Fields = Record<string, unknown>;
 type Shared = Y.Map<unknown>;
 
-/** Whatever a shape does not name is one value, of which the last writer wins. */
-interface Shape {
-  parts?: Record<string, Shape>;
-  each?: Shape;
-  /** It stays in the patch while it is empty. */
-  required?: boolean;
-  /** In the patch it is a list of its keys. */
-  list?: boolean;
-  /** It is a node, some of whose parameters merge as text. */
-  node?: boolean;
-}
-
-const NODE: Shape = {
-  node: true,
-  parts: { params: {}, inputs: {}, depths: {}, exposed: { list: true }, beats: { list: true } },
-};
-const NODES: Shape = { each: NODE, required: true };
-/** Each is a root of the document, which nobody can delete or replace. */
-const SECTIONS: Record<string, Shape> = {
-  nodes: NODES,
-  subpatches: { each: { parts: { nodes: NODES } } },
-  presets: { each: { parts: { values: { required: true }, places: {} } } },
-  cues: { each: {} },
-  mappings: { each: {} },
-  assets: {},
-  tempo: {},
-  cueList: {},
-};
-/** The root that holds the title, the stage and whatever else is no section. */
+/** The root that holds the title, the stage and whatever else is replaced whole. */
 const HEAD = 'patch';
 /** A parameter of a node of a subpatch lies in this many maps, below its root. */
 export const DEEPEST_MAP = 4;
@@ -47,12 +21,17 @@ export const DEEPEST_MAP = 4;
 export class PatchDocument {
   readonly doc: Y.Doc;
   readonly roots: Shared[];
+  readonly #format: PatchFormat;
+  /** Each of these sections is a root of the document, which nobody can delete or replace. */
+  readonly #merges: Record<string, Merge>;
   /** What has not changed reads as the same object, so that a knob costs no compile. */
   readonly #read = new WeakMap<object, unknown>();
 
-  constructor(doc: Y.Doc, changed: (origin: unknown) => void = () => {}) {
+  constructor(doc: Y.Doc, format: PatchFormat, changed: (origin: unknown) => void = () => {}) {
     this.doc = doc;
-    this.roots = [HEAD, ...Object.keys(SECTIONS)].map((name) => doc.getMap(name));
+    this.#format = format;
+    this.#merges = mergesOf(format.sections);
+    this.roots = [HEAD, ...Object.keys(this.#merges)].map((name) => doc.getMap(name));
     doc.on('afterTransaction', ({ changedParentTypes, origin }) => {
       for (const type of changedParentTypes.keys()) this.#read.delete(type);
       if (this.roots.some((root) => changedParentTypes.has(root as never))) changed(origin);
@@ -67,19 +46,19 @@ export class PatchDocument {
   /** Always a patch that opens: whatever would not is left out. */
   read(): Patch {
     const fields = { ...(this.#fieldsOf(this.doc.getMap(HEAD), {}) as Fields) };
-    for (const [name, shape] of Object.entries(SECTIONS)) this.#place(fields, name, this.doc.getMap(name), shape);
-    return freeze(salvage(fields), true);
+    for (const [name, merge] of Object.entries(this.#merges)) this.#place(fields, name, this.doc.getMap(name), merge);
+    return freeze(salvage(fields, this.#format), true);
   }
 
   /** Writes what differs between the two, and nothing else. The catalog says which parameters merge as text. */
   write(before: Partial<Patch>, after: Patch, catalog: Catalog, origin?: unknown): void {
     const [was, now] = [before as Fields, after as unknown as Fields];
     const headOf = (fields: Fields): Fields =>
-      Object.fromEntries(Object.entries(fields).filter(([name]) => !Object.hasOwn(SECTIONS, name)));
+      Object.fromEntries(Object.entries(fields).filter(([name]) => !Object.hasOwn(this.#merges, name)));
     this.doc.transact(() => {
       writeMap(this.doc.getMap(HEAD), headOf(was), headOf(now), {}, catalog);
-      for (const [name, shape] of Object.entries(SECTIONS))
-        writeMap(this.doc.getMap(name), was[name], now[name], shape, catalog);
+      for (const [name, merge] of Object.entries(this.#merges))
+        writeMap(this.doc.getMap(name), was[name], now[name], merge, catalog);
     }, origin);
   }
 
@@ -99,26 +78,26 @@ export class PatchDocument {
     });
   }
 
-  #fieldsOf(map: Shared, shape: Shape): unknown {
+  #fieldsOf(map: Shared, merge: Merge): unknown {
     if (this.#read.has(map)) return this.#read.get(map);
     const fields: Fields = {};
     // A Y.Map's own order depends on the order in which edits arrived.
     for (const key of [...map.keys()].filter(isUsableKey).toSorted()) {
-      const [value, part] = [map.get(key), shape.parts?.[key]];
+      const [value, part] = [map.get(key), merge.parts?.[key]];
       if (part) this.#place(fields, key, value, part);
       else if (value instanceof Y.Text) placeText(fields, key, value);
-      else if (!shape.each && isPlain(value)) fields[key] = value;
-      else if (shape.each && value instanceof Y.Map) fields[key] = this.#fieldsOf(value, shape.each);
+      else if (!merge.each && isPlain(value)) fields[key] = value;
+      else if (merge.each && value instanceof Y.Map) fields[key] = this.#fieldsOf(value, merge.each);
     }
-    for (const [key, { required }] of Object.entries(shape.parts ?? {})) if (required) fields[key] ??= {};
-    const read = shape.list ? Object.keys(fields) : fields;
+    for (const [key, { required }] of Object.entries(merge.parts ?? {})) if (required) fields[key] ??= {};
+    const read = merge.list ? Object.keys(fields) : fields;
     this.#read.set(map, read);
     return read;
   }
 
-  #place(fields: Fields, key: string, map: unknown, shape: Shape): void {
-    const read = map instanceof Y.Map ? (this.#fieldsOf(map, shape) as object) : {};
-    if (shape.required || Object.keys(read).length > 0) fields[key] = read;
+  #place(fields: Fields, key: string, map: unknown, merge: Merge): void {
+    const read = map instanceof Y.Map ? (this.#fieldsOf(map, merge) as object) : {};
+    if (merge.required || Object.keys(read).length > 0) fields[key] = read;
     else delete fields[key];
   }
 }
@@ -128,10 +107,10 @@ function placeText(fields: Fields, key: string, text: Y.Text): void {
   if (content !== undefined) fields[key] = content;
 }
 
-function writeMap(map: Shared, before: unknown, after: unknown, shape: Shape, catalog: Catalog): void {
+function writeMap(map: Shared, before: unknown, after: unknown, merge: Merge, catalog: Catalog): void {
   if (before === after && after !== undefined) return;
-  if (shape.node) writeNode(map, before as PatchNode | undefined, after as PatchNode, catalog);
-  else writeEntries(map, before, after, shape, catalog);
+  if (merge.node) writeNode(map, before as PatchNode | undefined, after as PatchNode, catalog);
+  else writeEntries(map, before, after, merge, catalog);
 }
 
 function writeNode(map: Shared, before: PatchNode | undefined, after: PatchNode, catalog: Catalog): void {
@@ -143,7 +122,7 @@ function writeNode(map: Shared, before: PatchNode | undefined, after: PatchNode,
   for (const name of dropped) (held as Shared).delete(name);
   const texts = [...textsOf(catalog, after.type)].filter(([name]) => typeof (after.params?.[name] ?? '') === 'string');
   const names = texts.map(([name]) => name);
-  writeEntries(map, before && without(before, [...names, ...dropped]), without(after, names), NODE, catalog);
+  writeEntries(map, before && without(before, [...names, ...dropped]), without(after, names), NODE_MERGE, catalog);
   for (const [name, usual] of texts) {
     const value = after.params?.[name] as string | undefined;
     if (isRetyped || value !== before?.params?.[name]) writeText(map.get('params') as Shared, name, value, usual);
@@ -158,15 +137,15 @@ function without(node: PatchNode, names: readonly string[]): PatchNode {
   };
 }
 
-function writeEntries(map: Shared, before: unknown, after: unknown, shape: Shape, catalog: Catalog): void {
+function writeEntries(map: Shared, before: unknown, after: unknown, merge: Merge, catalog: Catalog): void {
   const fieldsOf = (value: unknown): Fields =>
-    shape.list
+    merge.list
       ? Object.fromEntries(((value ?? []) as string[]).map((name) => [name, true]))
       : ((value ?? {}) as Fields);
   const [was, now] = [fieldsOf(before), fieldsOf(after)];
-  for (const key of new Set([...Object.keys(was), ...Object.keys(now), ...Object.keys(shape.parts ?? {})])) {
-    const [part, held] = [shape.parts?.[key], map.get(key)];
-    const inner = part ?? shape.each;
+  for (const key of new Set([...Object.keys(was), ...Object.keys(now), ...Object.keys(merge.parts ?? {})])) {
+    const [part, held] = [merge.parts?.[key], map.get(key)];
+    const inner = part ?? merge.each;
     if (!part && was[key] === now[key]) continue;
     if (!part && now[key] === undefined) map.delete(key);
     else if (inner && held instanceof Y.Map && (part || was[key])) writeMap(held, was[key], now[key], inner, catalog);

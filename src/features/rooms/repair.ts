@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { LIMITS } from '../../core/patch/limits';
 import { acceptPatch } from '../../core/patch/read';
 import { FORMAT, VERSION, type Patch } from '../../core/patch/schema';
-import { patchSchema } from '../../core/patch/shape';
+import type { PatchFormat } from '../../core/patch/sections';
 
 type Fields = Record<string, unknown>;
 
@@ -28,16 +28,16 @@ export function isPlain(value: unknown, levels = LIMITS.nesting - LEVELS_ABOVE):
 }
 
 /** The values in `fields` are plain. */
-export function salvage(fields: Fields): Patch {
+export function salvage(fields: Fields, format: PatchFormat): Patch {
   const whole = { ...fields, format: FORMAT, version: VERSION };
   try {
-    return acceptPatch(whole, 'The shared patch');
+    return acceptPatch(whole, 'The shared patch', format);
   } catch {
     const patch = structuredClone(whole) as Fields;
     for (let round = 0; round < ROUNDS; round++)
-      for (const { path = [] } of v.safeParse(patchSchema, patch).issues ?? []) remove(patch, path);
-    trim(patch);
-    return acceptPatch(patch, 'The shared patch');
+      for (const { path = [] } of v.safeParse(format.schema, patch).issues ?? []) remove(patch, path);
+    trim(patch, format);
+    return acceptPatch(patch, 'The shared patch', format);
   }
 }
 
@@ -58,9 +58,11 @@ function remove(patch: Fields, path: readonly { key?: unknown }[]): void {
 }
 
 /** Edits that were each within a limit may pass it together. */
-function trim(patch: Fields): void {
-  for (const section of ['subpatches', 'nodes', 'assets', 'presets', 'cues', 'mappings'] as const) {
-    let left: number = LIMITS[section];
+function trim(patch: Fields, { sections }: PatchFormat): void {
+  // From the last, so that the nodes of subpatches that are dropped do not count.
+  for (const [section, { limit }] of Object.entries(sections).toReversed()) {
+    if (limit === undefined) continue;
+    let left = limit;
     for (const graph of [patch, ...Object.values((patch.subpatches ?? {}) as Record<string, Fields>)]) {
       const entries = graph[section];
       if (typeof entries !== 'object' || entries === null) continue;

@@ -7,6 +7,7 @@ import type { Edit, Editable, Gesture } from '../../core/patch/history';
 import { acceptPatch } from '../../core/patch/read';
 import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
+import type { PatchFormat } from '../../core/patch/sections';
 import { PatchDocument } from './document';
 import { isPlain } from './repair';
 
@@ -19,14 +20,16 @@ export class SharedHistory implements Editable {
   edited: (before: Patch, after: Patch) => void = () => {};
   readonly #undo: Y.UndoManager;
   readonly #catalog: Catalog;
+  readonly #format: PatchFormat;
   #patch: Patch;
   #gesture: Gesture | undefined;
   #stale = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(doc: Y.Doc, catalog: Catalog) {
+  constructor(doc: Y.Doc, catalog: Catalog, format: PatchFormat) {
+    this.#format = format;
     this.#catalog = catalog;
-    this.document = new PatchDocument(doc, () => {
+    this.document = new PatchDocument(doc, format, () => {
       // A burst of other people's edits is read once.
       if (!this.#stale) this.#timer = setTimeout(() => this.catchUp());
       this.#stale = true;
@@ -87,15 +90,15 @@ export class SharedHistory implements Editable {
     const before = this.#patch;
     const after = produce(before, (draft: Patch) => void edit(draft));
     if (after === before) return;
-    this.document.write(before, shareable(after), this.#catalog, origin);
+    this.document.write(before, shareable(after, this.#format), this.#catalog, origin);
     this.edited(before, after);
     this.catchUp();
   }
 }
 
 /** A room hangs up on whoever sends what this refuses. */
-export function shareable(patch: unknown): Patch {
-  const accepted = acceptPatch(patch, 'The patch');
+export function shareable(patch: unknown, format: PatchFormat): Patch {
+  const accepted = acceptPatch(patch, 'The patch', format);
   if (!isPlain(copy(accepted))) throw new Refusal('The patch is nested too deeply for a room.');
   return accepted;
 }

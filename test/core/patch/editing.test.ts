@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
+import { format } from '../../../src/apps/format';
 import { compile } from '../../../src/core/compile/compile';
 import { withPlaces } from '../../../src/editor/moves/arrange';
 import { Mirror } from '../../../src/editor/canvas/mirror';
@@ -83,7 +84,7 @@ test('random edits leave the canvas equal to the document, and undoing them all 
       else history.edit(randomEdit(history.patch, move), gestures[move[3] % 3]);
     }
     const end = history.patch;
-    compile(acceptPatch(end, 'The result'), catalog);
+    compile(acceptPatch(end, 'The result', format), catalog);
     let steps = 0;
     for (; history.canUndo; steps++) history.undo();
     expect(history.patch).toEqual(start());

@@ -1,5 +1,6 @@
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { format } from '../../../src/apps/format';
 import { readBundle, writeBundle } from '../../../src/core/patch/bundle';
 import { hashOf } from '../../../src/core/patch/hash';
 import { LIMITS } from '../../../src/core/patch/limits';
@@ -10,7 +11,7 @@ import { patchOf } from '../../support/rig';
 const good = patchOf({ a: { type: 'generator/noise', at: [1, 2], params: { scale: 4 } } });
 const text = JSON.stringify(good, null, 2);
 const bytes = (string) => new TextEncoder().encode(string);
-const read = (...parts) => readBundle(new Blob(parts), 'p.json');
+const read = (...parts) => readBundle(new Blob(parts), 'p.json', format);
 
 describe('a file that is not a good patch is refused with its cause', () => {
   const many = Object.fromEntries(Array.from({ length: LIMITS.nodes + 1 }, (_, at) => [`n${at}`, { type: 'x' }]));
@@ -33,7 +34,7 @@ describe('a file that is not a good patch is refused with its cause', () => {
 
   test('wherever it is cut short', () => {
     for (let length = 1; length < text.length; length++) {
-      expect(() => readPatch(text.slice(0, length), 'p.json'), `at ${length}`).toThrow(/cut short/);
+      expect(() => readPatch(text.slice(0, length), 'p.json', format), `at ${length}`).toThrow(/cut short/);
     }
   });
 
@@ -57,7 +58,7 @@ test('unknown nodes and keys survive a round trip', () => {
     { a: { type: 'future/thing', mood: { deep: [1, null] }, inputs: { x: 'b.y' } } },
     { future: [{ go: 1 }] },
   );
-  expect(readPatch(writePatch(patch), 'p')).toEqual(patch);
+  expect(readPatch(writePatch(patch, format), 'p', format)).toEqual(patch);
 });
 
 test('a patch is written in one order, whatever its history', () => {
@@ -66,7 +67,7 @@ test('a patch is written in one order, whatever its history', () => {
     { at: [0, 0], type: 'y' },
   ];
   const other = { nodes: { b, a: { params: { q: 2, p: 1 }, type: 'x' } }, version: 2, format: 'fieldwork' };
-  expect(writePatch(other)).toBe(writePatch(patchOf({ a, b })));
+  expect(writePatch(other, format)).toBe(writePatch(patchOf({ a, b }), format));
 });
 
 describe('a patch with media', async () => {
@@ -75,17 +76,20 @@ describe('a patch with media', async () => {
   const patch = { ...good, assets: { [hash]: { name: 'a.png', type: 'image/png' } } };
 
   test('comes back whole from its export', async () => {
-    const back = await read(await writeBundle({ patch, assets: new Map([[hash, content]]) }));
+    const back = await read(await writeBundle({ patch, assets: new Map([[hash, content]]) }, format));
     expect([back.patch, await back.assets.get(hash).text()]).toEqual([patch, 'pixels']);
   });
 
   test('opens after being unzipped and zipped again', async () => {
-    const zip = zipSync({ 'piece/patch.json': bytes(writePatch(patch)), [`piece/assets/${hash}`]: bytes('pixels') });
+    const zip = zipSync({
+      'piece/patch.json': bytes(writePatch(patch, format)),
+      [`piece/assets/${hash}`]: bytes('pixels'),
+    });
     expect((await read(zip)).assets.size).toBe(1);
   });
 
   test('is refused if its media is not what its name says, or the zip is cut short', async () => {
-    const zip = zipSync({ 'patch.json': bytes(writePatch(patch)), [`assets/${hash}`]: bytes('other') });
+    const zip = zipSync({ 'patch.json': bytes(writePatch(patch, format)), [`assets/${hash}`]: bytes('other') });
     await expect(read(zip)).rejects.toThrow(/"a.png" has been altered/);
     await expect(read(zip.slice(0, -30))).rejects.toThrow(/damaged or cut short/);
   });

@@ -6,6 +6,7 @@ import { produce } from 'immer';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
+import { format } from '../../../src/apps/format';
 import { plugIn } from '../../../src/editor/moves/auto-wire';
 import { tell } from '../../../src/features/library/ui/wording';
 import { isLoopback } from '../../../src/core/browser/offline';
@@ -37,7 +38,7 @@ describe('a link', () => {
       const link = await writeLink({ ...PIECE, title });
       expect(link).toMatch(/^#patch=[\w-]+$/);
       expect(JSON.parse(inflateSync(Buffer.from(link.slice(7), 'base64url'))).title).toBe(title);
-      expect(await readLink(link)).toEqual({ ...PIECE, title });
+      expect(await readLink(link, format)).toEqual({ ...PIECE, title });
     });
     await fc.assert(holds, { seed: 1, numRuns: 30 });
   });
@@ -46,19 +47,24 @@ describe('a link', () => {
     const link = `https://example.org/?controls${await writeLink(PIECE)}`;
     const mangled = ` ${link.slice(0, 60)}\r\n${link.slice(60, 90)}%20${link.slice(90)}).`;
     expect([isLink(mangled), isLink(JSON.stringify({ title: link }))]).toEqual([true, false]);
-    expect(await readLink(mangled)).toEqual(PIECE);
+    expect(await readLink(mangled, format)).toEqual(PIECE);
   });
 
   test('is refused wherever it is cut', async () => {
     const link = await writeLink(PIECE);
-    for (let end = 7; end < link.length; end++) await expect(readLink(link.slice(0, end))).rejects.toThrow(/cut short/);
+    for (let end = 7; end < link.length; end++)
+      await expect(readLink(link.slice(0, end), format)).rejects.toThrow(/cut short/);
   });
 
   test('is refused as soon as it inflates past the limit', async () => {
     // Its end is missing, so a reader that went on to the end would call it cut short.
     const bomb = deflateSync(Buffer.alloc(4 * LIMITS.patchBytes, ' ')).subarray(0, -100);
-    await expect(readLink(`#patch=${bomb.toString('base64url')}`)).rejects.toThrow(/more than the limit of 16 MB/);
-    await expect(readLink(`#patch=${'A'.repeat(LIMITS.linkCharacters + 1)}`)).rejects.toThrow(/longer than the limit/);
+    await expect(readLink(`#patch=${bomb.toString('base64url')}`, format)).rejects.toThrow(
+      /more than the limit of 16 MB/,
+    );
+    await expect(readLink(`#patch=${'A'.repeat(LIMITS.linkCharacters + 1)}`, format)).rejects.toThrow(
+      /longer than the limit/,
+    );
   });
 
   test('is known to point at this machine alone', () => {
@@ -71,12 +77,17 @@ describe('a PNG', () => {
   const plain = new Blob([PNG.sync.write(new PNG({ width: 3, height: 2 }))]);
 
   test('carries a patch with its media, and is still a picture', async () => {
-    const png = await carry(plain, await writeBundle({ patch: WITH_MEDIA, assets: new Map([[hash, picture]]) }));
+    const png = await carry(
+      plain,
+      await writeBundle({ patch: WITH_MEDIA, assets: new Map([[hash, picture]]) }, format),
+    );
     expect(PNG.sync.read(Buffer.from(await png.arrayBuffer())).width).toBe(3);
-    const { patch, assets } = await readBundle(png, 'a.png');
+    const { patch, assets } = await readBundle(png, 'a.png', format);
     expect([patch, await assets.get(hash).text()]).toEqual([WITH_MEDIA, 'pixels']);
-    await expect(readBundle(png.slice(0, -40), 'a.png')).rejects.toThrow('The patch in a.png is damaged or cut short.');
-    await expect(readBundle(plain, 'a.png')).rejects.toThrow(/no patch in it/);
+    await expect(readBundle(png.slice(0, -40), 'a.png', format)).rejects.toThrow(
+      'The patch in a.png is damaged or cut short.',
+    );
+    await expect(readBundle(plain, 'a.png', format)).rejects.toThrow(/no patch in it/);
   });
 });
 
@@ -86,7 +97,7 @@ describe('a library zip', () => {
     { patch: PIECE, savedAt: 5, received: true, versions },
     { patch: PIECE, savedAt: 6, binned: true, versions: [] },
   ];
-  const written = async () => (await writeArchive(patches, async () => picture)).zip;
+  const written = async () => (await writeArchive(patches, async () => picture, format)).zip;
   const read = async (zip) => readArchive(zip, 'all.zip');
   const repacked = async (change) => {
     const files = unzipSync(new Uint8Array(await (await written()).arrayBuffer()));
@@ -142,12 +153,12 @@ describe('a remix', () => {
     const parent = { ...PIECE, version: 1 };
     const old = { ...parent, ancestry: [{ author: 'Ada' }, { author: 'Bo' }], parent };
     const ancestry = [{ author: 'Ada', hash: hashOfPatch(parent) }, { author: 'Bo' }];
-    expect(acceptPatch(old, '')).toEqual({ ...old, version: 2, ancestry });
+    expect(acceptPatch(old, '', format)).toEqual({ ...old, version: 2, ancestry });
   });
 
   test('can carry the most deeply nested parent', () => {
-    const deep = acceptPatch({ ...PIECE, more: JSON.parse('['.repeat(31) + ']'.repeat(31)) }, '');
-    expect(acceptPatch(withParent(remix(deep), deep), '').parent).toEqual(deep);
+    const deep = acceptPatch({ ...PIECE, more: JSON.parse('['.repeat(31) + ']'.repeat(31)) }, '', format);
+    expect(acceptPatch(withParent(remix(deep), deep), '', format).parent).toEqual(deep);
   });
 
   test('drops media that only its parent uses', () => {
@@ -179,7 +190,7 @@ describe('a remix', () => {
       draft.cues.c.fade = 2;
       draft.stage = [8, 8];
     });
-    expect(tell(before, after, catalog)).toEqual([
+    expect(tell(before, after, { catalog, format })).toEqual([
       { kind: 'Added', title: 'Screen', lines: [{ what: 'Source wire', to: 'Glow' }] },
       { kind: 'Removed', title: 'Invert', lines: [] },
       { kind: 'Changed', title: 'Noise', within: 'Glow', lines: [{ what: 'Scale', from: '4', to: '7' }] },
@@ -190,9 +201,11 @@ describe('a remix', () => {
         lines: [{ what: 'Stage', from: '1024 × 512', to: '8 × 8' }, { what: '1 node moved on the canvas' }],
       },
     ]);
-    expect(tell(before, remix(before), catalog)).toEqual([]);
+    expect(tell(before, remix(before), { catalog, format })).toEqual([]);
     const loose = patchOf({ screen: { type: 'output/screen', inputs: { source: 'constructor.out' } } });
-    expect(tell(patchOf({}), loose, catalog)[0].lines).toEqual([{ what: 'Source wire', to: 'constructor' }]);
+    expect(tell(patchOf({}), loose, { catalog, format })[0].lines).toEqual([
+      { what: 'Source wire', to: 'constructor' },
+    ]);
   });
 });
 

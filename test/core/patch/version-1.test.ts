@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
+import { format } from '../../../src/apps/format';
 import { compile } from '../../../src/core/compile/compile';
 import { MasterCopy } from '../../../src/features/rooms/host/validation-copy';
 import { readParam } from '../../../src/core/node/params';
@@ -10,7 +11,7 @@ import { readArchive } from '../../support/archive';
 import { readPatch } from '../../../src/core/patch/read';
 
 const stored = (name) => readFileSync(`test/fixtures/version-1/${name}`);
-const everyNode = readPatch(String(stored('every-node.json')), 'It');
+const everyNode = readPatch(String(stored('every-node.json')), 'It', format);
 /** An inlet and an outlet say that they are in no subpatch. */
 const complaints = (patch) =>
   compile(patch, catalog).diagnostics.filter(({ node }) => !/^canvas-(in|out)let$/.test(node));
@@ -41,5 +42,5 @@ test('a library comes back with its patches, versions, bin, pictures and media',
 });
 
 test('a patch on a room’s shelf opens as it was put there', () => {
-  expect(new MasterCopy(stored('shelf.yjs')).patch).toEqual(everyNode);
+  expect(new MasterCopy(stored('shelf.yjs')).read(format)).toEqual(everyNode);
 });

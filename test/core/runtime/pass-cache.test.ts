@@ -165,7 +165,7 @@ test('under any edits and gestures, the screen is what drawing everything would 
       vi.spyOn(PassCache.prototype, 'due').mockImplementation((passes) => passes);
       vi.spyOn(DirtyNodes.prototype, 'forEach').mockImplementation(function (...given) {
         this.markAll();
-forEach.apply(this, given);
+        forEach.apply(this, given);
       });
       expect(thrifty).toEqual(perform(graph, script));
     }),

@@ -2,6 +2,7 @@
 import { signal } from '@preact/signals';
 import { strToU8, zipSync } from 'fflate';
 import { expect, test, vi } from 'vitest';
+import { format } from '../../../src/apps/format';
 import { editorOf } from '../../support/editor';
 import { Workshop } from '../../../src/features/rooms/ui/shelf-actions';
 import { openBundle } from '../../../src/editor/session/opening';
@@ -83,7 +84,7 @@ test('the versions of one patch in a zip are read only up to their limit, and th
   const index = { format: 'fieldwork-library', version: 1, patches: [{ file: 'p.json', savedAt: 9, versions }] };
   const files = { 'library.json': file(index), 'p.json': file(patchOf({})) };
   for (const version of versions) files[version.file] = large;
-  const archive = await openArchive(await openZip(new Blob([zipSync(files, { level: 0 })]), 'large.zip'));
+  const archive = await openArchive(await openZip(new Blob([zipSync(files, { level: 0 })]), 'large.zip'), format);
   const [archived] = await all(archive.patches);
   expect(archived.versions.map(({ savedAt }) => savedAt)).toEqual([8, 7, 6, 5, 4, 3]);
   expect(archive.faults).toEqual([expect.stringContaining('From 6.json on')]);
@@ -91,6 +92,6 @@ test('the versions of one patch in a zip are read only up to their limit, and th
 
 test('comments are read up to their limit, and past it the refusal says so', () => {
   const commented = (length) => `// A comment\n${JSON.stringify(patchOf({ note: note('a'.repeat(length)) }))}`;
-  expect(readPatch(commented(10), 'small.json').nodes.note).toBeDefined();
-  expect(() => readPatch(commented(LIMITS.json5Bytes), 'large.json')).toThrow('read only up to 4 MB');
+  expect(readPatch(commented(10), 'small.json', format).nodes.note).toBeDefined();
+  expect(() => readPatch(commented(LIMITS.json5Bytes), 'large.json', format)).toThrow('read only up to 4 MB');
 });

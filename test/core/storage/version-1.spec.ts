@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { format } from '../../../src/apps/format';
 import { expect, test } from '../../support/editor-page';
 import { readLink } from '../../../src/core/patch/link';
 import { readArchive } from '../../support/archive';
@@ -55,7 +56,7 @@ test(
     await expect(page.getByRole('list', { name: 'Changes' })).toContainText('A remix');
     await press(page, 'Close');
     expect(await storedKeys(page, 'parents')).not.toEqual([]);
-    expect(await readLink(await linkOf(page))).not.toHaveProperty('parent');
+    expect(await readLink(await linkOf(page), format)).not.toHaveProperty('parent');
   },
 );
 

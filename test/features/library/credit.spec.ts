@@ -1,4 +1,5 @@
 // What leaves the machine, whose name is on it, and how copies are told apart.
+import { format } from '../../../src/apps/format';
 import { Editor, PAIR, expect, small, test } from '../../support/editor-page';
 import { writeArchive } from '../../../src/features/library/archive';
 import { readLink, writeLink } from '../../../src/core/patch/link';
@@ -6,7 +7,7 @@ import { drop, linkOf, pick, press, tiles } from '../../support/library-rig';
 
 const NOTED = small({ ...PAIR.nodes, note: { type: 'canvas/note', at: [0, 260], params: { text: 'The door code' } } });
 const captions = (page, group) => page.getByRole('region', { name: group }).locator('.tile small');
-const sent = async (page) => JSON.stringify(await readLink(await linkOf(page)));
+const sent = async (page) => JSON.stringify(await readLink(await linkOf(page), format));
 
 async function deleteNote(editor) {
   await expect.poll(() => editor.card('note')).toBeDefined();
@@ -92,7 +93,7 @@ test(
     await press(page, 'Close');
 
     const patches = [{ patch: { ...PAIR, title: 'Hers', author: 'Ada' }, savedAt: 1, versions: [] }];
-    await drop(page, await (await writeArchive(patches, async () => undefined)).zip.arrayBuffer(), 'room.zip');
+    await drop(page, await (await writeArchive(patches, async () => undefined, format)).zip.arrayBuffer(), 'room.zip');
     await expect(page.getByRole('alert')).toContainText('Imported 1 patch');
     await press(page, 'Patches');
     await tiles(page, 'Shared with you').click();

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
+import { format } from '../../../src/apps/format';
 import { Editor, PAIR, expect, small, test } from '../../support/editor-page';
 import { readBundle } from '../../../src/core/patch/bundle';
 import { downloaded, drop, pick, press, tiles } from '../../support/library-rig';
@@ -114,7 +115,7 @@ test('each dropped file becomes the right thing, and an exported picture opens a
   const png = await downloaded(page, 'Export picture');
   const { width, data } = PNG.sync.read(png);
   expect([width, ...data.subarray(0, 4)]).toEqual([128, 255, 0, 0, 255]);
-  const { patch, assets } = await readBundle(new Blob([png]), 'Small.png');
+  const { patch, assets } = await readBundle(new Blob([png]), 'Small.png', format);
   const typeOf = (wire) => patch.nodes[wire.split('.')[0]].type;
   expect([typeOf(patch.nodes.screen.inputs.source), typeOf(patch.nodes.leds.inputs.layout)]).toEqual([
     'input/image',

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
-import { mappingSchema } from '../../../src/core/patch/shape';
 import { sameDevice } from '../../../src/features/midi/mapping/names';
 import { positionFor, valueFor } from '../../../src/features/midi/mapping/range';
+import { mappingSchema } from '../../../src/features/midi/sections';
 import { cc, desk, turn } from './router-rig';
 
 const jump = { takeover: 'jump' };

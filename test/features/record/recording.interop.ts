@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { format } from '../../../src/apps/format';
 import { launchOptions } from '../../../src/core/host/browser';
 import { folder, listen } from '../../../src/core/host/server';
 import { writeBundle } from '../../../src/core/patch/bundle';
@@ -243,7 +244,7 @@ async function editor(quotaSize) {
     const open = async (patch, assets = new Map()) => {
       const chooser = page.waitForEvent('filechooser');
       await page.keyboard.press('Control+o');
-      const buffer = Buffer.from(await (await writeBundle({ patch, assets })).arrayBuffer());
+      const buffer = Buffer.from(await (await writeBundle({ patch, assets }, format)).arrayBuffer());
       await (await chooser).setFiles({ name: 'patch.zip', mimeType: 'application/zip', buffer });
       await page.locator(`.picture canvas[width="${patch.stage[0]}"]`).waitFor();
     };

@@ -2,9 +2,10 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as Y from 'yjs';
 import { catalog } from '../../../src/apps/catalog';
+import { format } from '../../../src/apps/format';
 import { connect, removeNodes, setListed, setParam } from '../../../src/core/patch/edits';
-import { LIMITS } from '../../../src/core/patch/limits';
 import { acceptPatch, readPatch } from '../../../src/core/patch/read';
+import { MOST_ENTRIES } from '../../../src/features/cues/sections';
 import { PatchDocument } from '../../../src/features/rooms/document';
 import { familiesOf } from '../../../src/features/rooms/family';
 import { SharedHistory } from '../../../src/features/rooms/shared-history';
@@ -24,8 +25,8 @@ const START = patchOf(
 /** Two people who hear of each other only when they `meet`. */
 function pair(patch = START) {
   const docs = [new Y.Doc(), new Y.Doc()];
-  new PatchDocument(docs[0]).write({}, patch, catalog);
-  const [ana, ben] = docs.map((doc) => new SharedHistory(doc, catalog));
+  new PatchDocument(docs[0], format).write({}, patch, catalog);
+  const [ana, ben] = docs.map((doc) => new SharedHistory(doc, catalog, format));
   const meet = () => {
     for (const [from, to] of [docs, docs.toReversed()]) Y.applyUpdate(to, Y.encodeStateAsUpdate(from));
     for (const one of [ana, ben]) one.catchUp();
@@ -46,7 +47,7 @@ test('every example comes through a document as it was', () => {
   const names = readdirSync('patches').filter((name) => name.endsWith('.json'));
   expect(names.length).toBeGreaterThan(10);
   for (const name of names) {
-    const patch = { ...readPatch(readFileSync(`patches/${name}`, 'utf8'), name), unknown: { kept: [1] } };
+    const patch = { ...readPatch(readFileSync(`patches/${name}`, 'utf8'), name, format), unknown: { kept: [1] } };
     expect(tidy(pair(patch).ben.patch), name).toEqual(tidy(patch));
   }
 });
@@ -166,17 +167,17 @@ describe('what is invalid', () => {
       ids: Object.keys(START.nodes).toSorted(),
     });
     ana.edit((patch) => setParam(patch, 'noise', 'scale', 2));
-    expect(acceptPatch(meet(), 'It').nodes.noise).toEqual({ type: 'generator/noise', params: { scale: 2 } });
+    expect(acceptPatch(meet(), 'It', format).nodes.noise).toEqual({ type: 'generator/noise', params: { scale: 2 } });
   });
 
   test('is refused before it is sent, and a merge past a limit still opens', () => {
     const { ana, ben, meet } = pair();
     const presets = (stem, length) =>
       Object.fromEntries(Array.from({ length }, (_, order) => [stem + order, { name: '', order, values: {} }]));
-    expect(() => ana.edit((patch) => (patch.presets = presets('a', LIMITS.presets + 1)))).toThrow(/the limit is/);
+    expect(() => ana.edit((patch) => (patch.presets = presets('a', MOST_ENTRIES.presets + 1)))).toThrow(/the limit is/);
     ana.edit((patch) => (patch.presets = presets('a', 600)));
     ben.edit((patch) => (patch.presets = presets('b', 600)));
-    expect(Object.keys(meet().presets)).toHaveLength(LIMITS.presets);
+    expect(Object.keys(meet().presets)).toHaveLength(MOST_ENTRIES.presets);
   });
 });
 

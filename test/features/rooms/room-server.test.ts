@@ -7,6 +7,7 @@ import alea from 'alea';
 import * as encoding from 'lib0/encoding';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import * as Y from 'yjs';
+import { format } from '../../../src/apps/format';
 import { chooseHost } from '../../../src/features/rooms/host/interfaces';
 import { names } from '../../../src/features/rooms/host/secrets';
 import { addNode, connect, moveNode, removeNodes, setParam } from '../../../src/core/patch/edits';
@@ -239,7 +240,7 @@ test.each([1, 2, 3])('random edits, undos and absences converge on a patch that 
     const { text } = await room.ask(`/room/patch/${id}`);
     expect(members.map(({ history }) => JSON.stringify(history.patch))).toEqual([text, text, text]);
   });
-  const patch = readPatch(JSON.stringify(members[0].history.patch), 'The merge');
+  const patch = readPatch(JSON.stringify(members[0].history.patch), 'The merge', format);
   expect(Object.keys(patch.nodes).length).toBeGreaterThan(5);
   expect(rig(patch.nodes, { sections: patch }).scheduler.plan).toBeDefined();
   expect(members.flatMap(({ refusals }) => refusals)).toEqual([]);

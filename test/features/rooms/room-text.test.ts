@@ -4,6 +4,7 @@ import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as Y from 'yjs';
 import { catalog } from '../../../src/apps/catalog';
+import { format } from '../../../src/apps/format';
 import { setParam } from '../../../src/core/patch/edits';
 import { hashOfPatch } from '../../../src/core/patch/hash';
 import { readPatch } from '../../../src/core/patch/read';
@@ -95,7 +96,7 @@ describe('in a room', () => {
 describe('a shelf of version 1', () => {
   const ID = '0123456789abcdef';
   const FIXTURE = 'test/fixtures/version-1/shelf.yjs';
-  const everyNode = readPatch(readFileSync('test/fixtures/version-1/every-node.json', 'utf8'), 'It');
+  const everyNode = readPatch(readFileSync('test/fixtures/version-1/every-node.json', 'utf8'), 'It', format);
   const [shader] = Object.entries(everyNode.nodes).find(([, { type }]) => type === 'code/glsl');
   const entry = JSON.stringify({ title: 'Every node', author: '', putAt: 1, savedAt: 1, locked: false });
   const old = (change) => {

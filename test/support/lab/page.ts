@@ -1,5 +1,6 @@
 // The real runtime on a bare page, driven frame by frame from tests.
 import '@fontsource-variable/inter';
+import { format } from '../../../src/apps/format';
 import { assemble } from '../../../src/apps/runtime';
 import { catalog } from '../../../src/apps/catalog';
 import { ThreeGpu } from '../../../src/core/gpu/three-gpu';
@@ -52,12 +53,12 @@ const page = {
     const forceCut = (id) => cut === 'all' || (cut ?? []).includes(id);
     const parts = { catalog: everything, gpu, picture: canvas, assets: source, pending, camera: standInCamera };
     ({ scheduler, show, rig } = assemble({ ...parts, exact: !live, seed, startSeconds, forceCut }));
-    show.open(acceptPatch(patch, 'The test patch'));
+    show.open(acceptPatch(patch, 'The test patch', format));
     await ready();
   },
 
   async update(patch) {
-    show.update(acceptPatch(patch, 'The test patch'));
+    show.update(acceptPatch(patch, 'The test patch', format));
     await ready();
   },
 

@@ -36,8 +36,8 @@ export function pendingTitleOf(id: string): string {
 }
 
 /** Downloads patches as a library's zip, and names the media that `find` did not have. */
-export async function exportArchive(name: string, ...[patches, find]: Parameters<typeof writeArchive>): Promise<void> {
-  const { zip, count, lacking } = await whileSaying('Packing the zip…', writeArchive(patches, find));
+export async function exportArchive(name: string, ...contents: Parameters<typeof writeArchive>): Promise<void> {
+  const { zip, count, lacking } = await whileSaying('Packing the zip…', writeArchive(...contents));
   if (count === 0) throw new Refusal('There is nothing to export yet.');
   download(zip, `${name} ${new Date().toLocaleDateString('sv')}.zip`);
   if (lacking.length > 0)
@@ -103,7 +103,9 @@ export class Shelf {
 
   /** Opens the newest sound version of a damaged patch, as a patch of its own. */
   async rescue(id: string): Promise<void> {
-    const patch = (await this.#library.versions.list(id)).map(checked).find((one) => !(one instanceof Refusal));
+    const patch = (await this.#library.versions.list(id))
+      .map((version) => checked(version, this.#session.format))
+      .find((one) => !(one instanceof Refusal));
     if (!patch) throw new Refusal('That patch is damaged, and has no earlier version. Export it to mend it by hand.');
     await openBundle(this.#session, { patch: patch as Patch, assets: new Map() }, { received: false });
     say('info', 'That patch is damaged, so this is a copy of its last good version.');
@@ -112,7 +114,7 @@ export class Shelf {
   async exportAll(): Promise<void> {
     let isWhole = true;
     const patches = gather(this.#library, () => (isWhole = false));
-    await exportArchive('Fieldwork library', patches, (hash) => this.#library.asset(hash));
+    await exportArchive('Fieldwork library', patches, (hash) => this.#library.asset(hash), this.#session.format);
     if (isWhole) noteBackup();
     else sayUnread();
   }

@@ -1,19 +1,18 @@
 // What changed between two patches, and the sheet that shows it for a remix and its parent.
 import { ArrowRight } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Catalog } from '../../../core/node/definition';
 import type { Patch } from '../../../core/patch/schema';
 import { closeSheet } from '../../../editor/overlays';
 import { counted } from '../../../core/node/names';
+import type { Session } from '../../../editor/session';
 import { openBundle, openTemplate } from '../../../editor/session/opening';
-import type { Workbench } from '../../../editor/workbench';
 import { useParent, type Parent } from './parent';
 import { tell } from './wording';
 
 const MOST_SHOWN = 300;
 
-export function Changes({ from, to, catalog }: { from: Patch; to: Patch; catalog: Catalog }): VNode {
-  const told = tell(from, to, catalog);
+export function Changes({ from, to, session }: { from: Patch; to: Patch; session: Session }): VNode {
+  const told = tell(from, to, session);
   if (told.length === 0) return <p class="nothing">Nothing has changed.</p>;
   return (
     <ul class="changes" aria-label="Changes">
@@ -39,9 +38,9 @@ export function Changes({ from, to, catalog }: { from: Patch; to: Patch; catalog
   );
 }
 
-export function Ancestry({ bench: { session, catalog } }: { bench: Workbench }): VNode {
+export function Ancestry({ session }: { session: Session }): VNode {
   const patch = session.patch.value;
-  const parent = useParent(patch, session.library);
+  const parent = useParent(patch, session);
   const open = async ({ patch: whole, example }: Parent): Promise<void> => {
     closeSheet();
     if (example) openTemplate(session, example, whole);
@@ -67,7 +66,7 @@ export function Ancestry({ bench: { session, catalog } }: { bench: Workbench }):
           <h3 class="grow">From its parent to this patch</h3>
           {typeof parent === 'object' && <button onClick={() => void open(parent)}>Open the parent</button>}
         </header>
-        {typeof parent === 'object' && <Changes from={parent.patch} to={patch} catalog={catalog} />}
+        {typeof parent === 'object' && <Changes from={parent.patch} to={patch} session={session} />}
         {parent === undefined && (
           <p class="nothing">
             This browser does not have its parent. Open the parent’s link or file once, or ask for this patch again with

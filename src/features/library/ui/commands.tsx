@@ -30,7 +30,7 @@ export function libraryCommands(bench: Workbench): LibraryCommands {
     run: () => showSheet({ title, name: `library ${name}`, Content }),
   });
   const Patches = onDemand(async () => {
-    const [{ Gallery }, examples] = await Promise.all([import('./gallery'), loadExamples()]);
+    const [{ Gallery }, examples] = await Promise.all([import('./gallery'), loadExamples(bench.session.format)]);
     return () => <Gallery bench={bench} shelf={shelf} snapshots={snapshots} examples={examples} />;
   });
   const exportPng = (patch: Patch): void => void snapshots.exportPng(patch).catch(sayFailure);
@@ -40,12 +40,12 @@ export function libraryCommands(bench: Workbench): LibraryCommands {
     gallery: sheet('Patches', 'gallery', () => <Patches />),
     share: sheet('Share', 'share', () => <Share bench={bench} exportPng={exportPng} />),
     versions: {
-      ...sheet('Versions', 'history', () => <VersionList bench={bench} />),
+      ...sheet('Versions', 'history', () => <VersionList session={bench.session} />),
       keys: ['mod+shift+s'],
       whileTyping: true,
     },
     ancestry: {
-      ...sheet('What changed from its parent', 'history', () => <Ancestry bench={bench} />),
+      ...sheet('What changed from its parent', 'history', () => <Ancestry session={bench.session} />),
       can: () => Boolean(bench.session.patch.value.ancestry?.length),
     },
     exportPng: {

@@ -1,4 +1,5 @@
 // The gallery's entries: what each is called, which group it is in, and the words by which it is found.
+import type { PatchFormat } from '../../../core/patch/sections';
 import { SHARED } from '../../../core/storage/bookmarks';
 import { checked, type Shelved } from '../../../core/storage/library';
 import { Refusal } from '../../../core/patch/refusal';
@@ -50,18 +51,22 @@ const ORIGINS: Record<NonNullable<Shelved['origin']>, string> = {
 };
 
 /** Those that share a title have their day and time in full. */
-export function entriesOf(records: readonly Shelved[], isOthers: (record: Shelved) => boolean): Entry[] {
+export function entriesOf(
+  records: readonly Shelved[],
+  isOthers: (record: Shelved) => boolean,
+  format: PatchFormat,
+): Entry[] {
   const counts = new Map<unknown, number>();
   for (const { patch } of records) counts.set(patch?.title, (counts.get(patch?.title) ?? 0) + 1);
   return records.map((record) =>
-    entryOf(record, isOthers(record), counts.get(record.patch?.title) === 1 ? roughly : exactly),
+    entryOf(record, isOthers(record), counts.get(record.patch?.title) === 1 ? roughly : exactly, format),
   );
 }
 
-function entryOf(record: Shelved, received: boolean, dated: (time: number) => string): Entry {
+function entryOf(record: Shelved, received: boolean, dated: (time: number) => string, format: PatchFormat): Entry {
   const { id, savedAt, binned } = record;
   const group = binned ? 'Bin' : received ? 'Shared with you' : 'Yours';
-  const patch = checked(record);
+  const patch = checked(record, format);
   if (patch instanceof Refusal) {
     const title = record.patch?.title;
     return {

@@ -41,7 +41,7 @@ export function Gallery({ bench: { session, files, show }, shelf, snapshots, exa
   const [query, view] = [useSignal(''), useSignal('All')];
   const box = useRef<HTMLInputElement>(null);
   const entries = useComputed(() => [
-    ...entriesOf(shelf.records.value ?? [], (record) => session.credit.isOthers(record)),
+    ...entriesOf(shelf.records.value ?? [], (record) => session.credit.isOthers(record), session.format),
     ...exampleEntries(examples),
   ]);
   useLayoutEffect(() => {

@@ -7,6 +7,7 @@ import { attempt } from '../../../core/storage/stores';
 import { hashOfPatch } from '../../../core/patch/hash';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
+import type { Session } from '../../../editor/session';
 
 export interface Parent {
   patch: Patch;
@@ -17,12 +18,16 @@ export interface Parent {
 /** In a room, asks the shelf for a patch by its hash. */
 export const askShelf = signal<((hash: string) => Promise<unknown>) | undefined>(undefined);
 
-export async function findParent({ ancestry, parent: carried }: Patch, library: Library): Promise<Parent | undefined> {
+export async function findParent(
+  { ancestry, parent: carried }: Patch,
+  { library, format }: Session,
+): Promise<Parent | undefined> {
   const { hash, title } = ancestry?.[0] ?? {};
   const isIt = (patch: unknown): boolean =>
     (patch as Patch | undefined)?.title === (title ?? (patch as Patch | undefined)?.title) &&
     hashOfPatch(patch) === hash;
-  const [example, original] = [...((await attempt(loadExamples)) ?? [])].find(([, patch]) => isIt(patch)) ?? [];
+  const [example, original] =
+    [...((await attempt(() => loadExamples(format))) ?? [])].find(([, patch]) => isIt(patch)) ?? [];
   if (original) return { patch: original, example };
   const places = [
     async () => carried,
@@ -32,7 +37,7 @@ export async function findParent({ ancestry, parent: carried }: Patch, library: 
   ];
   for (const look of places) {
     // A parent is checked only here, so that a faulty one does not keep its remix from opening.
-    const patch = checked({ patch: await attempt(look) });
+    const patch = checked({ patch: await attempt(look) }, format);
     if (patch instanceof Refusal) continue;
     // The place where it was found may not last.
     void library.parents.keep(patch);
@@ -52,9 +57,9 @@ async function searchLibrary(library: Library, isIt: (patch: unknown) => boolean
 }
 
 /** `'looking'` until the search is over. */
-export function useParent(patch: Patch, library: Library): Parent | 'looking' | undefined {
+export function useParent(patch: Patch, session: Session): Parent | 'looking' | undefined {
   const [ancestor] = patch.ancestry ?? [];
   const [parent, setParent] = useState<Parent | 'looking' | undefined>(ancestor && 'looking');
-  useEffect(() => void (ancestor && findParent(patch, library).then(setParent)), [ancestor?.hash]);
+  useEffect(() => void (ancestor && findParent(patch, session).then(setParent)), [ancestor?.hash]);
   return parent;
 }

@@ -30,7 +30,7 @@ export function Share({ bench: { session, files, show, monitor }, exportPng }: P
   const copied = useSignal<string | undefined>(undefined);
   const box = useRef<HTMLInputElement>(null);
   const stored = session.patch.value;
-  const found = useParent(stored, session.library);
+  const found = useParent(stored, session);
   const parent = typeof found === 'object' ? found : undefined;
   const sentParent = sendsParent.value ? parent?.patch : undefined;
   const live = show.live.changed().filter((address) => show.live.holder(address)?.kind !== 'metasurface').length;

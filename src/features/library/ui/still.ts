@@ -1,6 +1,7 @@
 // Reads one frame of the running patch as an image file.
 import { flatten } from '../../../core/compile/flatten';
-import { DEFAULT_STAGE, splitWire, type Pair } from '../../../core/patch/schema';
+import { splitWire, type Pair } from '../../../core/patch/schema';
+import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { kindAt } from '../../../editor/moves/wires';
 import type { Engine } from '../../../editor/workbench';
 import { THUMBNAIL } from './thumbnail-size';

@@ -8,12 +8,12 @@ import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { canonical } from '../../../core/patch/write';
 import { below, closeSheet, say, showMenu } from '../../../editor/overlays';
-import type { Workbench } from '../../../editor/workbench';
+import type { Session } from '../../../editor/session';
 import { Changes } from './changes';
 import { when } from './entries';
 import { sayFailure } from './actions';
 
-export function VersionList({ bench: { session, catalog } }: { bench: Workbench }): VNode {
+export function VersionList({ session }: { session: Session }): VNode {
   const [all, picked, name] = [useSignal<KeptVersion[] | undefined>(undefined), useSignal(''), useSignal('')];
   const { versions } = session.library;
   const { id } = session.bookmark.value;
@@ -27,7 +27,7 @@ export function VersionList({ bench: { session, catalog } }: { bench: Workbench 
     versions.keep(id, version).then(() => ((name.value = picked.value = ''), read()), sayFailure);
   };
   const chosen = all.value?.find(({ key }) => key === picked.value) ?? all.value?.[0];
-  const patch = chosen && checked(chosen);
+  const patch = chosen && checked(chosen, session.format);
   const restore = (): void => {
     const before = session.patch.value;
     if (!session.restore(patch as Patch)) return;
@@ -83,7 +83,7 @@ export function VersionList({ bench: { session, catalog } }: { bench: Workbench 
         {patch instanceof Refusal ? (
           <p class="nothing">{patch.message}</p>
         ) : patch ? (
-          <Changes from={patch} to={session.patch.value} catalog={catalog} />
+          <Changes from={patch} to={session.patch.value} session={session} />
         ) : (
           all.value && (
             <p class="nothing">A version is kept when you start editing, and every five minutes as you go on.</p>

@@ -2,7 +2,8 @@
 import type { Catalog } from '../../../core/node/definition';
 import { defaultValue } from '../../../core/node/params';
 import { difference, type Change, type NodeChange } from '../../../core/patch/diff';
-import { DEFAULT_STAGE, nodeOf, splitWire, subpatchOf, type Patch, type PatchNode } from '../../../core/patch/schema';
+import { nodeOf, splitWire, subpatchOf, type Patch, type PatchNode } from '../../../core/patch/schema';
+import type { PatchFormat } from '../../../core/patch/sections';
 import { definitionOf } from '../../../editor/moves/wires';
 import { counted, titleOf } from '../../../core/node/names';
 import { formatNumber, formatValue, labelOf, nameOf } from '../../../editor/words';
@@ -22,28 +23,28 @@ export interface Told {
 }
 
 const LONGEST = 80;
-const ENTRIES: Record<string, string> = {
-  presets: 'Preset',
-  cues: 'Cue',
-  mappings: 'Mapping',
-  assets: 'File',
-  subpatches: 'Subpatch',
-};
 
-export function tell(before: Patch, after: Patch, catalog: Catalog): Told[] {
-  const { nodes, moved, rest } = difference(before, after);
-  const isEntry = ({ path }: Change): boolean => path.length > 1 && (path[0] ?? '') in ENTRIES;
+export function tell(
+  before: Patch,
+  after: Patch,
+  { catalog, format }: { catalog: Catalog; format: PatchFormat },
+): Told[] {
+  const { nodes, moved, rest } = difference(before, after, format);
+  /** What an entry of that change's section is called, if it has entries. */
+  const nounOf = ({ path: [key = ''] }: Change): string | undefined => {
+    const changes = format.sections[key]?.changes;
+    return typeof changes === 'object' ? changes.entry : undefined;
+  };
   const lines = rest
-    .filter((change) => !isEntry(change))
+    .filter((change) => !nounOf(change))
     .map(({ path, from, to }): Line => {
-      const show = (value: unknown): string =>
-        path[0] === 'stage' ? ((value ?? DEFAULT_STAGE) as number[]).join(' × ') : plain(value);
+      const show = format.sections[path[0] ?? '']?.describe ?? plain;
       return { what: path.map(titleOf).join(' '), from: show(from), to: show(to) };
     });
   if (moved > 0) lines.push({ what: `${counted(moved, 'node')} moved on the canvas` });
   return [
     ...nodes.map((change) => tellNode(change, before, after, catalog)),
-    ...rest.filter(isEntry).map(tellEntry),
+    ...rest.filter(nounOf).map((change) => tellEntry(change, nounOf(change))),
     ...(lines.length > 0 ? [{ kind: 'Changed', title: 'The patch', lines } as const] : []),
   ];
 }
@@ -90,7 +91,7 @@ function tellNode(change: NodeChange, before: Patch, after: Patch, catalog: Cata
   };
 }
 
-function tellEntry({ path: [section = '', id], from, to }: Change): Told {
+function tellEntry({ path: [, id], from, to }: Change, noun = ''): Told {
   const [old, now] = [from, to] as (Record<string, unknown> | undefined)[];
   const { name, title, target } = now ?? old ?? {};
   const lines = Object.keys(old && now ? { ...old, ...now } : {})
@@ -99,7 +100,7 @@ function tellEntry({ path: [section = '', id], from, to }: Change): Told {
       const nested = [old?.[key], now?.[key]].some((value) => typeof value === 'object' && !Array.isArray(value));
       return nested ? { what: `Its ${key}` } : { what: titleOf(key), from: plain(old?.[key]), to: plain(now?.[key]) };
     });
-  return { kind: kindOf({ from, to }), title: `${ENTRIES[section]} “${plain(name ?? title ?? target ?? id)}”`, lines };
+  return { kind: kindOf({ from, to }), title: `${noun} “${plain(name ?? title ?? target ?? id)}”`, lines };
 }
 
 function kindOf({ from, to }: Pick<Change, 'from' | 'to'>): Told['kind'] {

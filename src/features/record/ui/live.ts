@@ -1,10 +1,10 @@
 // Records the open patch as the audience sees and hears it.
 import { computed } from '@preact/signals';
 import { transfer } from 'comlink';
+import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { audioContext, recordingBus } from '../../sound/browser/context';
 import { openWorklet } from '../../sound/browser/tap';
 import type { TwinView } from '../../leds/twin-view';
-import { DEFAULT_STAGE } from '../../../core/patch/schema';
 import type { Encoder } from '../browser/encoder';
 import type { Container } from '../video-format';
 import { Take, type Shot } from '../browser/live-recording';

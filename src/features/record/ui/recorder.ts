@@ -2,8 +2,9 @@
 import { signal } from '@preact/signals';
 import * as v from 'valibot';
 import { notes } from '../../../core/browser/settings';
+import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { allowSound } from '../../sound/browser/context';
-import { DEFAULT_STAGE, nodeOf, type Pair } from '../../../core/patch/schema';
+import { nodeOf, type Pair } from '../../../core/patch/schema';
 import { CONTAINERS, FRAME_RATES } from '../video-format';
 import type { Take } from '../browser/live-recording';
 import type { Command } from '../../../editor/keys';

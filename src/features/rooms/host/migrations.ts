@@ -4,30 +4,31 @@ import type { Catalog } from '../../../core/node/definition';
 import { hashOfPatch } from '../../../core/patch/hash';
 import { Refusal } from '../../../core/patch/refusal';
 import { withoutParent } from '../../../core/patch/remix';
+import type { PatchFormat } from '../../../core/patch/sections';
 import { PatchDocument } from '../document';
 import type { Folder } from './folder';
 import { keepParent } from './parents';
 
 /** The first takes version 1 to version 2, and so on. A step may be cut short, so running it again must do no harm. */
-const MIGRATIONS: readonly ((shelf: Folder, catalog: Catalog) => Promise<void>)[] = [fromVersion1];
+const MIGRATIONS: readonly ((shelf: Folder, catalog: Catalog, format: PatchFormat) => Promise<void>)[] = [fromVersion1];
 const VERSION_FILE = 'version';
 
 /** Of two edits made apart to one entry, Yjs keeps the higher client's. So any that a browser still holds prevails. */
 const MIGRATING_CLIENT = 0;
 
-export async function migrateShelf(shelf: Folder, catalog: Catalog): Promise<Folder> {
+export async function migrateShelf(shelf: Folder, catalog: Catalog, format: PatchFormat): Promise<Folder> {
   let version = Number(shelf.read(VERSION_FILE)?.toString()) || 1;
   if (version > MIGRATIONS.length + 1)
     throw new Refusal(`${shelf.path} was saved by a newer Fieldwork. Update Fieldwork to open that room.`);
   for (const step of MIGRATIONS.slice(version - 1)) {
-    await step(shelf, catalog);
+    await step(shelf, catalog, format);
     await shelf.write(VERSION_FILE, String(++version));
   }
   return shelf;
 }
 
 /** Code and notes become texts that merge, and a remix's parent moves into a file of its own. */
-async function fromVersion1(shelf: Folder, catalog: Catalog): Promise<void> {
+async function fromVersion1(shelf: Folder, catalog: Catalog, format: PatchFormat): Promise<void> {
   for (const name of shelf.names(/^[0-9a-f]{16}\.yjs$/)) {
     const doc = new Y.Doc();
     try {
@@ -37,7 +38,7 @@ async function fromVersion1(shelf: Folder, catalog: Catalog): Promise<void> {
       continue;
     }
     doc.clientID = MIGRATING_CLIENT;
-    const document = new PatchDocument(doc);
+    const document = new PatchDocument(doc, format);
     document.shareTexts(catalog);
     const patch = document.read();
     const { parent, ancestry } = patch;

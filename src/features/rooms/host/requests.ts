@@ -90,12 +90,12 @@ export class Requests {
       case 'shelf':
         return JSON.stringify(this.#sockets.state);
       case 'patch':
-        return JSON.stringify(shelf.copyOf(this.entry(name)).patch);
+        return JSON.stringify(shelf.copyOf(this.entry(name)).read(shelf.format));
       case 'parent':
         return shelf.withHash(name) ?? 'null';
       case 'put': {
         if (!leader) this.charge(request, 'puts');
-        const patch = shareable(JSON.parse(String(await bodyOf(request, 'The patch', ROOM.patchBytes))));
+        const patch = shareable(JSON.parse(String(await bodyOf(request, 'The patch', ROOM.patchBytes))), shelf.format);
         return (await shelf.put(patch, name)).id;
       }
       case 'has-media':

@@ -6,6 +6,7 @@ import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { renderANSI } from 'uqr';
 import type { Catalog } from '../../../core/node/definition';
+import type { PatchFormat } from '../../../core/patch/sections';
 import { CERTIFICATE_PATH, ROOM_PATH, type Invitation } from '../protocol';
 import { fromOwnPage } from '../../../core/host/bridge';
 import { Folder } from './folder';
@@ -29,6 +30,7 @@ export interface RoomOptions {
   /** Serves the built app. */
   app: RequestListener;
   catalog: Catalog;
+  format: PatchFormat;
 }
 
 export interface Room {
@@ -58,13 +60,14 @@ export async function openRoom(options: RoomOptions): Promise<Room> {
 }
 
 async function serveRoom(folder: Folder, host: string, options: RoomOptions): Promise<Room> {
-  const { app, catalog } = options;
+  const { app, catalog, format } = options;
   const certificate =
     options.cert && options.key ? await readCertificate(options.cert, options.key) : await certificateIn(folder, host);
   const key = await keyIn(folder);
   const shelf: Shelf = new Shelf(
-    await migrateShelf(folder.within('shelf'), catalog),
+    await migrateShelf(folder.within('shelf'), catalog, format),
     catalog,
+    format,
     (id) => sockets.peopleOn(id) > 0,
   );
   const sockets = new Sockets(shelf, () => invitation);

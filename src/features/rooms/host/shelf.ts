@@ -9,6 +9,7 @@ import { hashOfPatch } from '../../../core/patch/hash';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { withoutParent } from '../../../core/patch/remix';
 import type { Patch } from '../../../core/patch/schema';
+import type { PatchFormat } from '../../../core/patch/sections';
 import { writePatch } from '../../../core/patch/write';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
@@ -52,6 +53,7 @@ export class Shelf {
   projected: string | undefined;
   readonly #folder: Folder;
   readonly #catalog: Catalog;
+  readonly format: PatchFormat;
   readonly #entries = new Map<string, ShelfEntry>();
   /** Those that have been taken off since the room started, the latest last. */
   readonly #removed: ShelfEntry[] = [];
@@ -64,9 +66,10 @@ export class Shelf {
   /** Why the last save failed, if it did. */
   #fault: string | undefined;
 
-  constructor(folder: Folder, catalog: Catalog, isOpen: (id: string) => boolean) {
+  constructor(folder: Folder, catalog: Catalog, format: PatchFormat, isOpen: (id: string) => boolean) {
     this.#folder = folder;
     this.#catalog = catalog;
+    this.format = format;
     this.#isOpen = isOpen;
     for (const name of folder.names(/^[0-9a-f]{16}\.json$/)) {
       try {
@@ -109,7 +112,7 @@ export class Shelf {
   /** As JSON: a patch that is on the shelf, or one that was as a remix on it was made. */
   withHash(hash: string): Buffer | string | undefined {
     const entry = this.entries.find((one) => one.hash === hash);
-    return readParent(this.#folder, hash) ?? (entry && JSON.stringify(this.copyOf(entry).patch));
+    return readParent(this.#folder, hash) ?? (entry && JSON.stringify(this.copyOf(entry).read(this.format)));
   }
 
   /** It is on disk when this resolves. A parent that it carries is kept beside it. */
@@ -118,7 +121,7 @@ export class Shelf {
     const patch = withoutParent(given);
     const [id, now] = [randomBytes(8).toString('hex'), Date.now()];
     const entry = { id, ...summaryOf(patch), parent: this.find(parent)?.id, putAt: now, savedAt: now, locked: false };
-    const snapshot = MasterCopy.of(patch, this.#catalog).snapshot();
+    const snapshot = MasterCopy.of(patch, this.#catalog, this.format).snapshot();
     if (snapshot.length > ROOM.documentBytes) throw new Refusal('The patch is too large for a room.');
     if (given.parent !== undefined) await keepParent(this.#folder, given.parent);
     await this.#folder.write(`${id}.yjs`, snapshot);
@@ -185,7 +188,8 @@ export class Shelf {
     try {
       const folder = mkdtempSync(join(tmpdir(), 'fieldwork-unsaved-'));
       for (const [id, copy] of this.#copies)
-        if (this.#unsaved.has(id)) writeFileSync(join(folder, `${id}.json`), writePatch(copy.patch));
+        if (this.#unsaved.has(id))
+          writeFileSync(join(folder, `${id}.json`), writePatch(copy.read(this.format), this.format));
       return `They are in ${folder}, as patch files. `;
     } catch {
       return '';
@@ -231,7 +235,7 @@ export class Shelf {
       try {
         if (entry && this.#unsaved.delete(id)) {
           await this.#folder.write(`${id}.yjs`, copy.snapshot());
-          await this.#amend(entry, { ...summaryOf(copy.patch), savedAt: Date.now() });
+          await this.#amend(entry, { ...summaryOf(copy.read(this.format)), savedAt: Date.now() });
         } else if (!this.#isOpen(id)) this.#copies.delete(id);
       } catch (error) {
         fault = messageOf(error);

@@ -4,6 +4,7 @@ import type { Catalog } from '../../../core/node/definition';
 import { megabytes } from '../../../core/patch/limits';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
+import type { PatchFormat } from '../../../core/patch/sections';
 import { DEEPEST_MAP, PatchDocument } from '../document';
 import { ROOM } from '../limits';
 import { isPlain } from '../repair';
@@ -18,9 +19,9 @@ export class MasterCopy {
     this.#startFrom([snapshot]);
   }
 
-  static of(patch: Patch, catalog: Catalog): MasterCopy {
+  static of(patch: Patch, catalog: Catalog, format: PatchFormat): MasterCopy {
     const doc = new Y.Doc();
-    new PatchDocument(doc).write({}, patch, catalog);
+    new PatchDocument(doc, format).write({}, patch, catalog);
     return new MasterCopy(Y.encodeStateAsUpdate(doc));
   }
 
@@ -29,10 +30,10 @@ export class MasterCopy {
     return this.#bytes;
   }
 
-  get patch(): Patch {
+  read(format: PatchFormat): Patch {
     const doc = new Y.Doc();
     Y.applyUpdate(doc, this.snapshot());
-    return new PatchDocument(doc).read();
+    return new PatchDocument(doc, format).read();
   }
 
   get stateVector(): Uint8Array {

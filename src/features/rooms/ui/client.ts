@@ -1,5 +1,6 @@
 // This page's line to the room's server: its requests, and the shelf as it changes.
 import { signal } from '@preact/signals';
+import type { PatchFormat } from '../../../core/patch/sections';
 import type { Archived } from '../../library/archive';
 import { acceptPatch } from '../../../core/patch/read';
 import { Refusal } from '../../../core/patch/refusal';
@@ -23,13 +24,15 @@ export class Client {
   /** The room answers requests, and yet no socket to it has ever opened. */
   readonly socketsRefused = signal(false);
   readonly leader: boolean;
+  readonly #format: PatchFormat;
   readonly #key: string | undefined;
   readonly #Socket: typeof WebSocket;
   #failures = 0;
   #hasConnected = false;
 
   /** The leader has no key. */
-  constructor(key?: string) {
+  constructor(key: string | undefined, format: PatchFormat) {
+    this.#format = format;
     [this.#key, this.leader] = [key, key === undefined];
     this.#Socket = class extends WebSocket {
       constructor(url: string | URL) {
@@ -55,7 +58,7 @@ export class Client {
   }
 
   async patch(id: string): Promise<Patch> {
-    return acceptPatch(await this.json('patch', id), 'The patch on the shelf');
+    return acceptPatch(await this.json('patch', id), 'The patch on the shelf', this.#format);
   }
 
   /** By id, as many of them as can be had: neither a damaged patch nor a lost room holds back the rest. Whoever imports them has received them. */

@@ -1,4 +1,5 @@
 // The way in to all of a room's code, which is loaded only on a page that is invited to one.
+import type { PatchFormat } from '../../../core/patch/sections';
 import './room.css';
 import { computed } from '@preact/signals';
 import { Lock, Users, WifiOff } from 'lucide-preact';
@@ -26,7 +27,7 @@ export async function enter(parts: Parts): Promise<(bench: Workbench) => void> {
   const [fragment, kind, key] = INVITATION.exec(location.hash) ?? [];
   // The key stays out of the history, and off a screen that is being shared.
   if (fragment) history.replaceState(null, '', location.pathname + location.search);
-  const client = await findRoom(kind === 'room' ? key : undefined);
+  const client = await findRoom(kind === 'room' ? key : undefined, parts.session.format);
   const workshop = client && new Workshop(parts, client);
   const rejoin = async (record: string): Promise<boolean> => {
     const id = record.slice(SHARED.length);
@@ -45,17 +46,17 @@ export async function enter(parts: Parts): Promise<(bench: Workbench) => void> {
 }
 
 /** A room that does not answer is waited for. A key that is refused is forgotten. */
-async function findRoom(offered: string | undefined): Promise<Client | undefined> {
+async function findRoom(offered: string | undefined, format: PatchFormat): Promise<Client | undefined> {
   const [leading, kept] = [await isLeading(), notes.read<string>(ROOM_NOTES.key)];
   const key = offered?.replace(/[^\w-]/g, '') || kept;
   if (!leading && !key) return undefined;
-  const client = new Client(leading ? undefined : key);
+  const client = new Client(leading ? undefined : key, format);
   try {
     client.shelf.value = await client.json('shelf');
     client.online.value = true;
   } catch (error) {
     if (!(error instanceof OutOfReach)) {
-      if (kept && kept !== key) return findRoom(undefined);
+      if (kept && kept !== key) return findRoom(undefined, format);
       notes.write(ROOM_NOTES.key, undefined);
       return void sayRefusal(error);
     }

@@ -44,7 +44,7 @@ export async function meet(parts: Parts, meeting: Meeting): Promise<void> {
   if (document.empty) await Promise.race([next.answered, after(SYNC_MILLISECONDS)]);
   try {
     const seed = document.empty && next.synced.peek() ? meeting.seed : undefined;
-    if (seed) document.write({}, shareable(seed), parts.session.catalog);
+    if (seed) document.write({}, shareable(seed, parts.session.format), parts.session.catalog);
     // A room has done this to its shelf already.
     else if (meeting.seed && next.synced.peek()) document.shareTexts(parts.session.catalog);
     const isOwn = record ? !record.received : meeting.own || (seed && !parts.session.credit.borrowed.peek());
@@ -82,7 +82,7 @@ export class Together {
     const { session } = parts;
     [this.#parts, this.id, this.#leader, this.locked] = [parts, id, leader, locked];
     this.within = computed(() => nodeOf(session.patch.value, session.scope.value.slice(0, -1))?.type ?? '');
-    this.history = new SharedHistory(doc, session.catalog);
+    this.history = new SharedHistory(doc, session.catalog, session.format);
     this.answered = new Promise((resolve) =>
       this.#stops.push(effect(() => void ((this.synced.value || this.refusal.value) && resolve()))),
     );

@@ -172,6 +172,6 @@ export class Workshop {
   }
 
   #export(name: string, patches: Iterable<Archived> | AsyncIterable<Archived>): Promise<void> {
-    return exportArchive(name, patches, (hash, entry) => this.#courier.fetch(hash, entry));
+    return exportArchive(name, patches, (hash, entry) => this.#courier.fetch(hash, entry), this.#parts.session.format);
   }
 }

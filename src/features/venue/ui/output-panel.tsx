@@ -3,7 +3,7 @@ import { useSignal } from '@preact/signals';
 import { MonitorUp } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Range } from '../../../core/node/ports';
-import { DEFAULT_STAGE } from '../../../core/patch/schema';
+import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { RESOLUTIONS, sizeOf, type Projection } from '../projection';
 import { Slider } from '../../../editor/inspector/slider';
 import { say, sayRefusal } from '../../../editor/overlays';

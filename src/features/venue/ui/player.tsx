@@ -30,7 +30,10 @@ export async function exportSite({ session, show }: Workbench): Promise<void> {
     paths.map(async (path) => [path.replace('site.html', 'index.html'), await fetched(path)] as const),
   );
   const media = [...assets].map(([hash, content]) => [`assets/${hash}`, content] as const);
-  download(await writeZip([...player, ['patch.json', writePatch(patch)], ...media]), fileName(patch, 'site.zip'));
+  download(
+    await writeZip([...player, ['patch.json', writePatch(patch, session.format)], ...media]),
+    fileName(patch, 'site.zip'),
+  );
 }
 
 export function PlayerButtons({ bench }: { bench: Workbench }): VNode {

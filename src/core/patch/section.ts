@@ -1,0 +1,65 @@
+// How one key of a patch, or of a node, is declared. Reading, writing, merging and comparing all go by these declarations.
+import * as v from 'valibot';
+import { fields } from './rules';
+
+/** How edits that several people make to an object merge. Of a key that it does not name, the last writer wins. */
+export interface Merge {
+  /** Keys whose values merge in turn. */
+  parts?: Record<string, Merge>;
+  /** How the value under any other key merges. */
+  each?: Merge;
+  /** It stays in the patch while it is empty. */
+  required?: boolean;
+  /** It is a list of names, which merges as a set. */
+  list?: boolean;
+  /** It is a node, some of whose parameters merge as text. */
+  node?: boolean;
+}
+
+export interface Section<Schema extends v.GenericSchema = v.GenericSchema> {
+  schema: Schema;
+  /** Of a `whole` value, the last writer wins. */
+  merge: Merge | 'whole';
+  /**
+   * How a change reads in "what changed": as one value, as a line for each key, as entries that are each called by this
+   * word, or not at all.
+   */
+  changes: 'whole' | 'by key' | { entry: string } | 'unlisted';
+  /** The most entries that it may have. */
+  limit?: number;
+  /** Its value in words, if that is not plain. */
+  describe?(value: v.InferOutput<Schema>): string;
+  /** Rewrites the addresses in it when nodes move. `moved` gives all that an address has become, or nothing if it stays. */
+  readdress?(value: NonNullable<v.InferOutput<Schema>>, moved: (address: string) => string[]): void;
+}
+
+/** By key, in the order in which they are written. */
+export type Sections = Readonly<Record<string, Section>>;
+
+/** The object that a table of sections describes. */
+export type Described<Table extends Sections> = v.InferOutput<
+  v.ObjectSchema<{ -readonly [Key in keyof Table]: Table[Key]['schema'] }, undefined>
+>;
+
+/** Without `rules`, it is one value that is replaced and compared whole. An object with entries has to state them. */
+export function section<Schema extends v.GenericSchema<Single | undefined>>(schema: Schema): Section<Schema>;
+export function section<Schema extends v.GenericSchema>(
+  schema: Schema,
+  rules: Omit<Section<Schema>, 'schema'>,
+): Section<Schema>;
+export function section(schema: v.GenericSchema, rules?: Omit<Section, 'schema'>): Section {
+  return { schema, merge: 'whole', changes: 'whole', ...rules };
+}
+
+type Single = string | number | boolean | readonly (string | number)[];
+
+export function schemaOf<Table extends Sections>(table: Table): v.GenericSchema<Described<Table>> {
+  return fields(Object.fromEntries(Object.entries(table).map(([key, { schema }]) => [key, schema]))) as never;
+}
+
+/** How the keys that are not replaced whole merge. */
+export function mergesOf(table: Sections): Record<string, Merge> {
+  return Object.fromEntries(
+    Object.entries(table).flatMap(([key, { merge }]) => (merge === 'whole' ? [] : [[key, merge]])),
+  );
+}

@@ -1,0 +1,118 @@
+// The keys of a node, and the sections that every patch can have. Features declare more, and an app joins them into a format.
+import * as v from 'valibot';
+import { LIMITS } from './limits';
+import { fields, flag, sha256, finite, within, text, pair, keyed } from './rules';
+import { section, schemaOf, mergesOf, type Merge, type Sections } from './section';
+
+export const DEFAULT_STAGE: readonly [number, number] = [1024, 512];
+
+const BY_KEY = { merge: {}, changes: 'by key' } as const;
+const AS_SET = { merge: { list: true }, changes: 'whole' } as const;
+const UNLISTED = { merge: 'whole', changes: 'unlisted' } as const;
+
+const wireRule = 'must be a wire such as "noise.out"';
+const names = v.optional(v.array(text, 'must be a list of parameter names'));
+const nodeId = v.pipe(
+  text,
+  v.regex(/^[^./]{1,128}$/, 'is not a usable id: use 1 to 128 characters without "." or "/"'),
+);
+
+/** The hash of a patch depends on the order of these. */
+export const NODE_KEYS = {
+  type: section(text),
+  label: section(v.optional(text)),
+  at: section(v.optional(pair(within(-LIMITS.canvasReach, LIMITS.canvasReach, false), 'must be [x, y]')), UNLISTED),
+  /** It does nothing, and hands its main input on. */
+  bypass: section(v.optional(flag)),
+  /** Whatever the file said. The compiler checks each against the node's header. */
+  params: section(v.optional(keyed(text, v.unknown())), BY_KEY),
+  /** Input name to `nodeId.output`. */
+  inputs: section(v.optional(keyed(text, v.pipe(v.string(wireRule), v.excludes('/', wireRule)))), BY_KEY),
+  /** Inputs whose wire is scaled by this and added to the parameter, instead of replacing it. */
+  depths: section(v.optional(keyed(text, finite)), BY_KEY),
+  /** Rates and durations that are stated in beats rather than seconds. */
+  beats: section(names, AS_SET),
+  /** Parameters that show on the node, and in the controls view. */
+  exposed: section(names, AS_SET),
+  /** The phase that it had gained when its speed went to 0. On a subpatch's node, those of the nodes inside, by id. */
+  stoppedAt: section(v.optional(v.union([finite, keyed(text, finite)], 'must be a number, or numbers by id')), {
+    merge: 'whole',
+    changes: 'whole',
+  }),
+  /** What its state and its random numbers go by, where that is not its id. See `identityPart`. */
+  identity: section(
+    v.optional(v.pipe(text, v.regex(/^[^.]{0,4096}$/, 'must be at most 4096 characters, without "."'))),
+    UNLISTED,
+  ),
+};
+
+export const NODE_MERGE: Merge = { node: true, parts: mergesOf(NODE_KEYS) };
+
+/** Changes to nodes are listed one by one, apart from the sections. */
+const nodes = section(keyed(nodeId, schemaOf(NODE_KEYS)), {
+  merge: { each: NODE_MERGE, required: true },
+  changes: 'unlisted',
+  limit: LIMITS.nodes,
+});
+
+/** The hash of a patch depends on the order of these too. */
+export const SUBPATCH_KEYS = { title: section(v.optional(text)), nodes, doc: section(v.optional(text)) };
+
+const ancestor = fields({ title: v.optional(text), author: v.optional(text), hash: v.optional(sha256) });
+
+/** These are written before the sections of features. */
+const LEADING = {
+  title: section(v.optional(text)),
+  author: section(v.optional(text), UNLISTED),
+  /** What it was remixed from, the nearest first. Each is found by its hash, wherever it is known. See `hashOfPatch`. */
+  ancestry: section(
+    v.optional(
+      v.pipe(
+        v.array(ancestor, 'must be a list'),
+        v.maxLength(LIMITS.ancestors, `must list at most ${LIMITS.ancestors} patches`),
+      ),
+    ),
+    UNLISTED,
+  ),
+  stage: section(v.optional(pair(within(1, LIMITS.stageSide, true, 'pixels'), 'must be [width, height]')), {
+    merge: 'whole',
+    changes: 'whole',
+    describe: (size = DEFAULT_STAGE) => size.join(' × '),
+  }),
+  nodes,
+  /** One of its subpatches that, while it is in the library, every other patch can add. */
+  offers: section(v.optional(text)),
+  /** Groups of nodes that can be used many times. The inlets and outlets of each are its ports, by their ids. */
+  subpatches: section(v.optional(keyed(nodeId, schemaOf(SUBPATCH_KEYS))), {
+    merge: { each: { parts: mergesOf(SUBPATCH_KEYS) } },
+    changes: { entry: 'Subpatch' },
+    limit: LIMITS.subpatches,
+  }),
+  /** `clock` names the device that it follows. */
+  tempo: section(v.optional(fields({ bpm: v.optional(finite), clock: v.optional(text) })), BY_KEY),
+};
+
+/** These are written last. */
+const TRAILING = {
+  /** Media by the SHA-256 of its content. */
+  assets: section(v.optional(keyed(sha256, fields({ name: text, type: text }))), {
+    merge: {},
+    changes: { entry: 'File' },
+    limit: LIMITS.assets,
+  }),
+  /** The nearest ancestor in full, where its sender chose to send it along. It is not checked until it is used. */
+  parent: section(v.optional(v.unknown()), UNLISTED),
+};
+
+export type CoreSections = typeof LEADING & typeof TRAILING;
+
+/** All that an app knows of how a patch is stored. */
+export interface PatchFormat {
+  sections: Sections;
+  schema: v.GenericSchema;
+}
+
+export function patchFormat(featureSections: Sections): PatchFormat {
+  const sections = { ...LEADING, ...featureSections, ...TRAILING };
+  return { sections, schema: schemaOf(sections) };
+}
