@@ -1,62 +1,36 @@
-// The architecture, as lint rules: which way imports point, and that no node is special to the program.
-import { readdirSync } from 'node:fs';
+// The layout, as lint rules: which way imports point, that they form no cycle, and that only a feature names a node.
+// docs/architecture.md gives the reasons.
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 
 const ROOT = resolve(import.meta.dirname, '..');
 
-/** What each part may import, besides itself. A part that is not listed wires the others together. */
-const LAYERS = {
-  nodes: ['src/scene', 'src/node', 'src/glsl', 'src/led', 'shaders'],
-  'src/led': ['src/patch/refusal', 'src/patch/limits', 'src/node'],
-  'src/scene': ['src/patch/refusal', 'src/node'],
-  'src/allowance': [],
-  'src/patch': [],
-  'src/node': [],
-  'src/glsl': ['src/patch/refusal', 'src/patch/schema', 'src/node', 'shaders'],
-  'src/compile': ['src/patch', 'src/node', 'shaders'],
-  'src/runtime': ['src/glsl/link', 'src/patch', 'src/node', 'src/compile'],
-  'src/show': ['src/allowance', 'src/patch', 'src/node', 'src/compile', 'src/runtime'],
-  'src/gpu': ['src/scene', 'shaders', 'src/patch', 'src/node', 'src/led', 'src/compile/plan', 'src/runtime/gpu'],
-  'src/io': ['src/show', 'src/patch', 'src/node', 'src/led'],
-  'src/room': ['src/show', 'src/patch', 'src/node', 'src/runtime'],
-  'src/player': ['src/show', 'src/patch', 'src/node', 'src/led', 'src/io', 'src/gpu/twin', 'src/live', 'src/examples'],
-  'src/record': ['src/patch', 'src/compile/plan', 'src/io/sound'],
-  'src/editor': [
-    'src/examples',
-    'src/record',
-    'src/room',
-    'src/glsl',
-    'src/show',
-    'src/patch',
-    'src/node',
-    'src/led',
-    'src/compile',
-    'src/runtime',
-    'src/io',
-  ],
-  'src/host': [
-    'src/allowance',
-    'src/room',
-    'src/glsl',
-    'src/show/osc',
-    'src/patch',
-    'src/node',
-    'src/led',
-    'src/compile',
-    'src/catalog',
-    'src/headless/job',
-    'src/record/film',
-    'src/record/seal',
-    'package.json',
-    'shaders',
-  ],
+/** What each folder of the core may import, besides itself and the single files at the top of the core. */
+const CORE = {
+  patch: [],
+  node: [],
+  compile: ['patch', 'node'],
+  runtime: ['patch', 'node', 'compile'],
+  show: ['patch', 'node', 'compile', 'runtime'],
+  gpu: ['patch', 'node', 'compile', 'runtime'],
+  storage: ['patch', 'node', 'browser'],
+  browser: ['patch', 'node', 'compile', 'show', 'gpu', 'storage'],
+  host: ['patch', 'node', 'compile'],
 };
+
+/** The files by which one feature may import another. */
+const ENTRY = /^src\/features\/[^/]+\/(index|devices|sections|runtime|ui\/index|host\/index)\.tsx?$/;
+
+/** The files that need Node, the editor, or a browser. Any other file runs anywhere. */
+const NODE_ONLY = /^src\/(core\/host|features\/[^/]+\/host|apps\/cli)\//;
+const EDITOR_ONLY = /^src\/(editor|features\/[^/]+\/ui|apps\/(editor|join))\/|^src\/apps\/boot\.ts$/;
+const BROWSER_ONLY = /^src\/(core\/(browser|storage|gpu)\/|features\/[^/]+\/(browser\/|runtime\.ts))/;
 
 /** The only places where these packages may be named. */
 const PACKAGES = [
-  [/^three(\/|$)/, 'src/gpu'],
-  [/^litegraph\.js/, 'src/editor/canvas'],
-  [/^(node:|playwright)/, 'src/host'],
+  [/^three(\/|$)/, /^src\/(core\/gpu|features\/[^/]+\/browser)\//],
+  [/^litegraph\.js/, /^src\/editor\/canvas\//],
+  [/^(node:|playwright)/, NODE_ONLY],
 ];
 
 const NODE_TYPES = new Set(
@@ -66,27 +40,96 @@ const NODE_TYPES = new Set(
 );
 
 const fromRoot = (path) => relative(ROOT, path).replaceAll(sep, '/');
-const within = (path, part) => `${path}/`.startsWith(`${part}/`);
+const featureOf = (path) => /^src\/features\/([^/]+)/.exec(path)?.[1];
+const layerOf = (path) => /^(?:src\/)?(nodes|core|editor|features|apps)\//.exec(path)?.[1];
 
-function objection(file, specifier) {
-  const path = fromRoot(file);
-  if (!specifier.startsWith('.')) {
-    const [, home] = PACKAGES.find(([name]) => name.test(specifier)) ?? [];
-    return home && !within(path, home) ? `Only ${home} may import ${specifier}.` : undefined;
+/** Nothing for a package, or for a file that is not code. */
+function resolveImport(file, specifier) {
+  if (!specifier.startsWith('.')) return undefined;
+  const base = fromRoot(resolve(ROOT, dirname(file), specifier));
+  return ['.ts', '.tsx', '/index.ts', '/index.tsx']
+    .map((end) => base + end)
+    .find((path) => existsSync(join(ROOT, path)));
+}
+
+/** Why `file` may not import `target`, if it may not. Both are paths from the root. */
+export function importFault(file, target) {
+  const from = layerOf(file);
+  const to = layerOf(target);
+  const order = ['core', 'editor', 'features', 'nodes', 'apps'];
+  if (order.indexOf(to) > order.indexOf(from)) return `${from} may not import ${to}.`;
+  if (from === 'core') {
+    const folderOf = (path) => /^src\/core\/([^/]+)\//.exec(path)?.[1];
+    const allowed = [undefined, folderOf(file), ...(CORE[folderOf(file)] ?? [])];
+    if (!allowed.includes(folderOf(target))) return `${dirname(file)} may not import ${dirname(target)}.`;
   }
-  const part = Object.keys(LAYERS).find((candidate) => within(path, candidate));
-  const target = fromRoot(resolve(dirname(file), specifier));
-  const allowed = !part || [part, ...LAYERS[part]].some((candidate) => within(target, candidate));
-  return allowed ? undefined : `${part} may not import ${target}.`;
+  if (from === 'features' && to === 'features' && featureOf(file) !== featureOf(target) && !ENTRY.test(target))
+    return `Import ${featureOf(target)} by one of its entry points.`;
+  if (NODE_ONLY.test(target) && !NODE_ONLY.test(file)) return 'Only the command line may import what needs Node.';
+  if (EDITOR_ONLY.test(target) && !EDITOR_ONLY.test(file)) return 'Only the editor may import panels.';
+  const hasBrowser = BROWSER_ONLY.test(file) || EDITOR_ONLY.test(file) || (from === 'apps' && !NODE_ONLY.test(file));
+  if (BROWSER_ONLY.test(target) && !hasBrowser) return 'This file must load without a browser.';
+  return undefined;
+}
+
+const imports = new Map();
+
+/** With types, and with what is imported on demand. */
+function importsOf(file) {
+  if (!imports.has(file)) {
+    const specifiers = readFileSync(join(ROOT, file), 'utf8').matchAll(/(?:from |import ?\(?)'(\.[^']*)'/g);
+    imports.set(
+      file,
+      [...specifiers].flatMap(([, specifier]) => resolveImport(file, specifier) ?? []),
+    );
+  }
+  return imports.get(file);
+}
+
+let featureImports;
+
+/** The other features that any file of this one imports. */
+function featuresUsedBy(feature) {
+  featureImports ??= new Map(
+    readdirSync(join(ROOT, 'src/features')).map((name) => {
+      const files = readdirSync(join(ROOT, 'src/features', name), { recursive: true }).filter((file) =>
+        /\.tsx?$/.test(file),
+      );
+      const used = files
+        .flatMap((file) => importsOf(`src/features/${name}/${file.replaceAll(sep, '/')}`))
+        .map(featureOf);
+      return [name, used.filter((other) => other && other !== name)];
+    }),
+  );
+  return featureImports.get(feature);
+}
+
+export function leadsTo(start, goal, next) {
+  const reached = new Set([start]);
+  for (const item of reached) for (const other of next(item)) reached.add(other);
+  return reached.has(goal);
+}
+
+function faultOf(file, specifier) {
+  const [, home] = PACKAGES.find(([name]) => name.test(specifier)) ?? [];
+  if (home && !home.test(file)) return `${specifier} may not be imported here.`;
+  const target = resolveImport(file, specifier);
+  if (!target) return undefined;
+  const own = featureOf(file);
+  const other = featureOf(target);
+  if (own && other && own !== other && leadsTo(other, own, featuresUsedBy))
+    return `The features ${own} and ${other} would import one another.`;
+  if (leadsTo(target, file, importsOf)) return `${target} imports this file in turn.`;
+  return importFault(file, target);
 }
 
 export default {
   meta: { name: 'fieldwork' },
   rules: {
-    layers: {
+    imports: {
       create(context) {
         const check = ({ source }) => {
-          const message = typeof source?.value === 'string' && objection(context.filename, source.value);
+          const message = typeof source?.value === 'string' && faultOf(fromRoot(context.filename), source.value);
           if (message) context.report({ node: source, message });
         };
         return {
@@ -101,9 +144,22 @@ export default {
       create: (context) => ({
         Literal(node) {
           if (NODE_TYPES.has(node.value))
-            context.report({ node, message: 'Find a node by its role, not by its type.' });
+            context.report({ node, message: 'Only a feature may name a node. Find this one by a trait.' });
         },
       }),
+    },
+    'one-assignment-a-line': {
+      create(context) {
+        const check = (node, left, right) => {
+          if (left.type !== 'ArrayPattern' || right?.type !== 'ArrayExpression') return;
+          if (!right.elements.some((element) => element.type === 'SpreadElement'))
+            context.report({ node, message: 'Write one assignment a line.' });
+        };
+        return {
+          VariableDeclarator: (node) => check(node, node.id, node.init),
+          AssignmentExpression: (node) => check(node, node.left, node.right),
+        };
+      },
     },
   },
 };

@@ -5,7 +5,7 @@ const side = { min: 60, max: 100_000, slider: [160, 1600], integer: true, rate: 
 export default defineProcess({
   doc: 'A titled area of the canvas. Dragging its title moves the nodes that lie in it.',
   aliases: ['group', 'backdrop', 'panel', 'box'],
-  role: 'frame',
+  annotation: 'frame',
   inputs: {
     colour: colour('Its tint.', { default: '#7d8492', rate: 'uniform' }),
     width: number('Its width on the canvas.', { default: 400, ...side }),

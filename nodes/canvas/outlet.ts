@@ -3,7 +3,7 @@ import { anything, defineProcess } from '../../src/core/node';
 export default defineProcess({
   doc: 'Inside a subpatch, makes whatever is wired to it an output of that subpatch. Its label names the output.',
   aliases: ['output', 'port', 'expose'],
-  role: 'outlet',
+  boundary: 'outlet',
   inputs: { source: anything('What the subpatch gives.') },
   outputs: {},
 });

@@ -17,7 +17,6 @@ vec4 main(vec3 p) {
 export default defineWritten({
   doc: 'A field that you write in GLSL. Its uniforms become inputs, and it fuses as any other node does.',
   aliases: ['shader', 'code', 'custom', 'function', 'script', 'jit.gl.pix'],
-  role: 'glsl',
   sources: { code: source('A function main of the position p, and whatever it needs.', START) },
   read: ([code = ''], sources) => (isHosted(code) ? readShader(code, '', sources) : readField(code, sources)),
 });

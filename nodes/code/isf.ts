@@ -17,7 +17,6 @@ void main() {
 export default defineWritten({
   doc: 'Runs an ISF shader, or a single-pass one from Shadertoy. Paste it here, or drop its files on the canvas.',
   aliases: ['shadertoy', 'shader', 'interactive shader format', 'vdmx', 'fs', 'frag'],
-  role: 'isf',
   sources: {
     code: source('The fragment shader, with its header.', START),
     vertex: source('The vertex shader, if it has one.', ''),

@@ -15,10 +15,10 @@ export default defineValue({
     changed: output('event', 'Fires with that number when it changes.'),
   },
   state: () => ({ last: 0 }),
-  value: (inputs, state, { devices: { show } }) => {
+  value: (inputs, state, { devices: { show, cues } }) => {
     for (const name of ['go', 'back', 'jump'] as const)
       inputs[name].forEach(() => show.press(`/${name}`, inputs.number));
-    const changed = show.cue === state.last ? NO_EVENTS : [show.cue];
-    return { number: (state.last = show.cue), changed };
+    const changed = cues.number === state.last ? NO_EVENTS : [cues.number];
+    return { number: (state.last = cues.number), changed };
   },
 });

@@ -5,7 +5,6 @@ const along = (doc: string): ReturnType<typeof number> => number(doc, { default:
 export default defineValue({
   doc: 'Lays presets out as points, and blends them by where a cursor lies among them.',
   aliases: ['morph', 'interpolate', 'preset space', 'xy pad', 'nodes'],
-  role: 'metasurface',
   sink: true,
   inputs: { x: along('The cursor, from left to right.'), y: along('The cursor, from bottom to top.') },
   outputs: { cursor: output('vector', 'Where the cursor is.') },

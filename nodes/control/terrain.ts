@@ -50,7 +50,6 @@ const animations = portList({
 export default defineProcess({
   doc: 'Lays up to 32 animations out on a map, and shows those that a cursor is near. The others cost nothing.',
   aliases: ['scenes', 'mixer', 'crossfade', 'journey', 'metasurface'],
-  role: 'terrain',
   inputs: {
     x: number('The cursor, from west to east.', { default: 0, min: -1, max: 1, rate: 'uniform' }),
     y: number('The cursor, from south to north.', { default: 0, min: -1, max: 1, rate: 'uniform' }),

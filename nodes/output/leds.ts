@@ -170,7 +170,8 @@ function pictureOf(placed: Layout): Picture {
 export default defineProcess({
   doc: 'Lights LEDs from a field, shows them in a 3D twin, and sends them to a controller once you arm it.',
   aliases: ['wled', 'artnet', 'art-net', 'sacn', 'e1.31', 'ddp', 'opc', 'dmx', 'adalight', 'pixel mapping', 'lights'],
-  role: 'leds',
+  shows: 'layout',
+  sink: true,
   inputs: ports,
   outputs: {},
   check: (values) => {

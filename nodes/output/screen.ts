@@ -3,7 +3,7 @@ import { SCREEN, defineProcess, field } from '../../src/core/node';
 export default defineProcess({
   doc: 'Shows a field on the plane z = 0, over black.',
   aliases: ['display', 'window', 'out'],
-  role: 'screen',
+  shows: 'field',
   inputs: { source: field('What to show.', { default: '#000000' }) },
   outputs: {},
   kernels: [

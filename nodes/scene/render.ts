@@ -3,7 +3,7 @@ import { choice, defineProcess, output, resolution, scene, stageBuffer } from '.
 export default defineProcess({
   doc: 'Draws a scene as a camera sees it. The picture is a field, so it can also be the texture in another scene.',
   aliases: ['3d', 'view', 'draw scene', 'view texture', 'three'],
-  role: 'render',
+  shows: 'scene',
   inputs: {
     source: scene('What to draw.'),
     camera: scene('The camera or viewer. Without one, it is the scene’s own, or one that faces the plane z = 0.'),

@@ -3,7 +3,6 @@ import { DEFAULT_STAGE } from '../core/patch/sections';
 import { assemble, type Parts, type Running } from './runtime';
 import { ThreeGpu } from '../core/gpu/three-gpu';
 import { Pending } from '../core/browser/assets';
-import { Camera } from '../features/media/browser/camera';
 import { Claims } from '../core/browser/output-locks';
 import { consentIn } from '../core/browser/consent';
 import { FrozenFrames } from '../core/browser/frozen-frames';
@@ -41,7 +40,7 @@ export function createLive({ noteKey, fills, ...parts }: Options): Live {
   const picture = Object.assign(document.createElement('canvas'), { role: 'img', ariaLabel: 'The picture' });
   const gpu = new ThreeGpu(picture);
   const { memoryOf, armingOf } = consentIn(noteKey);
-  const camera = (node: string): Camera => new Camera(memoryOf(node));
+
   const claims = new Claims(
     () => `${fills ? 'the player' : 'the editor'} of “${show.patch.title || 'Untitled'}” in another tab`,
   );
@@ -54,35 +53,29 @@ export function createLive({ noteKey, fills, ...parts }: Options): Live {
     picture,
     memoryOf,
     armingOf,
-    camera,
     pending: new Pending(),
     exact: false,
   });
-  const { scheduler, show, rig, midi, osc, frame } = running;
+  const { scheduler, show, all, frame } = running;
   shareMaster(show.master, frozenFrames);
   const projector = new Projector(picture, show.master, fills, frozenFrames);
   notes.onChange((key) => {
-    if (notes.read(key) === undefined) rig.disarmHeld((destination) => key.endsWith(`/${destination}`));
-    // The notes about a node are its devices and its arming.
-    if (!key.startsWith(noteKey(''))) return;
-    rig.followArming();
-    osc.followArming();
+    for (const feature of all) feature.settingChanged?.(key, key.startsWith(noteKey('')));
   });
   addEventListener('pagehide', () => {
-    rig.close();
+    for (const feature of all) feature.close?.();
     claims.close();
   });
   // A page that comes back from the browser's cache has lost its devices.
   addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
 
   const start = ({ held, paused, yields, after }: Frames): void => {
-    midi.resume();
-    osc.resume();
+    for (const feature of all) feature.start?.();
     const tick = (now: number): void => {
       if (held?.()) return after?.(0, now);
       const { finish, values } = projector.finish(show.patch.stage ?? DEFAULT_STAGE, now);
       scheduler.finish(finish, values);
-      const isSeen = projector.window.view !== undefined || rig.sending;
+      const isSeen = projector.window.view !== undefined || all.some((feature) => feature.isSending?.());
       const seconds = frame(now, { paused: paused?.(), yields: !isSeen && yields?.() });
       if (seconds === undefined) return;
       if (scheduler.drawing) projector.present(!scheduler.busy);

@@ -1,83 +1,100 @@
-// Joins the scheduler, the show and the devices, in the same way for every page that runs a patch.
-import type { CompileOptions } from '../core/compile/compile';
+// Joins the scheduler, the show and the features, in the same way for every page that runs a patch.
+import { NO_CONSENT, type Consent } from '../core/browser/consent';
+import { DataFile } from '../core/browser/data-file';
+import type { RuntimeContext, RuntimeFeature } from '../core/browser/feature';
 import { Claims } from '../core/browser/output-locks';
-import type { FrozenFrames } from '../core/browser/frozen-frames';
-import { createDevices, type DeviceOptions } from '../features/media/runtime';
-import type { Arming } from '../features/leds/browser/output';
-import { Rig } from '../features/leds/browser/outputs';
-import { MidiHub } from '../features/midi/browser/hub';
-import { OscHub } from '../features/osc/browser/hub';
-import { soundDevices, type SoundOptions } from '../features/sound/runtime';
+import type { Devices } from '../core/node/devices';
 import { Pace } from '../core/runtime/frame-pacer';
-import { Scheduler, type SchedulerOptions } from '../core/runtime/scheduler';
 import { Show, type Store } from '../core/show/show';
+import { startCues } from '../features/cues/runtime';
+import { startInput } from '../features/input/runtime';
+import { startLeds } from '../features/leds/runtime';
+import type { MediaFeeds } from '../features/media/devices';
+import { startMedia } from '../features/media/runtime';
+import { startMidi } from '../features/midi/runtime';
+import { startOsc } from '../features/osc/runtime';
+import { startScene } from '../features/scene/runtime';
+import { startSchedule } from '../features/schedule/runtime';
+import type { Mix } from '../features/sound/mix';
+import { startSound } from '../features/sound/runtime';
+import { Scheduler, type SchedulerOptions } from '../core/runtime/scheduler';
 
 export interface Parts
   extends
-    Omit<DeviceOptions, 'leds'>,
-    Pick<SchedulerOptions, 'catalog' | 'gpu' | 'seed' | 'startSeconds'>,
-    Pick<SoundOptions, 'mix'>,
-    Pick<CompileOptions, 'forceCut'> {
-  /** Without these, nothing is armed, remembered or stored. */
-  armingOf?(node: string): Arming;
-  memoryOf?: SoundOptions['memoryOf'];
+    Omit<RuntimeContext, 'show' | 'claims' | keyof Consent>,
+    Partial<Consent>,
+    Pick<SchedulerOptions, 'catalog' | 'seed' | 'startSeconds' | 'forceCut'> {
   store?: Store;
   /** Without these, it takes itself for the only page on the machine. */
   claims?: Claims;
-  frozenFrames?: FrozenFrames;
-  /** Sound files make no sound, and sound inputs are stand-ins, as they are in an exact run. */
-  silent?: boolean;
+  camera?: MediaFeeds['camera'];
+  mix?: Mix;
 }
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- Its keys are the names of the features.
+function startFeatures(context: RuntimeContext, { camera, mix }: Parts) {
+  const cues = startCues(context);
+  const midi = startMidi(context);
+  return {
+    cues,
+    midi,
+    osc: startOsc(context, cues.player, midi.hub),
+    leds: startLeds(context),
+    input: startInput(context),
+    media: startMedia(context, camera),
+    scene: startScene(context),
+    schedule: startSchedule(context),
+    sound: startSound(context, mix),
+  };
+}
+
+type Features = ReturnType<typeof startFeatures>;
+/** The devices of all the features together. A device that is declared and that no feature supplies does not compile. */
+type FeatureDevices = {
+  [Name in keyof Features]: (devices: Features[Name]['devices']) => void;
+}[keyof Features] extends (devices: infer All) => void
+  ? All
+  : never;
 
 export interface Running {
   scheduler: Scheduler;
   show: Show;
-  rig: Rig;
-  midi: MidiHub;
-  osc: OscHub;
+  features: Features;
+  /** The same features, for what is done to them all alike. */
+  all: readonly RuntimeFeature[];
   /** One frame of a live run, at `now` in milliseconds. Returns the seconds since the last, or nothing if the GPU is too busy. */
   frame(now: number, options?: { paused?: boolean; yields?: boolean }): number | undefined;
 }
 
 export function assemble(parts: Parts): Running {
-  const {
-    armingOf = () => ({ has: () => false, set: () => {} }),
-    memoryOf = () => ({ recall: () => undefined, remember: () => {} }),
-    claims = new Claims(),
-  } = parts;
+  const { catalog, gpu, assets, pending, store } = parts;
+  const { armingOf = NO_CONSENT.armingOf, memoryOf = NO_CONSENT.memoryOf, claims = new Claims() } = parts;
   const show: Show = new Show(
-    parts.catalog,
+    catalog,
     () => scheduler,
-    parts.store,
+    store,
     () => performance.now(),
   );
-  const rig = new Rig(armingOf, show.master, claims, parts.frozenFrames);
-  const midi = new MidiHub(show, armingOf(''), claims);
-  const osc = new OscHub(show, { mapped: (address, value) => midi.osc(address, value), armingOf, claims });
-  const devices = {
-    ...createDevices({ ...parts, leds: rig.open }),
-    ...soundDevices({ ...parts, memoryOf, exact: parts.silent ?? parts.exact }),
-    ...midi.devices,
-    ...osc.devices,
-    readModel: async (bytes: Uint8Array, name: string) =>
-      (await import('../features/scene/browser/gltf')).readModel(bytes, name),
-    waitFor: (loading: Promise<unknown>) => parts.pending.add(loading),
+  const features = startFeatures({ ...parts, show, armingOf, memoryOf, claims }, parts);
+  const all: RuntimeFeature[] = Object.values(features);
+  const devices: Devices = {
     show,
+    file: (read) => new DataFile(assets, pending, read),
+    waitFor: (loading) => pending.add(loading),
+    ...(Object.assign({}, ...all.map((feature) => feature.devices)) as FeatureDevices),
   };
   const scheduler = new Scheduler({ ...parts, devices, conductor: show });
   scheduler.finish({}, { level: 1 });
-  parts.pending.onDone = () => scheduler.refresh();
-  const pace = new Pace(parts.gpu);
-  let { life } = parts.gpu;
+  pending.onDone = () => scheduler.refresh();
+
+  const pace = new Pace(gpu);
+  let { life } = gpu;
   let last: number | undefined;
   const frame: Running['frame'] = (now, { paused = false, yields = false } = {}) => {
     show.settle(now);
-    midi.tick(now);
-    osc.tick(now);
-    rig.tick();
-    // No frames will come for a while, and the last must not be held.
-    if (life !== parts.gpu.life) rig.darken();
-    ({ life } = parts.gpu);
+    for (const feature of all) feature.beforeFrame?.(now);
+    if (life !== gpu.life) for (const feature of all) feature.contextLost?.();
+    life = gpu.life;
     if (!pace.admits(now, yields)) return undefined;
     const seconds = (now - (last ?? now)) / 1000;
     last = now;
@@ -85,5 +102,5 @@ export function assemble(parts: Parts): Running {
     pace.drew(now);
     return seconds;
   };
-  return { scheduler, show, rig, midi, osc, frame };
+  return { scheduler, show, features, all, frame };
 }

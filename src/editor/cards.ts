@@ -45,6 +45,8 @@ export interface InputSocket extends Socket {
   knob?: NumberPort;
 }
 
+export type CardShape = 'node' | 'port' | 'subpatch' | 'note' | 'frame';
+
 export interface Card {
   id: string;
   at: Pair;
@@ -52,7 +54,7 @@ export interface Card {
   title: string;
   /** Beside the title: what it is, if it has a label, or else its main setting. */
   detail: string;
-  role: Definition['role'];
+  shape: CardShape;
   bypassed: boolean;
   /** A frame's colour. */
   tint?: string;
@@ -122,7 +124,8 @@ function cardOf(
   wiredOutputs: Iterable<string>,
   { scope, notices, previews, measure }: Reading,
 ): Card {
-  const { role, inputs: ports = {}, outputs: gives = {} } = definition ?? {};
+  const { inputs: ports = {}, outputs: gives = {} } = definition ?? {};
+  const shape = shapeOf(definition);
   const values = definition ? valuesOf(node, definition) : {};
   const outputs = [...new Set([...shownOf(node, gives), ...wiredOutputs])].map((name, row) => ({
     name,
@@ -132,10 +135,10 @@ function cardOf(
     delayed: gives[name]?.early === true,
   }));
   const inputs = inputSockets(node, definition, values, outputs.length, scope).filter(
-    ({ wire }) => role !== 'frame' || wire,
+    ({ wire }) => shape !== 'frame' || wire,
   );
-  const [isNote, notice] = [role === 'note', notices.get(id)?.[0]];
-  const width = isNote ? CARD.noteWidth : role === 'inlet' || role === 'outlet' ? CARD.portWidth : CARD.width;
+  const [isNote, notice] = [shape === 'note', notices.get(id)?.[0]];
+  const width = isNote ? CARD.noteWidth : shape === 'port' ? CARD.portWidth : CARD.width;
   const rows = Math.max(outputs.length, ...inputs.map(({ row }) => row + 1));
   let top = isNote && !node.label ? CARD.margin : CARD.head + CARD.row * rows;
 
@@ -155,17 +158,17 @@ function cardOf(
     lines.length * CARD.line + (lines.length > 0 ? CARD.foot : 0) + (notice?.action ? CARD.button + CARD.foot : 0);
   const [mainName = '', main] = Object.entries(ports).find(([, port]) => !isPictured(port.kind)) ?? [];
   const setting = main?.kind === 'choice' && mainName !== 'resolution' ? String(values[mainName]) : '';
-  const isPort = role === 'inlet' || role === 'outlet';
-  const what = role === 'subpatch' ? role : node.label || isPort ? titleOf(node.type).toLowerCase() : setting;
+  const isPort = shape === 'port';
+  const what = shape === 'subpatch' ? shape : node.label || isPort ? titleOf(node.type).toLowerCase() : setting;
   return {
     id,
     at: node.at ?? [0, 0],
-    size: role === 'frame' ? [Number(values.width), Number(values.height)] : [width, top + below + CARD.foot],
+    size: shape === 'frame' ? [Number(values.width), Number(values.height)] : [width, top + below + CARD.foot],
     title: isNote ? (node.label ?? '') : nameOf(node),
     detail: node.bypass ? 'bypassed' : isNote ? '' : what,
-    role,
+    shape,
     bypassed: node.bypass === true,
-    tint: role === 'frame' ? formatColour(values.colour as Colour).slice(0, 7) : undefined,
+    tint: shape === 'frame' ? formatColour(values.colour as Colour).slice(0, 7) : undefined,
     inputs,
     outputs,
     preview,
@@ -246,5 +249,9 @@ export function framedBy(frame: Card, cards: readonly Card[]): Card[] {
     ([0, 1] as const).every(
       (axis) => at[axis] >= frame.at[axis] && at[axis] + size[axis] <= frame.at[axis] + frame.size[axis],
     );
-  return frame.role === 'frame' ? cards.filter((card) => card !== frame && inside(card)) : [];
+  return frame.shape === 'frame' ? cards.filter((card) => card !== frame && inside(card)) : [];
+}
+
+function shapeOf({ annotation, boundary, isSubpatch }: Partial<Definition> = {}): CardShape {
+  return annotation ?? (boundary ? 'port' : isSubpatch ? 'subpatch' : 'node');
 }

@@ -1,17 +1,33 @@
 // What the user can ask for by name, from a button, a menu, the palette or a key.
 import { writePatch } from '../core/patch/write';
 import type { Pair } from '../core/patch/schema';
+import type { Board } from './canvas/board';
+import type { Files } from './files';
 import type { Command } from './keys';
+import type { Adding } from './moves/adding';
+import type { Arranging } from './moves/arranging';
+import type { Nesting } from './moves/nesting';
+import type { Patching } from './moves/patching';
+import type { Viewing } from './previews/viewing';
+import type { Session } from './session';
 import { forFile } from './session/outgoing';
-import { sayFailure } from '../features/library/ui/actions';
-import { exportSite, openPlayer } from '../features/venue/ui/player';
-import { sayRefusal } from './overlays';
-import type { Workbench } from './workbench';
+import { sayRefusal, sayFailure } from './overlays';
 
 type Entry = Omit<Command, 'group'>;
 
-/** The commands that others name. The rest are only listed. */
-export type Commands = ReturnType<typeof createCommands>;
+/** The editor's own commands, by name. */
+export type Commands = ReturnType<typeof createCommands> & Record<'help' | 'controls' | 'shortcuts', Command>;
+
+interface Parts {
+  session: Session;
+  patching: Patching;
+  adding: Adding;
+  arranging: Arranging;
+  nesting: Nesting;
+  files: Files;
+  board: Board;
+  viewing: Viewing;
+}
 
 const DIRECTIONS: Record<string, Pair> = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
 
@@ -21,8 +37,8 @@ function group<Name extends string>(name: string, entries: Record<Name, Entry>):
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- Its keys are the names of the commands.
-export function createCommands(bench: Workbench) {
-  const { session, patching, adding, arranging, nesting, files, board, desk, show, viewing, projector } = bench;
+export function createCommands({ session, patching, adding, arranging, nesting, files, board, viewing }: Parts) {
+  const { master } = session.show;
   const atLeast = (count: number): Pick<Command, 'can'> => ({ can: () => session.selection.value.length >= count });
   const one = (run: (id: string) => void): Pick<Command, 'can' | 'run'> => ({
     can: () => session.selection.value.length === 1,
@@ -65,12 +81,13 @@ export function createCommands(bench: Workbench) {
     ...group('Patch', {
       undo: { label: 'Undo', keys: ['mod+z'], run: () => session.undo() },
       redo: { label: 'Redo', keys: ['mod+shift+z', 'mod+y'], run: () => session.redo() },
-      open: { label: 'Open file…', keys: ['mod+o'], whileTyping: true, run: () => files.choosePatch() },
+      open: { label: 'Open file…', menu: 'files', keys: ['mod+o'], whileTyping: true, run: () => files.choosePatch() },
       export: {
         label: 'Export file',
+        menu: 'files',
         keys: ['mod+s'],
         whileTyping: true,
-        run: () => void files.export(forFile(bench)).catch(sayRefusal),
+        run: () => void files.export(forFile(session)).catch(sayRefusal),
       },
     }),
     ...group('Nodes', {
@@ -81,7 +98,7 @@ export function createCommands(bench: Workbench) {
       reset: { label: 'Reset its values', ...atLeast(1), run: () => patching.resetValues() },
       duplicate: { label: 'Duplicate', keys: ['mod+d'], ...framed(() => patching.duplicate(arranging.placeForCopy())) },
       copy: { label: 'Copy', keys: ['mod+c'], native: true, ...framed(copy) },
-      paste: { label: 'Paste', keys: ['mod+v'], native: true, run: () => void files.paste(patching, board) },
+      paste: { label: 'Paste', keys: ['mod+v'], native: true, run: () => void files.paste() },
       remove: {
         label: 'Delete',
         keys: ['delete', 'backspace'],
@@ -148,14 +165,9 @@ export function createCommands(bench: Workbench) {
       plan: { label: 'Show or hide the plan', keys: ['mod+shift+l'], run: () => viewing.togglePlan() },
     }),
     ...group('Show', {
-      // A presenter's clicker sends Page Down and Page Up.
-      go: { label: 'Go', keys: ['mod+enter', 'pagedown'], once: true, run: () => show.cues.go() },
-      back: { label: 'Back', keys: ['mod+shift+enter', 'pageup'], once: true, run: () => show.cues.back() },
-      blackout: { label: 'Blackout', keys: ['mod+b'], urgent: true, once: true, run: () => desk.toggle('blackout') },
-      freeze: { label: 'Freeze', keys: ['mod+.'], urgent: true, once: true, run: () => desk.toggle('frozen') },
-      output: { label: 'Open an output window', run: () => void projector.window.open().catch(sayRefusal) },
-      player: { label: 'Open in the player', run: () => openPlayer(bench) },
-      site: { label: 'Export as a site', run: () => void exportSite(bench).catch(sayRefusal) },
+      blackout: { label: 'Blackout', keys: ['mod+b'], urgent: true, once: true, run: () => master.toggle('blackout') },
+      freeze: { label: 'Freeze', keys: ['mod+.'], urgent: true, once: true, run: () => master.toggle('frozen') },
+
       lock: { label: 'Turn show mode on or off', run: () => session.lock(!session.locked.value) },
     }),
   };

@@ -1,149 +1,139 @@
-// Puts the editor on the page, and lays out its panels.
-import '@fontsource-variable/inter';
-import './styles/base.css';
-import './styles/layout.css';
-import './styles/inspector.css';
-import '../features/leds/ui/leds.css';
-import './styles/show.css';
-import './styles/views.css';
-import './styles/overlays.css';
-import '../features/midi/ui/midi.css';
-import '../features/record/ui/record.css';
+// Makes the editor's parts, and lays out its panels with those of the app's features.
 import { effect } from '@preact/signals';
-import { render, type VNode } from 'preact';
-import type { MidiHub } from '../features/midi/browser/hub';
-import type { OscHub } from '../features/osc/browser/hub';
+import type { VNode } from 'preact';
+import { render } from 'preact';
+import { Board } from './canvas/board';
 import { SMALL_FONT } from './canvas/paint';
-import { dropFiles } from '../features/code/ui/dropping';
+import { listenToClipboard } from './clipboard';
 import { createCommands } from './commands';
-import { ControlsView, controlsCommands, showsControls } from './controls/controls-view';
+import { ControlsView, controlsCommand, showsControls } from './controls/controls-view';
+import { EditorFeatures, type Tab, type EditorFeature } from './feature';
+import { Files } from './files';
 import { keepFocusNearby } from './focus';
-import { helpCommands } from './help/help';
+import { helpCommand } from './help/help';
+import type { Sandbox } from './help/sandbox';
 import { Inspector } from './inspector/inspector';
-import { NUMBER_KEY, clickTypes } from './inspector/slider';
-import { listenToClipboard, listenToCueKeys, listenToKeys, type Command } from './keys';
-import { libraryCommands } from '../features/library/ui/commands';
-import { LearnButton } from '../features/midi/ui/learn-button';
-import { markWaiting } from '../features/midi/ui/picking';
+import { listenToKeys, type Command } from './keys';
+import type { Monitor } from './monitor';
+import { Adding } from './moves/adding';
+import { Arranging } from './moves/arranging';
+import { Nesting } from './moves/nesting';
+import { Patching } from './moves/patching';
 import { showCanvasMenu } from './node-menu';
 import { overlay, sheet } from './overlays';
-import { Divider, sideShare } from './panels/divider';
+import { sideShare, Divider } from './panels/divider';
 import { GraphBar } from './panels/graph-bar';
-import { Menu } from './panels/menu';
 import { Messages } from './panels/messages';
 import { onDemand } from './panels/on-demand';
 import { Palette } from './panels/palette';
 import { Mount } from './panels/parts';
-import { Sheet } from './panels/sheet';
-import { showCommands, showShortcuts } from './panels/shortcuts';
-import { Stage } from './panels/stage';
+import { listingCommands } from './panels/shortcuts';
 import { Tabs } from './panels/tabs';
 import { TopBar } from './panels/top-bar';
-import { ShowControls } from './panels/show-controls';
-import { createWorkbench, type Engine, type Workbench } from './workbench';
+import type { Thumbnails } from './previews/thumbnails';
+import { Viewing } from './previews/viewing';
+import type { Session } from './session';
+import './styles/base.css';
+import './styles/layout.css';
+import './styles/inspector.css';
+import './styles/show.css';
+import './styles/views.css';
+import './styles/overlays.css';
+import { Menu } from './panels/menu';
+import { Sheet } from './panels/sheet';
+import { Stage } from './panels/stage';
 
-const CuePanel = onDemand(async () => (await import('../features/cues/ui/cue-panel')).CuePanel);
 const LargeView = onDemand(async () => (await import('./previews/large-view')).LargeView);
-const MidiPanel = onDemand(async () => (await import('../features/midi/ui/midi-panel')).MidiPanel);
-const OscPanel = onDemand(async () => (await import('../features/osc/ui/osc-panel')).OscPanel);
-const OutputPanel = onDemand(async () => (await import('../features/venue/ui/output-panel')).OutputPanel);
 const PlanPanel = onDemand(async () => (await import('./previews/plan-panel')).PlanPanel);
-const RecordPanel = onDemand(async () => (await import('../features/record/ui/record-panel')).RecordPanel);
-const PresetPanel = onDemand(async () => (await import('../features/cues/ui/preset-panel')).PresetPanel);
 
-export async function showEditor(engine: Engine, { midi, osc }: { midi: MidiHub; osc: OscHub }): Promise<Workbench> {
+interface Options {
+  /** The canvas on which the open patch draws. It can be read only within `monitor.afterFrame`. */
+  picture: HTMLCanvasElement;
+  session: Session;
+  monitor: Monitor;
+  thumbnails: Thumbnails;
+  sandbox(): Sandbox;
+  /** Makes the app's features, which may open and export files. */
+  features(files: Files): readonly EditorFeature[];
+}
+
+/** Returns the graph's canvas, for whatever is drawn over it. */
+export async function showEditor(options: Options): Promise<Board> {
+  const { picture, session, monitor, thumbnails, sandbox } = options;
+  const { catalog } = session;
   // Cards are measured in this font.
   await document.fonts.load(SMALL_FONT).catch(() => {});
-  const bench = createWorkbench(engine);
-  const { session, monitor, show, board, viewing } = bench;
-  const listed = (): Command[] => Object.values(commands);
-  const commands = {
-    ...createCommands(bench),
-    ...libraryCommands(bench),
-    ...controlsCommands(bench),
-    ...helpCommands(bench),
-    ...bench.recorder.commands,
-    palette: {
-      label: 'Search commands',
-      group: 'Help',
-      keys: ['mod+p'],
-      whileTyping: true,
-      keyOnly: true,
-      run: (): void => showCommands(listed()),
-    },
-    shortcuts: {
-      label: 'Shortcuts',
-      group: 'Help',
-      keys: ['mod+/', 'mod+shift+/'],
-      run: (): void => showShortcuts(listed()),
-    },
-  };
-  const midiProps = { hub: midi, console: show, session, monitor };
 
-  listenToKeys(listed(), board.canvas, () => viewing.large.peek());
-  listenToCueKeys(show);
-  effect(() => {
-    const hasNumberKeys = Object.values(session.patch.value.cues ?? {}).some(({ key = '' }) => NUMBER_KEY.test(key));
-    clickTypes.value = !(session.locked.value && hasNumberKeys);
-  });
-  monitor.now.subscribe(() => markWaiting(midi.router.waiting()));
+  const viewing = new Viewing();
+  const patching = new Patching(session, catalog);
+  const nesting = new Nesting(session, catalog);
+  const board: Board = new Board({ session, monitor, thumbnails, viewing, patching, nesting }, (event, loose) =>
+    adding.at(event, loose),
+  );
+  const adding = new Adding(session, patching, board, catalog);
+  const arranging = new Arranging(session, board, catalog);
+  const files: Files = new Files(session, patching, board, () => features);
+  const features = options.features(files);
+
+  const commands = {
+    ...createCommands({ session, patching, adding, arranging, nesting, files, board, viewing }),
+    controls: controlsCommand,
+    help: helpCommand({ session, monitor, patching, board, sandbox }),
+    ...listingCommands(() => allCommands),
+  };
+  const allCommands: Command[] = [...Object.values(commands), ...features.flatMap((feature) => feature.commands ?? [])];
+  const tabs: Tab[] = [
+    {
+      name: 'Inspector',
+      Panel: () => <Inspector {...{ session, monitor, patching, adding, nesting, files, board, commands }} />,
+    },
+    ...features.flatMap((feature) => feature.tabs ?? []),
+    { name: 'Plan', usesSelection: true, Panel: () => <PlanPanel session={session} monitor={monitor} /> },
+  ];
+
+  listenToKeys(allCommands, board.canvas, () => viewing.large.peek());
   keepFocusNearby();
-  listenToClipboard(bench);
-  board.onMenu = (event) => showCanvasMenu(event, bench, commands);
+  listenToClipboard({ session, patching, arranging, files, board });
+  board.onMenu = (event) => showCanvasMenu(event, { board, session, adding }, commands);
   addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
   addEventListener('drop', (event) => {
     const dropped = Array.from(event.dataTransfer?.files ?? []);
     if (dropped.length > 0) event.preventDefault();
-    void dropFiles(bench, dropped, board.landing(event));
+    void files.drop(dropped, board.landing(event));
   });
   effect(() => void (document.title = `${session.patch.value.title || 'Untitled'} · Fieldwork`));
   effect(() => document.body.style.setProperty('--side', `${sideShare.value}%`));
 
-  const Large = (): VNode | null => (viewing.large.value ? <LargeView bench={bench} /> : null);
+  const stage = { picture, session, monitor, board, commands };
+  const Large = (): VNode | null =>
+    viewing.large.value ? <LargeView {...{ session, viewing, thumbnails, monitor }} /> : null;
   const Patcher = (): VNode => (
     <>
-      <TopBar bench={bench} commands={commands}>
-        <ShowControls inspecting={bench} />
-        <LearnButton {...midiProps} />
-      </TopBar>
+      <TopBar {...{ session, monitor, commands, allCommands }} />
       <main>
         <section class="board" aria-label="Graph">
           <Mount element={board.canvas} name="surface" />
-          <GraphBar bench={bench} commands={commands} />
+          <GraphBar {...{ session, viewing, nesting, commands }} />
           <Large />
           <Messages session={session} rescue={commands.export} />
         </section>
         <Divider />
         <div class="side">
-          <Stage picture={bench.picture} inspecting={bench} commands={commands} />
-          <Tabs session={session} shown={viewing.tab}>
-            {{
-              Inspector: () => <Inspector inspecting={bench} commands={commands} />,
-              Presets: () => <PresetPanel inspecting={bench} />,
-              Cues: () => <CuePanel inspecting={bench} commands={commands} />,
-              MIDI: () => <MidiPanel {...midiProps} />,
-              OSC: () => <OscPanel hub={osc} monitor={monitor} />,
-              Output: () => (
-                <OutputPanel bench={bench}>
-                  <RecordPanel bench={bench} commands={commands} />
-                </OutputPanel>
-              ),
-              Plan: () => <PlanPanel bench={bench} />,
-            }}
-          </Tabs>
+          <Stage {...stage} />
+          <Tabs session={session} shown={viewing.tab} tabs={tabs} />
         </div>
       </main>
     </>
   );
-  const Page = (): VNode => (showsControls.value ? <ControlsView bench={bench} commands={commands} /> : <Patcher />);
+  const Page = (): VNode => (showsControls.value ? <ControlsView {...stage} files={files} /> : <Patcher />);
   render(
-    <>
+    <EditorFeatures.Provider value={features}>
       <Page />
       <Overlays />
-    </>,
+    </EditorFeatures.Provider>,
     document.body.appendChild(Object.assign(document.createElement('div'), { className: 'editor' })),
   );
-  return bench;
+  return board;
 }
 
 function Overlays(): VNode {

@@ -1,12 +1,6 @@
-// The keyboard and the clipboard. Plain keys are left to the patch, which may be played from them.
+// Commands, and the keys that run them. Plain keys are left to the patch, which may be played from them.
 import { latinKey } from '../core/browser/latin-key';
-import { cueWithKey } from '../features/cues/sections';
-import { writePatch } from '../core/patch/write';
-import type { Show } from '../core/show/show';
-import { dropFiles } from '../features/code/ui/dropping';
-import { NUMBER_KEY } from './inspector/slider';
 import { overlay, sheet, type MenuItem } from './overlays';
-import type { Workbench } from './workbench';
 
 export interface Command {
   label: string;
@@ -26,6 +20,8 @@ export interface Command {
   native?: boolean;
   /** It makes no sense in the palette. */
   keyOnly?: boolean;
+  /** Also lists it in this section of the top bar's menu. */
+  menu?: 'help' | 'history' | 'files';
   can?(): boolean;
   /** Is told which of its keys was pressed, if one was. */
   run(key?: string): void;
@@ -42,11 +38,11 @@ export function itemOf(command: Command): MenuItem {
   return { label: command.label, hint: hintOf(command), run: () => command.run() };
 }
 
-function isCovered(): boolean {
+export function isCovered(): boolean {
   return overlay.value !== undefined || sheet.value !== undefined;
 }
 
-function isTyping(target: EventTarget | null): boolean {
+export function isTyping(target: EventTarget | null): boolean {
   return target instanceof Element && target.matches('textarea, .code-box, input:not([type=checkbox], [type=color])');
 }
 
@@ -84,40 +80,5 @@ export function listenToKeys(commands: readonly Command[], graph: HTMLElement, i
     )
       graph.focus();
     else command.run(pressed);
-  });
-}
-
-export function listenToCueKeys(show: Show): void {
-  const press = (event: KeyboardEvent): void => {
-    const { key = '', ctrlKey, metaKey, repeat, target } = event;
-    if (ctrlKey || metaKey || isTyping(target) || isCovered() || event.defaultPrevented) return;
-    const id = cueWithKey(show.patch.cues, key) ?? cueWithKey(show.patch.cues, latinKey(event));
-    if (id === undefined) return;
-    event.preventDefault();
-    if (!repeat) show.press(`/cue/${id}`, 1);
-  };
-  addEventListener('keydown', press);
-  // A slider that has the keyboard would take a digit for the start of a number.
-  addEventListener('keydown', (event) => NUMBER_KEY.test(event.key) && press(event), { capture: true });
-}
-
-export function listenToClipboard(bench: Workbench): void {
-  const { session, patching, arranging, files, board } = bench;
-  const ours = (event: ClipboardEvent): boolean => !isTyping(event.target) && !isCovered();
-  const copy = (event: ClipboardEvent): boolean => {
-    if (!ours(event) || getSelection()?.toString() || session.selection.value.length === 0) return false;
-    arranging.selectFramed();
-    event.clipboardData?.setData('text/plain', writePatch(patching.copy(), session.format));
-    event.preventDefault();
-    return true;
-  };
-  document.addEventListener('copy', copy);
-  document.addEventListener('cut', (event) => copy(event) && patching.cut());
-  document.addEventListener('paste', (event) => {
-    if (!ours(event)) return;
-    event.preventDefault();
-    const [pasted, text] = [Array.from(event.clipboardData?.files ?? []), event.clipboardData?.getData('text/plain')];
-    if (pasted.length > 0) void dropFiles(bench, pasted, board.landing());
-    else void files.paste(patching, board, text);
   });
 }

@@ -1,11 +1,12 @@
 // What the running patch has to say, read a few times a second so that the panels never slow the picture.
-import { batch, signal } from '@preact/signals';
+import { batch, signal, type Signal } from '@preact/signals';
 import { append } from '../core/collections';
 import type { Pass } from '../core/compile/plan';
 import type { Notice } from '../core/node/devices';
 import type { Value } from '../core/node/values';
 import type { Scheduler } from '../core/runtime/scheduler';
 import type { Stopwatch } from '../core/runtime/pass-timer';
+import type { Master, MasterState } from '../core/show/master';
 
 const READ_MILLISECONDS = 120;
 const RATE_MILLISECONDS = 1000;
@@ -33,6 +34,7 @@ export class Monitor {
   readonly paused = signal(false);
   /** A component that reads this is drawn again at each reading. */
   readonly now = signal(0);
+  readonly master: Signal<MasterState>;
   readonly #scheduler: Scheduler;
   readonly #stopwatch: Stopwatch;
   readonly #listeners = new Set<(now: number) => void>();
@@ -42,7 +44,9 @@ export class Monitor {
   #frames = 0;
   #countedFrom = 0;
 
-  constructor(scheduler: Scheduler, stopwatch: Stopwatch) {
+  constructor(scheduler: Scheduler, stopwatch: Stopwatch, master: Master) {
+    this.master = signal(master.state);
+    master.onChange(() => (this.master.value = master.state));
     this.#scheduler = scheduler;
     this.#stopwatch = stopwatch;
   }

@@ -1,16 +1,17 @@
 // The menus of the selection and of the empty canvas.
-import type { Client } from './canvas/board';
+import type { Client, Board } from './canvas/board';
 import { itemOf, type Command } from './keys';
+import type { Adding } from './moves/adding';
 import { showMenu, type MenuSection } from './overlays';
 import type { Pair } from '../core/patch/schema';
 import type { Commands } from './commands';
-import type { Workbench } from './workbench';
+import type { Session } from './session';
 
 function section(...commands: (Command | undefined)[]): MenuSection {
   return { items: commands.flatMap((command) => (command && (command.can?.() ?? true) ? itemOf(command) : [])) };
 }
 
-export function showNodeMenu(at: Pair, all: Commands & { help?: Command }): void {
+export function showNodeMenu(at: Pair, all: Commands): void {
   showMenu(
     at,
     section(all.enter, all.large, all.help),
@@ -21,7 +22,11 @@ export function showNodeMenu(at: Pair, all: Commands & { help?: Command }): void
   );
 }
 
-export function showCanvasMenu(event: Client, { board, session, adding }: Workbench, all: Commands): void {
+export function showCanvasMenu(
+  event: Client,
+  { board, session, adding }: { board: Board; session: Session; adding: Adding },
+  all: Commands,
+): void {
   const [id, at] = [board.nodeAt(event), [event.clientX, event.clientY] as const];
   if (id && !session.selection.value.includes(id)) session.select([id]);
   if (id) return showNodeMenu(at, all);

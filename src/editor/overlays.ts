@@ -5,6 +5,7 @@ import type { Notice } from '../core/node/devices';
 import type { WireKind } from '../core/node/values';
 import { Refusal } from '../core/patch/refusal';
 import type { Pair } from '../core/patch/schema';
+import { causeOf } from '../core/storage/stores';
 
 export interface MenuItem {
   label: string;
@@ -95,4 +96,9 @@ export function dismiss(toast: Toast): void {
 export function sayRefusal(error: unknown): void {
   if (!(error instanceof Refusal)) throw error;
   say('error', error.message);
+}
+
+/** Tells the user of bad input, or else that storing has failed. */
+export function sayFailure(error: unknown): void {
+  say('error', error instanceof Refusal ? error.message : `That could not be stored. ${causeOf(error)}`);
 }

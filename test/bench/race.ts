@@ -39,7 +39,8 @@ export async function ours(patch, { abilities, ...options } = {}) {
       0,
     );
   const parts = { catalog, gpu, picture, pending: new Pending(), camera: standInCamera, exact: false };
-  const { scheduler, show, rig } = assemble({ ...parts, ...options });
+  const { scheduler, show, features } = assemble({ ...parts, ...options });
+  const { rig } = features.leds;
   show.open(acceptPatch(patch, 'The benchmark', format));
   await scheduler.preload(pause, pause);
   if (scheduler.diagnostics.length > 0) throw new Error(JSON.stringify(scheduler.diagnostics));

@@ -11,6 +11,7 @@ import { pasting } from '../../src/editor/help/paste';
 import { emptyPatch } from '../../src/core/patch/schema';
 import { acceptPatch } from '../../src/core/patch/read';
 import { graphsOf } from '../../src/core/patch/subpatches';
+import { pastePresets } from '../../src/features/cues/edits';
 
 const [stock, recipes] = ['stock', 'examples'].map((name) =>
   JSON.parse(readFileSync(`src/editor/help/examples/${name}.json`, 'utf8')),
@@ -20,7 +21,13 @@ const cardsIn = (patch) => cardsOf(patch, { catalog, notices: new Map(), preview
 const withRole = (patch, role) => Object.values(patch.nodes).filter(({ type }) => catalog.get(type)?.role === role);
 
 function pasted(example, patch) {
-  return produce(patch, (draft) => void pasting(example, { patch, scope: '', cards: cardsIn(patch), catalog })(draft));
+  return produce(
+    patch,
+    (draft) =>
+      void pasting(example, { patch, scope: '', cards: cardsIn(patch), catalog }, [{ pasteExample: pastePresets }])(
+        draft,
+      ),
+  );
 }
 
 function expectToRun(example, type) {

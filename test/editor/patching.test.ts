@@ -25,6 +25,7 @@ function bench(nodes, more) {
     scope: { value: '' },
     selection: { value: [] },
     catalog,
+    format,
     identityOf: (id) => id,
     noteKey: (id) => id,
     select: (ids) => (session.selection.value = ids),

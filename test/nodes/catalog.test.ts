@@ -12,8 +12,8 @@ const tests = readdirSync('test/nodes')
   .map((name) => readFileSync(`test/nodes/${name}`, 'utf8'))
   .join('\n');
 
-test.each([...catalog])('%s has a test, and a header that is whole', (type, { doc, inputs, outputs, role }) => {
-  expect(role === 'note' || tests.includes(`'${type}'`)).toBe(true);
+test.each([...catalog])('%s has a test, and a header that is whole', (type, { doc, inputs, outputs, annotation }) => {
+  expect(annotation === 'note' || tests.includes(`'${type}'`)).toBe(true);
   for (const described of [{ doc }, ...Object.values(inputs), ...Object.values(outputs)]) {
     expect(described.doc).toMatch(/^\S.*[.?]$/);
   }
@@ -32,10 +32,10 @@ test.each(readdirSync('patches'))('%s compiles cleanly, has a note, and has no n
   const patch = readPatch(readFileSync(`patches/${name}`, 'utf8'), name, format);
   expect(compile(patch, catalog).diagnostics).toEqual([]);
   const cards = cardsOf(patch, { catalog, notices: new Map(), previews: true, measure: (text) => 6 * text.length });
-  expect(cards.some(({ role }) => role === 'note')).toBe(true);
+  expect(cards.some(({ shape }) => shape === 'note')).toBe(true);
   const overlap = (a, b) =>
-    a.role !== 'frame' &&
-    b.role !== 'frame' &&
+    a.shape !== 'frame' &&
+    b.shape !== 'frame' &&
     [0, 1].every((axis) => a.at[axis] < b.at[axis] + b.size[axis] && b.at[axis] < a.at[axis] + a.size[axis]);
   expect(cards.flatMap((a) => cards.filter((b) => a !== b && overlap(a, b)).map((b) => `${a.id} on ${b.id}`))).toEqual(
     [],

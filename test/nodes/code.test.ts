@@ -138,7 +138,7 @@ test('an ISF menu is played without compiling, and code cannot be played at all'
   const sent = () => (run(), gpu.draws.at(-2).uniforms.isf1_mode_result);
   expect(sent()).toBe(9);
   const { created } = gpu;
-  show.setParam('own', 'mode', 'Other', 'midi');
+  show.setParam('own', 'mode', 'Other', 'MIDI');
   expect([sent(), gpu.created, show.live.port('own.code')]).toEqual([7, created, undefined]);
 });
 

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { defineValue, number, output, trigger } from '../../src/core/node';
-import { route } from '../../src/features/osc/route';
-import { rig } from '../support/rig';
+import { route, targetsOf } from '../../src/features/osc/route';
+import { playerOf, rig } from '../support/rig';
 
 const preset = (values, pad?) => ({ name: 'P', order: 0, values, ...(pad && { places: { pad } }) });
 const PRESETS = {
@@ -68,8 +68,8 @@ test('a jump leaves what running from the top does, however the fades overlap', 
     const place = 1 + (any % cues.length);
     const list = cues.map((each, index) => (index + 1 < place ? { ...each, follow: 0.05 } : each));
     const [top, middle] = [playing(...list), playing(...list)];
-    top.show.cues.go();
-    middle.show.cues.jump(place);
+    playerOf(top.show).list.go();
+    playerOf(middle.show).list.jump(place);
     expect(middle.after(0.6)).toEqual(top.after(1.2));
   });
   fc.assert(same, { seed: 1, numRuns: 150 });
@@ -78,34 +78,34 @@ test('a jump leaves what running from the top does, however the fades overlap', 
 describe('a glide', () => {
   test('takes over from a preset without a jump', () => {
     const { show, after } = playing({ preset: 'low' }, glide(0.5, { fade: 2 }));
-    show.cues.go();
-    show.cues.go();
+    playerOf(show).list.go();
+    playerOf(show).list.go();
     expect(after(0)[0]).toBeCloseTo(10, 1);
     expect(after(2)).toEqual([175, 6]);
   });
 
   test('keeps to the surface when it starts there', () => {
     const { show, after } = playing(glide(1, { fade: 2 }));
-    show.cues.go();
+    playerOf(show).list.go();
     expect(after(1)).toEqual([175, 6]);
   });
 });
 
 test('a fader that takes the cursor in the middle of a jump plays the surface', () => {
   const { show, after } = playing(glide(1, { fade: 2 }));
-  show.cues.jump(1);
+  playerOf(show).list.jump(1);
   after(1);
-  show.knob('pad.x').set(-1, 'midi');
+  show.knob('pad.x').set(-1, 'MIDI');
   expect(after(0)).toEqual([100, 0]);
 });
 
 test('an OSC cursor takes hold even where it stands, and a stream of them leaves a fader its parameter', () => {
   const { show, after } = playing();
-  const cursor = (x) => (route(show, { address: '/cursor', args: [x, 0] }), after(0));
-  show.recall('low', 0);
+  const cursor = (x) => (route(targetsOf(show, playerOf(show)), { address: '/cursor', args: [x, 0] }), after(0));
+  playerOf(show).recall('low', 0);
   after(1);
   expect(cursor(0)).toEqual([150, 4]);
-  show.knob('a.value').set(7, 'midi');
+  show.knob('a.value').set(7, 'MIDI');
   expect(cursor(1)).toEqual([7, 8]);
 });
 
@@ -117,24 +117,24 @@ test('a preset that leaves a metasurface lets its parameters go', () => {
 
 test('Back gets past a cue that follows on at once', () => {
   const { show, after } = playing({ preset: 'low' }, { preset: 'high', follow: 0 }, { preset: 'other' });
-  show.cues.jump(3);
-  show.cues.back();
-  expect([after(1), show.cue]).toEqual([[10, 1], 1]);
+  playerOf(show).list.jump(3);
+  playerOf(show).list.back();
+  expect([after(1), playerOf(show).list.number]).toEqual([[10, 1], 1]);
 });
 
 test('the list keeps its place when the present cue is deleted', () => {
   const { show, edit } = playing({}, {}, {});
-  show.cues.jump(2);
+  playerOf(show).list.jump(2);
   edit((patch) => delete patch.cues.c2);
-  show.cues.go();
-  expect(show.cues.current).toBe('c3');
+  playerOf(show).list.go();
+  expect(playerOf(show).list.current).toBe('c3');
 });
 
 test('a cue that still waits when a later one begins does not overwrite it', () => {
   const { show, after } = playing({ preset: 'low', wait: 2 }, { preset: 'high' });
-  show.cues.go();
+  playerOf(show).list.go();
   after(0.5);
-  show.cues.go();
+  playerOf(show).list.go();
   expect(after(3)).toEqual([20, 1]);
 });
 
@@ -145,9 +145,9 @@ test.each([false, true])('a number past the last cue does nothing (loop: %s)', (
     [1, 9],
     [3, 4],
   ]) {
-    show.cues.jump(from);
+    playerOf(show).list.jump(from);
     show.press('/jump', to);
-    expect(after(0.1) && show.cue).toBe(from);
+    expect(after(0.1) && playerOf(show).list.number).toBe(from);
   }
 });
 
@@ -163,51 +163,51 @@ describe('timestamps', () => {
     };
     after(0.5);
     stall();
-    expect([show.cue, after(0.1)[1]]).toEqual([4, 3]);
-    show.cues.back();
+    expect([playerOf(show).list.number, after(0.1)[1]]).toEqual([4, 3]);
+    playerOf(show).list.back();
     stall();
-    expect(show.cue).toBe(3);
+    expect(playerOf(show).list.number).toBe(3);
   });
 
   test('Go may run ahead of them, and they take over again once they have caught up', () => {
     const { show, after } = playing({ at: 1 }, { at: 2 }, { at: 3 });
-    show.cues.go();
-    show.cues.go();
-    expect([1.5, 1, 1].map((seconds) => after(seconds) && show.cue)).toEqual([2, 2, 3]);
+    playerOf(show).list.go();
+    playerOf(show).list.go();
+    expect([1.5, 1, 1].map((seconds) => after(seconds) && playerOf(show).list.number)).toEqual([2, 2, 3]);
   });
 
   test('a run that resumes at a cue without one goes on following them', () => {
     const { show, after } = playing({ at: 1 }, {});
-    show.resume(2);
-    expect([0.5, 1].map((seconds) => after(seconds) && show.cue)).toEqual([2, 1]);
+    playerOf(show).resume({ cue: 2 });
+    expect([0.5, 1].map((seconds) => after(seconds) && playerOf(show).list.number)).toEqual([2, 1]);
   });
 
   test('a song that loops runs its cues again, until a later one is fired by hand', () => {
     const { show, set, fire, after } = playing({ at: 0.2 }, { at: 1 }, {});
     set('song', { length: 2 });
-    expect([1.5, 1].map((seconds) => after(seconds) && show.cue)).toEqual([2, 1]);
+    expect([1.5, 1].map((seconds) => after(seconds) && playerOf(show).list.number)).toEqual([2, 1]);
     after(1);
-    show.cues.go();
-    expect([1, 1, 1, 1].map((seconds) => after(seconds) && show.cue)).toEqual([3, 3, 3, 3]);
+    playerOf(show).list.go();
+    expect([1, 1, 1, 1].map((seconds) => after(seconds) && playerOf(show).list.number)).toEqual([3, 3, 3, 3]);
     set('song', { position: 0.5 });
     fire('song', 'seek');
-    expect(after(0.1) && show.cue).toBe(1);
+    expect(after(0.1) && playerOf(show).list.number).toBe(1);
   });
 
   test('a jump takes the file along, and fires its cue once', () => {
     const { show, run, after } = playing({ at: 1 }, { at: 30, fire: 'meter.event' }, { at: 32 });
     for (let rehearsal = 0; rehearsal < 2; rehearsal++) {
-      show.cues.jump(2);
-      expect([run(70).flatMap(({ event }) => event), show.cue]).toEqual([[1], 2]);
+      playerOf(show).list.jump(2);
+      expect([run(70).flatMap(({ event }) => event), playerOf(show).list.number]).toEqual([[1], 2]);
     }
     expect(show.live.holder('song.position')).toBeUndefined();
-    expect(after(1) && show.cue).toBe(3);
+    expect(after(1) && playerOf(show).list.number).toBe(3);
   });
 
   test('a seek finds the latest, wherever it is in the list', () => {
     const { show, set, fire, after } = playing({ at: 20 }, { at: 10 });
     set('song', { position: 25 });
     fire('song', 'seek');
-    expect(after(0.1) && show.cue).toBe(1);
+    expect(after(0.1) && playerOf(show).list.number).toBe(1);
   });
 });

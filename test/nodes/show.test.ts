@@ -4,9 +4,9 @@ import { angle, colour, number } from '../../src/core/node';
 import { setParam } from '../../src/core/patch/edits';
 import { History } from '../../src/core/patch/history';
 import { between } from '../../src/core/show/blend';
-import { addressesOf, capture } from '../../src/features/cues/capture';
+import { addressesOf } from '../../src/features/cues/capture';
 import { addSequence, readSequence } from '../../src/features/cues/sequence';
-import { patchOf, rig } from '../support/rig';
+import { playerOf, patchOf, rig } from '../support/rig';
 
 const preset = (order, a, more = {}, places?) => ({
   name: `P${order}`,
@@ -61,17 +61,17 @@ describe('presets', () => {
   test('fade in their time, and compile nothing', () => {
     const { show, after, gpu } = playing();
     const { compiles } = gpu;
-    show.recall('high', 2);
+    playerOf(show).recall('high', 2);
     expect([after(1), after(1), gpu.compiles]).toEqual([[10, 0], [20, 0], compiles]);
     expect(show.patch.nodes.a.params.value).toBe(0);
   });
 
   test('capture what is live, and leave out settings unless asked', () => {
     const { show } = playing({}, { rings: { type: 'generator/rings' } });
-    show.recall('high', 0);
-    expect(capture(show.live, addressesOf(show.live, catalog, ['a'], false))).toEqual({ 'a.value': 20 });
+    playerOf(show).recall('high', 0);
+    expect(show.live.capture(addressesOf(show.live, catalog, ['a'], false))).toEqual({ 'a.value': 20 });
     expect(addressesOf(show.live, catalog, ['rings'], false)).not.toContain('rings.wave');
-    expect(capture(show.live, addressesOf(show.live, catalog, ['rings'], true))).toMatchObject({
+    expect(show.live.capture(addressesOf(show.live, catalog, ['rings'], true))).toMatchObject({
       'rings.wave': 'sine',
       'rings.colour': '#ffffff',
     });
@@ -81,7 +81,7 @@ describe('presets', () => {
     const nodes = { rings: { type: 'generator/rings' } };
     const { show, after, scheduler } = playing({ presets: { saw: preset(1, 0, { 'rings.wave': 'saw' }) } }, nodes);
     const wave = () => scheduler.plan.graph.get('rings').values.wave;
-    show.recall('saw', 2);
+    playerOf(show).recall('saw', 2);
     after(0.9);
     expect(wave()).toBe('sine');
     after(0.2);
@@ -92,17 +92,17 @@ describe('presets', () => {
 describe('who holds a parameter', () => {
   test('a fader takes it out of a running fade until the next cue', () => {
     const { show, after } = playing(cuesOf({ preset: 'low', fade: 2 }, { preset: 'other' }));
-    show.cues.go();
+    playerOf(show).list.go();
     after(1);
-    show.knob('a.value').set(7, 'midi');
-    expect([after(0), after(2), show.live.holder('a.value').kind]).toEqual([[7, expect.any(Number)], [7, 1], 'midi']);
-    show.cues.go();
+    show.knob('a.value').set(7, 'MIDI');
+    expect([after(0), after(2), show.live.holder('a.value').name]).toEqual([[7, expect.any(Number)], [7, 1], 'MIDI']);
+    playerOf(show).list.go();
     expect(after(0)).toEqual([30, 3]);
   });
 
   test('an edit takes it too, and releasing returns it to what is stored', () => {
     const { show, after, set } = playing();
-    show.recall('low', 2);
+    playerOf(show).recall('low', 2);
     after(1);
     set('a', { value: 4 });
     expect(after(2)).toEqual([4, 1]);
@@ -114,12 +114,12 @@ describe('who holds a parameter', () => {
     const { show, store } = playing();
     for (let now = 0; now < 1000; now++) {
       show.settle(now);
-      show.knob('a.value').set(now, 'midi');
+      show.knob('a.value').set(now, 'MIDI');
     }
     expect(store).not.toHaveBeenCalled();
     show.settle(2000);
     show.locked = true;
-    show.knob('b.value').set(1, 'osc');
+    show.knob('b.value').set(1, 'OSC');
     show.settle(Infinity);
     expect(store.mock.calls).toEqual([[new Map([['a.value', 999]])]]);
   });
@@ -143,16 +143,16 @@ describe('cues', () => {
     });
     expect([after(0.4)[0], after(0.2)[0], after(0.5)[0]]).toEqual([0, 10, 20]);
     after(2 * 50 - 0.15);
-    expect(show.cue).toBe(1);
+    expect(playerOf(show).list.number).toBe(1);
     after(0.1);
-    expect(show.cue).toBe(2);
+    expect(playerOf(show).list.number).toBe(2);
   });
 
   test('take over from one under way without a jump', () => {
     const { show, after, run } = playing(cuesOf({ preset: 'other', fade: 2 }, { preset: 'low', fade: 2 }));
-    show.cues.go();
+    playerOf(show).list.go();
     const [before] = after(1);
-    show.cues.go();
+    playerOf(show).list.go();
     expect(Math.abs(run()[0].number - before)).toBeLessThan(0.01);
     expect(after(2)).toEqual([10, 1]);
   });
@@ -167,7 +167,7 @@ describe('cues', () => {
     );
     const open = () => playing({ presets, ...list }, { pad: { type: 'control/metasurface' } });
     const top = open();
-    const values = [top.after(0), ...[1, 2, 3, 4].map(() => (top.show.cues.go(), top.after(1.5)))];
+    const values = [top.after(0), ...[1, 2, 3, 4].map(() => (playerOf(top.show).list.go(), top.after(1.5)))];
     expect(values).toEqual([
       [150, 0],
       [10, 1],
@@ -177,11 +177,11 @@ describe('cues', () => {
     ]);
     for (const place of [1, 2, 3, 4]) {
       const middle = open();
-      middle.show.cues.jump(place);
+      playerOf(middle.show).list.jump(place);
       expect(middle.after(1.5)).toEqual(values[place]);
     }
     for (const place of [3, 2, 1, 0]) {
-      top.show.cues.back();
+      playerOf(top.show).list.back();
       expect(top.after(1.5)).toEqual(values[place]);
     }
   });
@@ -195,7 +195,7 @@ describe('cues', () => {
       clock: { type: 'value/number', params: { value: 0 } },
       meter: { type: 'test/meter', inputs: { number: 'a.out', vector: 'b.out', colour: 'clock.out' } },
     });
-    const at = (value) => (set('clock', { value }), after(0.1), show.cue);
+    const at = (value) => (set('clock', { value }), after(0.1), playerOf(show).list.number);
     expect([at(0.4), at(0.6), at(40), at(1), at(-5)]).toEqual([0, 1, 2, 1, 0]);
   });
 
@@ -207,7 +207,7 @@ describe('cues', () => {
     );
     fire('list', 'go');
     expect(run(10).flatMap(({ event }) => event)).toEqual([1]);
-    expect([show.cue, run(8) && scheduler.instance('list').results.number]).toEqual([1, 2]);
+    expect([playerOf(show).list.number, run(8) && scheduler.instance('list').results.number]).toEqual([1, 2]);
   });
 });
 
@@ -215,7 +215,7 @@ test('a metasurface is exact at its points, and the hand wins until it is moved 
   const presets = { left: preset(1, 100, {}, [-1, 0]), right: preset(2, 200, { 'b.value': 8 }, [1, 0]) };
   const { show, after, set } = playing({ presets }, { pad: { type: 'control/metasurface', params: { x: 1 } } });
   expect(after(0)).toEqual([200, 8]);
-  show.knob('a.value').set(5, 'midi');
+  show.knob('a.value').set(5, 'MIDI');
   set('pad', { x: 0 });
   expect(after(1)).toEqual([5, 4]);
   set('pad', { x: -1 });

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
+import { bridgeRoutes } from '../../src/apps/cli/features';
 import { folder, listen } from '../../src/core/host/server';
 
 export { expect };
@@ -171,7 +172,7 @@ export const test = base.extend({
   site: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      const site = await listen(folder(process.env.FIELDWORK_APP ?? 'dist/app'), 0, { bridge: true });
+      const site = await listen(folder(process.env.FIELDWORK_APP ?? 'dist/app'), 0, { routes: await bridgeRoutes() });
       await use(site);
       await site.close();
     },

@@ -33,7 +33,7 @@ export function editorOf(nodes, sections = {}, id = newId()) {
     session,
     patching,
     nesting,
-    turn: (node, name, value) => turn({ session, show, catalog }, node, name, value),
+    turn: (node, name, value) => turn(session, node, name, value),
     /** Returns the id of the subpatch's node. */
     collapse: (...ids) => (session.select(ids), nesting.collapse(), session.selection.value[0]),
     /** Another editor, on the patch as it would be stored or sent. */

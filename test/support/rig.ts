@@ -4,6 +4,7 @@ import { MINIMUM_LIMITS } from '../../src/core/compile/plan';
 import { defineProcess, number, vector, colour, toggle, trigger, SCREEN } from '../../src/core/node';
 import { Scheduler } from '../../src/core/runtime/scheduler';
 import { Show } from '../../src/core/show/show';
+import { startCues } from '../../src/features/cues/runtime';
 
 export function patchOf(nodes, more = {}) {
   return { format: 'fieldwork', version: 2, nodes, ...more };
@@ -57,7 +58,7 @@ export class RecordingGpu {
 /** An output that needs whatever value is wired to it. */
 const meter = defineProcess({
   doc: 'Reads values.',
-  role: 'screen',
+  shows: 'field',
   inputs: {
     number: number('A number.', { default: 0 }),
     vector: vector('A vector.', { default: [0, 0, 0] }),
@@ -70,16 +71,22 @@ const meter = defineProcess({
   create: () => ({ step: (inputs) => ({ ...inputs }) }),
 });
 
+const players = new WeakMap();
+/** What plays the presets, cues and metasurfaces of a rig's show. */
+export const playerOf = (show) => players.get(show);
+
 export function rig(
   nodes,
   { extra = {}, devices = {}, sections = {}, store, gpu = new RecordingGpu(), ...options } = {},
 ) {
   const everything = new Map([...catalog, ['test/meter', meter], ...Object.entries(extra)]);
   const show = new Show(everything, () => scheduler, store);
+  const cues = startCues({ show });
+  players.set(show, cues.player);
   const scheduler = new Scheduler({
     catalog: everything,
     gpu,
-    devices: { show, ...devices },
+    devices: { show, ...cues.devices, ...devices },
     conductor: show,
     ...options,
   });

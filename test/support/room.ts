@@ -9,6 +9,7 @@ import { buffer } from 'node:stream/consumers';
 import { runnerImport } from 'vite';
 import { WebSocket } from 'ws';
 import { Doc } from 'yjs';
+import { bridgeRoutes } from '../../src/apps/cli/features';
 import { format } from '../../src/apps/format';
 import { openRoom } from '../../src/features/rooms/host/server';
 import { folder, listen } from '../../src/core/host/server';
@@ -40,7 +41,7 @@ export class TestRoom {
       ...options,
     });
     const { handle, upgrade } = this.room.leader;
-    this.site = await listen(handle, 0, { bridge: true, upgrade });
+    this.site = await listen(handle, 0, { routes: await bridgeRoutes(), upgrade });
     const link = new URL(this.room.invitation.link);
     [this.port, this.key] = [Number(link.port), link.hash.slice('#room='.length)];
     this.ca = readFileSync(options.cert ?? join(this.folder, 'certificate.pem'));

@@ -14,7 +14,7 @@ export const group = (...ids) => node('scene/group', {}, Object.fromEntries(ids.
 
 const watcher = defineProcess({
   doc: 'Needs a scene.',
-  role: 'screen',
+  shows: 'field',
   inputs: { source: scene('It.') },
   outputs: {},
   kernels: [{ writes: SCREEN, glsl: () => 'vec4(0.0)' }],

@@ -1,5 +1,6 @@
 // Opens the headless page in a browser, with a patch's media at its disposal.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { BridgeRoute } from '../../core/host/bridge';
 import type { Calls, Page } from '../headless/job';
 import type { Bundle } from '../../core/patch/bundle';
 import { Refusal } from '../../core/patch/refusal';
@@ -17,8 +18,7 @@ interface Serving {
   /** The patch's, for messages. */
   path: string;
   /** With a bridge it is live: it can be heard, and the caller answers signals itself, so that LEDs can be left black. */
-  bridge?: boolean;
-  oscHost?: string;
+  routes?: readonly BridgeRoute[];
 }
 
 interface Browsing {
@@ -62,12 +62,12 @@ export function withPage<Result>(
 
 async function visit<Result>(
   { url, hangUp }: Site,
-  { path, bridge = false }: Serving,
+  { path, routes }: Serving,
   { permissions, patience = () => Infinity, stop, progress, append }: Browsing,
   use: (call: Call) => Promise<Result>,
 ): Promise<Result> {
   const live = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false, ignoreDefaultArgs: ['--mute-audio'] };
-  const browser = await launchBrowser(bridge ? live : {}, [
+  const browser = await launchBrowser(routes ? live : {}, [
     '--autoplay-policy=no-user-gesture-required',
     '--js-flags=--expose-gc',
   ]);

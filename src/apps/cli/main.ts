@@ -1,23 +1,18 @@
 // The command line. Exit status is 0 on success, 1 for bad input and 2 for bad usage.
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { description, version } from '../../../package.json';
+import { portNumber, whole } from '../../core/host/arguments';
 import { parseNumber } from '../../core/node/params';
 import { LIMITS } from '../../core/patch/limits';
 import { Refusal } from '../../core/patch/refusal';
 import type { Pair } from '../../core/patch/schema';
 import { FRAME_RATES, MOST_FRAMES, containerOf } from '../../features/record/video-format';
 import { check } from './check';
+import { FEATURES } from './features';
 import { listNodes } from './nodes';
 import { findPatch } from './patches';
 import type { Setting } from '../../core/host/settings';
 import { printable } from '../../core/host/terminal';
-
-function whole(min: number, max: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
-  };
-}
 
 function size(text: string): Pair {
   const [, width, height] = /^(\d+)[x×](\d+)$/i.exec(text) ?? [];
@@ -43,10 +38,6 @@ function setting(text: string, earlier: Setting[] = []): Setting[] {
   return [...earlier, { node, param, value }];
 }
 
-function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text];
-}
-
 function duration(text: string): number {
   const seconds = parseNumber(text) ?? 0;
   if (seconds > 0) return seconds;
@@ -57,23 +48,15 @@ const PATCH = 'a patch file, an ISF shader, or the name of an example';
 
 const program = new Command('fieldwork').description(description).version(version).exitOverride();
 
-program
+const serve = program
   .command('serve', { isDefault: true })
   .description('serve the editor on this machine')
-  .option('--port <port>', 'the browser keeps a separate library of patches for each port', whole(1, 65535), 7470)
-  .option('--osc-host <address>', 'the interface on which OSC is heard, instead of loopback')
-  .option('--room <folder>', 'also serve a workshop on the local network, and keep its shelf in this folder')
-  .option('--host <address>', 'the interface on which the room is served')
-  .option('--room-port <port>', 'the port of the room; by default, the one after --port', whole(1, 65535))
-  .option('--cert <file>', 'a certificate for the room, instead of one that it makes')
-  .option('--key <file>', 'the private key of that certificate')
+  .option('--port <port>', 'the browser keeps a separate library of patches for each port', portNumber, 7470)
   .option('--no-open', 'do not open a browser')
   .allowExcessArguments()
   .action(async (options, command: Command) => {
     if (command.args.length > 0) program.error(`error: unknown command '${command.args[0]}' (try fieldwork --help)`);
-    if (!options.room && (options.host ?? options.roomPort ?? options.cert ?? options.key) !== undefined)
-      program.error('error: --host, --room-port, --cert and --key need --room');
-    if (!options.cert !== !options.key) program.error('error: --cert and --key go together');
+
     await (await import('./serve')).serve(options);
   });
 
@@ -100,31 +83,21 @@ program
   .option('--set <id.param=value>', 'replaces a parameter; may be given many times', setting)
   .action(async (path, options) => (await import('./render')).render(path, options));
 
-program
-  .command('layout')
-  .description('read an LED layout file')
-  .argument('<file>', 'CSV or text, Pixelblaze, OPC, WLED ledmap, xLights model, OBJ or PLY')
-  .option('--json', 'print every LED as JSON')
-  .action(async (path, options) => (await import('../../features/leds/host/layout-command')).showLayout(path, options));
-
-program
+const play = program
   .command('play')
   .description('run a patch in real time without a window, and send its LEDs')
   .argument('<patch>', PATCH, findPatch)
-  .option('--send <url>', 'where to send, such as ddp://192.168.1.50; id=URL where there are several outputs', repeated)
-  .option('--arm', 'send to the addresses that are in the patch')
-  .option('--network <interface>', 'the network for sACN multicast, by its name or this machine’s address on it')
-  .option('--layout <file>', 'replaces the layout; id=FILE where there are several outputs', repeated)
   .option('--camera [name|file]', 'use a camera: the usual one, one whose name contains this, or a video or image')
   .option('--audio [name]', 'use a sound input: the usual one, or one whose name contains this')
-  .option('--midi [name]', 'use MIDI; a controller whose name contains this stands in for any that is missing')
+
   .option('--from-top', 'start from the top, instead of resuming at the last cue')
-  .option('--osc-port <port>', 'listen for OSC on this UDP port', whole(1, 65535))
-  .option('--osc-host <address>', 'the interface on which OSC is heard, instead of loopback')
+
   .option('--seconds <seconds>', 'stop after this long', duration)
   .option('--seed <seed>', 'the seed of everything random', whole(0, Number.MAX_SAFE_INTEGER), 0)
   .option('--set <id.param=value>', 'replaces a parameter; may be given many times', setting)
   .action(async (path, options) => (await import('./play')).play(path, options));
+
+for (const feature of FEATURES) feature.extend?.({ program, serve, play });
 
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,9 +1,13 @@
 // The patch that a command is given: a file, a shader, or the name of an example.
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { activeNodes } from '../../core/compile/flatten';
+import type { Patch } from '../../core/patch/schema';
 import { FRAGMENT } from '../../features/code/isf/files';
 import { readBundle, type Bundle } from '../../core/patch/bundle';
 import { Refusal } from '../../core/patch/refusal';
+import { CAMERA_NODE } from '../../features/media/devices';
+import { catalog } from '../catalog';
 import { format } from '../format';
 import { EXAMPLES_FOLDER } from './folders';
 import { openFile, spillToDisk } from '../../core/host/files';
@@ -23,11 +27,16 @@ export function findPatch(name: string): string {
 
 /** An export that was unzipped still finds its media, in the folder beside it. */
 export async function openPatch(path: string): Promise<Bundle> {
-  if (FRAGMENT.test(path)) return openShader(path);
+  if (FRAGMENT.test(path)) return openShader(path, catalog);
   const bundle = await readBundle(await openFile(path), path, format, spillToDisk);
   for (const [hash, { type }] of Object.entries(bundle.patch.assets ?? {})) {
     const beside = join(dirname(path), 'assets', hash);
     if (!bundle.assets.has(hash) && existsSync(beside)) bundle.assets.set(hash, await openFile(beside, type));
   }
   return bundle;
+}
+
+export function requireCamera(patch: Patch, path: string): void {
+  if (activeNodes(patch, catalog, (_, type) => type === CAMERA_NODE).length === 0)
+    throw new Refusal(`${path} has no camera node for --camera to feed.`);
 }

@@ -1,30 +1,31 @@
 // `fieldwork play`: runs a patch in real time without a window, sends its LEDs, and keeps it running.
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { activeNodes } from '../../core/compile/flatten';
+import { isScreen } from '../../core/node/wiring';
+import { isLedOutput } from '../../features/leds/devices';
+import { applyLedOptions, type LedOptions } from '../../features/leds/host/options';
+import { catalog } from '../catalog';
 import type { PlayJob } from '../headless/job';
 import type { Bundle } from '../../core/patch/bundle';
 import { setBypass } from '../../core/patch/edits';
 import { Refusal } from '../../core/patch/refusal';
-import { openPatch } from './patches';
+import { bridgeRoutes } from './features';
+import { openPatch, requireCamera } from './patches';
 import { BrowserStopped, withSite, type Call } from './headless';
-import { aim, replaceLayout, requireWiring } from '../../features/leds/host/options';
 import { PlayLog } from './play-log';
 import { Resume } from '../../features/cues/host/saved-cue';
-import { applySetting, lend, withRole, type Setting } from '../../core/host/settings';
+import { applySetting, lend, type Setting } from '../../core/host/settings';
 
-interface Options {
+interface Options extends LedOptions {
   seconds?: number;
   seed: number;
-  layout?: string[];
-  send?: string[];
-  arm?: boolean;
-  network?: string;
+
   camera?: string | true;
   audio?: string | true;
   midi?: string | true;
   fromTop?: boolean;
-  oscPort?: number;
-  oscHost?: string;
+
   set?: Setting[];
 }
 
@@ -75,7 +76,7 @@ export async function play(path: string, options: Options): Promise<void> {
     permissions: [...permissions, ...(options.midi ? ['midi', 'midi-sysex'] : [])],
     patience,
   };
-  await withSite(bundle, { path, bridge: true, oscHost: options.oscHost }, async (visit) => {
+  await withSite(bundle, { path, routes: await bridgeRoutes(options) }, async (visit) => {
     for (; !isOver(); await wait(delay)) {
       const startedAt = performance.now();
       try {
@@ -96,36 +97,27 @@ export async function play(path: string, options: Options): Promise<void> {
 }
 
 async function jobFor(bundle: Bundle, path: string, options: Options): Promise<PlayJob> {
-  const { seed, layout = [], send = [], set = [], arm, network, oscPort, camera, audio, midi } = options;
+  const { seed, set = [], camera, audio } = options;
   const { patch } = bundle;
-  if (withRole(patch, 'leds').length === 0)
+  if (activeNodes(patch, catalog, isLedOutput).length === 0)
     throw new Refusal(`${path} has no LED output, so there is nothing to play without a window.`);
-  if (camera && withRole(patch, 'camera').length === 0)
-    throw new Refusal(`${path} has no camera node for --camera to feed.`);
-  for (const setting of set) await applySetting(bundle, path, setting);
-  for (const option of layout) await replaceLayout(bundle, path, option);
-  const aims = send.map((option) => aim(patch, path, option));
-  const named = Object.fromEntries(aims);
-  if (aims.length > Object.keys(named).length)
-    throw new Refusal(
-      '--send is given twice for one output. For a second controller, use "to" in its strips, and --arm.',
-    );
-  for (const id of withRole(patch, 'leds')) requireWiring(patch, path, id, named[id]);
+  if (camera) requireCamera(patch, path);
+  for (const setting of set) await applySetting(bundle, path, setting, catalog);
+  const armed = await applyLedOptions(bundle, path, options, catalog);
   // Nobody would see it.
-  for (const id of withRole(patch, 'screen')) setBypass(patch, id, true);
+  for (const id of activeNodes(patch, catalog, isScreen)) setBypass(patch, id, true);
 
   const isFile = typeof camera === 'string' && (existsSync(camera) || /\.[a-z]\w{1,3}$/i.test(camera));
   const seen = isFile ? await lend(bundle, camera) : undefined;
   const nameOf = (option: string | true | undefined): string | undefined => (option === true ? '' : option);
-  const live = { camera: isFile ? undefined : nameOf(camera), audio: nameOf(audio), midi: nameOf(midi) };
+  const live = { camera: isFile ? undefined : nameOf(camera), audio: nameOf(audio) };
   return {
     patch,
     seed,
     camera: seen,
     assets: [...bundle.assets.keys()],
-    oscPort,
-    network,
-    armed: arm ? 'all' : named,
+    options: { ...options },
+    armed,
     live,
   };
 }

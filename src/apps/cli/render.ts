@@ -1,11 +1,14 @@
 // `fieldwork render`: runs a patch in a browser without a window, and writes a video or its last frame.
 import { writeFile } from 'node:fs/promises';
+import { activeNodes } from '../../core/compile/flatten';
+import { isDisplay } from '../../core/node/wiring';
 import { Refusal } from '../../core/patch/refusal';
 import type { Pair } from '../../core/patch/schema';
 import { containerOf } from '../../features/record/video-format';
-import { openPatch } from './patches';
+import { catalog } from '../catalog';
+import { openPatch, requireCamera } from './patches';
 import { withPage } from './headless';
-import { applySetting, lend, withRole, type Setting } from '../../core/host/settings';
+import { applySetting, lend, type Setting } from '../../core/host/settings';
 import { Spool, checkWritable, replace } from '../../features/record/host/spool';
 import { describe, showProgress } from '../../core/host/terminal';
 
@@ -24,13 +27,12 @@ export async function render(path: string, options: Options): Promise<void> {
   const { out, frames, fps, sound, seed, size, camera, set = [] } = options;
   const bundle = await openPatch(path);
   const { patch } = bundle;
-  if (withRole(patch, 'screen').length + withRole(patch, 'leds').length === 0) {
+  if (activeNodes(patch, catalog, isDisplay).length === 0) {
     throw new Refusal(`${path} has no screen node or LED output, so there is nothing to render.`);
   }
-  if (camera && withRole(patch, 'camera').length === 0)
-    throw new Refusal(`${path} has no camera node for --camera to feed.`);
+  if (camera) requireCamera(patch, path);
   if (size) patch.stage = size;
-  for (const setting of set) await applySetting(bundle, path, setting);
+  for (const setting of set) await applySetting(bundle, path, setting, catalog);
   const seen = camera && (await lend(bundle, camera));
   await checkWritable(out);
 

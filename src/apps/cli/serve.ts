@@ -1,37 +1,28 @@
-// `fieldwork serve`: the editor and the bridge, on loopback, and perhaps a room beside them.
+// `fieldwork serve`: the editor and the bridge, on loopback, and whatever features run beside them.
 import open from 'open';
+import type { Service } from '../../core/host/feature';
 import { catalog } from '../catalog';
 import { Refusal, messageOf } from '../../core/patch/refusal';
 import { format } from '../format';
+import { FEATURES, bridgeRoutes } from './features';
 import { APP_FOLDER } from './folders';
-import { checkOscHost } from '../../features/osc/host/osc-in';
-import type { Room, RoomOptions } from '../../features/rooms/host/server';
-import { folder, listen, type Site } from '../../core/host/server';
+import { folder, listen } from '../../core/host/server';
 import { printable } from '../../core/host/terminal';
 
-interface Options extends Omit<RoomOptions, 'folder' | 'port' | 'app' | 'catalog' | 'format'> {
-  port: number;
-  open: boolean;
-  oscHost?: string;
-  room?: string;
-  roomPort?: number;
-}
-
-export async function serve(options: Options): Promise<void> {
-  const { port, oscHost } = options;
-  if (oscHost !== undefined) checkOscHost(oscHost);
-  const app = folder(APP_FOLDER);
-  const room = options.room
-    ? await (
-        await import('../../features/rooms/host/server')
-      ).openRoom({ ...options, app, catalog, format, folder: options.room, port: options.roomPort ?? port + 1 })
-    : undefined;
-  const site = await listen(room?.leader.handle ?? app, port, {
-    bridge: true,
-    oscHost,
-    upgrade: room?.leader.upgrade,
+export async function serve(options: { port: number; open: boolean }): Promise<void> {
+  const { port } = options;
+  let app = folder(APP_FOLDER);
+  const services: Service[] = [];
+  for (const feature of FEATURES) {
+    const service = await feature.serve?.(options as never, { app, port, catalog, format });
+    if (service) services.push(service);
+    app = service?.handle ?? app;
+  }
+  const site = await listen(app, port, {
+    routes: await bridgeRoutes(options),
+    upgrade: (...request) => services.some((service) => service.upgrade?.(...request)),
   }).catch(async (error: NodeJS.ErrnoException) => {
-    await room?.close();
+    await Promise.all(services.map((service) => service.close?.()));
     throw new Refusal(
       error.code === 'EADDRINUSE'
         ? `Port ${port} is in use. If Fieldwork is already running, open http://localhost:${port}/. Otherwise stop that program, or choose a --port: the browser keeps a separate library of patches for each.`
@@ -40,17 +31,17 @@ export async function serve(options: Options): Promise<void> {
   });
   // Ctrl+C under npm arrives twice, and the second must not cut the blackout short. SIGHUP is a closed terminal.
   let stopping: Promise<void> | undefined;
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void (stopping ??= stop(site, room)));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(signal, () => void (stopping ??= stop([site, ...services])));
   console.log(`Fieldwork is at ${site.url} (Ctrl+C stops it)`);
-  if (oscHost) console.log(`Once OSC is switched on, whoever can reach ${oscHost} can control the patch.`);
-  if (room) console.log(room.announcement);
+  for (const { announcement } of services) if (announcement) console.log(announcement);
   // The address has been printed, so a machine without a desktop loses nothing.
   if (options.open) await open(site.url).catch(() => {});
 }
 
-/** The exit status is 1 if the room could not be saved. */
-async function stop(site: Site, room: Room | undefined): Promise<void> {
-  const outcomes = await Promise.allSettled([site.close(), room?.close()]);
+/** The exit status is 1 if one of them could not save its work. */
+async function stop(running: readonly Pick<Service, 'close'>[]): Promise<void> {
+  const outcomes = await Promise.allSettled(running.map((each) => each.close?.()));
   const faults = outcomes.filter((outcome) => outcome.status === 'rejected');
   for (const { reason } of faults) console.error(printable(messageOf(reason)));
   process.exit(faults.length > 0 ? 1 : 0);

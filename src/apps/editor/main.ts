@@ -1,21 +1,31 @@
 // Wires the editor together, and runs its frames.
 import { effect } from '@preact/signals';
+import type { Patch } from '../../core/patch/schema';
+import { codeUi } from '../../features/code/ui';
+import { cuesUi } from '../../features/cues/ui';
+import { TwinPicture } from '../../features/leds/browser/twin-picture';
+import { ledsUi } from '../../features/leds/ui';
+import { libraryUi } from '../../features/library/ui';
+import { mediaUi } from '../../features/media/ui';
+import { midiUi } from '../../features/midi/ui';
+import { oscUi } from '../../features/osc/ui';
+import type { ExactRun } from '../../features/record/browser/offline';
+import { recordUi } from '../../features/record/ui';
+import { roomsUi } from '../../features/rooms/ui';
+import { sceneUi } from '../../features/scene/ui';
+import { soundUi } from '../../features/sound/ui';
+import { venueUi } from '../../features/venue/ui';
 import { catalog } from '../catalog';
 import { showEditor, showRefusal } from '../../editor/editor';
 import { finishTyping } from '../../editor/keys';
-import { Desk } from '../../features/leds/ui/state';
 import { Monitor } from '../../editor/monitor';
 import { say } from '../../editor/overlays';
 import { Thumbnails } from '../../editor/previews/thumbnails';
-import { Viewing } from '../../editor/previews/viewing';
-import { INVITATION, isInvited } from '../../features/rooms/ui/invitation';
 import { Session } from '../../editor/session';
 import { openLink, resume } from '../../editor/session/opening';
 import { storedAssets } from '../../core/browser/assets';
 import { keepOffline, takeUpdate } from '../../core/browser/offline';
-import { attempt } from '../../core/storage/stores';
 import { Watchdog } from '../../core/browser/watchdog';
-import type { TwinView } from '../../features/leds/twin-view';
 import { format } from '../format';
 import { createLive } from '../live';
 import { isLink } from '../../core/patch/link';
@@ -33,7 +43,7 @@ async function start(): Promise<void> {
     () => session.patch.peek(),
     (hash) => session.library.asset(hash),
   );
-  const { scheduler, show, rig, midi, osc, picture, gpu, projector, ...live } = createLive({
+  const { scheduler, show, features, picture, gpu, projector, ...live } = createLive({
     catalog,
     assets,
     fills: false,
@@ -41,9 +51,8 @@ async function start(): Promise<void> {
     store: (values) => session.store(values),
   });
   const session: Session = new Session(show, catalog, format);
-  const monitor = new Monitor(scheduler, new Stopwatch(scheduler, gpu));
+  const monitor = new Monitor(scheduler, new Stopwatch(scheduler, gpu), show.master);
   const thumbnails = new Thumbnails(new Previews(scheduler, gpu));
-  const desk = new Desk(session, monitor, rig, async () => (await makeTwin())());
 
   const journal = (): void => {
     finishTyping();
@@ -55,12 +64,9 @@ async function start(): Promise<void> {
   addEventListener('beforeunload', (event) => session.library.atRisk && event.preventDefault());
   // Whoever reloads in the middle of a show gets the build that they rehearsed with.
   if (!session.locked.peek()) await takeUpdate();
-  // Without its room, the editor still opens.
-  const rooms = (await isInvited()) ? await attempt(() => import('../../features/rooms/ui/room')) : undefined;
-  const furnish = await rooms?.enter({ session, scheduler, show, monitor });
+  const rooms = await roomsUi({ session, monitor, cues: features.cues.player });
   await resume(session, takeLink());
   addEventListener('hashchange', () => {
-    if (INVITATION.test(location.hash)) return location.reload();
     const link = takeLink();
     if (link !== undefined) void openLink(session, link);
   });
@@ -70,24 +76,37 @@ async function start(): Promise<void> {
   session.held.subscribe((held) => (monitor.paused.value = held));
   monitor.paused.subscribe((paused) => paused || (session.held.value = false));
   effect(() => void (session.opened.value && !session.held.value && watchdog.watch(session.bookmark.peek().id)));
-  const bench = await showEditor(
-    {
-      picture,
-      session,
-      monitor,
-      catalog,
-      desk,
-      projector,
-      show,
-      thumbnails,
-      viewing: new Viewing(),
-      sandbox: () => createSandbox(assets),
-      exact: async (patch) => (await import('../headless/exact')).openExact({ patch, seed: 0, assets: [] }, assets),
-      makeTwin,
+  const { rig } = features.leds;
+  const twin = new TwinPicture(rig);
+  const stills = { session, monitor, picture, projector, previews: thumbnails.previews, substitute: twin };
+  const exact = async (patch: Patch): Promise<ExactRun> =>
+    (await import('../headless/exact')).openExact({ patch, seed: 0, assets: [] }, assets);
+  const board = await showEditor({
+    picture,
+    session,
+    monitor,
+    thumbnails,
+    sandbox: () => createSandbox(assets),
+    features(files) {
+      const library = libraryUi(stills, files);
+      const record = recordUi({ ...stills, substitute: new TwinPicture(rig), exact }, library.exportPng);
+      return [
+        rooms,
+        library,
+        cuesUi({ session, monitor, player: features.cues.player }),
+        midiUi(session, monitor, features.midi.hub),
+        oscUi(monitor, features.osc.hub),
+        venueUi(session, monitor, projector, record.Panel),
+        ledsUi(session, monitor, rig, twin),
+        record,
+        codeUi(session, files),
+        sceneUi,
+        mediaUi,
+        soundUi,
+      ];
     },
-    { midi, osc },
-  );
-  furnish?.(bench);
+  });
+  rooms.joined?.(board, stills);
 
   let handledAt = -Infinity;
   for (const type of ['pointerdown', 'pointermove', 'wheel', 'keydown'])
@@ -109,11 +128,6 @@ async function start(): Promise<void> {
     if (!session.locked.peek())
       say('info', 'A new version of Fieldwork is ready. It starts when you reload with no other tab of it open.');
   });
-}
-
-async function makeTwin(): Promise<() => TwinView> {
-  const { Twin } = await import('../../features/leds/browser/twin');
-  return () => new Twin();
 }
 
 /** It leaves the address, so that a reload goes on with the user's edits. */

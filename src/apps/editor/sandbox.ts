@@ -1,12 +1,12 @@
 // Runs a patch apart from the open one, for help and for thumbnails. It opens no device, and sends nothing.
+import { drawsScreen } from '../../core/compile/plan';
+import type { Sandbox } from '../../editor/help/sandbox';
+import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import { assemble } from '../runtime';
 import { catalog } from '../catalog';
-import type { Sandbox } from '../../editor/workbench';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
 import { Pending, type AssetSource } from '../../core/browser/assets';
 import { standInCamera } from '../../features/media/runtime';
-import type { LedOutput } from '../../features/leds/browser/output';
-import type { TwinView } from '../../features/leds/twin-view';
 
 export function createSandbox(stored: AssetSource): Sandbox {
   const screen = Object.assign(document.createElement('canvas'), { role: 'img', ariaLabel: 'The example’s picture' });
@@ -18,7 +18,7 @@ export function createSandbox(stored: AssetSource): Sandbox {
     const url = URL.createObjectURL(content);
     return { name: show.patch.assets?.[hash]?.name ?? hash, url, release: () => URL.revokeObjectURL(url) };
   };
-  const { scheduler, show, rig } = assemble({
+  const { scheduler, show, features } = assemble({
     catalog,
     gpu,
     picture: screen,
@@ -28,15 +28,14 @@ export function createSandbox(stored: AssetSource): Sandbox {
     silent: true,
     camera: standInCamera,
   });
-  let twin: TwinView | undefined;
-  let Twin: (new () => TwinView) | undefined;
-  void import('../../features/leds/browser/twin').then((loaded) => (Twin = loaded.Twin));
-  const ledsAlone = (): LedOutput | undefined =>
-    scheduler.plan?.passes.some(({ reason }) => reason === 'output') ? undefined : [...rig.outputs.values()][0];
+  const twin = new TwinPicture(features.leds.rig);
+  void twin.load();
+  const showsTwin = (): boolean => twin.isAvailable && !drawsScreen(scheduler.plan?.passes);
+  let twinCanvas: HTMLCanvasElement | undefined;
 
   return {
     get picture() {
-      return (ledsAlone() && twin?.canvas) ?? screen;
+      return (showsTwin() && twinCanvas) || screen;
     },
     open: (patch, media) => {
       brought = media;
@@ -44,15 +43,14 @@ export function createSandbox(stored: AssetSource): Sandbox {
     },
     frame: (seconds) => {
       scheduler.frame(seconds);
-      const leds = ledsAlone();
-      if (leds && Twin) (twin ??= new Twin()).draw(leds.layout, leds.sent(), scheduler.world.stage);
-      return !scheduler.busy && (!leds || twin !== undefined);
+      if (showsTwin()) twinCanvas = twin.draw(scheduler.world.stage);
+      return !scheduler.busy && (!showsTwin() || twinCanvas !== undefined);
     },
     dispose: () => {
       scheduler.dispose();
       // A browser keeps only so many contexts, and would take the oldest, which is the show's.
       gpu.dispose();
-      twin?.canvas.getContext('webgl2')?.getExtension('WEBGL_lose_context')?.loseContext();
+      twin.dispose();
     },
   };
 }

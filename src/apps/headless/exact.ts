@@ -1,6 +1,8 @@
 // A patch run frame by exact frame, for `fieldwork render` and for the editor's own renders.
 import type { AssetSource } from '../../core/browser/assets';
 import type { Diagnostic } from '../../core/compile/diagnostics';
+import { drawsScreen } from '../../core/compile/plan';
+import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import { Mix } from '../../features/sound/mix';
 import { STEP_SECONDS } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
@@ -15,9 +17,9 @@ const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve))
 
 export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRun> {
   const mix = new Mix();
-  const { gpu, scheduler, pending, rig } = await load(job, { exact: true, deaf: true, mix, assets });
-  const { Twin } = await import('../../features/leds/browser/twin');
-  let twin: InstanceType<typeof Twin> | undefined;
+  const { gpu, scheduler, pending, features } = await load(job, { exact: true, deaf: true, mix, assets });
+  const twin = new TwinPicture(features.leds.rig);
+  await twin.load();
   let reached: number | undefined;
   mix.take();
 
@@ -53,16 +55,13 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
       return sound;
     },
     picture() {
-      const [leds] = rig.outputs.values();
-      if (!leds || scheduler.plan?.passes.some(({ reason }) => reason === 'output')) return gpu.renderer.domElement;
-      (twin ??= new Twin()).draw(leds.layout, leds.sent(), scheduler.world.stage);
-      return twin.canvas;
+      return (!drawsScreen(scheduler.plan?.passes) && twin.draw(scheduler.world.stage)) || gpu.renderer.domElement;
     },
     dispose() {
       scheduler.dispose();
       // A browser keeps only so many contexts, and would take the oldest, which is the show's.
       gpu.dispose();
-      twin?.canvas.getContext('webgl2')?.getExtension('WEBGL_lose_context')?.loseContext();
+      twin.dispose();
     },
   };
 }

@@ -23,11 +23,10 @@ export interface RenderJob extends Job {
 export interface PlayJob extends Job {
   /** The destinations that the user has named, by node. */
   armed: 'all' | Readonly<Record<string, string>>;
-  oscPort?: number;
-  /** The interface for multicast. */
-  network?: string;
+  /** Those of the command line, from which each feature reads its own. */
+  options: Readonly<Record<string, unknown>>;
   /** Part of the name of each device that may be opened. Empty is the usual one. */
-  live: { camera?: string; audio?: string; midi?: string };
+  live: { camera?: string; audio?: string };
   /** The id of the cue to resume at. */
   cue?: string;
 }

@@ -1,11 +1,11 @@
 // A job's patch, loaded and ready for its first frame.
 import type { Diagnostic } from '../../core/compile/diagnostics';
+import type { CameraFeed } from '../../features/media/devices';
 import { assemble, type Parts, type Running } from '../runtime';
 import { catalog } from '../catalog';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
 import { Pending, missingAsset, type AssetSource } from '../../core/browser/assets';
 import { fileCamera, standInCamera } from '../../features/media/runtime';
-import type { CameraFeed } from '../../core/node/devices';
 import { Refusal } from '../../core/patch/refusal';
 import type { Scheduler } from '../../core/runtime/scheduler';
 import type { Job } from './job';

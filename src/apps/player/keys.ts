@@ -6,13 +6,16 @@ import type { Show } from '../../core/show/show';
 type Press = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'shiftKey'>;
 
 export function actionOf(press: Press, show: Show, restart: () => void): (() => void) | undefined {
-  const [{ master, cues, patch }, key] = [show, latinKey(press)];
-  const cue = cueWithKey(patch.cues, press.key) ?? cueWithKey(patch.cues, key);
-  const plain: Record<string, () => void> = { pagedown: () => cues.go(), pageup: () => cues.back(), home: restart };
+  const { master, patch } = show;
+  const key = latinKey(press);
+  const go = (): void => show.press('/go', 1);
+  const back = (): void => show.press('/back', 1);
+  const cue = cueWithKey(patch.cues, press.key, key);
+  const plain: Record<string, () => void> = { pagedown: go, pageup: back, home: restart };
   const chorded: typeof plain = {
-    enter: () => (press.shiftKey ? cues.back() : cues.go()),
-    b: () => master.set({ blackout: !master.state.blackout }),
-    '.': () => master.set({ frozen: !master.state.frozen }),
+    enter: press.shiftKey ? back : go,
+    b: () => master.toggle('blackout'),
+    '.': () => master.toggle('frozen'),
   };
   if (press.ctrlKey || press.metaKey) return chorded[key];
   return cue === undefined ? plain[key] : () => show.press(`/cue/${cue}`, 1);

@@ -1,5 +1,5 @@
 // `?play`: the player, for a patch from the address or from this browser's library.
-import { loadExample, loadExamples } from '../../core/patch/examples';
+import { loadExample, loadExamples } from '../../core/storage/examples';
 import { Library, checked, notesOn, type Shelved } from '../../core/storage/library';
 import { notes } from '../../core/browser/settings';
 import { BOOKMARKS, type Bookmark } from '../../core/storage/bookmarks';

@@ -1,16 +1,16 @@
 // Shows one patch on the whole page, and stores none of what is played.
 import '@fontsource-variable/inter';
+import { drawsScreen } from '../../core/compile/plan';
+import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import '../output/page.css';
 import { storedAssets } from '../../core/browser/assets';
 import { notes } from '../../core/browser/settings';
 import { fillScreen, keepAwake } from '../../core/browser/full-screen';
-import type { TwinView } from '../../features/leds/twin-view';
 import { createLive, type Live } from '../live';
 import type { Catalog } from '../../core/node/definition';
 import type { Notice } from '../../core/node/devices';
 import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
-import { inOrder } from '../../features/cues/sections';
 import type { Master } from '../../core/show/master';
 import { catalogFor } from './catalog';
 import { actionOf } from './keys';
@@ -51,13 +51,14 @@ function start({ patch, asset, notes: prefix, resumes, forVisitors }: Piece, cat
     fills: true,
   });
   const { show, scheduler, picture, projector } = live;
+  const cues = live.features.cues.player;
   const [prompts, cueNote, drawTwin] = [new Prompts(), `${prefix}/cue`, twinOf(live)];
   document.title = patch.title || 'Fieldwork';
   document.body.append(picture, projector.cover, prompts.element);
   show.locked = true;
   show.open(patch);
   let cue = resumes ? notes.read<string>(cueNote) : undefined;
-  show.resume(inOrder(patch.cues).findIndex(([id]) => id === cue) + 1);
+  cues.startAt(cue);
 
   keepAwake();
   addEventListener('click', ({ target }) => target instanceof HTMLCanvasElement && fillScreen());
@@ -77,8 +78,8 @@ function start({ patch, asset, notes: prefix, resumes, forVisitors }: Piece, cat
     prompts.follow([...masterNotices(show.master), ...notices]);
     if (!scheduler.lost) drawnAt = now;
     else if (now - drawnAt > LOST_MILLISECONDS) location.reload();
-    if (resumes && scheduler.drawing && !scheduler.busy && cue !== show.cues.current)
-      notes.write(cueNote, (cue = show.cues.current));
+    if (resumes && scheduler.drawing && !scheduler.busy && cue !== cues.list.current)
+      notes.write(cueNote, (cue = cues.list.current));
   };
   live.start({ after });
 }
@@ -97,18 +98,20 @@ function masterNotices(master: Master): (Notice & { node: string })[] {
 }
 
 /** A patch without a screen shows its LEDs instead. They freeze and black out by themselves, so they lie over the cover. */
-function twinOf({ scheduler, rig, projector }: Live): () => void {
-  let [twin, loading]: [TwinView | undefined, boolean] = [undefined, false];
+function twinOf({ scheduler, features, projector }: Live): () => void {
+  const { rig } = features.leds;
+  const twin = new TwinPicture(rig);
+  let isWanted = false;
   return () => {
-    const [leds, { plan }] = [[...rig.outputs.values()].find(({ layout }) => layout.count > 0), scheduler];
-    if (!leds) return;
-    const [width, height] = [innerWidth, innerHeight].map((side) => Math.round(side * devicePixelRatio));
-    twin?.draw(leds.layout, leds.sent(), [width || 1, height || 1]);
+    const outputs = [...rig.outputs.values()].filter(({ layout }) => layout.count > 0);
+    if (outputs.length === 0) return;
     // While the context is lost there is no plan, which says nothing about a screen.
-    if (loading || !plan || plan.passes.some(({ reason }) => reason === 'output')) return;
-    loading = true;
-    void import('../../features/leds/browser/twin').then(({ Twin }) =>
-      projector.cover.after((twin = new Twin()).canvas),
-    );
+    if (!isWanted && scheduler.plan && !drawsScreen(scheduler.plan.passes)) {
+      isWanted = true;
+      void twin.load();
+    }
+    const pixels = (side: number): number => Math.round(side * devicePixelRatio) || 1;
+    const canvas = twin.draw([pixels(innerWidth), pixels(innerHeight)], outputs);
+    if (canvas && !canvas.isConnected) projector.cover.after(canvas);
   };
 }

@@ -1,7 +1,6 @@
 // What this machine's user has allowed the open patch's nodes to do, kept in notes.
 import { SHARED } from '../storage/bookmarks';
 import type { DeviceMemory } from './chosen-device';
-import type { Arming } from '../../features/leds/browser/output';
 import { notesOn } from '../storage/library';
 import { notes } from './settings';
 
@@ -30,3 +29,18 @@ export function consentIn(noteKey: (node: string) => string): Consent {
     }),
   };
 }
+
+/** Which destinations are armed. That belongs to the machine, and never enters the patch. */
+export interface Arming {
+  /** `terms` say what would be sent. In a patch that others edit, arming holds only on the terms that it was given. */
+  has(destination: string, terms?: string): boolean;
+  set(destination: string, armed: boolean, terms?: string): void;
+  /** Others edit the patch. */
+  readonly shared?: boolean;
+}
+
+/** For a page on which nothing is armed or remembered. */
+export const NO_CONSENT: Consent = {
+  memoryOf: () => ({ recall: () => undefined, remember: () => {} }),
+  armingOf: () => ({ has: () => false, set: () => {} }),
+};

@@ -28,7 +28,7 @@ export function definitionFor(patch: Patch, catalog: Catalog, node: PatchNode, d
   if (!subpatch || !patch.subpatches) return plainDefinition(catalog, node);
   const known = headers.get(patch.subpatches) ?? new Map<Subpatch, Definition>();
   headers.set(patch.subpatches, known);
-  const bare: Definition = { ...BARE, doc: subpatch.doc ?? '', role: 'subpatch', inputs: {}, outputs: {} };
+  const bare: Definition = { ...BARE, doc: subpatch.doc ?? '', isSubpatch: true, inputs: {}, outputs: {} };
   if (!known.has(subpatch) && depth <= LIMITS.subpatchDepth) {
     // Until it is known, a subpatch that contains itself finds this.
     known.set(subpatch, bare);
@@ -75,13 +75,13 @@ function portsOf(
   }
   const [inputs, outputs]: [Record<string, Port>, Record<string, Output>] = [{}, {}];
   for (const [id, node] of ordered) {
-    const role = headerOf(node)?.role;
+    const boundary = headerOf(node)?.boundary;
     // An id that was made up says no more than its type.
     const unnamed = titleOf(id.startsWith(`${localId(node.type)}-`) ? node.type : id);
-    if (role === 'inlet') {
+    if (boundary === 'inlet') {
       const { port = anything('Nothing inside reads it yet.'), name = unnamed } = fed.get(id) ?? {};
       inputs[id] = { ...port, title: node.label || distinct(name, inputs) };
-    } else if (role === 'outlet') {
+    } else if (boundary === 'outlet') {
       const from = splitWire(node.inputs?.source ?? '');
       const source = Object.hasOwn(nodes, from.node) ? nodes[from.node] : undefined;
       const { kind = 'any', doc = '', title } = (source && headerOf(source)?.outputs[from.output]) ?? {};

@@ -51,10 +51,9 @@ export function flatten(patch: Patch, catalog: Catalog): Flat {
   const nodes: Nodes = {};
 
   for (const [id, { node, definition }] of all) {
-    const role = definition?.role;
-    if ((role === 'inlet' || role === 'outlet') && !scopeOf(id))
+    if (definition?.boundary && !scopeOf(id))
       diagnostics.push({ node: id, severity: 'warning', message: 'It does nothing outside a subpatch.' });
-    if (role === 'subpatch' || role === 'inlet' || role === 'outlet') continue;
+    if (definition?.isSubpatch || definition?.boundary) continue;
     let flat = node.bypass ? { ...node, inputs: {} } : node;
     const stoppedAt = stoppedAbove(all, id);
     if (stoppedAt !== undefined) flat = { ...flat, inputs: { ...flat.inputs }, stoppedAt };
@@ -79,6 +78,18 @@ export function flatten(patch: Patch, catalog: Catalog): Flat {
   // Only what is frozen is sure to stay as it is.
   if (Object.isFrozen(patch)) flats.set(patch, { catalog, flat });
   return flat;
+}
+
+/** The ids of the nodes that pass a test and are not bypassed, inside subpatches too. */
+export function activeNodes(
+  patch: Patch,
+  catalog: Catalog,
+  test: (definition: Definition | undefined, type: string) => boolean,
+): string[] {
+  const { nodes } = flatten(patch, catalog);
+  return Object.entries(nodes).flatMap(([id, { type, bypass }]) =>
+    !bypass && test(catalog.get(type), type) ? id : [],
+  );
 }
 
 function expand(patch: Patch, catalog: Catalog, diagnostics: Diagnostic[]): Expanded {
@@ -152,11 +163,11 @@ function follow(all: Expanded, start: string): Way {
     const { node: id, output } = splitWire(wire);
     const { node, definition } = all.get(id) ?? {};
     if (node?.bypass && definition) wire = into(id, throughOf(node, definition, output));
-    else if (definition?.role === 'subpatch') {
+    else if (definition?.isSubpatch) {
       if (!definition.outputs[output])
         return { inlets, fault: `is wired to ${quote(output)}, but that subpatch has no such output.` };
       wire = into(`${id}/${output}`, 'source');
-    } else if (definition?.role === 'inlet') {
+    } else if (definition?.boundary === 'inlet') {
       const [instance, name] = [scopeOf(id).slice(0, -1), id.slice(scopeOf(id).length)];
       if (instance) inlets.push({ instance, name });
       wire = into(instance, name);

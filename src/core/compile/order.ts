@@ -1,5 +1,5 @@
 // Puts nodes in the order in which they run, and opens any loop that crosses no delayed input.
-import { isDelayed } from '../node/wiring';
+import { isDelayed, isScreen } from '../node/wiring';
 import type { Report } from './diagnostics';
 import type { CheckedNode, Graph } from './plan';
 import { postOrder } from './post-order';
@@ -38,16 +38,16 @@ export function openLoops(graph: Graph, report: Report): void {
   }
 }
 
-/** The one screen that is shown, every LED output, and whatever else acts outside the graph. */
+/** The one screen that is shown, and whatever acts outside the graph. */
 export function findOutputs(graph: Graph, report: Report): CheckedNode[] {
   const nodes = [...graph.values()].filter(({ bypassed }) => !bypassed);
-  const screens = nodes.filter((node) => node.definition.role === 'screen');
+  const screens = nodes.filter((node) => isScreen(node.definition));
   const shown = screens.find((node) => node.wires.size > 0) ?? screens[0];
   for (const node of screens) {
     if (node === shown) continue;
     report({ node: node.id, severity: 'warning', message: 'A patch shows one screen, and another is being shown.' });
   }
-  return nodes.filter((node) => node === shown || node.definition.role === 'leds' || node.definition.sink);
+  return nodes.filter((node) => node === shown || node.definition.sink);
 }
 
 /** What the outputs need, each node after those that feed it. */

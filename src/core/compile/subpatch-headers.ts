@@ -1,7 +1,7 @@
 // Answers what collapsing and unpacking ask about the headers of a patch's nodes.
 import type { Catalog } from '../node/definition';
 import { readParam } from '../node/params';
-import { typeWithRole } from '../node/wiring';
+import { typeWith } from '../node/wiring';
 import type { Headers } from '../patch/collapse';
 import type { Patch } from '../patch/schema';
 import type { PatchFormat } from '../patch/sections';
@@ -11,8 +11,8 @@ import { definitionFor, inletDefault } from './definitions';
 export function headersOf(patch: Patch, catalog: Catalog, format: PatchFormat): Headers {
   return {
     format,
-    inlet: typeWithRole(catalog, 'inlet'),
-    outlet: typeWithRole(catalog, 'outlet'),
+    inlet: typeWith(catalog, 'boundary', 'inlet'),
+    outlet: typeWith(catalog, 'boundary', 'outlet'),
     sockets: (node, side) => Object.keys(definitionFor(patch, catalog, node)?.[side] ?? {}),
     inletDefault: (instance, inlet, fed, input) => {
       const port = definitionFor(patch, catalog, fed)?.inputs[input];

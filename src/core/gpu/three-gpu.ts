@@ -1,7 +1,7 @@
 // The GPU, through three's WebGL2 renderer.
 import { WebGLRenderer } from './three';
 import type { DeviceLimits } from '../compile/plan';
-import type { BufferSpec, Size } from '../node/definition';
+import type { BufferSpec, Size, Framing } from '../node/definition';
 import type { Picture } from '../node/devices';
 import { Refusal } from '../patch/refusal';
 import type { Gpu, PictureTexture, Program, ProgramSpec, Reader, Target, Timing } from '../runtime/gpu';
@@ -9,7 +9,6 @@ import { abilitiesOf, createRenderTarget, type Abilities } from './formats';
 import { floatsTexture, imageTexture } from './pictures';
 import { ThreeProgram, drawInParts, type ThreeTarget } from './program';
 import { RingReader } from './reader';
-import { SceneProgram } from '../../features/scene/browser/program';
 
 const RESTORE_MILLISECONDS = 500;
 
@@ -17,6 +16,10 @@ export class ThreeGpu implements Gpu {
   life = 0;
   readonly renderer: WebGLRenderer;
   readonly abilities: Abilities;
+  /** A feature sets this. The core does not know how a scene is drawn. */
+  sceneProgram = (_framing: Framing): Program => {
+    throw new Error('This page cannot draw scenes.');
+  };
   readonly #gl: WebGL2RenderingContext;
   /** From the loss of the context until three has set itself up in the next. */
   #down = false;
@@ -72,7 +75,7 @@ export class ThreeGpu implements Gpu {
   }
 
   program(spec: ProgramSpec): Program {
-    if (spec.drawing.kind === 'scene') return new SceneProgram(this.renderer, spec.drawing.framing);
+    if (spec.drawing.kind === 'scene') return this.sceneProgram(spec.drawing.framing);
     const scratch = (like: BufferSpec | undefined): Target =>
       this.target({ precision: 'byte', ...like, size: [1, 1], layers: like?.layers && 1 });
     return new ThreeProgram(this.renderer, scratch, spec, this.abilities.relayVectors);

@@ -4,15 +4,15 @@ import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type Requ
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import send from 'send';
-import { Bridge } from './bridge';
+import { Bridge, type BridgeRoute } from './bridge';
 import { guardRequests, guardUpgrades } from './guard';
 import { POLICY } from './policy';
 
 export interface Site {
   url: string;
-  /** Ends the LED streams and the OSC of the pages that are connected now. */
+  /** Closes the bridge's sockets of the pages that are connected now. */
   hangUp(): void;
-  /** Resolves once every LED stream has been blacked out and terminated. */
+  /** Resolves once all that the bridge was sending has ended. */
   close(): Promise<void>;
 }
 
@@ -32,17 +32,15 @@ export function folder(root: string): RequestListener {
   };
 }
 
-interface Options {
-  /** Lets the site's own page send to LED controllers, and send and receive OSC. */
-  bridge?: boolean;
-  /** The address on which OSC is received, in place of loopback. The site itself stays on loopback. */
-  oscHost?: string;
+export interface ListenOptions {
+  /** With these, the site's own page can use the bridge. */
+  routes?: readonly BridgeRoute[];
   /** Is offered each WebSocket before the bridge is. True if it has taken it. */
   upgrade?(request: IncomingMessage, connection: Duplex, head: Buffer): boolean;
 }
 
 /** Port 0 takes any free port. */
-export async function listen(handle: RequestListener, port: number, options: Options = {}): Promise<Site> {
+export async function listen(handle: RequestListener, port: number, options: ListenOptions = {}): Promise<Site> {
   const server = createServer(
     guardRequests((request, response) => {
       // Another site can point its own name at loopback, and would then pass for this origin.
@@ -50,7 +48,7 @@ export async function listen(handle: RequestListener, port: number, options: Opt
       else response.writeHead(403).end('Fieldwork answers to localhost only.\n');
     }),
   );
-  const bridge = options.bridge ? new Bridge(options.oscHost) : undefined;
+  const bridge = options.routes && new Bridge(options.routes);
   if (bridge)
     server.on(
       'upgrade',

@@ -1,27 +1,19 @@
 // `--set id.param=value`: a parameter replaced from the command line.
 import { basename } from 'node:path';
-import { catalog } from '../../apps/catalog';
 import { definitionOf } from '../compile/definitions';
-import { flatten } from '../compile/flatten';
-import type { Definition } from '../node/definition';
+import type { Catalog } from '../node/definition';
 import { quote, readParam } from '../node/params';
 import type { Port } from '../node/ports';
 import type { Bundle } from '../patch/bundle';
 import { setParam } from '../patch/edits';
 import { Refusal } from '../patch/refusal';
-import { nodeOf, type Patch } from '../patch/schema';
+import { nodeOf } from '../patch/schema';
 import { openFile } from './files';
 
 export interface Setting {
   node: string;
   param: string;
   value: string;
-}
-
-export function withRole(patch: Patch, role: Definition['role']): string[] {
-  return Object.entries(flatten(patch, catalog).nodes).flatMap(([id, { type, bypass }]) =>
-    catalog.get(type)?.role === role && !bypass ? id : [],
-  );
 }
 
 /** Adds a file to a patch's media for this run, under a name that no hash can have. */
@@ -33,7 +25,12 @@ export async function lend({ patch, assets }: Bundle, path: string): Promise<str
   return key;
 }
 
-export async function applySetting(bundle: Bundle, path: string, { node: id, param, value }: Setting): Promise<void> {
+export async function applySetting(
+  bundle: Bundle,
+  path: string,
+  { node: id, param, value }: Setting,
+  catalog: Catalog,
+): Promise<void> {
   const refusal = (cause: string): Refusal => new Refusal(`${path}: --set ${id}.${param}: ${cause}.`);
   const node = nodeOf(bundle.patch, id);
   if (!node) throw refusal(`the patch has no node ${quote(id)}`);

@@ -14,6 +14,7 @@ import type {
   Process,
   Size,
   UniformType,
+  Traits,
 } from './definition';
 import { memoOf } from './memo';
 import { output, rule, steady, type AnglePort, type ChoicePort, type Outputs, type Port, type Ports } from './ports';
@@ -70,11 +71,10 @@ type OutputValues<O extends Outputs> = {
 
 type OutputsOf<O extends Outputs, Kind> = { [Name in keyof O]: O[Name]['kind'] extends Kind ? Name : never }[keyof O];
 
-interface Header<I extends Ports> {
+interface Header<I extends Ports> extends Traits {
   doc: string;
   aliases?: readonly string[];
-  sink?: boolean;
-  role?: Definition['role'];
+
   inputs: I;
   check?: (values: InputValues<I>) => string | undefined;
 }

@@ -214,27 +214,26 @@ export interface Process<Inputs = Values, Results = Values> {
   notice?(inputs: Inputs): Notice | undefined;
 }
 
-export interface Definition {
+/** What a node does, as far as the rest of the program has to know. Most nodes have none of these. */
+export interface Traits {
+  /** It acts on something outside the graph, so it runs even though no output reads it. */
+  sink?: boolean;
+  /** It makes wires of this kind visible: a field on the screen, a layout as lights, or a scene as a picture. */
+  shows?: 'field' | 'layout' | 'scene';
+  /** Its parameters set up a device, so presets and Mutate leave them alone. */
+  setsUpDevice?: boolean;
+  /** It only marks up the canvas, and is drawn in this way. */
+  annotation?: 'note' | 'frame';
+  /** It stands for a port of the subpatch that it lies in. */
+  boundary?: 'inlet' | 'outlet';
+}
+
+export interface Definition extends Traits {
   doc: string;
   /** Other words under which people will look for it. */
   aliases: readonly string[];
-  /** How the rest of the program finds a node without knowing its name. */
-  role?:
-    | 'screen'
-    | 'camera'
-    | 'leds'
-    | 'metasurface'
-    | 'terrain'
-    | 'render'
-    | 'note'
-    | 'frame'
-    | 'inlet'
-    | 'outlet'
-    | 'subpatch'
-    | 'glsl'
-    | 'isf';
-  /** It acts on something outside the graph, so it runs even though no output reads it. */
-  sink?: boolean;
+  /** It is the header of a subpatch, made from the inlets and outlets inside. */
+  isSubpatch?: boolean;
   inputs: Ports;
   outputs: Outputs;
   /** GLSL libraries, each included once in a program, in this order. */

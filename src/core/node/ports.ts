@@ -139,7 +139,8 @@ export interface TextPort extends Common {
 
 export interface AssetPort extends Common {
   kind: 'asset';
-  media: 'image' | 'video' | 'audio' | 'layout' | 'model';
+  /** The kind of file, as a feature declares it: `image`, `video`, `audio`, `layout` or `model`. */
+  media: string;
 }
 
 export type Port =

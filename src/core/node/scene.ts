@@ -1,5 +1,4 @@
 // What a scene wire carries: a description of things in space. It is never changed, so one can be used many times.
-import type { Colour, Vector } from './values';
 
 /** Four by four, column after column. */
 export type Matrix = ArrayLike<number> & Iterable<number>;
@@ -21,140 +20,15 @@ export interface Scene {
   readonly tally: Readonly<Tally>;
 }
 
-/** `key` is the same from frame to frame, and begins with the id of the node that made the part. */
-export type Part =
-  | { is: 'group'; matrix?: Matrix; tint?: Colour }
-  | { is: 'clip'; key: string; centre: Vector; direction: Vector }
-  /** Its children are the mask and the scene beyond. */
-  | { is: 'portal'; key: string }
-  | Solid
-  | Material
-  | Instances
-  | Light
-  | Sky
-  | Camera
-  | Body
-  | Teleport;
-
-export interface Mesh {
-  positions: Float32Array;
-  normals: Float32Array;
-  indices: Uint32Array;
-  /** Texture coordinates and colours, by the names that the renderer gives them. */
-  more: Readonly<Record<string, { values: Float32Array; size: number }>>;
-  /** It has no inside that could be seen. */
-  closed?: boolean;
+/** The kinds of part, by their tags. Features add theirs to this interface. */
+export interface SceneParts {
+  group: { is: 'group'; matrix?: Matrix; tint?: readonly [number, number, number, number] };
 }
 
-export interface Solid {
-  is: 'solid';
-  key: string;
-  mesh: Mesh;
-  matrix?: Matrix;
-  colour: Colour;
-  /** The shape that it is, which fills the cube from -0.5 to 0.5. */
-  shape?: { name: string; thickness: number };
-  /** A model's own material, for the GPU's use. */
-  native?: { key: string; handle: unknown };
-  /** It is a flat grid, raised by a buffer. `heights` is the CPU's copy, row by row from the front, a few frames late. */
-  relief?: { buffer: string; side: number; heights: Float32Array };
-}
-
-export interface Material {
-  is: 'material';
-  key: string;
-  finish: 'matte' | 'glossy' | 'unlit';
-  blend: 'solid' | 'over' | 'add';
-  sides: 'outside' | 'both';
-  colour: Colour;
-  /** The key of the buffer that holds its texture, and what stands in while there is none. */
-  buffer: string;
-  plain: Colour;
-  tiles: number;
-  glow: number;
-  roughness: number;
-  metal: number;
-}
-
-export interface Instances {
-  is: 'instances';
-  /** The key of the buffer that holds the points. */
-  buffer: string;
-  count: number;
-}
-
-export interface Light {
-  is: 'light';
-  kind: 'sun' | 'point' | 'spot' | 'ambient';
-  colour: Colour;
-  ground: Colour;
-  brightness: number;
-  position: Vector;
-  target: Vector;
-  /** In degrees, from edge to edge. */
-  spread: number;
-  shadows: boolean;
-  reach: number;
-  softness: number;
-}
-
-export interface Sky {
-  is: 'sky';
-  zenith: Colour;
-  horizon: Colour;
-  glow: Colour;
-  fog: number;
-}
-
-/** It looks down its own -z. */
-export interface Camera {
-  is: 'camera';
-  matrix: Matrix;
-  /** In degrees, from the bottom of the picture to the top. */
-  lens: number;
-  id: number;
-  /** The keys of the portals through which it has gone, the first first. */
-  within: readonly string[];
-}
-
-export interface Body {
-  is: 'body';
-  key: string;
-  id: number;
-  density: number;
-  grip: number;
-  friction: number;
-  bounce: number;
-  velocity: Vector;
-  spin: Vector;
-}
-
-/** It is in its scene for the one step in which it acts. */
-export interface Teleport {
-  is: 'teleport';
-  who: readonly number[] | 'viewers';
-  destination: Vector;
-  heading: number;
-}
+export type Part = SceneParts[keyof SceneParts];
 
 export const NO_SCENE: Scene = {
   part: { is: 'group' },
   children: [],
   tally: { parts: 0, triangles: 0, lights: 0, portals: 0, bodies: 0, nesting: 0 },
 };
-
-export interface Model {
-  summary: string;
-  animations: number;
-  /** The middle and the longest side of the box around it at rest, in the file's units. */
-  centre: Vector;
-  extent: number;
-  /** At `progress`, from 0 to 1, through an animation, from 1. The keys of its parts begin with `key`. */
-  pose(key: string, animation: number, progress: number): Scene;
-}
-
-export interface SceneDevices {
-  readModel(bytes: Uint8Array, name: string): Promise<Model>;
-  /** An exact render draws no frame until this is done. */
-  waitFor(loading: Promise<unknown>): void;
-}

@@ -1,5 +1,5 @@
 // Which outputs may be wired to which inputs.
-import type { Catalog, Definition } from './definition';
+import type { Catalog, Traits } from './definition';
 import type { AssetPort, Port, PortOptions } from './ports';
 import type { Values, WireKind } from './values';
 
@@ -39,8 +39,18 @@ export function assetNodeFor(catalog: Catalog, media: AssetPort['media']): { typ
   throw new Error(`No node takes ${media} files.`);
 }
 
-export function typeWithRole(catalog: Catalog, role: Definition['role']): string {
-  return [...catalog].find(([, definition]) => definition.role === role)?.[0] ?? '';
+/** The first type of node that has this trait. */
+export function typeWith<Trait extends keyof Traits>(catalog: Catalog, trait: Trait, value: Traits[Trait]): string {
+  return [...catalog].find(([, definition]) => definition[trait] === value)?.[0] ?? '';
+}
+
+export function isScreen(definition: Traits | undefined): boolean {
+  return definition?.shows === 'field';
+}
+
+/** Whether an audience sees it: a screen, or lights. */
+export function isDisplay(definition: Traits | undefined): boolean {
+  return isScreen(definition) || definition?.shows === 'layout';
 }
 
 /** What a rate or a duration in beats is multiplied by, at a tempo. Nothing for a parameter that is neither. */

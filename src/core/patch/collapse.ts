@@ -31,7 +31,7 @@ export interface Headers extends Sockets {
   inletDefault(instance: PatchNode, inlet: string, fed: PatchNode, input: string): unknown;
 }
 
-type Role = 'inlet' | 'outlet';
+type Boundary = 'inlet' | 'outlet';
 
 /** How far to the side of the others an inlet or an outlet stands, and how far below the last. */
 const ASIDE = 210;
@@ -55,14 +55,14 @@ export function collapse(patch: Patch, ids: readonly string[], headers: Headers,
   };
   const ports = { inlet: new Map<string, string>(), outlet: new Map<string, string>() };
   /** Those with the same `key` share a port. */
-  const port = (role: Role, key: string, word: string): string => {
-    const made = ports[role];
+  const port = (boundary: Boundary, key: string, word: string): string => {
+    const made = ports[boundary];
     if (!made.has(key)) {
       let id = word;
       for (let count = 2; id in inner; count++) id = word + count;
       inner[id] = {
-        type: headers[role],
-        at: [role === 'inlet' ? left - ASIDE : right + ASIDE, top + APART * made.size],
+        type: headers[boundary],
+        at: [boundary === 'inlet' ? left - ASIDE : right + ASIDE, top + APART * made.size],
       };
       made.set(key, id);
     }
@@ -193,16 +193,16 @@ export function makeUnique(patch: Patch, id: string): void {
 }
 
 /** Makes a node's input an input of the subpatch that it is in, or its output an output. */
-export function exposePort(patch: Patch, role: Role, headers: Headers, id: string, name: string): void {
+export function exposePort(patch: Patch, boundary: Boundary, headers: Headers, id: string, name: string): void {
   const [scope, [x, y] = [0, 0]] = [scopeOf(id), nodeOf(patch, id)?.at];
   const nodes = Object.values(nodesAt(patch, scope));
-  const peers = nodes.filter(({ type }) => type === headers[role]).map(({ at = [x, y] }) => at);
-  const edge = (role === 'inlet' ? Math.min : Math.max)(...nodes.map(({ at }) => at?.[0] ?? 0));
+  const peers = nodes.filter(({ type }) => type === headers[boundary]).map(({ at = [x, y] }) => at);
+  const edge = (boundary === 'inlet' ? Math.min : Math.max)(...nodes.map(({ at }) => at?.[0] ?? 0));
   const at: Pair = peers[0]
     ? [peers[0][0], Math.max(...peers.map(([, top]) => top)) + APART]
-    : [edge + (role === 'inlet' ? -ASIDE : ASIDE), y];
-  const port = addNode(patch, { type: headers[role], at }, scope, name);
-  if (role === 'outlet') return connect(patch, `${id}.${name}`, port, 'source');
+    : [edge + (boundary === 'inlet' ? -ASIDE : ASIDE), y];
+  const port = addNode(patch, { type: headers[boundary], at }, scope, name);
+  if (boundary === 'outlet') return connect(patch, `${id}.${name}`, port, 'source');
   connect(patch, `${port}.out`, id, name);
   forgetInput(nodeOf(patch, scope.slice(0, -1)) as PatchNode, localId(port));
   raiseInlet(nodesAt(patch, scope), localId(port), headers);

@@ -175,3 +175,8 @@ export function freshId(type: string, isTaken: (id: string) => boolean): string 
     if (!isTaken(id)) return id;
   }
 }
+
+export function retitle(patch: Patch, title: string): void {
+  if (title) patch.title = title;
+  else delete patch.title;
+}

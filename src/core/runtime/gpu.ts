@@ -1,4 +1,4 @@
-// What the scheduler asks of a GPU. `src/gpu` implements it.
+// What the scheduler asks of a GPU. `core/gpu` implements it.
 import type { Binding, DeviceLimits, Pass } from '../compile/plan';
 import type { BufferSpec, Readback, Size } from '../node/definition';
 import type { Picture } from '../node/devices';

@@ -1,9 +1,10 @@
-// What a controller can reach. MIDI and OSC know the running patch through this alone.
+// What a controller can reach. It knows the running patch through this alone.
 import type { Range } from '../node/ports';
-import type { Pair, Patch } from '../patch/schema';
+import type { Patch } from '../patch/schema';
 import type { Tempo } from './tempo';
 
-export type Hand = 'pointer' | 'midi' | 'osc';
+/** The pointer, as a holder of parameters. A controller gives a name of its own, which the inspector shows. */
+export const POINTER = 'Hand';
 
 /** One number that can be turned: a parameter, one part of a vector or colour, a trigger, or an action of the show. */
 export interface Knob {
@@ -15,7 +16,7 @@ export interface Knob {
   /** What it is now, whoever set it. */
   get(): number;
   /** It shows in the very next frame, and is stored once it has come to rest. */
-  set(value: number, by: Hand): void;
+  set(value: number, by: string): void;
 }
 
 export interface Console {
@@ -24,16 +25,11 @@ export interface Console {
   readonly tempo: Tempo;
   /**
    * A target is `nodeId.param`, with `.x`, `.y` or `.z` for a vector and `.r`, `.g`, `.b`, `.a` or `.hue` for a colour.
-   * The show's own are `/go`, `/back`, `/jump` (to the cue with that number, from 1), `/cue/ID`, `/preset/ID`, `/tap`,
-   * `/bpm`, `/master`, `/blackout` and `/freeze`.
+   * The show's own are `/tap`, `/bpm`, `/master`, `/blackout` and `/freeze`. Each automation adds its own, such as `/go`.
    */
   knob(target: string): Knob | undefined;
   /** Sets a whole parameter, to a value as a patch would store it. Returns what is wrong with it, if anything. */
-  setParam(node: string, param: string, stored: unknown, by: Hand): string | undefined;
+  setParam(node: string, param: string, stored: unknown, by: string): string | undefined;
   /** The parameters of a node, or with no node, the ids of all nodes. */
   names(node?: string): readonly string[];
-  /** The nodes that have a cursor. */
-  surfaces(): readonly string[];
-  /** Moves the cursor of a metasurface or terrain; with no node, of all of them. */
-  glide(node: string | undefined, to: Pair, seconds: number): void;
 }

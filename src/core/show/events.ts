@@ -1,13 +1,11 @@
 // What somebody can do to a show that is no edit of its patch, in a form that another machine can repeat.
 
-/** A cue is given by its number, from 1, with 0 for the top. */
-export type CueAct = { kind: 'go'; cue: number } | { kind: 'arrive'; cue: number; longest?: number } | { kind: 'stop' };
-
-export type Act =
-  | CueAct
-  | { kind: 'recall'; preset: string; seconds: number }
-  | { kind: 'fire'; address: string; value: number }
-  | { kind: 'grab'; node: string }
+/** By their tags. Features add theirs to this interface. */
+export interface Acts {
+  fire: { kind: 'fire'; address: string; value: number };
   /** Without `address`, every live value. */
-  | { kind: 'release'; address?: string }
-  | { kind: 'restart' };
+  release: { kind: 'release'; address?: string };
+  restart: { kind: 'restart' };
+}
+
+export type Act = Acts[keyof Acts];

@@ -1,7 +1,6 @@
 // Timed moves of many parameters at once.
 import { readParam } from '../node/params';
 import type { Plain } from '../node/values';
-import type { Preset } from '../../features/cues/sections';
 import { between, shareDone } from './blend';
 import type { Holder, Live } from './live-values';
 import { rekey } from './moved';
@@ -18,7 +17,7 @@ interface Fade {
 }
 
 /** A preset's values for the parameters that are still there. */
-export function lookOf(live: Live, preset: Pick<Preset, 'values'> | undefined): Look {
+export function lookOf(live: Live, preset: { values: Record<string, unknown> } | undefined): Look {
   const look: Look = new Map();
   for (const [address, stored] of Object.entries(preset?.values ?? {})) {
     const port = address.split('.').length === 2 ? live.port(address) : undefined;
@@ -38,8 +37,8 @@ export class Fades {
   }
 
   /** It starts from wherever each value is, so it takes over smoothly from a fade under way. It stands still unless it `runs`. */
-  start(to: Look, seconds: number, kind: Holder['kind'], runs?: () => boolean): void {
-    const holder = { kind };
+  start(to: Look, seconds: number, name: string, runs?: () => boolean): void {
+    const holder = { name };
     const from: Look = new Map([...to.keys()].map((address) => [address, this.#live.value(address)]));
     for (const address of to.keys()) this.#live.claim(address, holder);
     this.#running = this.#running.filter((fade) =>

@@ -66,3 +66,7 @@ const HUE: Lens = {
     ];
   },
 };
+
+export function triggerKnob(label: string, run: () => void): Knob {
+  return { kind: 'trigger', label, range: UNIT, get: () => 0, set: run };
+}

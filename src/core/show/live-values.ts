@@ -8,12 +8,16 @@ import type { Port } from '../node/ports';
 import { storedColour, type Colour, type Plain, type Values } from '../node/values';
 import { setParam } from '../patch/edits';
 import { emptyPatch, nodeOf, splitAddress, type Patch } from '../patch/schema';
-import type { Hand } from './control-api';
 import { rekey, type Moves } from './moved';
 
 /** One gesture. Two of the same kind are told apart by identity. */
 export interface Holder {
-  kind: Hand | 'cue' | 'preset' | 'metasurface';
+  /** As the inspector shows it. */
+  name: string;
+  /** Its value is stored in the patch once it has come to rest. */
+  stores?: boolean;
+  /** Its value follows from the patch, and is set again whenever that opens. */
+  isDerived?: boolean;
 }
 
 interface Held {
@@ -145,6 +149,13 @@ export class Live {
   /** The inputs that an address comes to: itself, or those inside a subpatch. */
   reached(address: string): readonly string[] {
     return flatten(this.patch, this.#catalog).aliases.get(address) ?? [address];
+  }
+
+  /** The present values of those parameters that are there, as a patch stores them. */
+  capture(addresses: readonly string[]): Record<string, unknown> {
+    return Object.fromEntries(
+      addresses.filter((address) => this.port(address)).map((address) => [address, this.written(address)]),
+    );
   }
 
   /** The present value, as a patch stores it. */

@@ -12,10 +12,10 @@ import { phasesToStore, storePhases } from './stopped';
 /** The patch that opens to the picture of this moment: with its live values, its stopped phases and its tempo. */
 export function lookOnScreen(show: Show, catalog: Catalog): Patch {
   const { patch } = show;
-  const offSurface = show.offSurface();
+  const edits = show.editsToKeepLook(true);
   const valued = produce(patch, (draft: Patch) => {
     storeLiveValues(draft, show, catalog, show.performed());
-    if (offSurface) setOffSurface(draft, offSurface);
+    for (const edit of edits) edit(draft);
     if (!patch.tempo?.clock && show.tempo.bpm.toFixed(2) !== show.storedBpm.toFixed(2))
       draft.tempo = { ...patch.tempo, bpm: Number(show.tempo.bpm.toFixed(2)) };
   });
@@ -27,13 +27,13 @@ export function lookOnScreen(show: Show, catalog: Catalog): Patch {
  * Most edits need nothing.
  */
 export function editToKeepLook(before: Patch, show: Show, catalog: Catalog): Edit | undefined {
-  const { patch, live } = show;
+  const { patch } = show;
   const phases = phasesToStore(before, patch, catalog, show.instances());
-  const offSurface = show.offSurface()?.filter((address) => !live.differs(address)) ?? patch.offSurface ?? [];
-  if (phases.size === 0 && String(offSurface) === String(patch.offSurface ?? [])) return undefined;
+  const edits = show.editsToKeepLook(false);
+  if (phases.size + edits.length === 0) return undefined;
   return (draft) => {
     storePhases(draft, phases);
-    setOffSurface(draft, offSurface);
+    for (const edit of edits) edit(draft);
   };
 }
 
@@ -81,9 +81,4 @@ export function storeLiveValues(
       store(inlet, live.written(inlet));
     }
   }
-}
-
-function setOffSurface(patch: Patch, addresses: string[]): void {
-  if (addresses.length === 0) delete patch.offSurface;
-  else if (String(addresses) !== String(patch.offSurface)) patch.offSurface = addresses;
 }

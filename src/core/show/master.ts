@@ -30,6 +30,10 @@ export class Master {
     for (const listener of this.#listeners) listener();
   }
 
+  toggle(name: 'blackout' | 'frozen'): void {
+    this.set({ [name]: !this.state[name] });
+  }
+
   /** Takes on what another page has set. */
   follow(state: MasterState): void {
     const now = this.#now();

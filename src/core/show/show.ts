@@ -6,24 +6,20 @@ import type { ShowDevice } from '../node/devices';
 import { titleOf } from '../node/names';
 import { limit, readParam } from '../node/params';
 import type { Plain, Values } from '../node/values';
-import { nodeOf, splitWire, splitAddress, type Pair, type Patch } from '../patch/schema';
+import type { Edit } from '../patch/history';
+import { nodeOf, splitAddress, type Patch } from '../patch/schema';
 import type { Conductor, Instance } from '../runtime/instance';
 import type { Scheduler } from '../runtime/scheduler';
-import { actionOf } from '../../features/cues/actions';
 import type { Act } from './events';
-import { capture } from '../../features/cues/capture';
-import type { Console, Hand, Knob } from './control-api';
-import { cursorLook } from '../../features/cues/cue-looks';
-import { Cues } from '../../features/cues/cues';
+import { POINTER, type Console, type Knob } from './control-api';
 import { Fades, lookOf } from './fades';
-import { lensOf } from './knobs';
+import { lensOf, triggerKnob } from './knobs';
 import { Live } from './live-values';
 import { Master } from './master';
-import { Metasurface } from '../../features/cues/metasurface';
 import { movesBetween, rekey } from './moved';
-import type { Reading } from '../../features/cues/playhead';
 import { restingPhases } from './stopped';
 import { BPM, Tempo } from './tempo';
+import type { SavedPerformance, Automation } from './automation';
 
 const USUAL_BPM = 120;
 /** A control that has been still for this long has come to rest, and is stored. */
@@ -32,23 +28,11 @@ const REST_MILLISECONDS = 600;
 /** Takes values by address, and the tempo as `/bpm`. */
 export type Store = (values: ReadonlyMap<string, unknown>) => void;
 
-/** What a reload needs besides the patch, to come back to the same picture. */
-export interface Performance {
-  cue: number;
-  /** A person took the list to that cue, and not a timestamp. */
-  byHand: boolean;
-  bpm: number;
-  /** As parameters are stored, by address. */
-  values: Record<string, unknown>;
-  /** Of the nodes that a live value or a wire holds still, by identity. */
-  phases: Record<string, number>;
-}
-
 export class Show implements Console, Conductor, ShowDevice {
   readonly tempo = new Tempo();
   readonly master = new Master(() => this.#wallClock());
   readonly live: Live;
-  readonly cues: Cues;
+  readonly fades: Fades;
   /** In show mode, nothing that is performed is stored. */
   locked = false;
   /** Told of what a person or a controller does. What the patch does by itself, it does on every machine. */
@@ -57,14 +41,12 @@ export class Show implements Console, Conductor, ShowDevice {
   readonly #scheduler: () => Scheduler;
   readonly #store: Store;
   readonly #wallClock: () => number;
-  readonly #fades: Fades;
-  #metasurfaces = new Map<string, Metasurface>();
+  readonly #automations: Automation[] = [];
   /** When each unstored control last moved. */
   readonly #restless = new Map<string, number>();
   #now = 0;
   #started = false;
-  #resumeAt = 0;
-  #resumed: Performance | undefined;
+  #resumed: SavedPerformance | undefined;
   #unprompted = false;
 
   /** `wallClock` gives milliseconds, and times taps more finely than frames do. */
@@ -74,24 +56,16 @@ export class Show implements Console, Conductor, ShowDevice {
     this.#scheduler = scheduler;
     this.#store = store;
     this.live = new Live(catalog);
-    this.#fades = new Fades(this.live);
-    this.cues = new Cues({
-      live: this.live,
-      fades: this.#fades,
-      bpm: () => this.tempo.bpm,
-      beatRuns: () => this.tempo.clock !== 'stopped',
-      fire: (address) => this.#fire(address, 1),
-      metasurface: (node) => this.#metasurfaces.get(node),
-      acted: (act) => this.#acted(act),
-    });
+    this.fades = new Fades(this.live);
   }
 
   get patch(): Patch {
     return this.live.patch;
   }
 
-  get cue(): number {
-    return this.cues.number;
+  /** What is on screen is a moment part way through the piece. */
+  get isUnderWay(): boolean {
+    return this.#automations.some(({ isUnderWay }) => isUnderWay);
   }
 
   get storedBpm(): number {
@@ -105,9 +79,14 @@ export class Show implements Console, Conductor, ShowDevice {
     return isStored || this.patch.tempo?.clock !== undefined ? undefined : bpm;
   }
 
+  /** To be called before a patch is opened. */
+  add(automation: Automation): void {
+    this.#automations.push(automation);
+  }
+
   open(patch: Patch): void {
     this.#restless.clear();
-    this.#resumeAt = 0;
+    for (const automation of this.#automations) automation.opened();
     this.#resumed = undefined;
     this.live.releaseAll();
     this.#follow(patch);
@@ -122,19 +101,16 @@ export class Show implements Console, Conductor, ShowDevice {
     this.#scheduler().update(this.live.compilable());
   }
 
-  /** Back to the top of the cue list, and to the stored values. */
+  /** Back to the start, and to the stored values. */
   restart(): void {
     this.settle(Infinity);
-    this.#fades.stop();
-    this.cues.reset();
+    this.fades.stop();
+    for (const automation of this.#automations) automation.restart();
     this.live.releaseAll();
     if (this.patch.tempo?.clock === undefined) this.tempo.follows = false;
     this.tempo.restart();
-    this.#metasurfaces = new Map(
-      [...this.#metasurfaces.keys()].map((node) => [node, new Metasurface(this.live, node)]),
-    );
     this.#started = false;
-    this.#acted({ kind: 'restart' });
+    this.announce({ kind: 'restart' });
   }
 
   /** Runs `work` without telling `onAct`. */
@@ -151,64 +127,50 @@ export class Show implements Console, Conductor, ShowDevice {
   /** Repeats what was done on another machine. */
   perform(act: Act): void {
     this.unprompted(() => {
-      if (act.kind === 'recall') this.recall(act.preset, act.seconds);
-      else if (act.kind === 'fire') this.#fire(act.address, act.value);
-      else if (act.kind === 'grab') this.grab(act.node);
+      if (act.kind === 'fire') this.fire(act.address, act.value);
       else if (act.kind === 'release') this.release(act.address);
       else if (act.kind === 'restart') this.#scheduler().restart();
-      else this.cues.perform(act);
+      else for (const automation of this.#automations) automation.perform(act);
     });
   }
 
   /** Takes on another machine's live values, by address. */
   adopt(values: Record<string, unknown>): void {
-    this.#fades.start(lookOf(this.live, { values }), 0, 'preset');
+    this.fades.start(lookOf(this.live, { values }), 0, 'Preset');
   }
 
-  /** Has the first frame begin at a cue, as it would stand once its fade was over. */
-  resume(cue: number): void {
-    this.#resumeAt = cue;
-  }
-
-  /** The addresses of the live values, but for a metasurface's, which it lays again as the patch opens. */
+  /** The addresses of the live values, but for those that are set again whenever the patch opens. */
   performed(): string[] {
-    return this.live.changed().filter((address) => this.live.holder(address)?.kind !== 'metasurface');
+    return this.live.changed().filter((address) => !this.live.holder(address)?.isDerived);
   }
 
   /** What is on screen and is not in the patch. Nothing until the patch has run. */
-  performance(): Performance | undefined {
+  performance(): SavedPerformance | undefined {
     if (!this.#started) return undefined;
-    const values = capture(this.live, [...this.performed(), ...(this.offSurface() ?? [])]);
-    return {
-      cue: this.cue,
-      byHand: this.cues.isByHand,
+    const performance = {
       bpm: this.tempo.bpm,
-      values,
+      values: this.live.capture(this.performed()),
       phases: restingPhases(this.instances()),
     };
+    for (const automation of this.#automations) automation.save(performance);
+    return performance;
   }
 
   /** Has the first frame show what `performance` once gave. */
-  resumePerformance(performance: Performance): void {
-    this.resume(performance.cue);
+  resumePerformance(performance: SavedPerformance): void {
+    for (const automation of this.#automations) automation.resume(performance);
     this.tempo.bpm = limit(performance.bpm, BPM);
     this.#resumed = performance;
   }
 
-  /** The parameters that a metasurface blends but does not hold. Nothing until the patch has run. */
-  offSurface(): string[] | undefined {
-    if (!this.#started) return undefined;
-    // One whose cursor has just been moved is about to take them all.
-    const resting = [...this.#metasurfaces].filter(
-      ([node, { cursor }]) => String(cursor) === String(this.cursorOf(node)),
-    );
-    return [...new Set(resting.flatMap(([, surface]) => surface.unheld()))].toSorted();
+  /** The edits that automations need for the patch to open as it now looks. */
+  editsToKeepLook(withLive: boolean): Edit[] {
+    return this.#automations.flatMap((automation) => automation.editToKeepLook(withLive) ?? []);
   }
 
-  /** Has the metasurfaces lay their values again, as they do when a patch opens. */
-  retakeSurfaces(): void {
-    for (const node of this.#metasurfaces.keys()) this.grab(node);
-    for (const address of this.patch.offSurface ?? []) this.release(address);
+  /** Has automations set their live values again, as they do when a patch opens. */
+  reapply(): void {
+    for (const automation of this.#automations) automation.reapply();
   }
 
   /** The running nodes, by identity. */
@@ -222,7 +184,7 @@ export class Show implements Console, Conductor, ShowDevice {
     if (address === undefined) this.live.releaseAll();
     else if (this.live.holder(address)) this.live.release(address);
     else return;
-    this.#acted({ kind: 'release', address });
+    this.announce({ kind: 'release', address });
   }
 
   laidOver(node: string): Values | undefined {
@@ -236,20 +198,11 @@ export class Show implements Console, Conductor, ShowDevice {
   advance(seconds: number): void {
     const { live } = this;
     this.tempo.advance(seconds);
-    this.#fades.advance(seconds);
-    if (this.#started) this.cues.advance(seconds, this.#clock());
-    for (const [node, surface] of this.#metasurfaces) {
-      surface.advance(
-        seconds,
-        this.cursorOf(node),
-        ['x', 'y'].every((axis) => live.holder(`${node}.${axis}`)?.kind === 'cue'),
-      );
-    }
-    if (!this.#started) for (const address of this.patch.offSurface ?? []) live.release(address);
-    if (this.#resumeAt > 0) this.cues.resume(this.#resumeAt, this.#resumed?.byHand ?? false);
-    else if (!this.#started && this.patch.cueList?.start) this.cues.start();
+    this.fades.advance(seconds);
+    for (const automation of this.#automations) automation.advance(seconds);
     if (this.#resumed) this.#takeUp(this.#resumed);
-    [this.#started, this.#resumeAt, this.#resumed] = [true, 0, undefined];
+    this.#started = true;
+    this.#resumed = undefined;
     if (live.recompiles) this.#scheduler().update(live.compilable());
     live.recompiles = false;
   }
@@ -263,43 +216,15 @@ export class Show implements Console, Conductor, ShowDevice {
     const values = new Map<string, unknown>();
     for (const address of rested) {
       this.#restless.delete(address);
-      const kind = this.live.holder(address)?.kind;
+
       if (address === '/bpm') values.set(address, Number(this.tempo.bpm.toFixed(2)));
-      else if (kind === 'midi' || kind === 'osc') values.set(address, this.live.written(address));
+      else if (this.live.holder(address)?.stores) values.set(address, this.live.written(address));
     }
     if (values.size > 0) this.#store(values);
   }
 
-  cursorOf(node: string): Pair {
-    const along = (axis: string): number => {
-      const wired = nodeOf(this.patch, node)?.inputs?.[axis]
-        ? this.#scheduler().instance(node)?.inputs[axis]
-        : undefined;
-      return Number(wired ?? this.live.value(`${node}.${axis}`));
-    };
-    return [along('x'), along('y')];
-  }
-
-  surfaces(): string[] {
-    return this.names().filter((id) => ['metasurface', 'terrain'].includes(this.#roleOf(id)));
-  }
-
-  grab(node: string): void {
-    this.#metasurfaces.get(node)?.grab();
-    this.#acted({ kind: 'grab', node });
-  }
-
-  recall(preset: string, seconds = this.patch.presetFade ?? 1): void {
-    this.#fades.start(lookOf(this.live, this.patch.presets?.[preset]), seconds, 'preset');
-    this.#acted({ kind: 'recall', preset, seconds });
-  }
-
-  glide(node: string | undefined, to: Pair, seconds: number): void {
-    for (const id of this.surfaces().filter((each) => node === undefined || each === node)) {
-      const look = cursorLook({ node: id, to });
-      this.#metasurfaces.get(id)?.grab(seconds);
-      this.#fades.start(lookOf(this.live, { values: Object.fromEntries(look) }), seconds, 'cue');
-    }
+  get scheduler(): Scheduler {
+    return this.#scheduler();
   }
 
   names(node?: string): readonly string[] {
@@ -308,7 +233,7 @@ export class Show implements Console, Conductor, ShowDevice {
     return Object.keys(inputs).filter((param) => this.live.port(`${node}.${param}`));
   }
 
-  setParam(node: string, param: string, stored: unknown, by: Hand): string | undefined {
+  setParam(node: string, param: string, stored: unknown, by: string): string | undefined {
     const address = `${node}.${param}`;
     const port = this.live.port(address);
     if (!port) return `There is no parameter ${address}.`;
@@ -339,11 +264,11 @@ export class Show implements Console, Conductor, ShowDevice {
   }
 
   press(target: string, value: number): void {
-    this.knob(target)?.set(value, 'pointer');
+    this.knob(target)?.set(value, POINTER);
   }
 
   #action(target: string): Knob | undefined {
-    const { cues, tempo, patch } = this;
+    const { tempo } = this;
     const setBpm = (bpm: number): void => {
       tempo.bpm = limit(bpm || tempo.bpm, BPM);
       if (!this.locked) this.#restless.set('/bpm', this.#now);
@@ -352,28 +277,30 @@ export class Show implements Console, Conductor, ShowDevice {
       tempo.tap(this.#wallClock());
       setBpm(tempo.bpm);
     };
-    return (
-      actionOf(target, { patch, cues, tempo, setBpm, tap, recall: (id) => this.recall(id) }) ?? this.master.knob(target)
-    );
+    if (target === '/tap') return triggerKnob('Tap', tap);
+    if (target === '/bpm') return { kind: 'number', label: 'Tempo', range: BPM, get: () => tempo.bpm, set: setBpm };
+    return this.master.knob(target) ?? this.#automations.map((automation) => automation.knob(target)).find(Boolean);
   }
 
-  #hold(address: string, value: Plain, by: Hand): void {
-    const holder = { kind: by };
+  #hold(address: string, value: Plain, by: string): void {
+    const holder = { name: by, stores: by !== POINTER };
     this.live.claim(address, holder);
     this.live.write(address, holder, value);
     if (!this.locked) this.#restless.set(address, this.#now);
   }
 
-  #acted(act: Act): void {
+  /** Passes an act on to `onAct`, unless it is being done `unprompted`. */
+  announce(act: Act): void {
     if (!this.#unprompted) this.onAct?.(act);
   }
 
   #trigger(address: string, value: number): void {
-    this.#fire(address, value);
-    this.#acted({ kind: 'fire', address, value });
+    this.fire(address, value);
+    this.announce({ kind: 'fire', address, value });
   }
 
-  #fire(address: string, value: number): void {
+  /** Fires a trigger without announcing it. */
+  fire(address: string, value: number): void {
     if (this.live.port(address)?.kind !== 'event') return;
     for (const { node, param } of this.live.reached(address).map(splitAddress))
       this.#scheduler().instance(node)?.fire(param, value);
@@ -382,29 +309,15 @@ export class Show implements Console, Conductor, ShowDevice {
   #follow(patch: Patch): void {
     const moves = movesBetween(flatten(this.patch, this.#catalog), flatten(patch, this.#catalog));
     const moved = this.live.follow(patch, moves);
-    this.#fades.follow(moved);
+    this.fades.follow(moved);
     rekey(this.#restless, moved);
-    const surfaces = new Map([...this.#metasurfaces].map(([id, surface]) => [moves.node(id), surface]));
-    const ids = this.names().filter((id) => this.#roleOf(id) === 'metasurface' && !nodeOf(patch, id)?.bypass);
-    this.#metasurfaces = new Map(ids.map((id) => [id, surfaces.get(id) ?? new Metasurface(this.live, id)]));
-    for (const [id, surface] of this.#metasurfaces) surface.moveTo(id);
+    for (const automation of this.#automations) automation.follow(moves);
   }
 
-  #takeUp({ values, phases }: Performance): void {
+  #takeUp({ values, phases }: SavedPerformance): void {
     for (const address of this.performed()) if (!Object.hasOwn(values, address)) this.live.release(address);
     this.adopt(values);
     const instances = this.instances();
     for (const [identity, offset] of Object.entries(phases)) instances.get(identity)?.resumePhase(offset);
-  }
-
-  #roleOf(id: string): string {
-    return definitionOf(this.patch, this.#catalog, id)?.role ?? '';
-  }
-
-  #clock(): Reading | undefined {
-    const clock = this.patch.cueList?.clock;
-    const seconds = clock && this.#scheduler().result(clock);
-    if (!clock || typeof seconds !== 'number') return undefined;
-    return { seconds, seeks: this.#scheduler().instance(splitWire(clock).node)?.firings.get('seek') ?? 0 };
   }
 }

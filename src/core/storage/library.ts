@@ -1,7 +1,6 @@
 // The user's patches and media, in IndexedDB. What cannot be stored yet stays in memory and is tried again.
 import { del, get, keys, set, update } from 'idb-keyval';
 import * as v from 'valibot';
-import type { Details } from '../../features/library/archive';
 import { migrate } from '../patch/migrations';
 import { acceptPatch } from '../patch/read';
 import { Refusal, messageOf } from '../patch/refusal';
@@ -13,6 +12,7 @@ import { InUse, whileUnused } from './in-use';
 import { openStore } from './migrations';
 import { notes } from '../browser/settings';
 import { Parents } from './parents';
+import type { Details } from '../patch/records';
 import { attempt, causeOf, newId } from './stores';
 import { sweep } from './sweep';
 import { Versions } from './versions';

@@ -1,12 +1,12 @@
 // Earlier states of each patch. Named ones stay until they are deleted; automatic ones thin out with age.
 import { del, delMany, promisifyRequest, set } from 'idb-keyval';
 import * as v from 'valibot';
-import type { Version } from '../../features/library/archive';
 import { migrate } from '../patch/migrations';
 import { timeSchema } from '../patch/rules';
 import type { Patch } from '../patch/schema';
 import { canonical } from '../patch/write';
 import { openStore } from './migrations';
+import type { Version } from '../patch/records';
 import { newId } from './stores';
 
 export interface KeptVersion extends Version {

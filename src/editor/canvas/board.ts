@@ -5,11 +5,11 @@ import type { Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { freePlace } from '../moves/arrange';
 import { CARD, cardsOf, type Card } from '../cards';
-import { withOwners } from '../monitor';
+import { withOwners, type Monitor } from '../monitor';
 import type { End } from '../moves/wires';
-import type { Workbench } from '../workbench';
+import type { Thumbnails } from '../previews/thumbnails';
 import { Gestures } from './gestures';
-import { outcomesOf, type Hands, type OfferNodes } from './outcomes';
+import { outcomesOf, type OfferNodes, type GestureTargets } from './outcomes';
 import { SMALL_FONT } from './paint';
 import { View } from './view';
 import { fit, listenToWheel, reveal, zoom } from './zoom';
@@ -32,8 +32,10 @@ export class Board {
   /** Until the user moves the view or edits, it goes on fitting the patch as cards and the window change size. */
   #fitting = true;
 
-  constructor(parts: Hands & Pick<Workbench, 'monitor' | 'thumbnails'>, offerNodes: OfferNodes) {
-    const [{ canvas }, { session, monitor, catalog, viewing, thumbnails, show }] = [this, parts];
+  constructor(parts: GestureTargets & { monitor: Monitor; thumbnails: Thumbnails }, offerNodes: OfferNodes) {
+    const { canvas } = this;
+    const { session, monitor, viewing, thumbnails } = parts;
+    const { catalog, show } = session;
     const view = (this.#view = new View(canvas, {
       thumbnails,
       painted: () => this.onPaint(),

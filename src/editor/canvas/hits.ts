@@ -30,6 +30,6 @@ export function onButton(node: CardNode, place: Pair): boolean {
 
 /** The corner by which a frame is sized. */
 export function onGrip(node: CardNode, place: Pair): boolean {
-  const { role, size } = node.card;
-  return role === 'frame' && within(node, [size[0] - GRIP, size[1] - GRIP, GRIP, GRIP], place);
+  const { shape, size } = node.card;
+  return shape === 'frame' && within(node, [size[0] - GRIP, size[1] - GRIP, GRIP, GRIP], place);
 }

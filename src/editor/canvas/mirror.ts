@@ -32,7 +32,7 @@ export class CardNode extends LGraphNode {
   override isPointInside(x: number, y: number, margin: number): boolean {
     const [across, down] = [x - this.pos[0] - this.size[0], y - this.pos[1]];
     const onHandle = down < CARD.head || (across > -GRIP && down > this.size[1] - GRIP);
-    return super.isPointInside(x, y, margin) && (this.card.role !== 'frame' || onHandle);
+    return super.isPointInside(x, y, margin) && (this.card.shape !== 'frame' || onHandle);
   }
 
   /** Stays where it has been dragged to, unless the patch has moved it. */

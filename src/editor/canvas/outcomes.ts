@@ -4,20 +4,32 @@ import { clamp } from '../../core/node/values';
 import { socketKind } from '../../core/node/wiring';
 import { setParam } from '../../core/patch/edits';
 import { turn } from '../inspector/set-parameter';
+import type { Nesting } from '../moves/nesting';
+import type { Patching } from '../moves/patching';
 import { kindAt, portAt, type End } from '../moves/wires';
-import type { Workbench } from '../workbench';
+import type { Viewing } from '../previews/viewing';
+import type { Session } from '../session';
 import type { Outcomes } from './gestures';
 import type { View } from './view';
 
-export type Hands = Pick<Workbench, 'session' | 'catalog' | 'show' | 'patching' | 'nesting' | 'viewing'>;
+export interface GestureTargets {
+  session: Session;
+  patching: Patching;
+  nesting: Nesting;
+  viewing: Viewing;
+}
 export type OfferNodes = (event: PointerEvent, loose?: End) => void;
 
 /** The drag that takes a number across its slider. */
 const TRAVEL_PIXELS = 240;
 const LEAST_FRAME = 80;
 
-export function outcomesOf(view: View, hands: Hands, offerNodes: OfferNodes): Omit<Outcomes, 'menu'> {
-  const { session, catalog, show, patching, nesting, viewing } = hands;
+export function outcomesOf(
+  view: View,
+  { session, patching, nesting, viewing }: GestureTargets,
+  offerNodes: OfferNodes,
+): Omit<Outcomes, 'menu'> {
+  const { catalog, show } = session;
   return {
     select: (ids) => session.select(ids),
     move: (places, onto) => patching.move(places, onto),
@@ -43,7 +55,7 @@ export function outcomesOf(view: View, hands: Hands, offerNodes: OfferNodes): Om
           Math.min(0, start),
           Math.max(1, start),
         );
-        turn(hands, id, name, valueAt(drag.place, range, fine), drag);
+        turn(session, id, name, valueAt(drag.place, range, fine), drag);
         view.draw();
       };
     },
@@ -59,15 +71,15 @@ export function outcomesOf(view: View, hands: Hands, offerNodes: OfferNodes): Om
     },
     open: (event, node, knob) => {
       if (!node) offerNodes(event);
-      else if (knob) typeInto(hands, `${node.id}.${knob}`);
-      else if (node.card.role === 'subpatch') nesting.enter(node.id);
+      else if (knob) typeInto(viewing, `${node.id}.${knob}`);
+      else if (node.card.shape === 'subpatch') nesting.enter(node.id);
       else if (node.card.outputs.length > 0) viewing.large.value = true;
     },
   };
 }
 
 /** Opens the inspector's box for a number. */
-function typeInto({ viewing }: Hands, address: string): void {
+function typeInto(viewing: Viewing, address: string): void {
   viewing.tab.value = 'Inspector';
   setTimeout(() => {
     const slider = document.querySelector<HTMLElement>(`.inspector [data-target="${CSS.escape(address)}"]`);

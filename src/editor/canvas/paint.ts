@@ -39,7 +39,7 @@ export interface CardState {
 
 /** At the origin. */
 export function paintCard(pen: Pen, card: Card, state: CardState): void {
-  const [severity, isNote, [pass]] = [card.notice?.severity ?? 'info', card.role === 'note', state.passes ?? []];
+  const [severity, isNote, [pass]] = [card.notice?.severity ?? 'info', card.shape === 'note', state.passes ?? []];
   const outline = severity !== 'info' ? SEVERITY_INK[severity] : pass !== undefined ? passColour(pass) : undefined;
   const body = (shift: number): void => {
     pen.beginPath();
@@ -52,7 +52,7 @@ export function paintCard(pen: Pen, card: Card, state: CardState): void {
   pen.lineWidth = Math.max(state.selected ? 1.5 : 1, 1 / state.scale);
   if (card.bypassed) pen.setLineDash([4, 4]);
   // A subpatch is a stack of cards.
-  if (card.role === 'subpatch') body(4);
+  if (card.shape === 'subpatch') body(4);
   body(0);
   pen.setLineDash([]);
   if (pass !== undefined) {
@@ -158,8 +158,8 @@ function paintSockets(pen: Pen, card: Card, state: CardState): void {
 }
 
 function paintWords(pen: Pen, card: Card): void {
-  const { lines, linesTop, notice, role, size } = card;
-  const top = linesTop + (role === 'note' ? 0 : 4) + CARD.line / 2;
+  const { lines, linesTop, notice, shape, size } = card;
+  const top = linesTop + (shape === 'note' ? 0 : 4) + CARD.line / 2;
   pen.textAlign = 'left';
   pen.fillStyle = SEVERITY_INK[notice?.severity ?? 'info'];
   for (const [index, line] of lines.entries())

@@ -112,7 +112,7 @@ export class View extends LGraphCanvas<CardNode> {
   /** Paints only the previews again, which costs far less than the graph does, unless a card covers one. */
   refresh(): void {
     if (this.#requested || this.ds.scale < LEGIBLE) return;
-    const cards = this.visible_nodes.filter(({ card }) => card.role !== 'frame');
+    const cards = this.visible_nodes.filter(({ card }) => card.shape !== 'frame');
     const covered = (node: CardNode, index: number): boolean =>
       node.card.preview !== undefined && cards.slice(index + 1).some((other) => overlap(node, other));
     if (this.hand || this.dragging_rectangle || cards.some(covered)) return this.draw();
@@ -148,13 +148,13 @@ export class View extends LGraphCanvas<CardNode> {
     paintGround(pen, this.visible_area, ds.scale);
     const visible = this.computeVisibleNodes(null, this.visible_nodes);
     // Frames lie behind everything, for the eye and for the pointer.
-    visible.sort((a, b) => Number(b.card.role === 'frame') - Number(a.card.role === 'frame'));
+    visible.sort((a, b) => Number(b.card.shape === 'frame') - Number(a.card.shape === 'frame'));
     this.#around.thumbnails.watch(ds.scale < LEGIBLE ? [] : visible.flatMap(({ card }) => card.preview ?? []));
-    for (const node of visible.filter(({ card }) => card.role === 'frame'))
+    for (const node of visible.filter(({ card }) => card.shape === 'frame'))
       this.#at(node, () => paintFrame(pen, node.card, node.is_selected ?? false, ds.scale));
     this.#wires = [];
     this.drawConnections(pen);
-    for (const node of visible) if (node.card.role !== 'frame') this.#at(node, () => this.#paintNode(node));
+    for (const node of visible) if (node.card.shape !== 'frame') this.#at(node, () => this.#paintNode(node));
     if (this.dragging_rectangle) paintBox(pen, this.dragging_rectangle, ds.scale);
     if (this.hand && this.connecting_pos) {
       const { loose, aim, kind } = this.hand;

@@ -1,21 +1,20 @@
 // The picture and the exposed parameters alone: a beginner's way in, and what a phone opens with.
+import { Slot } from '../feature';
+import type { Files } from '../files';
 import './controls.css';
 import { signal } from '@preact/signals';
-import { Dices, LayoutGrid, LockOpen, Redo2, Share2, Undo2, Workflow } from 'lucide-preact';
+import { Dices, LockOpen, Redo2, Undo2, Workflow } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { tabNotes } from '../../core/browser/settings';
-import type { Commands } from '../commands';
 import type { Command } from '../keys';
 import { Messages } from '../panels/messages';
 import { IconButton } from '../panels/parts';
-import { Stage } from '../panels/stage';
-import { roomButton } from '../../features/rooms/ui/invitation';
+import { Stage, type StageProps } from '../panels/stage';
 import { LiveChip } from '../panels/live-chip';
-import type { Workbench } from '../workbench';
 import { exposedOf } from './exposed';
 import { Mutator } from './mutator';
-import { Notices, Parameters, Score } from './panel';
+import { Notices, Parameters } from './panel';
 
 /** In the URL, and among the tab's notes. */
 const KEY = 'controls';
@@ -35,21 +34,15 @@ function setView(controls: boolean): void {
   history.replaceState(history.state, '', url);
 }
 
-export function controlsCommands(_bench: Workbench): Record<'controls', Command> {
-  return { controls: { label: 'Controls', group: 'View', run: () => setView(!showsControls.value) } };
-}
+export const controlsCommand: Command = { label: 'Controls', group: 'View', run: () => setView(!showsControls.value) };
 
-interface Props {
-  bench: Workbench;
-  commands: Commands & Record<'gallery' | 'share', Command>;
-}
-
-export function ControlsView({ bench, commands }: Props): VNode {
-  const { session, catalog, monitor } = bench;
+export function ControlsView({ files, ...stage }: StageProps & { files: Files }): VNode {
+  const { session, monitor, commands } = stage;
+  const { catalog } = session;
   const patch = session.patch.value;
   const idle = monitor.idle.value;
   const groups = useMemo(() => exposedOf(patch, catalog).filter(({ id }) => !idle.has(id)), [patch, idle]);
-  const mutator = useMemo(() => new Mutator(bench), []);
+  const mutator = useMemo(() => new Mutator(session), []);
   useLayoutEffect(() => mutator.watch(), []);
   // No node is edited out of sight: whatever adds or selects one, such as a paste, brings the graph back.
   useLayoutEffect(() => {
@@ -63,26 +56,23 @@ export function ControlsView({ bench, commands }: Props): VNode {
   return (
     <>
       <header class="top playing">
-        <button class="quiet" onClick={() => commands.gallery.run()}>
-          <LayoutGrid size={15} /> Patches
-        </button>
+        <Slot name="beforeTitle" inControls />
         <h1 class="grow">{patch.title || 'Untitled'}</h1>
         {session.locked.value && (
           <IconButton icon={LockOpen} command={{ ...commands.lock, label: 'Leave show mode' }} />
         )}
-        {roomButton.value}
-        <IconButton icon={Share2} command={commands.share} />
+        <Slot name="sharing" inControls />
         <button onClick={() => setView(false)}>
           <Workflow size={15} /> Graph
         </button>
       </header>
       <main class="playing">
-        <Stage picture={bench.picture} inspecting={bench} commands={commands} performing />
+        <Stage {...stage} inControls />
         <section class="desk" aria-label="Controls">
           <div class="scroll" key={session.opened.value}>
-            <Notices bench={bench} />
-            <Score bench={bench} />
-            <Parameters bench={bench} groups={groups} />
+            <Notices session={session} monitor={monitor} />
+            <Slot name="controls" inControls />
+            <Parameters session={session} monitor={monitor} files={files} groups={groups} />
             {groups.length === 0 && (
               <div class="nothing">
                 <h2>No controls yet</h2>
@@ -98,7 +88,7 @@ export function ControlsView({ bench, commands }: Props): VNode {
             <button class="go" disabled={mutator.addresses(groups).length === 0} onClick={() => mutator.mutate(groups)}>
               <Dices size={17} /> Mutate
             </button>
-            <LiveChip session={session} show={bench.show} monitor={monitor} />
+            <LiveChip session={session} monitor={monitor} />
             {stepper('undo', Undo2)}
             {stepper('redo', Redo2)}
           </footer>

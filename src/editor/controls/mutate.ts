@@ -15,9 +15,9 @@ const CHOICE_CHANCE = 0.4;
 type Random = () => number;
 
 /** Nothing that leaves the machine, opens a device or a file, or sets how much work there is to do. */
-export function canMutate({ inputs, outputs, role, buffers, create }: Definition, port: Port): boolean {
+export function canMutate({ inputs, outputs, setsUpDevice, buffers, create }: Definition, port: Port): boolean {
   const outside = Object.keys(outputs).length === 0 || Object.values(inputs).some(({ kind }) => kind === 'asset');
-  if (outside || role === 'camera') return false;
+  if (outside || setsUpDevice) return false;
   // In code of the user's own, a whole number or an option may be the length of a loop.
   const isWritten = Object.values(inputs).some(({ kind }) => kind === 'text');
   const isPlain = !buffers && !create && !isWritten;

@@ -2,24 +2,24 @@
 import { batch, effect, signal } from '@preact/signals';
 import { splitAddress } from '../../core/patch/schema';
 import { storeBeforeEdit, turn } from '../inspector/set-parameter';
-import type { Workbench } from '../workbench';
+import type { Session } from '../session';
 import type { Group } from './exposed';
 import { canMutate, mutated } from './mutate';
 
 type Look = ReadonlyMap<string, unknown>;
 
 export class Mutator {
-  readonly #bench: Workbench;
+  readonly #session: Session;
   readonly #done = signal<readonly Look[]>([]);
   readonly #undone = signal<readonly Look[]>([]);
 
-  constructor(bench: Workbench) {
-    this.#bench = bench;
+  constructor(session: Session) {
+    this.#session = session;
   }
 
   /** Forgets its live steps whenever the patch or the mode is another. Returns what stops that. */
   watch(): () => void {
-    const { opened, locked } = this.#bench.session;
+    const { opened, locked } = this.#session;
     return effect(() => void (opened.value + Number(locked.value), (this.#done.value = this.#undone.value = [])));
   }
 
@@ -30,24 +30,25 @@ export class Mutator {
   }
 
   mutate(groups: readonly Group[]): void {
-    const { session, show } = this.#bench;
+    const session = this.#session;
+    const { show } = session;
     const look = new Map<string, unknown>();
     for (const address of this.addresses(groups)) {
       const port = show.live.port(address);
       if (port) look.set(address, mutated(port, show.live.value(address), Math.random));
     }
-    storeBeforeEdit(this.#bench, [...look.keys()]);
+    storeBeforeEdit(this.#session, [...look.keys()]);
     const before = this.#set(look);
     if (session.locked.value) [this.#done.value, this.#undone.value] = [[...this.#done.value, before], []];
   }
 
   can(way: 'undo' | 'redo'): boolean {
-    const { locked, can } = this.#bench.session;
+    const { locked, can } = this.#session;
     return locked.value ? (way === 'undo' ? this.#done : this.#undone).value.length > 0 : can.value[way];
   }
 
   step(way: 'undo' | 'redo'): void {
-    if (!this.#bench.session.locked.value) return this.#bench.session[way]();
+    if (!this.#session.locked.value) return this.#session[way]();
     const [from, to] = way === 'undo' ? [this.#done, this.#undone] : [this.#undone, this.#done];
     const look = from.value.at(-1);
     if (look) [from.value, to.value] = [from.value.slice(0, -1), [...to.value, this.#set(look)]];
@@ -55,11 +56,11 @@ export class Mutator {
 
   /** Returns the values that it replaced. */
   #set(look: Look): Look {
-    const before = new Map([...look.keys()].map((address) => [address, this.#bench.show.live.written(address)]));
+    const before = new Map([...look.keys()].map((address) => [address, this.#session.show.live.written(address)]));
     batch(() => {
       for (const [address, value] of look) {
         const { node, param } = splitAddress(address);
-        turn(this.#bench, node, param, value, look);
+        turn(this.#session, node, param, value, look);
       }
     });
     return before;

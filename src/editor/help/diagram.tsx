@@ -39,7 +39,7 @@ export function Diagram({ patch, type, catalog }: { patch: Patch; type: string; 
       const selected = scope ? node?.type === type : card.id === SUBJECT;
       pen.save();
       pen.translate(...card.at);
-      if (card.role === 'frame') paintFrame(pen, card, selected, 1);
+      if (card.shape === 'frame') paintFrame(pen, card, selected, 1);
       else
         paintCard(pen, card, {
           scale: 1,
@@ -57,9 +57,9 @@ export function Diagram({ patch, type, catalog }: { patch: Patch; type: string; 
         });
       pen.restore();
     };
-    cards.filter(({ role }) => role === 'frame').forEach(paint);
+    cards.filter(({ shape }) => shape === 'frame').forEach(paint);
     paintWires(pen, cards);
-    cards.filter(({ role }) => role !== 'frame').forEach(paint);
+    cards.filter(({ shape }) => shape !== 'frame').forEach(paint);
   }, [cards]);
   return (
     <div class="diagram" role="img" aria-label={describe(cards)} tabIndex={0}>

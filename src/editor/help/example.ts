@@ -51,7 +51,7 @@ export function exampleOf(type: string, catalog: Catalog, stock: Stock, recipe: 
   // Of a node that gives nothing, what it is given is shown.
   const given = Object.values(headerOf(all[fed])?.outputs ?? {})[0];
   const viewer = stock.viewers[(main ?? given)?.kind ?? 'any'];
-  const watched = main || header.role ? SUBJECT : fed;
+  const watched = main || header.shows || header.annotation || header.boundary || header.isSubpatch ? SUBJECT : fed;
   const shown = recipe.shows ?? (viewer === SUBJECT ? watched : (viewer ?? SUBJECT));
   const isPicture = Object.values(headerOf(all[shown])?.outputs ?? {})[0]?.kind === 'field';
   if (isPicture) all[SCREEN] = laidOver(all[SCREEN], { inputs: { source: shown } });

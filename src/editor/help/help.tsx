@@ -1,9 +1,14 @@
 // Help for a node: its header in words, and an example that runs and can be pasted in.
+import type { Board } from '../canvas/board';
+import { EditorFeatures } from '../feature';
+import type { Monitor } from '../monitor';
+import type { Patching } from '../moves/patching';
+import type { Session } from '../session';
 import './help.css';
 import { computed } from '@preact/signals';
 import { ClipboardPaste } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useState, useContext } from 'preact/hooks';
 import type { Definition } from '../../core/node/definition';
 import { STEP_SECONDS } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
@@ -15,9 +20,9 @@ import { onDemand } from '../panels/on-demand';
 import { Mount } from '../panels/parts';
 import { titleOf } from '../../core/node/names';
 import { nameOf } from '../words';
-import type { Workbench } from '../workbench';
 import type { Example } from './load';
 import { pasting } from './paste';
+import type { Sandbox } from './sandbox';
 
 const loadExample: typeof import('./load').loadExample = async (...given) =>
   (await import('./load')).loadExample(...given);
@@ -27,40 +32,55 @@ const Ports = onDemand(async () => (await import('./ports')).Ports);
 /** A slow machine runs the example slowly, rather than catching up at the open patch's cost. */
 const LONGEST_FRAME_SECONDS = 2 * STEP_SECONDS;
 
-export function helpCommands(bench: Workbench): Record<'help', Command> {
-  const run = (): void => {
-    const [id = '', ...others] = bench.session.selection.value;
-    const node = nodeOf(bench.session.patch.value, id);
-    if (node && others.length === 0) showHelp(bench, node);
-    else showIndex(bench);
-  };
-  return { help: { label: 'Help for a node', group: 'Help', keys: ['f1'], whileTyping: true, run } };
+interface HelpParts {
+  session: Session;
+  monitor: Monitor;
+  patching: Patching;
+  board: Board;
+  sandbox(): Sandbox;
 }
 
-function showIndex(bench: Workbench): void {
+export function helpCommand(parts: HelpParts): Command {
+  const run = (): void => {
+    const [id = '', ...others] = parts.session.selection.value;
+    const node = nodeOf(parts.session.patch.value, id);
+    if (node && others.length === 0) showHelp(parts, node);
+    else showIndex(parts);
+  };
+  return { label: 'Help for a node', group: 'Help', keys: ['f1'], whileTyping: true, run };
+}
+
+function showIndex(parts: HelpParts): void {
   // With a scope, inlets and outlets are listed too.
-  const offers = offersFor({ catalog: bench.catalog, patch: bench.session.patch.value, scope: '/', shelved: [] });
+  const offers = offersFor({
+    catalog: parts.session.catalog,
+    patch: parts.session.patch.value,
+    scope: '/',
+    shelved: [],
+  });
   overlay.value = {
     kind: 'palette',
     at: [innerWidth / 2 - 160, innerHeight / 8],
     label: 'Search help',
     prompt: 'Help for which node?',
-    choices: computed(() => offers.map((offer) => choiceOf(offer, ({ node }) => showHelp(bench, node)))),
+    choices: computed(() => offers.map((offer) => choiceOf(offer, ({ node }) => showHelp(parts, node)))),
   };
 }
 
-function showHelp(bench: Workbench, node: PatchNode): void {
-  const header = bench.patching.definitionFor(node);
+function showHelp(parts: HelpParts, node: PatchNode): void {
+  const header = parts.patching.definitionFor(node);
   if (!header) return say('warning', 'This Fieldwork does not know that node, so it has no help for it.');
   showSheet({
-    title: header.role === 'subpatch' ? nameOf(node) : titleOf(node.type),
+    title: header.isSubpatch ? nameOf(node) : titleOf(node.type),
     name: 'help',
-    Content: () => <Help bench={bench} node={node} header={header} />,
+    Content: () => <Help parts={parts} node={node} header={header} />,
   });
 }
 
-function Help({ bench, node, header }: { bench: Workbench; node: PatchNode; header: Definition }): VNode {
-  const { session, catalog, board } = bench;
+function Help({ parts, node, header }: { parts: HelpParts; node: PatchNode; header: Definition }): VNode {
+  const { session, board } = parts;
+  const { catalog } = session;
+  const features = useContext(EditorFeatures);
   const [example, setExample] = useState<Example>();
   const [picture, setPicture] = useState<HTMLCanvasElement>();
   const [fault, setFault] = useState<string>();
@@ -71,7 +91,7 @@ function Help({ bench, node, header }: { bench: Workbench; node: PatchNode; head
   useEffect(() => void loadExample(node, session.patch.peek(), catalog).then(setExample, refuse), []);
   useEffect(() => {
     try {
-      return example && play(bench, example, setPicture);
+      return example && play(parts, example, setPicture);
     } catch (error) {
       return refuse(error);
     }
@@ -81,7 +101,7 @@ function Help({ bench, node, header }: { bench: Workbench; node: PatchNode; head
     closeSheet();
     for (const [hash, content] of assets) session.library.saveAsset(hash, content);
     const into = { patch: session.patch.value, scope: session.scope.value, cards: board.cards.value, catalog };
-    session.editAndSelect(pasting(patch, into));
+    session.editAndSelect(pasting(patch, into, features));
     board.fit();
   };
   const locked = session.locked.value;
@@ -111,7 +131,7 @@ function Help({ bench, node, header }: { bench: Workbench; node: PatchNode; head
 
 /** Returns what stops it. */
 function play(
-  { sandbox: createSandbox, monitor }: Workbench,
+  { sandbox: createSandbox, monitor }: HelpParts,
   { patch, assets }: Example,
   drawn: (picture: HTMLCanvasElement) => void,
 ): () => void {

@@ -1,11 +1,11 @@
 // Adds an example to the open patch, below what is there, as one undo step.
 import type { Catalog } from '../../core/node/definition';
+import { isScreen } from '../../core/node/wiring';
 import { insert } from '../../core/patch/clipboard';
 import { connect } from '../../core/patch/edits';
 import { flatten } from '../../core/compile/flatten';
 import { nodesAt, splitWire, type Pair, type Patch } from '../../core/patch/schema';
-import { inOrder } from '../../features/cues/sections';
-import { addPreset } from '../../features/cues/edits';
+import type { EditorFeature } from '../feature';
 import { withPlaces } from '../moves/arrange';
 import type { Card } from '../cards';
 
@@ -15,9 +15,10 @@ const GAP = 64;
 export function pasting(
   example: Patch,
   { patch, scope, cards, catalog }: { patch: Patch; scope: string; cards: readonly Card[]; catalog: Catalog },
+  features: readonly Pick<EditorFeature, 'pasteExample'>[],
 ): (draft: Patch) => string[] {
   const screenIn = (nodes: Patch['nodes']): [string, Patch['nodes'][string]] | undefined =>
-    Object.entries(nodes).find(([, { type }]) => catalog.get(type)?.role === 'screen');
+    Object.entries(nodes).find(([, { type }]) => isScreen(catalog.get(type)));
   const placed = withPlaces(example, catalog);
   const [ownId = '', own] = screenIn(placed.nodes) ?? [];
   const [theirId = '', theirs] = screenIn(nodesAt(patch, scope)) ?? [];
@@ -37,12 +38,10 @@ export function pasting(
       const { node } = splitWire(address);
       return ids.get(node) + address.slice(node.length);
     };
-    const rekeyed = <Entry>(entries: Record<string, Entry> = {}): Record<string, Entry> =>
-      Object.fromEntries(Object.entries(entries).map(([key, entry]) => [renamed(key), entry]));
+
     for (const [input, wire] of Object.entries(takes ? (own.inputs ?? {}) : {}))
       connect(draft, renamed(wire), scope + theirId, input);
-    for (const [, { name, values, places }] of inOrder(example.presets))
-      addPreset(draft, { name, values: rekeyed(values), places: rekeyed(places) });
+    for (const feature of features) feature.pasteExample?.(draft, example, renamed);
     return [...ids.values()];
   };
 }

@@ -1,36 +1,22 @@
 // The control for each kind of parameter.
 import type { VNode } from 'preact';
-import { useRef } from 'preact/hooks';
-import type { Notice } from '../../core/node/devices';
+import { useRef, useContext } from 'preact/hooks';
 import { quote } from '../../core/node/params';
-import type { Port, Range } from '../../core/node/ports';
-import { formatColour, parseColour, type Colour, type Value, type Vector } from '../../core/node/values';
+import type { Range } from '../../core/node/ports';
+import { formatColour, parseColour, type Colour, type Vector } from '../../core/node/values';
 import type { Gesture } from '../../core/patch/history';
-import { CodeBox } from '../../features/code/ui/code-box';
+import { EditorFeatures } from '../feature';
 import { say } from '../overlays';
+import type { ControlProps } from './control-props';
 import { Slider } from './slider';
 import { TextBox } from './text-box';
 
-export interface ControlProps {
-  label: string;
-  port: Port;
-  /** `nodeId.param`, for MIDI learn. */
-  address: string;
-  /** For an asset, the name of its file. */
-  value: Value;
-  /** Takes what the patch will store. */
-  change(stored: unknown, gesture?: Gesture): void;
-  /** Takes text that was typed over `base`, which others may have changed meanwhile. */
-  retype(base: string, text: string, gesture: Gesture): void;
-  /** Fires a trigger, or chooses a file. */
-  press(): void;
-  /** For code: what is wrong with it, and whether it may be changed. */
-  fault?: Notice;
-  locked?: boolean;
-}
-
 export function Control(props: ControlProps): VNode {
   const { label, port, address, value, change, press } = props;
+  const own = useContext(EditorFeatures)
+    .map(({ control }) => control?.(props))
+    .find(Boolean);
+  if (own) return own;
   switch (port.kind) {
     case 'number':
     case 'count':
@@ -92,17 +78,8 @@ export function Control(props: ControlProps): VNode {
       );
     case 'text': {
       const typed = (text: string, gesture: Gesture, base: string): void =>
-        port.code || port.multiline ? props.retype(base, text, gesture) : change(text, gesture);
-      if (port.code) {
-        const { fault, locked = false } = props;
-        const oneLine = port.code === 'line';
-        return <CodeBox key={address} {...{ label, fault, locked, oneLine }} change={typed} value={value as string} />;
-      }
-      return port.table ? (
-        <button class="wide" onClick={press}>
-          {value ? `${(value as string).trim().split('\n').length - 1} rows. Import another…` : 'Import…'}
-        </button>
-      ) : (
+        port.multiline ? props.retype(base, text, gesture) : change(text, gesture);
+      return (
         <TextBox
           label={label}
           value={value as string}

@@ -8,7 +8,7 @@ import { socketKind } from '../../core/node/wiring';
 import { setDepth } from '../../core/patch/edits';
 import type { Gesture } from '../../core/patch/history';
 import { nodeOf, type PatchNode } from '../../core/patch/schema';
-import type { Holder } from '../../core/show/live-values';
+import type { Files } from '../files';
 import type { Monitor } from '../monitor';
 import { below, showMenu } from '../overlays';
 import { IconButton, SocketMark } from '../panels/parts';
@@ -18,10 +18,14 @@ import { spaced } from '../../core/node/names';
 import { formatValue, labelOf, nameOf } from '../words';
 import { Control } from './control';
 import { Slider } from './slider';
-import { socketMenu, type Inspecting } from './socket-menu';
+import { socketMenu, type SocketMenuParts } from './socket-menu';
 
-interface Props {
-  inspecting: Inspecting;
+export interface InputRowParts extends SocketMenuParts {
+  monitor: Monitor;
+  files: Files;
+}
+
+interface Props extends InputRowParts {
   id: string;
   node: PatchNode;
   name: string;
@@ -31,17 +35,9 @@ interface Props {
   idle: string | undefined;
 }
 
-const HOLDERS: Record<Holder['kind'], string> = {
-  pointer: 'Hand',
-  midi: 'MIDI',
-  osc: 'OSC',
-  cue: 'Cue',
-  preset: 'Preset',
-  metasurface: 'Surface',
-};
-
-export function InputRow({ inspecting, id, node, name, port, idle }: Props): VNode {
-  const { session, monitor, files, patching, show } = inspecting;
+export function InputRow({ id, node, name, port, idle, monitor, files, ...moves }: Props): VNode {
+  const { session, patching } = moves;
+  const { show, catalog } = session;
   const end: End = { side: 'input', node: id, name };
   const label = labelOf(name, port);
   const [depth, stored] = [node.depths?.[name], node.params?.[name]];
@@ -49,10 +45,9 @@ export function InputRow({ inspecting, id, node, name, port, idle }: Props): VNo
   const isClock = port?.kind === 'number' && port.clock;
 
   const address = `${id}.${name}`;
-  const change = (value: unknown, gesture?: Gesture): void => turn(inspecting, id, name, value, gesture);
+  const change = (value: unknown, gesture?: Gesture): void => turn(session, id, name, value, gesture);
   const press = (): void => {
     if (port?.kind === 'asset') files.chooseAsset(id, name, port);
-    else if (port?.kind === 'text') files.chooseTable(id, name);
     else show.press(address, 1);
   };
   const holder = monitor.now.value >= 0 && show.live.port(address) ? show.live.holder(address) : undefined;
@@ -64,7 +59,7 @@ export function InputRow({ inspecting, id, node, name, port, idle }: Props): VNo
   const shown =
     port?.kind === 'asset' && value ? (session.patch.value.assets?.[value as string]?.name ?? 'Missing file') : value;
   const from = sourceOf(session.patch.value, end);
-  const carried = from && kindAt(session.patch.value, inspecting.catalog, from);
+  const carried = from && kindAt(session.patch.value, catalog, from);
   const source = from && nodeOf(session.patch.value, from.node);
 
   return (
@@ -75,7 +70,7 @@ export function InputRow({ inspecting, id, node, name, port, idle }: Props): VNo
           aria-label={`Wiring of ${label}`}
           aria-haspopup="menu"
           title="Wire it"
-          onClick={(event) => showMenu(below(event), ...socketMenu(inspecting, end))}
+          onClick={(event) => showMenu(below(event), ...socketMenu(moves, end))}
         >
           <SocketMark kind={kind ?? 'any'} filled={from !== undefined} />
         </button>
@@ -94,7 +89,7 @@ export function InputRow({ inspecting, id, node, name, port, idle }: Props): VNo
               address={address}
               value={shown}
               change={change}
-              retype={(...typing) => retype(inspecting, id, name, ...typing)}
+              retype={(...typing) => retype(session, id, name, ...typing)}
               press={press}
               fault={monitor.notices.value.get(id)?.find(({ at }) => at?.input === name)}
               locked={session.locked.value}
@@ -102,11 +97,11 @@ export function InputRow({ inspecting, id, node, name, port, idle }: Props): VNo
             {holder && (
               <button
                 class="chip"
-                aria-label={`Release ${label} from ${HOLDERS[holder.kind]}`}
+                aria-label={`Release ${label} from ${holder.name}`}
                 title="It holds this value. Release it, to return to the stored one."
                 onClick={() => show.release(address)}
               >
-                {HOLDERS[holder.kind]} <X size={11} />
+                {holder.name} <X size={11} />
               </button>
             )}
           </div>

@@ -4,33 +4,38 @@ import type { Range } from '../../core/node/ports';
 import { LIMITS } from '../../core/patch/limits';
 import { nodeOf, nodesAt, subpatchOf, type Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
+import type { Board } from '../canvas/board';
 import type { Commands } from '../commands';
+import type { Monitor } from '../monitor';
+import type { Nesting } from '../moves/nesting';
 import { SeverityIcon } from '../panels/parts';
+import type { Session } from '../session';
 import { nameOf } from '../words';
+import type { InputRowParts } from './input-row';
 import { NodePanel } from './node-panel';
 import { SelectionButtons } from './selection-buttons';
 import { Slider } from './slider';
-import type { Inspecting } from './socket-menu';
 import { TextBox } from './text-box';
 
 const SIDE: Range = { min: 1, max: LIMITS.stageSide, integer: true, slider: [128, 3840], unit: 'px' };
 const MOST_LISTED = 300;
 
-export function Inspector({ inspecting, commands }: { inspecting: Inspecting; commands: Commands }): VNode {
-  const { session } = inspecting;
+interface ListProps {
+  session: Session;
+  monitor: Monitor;
+  board: Board;
+}
+
+export function Inspector({ commands, board, ...rows }: InputRowParts & { board: Board; commands: Commands }): VNode {
+  const { session, monitor, nesting } = rows;
+  const list = { session, monitor, board };
   const selection = session.selection.value;
   const [id = ''] = selection;
   const node = selection.length === 1 ? nodeOf(session.patch.value, id) : undefined;
   return (
     <>
       {node ? (
-        <NodePanel
-          key={`${session.opened.value}/${id}`}
-          inspecting={inspecting}
-          commands={commands}
-          id={id}
-          node={node}
-        />
+        <NodePanel key={`${session.opened.value}/${id}`} {...rows} commands={commands} id={id} node={node} />
       ) : selection.length > 0 ? (
         <>
           <header>
@@ -38,20 +43,20 @@ export function Inspector({ inspecting, commands }: { inspecting: Inspecting; co
             <SelectionButtons commands={commands} />
           </header>
           <div class="body">
-            <NodeList inspecting={inspecting} ids={selection} />
+            <NodeList {...list} ids={selection} />
           </div>
         </>
       ) : session.scope.value ? (
-        <SubpatchPanel key={session.scope.value} inspecting={inspecting} />
+        <SubpatchPanel key={session.scope.value} {...list} nesting={nesting} />
       ) : (
-        <PatchPanel inspecting={inspecting} />
+        <PatchPanel {...list} />
       )}
     </>
   );
 }
 
-function PatchPanel({ inspecting }: { inspecting: Inspecting }): VNode {
-  const { session } = inspecting;
+function PatchPanel(list: ListProps): VNode {
+  const { session } = list;
   const { stage = DEFAULT_STAGE, nodes } = session.patch.value;
   const resize = (size: Pair): void => {
     if (String(size) !== String(stage)) session.edit((patch) => (patch.stage = size));
@@ -90,14 +95,14 @@ function PatchPanel({ inspecting }: { inspecting: Inspecting }): VNode {
           </div>
         </div>
         <h3>Nodes</h3>
-        <NodeList inspecting={inspecting} ids={Object.keys(nodes)} />
+        <NodeList {...list} ids={Object.keys(nodes)} />
       </div>
     </>
   );
 }
 
-function SubpatchPanel({ inspecting }: { inspecting: Inspecting }): VNode {
-  const { session, nesting } = inspecting;
+function SubpatchPanel({ nesting, ...list }: ListProps & { nesting: Nesting }): VNode {
+  const { session } = list;
   const [patch, scope] = [session.patch.value, session.scope.value];
   const id = scope.slice(0, -1);
   const { title = '', doc = '' } = subpatchOf(patch, nodeOf(patch, id)) ?? {};
@@ -127,20 +132,14 @@ function SubpatchPanel({ inspecting }: { inspecting: Inspecting }): VNode {
           multiline
         />
         <h3>Nodes</h3>
-        <NodeList inspecting={inspecting} ids={Object.keys(nodesAt(patch, scope)).map((inner) => scope + inner)} />
+        <NodeList {...list} ids={Object.keys(nodesAt(patch, scope)).map((inner) => scope + inner)} />
       </div>
     </>
   );
 }
 
 /** From left to right, with any that are at fault first. */
-function NodeList({
-  inspecting: { session, monitor, board },
-  ids,
-}: {
-  inspecting: Inspecting;
-  ids: readonly string[];
-}): VNode {
+function NodeList({ session, monitor, board, ids }: ListProps & { ids: readonly string[] }): VNode {
   const listed = ids
     .flatMap((id) => {
       const node = nodeOf(session.patch.value, id);

@@ -10,25 +10,19 @@ import { setParam } from '../../core/patch/edits';
 import type { PatchNode } from '../../core/patch/schema';
 import { isShown, valuesOf } from '../cards';
 import type { Commands } from '../commands';
-import type { Command } from '../keys';
-import { onDemand } from '../panels/on-demand';
-import { sayFailure } from '../../features/library/ui/actions';
+import { useNodeParts } from '../feature';
+import { sayFailure } from '../overlays';
 import { IconButton, SeverityIcon, SocketMark } from '../panels/parts';
-import { SurfacePad } from '../../features/cues/ui/pad';
 import { definitionOf } from '../moves/wires';
 import { titleOf } from '../../core/node/names';
 import { labelOf } from '../words';
 import { whyIdle } from './idle';
-import { InputRow, Live } from './input-row';
+import { InputRow, Live, type InputRowParts } from './input-row';
 import { SelectionButtons } from './selection-buttons';
-import type { Inspecting } from './socket-menu';
 import { TextBox } from './text-box';
 
-const LedPanel = onDemand(async () => (await import('../../features/leds/ui/led-panel')).LedPanel);
-
-interface Props {
-  inspecting: Inspecting;
-  commands: Commands & { help?: Command };
+interface Props extends InputRowParts {
+  commands: Commands;
   id: string;
   node: PatchNode;
 }
@@ -36,8 +30,10 @@ interface Props {
 /** A damaged file can give a node any number of faults and of inputs that it does not have. */
 const MOST_ROWS = 100;
 
-export function NodePanel({ inspecting, commands, id, node }: Props): VNode {
-  const { catalog, session, monitor, nesting, show } = inspecting;
+export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
+  const { session, monitor, nesting } = rows;
+  const { catalog, show } = session;
+  const parts = useNodeParts()(node.type);
   const definition = definitionOf(session.patch.value, catalog, id);
   const ports = definition?.inputs ?? {};
   const values = definition ? valuesOf(node, definition) : {};
@@ -67,12 +63,12 @@ export function NodePanel({ inspecting, commands, id, node }: Props): VNode {
           change={(label, gesture) => nesting.label(id, label, gesture)}
         />
         <small title={`Its id, as in --set ${id}.parameter=value`}>{id}</small>
-        {commands.help && <IconButton icon={CircleQuestionMark} command={commands.help} />}
+        <IconButton icon={CircleQuestionMark} command={commands.help} />
         <SelectionButtons commands={commands} />
       </header>
       <div class="body">
         {definition?.doc && <p class="doc">{definition.doc}</p>}
-        {definition?.role === 'subpatch' && (
+        {definition?.isSubpatch && (
           <div class="nodes">
             <button onClick={() => nesting.enter(id)}>Enter</button>
             <button onClick={() => void nesting.shelve(id).catch(sayFailure)}>Save to the library</button>
@@ -88,20 +84,19 @@ export function NodePanel({ inspecting, commands, id, node }: Props): VNode {
         )}
         {monitor.notices.value
           .get(id)
-          ?.filter(({ severity }) => severity !== 'info' || definition?.role !== 'leds')
-          .filter(({ at }) => !at || definition?.role === 'subpatch')
+          ?.filter(({ severity }) => severity !== 'info' || !parts.some(({ replacesInfo }) => replacesInfo))
+          .filter(({ at }) => !at || definition?.isSubpatch)
           .slice(0, MOST_ROWS)
           .map((notice) => (
             <NoticeRow {...notice} />
           ))}
-        {definition?.role === 'leds' && <LedPanel inspecting={inspecting} id={id} />}
-        {(definition?.role === 'metasurface' || definition?.role === 'terrain') && (
-          <SurfacePad inspecting={inspecting} id={id} />
-        )}
+        {parts.map(({ Part }) => (
+          <Part id={id} />
+        ))}
         {inputs.slice(0, MOST_ROWS).map((name) => (
           <InputRow
             key={name}
-            inspecting={inspecting}
+            {...rows}
             id={id}
             node={node}
             name={name}

@@ -4,50 +4,43 @@ import { setParam } from '../../core/patch/edits';
 import type { Gesture } from '../../core/patch/history';
 import { nodeOf } from '../../core/patch/schema';
 import { mergeText } from '../../core/patch/text';
-import type { Inspecting } from './socket-menu';
+import { POINTER } from '../../core/show/control-api';
 import { portAt } from '../moves/wires';
+import type { Session } from '../session';
 
 /** `undefined` is the default. */
-export function turn(
-  { session, show, catalog }: Pick<Inspecting, 'session' | 'show' | 'catalog'>,
-  node: string,
-  name: string,
-  value: unknown,
-  gesture?: Gesture,
-): void {
+export function turn(session: Session, node: string, name: string, value: unknown, gesture?: Gesture): void {
+  const { show, catalog } = session;
   const port = portAt(session.patch.value, catalog, { side: 'input', node, name });
   const address = `${node}.${name}`;
-  if (session.locked.value && show.live.port(address)) return void show.setParam(node, name, value, 'pointer');
+  if (session.locked.value && show.live.port(address)) return void show.setParam(node, name, value, POINTER);
   const isDefault = port && String(readParam(port, value).value) === String(defaultValue(port));
-  storeBeforeEdit({ session, show }, [address]);
+  storeBeforeEdit(session, [address]);
   if (!session.barred.value) show.release(address);
   session.edit((patch) => setParam(patch, node, name, isDefault ? undefined : value), gesture);
 }
 
 /** Stores the live values that an edit is about to replace, as a step of their own, so that Undo brings back what was on screen. */
-export function storeBeforeEdit(
-  { session, show }: Pick<Inspecting, 'session' | 'show'>,
-  addresses: readonly string[],
-): void {
-  const live = addresses.filter((address) => show.live.differs(address));
+export function storeBeforeEdit(session: Session, addresses: readonly string[]): void {
+  const live = addresses.filter((address) => session.show.live.differs(address));
   if (live.length > 0 && !session.locked.value && !session.barred.value) session.storeLive(live);
 }
 
 /** Sets a text to what was typed over `base`, together with whatever others in a room have done to it since. */
 export function retype(
-  hands: Pick<Inspecting, 'session' | 'show' | 'catalog'>,
+  session: Session,
   node: string,
   name: string,
   base: string,
   text: string,
   gesture: Gesture,
 ): void {
-  const { session, show, catalog } = hands;
+  const { show, catalog } = session;
   const patch = session.latest();
   const port = portAt(patch, catalog, { side: 'input', node, name });
   const address = `${node}.${name}`;
   const present = show.live.holder(address)
     ? show.live.value(address)
     : port && readParam(port, nodeOf(patch, node)?.params?.[name]).value;
-  turn(hands, node, name, mergeText(base, text, String(present ?? base).replace(/\r\n?/g, '\n')), gesture);
+  turn(session, node, name, mergeText(base, text, String(present ?? base).replace(/\r\n?/g, '\n')), gesture);
 }

@@ -2,19 +2,27 @@
 import { perBeat, socketKind } from '../../core/node/wiring';
 import { setDepth, setListed } from '../../core/patch/edits';
 import { localId, nodeOf, nodesAt, scopeOf, type PatchNode } from '../../core/patch/schema';
+import type { Adding } from '../moves/adding';
+import type { Nesting } from '../moves/nesting';
+import type { Patching } from '../moves/patching';
 import type { MenuItem, MenuSection } from '../overlays';
 import { fittingOutputs, portAt, type End } from '../moves/wires';
+import type { Session } from '../session';
 import { labelOf, nameOf } from '../words';
-import type { Workbench } from '../workbench';
 
-export type Inspecting = Workbench;
+export interface SocketMenuParts {
+  session: Session;
+  patching: Patching;
+  adding: Adding;
+  nesting: Nesting;
+}
 
 /** The nearest on the canvas are offered. */
 const MOST_SOURCES = 60;
 
-export function socketMenu({ session, catalog, patching, adding, nesting }: Inspecting, end: End): MenuSection[] {
+export function socketMenu({ session, patching, adding, nesting }: SocketMenuParts, end: End): MenuSection[] {
   const patch = session.patch.value;
-  const [node, port] = [nodeOf(patch, end.node), portAt(patch, catalog, end)];
+  const [node, port] = [nodeOf(patch, end.node), portAt(patch, session.catalog, end)];
   if (!node || !port) return [];
   const wire = node.inputs?.[end.name];
   const exposed = node.exposed?.includes(end.name) ?? false;

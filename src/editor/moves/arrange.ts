@@ -62,7 +62,8 @@ export function freePlace(
   { size: [width, height] = [CARD.width, USUAL_HEIGHT], avoidsFrames }: { size?: Pair; avoidsFrames?: boolean } = {},
 ): Pair {
   const column = cards.filter(
-    ({ at, size, role }) => (avoidsFrames || role !== 'frame') && at[0] < x + width + GAP && x < at[0] + size[0] + GAP,
+    ({ at, size, shape }) =>
+      (avoidsFrames || shape !== 'frame') && at[0] < x + width + GAP && x < at[0] + size[0] + GAP,
   );
   let top = y;
   for (const { at, size } of column.toSorted((a, b) => a.at[1] - b.at[1])) {

@@ -1,6 +1,6 @@
 // The user's moves that change where cards stand, and which is selected.
 import type { Catalog } from '../../core/node/definition';
-import { typeWithRole } from '../../core/node/wiring';
+import { typeWith } from '../../core/node/wiring';
 import { addNode, moveNode } from '../../core/patch/edits';
 import type { Gesture } from '../../core/patch/history';
 import type { Pair } from '../../core/patch/schema';
@@ -73,7 +73,7 @@ export class Arranging {
     const [left, top, width, height] = boundsOf(this.#selected);
     const at: Pair = [left - FRAME_MARGIN, top - FRAME_MARGIN - CARD.head];
     const params = { width: width + 2 * FRAME_MARGIN, height: height + 2 * FRAME_MARGIN + CARD.head };
-    const frame = { type: typeWithRole(this.#catalog, 'frame'), at, params };
+    const frame = { type: typeWith(this.#catalog, 'annotation', 'frame'), at, params };
     this.#session.editAndSelect((draft) => [addNode(draft, frame, this.#session.scope.value)]);
   }
 
@@ -85,7 +85,7 @@ export class Arranging {
 
   /** A copy that touched its frame would be carried by it, so it goes in the first clear place below. */
   placeForCopy(): Pair | undefined {
-    if (!this.#selected.some(({ role }) => role === 'frame')) return undefined;
+    if (!this.#selected.some(({ shape }) => shape === 'frame')) return undefined;
     const [left, top, width, height] = boundsOf(this.#selected);
     return freePlace(this.#board.cards.value, [left, top], { size: [width, height], avoidsFrames: true });
   }

@@ -1,14 +1,11 @@
 // Wires a dropped file's node to the output that is plainly waiting for it.
-import type { Catalog, Definition } from '../../core/node/definition';
-import type { WireKind } from '../../core/node/values';
-import { typeWithRole } from '../../core/node/wiring';
+import type { Catalog, Traits } from '../../core/node/definition';
+import { typeWith } from '../../core/node/wiring';
 import { addNode, connect } from '../../core/patch/edits';
 import { nodeOf, nodesAt, scopeOf, type Patch } from '../../core/patch/schema';
 import { CARD } from '../cards';
 import { COLUMN_GAP } from './arrange';
 import { definitionOf } from './wires';
-
-const TAKERS: Partial<Record<WireKind, Definition['role']>> = { layout: 'leds', field: 'screen', scene: 'render' };
 
 /**
  * A layout goes to the selected LED output, or else to one that has none. A picture goes to an empty screen, and a
@@ -16,26 +13,26 @@ const TAKERS: Partial<Record<WireKind, Definition['role']>> = { layout: 'leds', 
  */
 export function plugIn(patch: Patch, catalog: Catalog, id: string, selection: readonly string[]): void {
   const [output, given] = Object.entries(definitionOf(patch, catalog, id)?.outputs ?? {})[0] ?? [];
-  const role = given && TAKERS[given.kind as WireKind];
-  if (!role) return;
+  const kind = given?.kind;
+  if (kind !== 'field' && kind !== 'layout' && kind !== 'scene') return;
   const scope = scopeOf(id);
-  const empty = (wanted: Definition['role']): boolean =>
+  const empty = (wanted: Traits['shows']): boolean =>
     Object.values(nodesAt(patch, scope)).some(
-      ({ type, inputs }) => catalog.get(type)?.role === wanted && !inputs?.source,
+      ({ type, inputs }) => catalog.get(type)?.shows === wanted && !inputs?.source,
     );
-  if (role === 'render' && empty('screen') && !empty(role)) {
+  if (kind === 'scene' && empty('field') && !empty(kind)) {
     const [x, y] = nodeOf(patch, id)?.at ?? [0, 0];
-    const render = { type: typeWithRole(catalog, role), at: [x + CARD.width + COLUMN_GAP, y] as const };
+    const render = { type: typeWith(catalog, 'shows', kind), at: [x + CARD.width + COLUMN_GAP, y] as const };
     plugIn(patch, catalog, addNode(patch, render, scope), []);
   }
   const sockets = Object.keys(nodesAt(patch, scope)).flatMap((local) => {
     const node = scope + local;
     const definition = definitionOf(patch, catalog, node);
-    const [input] = Object.entries(definition?.inputs ?? {}).find(([, { kind }]) => kind === given.kind) ?? [];
-    return definition?.role === role && input ? { node, input } : [];
+    const [input] = Object.entries(definition?.inputs ?? {}).find(([, port]) => port.kind === kind) ?? [];
+    return definition?.shows === kind && input ? { node, input } : [];
   });
   const socket =
-    sockets.find(({ node }) => role === 'leds' && selection.includes(node)) ??
+    sockets.find(({ node }) => kind === 'layout' && selection.includes(node)) ??
     sockets.find(({ node, input }) => !nodeOf(patch, node)?.inputs?.[input]);
   if (socket) connect(patch, `${id}.${output}`, socket.node, socket.input);
 }

@@ -1,8 +1,8 @@
 // The user's moves with subpatches.
 import { headersOf } from '../../core/compile/subpatch-headers';
+import { typeWith } from '../../core/node/wiring';
 import { newId } from '../../core/storage/stores';
 import type { Catalog } from '../../core/node/definition';
-import { typeWithRole } from '../../core/node/wiring';
 import { excerpt } from '../../core/patch/clipboard';
 import { collapse, exposePort, makeUnique, unpack, type Headers } from '../../core/patch/collapse';
 import { copy } from '../../core/patch/copy';
@@ -134,7 +134,7 @@ export class Nesting {
     const title = node.label || subpatchOf(patch, node)?.title || nameOf(node);
     const outputs = Object.entries(definitionOf(patch, this.#catalog, id)?.outputs ?? {});
     const [picture] = outputs.find(([, { kind }]) => kind === 'field') ?? [];
-    const screen: PatchNode = { type: typeWithRole(this.#catalog, 'screen'), at: [220, 0] };
+    const screen: PatchNode = { type: typeWith(this.#catalog, 'shows', 'field'), at: [220, 0] };
     const { params, beats, exposed, stoppedAt } = node;
     const nodes = copy<Nodes>({
       it: { type: node.type, label: title, at: [0, 0], params, beats, exposed, stoppedAt },

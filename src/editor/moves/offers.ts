@@ -54,7 +54,7 @@ export function offersFor({ catalog, patch, scope, shelved }: Stock, loose?: End
   const offer = (node: PatchNode, { subpatches, assets }: Partial<Patch> = {}): Offer[] => {
     const part = { ...emptyPatch(), nodes: { node }, ...(subpatches && { subpatches, assets }) };
     const definition = definitionFor(part, catalog, node);
-    if (!definition || (!scope && (definition.role === 'inlet' || definition.role === 'outlet'))) return [];
+    if (!definition || (!scope && definition.boundary)) return [];
     const [fit] = kind
       ? fittingInputs(kind, definition, valuesOf(node, definition))
       : port

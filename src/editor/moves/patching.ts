@@ -237,9 +237,9 @@ export class Patching {
       }
       if (cut) {
         for (const [old, now] of ids) {
-          const role = definitionOf(part, this.#catalog, old)?.role;
+          const boundary = definitionOf(part, this.#catalog, old)?.boundary;
           if (!isBack || now !== scope + old) moved.set(cut.scope + old, now);
-          else if (role === 'inlet' || role === 'outlet') restorePort(draft, cut.patch, now);
+          else if (boundary) restorePort(draft, cut.patch, now);
         }
         followNodes(draft, this.#session.format, moved);
         cut.ids = [...cut.ids, ...fresh];

@@ -55,7 +55,7 @@ export function putOnWire(draft: Patch, to: End, id: string, seat: readonly [str
  * that the default stays as it is wherever the nodes stand.
  */
 export function shareInletValue(draft: Patch, patch: Patch, catalog: Catalog, from: End, to: End): void {
-  if (definitionOf(patch, catalog, from.node)?.role !== 'inlet') return;
+  if (definitionOf(patch, catalog, from.node)?.boundary !== 'inlet') return;
   const inlet = portAt(patch, catalog, {
     side: 'input',
     node: scopeOf(from.node).slice(0, -1),
@@ -72,7 +72,7 @@ export function shareInletValue(draft: Patch, patch: Patch, catalog: Catalog, fr
 }
 
 export function canBypass(definition: Definition | undefined): boolean {
-  return !['note', 'frame', 'inlet', 'outlet'].includes(definition?.role ?? '');
+  return !definition?.annotation && !definition?.boundary;
 }
 
 /** Whatever read these nodes reads what fed them. */
@@ -114,7 +114,7 @@ export function replace(
   if (!canBypass(next)) delete node.bypass;
   removePorts(draft, scopeOf(id), new Set([localId(id)]));
   if (label) node.label = label;
-  else if (before?.role === 'subpatch') delete node.label;
+  else if (before?.isSubpatch) delete node.label;
 
   const stored = [old.params, old.inputs].flatMap((section) => Object.keys(section ?? {}));
   const moving: [End, boolean][] = [];

@@ -3,18 +3,21 @@ import { ChevronRight, CircleQuestionMark, Eye, EyeOff, LocateFixed } from 'luci
 import { Fragment, type VNode } from 'preact';
 import { nodeOf } from '../../core/patch/schema';
 import type { Commands } from '../commands';
-import type { Command } from '../keys';
 import { withOwners } from '../monitor';
+import type { Nesting } from '../moves/nesting';
+import type { Viewing } from '../previews/viewing';
+import type { Session } from '../session';
 import { nameOf } from '../words';
-import type { Workbench } from '../workbench';
 import { IconButton } from './parts';
 
 interface Props {
-  bench: Workbench;
-  commands: Commands & { shortcuts: Command };
+  session: Session;
+  viewing: Viewing;
+  nesting: Nesting;
+  commands: Commands;
 }
 
-export function GraphBar({ bench: { session, viewing, nesting }, commands }: Props): VNode {
+export function GraphBar({ session, viewing, nesting, commands }: Props): VNode {
   const [patch, inside] = [session.patch.value, session.scope.value.slice(0, -1)];
   const uses = inside ? nesting.uses(inside) : 0;
   return (

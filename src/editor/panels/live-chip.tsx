@@ -1,9 +1,11 @@
 // Counts the values that are being performed and are not stored, and stores or drops them.
 import type { VNode } from 'preact';
+import type { Monitor } from '../monitor';
 import { below, showMenu } from '../overlays';
-import type { Workbench } from '../workbench';
+import type { Session } from '../session';
 
-export function LiveChip({ session, show, monitor }: Pick<Workbench, 'session' | 'show' | 'monitor'>): VNode | null {
+export function LiveChip({ session, monitor }: { session: Session; monitor: Monitor }): VNode | null {
+  const { show } = session;
   const addresses = (): string[] => [...show.live.changed(), ...(show.performedBpm === undefined ? [] : ['/bpm'])];
   const count = monitor.now.value >= 0 ? addresses().length : 0;
   const items = [

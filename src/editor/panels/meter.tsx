@@ -3,10 +3,12 @@ import type { VNode } from 'preact';
 import { nodeOf, scopeOf } from '../../core/patch/schema';
 import { counted } from '../../core/node/names';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
+import type { Board } from '../canvas/board';
+import type { Monitor } from '../monitor';
+import type { Session } from '../session';
 import { nameOf } from '../words';
-import type { Workbench } from '../workbench';
 
-export function Meter({ bench: { monitor, session } }: { bench: Workbench }): VNode {
+export function Meter({ session, monitor }: { session: Session; monitor: Monitor }): VNode {
   const [{ length }, rate] = [monitor.passes.value, monitor.framesPerSecond.value];
   const doing = monitor.lost.value
     ? 'restarting the GPU…'
@@ -22,7 +24,15 @@ export function Meter({ bench: { monitor, session } }: { bench: Workbench }): VN
   );
 }
 
-export function Costliest({ bench: { monitor, session, board } }: { bench: Workbench }): VNode | null {
+export function Costliest({
+  session,
+  monitor,
+  board,
+}: {
+  session: Session;
+  monitor: Monitor;
+  board: Board;
+}): VNode | null {
   const { node: id = '', share = 0 } = monitor.costliest.value ?? {};
   const node = nodeOf(session.patch.value, id);
   const reveal = (): void => {

@@ -86,3 +86,12 @@ export function Popover({ at, label, children }: { at: Pair; label: string; chil
     </dialog>
   );
 }
+
+export function Field({ name, children }: { name: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="field">
+      <span>{name}</span>
+      <div class="control">{children}</div>
+    </div>
+  );
+}

@@ -18,7 +18,22 @@ const BY_HAND: readonly (readonly [string, string])[] = [
   ['Add a file', 'Drop it on the canvas'],
 ];
 
-export function showCommands(commands: readonly Command[]): void {
+export function listingCommands(all: () => readonly Command[]): Record<'palette' | 'shortcuts', Command> {
+  const common = { group: 'Help', menu: 'help' } as const;
+  return {
+    palette: {
+      ...common,
+      label: 'Search commands',
+      keys: ['mod+p'],
+      whileTyping: true,
+      keyOnly: true,
+      run: () => showCommands(all()),
+    },
+    shortcuts: { ...common, label: 'Shortcuts', keys: ['mod+/', 'mod+shift+/'], run: () => showShortcuts(all()) },
+  };
+}
+
+function showCommands(commands: readonly Command[]): void {
   const choices = commands
     .filter(({ can, keyOnly }) => !keyOnly && (can?.() ?? true))
     .map((command) => ({
@@ -37,7 +52,7 @@ export function showCommands(commands: readonly Command[]): void {
   };
 }
 
-export function showShortcuts(commands: readonly Command[]): void {
+function showShortcuts(commands: readonly Command[]): void {
   const keyed = commands.filter(({ keys }) => keys?.length);
   const groups = [...new Set(keyed.map(({ group }) => group))].map(
     (name) =>

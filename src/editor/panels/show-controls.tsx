@@ -3,15 +3,17 @@ import { Lock, LockOpen } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { BPM } from '../../core/show/tempo';
 import { Slider } from '../inspector/slider';
-import type { Inspecting } from '../inspector/socket-menu';
+import type { Monitor } from '../monitor';
+import type { Session } from '../session';
 import { LiveChip } from './live-chip';
 
-export function ShowControls({ inspecting: { session, show, monitor } }: { inspecting: Inspecting }): VNode {
+export function ShowControls({ session, monitor }: { session: Session; monitor: Monitor }): VNode {
+  const { show } = session;
   const locked = session.locked.value;
   const bpm = monitor.now.value >= 0 ? Number(show.tempo.bpm.toFixed(1)) : 0;
   return (
     <>
-      <LiveChip session={session} show={show} monitor={monitor} />
+      <LiveChip session={session} monitor={monitor} />
       <div class="tempo">
         <Slider
           label="Tempo"

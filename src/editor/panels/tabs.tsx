@@ -3,22 +3,23 @@ import type { Signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { wrap } from '../../core/node/values';
+import type { Tab } from '../feature';
 import type { Session } from '../session';
 
 export function Tabs({
   session,
   shown: chosen,
-  children: panels,
+  tabs,
 }: {
   session: Session;
   shown: Signal<string>;
-  children: Readonly<Record<string, () => VNode>>;
+  tabs: readonly Tab[];
 }): VNode {
-  const names = Object.keys(panels);
+  const names = tabs.map(({ name }) => name);
   const [shown, setShown] = [chosen.value, (name: string): void => void (chosen.value = name)];
   const selected = session.selection.value.length === 1 ? session.selection.value[0] : undefined;
-  // These two panels work on the selection, so choosing nodes does not leave them.
-  useEffect(() => void (selected && shown !== 'Presets' && shown !== 'Plan' && setShown(names[0] ?? '')), [selected]);
+  const tab = tabs.find(({ name }) => name === shown);
+  useEffect(() => void (selected && !tab?.usesSelection && setShown(names[0] ?? '')), [selected]);
   const step = (event: KeyboardEvent): void => {
     const next = wrap(names.indexOf(shown) + ({ ArrowRight: 1, ArrowLeft: -1 }[event.key] ?? 0), names.length);
     setShown(names[next] ?? shown);
@@ -41,7 +42,7 @@ export function Tabs({
         ))}
       </div>
       <section key={shown} class="inspector" aria-label={shown}>
-        {panels[shown]?.()}
+        {tab && <tab.Panel />}
       </section>
     </>
   );

@@ -1,35 +1,32 @@
 // The bar along the top: which patch is open, whether it is saved, and the ways in and out.
+import { retitle } from '../../core/patch/edits';
+import { Slot } from '../feature';
+import type { Monitor } from '../monitor';
+import { ShowControls } from './show-controls';
 import './top-bar.css';
-import { Check, Ellipsis, GitBranch, LayoutGrid, Plus, Redo2, Share2, SlidersHorizontal, Undo2 } from 'lucide-preact';
-import type { ComponentChildren, VNode } from 'preact';
+import { Check, Ellipsis, Plus, Redo2, SlidersHorizontal, Undo2 } from 'lucide-preact';
+import type { VNode } from 'preact';
 import { SHARED } from '../../core/storage/bookmarks';
 import type { Commands } from '../commands';
 import { TextBox } from '../inspector/text-box';
 import { hintOf, itemOf, type Command } from '../keys';
-import type { LibraryCommands } from '../../features/library/ui/commands';
-import { credit } from '../../features/library/ui/entries';
-import { retitle } from '../../features/library/ui/actions';
 import { below, showMenu } from '../overlays';
-import { roomButton } from '../../features/rooms/ui/invitation';
 import type { Session } from '../session';
-import { BLANK } from '../../core/patch/examples';
-import type { Workbench } from '../workbench';
+import { BLANK } from '../../core/storage/examples';
 import { IconButton, SeverityIcon } from './parts';
 
 interface Props {
-  bench: Workbench;
-  commands: Commands & LibraryCommands & Record<'controls' | 'palette' | 'shortcuts', Command>;
-  children: ComponentChildren;
+  session: Session;
+  monitor: Monitor;
+  commands: Commands;
+  /** The editor's and the features' together. */
+  allCommands: readonly Command[];
 }
 
-export function TopBar({ bench: { session }, commands, children }: Props): VNode {
-  const { title = '', ancestry: [parent] = [] } = session.patch.value;
+export function TopBar({ session, monitor, commands, allCommands }: Props): VNode {
+  const { title = '' } = session.patch.value;
   const showMore = (event: Event): void => {
-    const sections = [
-      [commands.palette, commands.shortcuts],
-      [commands.versions, commands.ancestry],
-      [commands.open, commands.export, commands.exportPng],
-    ];
+    const sections = ['help', 'history', 'files'].map((name) => allCommands.filter(({ menu }) => menu === name));
     showMenu(below(event), ...sections.map((all) => ({ items: all.filter(({ can }) => can?.() ?? true).map(itemOf) })));
   };
   return (
@@ -39,9 +36,7 @@ export function TopBar({ bench: { session }, commands, children }: Props): VNode
           <img src="icon.svg" alt="" />
           <span>Fieldwork</span>
         </h1>
-        <button class="quiet" aria-haspopup="dialog" onClick={() => commands.gallery.run()}>
-          <LayoutGrid size={14} /> Patches
-        </button>
+        <Slot name="beforeTitle" />
         <TextBox
           key={session.opened.value}
           name="title"
@@ -51,18 +46,11 @@ export function TopBar({ bench: { session }, commands, children }: Props): VNode
           change={(text, gesture) => session.edit((patch) => retitle(patch, text), gesture)}
         />
         <Saved session={session} />
-        {parent && (
-          <button
-            class="quiet remix"
-            title={`Remix of ${credit(parent)}. See what changed.`}
-            onClick={() => commands.ancestry.run()}
-          >
-            <GitBranch size={13} /> <span class="word">Remix</span>
-          </button>
-        )}
+        <Slot name="afterTitle" />
       </div>
       <div class="doing">
-        {children}
+        <ShowControls session={session} monitor={monitor} />
+        <Slot name="toolbar" />
         <div class="undo">
           <IconButton icon={Undo2} command={commands.undo} disabled={!session.can.value.undo} />
           <IconButton icon={Redo2} command={commands.redo} disabled={!session.can.value.redo} />
@@ -79,10 +67,7 @@ export function TopBar({ bench: { session }, commands, children }: Props): VNode
         </button>
       </div>
       <div class="out">
-        {roomButton.value}
-        <button title="Share" aria-haspopup="dialog" onClick={() => commands.share.run()}>
-          <Share2 size={14} /> <span class="word">Share</span>
-        </button>
+        <Slot name="sharing" />
         <button class="quiet icon" aria-label="More" title="More" aria-haspopup="menu" onClick={showMore}>
           <Ellipsis size={16} />
         </button>

@@ -7,14 +7,24 @@ import { isPictured } from '../../core/node/values';
 import { nodeOf, type Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { shownOf } from '../cards';
+import type { Monitor } from '../monitor';
 import { IconButton } from '../panels/parts';
 import { definitionOf, kindAt, sourceOf } from '../moves/wires';
+import type { Session } from '../session';
 import { formatValue, labelOf, nameOf } from '../words';
-import type { Workbench } from '../workbench';
 import type { Thumbnail } from './thumbnail';
+import type { Thumbnails } from './thumbnails';
+import type { Viewing } from './viewing';
 
-export function LargeView({ bench }: { bench: Workbench }): VNode {
-  const { session, catalog, viewing, thumbnails, monitor } = bench;
+interface Props {
+  session: Session;
+  viewing: Viewing;
+  thumbnails: Thumbnails;
+  monitor: Monitor;
+}
+
+export function LargeView({ session, viewing, thumbnails, monitor }: Props): VNode {
+  const { catalog } = session;
   const canvas = useRef<HTMLCanvasElement>(null);
   const last = useRef('');
   const [chosen, pointer] = [useSignal(''), useSignal<Pair | undefined>(undefined)];

@@ -4,9 +4,10 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { REASONS, type Pass } from '../../core/compile/plan';
 import { nodeOf, type Patch } from '../../core/patch/schema';
+import type { Monitor } from '../monitor';
+import type { Session } from '../session';
 import { passColour } from '../theme';
 import { nameOf } from '../words';
-import type { Workbench } from '../workbench';
 
 const MOST_LISTED = 200;
 const WHEN: Record<Pass['schedule'], string> = {
@@ -15,7 +16,7 @@ const WHEN: Record<Pass['schedule'], string> = {
   frame: 'every frame',
 };
 
-export function PlanPanel({ bench: { monitor, session } }: { bench: Workbench }): VNode {
+export function PlanPanel({ session, monitor }: { session: Session; monitor: Monitor }): VNode {
   const [open, setOpen] = useState<number>();
   useEffect(() => monitor.timePasses(), [monitor]);
   const [passes, patch] = [monitor.passes.value, session.patch.value];

@@ -1,11 +1,11 @@
 // The open patch's place in the library: saving each change, keeping versions, and finding it again at the next start.
 import { signal } from '@preact/signals';
-import { BLANK } from '../../core/patch/examples';
+import { BLANK } from '../../core/storage/examples';
 import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
 import { Library, notesOn, type SaveState } from '../../core/storage/library';
 import { notes, tabNotes } from '../../core/browser/settings';
+import type { Details } from '../../core/patch/records';
 import { askToPersist } from '../../core/storage/stores';
-import type { Details } from '../../features/library/archive';
 import type { Patch } from '../../core/patch/schema';
 import { say } from '../overlays';
 

@@ -6,18 +6,19 @@ import type { Bookmark } from '../../core/storage/bookmarks';
 import { notesOn } from '../../core/storage/library';
 import { tabNotes } from '../../core/browser/settings';
 import type { Catalog } from '../../core/node/definition';
-import type { Details } from '../../features/library/archive';
 import { setParam } from '../../core/patch/edits';
 import { History, type Edit, type Editable, type Gesture } from '../../core/patch/history';
 import { revert, sign, withoutParent } from '../../core/patch/remix';
 import { emptyPatch, splitAddress, type Patch } from '../../core/patch/schema';
 import { editToKeepLook, lookOnScreen, storeLiveValues } from '../../core/show/look';
-import type { Performance, Show } from '../../core/show/show';
+import type { Show } from '../../core/show/show';
+import type { Details } from '../../core/patch/records';
 import { withPlaces } from '../moves/arrange';
 import { say, sayRefusal } from '../overlays';
 import { Autosave } from './autosave';
 import { Credit } from './credit';
 import { Selection } from './selection';
+import type { SavedPerformance } from '../../core/show/automation';
 
 /** A patch that others edit too. */
 export interface Shared {
@@ -135,7 +136,7 @@ export class Session {
     // Live values would hide the version's own.
     this.show.release();
     this.#history.edit((patch) => revert(patch, withPlaces(version, this.catalog)));
-    this.show.retakeSurfaces();
+    this.show.reapply();
     return true;
   }
 
@@ -197,7 +198,7 @@ export class Session {
 
   /** After a reload, brings back the live values that the patch had. */
   resumePerformance(): void {
-    const noted = tabNotes.read<Performance & { of: string }>(PERFORMANCE);
+    const noted = tabNotes.read<SavedPerformance & { of: string }>(PERFORMANCE);
     if (noted?.of === this.bookmark.value.id) this.show.resumePerformance(noted);
   }
 

@@ -1,10 +1,10 @@
 // The ways in which a patch comes to be open: from the library, an example, a file or a link.
-import { BLANK, FIRST, blankPatch, loadExample } from '../../core/patch/examples';
+import { BLANK, FIRST, blankPatch, loadExample } from '../../core/storage/examples';
 import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
 import { checked, notesOn, type Shelved } from '../../core/storage/library';
 import { notes, tabNotes } from '../../core/browser/settings';
+import type { Details } from '../../core/patch/records';
 import { newId } from '../../core/storage/stores';
-import type { Details } from '../../features/library/archive';
 import type { Bundle } from '../../core/patch/bundle';
 import { hashOfPatch } from '../../core/patch/hash';
 import { readLink } from '../../core/patch/link';

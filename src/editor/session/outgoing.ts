@@ -2,7 +2,6 @@
 import { withoutParent } from '../../core/patch/remix';
 import type { Patch } from '../../core/patch/schema';
 import type { Session } from '.';
-import type { Engine } from '../workbench';
 
 /** Keeps the open patch as it goes out, to know it when it comes back, and to compare it with a remix that does. */
 export function rememberShared({ library, credit, bookmark }: Session, patch: Patch): Patch {
@@ -10,8 +9,8 @@ export function rememberShared({ library, credit, bookmark }: Session, patch: Pa
   return patch;
 }
 
-/** The open patch as it looks. In show mode, or part way down the cue list, it is the piece as stored, which starts at the top. */
-export function forFile({ session, show }: Pick<Engine, 'session' | 'show'>): Patch {
-  const isPerforming = session.locked.peek() || show.cue > 0;
+/** The open patch as it looks. In show mode, or part way through the piece, it is the piece as stored, which starts at the top. */
+export function forFile(session: Session): Patch {
+  const isPerforming = session.locked.peek() || session.show.isUnderWay;
   return rememberShared(session, isPerforming ? withoutParent(session.patch.peek()) : session.onScreen());
 }

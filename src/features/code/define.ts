@@ -21,7 +21,7 @@ export function source(doc: string, initial: string, code: TextPort['code'] = 's
 
 export type Writing = Partial<Definition> & { inputs: Ports };
 
-interface Written extends Pick<Definition, 'doc' | 'aliases' | 'role'> {
+interface Written extends Pick<Definition, 'doc' | 'aliases'> {
   sources: Readonly<Record<string, TextPort>>;
   /** Is given the text of each source. */
   read(texts: string[], sources: Ports): Writing;

@@ -1,39 +1,23 @@
-// The targets that belong to the show itself, such as `/go` and `/bpm`, as knobs.
+// The targets `/go`, `/back`, `/jump` (to the cue with that number, from 1), `/cue/ID` and `/preset/ID`, as knobs.
 import type { Patch } from '../../core/patch/schema';
+import { triggerKnob } from '../../core/show/knobs';
 import { inOrder } from './sections';
 import type { Knob } from '../../core/show/control-api';
 import type { Cues } from './cues';
-import { UNIT } from '../../core/show/knobs';
-import { BPM, type Tempo } from '../../core/show/tempo';
 
-interface Reach {
-  patch: Patch;
-  cues: Cues;
-  tempo: Tempo;
-  recall(preset: string): void;
-  setBpm(bpm: number): void;
-  tap(): void;
-}
-
-function trigger(label: string, run: () => void): Knob {
-  return { kind: 'trigger', label, range: UNIT, get: () => 0, set: run };
-}
-
-export function actionOf(target: string, { patch, cues, tempo, recall, setBpm, tap }: Reach): Knob | undefined {
+export function actionOf(target: string, patch: Patch, cues: Cues, recall: (preset: string) => void): Knob | undefined {
   const [, kind, id = ''] = /^\/(\w+)(?:\/(.+))?$/s.exec(target) ?? [];
   const number = kind === 'cue' ? inOrder(patch.cues).findIndex(([other]) => other === id) + 1 : 0;
   const preset = kind === 'preset' && Object.hasOwn(patch.presets ?? {}, id) ? patch.presets?.[id] : undefined;
-  if (number > 0) return trigger(`Cue ${number}`, () => (number === cues.number + 1 ? cues.go() : cues.jump(number)));
-  if (preset) return trigger(`Preset ${preset.name}`, () => recall(id));
+  if (number > 0)
+    return triggerKnob(`Cue ${number}`, () => (number === cues.number + 1 ? cues.go() : cues.jump(number)));
+  if (preset) return triggerKnob(`Preset ${preset.name}`, () => recall(id));
   switch (target) {
     case '/go':
-      return trigger('Go', () => cues.go());
+      return triggerKnob('Go', () => cues.go());
     case '/back':
-      return trigger('Back', () => cues.back());
-    case '/tap':
-      return trigger('Tap', tap);
-    case '/bpm':
-      return { kind: 'number', label: 'Tempo', range: BPM, get: () => tempo.bpm, set: setBpm };
+      return triggerKnob('Back', () => cues.back());
+
     case '/jump': {
       const count = Object.keys(patch.cues ?? {}).length;
       const last = Math.max(2, count);

@@ -14,14 +14,8 @@ export function addressesOf(live: Live, catalog: Catalog, nodes: readonly string
   const inside = live.ids().filter((id) => nodes.length === 0 || nodes.some((node) => id.startsWith(`${node}/`)));
   return [...nodes, ...inside].flatMap((id) => {
     const node = nodeOf(live.patch, id);
-    const { inputs = {}, role, sink } = definitionOf(live.patch, catalog, id) ?? {};
-    if (
-      !node ||
-      role === 'note' ||
-      role === 'frame' ||
-      (!nodes.includes(id) && (sink || role === 'leds' || role === 'camera' || role === 'metasurface'))
-    )
-      return [];
+    const { inputs = {}, annotation, sink, setsUpDevice } = definitionOf(live.patch, catalog, id) ?? {};
+    if (!node || annotation || (!nodes.includes(id) && (sink || setsUpDevice))) return [];
     const values = Object.fromEntries(
       Object.entries(inputs).map(([name, port]) => [name, readParam(port, node.params?.[name]).value]),
     );
@@ -40,10 +34,4 @@ export function addressesOf(live: Live, catalog: Catalog, nodes: readonly string
       return left || !live.port(`${id}.${name}`) || !applies(port, values) ? [] : `${id}.${name}`;
     });
   });
-}
-
-export function capture(live: Live, addresses: readonly string[]): Record<string, unknown> {
-  return Object.fromEntries(
-    addresses.filter((address) => live.port(address)).map((address) => [address, live.written(address)]),
-  );
 }

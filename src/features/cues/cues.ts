@@ -1,11 +1,13 @@
 // Runs the cue list.
 import { inOrder, type Cue } from './sections';
-import type { CueAct } from '../../core/show/events';
 import { lookAfter, lookOfCue, surfacesIn } from './cue-looks';
 import type { Fades } from '../../core/show/fades';
 import type { Live } from '../../core/show/live-values';
 import type { Metasurface } from './metasurface';
 import { Playhead, type Movement, type Reading } from './playhead';
+
+/** A cue is given by its number, from 1, with 0 for the top. */
+export type CueAct = { kind: 'go'; cue: number } | { kind: 'arrive'; cue: number; longest?: number } | { kind: 'stop' };
 
 export interface Stagehands {
   live: Live;
@@ -179,7 +181,7 @@ export class Cues {
       // A surface whose cursor is in the preset yields to the rest of that preset; one that is glided does not.
       for (const node of surfacesIn(this.#hands, look)) metasurface(node)?.grab(seconds);
       // One that is begun while the clock is stopped would otherwise seem to do nothing.
-      fades.start(look, seconds, 'cue', cue.beats && beatRuns() ? beatRuns : undefined);
+      fades.start(look, seconds, 'Cue', cue.beats && beatRuns() ? beatRuns : undefined);
       if (cue.glide) metasurface(cue.glide.node)?.grab(seconds);
       if (cue.fire) fire(cue.fire);
       if (this.current === id) this.#follow(cue, after);
@@ -216,7 +218,7 @@ export class Cues {
     this.#stand(entry);
     this.#timers = [];
     const seconds = Math.min(longest, cue ? this.#seconds(cue, cue.fade) : Infinity);
-    this.#hands.fades.start(lookAfter(this.#hands, cues, number), seconds, 'cue');
+    this.#hands.fades.start(lookAfter(this.#hands, cues, number), seconds, 'Cue');
     if (cue?.fire) this.#hands.fire(cue.fire);
     if (cue) this.#follow(cue, 0);
   }

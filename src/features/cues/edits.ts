@@ -48,3 +48,11 @@ export function shiftCue(patch: Patch, id: string, direction: 1 | -1): void {
   cues.splice(from + direction, 0, ...cues.splice(from, 1));
   for (const [index, [, cue]] of cues.entries()) cue.order = index + 1;
 }
+
+/** Adds the presets of an example whose nodes are being pasted. Its cues stay behind. */
+export function pastePresets(draft: Patch, example: Patch, renamed: (address: string) => string): void {
+  const rekeyed = <Entry>(entries: Record<string, Entry> = {}): Record<string, Entry> =>
+    Object.fromEntries(Object.entries(entries).map(([key, entry]) => [renamed(key), entry]));
+  for (const [, { name, values, places }] of inOrder(example.presets))
+    addPreset(draft, { name, values: rekeyed(values), places: rekeyed(places) });
+}

@@ -18,7 +18,7 @@ interface Laid {
 export class Metasurface {
   readonly #live: Live;
   #node: string;
-  #holder: Holder = { kind: 'metasurface' };
+  #holder: Holder = { name: 'Surface', isDerived: true };
   #built: Laid | undefined;
   #cursor: Pair | undefined;
   /** It has been grabbed, and has yet to write. */
@@ -51,7 +51,7 @@ export class Metasurface {
   unheld(): string[] {
     const addresses = new Set(this.#build().looks.flatMap((look) => [...look.keys()]));
     return [...addresses].filter(
-      (address) => !address.startsWith(`${this.#node}.`) && this.#live.holder(address)?.kind !== 'metasurface',
+      (address) => !address.startsWith(`${this.#node}.`) && !this.#live.holder(address)?.isDerived,
     );
   }
 
@@ -74,7 +74,7 @@ export class Metasurface {
   grab(seconds = 0): void {
     const live = this.#live;
     const from: Look = new Map();
-    this.#holder = { kind: 'metasurface' };
+    this.#holder = { name: 'Surface', isDerived: true };
     for (const [address, value] of this.lookAt(this.#cursor ?? [0, 0])) {
       if (String(live.value(address)) !== String(value)) from.set(address, live.value(address));
       live.claim(address, this.#holder);
@@ -88,7 +88,7 @@ export class Metasurface {
     const changed = this.#built?.presets !== this.#live.patch.presets;
     const mover = this.#live.holder(`${this.#node}.x`);
     // A message that puts the cursor where it already is still asks for the look that lies there.
-    const moved = String(cursor) !== String(this.#cursor) || (mover?.kind === 'osc' && mover !== this.#mover);
+    const moved = String(cursor) !== String(this.#cursor) || (mover?.name === 'OSC' && mover !== this.#mover);
     // A hand that takes the cursor from a cue starts a gesture, even though the cursor never rested.
     if (moved && !byCue && (this.#byCue || this.#still > REST_SECONDS)) this.grab();
     this.#still = moved ? 0 : this.#still + seconds;
@@ -113,7 +113,7 @@ export class Metasurface {
     const live = this.#live;
     // The last preset to have it has left the surface.
     for (const address of this.#written)
-      if (!look.has(address) && live.holder(address)?.kind === 'metasurface') live.release(address);
+      if (!look.has(address) && live.holder(address)?.isDerived) live.release(address);
     for (const [address, value] of look) live.write(address, this.#holder, value);
     this.#written = [...look.keys()];
   }

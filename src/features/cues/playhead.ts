@@ -43,7 +43,7 @@ export class Playhead {
     const { node } = splitWire(this.#live.patch.cueList?.clock ?? '');
     const [address, seek] = [`${node}.position`, `${node}.seek`];
     if (this.#live.port(address)?.kind !== 'number' || this.#live.port(seek)?.kind !== 'event') return;
-    const holder: Holder = { kind: 'cue' };
+    const holder: Holder = { name: 'Cue' };
     this.#live.claim(address, holder);
     this.#live.write(address, holder, seconds);
     this.#fire(seek);

@@ -105,8 +105,8 @@ export function inOrder<Entry extends { order: number }>(
   return Object.entries(entries).toSorted(([a, first], [b, second]) => first.order - second.order || (a < b ? -1 : 1));
 }
 
-/** The id of the cue that a key goes to. */
-export function cueWithKey(cues: Readonly<Record<string, Cue>> = {}, key: string): string | undefined {
-  const pressed = key === ' ' ? 'space' : key.toLowerCase();
-  return inOrder(cues).find(([, cue]) => cue.key?.trim().toLowerCase() === pressed)?.[0];
+/** The id of the cue that a key goes to. The key may have several names, of which the first that has a cue counts. */
+export function cueWithKey(cues: Readonly<Record<string, Cue>> = {}, ...names: string[]): string | undefined {
+  const pressed = names.map((name) => (name === ' ' ? 'space' : name.toLowerCase()));
+  return pressed.flatMap((name) => inOrder(cues).filter(([, cue]) => cue.key?.trim().toLowerCase() === name))[0]?.[0];
 }

@@ -1,7 +1,8 @@
 // The pointer over the picture, and the keyboard.
-import type { Keyboard, Pointer, Presses } from '../../core/node/devices';
+import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { clamp } from '../../core/node/values';
 import { latinKey } from '../../core/browser/latin-key';
+import type { Keyboard, Presses, InputDevices, Pointer } from './devices';
 
 const IDLE: Presses = { held: false, presses: 0, releases: 0 };
 
@@ -29,7 +30,11 @@ class Button {
   }
 }
 
-export function watchPointer(picture: HTMLElement): Pointer {
+export function startInput({ picture, deaf }: RuntimeContext): RuntimeFeature<InputDevices> {
+  return { devices: { pointer: () => watchPointer(picture), keyboard: () => watchKeyboard(deaf) } };
+}
+
+function watchPointer(picture: HTMLElement): Pointer {
   const done = new AbortController();
   const button = new Button();
   let [x, y] = [0, 0];
@@ -67,7 +72,7 @@ function takesTyping(target: EventTarget | null): boolean {
   return target instanceof HTMLElement && (target.isContentEditable || target.matches('textarea, select'));
 }
 
-export function watchKeyboard(deaf = false): Keyboard {
+function watchKeyboard(deaf = false): Keyboard {
   const done = new AbortController();
   if (deaf) done.abort();
   const buttons = new Map<string, Button>();

@@ -1,7 +1,7 @@
 // From an output's settings and an address as people type it, to the stream that goes there.
-import type { LedSettings } from '../../core/node/devices';
 import { quote } from '../../core/node/params';
 import { Refusal } from '../../core/patch/refusal';
+import type { LedSettings } from './devices';
 import { PORTS, type Protocol, type Stream } from './stream';
 
 export function isNetworked(protocol: string): protocol is keyof typeof PORTS {

@@ -1,5 +1,5 @@
 // From a colour for each slot to the bytes of each stream. A colour is one word: red, green, blue and white bytes.
-import type { LedSettings } from '../../core/node/devices';
+import type { LedSettings } from './devices';
 import type { Stream } from './stream';
 import { byteOf, type Wiring } from './wiring';
 

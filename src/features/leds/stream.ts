@@ -1,4 +1,5 @@
 // One run of LED bytes to one controller: what the page, the bridge and the encoders agree on.
+import { MOST_MESSAGE_BYTES } from '../../core/bridge-protocol';
 
 /** These need UDP or TCP, which a page does not have. */
 export const BRIDGED = ['ddp', 'artnet', 'sacn', 'opc'] as const;
@@ -8,7 +9,7 @@ export type Protocol = Bridged | 'wled' | 'adalight' | 'bitmap';
 export const PORTS: Record<Bridged | 'wled', number> = { ddp: 4048, artnet: 6454, sacn: 5568, opc: 7890, wled: 80 };
 /** As the host of an sACN stream, it stands for each universe's own group. */
 export const MULTICAST = 'multicast';
-export const MOST_STREAM_BYTES = 4_000_000;
+export const MOST_STREAM_BYTES = MOST_MESSAGE_BYTES;
 export const MOST_FRAMES_PER_SECOND = 60;
 
 export interface Stream {
@@ -59,13 +60,8 @@ export interface Sender {
 
 /** Art-Net and sACN ask for an unchanged frame every 800 to 1,000 ms, and WLED gives up after 2.5 s. */
 export const KEEP_ALIVE_MILLISECONDS = 850;
-/** How long an output waits after a failure before it connects again. */
-export const RETRY_MILLISECONDS = 1000;
 /** A receiver that takes nothing for this long has stalled, and is connected to afresh. */
 export const STALL_MILLISECONDS = 4000;
-
-/** The bridge's WebSocket, relative to the page. Its first message is a `Stream` or a question, as JSON. */
-export const BRIDGE_PATH = 'bridge';
 
 export interface Discovery {
   /** Where the ArtPoll goes: one node, or a broadcast address. */

@@ -1,4 +1,4 @@
-// What the editor asks of the twin. `src/gpu` implements it.
+// What pages ask of the twin, whose own code is fetched on demand.
 import type { Layout } from '../../core/node/values';
 
 export interface TwinView {

@@ -1,9 +1,9 @@
 // How LEDs are wired, which is apart from where they are: which strip each is on, and which bytes each strip gets.
-import type { LedSettings } from '../../core/node/devices';
 import type { Layout } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 import { streamFault } from './check-stream';
 import { destinationOf, isNetworked, streamTo } from './destination';
+import type { LedSettings } from './devices';
 import { MOST_LEDS } from './layouts/layout';
 import type { Stream } from './stream';
 import { MOST_STRIPS, readStrips, type Strip } from './strips';

@@ -1,5 +1,5 @@
 // From a WLED controller's set-up to the settings that suit it, and to what in it will dim or override us.
-import type { LedSettings } from '../../core/node/devices';
+import type { LedSettings } from './devices';
 import { PORTS } from './stream';
 import type { WledSetup } from './wled-setup';
 

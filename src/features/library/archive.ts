@@ -10,25 +10,7 @@ import type { PatchFormat } from '../../core/patch/sections';
 import { writePatch } from '../../core/patch/write';
 import { writeZip, type Zip } from '../../core/patch/zip';
 import type { ZipEntry } from '../../core/patch/zip-format';
-
-export interface Version {
-  patch: Patch;
-  savedAt: number;
-  /** An automatic one has none. */
-  name?: string;
-}
-
-/** Why the library holds a patch that may look like another. */
-export const ORIGINS = ['tab', 'link', 'parent', 'room'] as const;
-
-/** What the library knows of a patch besides its content. */
-export interface Details {
-  savedAt: number;
-  binned?: boolean;
-  /** It is somebody else's, and has not been changed here. */
-  received?: boolean;
-  origin?: (typeof ORIGINS)[number];
-}
+import { ORIGINS, type Version, type Details } from '../../core/patch/records';
 
 export interface Archived extends Details {
   patch: Patch;

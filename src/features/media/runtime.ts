@@ -1,45 +1,28 @@
-// The devices of a page, gathered into what nodes are given.
-import type { CameraFeed, Leds, PageDevices } from '../../core/node/devices';
+// Cameras, the screen, pictures, videos and lettering, for nodes.
 import type { AssetSource, Pending } from '../../core/browser/assets';
-import { DataFile } from '../../core/browser/data-file';
-import { watchKeyboard, watchPointer } from '../input/runtime';
+import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { ImageFile } from './browser/image';
 import { SharedScreen } from './browser/screen';
 import { StandIn } from './browser/stand-in';
 import { TextCanvas } from './browser/text';
 import { VideoFile } from './browser/video';
+import { Camera } from './browser/camera';
+import type { CameraFeed, MediaFeeds } from './devices';
 
-export interface DeviceOptions {
-  /** The element that shows the picture. */
-  picture: HTMLElement;
-  assets: AssetSource;
-  pending: Pending;
-  camera(node: string): CameraFeed;
-  leds(node: string): Leds;
-  /** For offline rendering: files are sought to every frame instead of playing. */
-  exact: boolean;
-  /** The keys that are pressed on this page are not meant for this patch. */
-  deaf?: boolean;
-}
-
-export function createDevices({ picture, assets, pending, camera, leds, exact, deaf }: DeviceOptions): PageDevices {
+/** Without `camera`, each node has a live one, which the user chooses. */
+export function startMedia(
+  { assets, pending, exact, memoryOf }: RuntimeContext,
+  camera?: MediaFeeds['camera'],
+): RuntimeFeature<MediaFeeds> {
   return {
-    camera,
-    leds,
-    file: (read) => new DataFile(assets, pending, read),
-    screen: () => new SharedScreen(),
-    image: () => new ImageFile(assets, pending),
-    video: () => new VideoFile(assets, pending, exact),
-    text: () => new TextCanvas((loading) => pending.add(loading)),
-    pointer: () => watchPointer(picture),
-    keyboard: () => watchKeyboard(deaf),
-    ...(!exact && { minuteOfWeek }),
+    devices: {
+      camera: camera ?? ((node) => new Camera(memoryOf(node))),
+      screen: () => new SharedScreen(),
+      image: () => new ImageFile(assets, pending),
+      video: () => new VideoFile(assets, pending, exact),
+      text: () => new TextCanvas((loading) => pending.add(loading)),
+    },
   };
-}
-
-function minuteOfWeek(): number {
-  const now = new Date();
-  return (((now.getDay() + 6) % 7) * 24 + now.getHours()) * 60 + now.getMinutes();
 }
 
 /** A camera for offline rendering that is always the stand-in. */

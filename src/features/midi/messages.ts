@@ -78,3 +78,7 @@ export function encodeMidi({ kind, channel, number = 0, value }: MidiMessage): n
       return [on(0xe0, raw & 127, raw >> 7)];
   }
 }
+
+declare module '../../core/node/devices' {
+  interface Devices extends MidiDevices {}
+}

@@ -29,6 +29,10 @@ export interface OscDevices {
   oscOut(node: string): OscOutput;
 }
 
+declare module '../../core/node/devices' {
+  interface Devices extends OscDevices {}
+}
+
 /** Why this is not an address that a message can have, if it is not. */
 export function oscAddressFault(address: string): string | undefined {
   if (address.length > LONGEST_OSC_ADDRESS) return `An OSC address has ${LONGEST_OSC_ADDRESS} characters at most.`;

@@ -1,9 +1,26 @@
 // The addresses of a patch, and what a message does at each.
 import { parseNumber, quote } from '../../core/node/params';
+import type { CuePlayer } from '../cues';
 import { inOrder } from '../cues/sections';
 import type { Console, Knob } from '../../core/show/control-api';
 import { numbersOf, valueOf, type Args, type Message } from './message';
 import { addressMatcher, isPattern, matcher } from './pattern';
+
+/** What OSC's addresses can reach. */
+export type OscTargets = Pick<Console, 'patch' | 'knob' | 'setParam' | 'names'> & Pick<CuePlayer, 'surfaces' | 'glide'>;
+
+export function targetsOf(show: Console, cues: CuePlayer): OscTargets {
+  return {
+    get patch() {
+      return show.patch;
+    },
+    knob: show.knob.bind(show),
+    setParam: show.setParam.bind(show),
+    names: show.names.bind(show),
+    surfaces: cues.surfaces.bind(cues),
+    glide: cues.glide.bind(cues),
+  };
+}
 
 /** Returns what is wrong with the arguments, if anything. */
 type Method = (args: Args) => string | undefined;
@@ -21,7 +38,7 @@ const ACTIONS = {
 };
 
 /** Applies a message wherever its address matches. Returns why it was not understood, unless it was somewhere. */
-export function route(console: Console, { address, args }: Message): string | undefined {
+export function route(console: OscTargets, { address, args }: Message): string | undefined {
   // A node may well be called "tempo". Where both have an address, it is the show's, and nothing fires twice.
   const methods = new Map([...inNodes(console, address), ...inShow(console, address)]);
   if (methods.size === 0) return whyNowhere(console, address);
@@ -30,7 +47,7 @@ export function route(console: Console, { address, args }: Message): string | un
 }
 
 /** The id of a node inside a subpatch holds slashes, and so takes up several parts of an address. */
-function inNodes(console: Console, address: string): Found[] {
+function inNodes(console: OscTargets, address: string): Found[] {
   const matchers = address.split('/').slice(1).map(matcher);
   return console.names().flatMap((node) => {
     const path = node.split('/');
@@ -50,7 +67,7 @@ function inNodes(console: Console, address: string): Found[] {
   });
 }
 
-function inShow(console: Console, address: string): Found[] {
+function inShow(console: OscTargets, address: string): Found[] {
   const matches = addressMatcher(address);
   const found = Object.entries(ACTIONS).flatMap(([own, target]) => (matches(own) ? atKnob(console, own, target) : []));
   if (matches('/cursor')) found.push(['/cursor', (args) => glide(console, undefined, args)]);
@@ -62,7 +79,7 @@ function inShow(console: Console, address: string): Found[] {
 /** An address cannot hold a space or a slash, and people do not remember capitals. */
 const loose = (name: string): string => name.toLowerCase().replaceAll(/[\s_/-]+/g, '_');
 
-function inPresets(console: Console, address: string): Found[] {
+function inPresets(console: OscTargets, address: string): Found[] {
   const [, section = '', wanted, ...more] = address.split('/');
   if (!wanted || more.length > 0 || !matcher(section)('preset')) return [];
   const presets = inOrder(console.patch.presets).map(([id, { name }]) => ({ id, name }));
@@ -75,7 +92,7 @@ function inPresets(console: Console, address: string): Found[] {
   return chosen.flatMap(({ id }) => atKnob(console, `/preset/${id}`, `/preset/${id}`));
 }
 
-function atKnob(console: Console, address: string, target: string): Found[] {
+function atKnob(console: OscTargets, address: string, target: string): Found[] {
   const knob = console.knob(target);
   return knob ? [[address, (args) => turn(knob, args)]] : [];
 }
@@ -83,24 +100,24 @@ function atKnob(console: Console, address: string, target: string): Found[] {
 function turn(knob: Knob, args: Args): string | undefined {
   if (knob.kind === 'trigger') {
     // A button sends 1 when it is pressed and 0 when it is let go.
-    if (valueOf(args) !== 0) knob.set(valueOf(args), 'osc');
+    if (valueOf(args) !== 0) knob.set(valueOf(args), 'OSC');
     return undefined;
   }
   const [value] = numbersOf(args.slice(0, 1));
   if (value === undefined) return `${knob.label} takes a number${args.length > 0 ? `, not ${quote(args[0])}` : ''}.`;
-  knob.set(knob.kind === 'toggle' ? Number(value !== 0) : value, 'osc');
+  knob.set(knob.kind === 'toggle' ? Number(value !== 0) : value, 'OSC');
   return undefined;
 }
 
-function setWhole(console: Console, node: string, param: string, args: Args): string | undefined {
+function setWhole(console: OscTargets, node: string, param: string, args: Args): string | undefined {
   const [first] = args;
   const knob = console.knob(`${node}.${param}`);
   if (knob && !(knob.kind === 'choice' && typeof first === 'string')) return turn(knob, args);
   if (first === undefined) return `/${node}/${param} needs a value.`;
-  return console.setParam(node, param, args.length === 1 ? first : args, 'osc');
+  return console.setParam(node, param, args.length === 1 ? first : args, 'OSC');
 }
 
-function glide(console: Console, node: string | undefined, args: Args): string | undefined {
+function glide(console: OscTargets, node: string | undefined, args: Args): string | undefined {
   const [x, y, seconds = 0] = args.map((arg) => (typeof arg === 'string' ? (parseNumber(arg) ?? NaN) : Number(arg)));
   if (x === undefined || y === undefined || !Number.isFinite(x + y + seconds) || seconds < 0)
     return 'A cursor takes x and y, and then perhaps a number of seconds.';
@@ -108,18 +125,18 @@ function glide(console: Console, node: string | undefined, args: Args): string |
   if (seconds > 0) return void console.glide(node, [x, y], seconds);
   // An XY pad's stream of places is one gesture, which must not snatch a parameter back from a fader at every message.
   for (const id of node === undefined ? console.surfaces() : [node])
-    for (const [axis, value] of Object.entries({ x, y })) console.knob(`${id}.${axis}`)?.set(value, 'osc');
+    for (const [axis, value] of Object.entries({ x, y })) console.knob(`${id}.${axis}`)?.set(value, 'OSC');
   return undefined;
 }
 
-function jump(console: Console, cue: number, args: Args): string | undefined {
+function jump(console: OscTargets, cue: number, args: Args): string | undefined {
   const knob = console.knob('/jump');
   if (!knob || cue < 1 || cue > Object.keys(console.patch.cues ?? {}).length) return `There is no cue ${cue}.`;
-  if (valueOf(args) !== 0) knob.set(cue, 'osc');
+  if (valueOf(args) !== 0) knob.set(cue, 'OSC');
   return undefined;
 }
 
-function whyNowhere(console: Console, address: string): string {
+function whyNowhere(console: OscTargets, address: string): string {
   const owners = console.names().filter((id) => `${address}/`.startsWith(`/${id}/`));
   const [node = address.split('/')[1] ?? ''] = owners.toSorted((a, b) => b.length - a.length);
   const [param, part] = address.slice(node.length + 2).split('/');

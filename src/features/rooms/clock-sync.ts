@@ -9,6 +9,7 @@ import { MOST_TOLD, actSchema, peopleIn, type Person, type Presence, type Pulse 
 export interface Players {
   scheduler: Scheduler;
   show: Show;
+  cues: { readonly number: number };
   awareness: Awareness;
   /** In milliseconds, by the clock that frames are given. */
   now(): number;
@@ -123,7 +124,7 @@ export class Ensemble {
         run: this.#run,
         seconds: scheduler.seconds + late,
         beat: show.tempo.beat + (late * show.tempo.bpm) / 60,
-        cue: show.cue,
+        cue: this.#players.cues.number,
         phases: phases.slice(0, MOST_TOLD),
         look: people.some(({ adrift }) => adrift) ? Object.fromEntries(look) : undefined,
       },
@@ -165,10 +166,10 @@ export class Ensemble {
     this.#owed.clear();
     for (const [node, anchor] of phases) this.#owed.set(node, scheduler.instance(node)?.phase?.gapTo(anchor) ?? 0);
     this.#owedBeats = beat + ((clock - seconds) * show.tempo.bpm) / 60 - show.tempo.beat;
-    const cues = `${cue}/${show.cue}`;
+    const cues = `${cue}/${this.#players.cues.number}`;
     this.#astray = { cues, pulses: cues === this.#astray.cues ? this.#astray.pulses + 1 : 1 };
     const arriving = this.#own.adrift && look;
-    if (cue !== show.cue && (arriving || this.#astray.pulses >= PATIENCE))
+    if (cue !== this.#players.cues.number && (arriving || this.#astray.pulses >= PATIENCE))
       show.perform({ kind: 'arrive', cue, longest: arriving ? 0 : 1 });
     if (!arriving) return;
     show.adopt(arriving);

@@ -1,6 +1,7 @@
 // What the cameras of nodes, the renderer and the grasping hand agree on.
 import { number, type NumberPort } from '../../core/node/ports';
-import type { Camera, Matrix, Scene } from '../../core/node/scene';
+import type { Matrix, Scene } from '../../core/node/scene';
+import type { Camera } from './description';
 import type { Vector } from '../../core/node/values';
 import { RADIANS, carried, placing } from './matrices';
 import { sceneOf } from './parts';

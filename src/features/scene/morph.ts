@@ -1,6 +1,7 @@
 // Moves each vertex of one scene towards its partner in another.
 import { mat3, vec3, type ReadonlyMat4 } from 'gl-matrix';
-import type { Mesh, Scene } from '../../core/node/scene';
+import type { Scene } from '../../core/node/scene';
+import type { Mesh } from './description';
 import type { Colour } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 import { group, sceneOf } from './parts';

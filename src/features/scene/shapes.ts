@@ -1,6 +1,6 @@
 // The meshes of the plain shapes. Each fills the cube from -0.5 to 0.5, so that a change of size is only a matrix.
 import { vec3 } from 'gl-matrix';
-import type { Mesh } from '../../core/node/scene';
+import type { Mesh } from './description';
 import { clamp, type Vector } from '../../core/node/values';
 
 export const SHAPES = ['box', 'sphere', 'cylinder', 'cone', 'dome', 'torus', 'plane', 'disc', 'frame'] as const;

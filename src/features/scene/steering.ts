@@ -1,6 +1,6 @@
 // The keys and the drag by which a viewer is steered.
-import type { PageDevices } from '../../core/node/devices';
 import type { Vector } from '../../core/node/values';
+import type { InputDevices } from '../input/devices';
 
 const KEYS = ['w', 's', 'a', 'd', 'e', 'q', 'up', 'down', 'left', 'right', 'shift'] as const;
 const HURRY = 2.5;
@@ -16,7 +16,7 @@ export interface Steer {
 
 export const STILL: Steer = { move: [0, 0, 0], turn: 0, drag: [0, 0] };
 
-export function watchSteering(devices: PageDevices): { read(): Steer; dispose(): void } {
+export function watchSteering(devices: InputDevices): { read(): Steer; dispose(): void } {
   const keyboards = new Map(KEYS.map((key) => [key, devices.keyboard()]));
   const pointer = devices.pointer();
   let last: { x: number; y: number } | undefined;

@@ -1,17 +1,7 @@
 // Opens a scene out into lists of the things in it, each where it finally stands.
 import { vec4 } from 'gl-matrix';
-import type {
-  Camera,
-  Instances,
-  Light,
-  Material,
-  Matrix,
-  Part,
-  Scene,
-  Sky,
-  Solid,
-  Teleport,
-} from '../../core/node/scene';
+import type { Matrix, Part, Scene } from '../../core/node/scene';
+import type { Camera, Instances, Light, Material, Sky, Solid, Teleport } from './description';
 import type { Colour, Vector } from '../../core/node/values';
 import { IDENTITY, column, times } from './matrices';
 

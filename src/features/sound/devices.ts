@@ -8,6 +8,8 @@ import type { Events } from '../../core/node/values';
 /** The picture of a sound feed is two rows of this many greys: its spectrum from low to high, then its waveform. */
 export const SPECTRUM_COLUMNS = 256;
 export const LONGEST_SOUND_MINUTES = 20;
+/** The node that listens to a microphone, and until one is chosen, to a beat of its own. */
+export const SOUND_NODE = 'input/sound';
 
 export interface Listening {
   gain: number;
@@ -50,6 +52,10 @@ export interface SoundFile extends ImageFeed {
 export interface SoundDevices {
   soundInput(node: string): SoundInput;
   soundFile(): SoundFile;
+}
+
+declare module '../../core/node/devices' {
+  interface Devices extends SoundDevices {}
 }
 
 export const LISTENING = {

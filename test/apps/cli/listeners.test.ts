@@ -9,10 +9,10 @@ import { connect as connectSecurely } from 'node:tls';
 import alea from 'alea';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
+import { BRIDGE_PATH } from '../../../src/core/bridge-protocol';
 import { withMedia } from '../../../src/core/host/media';
 import { POLICY } from '../../../src/core/host/policy';
 import { folder, listen } from '../../../src/core/host/server';
-import { BRIDGE_PATH } from '../../../src/features/leds/stream';
 import { freePort } from '../../support/ports';
 import { startServer } from '../../support/serve';
 

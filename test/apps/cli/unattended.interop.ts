@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
+import { bridgeRoutes } from '../../../src/apps/cli/features';
 import { findBrowser } from '../../../src/core/host/browser';
 import { folder, listen } from '../../../src/core/host/server';
 import { receiver } from '../../support/receiver';
@@ -175,7 +176,7 @@ async function plainBrowser({ onTestFinished }) {
 
 /** The editor in a plain browser, on a patch whose LEDs are armed. */
 async function armedEditor(context, nodes, source) {
-  const [leds, site] = [await receiver(), await listen(folder('dist/app'), 0, { bridge: true })];
+  const [leds, site] = [await receiver(), await listen(folder('dist/app'), 0, { routes: await bridgeRoutes() })];
   context.onTestFinished(() => site.close());
   const patch = patchOf(nodes, source, {}, { address: `127.0.0.1:${leds.port}` });
   const { send, attach } = await plainBrowser(context);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { wrap } from '../../../src/core/node/values';
 import { followClock } from '../../../src/features/midi/ui/edits';
 import { editorOf } from '../../support/editor';
-import { rig } from '../../support/rig';
+import { playerOf, rig } from '../../support/rig';
 
 const SPEEDS = [0.25, 0.5, 1, 2, -1, 1 / 3, 0];
 const NODES = {
@@ -38,8 +38,8 @@ test.each([1, 2, 3, 4, 5])('a speed in beats is on the beat half a second after 
   const { show, scheduler, set, run } = rig(NODES, { sections: { presets, cues, cueList: { loop: true } } });
   const actions = [
     () => set('lfo', { speed: pick(SPEEDS) }),
-    () => (show.cues.go(), run(120)),
-    () => (show.cues.jump(1 + Math.floor(random() * SPEEDS.length)), run(120)),
+    () => (playerOf(show).list.go(), run(120)),
+    () => (playerOf(show).list.jump(1 + Math.floor(random() * SPEEDS.length)), run(120)),
     () => show.press('/bpm', 60 + 120 * random()),
     () => scheduler.restart(),
   ];
@@ -72,8 +72,8 @@ test('a cue that follows in beats waits while the clock is stopped', () => {
   const cues = { one: { order: 1, follow: 4, beats: true }, two: { order: 2 } };
   const running = rig(NODES, { sections: { tempo: { clock: 'DAW' }, cues } });
   const { send, play } = daw(running);
-  const cueAfter = (status, seconds) => (send(status), play(seconds), running.show.cue);
-  running.show.cues.go();
+  const cueAfter = (status, seconds) => (send(status), play(seconds), playerOf(running.show).list.number);
+  playerOf(running.show).list.go();
   expect([cueAfter(0xfa, 1), cueAfter(0xfc, 10), cueAfter(0xfb, 0.9), cueAfter(0xf8, 0.2)]).toEqual([1, 1, 1, 2]);
 });
 
@@ -84,7 +84,7 @@ test('a fade in beats stands still when the clock stops, and Restart frees a clo
   const [{ send, play }, { show, scheduler, run }] = [daw(running), running];
   send(0xfa);
   play(0.5);
-  show.cues.go();
+  playerOf(show).list.go();
   play(1);
   send(0xfc);
   run(300);

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { flatten } from '../../../src/core/compile/flatten';
 import { editorOf } from '../../support/editor';
+import { playerOf } from '../../support/rig';
 
 const screen = (source) => ({ type: 'output/screen', inputs: { source } });
 const noise = (params = {}, more = {}) => ({ type: 'generator/noise', params, ...more });
@@ -15,7 +16,7 @@ const preset = (values) => ({ presets: { look: { values } } });
 function recalled(nodes, sections, id) {
   const editor = editorOf(nodes, sections, id);
   editor.run(3);
-  editor.show.recall('look', 0);
+  playerOf(editor.show).recall('look', 0);
   editor.run(3);
   return editor;
 }

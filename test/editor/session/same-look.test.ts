@@ -7,6 +7,7 @@ import { exposedOf } from '../../../src/editor/controls/exposed';
 import { offersFor } from '../../../src/editor/moves/offers';
 import { nodeOf, nodesAt } from '../../../src/core/patch/schema';
 import { editorOf } from '../../support/editor';
+import { playerOf } from '../../support/rig';
 
 const lfo = (params, more) => ({ type: 'value/lfo', params: { wave: 'saw', ...params }, ...more });
 const add = (inputs, more) => ({ type: 'value/maths', inputs, ...more, params: { operation: 'add', ...more?.params } });
@@ -31,7 +32,7 @@ test.each([1, 2, 3, 4])(
     for (const editor of [edited, control]) {
       editor.run(50);
       editor.turn('wave', 'speed', 0.11);
-      editor.show.recall('slow', 3);
+      playerOf(editor.show).recall('slow', 3);
     }
     let undoable = 0;
     for (let step = 0; step < 80; step++) {
@@ -114,10 +115,10 @@ describe('a stopped phase', () => {
   test.each([
     [
       'a controller',
-      ({ show, run }) => (show.knob('wave.speed').set(0, 'midi'), run(36), show.settle(Infinity)),
+      ({ show, run }) => (show.knob('wave.speed').set(0, 'MIDI'), run(36), show.settle(Infinity)),
       'stored',
     ],
-    ['a preset', ({ show }) => show.recall('still', 0), 'shared'],
+    ['a preset', ({ show }) => playerOf(show).recall('still', 0), 'shared'],
     ['a wire', (editor) => editor.turn('dial', 'value', 0), 'shared'],
   ])('is kept when %s stopped it', (by, stop, how) => {
     const inputs = by === 'a wire' ? { speed: 'dial.out' } : undefined;
@@ -178,14 +179,14 @@ describe('live values', () => {
   const recalled = (nodes = NODES, presets = {}) => {
     const editor = editorOf(nodes, { presets: { ...presets, loud: preset({ 'dial.value': 0.9 }) } });
     editor.run(2);
-    editor.show.recall('loud', 0);
+    playerOf(editor.show).recall('loud', 0);
     return editor;
   };
 
   test('come back when a Mutate is undone, and the stored ones after that', () => {
     const editor = recalled();
     const { session, catalog } = editor;
-    new Mutator(editor).mutate(exposedOf(session.patch.value, catalog));
+    new Mutator(editor.session).mutate(exposedOf(session.patch.value, catalog));
     expect(read(editor)).not.toBe(0.9);
     expect([1, 2].map(() => (session.undo(), read(editor)))).toEqual([0.9, 0.2]);
   });
@@ -220,7 +221,7 @@ describe('live values', () => {
       meter: meter('sum.out'),
     };
     const editor = editorOf(nodes, { subpatches, presets: { p: preset({ 'a/dial.value': 1, 'b/dial.value': 10 }) } });
-    editor.show.recall('p', 0);
+    playerOf(editor.show).recall('p', 0);
     expect([read(editor), read(editor.reopen(editor.session.onScreen()))]).toEqual([11, 11]);
   });
 

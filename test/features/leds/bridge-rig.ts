@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { vi, type TestContext } from 'vitest';
 import { WebSocket } from 'ws';
+import { bridgeRoutes } from '../../../src/apps/cli/features';
 import { listen } from '../../../src/core/host/server';
 
 export function until<T>(condition: () => T) {
@@ -11,7 +12,9 @@ export function until<T>(condition: () => T) {
 }
 
 export async function bench({ onTestFinished }: TestContext, options = { bridge: true }) {
-  const site = await listen((_, response) => response.end(), 0, options);
+  const site = await listen((_, response) => response.end(), 0, {
+    routes: options.bridge ? await bridgeRoutes(options) : undefined,
+  });
   onTestFinished(() => site.close());
   const { port, origin } = new URL(site.url);
 

@@ -50,13 +50,13 @@ async function render(...args) {
 
 function probe(name) {
   const args = ['-v', 'quiet', '-count_frames', '-show_streams', '-show_format', '-of', 'json', at(name)];
-  const { streams, format } = JSON.parse(execFileSync('ffprobe', args, { encoding: 'utf8' }));
+  const { streams, format: container } = JSON.parse(execFileSync('ffprobe', args, { encoding: 'utf8' }));
   const { width, height, nb_read_frames: frames, codec_name: codec } = streams.find((each) => each.width);
   return {
     codec,
     size: [width, height],
     frames: Number(frames),
-    seconds: Number(format.duration),
+    seconds: Number(container.duration),
     tracks: streams.length,
   };
 }

@@ -9,7 +9,7 @@ import { ArmedOutput } from '../../../src/features/osc/browser/output';
 import { MasterCopy } from '../../../src/features/rooms/host/validation-copy';
 import { Ensemble } from '../../../src/features/rooms/clock-sync';
 import { Master } from '../../../src/core/show/master';
-import { rig, watch } from '../../support/rig';
+import { playerOf, rig, watch } from '../../support/rig';
 
 const NODES = {
   lfo: { type: 'value/lfo', params: { speed: 0.3 } },
@@ -35,7 +35,14 @@ function network() {
     const now = () => skew + (state.frame * 1000) / 60;
     const running = rig(nodes, { sections: SECTIONS });
     awareness.setLocalState({ name: '', leader });
-    const ensemble = new Ensemble({ ...running, awareness, now, connected: () => true, locked: () => state.locked });
+    const ensemble = new Ensemble({
+      ...running,
+      cues: playerOf(running.show).list,
+      awareness,
+      now,
+      connected: () => true,
+      locked: () => state.locked,
+    });
     const screen = { ...running, doc, awareness, ensemble, now };
     let sent = 0;
     const send = (deliver) => {
@@ -91,19 +98,21 @@ describe('screens in a room', () => {
     const { join, run } = network();
     const screens = [join(), join()];
     run(4);
-    screens[1].show.cues.go();
+    playerOf(screens[1].show).list.go();
     run(0.2);
-    expect(screens.map(({ show }) => show.cue)).toEqual([1, 1]);
+    expect(screens.map(({ show }) => playerOf(show).list.number)).toEqual([1, 1]);
     screens[0].show.press('/go', 1);
-    screens[1].show.recall('high', 0);
+    playerOf(screens[1].show).recall('high', 0);
     run(1);
-    screens[1].show.recall('high', 0);
+    playerOf(screens[1].show).recall('high', 0);
     screens.push(join());
     run(3);
-    for (const { show } of screens) expect([show.cue, show.live.value('meter.vector')]).toEqual([3, [2, 0, 0]]);
+    for (const { show } of screens)
+      expect([playerOf(show).list.number, show.live.value('meter.vector')]).toEqual([3, [2, 0, 0]]);
     screens[2].scheduler.restart();
     run(3);
-    for (const { show, scheduler } of screens) expect([show.cue, Math.round(scheduler.seconds)]).toEqual([0, 3]);
+    for (const { show, scheduler } of screens)
+      expect([playerOf(show).list.number, Math.round(scheduler.seconds)]).toEqual([0, 3]);
   });
 
   test.each([undefined, 'meter.vector'])('releasing live values (%s) releases them everywhere', (address) => {
@@ -111,7 +120,7 @@ describe('screens in a room', () => {
     const screens = [join(), join()];
     const live = () => (run(0.5), screens.map(({ show }) => show.live.changed().length));
     run(4);
-    screens[0].show.recall('high', 0);
+    playerOf(screens[0].show).recall('high', 0);
     expect(live()).toEqual([1, 1]);
     screens[1].show.release(address);
     expect(live()).toEqual([0, 0]);
@@ -127,11 +136,11 @@ describe('screens in a room', () => {
     run(2);
     const before = leader.scheduler.seconds;
     guest.scheduler.leap(100);
-    guest.show.cues.go();
+    playerOf(guest.show).list.go();
     run(3);
     expect(leader.scheduler.seconds).toBeCloseTo(before + 3, 6);
     expect(guest.scheduler.seconds).toBeCloseTo(before + 3, 1);
-    expect([leader.show.cue, guest.show.cue]).toEqual([0, 0]);
+    expect([playerOf(leader.show).list.number, playerOf(guest.show).list.number]).toEqual([0, 0]);
   });
 });
 

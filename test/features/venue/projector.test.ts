@@ -3,7 +3,7 @@ import { HELLO } from '../../../src/features/venue/browser/output-window';
 import { Projector } from '../../../src/features/venue/browser/projector';
 import { actionOf } from '../../../src/apps/player/keys';
 import { Master } from '../../../src/core/show/master';
-import { rig } from '../../support/rig';
+import { playerOf, rig } from '../../support/rig';
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -96,8 +96,8 @@ test('a freeze that comes in the middle of a frame is dimmed only once', () => {
 test('in the player, Shift turns Go into Back, and Caps Lock does not stop a blackout', () => {
   const { show } = rig({}, { sections: { cues: { a: { order: 1 }, b: { order: 2 }, c: { order: 3 } } } });
   const press = (key, shiftKey = false) => actionOf({ key, shiftKey, ctrlKey: true }, show, () => {})();
-  show.cues.jump(2);
+  playerOf(show).list.jump(2);
   press('Enter', true);
   press('B');
-  expect([show.cue, show.master.state.blackout]).toEqual([1, true]);
+  expect([playerOf(show).list.number, show.master.state.blackout]).toEqual([1, true]);
 });

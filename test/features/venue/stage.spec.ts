@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
+import { bridgeRoutes } from '../../../src/apps/cli/features';
 import { folder, listen } from '../../../src/core/host/server';
 import { receiver } from '../../support/receiver';
 import { expect, small, test } from '../../support/editor-page';
@@ -139,7 +140,7 @@ test('after a lost context, and after the bridge has gone, picture and LEDs retu
   editor,
 }) => {
   const ddp = await receiver();
-  let site = await listen(folder('dist/app'), 0, { bridge: true });
+  let site = await listen(folder('dist/app'), 0, { routes: await bridgeRoutes() });
   editor.url = site.url;
   const nodes = {
     words: { type: 'input/text', at: [0, 0], params: { text: '█', size: 4 } },
@@ -165,7 +166,7 @@ test('after a lost context, and after the bridge has gone, picture and LEDs retu
   await site.close();
   await lit(0);
   await expect.poll(async () => (await editor.card('leds')).severity).toBe('error');
-  site = await listen(folder('dist/app'), Number(new URL(site.url).port), { bridge: true });
+  site = await listen(folder('dist/app'), Number(new URL(site.url).port), { routes: await bridgeRoutes() });
   await lit(255);
   await site.close();
 });

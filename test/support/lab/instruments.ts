@@ -51,7 +51,7 @@ export const instruments = {
   /** A screen that also keeps floats: of every pixel of the stage, or of a list of points in space. */
   'test/probe': defineProcess({
     doc: 'Reads a field.',
-    role: 'screen',
+    shows: 'field',
     inputs: {
       source: field('What to read.'),
       points: text('Positions, as JSON.', { default: '', rate: 'structural' }),

@@ -52,7 +52,9 @@ const page = {
     };
     const forceCut = (id) => cut === 'all' || (cut ?? []).includes(id);
     const parts = { catalog: everything, gpu, picture: canvas, assets: source, pending, camera: standInCamera };
-    ({ scheduler, show, rig } = assemble({ ...parts, exact: !live, seed, startSeconds, forceCut }));
+    const running = assemble({ ...parts, exact: !live, seed, startSeconds, forceCut });
+    ({ scheduler, show } = running);
+    ({ rig } = running.features.leds);
     show.open(acceptPatch(patch, 'The test patch', format));
     await ready();
   },

@@ -2,10 +2,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import testCard from '../../../../shaders/test-card.glsl?raw';
-import { catalog } from '../../../apps/catalog';
-import { FRAGMENT, checkLength, listenerType, shaderNode } from '../isf/files';
+import type { Catalog } from '../../../core/node/definition';
+import { typeWith } from '../../../core/node/wiring';
+import { CAMERA_NODE } from '../../media/devices';
+import { SOUND_NODE } from '../../sound/devices';
+import { FRAGMENT, checkLength, shaderNode, GLSL_NODE } from '../isf/files';
 import { decodeText } from '../../../core/patch/decode-text';
-import { typeWithRole } from '../../../core/node/wiring';
 import type { Bundle } from '../../../core/patch/bundle';
 import { hashOf } from '../../../core/patch/hash';
 import { connect, setAsset } from '../../../core/patch/edits';
@@ -15,7 +17,7 @@ import { openFile } from '../../../core/host/files';
 const IMAGE = /\.(png|jpe?g|webp|gif|bmp|avif)$/i;
 
 /** The node is called `shader`, for `--set`. Its .vs and its images are looked for beside it. */
-export async function openShader(path: string): Promise<Bundle> {
+export async function openShader(path: string, catalog: Catalog): Promise<Bundle> {
   const read = async (file: string): Promise<string> => {
     const content = await openFile(file);
     checkLength(file, content.size, true);
@@ -23,17 +25,17 @@ export async function openShader(path: string): Promise<Bundle> {
   };
   const vertex = ['.vs', '.vert'].map((ending) => path.replace(FRAGMENT, ending)).find((file) => existsSync(file));
   const { node, imports, images, sounds } = shaderNode(catalog, path, await read(path), vertex && (await read(vertex)));
-  const screen = { type: typeWithRole(catalog, 'screen'), inputs: { source: 'shader.out' } };
+  const screen = { type: typeWith(catalog, 'shows', 'field'), inputs: { source: 'shader.out' } };
   const bundle: Bundle = { patch: { ...emptyPatch(), nodes: { shader: node, screen } }, assets: new Map() };
   const { patch, assets } = bundle;
 
   for (const [index, port] of images.entries()) {
-    if (index === 0) patch.nodes.camera = { type: typeWithRole(catalog, 'camera') };
-    else patch.nodes.card = { type: typeWithRole(catalog, 'glsl'), params: { code: testCard } };
+    if (index === 0) patch.nodes.camera = { type: CAMERA_NODE };
+    else patch.nodes.card = { type: GLSL_NODE, params: { code: testCard } };
     connect(patch, index === 0 ? 'camera.out' : 'card.out', 'shader', port);
   }
   for (const [port, output] of sounds) {
-    patch.nodes.sound = { type: listenerType(catalog) };
+    patch.nodes.sound = { type: SOUND_NODE };
     connect(patch, `sound.${output}`, 'shader', port);
   }
   for (const [port, imported] of imports) {

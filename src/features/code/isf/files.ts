@@ -1,12 +1,14 @@
 // A shader's files as a node: what the editor does with a drop, and the command line with a path.
 import type { Catalog } from '../../../core/node/definition';
 import { LONGEST_CODE } from '../../../core/node/params';
-import { typeWithRole } from '../../../core/node/wiring';
 import { Refusal } from '../../../core/patch/refusal';
 import type { PatchNode } from '../../../core/patch/schema';
 import { CodeError, withPlainLines } from '../tokens';
 import { hasHeader, readHeader, type Input } from './header';
 import { fileName, isHosted } from './shader';
+
+export const GLSL_NODE = 'code/glsl';
+const ISF_NODE = 'code/isf';
 
 export const FRAGMENT = /\.(fs|frag|isf|glsl)$/i;
 export const VERTEX = /\.(vs|vert)$/i;
@@ -32,7 +34,7 @@ export function shaderNode(catalog: Catalog, name: string | undefined, code: str
   for (const text of [code, vertex]) checkLength(name ?? 'The clipboard', text.length);
   if (!isShader(code))
     throw new Refusal(`${name} is not an ISF shader, which opens with a JSON comment, nor one with a mainImage.`);
-  const type = typeWithRole(catalog, isHosted(code) ? 'isf' : 'glsl');
+  const type = isHosted(code) ? ISF_NODE : GLSL_NODE;
   const params = { code: withPlainLines(code), ...(vertex && isHosted(code) && { vertex: withPlainLines(vertex) }) };
   const label = name ? fileName(name).replace(FRAGMENT, '') : isHosted(code) && !hasHeader(code) && 'Shadertoy';
   const ports = Object.entries(catalog.get(type)?.specialise?.(params).inputs ?? {});
@@ -56,11 +58,6 @@ export function shaderNode(catalog: Catalog, name: string | undefined, code: str
 
 export function isShader(text: string): boolean {
   return isHosted(text) || /\b(vec[234]|float)\s+main\s*\(/.test(text);
-}
-
-/** The node that listens to a microphone, and until one is chosen, to a beat of its own. */
-export function listenerType(catalog: Catalog): string {
-  return [...catalog].find(([, { outputs, sink }]) => outputs.waveform && !sink)?.[0] ?? '';
 }
 
 function legibleHeader(code: string): { inputs: Input[]; imported: { PATH: string }[] } {

@@ -1,7 +1,7 @@
 // A shader from outside becomes a node.
 import { plainDefinition } from '../../../core/compile/definitions';
-import { isShader, listenerType, shaderNode, type ShaderNode } from '../isf/files';
-import type { Catalog } from '../../../core/node/definition';
+import { SOUND_NODE } from '../../sound/devices';
+import { isShader, shaderNode, type ShaderNode } from '../isf/files';
 import { addNode, connect } from '../../../core/patch/edits';
 import { FORMAT } from '../../../core/patch/schema';
 import { COLUMN_GAP } from '../../../editor/moves/arrange';
@@ -11,31 +11,27 @@ import { plugIn } from '../../../editor/moves/auto-wire';
 import { putOnWire, seatOn } from '../../../editor/moves/rewiring';
 import type { Session } from '../../../editor/session';
 
-interface Bench {
-  session: Session;
-  catalog: Catalog;
-}
-
 /** False if the text is no shader. Copied nodes may hold one, and are not. */
-export function pasteShader(bench: Bench, text: string, landing: Landing): boolean {
+export function pasteShader(session: Session, text: string, landing: Landing): boolean {
   if (!isShader(text) || text.includes(`"${FORMAT}"`)) return false;
-  addShader(bench, shaderNode(bench.catalog, undefined, text), landing);
+  addShader(session, shaderNode(session.catalog, undefined, text), landing);
   return true;
 }
 
 /** One that listens comes with a sound node, which opens no microphone until it is asked to. A filter goes onto a wire. */
 export function addShader(
-  { session, catalog }: Bench,
+  session: Session,
   { node, sounds }: ShaderNode,
   { place, onto }: Landing,
 ): string | undefined {
+  const { catalog } = session;
   const [before, scope] = [session.patch.value, session.scope.value];
   const definition = plainDefinition(catalog, node);
   const seat = onto && definition && seatOn(before, catalog, onto, node, definition);
   const [x, y] = [Math.round(place[0] - (seat ? CARD.width / 2 : 0)), Math.round(place[1] - (seat ? CARD.head : 0))];
   session.editAndSelect((patch) => {
     const id = addNode(patch, { ...node, at: [x, y] }, scope);
-    const listener = { type: listenerType(catalog), at: [x - CARD.width - COLUMN_GAP, y] as const };
+    const listener = { type: SOUND_NODE, at: [x - CARD.width - COLUMN_GAP, y] as const };
     const sound = sounds.size > 0 ? addNode(patch, listener, scope) : '';
     for (const [port, output] of sounds) connect(patch, `${sound}.${output}`, id, port);
     if (seat) putOnWire(patch, onto, id, seat);

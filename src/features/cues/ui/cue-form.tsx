@@ -6,17 +6,18 @@ import { nodeOf, splitWire, type Pair } from '../../../core/patch/schema';
 import { inOrder, type Cue } from '../sections';
 import { changeCue, removeEntry, shiftCue } from '../edits';
 import { Slider } from '../../../editor/inspector/slider';
-import type { Inspecting } from '../../../editor/inspector/socket-menu';
 import { TextBox } from '../../../editor/inspector/text-box';
 import { IconButton } from '../../../editor/panels/parts';
 import { nameOf } from '../../../editor/words';
+import type { CueProps } from './props';
 
 export function CueForm({
-  inspecting: { session, show, monitor },
+  session,
+  monitor,
+  player,
   id,
   cue,
-}: {
-  inspecting: Inspecting;
+}: CueProps & {
   id: string;
   cue: Cue;
 }): VNode {
@@ -25,16 +26,16 @@ export function CueForm({
     session.edit((draft) => changeCue(draft, id, changes), gesture);
   const { glide } = cue;
   const unit = cue.beats ? 'beats' : 's';
-  const surfaces = show.surfaces().map((node): Option => [node, nameOf(nodeOf(patch, node) ?? { type: node })]);
-  const triggers = show.names().flatMap((node) =>
-    show.names(node).flatMap((param): Option[] => {
-      const knob = show.knob(`${node}.${param}`);
+  const surfaces = player.surfaces().map((node): Option => [node, nameOf(nodeOf(patch, node) ?? { type: node })]);
+  const triggers = session.show.names().flatMap((node) =>
+    session.show.names(node).flatMap((param): Option[] => {
+      const knob = session.show.knob(`${node}.${param}`);
       return knob?.kind === 'trigger' ? [[`${node}.${param}`, knob.label]] : [];
     }),
   );
   const here = (node: string): Cue['glide'] => ({
     node,
-    to: show.cursorOf(node).map((part) => Number(part.toFixed(3))) as unknown as Pair,
+    to: player.cursorOf(node).map((part) => Number(part.toFixed(3))) as unknown as Pair,
   });
   const time = (key: 'wait' | 'fade' | 'follow' | 'at', label: string, most: number): VNode => (
     <Slider

@@ -7,20 +7,21 @@ import { copy } from '../../../core/patch/copy';
 import { splitWire, type Patch } from '../../../core/patch/schema';
 import { inOrder, type Cue, type CueList } from '../sections';
 import { addCue } from '../edits';
-import type { Commands } from '../../../editor/commands';
-import type { Inspecting } from '../../../editor/inspector/socket-menu';
-import { hintOf } from '../../../editor/keys';
+import { hintOf, type Command } from '../../../editor/keys';
 import { IconButton } from '../../../editor/panels/parts';
 import { definitionOf } from '../../../editor/moves/wires';
 import { formatNumber, nameOf } from '../../../editor/words';
 import { CueForm } from './cue-form';
+import { chooseSequence } from './import-sequence';
+import type { CueProps } from './props';
 
-export function CuePanel({ inspecting, commands }: { inspecting: Inspecting; commands: Commands }): VNode {
-  const { session, show, monitor, files, catalog } = inspecting;
+export function CuePanel({ commands, ...props }: CueProps & { commands: Record<'go' | 'back', Command> }): VNode {
+  const { session, monitor, player } = props;
+  const { show, catalog } = session;
   const [open, setOpen] = useState<string>();
   const patch = session.patch.value;
   const cues = inOrder(patch.cues);
-  const { current, progress } = monitor.now.value >= 0 ? show.cues : { current: undefined, progress: undefined };
+  const { current, progress } = monitor.now.value >= 0 ? player.list : { current: undefined, progress: undefined };
   useEffect(() => document.querySelector('.entry[aria-current=true]')?.scrollIntoView({ block: 'nearest' }), [current]);
 
   const setList = (changes: CueList): void =>
@@ -57,11 +58,11 @@ export function CuePanel({ inspecting, commands }: { inspecting: Inspecting; com
         </button>
         <IconButton
           icon={TimerOff}
-          command={{ label: 'Stop following', run: () => show.cues.stop() }}
+          command={{ label: 'Stop following', run: () => player.list.stop() }}
           disabled={progress === undefined}
         />
         <small class="grow" data-target="/jump" tabIndex={0}>
-          {show.cue > 0 ? `Cue ${show.cue} of ${cues.length}` : 'At the top'}
+          {player.list.number > 0 ? `Cue ${player.list.number} of ${cues.length}` : 'At the top'}
           {typeof reading === 'number' && ` · ${reading.toFixed(1)} s`}
         </small>
         <label>
@@ -80,7 +81,7 @@ export function CuePanel({ inspecting, commands }: { inspecting: Inspecting; com
           />{' '}
           Auto start
         </label>
-        <IconButton icon={FileUp} command={{ label: 'Import a timed sequence', run: () => files.chooseSequence() }} />
+        <IconButton icon={FileUp} command={{ label: 'Import a timed sequence', run: () => chooseSequence(session) }} />
         <IconButton icon={Plus} command={{ label: 'Add a cue', run: add }} />
       </div>
       <div class="body score">
@@ -111,7 +112,7 @@ export function CuePanel({ inspecting, commands }: { inspecting: Inspecting; com
                 {open === id ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
               </button>
             </div>
-            {open === id && <CueForm inspecting={inspecting} id={id} cue={cue} />}
+            {open === id && <CueForm {...props} id={id} cue={cue} />}
           </div>
         ))}
         {clocks.length > 0 && (

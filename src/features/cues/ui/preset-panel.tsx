@@ -7,23 +7,23 @@ import type { Edit, Gesture } from '../../../core/patch/history';
 import { nodeOf, splitAddress } from '../../../core/patch/schema';
 import { inOrder, type Preset } from '../sections';
 import { addPreset, removeEntry } from '../edits';
-import { addressesOf, capture } from '../capture';
+import { addressesOf } from '../capture';
 import { Slider } from '../../../editor/inspector/slider';
-import type { Inspecting } from '../../../editor/inspector/socket-menu';
 import { TextBox } from '../../../editor/inspector/text-box';
 import { say } from '../../../editor/overlays';
 import { IconButton } from '../../../editor/panels/parts';
 import { counted, titleOf } from '../../../core/node/names';
 import { nameOf } from '../../../editor/words';
+import type { CueProps } from './props';
 
-export function PresetPanel({ inspecting }: { inspecting: Inspecting }): VNode {
-  const { session, show, catalog } = inspecting;
+export function PresetPanel({ session, player }: Omit<CueProps, 'monitor'>): VNode {
+  const { show, catalog } = session;
   const [settings, setSettings] = useState(false);
   const { presets, presetFade = 1 } = session.patch.value;
   const selection = session.selection.value;
   const chosen = (): string[] => addressesOf(show.live, catalog, selection, settings);
   const add = (): void => {
-    const values = capture(show.live, chosen());
+    const values = show.live.capture(chosen());
     if (Object.keys(values).length === 0) return say('info', 'There are no parameters to capture there.');
     const names = new Set(Object.values(presets ?? {}).map(({ name }) => name));
     let number = names.size + 1;
@@ -55,20 +55,20 @@ export function PresetPanel({ inspecting }: { inspecting: Inspecting }): VNode {
         </p>
       )}
       {inOrder(presets).map(([id, preset]) => (
-        <Row key={id} inspecting={inspecting} id={id} preset={preset} chosen={chosen} />
+        <Row key={id} session={session} player={player} id={id} preset={preset} chosen={chosen} />
       ))}
     </div>
   );
 }
 
-interface RowProps {
-  inspecting: Inspecting;
+interface RowProps extends Omit<CueProps, 'monitor'> {
   id: string;
   preset: Preset;
   chosen(): string[];
 }
 
-function Row({ inspecting: { session, show }, id, preset, chosen }: RowProps): VNode {
+function Row({ session, player, id, preset, chosen }: RowProps): VNode {
+  const { show } = session;
   const [open, setOpen] = useState(false);
   const entries = Object.entries(preset.values);
   const change = (edit: (draft: Preset) => void, gesture?: Gesture): void => {
@@ -76,7 +76,7 @@ function Row({ inspecting: { session, show }, id, preset, chosen }: RowProps): V
     session.edit(inPatch, gesture);
   };
   const take = (addresses: string[]): void =>
-    change((draft) => Object.assign(draft.values, capture(show.live, addresses)));
+    change((draft) => Object.assign(draft.values, show.live.capture(addresses)));
   const labelOf = (address: string): string => {
     const { node, param } = splitAddress(address);
     const owner = nodeOf(session.patch.value, node);
@@ -89,7 +89,7 @@ function Row({ inspecting: { session, show }, id, preset, chosen }: RowProps): V
           class="icon"
           aria-label={`Recall ${preset.name}`}
           data-target={`/preset/${id}`}
-          onClick={() => show.recall(id)}
+          onClick={() => player.recall(id)}
         >
           <Play size={13} />
         </button>

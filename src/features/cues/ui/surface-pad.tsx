@@ -5,12 +5,14 @@ import { useRef } from 'preact/hooks';
 import { clamp, type Vector } from '../../../core/node/values';
 import type { Gesture } from '../../../core/patch/history';
 import { nodeOf, scopeOf, splitWire, type Pair } from '../../../core/patch/schema';
+import type { Monitor } from '../../../editor/monitor';
+import type { Session } from '../../../editor/session';
+import { TERRAIN_NODE } from '../cue-player';
 import { inOrder } from '../sections';
 import { sibson } from '../sibson';
-import type { Inspecting } from '../../../editor/inspector/socket-menu';
-import { definitionOf } from '../../../editor/moves/wires';
 import { nameOf } from '../../../editor/words';
 import { storeBeforeEdit, turn } from '../../../editor/inspector/set-parameter';
+import type { CueProps } from './props';
 
 /** The pad runs from -1 to 1 both ways, and is drawn at this many units for each of those. */
 const UNIT = 100;
@@ -27,14 +29,13 @@ interface Spot {
 
 type Drag = (to: Pair, gesture: Gesture) => void;
 
-export function SurfacePad({ inspecting, id }: { inspecting: Inspecting; id: string }): VNode {
-  const { session, show, monitor, catalog } = inspecting;
+export function SurfacePad({ session, monitor, player, id }: CueProps & { id: string }): VNode {
   const pad = useRef<SVGSVGElement>(null);
   const held = useRef<{ drag: Drag } | undefined>(undefined);
   const patch = session.patch.value;
-  const cursor: Pair = monitor.now.value >= 0 ? show.cursorOf(id) : [0, 0];
-  const isTerrain = definitionOf(patch, catalog, id)?.role === 'terrain';
-  const spots = isTerrain ? animations(inspecting, id) : presets(inspecting, id, cursor);
+  const cursor: Pair = monitor.now.value >= 0 ? player.cursorOf(id) : [0, 0];
+  const isTerrain = nodeOf(patch, id)?.type === TERRAIN_NODE;
+  const spots = isTerrain ? animations(session, monitor, id) : presets(session, id, cursor);
   const cells =
     !isTerrain &&
     spots.length > 0 &&
@@ -54,11 +55,10 @@ export function SurfacePad({ inspecting, id }: { inspecting: Inspecting; id: str
     held.current = { drag };
   };
   const moveCursor = (event: PointerEvent): void => {
-    storeBeforeEdit(inspecting, [`${id}.x`, `${id}.y`]);
-    show.grab(id);
+    storeBeforeEdit(session, [`${id}.x`, `${id}.y`]);
+    player.grab(id);
     take(
-      ([x, y], gesture) =>
-        Object.entries({ x, y }).forEach(([axis, value]) => turn(inspecting, id, axis, value, gesture)),
+      ([x, y], gesture) => Object.entries({ x, y }).forEach(([axis, value]) => turn(session, id, axis, value, gesture)),
       event,
     );
     follow(event);
@@ -117,7 +117,7 @@ export function SurfacePad({ inspecting, id }: { inspecting: Inspecting; id: str
           Drag to move the cursor. Drag a dot to move an animation, and the small dot on its ring to size it.
         </small>
       ) : (
-        <Placed inspecting={inspecting} id={id} />
+        <Placed session={session} player={player} id={id} />
       )}
     </div>
   );
@@ -127,7 +127,7 @@ function onPad([x, y]: Pair): [number, number] {
   return [UNIT * x, -UNIT * y];
 }
 
-function presets({ session }: Inspecting, id: string, cursor: Pair): Spot[] {
+function presets(session: Session, id: string, cursor: Pair): Spot[] {
   const placed = inOrder(session.patch.value.presets).flatMap(([key, { name, places }]) =>
     places?.[id] ? { key, name, at: places[id] } : [],
   );
@@ -141,15 +141,15 @@ function presets({ session }: Inspecting, id: string, cursor: Pair): Spot[] {
   }));
 }
 
-function animations(inspecting: Inspecting, id: string): Spot[] {
-  const { session, show, monitor } = inspecting;
+function animations(session: Session, monitor: Monitor, id: string): Spot[] {
+  const { show } = session;
   const patch = session.patch.value;
   return Object.entries(nodeOf(patch, id)?.inputs ?? {}).flatMap(([input, wire]): Spot[] => {
     const [number] = /\d+$/.exec(input) ?? [];
     const source = nodeOf(patch, scopeOf(id) + splitWire(wire).node);
     if (!source || show.live.port(`${id}.${input}`)?.kind !== 'field') return [];
     const [x, y, radius] = show.live.value(`${id}.place${number}`) as Vector;
-    const set = (place: Vector, gesture: Gesture): void => turn(inspecting, id, `place${number}`, place, gesture);
+    const set = (place: Vector, gesture: Gesture): void => turn(session, id, `place${number}`, place, gesture);
     return [
       {
         name: nameOf(source),
@@ -165,7 +165,7 @@ function animations(inspecting: Inspecting, id: string): Spot[] {
 }
 
 /** Which presets lie on the surface. */
-function Placed({ inspecting: { session, show }, id }: { inspecting: Inspecting; id: string }): VNode {
+function Placed({ session, player, id }: Omit<CueProps, 'monitor'> & { id: string }): VNode {
   const all = inOrder(session.patch.value.presets);
   const toggle = (key: string, index: number): void => {
     const [out, angle] = [Math.min(0.9, 0.5 + 0.05 * index), (index * GOLDEN_DEGREES * Math.PI) / 180];
@@ -174,7 +174,7 @@ function Placed({ inspecting: { session, show }, id }: { inspecting: Inspecting;
       if (preset?.places?.[id]) delete preset.places[id];
       else if (preset) preset.places = { ...preset.places, [id]: at };
     });
-    show.grab(id);
+    player.grab(id);
   };
   return (
     <div class="placed">

@@ -1,12 +1,10 @@
 // Hands frames to the bridge, which encodes them, keeps them alive, and blacks out when the socket closes.
 import * as v from 'valibot';
-import { BRIDGE_PATH, type Stream } from '../stream';
+import { bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
+import type { Stream } from '../stream';
 import { notes } from '../../../core/browser/settings';
 import type { Frame } from './page-sender';
 import { SocketSender } from './socket-sender';
-
-export const NO_BRIDGE =
-  'The bridge that reaches the network is not running. Start it with `npm start` or `fieldwork serve`, and open this page from the address that it prints.';
 
 const Report = v.object({
   state: v.picklist(['connecting', 'sending', 'failed']),
@@ -27,10 +25,6 @@ export function chosenNetwork(): string | undefined {
 
 export function chooseNetwork(name: string | undefined): void {
   notes.write(NETWORK, name);
-}
-
-export function bridgeUrl(): string {
-  return new URL(BRIDGE_PATH, location.href).href.replace(/^http/, 'ws');
 }
 
 export class BridgeSender extends SocketSender {

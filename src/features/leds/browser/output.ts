@@ -1,8 +1,10 @@
 // One LED output while it runs: colours come in from the GPU, and go out to whichever destinations are armed.
+import type { Arming } from '../../../core/browser/consent';
+import type { Leds, LedSettings } from '../devices';
 import { dim, gather, limitCurrent, pack, type Current } from '../frame';
 import { paintTest, type Test } from '../patterns';
 import { clash, wire, type Wiring } from '../wiring';
-import type { LedSettings, Leds, Notice } from '../../../core/node/devices';
+import type { Notice } from '../../../core/node/devices';
 import { NO_LEDS, type Layout } from '../../../core/node/values';
 import { messageOf } from '../../../core/patch/refusal';
 import type { Master } from '../../../core/show/master';
@@ -11,15 +13,6 @@ import type { FrozenFrames } from '../../../core/browser/frozen-frames';
 import { FrozenColours } from './frozen-colours';
 import { Link } from './link';
 import { chooseSerialPort } from './serial-sender';
-
-/** Which destinations are armed. That belongs to the machine, and never enters the patch. */
-export interface Arming {
-  /** `terms` say what would be sent. In a patch that others edit, arming holds only on the terms that it was given. */
-  has(destination: string, terms?: string): boolean;
-  set(destination: string, armed: boolean, terms?: string): void;
-  /** Others edit the patch. */
-  readonly shared?: boolean;
-}
 
 /** What an output knows of the rig that it is part of. */
 interface Company {

@@ -1,11 +1,12 @@
 // All the LED outputs of the running patch.
+import type { Arming } from '../../../core/browser/consent';
 import { isNetworked } from '../destination';
 import { MULTICAST } from '../stream';
 import type { Master } from '../../../core/show/master';
 import { Claims } from '../../../core/browser/output-locks';
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
 import type { Link } from './link';
-import { LedOutput, type Arming } from './output';
+import { LedOutput } from './output';
 
 export class Rig {
   readonly master: Master;

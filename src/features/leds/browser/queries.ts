@@ -1,11 +1,11 @@
 // What the page can ask of the bridge: Art-Net nodes, this machine's networks, and a WLED controller's set-up.
 import * as v from 'valibot';
-import { addressFault } from '../check-stream';
+import { addressFault } from '../../../core/address';
+import { parsed, bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
 import { PORTS, type ArtNetNode, type Question } from '../stream';
 import { wledSetupSchema, type WledSetup } from '../wled-setup';
 import { Refusal } from '../../../core/patch/refusal';
-import { NO_BRIDGE, bridgeUrl, chosenNetwork } from './bridge-sender';
-import { parsed } from './socket-sender';
+import { chosenNetwork } from './bridge-sender';
 
 /** Enough for a slow lookup as well as the nodes' three seconds. */
 const ANSWER_MILLISECONDS = 20_000;

@@ -1,6 +1,7 @@
 // Sends Adalight over Web Serial.
+import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
 import { adalight } from '../protocols/adalight';
-import { RETRY_MILLISECONDS, STALL_MILLISECONDS, type Stream } from '../stream';
+import { STALL_MILLISECONDS, type Stream } from '../stream';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { PageSender, type Frame } from './page-sender';
 

@@ -1,5 +1,7 @@
 // A sender over a WebSocket, which it opens again whenever it is lost.
-import { RETRY_MILLISECONDS, STALL_MILLISECONDS } from '../stream';
+import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
+import { parsed } from '../../../core/browser/bridge';
+import { STALL_MILLISECONDS } from '../stream';
 import { PageSender } from './page-sender';
 
 /** Browsers hold back new sockets for some seconds after many have failed. */
@@ -71,13 +73,5 @@ export abstract class SocketSender extends PageSender {
     this.#hangUp();
     this.report('failed', this.lost());
     this.#timer = setTimeout(() => this.connect(), RETRY_MILLISECONDS);
-  }
-}
-
-export function parsed(data: unknown): unknown {
-  try {
-    return typeof data === 'string' ? JSON.parse(data) : undefined;
-  } catch {
-    return undefined;
   }
 }

@@ -1,10 +1,10 @@
 // Sends one ArtPoll, and gathers the replies.
 import type { Socket } from 'node:dgram';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { resolveHost, explain } from '../../../core/host/network-errors';
 import { artPoll, readArtPollReply } from '../protocols/artnet';
 import { EVERYONE, PORTS, type ArtNetNode, type Discovery, type DiscoveryAnswer } from '../stream';
 import { addressFacing, bindArtNet, overhear } from './artnet-port';
-import { explain, resolveHost } from './link';
 import { findNetwork, networks } from './networks';
 import { bindFor } from '../../../core/host/udp-socket';
 

@@ -1,23 +1,53 @@
 // `--layout` and `--send`, which replace those of a patch's LED output.
-import { catalog } from '../../../apps/catalog';
 import { checkParams } from '../../../core/compile/check';
-import { flatten } from '../../../core/compile/flatten';
+import { flatten, activeNodes } from '../../../core/compile/flatten';
 import { destinationOf, streamTo } from '../destination';
+import { isLedOutput, type LedSettings } from '../devices';
 import { checkSize, readLayout } from '../layouts/read';
 import { wire } from '../wiring';
-import type { Definition } from '../../../core/node/definition';
-import type { LedSettings } from '../../../core/node/devices';
+import type { Definition, Catalog } from '../../../core/node/definition';
 import { NO_LEDS } from '../../../core/node/values';
 import type { Bundle } from '../../../core/patch/bundle';
 import { addNode, connect, setParam } from '../../../core/patch/edits';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { scopeOf, type Patch, type PatchNode } from '../../../core/patch/schema';
 import { assetNodeFor } from '../../../core/node/wiring';
-import { lend, withRole } from '../../../core/host/settings';
+import { lend } from '../../../core/host/settings';
+
+export interface LedOptions {
+  layout?: string[];
+  send?: string[];
+  arm?: boolean;
+}
+
+/** Changes the patch as the options say. Returns the destinations that are armed, by node. */
+export async function applyLedOptions(
+  bundle: Bundle,
+  path: string,
+  { layout = [], send = [], arm }: LedOptions,
+  catalog: Catalog,
+): Promise<'all' | Record<string, string>> {
+  const { patch } = bundle;
+  for (const option of layout) await replaceLayout(bundle, path, option, catalog);
+  const aims = send.map((option) => aim(patch, path, option, catalog));
+  const named = Object.fromEntries(aims);
+  if (aims.length > Object.keys(named).length)
+    throw new Refusal(
+      '--send is given twice for one output. For a second controller, use "to" in its strips, and --arm.',
+    );
+  for (const id of activeNodes(patch, catalog, isLedOutput)) requireWiring(patch, path, id, named[id], catalog);
+  return arm ? 'all' : named;
+}
 
 /** An option may begin with `id=`, and must where there are several outputs. */
-function outputFor(patch: Patch, path: string, flag: string, option: string): [id: string, value: string] {
-  const outputs = withRole(patch, 'leds');
+function outputFor(
+  patch: Patch,
+  path: string,
+  flag: string,
+  option: string,
+  catalog: Catalog,
+): [id: string, value: string] {
+  const outputs = activeNodes(patch, catalog, isLedOutput);
   const named = outputs.find((id) => option.startsWith(`${id}=`));
   if (named) return [named, option.slice(named.length + 1)];
   if (outputs.length === 1) return [outputs[0] as string, option];
@@ -26,8 +56,8 @@ function outputFor(patch: Patch, path: string, flag: string, option: string): [i
   );
 }
 
-export async function replaceLayout(bundle: Bundle, path: string, option: string): Promise<void> {
-  const [id, file] = outputFor(bundle.patch, path, '--layout', option);
+async function replaceLayout(bundle: Bundle, path: string, option: string, catalog: Catalog): Promise<void> {
+  const [id, file] = outputFor(bundle.patch, path, '--layout', option, catalog);
   const key = await lend(bundle, file);
   const content = bundle.assets.get(key) as Blob;
   checkSize(content.size, file);
@@ -37,8 +67,8 @@ export async function replaceLayout(bundle: Bundle, path: string, option: string
 }
 
 /** Returns the output and the destination, which naming it has armed. */
-export function aim(patch: Patch, path: string, option: string): [id: string, destination: string] {
-  const [id, url] = outputFor(patch, path, '--send', option);
+function aim(patch: Patch, path: string, option: string, catalog: Catalog): [id: string, destination: string] {
+  const [id, url] = outputFor(patch, path, '--send', option, catalog);
   const [, protocol, address] = /^(ddp|artnet|sacn|opc|wled):\/\/([^/?#]+)\/?$/i.exec(url) ?? [];
   if (!protocol || !address)
     throw new Refusal(
@@ -46,14 +76,20 @@ export function aim(patch: Patch, path: string, option: string): [id: string, de
     );
   setParam(patch, id, 'protocol', protocol.toLowerCase());
   setParam(patch, id, 'address', address);
-  return [id, destinationOf(streamTo(address, settingsOf(patch, id)))];
+  return [id, destinationOf(streamTo(address, settingsOf(patch, id, catalog)))];
 }
 
 /** Refuses an output that could never send, or never to where `--send` says. */
-export function requireWiring(patch: Patch, path: string, id: string, destination: string | undefined): void {
+function requireWiring(
+  patch: Patch,
+  path: string,
+  id: string,
+  destination: string | undefined,
+  catalog: Catalog,
+): void {
   let streams;
   try {
-    ({ streams } = wire(settingsOf(patch, id), NO_LEDS));
+    ({ streams } = wire(settingsOf(patch, id, catalog), NO_LEDS));
   } catch (error) {
     throw new Refusal(`${path}: ${id}: ${messageOf(error)}`);
   }
@@ -64,7 +100,7 @@ export function requireWiring(patch: Patch, path: string, id: string, destinatio
   }
 }
 
-function settingsOf(patch: Patch, id: string): LedSettings {
+function settingsOf(patch: Patch, id: string, catalog: Catalog): LedSettings {
   const node = flatten(patch, catalog).nodes[id] as PatchNode;
   return checkParams(id, node, catalog.get(node.type) as Definition, () => {}) as unknown as LedSettings;
 }

@@ -1,14 +1,16 @@
 // One stream's life in the bridge: connecting, pacing, keeping alive, and going black.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
+import { Stall, explain } from '../../../core/host/network-errors';
 import { artNetEncoder } from '../protocols/artnet';
 import { ddpEncoder } from '../protocols/ddp';
 import type { Encoder } from '../protocols/encoder';
 import { opcEncoder } from '../protocols/opc';
 import { sacnEncoder } from '../protocols/sacn';
-import { KEEP_ALIVE_MILLISECONDS, MOST_FRAMES_PER_SECOND, RETRY_MILLISECONDS, STALL_MILLISECONDS } from '../stream';
+import { KEEP_ALIVE_MILLISECONDS, MOST_FRAMES_PER_SECOND, STALL_MILLISECONDS } from '../stream';
 import type { Bridged, SenderStatus, Stream } from '../stream';
 import { deriveCid } from './cid';
-import { Stall, explain, type Link } from './link';
+import type { Link } from './link';
 import { openTcp } from './tcp-link';
 import { openUdp } from './udp-link';
 

@@ -1,9 +1,9 @@
 // Reads the first message on a socket, which says what the page wants.
 import * as v from 'valibot';
-import { addressFault, streamFault } from '../check-stream';
+import { addressFault } from '../../../core/address';
+import { streamFault } from '../check-stream';
 import { BRIDGED, type Question } from '../stream';
 import { Refusal } from '../../../core/patch/refusal';
-import { OscRequest } from '../../osc/message';
 import type { BridgedStream } from './output';
 
 /** Room for some 50,000 spans. */
@@ -30,22 +30,21 @@ const QUESTIONS = [
   v.object({ networks: v.literal(true) }),
   v.object({ wled: v.string(), port: v.number() }),
 ] as const;
-const Request = v.pipe(v.string(), v.parseJson(), v.union([StreamRequest, ...QUESTIONS, OscRequest]));
+const Request = v.pipe(v.string(), v.parseJson(), v.union([StreamRequest, ...QUESTIONS]));
 
 function faultOf(request: v.InferOutput<typeof Request>): string | undefined {
   if ('discover' in request) return addressFault(request.discover, request.port);
   if ('wled' in request) return addressFault(request.wled, request.port);
   if ('networks' in request) return undefined;
-  if ('osc' in request) return addressFault(request.osc === 'out' ? request.host : 'localhost', request.port);
   return streamFault(request);
 }
 
-/** Throws a `Refusal` for anything that cannot be carried out. */
-export function readRequest(message: Buffer): BridgedStream | Question | OscRequest {
+/** Nothing if it is not about LEDs. Throws a `Refusal` for anything that cannot be carried out. */
+export function readRequest(message: Buffer): BridgedStream | Question | undefined {
   if (message.length > MOST_REQUEST_BYTES)
     throw new Refusal('This output has more strips than the bridge takes. Share them between several outputs.');
   const { success, output: request } = v.safeParse(Request, message.toString(), { abortEarly: true });
-  if (!success) throw new Refusal('The bridge did not understand the page. Restart Fieldwork, and reload the page.');
+  if (!success) return undefined;
   const fault = faultOf(request);
   if (fault) throw new Refusal(fault);
   return request;

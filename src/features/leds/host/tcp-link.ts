@@ -1,8 +1,9 @@
 // A link over TCP, for OPC.
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { resolveHost } from '../../../core/host/network-errors';
 import { STALL_MILLISECONDS, type Stream } from '../stream';
-import { resolveHost, type Link, type Lost } from './link';
+import type { Link, Lost } from './link';
 
 const failure = (code: string): Error => Object.assign(new Error(code), { code });
 

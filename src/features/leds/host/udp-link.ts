@@ -1,9 +1,10 @@
 // A link over UDP, for DDP, Art-Net and sACN.
 import type { Socket } from 'node:dgram';
+import { resolveHost, codeOf } from '../../../core/host/network-errors';
 import { multicastGroup } from '../protocols/sacn';
 import { MULTICAST, type Stream } from '../stream';
 import { connectArtNet } from './artnet-port';
-import { codeOf, resolveHost, type Link, type Lost } from './link';
+import type { Link, Lost } from './link';
 import { findNetwork } from './networks';
 import { ANY_ADDRESS, bindFor, bindUdp, connectUdp } from '../../../core/host/udp-socket';
 

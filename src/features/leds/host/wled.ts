@@ -1,7 +1,7 @@
 // Reads two fixed pages of a WLED controller. It changes nothing there, and follows no redirect.
 import * as v from 'valibot';
+import { explain } from '../../../core/host/network-errors';
 import { wledConfigSchema, wledStatusSchema, type WledSetup } from '../wled-setup';
-import { explain } from './link';
 
 const ANSWER_MILLISECONDS = 5000;
 /** WLED builds its answers in a buffer of some 32 kB. */

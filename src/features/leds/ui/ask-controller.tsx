@@ -1,5 +1,6 @@
 // "Ask the controller": sets an LED output and its layout from a WLED's own set-up, and says what to look out for.
 import type { VNode } from 'preact';
+import type { Session } from '../../../editor/session';
 import { askWled } from '../browser/queries';
 import { isNetworked, webServerOf } from '../destination';
 import { adviceFor, type Advice } from '../wled-advice';
@@ -7,13 +8,14 @@ import { counted } from '../../../core/node/names';
 import { setParam } from '../../../core/patch/edits';
 import { nodeOf, scopeOf, splitWire } from '../../../core/patch/schema';
 import { valuesOf } from '../../../editor/cards';
-import type { Inspecting } from '../../../editor/inspector/socket-menu';
 import { showSheet, whileSaying } from '../../../editor/overlays';
 import { definitionOf } from '../../../editor/moves/wires';
 import { labelOf } from '../../../editor/words';
+import type { Desk } from './state';
 
 export async function askController(
-  { session, catalog, desk }: Inspecting,
+  session: Session,
+  desk: Desk,
   id: string,
   protocol: string,
   address: string,
@@ -25,9 +27,9 @@ export async function askController(
   if (opened !== session.opened.value || !nodeOf(patch, id)) return;
   const advice = adviceFor(setup, protocol);
   const layout = scopeOf(id) + splitWire(nodeOf(patch, id)?.inputs?.layout ?? '').node;
-  const sizing = sizingOf(advice, Object.keys(definitionOf(patch, catalog, layout)?.inputs ?? {}));
+  const sizing = sizingOf(advice, Object.keys(definitionOf(patch, session.catalog, layout)?.inputs ?? {}));
   const changes = Object.entries({ [id]: advice.output, [layout]: sizing ?? {} }).flatMap(([node, wanted]) => {
-    const [stored, definition] = [nodeOf(patch, node), definitionOf(patch, catalog, node)];
+    const [stored, definition] = [nodeOf(patch, node), definitionOf(patch, session.catalog, node)];
     if (!stored || !definition) return [];
     const values = valuesOf(stored, definition);
     return Object.entries(wanted).flatMap(([param, value]) => {

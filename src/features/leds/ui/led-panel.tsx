@@ -1,6 +1,9 @@
 // Above an LED output's inputs: its destinations and their arming, its current, and the ways of finding its wiring.
 import type { VNode } from 'preact';
 import type { Claims } from '../../../core/browser/output-locks';
+import { download } from '../../../editor/file-io';
+import type { Monitor } from '../../../editor/monitor';
+import type { Session } from '../../../editor/session';
 import type { Link } from '../browser/link';
 import type { LedOutput } from '../browser/output';
 import { discoverArtNet } from '../browser/queries';
@@ -9,19 +12,24 @@ import { EVERYONE, MULTICAST } from '../stream';
 import { stripOf } from '../wiring';
 import { setParam } from '../../../core/patch/edits';
 import { messageOf } from '../../../core/patch/refusal';
-import { download } from '../../../editor/files';
-import type { Inspecting } from '../../../editor/inspector/socket-menu';
 import { below, say, sayRefusal, showMenu } from '../../../editor/overlays';
 import { SeverityIcon } from '../../../editor/panels/parts';
 import { counted } from '../../../core/node/names';
 import { askController } from './ask-controller';
 import { NetworkChoice } from './network-choice';
+import type { Desk } from './state';
 
 const ORDERS = ['RGB', 'GRB', 'BRG', 'RBG', 'GBR', 'BGR'];
 const COLOURS: Record<string, string> = { R: 'red', G: 'green', B: 'blue' };
 
-export function LedPanel({ inspecting, id }: { inspecting: Inspecting; id: string }): VNode | null {
-  const { desk, monitor, session } = inspecting;
+interface Props {
+  session: Session;
+  monitor: Monitor;
+  desk: Desk;
+  id: string;
+}
+
+export function LedPanel({ session, monitor, desk, id }: Props): VNode | null {
   const [protocol, order, address] = ['protocol', 'order', 'address'].map((name) =>
     String(monitor.live(id, 'inputs', name)),
   );
@@ -93,7 +101,7 @@ export function LedPanel({ inspecting, id }: { inspecting: Inspecting; id: strin
           {mayBeWled && (
             <button
               title="Reads a WLED’s set-up, and matches this output to it"
-              onClick={() => void askController(inspecting, id, protocol ?? '', address ?? '').catch(sayRefusal)}
+              onClick={() => void askController(session, desk, id, protocol ?? '', address ?? '').catch(sayRefusal)}
             >
               Ask the controller
             </button>

@@ -1,14 +1,14 @@
-// What the editor's user is doing with the LEDs: looking at the twin, blacking out, or teaching it the wiring.
-import { signal, type Signal } from '@preact/signals';
+// What the editor's user is doing with the LEDs: looking at the twin, or teaching it the wiring.
+import { signal } from '@preact/signals';
 import { flatten } from '../../../core/compile/flatten';
 import type { LedOutput } from '../browser/output';
 import type { Rig } from '../browser/outputs';
+import type { TwinPicture } from '../browser/twin-picture';
 import type { TwinView } from '../twin-view';
 import { rowsOf, stripOf } from '../wiring';
 import { writeWiringTable } from '../wiring-table';
 import { setParam } from '../../../core/patch/edits';
 import { nodeOf } from '../../../core/patch/schema';
-import type { MasterState } from '../../../core/show/master';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
 
@@ -16,21 +16,18 @@ export class Desk {
   readonly rig: Rig;
   /** In a patch that has a screen too. */
   readonly showsTwin = signal(false);
-  readonly master: Signal<MasterState>;
+
   /** The pixel that is lit, and whose place is asked for. */
   readonly learning = signal<{ node: string; pixel: number } | undefined>(undefined);
   readonly #session: Session;
-  readonly #loadTwin: () => Promise<TwinView>;
+  readonly #twin: TwinPicture;
   /** Each answer of this lesson, with the table as it was before it. */
   #answered: { table: string; pixel: number }[] = [];
-  #twin: Promise<TwinView> | undefined;
 
-  constructor(session: Session, monitor: Monitor, rig: Rig, loadTwin: () => Promise<TwinView>) {
+  constructor(session: Session, monitor: Monitor, rig: Rig, twin: TwinPicture) {
     this.#session = session;
     this.rig = rig;
-    this.#loadTwin = loadTwin;
-    this.master = signal(rig.master.state);
-    rig.master.onChange(() => (this.master.value = rig.master.state));
+    this.#twin = twin;
     rig.askForSupply = async (output) => {
       const { askForSupply } = await import('./supply');
       const [identity] = [...rig.outputs].find(([, each]) => each === output) ?? [];
@@ -47,11 +44,7 @@ export class Desk {
   }
 
   twin(): Promise<TwinView> {
-    return (this.#twin ??= this.#loadTwin());
-  }
-
-  toggle(name: 'blackout' | 'frozen'): void {
-    this.rig.master.set({ [name]: !this.master.value[name] });
+    return this.#twin.view();
   }
 
   /** Lights that pixel alone. Past the last, or with nothing, the lesson is over. */

@@ -1,5 +1,6 @@
 // The whole library out to an archive, and an archive in beside what is there.
-import { assetsNamedBy, type Archive, type Archived, type Version } from '../archive';
+import type { Version } from '../../../core/patch/records';
+import { assetsNamedBy, type Archive, type Archived } from '../archive';
 import { hashOfPatch } from '../../../core/patch/hash';
 import type { Patch } from '../../../core/patch/schema';
 import type { Library } from '../../../core/storage/library';

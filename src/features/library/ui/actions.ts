@@ -1,33 +1,24 @@
 // What can be done to the patches in the library, whether or not they are open.
 import { signal } from '@preact/signals';
+import { retitle } from '../../../core/patch/edits';
+import { download } from '../../../editor/file-io';
 import { gather } from '../browser/backup';
 import { SHARED } from '../../../core/storage/bookmarks';
 import { notes } from '../../../core/browser/settings';
 import { checked, detailsOf, notesOn, type Library, type Shelved } from '../../../core/storage/library';
-import { causeOf, newId } from '../../../core/storage/stores';
+import { newId } from '../../../core/storage/stores';
 import { writeArchive } from '../archive';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
-import { download } from '../../../editor/files';
 import { say, whileSaying } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { openBundle, openTemplate } from '../../../editor/session/opening';
 import { noteBackup } from './backup-reminder';
-import { BLANK } from '../../../core/patch/examples';
+import { BLANK } from '../../../core/storage/examples';
 import { counted } from '../../../core/node/names';
 
-/** Tells the user why something could not be done. */
 export function sayUnread(): void {
   say('error', 'The browser could not read all of its storage, so the zip is not complete. Reload, and export again.');
-}
-
-export function sayFailure(error: unknown): void {
-  say('error', error instanceof Refusal ? error.message : `That could not be stored. ${causeOf(error)}`);
-}
-
-export function retitle(patch: Patch, title: string): void {
-  if (title) patch.title = title;
-  else delete patch.title;
 }
 
 /** The note of a title that was given to a shared patch while it was not open. */

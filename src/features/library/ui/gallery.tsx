@@ -4,23 +4,25 @@ import { FolderOpen, Plus, Search } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { withoutParent } from '../../../core/patch/remix';
-import { download } from '../../../editor/files';
-import { below, closeSheet, showMenu, type MenuItem } from '../../../editor/overlays';
+import { download } from '../../../editor/file-io';
+import type { Files } from '../../../editor/files';
+import { below, closeSheet, showMenu, sayFailure, type MenuItem } from '../../../editor/overlays';
 import { search } from '../../../editor/search';
 import type { Patch } from '../../../core/patch/schema';
-import { BLANK } from '../../../core/patch/examples';
+import { BLANK } from '../../../core/storage/examples';
 import { counted } from '../../../core/node/names';
+import type { Session } from '../../../editor/session';
 import { openSaved, openTemplate } from '../../../editor/session/opening';
-import type { Workbench } from '../../../editor/workbench';
 import { GROUPS, entriesOf, exampleEntries, type Entry } from './entries';
 import { Keeping } from './storage-status';
 import { forFile } from '../../../editor/session/outgoing';
-import { sayFailure, type Shelf } from './actions';
+import type { Shelf } from './actions';
 import type { Snapshots } from './snapshots';
 import { Tile } from './tile';
 
 interface Props {
-  bench: Workbench;
+  session: Session;
+  files: Files;
   shelf: Shelf;
   examples: ReadonlyMap<string, Patch>;
   snapshots: Snapshots;
@@ -37,7 +39,7 @@ function item(label: string, work: () => Promise<unknown> | void): MenuItem {
   return { label, run: () => void work()?.catch(sayFailure) };
 }
 
-export function Gallery({ bench: { session, files, show }, shelf, snapshots, examples }: Props): VNode {
+export function Gallery({ session, files, shelf, snapshots, examples }: Props): VNode {
   const [query, view] = [useSignal(''), useSignal('All')];
   const box = useRef<HTMLInputElement>(null);
   const entries = useComputed(() => [
@@ -74,7 +76,7 @@ export function Gallery({ bench: { session, files, show }, shelf, snapshots, exa
     return [
       item('Rename', rename),
       item('Duplicate', () => shelf.duplicate(record)),
-      item('Export file', () => files.export(isCurrent(entry) ? forFile({ session, show }) : withoutParent(patch))),
+      item('Export file', () => files.export(isCurrent(entry) ? forFile(session) : withoutParent(patch))),
       bin,
     ];
   };

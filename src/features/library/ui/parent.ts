@@ -1,7 +1,7 @@
 // Finds the parent of a remix, wherever it is known.
 import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
-import { loadExamples } from '../../../core/patch/examples';
+import { loadExamples } from '../../../core/storage/examples';
 import { checked, type Library } from '../../../core/storage/library';
 import { attempt } from '../../../core/storage/stores';
 import { hashOfPatch } from '../../../core/patch/hash';

@@ -8,10 +8,12 @@ import { writeLink } from '../../../core/patch/link';
 import { messageOf } from '../../../core/patch/refusal';
 import { withParent, withoutParent } from '../../../core/patch/remix';
 import type { Patch } from '../../../core/patch/schema';
+import type { Files } from '../../../editor/files';
+import type { Monitor } from '../../../editor/monitor';
 import { say, sayRefusal } from '../../../editor/overlays';
 import { SeverityIcon } from '../../../editor/panels/parts';
 import { counted } from '../../../core/node/names';
-import type { Workbench } from '../../../editor/workbench';
+import type { Session } from '../../../editor/session';
 import { credit } from './entries';
 import { NameField } from './name-field';
 import { useParent } from './parent';
@@ -20,11 +22,13 @@ import { rememberShared } from '../../../editor/session/outgoing';
 const MOST_NAMED = 4;
 
 interface Props {
-  bench: Workbench;
+  session: Session;
+  monitor: Monitor;
+  files: Files;
   exportPng(patch: Patch): void;
 }
 
-export function Share({ bench: { session, files, show, monitor }, exportPng }: Props): VNode {
+export function Share({ session, monitor, files, exportPng }: Props): VNode {
   const made = useSignal<{ patch?: Patch; fragment?: string; fault?: string }>({});
   const [controls, asItLooks, sendsParent] = [useSignal(false), useSignal(true), useSignal(false)];
   const copied = useSignal<string | undefined>(undefined);
@@ -33,10 +37,10 @@ export function Share({ bench: { session, files, show, monitor }, exportPng }: P
   const found = useParent(stored, session);
   const parent = typeof found === 'object' ? found : undefined;
   const sentParent = sendsParent.value ? parent?.patch : undefined;
-  const live = show.live.changed().filter((address) => show.live.holder(address)?.kind !== 'metasurface').length;
+  const live = session.show.performed().length;
   const look = (): Patch => withParent(asItLooks.value ? session.onScreen() : withoutParent(stored), sentParent);
   // A fade or a controller may go on moving values while the sheet is open.
-  const values = useComputed(() => monitor.now.value >= 0 && JSON.stringify(show.performance()?.values)).value;
+  const values = useComputed(() => monitor.now.value >= 0 && JSON.stringify(session.show.performance()?.values)).value;
   const patch = useMemo(look, [stored, values, asItLooks.value, sentParent]);
   useLayoutEffect(() => {
     let isLatest = true;
@@ -122,7 +126,7 @@ export function Share({ bench: { session, files, show, monitor }, exportPng }: P
   );
 }
 
-function Signature({ session }: Pick<Workbench, 'session'>): VNode {
+function Signature({ session }: { session: Session }): VNode {
   const [patch, { name, borrowed }] = [session.patch.value, session.credit];
   if (borrowed.value) return <small>It is not your work, so it goes out as {credit(patch)}.</small>;
   if (!name.value || patch.author === name.value)

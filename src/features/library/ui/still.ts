@@ -1,13 +1,28 @@
 // Reads one frame of the running patch as an image file.
+import type { SubstitutePicture } from '../../../core/browser/feature';
 import { flatten } from '../../../core/compile/flatten';
+import { isScreen } from '../../../core/node/wiring';
 import { splitWire, type Pair } from '../../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
+import type { Previews } from '../../../core/runtime/previews';
+import type { Monitor } from '../../../editor/monitor';
 import { kindAt } from '../../../editor/moves/wires';
-import type { Engine } from '../../../editor/workbench';
+import type { Session } from '../../../editor/session';
+import type { Projector } from '../../venue/runtime';
 import { THUMBNAIL } from './thumbnail-size';
 
-export async function takeThumbnail(engine: Engine): Promise<Blob | null> {
-  return encode(await drawStill(engine, [THUMBNAIL.width, THUMBNAIL.height]), 'image/jpeg');
+/** All that a still picture of the open patch is taken from. */
+export interface StillSource {
+  session: Session;
+  monitor: Monitor;
+  picture: HTMLCanvasElement;
+  projector: Projector;
+  previews: Previews;
+  substitute: SubstitutePicture;
+}
+
+export async function takeThumbnail(from: StillSource): Promise<Blob | null> {
+  return encode(await drawStill(from, [THUMBNAIL.width, THUMBNAIL.height]), 'image/jpeg');
 }
 
 export function encode(canvas: HTMLCanvasElement | undefined, type: string): Promise<Blob | null> {
@@ -15,10 +30,10 @@ export function encode(canvas: HTMLCanvasElement | undefined, type: string): Pro
 }
 
 /** The middle of the picture, filling that size. Nothing if another patch has been opened meanwhile. */
-export async function drawStill(engine: Engine, size: Pair): Promise<HTMLCanvasElement | undefined> {
-  const { session, monitor } = engine;
+export async function drawStill(from: StillSource, size: Pair): Promise<HTMLCanvasElement | undefined> {
+  const { session, monitor } = from;
   const opened = session.opened.value;
-  const withPicture = await sourceOf(engine, size);
+  const withPicture = await sourceOf(from, size);
   return new Promise((resolve) => {
     const stop = monitor.afterFrame(() => {
       stop();
@@ -38,38 +53,38 @@ export function cropped(source: HTMLCanvasElement, [width, height]: Pair): HTMLC
   return canvas;
 }
 
-/** A patch with LEDs and no screen is pictured by its twin. */
-async function sourceOf(engine: Engine, size: Pair): Promise<(use: (source: HTMLCanvasElement) => void) => void> {
-  const { session, catalog, desk, picture, projector } = engine;
+/** A patch with no screen is pictured by its substitute. */
+async function sourceOf(from: StillSource, size: Pair): Promise<(use: (source: HTMLCanvasElement) => void) => void> {
+  const { session, picture, projector, substitute } = from;
+  const { catalog } = session;
   const nodes = Object.values(flatten(session.patch.value, catalog).nodes);
-  const screen = nodes.find(({ type, bypass }) => catalog.get(type)?.role === 'screen' && !bypass);
-  const [leds] = desk.rig.outputs.values();
-  if (screen || !leds) {
-    const source = (projector.screen && (await withoutVenue(engine, screen?.inputs?.source, size))) ?? picture;
+  const screen = nodes.find(({ type, bypass }) => isScreen(catalog.get(type)) && !bypass);
+  if (screen || !substitute.isAvailable) {
+    const source = (projector.screen && (await withoutVenue(from, screen?.inputs?.source, size))) ?? picture;
     return (use) => use(source);
   }
-  const twin = await desk.twin();
+  await substitute.load();
   return (use) => {
-    const shown: Pair = [twin.canvas.width, twin.canvas.height];
-    twin.draw(leds.layout, leds.sent(), size);
-    use(twin.canvas);
-    twin.draw(leds.layout, leds.sent(), shown);
+    const shown = substitute.size;
+    use(substitute.draw(size) ?? picture);
+    if (shown) substitute.draw(shown);
   };
 }
 
 /** While it is projected, the picture has the venue's corners and mask in it, so the screen's field is drawn once more. */
 async function withoutVenue(
-  engine: Engine,
+  from: StillSource,
   wire: string | undefined,
   [across, down]: Pair,
 ): Promise<HTMLCanvasElement | undefined> {
-  const { session, catalog, thumbnails } = engine;
+  const { session, previews } = from;
   const { node, output: name } = splitWire(wire ?? '');
-  if (!wire || kindAt(session.patch.value, catalog, { side: 'output', node, name }) !== 'field') return undefined;
+  if (!wire || kindAt(session.patch.value, session.catalog, { side: 'output', node, name }) !== 'field')
+    return undefined;
   const stage = session.patch.value.stage ?? DEFAULT_STAGE;
   const scale = Math.max(across / stage[0], down / stage[1]);
   const [width, height] = [Math.round(scale * stage[0]), Math.round(scale * stage[1])];
-  const bytes = await thumbnails.previews.once(wire, [width, height]);
+  const bytes = await previews.once(wire, [width, height]);
   if (typeof bytes === 'string') return undefined;
   const image = new ImageData(width, height);
   for (let row = 0; row < height; row++)

@@ -7,11 +7,10 @@ import type { KeptVersion } from '../../../core/storage/versions';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { canonical } from '../../../core/patch/write';
-import { below, closeSheet, say, showMenu } from '../../../editor/overlays';
+import { below, closeSheet, say, showMenu, sayFailure } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { Changes } from './changes';
 import { when } from './entries';
-import { sayFailure } from './actions';
 
 export function VersionList({ session }: { session: Session }): VNode {
   const [all, picked, name] = [useSignal<KeptVersion[] | undefined>(undefined), useSignal(''), useSignal('')];

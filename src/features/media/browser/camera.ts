@@ -1,6 +1,7 @@
 // A live camera for one node, or a stand-in figure until there is one.
-import type { CameraFeed, Notice, Picture } from '../../../core/node/devices';
+import type { Notice, Picture } from '../../../core/node/devices';
 import { ChosenDevice, type DeviceKind, type DeviceMemory } from '../../../core/browser/chosen-device';
+import type { CameraFeed } from '../devices';
 import { Exposure } from './exposure';
 import { StandIn } from './stand-in';
 import { VideoElement } from './video-element';
@@ -56,7 +57,8 @@ export class Camera implements CameraFeed {
   }
 
   notice(): Notice {
-    return this.#device.notice();
+    const notice = this.#device.notice();
+    return { ...notice, chip: notice.severity === 'info' ? 'Stand-in' : 'No camera' };
   }
 
   dispose(): void {

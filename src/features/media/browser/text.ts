@@ -1,5 +1,6 @@
 // Lettering, drawn once into a canvas.
-import type { Lettering, Picture, TextFeed } from '../../../core/node/devices';
+import type { Picture } from '../../../core/node/devices';
+import type { TextFeed, Lettering } from '../devices';
 
 const FAMILIES: Record<Lettering['font'], string> = {
   sans: '"Inter Variable", sans-serif',

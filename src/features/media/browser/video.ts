@@ -1,8 +1,9 @@
 // A video file that follows the position which its node asks for.
-import type { Notice, Picture, VideoFeed } from '../../../core/node/devices';
+import type { Notice, Picture } from '../../../core/node/devices';
 import { clamp, wrap } from '../../../core/node/values';
 import type { AssetFile, AssetSource, Pending } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
+import type { VideoFeed } from '../devices';
 import { VideoElement } from './video-element';
 
 /** The speeds at which browsers play a file. At any other it is moved by seeking. */

@@ -1,10 +1,10 @@
 // MIDI for the page: joins the machine's ports to the mappings, the tempo and the nodes.
+import type { Arming } from '../../../core/browser/consent';
 import type { Notice } from '../../../core/node/devices';
 import type { MidiDevices } from '../messages';
 import type { Console } from '../../../core/show/control-api';
 import { Router } from '../mapping/router';
 import { Claims } from '../../../core/browser/output-locks';
-import type { Arming } from '../../leds/browser/output';
 import { HeldNotes } from './held-notes';
 import { Line, ON_SCREEN } from './node-port';
 import { Ports } from './ports';

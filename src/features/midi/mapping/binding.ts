@@ -136,15 +136,15 @@ export class Binding {
   /** Any program: the first picks the first option or cue, and so on. */
   #choose({ number = 0, value }: Move, knob: Knob): void {
     const [first, last] = knob.range.slider;
-    if (knob.kind === 'trigger') knob.set(1, 'midi');
-    else if (this.mapping.target === '/jump') knob.set(first + number, 'midi');
-    else if (knob.kind === 'choice') knob.set(Math.min(first + number, last), 'midi');
+    if (knob.kind === 'trigger') knob.set(1, 'MIDI');
+    else if (this.mapping.target === '/jump') knob.set(first + number, 'MIDI');
+    else if (knob.kind === 'choice') knob.set(Math.min(first + number, last), 'MIDI');
     else this.#go(value, knob, true);
   }
 
   #fire(strength: number, knob: Knob): void {
     const { range, kind } = this.mapping;
-    knob.set(range ? valueFor(strength, this.mapping, knob) : strength, kind === 'osc' ? 'osc' : 'midi');
+    knob.set(range ? valueFor(strength, this.mapping, knob) : strength, kind === 'osc' ? 'OSC' : 'MIDI');
   }
 
   /** `shown` says that the control already shows this move, so sending it back would be an echo. */
@@ -158,7 +158,7 @@ export class Binding {
   #set(goal: number, at: number, knob: Knob): void {
     const value = valueFor(at, this.mapping, knob);
     // Choosing a cue again would start it again, at every step of a fader.
-    if (knob.kind !== 'choice' || value !== knob.get()) knob.set(value, this.mapping.kind === 'osc' ? 'osc' : 'midi');
+    if (knob.kind !== 'choice' || value !== knob.get()) knob.set(value, this.mapping.kind === 'osc' ? 'OSC' : 'MIDI');
     this.#hold = { goal, at, left: positionFor(knob.get(), this.mapping, knob) };
   }
 

@@ -1,13 +1,12 @@
 // OSC for the page: each message goes to the nodes that listen for it, and to a mapping or to what its address names.
+import type { Arming } from '../../../core/browser/consent';
 import type { Notice } from '../../../core/node/devices';
 import type { OscDevices } from '../devices';
 import { Refusal } from '../../../core/patch/refusal';
-import type { Console } from '../../../core/show/control-api';
 import { valueOf, type Message } from '../message';
 import { addressMatcher } from '../pattern';
-import { route } from '../route';
+import { route, type OscTargets } from '../route';
 import type { Claims } from '../../../core/browser/output-locks';
-import type { Arming } from '../../leds/browser/output';
 import { notes } from '../../../core/browser/settings';
 import { AddressInput } from './input';
 import { Listener } from './listener';
@@ -46,13 +45,13 @@ export class OscHub {
   listener: Listener | undefined;
   notUnderstood = 0;
   messagesPerSecond = 0;
-  readonly #console: Console;
+  readonly #console: OscTargets;
   readonly #options: OscOptions;
   readonly #inputs = new Set<AddressInput>();
   readonly #senders = new Senders();
   #second = { from: 0, messages: 0 };
 
-  constructor(console: Console, options: OscOptions) {
+  constructor(console: OscTargets, options: OscOptions) {
     [this.#console, this.#options] = [console, options];
   }
 

@@ -1,9 +1,8 @@
 // A socket to the bridge for one use of OSC, which is opened again whenever it is lost.
 import * as v from 'valibot';
-import { RETRY_MILLISECONDS } from '../../leds/stream';
+import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
+import { parsed, bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
 import type { OscRequest } from '../message';
-import { NO_BRIDGE, bridgeUrl } from '../../leds/browser/bridge-sender';
-import { parsed } from '../../leds/browser/socket-sender';
 
 const MOST_UNSENT_BYTES = 65_536;
 const Refused = v.object({ refused: v.literal(true), message: v.string() });

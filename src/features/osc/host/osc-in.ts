@@ -1,10 +1,10 @@
 // Listens for OSC over UDP for as long as a page holds its socket, and hands that page the messages.
 import { isIPv4 } from 'node:net';
 import type { WebSocket } from 'ws';
+import { codeOf } from '../../../core/host/network-errors';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { Inbox } from '../inbox';
 import type { Delivery } from '../message';
-import { codeOf } from '../../leds/host/link';
 import { refuse } from '../../../core/host/refuse';
 import { bindUdp } from '../../../core/host/udp-socket';
 

@@ -2,10 +2,10 @@
 import { toBuffer } from 'osc-min';
 import * as v from 'valibot';
 import type { WebSocket } from 'ws';
+import { resolveHost, explain } from '../../../core/host/network-errors';
 import { Allowance } from '../../../core/token-bucket';
 import { clamp } from '../../../core/node/values';
 import { Outgoing, type SendReport } from '../message';
-import { explain, resolveHost } from '../../leds/host/link';
 import { refuse } from '../../../core/host/refuse';
 import { bindFor, connectUdp } from '../../../core/host/udp-socket';
 

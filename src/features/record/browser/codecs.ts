@@ -1,6 +1,6 @@
 // Chooses the codecs that come nearest to a wish, among those that this browser has.
 import { Quality, canEncodeVideo, getFirstEncodableAudioCodec, type VideoEncodingConfig } from 'mediabunny';
-import { RATE } from '../../sound/analysis';
+import { RATE } from '../../sound';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Pair } from '../../../core/patch/schema';
 import type { Container, Film, Wish } from '../video-format';

@@ -1,7 +1,8 @@
 // A recording or a render that is under way, shown on the picture so that it is seen from every tab and view.
 import { Download, Square, X } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Workbench } from '../../../editor/workbench';
+import type { Monitor } from '../../../editor/monitor';
+import type { Recorder } from './recorder';
 
 export function clockOf(seconds: number): string {
   const whole = Math.floor(seconds);
@@ -10,7 +11,7 @@ export function clockOf(seconds: number): string {
   return parts.map((part, index) => String(part).padStart(index > 0 ? 2 : 1, '0')).join(':');
 }
 
-export function RecordingChips({ bench: { recorder, monitor } }: { bench: Workbench }): VNode {
+export function RecordingChips({ recorder, monitor }: { recorder: Recorder; monitor: Monitor }): VNode {
   const [live, rendering, { reels }] = [recorder.live.value, recorder.rendering.value, recorder];
   const fresh = reels.fresh.value;
   if (live) void monitor.now.value;

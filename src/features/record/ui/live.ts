@@ -1,17 +1,17 @@
 // Records the open patch as the audience sees and hears it.
 import { computed } from '@preact/signals';
 import { transfer } from 'comlink';
+import { drawsScreen } from '../../../core/compile/plan';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
-import { audioContext, recordingBus } from '../../sound/browser/context';
-import { openWorklet } from '../../sound/browser/tap';
-import type { TwinView } from '../../leds/twin-view';
+import { audioContext, recordingBus } from '../../sound/runtime';
+import { openWorklet } from '../../sound/runtime';
 import type { Encoder } from '../browser/encoder';
 import type { Container } from '../video-format';
 import { Take, type Shot } from '../browser/live-recording';
-import { sizeOf } from '../../venue/projection';
+import { sizeOf } from '../../venue/runtime';
 import { say } from '../../../editor/overlays';
 import { counted } from '../../../core/node/names';
-import type { Engine } from '../../../editor/workbench';
+import type { RecordingSource } from './source';
 
 interface Options {
   container: Container;
@@ -22,15 +22,12 @@ interface Options {
   started(take: Take): void;
 }
 
-/** Apart from the one on the page, whose size is its pane's. */
-let twin: TwinView | undefined;
-
 /** False if it was stopped before its first frame. */
-export async function recordLive(engine: Engine, encoder: Encoder, options: Options): Promise<boolean> {
+export async function recordLive(source: RecordingSource, encoder: Encoder, options: Options): Promise<boolean> {
   const { container, fps, sound, name, stopped, started } = options;
-  const shoot = await shooter(engine);
-  const { projection, screen } = engine.projector;
-  const stage = engine.session.patch.peek().stage ?? DEFAULT_STAGE;
+  const shoot = await shooter(source);
+  const { projection, screen } = source.projector;
+  const stage = source.session.patch.peek().stage ?? DEFAULT_STAGE;
   // The canvas has no size of its own until the patch has been compiled.
   const size = screen ? sizeOf(projection, stage, screen) : stage;
   const sampleRate = sound ? audioContext().sampleRate : undefined;
@@ -40,7 +37,7 @@ export async function recordLive(engine: Engine, encoder: Encoder, options: Opti
 
   const hush = film.audio && (await listen(encoder));
   const take = new Take(encoder, film, hush && audioContext());
-  const stop = engine.monitor.afterFrame(() => take.offer(shoot));
+  const stop = source.monitor.afterFrame(() => take.offer(shoot));
   started(take);
   try {
     await Promise.race([stopped, take.failure]);
@@ -71,16 +68,13 @@ async function listen(encoder: Encoder): Promise<() => void> {
   };
 }
 
-async function shooter({ picture, projector, desk, monitor, session, makeTwin }: Engine): Promise<() => Shot> {
-  const make = await makeTwin();
-  const hasScreen = computed(() => monitor.passes.value.some(({ reason }) => reason === 'output'));
+async function shooter({ picture, projector, monitor, session, substitute }: RecordingSource): Promise<() => Shot> {
+  await substitute.load();
+  const hasScreen = computed(() => drawsScreen(monitor.passes.value));
   return () => {
-    const [output] = desk.rig.outputs.values();
-    if (output && !hasScreen.peek()) {
-      (twin ??= make()).draw(output.layout, output.sent(), session.patch.peek().stage ?? DEFAULT_STAGE);
-      return { canvas: twin.canvas, level: 1 };
-    }
-    const { blackout, level } = desk.master.peek();
+    const canvas = !hasScreen.peek() && substitute.draw(session.patch.peek().stage ?? DEFAULT_STAGE);
+    if (canvas) return { canvas, level: 1 };
+    const { blackout, level } = monitor.master.peek();
     // A frozen frame is held at full level, and any other has been dimmed already.
     return { canvas: projector.frozen ?? picture, level: blackout ? 0 : projector.frozen ? level : 1 };
   };

@@ -5,13 +5,12 @@ import { useEffect } from 'preact/hooks';
 import type { Range } from '../../../core/node/ports';
 import { LIMITS, megabytes } from '../../../core/patch/limits';
 import type { Pair } from '../../../core/patch/schema';
+import { Field } from '../../../editor/panels/parts';
 import type { Container } from '../video-format';
 import type { Kept } from '../browser/store';
 import { Slider } from '../../../editor/inspector/slider';
-import { hintOf, type Command } from '../../../editor/keys';
-import { Field } from '../../venue/ui/output-panel';
+import { hintOf } from '../../../editor/keys';
 import { below, showMenu } from '../../../editor/overlays';
-import type { Workbench } from '../../../editor/workbench';
 import { clockOf } from './chips';
 import { LONGEST_RENDER_SECONDS, type Recorder } from './recorder';
 import type { Reels } from './recordings';
@@ -28,11 +27,12 @@ const SIZES: Record<string, Pair> = {
 };
 
 interface Props {
-  bench: Workbench;
-  commands: Record<'record' | 'exportPng', Command>;
+  recorder: Recorder;
+  exportPng(): void;
 }
 
-export function RecordPanel({ bench: { recorder }, commands }: Props): VNode {
+export function RecordPanel({ recorder, exportPng }: Props): VNode {
+  const { commands } = recorder;
   const { container, fps, sound } = recorder.settings.value;
   const [live, { reels }] = [recorder.live.value, recorder];
   // Another tab may have recorded since.
@@ -48,7 +48,7 @@ export function RecordPanel({ bench: { recorder }, commands }: Props): VNode {
         >
           {live ? <Square size={11} /> : <Circle size={11} />} {live ? 'Stop' : 'Record'}
         </button>
-        <button title="A PNG that carries its patch" onClick={() => commands.exportPng.run()}>
+        <button title="A PNG that carries its patch" onClick={() => exportPng()}>
           <Camera size={14} /> Snapshot
         </button>
       </div>

@@ -2,16 +2,17 @@
 import { signal } from '@preact/signals';
 import * as v from 'valibot';
 import { notes } from '../../../core/browser/settings';
+import { isDisplay } from '../../../core/node/wiring';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
-import { allowSound } from '../../sound/browser/context';
+import { allowSound } from '../../sound/runtime';
 import { nodeOf, type Pair } from '../../../core/patch/schema';
 import { CONTAINERS, FRAME_RATES } from '../video-format';
 import type { Take } from '../browser/live-recording';
 import type { Command } from '../../../editor/keys';
 import { say } from '../../../editor/overlays';
 import { nameOf } from '../../../editor/words';
-import type { Engine } from '../../../editor/workbench';
 import { Reels } from './recordings';
+import type { RecordingSource } from './source';
 
 export const LONGEST_RENDER_SECONDS = 86_400;
 const NOTE = 'recording';
@@ -42,11 +43,11 @@ export class Recorder {
   /** There is no take while it starts, and no way to stop while it finishes. */
   readonly live = signal<{ take?: Take; stop?(): void } | undefined>(undefined);
   readonly rendering = signal<Rendering | undefined>(undefined);
-  readonly #engine: Engine;
+  readonly #source: RecordingSource;
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
-    engine.session.opened.subscribe(() => (this.size.value = undefined));
+  constructor(source: RecordingSource) {
+    this.#source = source;
+    source.session.opened.subscribe(() => (this.size.value = undefined));
     addEventListener('beforeunload', (event) => (this.live.peek() ?? this.rendering.peek()) && event.preventDefault());
     void this.reels.recover();
   }
@@ -73,7 +74,7 @@ export class Recorder {
   }
 
   get renderSize(): Pair {
-    return this.size.value ?? this.#engine.session.patch.value.stage ?? DEFAULT_STAGE;
+    return this.size.value ?? this.#source.session.patch.value.stage ?? DEFAULT_STAGE;
   }
 
   adjust(changes: Partial<Settings>): void {
@@ -86,17 +87,17 @@ export class Recorder {
     const stopped = new Promise<void>((stop) => (this.live.value = { stop }));
     void stopped.then(() => this.live.value && (this.live.value = {}));
     const started = (take: Take): void => void (this.live.value = { ...this.live.value, take });
-    await this.reels.make(this.#engine.session.patch.value, settings.container, async (encoder, name) =>
-      (await import('./live')).recordLive(this.#engine, encoder, { ...settings, name, stopped, started }),
+    await this.reels.make(this.#source.session.patch.value, settings.container, async (encoder, name) =>
+      (await import('./live')).recordLive(this.#source, encoder, { ...settings, name, stopped, started }),
     );
     this.live.value = undefined;
   }
 
   async render(): Promise<void> {
-    const { session, catalog, exact } = this.#engine;
+    const { session, exact } = this.#source;
     const [patch, settings, size] = [session.patch.value, this.settings.value, this.renderSize];
     const nodes = [patch, ...Object.values(patch.subpatches ?? {})].flatMap((graph) => Object.values(graph.nodes));
-    if (!nodes.some(({ type }) => ['screen', 'leds'].includes(catalog.get(type)?.role ?? '')))
+    if (!nodes.some(({ type }) => isDisplay(session.catalog.get(type))))
       return say('info', 'The patch has no screen node or LED output, so there is nothing to render.');
     if (session.held.value) return say('info', 'The patch is held. Run it before you render it.');
 
@@ -114,7 +115,7 @@ export class Recorder {
     };
     await this.reels.make(patch, settings.container, async (encoder, to) => {
       const { renderFilm } = await import('../browser/offline');
-      const open = (stage: Pair): ReturnType<Engine['exact']> => exact({ ...patch, stage });
+      const open = (stage: Pair): ReturnType<RecordingSource['exact']> => exact({ ...patch, stage });
       const order = { ...settings, size, frames, to, open, progress, signal: stop.signal };
       const { notes: remarks, diagnostics, frames: made } = await renderFilm(encoder, order);
       const faults = diagnostics.slice(0, 1).map(({ node: id, message }) => {

@@ -2,10 +2,10 @@
 import { signal } from '@preact/signals';
 import { messageOf, type Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
+import { download } from '../../../editor/file-io';
 import { withEncoder, type Encoder } from '../browser/encoder';
 import { containerOf, type Container } from '../video-format';
 import { discard, fileOf, holding, listKept, type Kept } from '../browser/store';
-import { download } from '../../../editor/files';
 import { say } from '../../../editor/overlays';
 
 const LONGEST_TITLE = 60;

@@ -1,7 +1,7 @@
 // This page's line to the room's server: its requests, and the shelf as it changes.
 import { signal } from '@preact/signals';
 import type { PatchFormat } from '../../../core/patch/sections';
-import type { Archived } from '../../library/archive';
+import type { Archived } from '../../library/ui';
 import { acceptPatch } from '../../../core/patch/read';
 import { Refusal } from '../../../core/patch/refusal';
 import { withParent } from '../../../core/patch/remix';

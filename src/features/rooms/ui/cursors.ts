@@ -1,9 +1,9 @@
 // The others' cursors and selections, on a canvas of their own so that a moving cursor never repaints the graph.
 import { effect } from '@preact/signals';
 import { localId, type Pair } from '../../../core/patch/schema';
+import type { Board } from '../../../editor/canvas/board';
 import type { Person } from '../presence';
 import { FONT, INK, passColour } from '../../../editor/theme';
-import type { Workbench } from '../../../editor/workbench';
 import { together } from './shared-patch';
 
 const TELL_MILLISECONDS = 60;
@@ -22,13 +22,13 @@ export function colourOf({ seat = 0 }: Person): string {
 
 export class Cursors {
   readonly canvas = Object.assign(document.createElement('canvas'), { ariaHidden: 'true' });
-  readonly #bench: Workbench;
+  readonly #board: Board;
   /** Where each was last drawn, by client. */
   #shown = new Map<number, Pair>();
   #requested = false;
 
-  constructor(bench: Workbench) {
-    const { board } = (this.#bench = bench);
+  constructor(board: Board) {
+    this.#board = board;
     let [cursor, timer]: [[number, number]?, ReturnType<typeof setTimeout>?] = [];
     const move = (to?: Pair): void => {
       cursor = to && [Math.round(to[0]), Math.round(to[1])];
@@ -46,7 +46,7 @@ export class Cursors {
 
   paint(): void {
     const { canvas } = this;
-    const { board } = this.#bench;
+    const board = this.#board;
     const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
     const { width, height } = board.canvas;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });

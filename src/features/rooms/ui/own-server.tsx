@@ -6,10 +6,9 @@ import { tabNotes } from '../../../core/browser/settings';
 import { hashOf } from '../../../core/patch/hash';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import type { Place } from '../connection';
-import { NameField } from '../../library/ui/name-field';
+import { NameField } from '../../library/ui';
 import { closeSheet, showSheet } from '../../../editor/overlays';
 import { INVITATION, ROOM_NOTES } from './invitation';
-import type { Workbench } from '../../../editor/workbench';
 import { meet, together, type Meeting, type Parts } from './shared-patch';
 
 function placeIn(fragment: string): Place {
@@ -38,13 +37,13 @@ export async function rejoinServer(parts: Parts, record: string): Promise<boolea
 }
 
 /** A link may be a stranger's, so nothing connects until the user has seen where to. */
-export async function offerServer(parts: Parts, bench: Workbench, fragment: string): Promise<void> {
+export async function offerServer(parts: Parts, fragment: string): Promise<void> {
   const meeting = await meetingAt(fragment);
   if (together.peek()?.id === meeting.id) return;
   const [joining, fault] = [signal(false), signal('')];
   const join = async (): Promise<void> => {
     [joining.value, fault.value] = [true, ''];
-    await meet(parts, { ...meeting, seed: bench.session.onScreen() }).finally(() => (joining.value = false));
+    await meet(parts, { ...meeting, seed: parts.session.onScreen() }).finally(() => (joining.value = false));
     tabNotes.write(ROOM_NOTES.server, fragment);
     closeSheet();
   };
@@ -55,7 +54,7 @@ export async function offerServer(parts: Parts, bench: Workbench, fragment: stri
           This link is to <strong>{meeting.place.name}</strong>, at <strong>{new URL(meeting.place.url).host}</strong>.
           If nobody has begun that patch, the one that you have open is sent as its start.
         </p>
-        <NameField session={bench.session} placeholder="Guest" />
+        <NameField session={parts.session} placeholder="Guest" />
         {fault.value && <p role="alert">{fault.value}</p>}
         <button
           class="lit"

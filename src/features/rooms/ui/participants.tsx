@@ -2,19 +2,19 @@
 import { useComputed } from '@preact/signals';
 import { Lock, WifiOff } from 'lucide-preact';
 import { render, type VNode } from 'preact';
-import type { Workbench } from '../../../editor/workbench';
+import type { Board } from '../../../editor/canvas/board';
 import { Cursors, colourOf, nameOf } from './cursors';
 import { together, type Together } from './shared-patch';
 
 const MOST_NAMED = 5;
 
-export function showCompany(bench: Workbench): void {
-  const cursors = new Cursors(bench);
+export function showCompany(board: Board): void {
+  const cursors = new Cursors(board);
   const layer = Object.assign(document.createElement('div'), { className: 'company' });
   const Layer = (): VNode | null => (together.value ? <Company key={together.value} shared={together.value} /> : null);
   render(<Layer />, layer.appendChild(document.createElement('div')));
   layer.prepend(cursors.canvas);
-  const { board } = bench;
+
   board.onPaint = () => {
     if (layer.previousSibling !== board.canvas) board.canvas.after(layer);
     cursors.paint();

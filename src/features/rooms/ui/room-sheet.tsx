@@ -2,9 +2,9 @@
 import { signal, useSignal } from '@preact/signals';
 import { Check, Undo2, Upload } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { NameField } from '../../library/ui/name-field';
+import { NameField } from '../../library/ui';
 import { closeSheet, sayRefusal, type MenuItem, type MenuSection } from '../../../editor/overlays';
-import type { Workbench } from '../../../editor/workbench';
+import type { StillSource } from '../../library/ui';
 import { nameOf } from './cursors';
 import { FamilyTree } from './family-tree';
 import { Invite } from './invite';
@@ -16,7 +16,7 @@ const VIEWS = ['Shelf', 'Family tree', 'Invite'] as const;
 
 export const roomView = signal<(typeof VIEWS)[number]>('Shelf');
 
-export function RoomSheet({ bench, workshop }: { bench: Workbench; workshop: Workshop }): VNode {
+export function RoomSheet({ source, workshop }: { source: StillSource; workshop: Workshop }): VNode {
   const { client } = workshop;
   const busy = useSignal(false);
   const [shelf, view, online] = [client.shelf.value, roomView.value, client.online.value];
@@ -39,12 +39,12 @@ export function RoomSheet({ bench, workshop }: { bench: Workbench; workshop: Wor
     const everyones = [
       item('Edit together', () => join(entry), 'Everyone sees it'),
       item('Remix', () => workshop.remix(id).then(closeSheet), 'A copy of your own'),
-      ...(together.value?.id === id ? [item('Take its picture again', () => workshop.picture(bench, id))] : []),
+      ...(together.value?.id === id ? [item('Take its picture again', () => workshop.picture(source, id))] : []),
     ];
     const leaders = [
       shelf?.projected === id
-        ? item('Take off the projector', () => client.ask('unproject').then(() => bench.projector.window.close()))
-        : item('Put on the projector', () => workshop.project(bench, id)),
+        ? item('Take off the projector', () => client.ask('unproject').then(() => source.projector.window.close()))
+        : item('Put on the projector', () => workshop.project(source.projector, id)),
       item(locked ? 'Unlock' : 'Lock', () => client.ask(locked ? 'unlock' : 'lock', id)),
       item('Take off the shelf', () => client.ask('remove', id)),
     ];
@@ -63,7 +63,7 @@ export function RoomSheet({ bench, workshop }: { bench: Workbench; workshop: Wor
             </button>
           ))}
         </div>
-        <NameField session={bench.session} placeholder={nameOf({ name: '', leader: client.leader })} />
+        <NameField session={source.session} placeholder={nameOf({ name: '', leader: client.leader })} />
         {isShelved ? (
           <small class="shelved">
             <Check size={14} /> The open patch is on the shelf
@@ -73,7 +73,7 @@ export function RoomSheet({ bench, workshop }: { bench: Workbench; workshop: Wor
             class="lit"
             title="With its media, and its picture as it is now"
             disabled={busy.value || !online}
-            onClick={run(() => workshop.put(bench).then(() => (roomView.value = 'Shelf')))}
+            onClick={run(() => workshop.put(source).then(() => (roomView.value = 'Shelf')))}
           >
             <Upload size={14} /> Put mine on the shelf
           </button>

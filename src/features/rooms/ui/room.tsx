@@ -1,5 +1,7 @@
 // The way in to all of a room's code, which is loaded only on a page that is invited to one.
 import type { PatchFormat } from '../../../core/patch/sections';
+import type { Board } from '../../../editor/canvas/board';
+import type { StillSource } from '../../library/ui';
 import './room.css';
 import { computed } from '@preact/signals';
 import { Lock, Users, WifiOff } from 'lucide-preact';
@@ -11,7 +13,6 @@ import { CERTIFICATE_PATH } from '../protocol';
 import { showsControls } from '../../../editor/controls/controls-view';
 import { closeSheet, say, sayRefusal, sheet, showSheet } from '../../../editor/overlays';
 import { INVITATION, ROOM_NOTES, isLeading, roomButton } from './invitation';
-import type { Workbench } from '../../../editor/workbench';
 import { Client, OutOfReach } from './client';
 import { showCompany } from './participants';
 import { offerServer, rejoinServer } from './own-server';
@@ -23,7 +24,7 @@ import { Workshop } from './shelf-actions';
 const [GREETED, FOLLOWED] = ['room/greeted', 'room/followed'];
 
 /** To be called before a patch is opened. What it returns is called once the editor is on the page. */
-export async function enter(parts: Parts): Promise<(bench: Workbench) => void> {
+export async function enter(parts: Parts): Promise<(board: Board, source: StillSource) => void> {
   const [fragment, kind, key] = INVITATION.exec(location.hash) ?? [];
   // The key stays out of the history, and off a screen that is being shared.
   if (fragment) history.replaceState(null, '', location.pathname + location.search);
@@ -37,11 +38,11 @@ export async function enter(parts: Parts): Promise<(bench: Workbench) => void> {
     return true;
   };
   parts.session.rejoin = (record) => rejoin(record).catch((error: unknown) => (sayRefusal(error), false));
-  return (bench) => {
-    showCompany(bench);
+  return (board, source) => {
+    showCompany(board);
     void keepForRoom();
-    if (workshop) furnish(bench, workshop);
-    if (fragment && kind !== 'room') void offerServer(parts, bench, fragment).catch(sayRefusal);
+    if (workshop) furnish(source, workshop);
+    if (fragment && kind !== 'room') void offerServer(parts, fragment).catch(sayRefusal);
   };
 }
 
@@ -66,9 +67,9 @@ async function findRoom(offered: string | undefined, format: PatchFormat): Promi
   return client;
 }
 
-function furnish(bench: Workbench, workshop: Workshop): void {
+function furnish(source: StillSource, workshop: Workshop): void {
   const { client } = workshop;
-  const Content = (): VNode => <RoomSheet bench={bench} workshop={workshop} />;
+  const Content = (): VNode => <RoomSheet source={source} workshop={workshop} />;
   const show = (): void => showSheet({ title: 'Room', name: 'library gallery room', Content });
   roomButton.value = <RoomButton client={client} show={show} />;
 
@@ -80,7 +81,7 @@ function furnish(bench: Workbench, workshop: Workshop): void {
   projected.subscribe((id) => {
     // A remote follows the projector, unless its user has gone on to a patch of their own.
     const isNew = tabNotes.read(FOLLOWED) !== id;
-    const follows = together.peek() !== undefined || bench.session.bookmark.peek().template !== undefined;
+    const follows = together.peek() !== undefined || source.session.bookmark.peek().template !== undefined;
     if (id && isNew && isRemote() && (follows || isFirst)) {
       tabNotes.write(FOLLOWED, id);
       if (sheet.peek()?.Content === Content) closeSheet();

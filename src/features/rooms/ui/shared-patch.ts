@@ -1,22 +1,28 @@
 // The shared patch that is open: its document in this browser, its connection, and who else is on it.
 import { computed, effect, signal, type ReadonlySignal } from '@preact/signals';
 import { Doc } from 'yjs';
+import { retitle } from '../../../core/patch/edits';
 import { SHARED } from '../../../core/storage/bookmarks';
 import { notes } from '../../../core/browser/settings';
 import { Refusal } from '../../../core/patch/refusal';
 import { localId, nodeOf, type Patch } from '../../../core/patch/schema';
+import type { Monitor } from '../../../editor/monitor';
+import type { Session } from '../../../editor/session';
+import type { CuePlayer } from '../../cues';
 import { connect, type Connection, type Place } from '../connection';
 import { Ensemble } from '../clock-sync';
 import { ROOM } from '../limits';
 import { MOST_TOLD, peopleIn, type Person, type Presence } from '../presence';
 import { SharedHistory, shareable } from '../shared-history';
-import type { Scheduler } from '../../../core/runtime/scheduler';
-import { pendingTitleOf, retitle } from '../../library/ui/actions';
+import { pendingTitleOf } from '../../library/ui';
 import { say } from '../../../editor/overlays';
-import type { Engine } from '../../../editor/workbench';
 import { keepDocument } from './stored-document';
 
-export type Parts = Pick<Engine, 'session' | 'show' | 'monitor'> & { scheduler: Scheduler };
+export interface Parts {
+  session: Session;
+  monitor: Monitor;
+  cues: CuePlayer;
+}
 
 export interface Meeting {
   id: string;
@@ -106,7 +112,9 @@ export class Together {
     );
     together.value = this;
     const ensemble = new Ensemble({
-      ...this.#parts,
+      show: session.show,
+      scheduler: session.show.scheduler,
+      cues: this.#parts.cues.list,
       awareness,
       now: () => performance.now(),
       connected: () => this.synced.peek(),

@@ -1,22 +1,22 @@
 // What someone in a room can do with its shelf.
 import { computed, effect, signal } from '@preact/signals';
-import { gather } from '../../library/browser/backup';
+import { gather } from '../../library/ui';
 import { BOOKMARKS, SHARED, type Bookmark } from '../../../core/storage/bookmarks';
 import { notes } from '../../../core/browser/settings';
 import { newId } from '../../../core/storage/stores';
-import type { Archived } from '../../library/archive';
+import type { Archived } from '../../library/ui';
 import { hashOfPatch } from '../../../core/patch/hash';
 import { tooLarge } from '../../../core/patch/read';
 import { sign } from '../../../core/patch/remix';
+import type { Projector } from '../../venue/runtime';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
-import { askShelf } from '../../library/ui/parent';
-import { exportArchive, sayFailure, sayUnread } from '../../library/ui/actions';
-import { takeThumbnail } from '../../library/ui/still';
-import { say } from '../../../editor/overlays';
+import { askShelf } from '../../library/ui';
+import { exportArchive, sayUnread } from '../../library/ui';
+import { takeThumbnail, type StillSource } from '../../library/ui';
+import { say, sayFailure } from '../../../editor/overlays';
 import { counted } from '../../../core/node/names';
 import { openBundle } from '../../../editor/session/opening';
-import type { Workbench } from '../../../editor/workbench';
 import type { Client } from './client';
 import { Courier } from './asset-sync';
 import { meet, together, type Parts } from './shared-patch';
@@ -35,8 +35,8 @@ export class Workshop {
   readonly client: Client;
   readonly #parts: Parts;
   readonly #courier: Courier;
-  /** Counts them, since a note is no signal. */
-  readonly #remixes = signal(0);
+  /** The id in the library of the patch that was last copied from the shelf. */
+  readonly #copied = signal('');
 
   constructor(parts: Parts, client: Client) {
     const { session } = parts;
@@ -46,9 +46,10 @@ export class Workshop {
     // An upload can fail though the shelf's socket stays open.
     setInterval(sendMedia, MEDIA_MILLISECONDS);
     effect(() => {
-      const [shared] = [together.value, this.#remixes.value];
+      const shared = together.value;
+      const { id } = session.bookmark.value;
       if (shared && this.has(shared.id)) shared.history.edited = (before, after) => this.#courier.send(before, after);
-      else if (!notes.read(SOURCE + session.bookmark.value.id)) return undefined;
+      else if (id !== this.#copied.value && !notes.read(SOURCE + id)) return undefined;
       const fetchMedia = (): void => void this.#courier.fetchAll(session.patch.peek());
       const timer = setInterval(fetchMedia, MEDIA_MILLISECONDS);
       const stop = computed(() => session.patch.value.assets).subscribe(fetchMedia);
@@ -82,8 +83,8 @@ export class Workshop {
   }
 
   /** Puts the open patch on the shelf as it looks, and goes on with it there. */
-  async put(bench: Workbench): Promise<void> {
-    const { session } = bench;
+  async put(stills: StillSource): Promise<void> {
+    const { session } = stills;
     const { library, credit } = session;
     const [patch, opened, { id: from, template }] = [
       { ...session.onScreen() },
@@ -100,7 +101,7 @@ export class Workshop {
     const whole = new Blob([JSON.stringify(isOwn && isFromShelf ? await library.parents.addTo(patch) : patch)]);
     const id = await (await this.client.ask('put', source, whole.size > ROOM.patchBytes ? plain : whole)).text();
     this.#courier.send({}, patch);
-    await this.picture(bench, id);
+    await this.picture(stills, id);
     if (opened !== session.opened.value) return;
     await this.join(id, isOwn);
     if (template === undefined && together.peek()?.id === id) await this.#succeed(from, SHARED + id).catch(sayFailure);
@@ -119,8 +120,8 @@ export class Workshop {
   }
 
   /** Only ever on a click, since the picture may show a camera. */
-  async picture(bench: Workbench, id: string): Promise<void> {
-    const picture = await takeThumbnail(bench);
+  async picture(stills: StillSource, id: string): Promise<void> {
+    const picture = await takeThumbnail(stills);
     if (picture) await this.client.ask('put-picture', id, picture);
   }
 
@@ -131,11 +132,11 @@ export class Workshop {
     await openBundle(session, { patch, assets: new Map() }, { received: true, origin: 'room' });
     notes.write(SOURCE + session.bookmark.value.id, id);
     notes.write(SOURCE_HASH + session.bookmark.value.id, hashOfPatch(session.patch.value));
-    this.#remixes.value++;
-    await this.#courier.fetchAll(patch);
+    // Its media is then fetched, as that of any open patch from the shelf is.
+    this.#copied.value = session.bookmark.value.id;
   }
 
-  async project({ projector }: Workbench, id: string): Promise<void> {
+  async project(projector: Projector, id: string): Promise<void> {
     // A window opens only within the click.
     const opening = projector.window.view ? undefined : projector.window.open();
     await Promise.all([opening, this.client.ask('project', id), this.join(id)]);

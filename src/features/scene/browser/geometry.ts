@@ -1,6 +1,6 @@
 // A mesh on the GPU. One of the same size is written over it, so a morph or a knob makes no new buffer.
 import { BufferAttribute, BufferGeometry, InstancedBufferGeometry } from 'three';
-import type { Mesh } from '../../../core/node/scene';
+import type { Mesh } from '../description';
 
 function attributesOf({ positions, normals, more }: Mesh): [string, Mesh['more'][string]][] {
   return Object.entries({ ...more, position: { values: positions, size: 3 }, normal: { values: normals, size: 3 } });

@@ -16,7 +16,8 @@ import {
 } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { counted } from '../../../core/node/names';
-import type { Mesh, Model, Scene } from '../../../core/node/scene';
+import type { Scene } from '../../../core/node/scene';
+import type { Mesh, Model } from '../description';
 import { Refusal } from '../../../core/patch/refusal';
 import { between } from '../matrices';
 import { group, hold, sceneOf } from '../parts';

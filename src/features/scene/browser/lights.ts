@@ -1,6 +1,6 @@
 // The lights of one world, as three's own.
 import { DirectionalLight, HemisphereLight, Matrix4, PointLight, SpotLight, Vector3, type Object3D } from 'three';
-import type { Light } from '../../../core/node/scene';
+import type { Light } from '../description';
 import { IDENTITY, RADIANS } from '../matrices';
 import type { Placed } from '../world';
 import { linear } from './material';

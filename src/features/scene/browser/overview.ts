@@ -1,6 +1,6 @@
 // How a preview shows a scene: from outside and whole, unless it has a camera of its own.
 import { vec3 } from 'gl-matrix';
-import type { Camera } from '../../../core/node/scene';
+import type { Camera } from '../description';
 import { FURTHEST } from '../cameras';
 import { IDENTITY, RADIANS, between, facing, placing, plus } from '../matrices';
 import { boundsAround } from '../rays';

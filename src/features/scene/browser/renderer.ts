@@ -1,6 +1,7 @@
 // Draws a scene: first what is seen through each portal, inside its stencil, and then the world around them.
 import { Frustum, Matrix4, PerspectiveCamera, type Mesh, type WebGLRenderer, type WebGLRenderTarget } from 'three';
-import type { Camera, Scene } from '../../../core/node/scene';
+import type { Scene } from '../../../core/node/scene';
+import type { Camera } from '../description';
 import { clamp } from '../../../core/node/values';
 import type { Target } from '../../../core/runtime/gpu';
 import { FURTHEST, NEAREST, cameraIn } from '../cameras';

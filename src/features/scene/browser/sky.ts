@@ -1,7 +1,7 @@
 // A world's sky, drawn wherever nothing else is, and the uniforms by which its materials fade into it.
 import { BufferGeometry, Matrix4, Mesh, ShaderMaterial, Vector3, type Camera } from 'three';
 import skyGlsl from '../../../../shaders/scene-sky.glsl?raw';
-import type { Sky } from '../../../core/node/scene';
+import type { Sky } from '../description';
 
 const VERTEX = `
 uniform mat4 outwards;

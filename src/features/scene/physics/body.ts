@@ -8,7 +8,8 @@ import {
   type World,
 } from '@dimforge/rapier3d-compat';
 import { quat, vec3 } from 'gl-matrix';
-import type { Body, Matrix, Solid } from '../../../core/node/scene';
+import type { Matrix } from '../../../core/node/scene';
+import type { Body, Solid } from '../description';
 import type { Vector } from '../../../core/node/values';
 import { IDENTITY, RADIANS, between, inverse, poseOf, posed, same, times } from '../matrices';
 import type { Placed } from '../world';

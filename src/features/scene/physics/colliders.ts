@@ -7,7 +7,8 @@ import {
   type Vector as Xyz,
 } from '@dimforge/rapier3d-compat';
 import { vec3, type ReadonlyQuat } from 'gl-matrix';
-import type { Matrix, Solid } from '../../../core/node/scene';
+import type { Matrix } from '../../../core/node/scene';
+import type { Solid } from '../description';
 import type { Vector } from '../../../core/node/values';
 import { carried, column, poseOf, posed, same } from '../matrices';
 

@@ -1,7 +1,7 @@
 // Grasps the body that is seen at a position on the stage, carries it, and lets it go.
 import { Ray, type World } from '@dimforge/rapier3d-compat';
 import { vec3 } from 'gl-matrix';
-import type { Camera } from '../../../core/node/scene';
+import type { Camera } from '../description';
 import { STEP_SECONDS, type Vector } from '../../../core/node/values';
 import { FURTHEST, seenAt } from '../cameras';
 import { IDENTITY, carried, column, inverse, plus } from '../matrices';

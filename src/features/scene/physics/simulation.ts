@@ -1,7 +1,8 @@
 // Runs the bodies of a scene on Rapier, and describes the scene again with each where it has got to.
 import { EventQueue, World, init } from '@dimforge/rapier3d-compat';
 import { quat, vec3 } from 'gl-matrix';
-import type { Camera, Matrix, Scene } from '../../../core/node/scene';
+import type { Matrix, Scene } from '../../../core/node/scene';
+import type { Camera } from '../description';
 import { STEP_SECONDS, type Vector } from '../../../core/node/values';
 import { IDENTITY, inTurn, inverse, times } from '../matrices';
 import { group } from '../parts';

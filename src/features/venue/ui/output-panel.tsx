@@ -4,10 +4,13 @@ import { MonitorUp } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Range } from '../../../core/node/ports';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
+import type { Monitor } from '../../../editor/monitor';
+import { Field } from '../../../editor/panels/parts';
+import type { Session } from '../../../editor/session';
+import type { Projector } from '../browser/projector';
 import { RESOLUTIONS, sizeOf, type Projection } from '../projection';
 import { Slider } from '../../../editor/inspector/slider';
 import { say, sayRefusal } from '../../../editor/overlays';
-import type { Workbench } from '../../../editor/workbench';
 import { PlayerButtons } from './player';
 import { WarpPad } from './warp-pad';
 
@@ -26,8 +29,14 @@ const FIRST_MASK: Projection['mask'] = [
 ];
 const USUAL_SCREEN = [1920, 1080] as const;
 
-export function OutputPanel({ bench, children }: { bench: Workbench; children?: ComponentChildren }): VNode {
-  const { projector, monitor, session } = bench;
+interface Props {
+  session: Session;
+  monitor: Monitor;
+  projector: Projector;
+  children?: ComponentChildren;
+}
+
+export function OutputPanel({ session, monitor, projector, children }: Props): VNode {
   const edits = useSignal(0);
   void [monitor.now.value, edits.value];
   const { projection, screen } = projector;
@@ -137,17 +146,8 @@ export function OutputPanel({ bench, children }: { bench: Workbench; children?: 
           ))}
         </select>
       </Field>
-      <PlayerButtons bench={bench} />
+      <PlayerButtons session={session} />
       {children}
-    </div>
-  );
-}
-
-export function Field({ name, children }: { name: string; children: ComponentChildren }): VNode {
-  return (
-    <div class="field">
-      <span>{name}</span>
-      <div class="control">{children}</div>
     </div>
   );
 }

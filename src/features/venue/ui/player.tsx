@@ -5,24 +5,24 @@ import { notes } from '../../../core/browser/settings';
 import { Refusal } from '../../../core/patch/refusal';
 import { writePatch } from '../../../core/patch/write';
 import { writeZip } from '../../../core/patch/zip';
-import { download, fileName, sayLacking } from '../../../editor/files';
+import { sayLacking, fileName, download } from '../../../editor/file-io';
+import type { Session } from '../../../editor/session';
 import { forFile } from '../../../editor/session/outgoing';
 import { sayRefusal } from '../../../editor/overlays';
-import type { Workbench } from '../../../editor/workbench';
 
 /** In this tab, so that the player gets the outputs that the editor lets go of. */
-export function openPlayer({ session }: Workbench): void {
+export function openPlayer(session: Session): void {
   notes.write(BOOKMARKS.player, session.bookmark.value);
   location.assign('?play');
 }
 
-export async function exportSite({ session, show }: Workbench): Promise<void> {
+export async function exportSite(session: Session): Promise<void> {
   const fetched = async (path: string): Promise<Blob> => {
     const answer = await fetch(path).catch(() => undefined);
     if (!answer?.ok) throw new Refusal(`The player’s file ${path} could not be fetched. Reload, and try again.`);
     return answer.blob();
   };
-  const patch = forFile({ session, show });
+  const patch = forFile(session);
   const assets = await session.library.assetsOf(patch);
   sayLacking(patch, assets);
   const paths: string[] = JSON.parse(await (await fetched('site-files.json')).text());
@@ -36,17 +36,20 @@ export async function exportSite({ session, show }: Workbench): Promise<void> {
   );
 }
 
-export function PlayerButtons({ bench }: { bench: Workbench }): VNode {
+export function PlayerButtons({ session }: { session: Session }): VNode {
   return (
     <div class="field">
       <span>Player</span>
       <div class="control">
-        <button title="The picture alone. From now on, ?play starts with this patch." onClick={() => openPlayer(bench)}>
+        <button
+          title="The picture alone. From now on, ?play starts with this patch."
+          onClick={() => openPlayer(session)}
+        >
           Open in the player
         </button>
         <button
           title="A folder that plays from any static host"
-          onClick={() => void exportSite(bench).catch(sayRefusal)}
+          onClick={() => void exportSite(session).catch(sayRefusal)}
         >
           Export as a site
         </button>

@@ -1,20 +1,23 @@
 // Files that are dropped together, among which a shader finds those that belong to it.
+import { DROP_SPACING, type Files } from '../../../editor/files';
+import type { Session } from '../../../editor/session';
 import { FRAGMENT, VERTEX, checkLength, shaderNode } from '../isf/files';
 import { fileName } from '../isf/shader';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Landing } from '../../../editor/canvas/board';
-import { textOf } from '../../../editor/files';
 import { sayRefusal } from '../../../editor/overlays';
-import type { Workbench } from '../../../editor/workbench';
+import { textOf } from '../../../editor/file-io';
 import { addShader } from './adding';
 
-/** From one dropped file's node down to the next. */
-const STEP = 220;
-
-/** Each .fs becomes a node, and takes its .vs and its images from among the others. The rest are dropped one by one. */
-export async function dropFiles(bench: Workbench, dropped: readonly File[], landing: Landing): Promise<void> {
+/** Each .fs becomes a node, and takes its .vs and its images from among the others. */
+export async function takeShaders(
+  session: Session,
+  files: Files,
+  dropped: readonly File[],
+  landing: Landing,
+): Promise<{ rest: File[]; placed: number }> {
   const [x, y] = landing.place;
-  const { session, catalog, files } = bench;
+
   const opened = session.opened.value;
   const rest = new Set(dropped);
   const take = (wanted: (name: string) => boolean): File | undefined => {
@@ -28,9 +31,9 @@ export async function dropFiles(bench: Workbench, dropped: readonly File[], land
     const stem = file.name.replace(FRAGMENT, '').toLowerCase();
     const vertex = take((name) => VERTEX.test(name) && name.replace(VERTEX, '') === stem);
     try {
-      const shader = shaderNode(catalog, file.name, await codeOf(file), vertex && (await codeOf(vertex)));
-      if (opened !== session.opened.value) return;
-      const id = addShader(bench, shader, placed === 0 ? landing : { place: [x, y + STEP * placed] });
+      const shader = shaderNode(session.catalog, file.name, await codeOf(file), vertex && (await codeOf(vertex)));
+      if (opened !== session.opened.value) return { rest: [], placed };
+      const id = addShader(session, shader, placed === 0 ? landing : { place: [x, y + DROP_SPACING * placed] });
       placed++;
       for (const [port, path] of shader.imports) {
         const image = take((name) => name === fileName(path).toLowerCase());
@@ -40,11 +43,11 @@ export async function dropFiles(bench: Workbench, dropped: readonly File[], land
       sayRefusal(error);
     }
   }
-  for (const file of rest) {
-    if (VERTEX.test(file.name))
-      sayRefusal(new Refusal(`${file.name} is a vertex shader. Drop it together with its .fs file.`));
-    else files.drop(file, [x, y + STEP * placed++]);
+  for (const file of [...rest].filter(({ name }) => VERTEX.test(name))) {
+    rest.delete(file);
+    sayRefusal(new Refusal(`${file.name} is a vertex shader. Drop it together with its .fs file.`));
   }
+  return { rest: [...rest], placed };
 }
 
 async function codeOf(file: File): Promise<string> {

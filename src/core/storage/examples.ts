@@ -1,9 +1,9 @@
 // The patches that can be started from: the examples, each fetched when it is wanted, and a blank.
 import type { Catalog } from '../node/definition';
-import { typeWithRole } from '../node/wiring';
-import { acceptPatch } from './read';
-import { emptyPatch, type Patch } from './schema';
-import type { PatchFormat } from './sections';
+import { typeWith } from '../node/wiring';
+import { acceptPatch } from '../patch/read';
+import { emptyPatch, type Patch } from '../patch/schema';
+import type { PatchFormat } from '../patch/sections';
 
 export const BLANK = 'blank';
 /** What a new user sees. */
@@ -12,7 +12,7 @@ export const FIRST = 'crossings';
 const files = import.meta.glob<unknown>('../../../patches/*.json', { import: 'default' });
 
 export function blankPatch(catalog: Catalog): Patch {
-  return { ...emptyPatch(), nodes: { screen: { type: typeWithRole(catalog, 'screen'), at: [0, 0] } } };
+  return { ...emptyPatch(), nodes: { screen: { type: typeWith(catalog, 'shows', 'field'), at: [0, 0] } } };
 }
 
 export async function loadExample(name: string, format: PatchFormat): Promise<Patch | undefined> {

@@ -1,0 +1,28 @@
+// What a feature's `host/index.ts` gives to the command line.
+import type { RequestListener } from 'node:http';
+import type { Command } from 'commander';
+import type { Catalog } from '../node/definition';
+import type { PatchFormat } from '../patch/sections';
+import type { BridgeRoute } from './bridge';
+import type { ListenOptions } from './server';
+
+/** What runs beside the editor under `fieldwork serve`. */
+export interface Service {
+  /** Printed once the editor is being served. */
+  announcement?: string;
+  /** Answers the editor's requests, in place of `app`. */
+  handle?: RequestListener;
+  upgrade?: ListenOptions['upgrade'];
+  close?(): Promise<unknown>;
+}
+
+/** `Options` are those that it adds to commands. Its code is imported inside each hook, so that other commands start quickly. */
+export interface HostFeature<Options = never> {
+  /** Adds subcommands to the program, and options to the commands that run a patch live. */
+  extend?(commands: { program: Command; serve: Command; play: Command }): void;
+  route?(options: Options): Promise<BridgeRoute>;
+  serve?(
+    options: Options,
+    site: { app: RequestListener; port: number; catalog: Catalog; format: PatchFormat },
+  ): Promise<Service | undefined>;
+}

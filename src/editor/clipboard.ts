@@ -1,0 +1,40 @@
+// Copying, cutting and pasting by the browser's own keys.
+import { writePatch } from '../core/patch/write';
+import type { Board } from './canvas/board';
+import type { Files } from './files';
+import { isTyping, isCovered } from './keys';
+import type { Arranging } from './moves/arranging';
+import type { Patching } from './moves/patching';
+import type { Session } from './session';
+
+export function listenToClipboard({
+  session,
+  patching,
+  arranging,
+  files,
+  board,
+}: {
+  session: Session;
+  patching: Patching;
+  arranging: Arranging;
+  files: Files;
+  board: Board;
+}): void {
+  const ours = (event: ClipboardEvent): boolean => !isTyping(event.target) && !isCovered();
+  const copy = (event: ClipboardEvent): boolean => {
+    if (!ours(event) || getSelection()?.toString() || session.selection.value.length === 0) return false;
+    arranging.selectFramed();
+    event.clipboardData?.setData('text/plain', writePatch(patching.copy(), session.format));
+    event.preventDefault();
+    return true;
+  };
+  document.addEventListener('copy', copy);
+  document.addEventListener('cut', (event) => copy(event) && patching.cut());
+  document.addEventListener('paste', (event) => {
+    if (!ours(event)) return;
+    event.preventDefault();
+    const [pasted, text] = [Array.from(event.clipboardData?.files ?? []), event.clipboardData?.getData('text/plain')];
+    if (pasted.length > 0) void files.drop(pasted, board.landing());
+    else void files.paste(text);
+  });
+}

@@ -1,0 +1,27 @@
+// The artist's own code in the editor: its box in the inspector, and shaders that are dropped or pasted.
+import type { Gesture } from '../../../core/patch/history';
+import type { EditorFeature } from '../../../editor/feature';
+import type { Files } from '../../../editor/files';
+import type { Session } from '../../../editor/session';
+import { pasteShader } from './adding';
+import { CodeBox } from './code-box';
+import { takeShaders } from './shader-files';
+
+export function codeUi(session: Session, files: Files): EditorFeature {
+  return {
+    control({ port, address, label, value, retype, fault, locked = false }) {
+      if (port.kind !== 'text' || !port.code) return undefined;
+      const change = (text: string, gesture: Gesture, base: string): void => retype(base, text, gesture);
+      return (
+        <CodeBox
+          key={address}
+          {...{ label, fault, locked, change }}
+          oneLine={port.code === 'line'}
+          value={value as string}
+        />
+      );
+    },
+    takeFiles: (dropped, landing) => takeShaders(session, files, dropped, landing),
+    takeText: (text, landing) => pasteShader(session, text, landing),
+  };
+}

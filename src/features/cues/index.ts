@@ -1,0 +1,2 @@
+// What other features may use of presets and cues without a browser.
+export type { CuePlayer } from './cue-player';

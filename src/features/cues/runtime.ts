@@ -1,0 +1,18 @@
+// Presets, cues and metasurfaces, in a page that runs a patch.
+import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
+import { CuePlayer } from './cue-player';
+
+export interface CueDevices {
+  /** `number` is that of the present cue, from 1. */
+  cues: { readonly number: number };
+}
+
+declare module '../../core/node/devices' {
+  interface Devices extends CueDevices {}
+}
+
+export function startCues({ show }: Pick<RuntimeContext, 'show'>): RuntimeFeature<CueDevices> & { player: CuePlayer } {
+  const player = new CuePlayer(show);
+  show.add(player);
+  return { player, devices: { cues: player.list } };
+}

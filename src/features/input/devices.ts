@@ -1,0 +1,28 @@
+// The pointer and the keyboard, as a node sees them.
+
+/** What a hand did since the last reading. A press and release between two readings still counts. */
+export interface Presses {
+  held: boolean;
+  presses: number;
+  releases: number;
+}
+
+export interface Pointer {
+  /** `x` and `y` run from -1 to 1 across the picture, y up. */
+  read(): Presses & { x: number; y: number };
+  dispose(): void;
+}
+
+export interface Keyboard {
+  read(key: string): Presses;
+  dispose(): void;
+}
+
+export interface InputDevices {
+  pointer(): Pointer;
+  keyboard(): Keyboard;
+}
+
+declare module '../../core/node/devices' {
+  interface Devices extends InputDevices {}
+}

@@ -1,0 +1,45 @@
+// The twin of a patch's first LED output, as the picture of a patch that has no screen.
+import type { SubstitutePicture } from '../../../core/browser/feature';
+import type { Size } from '../../../core/node/definition';
+import type { TwinView } from '../twin-view';
+import type { LedOutput } from './output';
+import type { Rig } from './outputs';
+
+export class TwinPicture implements SubstitutePicture {
+  readonly #rig: Rig;
+  #Twin: (new () => TwinView) | undefined;
+  /** It has a graphics context of its own, so it is made only when it is first drawn. */
+  #twin: TwinView | undefined;
+
+  constructor(rig: Rig) {
+    this.#rig = rig;
+  }
+
+  get isAvailable(): boolean {
+    return this.#rig.outputs.size > 0;
+  }
+
+  get size(): Size | undefined {
+    return this.#twin && [this.#twin.canvas.width, this.#twin.canvas.height];
+  }
+
+  async load(): Promise<void> {
+    this.#Twin ??= (await import('./twin')).Twin;
+  }
+
+  /** For a panel that draws it itself. */
+  async view(): Promise<TwinView> {
+    await this.load();
+    return (this.#twin ??= new (this.#Twin as new () => TwinView)());
+  }
+
+  draw(size: Size, [output]: Iterable<LedOutput> = this.#rig.outputs.values()): HTMLCanvasElement | undefined {
+    if (!output || !this.#Twin) return undefined;
+    (this.#twin ??= new this.#Twin()).draw(output.layout, output.sent(), size);
+    return this.#twin.canvas;
+  }
+
+  dispose(): void {
+    this.#twin?.canvas.getContext('webgl2')?.getExtension('WEBGL_lose_context')?.loseContext();
+  }
+}

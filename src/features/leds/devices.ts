@@ -1,0 +1,48 @@
+// An LED output as its node sees it.
+import type { Traits } from '../../core/node/definition';
+import type { Notice } from '../../core/node/devices';
+import type { Layout } from '../../core/node/values';
+
+export function isLedOutput(definition: Traits | undefined): boolean {
+  return definition?.shows === 'layout';
+}
+
+/** What an LED output does with its colours, once the GPU has worked them out. */
+export interface LedSettings {
+  protocol: string;
+  address: string;
+  universe: number;
+  packing: string;
+  sync: boolean;
+  priority: number;
+  channel: number;
+  baud: number;
+  ledmap: string;
+  strips: string;
+  table: string;
+  order: string;
+  white: string;
+  brightness: number;
+  gamma: number;
+  supply: number;
+  draw: number;
+  rate: number;
+  latency: number;
+}
+
+export interface Leds {
+  /** `placed` is the layout where it stands in the field. */
+  configure(settings: LedSettings, placed: Layout): void;
+  /** Red, green, blue and white for each slot of the layout. */
+  show(colours: Uint8Array): void;
+  notice(): Notice | undefined;
+  dispose(): void;
+}
+
+export interface LedDevices {
+  leds(node: string): Leds;
+}
+
+declare module '../../core/node/devices' {
+  interface Devices extends LedDevices {}
+}

@@ -1,0 +1,106 @@
+// The library in the editor: Patches, Share, versions and a remix's ancestry, most of which are sheets.
+import { GitBranch, LayoutGrid, Share2 } from 'lucide-preact';
+import type { EditorFeature, SlotProps } from '../../../editor/feature';
+import type { Files } from '../../../editor/files';
+import { IconButton } from '../../../editor/panels/parts';
+import { isArchive } from '../archive';
+import { credit } from './entries';
+import { importLibrary } from './import';
+import './library.css';
+import type { VNode } from 'preact';
+import { loadExamples } from '../../../core/storage/examples';
+import type { Patch } from '../../../core/patch/schema';
+import type { Command } from '../../../editor/keys';
+import { showSheet, sayFailure } from '../../../editor/overlays';
+import { onDemand } from '../../../editor/panels/on-demand';
+import { remindOfBackup } from './backup-reminder';
+import { rememberShared } from '../../../editor/session/outgoing';
+import { Shelf } from './actions';
+import { Snapshots } from './snapshots';
+import type { StillSource } from './still';
+
+export type { Archived } from '../archive';
+export { gather } from '../browser/backup';
+export { exportArchive, sayUnread, pendingTitleOf } from './actions';
+export { NameField } from './name-field';
+export { askShelf } from './parent';
+export { type StillSource, takeThumbnail } from './still';
+
+const Ancestry = onDemand(async () => (await import('./changes')).Ancestry);
+const Share = onDemand(async () => (await import('./share')).Share);
+const VersionList = onDemand(async () => (await import('./versions')).VersionList);
+
+export function libraryUi(source: StillSource, files: Files): EditorFeature & { exportPng(): void } {
+  const { session, monitor } = source;
+  const shelf = new Shelf(session);
+  const snapshots = new Snapshots(source);
+  const group = 'Patch';
+  const sheet = (title: string, name: string, Content: () => VNode): Command => ({
+    label: title,
+    group,
+    run: () => showSheet({ title, name: `library ${name}`, Content }),
+  });
+  const Patches = onDemand(async () => {
+    const [{ Gallery }, examples] = await Promise.all([import('./gallery'), loadExamples(session.format)]);
+    return () => <Gallery session={session} files={files} shelf={shelf} snapshots={snapshots} examples={examples} />;
+  });
+  const exportPng = (patch: Patch): void => void snapshots.exportPng(patch).catch(sayFailure);
+  const exportLibrary = (): void => void shelf.exportAll().catch(sayFailure);
+  remindOfBackup(session, exportLibrary);
+  const commands = {
+    gallery: sheet('Patches', 'gallery', () => <Patches />),
+    share: sheet('Share', 'share', () => (
+      <Share session={session} monitor={monitor} files={files} exportPng={exportPng} />
+    )),
+    versions: {
+      ...sheet('Versions', 'history', () => <VersionList session={session} />),
+      menu: 'history',
+      keys: ['mod+shift+s'],
+      whileTyping: true,
+    },
+    ancestry: {
+      ...sheet('What changed from its parent', 'history', () => <Ancestry session={session} />),
+      menu: 'history',
+      can: () => Boolean(session.patch.value.ancestry?.length),
+    },
+    exportPng: {
+      label: 'Export picture',
+      group,
+      menu: 'files',
+      run: () => exportPng(rememberShared(session, session.onScreen())),
+    },
+    exportLibrary: { label: 'Export library', group, run: exportLibrary },
+  } satisfies Record<string, Command>;
+
+  const PatchesButton = ({ inControls }: SlotProps): VNode => (
+    <button class="quiet" aria-haspopup="dialog" onClick={() => commands.gallery.run()}>
+      <LayoutGrid size={inControls ? 15 : 14} /> Patches
+    </button>
+  );
+  const RemixButton = (): VNode | null => {
+    const [parent] = session.patch.value.ancestry ?? [];
+    return parent ? (
+      <button
+        class="quiet remix"
+        title={`Remix of ${credit(parent)}. See what changed.`}
+        onClick={() => commands.ancestry.run()}
+      >
+        <GitBranch size={13} /> <span class="word">Remix</span>
+      </button>
+    ) : null;
+  };
+  const ShareButton = ({ inControls }: SlotProps): VNode =>
+    inControls ? (
+      <IconButton icon={Share2} command={commands.share} />
+    ) : (
+      <button title="Share" aria-haspopup="dialog" onClick={() => commands.share.run()}>
+        <Share2 size={14} /> <span class="word">Share</span>
+      </button>
+    );
+  return {
+    commands: Object.values(commands),
+    slots: { beforeTitle: PatchesButton, afterTitle: RemixButton, sharing: ShareButton },
+    takeZip: async (zip) => isArchive(zip) && importLibrary(session, zip).then(() => true),
+    exportPng: commands.exportPng.run,
+  };
+}

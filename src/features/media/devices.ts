@@ -1,0 +1,43 @@
+// Cameras, the screen, pictures, videos and lettering, as a node sees them.
+import type { ImageFeed, Feed } from '../../core/node/devices';
+
+export const CAMERA_NODE = 'input/camera';
+
+export interface CameraFeed extends Feed {
+  /** `seconds` moves whatever stands in for the camera. */
+  update(seconds: number, idealHeight: number, locked: boolean): void;
+}
+
+export interface VideoFeed extends ImageFeed {
+  /** In seconds; 0 until the file has loaded. */
+  readonly duration: number;
+  /** Asks for the frame at `seconds`. `speed` says how that will move on, so that the file can play freely. */
+  follow(seconds: number, speed: number, loop: boolean): void;
+}
+
+export interface Lettering {
+  text: string;
+  font: 'sans' | 'serif' | 'mono';
+  weight: number;
+  italic: boolean;
+  align: 'left' | 'centre' | 'right';
+  /** From one line to the next, as a multiple of the letter size. */
+  leading: number;
+}
+
+export interface TextFeed extends Feed {
+  /** Draws white letters on nothing, and returns the picture's height in letter sizes. */
+  set(lettering: Lettering): number;
+}
+
+export interface MediaFeeds {
+  camera(node: string): CameraFeed;
+  screen(): Feed;
+  image(): ImageFeed;
+  video(): VideoFeed;
+  text(): TextFeed;
+}
+
+declare module '../../core/node/devices' {
+  interface Devices extends MediaFeeds {}
+}

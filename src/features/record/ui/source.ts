@@ -1,0 +1,18 @@
+// What recordings and renders are made from.
+import type { SubstitutePicture } from '../../../core/browser/feature';
+import type { Patch } from '../../../core/patch/schema';
+import type { Monitor } from '../../../editor/monitor';
+import type { Session } from '../../../editor/session';
+import type { Projector } from '../../venue/runtime';
+import type { ExactRun } from '../browser/offline';
+
+export interface RecordingSource {
+  session: Session;
+  monitor: Monitor;
+  picture: HTMLCanvasElement;
+  projector: Projector;
+  /** Apart from the one on the page, whose size is its pane's. */
+  substitute: SubstitutePicture;
+  /** Opens a patch for an offline render. */
+  exact(patch: Patch): Promise<ExactRun>;
+}

@@ -1,0 +1,17 @@
+// Rooms in the editor. Only this much is loaded, until a page is invited to one.
+import { attempt } from '../../../core/storage/stores';
+import type { Board } from '../../../editor/canvas/board';
+import type { EditorFeature } from '../../../editor/feature';
+import type { StillSource } from '../../library/ui';
+import { INVITATION, isInvited, roomButton } from './invitation';
+import type { Parts } from './shared-patch';
+
+/** To be awaited before a patch is opened. `joined` is to be called once the editor is on the page. */
+export async function roomsUi(
+  parts: Parts,
+): Promise<EditorFeature & { joined?(board: Board, source: StillSource): void }> {
+  addEventListener('hashchange', () => INVITATION.test(location.hash) && location.reload());
+  // Without its room, the editor still opens.
+  const room = (await isInvited()) ? await attempt(() => import('./room')) : undefined;
+  return { slots: { sharing: () => roomButton.value ?? null }, joined: await room?.enter(parts) };
+}

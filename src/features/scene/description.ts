@@ -1,0 +1,138 @@
+// The parts from which a scene is described. A part's `key` is the same from frame to frame, and begins with the id of the node that made it.
+import type { Scene, Matrix } from '../../core/node/scene';
+import type { Colour, Vector } from '../../core/node/values';
+
+declare module '../../core/node/scene' {
+  interface SceneParts {
+    clip: { is: 'clip'; key: string; centre: Vector; direction: Vector };
+    /** Its children are the mask and the scene beyond. */
+    portal: { is: 'portal'; key: string };
+    solid: Solid;
+    material: Material;
+    instances: Instances;
+    light: Light;
+    sky: Sky;
+    camera: Camera;
+    body: Body;
+    teleport: Teleport;
+  }
+}
+
+export interface Mesh {
+  positions: Float32Array;
+  normals: Float32Array;
+  indices: Uint32Array;
+  /** Texture coordinates and colours, by the names that the renderer gives them. */
+  more: Readonly<Record<string, { values: Float32Array; size: number }>>;
+  /** It has no inside that could be seen. */
+  closed?: boolean;
+}
+
+export interface Solid {
+  is: 'solid';
+  key: string;
+  mesh: Mesh;
+  matrix?: Matrix;
+  colour: Colour;
+  /** The shape that it is, which fills the cube from -0.5 to 0.5. */
+  shape?: { name: string; thickness: number };
+  /** A model's own material, for the GPU's use. */
+  native?: { key: string; handle: unknown };
+  /** It is a flat grid, raised by a buffer. `heights` is the CPU's copy, row by row from the front, a few frames late. */
+  relief?: { buffer: string; side: number; heights: Float32Array };
+}
+
+export interface Material {
+  is: 'material';
+  key: string;
+  finish: 'matte' | 'glossy' | 'unlit';
+  blend: 'solid' | 'over' | 'add';
+  sides: 'outside' | 'both';
+  colour: Colour;
+  /** The key of the buffer that holds its texture, and what stands in while there is none. */
+  buffer: string;
+  plain: Colour;
+  tiles: number;
+  glow: number;
+  roughness: number;
+  metal: number;
+}
+
+export interface Instances {
+  is: 'instances';
+  /** The key of the buffer that holds the points. */
+  buffer: string;
+  count: number;
+}
+
+export interface Light {
+  is: 'light';
+  kind: 'sun' | 'point' | 'spot' | 'ambient';
+  colour: Colour;
+  ground: Colour;
+  brightness: number;
+  position: Vector;
+  target: Vector;
+  /** In degrees, from edge to edge. */
+  spread: number;
+  shadows: boolean;
+  reach: number;
+  softness: number;
+}
+
+export interface Sky {
+  is: 'sky';
+  zenith: Colour;
+  horizon: Colour;
+  glow: Colour;
+  fog: number;
+}
+
+/** It looks down its own -z. */
+export interface Camera {
+  is: 'camera';
+  matrix: Matrix;
+  /** In degrees, from the bottom of the picture to the top. */
+  lens: number;
+  id: number;
+  /** The keys of the portals through which it has gone, the first first. */
+  within: readonly string[];
+}
+
+export interface Body {
+  is: 'body';
+  key: string;
+  id: number;
+  density: number;
+  grip: number;
+  friction: number;
+  bounce: number;
+  velocity: Vector;
+  spin: Vector;
+}
+
+/** It is in its scene for the one step in which it acts. */
+export interface Teleport {
+  is: 'teleport';
+  who: readonly number[] | 'viewers';
+  destination: Vector;
+  heading: number;
+}
+
+export interface Model {
+  summary: string;
+  animations: number;
+  /** The middle and the longest side of the box around it at rest, in the file's units. */
+  centre: Vector;
+  extent: number;
+  /** At `progress`, from 0 to 1, through an animation, from 1. The keys of its parts begin with `key`. */
+  pose(key: string, animation: number, progress: number): Scene;
+}
+
+export interface SceneDevices {
+  readModel(bytes: Uint8Array, name: string): Promise<Model>;
+}
+
+declare module '../../core/node/devices' {
+  interface Devices extends SceneDevices {}
+}

@@ -1,0 +1,3 @@
+// What other features may use of sound without a browser.
+export { RATE } from './analysis';
+export { STEP_SAMPLES } from './mix';

@@ -1,0 +1,3 @@
+// What other features may use of the projector.
+export type { Projector } from './browser/projector';
+export { sizeOf } from './projection';
