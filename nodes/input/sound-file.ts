@@ -1,5 +1,10 @@
 import { asset, defineProcess, number, output, time, toggle, trigger, wrap, type Notice } from '../../src/core/node';
-import { HEARD, HEARD_BODIES, LISTENING, LONGEST_SOUND_MINUTES } from '../../src/features/sound/devices';
+import {
+  ANALYSIS_OUTPUTS,
+  ANALYSIS_BODIES,
+  ANALYSIS_INPUTS,
+  LONGEST_SOUND_MINUTES,
+} from '../../src/features/sound/devices';
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose a sound file.' };
 /** Sixtieths do not add up exactly, and the end must not come a step late for that. */
@@ -37,16 +42,16 @@ export default defineProcess({
       rate: 'uniform',
     }),
     seek: trigger('Jumps to the position.'),
-    ...LISTENING,
+    ...ANALYSIS_INPUTS,
     time: { ...time(), doc: 'Moves it while it cannot be heard, as in a render. The clock, unless a value is wired.' },
   },
   outputs: {
-    ...HEARD,
+    ...ANALYSIS_OUTPUTS,
     position: output('number', 'Where it has got to, in seconds.'),
     ended: output('event', 'Fires whenever it plays to its end.'),
   },
   pictures: ['sound'],
-  bodies: HEARD_BODIES,
+  bodies: ANALYSIS_BODIES,
   create: ({ devices }) => {
     const sound = devices.soundFile();
     let head: Playhead | undefined;

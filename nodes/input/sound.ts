@@ -1,11 +1,11 @@
 import { defineProcess, number, time } from '../../src/core/node';
-import { HEARD, HEARD_BODIES, LISTENING } from '../../src/features/sound/devices';
+import { ANALYSIS_OUTPUTS, ANALYSIS_BODIES, ANALYSIS_INPUTS } from '../../src/features/sound/devices';
 
 export default defineProcess({
   doc: 'Listens to a microphone or a line input, and never plays it. Until you choose one, a silent beat stands in.',
   aliases: ['microphone', 'audio in', 'line in', 'adc', 'fft', 'spectrum', 'beat detection', 'music'],
   inputs: {
-    ...LISTENING,
+    ...ANALYSIS_INPUTS,
     channel: number('Which channel of the input, counting from 1. At 0 it hears them all together.', {
       default: 0,
       min: 0,
@@ -16,9 +16,9 @@ export default defineProcess({
     }),
     time: { ...time(), doc: 'Moves the stand-in. The clock, unless a value is wired here.' },
   },
-  outputs: HEARD,
+  outputs: ANALYSIS_OUTPUTS,
   pictures: ['sound'],
-  bodies: HEARD_BODIES,
+  bodies: ANALYSIS_BODIES,
   create: ({ id, devices }) => {
     const sound = devices.soundInput(id);
     return {

@@ -282,7 +282,7 @@ export default defineProcess({
   uses: [chance, geometry, agentsGlsl, beliefs],
   cost: 8,
   uniforms: { seed: 'float' },
-  census: (settings) => ({
+  pointCount: (settings) => ({
     out: { count: settings.count, weight: 1 },
     sight: { count: settings.count * settings.samples, weight: 1 },
     beliefs: { count: settings.count * 2 * REMEMBERED, weight: 1 },

@@ -5,7 +5,7 @@ import {
   clamp,
   colour,
   count,
-  crowd,
+  weighted,
   defineProcess,
   field,
   number,
@@ -221,7 +221,7 @@ export default defineProcess({
   uses: [chance, boids],
   cost: 10,
   uniforms: { seed: 'float', first: 'float' },
-  census: (settings) => ({ out: crowd(settings.count) }),
+  pointCount: (settings) => ({ out: weighted(settings.count) }),
   buffers: (settings) => ({
     // A boid keeps its number of neighbours in the place of its size.
     flock: { ...pointBuffer(settings.count), state: true },

@@ -188,7 +188,7 @@ export default defineProcess({
   uses: [chance, chainGlsl],
   cost: 8,
   uniforms: { seed: 'float' },
-  census: (settings) => ({
+  pointCount: (settings) => ({
     out: { count: settings.count * settings.links * BEADS, weight: 1 },
     joints: { count: settings.count * (settings.links + 1), weight: 1 },
     tips: { count: settings.count, weight: 1 },

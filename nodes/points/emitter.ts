@@ -240,7 +240,7 @@ export default defineProcess({
   uses: [chance, geometry, DEATH],
   cost: 6,
   uniforms: { seed: 'float', first: 'float', births: 'float' },
-  census: (settings) => ({ out: { count: settings.count, weight: 1 } }),
+  pointCount: (settings) => ({ out: { count: settings.count, weight: 1 } }),
   buffers: (settings, _stage, _needs, fed) => ({
     crowd: { ...pointBuffer(settings.count), state: true },
     // Each emitter as it was a step ago. In the place of its own emitter, it keeps whose turn it is to be born.

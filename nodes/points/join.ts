@@ -8,7 +8,7 @@ export default defineProcess({
   aliases: ['merge', 'combine', 'concatenate', 'add points'],
   inputs: { a: points('The first points.'), b: points('Those that follow them.') },
   outputs: { out: output('points', 'All of them.') },
-  census: (_, given) => {
+  pointCount: (_, given) => {
     const [a, b] = [given('a'), given('b')];
     return { out: { count: Math.min(a.count + b.count, MOST), weight: Math.max(a.weight, b.weight) } };
   },

@@ -5,7 +5,7 @@ import {
   angle,
   choice,
   count,
-  crowd,
+  weighted,
   defineProcess,
   field,
   number,
@@ -188,7 +188,7 @@ export default defineProcess({
   uses: [chance, geometry],
   cost: 8,
   uniforms: { seed: 'float', born: 'float' },
-  census: (settings) => ({ out: crowd(settings.count) }),
+  pointCount: (settings) => ({ out: weighted(settings.count) }),
   buffers: (settings) => ({ crowd: { ...pointBuffer(settings.count), state: true } }),
   kernels: [
     {

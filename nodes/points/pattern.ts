@@ -52,7 +52,7 @@ export default defineProcess({
   },
   outputs: { out: output('points', 'The points. Given a speed, they circle the centre.') },
   uses: [chance, geometry],
-  census: (settings) => ({ out: { count: settings.count, weight: 1 } }),
+  pointCount: (settings) => ({ out: { count: settings.count, weight: 1 } }),
   bodies: {
     out: (inputs) => `
       ${SHAPES[inputs.shape](inputs.count)}

@@ -181,7 +181,7 @@ export default defineProcess({
   outputs: { out: output('points', 'Wood, leaves and grass. Draw them as solid streaks of length 1.') },
   uses: [chance, trees],
   cost: 10,
-  census: (settings) => ({ out: { count: totalOf(settings), weight: 1 } }),
+  pointCount: (settings) => ({ out: { count: totalOf(settings), weight: 1 } }),
   buffers: (settings) => ({
     stands: pointBuffer(settings.count),
     shadowed: pointBuffer(settings.count),

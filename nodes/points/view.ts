@@ -46,7 +46,7 @@ export default defineProcess({
     out: output('points', 'The points as they are seen. Their z is how much nearer than the centre they are.'),
   },
   cost: 2,
-  census: (_, given) => ({ out: given('points') }),
+  pointCount: (_, given) => ({ out: given('points') }),
   bodies: {
     out: (inputs) => `
       point = ${inputs.points('index')};

@@ -1,4 +1,4 @@
-import { choice, colour, field, number, resolution, scene, stageBuffer, steady } from '../../src/core/node';
+import { choice, colour, field, number, resolution, scene, stageBuffer, withoutFields } from '../../src/core/node';
 import { area } from '../../src/features/scene/area';
 import { defineScene } from '../../src/features/scene/define';
 import { sceneOf } from '../../src/features/scene/parts';
@@ -12,7 +12,7 @@ export default defineScene({
   inputs: {
     source: scene('What it covers.'),
     texture: field('What is painted on it.', { default: '#ffffff' }),
-    ...steady({
+    ...withoutFields({
       finish: choice('An unlit material shows its colours exactly, like a screen.', ['glossy', 'matte', 'unlit']),
       colour: colour('Multiplies the texture.', { default: '#ffffff' }),
       roughness: number('From polished to dull.', { default: 0.45, min: 0.05, max: 1, only: GLOSSY }),

@@ -1,11 +1,11 @@
-import { NO_SCENE, asset, defineProcess, number, output, steady, Memo, type Scene } from '../../src/core/node';
+import { NO_SCENE, asset, defineProcess, number, output, withoutFields, Memo, type Scene } from '../../src/core/node';
 import { placing } from '../../src/features/scene/matrices';
 import { group } from '../../src/features/scene/parts';
 
 export default defineProcess({
   doc: 'A model from a .glb file, or a .gltf that holds all its data, with its materials and animations.',
   aliases: ['gltf', 'glb', '3d', 'mesh', 'import', 'blender', 'object'],
-  inputs: steady({
+  inputs: withoutFields({
     file: asset('The model. You can also drop one on the canvas.', 'model'),
     size: number('It is centred, and its longest side is made this long. At 0 it keeps the file’s origin and units.', {
       default: 1.5,

@@ -9,7 +9,7 @@ import {
   scene,
   toggle,
   vector,
-  steady,
+  withoutFields,
   type Notice,
 } from '../../src/core/node';
 import { cameraIn } from '../../src/features/scene/cameras';
@@ -24,7 +24,7 @@ const UNLOADED: Notice = {
 export default defineProcess({
   doc: 'Lets the bodies in a scene fall, slide and collide. Every other solid stays where it is put, and is in their way.',
   aliases: ['rigid bodies', 'rapier', 'gravity', 'collision', 'simulation', 'grab', '3d'],
-  inputs: steady({
+  inputs: withoutFields({
     source: scene('The bodies, and what they land on.'),
     camera: scene('The camera through which the hand reaches, as on the render node.'),
     hand: vector('Where the hand is on the picture. Wire the pointer’s position here.', {

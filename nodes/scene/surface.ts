@@ -7,7 +7,7 @@ import {
   float,
   number,
   output,
-  steady,
+  withoutFields,
   Memo,
   type Scene,
 } from '../../src/core/node';
@@ -24,7 +24,7 @@ export default defineProcess({
   aliases: ['terrain', 'landscape', 'heightmap', 'displace', 'ground', 'altitude', '3d'],
   inputs: {
     altitude: field('How high it stands. The top of the field lies at the back.'),
-    ...steady({
+    ...withoutFields({
       height: number('How high an altitude of 1 stands.', { default: 0.4, slider: [0, 4] }),
       size: number('From its front to its back.', { default: 2, min: 0.001, slider: [1, 100], curve: 'log' }),
       centre: spot('Where its middle is, at an altitude of 0.'),

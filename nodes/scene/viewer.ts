@@ -10,7 +10,7 @@ import {
   scene,
   toggle,
   vector,
-  steady,
+  withoutFields,
   type Vector,
 } from '../../src/core/node';
 import { cameraScene, identity, lens } from '../../src/features/scene/cameras';
@@ -27,7 +27,7 @@ const PICKUP = 0.2;
 export default defineProcess({
   doc: 'A camera that walks or flies: W, A, S, D or the arrows move it, E and Q rise and sink, and a drag looks about.',
   aliases: ['walk', 'fly', 'first person', 'navigate', 'user', 'avatar', 'wasd', '3d'],
-  inputs: steady({
+  inputs: withoutFields({
     world: scene('The ground, walls, portals and teleports that it meets. A loop may pass through here.', {
       delayed: true,
     }),

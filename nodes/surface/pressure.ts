@@ -1,6 +1,6 @@
 import fluidGlsl from '../../shaders/fluid.glsl?raw';
 import {
-  CROWD,
+  REFERENCE_COUNT,
   choice,
   count,
   defineProcess,
@@ -27,7 +27,7 @@ const FASTEST = float(30);
 
 /** Gathered sums as momentum and density, where a crowd spread evenly has a density of 1. */
 function densities(sums: string, [columns, rows]: BufferSpec['size']): string {
-  return `${sums} * ${float((columns * rows) / (CROWD * GRAIN))}`;
+  return `${sums} * ${float((columns * rows) / (REFERENCE_COUNT * GRAIN))}`;
 }
 
 export default defineProcess({

@@ -1,19 +1,19 @@
 // Runs a patch in real time for people to see. The editor and the player both do it through here.
 import { DEFAULT_STAGE } from '../core/patch/sections';
-import { assemble, type Parts, type Running } from './runtime';
+import { assemble, type AssemblyOptions, type Running } from './runtime';
 import { ThreeGpu } from '../core/gpu/three-gpu';
-import { Pending } from '../core/browser/assets';
-import { Claims } from '../core/browser/output-locks';
+import { PendingLoads } from '../core/browser/assets';
+import { OutputLocks } from '../core/browser/output-locks';
 import { consentIn } from '../core/browser/consent';
 import { FrozenFrames } from '../core/browser/frozen-frames';
-import { notes } from '../core/browser/settings';
+import { localSettings } from '../core/browser/settings';
 import { shareMaster } from '../core/browser/shared-master';
 import { Projector } from '../features/venue/browser/projector';
 import { startTicker } from '../core/browser/ticker';
 
-interface Options extends Pick<Parts, 'assets' | 'catalog' | 'store'> {
+interface Options extends Pick<AssemblyOptions, 'assets' | 'catalog' | 'store'> {
   /** The key of a note that this machine keeps about a node of the open patch. */
-  noteKey(node: string): string;
+  settingKey(node: string): string;
   /** The picture fills this page. */
   fills: boolean;
 }
@@ -28,7 +28,7 @@ interface Frames {
   after?(seconds: number, now: number): void;
 }
 
-export interface Live extends Running {
+export interface LivePage extends Running {
   picture: HTMLCanvasElement;
   gpu: ThreeGpu;
   projector: Projector;
@@ -36,35 +36,35 @@ export interface Live extends Running {
   start(frames: Frames): void;
 }
 
-export function createLive({ noteKey, fills, ...parts }: Options): Live {
+export function createLive({ settingKey, fills, ...parts }: Options): LivePage {
   const picture = Object.assign(document.createElement('canvas'), { role: 'img', ariaLabel: 'The picture' });
   const gpu = new ThreeGpu(picture);
-  const { memoryOf, armingOf } = consentIn(noteKey);
+  const { memoryOf, armingOf } = consentIn(settingKey);
 
-  const claims = new Claims(
+  const locks = new OutputLocks(
     () => `${fills ? 'the player' : 'the editor'} of “${show.patch.title || 'Untitled'}” in another tab`,
   );
   const frozenFrames = new FrozenFrames();
   const running: Running = assemble({
     ...parts,
-    claims,
+    locks,
     frozenFrames,
     gpu,
     picture,
     memoryOf,
     armingOf,
-    pending: new Pending(),
+    pending: new PendingLoads(),
     exact: false,
   });
   const { scheduler, show, all, frame } = running;
   shareMaster(show.master, frozenFrames);
   const projector = new Projector(picture, show.master, fills, frozenFrames);
-  notes.onChange((key) => {
-    for (const feature of all) feature.settingChanged?.(key, key.startsWith(noteKey('')));
+  localSettings.onChange((key) => {
+    for (const feature of all) feature.settingChanged?.(key, key.startsWith(settingKey('')));
   });
   addEventListener('pagehide', () => {
     for (const feature of all) feature.close?.();
-    claims.close();
+    locks.close();
   });
   // A page that comes back from the browser's cache has lost its devices.
   addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
@@ -73,8 +73,8 @@ export function createLive({ noteKey, fills, ...parts }: Options): Live {
     for (const feature of all) feature.start?.();
     const tick = (now: number): void => {
       if (held?.()) return after?.(0, now);
-      const { finish, values } = projector.finish(show.patch.stage ?? DEFAULT_STAGE, now);
-      scheduler.finish(finish, values);
+      const { correction, values } = projector.correction(show.patch.stage ?? DEFAULT_STAGE, now);
+      scheduler.correction(correction, values);
       const isSeen = projector.window.view !== undefined || all.some((feature) => feature.isSending?.());
       const seconds = frame(now, { paused: paused?.(), yields: !isSeen && yields?.() });
       if (seconds === undefined) return;

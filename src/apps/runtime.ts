@@ -2,10 +2,10 @@
 import { NO_CONSENT, type Consent } from '../core/browser/consent';
 import { DataFile } from '../core/browser/data-file';
 import type { RuntimeContext, RuntimeFeature } from '../core/browser/feature';
-import { Claims } from '../core/browser/output-locks';
+import { OutputLocks } from '../core/browser/output-locks';
 import type { Devices } from '../core/node/devices';
-import { Pace } from '../core/runtime/frame-pacer';
-import { Show, type Store } from '../core/show/show';
+import { FramePacer } from '../core/runtime/frame-pacer';
+import { Show, type StoreValues } from '../core/show/show';
 import { startCues } from '../features/cues/runtime';
 import { startInput } from '../features/input/runtime';
 import { startLeds } from '../features/leds/runtime';
@@ -19,20 +19,20 @@ import type { Mix } from '../features/sound/mix';
 import { startSound } from '../features/sound/runtime';
 import { Scheduler, type SchedulerOptions } from '../core/runtime/scheduler';
 
-export interface Parts
+export interface AssemblyOptions
   extends
-    Omit<RuntimeContext, 'show' | 'claims' | keyof Consent>,
+    Omit<RuntimeContext, 'show' | 'locks' | keyof Consent>,
     Partial<Consent>,
     Pick<SchedulerOptions, 'catalog' | 'seed' | 'startSeconds' | 'forceCut'> {
-  store?: Store;
+  store?: StoreValues;
   /** Without these, it takes itself for the only page on the machine. */
-  claims?: Claims;
+  locks?: OutputLocks;
   camera?: MediaFeeds['camera'];
   mix?: Mix;
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- Its keys are the names of the features.
-function startFeatures(context: RuntimeContext, { camera, mix }: Parts) {
+function startFeatures(context: RuntimeContext, { camera, mix }: AssemblyOptions) {
   const cues = startCues(context);
   const midi = startMidi(context);
   return {
@@ -66,16 +66,16 @@ export interface Running {
   frame(now: number, options?: { paused?: boolean; yields?: boolean }): number | undefined;
 }
 
-export function assemble(parts: Parts): Running {
+export function assemble(parts: AssemblyOptions): Running {
   const { catalog, gpu, assets, pending, store } = parts;
-  const { armingOf = NO_CONSENT.armingOf, memoryOf = NO_CONSENT.memoryOf, claims = new Claims() } = parts;
+  const { armingOf = NO_CONSENT.armingOf, memoryOf = NO_CONSENT.memoryOf, locks = new OutputLocks() } = parts;
   const show: Show = new Show(
     catalog,
     () => scheduler,
     store,
     () => performance.now(),
   );
-  const features = startFeatures({ ...parts, show, armingOf, memoryOf, claims }, parts);
+  const features = startFeatures({ ...parts, show, armingOf, memoryOf, locks }, parts);
   const all: RuntimeFeature[] = Object.values(features);
   const devices: Devices = {
     show,
@@ -83,18 +83,18 @@ export function assemble(parts: Parts): Running {
     waitFor: (loading) => pending.add(loading),
     ...(Object.assign({}, ...all.map((feature) => feature.devices)) as FeatureDevices),
   };
-  const scheduler = new Scheduler({ ...parts, devices, conductor: show });
-  scheduler.finish({}, { level: 1 });
+  const scheduler = new Scheduler({ ...parts, devices, liveControl: show });
+  scheduler.correction({}, { level: 1 });
   pending.onDone = () => scheduler.refresh();
 
-  const pace = new Pace(gpu);
-  let { life } = gpu;
+  const pace = new FramePacer(gpu);
+  let { generation } = gpu;
   let last: number | undefined;
   const frame: Running['frame'] = (now, { paused = false, yields = false } = {}) => {
     show.settle(now);
     for (const feature of all) feature.beforeFrame?.(now);
-    if (life !== gpu.life) for (const feature of all) feature.contextLost?.();
-    life = gpu.life;
+    if (generation !== gpu.generation) for (const feature of all) feature.contextLost?.();
+    generation = gpu.generation;
     if (!pace.admits(now, yields)) return undefined;
     const seconds = (now - (last ?? now)) / 1000;
     last = now;

@@ -1,6 +1,6 @@
 // A token bucket, by which OSC and rooms hold the network to a rate.
 
-export class Allowance {
+export class TokenBucket {
   readonly #perSecond: number;
   readonly #burst: number;
   #left: number;

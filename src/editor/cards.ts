@@ -67,7 +67,7 @@ export interface Card {
   notice: Notice | undefined;
 }
 
-export interface Reading {
+export interface CardOptions {
   catalog: Catalog;
   /** `instance/` inside a subpatch. */
   scope?: string;
@@ -98,7 +98,7 @@ function mainOutput({ outputs }: Pick<Definition, 'outputs'>): string | undefine
   return Object.keys(outputs).find((name) => outputs[name]?.kind !== 'rule' && outputs[name]?.kind !== 'any');
 }
 
-export function cardsOf(patch: Patch, reading: Reading): Card[] {
+export function cardsOf(patch: Patch, reading: CardOptions): Card[] {
   const { scope = '', catalog } = reading;
   const nodes = Object.entries(nodesAt(patch, scope));
   const wired = new Map<string, Set<string>>();
@@ -122,7 +122,7 @@ function cardOf(
   node: PatchNode,
   definition: Definition | undefined,
   wiredOutputs: Iterable<string>,
-  { scope, notices, previews, measure }: Reading,
+  { scope, notices, previews, measure }: CardOptions,
 ): Card {
   const { inputs: ports = {}, outputs: gives = {} } = definition ?? {};
   const shape = shapeOf(definition);

@@ -3,7 +3,7 @@ import { createContext, type VNode, type FunctionComponent } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Patch } from '../core/patch/schema';
 import type { Zip } from '../core/patch/zip';
-import type { Landing } from './canvas/board';
+import type { DropTarget } from './canvas/board';
 import type { ControlProps } from './inspector/control-props';
 import type { Command } from './keys';
 
@@ -60,10 +60,10 @@ export interface EditorFeature {
   control?(props: ControlProps): VNode | undefined;
   fileKinds?: readonly FileKind[];
   /** Takes those of the dropped files that it reads together. Returns the others, and how many nodes it has placed. */
-  takeFiles?(files: readonly File[], landing: Landing): Promise<{ rest: readonly File[]; placed: number }>;
+  takeFiles?(files: readonly File[], landing: DropTarget): Promise<{ rest: readonly File[]; placed: number }>;
   /** Each returns whether it has taken what it was offered. */
   takeZip?(zip: Zip): Promise<boolean>;
-  takeText?(pasted: string, landing: Landing): boolean;
+  takeText?(pasted: string, landing: DropTarget): boolean;
   /** Adds its own sections of a node's example to the patch. `renamed` gives the new address for one of the example's. */
   pasteExample?(draft: Patch, example: Patch, renamed: (address: string) => string): void;
 }

@@ -6,15 +6,15 @@ import { addNode, setAsset } from '../core/patch/edits';
 import { hashOf } from '../core/patch/hash';
 import { LIMITS, megabytes } from '../core/patch/limits';
 import { isLink } from '../core/patch/link';
-import { carriedBy, isPng } from '../core/patch/png';
+import { embeddedIn, isPng } from '../core/patch/png';
 import { readPatch, tooLarge } from '../core/patch/read';
 import { Refusal } from '../core/patch/refusal';
 import { FORMAT, type Pair, type Patch } from '../core/patch/schema';
 import { isZip, openZip } from '../core/patch/zip';
-import type { Board, Landing } from './canvas/board';
+import type { Board, DropTarget } from './canvas/board';
 import type { EditorFeature, FileKind } from './feature';
 import { sayLacking, chooseFile, fileName, download, unreadable } from './file-io';
-import { plugIn } from './moves/auto-wire';
+import { autoWire } from './moves/auto-wire';
 import { closeSheet, sayRefusal, toasts, whileSaying } from './overlays';
 import type { Patching } from './moves/patching';
 import type { Session } from './session';
@@ -47,7 +47,7 @@ export class Files {
   }
 
   /** Features first take the files that they read together. Of the rest, a patch opens, and any other becomes a node. */
-  async drop(files: readonly File[], landing: Landing): Promise<void> {
+  async drop(files: readonly File[], landing: DropTarget): Promise<void> {
     const [x, y] = landing.place;
     let rest = files;
     let placed = 0;
@@ -96,14 +96,14 @@ export class Files {
     await this.attach(file, param, (patch) => {
       const at: Pair = [Math.round(x), Math.round(y)];
       const id = addNode(patch, { type, label: file.name.replace(/\.\w+$/, ''), at }, scope.value);
-      plugIn(patch, catalog, id, selection.value);
+      autoWire(patch, catalog, id, selection.value);
       return id;
     });
   }
 
   /** Nothing for a patch. */
   async #mediaOf(file: File): Promise<string | undefined> {
-    if ((await isPng(file).catch(unreadable(file))) && (await carriedBy(file, file.name))) return undefined;
+    if ((await isPng(file).catch(unreadable(file))) && (await embeddedIn(file, file.name))) return undefined;
     const matching = this.#kinds.find(({ matches }) => matches?.(file));
     if (matching) return matching.media;
     const start = await file.slice(0, LIMITS.patchBytes).text().catch(unreadable(file));

@@ -5,7 +5,7 @@ import type { Pass } from '../core/compile/plan';
 import type { Notice } from '../core/node/devices';
 import type { Value } from '../core/node/values';
 import type { Scheduler } from '../core/runtime/scheduler';
-import type { Stopwatch } from '../core/runtime/pass-timer';
+import type { PassTimer } from '../core/runtime/pass-timer';
 import type { Master, MasterState } from '../core/show/master';
 
 const READ_MILLISECONDS = 120;
@@ -36,7 +36,7 @@ export class Monitor {
   readonly now = signal(0);
   readonly master: Signal<MasterState>;
   readonly #scheduler: Scheduler;
-  readonly #stopwatch: Stopwatch;
+  readonly #timer: PassTimer;
   readonly #listeners = new Set<(now: number) => void>();
   #timers = 0;
   #said = '';
@@ -44,11 +44,11 @@ export class Monitor {
   #frames = 0;
   #countedFrom = 0;
 
-  constructor(scheduler: Scheduler, stopwatch: Stopwatch, master: Master) {
+  constructor(scheduler: Scheduler, timer: PassTimer, master: Master) {
     this.master = signal(master.state);
     master.onChange(() => (this.master.value = master.state));
     this.#scheduler = scheduler;
-    this.#stopwatch = stopwatch;
+    this.#timer = timer;
   }
 
   /** A component that asks for a live value is drawn again at each reading. */
@@ -60,7 +60,7 @@ export class Monitor {
   }
 
   millisecondsOf(pass: Pass): number | undefined {
-    return this.now.value >= 0 ? this.#stopwatch.millisecondsOf(pass) : undefined;
+    return this.now.value >= 0 ? this.#timer.millisecondsOf(pass) : undefined;
   }
 
   /** Has the passes timed, until the function that it returns is called. */
@@ -83,12 +83,12 @@ export class Monitor {
   tick(now: number): void {
     this.#frames++;
     const isSlow = (this.framesPerSecond.peek() ?? Infinity) < SLOW_RATE && !this.paused.peek();
-    this.#stopwatch.tick(this.#timers > 0 || isSlow, now);
+    this.#timer.tick(this.#timers > 0 || isSlow, now);
     for (const listener of this.#listeners) listener(now);
     if (now - this.#countedFrom >= RATE_MILLISECONDS) {
       if (this.#countedFrom > 0)
         this.framesPerSecond.value = Math.round((1000 * this.#frames) / (now - this.#countedFrom));
-      this.costliest.value = isSlow ? this.#stopwatch.costliest() : undefined;
+      this.costliest.value = isSlow ? this.#timer.costliest() : undefined;
       [this.#frames, this.#countedFrom] = [0, now];
     }
     if (now - this.now.peek() < READ_MILLISECONDS) return;

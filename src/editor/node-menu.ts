@@ -1,5 +1,5 @@
 // The menus of the selection and of the empty canvas.
-import type { Client, Board } from './canvas/board';
+import type { PointerPosition, Board } from './canvas/board';
 import { itemOf, type Command } from './keys';
 import type { Adding } from './moves/adding';
 import { showMenu, type MenuSection } from './overlays';
@@ -23,7 +23,7 @@ export function showNodeMenu(at: Pair, all: Commands): void {
 }
 
 export function showCanvasMenu(
-  event: Client,
+  event: PointerPosition,
   { board, session, adding }: { board: Board; session: Session; adding: Adding },
   all: Commands,
 ): void {

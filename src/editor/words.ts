@@ -19,7 +19,7 @@ export function formatValue(value: Value | undefined): string {
   const short = (number: number): string => formatNumber(Number(number.toFixed(3)));
   if (typeof value === 'number') return short(value);
   if (typeof value === 'object' && 'slots' in value) return `${value.count} LEDs`;
-  if (typeof value === 'object' && 'tally' in value) return counted(value.tally.triangles, 'triangle');
+  if (typeof value === 'object' && 'totals' in value) return counted(value.totals.triangles, 'triangle');
   if (typeof value === 'object')
     return value.length === 4 ? formatColour(value as Colour) : value.map(short).join(', ');
   return typeof value === 'boolean' ? (value ? 'on' : 'off') : '';

@@ -1,5 +1,5 @@
 // The least that a hand-written contender needs of WebGL2.
-import { abilitiesOf } from '../../src/core/gpu/formats';
+import { capabilitiesOf } from '../../src/core/gpu/formats';
 
 const COVER =
   'void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }';
@@ -51,7 +51,7 @@ export function knobProgram(gl, knobs, fragment) {
     Object.entries(knobs)
       .flatMap(([type, names]) => names.map((name) => write(type, name)))
       .join('\n');
-  if (!abilitiesOf(gl).software) return bareProgram(gl, each((type, name) => `uniform ${type} ${name};`) + fragment);
+  if (!capabilitiesOf(gl).software) return bareProgram(gl, each((type, name) => `uniform ${type} ${name};`) + fragment);
   return bareProgram(
     gl,
     `${each((type, name) => `flat in ${type} ${name}_;\n#define ${name} ${name}_`)}\n${fragment}`,

@@ -12,12 +12,12 @@ async function withCount(count) {
     ball: { type: 'layout/sphere', params: { count } },
     leds: { type: 'output/leds', inputs: { source: 'noise.out', layout: 'ball.out' } },
   };
-  const { scheduler, rig } = await ours({ format: 'fieldwork', version: 2, nodes });
+  const { scheduler, ledOutputs } = await ours({ format: 'fieldwork', version: 2, nodes });
   const frame = () => {
     scheduler.frame(1 / 60);
-    scheduler.painter.readings.collect(true);
+    scheduler.renderer.readbacks.collect(true);
   };
-  return { frame, scheduler, output: rig.outputs.get('leds') };
+  return { frame, scheduler, output: ledOutputs.outputs.get('leds') };
 }
 
 export async function leds() {

@@ -1,5 +1,5 @@
 // The page on which the benchmark runs, for the command line or for someone who presses its button.
-import { abilitiesOf } from '../../src/core/gpu/formats';
+import { capabilitiesOf } from '../../src/core/gpu/formats';
 import { boids } from './boids';
 import { chain } from './chain';
 import { goal } from './goal';
@@ -13,7 +13,7 @@ import { terrain } from './terrain';
 import { software } from './software';
 
 const SUITES = { chain, hydra, particles, boids, leds, terrain, scheduler, scale, software, goal };
-const { renderer, software: isSoftware } = abilitiesOf(document.createElement('canvas').getContext('webgl2'));
+const { renderer, software: isSoftware } = capabilitiesOf(document.createElement('canvas').getContext('webgl2'));
 /** Without a GPU, the goal would take a quarter of an hour to miss. With one, no adjustment for software is made. */
 const USUAL = Object.keys(SUITES).filter((name) => name !== (isSoftware ? 'goal' : 'software'));
 const [button, status, table] = ['button', '[role=status]', 'tbody'].map((it) => document.querySelector(it));

@@ -1,7 +1,7 @@
 // particles.json in bare WebGL2: the same three scatters and formats, with its numbers baked in and nothing else.
 import alea from 'alea';
 import chanceGlsl from '../../shaders/chance.glsl?raw';
-import { abilitiesOf } from '../../src/core/gpu/formats';
+import { capabilitiesOf } from '../../src/core/gpu/formats';
 import { bareContext, bareProgram } from './bare';
 
 const [WIDTH, HEIGHT, COLUMNS, ROWS] = [1024, 512, 51, 26];
@@ -96,7 +96,7 @@ const SHOW = `${COMMON} uniform sampler2D light; out vec4 result;
 export function particlesByHand(count) {
   const gl = bareContext(WIDTH, HEIGHT);
   const side = 2 ** Math.ceil(Math.log2(count) / 2);
-  const lightFormat = abilitiesOf(gl).software ? gl.RGBA32F : gl.RGBA16F;
+  const lightFormat = capabilitiesOf(gl).software ? gl.RGBA32F : gl.RGBA16F;
 
   const target = (width, height, format = gl.RGBA32F, parts = 1) => {
     const framebuffer = gl.createFramebuffer();

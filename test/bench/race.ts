@@ -5,7 +5,7 @@ import { format } from '../../src/apps/format';
 import { assemble } from '../../src/apps/runtime';
 import { catalog } from '../../src/apps/catalog';
 import { ThreeGpu } from '../../src/core/gpu/three-gpu';
-import { Pending } from '../../src/core/browser/assets';
+import { PendingLoads } from '../../src/core/browser/assets';
 import { standInCamera } from '../../src/features/media/runtime';
 import { acceptPatch } from '../../src/core/patch/read';
 import { median } from './rows';
@@ -24,10 +24,10 @@ export function releaseContexts() {
 }
 
 /** A patch in our runtime, driven as the editor drives it. */
-export async function ours(patch, { abilities, ...options } = {}) {
+export async function ours(patch, { capabilities, ...options } = {}) {
   const picture = document.createElement('canvas');
   const gpu = new ThreeGpu(picture);
-  Object.assign(gpu.abilities, abilities);
+  Object.assign(gpu.capabilities, capabilities);
   const targets = [];
   const create = gpu.target.bind(gpu);
   gpu.target = (spec) => targets[targets.push(create(spec)) - 1];
@@ -38,15 +38,23 @@ export async function ours(patch, { abilities, ...options } = {}) {
         sum + width * height * textures.length * 4 * CHANNEL_BYTES[textures[0].type],
       0,
     );
-  const parts = { catalog, gpu, picture, pending: new Pending(), camera: standInCamera, exact: false };
+  const parts = { catalog, gpu, picture, pending: new PendingLoads(), camera: standInCamera, exact: false };
   const { scheduler, show, features } = assemble({ ...parts, ...options });
-  const { rig } = features.leds;
+  const { ledOutputs } = features.leds;
   show.open(acceptPatch(patch, 'The benchmark', format));
   await scheduler.preload(pause, pause);
   if (scheduler.diagnostics.length > 0) throw new Error(JSON.stringify(scheduler.diagnostics));
   // It would otherwise bring back a context that has been released.
   picture.addEventListener('webglcontextlost', () => gpu.dispose());
-  return { gl: gpu.renderer.getContext(), gpu, scheduler, show, rig, bytes, frame: () => scheduler.frame(1 / 60) };
+  return {
+    gl: gpu.renderer.getContext(),
+    gpu,
+    scheduler,
+    show,
+    ledOutputs,
+    bytes,
+    frame: () => scheduler.frame(1 / 60),
+  };
 }
 
 /** Draws a frame, and returns its bytes. */
@@ -99,11 +107,11 @@ export async function race(contenders, { rounds = 21, frames = 20 } = {}) {
 }
 
 /** Says where one of our frames goes, pass by pass. */
-export async function profile(name, { scheduler: { painter }, frame, gpu }, frames = 7) {
+export async function profile(name, { scheduler: { renderer }, frame, gpu }, frames = 7) {
   const timings = new Map();
-  painter.timed = (pass, draw) => timings.set(pass, [...(timings.get(pass) ?? []), gpu.time(draw)]);
+  renderer.timed = (pass, draw) => timings.set(pass, [...(timings.get(pass) ?? []), gpu.time(draw)]);
   for (let count = 0; count < frames; count++) frame();
-  painter.timed = undefined;
+  renderer.timed = undefined;
   const parts = [];
   for (const [{ target = 'screen' }, waiting] of timings) {
     const times = [];

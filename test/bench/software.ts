@@ -12,8 +12,8 @@ const ADJUSTMENTS = [
 
 export async function software() {
   const rows = [];
-  for (const [name, patch, abilities] of ADJUSTMENTS) {
-    const contenders = { adjusted: await ours(patch), plain: await ours(patch, { abilities }) };
+  for (const [name, patch, capabilities] of ADJUSTMENTS) {
+    const contenders = { adjusted: await ours(patch), plain: await ours(patch, { capabilities }) };
     const ratio = await race(contenders, { rounds: 7, frames: patch === garden ? 1 : 4 });
     rows.push(atLeast(`software: without / with ${name}, on ${patch.title}`, ratio('plain', 'adjusted'), 1.1));
   }

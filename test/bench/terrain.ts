@@ -29,7 +29,7 @@ export async function terrain() {
   requireSame('The pair alone', pictureOf(all), pictureOf(two), 0.1);
   const ratio = await race({ all, two }, { rounds: 11, frames: 5 });
 
-  const { programs } = all.scheduler.painter;
+  const { programs } = all.scheduler.renderer;
   const compiled = programs.compiled;
   for (let x = -1; x <= 1; x += 0.05) {
     all.show.press('map.x', x);

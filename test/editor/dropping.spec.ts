@@ -16,7 +16,7 @@ const overlaps = (page) =>
   page.locator('.graph').evaluate(({ data: { graph } }) => {
     const meet = (a, b) =>
       [0, 1].every((axis) => a.pos[axis] < b.pos[axis] + b.size[axis] && b.pos[axis] < a.pos[axis] + a.size[axis]);
-    const peers = (a, b) => a !== b && (a.card.role === 'frame') === (b.card.role === 'frame');
+    const peers = (a, b) => a !== b && (a.card.shape === 'frame') === (b.card.shape === 'frame');
     return graph.nodes.filter((a) => graph.nodes.some((b) => peers(a, b) && meet(a, b))).map(({ id }) => id);
   });
 

@@ -18,7 +18,7 @@ const [stock, recipes] = ['stock', 'examples'].map((name) =>
 );
 const written = (type) => exampleOf(type, catalog, stock, recipes[type]);
 const cardsIn = (patch) => cardsOf(patch, { catalog, notices: new Map(), previews: true, measure: () => 0 });
-const withRole = (patch, role) => Object.values(patch.nodes).filter(({ type }) => catalog.get(type)?.role === role);
+const showing = (patch, kind) => Object.values(patch.nodes).filter(({ type }) => catalog.get(type)?.shows === kind);
 
 function pasted(example, patch) {
   return produce(
@@ -33,27 +33,33 @@ function pasted(example, patch) {
 function expectToRun(example, type) {
   const plan = compile(acceptPatch(example, type, format), catalog);
   expect(plan.diagnostics).toEqual([]);
-  expect(withRole(example, 'screen').length + withRole(example, 'leds').length).toBe(1);
+  expect(showing(example, 'field').length + showing(example, 'layout').length).toBe(1);
   expect(plan.passes.length).toBeGreaterThan(0);
   return plan;
 }
 
-test.each([...catalog])('the example of %s compiles cleanly, is small, and runs that node', (type, { role }) => {
-  const example = written(type);
-  const plan = expectToRun(example, type);
-  const nodes = graphsOf(example).flatMap((graph) => Object.values(graph));
-  expect(nodes.map((node) => node.type)).toContain(type);
-  expect(nodes.length).toBeLessThanOrEqual(10);
-  if (!['note', 'frame', 'inlet', 'outlet'].includes(role)) expect(plan.live).toContain(SUBJECT);
-  for (const [name, port] of Object.entries(catalog.get(type).inputs)) {
-    const file = port.kind === 'asset' && example.nodes[SUBJECT].params?.[name];
-    if (file) expect(readdirSync('src/editor/help/examples/media')).toContain(file);
-  }
-});
+test.each([...catalog])(
+  'the example of %s compiles cleanly, is small, and runs that node',
+  (type, { annotation, boundary }) => {
+    const example = written(type);
+    const plan = expectToRun(example, type);
+    const nodes = graphsOf(example).flatMap((graph) => Object.values(graph));
+    expect(nodes.map((node) => node.type)).toContain(type);
+    expect(nodes.length).toBeLessThanOrEqual(10);
+    if (!annotation && !boundary) expect(plan.live).toContain(SUBJECT);
+    for (const [name, port] of Object.entries(catalog.get(type).inputs)) {
+      const file = port.kind === 'asset' && example.nodes[SUBJECT].params?.[name];
+      if (file) expect(readdirSync('src/editor/help/examples/media')).toContain(file);
+    }
+  },
+);
 
-test.each([...catalog].filter(([, { role }]) => !role))('the rule alone would give %s an example', (type) => {
-  expect(expectToRun(exampleOf(type, catalog, stock), type).live).toContain(SUBJECT);
-});
+test.each([...catalog].filter(([, { shows, annotation, boundary }]) => !shows && !annotation && !boundary))(
+  'the rule alone would give %s an example',
+  (type) => {
+    expect(expectToRun(exampleOf(type, catalog, stock), type).live).toContain(SUBJECT);
+  },
+);
 
 test('every written example is of a node that exists', () => {
   expect(Object.keys(recipes).filter((type) => !catalog.has(type))).toEqual([]);
@@ -81,7 +87,7 @@ test('pasting leaves one screen, takes it only if it was free, and covers nothin
     [busy, /^it\.out$/],
   ]) {
     const after = pasted(example, patch);
-    expect(withRole(after, 'screen').map(({ inputs }) => inputs.source)).toEqual([expect.stringMatching(source)]);
+    expect(showing(after, 'field').map(({ inputs }) => inputs.source)).toEqual([expect.stringMatching(source)]);
     expect(compile(after, catalog).diagnostics).toEqual([]);
   }
   const added = cardsIn(pasted(example, busy)).filter(({ id }) => !busy.nodes[id]);

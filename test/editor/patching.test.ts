@@ -27,7 +27,7 @@ function bench(nodes, more) {
     catalog,
     format,
     identityOf: (id) => id,
-    noteKey: (id) => id,
+    settingKey: (id) => id,
     select: (ids) => (session.selection.value = ids),
     edit: (edit) => history.edit(edit),
     editAndSelect: (edit) => history.edit((draft) => void session.select(edit(draft))),

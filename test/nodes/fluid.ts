@@ -63,8 +63,8 @@ export function forced(sides, sums, stir, { eddies, stirring, pull, drag }) {
   const scale = cellsPerUnit(sides);
   const side = (x, y, axis) => {
     const [dx, dy] = flowAt(sides, x, y);
-    const stirred = stir((x - sides.width / 2) / scale, y / scale - 1)[axis] * scale;
-    const force = eddies * eddyForce(sides, x, y)[axis] + stirring * stirred;
+    const changedNodes = stir((x - sides.width / 2) / scale, y / scale - 1)[axis] * scale;
+    const force = eddies * eddyForce(sides, x, y)[axis] + stirring * changedNodes;
     const flow = flowAt(sides, x - STEP * dx, y - STEP * dy)[axis] + STEP * force;
     const points = bilinear(fresh, x - 0.5, y - 0.5);
     const dragged = 1 - Math.exp(-pull * STEP * Math.min(points[2], 8));

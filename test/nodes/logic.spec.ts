@@ -14,7 +14,7 @@ function watched(count, code, params = {}) {
   };
 }
 
-async function tally(lab) {
+async function totals(lab) {
   const [zone, entered, left] = await Promise.all(['zone', 'entered', 'left'].map((id) => lab.call('results', id)));
   return [zone.count, entered.out, left.out];
 }
@@ -22,11 +22,11 @@ async function tally(lab) {
 test('a zone tells of each point, also when one enters as another leaves', async ({ lab }) => {
   const row = 'point.position.x = float(index); point.life = float(index != 3);';
   await lab.open(patchOf(watched(8, row, { radius: 1.2, margin: 0.2 }), 'shown.out'), { frames: 4 });
-  expect(await tally(lab)).toEqual([2, 2, 0]);
+  expect(await totals(lab)).toEqual([2, 2, 0]);
   const moveTo = async (x) => {
     await lab.set('zone', { centre: [x, 0, 0] });
     await lab.step(4);
-    return tally(lab);
+    return totals(lab);
   };
   expect(await moveTo(-0.3)).toEqual([2, 2, 0]);
   expect(await moveTo(1.5)).toEqual([2, 3, 1]);
@@ -44,18 +44,18 @@ test('a zone tells of each point, also when one enters as another leaves', async
     patchOf(watched(8, row), 'shown.out'),
   );
   await lab.step(6);
-  expect(await tally(lab)).toEqual([0, 6, 6]);
+  expect(await totals(lab)).toEqual([0, 6, 6]);
 
   await moveTo(0);
   await lab.call('restart');
   await lab.step(4);
-  expect(await tally(lab)).toEqual([2, 2, 0]);
+  expect(await totals(lab)).toEqual([2, 2, 0]);
 });
 
 test('a zone counts millions exactly, and shows where it is', async ({ lab }) => {
   const nodes = watched(2_500_000, 'point.position.y = index % 1000 == 7 ? 0.2 : 0.4;', { shape: 'box', height: 0.5 });
   await lab.open(patchOf(nodes, 'shown.out'), { frames: 3 });
-  expect(await tally(lab)).toEqual([2500, 2500, 0]);
+  expect(await totals(lab)).toEqual([2500, 2500, 0]);
   const area = await lab.picture({ zone: { type: 'logic/zone', params: { shape: 'box', height: 0.5 } } }, 'zone.area');
   expect([area.at(0.4, 0.1)[3], area.at(0.4, 0.4)[3], area.at(0.6, 0.1)[3]]).toEqual([1, 0, 0]);
 });

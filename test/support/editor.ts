@@ -5,7 +5,7 @@ import { format } from '../../src/apps/format';
 import { Nesting } from '../../src/editor/moves/nesting';
 import { Patching } from '../../src/editor/moves/patching';
 import { Session } from '../../src/editor/session';
-import { turn } from '../../src/editor/inspector/set-parameter';
+import { setParameter } from '../../src/editor/inspector/set-parameter';
 import { newId } from '../../src/core/storage/stores';
 import { patchOf, rig } from './rig';
 
@@ -33,7 +33,7 @@ export function editorOf(nodes, sections = {}, id = newId()) {
     session,
     patching,
     nesting,
-    turn: (node, name, value) => turn(session, node, name, value),
+    turn: (node, name, value) => setParameter(session, node, name, value),
     /** Returns the id of the subpatch's node. */
     collapse: (...ids) => (session.select(ids), nesting.collapse(), session.selection.value[0]),
     /** Another editor, on the patch as it would be stored or sent. */

@@ -13,7 +13,7 @@ export function patchOf(nodes, more = {}) {
 export class RecordingGpu {
   limits = MINIMUM_LIMITS;
   lost = false;
-  life = 0;
+  generation = 0;
   /** Whether the driver has finished compiling. */
   compiled = true;
   /** A program that holds this text fails at that line. */
@@ -87,7 +87,7 @@ export function rig(
     catalog: everything,
     gpu,
     devices: { show, ...cues.devices, ...devices },
-    conductor: show,
+    liveControl: show,
     ...options,
   });
   let patch = patchOf(nodes, sections);

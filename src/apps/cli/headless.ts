@@ -1,7 +1,7 @@
 // Opens the headless page in a browser, with a patch's media at its disposal.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BridgeRoute } from '../../core/host/bridge';
-import type { Calls, Page } from '../headless/job';
+import type { PageCalls, Page } from '../headless/job';
 import type { Bundle } from '../../core/patch/bundle';
 import { Refusal } from '../../core/patch/refusal';
 import { APP_FOLDER } from './folders';
@@ -9,10 +9,10 @@ import { launchBrowser } from '../../core/host/browser';
 import { withMedia } from '../../core/host/media';
 import { folder, listen, type Site } from '../../core/host/server';
 
-export type Call = <Name extends keyof Calls>(
+export type Call = <Name extends keyof PageCalls>(
   name: Name,
-  ...given: Parameters<Calls[Name]>
-) => Promise<Awaited<ReturnType<Calls[Name]>>>;
+  ...given: Parameters<PageCalls[Name]>
+) => Promise<Awaited<ReturnType<PageCalls[Name]>>>;
 
 interface Serving {
   /** The patch's, for messages. */
@@ -78,7 +78,7 @@ async function visit<Result>(
     await page.exposeFunction('progress', (done: number) => progress?.(done));
     await page.exposeFunction('append', (bytes: Uint8Array) => append?.(bytes));
     await page.goto(`${url}headless.html`);
-    const call = async (name: keyof Calls, given: unknown = null): Promise<unknown> => {
+    const call = async (name: keyof PageCalls, given: unknown = null): Promise<unknown> => {
       const [asked, silent] = [performance.now(), new BrowserStopped(`${path}: the browser has stopped answering.`)];
       let watch: ReturnType<typeof setInterval> | undefined;
       const answer = await new Promise<Awaited<ReturnType<Page['call']>>>((resolve, reject) => {

@@ -11,7 +11,7 @@ import { check } from './check';
 import { FEATURES } from './features';
 import { listNodes } from './nodes';
 import { findPatch } from './patches';
-import type { Setting } from '../../core/host/settings';
+import type { ParamOverride } from '../../core/host/settings';
 import { printable } from '../../core/host/terminal';
 
 function size(text: string): Pair {
@@ -32,7 +32,7 @@ function frameRate(text: string): number {
   throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
 }
 
-function setting(text: string, earlier: Setting[] = []): Setting[] {
+function setting(text: string, earlier: ParamOverride[] = []): ParamOverride[] {
   const [, node, param, value] = /^([^.]+)\.([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!node || !param || value === undefined) throw new InvalidArgumentError('Write it as id.param=value.');
   return [...earlier, { node, param, value }];

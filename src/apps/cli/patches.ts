@@ -10,7 +10,7 @@ import { CAMERA_NODE } from '../../features/media/devices';
 import { catalog } from '../catalog';
 import { format } from '../format';
 import { EXAMPLES_FOLDER } from './folders';
-import { openFile, spillToDisk } from '../../core/host/files';
+import { openFile, storeOnDisk } from '../../core/host/files';
 import { openShader } from '../../features/code/host/open-shader';
 
 /** A file of that name comes before an example. */
@@ -28,7 +28,7 @@ export function findPatch(name: string): string {
 /** An export that was unzipped still finds its media, in the folder beside it. */
 export async function openPatch(path: string): Promise<Bundle> {
   if (FRAGMENT.test(path)) return openShader(path, catalog);
-  const bundle = await readBundle(await openFile(path), path, format, spillToDisk);
+  const bundle = await readBundle(await openFile(path), path, format, storeOnDisk);
   for (const [hash, { type }] of Object.entries(bundle.patch.assets ?? {})) {
     const beside = join(dirname(path), 'assets', hash);
     if (!bundle.assets.has(hash) && existsSync(beside)) bundle.assets.set(hash, await openFile(beside, type));

@@ -1,5 +1,5 @@
 // What `fieldwork play` prints: each fault with its time, when it comes and when it goes, and at the end, the rate that was held.
-import type { LinkReport, Report } from '../headless/job';
+import type { LinkReport, PlayReport } from '../headless/job';
 import { messageOf } from '../../core/patch/refusal';
 import { describe, printable } from '../../core/host/terminal';
 
@@ -22,7 +22,7 @@ export class PlayLog {
     console.error(`${new Date().toLocaleString('sv')} ${printable(line)}`);
   }
 
-  follow({ diagnostics, links, faults: others }: Report): void {
+  follow({ diagnostics, links, faults: others }: PlayReport): void {
     const faults = new Set([...diagnostics.map((diagnostic) => describe(this.#path, diagnostic)), ...others]);
     const states = new Set(links.map(whereTo));
     for (const line of [...faults, ...states]) if (!this.#faults.has(line) && !this.#states.has(line)) this.say(line);

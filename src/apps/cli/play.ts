@@ -14,8 +14,8 @@ import { bridgeRoutes } from './features';
 import { openPatch, requireCamera } from './patches';
 import { BrowserStopped, withSite, type Call } from './headless';
 import { PlayLog } from './play-log';
-import { Resume } from '../../features/cues/host/saved-cue';
-import { applySetting, lend, type Setting } from '../../core/host/settings';
+import { SavedCue } from '../../features/cues/host/saved-cue';
+import { applyOverride, addTemporaryAsset, type ParamOverride } from '../../core/host/settings';
 
 interface Options extends LedOptions {
   seconds?: number;
@@ -26,7 +26,7 @@ interface Options extends LedOptions {
   midi?: string | true;
   fromTop?: boolean;
 
-  set?: Setting[];
+  set?: ParamOverride[];
 }
 
 const REPORT_MILLISECONDS = 250;
@@ -41,7 +41,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export async function play(path: string, options: Options): Promise<void> {
   const bundle = await openPatch(path);
   const job = await jobFor(bundle, path, options);
-  const [log, resume, stop] = [new PlayLog(path), new Resume(path, options.fromTop), new AbortController()];
+  const [log, resume, stop] = [new PlayLog(path), new SavedCue(path, options.fromTop), new AbortController()];
   const signalled = (signal: string): void => stop.abort(signal);
   let [end, delay, frames] = [Infinity, 0, 0];
   // One that keeps being restarted may only be slow, so it is given more time.
@@ -102,13 +102,13 @@ async function jobFor(bundle: Bundle, path: string, options: Options): Promise<P
   if (activeNodes(patch, catalog, isLedOutput).length === 0)
     throw new Refusal(`${path} has no LED output, so there is nothing to play without a window.`);
   if (camera) requireCamera(patch, path);
-  for (const setting of set) await applySetting(bundle, path, setting, catalog);
+  for (const setting of set) await applyOverride(bundle, path, setting, catalog);
   const armed = await applyLedOptions(bundle, path, options, catalog);
   // Nobody would see it.
   for (const id of activeNodes(patch, catalog, isScreen)) setBypass(patch, id, true);
 
   const isFile = typeof camera === 'string' && (existsSync(camera) || /\.[a-z]\w{1,3}$/i.test(camera));
-  const seen = isFile ? await lend(bundle, camera) : undefined;
+  const seen = isFile ? await addTemporaryAsset(bundle, camera) : undefined;
   const nameOf = (option: string | true | undefined): string | undefined => (option === true ? '' : option);
   const live = { camera: isFile ? undefined : nameOf(camera), audio: nameOf(audio) };
   return {

@@ -8,7 +8,7 @@ import { containerOf } from '../../features/record/video-format';
 import { catalog } from '../catalog';
 import { openPatch, requireCamera } from './patches';
 import { withPage } from './headless';
-import { applySetting, lend, type Setting } from '../../core/host/settings';
+import { applyOverride, addTemporaryAsset, type ParamOverride } from '../../core/host/settings';
 import { Spool, checkWritable, replace } from '../../features/record/host/spool';
 import { describe, showProgress } from '../../core/host/terminal';
 
@@ -20,7 +20,7 @@ interface Options {
   seed: number;
   size?: Pair;
   camera?: string;
-  set?: Setting[];
+  set?: ParamOverride[];
 }
 
 export async function render(path: string, options: Options): Promise<void> {
@@ -32,8 +32,8 @@ export async function render(path: string, options: Options): Promise<void> {
   }
   if (camera) requireCamera(patch, path);
   if (size) patch.stage = size;
-  for (const setting of set) await applySetting(bundle, path, setting, catalog);
-  const seen = camera && (await lend(bundle, camera));
+  for (const setting of set) await applyOverride(bundle, path, setting, catalog);
+  const seen = camera && (await addTemporaryAsset(bundle, camera));
   await checkWritable(out);
 
   const container = containerOf(out);

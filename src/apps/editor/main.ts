@@ -31,7 +31,7 @@ import { createLive } from '../live';
 import { isLink } from '../../core/patch/link';
 import { Refusal } from '../../core/patch/refusal';
 import { Previews } from '../../core/runtime/previews';
-import { Stopwatch } from '../../core/runtime/pass-timer';
+import { PassTimer } from '../../core/runtime/pass-timer';
 import { createSandbox } from './sandbox';
 
 /** For this long after a key or the pointer, the user is taken to be at work. */
@@ -47,11 +47,11 @@ async function start(): Promise<void> {
     catalog,
     assets,
     fills: false,
-    noteKey: (node) => session.noteKey(node),
+    settingKey: (node) => session.settingKey(node),
     store: (values) => session.store(values),
   });
   const session: Session = new Session(show, catalog, format);
-  const monitor = new Monitor(scheduler, new Stopwatch(scheduler, gpu), show.master);
+  const monitor = new Monitor(scheduler, new PassTimer(scheduler, gpu), show.master);
   const thumbnails = new Thumbnails(new Previews(scheduler, gpu));
 
   const journal = (): void => {
@@ -76,8 +76,8 @@ async function start(): Promise<void> {
   session.held.subscribe((held) => (monitor.paused.value = held));
   monitor.paused.subscribe((paused) => paused || (session.held.value = false));
   effect(() => void (session.opened.value && !session.held.value && watchdog.watch(session.bookmark.peek().id)));
-  const { rig } = features.leds;
-  const twin = new TwinPicture(rig);
+  const { ledOutputs } = features.leds;
+  const twin = new TwinPicture(ledOutputs);
   const stills = { session, monitor, picture, projector, previews: thumbnails.previews, substitute: twin };
   const exact = async (patch: Patch): Promise<ExactRun> =>
     (await import('../headless/exact')).openExact({ patch, seed: 0, assets: [] }, assets);
@@ -89,7 +89,7 @@ async function start(): Promise<void> {
     sandbox: () => createSandbox(assets),
     features(files) {
       const library = libraryUi(stills, files);
-      const record = recordUi({ ...stills, substitute: new TwinPicture(rig), exact }, library.exportPng);
+      const record = recordUi({ ...stills, substitute: new TwinPicture(ledOutputs), exact }, library.exportPng);
       return [
         rooms,
         library,
@@ -97,7 +97,7 @@ async function start(): Promise<void> {
         midiUi(session, monitor, features.midi.hub),
         oscUi(monitor, features.osc.hub),
         venueUi(session, monitor, projector, record.Panel),
-        ledsUi(session, monitor, rig, twin),
+        ledsUi(session, monitor, ledOutputs, twin),
         record,
         codeUi(session, files),
         sceneUi,

@@ -5,7 +5,7 @@ import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import { assemble } from '../runtime';
 import { catalog } from '../catalog';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
-import { Pending, type AssetSource } from '../../core/browser/assets';
+import { PendingLoads, type AssetSource } from '../../core/browser/assets';
 import { standInCamera } from '../../features/media/runtime';
 
 export function createSandbox(stored: AssetSource): Sandbox {
@@ -23,12 +23,12 @@ export function createSandbox(stored: AssetSource): Sandbox {
     gpu,
     picture: screen,
     assets,
-    pending: new Pending(),
+    pending: new PendingLoads(),
     exact: false,
     silent: true,
     camera: standInCamera,
   });
-  const twin = new TwinPicture(features.leds.rig);
+  const twin = new TwinPicture(features.leds.ledOutputs);
   void twin.load();
   const showsTwin = (): boolean => twin.isAvailable && !drawsScreen(scheduler.plan?.passes);
   let twinCanvas: HTMLCanvasElement | undefined;

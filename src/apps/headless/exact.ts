@@ -18,7 +18,7 @@ const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve))
 export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRun> {
   const mix = new Mix();
   const { gpu, scheduler, pending, features } = await load(job, { exact: true, deaf: true, mix, assets });
-  const twin = new TwinPicture(features.leds.rig);
+  const twin = new TwinPicture(features.leds.ledOutputs);
   await twin.load();
   let reached: number | undefined;
   mix.take();
@@ -26,7 +26,7 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
   const check = (): void => {
     const { domElement: canvas } = gpu.renderer;
     const { drawingBufferWidth, drawingBufferHeight } = gpu.renderer.getContext();
-    if (gpu.lost || gpu.life > 0)
+    if (gpu.lost || gpu.generation > 0)
       throw new Refusal('The graphics device gave up, perhaps for want of memory. Try a smaller size.');
     if (!scheduler.plan) throw new Refusal(diagnosticsOf(scheduler)[0]?.message ?? 'The patch cannot be drawn.');
     // A browser makes a canvas smaller than was asked without a word.

@@ -31,7 +31,7 @@ export interface PlayJob extends Job {
   cue?: string;
 }
 
-export interface Report {
+export interface PlayReport {
   diagnostics: Diagnostic[];
   /** Those that belong to no node. */
   faults: string[];
@@ -50,15 +50,15 @@ export interface LinkReport {
 }
 
 /** Each may instead give `{ refusal }`, a message for the user. */
-export interface Calls {
+export interface PageCalls {
   render(job: RenderJob): Promise<{ pngBase64?: string; notes: string[]; diagnostics: Diagnostic[] }>;
   play(job: PlayJob): Promise<void>;
   stop(): Promise<void>;
-  report(): Promise<Report>;
+  report(): Promise<PlayReport>;
 }
 
 export interface Page {
-  call(name: keyof Calls, argument: unknown): Promise<{ result: unknown } | { refusal: string }>;
+  call(name: keyof PageCalls, argument: unknown): Promise<{ result: unknown } | { refusal: string }>;
   /** Supplied by the host. */
   progress(framesDone: number): Promise<void>;
   append(video: Uint8Array): Promise<void>;

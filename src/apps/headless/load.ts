@@ -1,10 +1,10 @@
 // A job's patch, loaded and ready for its first frame.
 import type { Diagnostic } from '../../core/compile/diagnostics';
 import type { CameraFeed } from '../../features/media/devices';
-import { assemble, type Parts, type Running } from '../runtime';
+import { assemble, type AssemblyOptions, type Running } from '../runtime';
 import { catalog } from '../catalog';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
-import { Pending, missingAsset, type AssetSource } from '../../core/browser/assets';
+import { PendingLoads, missingAsset, type AssetSource } from '../../core/browser/assets';
 import { fileCamera, standInCamera } from '../../features/media/runtime';
 import { Refusal } from '../../core/patch/refusal';
 import type { Scheduler } from '../../core/runtime/scheduler';
@@ -12,16 +12,17 @@ import type { Job } from './job';
 
 export interface Runtime extends Running {
   gpu: ThreeGpu;
-  pending: Pending;
+  pending: PendingLoads;
 }
 
 export async function load(
   { patch, seed, camera: seen, assets: served }: Job,
-  options: Pick<Parts, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'deaf'> & Partial<Pick<Parts, 'camera' | 'assets'>>,
+  options: Pick<AssemblyOptions, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'deaf'> &
+    Partial<Pick<AssemblyOptions, 'camera' | 'assets'>>,
 ): Promise<Runtime> {
   const picture = document.createElement('canvas');
   const gpu = new ThreeGpu(picture);
-  const pending = new Pending();
+  const pending = new PendingLoads();
   const assets: AssetSource = async (key) => {
     if (options.assets) return options.assets(key);
     const name = patch.assets?.[key]?.name ?? key;

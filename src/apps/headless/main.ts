@@ -1,12 +1,12 @@
 // The page that the command line drives. It runs the editor's own scheduler.
 import '@fontsource-variable/inter';
 import { Refusal } from '../../core/patch/refusal';
-import type { Calls, Page } from './job';
+import type { PageCalls, Page } from './job';
 import { play, report, stop } from './play';
 import { render } from './render';
 
 const page = window as unknown as Page;
-const calls: Calls = { render: (job) => render(job, page), play, report, stop };
+const calls: PageCalls = { render: (job) => render(job, page), play, report, stop };
 
 page.call = (name, argument) =>
   calls[name](argument as never).then(

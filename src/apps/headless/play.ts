@@ -2,11 +2,11 @@
 import type { Arming } from '../../core/browser/consent';
 import { catalog } from '../catalog';
 import { flatten } from '../../core/compile/flatten';
-import { Camera } from '../../features/media/browser/camera';
-import type { DeviceMemory } from '../../core/browser/chosen-device';
+import { LiveCamera } from '../../features/media/browser/camera';
+import type { RememberedDevice } from '../../core/browser/chosen-device';
 import { collectGarbageRegularly } from '../../core/browser/collect-garbage';
 import { startTicker } from '../../core/browser/ticker';
-import type { PlayJob, Report } from './job';
+import type { PlayJob, PlayReport } from './job';
 import { diagnosticsOf, load, type Runtime } from './load';
 
 let playing: Runtime;
@@ -20,7 +20,7 @@ function idOf(identity: string): string {
 }
 
 /** Every node of a kind gets the device whose name has `part` in it, or with an empty one, the usual device. */
-function named(part: string | undefined): DeviceMemory {
+function named(part: string | undefined): RememberedDevice {
   return { recall: () => (part === undefined ? undefined : { id: '', label: part }), remember: () => {} };
 }
 
@@ -35,7 +35,7 @@ export async function play(job: PlayJob): Promise<void> {
     },
     set: () => {},
   });
-  const camera = live.camera === undefined ? undefined : (): Camera => new Camera(named(live.camera));
+  const camera = live.camera === undefined ? undefined : (): LiveCamera => new LiveCamera(named(live.camera));
   playing = await load(job, { exact: false, armingOf, camera, memoryOf: () => named(live.audio) });
   for (const feature of playing.all) await feature.play?.(options);
   playing.features.cues.player.startAt(cue);
@@ -48,9 +48,9 @@ export async function stop(): Promise<void> {
   for (const feature of playing.all) feature.close?.();
 }
 
-export async function report(): Promise<Report> {
+export async function report(): Promise<PlayReport> {
   const { features, all, scheduler } = playing;
-  const links = [...features.leds.rig.outputs].flatMap(([identity, output]) =>
+  const links = [...features.leds.ledOutputs.outputs].flatMap(([identity, output]) =>
     output.links.map(({ destination, status }) => {
       const { frames: sent = 0, packets = 0, dropped = 0 } = status ?? {};
       return { node: idOf(identity), destination, armed: status !== undefined, frames: sent, packets, dropped };

@@ -3,13 +3,13 @@ import { proxy } from 'comlink';
 import type { Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { withEncoder } from '../../features/record/browser/encoder';
-import { renderFilm, type ExactRun } from '../../features/record/browser/offline';
+import { renderVideo, type ExactRun } from '../../features/record/browser/offline';
 import { openExact } from './exact';
-import type { Calls, Page, RenderJob } from './job';
+import type { PageCalls, Page, RenderJob } from './job';
 
 const PROGRESS_MILLISECONDS = 100;
 
-export async function render(job: RenderJob, host: Pick<Page, 'progress' | 'append'>): ReturnType<Calls['render']> {
+export async function render(job: RenderJob, host: Pick<Page, 'progress' | 'append'>): ReturnType<PageCalls['render']> {
   const { frames, fps, patch, container } = job;
   let reported = performance.now();
   const progress = async (done: number): Promise<void> => {
@@ -20,7 +20,7 @@ export async function render(job: RenderJob, host: Pick<Page, 'progress' | 'appe
   if (container) {
     const open = (stage: Pair): Promise<ExactRun> => openExact({ ...job, patch: { ...patch, stage } });
     const [size, to] = [patch.stage ?? DEFAULT_STAGE, proxy((bytes: Uint8Array) => host.append(bytes))];
-    return withEncoder((encoder) => renderFilm(encoder, { ...job, container, size, to, open, progress }));
+    return withEncoder((encoder) => renderVideo(encoder, { ...job, container, size, to, open, progress }));
   }
 
   const run = await openExact(job);

@@ -1,7 +1,7 @@
 // `?play`: the player, for a patch from the address or from this browser's library.
 import { loadExample, loadExamples } from '../../core/storage/examples';
-import { Library, checked, notesOn, type Shelved } from '../../core/storage/library';
-import { notes } from '../../core/browser/settings';
+import { Library, acceptStored, settingsPrefixOf, type StoredPatch } from '../../core/storage/library';
+import { localSettings } from '../../core/browser/settings';
 import { BOOKMARKS, type Bookmark } from '../../core/storage/bookmarks';
 import { keepOffline } from '../../core/browser/offline';
 import { newId } from '../../core/storage/stores';
@@ -9,22 +9,22 @@ import { quote } from '../../core/node/params';
 import { isLink, readLink } from '../../core/patch/link';
 import { Refusal } from '../../core/patch/refusal';
 import { format } from '../format';
-import { play, type Piece } from './play';
+import { play, type PlayerSource } from './play';
 
 const library = new Library({ state: () => {}, forked: () => {} });
-const asset: Piece['asset'] = (hash) => library.asset(hash);
+const asset: PlayerSource['asset'] = (hash) => library.asset(hash);
 
-function fromRecord(record: Shelved): Piece {
-  const patch = checked(record, format);
+function fromRecord(record: StoredPatch): PlayerSource {
+  const patch = acceptStored(record, format);
   if (patch instanceof Refusal) throw patch;
   library.use(record.id);
   library.useMediaOf(patch);
-  return { patch, asset, notes: notesOn(record.id), resumes: true };
+  return { patch, asset, notes: settingsPrefixOf(record.id), resumes: true };
 }
 
-async function fromExample(name: string, id = newId()): Promise<Piece | undefined> {
+async function fromExample(name: string, id = newId()): Promise<PlayerSource | undefined> {
   const patch = await loadExample(name, format);
-  return patch && { patch, asset, notes: notesOn(id) };
+  return patch && { patch, asset, notes: settingsPrefixOf(id) };
 }
 
 /** An example goes by its file's name or by its title. */
@@ -36,8 +36,9 @@ async function exampleCalled(name: string): Promise<string> {
   );
 }
 
-async function choose(): Promise<Piece> {
-  if (isLink(location.hash)) return { patch: await readLink(location.hash, format), asset, notes: notesOn(newId()) };
+async function choose(): Promise<PlayerSource> {
+  if (isLink(location.hash))
+    return { patch: await readLink(location.hash, format), asset, notes: settingsPrefixOf(newId()) };
   // The power may have gone just after an edit.
   await library.recover();
   const name = new URLSearchParams(location.search).get('play')?.trim() ?? '';
@@ -49,7 +50,8 @@ async function choose(): Promise<Piece> {
     if (!piece) throw new Refusal(`No patch in this browser’s library, and no example, is called ${quote(name)}.`);
     return piece;
   }
-  const { id, template = '' } = notes.read<Bookmark>(BOOKMARKS.player) ?? notes.read<Bookmark>(BOOKMARKS.open) ?? {};
+  const { id, template = '' } =
+    localSettings.read<Bookmark>(BOOKMARKS.player) ?? localSettings.read<Bookmark>(BOOKMARKS.open) ?? {};
   const record = id === undefined ? undefined : await library.load(id);
   const piece = record ? fromRecord(record) : await fromExample(template, id);
   if (!piece) throw new Refusal('No patch has been chosen. In the editor’s Output tab, press “Open in the player”.');

@@ -4,9 +4,9 @@ import { drawsScreen } from '../../core/compile/plan';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import '../output/page.css';
 import { storedAssets } from '../../core/browser/assets';
-import { notes } from '../../core/browser/settings';
+import { localSettings } from '../../core/browser/settings';
 import { fillScreen, keepAwake } from '../../core/browser/full-screen';
-import { createLive, type Live } from '../live';
+import { createLive, type LivePage } from '../live';
 import type { Catalog } from '../../core/node/definition';
 import type { Notice } from '../../core/node/devices';
 import { Refusal } from '../../core/patch/refusal';
@@ -16,7 +16,7 @@ import { catalogFor } from './catalog';
 import { actionOf } from './keys';
 import { Prompts } from './prompts';
 
-export interface Piece {
+export interface PlayerSource {
   patch: Patch;
   asset(hash: string): Promise<Blob | undefined>;
   /** What begins the keys of this machine's notes about it. */
@@ -31,7 +31,7 @@ const CHORES_MILLISECONDS = 500;
 /** A browser that has not brought the graphics context back by now never will. */
 const LOST_MILLISECONDS = 20_000;
 
-export async function play(choose: () => Promise<Piece>): Promise<void> {
+export async function play(choose: () => Promise<PlayerSource>): Promise<void> {
   try {
     const piece = await choose();
     start(piece, await catalogFor(piece.patch));
@@ -43,11 +43,11 @@ export async function play(choose: () => Promise<Piece>): Promise<void> {
   }
 }
 
-function start({ patch, asset, notes: prefix, resumes, forVisitors }: Piece, catalog: Catalog): void {
+function start({ patch, asset, notes: prefix, resumes, forVisitors }: PlayerSource, catalog: Catalog): void {
   const live = createLive({
     catalog,
     assets: storedAssets(() => patch, asset),
-    noteKey: (node) => prefix + node,
+    settingKey: (node) => prefix + node,
     fills: true,
   });
   const { show, scheduler, picture, projector } = live;
@@ -57,7 +57,7 @@ function start({ patch, asset, notes: prefix, resumes, forVisitors }: Piece, cat
   document.body.append(picture, projector.cover, prompts.element);
   show.locked = true;
   show.open(patch);
-  let cue = resumes ? notes.read<string>(cueNote) : undefined;
+  let cue = resumes ? localSettings.read<string>(cueNote) : undefined;
   cues.startAt(cue);
 
   keepAwake();
@@ -79,7 +79,7 @@ function start({ patch, asset, notes: prefix, resumes, forVisitors }: Piece, cat
     if (!scheduler.lost) drawnAt = now;
     else if (now - drawnAt > LOST_MILLISECONDS) location.reload();
     if (resumes && scheduler.drawing && !scheduler.busy && cue !== cues.list.current)
-      notes.write(cueNote, (cue = cues.list.current));
+      localSettings.write(cueNote, (cue = cues.list.current));
   };
   live.start({ after });
 }
@@ -98,12 +98,12 @@ function masterNotices(master: Master): (Notice & { node: string })[] {
 }
 
 /** A patch without a screen shows its LEDs instead. They freeze and black out by themselves, so they lie over the cover. */
-function twinOf({ scheduler, features, projector }: Live): () => void {
-  const { rig } = features.leds;
-  const twin = new TwinPicture(rig);
+function twinOf({ scheduler, features, projector }: LivePage): () => void {
+  const { ledOutputs } = features.leds;
+  const twin = new TwinPicture(ledOutputs);
   let isWanted = false;
   return () => {
-    const outputs = [...rig.outputs.values()].filter(({ layout }) => layout.count > 0);
+    const outputs = [...ledOutputs.outputs.values()].filter(({ layout }) => layout.count > 0);
     if (outputs.length === 0) return;
     // While the context is lost there is no plan, which says nothing about a screen.
     if (!isWanted && scheduler.plan && !drawsScreen(scheduler.plan.passes)) {

@@ -12,7 +12,7 @@ export interface AssetFile {
 export type AssetSource = (hash: string) => Promise<AssetFile>;
 
 /** Work that an exact render waits for before it draws. */
-export class Pending {
+export class PendingLoads {
   /** Called as each piece of work ends. */
   onDone: (() => void) | undefined;
   readonly #work = new Set<Promise<unknown>>();

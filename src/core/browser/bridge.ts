@@ -9,7 +9,7 @@ export function bridgeUrl(): string {
 }
 
 /** A socket's text message as JSON. Nothing if it is not that. */
-export function parsed(data: unknown): unknown {
+export function parseMessage(data: unknown): unknown {
   try {
     return typeof data === 'string' ? JSON.parse(data) : undefined;
   } catch {

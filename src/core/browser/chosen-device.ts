@@ -4,7 +4,7 @@ import { titleOf } from '../node/names';
 import { messageOf } from '../patch/refusal';
 
 /** The choice for one node. It belongs to the machine, and never enters the patch. */
-export interface DeviceMemory {
+export interface RememberedDevice {
   recall(): unknown;
   remember(choice: unknown): void;
 }
@@ -61,7 +61,7 @@ export class ChosenDevice {
   /** A remembered device is being opened for the first time. */
   starting: boolean;
   readonly #kind: DeviceKind;
-  readonly #memory: DeviceMemory;
+  readonly #memory: RememberedDevice;
   readonly #done = new AbortController();
   #state: State;
   #detail = '';
@@ -72,7 +72,7 @@ export class ChosenDevice {
   #opening: AbortController | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(kind: DeviceKind, memory: DeviceMemory) {
+  constructor(kind: DeviceKind, memory: RememberedDevice) {
     const { id, label } = (memory.recall() ?? {}) as Partial<Record<keyof Choice, unknown>>;
     [this.#kind, this.#memory] = [kind, memory];
     this.#choice = typeof id === 'string' && typeof label === 'string' ? { id, label } : undefined;

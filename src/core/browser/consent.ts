@@ -1,28 +1,28 @@
 // What this machine's user has allowed the open patch's nodes to do, kept in notes.
 import { SHARED } from '../storage/bookmarks';
-import type { DeviceMemory } from './chosen-device';
-import { notesOn } from '../storage/library';
-import { notes } from './settings';
+import type { RememberedDevice } from './chosen-device';
+import { settingsPrefixOf } from '../storage/library';
+import { localSettings } from './settings';
 
 export interface Consent {
-  memoryOf(node: string): DeviceMemory;
+  memoryOf(node: string): RememberedDevice;
   armingOf(node: string): Arming;
 }
 
 /** `noteKey` gives the key of a note about a node of the open patch. */
-export function consentIn(noteKey: (node: string) => string): Consent {
-  const isShared = (): boolean => noteKey('').startsWith(notesOn(SHARED).slice(0, -1));
+export function consentIn(settingKey: (node: string) => string): Consent {
+  const isShared = (): boolean => settingKey('').startsWith(settingsPrefixOf(SHARED).slice(0, -1));
   const given = (terms?: string): string | true => (isShared() && terms) || true;
   return {
     // Anyone in a room can put another node under an id that was once given a camera.
     memoryOf: (node) => ({
-      recall: () => (isShared() ? undefined : notes.read(noteKey(node))),
-      remember: (choice) => notes.write(noteKey(node), isShared() ? undefined : choice),
+      recall: () => (isShared() ? undefined : localSettings.read(settingKey(node))),
+      remember: (choice) => localSettings.write(settingKey(node), isShared() ? undefined : choice),
     }),
     armingOf: (node) => ({
-      has: (destination, terms) => notes.read(noteKey(`${node}/${destination}`)) === given(terms),
+      has: (destination, terms) => localSettings.read(settingKey(`${node}/${destination}`)) === given(terms),
       set: (destination, armed, terms) =>
-        notes.write(noteKey(`${node}/${destination}`), armed ? given(terms) : undefined),
+        localSettings.write(settingKey(`${node}/${destination}`), armed ? given(terms) : undefined),
       get shared() {
         return isShared();
       },

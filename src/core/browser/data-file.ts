@@ -1,6 +1,6 @@
 // A file that a node reads as data rather than as a picture.
 import type { DataFeed } from '../node/devices';
-import type { AssetFile, AssetSource, Pending } from './assets';
+import type { AssetFile, AssetSource, PendingLoads } from './assets';
 import { FileFeed } from './file-feed';
 
 type Read<Data> = (bytes: Uint8Array, name: string) => Promise<Data>;
@@ -9,7 +9,7 @@ export class DataFile<Data> extends FileFeed implements DataFeed<Data> {
   data: Data | undefined;
   readonly #read: Read<Data>;
 
-  constructor(assets: AssetSource, pending: Pending, read: Read<Data>) {
+  constructor(assets: AssetSource, pending: PendingLoads, read: Read<Data>) {
     super(assets, pending);
     this.#read = read;
   }

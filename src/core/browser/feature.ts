@@ -3,10 +3,10 @@ import type { ThreeGpu } from '../gpu/three-gpu';
 import type { Size } from '../node/definition';
 import type { Devices } from '../node/devices';
 import type { Show } from '../show/show';
-import type { Pending, AssetSource } from './assets';
+import type { PendingLoads, AssetSource } from './assets';
 import type { Consent } from './consent';
 import type { FrozenFrames } from './frozen-frames';
-import type { Claims } from './output-locks';
+import type { OutputLocks } from './output-locks';
 
 export interface RuntimeContext extends Consent {
   show: Show;
@@ -14,8 +14,8 @@ export interface RuntimeContext extends Consent {
   /** The element that shows the picture. */
   picture: HTMLElement;
   assets: AssetSource;
-  pending: Pending;
-  claims: Claims;
+  pending: PendingLoads;
+  locks: OutputLocks;
   frozenFrames?: FrozenFrames;
   /** An offline render: files are sought to every frame instead of playing, and nothing depends on the wall clock. */
   exact: boolean;

@@ -1,13 +1,13 @@
 // What image and video files share: loading one asset after another, and saying what went wrong.
-import type { ImageFeed, Notice, Picture } from '../node/devices';
+import type { AssetFeed, Notice, Picture } from '../node/devices';
 import { messageOf } from '../patch/refusal';
-import type { AssetFile, AssetSource, Pending } from './assets';
+import type { AssetFile, AssetSource, PendingLoads } from './assets';
 
 /** A missing file that is chosen again has the same hash as before, so no edit announces it. */
 const RETRY_MILLISECONDS = 1000;
 
-export abstract class FileFeed implements ImageFeed {
-  protected readonly pending: Pending;
+export abstract class FileFeed implements AssetFeed {
+  protected readonly pending: PendingLoads;
   readonly #assets: AssetSource;
   readonly #empty: Picture = { source: new ImageData(1, 1), still: false, version: 0 };
   #asset = '';
@@ -15,7 +15,7 @@ export abstract class FileFeed implements ImageFeed {
   #fault: string | undefined;
   #retryAt = Infinity;
 
-  constructor(assets: AssetSource, pending: Pending) {
+  constructor(assets: AssetSource, pending: PendingLoads) {
     this.#assets = assets;
     this.pending = pending;
   }

@@ -1,5 +1,5 @@
 // The service worker that keeps the app for starting offline. A new build takes over only as a page starts.
-import { notes } from './settings';
+import { localSettings } from './settings';
 import { attempt } from '../storage/stores';
 
 /** What the build lists in offline-files.json. */
@@ -58,7 +58,7 @@ export async function keepOffline(updated: () => void): Promise<void> {
     void navigator.locks.request(PAGE_LOCK, { mode: 'shared' }, () => new Promise(() => {}));
     await navigator.serviceWorker.register('sw.js');
     const registration = await navigator.serviceWorker.ready;
-    if (notes.read(KEEPS_PHYSICS) && isControlled()) void keep('physics');
+    if (localSettings.read(KEEPS_PHYSICS) && isControlled()) void keep('physics');
     const check = (): Promise<void> => installed(registration).then(() => void (registration.waiting && updated()));
     registration.addEventListener('updatefound', check);
     await check();
@@ -80,7 +80,7 @@ export async function offlineState(): Promise<OfflineState | undefined> {
 
 /** It is too large to fetch unasked. Later builds fetch theirs too. False if it could not be had. */
 export async function keepPhysics(): Promise<boolean> {
-  notes.write(KEEPS_PHYSICS, true);
+  localSettings.write(KEEPS_PHYSICS, true);
   return keep('physics');
 }
 

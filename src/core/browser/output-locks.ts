@@ -1,6 +1,6 @@
 // Which of this browser's pages drives an output. The first to ask does, until another is told to take over.
 import type { Notice } from '../node/devices';
-import { notes } from './settings';
+import { localSettings } from './settings';
 
 /** A page that is being reloaded lets go a moment after the next has asked. */
 const TRIES = 4;
@@ -14,7 +14,7 @@ interface Entry {
   unlock?(): void;
 }
 
-export class Claims {
+export class OutputLocks {
   readonly #entries = new Map<string, Entry>();
   readonly #name: (() => string) | undefined;
 
@@ -30,7 +30,7 @@ export class Claims {
   /** The page that got it instead, if one did. */
   rival(output: string): string | undefined {
     if (this.#entries.get(output)?.state !== 'taken') return undefined;
-    return notes.read<string>(DRIVER + output) ?? 'another tab';
+    return localSettings.read<string>(DRIVER + output) ?? 'another tab';
   }
 
   /** What to tell the user while another page has it. */
@@ -82,7 +82,7 @@ export class Claims {
       if (lock) {
         return new Promise((resolve) => {
           entry.unlock = unlock = resolve;
-          notes.write(DRIVER + output, this.#name?.());
+          localSettings.write(DRIVER + output, this.#name?.());
           become('held');
         });
       }

@@ -2,7 +2,7 @@
 
 const PREFIX = 'fieldwork/';
 
-class Notes {
+class SettingsStore {
   readonly #storage: () => Storage;
 
   constructor(storage: () => Storage) {
@@ -39,5 +39,5 @@ class Notes {
   }
 }
 
-export const notes = new Notes(() => localStorage);
-export const tabNotes = new Notes(() => sessionStorage);
+export const localSettings = new SettingsStore(() => localStorage);
+export const tabSettings = new SettingsStore(() => sessionStorage);

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import type { Master, MasterState } from '../show/master';
 import type { FrozenFrames } from './frozen-frames';
-import { notes } from './settings';
+import { localSettings } from './settings';
 
 /** Each has a note of its own, so that a page that moves the fader cannot write back a stale blackout. */
 const NOTE = 'master/';
@@ -15,7 +15,7 @@ const stateSchema = v.object({
 });
 
 function noted(): MasterState {
-  return v.parse(stateSchema, Object.fromEntries(NAMES.map((name) => [name, notes.read(NOTE + name)])));
+  return v.parse(stateSchema, Object.fromEntries(NAMES.map((name) => [name, localSettings.read(NOTE + name)])));
 }
 
 export function shareMaster(master: Master, frames: FrozenFrames): void {
@@ -24,10 +24,10 @@ export function shareMaster(master: Master, frames: FrozenFrames): void {
   master.onChange(() => {
     const changed = following ? [] : NAMES.filter((name) => master.state[name] !== before[name]);
     before = master.state;
-    for (const name of changed) notes.write(NOTE + name, master.state[name]);
+    for (const name of changed) localSettings.write(NOTE + name, master.state[name]);
     if (changed.includes('frozen') && !master.state.frozen) frames.forget();
   });
-  notes.onChange((key) => {
+  localSettings.onChange((key) => {
     if (!key.startsWith(NOTE)) return;
     following = true;
     master.follow(noted());

@@ -1,5 +1,5 @@
 // Remembers a patch that hung the GPU, so that the next start need not run into it again.
-import { notes } from './settings';
+import { localSettings } from './settings';
 import { attempt, newId } from '../storage/stores';
 
 /** A browser queues only a few frames, so by this many the first have really been drawn. */
@@ -38,7 +38,7 @@ export class Watchdog {
 
   /** Whether the patch was started, and never seen to run. */
   async suspects(id: string): Promise<boolean> {
-    const trial = notes.read<Trial>(keyOf(id));
+    const trial = localSettings.read<Trial>(keyOf(id));
     if (!trial) return false;
     const { held = [] } = (await attempt(() => navigator.locks.query())) ?? {};
     return !held.some(({ name }) => name === trial.lock) || Date.now() - trial.since > PATIENCE_MILLISECONDS;
@@ -48,7 +48,7 @@ export class Watchdog {
   watch(id: string): void {
     if (!this.#lost) this.#acquit();
     [this.#id, this.#framesLeft, this.#lastFrame] = [id, PROOF_FRAMES, Date.now()];
-    notes.write(keyOf(id), { lock: this.#lock, since: Date.now() });
+    localSettings.write(keyOf(id), { lock: this.#lock, since: Date.now() });
   }
 
   /** Called after each frame. `running` is false while the patch is being compiled. */
@@ -59,10 +59,10 @@ export class Watchdog {
 
   #accuse(): void {
     this.#framesLeft = PROOF_FRAMES;
-    if (this.#id !== undefined) notes.write(keyOf(this.#id), { since: Date.now() });
+    if (this.#id !== undefined) localSettings.write(keyOf(this.#id), { since: Date.now() });
   }
 
   #acquit(): void {
-    if (this.#id !== undefined) notes.write(keyOf(this.#id), undefined);
+    if (this.#id !== undefined) localSettings.write(keyOf(this.#id), undefined);
   }
 }

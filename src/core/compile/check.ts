@@ -1,12 +1,12 @@
 // Holds each node of a patch against its header. What fails becomes a diagnostic and is left out.
-import type { Catalog, Census, CodeFault, Definition, Given } from '../node/definition';
+import type { Catalog, PointCount, CodeFault, Definition, PointCountOf } from '../node/definition';
 import { titleOf } from '../node/names';
 import { quote, readParam } from '../node/params';
 import type { Values } from '../node/values';
 import { mismatch } from '../node/wiring';
 import { SUBPATCH, splitWire, type Nodes, type PatchNode } from '../patch/schema';
 import { plainDefinition } from './definitions';
-import { listOf, type Diagnostic, type Report } from './diagnostics';
+import { listOf, type Diagnostic, type ReportDiagnostic } from './diagnostics';
 import type { Flat } from './flatten';
 import type { CheckedNode, Graph, Wire } from './plan';
 import { postOrder } from './post-order';
@@ -20,7 +20,12 @@ export interface CodeRecord {
 }
 
 /** The graph lists nodes by identity and wires in header order, so nothing later depends on their order or nesting. */
-export function check({ nodes, identities }: Flat, catalog: Catalog, report: Report, code: CodeRecord = {}): Graph {
+export function check(
+  { nodes, identities }: Flat,
+  catalog: Catalog,
+  report: ReportDiagnostic,
+  code: CodeRecord = {},
+): Graph {
   const graph = new Map<string, CheckedNode>();
   for (const [id, identity] of [...identities].toSorted(([, a], [, b]) => (a < b ? -1 : 1))) {
     const node = nodes[id] as PatchNode;
@@ -61,7 +66,7 @@ export function check({ nodes, identities }: Flat, catalog: Catalog, report: Rep
   const ordered = postOrder(graph.values(), sources);
   // The second round settles the wires that close a loop.
   for (const node of [...ordered, ...ordered])
-    for (const wire of pointWires(node)) wire.census = censusOf(graph.get(wire.node), wire.output);
+    for (const wire of pointWires(node)) wire.pointCount = pointCountOf(graph.get(wire.node), wire.output);
   return graph;
 }
 
@@ -72,12 +77,12 @@ export function stoppedAtOf({ stoppedAt }: PatchNode): number | undefined {
 /** How many points are wired to an input: 1 for a field, and 0 for a value or for nothing. */
 export function fedTo({ wires }: CheckedNode, input: string): number {
   const wire = wires.get(input);
-  return wire?.census?.count ?? Number(wire?.kind === 'field');
+  return wire?.pointCount?.count ?? Number(wire?.kind === 'field');
 }
 
-export function censusOf(node: CheckedNode | undefined, output: string): Census | undefined {
-  const given: Given = (input) => node?.wires.get(input)?.census ?? { count: 0, weight: 0 };
-  return node?.definition.census?.(node.values, given)[output];
+export function pointCountOf(node: CheckedNode | undefined, output: string): PointCount | undefined {
+  const given: PointCountOf = (input) => node?.wires.get(input)?.pointCount ?? { count: 0, weight: 0 };
+  return node?.definition.pointCount?.(node.values, given)[output];
 }
 
 function codeDiagnostic(node: string, { inputs }: Definition, fault: CodeFault, standsIn: boolean): Diagnostic {
@@ -90,7 +95,7 @@ function codeDiagnostic(node: string, { inputs }: Definition, fault: CodeFault, 
   return { node, severity: 'error', message: parts.filter(Boolean).join(' '), at: { input, line } };
 }
 
-export function checkParams(id: string, node: PatchNode, definition: Definition, report: Report): Values {
+export function checkParams(id: string, node: PatchNode, definition: Definition, report: ReportDiagnostic): Values {
   const values: Values = {};
   for (const [name, port] of Object.entries(definition.inputs)) {
     const { value, problem } = readParam(port, node.params?.[name]);
@@ -113,7 +118,7 @@ function checkWires(
   definition: Definition,
   nodes: Nodes,
   catalog: Catalog,
-  report: Report,
+  report: ReportDiagnostic,
 ): Map<string, Wire> {
   const refuse = (message: string): void => report({ node: id, severity: 'error', message });
   for (const name of Object.keys(node.inputs ?? {})) {

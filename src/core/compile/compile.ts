@@ -6,9 +6,9 @@ import { DEFAULT_STAGE } from '../patch/sections';
 import { allocate } from './allocate';
 import { check, type CodeRecord } from './check';
 import type { Diagnostic } from './diagnostics';
-import type { Finish } from './output-correction';
+import type { OutputCorrection } from './output-correction';
 import { flatten } from './flatten';
-import { Scales } from './cost-model';
+import { CostModel } from './cost-model';
 import { findOutputs, openLoops, orderLive } from './order';
 import { buildPasses } from './passes';
 import { MINIMUM_LIMITS, type DeviceLimits, type Plan } from './plan';
@@ -21,15 +21,15 @@ export interface CompileOptions {
   code?: CodeRecord;
   /** What running nodes have found that their buffers need, by identity. */
   needs?: ReadonlyMap<string, Values>;
-  finish?: Finish;
+  correction?: OutputCorrection;
   /** Asks for a cut after a node, wherever one is possible. For measuring and testing fusion. */
   forceCut?: (node: string) => boolean;
 }
 
 export function compile(patch: Patch, catalog: Catalog, options: CompileOptions = {}): Plan {
-  const { limits = MINIMUM_LIMITS, faults = new Map<string, string>(), forceCut, finish } = options;
+  const { limits = MINIMUM_LIMITS, faults = new Map<string, string>(), forceCut, correction } = options;
   const stage = patch.stage ?? DEFAULT_STAGE;
-  const scales = new Scales(limits);
+  const costModel = new CostModel(limits);
   const flat = flatten(patch, catalog);
   const diagnostics = [...flat.diagnostics];
   const report = (diagnostic: Diagnostic): void => void diagnostics.push(diagnostic);
@@ -38,15 +38,15 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   openLoops(graph, report);
   const outputs = findOutputs(graph, report);
   const live = orderLive(graph, outputs);
-  const traced = trace(live, { stage, limits, scales, faults, needs: options.needs, report });
-  const { passes, buffers } = buildPasses(traced, outputs, { stage, limits, scales, forceCut, finish });
+  const traced = trace(live, { stage, limits, costModel, faults, needs: options.needs, report });
+  const { passes, buffers } = buildPasses(traced, outputs, { stage, limits, costModel, forceCut, correction });
   allocate(passes, buffers);
 
   return {
     patch,
     flat,
     stage,
-    screen: finish?.size ?? stage,
+    screen: correction?.size ?? stage,
     graph,
     live: live.map(({ id }) => id),
     passes,

@@ -10,7 +10,7 @@ const REFUSED_COST = 400;
 /** Drivers refuse calls nested 256 deep, and each change of position nests two. */
 const REFUSED_DEPTH = 100;
 
-export interface Load {
+export interface ProgramCost {
   /** With every call inlined, as drivers do. */
   cost: number;
   depth: number;
@@ -46,23 +46,23 @@ export function fuse(root: Term, isCut: (term: Term) => boolean = () => false): 
 }
 
 /** Everything that fused terms call at other positions, upstream first. No cut reaches in there. */
-export function called(fused: readonly Term[]): Term[] {
+export function calledElsewhere(fused: readonly Term[]): Term[] {
   const moved = (term: Term): Term[] => term.elsewhere.map(([, source]) => source);
   return postOrder(fused.flatMap(moved), (term) => [...term.here.values(), ...moved(term)]);
 }
 
 /** Weighs programs, and remembers the weight of each field that is sampled at another position. */
-export class Scales {
-  readonly #calls = new Map<Term, Pick<Load, 'cost' | 'depth'>>();
+export class CostModel {
+  readonly #calls = new Map<Term, Pick<ProgramCost, 'cost' | 'depth'>>();
   readonly #limits: DeviceLimits;
 
   constructor(limits: DeviceLimits) {
     this.#limits = limits;
   }
 
-  weigh({ fused, held }: Fusion): Load {
+  weigh({ fused, held }: Fusion): ProgramCost {
     const uniforms = new Map<string, GlslType>();
-    for (const term of [...fused, ...called(fused)]) {
+    for (const term of [...fused, ...calledElsewhere(fused)]) {
       for (const { node, uniform, type } of term.uniforms) uniforms.set(`${node}.${uniform}`, type);
     }
     const types = [...uniforms.values()];
@@ -74,14 +74,14 @@ export class Scales {
   }
 
   /** Why a program of this load should be cut, if it should. */
-  excess(load: Load): Reason | undefined {
+  excess(load: ProgramCost): Reason | undefined {
     if (load.samplers > this.#samplers) return 'samplers';
     if (load.uniformVectors > this.#uniformVectors) return 'uniforms';
     return load.cost > CUT_COST ? 'size' : undefined;
   }
 
   /** The load as a share of what a pass may hold, by its worst measure. */
-  fullness({ cost, samplers, uniformVectors }: Load): number {
+  fullness({ cost, samplers, uniformVectors }: ProgramCost): number {
     return Math.max(cost / CUT_COST, samplers / this.#samplers, uniformVectors / this.#uniformVectors);
   }
 
@@ -103,7 +103,7 @@ export class Scales {
     return this.#limits.uniformVectors - 16;
   }
 
-  #inlined(fused: readonly Term[]): Pick<Load, 'cost' | 'depth'> {
+  #inlined(fused: readonly Term[]): Pick<ProgramCost, 'cost' | 'depth'> {
     let cost = 0;
     let depth = 0;
     for (const term of fused) {

@@ -1,14 +1,14 @@
 // Turns each kernel into a pass, preceded by a pass for whatever has to be cut from it.
 import { append } from '../collections';
 import type { Size, BufferSpec } from '../node/definition';
-import type { Scales } from './cost-model';
+import type { CostModel } from './cost-model';
 import { isGrid, type Domain } from './domain';
 import { emit, type Shader } from './emit';
 import { FILL, type LoweredKernel } from './lower';
 import { partition, type Piece, type Cut } from './partition';
 import { reads, type PlannedBuffer, type Pass } from './plan';
 import { sceneShader } from './scenes';
-import { echoOf } from './screen-feedback';
+import { feedbackOnScreen } from './screen-feedback';
 import { bufferKey, type Term } from './term';
 import type { TracedNode } from './trace';
 
@@ -23,7 +23,7 @@ export interface Drafts {
 
 export interface CutOptions {
   stage: Size;
-  scales: Scales;
+  costModel: CostModel;
   /** Asks for a cut after a node, wherever one is possible. */
   forceCut?: (node: string) => boolean;
 }
@@ -41,21 +41,21 @@ export function cutPasses(
   options: CutOptions,
 ): Drafts {
   const all: Drafts = { passes: [], buffers: [] };
-  const echoed = new Set<string>();
+  const shownNodes = new Set<string>();
   const byOwner = new Map<TracedNode, LoweredKernel[]>();
   for (const kernel of kernels) append(byOwner, kernel.owner, kernel);
   for (const owner of traced.values()) {
     const passes = (byOwner.get(owner) ?? []).map((kernel, index) => {
-      const { pass, cuts, keeper } = cutKernel(kernel, `${owner.node.id}.${index}`, traced, options);
+      const { pass, cuts, feedbackNode } = cutKernel(kernel, `${owner.node.id}.${index}`, traced, options);
       all.passes.push(...cuts.passes, pass);
       all.buffers.push(...cuts.buffers);
-      if (keeper !== undefined) echoed.add(keeper);
+      if (feedbackNode !== undefined) shownNodes.add(feedbackNode);
       return pass;
     });
     all.buffers.push(...buffersOf(owner, passes));
   }
-  const isEchoed = ({ schedule, node }: DraftPass): boolean => schedule === 'commit' && echoed.has(node);
-  return { ...all, passes: all.passes.map((pass) => (isEchoed(pass) ? { ...pass, echo: true } : pass)) };
+  const isShown = ({ schedule, node }: DraftPass): boolean => schedule === 'commit' && shownNodes.has(node);
+  return { ...all, passes: all.passes.map((pass) => (isShown(pass) ? { ...pass, showsFeedback: true } : pass)) };
 }
 
 /** `keeper` is the feedback node whose buffer the screen shows, if it shows one. */
@@ -64,17 +64,22 @@ function cutKernel(
   scope: string,
   traced: ReadonlyMap<string, TracedNode>,
   options: CutOptions,
-): { pass: DraftPass; cuts: Drafts; keeper?: string } {
+): { pass: DraftPass; cuts: Drafts; feedbackNode?: string } {
   if (!shading) return { pass: { ...pass, ...sceneShader(owner.node, traced) }, cuts: { passes: [], buffers: [] } };
   const { term, domain } = shading;
-  const pieces = partition(term, options.scales, options.forceCut);
-  const echo = pass.target === undefined && isGrid(domain) ? echoOf(pieces, domain.size, traced) : undefined;
+  const pieces = partition(term, options.costModel, options.forceCut);
+  const showsFeedback =
+    pass.target === undefined && isGrid(domain) ? feedbackOnScreen(pieces, domain.size, traced) : undefined;
   const { shader, cuts } = emitPieces(
-    echo ? [echo.piece] : pieces,
+    showsFeedback ? [showsFeedback.piece] : pieces,
     { scope, domain, schedule: pass.schedule },
     options,
   );
-  return { pass: { ...pass, ...shader, ...(echo && { echo: true }) }, cuts, keeper: echo?.keeper };
+  return {
+    pass: { ...pass, ...shader, ...(showsFeedback && { showsFeedback: true }) },
+    cuts,
+    feedbackNode: showsFeedback?.feedbackNode,
+  };
 }
 
 /** The shader of the last piece, and the passes and buffers of the others. */
@@ -83,27 +88,27 @@ function emitPieces(
   { scope, domain, schedule }: Placement,
   options: CutOptions,
 ): { shader: Shader; cuts: Drafts } {
-  const { stage, scales, forceCut } = options;
+  const { stage, costModel, forceCut } = options;
   const heldIn = (held: Term): string => `${bufferKey(held.node, held.name)}/${scope}`;
   const plain =
-    domain.kind === 'pixels' ? { ...domain, guarded: false, placed: false, finishing: domain.before } : domain;
+    domain.kind === 'pixels' ? { ...domain, guarded: false, placed: false, correctionCode: domain.before } : domain;
   const cuts: Drafts = { passes: [], buffers: [] };
   for (const piece of pieces.slice(0, -1)) {
     const { parts } = piece.root;
     const node = piece.root.node.id;
     const key = heldIn(piece.root);
-    const common = { ...(piece.cut as Cut), node, crew: key, schedule, target: key, drawing: FILL };
+    const common = { ...(piece.cut as Cut), node, group: key, schedule, target: key, drawing: FILL };
     if (!parts) cuts.passes.push({ ...common, ...emit(piece, { stage, domain: plain, heldIn }) });
     for (const [index, part] of parts?.entries() ?? []) {
       const placement = { scope: `${key}.${index}`, domain: plain, schedule };
-      const inner = emitPieces(partition(part, scales, forceCut), placement, options);
+      const inner = emitPieces(partition(part, costModel, forceCut), placement, options);
       const addend =
         index > 0 && ({ drawing: { kind: 'fill', adds: true }, gate: { node, input: part.name } } as const);
       cuts.passes.push(...inner.cuts.passes, { ...common, ...inner.shader, ...addend });
       cuts.buffers.push(...inner.cuts.buffers);
     }
     const spec: BufferSpec = { size: domain.size, precision: 'float', filter: 'nearest', blended: parts !== undefined };
-    cuts.buffers.push({ key, node, crew: key, spec, doubled: false, slot: 0 });
+    cuts.buffers.push({ key, node, group: key, spec, doubled: false, slot: 0 });
   }
   return { shader: emit(pieces.at(-1) as Piece, { stage, domain, heldIn }), cuts };
 }
@@ -114,6 +119,6 @@ function buffersOf({ node, buffers }: TracedNode, passes: readonly DraftPass[]):
     const doubled = passes.some(
       (pass) => pass.target === key && (pass.schedule === 'commit' || reads(pass).includes(key)),
     );
-    return { key, node: node.id, crew: node.id, spec, doubled, slot: 0 };
+    return { key, node: node.id, group: node.id, spec, doubled, slot: 0 };
   });
 }

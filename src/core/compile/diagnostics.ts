@@ -10,7 +10,7 @@ export interface Diagnostic {
   at?: Notice['at'];
 }
 
-export type Report = (diagnostic: Diagnostic) => void;
+export type ReportDiagnostic = (diagnostic: Diagnostic) => void;
 
 export function listOf(what: string, ports: object): string {
   const names = Object.keys(ports);

@@ -3,7 +3,7 @@ import markCoverGlsl from '../../../shaders/mark-cover.glsl?raw';
 import markPlaceGlsl from '../../../shaders/mark-place.glsl?raw';
 import type { MarkShape, Size } from '../node/definition';
 import { float, vec } from '../node/glsl';
-import type { Finishing } from './output-correction';
+import type { CorrectionCode } from './output-correction';
 import { VECTORS } from './cost-model';
 import type { Binding } from './plan';
 
@@ -17,8 +17,8 @@ export type Domain = { size: Size } & (
       kind: 'pixels';
       /** The target is state, which must never hold a NaN. */ guarded: boolean;
       /** Its positions, if not the stage's. */ at?: Binding;
-      /** For the screen's pass, and for those that are cut from it. */ finishing?: Finishing;
-      before?: Finishing;
+      /** For the screen's pass, and for those that are cut from it. */ correctionCode?: CorrectionCode;
+      before?: CorrectionCode;
       /** The kernel brings its own vertex stage. */ placed?: boolean;
     }
   | { kind: 'points' }
@@ -32,7 +32,7 @@ export type Domain = { size: Size } & (
 );
 
 /** The parts of a program that no node writes. One text holds both stages, so a driver's line numbers fit either. */
-export interface Frame {
+export interface ShaderTemplate {
   /** Before the libraries. It ends inside the vertex stage. */
   opening: string;
   /** If the nodes run for each pixel: the end of the vertex stage, whose `main` begins with these statements. */
@@ -45,24 +45,26 @@ export interface Frame {
   closing: string;
 }
 
-export type Marks = Extract<Domain, { kind: 'marks' }>;
+export type MarksDomain = Extract<Domain, { kind: 'marks' }>;
 
 function hasTail(shape: MarkShape): boolean {
   return shape === 'streak' || shape === 'dart';
 }
 
-function largestOf({ shape, count }: Marks): number {
+function largestOf({ shape, count }: MarksDomain): number {
   return Math.min(LARGEST_MARK * (hasTail(shape) ? 8 : 1), Math.sqrt(MARK_PIXELS / count));
 }
 
 /** A mark that has a direction is drawn as a triangle, and so is one that may outgrow the device's points. */
-export function isTriangle(marks: Marks): boolean {
+export function isTriangle(marks: MarksDomain): boolean {
   return hasTail(marks.shape) || largestOf(marks) + 1 > marks.pointSize;
 }
 
 export function preamble([width, height]: Size, domain: Domain): string {
   const rows =
-    domain.kind === 'pixels' && domain.finishing ? Math.min(domain.size[1], (domain.size[0] * height) / width) : height;
+    domain.kind === 'pixels' && domain.correctionCode
+      ? Math.min(domain.size[1], (domain.size[0] * height) / width)
+      : height;
   return [
     ...['float', 'int', 'sampler2D', 'usampler2D', 'sampler2DArray'].map((type) => `precision highp ${type};`),
     '',
@@ -74,11 +76,11 @@ export function preamble([width, height]: Size, domain: Domain): string {
 
 /** Each pixel's `p` is its own place on the stage. */
 export function isGrid(domain: Domain): boolean {
-  return domain.kind === 'pixels' && !domain.at && !domain.placed && !domain.finishing?.first;
+  return domain.kind === 'pixels' && !domain.at && !domain.placed && !domain.correctionCode?.first;
 }
 
 /** The vertex stage only covers the target, so it has time for other work. */
-export function isCovered(domain: Domain): boolean {
+export function coversTarget(domain: Domain): boolean {
   return domain.kind === 'points' || (domain.kind === 'pixels' && !domain.placed);
 }
 
@@ -86,11 +88,11 @@ export function isCovered(domain: Domain): boolean {
  * `subject` is the point at `index` that the kernel works from. `handed` declares what the vertex stage works out,
  * as a type and a name.
  */
-export function frameOf(
+export function templateOf(
   domain: Domain,
   bindings: readonly Binding[],
   { subject, handed }: { subject: string; handed: readonly string[] },
-): Frame {
+): ShaderTemplate {
   const begin = [`Point point = ${subject};`, 'vec3 p = point.position;'];
   if (domain.kind === 'marks') {
     const [largest, triangle] = [largestOf(domain), isTriangle(domain)];
@@ -113,7 +115,7 @@ export function frameOf(
   const placed = domain.kind === 'pixels' && domain.placed;
   const early = placed ? bindings : handed.length > 0 ? bindings.filter(({ type }) => VECTORS[type] > 0) : [];
   const opening = ['#ifdef VERTEX', ...early.map(uniformOf), ...handed.map((it) => `flat out ${it};`)].join('\n');
-  const handOver: Frame['handOver'] = (statements) => (placed ? '#else' : `${coverStage(statements)}\n#else`);
+  const handOver: ShaderTemplate['handOver'] = (statements) => (placed ? '#else' : `${coverStage(statements)}\n#else`);
   const uniforms = [...handed.map((it) => `flat in ${it};`), ...bindings.map(uniformOf)];
   if (domain.kind === 'points') {
     const outputs = ['place', 'motion', 'look'].map((name, at) => `layout(location = ${at}) out uvec4 ${name}Out;`);
@@ -130,11 +132,11 @@ export function frameOf(
   return {
     opening: domain.at ? `#define AT_POINTS\n${opening}` : opening,
     handOver,
-    declarations: [...uniforms, 'out vec4 result;', domain.finishing?.library ?? ''].join('\n'),
-    first: domain.finishing?.first ?? [
+    declarations: [...uniforms, 'out vec4 result;', domain.correctionCode?.library ?? ''].join('\n'),
+    first: domain.correctionCode?.first ?? [
       `vec3 p = ${domain.at ? `texelFetch(${domain.at.uniform}, ivec2(gl_FragCoord.xy), 0).xyz` : onStage};`,
     ],
-    last: domain.finishing?.last ?? ((result) => [`result = ${domain.guarded ? `finite(${result})` : result};`]),
+    last: domain.correctionCode?.last ?? ((result) => [`result = ${domain.guarded ? `finite(${result})` : result};`]),
     closing: '#endif',
   };
 }

@@ -5,15 +5,15 @@ import pointsGlsl from '../../../shaders/points.glsl?raw';
 import preludeGlsl from '../../../shaders/prelude.glsl?raw';
 import texturesGlsl from '../../../shaders/textures.glsl?raw';
 import type { Size } from '../node/definition';
-import { frameOf, isCovered, isGrid, preamble, type Domain } from './domain';
+import { templateOf, coversTarget, isGrid, preamble, type Domain } from './domain';
 import { NOTHING_HOISTED, hoist } from './hoist';
-import { called, fuse } from './cost-model';
+import { calledElsewhere, fuse } from './cost-model';
 import type { Piece } from './partition';
 import type { Binding, Pass } from './plan';
-import { write, type Term, type Writing } from './term';
+import { writeBody, type Term, type WrittenBody } from './term';
 import { postOrder } from './post-order';
 
-export interface Canvas {
+export interface EmitOptions {
   stage: Size;
   domain: Domain;
 
@@ -31,20 +31,20 @@ const SORTS: Record<Term['sort'], { gives: string; takes: string; begins: string
   mark: { gives: 'Mark', takes: '', begins: [] },
 };
 
-export function emit({ root, fused, held }: Piece, canvas: Canvas): Shader {
-  const wandering = new Set(called(fused));
+export function emit({ root, fused, held }: Piece, canvas: EmitOptions): Shader {
+  const wandering = new Set(calledElsewhere(fused));
   const inProgram = new Set([...fused, ...wandering]);
   const sources = (term: Term): Term[] => [...term.here.values(), ...term.elsewhere.map(([, source]) => source)];
   const terms = postOrder([root], (term) => sources(term).filter((source) => inProgram.has(source)));
   const names = new Namer([...held, ...terms]);
 
-  const writings = new Map<Term, Writing>();
+  const writings = new Map<Term, WrittenBody>();
   for (const term of terms) {
     const moved = new Map(term.elsewhere);
     const sampler = (input: string): string => `${names.term(moved.get(input) as Term)}_at`;
     const pixels = isGrid(canvas.domain) && !wandering.has(term) ? canvas.domain.size : undefined;
     const given = { prefix: names.node(term), body: names.term(term), sampler, pixels };
-    writings.set(term, write(term.node, term, term.buffers, given));
+    writings.set(term, writeBody(term.node, term, term.buffers, given));
   }
 
   const uniforms = new Map<string, Binding>();
@@ -62,7 +62,7 @@ export function emit({ root, fused, held }: Piece, canvas: Canvas): Shader {
   for (const writing of writings.values())
     for (const uniform of writing.uniforms) uniforms.set(uniform.uniform, uniform);
 
-  const hoisted = isCovered(canvas.domain) ? hoist(writings) : NOTHING_HOISTED;
+  const hoisted = coversTarget(canvas.domain) ? hoist(writings) : NOTHING_HOISTED;
   const call = (term: Term): string => {
     const values = writings.get(term)?.here.map(({ input, from }) => from(names.term(term.here.get(input) as Term)));
     return `${names.term(term)}_of(${[term.sort === 'field' ? 'p' : 'p, index, point', ...(values ?? [])].join(', ')})`;
@@ -84,9 +84,9 @@ export function emit({ root, fused, held }: Piece, canvas: Canvas): Shader {
 
   const bindings = [
     ...uniforms.values(),
-    ...((canvas.domain.kind === 'pixels' && canvas.domain.finishing?.bindings) || []),
+    ...((canvas.domain.kind === 'pixels' && canvas.domain.correctionCode?.bindings) || []),
   ];
-  const frame = frameOf(canvas.domain, bindings, {
+  const frame = templateOf(canvas.domain, bindings, {
     subject: writings.get(root)?.subject ?? '',
     handed: [
       ...hoisted.handed.map((term) => `vec4 ${names.term(term)}`),
@@ -109,7 +109,7 @@ export function emit({ root, fused, held }: Piece, canvas: Canvas): Shader {
     }
   };
   const addFunction = (term: Term): void => {
-    const { here, statements } = writings.get(term) as Writing;
+    const { here, statements } = writings.get(term) as WrittenBody;
     const given = term.sort === 'field' ? 'const vec3 p' : 'const vec3 p, int index, Point point';
     const parameters = [given, ...here.map((argument) => `${argument.type} ${argument.name}`)];
     add(`${SORTS[term.sort].gives} ${names.term(term)}_of(${parameters.join(', ')}) {\n${indent(statements)}\n}`, term);

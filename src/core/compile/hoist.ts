@@ -1,6 +1,6 @@
 // Work that is the same for every pixel moves to the vertex stage, which runs three times a pass.
 import { VECTORS } from './cost-model';
-import { wordsOf, type Invariant, type Term, type Writing } from './term';
+import { wordsOf, type Invariant, type Term, type WrittenBody } from './term';
 
 /** Every device hands 15 vectors from one stage to the next, and packing wastes a few. */
 const HANDED_VECTORS = 12;
@@ -18,11 +18,11 @@ export interface Hoisted {
 export const NOTHING_HOISTED: Hoisted = { terms: [], handed: [], invariants: new Map(), vectors: 0 };
 
 /** `writings` holds the terms of one program, upstream first. Its last is the kernel. */
-export function hoist(writings: ReadonlyMap<Term, Writing>): Hoisted {
+export function hoist(writings: ReadonlyMap<Term, WrittenBody>): Hoisted {
   const all = [...writings.keys()];
   const even = new Set<Term>();
   for (const term of all.slice(0, -1))
-    if (isEven(term, writings.get(term) as Writing) && [...term.here.values()].every((source) => even.has(source)))
+    if (isEven(term, writings.get(term) as WrittenBody) && [...term.here.values()].every((source) => even.has(source)))
       even.add(term);
   const uneven = all.filter((term) => !even.has(term));
   const read = new Set(uneven.flatMap(({ here, elsewhere }) => [...here.values(), ...elsewhere.map(([, at]) => at)]));
@@ -42,7 +42,7 @@ export function hoist(writings: ReadonlyMap<Term, Writing>): Hoisted {
 }
 
 /** Its own code makes no use of where it is. */
-function isEven({ sort }: Term, { statements, declarations, elsewhere, uniforms }: Writing): boolean {
+function isEven({ sort }: Term, { statements, declarations, elsewhere, uniforms }: WrittenBody): boolean {
   return (
     sort === 'field' &&
     declarations.length + elsewhere.length === 0 &&

@@ -1,7 +1,7 @@
 // Decides what each kernel runs over, when it runs, and how it draws.
 import { SCREEN, type Size, type ShaderKernel, type BufferSpec } from '../node/definition';
-import { isTriangle, type Marks, type Domain } from './domain';
-import { finishing, type Finish } from './output-correction';
+import { isTriangle, type MarksDomain, type Domain } from './domain';
+import { correctionCode, type OutputCorrection } from './output-correction';
 import type { Reason, DeviceLimits, Binding, Pass, Drawing } from './plan';
 import { bufferKey, type Term } from './term';
 import type { TracedNode, TracedKernel } from './trace';
@@ -10,13 +10,13 @@ export interface LoweredKernel {
   owner: TracedNode;
   /** Nothing for a kernel that draws a scene. */
   shading?: { term: Term; domain: Domain };
-  pass: Pick<Pass, 'node' | 'crew' | 'schedule' | 'target' | 'reason' | 'when' | 'drawing'>;
+  pass: Pick<Pass, 'node' | 'group' | 'schedule' | 'target' | 'reason' | 'when' | 'drawing'>;
 }
 
 export interface LowerOptions {
   stage: Size;
   limits: DeviceLimits;
-  finish?: Finish;
+  correction?: OutputCorrection;
 }
 
 export const FILL: Drawing = { kind: 'fill', adds: false };
@@ -33,7 +33,7 @@ function lower(owner: TracedNode, each: TracedKernel, options: LowerOptions): Lo
   const spec = writes === SCREEN ? undefined : buffers[writes];
   const isStepped = everyStep ?? Object.values(buffers).some(({ state }) => state);
   const schedule: Pass['schedule'] = each.term && each.commits ? 'commit' : isStepped ? 'step' : 'frame';
-  const common = { node: node.id, crew: node.id, schedule, target: spec && bufferKey(node, writes), when };
+  const common = { node: node.id, group: node.id, schedule, target: spec && bufferKey(node, writes), when };
   if (!each.term)
     return { owner, pass: { ...common, reason: 'scene', drawing: { kind: 'scene', framing: each.kernel.framing } } };
 
@@ -53,7 +53,7 @@ function domainOf(
   const { size, state: guarded = false } = spec;
   switch (kernel.kind) {
     case 'scatter': {
-      const count = buffers[kernel.over]?.points ?? node.wires.get(kernel.over)?.census?.count ?? 0;
+      const count = buffers[kernel.over]?.points ?? node.wires.get(kernel.over)?.pointCount?.count ?? 0;
       return { kind: 'marks', size, shape: kernel.marks, solid: kernel.solid, pointSize, count };
     }
     case 'points':
@@ -69,13 +69,19 @@ function domainOf(
   }
 }
 
-function screenDomain(screen: string, { finish, stage }: LowerOptions): Domain {
-  const size = finish?.size ?? stage;
-  const before = finish && finishing(finish, screen, size, false);
-  return { kind: 'pixels', size, guarded: false, before, finishing: finish && finishing(finish, screen, size, true) };
+function screenDomain(screen: string, { correction, stage }: LowerOptions): Domain {
+  const size = correction?.size ?? stage;
+  const before = correction && correctionCode(correction, screen, size, false);
+  return {
+    kind: 'pixels',
+    size,
+    guarded: false,
+    before,
+    correctionCode: correction && correctionCode(correction, screen, size, true),
+  };
 }
 
-function scatterOf(marks: Marks, clears: boolean): Drawing {
+function scatterOf(marks: MarksDomain, clears: boolean): Drawing {
   const { count, solid = false } = marks;
   return isTriangle(marks)
     ? { kind: 'scatter', primitive: 'triangles', vertices: 3 * count, clears, solid }

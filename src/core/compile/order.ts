@@ -1,6 +1,6 @@
 // Puts nodes in the order in which they run, and opens any loop that crosses no delayed input.
 import { isDelayed, isScreen } from '../node/wiring';
-import type { Report } from './diagnostics';
+import type { ReportDiagnostic } from './diagnostics';
 import type { CheckedNode, Graph } from './plan';
 import { postOrder } from './post-order';
 
@@ -15,7 +15,7 @@ function feeders(graph: Graph, node: CheckedNode): CheckedNode[] {
 }
 
 /** Drops every wire inside a loop: dropping one would be a guess, and would depend on the nodes' names. */
-export function openLoops(graph: Graph, report: Report): void {
+export function openLoops(graph: Graph, report: ReportDiagnostic): void {
   const consumers = new Map<CheckedNode, CheckedNode[]>([...graph.values()].map((node) => [node, []]));
   for (const node of graph.values()) for (const feeder of feeders(graph, node)) consumers.get(feeder)?.push(node);
 
@@ -39,7 +39,7 @@ export function openLoops(graph: Graph, report: Report): void {
 }
 
 /** The one screen that is shown, and whatever acts outside the graph. */
-export function findOutputs(graph: Graph, report: Report): CheckedNode[] {
+export function findOutputs(graph: Graph, report: ReportDiagnostic): CheckedNode[] {
   const nodes = [...graph.values()].filter(({ bypassed }) => !bypassed);
   const screens = nodes.filter((node) => isScreen(node.definition));
   const shown = screens.find((node) => node.wires.size > 0) ?? screens[0];

@@ -5,7 +5,7 @@ import { vec } from '../node/glsl';
 import type { Binding, GlslType } from './plan';
 
 /** What shapes the program. The numbers are uniforms, so dragging a corner or the fader compiles nothing. */
-export interface Finish {
+export interface OutputCorrection {
   /** The output's own, in place of the stage's. */
   size?: Size;
   pinned?: boolean;
@@ -14,7 +14,7 @@ export interface Finish {
   card?: boolean;
 }
 
-export interface Finishing {
+export interface CorrectionCode {
   bindings: Binding[];
   library: string;
   /** Statements that give `p`, if it is not the pixel's own place on the stage. */
@@ -23,8 +23,13 @@ export interface Finishing {
 }
 
 /** The passes that are cut from the screen's share its warp. Only the `last` dims and masks. */
-export function finishing(finish: Finish, screen: string, size: Size, last: boolean): Finishing {
-  const { pinned, maskCorners = 0, softEdges, card } = finish;
+export function correctionCode(
+  correction: OutputCorrection,
+  screen: string,
+  size: Size,
+  last: boolean,
+): CorrectionCode {
+  const { pinned, maskCorners = 0, softEdges, card } = correction;
   const bindings: Binding[] = [];
   const uniform = (type: GlslType, name: string): string => {
     bindings.push({ uniform: `master_${name}`, type, node: screen, source: 'correction', name });

@@ -1,6 +1,6 @@
 // Decides where the field that a kernel samples is cut into passes of its own.
 // A cut stores floats at the kernel's own pixels, so it never changes the picture.
-import { fuse, type Fusion, type Scales } from './cost-model';
+import { fuse, type Fusion, type CostModel } from './cost-model';
 import type { Pass, Reason } from './plan';
 import type { Term } from './term';
 import { postOrder } from './post-order';
@@ -20,7 +20,7 @@ export interface Cut {
 }
 
 /** The pieces in the order in which they run; the kernel's own is last. */
-export function partition(kernel: Term, scales: Scales, forced?: (node: string) => boolean): Piece[] {
+export function partition(kernel: Term, costModel: CostModel, forced?: (node: string) => boolean): Piece[] {
   if (kernel.sort !== 'field') return [{ root: kernel, ...fuse(kernel) }];
   // A sum is always cut, and each of its parts is then partitioned as a kernel would be.
   const terms = postOrder([kernel], (term) => (term.parts ? [] : term.here.values()));
@@ -29,7 +29,7 @@ export function partition(kernel: Term, scales: Scales, forced?: (node: string) 
   const isCut = (term: Term): boolean => cuts.has(term);
 
   for (const term of terms) if (term !== kernel && forced?.(term.node.id)) cuts.set(term, { reason: 'forced' });
-  for (const [term, gate] of skippable(whole, scales)) cuts.set(term, { reason: 'skippable', gate });
+  for (const [term, gate] of skippable(whole, costModel)) cuts.set(term, { reason: 'skippable', gate });
   for (const term of terms) if (term.parts) cuts.set(term, { reason: 'sum' });
 
   // A cut adds a texture to every piece that reads it, even one that fitted before, so look again until all fit.
@@ -38,8 +38,8 @@ export function partition(kernel: Term, scales: Scales, forced?: (node: string) 
     for (const term of whole) {
       for (;;) {
         const fusion = fuse(term, isCut);
-        const reason = scales.excess(scales.weigh(fusion));
-        const best = reason && bestCut(term, fusion, isCut, scales);
+        const reason = costModel.excess(costModel.weigh(fusion));
+        const best = reason && bestCut(term, fusion, isCut, costModel);
         if (!best) break;
         cuts.set(best, { reason });
       }
@@ -51,21 +51,21 @@ export function partition(kernel: Term, scales: Scales, forced?: (node: string) 
 }
 
 /** The cut that leaves least behind. There is none if what is heavy is the term itself. */
-function bestCut(root: Term, fusion: Fusion, isCut: (term: Term) => boolean, scales: Scales): Term | undefined {
-  const load = scales.weigh(fusion);
-  const alone = scales.weigh(fuse(root, () => true));
-  if (scales.excess(load) === 'size' && load.cost - alone.cost < alone.cost / 2) return undefined;
+function bestCut(root: Term, fusion: Fusion, isCut: (term: Term) => boolean, costModel: CostModel): Term | undefined {
+  const load = costModel.weigh(fusion);
+  const alone = costModel.weigh(fuse(root, () => true));
+  if (costModel.excess(load) === 'size' && load.cost - alone.cost < alone.cost / 2) return undefined;
   let best: Term | undefined;
   let least = Infinity;
   for (const candidate of fusion.fused.slice(0, -1)) {
-    const fullness = scales.fullness(scales.weigh(fuse(root, (term) => term === candidate || isCut(term))));
+    const fullness = costModel.fullness(costModel.weigh(fuse(root, (term) => term === candidate || isCut(term))));
     if (fullness <= least) [best, least] = [candidate, fullness];
   }
   return best;
 }
 
 /** Branches that one input alone reads, and that the input can say it does not need. */
-function skippable(terms: readonly Term[], scales: Scales): Map<Term, Pass['gate']> {
+function skippable(terms: readonly Term[], costModel: CostModel): Map<Term, Pass['gate']> {
   const readers = new Map<Term, number>();
   for (const term of terms)
     for (const source of term.here.values()) readers.set(source, (readers.get(source) ?? 0) + 1);
@@ -76,7 +76,7 @@ function skippable(terms: readonly Term[], scales: Scales): Map<Term, Pass['gate
       if (port?.kind !== 'field' || !port.needed || node.definition.addends || readers.get(source) !== 1) continue;
       const branch = fuse(source, (term) => found.has(term));
       const hasPasses = branch.fused.some((term) => term.uniforms.some((uniform) => uniform.source === 'buffer'));
-      const load = scales.weigh(branch);
+      const load = costModel.weigh(branch);
       if (hasPasses || load.cost > SKIPPABLE_COST || load.samplers > 1) found.set(source, { node: node.id, input });
     }
   }

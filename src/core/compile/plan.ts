@@ -1,5 +1,5 @@
 // What the compiler hands to the scheduler.
-import type { BufferSpec, Census, Definition, Size, UniformType, Framing } from '../node/definition';
+import type { BufferSpec, PointCount, Definition, Size, UniformType, Framing } from '../node/definition';
 import type { Values, WireKind } from '../node/values';
 import type { Patch } from '../patch/schema';
 import type { Diagnostic } from './diagnostics';
@@ -9,7 +9,7 @@ export interface Wire {
   node: string;
   output: string;
   kind: WireKind;
-  census?: Census;
+  pointCount?: PointCount;
   /** Its source need not run first. */
   early?: boolean;
 }
@@ -77,7 +77,7 @@ export interface PlannedBuffer {
   key: string;
   node: string;
   /** That of the passes which write it. All of a node's kernels together write its buffers. */
-  crew: string;
+  group: string;
   spec: BufferSpec;
   /** State that a pass reads while it, or the end of the step, writes the next: it takes two textures. */
   doubled: boolean;
@@ -127,7 +127,7 @@ export interface Pass {
   /** The node whose buffer or output it writes, or at which it was cut. */
   node: string;
   /** Equal for passes that depend on one another's turns: the kernels of one node, or the parts of one cut. */
-  crew: string;
+  group: string;
   /** The nodes fused into it, upstream first. */
   nodes: readonly string[];
   reason: Reason;
@@ -147,7 +147,7 @@ export interface Pass {
   when?: string;
   drawing: Drawing;
   /** On a commit and on the screen's pass: the screen shows what the commit has just stored, ahead of the next step. */
-  echo?: boolean;
+  showsFeedback?: boolean;
 }
 
 export interface Plan {
@@ -173,7 +173,7 @@ export function reads(pass: Pick<Pass, 'bindings'>): string[] {
 /** The buffers that a step writes and a frame reads. A fast display draws several frames from one step, so these must last. */
 export function keptForFrames(passes: readonly Pass[]): Set<string> {
   const stepped = new Set(passes.flatMap(({ schedule, target }) => (schedule === 'frame' ? [] : target)));
-  const betweenSteps = passes.filter(({ schedule, echo }) => schedule === 'frame' || echo);
+  const betweenSteps = passes.filter(({ schedule, showsFeedback }) => schedule === 'frame' || showsFeedback);
   return new Set(betweenSteps.flatMap(reads).filter((key) => stepped.has(key)));
 }
 

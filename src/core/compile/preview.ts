@@ -5,8 +5,8 @@ import { float } from '../node/glsl';
 import { field, points, scene } from '../node/ports';
 import { splitWire } from '../patch/schema';
 import { allocate } from './allocate';
-import { censusOf } from './check';
-import { Scales } from './cost-model';
+import { pointCountOf } from './check';
+import { CostModel } from './cost-model';
 import { orderLive } from './order';
 import { buildPasses } from './passes';
 import { reads, type CheckedNode, type DeviceLimits, type Plan, type Wire } from './plan';
@@ -21,7 +21,7 @@ export interface PreviewPlan extends Pick<Plan, 'passes' | 'buffers'> {
 }
 
 /** Why an output cannot be shown. */
-export type Unseen = 'not running' | 'too large';
+export type NoPreview = 'not running' | 'too large';
 
 /** No id can be this. */
 const VIEWER = '/viewer';
@@ -38,16 +38,16 @@ export function compilePreview(
   wire: string,
   view: Pick<BufferSpec, 'size' | 'precision'>,
   limits: DeviceLimits,
-): PreviewPlan | Unseen {
+): PreviewPlan | NoPreview {
   const viewer = viewerOf(plan, wire, view);
   const live = orderLive(plan.graph, [viewer]);
   if (live.length > MOST_NODES) return 'too large';
   const lenders = new Set([...plan.buffers.values()].flatMap(({ node, key }) => (isCut(key) ? [] : node)));
-  const [scales, { stage }] = [new Scales(limits), plan];
+  const [costModel, { stage }] = [new CostModel(limits), plan];
   const faults = new Map(plan.diagnostics.flatMap(({ node, shader }) => (shader ? [[node, 'refused']] : [])));
   // What does not run in the plan is worked out at the size of the view.
   const sizeFor = (node: string): Size => (lenders.has(node) ? stage : view.size);
-  const traced = trace(live, { stage, sizeFor, limits, scales, faults, report: () => {} });
+  const traced = trace(live, { stage, sizeFor, limits, costModel, faults, report: () => {} });
   // Stepping a simulation that is paused would change what it shows once it is wired.
   const untouchable = new Set(lenders);
   for (const [id, node] of traced) {
@@ -56,7 +56,7 @@ export function compilePreview(
     if (untouchable.has(id)) node.kernels = [];
   }
 
-  const { passes, buffers: all } = buildPasses(traced, [viewer], { stage, limits, scales });
+  const { passes, buffers: all } = buildPasses(traced, [viewer], { stage, limits, costModel });
   const written = new Set(passes.map(({ target }) => target));
   const borrowed = [...new Set(passes.flatMap(reads))].filter((key) => !written.has(key));
   if (borrowed.some((key) => !plan.buffers.has(key))) return 'not running';
@@ -82,9 +82,9 @@ export function compileAlone(
 ): Pick<Plan, 'passes' | 'buffers'> {
   const node = { ...written, wires: new Map() };
   const viewer = viewerOf({ graph: new Map([[node.id, node]]) }, `${node.id}.out`, { size: [1, 1], precision: 'byte' });
-  const scales = new Scales(limits);
-  const traced = trace([node, viewer], { stage, limits, scales, faults: new Map(), report: () => {} });
-  return buildPasses(traced, [viewer], { stage, limits, scales });
+  const costModel = new CostModel(limits);
+  const traced = trace([node, viewer], { stage, limits, costModel, faults: new Map(), report: () => {} });
+  return buildPasses(traced, [viewer], { stage, limits, costModel });
 }
 
 function isCut(key: string): boolean {
@@ -98,15 +98,19 @@ function viewerOf(
 ): CheckedNode {
   const from = splitWire(wire);
   const source = graph.get(from.node);
-  const whole = censusOf(source, from.output);
+  const whole = pointCountOf(source, from.output);
   if (source?.definition.outputs[from.output]?.kind === 'scene')
     return viewing(overviewOf(view), { ...from, kind: 'scene' });
   const most = Math.round((view.size[0] * view.size[1]) / PIXELS_A_POINT);
-  const census = whole && { ...whole, count: Math.min(whole.count, most) };
-  const common = { doc: '', outputs: {}, buffers: () => ({ view: { ...view, readBack: true, blended: !!census } }) };
+  const pointCount = whole && { ...whole, count: Math.min(whole.count, most) };
+  const common = {
+    doc: '',
+    outputs: {},
+    buffers: () => ({ view: { ...view, readBack: true, blended: !!pointCount } }),
+  };
   // A few points are drawn large, and a crowd fine.
-  const size = Math.min(0.14, Math.max(3 / view.size[1], 0.5 / Math.sqrt(census?.count ?? 1)));
-  const definition: Definition = census
+  const size = Math.min(0.14, Math.max(3 / view.size[1], 0.5 / Math.sqrt(pointCount?.count ?? 1)));
+  const definition: Definition = pointCount
     ? defineProcess({
         ...common,
         inputs: { source: points('') },
@@ -125,7 +129,7 @@ function viewerOf(
         inputs: { source: field('') },
         kernels: [{ writes: 'view', glsl: (inputs) => inputs.source('p') }],
       });
-  return viewing(definition, { ...from, census, kind: census ? 'points' : 'field' });
+  return viewing(definition, { ...from, pointCount, kind: pointCount ? 'points' : 'field' });
 }
 
 function overviewOf(view: Pick<BufferSpec, 'size' | 'precision'>): Definition {

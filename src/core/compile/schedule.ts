@@ -9,7 +9,7 @@ const SCHEDULE_ORDER: readonly Pass['schedule'][] = ['step', 'commit', 'frame'];
 /** Keeps what the outputs need, and what is read back as values. */
 export function prunePasses(drafts: Drafts, outputs: readonly CheckedNode[]): Drafts {
   const ids = new Set(outputs.map(({ id }) => id));
-  const roots = drafts.passes.filter(({ crew, reason }) => ids.has(crew) || reason === 'reading');
+  const roots = drafts.passes.filter(({ group, reason }) => ids.has(group) || reason === 'reading');
   const needed = new Set(postOrder(roots, dependenciesIn(drafts)));
   const passes = drafts.passes.filter((pass) => needed.has(pass));
   const used = new Set(passes.flatMap((pass) => [pass.target, ...reads(pass)]));
@@ -34,8 +34,8 @@ export function schedulePasses(drafts: Drafts): Pass[] {
 
 /** Returns a function that lists the passes which write what a pass reads. */
 function dependenciesIn({ passes, buffers }: Drafts): (pass: DraftPass) => DraftPass[] {
-  const crews = new Map<string, DraftPass[]>();
-  for (const pass of passes) append(crews, pass.crew, pass);
-  const writers = new Map(buffers.map(({ key, crew }) => [key, crews.get(crew)]));
+  const groups = new Map<string, DraftPass[]>();
+  for (const pass of passes) append(groups, pass.group, pass);
+  const writers = new Map(buffers.map(({ key, group }) => [key, groups.get(group)]));
   return (pass) => reads(pass).flatMap((key) => writers.get(key) ?? []);
 }

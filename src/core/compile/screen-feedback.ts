@@ -1,29 +1,29 @@
 // A loop often ends at the screen and at its own start. The screen then shows what the loop has just stored, and the
 // field is worked out once.
 import type { Size } from '../node/definition';
-import { called, fuse } from './cost-model';
+import { calledElsewhere, fuse } from './cost-model';
 import type { Piece } from './partition';
 import type { Term } from './term';
 import type { TracedNode } from './trace';
 
 /** The screen's one piece with its source replaced by a feedback buffer, and the node that owns that buffer. */
-export function echoOf(
+export function feedbackOnScreen(
   pieces: readonly Piece[],
   size: Size,
   traced: ReadonlyMap<string, TracedNode>,
-): { piece: Piece; keeper: string } | undefined {
+): { piece: Piece; feedbackNode: string } | undefined {
   const [{ root, fused }, ...cuts] = pieces as [Piece];
   const [[input, source] = [], ...others] = root.here;
   // Behind a cut, the loop might be one that is to rest while it is skipped.
   if (input === undefined || cuts.length + others.length + root.elsewhere.length > 0) return undefined;
-  for (const { node } of [...fused, ...called(fused)]) {
+  for (const { node } of [...fused, ...calledElsewhere(fused)]) {
     for (const { kernel, term } of traced.get(node.id)?.kernels ?? []) {
       if (!term || !('copies' in kernel) || !kernel.copies || term.here.get(kernel.copies) !== source) continue;
       if (String(term.buffers[kernel.writes]?.size) !== String(size)) continue;
       const body: Term['body'] = (_, { buffers }) => `unpremultiply(${buffers[kernel.writes]?.('p')})`;
       const stored: Term = { ...term, name: 'stored', body, here: new Map(), uniforms: [] };
       const shown = { ...root, here: new Map([[input, stored]]) };
-      return { piece: { root: shown, ...fuse(shown) }, keeper: node.id };
+      return { piece: { root: shown, ...fuse(shown) }, feedbackNode: node.id };
     }
   }
   return undefined;

@@ -2,13 +2,13 @@
 import type { Catalog } from '../node/definition';
 import { readParam } from '../node/params';
 import { typeWith } from '../node/wiring';
-import type { Headers } from '../patch/collapse';
+import type { NodeHeaders } from '../patch/collapse';
 import type { Patch } from '../patch/schema';
 import type { PatchFormat } from '../patch/sections';
 import { definitionFor, inletDefault } from './definitions';
 
 /** `patch` is as it was before the edit. */
-export function headersOf(patch: Patch, catalog: Catalog, format: PatchFormat): Headers {
+export function headersOf(patch: Patch, catalog: Catalog, format: PatchFormat): NodeHeaders {
   return {
     format,
     inlet: typeWith(catalog, 'boundary', 'inlet'),

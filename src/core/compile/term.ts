@@ -24,7 +24,7 @@ interface Argument {
 }
 
 /** A body, and what it gives: a colour, a `Point` by its index, a changed `Point`, or a `Mark`. */
-export interface Code {
+export interface BodyCode {
   body: Body;
   sort: GpuKind | 'mark';
   /** Where a kernel's `point` comes from. */
@@ -38,7 +38,7 @@ export interface Invariant {
   glsl: string;
 }
 
-export interface Writing {
+export interface WrittenBody {
   invariants: Invariant[];
   statements: string;
   declarations: Declaration[];
@@ -50,7 +50,7 @@ export interface Writing {
   elsewhere: string[];
 }
 
-export interface Names {
+export interface GlslNames {
   /** What begins every name that belongs to the node. */
   prefix: string;
   /** The same for this one body of it. */
@@ -61,7 +61,7 @@ export interface Names {
   pixels?: Size;
 }
 
-export interface Term extends Code {
+export interface Term extends BodyCode {
   node: CheckedNode;
   /** The output that it computes, or the buffer that it writes. */
   name: string;
@@ -93,7 +93,12 @@ export function splitBufferKey(key: string): { identity: string; name: string } 
 }
 
 /** Runs a body with generated names. Only what the body touches is declared. */
-export function write(node: CheckedNode, { body, over }: Code, buffers: Term['buffers'], names: Names): Writing {
+export function writeBody(
+  node: CheckedNode,
+  { body, over }: BodyCode,
+  buffers: Term['buffers'],
+  names: GlslNames,
+): WrittenBody {
   const { definition, wires, values, depths } = node;
   const uniforms = new Map<string, Binding>();
   const here = new Map<string, Argument>();
@@ -128,10 +133,10 @@ export function write(node: CheckedNode, { body, over }: Code, buffers: Term['bu
   const input = (name: string, port: Port): unknown => {
     if (port.rate === 'structural') return values[name];
     if (port.kind === 'points') {
-      const census = wires.get(name)?.census;
+      const pointCount = wires.get(name)?.pointCount;
       return Object.assign(
-        (index: string) => (census ? call(name, index) : 'nobody()'),
-        census ?? { count: 0, weight: 0 },
+        (index: string) => (pointCount ? call(name, index) : 'nobody()'),
+        pointCount ?? { count: 0, weight: 0 },
       );
     }
     if (port.kind === 'rule') return (point: string) => (wires.has(name) ? call(name, `index, ${point}`) : point);

@@ -5,10 +5,10 @@ import { applies, isDelayed } from '../node/wiring';
 import { megabytes } from '../patch/limits';
 import { messageOf } from '../patch/refusal';
 import { fedTo } from './check';
-import type { Scales } from './cost-model';
-import type { Report } from './diagnostics';
+import type { CostModel } from './cost-model';
+import type { ReportDiagnostic } from './diagnostics';
 import type { CheckedNode, DeviceLimits } from './plan';
-import { write, type Code, type Term, type Writing } from './term';
+import { writeBody, type BodyCode, type Term, type WrittenBody } from './term';
 
 /** The most that the buffers which a patch keeps from step to step may take. */
 const STATE_BYTES = 2 * 1024 ** 3;
@@ -30,20 +30,20 @@ export interface TracedNode {
   kernels: TracedKernel[];
 }
 
-export interface Surroundings {
+export interface TraceOptions {
   stage: Size;
   /** The size from which a node's buffers take theirs, if it is not the stage's. */
   sizeFor?(node: string): Size;
   limits: DeviceLimits;
-  scales: Scales;
+  costModel: CostModel;
   /** Nodes that are known not to work, with the reason. */
   faults: ReadonlyMap<string, string>;
   needs?: ReadonlyMap<string, Values>;
-  report: Report;
+  report: ReportDiagnostic;
 }
 
 /** A body that has been run, but not yet linked to what it reads. */
-interface Draft extends Writing, Code {
+interface Draft extends WrittenBody, BodyCode {
   name: string;
   parts?: Draft[];
 }
@@ -54,7 +54,7 @@ interface Drafts {
   kernels: ({ kernel: SceneKernel; draft?: undefined } | { kernel: ShaderKernel; draft: Draft; commits: boolean })[];
 }
 
-export function trace(live: readonly CheckedNode[], around: Surroundings): Map<string, TracedNode> {
+export function trace(live: readonly CheckedNode[], around: TraceOptions): Map<string, TracedNode> {
   const traced = new Map<string, TracedNode>();
   const later: (() => void)[] = [];
   let stateBytes = 0;
@@ -73,7 +73,7 @@ export function trace(live: readonly CheckedNode[], around: Surroundings): Map<s
   const afford = (node: CheckedNode, buffers: Term['buffers'], draft: Draft): Term => {
     const term = link(node, buffers, draft);
     if (draft.parts) return { ...term, parts: draft.parts.map((part) => afford(node, buffers, part)) };
-    const cause = around.scales.impossible(term);
+    const cause = around.costModel.impossible(term);
     if (!cause) return term;
     const inputs = new Set(draft.elsewhere.length > 0 ? draft.elsewhere : draft.here.map(({ input }) => input));
     const message = `What feeds ${[...inputs].join(' and ')} ${cause}, so it is ignored. Put a raster node in between.`;
@@ -115,21 +115,21 @@ export function trace(live: readonly CheckedNode[], around: Surroundings): Map<s
         );
     });
   }
-  for (const finish of later) finish();
+  for (const correction of later) correction();
   return traced;
 }
 
-function run(node: CheckedNode, name: string, { body, sort, over }: Code, buffers: Term['buffers']): Draft {
+function run(node: CheckedNode, name: string, { body, sort, over }: BodyCode, buffers: Term['buffers']): Draft {
   return {
     name,
     body,
     sort,
     over,
-    ...write(node, { body, sort, over }, buffers, { prefix: '', body: '', sampler: (input) => input }),
+    ...writeBody(node, { body, sort, over }, buffers, { prefix: '', body: '', sampler: (input) => input }),
   };
 }
 
-function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: Surroundings): Drafts {
+function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: TraceOptions): Drafts {
   const { definition, values } = node;
   const fed = (input: string): number => fedTo(node, input);
   const buffers = definition.buffers?.(values, sizeFor?.(node.id) ?? stage, needs?.get(node.identity) ?? {}, fed) ?? {};

@@ -8,7 +8,7 @@ import type { Plan } from './plan';
 const same = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
 
 /** The plan with the patch's new values, or nothing if more has changed than values, places and labels. */
-export function retune(plan: Plan, patch: Patch, catalog: Catalog): Plan | undefined {
+export function updateValues(plan: Plan, patch: Patch, catalog: Catalog): Plan | undefined {
   const [before, flat] = [plan.flat.nodes, flatten(patch, catalog)];
   const nodes = Object.entries(flat.nodes);
   if (!same(patch.stage, plan.patch.stage) || nodes.length !== Object.keys(before).length) return undefined;

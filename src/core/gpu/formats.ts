@@ -20,7 +20,7 @@ import type { DeviceLimits } from '../compile/plan';
 import type { BufferSpec } from '../node/definition';
 import { Refusal } from '../patch/refusal';
 
-export interface Abilities {
+export interface Capabilities {
   renderer: string;
   limits: DeviceLimits;
   drawsFloat: boolean;
@@ -37,7 +37,7 @@ export interface Abilities {
   anisotropy: number;
 }
 
-export function abilitiesOf(gl: WebGL2RenderingContext): Abilities {
+export function capabilitiesOf(gl: WebGL2RenderingContext): Capabilities {
   const drawsFloat = gl.getExtension('EXT_color_buffer_float') !== null && canDraw(gl, [gl.RGBA32F]);
   gl.getExtension('EXT_color_buffer_half_float');
   // Metal and Direct3D take a flat varying from a triangle's first vertex, and emulate any other choice at great cost.
@@ -86,20 +86,22 @@ function canDraw(gl: WebGL2RenderingContext, formats: readonly number[]): boolea
   return isComplete || gl.isContextLost();
 }
 
-function dataType({ precision, filter, layers, blended }: BufferSpec, abilities: Abilities): TextureDataType {
+function dataType({ precision, filter, layers, blended }: BufferSpec, capabilities: Capabilities): TextureDataType {
   if (precision === 'byte') return UnsignedByteType;
-  const wantsFloat = precision === 'float' || (abilities.avoidsHalves && !layers);
+  const wantsFloat = precision === 'float' || (capabilities.avoidsHalves && !layers);
   const hasFloat =
-    abilities.drawsFloat && (abilities.filtersFloat || filter === 'nearest') && (abilities.blendsFloat || !blended);
+    capabilities.drawsFloat &&
+    (capabilities.filtersFloat || filter === 'nearest') &&
+    (capabilities.blendsFloat || !blended);
   return wantsFloat && hasFloat ? FloatType : HalfFloatType;
 }
 
-export function createRenderTarget(spec: BufferSpec, abilities: Abilities): WebGLRenderTarget {
+export function createRenderTarget(spec: BufferSpec, capabilities: Capabilities): WebGLRenderTarget {
   const { size, edge, layers } = spec;
   const wrap = edge === 'repeat' ? RepeatWrapping : edge === 'mirror' ? MirroredRepeatWrapping : ClampToEdgeWrapping;
   const filter = spec.filter === 'nearest' ? NearestFilter : LinearFilter;
   const options: RenderTargetOptions = {
-    type: dataType(spec, abilities),
+    type: dataType(spec, capabilities),
     wrapS: wrap,
     wrapT: wrap,
     minFilter: filter,
@@ -110,7 +112,7 @@ export function createRenderTarget(spec: BufferSpec, abilities: Abilities): WebG
     Object.assign(options, {
       minFilter: LinearMipmapLinearFilter,
       generateMipmaps: true,
-      anisotropy: abilities.anisotropy,
+      anisotropy: capabilities.anisotropy,
     });
   if (spec.samples) {
     const samples = spec.samples > 1 ? spec.samples : 0;

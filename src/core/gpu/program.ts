@@ -19,7 +19,7 @@ import {
 } from './three';
 import type { BufferSpec } from '../node/definition';
 import type { Value } from '../node/values';
-import type { Declaration, Program, ProgramSpec, ShaderFault, Target, Texture } from '../runtime/gpu';
+import type { UniformDeclaration, Program, ProgramSpec, ShaderFault, Target, Texture } from '../runtime/gpu';
 
 /** The vertex stage makes its own positions. */
 const VERTICES = new BufferGeometry();
@@ -29,7 +29,7 @@ const NO_BITS = Object.assign(new DataTexture(new Uint32Array(4), 1, 1, RGBAInte
 const CAMERA = new Camera();
 
 /** What a uniform holds until it is given a value. */
-const ZEROS: Record<Declaration['type'], unknown> = {
+const ZEROS: Record<UniformDeclaration['type'], unknown> = {
   float: 0,
   bool: false,
   vec2: [0, 0],

@@ -5,7 +5,7 @@ import type { BufferSpec, Size, Framing } from '../node/definition';
 import type { Picture } from '../node/devices';
 import { Refusal } from '../patch/refusal';
 import type { Gpu, PictureTexture, Program, ProgramSpec, Reader, Target, Timing } from '../runtime/gpu';
-import { abilitiesOf, createRenderTarget, type Abilities } from './formats';
+import { capabilitiesOf, createRenderTarget, type Capabilities } from './formats';
 import { floatsTexture, imageTexture } from './pictures';
 import { ThreeProgram, drawInParts, type ThreeTarget } from './program';
 import { RingReader } from './reader';
@@ -13,9 +13,9 @@ import { RingReader } from './reader';
 const RESTORE_MILLISECONDS = 500;
 
 export class ThreeGpu implements Gpu {
-  life = 0;
+  generation = 0;
   readonly renderer: WebGLRenderer;
-  readonly abilities: Abilities;
+  readonly capabilities: Capabilities;
   /** A feature sets this. The core does not know how a scene is drawn. */
   sceneProgram = (_framing: Framing): Program => {
     throw new Error('This page cannot draw scenes.');
@@ -38,19 +38,19 @@ export class ThreeGpu implements Gpu {
       );
     }
     this.#gl = gl;
-    this.abilities = abilitiesOf(gl);
+    this.capabilities = capabilitiesOf(gl);
     this.renderer = new WebGLRenderer({ canvas, context: gl, depth: false, alpha: true });
     this.renderer.autoClear = false;
     this.renderer.sortObjects = false;
     const lifeline = gl.getExtension('WEBGL_lose_context');
     canvas.addEventListener('webglcontextlost', () => {
-      [this.#down, this.life] = [true, this.life + 1];
+      [this.#down, this.generation] = [true, this.generation + 1];
       // A browser brings back a context that the driver took, but not one that it was told to drop.
       setTimeout(() => this.#down && !this.#disposed && lifeline?.restoreContext(), RESTORE_MILLISECONDS);
     });
     canvas.addEventListener('webglcontextrestored', () => {
       // Asking for the extensions is what turns them on again.
-      abilitiesOf(gl);
+      capabilitiesOf(gl);
       this.#down = false;
     });
   }
@@ -62,7 +62,7 @@ export class ThreeGpu implements Gpu {
   }
 
   get limits(): DeviceLimits {
-    return this.abilities.limits;
+    return this.capabilities.limits;
   }
 
   get lost(): boolean {
@@ -78,7 +78,7 @@ export class ThreeGpu implements Gpu {
     if (spec.drawing.kind === 'scene') return this.sceneProgram(spec.drawing.framing);
     const scratch = (like: BufferSpec | undefined): Target =>
       this.target({ precision: 'byte', ...like, size: [1, 1], layers: like?.layers && 1 });
-    return new ThreeProgram(this.renderer, scratch, spec, this.abilities.relayVectors);
+    return new ThreeProgram(this.renderer, scratch, spec, this.capabilities.relayVectors);
   }
 
   reader(target: Target): Reader {
@@ -86,12 +86,12 @@ export class ThreeGpu implements Gpu {
   }
 
   target(spec: BufferSpec): ThreeTarget {
-    const renderTarget = createRenderTarget(spec, this.abilities);
+    const renderTarget = createRenderTarget(spec, this.capabilities);
     this.renderer.initRenderTarget(renderTarget);
     return {
       spec,
       renderTarget,
-      parts: spec.points && !this.abilities.drawsWholePoints ? [[0, 1], [2]] : undefined,
+      parts: spec.points && !this.capabilities.drawsWholePoints ? [[0, 1], [2]] : undefined,
       handle: spec.points ? renderTarget.textures : renderTarget.texture,
       dispose: () => renderTarget.dispose(),
     };
@@ -111,10 +111,10 @@ export class ThreeGpu implements Gpu {
   fence(): () => boolean {
     const gl = this.#gl;
     const sync = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    const { life } = this;
+    const { generation } = this;
     gl.flush();
     return () => {
-      if (!sync || life !== this.life) return true;
+      if (!sync || generation !== this.generation) return true;
       if (gl.getSyncParameter(sync, gl.SYNC_STATUS) === gl.UNSIGNALED) return false;
       gl.deleteSync(sync);
       return true;

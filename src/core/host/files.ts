@@ -29,7 +29,7 @@ export async function openFile(path: string, type?: string): Promise<Blob> {
 let spillFolder: string | undefined;
 
 /** Keeps what is unpacked from a zip in a temporary file, until the process ends. */
-export async function spillToDisk(content: ReadableStream<Uint8Array>): Promise<Blob> {
+export async function storeOnDisk(content: ReadableStream<Uint8Array>): Promise<Blob> {
   try {
     if (!spillFolder) {
       const folder = (spillFolder = mkdtempSync(join(tmpdir(), 'fieldwork-')));

@@ -13,7 +13,7 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
-export function explain(error: unknown, host: string, port: number): string {
+export function explainNetworkError(error: unknown, host: string, port: number): string {
   const place = `${host}:${port}`;
   if (error instanceof Refusal) return error.message;
   if (error instanceof Stall) return `${place} is not taking data. Check that it is on, and lower the rate.`;

@@ -10,14 +10,14 @@ import { Refusal } from '../patch/refusal';
 import { nodeOf } from '../patch/schema';
 import { openFile } from './files';
 
-export interface Setting {
+export interface ParamOverride {
   node: string;
   param: string;
   value: string;
 }
 
 /** Adds a file to a patch's media for this run, under a name that no hash can have. */
-export async function lend({ patch, assets }: Bundle, path: string): Promise<string> {
+export async function addTemporaryAsset({ patch, assets }: Bundle, path: string): Promise<string> {
   const key = `file-${assets.size}`;
   const type = /\.svg$/i.test(path) ? 'image/svg+xml' : '';
   assets.set(key, await openFile(path, type));
@@ -25,10 +25,10 @@ export async function lend({ patch, assets }: Bundle, path: string): Promise<str
   return key;
 }
 
-export async function applySetting(
+export async function applyOverride(
   bundle: Bundle,
   path: string,
-  { node: id, param, value }: Setting,
+  { node: id, param, value }: ParamOverride,
   catalog: Catalog,
 ): Promise<void> {
   const refusal = (cause: string): Refusal => new Refusal(`${path}: --set ${id}.${param}: ${cause}.`);
@@ -39,7 +39,7 @@ export async function applySetting(
   if (!port) throw refusal(`there is no such parameter. Those of ${node.type} are ${Object.keys(inputs).join(', ')}`);
   if (node.inputs?.[param] && node.depths?.[param] === undefined)
     throw refusal(`a wire from ${node.inputs[param]} sets it`);
-  const stored = port.kind === 'asset' ? await lend(bundle, value) : typed(port, value);
+  const stored = port.kind === 'asset' ? await addTemporaryAsset(bundle, value) : typed(port, value);
   const { problem } = readParam(port, stored);
   if (problem) throw refusal(`it ${problem.message.replace(/\. .* is used$/, '')}`);
   setParam(bundle.patch, id, param, stored);

@@ -2,10 +2,10 @@
 import type {
   BufferGlsl,
   BufferSpec,
-  Census,
+  PointCount,
   Context,
   Definition,
-  Given,
+  PointCountOf,
   Kernel,
   Once,
   Place,
@@ -17,7 +17,16 @@ import type {
   Traits,
 } from './definition';
 import { memoOf } from './memo';
-import { output, rule, steady, type AnglePort, type ChoicePort, type Outputs, type Port, type Ports } from './ports';
+import {
+  output,
+  rule,
+  withoutFields,
+  type AnglePort,
+  type ChoicePort,
+  type Outputs,
+  type Port,
+  type Ports,
+} from './ports';
 import type { Scene } from './scene';
 import type { Colour, Events, GpuKind, Layout, Value, Values, Vector } from './values';
 
@@ -148,7 +157,7 @@ export function defineValue<I extends Ports, O extends Outputs, State = never>(
     ...NOTHING,
     ...header,
     ...(state ? { create } : { evaluate: (inputs) => value(inputs) }),
-    inputs: steady(header.inputs),
+    inputs: withoutFields(header.inputs),
   };
 }
 
@@ -186,7 +195,7 @@ export function defineProcess<
       ) => Partial<Record<B, BufferSpec>>;
       kernels?: readonly Kernel<TypedBody<I, B, P, U>>[];
       bodies?: Record<OutputsOf<O, GpuKind>, TypedBody<I, B, P, U>>;
-      census?: (settings: Settings<I>, given: Given) => Record<OutputsOf<O, 'points'>, Census>;
+      pointCount?: (settings: Settings<I>, given: PointCountOf) => Record<OutputsOf<O, 'points'>, PointCount>;
       addends?: Record<string, TypedBody<I, B, P, U>>;
       evaluate?: (
         inputs: InputValues<I>,

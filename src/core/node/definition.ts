@@ -36,17 +36,17 @@ export interface BufferSpec {
 /** Bytes from a buffer of bytes, and otherwise floats. */
 export type Readback = Float32Array | Uint8Array;
 
-export interface Census {
+export interface PointCount {
   count: number;
   /** What each point counts for in a sum over them all. */
   weight: number;
 }
 
 /** The census of what is wired to a points input. While nothing is, its count is 0. */
-export type Given = (input: string) => Census;
+export type PointCountOf = (input: string) => PointCount;
 
 /** A population inside GLSL. While nothing is wired, its count is 0. */
-export interface PointsGlsl extends Census {
+export interface PointsGlsl extends PointCount {
   /** The `Point` at an `int` index. */
   (index: string): string;
 }
@@ -98,7 +98,7 @@ export interface CodeFault {
 export type Once = (type: Exclude<UniformType, 'bool'>, expression: string) => string;
 
 /** What a body may use besides its inputs. */
-export interface Own {
+export interface BodyResources {
   once: Once;
   buffers: Readonly<Record<string, BufferGlsl>>;
   pictures: Readonly<Record<string, PictureGlsl>>;
@@ -113,7 +113,7 @@ export interface Own {
  * Returns a `vec4` expression of the position `p`, or statements that `return` one.
  * To refuse its settings, it throws an error whose message the user will read on the node.
  */
-export type Body = (inputs: Readonly<Record<string, unknown>>, own: Own) => string;
+export type Body = (inputs: Readonly<Record<string, unknown>>, own: BodyResources) => string;
 
 export type MarkShape = 'dot' | 'soft' | 'streak' | 'dart';
 
@@ -245,7 +245,7 @@ export interface Definition extends Traits {
   /** By field input: an expression that is added to `out` while that input is wired, in a pass that is skipped when not needed. */
   addends?: Readonly<Record<string, Body>>;
   /** For each output that is a population. */
-  census?(settings: Values, given: Given): Readonly<Record<string, Census>>;
+  pointCount?(settings: Values, given: PointCountOf): Readonly<Record<string, PointCount>>;
   uniforms: Readonly<Record<string, UniformType>>;
   pictures: readonly string[];
   /** Why these stored values cannot work together, if they cannot. */

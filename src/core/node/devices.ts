@@ -36,11 +36,11 @@ export interface Feed {
   dispose(): void;
 }
 
-export interface ImageFeed extends Feed {
+export interface AssetFeed extends Feed {
   load(asset: string): void;
 }
 
-export interface DataFeed<Data> extends ImageFeed {
+export interface DataFeed<Data> extends AssetFeed {
   /** From the last file that could be read. */
   readonly data: Data | undefined;
 }

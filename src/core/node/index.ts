@@ -16,7 +16,7 @@ export { float, vec } from './glsl';
 export { portList } from './list';
 export { Memo } from './memo';
 export { parseKernel } from './kernel-text';
-export { CROWD, crowd, pointBuffer, seedOf } from './population';
+export { REFERENCE_COUNT, weighted, pointBuffer, seedOf } from './population';
 export {
   angle,
   anything,
@@ -33,7 +33,7 @@ export {
   reset,
   rule,
   scene,
-  steady,
+  withoutFields,
   text,
   time,
   toggle,

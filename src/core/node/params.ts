@@ -3,7 +3,7 @@ import type { Port, Range, TextPort } from './ports';
 import { NO_SCENE } from './scene';
 import { NO_EVENTS, NO_LEDS, clamp, parseColour, toColour, toVector, type Value } from './values';
 
-export interface Reading {
+export interface ParamReading {
   value: Value;
   /** What was wrong with the stored value, as the end of a sentence that begins with the parameter's name. */
   problem?: { severity: 'error' | 'warning'; message: string };
@@ -38,9 +38,9 @@ export function parseNumber(text: string): number | undefined {
   return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(pointed) ? Number(pointed) : undefined;
 }
 
-export function readParam(port: Port, stored: unknown): Reading {
+export function readParam(port: Port, stored: unknown): ParamReading {
   if (stored === undefined) return { value: defaultValue(port) };
-  const wrong = (expected: string): Reading => ({
+  const wrong = (expected: string): ParamReading => ({
     value: defaultValue(port),
     problem: { severity: 'error', message: `must be ${expected}, not ${quote(stored)}. The default is used` },
   });
@@ -108,7 +108,7 @@ function isNumbers(value: unknown, fewest: number, most: number): value is numbe
   );
 }
 
-function ranged(given: Value, value: Value, { min, max, integer }: Range): Reading {
+function ranged(given: Value, value: Value, { min, max, integer }: Range): ParamReading {
   if (String(given) === String(value)) return { value };
   const bounds =
     min !== undefined && max === undefined

@@ -1,8 +1,8 @@
 // The buffer that holds a population, and how much each of its members counts.
-import type { BufferSpec, Census, Context } from './definition';
+import type { BufferSpec, PointCount, Context } from './definition';
 
 /** The size of population for which amounts are stated. */
-export const CROWD = 10_000;
+export const REFERENCE_COUNT = 10_000;
 /** A handful of points would otherwise each leave a crater. */
 const HEAVIEST = 10;
 
@@ -13,8 +13,8 @@ export function pointBuffer(points: number): BufferSpec {
 }
 
 /** More points each count for less, so that the count can change without retuning anything else. */
-export function crowd(count: number): Census {
-  return { count, weight: Math.min(HEAVIEST, CROWD / count) };
+export function weighted(count: number): PointCount {
+  return { count, weight: Math.min(HEAVIEST, REFERENCE_COUNT / count) };
 }
 
 /** A new seed for a step's `chances`, small enough for a float to hold exactly. */

@@ -292,7 +292,7 @@ export function output<Kind extends WireKind>(
 }
 
 /** The same inputs, each taking one value for the whole picture. */
-export function steady<I extends Ports>(inputs: I): I {
+export function withoutFields<I extends Ports>(inputs: I): I {
   return Object.fromEntries(
     Object.entries(inputs).map(([name, port]) => [name, port.rate === 'varying' ? { ...port, rate: 'uniform' } : port]),
   ) as I;

@@ -4,7 +4,7 @@
 export type Matrix = ArrayLike<number> & Iterable<number>;
 
 /** What a scene adds up to, with every copy counted. */
-export interface Tally {
+export interface SceneTotals {
   parts: number;
   triangles: number;
   lights: number;
@@ -17,7 +17,7 @@ export interface Tally {
 export interface Scene {
   readonly part: Part;
   readonly children: readonly Scene[];
-  readonly tally: Readonly<Tally>;
+  readonly totals: Readonly<SceneTotals>;
 }
 
 /** The kinds of part, by their tags. Features add theirs to this interface. */
@@ -30,5 +30,5 @@ export type Part = SceneParts[keyof SceneParts];
 export const NO_SCENE: Scene = {
   part: { is: 'group' },
   children: [],
-  tally: { parts: 0, triangles: 0, lights: 0, portals: 0, bodies: 0, nesting: 0 },
+  totals: { parts: 0, triangles: 0, lights: 0, portals: 0, bodies: 0, nesting: 0 },
 };

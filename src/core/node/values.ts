@@ -6,8 +6,8 @@ export type Vector = readonly [number, number, number];
 export type Colour = readonly [number, number, number, number];
 /** The values of the triggers that fired in this step, in order. Usually empty. */
 export type Events = readonly number[];
-export type Plain = number | boolean | string | readonly number[];
-export type Value = Plain | Layout | Scene;
+export type PlainValue = number | boolean | string | readonly number[];
+export type Value = PlainValue | Layout | Scene;
 
 /** LED positions by wire index. It is never changed, so a new one can be told from the last by identity. */
 export interface Layout {
@@ -46,22 +46,22 @@ export const NO_EVENTS: Events = [];
 const LUMA: Vector = [0.2126, 0.7152, 0.0722];
 
 /** A value as a number. A colour counts by how bright it looks over black, and a vector by its x. */
-export function toNumber(value: Plain): number {
+export function toNumber(value: PlainValue): number {
   if (typeof value !== 'object') return Number(value);
   const [x = 0, y = 0, z = 0, alpha] = value;
   return alpha === undefined ? x : (LUMA[0] * x + LUMA[1] * y + LUMA[2] * z) * alpha;
 }
 
-export function toBoolean(value: Plain): boolean {
+export function toBoolean(value: PlainValue): boolean {
   return toNumber(value) > 0.5;
 }
 
-export function toVector(value: Plain): Vector {
+export function toVector(value: PlainValue): Vector {
   const [x = 0, y = 0, z = 0] = typeof value === 'object' ? value : Array<number>(3).fill(Number(value));
   return [x, y, z];
 }
 
-export function toColour(value: Plain): Colour {
+export function toColour(value: PlainValue): Colour {
   return [...toVector(value), typeof value === 'object' ? (value[3] ?? 1) : 1];
 }
 

@@ -1,13 +1,13 @@
 // A patch with its media as one file: plain JSON when there is no media, else a zip. Either may ride in a PNG.
 import { hashOf } from './hash';
 import { LIMITS } from './limits';
-import { carriedBy, isPng } from './png';
+import { embeddedIn, isPng } from './png';
 import { readPatch, tooLarge } from './read';
 import { Refusal } from './refusal';
 import type { AssetEntry, Patch } from './schema';
 import type { PatchFormat } from './sections';
 import { writePatch } from './write';
-import { isZip, openZip, writeZip, type Spill, type Zip } from './zip';
+import { isZip, openZip, writeZip, type TemporaryStore, type Zip } from './zip';
 
 export interface Bundle {
   patch: Patch;
@@ -18,8 +18,13 @@ export interface Bundle {
 /** People unzip an export and zip the folder again, which puts a folder name in front. */
 const PATCH_ENTRY = /(?:^|\/)patch\.json$/;
 
-export async function readBundle(given: Blob, name: string, format: PatchFormat, spill?: Spill): Promise<Bundle> {
-  const file = (await isPng(given)) ? await carriedBy(given, name) : given;
+export async function readBundle(
+  given: Blob,
+  name: string,
+  format: PatchFormat,
+  spill?: TemporaryStore,
+): Promise<Bundle> {
+  const file = (await isPng(given)) ? await embeddedIn(given, name) : given;
   if (!file) throw new Refusal(`${name} is a picture with no patch in it. Sites and editors often strip that out.`);
   if (await isZip(file)) return unzipBundle(await openZip(file, name, spill), format);
   if (file.size > LIMITS.patchBytes) throw tooLarge(name, file.size, LIMITS.patchBytes);

@@ -7,7 +7,7 @@ import {
   connect,
   disconnect,
   dropUnused,
-  enlist,
+  setInList,
   forgetInput,
   freshId,
   setDepth,
@@ -16,13 +16,13 @@ import {
   setParam,
 } from './edits';
 import { readdress } from './readdress';
-import { inputsInOrder, wiresLeaving, type Sockets } from './port-order';
+import { inputsInOrder, wiresLeaving, type SocketOrder } from './port-order';
 import { SUBPATCH, emptyPatch, identityPart, localId, nodeOf, nodesAt, scopeOf, splitWire, subpatchOf } from './schema';
 import type { Nodes, Pair, Patch, PatchNode } from './schema';
 import type { PatchFormat } from './sections';
 
 /** What collapsing and unpacking need to know of the nodes' headers, and of the sections that name nodes. */
-export interface Headers extends Sockets {
+export interface NodeHeaders extends SocketOrder {
   format: PatchFormat;
   /** The types of the nodes that stand for a subpatch's inputs and outputs. */
   inlet: string;
@@ -38,7 +38,7 @@ const ASIDE = 210;
 const APART = 72;
 
 /** Every wire that crosses the border gets a port. Returns the id of the node that takes their place. */
-export function collapse(patch: Patch, ids: readonly string[], headers: Headers, title: string): string {
+export function collapse(patch: Patch, ids: readonly string[], headers: NodeHeaders, title: string): string {
   const scope = scopeOf(ids[0] ?? '');
   const outer = nodesAt(patch, scope);
   const inner: Nodes = Object.fromEntries(ids.map(localId).map((id) => [id, copy(outer[id] as PatchNode)]));
@@ -106,13 +106,13 @@ function moveDepth(node: PatchNode, input: string, instance: PatchNode, inlet: s
   (instance.depths ??= {})[inlet] = node.depths?.[input] as number;
   setEntry(node, 'depths', input, undefined);
   for (const list of ['exposed', 'beats'] as const) {
-    enlist(instance, list, inlet, node[list]?.includes(input) ?? false);
-    enlist(node, list, input, false);
+    setInList(instance, list, inlet, node[list]?.includes(input) ?? false);
+    setInList(node, list, input, false);
   }
 }
 
 /** Puts a subpatch's nodes in the place of one instance, with that instance's values. Returns each new id by the one inside. */
-export function unpack(patch: Patch, id: string, headers: Headers): Map<string, string> {
+export function unpack(patch: Patch, id: string, headers: NodeHeaders): Map<string, string> {
   const [scope, instance] = [scopeOf(id), copy(nodeOf(patch, id) as PatchNode)];
   const [outer, inner] = [nodesAt(patch, scope), copy(subpatchOf(patch, instance)?.nodes ?? {})];
   const isPort = ({ type }: PatchNode): boolean => type === headers.inlet || type === headers.outlet;
@@ -193,7 +193,7 @@ export function makeUnique(patch: Patch, id: string): void {
 }
 
 /** Makes a node's input an input of the subpatch that it is in, or its output an output. */
-export function exposePort(patch: Patch, boundary: Boundary, headers: Headers, id: string, name: string): void {
+export function exposePort(patch: Patch, boundary: Boundary, headers: NodeHeaders, id: string, name: string): void {
   const [scope, [x, y] = [0, 0]] = [scopeOf(id), nodeOf(patch, id)?.at];
   const nodes = Object.values(nodesAt(patch, scope));
   const peers = nodes.filter(({ type }) => type === headers[boundary]).map(({ at = [x, y] }) => at);
@@ -209,7 +209,7 @@ export function exposePort(patch: Patch, boundary: Boundary, headers: Headers, i
 }
 
 /** Moves the lowest inlet up, past those that feed later sockets than it does. */
-function raiseInlet(nodes: Nodes, id: string, headers: Headers): void {
+function raiseInlet(nodes: Nodes, id: string, headers: NodeHeaders): void {
   const order = inputsInOrder(nodes, headers).map(
     ([node, input]) => splitWire(nodes[node]?.inputs?.[input] ?? '').node,
   );

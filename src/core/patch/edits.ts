@@ -114,13 +114,13 @@ export function setDepth(patch: Patch, id: string, input: string, depth: number 
 
 /** Puts a parameter into one of a node's lists, or takes it out. */
 export function setListed(patch: Patch, id: string, list: 'exposed' | 'beats', param: string, listed: boolean): void {
-  enlist(nodeOf(patch, id), list, param, listed);
+  setInList(nodeOf(patch, id), list, param, listed);
 }
 
 /** Takes away all that a node stores about an input. */
 export function forgetInput(node: PatchNode, name: string): void {
   for (const section of ['params', 'inputs', 'depths'] as const) setEntry(node, section, name, undefined);
-  for (const list of ['exposed', 'beats'] as const) enlist(node, list, name, false);
+  for (const list of ['exposed', 'beats'] as const) setInList(node, list, name, false);
 }
 
 export function cutWires(nodes: Nodes, cuts: (from: ReturnType<typeof splitWire>) => boolean): void {
@@ -144,7 +144,12 @@ export function dropUnused(patch: Patch): void {
   if (Object.keys(patch.assets).length === 0) delete patch.assets;
 }
 
-export function enlist(node: PatchNode | undefined, list: 'exposed' | 'beats', param: string, listed: boolean): void {
+export function setInList(
+  node: PatchNode | undefined,
+  list: 'exposed' | 'beats',
+  param: string,
+  listed: boolean,
+): void {
   if (!node || (node[list]?.includes(param) ?? false) === listed) return;
   const names = listed ? [...(node[list] ?? []), param].toSorted() : node[list]?.filter((name) => name !== param);
   if (names?.length) node[list] = names;

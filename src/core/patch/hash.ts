@@ -1,12 +1,12 @@
 // SHA-256, by which media and parents are found.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { piecesOf } from './chunks';
+import { chunksOf } from './chunks';
 import { canonical } from './write';
 
 export async function hashOf(content: Blob): Promise<string> {
   const hash = sha256.create();
-  for await (const piece of piecesOf(content)) hash.update(piece);
+  for await (const piece of chunksOf(content)) hash.update(piece);
   return bytesToHex(hash.digest());
 }
 

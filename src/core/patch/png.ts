@@ -14,14 +14,14 @@ export async function isPng(file: Blob): Promise<boolean> {
 }
 
 /** `png` is fresh from an encoder, and so ends with its empty closing chunk. */
-export async function carry(png: Blob, cargo: Blob): Promise<Blob> {
+export async function embedInPng(png: Blob, cargo: Blob): Promise<Blob> {
   const checked = new Uint8Array(await new Blob([CHUNK, cargo]).arrayBuffer());
   const chunk = [bigEndian(cargo.size), checked, bigEndian(CRC32.buf(checked))];
   return new Blob([png.slice(0, -FRAME_BYTES), ...chunk, png.slice(-FRAME_BYTES)], { type: 'image/png' });
 }
 
 /** Nothing for an ordinary picture. */
-export async function carriedBy(png: Blob, name: string): Promise<Blob | undefined> {
+export async function embeddedIn(png: Blob, name: string): Promise<Blob | undefined> {
   // It is read whole, and none that Fieldwork wrote is this large.
   if (png.size > LIMITS.pngBytes) return undefined;
   const bytes = new Uint8Array(await png.arrayBuffer());

@@ -2,7 +2,7 @@
 // bypassed subpatch hands on.
 import { splitWire, type Nodes, type PatchNode } from './schema';
 
-export interface Sockets {
+export interface SocketOrder {
   /** The names of a node's sockets, from the top down. */
   sockets(node: PatchNode, side: 'inputs' | 'outputs'): string[];
 }
@@ -16,7 +16,7 @@ interface Leaving {
 }
 
 /** Every wired input, walking back from the last node, and all the way up each socket before the next. */
-export function inputsInOrder(nodes: Nodes, { sockets }: Sockets): [id: string, input: string][] {
+export function inputsInOrder(nodes: Nodes, { sockets }: SocketOrder): [id: string, input: string][] {
   const found: [string, string][] = [];
   const seen = new Set<string>();
   const waiting: (readonly [id: string, input?: string])[] = lastFirst(nodes)
@@ -39,7 +39,7 @@ export function inputsInOrder(nodes: Nodes, { sockets }: Sockets): [id: string, 
 }
 
 /** The wires by which `outer` reads `inner`: those of the last node first, and each node's from the top down. */
-export function wiresLeaving(inner: Nodes, outer: Nodes, { sockets }: Sockets): Leaving[] {
+export function wiresLeaving(inner: Nodes, outer: Nodes, { sockets }: SocketOrder): Leaving[] {
   const ranks = new Map(lastFirst(inner).map((id, rank) => [id, rank]));
   const row = ({ node, output }: Leaving): number => sockets(inner[node] as PatchNode, 'outputs').indexOf(output);
   return Object.values(outer)

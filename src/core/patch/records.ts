@@ -12,7 +12,7 @@ export interface Version {
 export const ORIGINS = ['tab', 'link', 'parent', 'room'] as const;
 
 /** What the library knows of a patch besides its content. */
-export interface Details {
+export interface RecordDetails {
   savedAt: number;
   binned?: boolean;
   /** It is somebody else's, and has not been changed here. */

@@ -13,7 +13,7 @@ export function sign(patch: Patch, author: string): void {
 }
 
 /** Records that the patch descends from `source`. Of that, it holds only the title, the author and the hash. */
-export function descend(patch: Patch, source: Patch): void {
+export function markAsRemix(patch: Patch, source: Patch): void {
   const { title, author, ancestry = [] } = source;
   const parent = { ...(title && { title }), ...(author && { author }), hash: hashOfPatch(source) };
   patch.ancestry = [parent, ...ancestry].slice(0, LIMITS.ancestors);

@@ -1,5 +1,5 @@
 // Gives back to a subpatch's port what cutting its inlet or outlet took away.
-import { enlist, setEntry } from './edits';
+import { setInList, setEntry } from './edits';
 import { localId, nodeOf, nodesAt, scopeOf, splitWire, type Nodes, type Patch, type PatchNode } from './schema';
 
 /** An inlet or an outlet that is pasted back gets the wires and values, inside and out, that it had in `before`. */
@@ -28,7 +28,7 @@ export function restorePort(draft: Patch, before: Patch, id: string): void {
 function copyInput(from: PatchNode, to: PatchNode, name: string, nodes: Nodes): void {
   copyWire(from, to, name, nodes);
   setEntry(to, 'params', name, from.params?.[name]);
-  for (const list of ['exposed', 'beats'] as const) enlist(to, list, name, from[list]?.includes(name) ?? false);
+  for (const list of ['exposed', 'beats'] as const) setInList(to, list, name, from[list]?.includes(name) ?? false);
 }
 
 /** Unless its source has gone, or another wire has taken its place. */

@@ -2,9 +2,9 @@
 import { Reader, TextReader, ZipReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { Inflate } from 'fflate';
 import { MEGABYTE } from './limits';
-import { piecesOf } from './chunks';
+import { chunksOf } from './chunks';
 
-export interface Entry {
+export interface DirectoryEntry {
   /** Of its header. */
   offset: number;
   packedSize: number;
@@ -15,7 +15,7 @@ export interface Entry {
 export type ZipEntry = readonly [path: string, content: string | Blob];
 export type ZipEntries = Iterable<ZipEntry> | AsyncIterable<ZipEntry>;
 
-const PACKINGS: Record<number, Entry['packing']> = { 0: 'stored', 8: 'deflated' };
+const PACKINGS: Record<number, DirectoryEntry['packing']> = { 0: 'stored', 8: 'deflated' };
 /** The fixed part of the header that stands before each entry's data. */
 const HEADER = { bytes: 30, signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 28 };
 /** The table of contents is read in one piece. This holds that of the most files that a zip may have. */
@@ -39,8 +39,8 @@ class SliceReader extends Reader<Blob> {
 }
 
 /** By path, without folders. It stops at `most`. */
-export async function listEntries(file: Blob, most: number): Promise<Map<string, Entry>> {
-  const entries = new Map<string, Entry>();
+export async function listEntries(file: Blob, most: number): Promise<Map<string, DirectoryEntry>> {
+  const entries = new Map<string, DirectoryEntry>();
   for await (const entry of new ZipReader(new SliceReader(file)).getEntriesGenerator()) {
     if (entry.directory) continue;
     const packing = (!entry.encrypted && PACKINGS[entry.compressionMethod]) || 'other';
@@ -53,7 +53,7 @@ export async function listEntries(file: Blob, most: number): Promise<Map<string,
 }
 
 /** Still packed. */
-export async function dataOf(file: Blob, { offset, packedSize }: Entry): Promise<Blob> {
+export async function dataOf(file: Blob, { offset, packedSize }: DirectoryEntry): Promise<Blob> {
   const start = offset + headerLength(new Uint8Array(await file.slice(offset, offset + HEADER.bytes).arrayBuffer()));
   return file.slice(start, start + packedSize);
 }
@@ -67,7 +67,7 @@ export function inflate(packed: Blob, size: number, failed: () => void): Readabl
     const parts: Uint8Array[] = [];
     const inflater = new Inflate((part) => parts.push(part));
     let total = 0;
-    for await (const piece of piecesOf(packed)) {
+    for await (const piece of chunksOf(packed)) {
       for (let at = 0; at < piece.length; at += SLICE_BYTES) {
         inflater.push(piece.subarray(at, at + SLICE_BYTES));
         for (const part of parts.splice(0)) {

@@ -2,7 +2,7 @@
 import { LIMITS, MEGABYTE, megabytes } from './limits';
 import { tooLarge } from './read';
 import { Refusal, messageOf } from './refusal';
-import type { Entry, ZipEntries } from './zip-format';
+import type { DirectoryEntry, ZipEntries } from './zip-format';
 
 export interface Zip {
   /** How messages refer to it. */
@@ -17,14 +17,14 @@ export interface Zip {
 }
 
 /** Makes a blob of a stream without holding it in memory. */
-export type Spill = (content: ReadableStream<Uint8Array>) => Promise<Blob>;
+export type TemporaryStore = (content: ReadableStream<Uint8Array>) => Promise<Blob>;
 
 /** Any zip may unpack to this much. A larger one may grow by `MOST_GROWTH`, which the text of patches does not reach. */
 const ALLOWED_BYTES = 1024 * MEGABYTE;
 const MOST_GROWTH = 50;
 
 /** A browser keeps a large one on disk. */
-const toBlob: Spill = (content) => new Response(content).blob();
+const toBlob: TemporaryStore = (content) => new Response(content).blob();
 
 export async function isZip(file: Blob): Promise<boolean> {
   return (await file.slice(0, 2).text()) === 'PK';
@@ -44,8 +44,8 @@ export async function openZip(file: Blob, name: string, spill = toBlob): Promise
   if (total > allowed) throw new Refusal(`${name} unpacks to ${megabytes(total)}; the limit is ${megabytes(allowed)}.`);
 
   const sizeOf = (path: string): number => entries.get(path)?.size ?? 0;
-  const unpack = async (path: string, into: Spill): Promise<Blob> => {
-    const entry = entries.get(path) as Entry;
+  const unpack = async (path: string, into: TemporaryStore): Promise<Blob> => {
+    const entry = entries.get(path) as DirectoryEntry;
     if (entry.packing === 'other')
       throw new Refusal(`${name} has a password, or an unusual compression. Unzip it, and zip it again plainly.`);
     const data = await dataOf(file, entry).catch(damaged);

@@ -6,7 +6,7 @@ const MOST_UNDER_WAY = 3;
 const SLOW_MILLISECONDS = 90;
 const LONGEST_REST_MILLISECONDS = 1000;
 
-export class Pace {
+export class FramePacer {
   readonly #gpu: Gpu;
   readonly #underWay: { startedAt: number; done(): boolean }[] = [];
   #finishedAt = -Infinity;

@@ -4,7 +4,7 @@ import type { BufferSpec, Readback, Size } from '../node/definition';
 import type { Picture } from '../node/devices';
 import type { Value } from '../node/values';
 
-export type Declaration = Pick<Binding, 'uniform' | 'type'>;
+export type UniformDeclaration = Pick<Binding, 'uniform' | 'type'>;
 export type ProgramSpec = Pick<Pass, 'source' | 'bindings' | 'drawing'>;
 
 export interface Texture {
@@ -54,7 +54,7 @@ export interface Gpu {
   /** While true, nothing can be drawn or compiled. */
   readonly lost: boolean;
   /** Changes when the context is lost, and everything that was made in it with it. */
-  readonly life: number;
+  readonly generation: number;
   resize(stage: Size): void;
   program(spec: ProgramSpec): Program;
   reader(target: Target): Reader;

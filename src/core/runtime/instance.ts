@@ -14,7 +14,7 @@ import {
   toNumber,
   toVector,
   type Events,
-  type Plain,
+  type PlainValue,
   type Value,
   type Values,
 } from '../node/values';
@@ -24,21 +24,21 @@ import { Memo } from '../node/memo';
 import { Phase } from './phase';
 
 /** Whoever performs the patch: it keeps the beat, and lays live values over the stored ones. */
-export interface Conductor {
+export interface LiveControl {
   readonly tempo: { readonly bpm: number; readonly beat: number };
   /** A new object whenever one of them has changed. */
-  laidOver(node: string): Values | undefined;
+  liveValuesOf(node: string): Values | undefined;
   /** The nodes for which that has changed since the last call. */
-  takeStirred(): Iterable<string>;
+  takeChanged(): Iterable<string>;
   /** Called before every frame. */
   advance(seconds: number): void;
   restart(): void;
 }
 
-export type World = Pick<Context, 'devices' | 'stage'> & { seed: number; conductor: Conductor };
+export type InstanceContext = Pick<Context, 'devices' | 'stage'> & { seed: number; liveControl: LiveControl };
 
 /** The latest value of another node's output. */
-export type Lookup = (node: string, output: string) => Value | undefined;
+export type OutputLookup = (node: string, output: string) => Value | undefined;
 
 export class Instance {
   /** Stored values, with wires and the clock laid over them. */
@@ -59,7 +59,7 @@ export class Instance {
   #phase: Phase | undefined;
   #random: () => number;
   readonly #memo = new Memo();
-  readonly #world: World;
+  readonly #world: InstanceContext;
   readonly #place: Place;
   readonly #events: readonly (readonly [string, Port])[];
   readonly #clock: string | undefined;
@@ -71,7 +71,7 @@ export class Instance {
   /** The trigger inputs whose wired value was high at the last step. */
   readonly #high = new Set<string>();
 
-  constructor(node: CheckedNode, world: World) {
+  constructor(node: CheckedNode, world: InstanceContext) {
     const ports = Object.entries(node.definition.inputs);
     const numbers = ports.filter((entry): entry is [string, NumberPort] => entry[1].kind === 'number');
     const [phase, { period = 0 } = {}] = numbers.find(([, port]) => port.period) ?? [];
@@ -132,10 +132,10 @@ export class Instance {
   }
 
   /** Brings the inputs up to date. Only a step may change what the next step sees. */
-  gather(seconds: number, stepping: boolean, lookup: Lookup): void {
+  gather(seconds: number, stepping: boolean, lookup: OutputLookup): void {
     const { id, values, wires, beats, definition } = this.#node;
-    const { conductor } = this.#world;
-    const laid = conductor.laidOver(id);
+    const { liveControl } = this.#world;
+    const laid = liveControl.liveValuesOf(id);
     if (laid !== this.#laid) Object.assign(this.inputs, (this.#values = { ...values, ...(this.#laid = laid) }));
     if (this.#clock) this.inputs[this.#clock] = seconds;
     for (const name of beats) this.inputs[name] = this.#values[name] as Value;
@@ -146,7 +146,7 @@ export class Instance {
     const onBeat = beats.includes('speed') && !wires.has(this.#clock ?? '') ? (this.inputs.speed as number) : undefined;
     for (const name of new Set(beats)) {
       const port = definition.inputs[name];
-      const factor = perBeat(port, conductor.tempo.bpm);
+      const factor = perBeat(port, liveControl.tempo.bpm);
       if (factor) this.inputs[name] = limit((this.inputs[name] as number) * factor, port as NumberPort);
     }
     for (const [name, port] of this.#events) {
@@ -157,7 +157,7 @@ export class Instance {
     }
     if (stepping) this.fresh = false;
     if (!this.#moving) return;
-    const time = onBeat === undefined ? (this.inputs[this.#clock ?? ''] as number) : conductor.tempo.beat;
+    const time = onBeat === undefined ? (this.inputs[this.#clock ?? ''] as number) : liveControl.tempo.beat;
     if (this.pinned) this.#phase = undefined;
     // Speed is taken up in steps alone, so the phase is the same on every display.
     if (stepping || !this.#phase) {
@@ -169,7 +169,7 @@ export class Instance {
   }
 
   /** A delayed input may be wired to a node that runs later in the step, so it is read again at the end. */
-  gatherDelayed(lookup: Lookup): void {
+  gatherDelayed(lookup: OutputLookup): void {
     const { wires, definition } = this.#node;
     for (const name of wires.keys()) if (isDelayed(definition.inputs[name])) this.#receive(name, 0, lookup);
   }
@@ -203,7 +203,7 @@ export class Instance {
     this.process?.dispose?.();
   }
 
-  #receive(name: string, seconds: number, lookup: Lookup): void {
+  #receive(name: string, seconds: number, lookup: OutputLookup): void {
     const { definition, wires, depths } = this.#node;
     const wire = wires.get(name);
     const port = definition.inputs[name];
@@ -213,18 +213,18 @@ export class Instance {
     this.inputs[name] =
       value === undefined || port.kind === 'layout' || port.kind === 'scene'
         ? (value ?? stored)
-        : received(port, value as Plain, stored as Plain, depths[name]);
+        : received(port, value as PlainValue, stored as PlainValue, depths[name]);
   }
 
   /** A value wired to a trigger fires it on rising past a half. */
-  #collect(name: string, lookup: Lookup): Events {
+  #collect(name: string, lookup: OutputLookup): Events {
     const events = this.#fired.get(name) ?? [];
     this.#fired.delete(name);
     const wire = this.#node.wires.get(name);
     const value = wire && lookup(wire.node, wire.output);
     if (value === undefined) return events;
     if (wire?.kind === 'event') return [...events, ...(value as Events)];
-    if (!toBoolean(value as Plain)) this.#high.delete(name);
+    if (!toBoolean(value as PlainValue)) this.#high.delete(name);
     else if (!this.#high.has(name)) {
       this.#high.add(name);
       events.push(1);
@@ -244,7 +244,7 @@ export class Instance {
 }
 
 /** A wire's value as the input takes it: of its kind, in its range, and never NaN. */
-function received(port: Port, value: Plain, stored: Plain, depth: number | undefined): Value {
+function received(port: Port, value: PlainValue, stored: PlainValue, depth: number | undefined): Value {
   const blend = (wired: number, base: number | undefined): number =>
     (depth === undefined ? wired : (base ?? 0) + depth * wired) || 0;
   if (port.kind === 'number') return limit(blend(toNumber(value), stored as number), port);

@@ -1,7 +1,7 @@
 // The instances of the running plan's nodes, which are carried from one plan to the next by identity.
 import type { Plan } from '../compile/plan';
 import { DeletedNodes } from './deleted-nodes';
-import { Instance, type World } from './instance';
+import { Instance, type InstanceContext } from './instance';
 
 export class Instances {
   readonly #byId = new Map<string, Instance>();
@@ -57,7 +57,7 @@ export class Instances {
     return (identity) => carried.has(identity) || this.#deleted.has(identity);
   }
 
-  addMissing({ graph }: Plan, world: World): void {
+  addMissing({ graph }: Plan, world: InstanceContext): void {
     for (const [id, node] of graph) if (!this.#byId.has(id)) this.#byId.set(id, new Instance(node, world));
   }
 

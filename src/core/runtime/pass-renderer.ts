@@ -6,18 +6,18 @@ import { SCREEN, type Readback } from '../node/definition';
 import type { Value, Values } from '../node/values';
 import type { Gpu, Texture } from './gpu';
 import type { Instances } from './instances';
-import { Pictures } from './pictures';
+import { PictureTextures } from './pictures';
 import { Programs } from './programs';
-import { Readings } from './readbacks';
+import { Readbacks } from './readbacks';
 import { Targets } from './targets';
 
 /** For a preview: whose buffers and pictures it reads, and who gets what it reads back. */
 interface Borrowing {
-  lender: Painter;
+  lender: PassRenderer;
   receive(data: Readback): void;
 }
 
-export class Painter {
+export class PassRenderer {
   /** Called whenever one node's passes are over and another's begin. */
   betweenNodes: (() => void) | undefined;
   /** The buffers that a preview is waiting to see. */
@@ -25,13 +25,13 @@ export class Painter {
   timed: ((pass: Pass, draw: () => void) => void) | undefined;
   readonly programs: Programs;
   readonly targets: Targets;
-  readonly pictures: Pictures;
-  readonly readings: Readings;
+  readonly pictures: PictureTextures;
+  readonly readbacks: Readbacks;
   readonly #gpu: Gpu;
   readonly #instances: Pick<Instances, 'get'>;
   readonly #borrowing: Borrowing | undefined;
   #lastNode = '';
-  #finish: Values = {};
+  #correction: Values = {};
 
   constructor(gpu: Gpu, instances: Pick<Instances, 'get'>, borrowing?: Borrowing) {
     this.#borrowing = borrowing;
@@ -39,8 +39,8 @@ export class Painter {
     this.#instances = instances;
     this.programs = new Programs(gpu);
     this.targets = new Targets(gpu);
-    this.readings = new Readings(gpu);
-    this.pictures = borrowing?.lender.pictures ?? new Pictures(gpu);
+    this.readbacks = new Readbacks(gpu);
+    this.pictures = borrowing?.lender.pictures ?? new PictureTextures(gpu);
   }
 
   get limits(): DeviceLimits {
@@ -49,15 +49,15 @@ export class Painter {
 
   /** Gives the plan its textures, and returns the nodes whose state has had to start again. */
   adopt(plan: Plan, survives: (identity: string) => boolean): Set<string> {
-    this.readings.clear();
+    this.readbacks.clear();
     this.programs.keepOnly(plan.passes);
 
     return this.targets.adopt(plan, survives);
   }
 
   /** The numbers of the last pass's warp, mask and fader. */
-  finishWith(values: Values): void {
-    this.#finish = values;
+  setCorrection(values: Values): void {
+    this.#correction = values;
   }
 
   /** While passes are being timed, one that is not due counts as taking no time. */
@@ -104,7 +104,7 @@ export class Painter {
   }
 
   dispose(): void {
-    this.readings.clear();
+    this.readbacks.clear();
     this.targets.dispose();
 
     this.programs.keepOnly([]);
@@ -117,7 +117,7 @@ export class Painter {
     const { target: key = SCREEN, drawing } = pass;
     const marks = drawing.kind === 'scatter' ? drawing : undefined;
     const fill = drawing.kind === 'fill' ? drawing : undefined;
-    const ahead = pass.echo && key === SCREEN;
+    const ahead = pass.showsFeedback && key === SCREEN;
     for (let runs = fill?.repeat ? Number(results[fill.repeat]) : 1; runs > 0; runs--) {
       for (const binding of pass.bindings) program.set(binding.uniform, this.#valueOf(binding, ahead));
       if (marks && !marks.clears) return program.draw(this.targets.reading(key), 0, marks.vertices);
@@ -129,7 +129,7 @@ export class Painter {
       if (pass.reason !== 'reading') continue;
       const name = splitBufferKey(key).name;
       const deliver = (data: Readback): void => this.#instances.get(pass.node)?.process?.receive?.(name, data);
-      this.readings.request(key, target, this.#borrowing?.receive ?? deliver);
+      this.readbacks.request(key, target, this.#borrowing?.receive ?? deliver);
     }
   }
 
@@ -165,7 +165,7 @@ export class Painter {
       case 'result':
         return instance?.results[name];
       case 'correction':
-        return this.#finish[name];
+        return this.#correction[name];
       case 'buffer':
         if (ahead) return this.targets.latest(name);
         return this.targets.reading(name) ?? this.#borrowing?.lender.targets.reading(name);

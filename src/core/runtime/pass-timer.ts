@@ -10,7 +10,7 @@ const APART_MILLISECONDS = 700;
 /** Below this, whatever is slowing the machine is not a node. */
 const LEAST_MILLISECONDS = 4;
 
-export class Stopwatch {
+export class PassTimer {
   readonly #scheduler: Scheduler;
   readonly #gpu: Gpu;
   readonly #milliseconds = new WeakMap<Pass, number>();
@@ -29,10 +29,10 @@ export class Stopwatch {
 
   /** The nodes of a pass share its time by how heavy their code is. */
   costliest(): { node: string; share: number } | undefined {
-    const { painter, plan } = this.#scheduler;
+    const { renderer, plan } = this.#scheduler;
     const times = new Map<string, number>();
     let total = 0;
-    for (const pass of plan ? painter.demanded(plan) : []) {
+    for (const pass of plan ? renderer.demanded(plan) : []) {
       const milliseconds = this.#milliseconds.get(pass) ?? 0;
       // A scatter or a population costs what it does because of its size, not because of what it samples.
       const nodes = pass.drawing.kind === 'scatter' || pass.reason === 'points' ? [pass.node] : pass.nodes;
@@ -48,8 +48,8 @@ export class Stopwatch {
 
   /** Called after every frame. Without timer queries, a timed frame waits for the GPU after each pass. */
   tick(wanted: boolean, now: number): void {
-    const { painter } = this.#scheduler;
-    painter.timed = undefined;
+    const { renderer } = this.#scheduler;
+    renderer.timed = undefined;
     for (const [pass, timing] of this.#underWay) {
       const taken = timing();
       if (taken === undefined) return;
@@ -59,7 +59,7 @@ export class Stopwatch {
     }
     if (!wanted || now - this.#timedAt < APART_MILLISECONDS) return;
     this.#timedAt = now;
-    painter.timed = (pass, draw) =>
+    renderer.timed = (pass, draw) =>
       this.#underWay.has(pass) ? draw() : this.#underWay.set(pass, this.#gpu.time(draw));
   }
 }

@@ -1,7 +1,7 @@
 // How far a moving node has moved. Kept in doubles here, so that a shader only ever sees a small number.
 import { wrap } from '../node/values';
 
-export type Anchor = [phase: number, time: number, speed: number];
+export type PhaseAnchor = [phase: number, time: number, speed: number];
 
 /** A speed that has been steady for this many steps has been set, and is no longer being dragged or faded. */
 const STEADY_STEPS = 6;
@@ -26,12 +26,12 @@ export class Phase {
     return this.at(0);
   }
 
-  get anchor(): Anchor {
+  get anchor(): PhaseAnchor {
     return [this.#anchorPhase, this.#anchorTime, this.#speed ?? 0];
   }
 
   /** How far ahead the same node is on another machine, the short way round. */
-  gapTo([phase, time, speed]: Anchor): number {
+  gapTo([phase, time, speed]: PhaseAnchor): number {
     const half = this.#period / 2;
     return wrap(phase + speed * (this.#time - time) - this.at(this.#time) + half, this.#period) - half;
   }

@@ -2,7 +2,7 @@
 import type { Feed, Picture } from '../node/devices';
 import type { Gpu, PictureTexture } from './gpu';
 
-export class Pictures {
+export class PictureTextures {
   readonly #gpu: Gpu;
   readonly #uploads = new Map<Feed, { texture: PictureTexture; source?: Picture['source']; version?: number }>();
 

@@ -1,14 +1,14 @@
 // Takes the latest patch to a plan whose programs have all drawn. Until then, the last good plan plays on.
 import { compile, type CompileOptions } from '../compile/compile';
 import type { Diagnostic } from '../compile/diagnostics';
-import type { Finish } from '../compile/output-correction';
+import type { OutputCorrection } from '../compile/output-correction';
 import type { Plan } from '../compile/plan';
-import { retune } from '../compile/update-values';
+import { updateValues } from '../compile/update-values';
 import type { Catalog } from '../node/definition';
 import type { Values } from '../node/values';
 import type { Patch } from '../patch/schema';
 import type { Programs } from './programs';
-import { Proofs } from './shader-validation';
+import { ShaderValidation } from './shader-validation';
 
 export class Planner {
   /** Of the latest patch, whether or not it runs yet. */
@@ -17,7 +17,7 @@ export class Planner {
   readonly #programs: Programs;
   readonly #options: CompileOptions;
   readonly #faults = new Map<string, string>();
-  readonly #proofs = new Proofs();
+  readonly #validation = new ShaderValidation();
   readonly #needs = new Map<string, Values>();
   #outdated = false;
   #wanted: Patch | undefined;
@@ -27,7 +27,7 @@ export class Planner {
   constructor(catalog: Catalog, programs: Programs, options: CompileOptions) {
     this.#catalog = catalog;
     this.#programs = programs;
-    this.#options = { ...options, faults: this.#faults, needs: this.#needs, code: this.#proofs };
+    this.#options = { ...options, faults: this.#faults, needs: this.#needs, code: this.#validation };
   }
 
   get busy(): boolean {
@@ -40,9 +40,9 @@ export class Planner {
   }
 
   /** Compiles again if it is another finish than before. */
-  finishWith(finish: Finish): void {
-    if (JSON.stringify(finish) === JSON.stringify(this.#options.finish)) return;
-    this.#options.finish = finish;
+  setCorrection(correction: OutputCorrection): void {
+    if (JSON.stringify(correction) === JSON.stringify(this.#options.correction)) return;
+    this.#options.correction = correction;
     this.again();
   }
 
@@ -54,13 +54,13 @@ export class Planner {
 
   /** The next patch is another, so no code of this one may stand in for its own. */
   forget(): void {
-    this.#proofs.good.clear();
+    this.#validation.good.clear();
     this.#latest = undefined;
   }
 
   /** No undo will bring that node back as it was, so its last good code can go. */
   forgetCode(identity: string): void {
-    this.#proofs.good.delete(identity);
+    this.#validation.good.delete(identity);
   }
 
   /** Takes note of what a running node needs, and compiles again if that is news. */
@@ -75,22 +75,23 @@ export class Planner {
   /** Returns a new plan once, when it is ready to run. */
   poll(): Plan | undefined {
     if (this.#wanted) {
-      const tuned = this.#latest && !this.#outdated ? retune(this.#latest, this.#wanted, this.#catalog) : undefined;
+      const tuned =
+        this.#latest && !this.#outdated ? updateValues(this.#latest, this.#wanted, this.#catalog) : undefined;
       this.#outdated = false;
-      if (!tuned) for (const faults of [this.#faults, this.#proofs.refused]) faults.clear();
+      if (!tuned) for (const faults of [this.#faults, this.#validation.refused]) faults.clear();
       this.#begin(tuned ?? compile(this.#wanted, this.#catalog, this.#options));
       this.#wanted = undefined;
     }
     const plan = this.#latest;
     if (!plan || !this.#waiting) return undefined;
     let readiness = this.#programs.prepare(plan);
-    if (readiness === 'ready') readiness = this.#proofs.prove(plan, this.#programs, this.#options.limits);
+    if (readiness === 'ready') readiness = this.#validation.prove(plan, this.#programs, this.#options.limits);
     if (readiness === 'waiting') return undefined;
     this.#waiting = false;
     if (readiness === 'ready') return plan;
 
     const { pass, fault } = readiness;
-    if (this.#proofs.blame(plan, pass, fault)) {
+    if (this.#validation.blame(plan, pass, fault)) {
       this.#begin(compile(plan.patch, this.#catalog, this.#options));
       return undefined;
     }

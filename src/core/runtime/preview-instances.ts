@@ -3,14 +3,14 @@ import { orderLive } from '../compile/order';
 import type { CheckedNode, Plan } from '../compile/plan';
 import { STEP_SECONDS } from '../node/values';
 import { MAX_STEPS } from './clock';
-import { Instance, type Lookup } from './instance';
+import { Instance, type OutputLookup } from './instance';
 import type { Scheduler } from './scheduler';
 
 const MOST = 200;
 
-export class Understudies {
+export class PreviewInstances {
   readonly #scheduler: Scheduler;
-  readonly #lookup: Lookup = (node, output) => this.get(node)?.results[output];
+  readonly #lookup: OutputLookup = (node, output) => this.get(node)?.results[output];
   #cast = new Map<string, Instance>();
   /** A camera or a file cannot be opened twice, so its own node is asked, and told to rest again at once. */
   #feeding: string[] = [];
@@ -35,27 +35,30 @@ export class Understudies {
     const live = new Set(plan?.live);
     const wanted = nodes.flatMap((id) => (live.has(id) ? [] : (plan?.graph.get(id) ?? [])));
     const idle = (plan ? orderLive(plan.graph, wanted) : []).filter(({ id }) => !live.has(id)).slice(0, MOST);
-    const before = new Map([...this.#cast.values()].map((understudy) => [understudy.node.identity, understudy]));
+    const before = new Map(
+      [...this.#cast.values()].map((previewInstance) => [previewInstance.node.identity, previewInstance]),
+    );
     this.#cast = new Map();
     this.#feeding = idle.flatMap(({ id, definition }) => (definition.pictures.length > 0 ? id : []));
     for (const node of idle) {
       if (node.definition.pictures.length > 0 || node.definition.sink) continue;
       const known = before.get(node.identity);
-      const understudy = known?.node.definition === node.definition ? known : new Instance(node, this.#scheduler.world);
-      understudy.node = node;
-      this.#cast.set(node.id, understudy);
+      const previewInstance =
+        known?.node.definition === node.definition ? known : new Instance(node, this.#scheduler.world);
+      previewInstance.node = node;
+      this.#cast.set(node.id, previewInstance);
     }
-    for (const understudy of before.values())
-      if (this.#cast.get(understudy.node.id) !== understudy) understudy.dispose();
+    for (const previewInstance of before.values())
+      if (this.#cast.get(previewInstance.node.id) !== previewInstance) previewInstance.dispose();
   }
 
   advance(seconds: number): void {
     const steps = Math.min(MAX_STEPS, Math.round(seconds / STEP_SECONDS));
     for (let step = 0; step < Math.max(1, steps); step++) {
-      for (const understudy of this.#cast.values()) {
-        const stepping = steps > 0 || understudy.fresh;
-        understudy.gather(this.#scheduler.seconds, stepping, this.#lookup);
-        understudy.run(stepping);
+      for (const previewInstance of this.#cast.values()) {
+        const stepping = steps > 0 || previewInstance.fresh;
+        previewInstance.gather(this.#scheduler.seconds, stepping, this.#lookup);
+        previewInstance.run(stepping);
       }
     }
   }

@@ -1,22 +1,22 @@
 // Small pictures of outputs that have been fused away. They take turns, within a budget that shrinks when frames are late.
 import type { DeviceLimits, Plan } from '../compile/plan';
-import { compilePreview, type PreviewPlan, type Unseen } from '../compile/preview';
+import { compilePreview, type PreviewPlan, type NoPreview } from '../compile/preview';
 import type { BufferSpec, Readback } from '../node/definition';
 import { clamp, isPictured, type Value } from '../node/values';
 import { splitWire } from '../patch/schema';
 import type { Gpu } from './gpu';
-import { Painter } from './pass-renderer';
+import { PassRenderer } from './pass-renderer';
 import type { Scheduler } from './scheduler';
-import { Understudies } from './preview-instances';
+import { PreviewInstances } from './preview-instances';
 
-export interface Wish extends Pick<BufferSpec, 'size' | 'precision'> {
+export interface PreviewRequest extends Pick<BufferSpec, 'size' | 'precision'> {
   wire: string;
   /** Rows run upwards. The data is good until this returns. */
-  show(picture: Readback | Unseen): void;
+  show(picture: Readback | NoPreview): void;
 }
 
 interface Preview {
-  painter: Painter;
+  renderer: PassRenderer;
   /** What it was compiled from. */
   from?: readonly [Plan['passes'], string];
   plan?: PreviewPlan;
@@ -45,17 +45,17 @@ export class Previews {
   readonly #scheduler: Scheduler;
   readonly #gpu: Gpu;
   readonly #limits: DeviceLimits;
-  readonly #understudies: Understudies;
+  readonly #previewInstances: PreviewInstances;
   /** The least lately wished for first. */
-  readonly #previews = new Map<Wish, Preview>();
+  readonly #previews = new Map<PreviewRequest, Preview>();
   /** Ready, paid for, and waiting for the moment in a frame at which what they borrow is there. */
   readonly #due = new Set<Preview>();
-  #wishes: readonly Wish[] = [];
+  #wishes: readonly PreviewRequest[] = [];
   /** Wished for once. They go first, whatever they cost, and are true until they have been shown. */
-  readonly #single = new Map<Wish, boolean>();
+  readonly #single = new Map<PreviewRequest, boolean>();
   /** Those with no picture yet go out of turn, since on a slow machine a round takes many seconds. */
-  #blank: Wish[] = [];
-  #life = 0;
+  #blank: PreviewRequest[] = [];
+  #generation = 0;
   #turn = 0;
   #plan: Plan | undefined;
   #allowance = LEAST_PIXELS;
@@ -65,13 +65,13 @@ export class Previews {
     this.#scheduler = scheduler;
     this.#gpu = gpu;
     this.#limits = gpu.limits;
-    this.#understudies = new Understudies(scheduler);
-    scheduler.painter.betweenNodes = () => this.#drawDue();
-    scheduler.painter.awaited = () => [...this.#due].flatMap(({ plan }) => plan?.borrowed ?? []);
+    this.#previewInstances = new PreviewInstances(scheduler);
+    scheduler.renderer.betweenNodes = () => this.#drawDue();
+    scheduler.renderer.awaited = () => [...this.#due].flatMap(({ plan }) => plan?.borrowed ?? []);
   }
 
   /** Replaces all wishes. One for a value needs no picture, and only keeps that value coming. */
-  want(wishes: readonly Wish[]): void {
+  want(wishes: readonly PreviewRequest[]): void {
     [this.#wishes, this.#plan] = [wishes, undefined];
     this.#due.clear();
     for (const wish of wishes) {
@@ -87,13 +87,13 @@ export class Previews {
   }
 
   /** One picture of a field, in bytes with rows that run upwards. */
-  once(wire: string, size: Wish['size']): Promise<Readback | Unseen> {
+  once(wire: string, size: PreviewRequest['size']): Promise<Readback | NoPreview> {
     return new Promise((resolve) => {
-      const show = (picture: Readback | Unseen): void => {
-        if (this.#single.get(wish)) resolve(picture.slice() as Readback | Unseen);
+      const show = (picture: Readback | NoPreview): void => {
+        if (this.#single.get(wish)) resolve(picture.slice() as Readback | NoPreview);
         this.#single.set(wish, false);
       };
-      const wish: Wish = { wire, size, precision: 'byte', show };
+      const wish: PreviewRequest = { wire, size, precision: 'byte', show };
       this.#single.set(wish, true);
     });
   }
@@ -102,24 +102,24 @@ export class Previews {
   clear(): void {
     for (const wish of this.#single.keys()) wish.show('not running');
     this.want([]);
-    this.#understudies.cast(undefined);
+    this.#previewInstances.cast(undefined);
     for (const wish of this.#previews.keys()) this.#drop(wish);
   }
 
   valueOn(wire: string): Value | undefined {
     const { node, output } = splitWire(this.#scheduler.plan?.flat.sourceOf(wire) ?? '');
-    return this.#understudies.rests(node) ? undefined : this.#understudies.get(node)?.results[output];
+    return this.#previewInstances.rests(node) ? undefined : this.#previewInstances.get(node)?.results[output];
   }
 
   /** Called after every frame, with how long that took to come, and how far it moved the clock. */
   tick(seconds: number, elapsed = seconds): void {
     const { plan, busy } = this.#scheduler;
-    if (this.#life !== this.#gpu.life) for (const wish of this.#previews.keys()) this.#drop(wish);
-    this.#life = this.#gpu.life;
+    if (this.#generation !== this.#gpu.generation) for (const wish of this.#previews.keys()) this.#drop(wish);
+    this.#generation = this.#gpu.generation;
     if (!plan || busy || this.#gpu.lost) return this.#due.clear();
     if (plan !== this.#plan) this.#recast(plan);
-    this.#understudies.advance(elapsed);
-    for (const { painter } of this.#previews.values()) painter.readings.collect(false);
+    this.#previewInstances.advance(elapsed);
+    for (const { renderer } of this.#previews.values()) renderer.readbacks.collect(false);
 
     for (const [wish, waits] of this.#single) {
       if (waits) this.#serve(plan, wish);
@@ -131,7 +131,7 @@ export class Previews {
     const share = seconds > CRAWLING_SECONDS ? SHARE_WHILE_CRAWLING : 1;
     this.#credit = Math.min(this.#credit + share * this.#allowance, this.#allowance);
     for (let tried = 0; tried < this.#wishes.length && this.#credit > 0; tried++) {
-      const wish = this.#blank[0] ?? (this.#wishes[this.#turn % this.#wishes.length] as Wish);
+      const wish = this.#blank[0] ?? (this.#wishes[this.#turn % this.#wishes.length] as PreviewRequest);
       if (!this.#serve(plan, wish)) break;
       if (!this.#blank.shift()) this.#turn++;
     }
@@ -144,18 +144,18 @@ export class Previews {
       this.#blank = this.#wishes.filter((wish) => !this.#previews.get(wish)?.seen);
     }
     this.#plan = plan;
-    this.#understudies.cast(
+    this.#previewInstances.cast(
       plan,
       this.#wishes.map(({ wire }) => splitWire(plan.flat.sourceOf(wire) ?? '').node),
     );
   }
 
   /** False if it needs another frame before the next may have its turn. */
-  #serve(plan: Plan, wish: Wish): boolean {
+  #serve(plan: Plan, wish: PreviewRequest): boolean {
     const wire = plan.flat.sourceOf(wish.wire) ?? '';
     const { node, output } = splitWire(wire);
     const kind = plan.graph.get(node)?.definition.outputs[output]?.kind;
-    if (!kind || (!isPictured(kind) && this.#understudies.rests(node))) wish.show('not running');
+    if (!kind || (!isPictured(kind) && this.#previewInstances.rests(node))) wish.show('not running');
     if (!isPictured(kind) || kind === 'rule') return true;
     const preview = this.#previews.get(wish) ?? this.#add(wish);
     if (preview.from?.[0] !== plan.passes || preview.from[1] !== wire) {
@@ -170,7 +170,7 @@ export class Previews {
       this.#credit -= LEAST_PIXELS;
     }
     if (!preview.plan || this.#due.has(preview)) return true;
-    const { programs, targets, readings } = preview.painter;
+    const { programs, targets, readbacks } = preview.renderer;
     if (!preview.ready) {
       const fresh = !programs.has(preview.plan);
       if (fresh && !this.mayCompile && !this.#single.has(wish)) return true;
@@ -179,7 +179,7 @@ export class Previews {
       if (readiness === 'waiting') return false;
       if (readiness !== 'ready' && this.#single.has(wish)) wish.show('not running');
       if (readiness !== 'ready') return !(preview.plan = undefined);
-      readings.clear();
+      readbacks.clear();
       targets.adopt(preview.plan, () => false);
       programs.keepOnly(preview.plan.passes);
       preview.ready = true;
@@ -191,30 +191,30 @@ export class Previews {
 
   #drawDue(): void {
     if (this.#scheduler.plan?.passes !== this.#plan?.passes) return;
-    const lender = this.#scheduler.painter.targets;
+    const lender = this.#scheduler.renderer.targets;
     for (const preview of this.#due) {
-      const { painter, plan } = preview;
+      const { renderer, plan } = preview;
       if (!plan?.borrowed.every((key) => lender.holds(key))) continue;
       this.#due.delete(preview);
-      this.#understudies.feed();
-      for (const pass of painter.demanded(plan)) painter.draw(pass);
+      this.#previewInstances.feed();
+      for (const pass of renderer.demanded(plan)) renderer.draw(pass);
     }
   }
 
-  #add(wish: Wish): Preview {
+  #add(wish: PreviewRequest): Preview {
     const receive = (data: Readback): void => {
       preview.seen = true;
       wish.show(data);
     };
-    const borrowing = { lender: this.#scheduler.painter, receive };
-    const preview: Preview = { painter: new Painter(this.#gpu, this.#understudies, borrowing), ready: false };
+    const borrowing = { lender: this.#scheduler.renderer, receive };
+    const preview: Preview = { renderer: new PassRenderer(this.#gpu, this.#previewInstances, borrowing), ready: false };
     this.#previews.set(wish, preview);
     return preview;
   }
 
-  #drop(wish: Wish): void {
+  #drop(wish: PreviewRequest): void {
     this.#due.delete(this.#previews.get(wish) as Preview);
-    this.#previews.get(wish)?.painter.dispose();
+    this.#previews.get(wish)?.renderer.dispose();
     this.#previews.delete(wish);
   }
 }

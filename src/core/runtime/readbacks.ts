@@ -2,7 +2,7 @@
 import type { Readback } from '../node/definition';
 import type { Gpu, Reader, Target } from './gpu';
 
-export class Readings {
+export class Readbacks {
   readonly #gpu: Gpu;
   readonly #readers = new Map<string, { reader: Reader; target: Target; deliver(data: Readback): void }>();
 

@@ -1,7 +1,7 @@
 // Runs a patch: fixed steps for whatever feeds state, then a frame for the display.
 import type { CompileOptions } from '../compile/compile';
 import type { Diagnostic } from '../compile/diagnostics';
-import type { Finish } from '../compile/output-correction';
+import type { OutputCorrection } from '../compile/output-correction';
 import { drawsScreen, type Plan } from '../compile/plan';
 import type { Catalog } from '../node/definition';
 import type { Devices, Notice } from '../node/devices';
@@ -11,33 +11,33 @@ import { DEFAULT_STAGE } from '../patch/sections';
 import { ChangeTracker } from './changes';
 import { Clock } from './clock';
 import type { Gpu } from './gpu';
-import { Instance, type Conductor, type Lookup, type World } from './instance';
+import { Instance, type LiveControl, type OutputLookup, type InstanceContext } from './instance';
 import { Instances } from './instances';
-import { Painter } from './pass-renderer';
+import { PassRenderer } from './pass-renderer';
 import { Planner } from './planner';
 
 export interface SchedulerOptions extends Pick<CompileOptions, 'forceCut'> {
   catalog: Catalog;
   gpu: Gpu;
   devices: Devices;
-  conductor: Conductor;
+  liveControl: LiveControl;
   seed?: number;
   /** What the clock reads at the first frame. */
   startSeconds?: number;
 }
 
 export class Scheduler {
-  readonly painter: Painter;
+  readonly renderer: PassRenderer;
   readonly #gpu: Gpu;
   readonly #planner: Planner;
-  readonly #world: { -readonly [Key in keyof World]: World[Key] };
+  readonly #world: { -readonly [Key in keyof InstanceContext]: InstanceContext[Key] };
   readonly #startSeconds: number;
   readonly #instances = new Instances(({ node, process }, wasDeleted) => {
-    for (const feed of Object.values(process?.feeds ?? {})) this.painter.pictures.release(feed);
+    for (const feed of Object.values(process?.feeds ?? {})) this.renderer.pictures.release(feed);
     this.#planner.learn(node.identity, undefined);
     if (wasDeleted && !this.#replacing) this.#planner.forgetCode(node.identity);
   });
-  readonly #lookup: Lookup = (node, output) => this.#instances.get(node)?.results[output];
+  readonly #lookup: OutputLookup = (node, output) => this.#instances.get(node)?.results[output];
   #clock: Clock;
   #plan: Plan | undefined;
   #changes: ChangeTracker | undefined;
@@ -50,16 +50,16 @@ export class Scheduler {
   #replacing = false;
 
   /** The life of the GPU to which the textures and programs belong. */
-  #life: number;
+  #generation: number;
 
-  constructor({ catalog, gpu, devices, conductor, seed = 0, startSeconds = 0, forceCut }: SchedulerOptions) {
+  constructor({ catalog, gpu, devices, liveControl, seed = 0, startSeconds = 0, forceCut }: SchedulerOptions) {
     this.#gpu = gpu;
-    this.#life = gpu.life;
-    this.#world = { devices, conductor, seed, stage: DEFAULT_STAGE };
+    this.#generation = gpu.generation;
+    this.#world = { devices, liveControl, seed, stage: DEFAULT_STAGE };
     this.#startSeconds = startSeconds;
     this.#clock = new Clock(startSeconds);
-    this.painter = new Painter(gpu, this.#instances);
-    this.#planner = new Planner(catalog, this.painter.programs, { limits: gpu.limits, forceCut });
+    this.renderer = new PassRenderer(gpu, this.#instances);
+    this.#planner = new Planner(catalog, this.renderer.programs, { limits: gpu.limits, forceCut });
   }
 
   /** The plan that is running. */
@@ -78,14 +78,14 @@ export class Scheduler {
 
   /** The last frame was drawn, and is on the canvas. */
   get drawing(): boolean {
-    return this.#plan !== undefined && !this.#gpu.lost && this.#life === this.#gpu.life;
+    return this.#plan !== undefined && !this.#gpu.lost && this.#generation === this.#gpu.generation;
   }
 
   get lost(): boolean {
     return this.#gpu.lost;
   }
 
-  get world(): World {
+  get world(): InstanceContext {
     return this.#world;
   }
 
@@ -143,16 +143,16 @@ export class Scheduler {
   }
 
   /** How the screen is to be warped, masked and dimmed. */
-  finish(finish: Finish, values: Values): void {
-    this.#planner.finishWith(finish);
-    this.painter.finishWith(values);
+  correction(correction: OutputCorrection, values: Values): void {
+    this.#planner.setCorrection(correction);
+    this.renderer.setCorrection(values);
     this.#changes?.correctionChanged();
   }
 
   /** Returns the clock and all state to their start. Devices stay open. */
   restart(): void {
     this.#clock = new Clock(this.#startSeconds);
-    this.#world.conductor.restart();
+    this.#world.liveControl.restart();
     this.#instances.reset();
     this.#changes?.restarted();
   }
@@ -171,7 +171,7 @@ export class Scheduler {
   /** Draws the next frame of a live run. */
   frame(deltaSeconds: number): void {
     if (!this.prepare()) return;
-    this.painter.readings.collect(false);
+    this.renderer.readbacks.collect(false);
     this.#conduct(deltaSeconds);
     this.#steps(deltaSeconds);
     // A frame drawn into buffers that a new layout has outgrown would be thrown away, and the LEDs stay dark meanwhile.
@@ -183,7 +183,7 @@ export class Scheduler {
   /** Draws the same moment again, with any edits. Only a node that has never run is given a step, to have a picture. */
   pausedFrame(): void {
     if (!this.prepare()) return;
-    this.painter.readings.collect(false);
+    this.renderer.readbacks.collect(false);
     this.#conduct(0);
     const starts = this.#live.some(({ fresh }) => fresh);
     const evaluates = this.#changes?.settlePause() || starts;
@@ -215,7 +215,7 @@ export class Scheduler {
       this.#drawStep();
     }
     if (shown) this.#drawFrame();
-    this.painter.readings.collect(true);
+    this.renderer.readbacks.collect(true);
     return step !== undefined;
   }
 
@@ -236,11 +236,11 @@ export class Scheduler {
 
   /** Works on the latest patch without drawing. True if there is a plan that can be drawn. */
   prepare(): boolean {
-    if (this.#life !== this.#gpu.life) {
+    if (this.#generation !== this.#gpu.generation) {
       // Nodes keep their devices and their values. Only simulations start again.
-      this.#life = this.#gpu.life;
-      this.painter.dispose();
-      this.painter.pictures.clear();
+      this.#generation = this.#gpu.generation;
+      this.renderer.dispose();
+      this.renderer.pictures.clear();
       this.#plan = undefined;
       this.#planner.again();
     }
@@ -253,7 +253,7 @@ export class Scheduler {
 
   dispose(): void {
     this.#instances.clear();
-    this.painter.dispose();
+    this.renderer.dispose();
     this.#plan = undefined;
   }
 
@@ -272,7 +272,7 @@ export class Scheduler {
     if (sameStructure) return this.#changes?.planChanged(this.#instances.update(plan));
 
     if (this.#replacing) this.#instances.clear();
-    const restarted = this.painter.adopt(plan, this.#instances.carryOver(plan, before));
+    const restarted = this.renderer.adopt(plan, this.#instances.carryOver(plan, before));
     this.#world.stage = plan.stage;
     for (const id of restarted) this.#instances.get(id)?.reset();
     this.#instances.addMissing(plan, this.#world);
@@ -283,16 +283,16 @@ export class Scheduler {
     }
     this.#live = [...live];
     this.#processes = this.#live.filter(({ process }) => process);
-    this.#changes = new ChangeTracker(plan, this.#live, this.painter);
+    this.#changes = new ChangeTracker(plan, this.#live, this.renderer);
     this.#gpu.resize(plan.screen);
-    if (!drawsScreen(plan.passes)) this.painter.blank();
+    if (!drawsScreen(plan.passes)) this.renderer.blank();
     if (this.#replacing) this.#clock = new Clock(this.#startSeconds);
     this.#replacing = false;
   }
 
   /** A new patch's show waits until that patch is running, and its first frame takes no time. */
   #conduct(deltaSeconds: number): void {
-    if (!this.#replacing) this.#world.conductor.advance(this.#clock.started ? deltaSeconds : 0);
+    if (!this.#replacing) this.#world.liveControl.advance(this.#clock.started ? deltaSeconds : 0);
   }
 
   #steps(deltaSeconds: number): void {
@@ -305,7 +305,7 @@ export class Scheduler {
   #evaluate(seconds: number, stepping: boolean): void {
     const changes = this.#changes;
     if (!changes) return;
-    for (const id of this.#world.conductor.takeStirred()) changes.nodeChanged(id);
+    for (const id of this.#world.liveControl.takeChanged()) changes.nodeChanged(id);
     changes.forEachDueNode(stepping, (instance) => {
       instance.gather(seconds, stepping, this.#lookup);
       if (changes.simulations.has(instance.node.id)) changes.nodeEvaluated(instance.node.id, false);
@@ -319,23 +319,23 @@ export class Scheduler {
   }
 
   #drawStep(): void {
-    const { painter } = this;
+    const { renderer } = this;
     const changes = this.#changes as ChangeTracker;
-    painter.targets.beginStep();
+    renderer.targets.beginStep();
     for (const id of changes.simulations) {
       const instance = this.#instances.get(id);
       if (!instance?.restarted) continue;
-      changes.buffersCleared(painter.targets.clear(instance.node.identity));
+      changes.buffersCleared(renderer.targets.clear(instance.node.identity));
       instance.restarted = false;
     }
     const runSimulation = (id: string): void => this.#run(this.#instances.get(id) as Instance, true);
-    painter.drawDue(changes.dueInStep(runSimulation, painter.awaited?.() ?? []));
+    renderer.drawDue(changes.dueInStep(runSimulation, renderer.awaited?.() ?? []));
   }
 
   #drawFrame(): void {
-    const { painter } = this;
+    const { renderer } = this;
     this.#evaluate(this.#clock.seconds, false);
-    painter.drawDue((this.#changes as ChangeTracker).dueInFrame(painter.awaited?.() ?? []));
-    painter.showStill();
+    renderer.drawDue((this.#changes as ChangeTracker).dueInFrame(renderer.awaited?.() ?? []));
+    renderer.showStill();
   }
 }

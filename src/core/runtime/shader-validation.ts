@@ -7,7 +7,7 @@ import type { CodeFault, Definition } from '../node/definition';
 import type { ShaderFault } from './gpu';
 import type { Programs, Readiness } from './programs';
 
-export class Proofs implements CodeRecord {
+export class ShaderValidation implements CodeRecord {
   readonly refused = new Map<string, CodeFault>();
   readonly good = new Map<string, Definition>();
   #trial: { node: CheckedNode; plan: Pick<Plan, 'passes' | 'buffers'> } | undefined;

@@ -1,8 +1,8 @@
 // What the show asks of a feature that moves live values by itself, as a cue list does.
 import type { Edit } from '../patch/history';
 import type { Knob } from './control-api';
-import type { Act } from './events';
-import type { Moves } from './moved';
+import type { ShowEvent } from './events';
+import type { NodeMoves } from './moved';
 
 /** What a reload needs besides the patch, to come back to the same picture. A feature adds its own keys to this interface. */
 export interface SavedPerformance {
@@ -19,14 +19,14 @@ export interface Automation {
   /** Another patch has been opened. `restart` follows. */
   opened(): void;
   /** The patch has been edited, or opened. */
-  follow(moves: Moves): void;
+  follow(moves: NodeMoves): void;
   restart(): void;
   /** Called before every frame, once the tempo and the fades have moved on. */
   advance(seconds: number): void;
   /** Its own targets, which begin with a slash. */
   knob(target: string): Knob | undefined;
   /** Repeats what was done on another machine, if that is one of its own acts. */
-  perform(act: Act): void;
+  perform(act: ShowEvent): void;
   /** Sets its live values again, as it does when a patch opens. */
   reapply(): void;
   /** The edit that it needs for the patch to open as it now looks, if any. `withLive` says that live values are being stored too. */

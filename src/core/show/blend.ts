@@ -1,9 +1,9 @@
 // Values between values: colours as the eye sees them, angles by the short way, and anything else by the larger share.
 import { limit } from '../node/params';
 import type { Port } from '../node/ports';
-import { eased, wrap, type Plain } from '../node/values';
+import { eased, wrap, type PlainValue } from '../node/values';
 
-type Weighted = readonly (readonly [value: Plain, weight: number])[];
+type Weighted = readonly (readonly [value: PlainValue, weight: number])[];
 type Matrix = readonly (readonly number[])[];
 
 /** Björn Ottosson's Oklab is linear in the cube roots of these cone responses. */
@@ -29,7 +29,7 @@ function isDirection(port: Port): boolean {
 }
 
 /** The weights sum to 1. */
-export function among(port: Port, values: Weighted): Plain {
+export function among(port: Port, values: Weighted): PlainValue {
   const [heaviest, most] = values.reduce((best, next) => (next[1] >= best[1] ? next : best));
   if (most >= 1) return heaviest;
   const mean = (read: (value: never) => number): number =>
@@ -50,7 +50,7 @@ export function among(port: Port, values: Weighted): Plain {
   return Number(heaviest) + (Math.atan2(up ?? 0, across ?? 1) * 180) / Math.PI;
 }
 
-export function between(port: Port, from: Plain, to: Plain, share: number): Plain {
+export function between(port: Port, from: PlainValue, to: PlainValue, share: number): PlainValue {
   if (share >= 1 || !isDirection(port))
     return among(port, [
       [from, 1 - share],

@@ -19,7 +19,7 @@ export interface Knob {
   set(value: number, by: string): void;
 }
 
-export interface Console {
+export interface ControlApi {
   /** As it is stored. A new object means that it has changed. */
   readonly patch: Patch;
   readonly tempo: Tempo;

@@ -1,11 +1,11 @@
 // Timed moves of many parameters at once.
 import { readParam } from '../node/params';
-import type { Plain } from '../node/values';
+import type { PlainValue } from '../node/values';
 import { between, shareDone } from './blend';
-import type { Holder, Live } from './live-values';
+import type { Holder, LiveValues } from './live-values';
 import { rekey } from './moved';
 
-export type Look = Map<string, Plain>;
+export type Look = Map<string, PlainValue>;
 
 interface Fade {
   holder: Holder;
@@ -17,22 +17,22 @@ interface Fade {
 }
 
 /** A preset's values for the parameters that are still there. */
-export function lookOf(live: Live, preset: { values: Record<string, unknown> } | undefined): Look {
+export function lookOf(live: LiveValues, preset: { values: Record<string, unknown> } | undefined): Look {
   const look: Look = new Map();
   for (const [address, stored] of Object.entries(preset?.values ?? {})) {
     const port = address.split('.').length === 2 ? live.port(address) : undefined;
     // What goes out of the machine, and where to, is never changed by a look.
     if (port && port.kind !== 'event' && !(port.kind === 'text' && (port.patient || port.table)))
-      look.set(address, readParam(port, stored).value as Plain);
+      look.set(address, readParam(port, stored).value as PlainValue);
   }
   return look;
 }
 
 export class Fades {
-  readonly #live: Live;
+  readonly #live: LiveValues;
   #running: Fade[] = [];
 
-  constructor(live: Live) {
+  constructor(live: LiveValues) {
     this.#live = live;
   }
 

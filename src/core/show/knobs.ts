@@ -1,21 +1,21 @@
 // Any parameter, or one part of it, as a single number that a controller can turn.
 import { limit } from '../node/params';
 import type { Port, Range } from '../node/ports';
-import { clamp, wrap, type Plain } from '../node/values';
+import { clamp, wrap, type PlainValue } from '../node/values';
 import type { Knob } from './control-api';
 
 /** How a number is read out of a value and written back into one. */
-export interface Lens extends Pick<Knob, 'kind' | 'range'> {
-  read(value: Plain): number;
-  write(value: Plain, number: number): Plain;
+export interface KnobAccessor extends Pick<Knob, 'kind' | 'range'> {
+  read(value: PlainValue): number;
+  write(value: PlainValue, number: number): PlainValue;
 }
 
 export const UNIT: Range = { min: 0, max: 1, slider: [0, 1] };
 
-export function lensOf(port: Port, part: string | undefined): Lens | undefined {
-  const partOf = (letters: string, range: Range): Lens | undefined => {
+export function accessorOf(port: Port, part: string | undefined): KnobAccessor | undefined {
+  const partOf = (letters: string, range: Range): KnobAccessor | undefined => {
     const at = part?.length === 1 ? letters.indexOf(part) : -1;
-    const write = (value: Plain, number: number): Plain => (value as number[]).with(at, limit(number, range));
+    const write = (value: PlainValue, number: number): PlainValue => (value as number[]).with(at, limit(number, range));
     return at < 0 ? undefined : { kind: 'number', range, read: (value) => (value as number[])[at] ?? 0, write };
   };
   if (port.kind === 'vector') return partOf('xyz', port);
@@ -46,7 +46,7 @@ export function lensOf(port: Port, part: string | undefined): Lens | undefined {
 }
 
 /** Grey has no hue to turn, so it is given full colour at its own brightness. */
-const HUE: Lens = {
+const HUE: KnobAccessor = {
   kind: 'number',
   range: { min: 0, max: 360, slider: [0, 360], unit: '°' },
   read: (value) => {

@@ -5,10 +5,10 @@ import { flatten } from '../compile/flatten';
 import type { Catalog } from '../node/definition';
 import { readParam } from '../node/params';
 import type { Port } from '../node/ports';
-import { storedColour, type Colour, type Plain, type Values } from '../node/values';
+import { storedColour, type Colour, type PlainValue, type Values } from '../node/values';
 import { setParam } from '../patch/edits';
 import { emptyPatch, nodeOf, splitAddress, type Patch } from '../patch/schema';
-import { rekey, type Moves } from './moved';
+import { rekey, type NodeMoves } from './moved';
 
 /** One gesture. Two of the same kind are told apart by identity. */
 export interface Holder {
@@ -22,19 +22,19 @@ export interface Holder {
 
 interface Held {
   holder: Holder;
-  value: Plain | undefined;
+  value: PlainValue | undefined;
   /** The parameter as the patch last had it. */
   basis: { kind: Port['kind'] | undefined; stored: string };
 }
 
-export class Live {
+export class LiveValues {
   patch: Patch = emptyPatch();
   /** A value that only recompiling can show has changed. */
   recompiles = false;
   readonly #catalog: Catalog;
   readonly #held = new Map<string, Held>();
   readonly #byNode = new Map<string, Values>();
-  readonly #stirred = new Set<string>();
+  readonly #changedNodes = new Set<string>();
 
   constructor(catalog: Catalog) {
     this.#catalog = catalog;
@@ -49,12 +49,12 @@ export class Live {
     return port && !['any', 'asset', 'points', 'rule', 'layout', 'scene'].includes(port.kind) ? port : undefined;
   }
 
-  stored(address: string): Plain {
+  stored(address: string): PlainValue {
     const [{ node, param }, port] = [splitAddress(address), this.port(address)];
-    return port ? (readParam(port, nodeOf(this.patch, node)?.params?.[param]).value as Plain) : 0;
+    return port ? (readParam(port, nodeOf(this.patch, node)?.params?.[param]).value as PlainValue) : 0;
   }
 
-  value(address: string): Plain {
+  value(address: string): PlainValue {
     return this.#held.get(address)?.value ?? this.stored(address);
   }
 
@@ -72,13 +72,13 @@ export class Live {
   }
 
   /** A new object whenever one of them has changed. */
-  laidOver(node: string): Values | undefined {
+  liveValuesOf(node: string): Values | undefined {
     return this.#byNode.get(node);
   }
 
-  takeStirred(): string[] {
-    const nodes = [...this.#stirred];
-    this.#stirred.clear();
+  takeChanged(): string[] {
+    const nodes = [...this.#changedNodes];
+    this.#changedNodes.clear();
     return nodes;
   }
 
@@ -88,7 +88,7 @@ export class Live {
   }
 
   /** Does nothing if a later gesture has taken the parameter. */
-  write(address: string, holder: Holder, value: Plain): void {
+  write(address: string, holder: Holder, value: PlainValue): void {
     const entry = this.#held.get(address);
     if (entry?.holder !== holder || entry.value === value) return;
     entry.value = value;
@@ -108,7 +108,7 @@ export class Live {
    * Changing a stored value is a gesture too, and the latest. A value goes with a node that moves, and waits for one
    * that is deleted to be undone. Returns the new addresses of those that have moved.
    */
-  follow(patch: Patch, moves: Moves): Map<string, readonly string[]> {
+  follow(patch: Patch, moves: NodeMoves): Map<string, readonly string[]> {
     this.patch = patch;
     const moved = new Map<string, readonly string[]>();
     for (const [address, { basis }] of this.#held) {
@@ -124,7 +124,7 @@ export class Live {
     for (const [address, held] of this.#held)
       if (this.port(address)) this.#held.set(address, { ...held, basis: this.#basisOf(address) });
     // Rewiring a subpatch changes what its inputs come to.
-    for (const node of this.#byNode.keys()) this.#stirred.add(node);
+    for (const node of this.#byNode.keys()) this.#changedNodes.add(node);
     this.#byNode.clear();
     for (const [address, { value }] of this.#held)
       if (this.port(address) && this.port(address)?.rate !== 'structural') this.#publish(address, value);
@@ -168,7 +168,7 @@ export class Live {
     return { kind: this.port(address)?.kind, stored: String(this.stored(address)) };
   }
 
-  #publish(address: string, value: Plain | undefined): void {
+  #publish(address: string, value: PlainValue | undefined): void {
     if (this.port(address)?.rate === 'structural') return void (this.recompiles = true);
     for (const inner of this.reached(address)) {
       const [{ node, param }, port] = [splitAddress(inner), this.port(inner)];
@@ -176,7 +176,7 @@ export class Live {
       // One inlet may feed inputs of different kinds and ranges.
       const taken = value === undefined || inner === address || !port ? value : readParam(port, value).value;
       this.#byNode.set(node, taken === undefined ? others : { ...others, [param]: taken });
-      this.#stirred.add(node);
+      this.#changedNodes.add(node);
     }
   }
 }

@@ -2,20 +2,20 @@
 import type { Flat } from '../compile/flatten';
 import { splitAddress } from '../patch/schema';
 
-export interface Moves {
+export interface NodeMoves {
   /** Nothing for a node that has gone. */
   node(id: string): string | undefined;
   /** An input of a subpatch may become several. One that has gone becomes none. */
   address(address: string): readonly string[];
 }
 
-export function movesBetween(before: Flat, after: Flat): Moves {
+export function movesBetween(before: Flat, after: Flat): NodeMoves {
   let ids: Map<string | undefined, string> | undefined;
-  const node: Moves['node'] = (id) => {
+  const node: NodeMoves['node'] = (id) => {
     ids ??= new Map([...after.identities].map(([each, identity]) => [identity, each]));
     return ids.get(before.identities.get(id));
   };
-  const address: Moves['address'] = (old) => {
+  const address: NodeMoves['address'] = (old) => {
     const inside = before.aliases.get(old);
     const reached = (inside ?? [old]).map(splitAddress).flatMap(({ node: id, param }) => {
       const now = node(id);

@@ -5,16 +5,16 @@ import type { Catalog } from '../node/definition';
 import type { ShowDevice } from '../node/devices';
 import { titleOf } from '../node/names';
 import { limit, readParam } from '../node/params';
-import type { Plain, Values } from '../node/values';
+import type { PlainValue, Values } from '../node/values';
 import type { Edit } from '../patch/history';
 import { nodeOf, splitAddress, type Patch } from '../patch/schema';
-import type { Conductor, Instance } from '../runtime/instance';
+import type { LiveControl, Instance } from '../runtime/instance';
 import type { Scheduler } from '../runtime/scheduler';
-import type { Act } from './events';
-import { POINTER, type Console, type Knob } from './control-api';
+import type { ShowEvent } from './events';
+import { POINTER, type ControlApi, type Knob } from './control-api';
 import { Fades, lookOf } from './fades';
-import { lensOf, triggerKnob } from './knobs';
-import { Live } from './live-values';
+import { accessorOf, triggerKnob } from './knobs';
+import { LiveValues } from './live-values';
 import { Master } from './master';
 import { movesBetween, rekey } from './moved';
 import { restingPhases } from './stopped';
@@ -26,20 +26,20 @@ const USUAL_BPM = 120;
 const REST_MILLISECONDS = 600;
 
 /** Takes values by address, and the tempo as `/bpm`. */
-export type Store = (values: ReadonlyMap<string, unknown>) => void;
+export type StoreValues = (values: ReadonlyMap<string, unknown>) => void;
 
-export class Show implements Console, Conductor, ShowDevice {
+export class Show implements ControlApi, LiveControl, ShowDevice {
   readonly tempo = new Tempo();
   readonly master = new Master(() => this.#wallClock());
-  readonly live: Live;
+  readonly live: LiveValues;
   readonly fades: Fades;
   /** In show mode, nothing that is performed is stored. */
   locked = false;
   /** Told of what a person or a controller does. What the patch does by itself, it does on every machine. */
-  onAct: ((act: Act) => void) | undefined;
+  onEvent: ((act: ShowEvent) => void) | undefined;
   readonly #catalog: Catalog;
   readonly #scheduler: () => Scheduler;
-  readonly #store: Store;
+  readonly #store: StoreValues;
   readonly #wallClock: () => number;
   readonly #automations: Automation[] = [];
   /** When each unstored control last moved. */
@@ -50,12 +50,12 @@ export class Show implements Console, Conductor, ShowDevice {
   #unprompted = false;
 
   /** `wallClock` gives milliseconds, and times taps more finely than frames do. */
-  constructor(catalog: Catalog, scheduler: () => Scheduler, store: Store = () => {}, wallClock?: () => number) {
+  constructor(catalog: Catalog, scheduler: () => Scheduler, store: StoreValues = () => {}, wallClock?: () => number) {
     this.#wallClock = wallClock ?? (() => this.#now);
     this.#catalog = catalog;
     this.#scheduler = scheduler;
     this.#store = store;
-    this.live = new Live(catalog);
+    this.live = new LiveValues(catalog);
     this.fades = new Fades(this.live);
   }
 
@@ -125,7 +125,7 @@ export class Show implements Console, Conductor, ShowDevice {
   }
 
   /** Repeats what was done on another machine. */
-  perform(act: Act): void {
+  perform(act: ShowEvent): void {
     this.unprompted(() => {
       if (act.kind === 'fire') this.fire(act.address, act.value);
       else if (act.kind === 'release') this.release(act.address);
@@ -187,12 +187,12 @@ export class Show implements Console, Conductor, ShowDevice {
     this.announce({ kind: 'release', address });
   }
 
-  laidOver(node: string): Values | undefined {
-    return this.live.laidOver(node);
+  liveValuesOf(node: string): Values | undefined {
+    return this.live.liveValuesOf(node);
   }
 
-  takeStirred(): Iterable<string> {
-    return this.live.takeStirred();
+  takeChanged(): Iterable<string> {
+    return this.live.takeChanged();
   }
 
   advance(seconds: number): void {
@@ -240,7 +240,7 @@ export class Show implements Console, Conductor, ShowDevice {
     if (port.kind === 'event') return void this.#trigger(address, Number(stored) || 1);
     const { value, problem } = readParam(port, stored);
     if (problem?.severity === 'error') return `${address} ${problem.message.replace(/ The default is used$/, '')}`;
-    return void this.#hold(address, value as Plain, by);
+    return void this.#hold(address, value as PlainValue, by);
   }
 
   knob(target: string): Knob | undefined {
@@ -248,7 +248,7 @@ export class Show implements Console, Conductor, ShowDevice {
     const { node, param, part } = splitAddress(target);
     const address = `${node}.${param}`;
     const [port, { label = '', type = '' } = {}] = [this.live.port(address), nodeOf(this.patch, node)];
-    const lens = port && lensOf(port, part);
+    const lens = port && accessorOf(port, part);
     if (!lens) return undefined;
     return {
       kind: lens.kind,
@@ -282,7 +282,7 @@ export class Show implements Console, Conductor, ShowDevice {
     return this.master.knob(target) ?? this.#automations.map((automation) => automation.knob(target)).find(Boolean);
   }
 
-  #hold(address: string, value: Plain, by: string): void {
+  #hold(address: string, value: PlainValue, by: string): void {
     const holder = { name: by, stores: by !== POINTER };
     this.live.claim(address, holder);
     this.live.write(address, holder, value);
@@ -290,8 +290,8 @@ export class Show implements Console, Conductor, ShowDevice {
   }
 
   /** Passes an act on to `onAct`, unless it is being done `unprompted`. */
-  announce(act: Act): void {
-    if (!this.#unprompted) this.onAct?.(act);
+  announce(act: ShowEvent): void {
+    if (!this.#unprompted) this.onEvent?.(act);
   }
 
   #trigger(address: string, value: number): void {

@@ -10,20 +10,20 @@ import type { PatchFormat } from '../patch/sections';
 import { SHARED } from './bookmarks';
 import { InUse, whileUnused } from './in-use';
 import { openStore } from './migrations';
-import { notes } from '../browser/settings';
+import { localSettings } from '../browser/settings';
 import { Parents } from './parents';
-import type { Details } from '../patch/records';
+import type { RecordDetails } from '../patch/records';
 import { attempt, causeOf, newId } from './stores';
 import { sweep } from './sweep';
 import { Versions } from './versions';
 
-export interface Shelved extends Details {
+export interface StoredPatch extends RecordDetails {
   id: string;
   /** It has not been checked. `checked` says whether it is one. */
   patch: Patch;
 }
 
-interface Stored extends Shelved {
+interface Stored extends StoredPatch {
   /** The page that wrote it. */
   writer: string;
   revision: string;
@@ -52,7 +52,7 @@ const JOURNAL_CHARACTERS = 100_000;
 const journalSchema = v.looseObject({ id: v.string(), revision: v.string(), savedAt: timeSchema, patch: v.object({}) });
 
 /** The patch in a record, or why there is none. */
-export function checked(record: { patch: unknown }, format: PatchFormat): Patch | Refusal {
+export function acceptStored(record: { patch: unknown }, format: PatchFormat): Patch | Refusal {
   try {
     return acceptPatch(record.patch, 'The saved patch', format);
   } catch (error) {
@@ -61,7 +61,7 @@ export function checked(record: { patch: unknown }, format: PatchFormat): Patch 
 }
 
 /** The notes that this machine keeps about a patch, such as what it has armed, begin with this. */
-export function notesOn(id: string): string {
+export function settingsPrefixOf(id: string): string {
   return `patch/${id}/`;
 }
 
@@ -95,12 +95,12 @@ export class Library {
   }
 
   /** Newest first, without the bin. */
-  async list(): Promise<Shelved[]> {
+  async list(): Promise<StoredPatch[]> {
     return (await this.everything()).filter(({ binned }) => !binned);
   }
 
   /** Records are read one by one and are not checked, so a damaged one does not hide the others. */
-  async everything(): Promise<Shelved[]> {
+  async everything(): Promise<StoredPatch[]> {
     const unsaved = [...this.#unsaved.keys()];
     const ids = new Set([...unsaved, ...((await attempt(() => keys(this.#patches))) ?? []).map(String)]);
     const records = await Promise.all([...ids].map(async (id) => tidy(id, await this.#read(id))));
@@ -112,7 +112,7 @@ export class Library {
   }
 
   /** What is saved under that id from now on is taken to be an edit of this. */
-  async load(id: string): Promise<Shelved | undefined> {
+  async load(id: string): Promise<StoredPatch | undefined> {
     const unsaved = this.#unsaved.has(id);
     const record = await this.#read(id);
     if (record === undefined) return undefined;
@@ -120,14 +120,14 @@ export class Library {
     return tidy(id, record);
   }
 
-  save(id: string, patch: Patch, details: Partial<Details> = {}): void {
+  save(id: string, patch: Patch, details: Partial<RecordDetails> = {}): void {
     const base = this.#revisions.get(id);
     const unsaved = { id, patch, savedAt: Date.now(), ...details, writer: this.#writer, revision: newId(), base };
     this.#unsaved.set(id, unsaved);
     // A tab that is killed gets no last word, and IndexedDB may not have been reached by then.
     if (!this.#bulky.has(id)) {
       if (JSON.stringify(patch).length > JOURNAL_CHARACTERS) this.#bulky.add(id);
-      else notes.write(JOURNAL + id, unsaved);
+      else localSettings.write(JOURNAL + id, unsaved);
     }
     this.#startWriting();
   }
@@ -141,7 +141,7 @@ export class Library {
   }
 
   /** For an import. It is stored when this resolves, and nothing of it waits in memory. */
-  async add(id: string, patch: Patch, details: Details): Promise<void> {
+  async add(id: string, patch: Patch, details: RecordDetails): Promise<void> {
     await set(id, { id, patch, ...details, writer: this.#writer, revision: newId() }, this.#patches);
   }
 
@@ -151,7 +151,8 @@ export class Library {
     return whileUnused('patch', ids, async (unused) => {
       for (const id of unused) {
         this.#unsaved.delete(id);
-        for (const key of [JOURNAL + id, ...notes.keys(notesOn(id))]) notes.write(key, undefined);
+        for (const key of [JOURNAL + id, ...localSettings.keys(settingsPrefixOf(id))])
+          localSettings.write(key, undefined);
         await Promise.all([del(id, this.#patches), del(id, this.#thumbnails), this.versions.clear(id)]);
       }
       return ids.length - unused.length;
@@ -160,7 +161,8 @@ export class Library {
 
   /** Frees the media and the parents that nothing uses. It is no fault if that cannot be done now. */
   async sweep(): Promise<void> {
-    const journalled = (): (Unsaved | undefined)[] => notes.keys(JOURNAL).map((key) => notes.read<Unsaved>(key));
+    const journalled = (): (Unsaved | undefined)[] =>
+      localSettings.keys(JOURNAL).map((key) => localSettings.read<Unsaved>(key));
     await attempt(() => sweep(() => [...this.#unsaved.values(), ...journalled()].flatMap((one) => one?.patch ?? [])));
   }
 
@@ -227,12 +229,12 @@ export class Library {
 
   /** A page that is closing cannot wait for IndexedDB, so it leaves its last edits where the next will find them. */
   journal(): void {
-    for (const [id, unsaved] of this.#unsaved) notes.write(JOURNAL + id, unsaved);
+    for (const [id, unsaved] of this.#unsaved) localSettings.write(JOURNAL + id, unsaved);
   }
 
   async recover(): Promise<void> {
-    for (const key of notes.keys(JOURNAL)) {
-      const unsaved = notes.read<Unsaved>(key);
+    for (const key of localSettings.keys(JOURNAL)) {
+      const unsaved = localSettings.read<Unsaved>(key);
       if (unsaved && v.safeParse(journalSchema, unsaved).success) this.#unsaved.set(unsaved.id, unsaved);
     }
     if (this.#unsaved.size > 0 && !(await this.#write())) this.#startWriting();
@@ -299,22 +301,22 @@ export class Library {
     if (overtaken) {
       const fork = { ...latest, id: newId(), base: undefined, origin: 'tab' as const };
       this.#unsaved.set(fork.id, fork).delete(id);
-      notes.write(JOURNAL + fork.id, fork);
-      notes.write(JOURNAL + id, undefined);
+      localSettings.write(JOURNAL + fork.id, fork);
+      localSettings.write(JOURNAL + id, undefined);
       this.#listener.forked(id, fork.id);
       return this.#writePatch(fork);
     }
     this.#revisions.set(id, record.revision);
     if (latest.revision !== record.revision) return void (latest.base = record.revision);
     this.#unsaved.delete(id);
-    notes.write(JOURNAL + id, undefined);
+    localSettings.write(JOURNAL + id, undefined);
   }
 }
 
-export function detailsOf({ savedAt, binned, received, origin }: Partial<Details>): Details {
+export function detailsOf({ savedAt, binned, received, origin }: Partial<RecordDetails>): RecordDetails {
   return { savedAt: v.is(timeSchema, savedAt) ? savedAt : 0, binned, received, origin };
 }
 
-function tidy(id: string, record: Partial<Shelved> | undefined): Shelved {
+function tidy(id: string, record: Partial<StoredPatch> | undefined): StoredPatch {
   return { id, patch: migrate(record?.patch) as Patch, ...detailsOf(record ?? {}) };
 }

@@ -6,7 +6,7 @@ import { Refusal } from '../patch/refusal';
 import { withoutParent } from '../patch/remix';
 import type { Patch } from '../patch/schema';
 import { AUTHOR, SHARED } from './bookmarks';
-import { notes } from '../browser/settings';
+import { localSettings } from '../browser/settings';
 import { attempt, eachRecord, rawStore } from './stores';
 
 /**
@@ -32,10 +32,10 @@ export function openStore(name: string): UseStore {
 }
 
 async function migrateStores(): Promise<number> {
-  let version = notes.read<number>(VERSION_NOTE) ?? 1;
+  let version = localSettings.read<number>(VERSION_NOTE) ?? 1;
   for (const step of MIGRATIONS.slice(version - 1)) {
     await step();
-    notes.write(VERSION_NOTE, ++version);
+    localSettings.write(VERSION_NOTE, ++version);
   }
   return version;
 }
@@ -52,7 +52,7 @@ async function fromVersion1(): Promise<void> {
     });
   }
   await setMany([...parents], rawStore('parents'));
-  const name = notes.read<string>(AUTHOR);
+  const name = localSettings.read<string>(AUTHOR);
   for (const store of stores) {
     await eachRecord(store, 'readwrite', (given, key) => {
       const record = given as Holder;

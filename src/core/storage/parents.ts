@@ -6,7 +6,7 @@ import { VERSION, type Patch } from '../patch/schema';
 import { openStore } from './migrations';
 import { attempt } from './stores';
 
-export interface KeptParent {
+export interface StoredParent {
   /** As it came. It is not checked until it is used. */
   patch: unknown;
   savedAt: number;
@@ -17,13 +17,13 @@ export interface KeptParent {
 export class Parents {
   readonly #store = openStore('parents');
 
-  find(hash: string | undefined): Promise<KeptParent | undefined> {
-    return attempt(async () => (hash ? get<KeptParent>(hash, this.#store) : undefined));
+  find(hash: string | undefined): Promise<StoredParent | undefined> {
+    return attempt(async () => (hash ? get<StoredParent>(hash, this.#store) : undefined));
   }
 
   /** False if it could not be stored. */
   async keep(patch: unknown, sharedFrom?: string): Promise<boolean> {
-    const keep = (kept?: KeptParent): KeptParent => ({
+    const keep = (kept?: StoredParent): StoredParent => ({
       // The hash leaves out the version, so one of another version must not replace a good one.
       patch: kept && (patch as Patch).version !== VERSION ? kept.patch : withoutParent(patch as Patch),
       savedAt: Date.now(),

@@ -3,7 +3,7 @@ import { delMany, keys } from 'idb-keyval';
 import type { Patch } from '../patch/schema';
 import { whileUnused } from './in-use';
 import { openStore } from './migrations';
-import type { KeptParent } from './parents';
+import type { StoredParent } from './parents';
 import { eachRecord } from './stores';
 
 /** Of each patch, this many of the states in which it was shared are kept, so that a remix that comes back can be compared. */
@@ -48,7 +48,7 @@ async function namedHashes(unsaved: () => Patch[]): Promise<Set<string>> {
 async function sweepParents(named: ReadonlySet<string>): Promise<void> {
   const spare: { hash: string; savedAt: number; sharedFrom: string | undefined }[] = [];
   await eachRecord(parents, 'readonly', (record, hash) => {
-    const { savedAt = 0, sharedFrom } = (record ?? {}) as Partial<KeptParent>;
+    const { savedAt = 0, sharedFrom } = (record ?? {}) as Partial<StoredParent>;
     if (!named.has(hash) && Date.now() - savedAt > GRACE_MILLISECONDS) spare.push({ hash, savedAt, sharedFrom });
   });
   const places = new Map((await keys<string>(stores.patches)).map((id) => [id, MOST_SHARED]));

@@ -9,7 +9,7 @@ import { openStore } from './migrations';
 import type { Version } from '../patch/records';
 import { newId } from './stores';
 
-export interface KeptVersion extends Version {
+export interface StoredVersion extends Version {
   key: string;
 }
 
@@ -35,7 +35,7 @@ export class Versions {
   #queue: Promise<unknown> = Promise.resolve();
 
   /** Newest first. Their patches have not been checked. Rejects if they cannot be read. */
-  async list(id: string): Promise<KeptVersion[]> {
+  async list(id: string): Promise<StoredVersion[]> {
     await this.#queue;
     return this.#read(id);
   }
@@ -52,7 +52,7 @@ export class Versions {
     await this.keep(to, ...(await this.list(from)).toReversed());
   }
 
-  remove({ key }: KeptVersion): Promise<void> {
+  remove({ key }: StoredVersion): Promise<void> {
     return del(key, this.#store);
   }
 
@@ -60,8 +60,8 @@ export class Versions {
     return this.#store('readwrite', (store) => promisifyRequest(store.delete(rangeOf(id))));
   }
 
-  async #read(id: string): Promise<KeptVersion[]> {
-    const all = await this.#store('readonly', (store) => promisifyRequest<KeptVersion[]>(store.getAll(rangeOf(id))));
+  async #read(id: string): Promise<StoredVersion[]> {
+    const all = await this.#store('readonly', (store) => promisifyRequest<StoredVersion[]>(store.getAll(rangeOf(id))));
     return all
       .filter((one) => v.is(keptSchema, one))
       .map((one) => ({ ...one, patch: migrate(one.patch) as Patch }))

@@ -6,25 +6,25 @@ import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { freePlace } from '../moves/arrange';
 import { CARD, cardsOf, type Card } from '../cards';
 import { withOwners, type Monitor } from '../monitor';
-import type { End } from '../moves/wires';
+import type { WireEnd } from '../moves/wires';
 import type { Thumbnails } from '../previews/thumbnails';
 import { Gestures } from './gestures';
-import { outcomesOf, type OfferNodes, type GestureTargets } from './outcomes';
+import { gestureHandlers, type OfferNodes, type GestureTargets } from './outcomes';
 import { SMALL_FONT } from './paint';
 import { View } from './view';
 import { fit, listenToWheel, reveal, zoom } from './zoom';
 
-export type Client = { clientX: number; clientY: number };
+export type PointerPosition = { clientX: number; clientY: number };
 
-export interface Landing {
+export interface DropTarget {
   place: Pair;
-  onto?: End;
+  onto?: WireEnd;
 }
 
 export class Board {
   readonly canvas = document.createElement('canvas');
   readonly cards: ReadonlySignal<Card[]>;
-  onMenu: (event: Client) => void = () => {};
+  onMenu: (event: PointerPosition) => void = () => {};
   /** Called whenever the graph is painted, for whatever is drawn over it. */
   onPaint: () => void = () => {};
   readonly #view: View;
@@ -55,7 +55,7 @@ export class Board {
     });
     const fusion = computed(() => (viewing.plan.value ? passesByNode(monitor.passes.value) : undefined));
     this.#gestures = new Gestures(view, {
-      ...outcomesOf(view, parts, offerNodes),
+      ...gestureHandlers(view, parts, offerNodes),
       menu: (event) => this.onMenu(event),
     });
     Object.assign(canvas, {
@@ -90,7 +90,7 @@ export class Board {
   }
 
   /** Where the pointer is, or else the middle of the graph. */
-  get pointer(): Client {
+  get pointer(): PointerPosition {
     return this.#gestures.hover ?? this.#middle();
   }
 
@@ -119,21 +119,21 @@ export class Board {
     for (const id of Object.keys(this.#view.selected_nodes)) reveal(this.#view, id);
   }
 
-  nodeAt(event: Client): string | undefined {
+  nodeAt(event: PointerPosition): string | undefined {
     return this.#view.nodeAt(this.placeOf(event))?.id;
   }
 
   /** The input to which the wire under the pointer leads. */
-  wireAt(event: Client): End | undefined {
+  wireAt(event: PointerPosition): WireEnd | undefined {
     return this.#view.wireAt(this.placeOf(event), 7);
   }
 
-  placeOf(event: Client): Pair {
+  placeOf(event: PointerPosition): Pair {
     return this.#view.place(event);
   }
 
   /** Where something new goes: under the pointer, or else in a free place near the middle of the view. */
-  place(event: Client | undefined = this.#gestures.hover): Pair {
+  place(event: PointerPosition | undefined = this.#gestures.hover): Pair {
     const over = event && document.elementFromPoint(event.clientX, event.clientY) === this.canvas;
     if (over && !this.nodeAt(event)) return this.placeOf(event);
     const [x, y] = this.placeOf(over ? event : this.#middle());
@@ -141,13 +141,13 @@ export class Board {
   }
 
   /** Where something that is dropped or pasted goes, with the wire that it lands on, if any. */
-  landing(event: Client | undefined = this.#gestures.hover): Landing {
+  landing(event: PointerPosition | undefined = this.#gestures.hover): DropTarget {
     const isClear =
       event && document.elementFromPoint(event.clientX, event.clientY) === this.canvas && !this.nodeAt(event);
     return { place: this.place(event), onto: isClear ? this.wireAt(event) : undefined };
   }
 
-  #middle(): Client {
+  #middle(): PointerPosition {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     return { clientX: left + width / 2, clientY: top + height / 2 };
   }

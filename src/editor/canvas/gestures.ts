@@ -1,23 +1,23 @@
 // The pointer on the graph. litegraph follows each gesture, and its outcome is reported once, when it ends.
 import type { Pair } from '../../core/patch/schema';
 import { framedBy } from '../cards';
-import type { End } from '../moves/wires';
+import type { WireEnd } from '../moves/wires';
 import { knobAt, onButton, onGrip, socketAt } from './hits';
 import type { CardNode } from './mirror';
-import type { View, WireInHand } from './view';
+import type { View, DraggedWire } from './view';
 import { pinch } from './zoom';
 
 /** A drag that edits as it goes. It is told how far the pointer has just moved, in the window's pixels. */
 export type Scrub = (by: Pair, fine: boolean) => void;
 
-export interface Outcomes {
+export interface GestureHandlers {
   select(ids: string[]): void;
   /** `onto` is the input of the wire on which a node was dropped. */
-  move(places: ReadonlyMap<string, Pair>, onto: End | undefined): void;
-  canSit(node: string, onto: End): boolean;
-  pickUp(loose: End): Pick<WireInHand, 'kind' | 'fits'>;
+  move(places: ReadonlyMap<string, Pair>, onto: WireEnd | undefined): void;
+  canSit(node: string, onto: WireEnd): boolean;
+  pickUp(loose: WireEnd): Pick<DraggedWire, 'kind' | 'fits'>;
   /** `over` is the node on which it was let go, if any. */
-  drop(wire: WireInHand, over: string | undefined, event: PointerEvent): void;
+  drop(wire: DraggedWire, over: string | undefined, event: PointerEvent): void;
   scrub(node: CardNode, input: string): Scrub;
   resize(node: CardNode): Scrub;
   /** A double click, or a double tap. */
@@ -38,7 +38,7 @@ export class Gestures {
   /** Where the pointer is, while it is over the graph. */
   hover: PointerEvent | undefined;
   readonly #view: View;
-  readonly #outcomes: Outcomes;
+  readonly #outcomes: GestureHandlers;
   readonly #fingers = new Map<number, PointerEvent>();
   #press: PointerEvent | undefined;
   #moved = false;
@@ -48,7 +48,7 @@ export class Gestures {
   #lastClick: PointerEvent | undefined;
   #holding: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(view: View, outcomes: Outcomes) {
+  constructor(view: View, outcomes: GestureHandlers) {
     this.#view = view;
     this.#outcomes = outcomes;
     const { canvas } = view;
@@ -117,7 +117,7 @@ export class Gestures {
     this.#carried = view.graph.nodes.filter(({ card, is_selected: selected }) => held.has(card) && !selected);
     const slot = view.connecting_output ?? view.connecting_input;
     if (!view.connecting_node || !slot) return;
-    const loose: End = {
+    const loose: WireEnd = {
       side: view.connecting_output ? 'output' : 'input',
       node: view.connecting_node.id,
       name: slot.name,
@@ -187,7 +187,7 @@ export class Gestures {
     else if (double) this.#outcomes.open(event, node, node && knobAt(node, place)?.name);
   }
 
-  #aim({ loose }: WireInHand, place: Pair): End | undefined {
+  #aim({ loose }: DraggedWire, place: Pair): WireEnd | undefined {
     const node = this.#view.nodeAt(place, CATCH);
     return node && socketAt(node, loose.side === 'output' ? 'input' : 'output', place, SOCKET_ZONE);
   }

@@ -1,7 +1,7 @@
 // What lies under the pointer on a card.
 import type { Pair } from '../../core/patch/schema';
 import { CARD, buttonBox, knobBox, type Box, type InputSocket } from '../cards';
-import type { End } from '../moves/wires';
+import type { WireEnd } from '../moves/wires';
 import { GRIP, type CardNode } from './mirror';
 
 /** A press this near a card's left edge is for its socket. */
@@ -13,7 +13,12 @@ function within({ pos }: CardNode, [left, top, width, height]: Box, place: Pair)
 }
 
 /** `zone` is how far into the card a socket reaches. */
-export function socketAt({ id, pos, card }: CardNode, side: End['side'], [x, y]: Pair, zone: number): End | undefined {
+export function socketAt(
+  { id, pos, card }: CardNode,
+  side: WireEnd['side'],
+  [x, y]: Pair,
+  zone: number,
+): WireEnd | undefined {
   const inward = side === 'input' ? x - pos[0] : pos[0] + card.size[0] - x;
   const socket = card[`${side}s`].find(({ row }) => row === Math.floor((y - pos[1] - CARD.head) / CARD.row));
   return socket && inward < zone ? { side, node: id, name: socket.name } : undefined;

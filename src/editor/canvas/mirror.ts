@@ -3,7 +3,7 @@
 import { LGraph, LGraphNode, LiteGraph } from 'litegraph.js/build/litegraph.core.js';
 import { splitWire } from '../../core/patch/schema';
 import { CARD, socketDepth, type Card } from '../cards';
-import type { End } from '../moves/wires';
+import type { WireEnd } from '../moves/wires';
 
 // A card's title lies inside its rectangle.
 LiteGraph.NODE_TITLE_HEIGHT = 0;
@@ -14,7 +14,7 @@ export const GRIP = 18;
 export class CardNode extends LGraphNode {
   card: Card;
   /** The input whose wire is in the user's hand. The patch keeps that wire until it is dropped. */
-  lifted: End | undefined;
+  lifted: WireEnd | undefined;
 
   constructor(card: Card) {
     super();
@@ -45,7 +45,7 @@ export class CardNode extends LGraphNode {
   }
 }
 
-export class Mirror extends LGraph<CardNode> {
+export class GraphMirror extends LGraph<CardNode> {
   /** Back to front. */
   get nodes(): readonly CardNode[] {
     return this._nodes;

@@ -3,13 +3,13 @@ import { placeOf, valueAt } from '../../core/node/slider';
 import { clamp } from '../../core/node/values';
 import { socketKind } from '../../core/node/wiring';
 import { setParam } from '../../core/patch/edits';
-import { turn } from '../inspector/set-parameter';
+import { setParameter } from '../inspector/set-parameter';
 import type { Nesting } from '../moves/nesting';
 import type { Patching } from '../moves/patching';
-import { kindAt, portAt, type End } from '../moves/wires';
+import { kindAt, portAt, type WireEnd } from '../moves/wires';
 import type { Viewing } from '../previews/viewing';
 import type { Session } from '../session';
-import type { Outcomes } from './gestures';
+import type { GestureHandlers } from './gestures';
 import type { View } from './view';
 
 export interface GestureTargets {
@@ -18,17 +18,17 @@ export interface GestureTargets {
   nesting: Nesting;
   viewing: Viewing;
 }
-export type OfferNodes = (event: PointerEvent, loose?: End) => void;
+export type OfferNodes = (event: PointerEvent, loose?: WireEnd) => void;
 
 /** The drag that takes a number across its slider. */
 const TRAVEL_PIXELS = 240;
 const LEAST_FRAME = 80;
 
-export function outcomesOf(
+export function gestureHandlers(
   view: View,
   { session, patching, nesting, viewing }: GestureTargets,
   offerNodes: OfferNodes,
-): Omit<Outcomes, 'menu'> {
+): Omit<GestureHandlers, 'menu'> {
   const { catalog, show } = session;
   return {
     select: (ids) => session.select(ids),
@@ -55,7 +55,7 @@ export function outcomesOf(
           Math.min(0, start),
           Math.max(1, start),
         );
-        turn(session, id, name, valueAt(drag.place, range, fine), drag);
+        setParameter(session, id, name, valueAt(drag.place, range, fine), drag);
         view.draw();
       };
     },

@@ -5,19 +5,19 @@ import type { Pair } from '../../core/patch/schema';
 import type { Card, Socket } from '../cards';
 import type { Thumbnails } from '../previews/thumbnails';
 import { INK } from '../theme';
-import type { End } from '../moves/wires';
-import { Mirror, type CardNode } from './mirror';
+import type { WireEnd } from '../moves/wires';
+import { GraphMirror, type CardNode } from './mirror';
 import { LEGIBLE, paintCard, type KnobValue } from './paint';
 import { paintBox, paintFrame, paintGround, paintWire, wirePath } from './paint-ground';
 
 /** A wire that is being drawn. */
-export interface WireInHand {
-  loose: End;
+export interface DraggedWire {
+  loose: WireEnd;
   kind: WireKind | undefined;
-  lifted: End | undefined;
+  lifted: WireEnd | undefined;
   /** The socket that it would join if it were let go. */
-  aim: End | undefined;
-  fits(end: End): boolean;
+  aim: WireEnd | undefined;
+  fits(end: WireEnd): boolean;
 }
 
 interface Around {
@@ -32,13 +32,13 @@ const LANE_GAP = 18;
 const SLOT_APART = 5;
 
 export class View extends LGraphCanvas<CardNode> {
-  declare graph: Mirror;
-  hand: WireInHand | undefined;
+  declare graph: GraphMirror;
+  hand: DraggedWire | undefined;
   /** The input of the wire on which the dragged node would be put. */
-  seat: End | undefined;
+  seat: WireEnd | undefined;
   readonly #around: Around;
   /** The wires and the knobs, as they were last painted. */
-  #wires: { path: Path2D; from: string; to: End }[] = [];
+  #wires: { path: Path2D; from: string; to: WireEnd }[] = [];
   readonly #knobs = new Map<string, KnobValue>();
   #passes: ReadonlyMap<string, readonly number[]> | undefined;
   #idle: ReadonlySet<string> = new Set();
@@ -47,7 +47,7 @@ export class View extends LGraphCanvas<CardNode> {
 
   constructor(canvas: HTMLCanvasElement, around: Around) {
     super(canvas, null, { skip_events: true, skip_render: true });
-    this.graph = new Mirror();
+    this.graph = new GraphMirror();
     this.#around = around;
   }
 
@@ -81,12 +81,12 @@ export class View extends LGraphCanvas<CardNode> {
   }
 
   /** The input of the nearest wire that passes within `reach` of a place, and does not touch the node `except`. */
-  wireAt([x, y]: Pair, reach: number, except?: string): End | undefined {
+  wireAt([x, y]: Pair, reach: number, except?: string): WireEnd | undefined {
     const { ctx: pen } = this;
     pen.save();
     pen.resetTransform();
     let near = this.#wires.filter(({ from, to }) => from !== except && to.node !== except);
-    let found: End | undefined;
+    let found: WireEnd | undefined;
     // A path gives no distance, so the stroke is narrowed until the last wire drops out.
     for (let pixels = reach; pixels >= 1 && near.length > 0; pixels--) {
       pen.lineWidth = (2 * pixels) / Math.min(1, this.ds.scale);
@@ -173,7 +173,7 @@ export class View extends LGraphCanvas<CardNode> {
     const kind = input.kind && this.#origin(link)?.kind;
     const lane = laneBetween(this.graph.node(link.origin_id) ?? target, target) + SLOT_APART * (link.target_slot - 1);
     const path = wirePath(from, to, { lane, aside: 12 + SLOT_APART * link.target_slot });
-    const end: End = { side: 'input', node: target.id, name: input.name };
+    const end: WireEnd = { side: 'input', node: target.id, name: input.name };
     this.#wires.push({ path, from: link.origin_id, to: end });
     const delayed = input.delayed || this.#origin(link)?.delayed;
     paintWire(pen, path, { kind, delayed, opacity, scale: this.ds.scale, lit: same(this.seat, end) });
@@ -208,7 +208,7 @@ export class View extends LGraphCanvas<CardNode> {
     return this.graph.node(link.origin_id)?.card.outputs[link.origin_slot];
   }
 
-  #positionOf({ side, node: id, name }: End): Point | undefined {
+  #positionOf({ side, node: id, name }: WireEnd): Point | undefined {
     const node = this.graph.node(id);
     const slot = node?.card[`${side}s`].findIndex((socket) => socket.name === name) ?? -1;
     return slot < 0 ? undefined : node?.getConnectionPos(side === 'input', slot);
@@ -260,6 +260,6 @@ function overlap(a: CardNode, b: CardNode): boolean {
   );
 }
 
-function same(a: End | undefined, b: End): boolean {
+function same(a: WireEnd | undefined, b: WireEnd): boolean {
   return a?.side === b.side && a.node === b.node && a.name === b.name;
 }

@@ -6,7 +6,7 @@ import { signal } from '@preact/signals';
 import { Dices, LockOpen, Redo2, Undo2, Workflow } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
-import { tabNotes } from '../../core/browser/settings';
+import { tabSettings } from '../../core/browser/settings';
 import type { Command } from '../keys';
 import { Messages } from '../panels/messages';
 import { IconButton } from '../panels/parts';
@@ -21,13 +21,13 @@ const KEY = 'controls';
 const PHONE = '(max-width: 600px), (max-height: 500px) and (pointer: coarse)';
 
 export const showsControls = signal(
-  new URLSearchParams(location.search).has(KEY) || (tabNotes.read<boolean>(KEY) ?? matchMedia(PHONE).matches),
+  new URLSearchParams(location.search).has(KEY) || (tabSettings.read<boolean>(KEY) ?? matchMedia(PHONE).matches),
 );
 
 /** A reload comes back to the same view. */
 function setView(controls: boolean): void {
   showsControls.value = controls;
-  tabNotes.write(KEY, controls);
+  tabSettings.write(KEY, controls);
   const url = new URL(location.href);
   if (controls || !url.searchParams.has(KEY)) return;
   url.searchParams.delete(KEY);

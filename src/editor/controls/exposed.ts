@@ -9,7 +9,7 @@ import { withOwners } from '../monitor';
 import { definitionOf } from '../moves/wires';
 import { nameOf } from '../words';
 
-export interface Group {
+export interface ExposedGroup {
   id: string;
   title: string;
   definition: Definition;
@@ -17,7 +17,7 @@ export interface Group {
 }
 
 /** In the order in which they stand on the canvas. One that is replaced by a wire, or does not apply, is left out. */
-export function exposedOf(patch: Patch, catalog: Catalog): Group[] {
+export function exposedOf(patch: Patch, catalog: Catalog): ExposedGroup[] {
   const flat = flatten(patch, catalog).nodes;
   const ids = new Set([...Object.keys(patch.nodes), ...Object.keys(flat).flatMap(withOwners)]);
   const place = (id: string, axis: 0 | 1): number => nodeOf(patch, withOwners(id)[0] ?? '')?.at?.[axis] ?? 0;

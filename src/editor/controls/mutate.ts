@@ -2,7 +2,7 @@
 import type { Definition } from '../../core/node/definition';
 import type { Port, Range } from '../../core/node/ports';
 import { placeOf, valueAt } from '../../core/node/slider';
-import { clamp, formatColour, type Colour, type Plain, type Vector } from '../../core/node/values';
+import { clamp, formatColour, type Colour, type PlainValue, type Vector } from '../../core/node/values';
 
 /** The longest step, as a share of a slider, and the shortest. */
 const [FAR, NEAR] = [0.16, 0.015];
@@ -27,7 +27,7 @@ export function canMutate({ inputs, outputs, setsUpDevice, buffers, create }: De
 }
 
 /** Gives what a patch would store. */
-export function mutated(port: Port, value: Plain, random: Random): unknown {
+export function mutated(port: Port, value: PlainValue, random: Random): unknown {
   if (port.kind === 'number') return stepped(value as number, port, random);
   const range = port.kind === 'colour' && port.numbers;
   if (range) return (value as Colour).map((part) => stepped(part, range, random));

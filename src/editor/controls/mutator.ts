@@ -1,9 +1,9 @@
 // The Mutate button's work: one undo step, or in show mode, live values that it can take back itself.
 import { batch, effect, signal } from '@preact/signals';
 import { splitAddress } from '../../core/patch/schema';
-import { storeBeforeEdit, turn } from '../inspector/set-parameter';
+import { storeBeforeEdit, setParameter } from '../inspector/set-parameter';
 import type { Session } from '../session';
-import type { Group } from './exposed';
+import type { ExposedGroup } from './exposed';
 import { canMutate, mutated } from './mutate';
 
 type Look = ReadonlyMap<string, unknown>;
@@ -23,13 +23,13 @@ export class Mutator {
     return effect(() => void (opened.value + Number(locked.value), (this.#done.value = this.#undone.value = [])));
   }
 
-  addresses(groups: readonly Group[]): string[] {
+  addresses(groups: readonly ExposedGroup[]): string[] {
     return groups.flatMap(({ id, definition, ports }) =>
       ports.flatMap(([name, port]) => (canMutate(definition, port) ? `${id}.${name}` : [])),
     );
   }
 
-  mutate(groups: readonly Group[]): void {
+  mutate(groups: readonly ExposedGroup[]): void {
     const session = this.#session;
     const { show } = session;
     const look = new Map<string, unknown>();
@@ -60,7 +60,7 @@ export class Mutator {
     batch(() => {
       for (const [address, value] of look) {
         const { node, param } = splitAddress(address);
-        turn(this.#session, node, param, value, look);
+        setParameter(this.#session, node, param, value, look);
       }
     });
     return before;

@@ -7,11 +7,11 @@ import { useNodeParts } from '../feature';
 import type { Files } from '../files';
 import { Control } from '../inspector/control';
 import { NoticeRow } from '../inspector/node-panel';
-import { retype, turn } from '../inspector/set-parameter';
+import { mergeTypedText, setParameter } from '../inspector/set-parameter';
 import type { Monitor } from '../monitor';
 import type { Session } from '../session';
 import { labelOf, nameOf } from '../words';
-import type { Group } from './exposed';
+import type { ExposedGroup } from './exposed';
 
 /** A stranger's patch can have any number of either. */
 const [MOST_NOTICES, MOST_GROUPS] = [6, 100];
@@ -35,7 +35,7 @@ export function Notices({ session, monitor }: Omit<Parts, 'files'>): VNode {
   return <>{rows.slice(0, MOST_NOTICES)}</>;
 }
 
-export function Parameters({ groups, ...parts }: Parts & { groups: readonly Group[] }): VNode {
+export function Parameters({ groups, ...parts }: Parts & { groups: readonly ExposedGroup[] }): VNode {
   const partsFor = useNodeParts();
   return (
     <>
@@ -84,8 +84,8 @@ function Row({
           port={port}
           address={address}
           value={port.kind === 'asset' ? (patch.assets?.[String(value)]?.name ?? '') : value}
-          change={(next, gesture) => turn(session, id, name, next, gesture)}
-          retype={(...typing) => retype(session, id, name, ...typing)}
+          change={(next, gesture) => setParameter(session, id, name, next, gesture)}
+          retype={(...typing) => mergeTypedText(session, id, name, ...typing)}
           press={press}
         />
       </div>

@@ -19,7 +19,7 @@ const STAGE: Pair = [512, 256];
 const SWEEP_SHARE = 0.25;
 
 /** Ready-made nodes by id. A wire without an output means that node's first. */
-export interface Stock {
+export interface StockNodes {
   nodes: Nodes;
   /** What is wired to the first, second… input of each kind. */
   feeds: Partial<Record<WireKind, readonly string[]>>;
@@ -27,7 +27,7 @@ export interface Stock {
   viewers: Partial<Record<WireKind, string>>;
 }
 
-export interface Recipe {
+export interface ExampleRecipe {
   says?: string;
   /** The node that is seen, if the usual viewer will not do. */
   shows?: string;
@@ -37,14 +37,14 @@ export interface Recipe {
   patch?: Partial<Patch>;
 }
 
-export function exampleOf(type: string, catalog: Catalog, stock: Stock, recipe: Recipe = {}): Patch {
+export function exampleOf(type: string, catalog: Catalog, stock: StockNodes, recipe: ExampleRecipe = {}): Patch {
   const patch: Patch = { ...emptyPatch(), stage: STAGE, ...structuredClone(recipe.patch) };
   const headerOf = (node: PatchNode | undefined): Definition | undefined => node && definitionFor(patch, catalog, node);
   const all: Nodes = { ...stock.nodes, [SUBJECT]: { type } };
   const header = headerOf({ type, ...recipe.nodes?.[SUBJECT] }) as Definition;
   const ruled = recipe.nodes?.[SUBJECT] ? {} : byRule(header, stock);
   for (const [id, over] of [...Object.entries(ruled), ...Object.entries(recipe.nodes ?? {})])
-    all[id] = laidOver(all[id], over);
+    all[id] = liveValuesOf(all[id], over);
 
   const [main] = Object.values(header.outputs);
   const fed = splitWire(Object.values(all[SUBJECT]?.inputs ?? {})[0] ?? '').node;
@@ -54,7 +54,7 @@ export function exampleOf(type: string, catalog: Catalog, stock: Stock, recipe: 
   const watched = main || header.shows || header.annotation || header.boundary || header.isSubpatch ? SUBJECT : fed;
   const shown = recipe.shows ?? (viewer === SUBJECT ? watched : (viewer ?? SUBJECT));
   const isPicture = Object.values(headerOf(all[shown])?.outputs ?? {})[0]?.kind === 'field';
-  if (isPicture) all[SCREEN] = laidOver(all[SCREEN], { inputs: { source: shown } });
+  if (isPicture) all[SCREEN] = liveValuesOf(all[SCREEN], { inputs: { source: shown } });
 
   const wireOf = (wire: string): string => {
     const id = wire === SUBJECT && !main ? watched : wire;
@@ -71,7 +71,7 @@ export function exampleOf(type: string, catalog: Catalog, stock: Stock, recipe: 
   return patch;
 }
 
-function laidOver(node: PatchNode | undefined, over: Partial<PatchNode>): PatchNode {
+function liveValuesOf(node: PatchNode | undefined, over: Partial<PatchNode>): PatchNode {
   const whole = { type: '', ...node, ...over };
   if (node?.params && over.params) whole.params = { ...node.params, ...over.params };
   if (node?.inputs && over.inputs) whole.inputs = { ...node.inputs, ...over.inputs };
@@ -79,7 +79,7 @@ function laidOver(node: PatchNode | undefined, over: Partial<PatchNode>): PatchN
 }
 
 /** Feeds each socket. A node that changes a picture often does nothing at its defaults, so its first number is swept. */
-function byRule(header: Definition, { feeds }: Stock): Record<string, Partial<PatchNode>> {
+function byRule(header: Definition, { feeds }: StockNodes): Record<string, Partial<PatchNode>> {
   const values = valuesOf({}, header);
   const ports = Object.entries(header.inputs).filter(([, port]) => !port.with && applies(port, values));
   const drawn = Object.values(header.outputs).some(({ kind }) => onGpu(kind));

@@ -5,7 +5,7 @@ import type { Bundle } from '../../core/patch/bundle';
 import { hashOf } from '../../core/patch/hash';
 import { Refusal } from '../../core/patch/refusal';
 import type { Patch, PatchNode } from '../../core/patch/schema';
-import { exampleOf, type Recipe, type Stock } from './example';
+import { exampleOf, type ExampleRecipe, type StockNodes } from './example';
 
 export interface Example extends Bundle {
   says: string | undefined;
@@ -17,7 +17,10 @@ const media = import.meta.glob<string>('./examples/media/*', { eager: true, quer
 /** `from` holds the node's subpatch, if it is one. */
 export async function loadExample({ type, label }: PatchNode, from: Patch, catalog: Catalog): Promise<Example> {
   const read = (name: string): Promise<unknown> | undefined => data[`./examples/${name}.json`]?.().catch(unreachable);
-  const [stock, recipes] = (await Promise.all([read('stock'), read('examples')])) as [Stock, Record<string, Recipe>];
+  const [stock, recipes] = (await Promise.all([read('stock'), read('examples')])) as [
+    StockNodes,
+    Record<string, ExampleRecipe>,
+  ];
   const recipe = catalog.has(type) ? recipes[type] : { patch: { subpatches: from.subpatches, assets: from.assets } };
   const patch = structuredClone(exampleOf(type, catalog, stock, recipe));
   const assets = new Map<string, Blob>();

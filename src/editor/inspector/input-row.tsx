@@ -12,8 +12,8 @@ import type { Files } from '../files';
 import type { Monitor } from '../monitor';
 import { below, showMenu } from '../overlays';
 import { IconButton, SocketMark } from '../panels/parts';
-import { retype, turn } from './set-parameter';
-import { kindAt, sourceOf, type End } from '../moves/wires';
+import { mergeTypedText, setParameter } from './set-parameter';
+import { kindAt, sourceOf, type WireEnd } from '../moves/wires';
 import { spaced } from '../../core/node/names';
 import { formatValue, labelOf, nameOf } from '../words';
 import { Control } from './control';
@@ -38,14 +38,14 @@ interface Props extends InputRowParts {
 export function InputRow({ id, node, name, port, idle, monitor, files, ...moves }: Props): VNode {
   const { session, patching } = moves;
   const { show, catalog } = session;
-  const end: End = { side: 'input', node: id, name };
+  const end: WireEnd = { side: 'input', node: id, name };
   const label = labelOf(name, port);
   const [depth, stored] = [node.depths?.[name], node.params?.[name]];
   const kind = port && socketKind(port);
   const isClock = port?.kind === 'number' && port.clock;
 
   const address = `${id}.${name}`;
-  const change = (value: unknown, gesture?: Gesture): void => turn(session, id, name, value, gesture);
+  const change = (value: unknown, gesture?: Gesture): void => setParameter(session, id, name, value, gesture);
   const press = (): void => {
     if (port?.kind === 'asset') files.chooseAsset(id, name, port);
     else show.press(address, 1);
@@ -89,7 +89,7 @@ export function InputRow({ id, node, name, port, idle, monitor, files, ...moves 
               address={address}
               value={shown}
               change={change}
-              retype={(...typing) => retype(session, id, name, ...typing)}
+              retype={(...typing) => mergeTypedText(session, id, name, ...typing)}
               press={press}
               fault={monitor.notices.value.get(id)?.find(({ at }) => at?.input === name)}
               locked={session.locked.value}
@@ -115,7 +115,7 @@ export function InputRow({ id, node, name, port, idle, monitor, files, ...moves 
                   : 'The clock'}
               </span>
               {kind !== 'event' && !isPictured(carried) && (
-                <Live
+                <LiveReadout
                   monitor={monitor}
                   node={from?.node ?? id}
                   side={from ? 'results' : 'inputs'}
@@ -146,6 +146,11 @@ export function InputRow({ id, node, name, port, idle, monitor, files, ...moves 
   );
 }
 
-export function Live(props: { monitor: Monitor; node: string; side: 'inputs' | 'results'; name: string }): VNode {
+export function LiveReadout(props: {
+  monitor: Monitor;
+  node: string;
+  side: 'inputs' | 'results';
+  name: string;
+}): VNode {
   return <small class="live">{formatValue(props.monitor.live(props.node, props.side, props.name))}</small>;
 }

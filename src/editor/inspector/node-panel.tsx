@@ -17,7 +17,7 @@ import { definitionOf } from '../moves/wires';
 import { titleOf } from '../../core/node/names';
 import { labelOf } from '../words';
 import { whyIdle } from './idle';
-import { InputRow, Live, type InputRowParts } from './input-row';
+import { InputRow, LiveReadout, type InputRowParts } from './input-row';
 import { SelectionButtons } from './selection-buttons';
 import { TextBox } from './text-box';
 
@@ -41,7 +41,7 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
     (name) => (applies(ports[name] ?? {}, values) && isShown(node, ports[name])) || node.inputs?.[name],
   );
   const inputs = [...new Set([...applying, ...Object.keys(node.inputs ?? {})])];
-  const performed = useComputed(() => monitor.now.value >= 0 && show.laidOver(id)).value;
+  const performed = useComputed(() => monitor.now.value >= 0 && show.liveValuesOf(id)).value;
   const present = { ...values, ...performed };
   const strays = Object.entries(node.params ?? {}).filter(([name]) => !ports[name]);
   const inside = session.scope.value !== '';
@@ -127,7 +127,7 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
             <span class="name" title={doc}>
               {labelOf(name, definition?.outputs[name])}
             </span>
-            <Live monitor={monitor} node={id} side="results" name={name} />
+            <LiveReadout monitor={monitor} node={id} side="results" name={name} />
             {inside && (
               <IconButton
                 icon={LogOut}

@@ -9,7 +9,7 @@ import { portAt } from '../moves/wires';
 import type { Session } from '../session';
 
 /** `undefined` is the default. */
-export function turn(session: Session, node: string, name: string, value: unknown, gesture?: Gesture): void {
+export function setParameter(session: Session, node: string, name: string, value: unknown, gesture?: Gesture): void {
   const { show, catalog } = session;
   const port = portAt(session.patch.value, catalog, { side: 'input', node, name });
   const address = `${node}.${name}`;
@@ -27,7 +27,7 @@ export function storeBeforeEdit(session: Session, addresses: readonly string[]):
 }
 
 /** Sets a text to what was typed over `base`, together with whatever others in a room have done to it since. */
-export function retype(
+export function mergeTypedText(
   session: Session,
   node: string,
   name: string,
@@ -42,5 +42,5 @@ export function retype(
   const present = show.live.holder(address)
     ? show.live.value(address)
     : port && readParam(port, nodeOf(patch, node)?.params?.[name]).value;
-  turn(session, node, name, mergeText(base, text, String(present ?? base).replace(/\r\n?/g, '\n')), gesture);
+  setParameter(session, node, name, mergeText(base, text, String(present ?? base).replace(/\r\n?/g, '\n')), gesture);
 }

@@ -6,7 +6,7 @@ import type { Adding } from '../moves/adding';
 import type { Nesting } from '../moves/nesting';
 import type { Patching } from '../moves/patching';
 import type { MenuItem, MenuSection } from '../overlays';
-import { fittingOutputs, portAt, type End } from '../moves/wires';
+import { fittingOutputs, portAt, type WireEnd } from '../moves/wires';
 import type { Session } from '../session';
 import { labelOf, nameOf } from '../words';
 
@@ -20,7 +20,7 @@ export interface SocketMenuParts {
 /** The nearest on the canvas are offered. */
 const MOST_SOURCES = 60;
 
-export function socketMenu({ session, patching, adding, nesting }: SocketMenuParts, end: End): MenuSection[] {
+export function socketMenu({ session, patching, adding, nesting }: SocketMenuParts, end: WireEnd): MenuSection[] {
   const patch = session.patch.value;
   const [node, port] = [nodeOf(patch, end.node), portAt(patch, session.catalog, end)];
   if (!node || !port) return [];

@@ -4,19 +4,19 @@ import type { Catalog } from '../../core/node/definition';
 import { acceptPatch } from '../../core/patch/read';
 import type { Pair, Patch } from '../../core/patch/schema';
 import { freePlace } from './arrange';
-import type { Board, Client } from '../canvas/board';
+import type { Board, PointerPosition } from '../canvas/board';
 import { CARD } from '../cards';
 import { seatOn } from './rewiring';
 import { choiceOf, offersFor, type Offer } from './offers';
 import { overlay } from '../overlays';
 import type { Patching } from './patching';
 import type { Session } from '../session';
-import { definitionOf, sourceOf, type End } from './wires';
+import { definitionOf, sourceOf, type WireEnd } from './wires';
 
 interface Asking {
   prompt: string;
-  event?: Client;
-  loose?: End;
+  event?: PointerPosition;
+  loose?: WireEnd;
   only?(offer: Offer): boolean;
   take(offer: Offer): void;
 }
@@ -36,7 +36,7 @@ export class Adding {
   }
 
   /** On a wire, the node goes into it. With a loose wire, the new node's first socket lands on its end. */
-  at(event?: Client, loose?: End): void {
+  at(event?: PointerPosition, loose?: WireEnd): void {
     const [board, patching] = [this.#board, this.#patching];
     const onto = event && !loose ? board.wireAt(event) : undefined;
     const [x, y] = event && loose ? board.placeOf(event) : board.place(event);
@@ -57,7 +57,7 @@ export class Adding {
   }
 
   /** A node that will feed an input, in a free place to the left of it. */
-  before(loose: End): void {
+  before(loose: WireEnd): void {
     const cards = this.#board.cards.value;
     const [x = 0, y = 0] = cards.find(({ id }) => id === loose.node)?.at ?? [];
     const place = freePlace(cards, [x - 1.4 * CARD.width, y]);
@@ -73,7 +73,7 @@ export class Adding {
     const [[output], [input]] = [Object.keys(outputs), Object.keys(inputs)];
     if (output === undefined)
       return input === undefined ? this.at() : this.before({ side: 'input', node, name: input });
-    const loose: End = { side: 'output', node, name: output };
+    const loose: WireEnd = { side: 'output', node, name: output };
     const free = (place: Pair): Pair => freePlace(this.#board.cards.value, place);
     this.#ask({
       prompt: 'Search nodes to follow it',

@@ -9,7 +9,7 @@ import type { Board } from '../canvas/board';
 import { CARD, framedBy, type Card } from '../cards';
 import { say } from '../overlays';
 import type { Session } from '../session';
-import { MOST_TIDIED, aligned, boundsOf, neighbour, spread, tidied, type Places } from './placing';
+import { MOST_TIDIED, aligned, boundsOf, neighbour, spread, tidied, type CardPositions } from './placing';
 
 const NUDGE = 12;
 const FRAME_MARGIN = 20;
@@ -53,7 +53,7 @@ export class Arranging {
 
   /** A run of nudges is one undo step. */
   nudge([east, south]: Pair): void {
-    const places: Places = new Map(
+    const places: CardPositions = new Map(
       this.#selected.map(({ id, at }) => [id, [at[0] + NUDGE * east, at[1] + NUDGE * south]]),
     );
     this.#place(places, this.#session.selection.value.join() === this.#nudged.of ? this.#nudged : this.#renudge());
@@ -102,7 +102,7 @@ export class Arranging {
   }
 
   /** What a frame holds goes with it. */
-  #place(places: Places, gesture?: Gesture): void {
+  #place(places: CardPositions, gesture?: Gesture): void {
     const cards = this.#board.cards.value;
     this.#session.edit((draft) => {
       for (const card of cards) {

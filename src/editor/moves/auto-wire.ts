@@ -11,7 +11,7 @@ import { definitionOf } from './wires';
  * A layout goes to the selected LED output, or else to one that has none. A picture goes to an empty screen, and a
  * model to an empty render node, which it brings along if the screen is empty.
  */
-export function plugIn(patch: Patch, catalog: Catalog, id: string, selection: readonly string[]): void {
+export function autoWire(patch: Patch, catalog: Catalog, id: string, selection: readonly string[]): void {
   const [output, given] = Object.entries(definitionOf(patch, catalog, id)?.outputs ?? {})[0] ?? [];
   const kind = given?.kind;
   if (kind !== 'field' && kind !== 'layout' && kind !== 'scene') return;
@@ -23,7 +23,7 @@ export function plugIn(patch: Patch, catalog: Catalog, id: string, selection: re
   if (kind === 'scene' && empty('field') && !empty(kind)) {
     const [x, y] = nodeOf(patch, id)?.at ?? [0, 0];
     const render = { type: typeWith(catalog, 'shows', kind), at: [x + CARD.width + COLUMN_GAP, y] as const };
-    plugIn(patch, catalog, addNode(patch, render, scope), []);
+    autoWire(patch, catalog, addNode(patch, render, scope), []);
   }
   const sockets = Object.keys(nodesAt(patch, scope)).flatMap((local) => {
     const node = scope + local;

@@ -4,7 +4,7 @@ import { typeWith } from '../../core/node/wiring';
 import { newId } from '../../core/storage/stores';
 import type { Catalog } from '../../core/node/definition';
 import { excerpt } from '../../core/patch/clipboard';
-import { collapse, exposePort, makeUnique, unpack, type Headers } from '../../core/patch/collapse';
+import { collapse, exposePort, makeUnique, unpack, type NodeHeaders } from '../../core/patch/collapse';
 import { copy } from '../../core/patch/copy';
 import { setBypass, setLabel } from '../../core/patch/edits';
 import type { Gesture } from '../../core/patch/history';
@@ -22,7 +22,7 @@ import {
 import { graphsOf } from '../../core/patch/subpatches';
 import { say } from '../overlays';
 import type { Session } from '../session';
-import { definitionOf, type End } from './wires';
+import { definitionOf, type WireEnd } from './wires';
 import { nameOf } from '../words';
 import { canBypass } from './rewiring';
 
@@ -89,7 +89,7 @@ export class Nesting {
     this.#session.edit((draft) => makeUnique(draft, id));
   }
 
-  expose({ side, node, name }: End): void {
+  expose({ side, node, name }: WireEnd): void {
     this.#session.edit((draft) => exposePort(draft, side === 'input' ? 'inlet' : 'outlet', this.#headers, node, name));
   }
 
@@ -158,7 +158,7 @@ export class Nesting {
     );
   }
 
-  get #headers(): Headers {
+  get #headers(): NodeHeaders {
     return headersOf(this.#session.patch.value, this.#catalog, this.#session.format);
   }
 }

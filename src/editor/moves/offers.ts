@@ -6,7 +6,7 @@ import { SUBPATCH, emptyPatch, type Patch, type PatchNode } from '../../core/pat
 import { canonical } from '../../core/patch/write';
 import { valuesOf } from '../cards';
 import type { Choice } from '../overlays';
-import { fittingInputs, fittingOutputs, kindAt, portAt, type End, type Fit } from './wires';
+import { fittingInputs, fittingOutputs, kindAt, portAt, type WireEnd, type SocketFit } from './wires';
 import { spaced, titleOf } from '../../core/node/names';
 import { familyOf, nameOf } from '../words';
 
@@ -36,11 +36,11 @@ export interface Offer {
   part: Patch;
   definition: Definition;
   /** Where the loose wire would join it. */
-  fit?: Fit;
+  fit?: SocketFit;
   fromLibrary?: boolean;
 }
 
-export interface Stock {
+export interface OfferSources {
   catalog: Catalog;
   patch: Patch;
   scope: string;
@@ -48,7 +48,7 @@ export interface Stock {
   shelved: readonly Patch[];
 }
 
-export function offersFor({ catalog, patch, scope, shelved }: Stock, loose?: End): Offer[] {
+export function offersFor({ catalog, patch, scope, shelved }: OfferSources, loose?: WireEnd): Offer[] {
   const kind = loose?.side === 'output' ? kindAt(patch, catalog, loose) : undefined;
   const port = loose?.side === 'input' ? portAt(patch, catalog, loose) : undefined;
   const offer = (node: PatchNode, { subpatches, assets }: Partial<Patch> = {}): Offer[] => {

@@ -18,7 +18,7 @@ import type { Offer } from './offers';
 import { say, showMenu } from '../overlays';
 import type { Session } from '../session';
 import { definitionOf, fits, fittingInputs, fittingOutputs, inOrder, kindAt, objection } from './wires';
-import { portAt, sourceOf, wire, wiresIn, type End } from './wires';
+import { portAt, sourceOf, wire, wiresIn, type WireEnd } from './wires';
 import { labelOf, nameOf } from '../words';
 
 const COPY_OFFSET = 32;
@@ -44,14 +44,14 @@ export class Patching {
   }
 
   /** With a `loose` end, the new node is wired to it. */
-  add(offer: Offer, place: Pair, loose?: End): void {
+  add(offer: Offer, place: Pair, loose?: WireEnd): void {
     this.#addOne(offer, place, (draft, node) => {
       if (loose && offer.fit) wire(draft, ...inOrder(loose, { side: opposite(loose), node, name: offer.fit.name }));
     });
   }
 
   /** The new node takes over whatever read that output, and those that stand in its way move along. */
-  addAfter(offer: Offer, from: End, free: (place: Pair) => Pair): void {
+  addAfter(offer: Offer, from: WireEnd, free: (place: Pair) => Pair): void {
     const patch = this.#patch;
     const [x = 0, y = 0] = nodeOf(patch, from.node)?.at ?? [];
     const [step, scope] = [CARD.width + COLUMN_GAP, this.#session.scope.value];
@@ -71,7 +71,7 @@ export class Patching {
     });
   }
 
-  addOnWire(offer: Offer, place: Pair, to: End): void {
+  addOnWire(offer: Offer, place: Pair, to: WireEnd): void {
     const patch = this.#patch;
     const seat = seatOn(patch, this.#catalog, to, offer.node, offer.definition);
     this.#addOne(offer, place, (draft, node) => seat && putOnWire(draft, to, node, seat));
@@ -87,7 +87,7 @@ export class Patching {
   }
 
   /** How a node that nothing reads would sit on the wire into `to`, if it can. */
-  seat(id: string, to: End): ReturnType<typeof seatOn> {
+  seat(id: string, to: WireEnd): ReturnType<typeof seatOn> {
     const patch = this.#patch;
     const [node, definition] = [nodeOf(patch, id), definitionOf(patch, this.#catalog, id)];
     const seat = node && definition && to.node !== id ? seatOn(patch, this.#catalog, to, node, definition) : undefined;
@@ -98,7 +98,7 @@ export class Patching {
   }
 
   /** `onto` is the input of the wire on which a single node was dropped. */
-  move(places: ReadonlyMap<string, Pair>, onto?: End): void {
+  move(places: ReadonlyMap<string, Pair>, onto?: WireEnd): void {
     const [id = ''] = places.keys();
     const seat = onto && this.seat(id, onto);
     this.#session.edit((draft) => {
@@ -107,12 +107,12 @@ export class Patching {
     });
   }
 
-  fits(a: End, b: End): boolean {
+  fits(a: WireEnd, b: WireEnd): boolean {
     return a.side !== b.side && fits(this.#patch, this.#catalog, ...inOrder(a, b));
   }
 
   /** `lifted` is the input from which the wire was taken. */
-  join(a: End, b: End, lifted?: End): void {
+  join(a: WireEnd, b: WireEnd, lifted?: WireEnd): void {
     const [from, to] = inOrder(a, b);
     if (lifted?.node === to.node && lifted.name === to.name) return;
     const cause = objection(this.#patch, this.#catalog, from, to);
@@ -126,7 +126,7 @@ export class Patching {
   }
 
   /** A wire dropped on a node's body takes the socket that is plainly meant, or else asks which. */
-  joinNode(loose: End, id: string, at: Pair, lifted?: End): void {
+  joinNode(loose: WireEnd, id: string, at: Pair, lifted?: WireEnd): void {
     const patch = this.#patch;
     const [node, definition] = [nodeOf(patch, id), definitionOf(patch, this.#catalog, id)];
     if (!node || !definition || id === loose.node) return;
@@ -155,7 +155,7 @@ export class Patching {
     });
   }
 
-  unwire({ node, name }: End): void {
+  unwire({ node, name }: WireEnd): void {
     this.#session.edit((patch) => disconnect(patch, node, name));
   }
 
@@ -282,6 +282,6 @@ export class Patching {
   }
 }
 
-function opposite({ side }: End): End['side'] {
+function opposite({ side }: WireEnd): WireEnd['side'] {
   return side === 'input' ? 'output' : 'input';
 }

@@ -4,7 +4,7 @@ import { splitWire } from '../../core/patch/schema';
 import { COLUMN_GAP } from './arrange';
 import type { Box, Card } from '../cards';
 
-export type Places = Map<string, Pair>;
+export type CardPositions = Map<string, Pair>;
 type Axis = 0 | 1;
 
 const GAP = 24;
@@ -17,7 +17,7 @@ export function boundsOf(cards: readonly Card[]): Box {
 }
 
 /** Gives them one left edge or one top edge, and moves apart any that would then overlap. */
-export function aligned(cards: readonly Card[], axis: Axis): Places {
+export function aligned(cards: readonly Card[], axis: Axis): CardPositions {
   const [edge, along] = [boundsOf(cards)[axis], axis === 0 ? 1 : 0] as const;
   let reached = -Infinity;
   return new Map(
@@ -32,7 +32,7 @@ export function aligned(cards: readonly Card[], axis: Axis): Places {
 }
 
 /** Equal gaps, along the longer side of what they cover. */
-export function spread(cards: readonly Card[]): Places {
+export function spread(cards: readonly Card[]): CardPositions {
   const bounds = boundsOf(cards);
   const axis: Axis = bounds[2] > bounds[3] ? 0 : 1;
   const filled = cards.reduce((sum, { size }) => sum + size[axis], 0);
@@ -50,7 +50,7 @@ export function spread(cards: readonly Card[]): Places {
 }
 
 /** In columns along the wires, from the same top left corner. */
-export async function tidied(cards: readonly Card[], columnGap = COLUMN_GAP): Promise<Places> {
+export async function tidied(cards: readonly Card[], columnGap = COLUMN_GAP): Promise<CardPositions> {
   const { graphlib, layout } = await import('@dagrejs/dagre');
   const graph = new graphlib.Graph().setGraph({ rankdir: 'LR', ranksep: columnGap, nodesep: GAP, edgesep: 4 });
   const keys = new Map(cards.map(({ id }, index) => [id, `n${index}`]));

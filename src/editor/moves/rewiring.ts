@@ -7,7 +7,7 @@ import { isDelayed, mismatch } from '../../core/node/wiring';
 import { disconnect, forgetInput, moveNode, removeNodes, removePorts, setParam } from '../../core/patch/edits';
 import { localId, nodeOf, nodesAt, scopeOf, type Patch, type PatchNode } from '../../core/patch/schema';
 import { CARD, valuesOf } from '../cards';
-import { fits, fittingInputs, fittingOutputs, kindAt, portAt, sourceOf, wire, wiresIn, type End } from './wires';
+import { fits, fittingInputs, fittingOutputs, kindAt, portAt, sourceOf, wire, wiresIn, type WireEnd } from './wires';
 
 const LEAST_GAP = 32;
 
@@ -15,7 +15,7 @@ const LEAST_GAP = 32;
 export function seatOn(
   patch: Patch,
   catalog: Catalog,
-  to: End,
+  to: WireEnd,
   node: PatchNode,
   definition: Definition,
 ): [input: string, output: string] | undefined {
@@ -30,16 +30,16 @@ export function seatOn(
   return input && output && [input.name, output.name];
 }
 
-export function splice(draft: Patch, to: End, node: string, [input, output]: readonly [string, string]): void {
-  wire(draft, sourceOf(draft, to) as End, { side: 'input', node, name: input });
+export function splice(draft: Patch, to: WireEnd, node: string, [input, output]: readonly [string, string]): void {
+  wire(draft, sourceOf(draft, to) as WireEnd, { side: 'input', node, name: input });
   wire(draft, { side: 'output', node, name: output }, to);
 }
 
 /** Where the wire is too short for the node, the one that reads it moves along, with all that stands beyond. */
-export function putOnWire(draft: Patch, to: End, id: string, seat: readonly [string, string]): void {
+export function putOnWire(draft: Patch, to: WireEnd, id: string, seat: readonly [string, string]): void {
   const scope = scopeOf(id);
   const [x, y] = nodeOf(draft, id)?.at ?? [0, 0];
-  const leftOf = (end?: End): number => (end && nodeOf(draft, end.node)?.at?.[0]) ?? 0;
+  const leftOf = (end?: WireEnd): number => (end && nodeOf(draft, end.node)?.at?.[0]) ?? 0;
   const [start, end, step] = [leftOf(sourceOf(draft, to)), leftOf(to), CARD.width + LEAST_GAP];
   // A wire that runs backwards, as a loop's does, has no room between its ends to widen.
   const left = end > start ? Math.max(start + step, Math.min(x, end - step)) : x;
@@ -54,7 +54,7 @@ export function putOnWire(draft: Patch, to: End, id: string, seat: readonly [str
  * An inlet's default is the value of the topmost input that it feeds. One more that it comes to feed takes that value, so
  * that the default stays as it is wherever the nodes stand.
  */
-export function shareInletValue(draft: Patch, patch: Patch, catalog: Catalog, from: End, to: End): void {
+export function shareInletValue(draft: Patch, patch: Patch, catalog: Catalog, from: WireEnd, to: WireEnd): void {
   if (definitionOf(patch, catalog, from.node)?.boundary !== 'inlet') return;
   const inlet = portAt(patch, catalog, {
     side: 'input',
@@ -79,7 +79,7 @@ export function canBypass(definition: Definition | undefined): boolean {
 export function removeAndHeal(draft: Patch, patch: Patch, catalog: Catalog, ids: readonly string[]): void {
   const removed = new Set(ids);
   for (const [first, to] of wiresIn(patch, scopeOf(ids[0] ?? ''))) {
-    let from: End | undefined = first;
+    let from: WireEnd | undefined = first;
     for (let steps = 0; from && removed.has(from.node); steps++) {
       const node = nodeOf(patch, from.node) as PatchNode;
       const definition = definitionOf(patch, catalog, from.node);
@@ -117,7 +117,7 @@ export function replace(
   else if (before?.isSubpatch) delete node.label;
 
   const stored = [old.params, old.inputs].flatMap((section) => Object.keys(section ?? {}));
-  const moving: [End, boolean][] = [];
+  const moving: [WireEnd, boolean][] = [];
   for (const name of new Set([...stored, ...(old.exposed ?? []), ...(old.beats ?? [])])) {
     const [port, from] = [next.inputs[name], sourceOf(patch, { node: id, name })];
     const kind = from && kindAt(patch, catalog, from);

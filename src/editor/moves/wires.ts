@@ -15,53 +15,53 @@ import { titleOf } from '../../core/node/names';
 export { definitionOf };
 
 /** One end of a wire: an input or an output of a node. */
-export interface End {
+export interface WireEnd {
   side: 'input' | 'output';
   node: string;
   name: string;
 }
 
-export function portAt(patch: Patch, catalog: Catalog, { node, name }: End): Port | undefined {
+export function portAt(patch: Patch, catalog: Catalog, { node, name }: WireEnd): Port | undefined {
   return definitionOf(patch, catalog, node)?.inputs[name];
 }
 
-export function kindAt(patch: Patch, catalog: Catalog, { node, name }: End): WireKind | undefined {
+export function kindAt(patch: Patch, catalog: Catalog, { node, name }: WireEnd): WireKind | undefined {
   return definitionOf(patch, catalog, node)?.outputs[name]?.kind;
 }
 
 /** The output that is wired to an input. */
-export function sourceOf(patch: Patch, { node, name }: Pick<End, 'node' | 'name'>): End | undefined {
+export function sourceOf(patch: Patch, { node, name }: Pick<WireEnd, 'node' | 'name'>): WireEnd | undefined {
   const stored = nodeOf(patch, node)?.inputs?.[name];
   const from = splitWire(scopeOf(node) + stored);
   return stored === undefined ? undefined : { side: 'output', node: from.node, name: from.output };
 }
 
 /** Every wire of a scope. */
-export function wiresIn(patch: Patch, scope: string): [from: End, to: End][] {
+export function wiresIn(patch: Patch, scope: string): [from: WireEnd, to: WireEnd][] {
   return Object.entries(nodesAt(patch, scope)).flatMap(([id, { inputs = {} }]) =>
-    Object.keys(inputs).map((name): [End, End] => {
-      const to: End = { side: 'input', node: scope + id, name };
-      return [sourceOf(patch, to) as End, to];
+    Object.keys(inputs).map((name): [WireEnd, WireEnd] => {
+      const to: WireEnd = { side: 'input', node: scope + id, name };
+      return [sourceOf(patch, to) as WireEnd, to];
     }),
   );
 }
 
-export function wire(patch: Patch, from: End, to: End): void {
+export function wire(patch: Patch, from: WireEnd, to: WireEnd): void {
   connect(patch, `${from.node}.${from.name}`, to.node, to.name);
 }
 
 /** The two ends as output and input, whichever was picked up first. */
-export function inOrder(a: End, b: End): [from: End, to: End] {
+export function inOrder(a: WireEnd, b: WireEnd): [from: WireEnd, to: WireEnd] {
   return a.side === 'output' ? [a, b] : [b, a];
 }
 
-export function fits(patch: Patch, catalog: Catalog, from: End, to: End): boolean {
+export function fits(patch: Patch, catalog: Catalog, from: WireEnd, to: WireEnd): boolean {
   const [kind, port] = [kindAt(patch, catalog, from), portAt(patch, catalog, to)];
   return kind !== undefined && port !== undefined && !mismatch(kind, port);
 }
 
 /** Why the wire cannot be made, if it cannot. */
-export function objection(patch: Patch, catalog: Catalog, from: End, to: End): string | undefined {
+export function objection(patch: Patch, catalog: Catalog, from: WireEnd, to: WireEnd): string | undefined {
   const [kind, port] = [kindAt(patch, catalog, from), portAt(patch, catalog, to)];
   if (!kind || !port) return 'This Fieldwork does not know that socket, so it cannot wire it.';
   const cause = mismatch(kind, port);
@@ -83,12 +83,12 @@ function wiresInLoops(patch: Patch, catalog: Catalog): number {
 }
 
 /** A port that a wire could join, and how well: 0 is what the wire was made for, and more is further from that. */
-export interface Fit {
+export interface SocketFit {
   name: string;
   distance: number;
 }
 
-export function fittingInputs(kind: WireKind, { inputs }: Definition, values: Values): Fit[] {
+export function fittingInputs(kind: WireKind, { inputs }: Definition, values: Values): SocketFit[] {
   const isMeant = (port: Port): boolean => socketKind(port) === kind || kind === 'any' || port.kind === 'any';
   return Object.entries(inputs)
     .filter(([, port]) => !mismatch(kind, port) && applies(port, values))
@@ -96,7 +96,7 @@ export function fittingInputs(kind: WireKind, { inputs }: Definition, values: Va
     .toSorted((a, b) => a.distance - b.distance);
 }
 
-export function fittingOutputs(port: Port, { outputs }: Definition): Fit[] {
+export function fittingOutputs(port: Port, { outputs }: Definition): SocketFit[] {
   return Object.entries(outputs)
     .filter(([, { kind }]) => !mismatch(kind, port))
     .map(([name, { kind }]) => ({ name, distance: kind === socketKind(port) || port.kind === 'any' ? 0 : 1 }))

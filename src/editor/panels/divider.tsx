@@ -1,18 +1,18 @@
 // The line between the graph and the picture, which shares out the window's width.
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { notes } from '../../core/browser/settings';
+import { localSettings } from '../../core/browser/settings';
 import { clamp } from '../../core/node/values';
 
 const NOTE = 'side';
 const [LEAST, USUAL, MOST] = [22, 42, 80];
 
 /** The width of the picture's column, in hundredths of the window. */
-export const sideShare = signal(clamp(Number(notes.read(NOTE)) || USUAL, LEAST, MOST));
+export const sideShare = signal(clamp(Number(localSettings.read(NOTE)) || USUAL, LEAST, MOST));
 
 function share(value: number): void {
   sideShare.value = clamp(value, LEAST, MOST);
-  notes.write(NOTE, sideShare.value);
+  localSettings.write(NOTE, sideShare.value);
 }
 
 export function Divider(): VNode {

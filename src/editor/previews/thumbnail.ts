@@ -1,5 +1,5 @@
 // What one output looks like now: a picture, the LEDs of a layout, or a trace of its values.
-import type { Unseen } from '../../core/compile/preview';
+import type { NoPreview } from '../../core/compile/preview';
 import type { BufferSpec, Readback, Size } from '../../core/node/definition';
 import {
   formatColour,
@@ -7,11 +7,11 @@ import {
   toColour,
   toNumber,
   type Layout,
-  type Plain,
+  type PlainValue,
   type Value,
   type WireKind,
 } from '../../core/node/values';
-import type { Wish } from '../../core/runtime/previews';
+import type { PreviewRequest } from '../../core/runtime/previews';
 import type { Box } from '../cards';
 import { FONT, INK, socketLook } from '../theme';
 import { formatValue } from '../words';
@@ -20,9 +20,12 @@ type Pen = CanvasRenderingContext2D;
 
 const SAMPLES = 150;
 const MOST_LEDS_DRAWN = 1500;
-const EXCUSES: Record<Unseen, string> = { 'not running': 'runs once it is wired', 'too large': 'too much to preview' };
+const EXCUSES: Record<NoPreview, string> = {
+  'not running': 'runs once it is wired',
+  'too large': 'too much to preview',
+};
 
-export class Thumbnail implements Wish {
+export class Thumbnail implements PreviewRequest {
   readonly wire: string;
   readonly kind: WireKind;
   readonly size: Size;
@@ -30,26 +33,26 @@ export class Thumbnail implements Wish {
   /** The last picture, as it was read back. */
   data: Readback | undefined;
   /** The oldest first. */
-  readonly history: Plain[] = [];
+  readonly history: PlainValue[] = [];
   /** How many pictures or values it has been given. */
   updates = 0;
   #canvas: OffscreenCanvas | undefined;
   #drawn = 0;
-  #excuse: Unseen | undefined;
+  #excuse: NoPreview | undefined;
   #layout: Layout | undefined;
 
   constructor(wire: string, kind: WireKind, size: Size, precision: BufferSpec['precision']) {
     [this.wire, this.kind, this.size, this.precision] = [wire, kind, size, precision];
   }
 
-  show(picture: Readback | Unseen): void {
+  show(picture: Readback | NoPreview): void {
     if (picture === this.#excuse) return;
     [this.data, this.#excuse] = typeof picture === 'string' ? [undefined, picture] : [picture, undefined];
     this.updates++;
   }
 
   record(value: Value | undefined): void {
-    if (value === undefined || value === this.#layout || (typeof value === 'object' && 'tally' in value)) return;
+    if (value === undefined || value === this.#layout || (typeof value === 'object' && 'totals' in value)) return;
     this.#excuse = undefined;
     if (typeof value === 'object' && 'slots' in value) this.#layout = value;
     else if (this.history.push(this.kind === 'event' ? Math.sign((value as number[]).length) : value) > SAMPLES)
@@ -58,7 +61,7 @@ export class Thumbnail implements Wish {
   }
 
   /** The value that lies at a share of the way across a trace. */
-  valueAt(across: number): Plain | undefined {
+  valueAt(across: number): PlainValue | undefined {
     return this.history[Math.round(across * (SAMPLES - 1)) - (SAMPLES - this.history.length)];
   }
 

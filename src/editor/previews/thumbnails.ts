@@ -4,7 +4,7 @@ import { clamp, isPictured, type WireKind } from '../../core/node/values';
 import type { Previews } from '../../core/runtime/previews';
 import { Thumbnail } from './thumbnail';
 
-export interface Subject {
+export interface PreviewSubject {
   wire: string;
   kind: WireKind;
 }
@@ -45,7 +45,7 @@ export class Thumbnails {
   }
 
   /** The outputs whose cards are in view. */
-  watch(subjects: readonly Subject[]): void {
+  watch(subjects: readonly PreviewSubject[]): void {
     const shown = subjects.slice(0, MOST_SHOWN).map(({ wire, kind }) => {
       const known = this.#small.get(wire);
       const thumbnail = known?.kind === kind ? known : new Thumbnail(wire, kind, this.#sized(SMALL_PIXELS), 'byte');
@@ -61,7 +61,7 @@ export class Thumbnails {
   }
 
   /** Floats, so that the value under the pointer is the true one. */
-  enlarge(subject: Subject | undefined): void {
+  enlarge(subject: PreviewSubject | undefined): void {
     const precision = subject?.kind === 'field' ? 'float' : 'byte';
     this.large = subject && new Thumbnail(subject.wire, subject.kind, this.#sized(LARGE_PIXELS), precision);
     this.#wish();

@@ -1,20 +1,20 @@
 // What the user has chosen to look at.
 import { computed, signal } from '@preact/signals';
-import { notes } from '../../core/browser/settings';
+import { localSettings } from '../../core/browser/settings';
 
 const HIDDEN = 'previews-hidden';
 
 export class Viewing {
   /** The panel under the picture. */
   readonly tab = signal('Inspector');
-  readonly previews = signal(notes.read(HIDDEN) !== true);
+  readonly previews = signal(localSettings.read(HIDDEN) !== true);
   /** The selected node is shown large, over the graph. */
   readonly large = signal(false);
   readonly plan = computed(() => this.tab.value === 'Plan');
 
   togglePreviews(): void {
     this.previews.value = !this.previews.value;
-    notes.write(HIDDEN, !this.previews.value || undefined);
+    localSettings.write(HIDDEN, !this.previews.value || undefined);
   }
 
   toggleLarge(): void {

@@ -2,9 +2,9 @@
 import { signal } from '@preact/signals';
 import { BLANK } from '../../core/storage/examples';
 import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
-import { Library, notesOn, type SaveState } from '../../core/storage/library';
-import { notes, tabNotes } from '../../core/browser/settings';
-import type { Details } from '../../core/patch/records';
+import { Library, settingsPrefixOf, type SaveState } from '../../core/storage/library';
+import { localSettings, tabSettings } from '../../core/browser/settings';
+import type { RecordDetails } from '../../core/patch/records';
 import { askToPersist } from '../../core/storage/stores';
 import type { Patch } from '../../core/patch/schema';
 import { say } from '../overlays';
@@ -19,10 +19,10 @@ export class Autosave {
     forked: (from, to) => this.#followCopy(from, to),
   });
   /** It is said in the gallery until the patch is given another title. */
-  #origin: Details['origin'];
+  #origin: RecordDetails['origin'];
   #versionedAt = 0;
 
-  begin(bookmark: Bookmark, patch: Patch, origin?: Details['origin']): void {
+  begin(bookmark: Bookmark, patch: Patch, origin?: RecordDetails['origin']): void {
     this.#origin = origin;
     this.#versionedAt = 0;
     this.#mark(bookmark);
@@ -60,12 +60,13 @@ export class Autosave {
 
   #mark(bookmark: Bookmark): void {
     this.bookmark.value = bookmark;
-    for (const store of [tabNotes, notes]) store.write(BOOKMARKS.open, bookmark);
+    for (const store of [tabSettings, localSettings]) store.write(BOOKMARKS.open, bookmark);
   }
 
   #followCopy(from: string, to: string): void {
-    for (const key of notes.keys(notesOn(from))) notes.write(key.replace(from, to), notes.read(key));
-    if (tabNotes.read<Bookmark>(BOOKMARKS.open)?.id === from) tabNotes.write(BOOKMARKS.open, { id: to });
+    for (const key of localSettings.keys(settingsPrefixOf(from)))
+      localSettings.write(key.replace(from, to), localSettings.read(key));
+    if (tabSettings.read<Bookmark>(BOOKMARKS.open)?.id === from) tabSettings.write(BOOKMARKS.open, { id: to });
     if (this.bookmark.value.id === from) {
       this.#origin = 'tab';
       this.#mark({ id: to });

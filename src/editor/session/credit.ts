@@ -1,14 +1,14 @@
 // Whose the open patch is, and the name with which this machine's user signs.
 import { signal } from '@preact/signals';
 import { AUTHOR } from '../../core/storage/bookmarks';
-import { notes } from '../../core/browser/settings';
+import { localSettings } from '../../core/browser/settings';
 import type { Parents } from '../../core/storage/parents';
 import type { Edit } from '../../core/patch/history';
-import { descend, sign } from '../../core/patch/remix';
+import { markAsRemix, sign } from '../../core/patch/remix';
 import type { Patch } from '../../core/patch/schema';
 
 export class Credit {
-  readonly name = signal(String(notes.read(AUTHOR) ?? ''));
+  readonly name = signal(String(localSettings.read(AUTHOR) ?? ''));
   /** The open patch is an example or somebody else's. Outside a room, the first edit will make it a remix. */
   readonly borrowed = signal(false);
   readonly #parents: Parents;
@@ -19,7 +19,7 @@ export class Credit {
 
   setName(name: string): void {
     this.name.value = name.trim();
-    notes.write(AUTHOR, this.name.value);
+    localSettings.write(AUTHOR, this.name.value);
   }
 
   isSignedByUser({ author }: Patch): boolean {
@@ -42,7 +42,7 @@ export class Credit {
     this.borrowed.value = false;
     void this.#parents.keep(source);
     return (patch) => {
-      descend(patch, source);
+      markAsRemix(patch, source);
       sign(patch, name);
     };
   }

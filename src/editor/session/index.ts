@@ -3,8 +3,8 @@ import { batch, signal } from '@preact/signals';
 import { flatten } from '../../core/compile/flatten';
 import type { PatchFormat } from '../../core/patch/sections';
 import type { Bookmark } from '../../core/storage/bookmarks';
-import { notesOn } from '../../core/storage/library';
-import { tabNotes } from '../../core/browser/settings';
+import { settingsPrefixOf } from '../../core/storage/library';
+import { tabSettings } from '../../core/browser/settings';
 import type { Catalog } from '../../core/node/definition';
 import { setParam } from '../../core/patch/edits';
 import { History, type Edit, type Editable, type Gesture } from '../../core/patch/history';
@@ -12,7 +12,7 @@ import { revert, sign, withoutParent } from '../../core/patch/remix';
 import { emptyPatch, splitAddress, type Patch } from '../../core/patch/schema';
 import { editToKeepLook, lookOnScreen, storeLiveValues } from '../../core/show/look';
 import type { Show } from '../../core/show/show';
-import type { Details } from '../../core/patch/records';
+import type { RecordDetails } from '../../core/patch/records';
 import { withPlaces } from '../moves/arrange';
 import { say, sayRefusal } from '../overlays';
 import { Autosave } from './autosave';
@@ -21,7 +21,7 @@ import { Selection } from './selection';
 import type { SavedPerformance } from '../../core/show/automation';
 
 /** A patch that others edit too. */
-export interface Shared {
+export interface SharedPatch {
   history: Editable & { changed(patch: Patch): void; catchUp(): void };
   /** Called before another patch is opened. */
   leave(): void;
@@ -31,7 +31,7 @@ interface Opening {
   bookmark: Bookmark;
   /** It is an example or somebody else's. */
   borrowed: boolean;
-  origin?: Details['origin'];
+  origin?: RecordDetails['origin'];
 }
 
 /** The tab's notes of show mode, and of what was being performed as the page closed. */
@@ -63,7 +63,7 @@ export class Session {
   readonly format: PatchFormat;
   readonly show: Show;
   #history: Editable = new History(emptyPatch());
-  #shared: Shared | undefined;
+  #shared: SharedPatch | undefined;
   /** Since the last checkpoint. */
   #wasEdited = false;
 
@@ -71,7 +71,7 @@ export class Session {
     this.format = format;
     this.show = show;
     this.catalog = catalog;
-    this.lock(tabNotes.read(LOCKED) === true);
+    this.lock(tabSettings.read(LOCKED) === true);
   }
 
   open(patch: Patch, opening: Opening): void {
@@ -79,7 +79,7 @@ export class Session {
   }
 
   /** `id` begins with `SHARED`. The library keeps a copy under it. */
-  openShared(id: string, shared: Shared, borrowed: boolean): void {
+  openShared(id: string, shared: SharedPatch, borrowed: boolean): void {
     this.#begin(shared.history, { bookmark: { id }, borrowed });
     this.#shared = shared;
     shared.history.changed = (patch) => this.#changed(patch);
@@ -151,7 +151,7 @@ export class Session {
   lock(locked: boolean): void {
     this.show.settle(Infinity);
     this.locked.value = this.show.locked = locked;
-    tabNotes.write(LOCKED, locked);
+    tabSettings.write(LOCKED, locked);
   }
 
   /** Stores the values that controllers have come to rest at, outside undo. The tempo comes as `/bpm`. */
@@ -193,12 +193,12 @@ export class Session {
     if (this.#wasEdited && this.canEdit) this.#keepLook(this.patch.value);
     this.#wasEdited = false;
     const performance = this.show.performance();
-    if (performance) tabNotes.write(PERFORMANCE, { of: this.bookmark.value.id, ...performance });
+    if (performance) tabSettings.write(PERFORMANCE, { of: this.bookmark.value.id, ...performance });
   }
 
   /** After a reload, brings back the live values that the patch had. */
   resumePerformance(): void {
-    const noted = tabNotes.read<SavedPerformance & { of: string }>(PERFORMANCE);
+    const noted = tabSettings.read<SavedPerformance & { of: string }>(PERFORMANCE);
     if (noted?.of === this.bookmark.value.id) this.show.resumePerformance(noted);
   }
 
@@ -216,8 +216,8 @@ export class Session {
   }
 
   /** The key of a note that this machine keeps about a node of the open patch. */
-  noteKey(identity: string): string {
-    return notesOn(this.bookmark.peek().id) + identity;
+  settingKey(identity: string): string {
+    return settingsPrefixOf(this.bookmark.peek().id) + identity;
   }
 
   get #objection(): string | undefined {

@@ -1,9 +1,9 @@
 // The ways in which a patch comes to be open: from the library, an example, a file or a link.
 import { BLANK, FIRST, blankPatch, loadExample } from '../../core/storage/examples';
 import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
-import { checked, notesOn, type Shelved } from '../../core/storage/library';
-import { notes, tabNotes } from '../../core/browser/settings';
-import type { Details } from '../../core/patch/records';
+import { acceptStored, settingsPrefixOf, type StoredPatch } from '../../core/storage/library';
+import { localSettings, tabSettings } from '../../core/browser/settings';
+import type { RecordDetails } from '../../core/patch/records';
 import { newId } from '../../core/storage/stores';
 import type { Bundle } from '../../core/patch/bundle';
 import { hashOfPatch } from '../../core/patch/hash';
@@ -23,7 +23,7 @@ export async function resume(session: Session, link?: string): Promise<void> {
 
 async function openLast(session: Session): Promise<void> {
   const last: Bookmark | undefined =
-    tabNotes.read(BOOKMARKS.open) ?? notes.read(BOOKMARKS.open) ?? (await session.library.list())[0];
+    tabSettings.read(BOOKMARKS.open) ?? localSettings.read(BOOKMARKS.open) ?? (await session.library.list())[0];
   if (last && (await openSaved(session, last.id))) return;
   const template = last?.template ?? '';
   if (template.startsWith(SHARED) && (await openSaved(session, template))) return;
@@ -45,7 +45,7 @@ export async function openSaved(session: Session, id: string): Promise<boolean> 
   if (id.startsWith(SHARED) && (await session.rejoin?.(id))) return true;
   const record = await session.library.load(id);
   if (!record) return false;
-  const patch = checked(record, session.format);
+  const patch = acceptStored(record, session.format);
   if (patch instanceof Refusal) {
     say('error', `${patch.message} Look under Patches for an earlier version.`);
     return false;
@@ -64,7 +64,11 @@ export async function openSaved(session: Session, id: string): Promise<boolean> 
  * A patch that the library already holds is opened there, unless others edit it. Any other becomes a patch of its own, and replaces nothing.
  * Unless `details` say otherwise, one that has no author is taken to be the user's.
  */
-export async function openBundle(session: Session, bundle: Bundle, details: Partial<Details> = {}): Promise<void> {
+export async function openBundle(
+  session: Session,
+  bundle: Bundle,
+  details: Partial<RecordDetails> = {},
+): Promise<void> {
   const { library, credit, catalog } = session;
   for (const [hash, content] of bundle.assets) library.saveAsset(hash, content);
   // Until it is stored, media is read from the user's file, which may be moved.
@@ -72,7 +76,7 @@ export async function openBundle(session: Session, bundle: Bundle, details: Part
   const patch = withPlaces(await library.parents.takeFrom(bundle.patch), catalog);
   const hash = hashOfPatch(patch);
   // One that has been given a device would start to use it, and nothing that is opened from outside may.
-  const hasNoDevice = ({ id }: Shelved): boolean => notes.keys(notesOn(id)).length === 0;
+  const hasNoDevice = ({ id }: StoredPatch): boolean => localSettings.keys(settingsPrefixOf(id)).length === 0;
   const twin = (await library.list())
     .filter(hasNoDevice)
     .find(
@@ -92,7 +96,11 @@ export async function openLink(session: Session, link: string): Promise<boolean>
 }
 
 /** For what a slip of the hand can bring: a paste, a drop or a link. In show mode it asks first, and resolves to false. */
-export async function offerBundle(session: Session, bundle: Bundle, details?: Partial<Details>): Promise<boolean> {
+export async function offerBundle(
+  session: Session,
+  bundle: Bundle,
+  details?: Partial<RecordDetails>,
+): Promise<boolean> {
   const open = (): Promise<void> => openBundle(session, bundle, details);
   if (!session.locked.value) return open().then(() => true);
   say('warning', `Show mode is on. Replace the running show with “${bundle.patch.title || 'Untitled'}”?`, {

@@ -19,12 +19,12 @@ export function source(doc: string, initial: string, code: TextPort['code'] = 's
   return { kind: 'text', doc, rate: 'structural', default: initial, code };
 }
 
-export type Writing = Partial<Definition> & { inputs: Ports };
+export type CodeDefinition = Partial<Definition> & { inputs: Ports };
 
 interface Written extends Pick<Definition, 'doc' | 'aliases'> {
   sources: Readonly<Record<string, TextPort>>;
   /** Is given the text of each source. */
-  read(texts: string[], sources: Ports): Writing;
+  read(texts: string[], sources: Ports): CodeDefinition;
 }
 
 /** Equal text gives the identical definition for as long as anything holds it. */
@@ -52,7 +52,7 @@ export function defineWritten({ sources, read, ...header }: Written): Definition
 }
 
 /** Text that is at fault keeps the `inputs` that could be read from it, so that a half-typed edit hides no knob. */
-export function attempt(inputs: () => Ports, build: () => Partial<Definition>): Writing {
+export function attempt(inputs: () => Ports, build: () => Partial<Definition>): CodeDefinition {
   try {
     return { ...build(), inputs: inputs() };
   } catch (error) {

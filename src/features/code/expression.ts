@@ -7,12 +7,12 @@ import { outline } from './outline';
 import { withWholePowers } from './powers';
 import { CodeError, checkSigns, isName, tokenize, type Token } from './tokens';
 import { BUILT_IN, TYPE } from './words';
-import { CLOCK_PERIOD, attempt, type Writing } from './define';
+import { CLOCK_PERIOD, attempt, type CodeDefinition } from './define';
 
 const COORDINATES = 'float x = p.x, y = p.y, z = p.z, r = length(p.xy);';
 const GIVEN = /^([xyzrtp]|true|false)$/;
 
-export function readExpression(code: string, sources: Ports): Writing {
+export function readExpression(code: string, sources: Ports): CodeDefinition {
   const tokens = tokenize(code).flatMap((token) => (token.text === '\n' ? [] : { ...token, line: 1 }));
   const names = tokens.filter((token, at) => isName(token) && tokens[at - 1]?.text !== '.').map(({ text }) => text);
   const letters = [...new Set(names.filter((name) => /^[a-z]$/i.test(name) && !GIVEN.test(name)))].toSorted();

@@ -8,11 +8,11 @@ import { withWholePowers } from './powers';
 import { preprocess } from './preprocess';
 import { salvagedInputs } from './salvage';
 import { CodeError, textOf, withPlainLines } from './tokens';
-import { attempt, clock, portName, type Writing } from './define';
+import { attempt, clock, portName, type CodeDefinition } from './define';
 
 const isInput = (item: Item): item is Variable => isVariable(item) && item.qualifiers.includes('uniform');
 
-export function readField(code: string, sources: Ports): Writing {
+export function readField(code: string, sources: Ports): CodeDefinition {
   const lines = withPlainLines(code).split('\n');
   const own = { ...sources, time: clock() };
   const declare = (variables: readonly Variable[]): Map<string, Declared> => {

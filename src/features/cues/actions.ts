@@ -3,9 +3,14 @@ import type { Patch } from '../../core/patch/schema';
 import { triggerKnob } from '../../core/show/knobs';
 import { inOrder } from './sections';
 import type { Knob } from '../../core/show/control-api';
-import type { Cues } from './cues';
+import type { CueRunner } from './cues';
 
-export function actionOf(target: string, patch: Patch, cues: Cues, recall: (preset: string) => void): Knob | undefined {
+export function actionOf(
+  target: string,
+  patch: Patch,
+  cues: CueRunner,
+  recall: (preset: string) => void,
+): Knob | undefined {
   const [, kind, id = ''] = /^\/(\w+)(?:\/(.+))?$/s.exec(target) ?? [];
   const number = kind === 'cue' ? inOrder(patch.cues).findIndex(([other]) => other === id) + 1 : 0;
   const preset = kind === 'preset' && Object.hasOwn(patch.presets ?? {}, id) ? patch.presets?.[id] : undefined;

@@ -4,13 +4,13 @@ import type { Catalog } from '../../core/node/definition';
 import { readParam } from '../../core/node/params';
 import { applies } from '../../core/node/wiring';
 import { nodeOf } from '../../core/patch/schema';
-import type { Live } from '../../core/show/live-values';
+import type { LiveValues } from '../../core/show/live-values';
 
 /**
  * With no `nodes`, and inside a subpatch, it takes all but those that run the show or its hardware. `settings` adds
  * the parameters that restart or recompile.
  */
-export function addressesOf(live: Live, catalog: Catalog, nodes: readonly string[], settings: boolean): string[] {
+export function addressesOf(live: LiveValues, catalog: Catalog, nodes: readonly string[], settings: boolean): string[] {
   const inside = live.ids().filter((id) => nodes.length === 0 || nodes.some((node) => id.startsWith(`${node}/`)));
   return [...nodes, ...inside].flatMap((id) => {
     const node = nodeOf(live.patch, id);

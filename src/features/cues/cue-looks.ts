@@ -2,11 +2,11 @@
 import type { Pair } from '../../core/patch/schema';
 import type { Cue } from './sections';
 import { lookOf, type Look } from '../../core/show/fades';
-import type { Live } from '../../core/show/live-values';
+import type { LiveValues } from '../../core/show/live-values';
 import type { Metasurface } from './metasurface';
 
 interface Stage {
-  live: Live;
+  live: LiveValues;
   metasurface(node: string): Metasurface | undefined;
 }
 
@@ -21,7 +21,7 @@ export function cursorLook(glide: { node: string; to: Pair } | undefined): Look 
   );
 }
 
-export function lookOfCue(live: Live, { preset = '', glide }: Cue): Look {
+export function lookOfCue(live: LiveValues, { preset = '', glide }: Cue): Look {
   return new Map([...lookOf(live, live.patch.presets?.[preset]), ...cursorLook(glide)]);
 }
 

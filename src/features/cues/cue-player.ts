@@ -3,14 +3,14 @@ import type { Edit } from '../../core/patch/history';
 import { splitWire, nodeOf, type Pair } from '../../core/patch/schema';
 import type { SavedPerformance, Automation } from '../../core/show/automation';
 import type { Knob } from '../../core/show/control-api';
-import type { Act } from '../../core/show/events';
+import type { ShowEvent } from '../../core/show/events';
 import { lookOf } from '../../core/show/fades';
-import type { Moves } from '../../core/show/moved';
+import type { NodeMoves } from '../../core/show/moved';
 import type { Show } from '../../core/show/show';
 import { cursorLook } from './cue-looks';
-import { Cues, type CueAct } from './cues';
+import { CueRunner, type CueEvent } from './cues';
 import { Metasurface } from './metasurface';
-import type { Reading } from './playhead';
+import type { ClockReading } from './playhead';
 import { actionOf } from './actions';
 import { inOrder } from './sections';
 
@@ -18,8 +18,8 @@ export const METASURFACE_NODE = 'control/metasurface';
 export const TERRAIN_NODE = 'control/terrain';
 
 declare module '../../core/show/events' {
-  interface Acts {
-    cue: CueAct;
+  interface ShowEvents {
+    cue: CueEvent;
     recall: { kind: 'recall'; preset: string; seconds: number };
     grab: { kind: 'grab'; node: string };
   }
@@ -34,7 +34,7 @@ declare module '../../core/show/automation' {
 }
 
 export class CuePlayer implements Automation {
-  readonly list: Cues;
+  readonly list: CueRunner;
   readonly #show: Show;
   #metasurfaces = new Map<string, Metasurface>();
   #started = false;
@@ -43,7 +43,7 @@ export class CuePlayer implements Automation {
 
   constructor(show: Show) {
     this.#show = show;
-    this.list = new Cues({
+    this.list = new CueRunner({
       live: show.live,
       fades: show.fades,
       bpm: () => show.tempo.bpm,
@@ -103,7 +103,7 @@ export class CuePlayer implements Automation {
     this.#resumeAt = undefined;
   }
 
-  follow(moves: Moves): void {
+  follow(moves: NodeMoves): void {
     const { live, patch } = this.#show;
     const known = new Map([...this.#metasurfaces].map(([id, surface]) => [moves.node(id), surface]));
     const ids = this.#nodesOf(METASURFACE_NODE).filter((id) => !nodeOf(patch, id)?.bypass);
@@ -135,7 +135,7 @@ export class CuePlayer implements Automation {
     return actionOf(target, this.#show.patch, this.list, (preset) => this.recall(preset));
   }
 
-  perform(act: Act): void {
+  perform(act: ShowEvent): void {
     if (act.kind === 'recall') this.recall(act.preset, act.seconds);
     else if (act.kind === 'grab') this.grab(act.node);
     else if (act.kind === 'go' || act.kind === 'arrive' || act.kind === 'stop') this.list.perform(act);
@@ -181,7 +181,7 @@ export class CuePlayer implements Automation {
     return live.ids().filter((id) => types.includes(nodeOf(patch, id)?.type ?? ''));
   }
 
-  #clock(): Reading | undefined {
+  #clock(): ClockReading | undefined {
     const { patch, scheduler } = this.#show;
     const clock = patch.cueList?.clock;
     const seconds = clock && scheduler.result(clock);

@@ -2,22 +2,25 @@
 import { inOrder, type Cue } from './sections';
 import { lookAfter, lookOfCue, surfacesIn } from './cue-looks';
 import type { Fades } from '../../core/show/fades';
-import type { Live } from '../../core/show/live-values';
+import type { LiveValues } from '../../core/show/live-values';
 import type { Metasurface } from './metasurface';
-import { Playhead, type Movement, type Reading } from './playhead';
+import { Playhead, type Movement, type ClockReading } from './playhead';
 
 /** A cue is given by its number, from 1, with 0 for the top. */
-export type CueAct = { kind: 'go'; cue: number } | { kind: 'arrive'; cue: number; longest?: number } | { kind: 'stop' };
+export type CueEvent =
+  | { kind: 'go'; cue: number }
+  | { kind: 'arrive'; cue: number; longest?: number }
+  | { kind: 'stop' };
 
-export interface Stagehands {
-  live: Live;
+export interface CueRunnerParts {
+  live: LiveValues;
   fades: Fades;
   bpm(): number;
   /** False while the clock that gives the tempo is stopped. */
   beatRuns(): boolean;
   fire(address: string): void;
   metasurface(node: string): Metasurface | undefined;
-  acted(act: CueAct): void;
+  acted(act: CueEvent): void;
 }
 
 /** Something to come, with the seconds or beats until it does. A later go cancels a follow. */
@@ -34,10 +37,10 @@ const BACK_SECONDS = 1;
 /** Cues that follow at once, in a loop, would otherwise never end. */
 const MOST_IN_A_FRAME = 100;
 
-export class Cues {
+export class CueRunner {
   /** The id of the cue that went last. */
   current: string | undefined;
-  readonly #hands: Stagehands;
+  readonly #hands: CueRunnerParts;
   readonly #playhead: Playhead;
   #timers: Timer[] = [];
   /** The order of the present cue, by which the list keeps its place if that cue is deleted. */
@@ -45,7 +48,7 @@ export class Cues {
   /** The number of the cue that a person has taken the list to, until the timestamps have caught up. Otherwise 0. */
   #byHand = 0;
 
-  constructor(hands: Stagehands) {
+  constructor(hands: CueRunnerParts) {
     this.#hands = hands;
     this.#playhead = new Playhead(hands.live, hands.fire);
   }
@@ -114,7 +117,7 @@ export class Cues {
     this.perform({ kind: 'stop' });
   }
 
-  perform(act: CueAct, late = 0): void {
+  perform(act: CueEvent, late = 0): void {
     const entry = act.kind === 'stop' ? undefined : this.#list[act.cue - 1];
     if (act.kind !== 'stop') this.#byHand = act.cue;
     if (act.kind === 'stop') this.#timers = [];
@@ -131,7 +134,7 @@ export class Cues {
   }
 
   /** `clock` is the reading of the list's clock, if it has one. */
-  advance(seconds: number, clock: Reading | undefined): void {
+  advance(seconds: number, clock: ClockReading | undefined): void {
     const rate = (beats: boolean): number => (beats ? this.#hands.bpm() / 60 : 1);
     for (const timer of this.#timers)
       if (!timer.beats || this.#hands.beatRuns()) timer.left -= seconds * rate(timer.beats);

@@ -3,7 +3,7 @@ import type { Pair, Patch } from '../../core/patch/schema';
 import { inOrder } from './sections';
 import { among, between, shareDone } from '../../core/show/blend';
 import { lookOf, type Look } from '../../core/show/fades';
-import type { Holder, Live } from '../../core/show/live-values';
+import type { Holder, LiveValues } from '../../core/show/live-values';
 import { sibson } from './sibson';
 
 /** A cursor that has been still for this long begins a new gesture when it moves. */
@@ -16,7 +16,7 @@ interface Laid {
 }
 
 export class Metasurface {
-  readonly #live: Live;
+  readonly #live: LiveValues;
   #node: string;
   #holder: Holder = { name: 'Surface', isDerived: true };
   #built: Laid | undefined;
@@ -32,7 +32,7 @@ export class Metasurface {
   /** What it last wrote to. */
   #written: string[] = [];
 
-  constructor(live: Live, node: string) {
+  constructor(live: LiveValues, node: string) {
     this.#live = live;
     this.#node = node;
   }

@@ -1,8 +1,8 @@
 // The sound or video file whose timestamps fire cues: how it has moved since the last frame, and winding it to a cue.
 import { splitWire } from '../../core/patch/schema';
-import type { Holder, Live } from '../../core/show/live-values';
+import type { Holder, LiveValues } from '../../core/show/live-values';
 
-export interface Reading {
+export interface ClockReading {
   seconds: number;
   /** How often the file has been told to seek. */
   seeks: number;
@@ -27,14 +27,14 @@ const WINDING_SECONDS = 0.1;
 const ROUNDING_SECONDS = 1e-6;
 
 export class Playhead {
-  readonly #live: Live;
+  readonly #live: LiveValues;
   readonly #fire: (address: string) => void;
   #seconds = -ROUNDING_SECONDS;
   #seeks = 0;
   #recent: number[] = [];
   #winding: { address: string; holder: Holder; left: number } | undefined;
 
-  constructor(live: Live, fire: (address: string) => void) {
+  constructor(live: LiveValues, fire: (address: string) => void) {
     [this.#live, this.#fire] = [live, fire];
   }
 
@@ -51,7 +51,7 @@ export class Playhead {
   }
 
   /** How it has moved, in a frame of so many `seconds`. */
-  follow(seconds: number, clock: Reading | undefined): Movement | undefined {
+  follow(seconds: number, clock: ClockReading | undefined): Movement | undefined {
     this.#recent = [...this.#recent, seconds].slice(-RECENT_FRAMES);
     const winding = this.#winding;
     if (winding && winding.left > 0) return void (winding.left -= seconds);

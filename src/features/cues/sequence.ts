@@ -5,7 +5,7 @@ import type { Patch } from '../../core/patch/schema';
 import { addCue } from './edits';
 import { MOST_ENTRIES } from './sections';
 
-export interface Timed {
+export interface SequenceEntry {
   name: string;
   seconds: number;
 }
@@ -19,7 +19,7 @@ function secondsOf(text: string): number | undefined {
   return seconds === undefined || seconds < 0 || !Number.isFinite(seconds) ? undefined : 60 * Number(minutes) + seconds;
 }
 
-export function readSequence(text: string, file: string): Timed[] {
+export function readSequence(text: string, file: string): SequenceEntry[] {
   const all = text
     .split(/\r\n?|\n/)
     .map((line, index) => ({ text: line.trim().replace(/^"(.*)"$/, '$1'), line: index + 1 }));
@@ -41,7 +41,7 @@ export function readSequence(text: string, file: string): Timed[] {
 }
 
 /** Adds a cue for each entry, recalling the preset of that name. Returns the names that no preset has. */
-export function addSequence(patch: Patch, sequence: readonly Timed[]): string[] {
+export function addSequence(patch: Patch, sequence: readonly SequenceEntry[]): string[] {
   const presets = new Map(Object.entries(patch.presets ?? {}).map(([id, { name }]) => [name.trim().toLowerCase(), id]));
   const unknown = new Set<string>();
   for (const { name, seconds } of sequence) {

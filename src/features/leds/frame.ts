@@ -19,7 +19,7 @@ export function dim(pixels: Uint32Array, share: number): void {
   if (share < 1) for (let at = 0; at < bytes.length; at++) bytes[at] = (bytes[at] as number) * share;
 }
 
-export interface Current {
+export interface CurrentDraw {
   /** An estimate of what is drawn, after any dimming. */
   amps: number;
   /** The share of the light that the supply allows. */
@@ -31,7 +31,7 @@ export function limitCurrent(
   pixels: Uint32Array,
   { supply, draw }: Pick<LedSettings, 'supply' | 'draw'>,
   count = pixels.length,
-): Current {
+): CurrentDraw {
   let sum = 0;
   for (let pixel = 0; pixel < pixels.length; pixel++) {
     const word = pixels[pixel] as number;

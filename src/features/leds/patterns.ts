@@ -38,9 +38,9 @@ export const PATTERNS = {
 };
 
 /** A pattern, or one pixel alone. */
-export type Test = keyof typeof PATTERNS | { pixel: number };
+export type TestPattern = keyof typeof PATTERNS | { pixel: number };
 
-export function paintTest(test: Test, { strips, cells }: Wiring, pixels: Uint32Array, seconds: number): void {
+export function paintTest(test: TestPattern, { strips, cells }: Wiring, pixels: Uint32Array, seconds: number): void {
   const word = ([red, green, blue]: Rgb = [0, 0, 0]): number =>
     (red * LEVEL) | ((green * LEVEL) << 8) | ((blue * LEVEL) << 16);
   pixels.fill(0);

@@ -1,29 +1,30 @@
 // LED outputs, in a page that runs a patch.
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
-import { notes } from '../../core/browser/settings';
+import { localSettings } from '../../core/browser/settings';
 import { chooseNetwork } from './browser/bridge-sender';
-import { Rig } from './browser/outputs';
+import { LedOutputs } from './browser/outputs';
 import type { LedDevices } from './devices';
 
 export function startLeds({
   show,
   armingOf,
-  claims,
+  locks,
   frozenFrames,
-}: RuntimeContext): RuntimeFeature<LedDevices> & { rig: Rig } {
-  const rig = new Rig(armingOf, show.master, claims, frozenFrames);
+}: RuntimeContext): RuntimeFeature<LedDevices> & { ledOutputs: LedOutputs } {
+  const ledOutputs = new LedOutputs(armingOf, show.master, locks, frozenFrames);
   return {
-    rig,
-    devices: { leds: rig.open },
-    beforeFrame: () => rig.tick(),
+    ledOutputs,
+    devices: { leds: ledOutputs.open },
+    beforeFrame: () => ledOutputs.tick(),
     // The last frame must not be held.
-    contextLost: () => rig.darken(),
+    contextLost: () => ledOutputs.darken(),
     settingChanged(key, isOfPatch) {
-      if (notes.read(key) === undefined) rig.disarmHeld((destination) => key.endsWith(`/${destination}`));
-      if (isOfPatch) rig.followArming();
+      if (localSettings.read(key) === undefined)
+        ledOutputs.disarmHeld((destination) => key.endsWith(`/${destination}`));
+      if (isOfPatch) ledOutputs.followArming();
     },
-    isSending: () => rig.sending,
-    close: () => rig.close(),
+    isSending: () => ledOutputs.sending,
+    close: () => ledOutputs.close(),
     play: ({ network }) => chooseNetwork(network as string | undefined),
   };
 }

@@ -75,7 +75,7 @@ export interface Discovery {
 export const EVERYONE = '255.255.255.255';
 
 /** What the bridge answers once, before it hangs up. `wled` is the host of a controller's web server. */
-export type Question = Discovery | { networks: true } | { wled: string; port: number };
+export type BridgeQuery = Discovery | { networks: true } | { wled: string; port: number };
 
 export interface ArtNetNode {
   address: string;

@@ -15,7 +15,7 @@ const DELIMITERS = ['\t', ';', '|', ',', ' '];
 const COMMENT = /^(```|\/\/|#(?!N\/A|[A-Z/0]+[!?]))/;
 const UNIT = /^[([]?([mc]?m|in|inch|inches|ft|px|units?)[)\]]?$/i;
 
-export interface Shape<Key extends string> {
+export interface TableShape<Key extends string> {
   /** Each column's headings, in lower case and without spaces, punctuation or a unit in brackets. */
   readonly headings: Readonly<Record<Key, RegExp>>;
   /** A row is the header if it names all of one of these. The first that fits says which columns are read. */
@@ -47,7 +47,7 @@ interface Start<Key extends string> {
   readonly header?: readonly string[];
 }
 
-export function readTable<Key extends string>(text: string, name: string, shape: Shape<Key>): Table<Key> {
+export function readTable<Key extends string>(text: string, name: string, shape: TableShape<Key>): Table<Key> {
   const source = linesOf(text, name);
   const start = findStart(source, name, shape);
   if (!start) return { lines: [], columns: {}, headed: false, ignored: [] };
@@ -158,7 +158,7 @@ function eachRow(
 }
 
 /** The header or, if numbers come first, the first row. Nothing is returned for a text with neither words nor numbers. */
-function findStart<Key extends string>(source: string[], name: string, shape: Shape<Key>): Start<Key> | undefined {
+function findStart<Key extends string>(source: string[], name: string, shape: TableShape<Key>): Start<Key> | undefined {
   const head: { text: string; line: number }[] = [];
   for (let at = 0; at < source.length && head.length < HEAD_LINES; at++) {
     const text = source[at] ?? '';
@@ -191,7 +191,7 @@ function findStart<Key extends string>(source: string[], name: string, shape: Sh
 
 function placesIn<Key extends string>(
   header: readonly string[],
-  { headings, headers }: Shape<Key>,
+  { headings, headers }: TableShape<Key>,
   name: string,
   line: number,
 ): [Key, number][] | undefined {
@@ -216,7 +216,7 @@ function bareStart<Key extends string>(
   head: readonly { text: string; line: number }[],
   delimiter: string,
   name: string,
-  { bare, expected }: Shape<Key>,
+  { bare, expected }: TableShape<Key>,
 ): Start<Key> {
   const rows = head
     .filter(({ text }) => !COMMENT.test(text.trim()))

@@ -1,5 +1,5 @@
 // The strip and offset of each LED, as a table that a spreadsheet opens.
-import { checkIndices, readTable, type Shape } from './table';
+import { checkIndices, readTable, type TableShape } from './table';
 
 /** All three count from 0. */
 export interface WiringRow {
@@ -10,7 +10,7 @@ export interface WiringRow {
 
 const COLUMNS = ['led', 'strip', 'offset'] as const;
 
-const SHAPE: Shape<keyof WiringRow> = {
+const SHAPE: TableShape<keyof WiringRow> = {
   headings: {
     led: /^(led|(led)?(index|id|number))$/,
     strip: /^strip(index|id|number)?$/,

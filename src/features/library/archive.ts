@@ -10,9 +10,9 @@ import type { PatchFormat } from '../../core/patch/sections';
 import { writePatch } from '../../core/patch/write';
 import { writeZip, type Zip } from '../../core/patch/zip';
 import type { ZipEntry } from '../../core/patch/zip-format';
-import { ORIGINS, type Version, type Details } from '../../core/patch/records';
+import { ORIGINS, type Version, type RecordDetails } from '../../core/patch/records';
 
-export interface Archived extends Details {
+export interface Archived extends RecordDetails {
   patch: Patch;
   thumbnail?: Blob;
   versions: Version[];

@@ -1,5 +1,5 @@
 // Cameras, the screen, pictures, videos and lettering, as a node sees them.
-import type { ImageFeed, Feed } from '../../core/node/devices';
+import type { AssetFeed, Feed } from '../../core/node/devices';
 
 export const CAMERA_NODE = 'input/camera';
 
@@ -8,7 +8,7 @@ export interface CameraFeed extends Feed {
   update(seconds: number, idealHeight: number, locked: boolean): void;
 }
 
-export interface VideoFeed extends ImageFeed {
+export interface VideoFeed extends AssetFeed {
   /** In seconds; 0 until the file has loaded. */
   readonly duration: number;
   /** Asks for the frame at `seconds`. `speed` says how that will move on, so that the file can play freely. */
@@ -33,7 +33,7 @@ export interface TextFeed extends Feed {
 export interface MediaFeeds {
   camera(node: string): CameraFeed;
   screen(): Feed;
-  image(): ImageFeed;
+  image(): AssetFeed;
   video(): VideoFeed;
   text(): TextFeed;
 }

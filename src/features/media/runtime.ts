@@ -1,12 +1,12 @@
 // Cameras, the screen, pictures, videos and lettering, for nodes.
-import type { AssetSource, Pending } from '../../core/browser/assets';
+import type { AssetSource, PendingLoads } from '../../core/browser/assets';
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { ImageFile } from './browser/image';
 import { SharedScreen } from './browser/screen';
 import { StandIn } from './browser/stand-in';
 import { TextCanvas } from './browser/text';
 import { VideoFile } from './browser/video';
-import { Camera } from './browser/camera';
+import { LiveCamera } from './browser/camera';
 import type { CameraFeed, MediaFeeds } from './devices';
 
 /** Without `camera`, each node has a live one, which the user chooses. */
@@ -16,7 +16,7 @@ export function startMedia(
 ): RuntimeFeature<MediaFeeds> {
   return {
     devices: {
-      camera: camera ?? ((node) => new Camera(memoryOf(node))),
+      camera: camera ?? ((node) => new LiveCamera(memoryOf(node))),
       screen: () => new SharedScreen(),
       image: () => new ImageFile(assets, pending),
       video: () => new VideoFile(assets, pending, exact),
@@ -41,7 +41,7 @@ export function fileCamera(
   asset: string,
   name: string,
   assets: AssetSource,
-  pending: Pending,
+  pending: PendingLoads,
   exact: boolean,
 ): CameraFeed {
   const still = /\.(png|jpe?g|webp|avif|gif|svg)$/i.test(name);

@@ -9,8 +9,8 @@ export type { MidiHub } from './browser/hub';
 /** Sending MIDI is allowed for a whole patch, so its setting is kept as that of a node with no identity. */
 const WHOLE_PATCH = '';
 
-export function startMidi({ show, armingOf, claims }: RuntimeContext): RuntimeFeature<MidiDevices> & { hub: MidiHub } {
-  const hub = new MidiHub(show, armingOf(WHOLE_PATCH), claims);
+export function startMidi({ show, armingOf, locks }: RuntimeContext): RuntimeFeature<MidiDevices> & { hub: MidiHub } {
+  const hub = new MidiHub(show, armingOf(WHOLE_PATCH), locks);
   let wanted: string | undefined;
   return {
     hub,

@@ -53,7 +53,7 @@ export const mappingSchema = fields({
 });
 
 export type Mapping = v.InferOutput<typeof mappingSchema>;
-export type Control = Pick<Mapping, keyof typeof control>;
+export type MidiControl = Pick<Mapping, keyof typeof control>;
 
 export const MIDI_SECTIONS = {
   mappings: section(v.optional(keyed(text, mappingSchema)), {
@@ -86,6 +86,6 @@ export function modeOf({ kind, mode }: Pick<Mapping, 'kind' | 'mode'>): Mode {
 }
 
 /** The same for every mapping of one control. */
-export function keyOf({ kind, device, channel, number, address }: Control): string {
+export function keyOf({ kind, device, channel, number, address }: MidiControl): string {
   return [kind, channel, number, address ?? device].join('/');
 }

@@ -1,10 +1,10 @@
 // What stands between the network and the page: it drops floods and malformed packets, and holds what is not yet due.
-import { Allowance } from '../../core/token-bucket';
+import { TokenBucket } from '../../core/token-bucket';
 import { messageOf } from '../../core/patch/refusal';
 import { OSC_LIMITS, costOf } from './limits';
 import { NO_COUNTS, type Message } from './message';
 import { Overflow } from './overflow';
-import { readPacket, type Timed } from './packet';
+import { readPacket, type TimedMessage } from './packet';
 
 const MOST_SENDERS = 256;
 
@@ -12,14 +12,14 @@ const MOST_SENDERS = 256;
 export class Inbox {
   readonly counts = { ...NO_COUNTS };
   fault = '';
-  readonly #all = new Allowance(OSC_LIMITS.perSecondFromAll);
+  readonly #all = new TokenBucket(OSC_LIMITS.perSecondFromAll);
   /** Each has its own, so that one that floods cannot cost another its cue. */
-  readonly #senders = new Map<string, Allowance>();
+  readonly #senders = new Map<string, TokenBucket>();
   readonly #overflow = new Overflow();
   readonly #ready: Message[] = [];
   #readyCost = 0;
   /** The soonest first. */
-  #held: Timed[] = [];
+  #held: TimedMessage[] = [];
   #heldCost = 0;
 
   get nextDue(): number | undefined {
@@ -53,17 +53,17 @@ export class Inbox {
     return this.#ready.splice(0);
   }
 
-  #allowanceOf(sender: string): Allowance {
+  #allowanceOf(sender: string): TokenBucket {
     const known = this.#senders.get(sender);
     if (known) return known;
     // A program that is started for each message has a new port each time.
     if (this.#senders.size >= MOST_SENDERS) this.#senders.clear();
-    const allowance = new Allowance(OSC_LIMITS.perSecondFromOne);
+    const allowance = new TokenBucket(OSC_LIMITS.perSecondFromOne);
     this.#senders.set(sender, allowance);
     return allowance;
   }
 
-  #read(packet: Uint8Array, sender: string): Timed[] {
+  #read(packet: Uint8Array, sender: string): TimedMessage[] {
     try {
       return readPacket(packet);
     } catch (error) {
@@ -81,13 +81,13 @@ export class Inbox {
     this.#drop('flooded', 1, `${sender} sends more than can be taken. Lower its rate.`);
   }
 
-  #pass(messages: Timed[]): void {
+  #pass(messages: TimedMessage[]): void {
     this.#overflow.supersede(messages);
     for (const { message } of messages) this.#ready.push(message);
     this.#readyCost += costOf(messages);
   }
 
-  #hold(messages: Timed[], sender: string, now: number): void {
+  #hold(messages: TimedMessage[], sender: string, now: number): void {
     if (messages.length === 0) return;
     const [ahead, cost] = [(Math.max(...messages.map(({ due }) => due)) - now) / 1000, costOf(messages)];
     if (ahead > OSC_LIMITS.heldSeconds) {

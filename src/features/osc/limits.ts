@@ -1,5 +1,5 @@
 // How much OSC is let in, and how it is measured.
-import type { Timed } from './packet';
+import type { TimedMessage } from './packet';
 import { isPattern } from './pattern';
 
 /** Amounts are in short messages. A long one counts as several, and so does a pattern, which may reach many nodes. */
@@ -18,8 +18,8 @@ export const OSC_LIMITS = {
   patternCost: 16,
 };
 
-export function costOf(messages: readonly Timed[]): number {
-  const each = ({ message, bytes }: Timed): number =>
+export function costOf(messages: readonly TimedMessage[]): number {
+  const each = ({ message, bytes }: TimedMessage): number =>
     Math.ceil(bytes / OSC_LIMITS.bytesInMessage) * (isPattern(message.address) ? OSC_LIMITS.patternCost : 1);
   return messages.reduce((sum, timed) => sum + each(timed), 0);
 }

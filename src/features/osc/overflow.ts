@@ -1,16 +1,16 @@
 // The last message at each address of a flood, so that a fader that sends too fast still ends where it stopped.
 import { OSC_LIMITS, costOf } from './limits';
-import type { Timed } from './packet';
+import type { TimedMessage } from './packet';
 
 export class Overflow {
   /** When what it keeps should be taken. */
   due: number | undefined;
   /** By address, the latest last. */
-  readonly #kept = new Map<string, Timed>();
+  readonly #kept = new Map<string, TimedMessage>();
   #cost = 0;
 
   /** The messages of one packet are kept together or not at all. */
-  keep(messages: readonly Timed[], now: number): void {
+  keep(messages: readonly TimedMessage[], now: number): void {
     this.supersede(messages);
     if (messages.length === 0 || this.#cost + costOf(messages) > OSC_LIMITS.overflow) return;
     for (const timed of messages) {
@@ -22,7 +22,7 @@ export class Overflow {
   }
 
   /** Forgets what it has at the addresses of these later messages. */
-  supersede(messages: readonly Timed[]): void {
+  supersede(messages: readonly TimedMessage[]): void {
     for (const { message } of messages) {
       const older = this.#kept.get(message.address);
       if (older) this.#cost -= costOf([older]);
@@ -30,7 +30,7 @@ export class Overflow {
     }
   }
 
-  take(now: number): Timed[] {
+  take(now: number): TimedMessage[] {
     if (now < (this.due ?? Infinity)) return [];
     const messages = [...this.#kept.values()];
     this.supersede(messages);

@@ -4,7 +4,7 @@ import { LONGEST_OSC_ADDRESS } from './devices';
 import { Refusal } from '../../core/patch/refusal';
 import type { Args, Message } from './message';
 
-export interface Timed {
+export interface TimedMessage {
   message: Message;
   /** In milliseconds since 1970. The tag that means "now" lies in 1900, and so has passed like any other. */
   due: number;
@@ -21,7 +21,7 @@ const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes
 const tidy = (float: number): number => Number(float.toPrecision(7));
 
 /** Throws a `Refusal` if any part is malformed, since a bundle applies whole or not at all. */
-export function readPacket(bytes: Uint8Array, due = -Infinity, depth = 0): Timed[] {
+export function readPacket(bytes: Uint8Array, due = -Infinity, depth = 0): TimedMessage[] {
   if (bytes.length % 4 !== 0) throw new Refusal('its length is not a multiple of 4');
   if (bytes[0] === SLASH) return [{ message: readMessage(bytes), due, bytes: bytes.length }];
   if (!BUNDLE.every((byte, at) => bytes[at] === byte)) throw new Refusal('it begins with neither / nor #bundle');
@@ -31,7 +31,7 @@ export function readPacket(bytes: Uint8Array, due = -Infinity, depth = 0): Timed
   if (depth >= DEEPEST_BUNDLE) throw new Refusal(`its bundles are more than ${DEEPEST_BUNDLE} deep`);
   const view = viewOf(bytes);
   const tag = 1000 * (view.getUint32(8) - SECONDS_FROM_1900_TO_1970 + view.getUint32(12) / 2 ** 32);
-  const elements: Timed[][] = [];
+  const elements: TimedMessage[][] = [];
   for (let at = 16; at < bytes.length;) {
     const end = at + 4 + view.getUint32(at);
     if (end > bytes.length) throw new Refusal('an element runs past the end of its bundle');

@@ -2,14 +2,15 @@
 import { parseNumber, quote } from '../../core/node/params';
 import type { CuePlayer } from '../cues';
 import { inOrder } from '../cues/sections';
-import type { Console, Knob } from '../../core/show/control-api';
+import type { ControlApi, Knob } from '../../core/show/control-api';
 import { numbersOf, valueOf, type Args, type Message } from './message';
 import { addressMatcher, isPattern, matcher } from './pattern';
 
 /** What OSC's addresses can reach. */
-export type OscTargets = Pick<Console, 'patch' | 'knob' | 'setParam' | 'names'> & Pick<CuePlayer, 'surfaces' | 'glide'>;
+export type OscTargets = Pick<ControlApi, 'patch' | 'knob' | 'setParam' | 'names'> &
+  Pick<CuePlayer, 'surfaces' | 'glide'>;
 
-export function targetsOf(show: Console, cues: CuePlayer): OscTargets {
+export function targetsOf(show: ControlApi, cues: CuePlayer): OscTargets {
   return {
     get patch() {
       return show.patch;
@@ -38,62 +39,62 @@ const ACTIONS = {
 };
 
 /** Applies a message wherever its address matches. Returns why it was not understood, unless it was somewhere. */
-export function route(console: OscTargets, { address, args }: Message): string | undefined {
+export function route(controls: OscTargets, { address, args }: Message): string | undefined {
   // A node may well be called "tempo". Where both have an address, it is the show's, and nothing fires twice.
-  const methods = new Map([...inNodes(console, address), ...inShow(console, address)]);
-  if (methods.size === 0) return whyNowhere(console, address);
+  const methods = new Map([...inNodes(controls, address), ...inShow(controls, address)]);
+  if (methods.size === 0) return whyNowhere(controls, address);
   const faults = [...methods.values()].map((method) => method(args));
   return faults.every(Boolean) ? faults[0] : undefined;
 }
 
 /** The id of a node inside a subpatch holds slashes, and so takes up several parts of an address. */
-function inNodes(console: OscTargets, address: string): Found[] {
+function inNodes(controls: OscTargets, address: string): Found[] {
   const matchers = address.split('/').slice(1).map(matcher);
-  return console.names().flatMap((node) => {
+  return controls.names().flatMap((node) => {
     const path = node.split('/');
     const [isParam, isPart, ...more] = matchers.slice(path.length);
     if (!isParam || more.length > 0 || !path.every((name, at) => matchers[at]?.(name))) return [];
-    const params = console.names(node).filter(isParam);
+    const params = controls.names(node).filter(isParam);
     if (isPart)
       return params.flatMap((param) =>
         PARTS.filter(isPart).flatMap((part) =>
-          atKnob(console, `/${node}/${param}/${part}`, `${node}.${param}.${part}`),
+          atKnob(controls, `/${node}/${param}/${part}`, `${node}.${param}.${part}`),
         ),
       );
-    const found = params.map((param): Found => [`/${node}/${param}`, (args) => setWhole(console, node, param, args)]);
-    if (isParam('cursor') && console.surfaces().includes(node))
-      found.push([`/${node}/cursor`, (args) => glide(console, node, args)]);
+    const found = params.map((param): Found => [`/${node}/${param}`, (args) => setWhole(controls, node, param, args)]);
+    if (isParam('cursor') && controls.surfaces().includes(node))
+      found.push([`/${node}/cursor`, (args) => glide(controls, node, args)]);
     return found;
   });
 }
 
-function inShow(console: OscTargets, address: string): Found[] {
+function inShow(controls: OscTargets, address: string): Found[] {
   const matches = addressMatcher(address);
-  const found = Object.entries(ACTIONS).flatMap(([own, target]) => (matches(own) ? atKnob(console, own, target) : []));
-  if (matches('/cursor')) found.push(['/cursor', (args) => glide(console, undefined, args)]);
+  const found = Object.entries(ACTIONS).flatMap(([own, target]) => (matches(own) ? atKnob(controls, own, target) : []));
+  if (matches('/cursor')) found.push(['/cursor', (args) => glide(controls, undefined, args)]);
   const [, cue] = /^\/cue\/(\d+)$/.exec(address) ?? [];
-  if (cue) found.push([address, (args) => jump(console, Number(cue), args)]);
-  return [...found, ...inPresets(console, address)];
+  if (cue) found.push([address, (args) => jump(controls, Number(cue), args)]);
+  return [...found, ...inPresets(controls, address)];
 }
 
 /** An address cannot hold a space or a slash, and people do not remember capitals. */
 const loose = (name: string): string => name.toLowerCase().replaceAll(/[\s_/-]+/g, '_');
 
-function inPresets(console: OscTargets, address: string): Found[] {
+function inPresets(controls: OscTargets, address: string): Found[] {
   const [, section = '', wanted, ...more] = address.split('/');
   if (!wanted || more.length > 0 || !matcher(section)('preset')) return [];
-  const presets = inOrder(console.patch.presets).map(([id, { name }]) => ({ id, name }));
+  const presets = inOrder(controls.patch.presets).map(([id, { name }]) => ({ id, name }));
   const named =
     presets.find(({ name }) => name === wanted) ??
     presets.find(({ name }) => loose(name) === loose(wanted)) ??
     presets.find(({ id }) => id === wanted);
   const matches = matcher(wanted.toLowerCase());
   const chosen = named ? [named] : presets.filter(({ name }) => matches(loose(name)));
-  return chosen.flatMap(({ id }) => atKnob(console, `/preset/${id}`, `/preset/${id}`));
+  return chosen.flatMap(({ id }) => atKnob(controls, `/preset/${id}`, `/preset/${id}`));
 }
 
-function atKnob(console: OscTargets, address: string, target: string): Found[] {
-  const knob = console.knob(target);
+function atKnob(controls: OscTargets, address: string, target: string): Found[] {
+  const knob = controls.knob(target);
   return knob ? [[address, (args) => turn(knob, args)]] : [];
 }
 
@@ -109,41 +110,41 @@ function turn(knob: Knob, args: Args): string | undefined {
   return undefined;
 }
 
-function setWhole(console: OscTargets, node: string, param: string, args: Args): string | undefined {
+function setWhole(controls: OscTargets, node: string, param: string, args: Args): string | undefined {
   const [first] = args;
-  const knob = console.knob(`${node}.${param}`);
+  const knob = controls.knob(`${node}.${param}`);
   if (knob && !(knob.kind === 'choice' && typeof first === 'string')) return turn(knob, args);
   if (first === undefined) return `/${node}/${param} needs a value.`;
-  return console.setParam(node, param, args.length === 1 ? first : args, 'OSC');
+  return controls.setParam(node, param, args.length === 1 ? first : args, 'OSC');
 }
 
-function glide(console: OscTargets, node: string | undefined, args: Args): string | undefined {
+function glide(controls: OscTargets, node: string | undefined, args: Args): string | undefined {
   const [x, y, seconds = 0] = args.map((arg) => (typeof arg === 'string' ? (parseNumber(arg) ?? NaN) : Number(arg)));
   if (x === undefined || y === undefined || !Number.isFinite(x + y + seconds) || seconds < 0)
     return 'A cursor takes x and y, and then perhaps a number of seconds.';
-  if (console.surfaces().length === 0) return 'This patch has no metasurface or terrain.';
-  if (seconds > 0) return void console.glide(node, [x, y], seconds);
+  if (controls.surfaces().length === 0) return 'This patch has no metasurface or terrain.';
+  if (seconds > 0) return void controls.glide(node, [x, y], seconds);
   // An XY pad's stream of places is one gesture, which must not snatch a parameter back from a fader at every message.
-  for (const id of node === undefined ? console.surfaces() : [node])
-    for (const [axis, value] of Object.entries({ x, y })) console.knob(`${id}.${axis}`)?.set(value, 'OSC');
+  for (const id of node === undefined ? controls.surfaces() : [node])
+    for (const [axis, value] of Object.entries({ x, y })) controls.knob(`${id}.${axis}`)?.set(value, 'OSC');
   return undefined;
 }
 
-function jump(console: OscTargets, cue: number, args: Args): string | undefined {
-  const knob = console.knob('/jump');
-  if (!knob || cue < 1 || cue > Object.keys(console.patch.cues ?? {}).length) return `There is no cue ${cue}.`;
+function jump(controls: OscTargets, cue: number, args: Args): string | undefined {
+  const knob = controls.knob('/jump');
+  if (!knob || cue < 1 || cue > Object.keys(controls.patch.cues ?? {}).length) return `There is no cue ${cue}.`;
   if (valueOf(args) !== 0) knob.set(cue, 'OSC');
   return undefined;
 }
 
-function whyNowhere(console: OscTargets, address: string): string {
-  const owners = console.names().filter((id) => `${address}/`.startsWith(`/${id}/`));
+function whyNowhere(controls: OscTargets, address: string): string {
+  const owners = controls.names().filter((id) => `${address}/`.startsWith(`/${id}/`));
   const [node = address.split('/')[1] ?? ''] = owners.toSorted((a, b) => b.length - a.length);
   const [param, part] = address.slice(node.length + 2).split('/');
   if (isPattern(address)) return 'Nothing in this patch matches this pattern.';
   if (node === 'preset' && param) return `There is no preset ${quote(param)}.`;
   if (owners.length === 0) return `No node has the id ${quote(node)}, and no mapping has this address.`;
-  const params = console.names(node);
+  const params = controls.names(node);
   if (param && params.includes(param)) return `/${node}/${param} has no part ${quote(part)}.`;
   return `${quote(node)} has ${params.join(', ') || 'no parameters'}${param ? `, but no ${quote(param)}` : ''}.`;
 }

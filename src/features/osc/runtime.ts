@@ -8,14 +8,14 @@ import { targetsOf } from './route';
 
 /** An address can be learned as a MIDI control can, so each message is offered to `mappings` first. */
 export function startOsc(
-  { show, armingOf, claims }: RuntimeContext,
+  { show, armingOf, locks }: RuntimeContext,
   cues: CuePlayer,
   mappings: MidiHub,
 ): RuntimeFeature<OscDevices> & { hub: OscHub } {
   const hub = new OscHub(targetsOf(show, cues), {
     mapped: (address, value) => mappings.osc(address, value),
     armingOf,
-    claims,
+    locks,
   });
   return {
     hub,

@@ -3,7 +3,7 @@ import { Conversion, Input, MP4, Mp4OutputFormat, Output, WEBM, WebMOutputFormat
 import type { Source, Target } from 'mediabunny';
 import type { Container } from './video-format';
 
-export async function seal(container: Container, source: Source, target: Target): Promise<void> {
+export async function remux(container: Container, source: Source, target: Target): Promise<void> {
   const input = new Input({ source, formats: [MP4, WEBM] });
   const format = container === 'mp4' ? new Mp4OutputFormat({ fastStart: false }) : new WebMOutputFormat();
   try {

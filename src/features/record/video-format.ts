@@ -9,7 +9,7 @@ export const MOST_FRAMES = 100_000_000;
 /** A spool that is no longer than this was cut off before its first frame. */
 export const HEADER_BYTES = 100;
 
-export interface Wish {
+export interface FormatRequest {
   container: Container;
   size: Pair;
   fps: number;
@@ -20,7 +20,7 @@ export interface Wish {
 }
 
 /** What this browser's encoders can make of a wish. */
-export interface Film extends Wish {
+export interface VideoFormat extends FormatRequest {
   video: 'avc' | 'vp9' | 'av1' | 'vp8';
   audio: 'aac' | 'opus' | undefined;
   /** How it differs from what the user would expect. */

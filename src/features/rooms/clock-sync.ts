@@ -4,9 +4,9 @@ import type { Awareness } from 'y-protocols/awareness';
 import type * as Y from 'yjs';
 import type { Scheduler } from '../../core/runtime/scheduler';
 import type { Show } from '../../core/show/show';
-import { MOST_TOLD, actSchema, peopleIn, type Person, type Presence, type Pulse } from './presence';
+import { MOST_SHARED, eventSchema, peopleIn, type Person, type Presence, type SyncMessage } from './presence';
 
-export interface Players {
+export interface ClockSyncParts {
   scheduler: Scheduler;
   show: Show;
   cues: { readonly number: number };
@@ -31,13 +31,13 @@ const PATIENCE = 3;
 /** Each page's last. They are in the document and not in awareness, so that a lock covers it. */
 const ACTS = 'acts';
 
-export class Ensemble {
-  readonly #players: Players;
+export class ClockSync {
+  readonly #players: ClockSyncParts;
   readonly #acts: Y.Map<unknown>;
   /** The keeper's clock less ours, in seconds. */
   #offsets: number[] = [];
   #heard = { from: '', seconds: NaN };
-  #news: Pulse | undefined;
+  #news: SyncMessage | undefined;
   /** Phase still to be gained, by node. */
   readonly #owed = new Map<string, number>();
   #owedBeats = 0;
@@ -47,7 +47,7 @@ export class Ensemble {
   #tickedAt = 0;
   #arrivedAt = Infinity;
 
-  constructor(players: Players) {
+  constructor(players: ClockSyncParts) {
     const { show, awareness } = (this.#players = players);
     this.#acts = awareness.doc.getMap(ACTS);
     this.#tell({ adrift: true });
@@ -55,7 +55,7 @@ export class Ensemble {
     this.#acts.observe(({ keysChanged }, { local }) => {
       for (const client of local ? [] : keysChanged) this.#perform(this.#acts.get(client));
     });
-    show.onAct = (act) => {
+    show.onEvent = (act) => {
       if (act.kind === 'restart') this.#restarted();
       // What is done alone is not replayed to the room on return.
       if (players.connected() && (!players.locked() || this.#own.leader))
@@ -83,7 +83,7 @@ export class Ensemble {
   }
 
   leave(): void {
-    this.#players.show.onAct = undefined;
+    this.#players.show.onEvent = undefined;
   }
 
   get #own(): Partial<Presence> {
@@ -109,13 +109,13 @@ export class Ensemble {
   #pulse(now: number, people: readonly Person[]): void {
     const { scheduler, show } = this.#players;
     const late = (this.#players.now() - now) / 1000;
-    const phases = [...(scheduler.plan?.live ?? [])].flatMap((node): Pulse['phases'] => {
+    const phases = [...(scheduler.plan?.live ?? [])].flatMap((node): SyncMessage['phases'] => {
       const anchor = scheduler.instance(node)?.phase?.anchor;
       return anchor ? [[node, anchor]] : [];
     });
     const look = show.live
       .changed()
-      .slice(0, MOST_TOLD)
+      .slice(0, MOST_SHARED)
       .map((address) => [address, show.live.written(address)] as const)
       .filter(([, value]) => String(value).length < 100);
     this.#offsets = [];
@@ -125,7 +125,7 @@ export class Ensemble {
         seconds: scheduler.seconds + late,
         beat: show.tempo.beat + (late * show.tempo.bpm) / 60,
         cue: this.#players.cues.number,
-        phases: phases.slice(0, MOST_TOLD),
+        phases: phases.slice(0, MOST_SHARED),
         look: people.some(({ adrift }) => adrift) ? Object.fromEntries(look) : undefined,
       },
     });
@@ -161,7 +161,7 @@ export class Ensemble {
     this.#owedBeats *= 1 - part;
   }
 
-  #compare({ seconds, beat, cue, phases, look }: Pulse, clock: number): void {
+  #compare({ seconds, beat, cue, phases, look }: SyncMessage, clock: number): void {
     const { scheduler, show } = this.#players;
     this.#owed.clear();
     for (const [node, anchor] of phases) this.#owed.set(node, scheduler.instance(node)?.phase?.gapTo(anchor) ?? 0);
@@ -177,7 +177,7 @@ export class Ensemble {
   }
 
   #perform(said: unknown): void {
-    const { success, output: act } = v.safeParse(actSchema, said);
+    const { success, output: act } = v.safeParse(eventSchema, said);
     // What comes with the first sync is old.
     if (!success || !this.#players.connected()) return;
     this.#players.show.perform(act);

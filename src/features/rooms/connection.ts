@@ -5,7 +5,7 @@ import { WebsocketProvider } from 'y-websocket';
 import type * as Y from 'yjs';
 import { REFUSED } from './protocol';
 
-export interface Place {
+export interface DocumentAddress {
   speaks: 'hocuspocus' | 'yjs';
   url: string;
   name: string;
@@ -13,7 +13,7 @@ export interface Place {
   Socket: typeof WebSocket;
 }
 
-export interface Listener {
+export interface ConnectionListener {
   /** It is connected, and has all that the server has. */
   synced(synced: boolean): void;
   refused(reason: string): void;
@@ -49,7 +49,11 @@ class Provider extends HocuspocusProvider {
   }
 }
 
-export function connect(doc: Y.Doc, { speaks, url, name, token, Socket }: Place, listener: Listener): Connection {
+export function connect(
+  doc: Y.Doc,
+  { speaks, url, name, token, Socket }: DocumentAddress,
+  listener: ConnectionListener,
+): Connection {
   if (speaks === 'yjs') {
     const params: Record<string, string> = token ? { token } : {};
     const provider = new WebsocketProvider(url, name, doc, { WebSocketPolyfill: Socket, params });

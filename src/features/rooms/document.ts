@@ -8,7 +8,7 @@ import type { Patch, PatchNode } from '../../core/patch/schema';
 import { mergesOf, type Merge } from '../../core/patch/section';
 import { NODE_MERGE, type PatchFormat } from '../../core/patch/sections';
 import { readText, textsOf, writeText } from './texts';
-import { isPlain, isUsableKey, salvage } from './repair';
+import { isPlain, isUsableKey, repair } from './repair';
 
 type Fields = Record<string, unknown>;
 type Shared = Y.Map<unknown>;
@@ -47,7 +47,7 @@ export class PatchDocument {
   read(): Patch {
     const fields = { ...(this.#fieldsOf(this.doc.getMap(HEAD), {}) as Fields) };
     for (const [name, merge] of Object.entries(this.#merges)) this.#place(fields, name, this.doc.getMap(name), merge);
-    return freeze(salvage(fields, this.#format), true);
+    return freeze(repair(fields, this.#format), true);
   }
 
   /** Writes what differs between the two, and nothing else. The catalog says which parameters merge as text. */

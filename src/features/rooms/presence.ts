@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { ROOM } from './limits';
 
 /** Of selected nodes, moving nodes and live values. It keeps a page within its share of bytes. */
-export const MOST_TOLD = 150;
+export const MOST_SHARED = 150;
 
 const LARGEST = 1e12;
 const number = v.pipe(v.number(), v.minValue(-LARGEST), v.maxValue(LARGEST));
@@ -30,14 +30,14 @@ const presenceSchema = v.object({
   /** The subpatch that is on the canvas, as a node type, or nothing at the top. */
   within: v.optional(v.string()),
   cursor: v.optional(v.tuple([number, number])),
-  selection: v.optional(v.pipe(v.array(v.string()), v.maxLength(MOST_TOLD))),
+  selection: v.optional(v.pipe(v.array(v.string()), v.maxLength(MOST_SHARED))),
   /** The lowest keeps time for all. A page has none while it is arriving or paused. */
   rank: v.optional(count),
   adrift: v.optional(v.boolean()),
   pulse: v.optional(pulseSchema),
 });
 
-export type Pulse = v.InferOutput<typeof pulseSchema>;
+export type SyncMessage = v.InferOutput<typeof pulseSchema>;
 export type Presence = v.InferOutput<typeof presenceSchema>;
 export type Person = Presence & { client: number };
 
@@ -48,7 +48,7 @@ export function peopleIn(states: ReadonlyMap<number, unknown>): Person[] {
   });
 }
 
-export const actSchema = v.variant('kind', [
+export const eventSchema = v.variant('kind', [
   v.object({ kind: v.literal('go'), cue: count }),
   v.object({ kind: v.literal('arrive'), cue: count, longest: v.optional(v.pipe(number, v.minValue(0))) }),
   v.object({ kind: v.literal('recall'), preset: v.string(), seconds: v.pipe(number, v.minValue(0)) }),

@@ -28,7 +28,7 @@ export function isPlain(value: unknown, levels = LIMITS.nesting - LEVELS_ABOVE):
 }
 
 /** The values in `fields` are plain. */
-export function salvage(fields: Fields, format: PatchFormat): Patch {
+export function repair(fields: Fields, format: PatchFormat): Patch {
   const whole = { ...fields, format: FORMAT, version: VERSION };
   try {
     return acceptPatch(whole, 'The shared patch', format);

@@ -1,7 +1,7 @@
 // What the cameras of nodes, the renderer and the grasping hand agree on.
 import { number, type NumberPort } from '../../core/node/ports';
 import type { Matrix, Scene } from '../../core/node/scene';
-import type { Camera } from './description';
+import type { SceneCamera } from './description';
 import type { Vector } from '../../core/node/values';
 import { RADIANS, carried, placing } from './matrices';
 import { sceneOf } from './parts';
@@ -13,7 +13,13 @@ export const [NEAREST, FURTHEST] = [0.05, 2000];
 const USUAL_LENS = 40;
 /** From here, the plane z = 0 exactly fills the stage. */
 export const USUAL_PLACE: Vector = [0, 0, 1 / Math.tan((USUAL_LENS / 2) * RADIANS)];
-const USUAL: Camera = { is: 'camera', matrix: placing(USUAL_PLACE, [0, 0, 0]), lens: USUAL_LENS, id: 1, within: [] };
+const USUAL: SceneCamera = {
+  is: 'camera',
+  matrix: placing(USUAL_PLACE, [0, 0, 0]),
+  lens: USUAL_LENS,
+  id: 1,
+  within: [],
+};
 
 export function lens(initial = USUAL_LENS): NumberPort {
   const doc = 'How much it sees, from the bottom of the picture to the top.';
@@ -29,12 +35,12 @@ export function cameraScene(matrix: Matrix, degrees: number, id: number, within:
 }
 
 /** The first camera in any of the scenes, or else the usual one. */
-export function cameraIn(...scenes: readonly Scene[]): Camera {
+export function cameraIn(...scenes: readonly Scene[]): SceneCamera {
   return scenes.map((scene) => worldOf(scene).camera).find(Boolean) ?? USUAL;
 }
 
 /** The point in space that is seen at a position on the stage, `depth` in front of the camera. */
-export function seenAt({ matrix, lens: degrees }: Camera, [x, y]: Vector, depth: number): Vector {
+export function seenAt({ matrix, lens: degrees }: SceneCamera, [x, y]: Vector, depth: number): Vector {
   const half = depth * Math.tan((degrees / 2) * RADIANS);
   return carried(matrix, [x * half, y * half, -depth]);
 }

@@ -2,7 +2,7 @@
 import { defineProcess, type InputValues } from '../../core/node/define';
 import type { Definition, Place } from '../../core/node/definition';
 import { memoOf } from '../../core/node/memo';
-import { output, vector, steady, type Ports, type VectorPort } from '../../core/node/ports';
+import { output, vector, withoutFields, type Ports, type VectorPort } from '../../core/node/ports';
 import type { Scene } from '../../core/node/scene';
 import type { Vector } from '../../core/node/values';
 
@@ -20,7 +20,7 @@ export function defineScene<I extends Ports, B extends string = never>(
   const definition = defineProcess({ ...header, outputs: {} });
   return {
     ...definition,
-    inputs: header.kernels ? header.inputs : steady(header.inputs),
+    inputs: header.kernels ? header.inputs : withoutFields(header.inputs),
     outputs: { out: output('scene', gives) },
     evaluate: (inputs, _, place) => {
       const values = Object.entries(inputs).flatMap(([name, value]) => [value, place.fed(name)]);

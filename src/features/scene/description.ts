@@ -9,11 +9,11 @@ declare module '../../core/node/scene' {
     portal: { is: 'portal'; key: string };
     solid: Solid;
     material: Material;
-    instances: Instances;
+    instances: InstancedCopies;
     light: Light;
     sky: Sky;
-    camera: Camera;
-    body: Body;
+    camera: SceneCamera;
+    body: BodyPart;
     teleport: Teleport;
   }
 }
@@ -58,7 +58,7 @@ export interface Material {
   metal: number;
 }
 
-export interface Instances {
+export interface InstancedCopies {
   is: 'instances';
   /** The key of the buffer that holds the points. */
   buffer: string;
@@ -89,7 +89,7 @@ export interface Sky {
 }
 
 /** It looks down its own -z. */
-export interface Camera {
+export interface SceneCamera {
   is: 'camera';
   matrix: Matrix;
   /** In degrees, from the bottom of the picture to the top. */
@@ -99,7 +99,7 @@ export interface Camera {
   within: readonly string[];
 }
 
-export interface Body {
+export interface BodyPart {
   is: 'body';
   key: string;
   id: number;

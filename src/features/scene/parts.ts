@@ -1,8 +1,8 @@
 // Puts scenes together, and refuses one that passes a limit. docs/scenes.md states the same figures.
-import { NO_SCENE, type Matrix, type Part, type Scene, type Tally } from '../../core/node/scene';
+import { NO_SCENE, type Matrix, type Part, type Scene, type SceneTotals } from '../../core/node/scene';
 import { Refusal } from '../../core/patch/refusal';
 
-const MOST: Readonly<Tally> = {
+const MOST: Readonly<SceneTotals> = {
   parts: 20_000,
   triangles: 4_000_000,
   lights: 16,
@@ -14,29 +14,29 @@ const MOST: Readonly<Tally> = {
 /** A scene of one part and what lies within it. A ladder of groups doubles at each rung, so each rung is counted. */
 export function sceneOf(part: Part, within: readonly Scene[] = []): Scene {
   const children = part.is === 'portal' ? within : within.filter((child) => child !== NO_SCENE);
-  const tally = { ...NO_SCENE.tally };
-  for (const { tally: inner } of children) {
-    tally.parts += inner.parts;
-    tally.triangles += inner.triangles;
-    tally.portals += inner.portals;
-    tally.bodies += inner.bodies;
-    tally.lights += inner.lights;
-    tally.nesting = Math.max(tally.nesting, inner.nesting);
+  const totals = { ...NO_SCENE.totals };
+  for (const { totals: inner } of children) {
+    totals.parts += inner.parts;
+    totals.triangles += inner.triangles;
+    totals.portals += inner.portals;
+    totals.bodies += inner.bodies;
+    totals.lights += inner.lights;
+    totals.nesting = Math.max(totals.nesting, inner.nesting);
   }
-  tally.parts++;
-  tally.nesting++;
-  if (part.is === 'solid') tally.triangles += part.mesh.indices.length / 3;
-  else if (part.is === 'instances') tally.triangles *= part.count;
-  else if (part.is === 'light') tally.lights++;
-  else if (part.is === 'body') tally.bodies++;
-  else if (part.is === 'portal') tally.portals++;
-  for (const measure in MOST) hold(measure as keyof Tally, tally[measure as keyof Tally]);
+  totals.parts++;
+  totals.nesting++;
+  if (part.is === 'solid') totals.triangles += part.mesh.indices.length / 3;
+  else if (part.is === 'instances') totals.triangles *= part.count;
+  else if (part.is === 'light') totals.lights++;
+  else if (part.is === 'body') totals.bodies++;
+  else if (part.is === 'portal') totals.portals++;
+  for (const measure in MOST) hold(measure as keyof SceneTotals, totals[measure as keyof SceneTotals]);
   // What lies beyond a portal is lit on its own.
-  if (part.is === 'portal') tally.lights = 0;
-  return { part, children, tally };
+  if (part.is === 'portal') totals.lights = 0;
+  return { part, children, totals };
 }
 
-export function hold(measure: keyof Tally, amount: number): void {
+export function hold(measure: keyof SceneTotals, amount: number): void {
   if (amount <= MOST[measure]) return;
   const [has, most] = [amount, MOST[measure]].map((figure) => figure.toLocaleString('en'));
   const what = measure === 'nesting' ? 'levels of nesting' : measure;

@@ -124,7 +124,7 @@ function torus(columns: number, rows: number, thickness: number): Sheet {
 
 const flat = (u: number, v: number): Vertex => ({ at: [u - 0.5, v - 0.5, 0], normal: [0, 0, 1] });
 
-export interface Cut {
+export interface ShapeSettings {
   shape: Shape;
   detail: number;
   /** Of a torus's tube or a frame's bars, as a share of its width. */
@@ -136,7 +136,7 @@ const made = new Map<string, Mesh>();
 const MOST_KEPT = 200;
 
 /** Equal shapes get the identical mesh. */
-export function shapeMesh(cut: Cut): Mesh {
+export function shapeMesh(cut: ShapeSettings): Mesh {
   const key = `${cut.shape} ${cut.detail} ${cut.thickness} ${cut.bevel}`;
   const mesh = made.get(key) ?? meshOf(sheetsOf(cut), cut.shape !== 'plane' && cut.shape !== 'disc');
   made.delete(key);
@@ -144,7 +144,7 @@ export function shapeMesh(cut: Cut): Mesh {
   return mesh;
 }
 
-function sheetsOf({ shape, detail, thickness, bevel }: Cut): Sheet[] {
+function sheetsOf({ shape, detail, thickness, bevel }: ShapeSettings): Sheet[] {
   const base = disc(detail, 1, (x, y) => [x, -0.5, y], [0, -1, 0]);
   switch (shape) {
     case 'box':

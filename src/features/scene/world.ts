@@ -1,7 +1,7 @@
 // Opens a scene out into lists of the things in it, each where it finally stands.
 import { vec4 } from 'gl-matrix';
 import type { Matrix, Part, Scene } from '../../core/node/scene';
-import type { Camera, Instances, Light, Material, Sky, Solid, Teleport } from './description';
+import type { SceneCamera, InstancedCopies, Light, Material, Sky, Solid, Teleport } from './description';
 import type { Colour, Vector } from '../../core/node/values';
 import { IDENTITY, column, times } from './matrices';
 
@@ -17,7 +17,7 @@ export interface PlacedSolid extends Placed<Solid> {
   tint?: Colour;
   clips: readonly Placed<Extract<Part, { is: 'clip' }>>[];
   /** It stands at each of some points. `matrix` is then its place at a point, and this is the points' own. */
-  instances?: Placed<Instances>;
+  instances?: Placed<InstancedCopies>;
 }
 
 interface Portal {
@@ -33,7 +33,7 @@ export interface World {
   /** Cameras and bodies, who can enter a trigger. */
   visitors: { id: number; position: Vector }[];
   teleports: Teleport[];
-  camera?: Camera;
+  camera?: SceneCamera;
   sky?: Sky;
 }
 

@@ -1,6 +1,6 @@
 // Turns a stream of samples into a level, bands, onsets and a spectrum. How the stream is cut up makes no difference.
 import type { Picture } from '../../core/node/devices';
-import { SPECTRUM_COLUMNS, type Heard, type Listening } from './devices';
+import { SPECTRUM_COLUMNS, type SoundLevels, type AnalysisSettings } from './devices';
 import { clamp } from '../../core/node/values';
 import { Fourier } from './fourier';
 import { Onsets } from './onsets';
@@ -62,7 +62,7 @@ export class Analysis {
   }
 
   /** Takes the next `count` samples, each by its index. */
-  push(count: number, sample: (index: number) => number, listening: Listening): void {
+  push(count: number, sample: (index: number) => number, listening: AnalysisSettings): void {
     const recent = this.#recent;
     for (let index = Math.max(0, count - BACKLOG_SECONDS * this.rate); index < count; index++) {
       const value = sample(index);
@@ -75,7 +75,7 @@ export class Analysis {
   }
 
   /** The present measures, and the onsets since the last call. */
-  take(): Heard {
+  take(): SoundLevels {
     const onset = Array<number>(this.#begun).fill(1);
     this.#begun = 0;
     return { ...this.#measures, onset };
@@ -85,7 +85,7 @@ export class Analysis {
     return { source: this.#spectrum, still: false, version: this.#looks };
   }
 
-  #look({ gain, smoothing, sensitivity }: Listening): void {
+  #look({ gain, smoothing, sensitivity }: AnalysisSettings): void {
     const fourier = this.#fourier;
     const kept = smoothing > 0 ? 0.1 ** (1 / LOOKS_A_SECOND / smoothing) : 0;
     const follow = (last: number, now: number): number => Math.max(now, now + (last - now) * kept);

@@ -1,6 +1,6 @@
 // Sound as a node sees it, and the ports that the nodes which listen have in common.
 import type { PictureGlsl } from '../../core/node/definition';
-import type { Feed, ImageFeed } from '../../core/node/devices';
+import type { Feed, AssetFeed } from '../../core/node/devices';
 import { float } from '../../core/node/glsl';
 import { number, output } from '../../core/node/ports';
 import type { Events } from '../../core/node/values';
@@ -11,14 +11,14 @@ export const LONGEST_SOUND_MINUTES = 20;
 /** The node that listens to a microphone, and until one is chosen, to a beat of its own. */
 export const SOUND_NODE = 'input/sound';
 
-export interface Listening {
+export interface AnalysisSettings {
   gain: number;
   /** In seconds. */
   smoothing: number;
   sensitivity: number;
 }
 
-export interface Heard {
+export interface SoundLevels {
   level: number;
   low: number;
   mid: number;
@@ -28,14 +28,14 @@ export interface Heard {
 
 export interface SoundInput extends Feed {
   /** What came in since the last call. `seconds` moves the stand-in, and channel 0 is the mean of them all. */
-  hear(seconds: number, channel: number, listening: Listening): Heard;
+  hear(seconds: number, channel: number, listening: AnalysisSettings): SoundLevels;
   /** Lets what comes in go unheard, until the next `hear`. */
   sleep(): void;
   /** Forgets what it has heard. */
   reset(): void;
 }
 
-export interface SoundFile extends ImageFeed {
+export interface SoundFile extends AssetFeed {
   /** In seconds; 0 until the file has loaded. */
   readonly duration: number;
   /** Sounds from `seconds` on, unless it is sounding already. */
@@ -44,7 +44,7 @@ export interface SoundFile extends ImageFeed {
   /** How many seconds the speakers have played since the last call, if it is sounding. */
   played(): number | undefined;
   /** Analyses `seconds` of the file, or without a place to start `from`, of silence. */
-  hear(from: number | undefined, seconds: number, loop: boolean, listening: Listening): Heard;
+  hear(from: number | undefined, seconds: number, loop: boolean, listening: AnalysisSettings): SoundLevels;
   /** Forgets what it has heard. */
   reset(): void;
 }
@@ -58,7 +58,7 @@ declare module '../../core/node/devices' {
   interface Devices extends SoundDevices {}
 }
 
-export const LISTENING = {
+export const ANALYSIS_INPUTS = {
   gain: number('Multiplies the sound before it is measured. Raise it until loud passages come near 1.', {
     default: 1,
     unit: '×',
@@ -78,7 +78,7 @@ export const LISTENING = {
   sensitivity: number('How slight a hit still counts as an onset.', { default: 0.5, min: 0, max: 1, rate: 'uniform' }),
 };
 
-export const HEARD = {
+export const ANALYSIS_OUTPUTS = {
   level: output('number', 'How loud it is, from 0 to 1.'),
   low: output('number', 'How loud it is below 250 Hz, from 0 to 1.'),
   mid: output('number', 'How loud it is between 250 and 2,500 Hz, from 0 to 1.'),
@@ -92,7 +92,7 @@ interface Hearing {
   pictures: { sound: PictureGlsl };
 }
 
-export const HEARD_BODIES = {
+export const ANALYSIS_BODIES = {
   spectrum: (_: unknown, { pictures }: Hearing): string => rowGlsl(pictures.sound, 0),
   waveform: (_: unknown, { pictures }: Hearing): string => rowGlsl(pictures.sound, 1),
 };

@@ -5,7 +5,7 @@ import { RATE } from './analysis';
 export const STEP_SAMPLES = Math.round(RATE * STEP_SECONDS);
 
 /** What one file plays in one step. */
-export interface Passage {
+export interface SoundSegment {
   channels: readonly Float32Array[];
   seconds: number;
   /** Other than 1 where the file's time is wired. The pitch goes with it, as a tape's would. */
@@ -20,7 +20,7 @@ export class Mix {
   used = false;
   #planes = new Float32Array(2 * STEP_SAMPLES);
 
-  add({ channels, seconds, speed, loop, volumes: [from, to] }: Passage): void {
+  add({ channels, seconds, speed, loop, volumes: [from, to] }: SoundSegment): void {
     for (const side of [0, 1]) {
       const samples = channels[side] ?? channels[0] ?? [];
       const read = (index: number): number => samples[loop ? index % samples.length : index] ?? 0;

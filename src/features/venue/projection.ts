@@ -1,6 +1,6 @@
 // How the picture is laid on a projector's surface. It belongs to the venue, so it is kept on the machine.
 import * as v from 'valibot';
-import type { Finish } from '../../core/compile/output-correction';
+import type { OutputCorrection } from '../../core/compile/output-correction';
 import { pinOf } from '../../core/node/corner-pin';
 import type { Size } from '../../core/node/definition';
 import type { Values } from '../../core/node/values';
@@ -27,8 +27,8 @@ export interface Projection {
 }
 
 /** What the last pass is to do, and its numbers. */
-export interface Finished {
-  finish: Finish;
+export interface Correction {
+  correction: OutputCorrection;
   values: Values;
 }
 
@@ -66,14 +66,14 @@ export function sizeOf({ resolution }: Projection, stage: Size, screen: Size): S
   return [Math.max(1, Math.round(screen[0] * scale)), Math.max(1, Math.round(screen[1] * scale))];
 }
 
-export function finishOf(projection: Projection, stage: Size, screen: Size): Finished {
+export function correctionOf(projection: Projection, stage: Size, screen: Size): Correction {
   const { corners, mask, cutOut, feather, edges, gamma } = projection;
   const size = sizeOf(projection, stage, screen);
   const own = corners && pinOf(...corners);
   const isWhole = Math.abs(size[0] - (size[1] * stage[0]) / stage[1]) < 1;
   const maskCorners = mask.length < 3 ? 0 : mask.length;
   return {
-    finish: { size, pinned: own !== undefined || !isWhole, maskCorners, softEdges: edges.some(Boolean) },
+    correction: { size, pinned: own !== undefined || !isWhole, maskCorners, softEdges: edges.some(Boolean) },
     values: {
       ...(own ?? pinOf(...fitted(stage, size))),
       ...Object.fromEntries(mask.map((corner, index) => [`mask${index}`, corner])),

@@ -4,7 +4,7 @@ import { catalog } from '../../../src/apps/catalog';
 import { format } from '../../../src/apps/format';
 import { compile } from '../../../src/core/compile/compile';
 import { withPlaces } from '../../../src/editor/moves/arrange';
-import { Mirror } from '../../../src/editor/canvas/mirror';
+import { GraphMirror } from '../../../src/editor/canvas/mirror';
 import { cardsOf } from '../../../src/editor/cards';
 import { nudged, placeOf, valueAt } from '../../../src/core/node/slider';
 import { offersFor } from '../../../src/editor/moves/offers';
@@ -71,7 +71,7 @@ function onCanvas(mirror) {
 test('random edits leave the canvas equal to the document, and undoing them all restores the start', () => {
   const moves = fc.array(fc.tuple(fc.nat(13), fc.nat(999), fc.nat(999), fc.nat(999)), { minLength: 20, maxLength: 80 });
   const property = fc.property(moves, (list) => {
-    const mirror = new Mirror();
+    const mirror = new GraphMirror();
     const history = new History(start(), (patch) => {
       mirror.reconcile(cardsOf(patch, reading));
       const expected = Object.entries(patch.nodes).map(([id, { at, inputs = {} }]) => [id, { at, inputs }]);

@@ -7,8 +7,8 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
 import { format } from '../../../src/apps/format';
-import { plugIn } from '../../../src/editor/moves/auto-wire';
-import { tell } from '../../../src/features/library/ui/wording';
+import { autoWire } from '../../../src/editor/moves/auto-wire';
+import { describeChanges } from '../../../src/features/library/ui/wording';
 import { isLoopback } from '../../../src/core/browser/offline';
 import { surplus } from '../../../src/core/storage/versions';
 import { writeArchive } from '../../../src/features/library/archive';
@@ -18,9 +18,9 @@ import { hashOf, hashOfPatch } from '../../../src/core/patch/hash';
 import { removeNodes } from '../../../src/core/patch/edits';
 import { LIMITS } from '../../../src/core/patch/limits';
 import { isLink, readLink, writeLink } from '../../../src/core/patch/link';
-import { carry } from '../../../src/core/patch/png';
+import { embedInPng } from '../../../src/core/patch/png';
 import { acceptPatch } from '../../../src/core/patch/read';
-import { descend, revert, withParent } from '../../../src/core/patch/remix';
+import { markAsRemix, revert, withParent } from '../../../src/core/patch/remix';
 
 const patchOf = (nodes, more = {}) => ({ format: 'fieldwork', version: 2, nodes, ...more });
 const examples = readdirSync('patches').filter((file) => file.endsWith('.json'));
@@ -77,7 +77,7 @@ describe('a PNG', () => {
   const plain = new Blob([PNG.sync.write(new PNG({ width: 3, height: 2 }))]);
 
   test('carries a patch with its media, and is still a picture', async () => {
-    const png = await carry(
+    const png = await embedInPng(
       plain,
       await writeBundle({ patch: WITH_MEDIA, assets: new Map([[hash, picture]]) }, format),
     );
@@ -134,7 +134,7 @@ describe('a library zip', () => {
 });
 
 describe('a remix', () => {
-  const remix = (source, edit = () => {}) => produce(source, (draft) => void (descend(draft, source), edit(draft)));
+  const remix = (source, edit = () => {}) => produce(source, (draft) => void (markAsRemix(draft, source), edit(draft)));
 
   test('holds only the credits and the hash of each of the nearest fifty', () => {
     let [patch, parent] = [PIECE];
@@ -190,7 +190,7 @@ describe('a remix', () => {
       draft.cues.c.fade = 2;
       draft.stage = [8, 8];
     });
-    expect(tell(before, after, { catalog, format })).toEqual([
+    expect(describeChanges(before, after, { catalog, format })).toEqual([
       { kind: 'Added', title: 'Screen', lines: [{ what: 'Source wire', to: 'Glow' }] },
       { kind: 'Removed', title: 'Invert', lines: [] },
       { kind: 'Changed', title: 'Noise', within: 'Glow', lines: [{ what: 'Scale', from: '4', to: '7' }] },
@@ -201,9 +201,9 @@ describe('a remix', () => {
         lines: [{ what: 'Stage', from: '1024 × 512', to: '8 × 8' }, { what: '1 node moved on the canvas' }],
       },
     ]);
-    expect(tell(before, remix(before), { catalog, format })).toEqual([]);
+    expect(describeChanges(before, remix(before), { catalog, format })).toEqual([]);
     const loose = patchOf({ screen: { type: 'output/screen', inputs: { source: 'constructor.out' } } });
-    expect(tell(patchOf({}), loose, { catalog, format })[0].lines).toEqual([
+    expect(describeChanges(patchOf({}), loose, { catalog, format })[0].lines).toEqual([
       { what: 'Source wire', to: 'constructor' },
     ]);
   });
@@ -228,7 +228,7 @@ test('a dropped layout goes to the selected LED output, or else to one that has 
       free: { type: 'output/leds' },
       file: { type: 'layout/file' },
     });
-    plugIn(patch, catalog, 'file', selection);
+    autoWire(patch, catalog, 'file', selection);
     return [patch.nodes.busy.inputs.layout, patch.nodes.free.inputs?.layout];
   };
   expect(wired(['busy'])).toEqual(['file.out', undefined]);

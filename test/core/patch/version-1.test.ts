@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
 import { format } from '../../../src/apps/format';
 import { compile } from '../../../src/core/compile/compile';
-import { MasterCopy } from '../../../src/features/rooms/host/validation-copy';
+import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
 import { readParam } from '../../../src/core/node/params';
 import { readArchive } from '../../support/archive';
 import { readPatch } from '../../../src/core/patch/read';
@@ -42,5 +42,5 @@ test('a library comes back with its patches, versions, bin, pictures and media',
 });
 
 test('a patch on a room’s shelf opens as it was put there', () => {
-  expect(new MasterCopy(stored('shelf.yjs')).read(format)).toEqual(everyNode);
+  expect(new ValidationCopy(stored('shelf.yjs')).read(format)).toEqual(everyNode);
 });

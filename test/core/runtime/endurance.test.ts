@@ -2,7 +2,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { defineField } from '../../../src/core/node';
 import { time } from '../../../src/core/node/ports';
-import { Pace } from '../../../src/core/runtime/frame-pacer';
+import { FramePacer } from '../../../src/core/runtime/frame-pacer';
 import { rig } from '../../support/rig';
 
 const DAYS_30 = 30 * 24 * 3600;
@@ -61,7 +61,7 @@ test('a slow GPU is given a short queue, and rests while the user is at work', (
   /** Ticks at 60 Hz for ten seconds over a GPU that takes `cost` a frame. */
   const drive = (cost, yields) => {
     let [now, free, frames, latest] = [0, 0, 0, 0];
-    const pace = new Pace({
+    const pace = new FramePacer({
       fence: () => {
         const due = (free = Math.max(free, now) + cost);
         return () => now >= due;

@@ -131,11 +131,11 @@ function perform(graph, script) {
   const { scheduler, show, set } = rig({ ...nodes, screen: screen(`n${graph.length - 1}`) }, { gpu });
   expect(scheduler.diagnostics).toEqual([]);
   // A switch has the texture of a closed branch bound, whatever is in it, and makes no use of it.
-  const { painter } = scheduler;
-  const reading = painter.targets.reading.bind(painter.targets);
-  painter.targets.reading = (key) => {
+  const { renderer } = scheduler;
+  const reading = renderer.targets.reading.bind(renderer.targets);
+  renderer.targets.reading = (key) => {
     const writer = scheduler.plan.passes.find(({ target }) => target === key);
-    return writer?.gate && !painter.demanded(scheduler.plan).includes(writer) ? undefined : reading(key);
+    return writer?.gate && !renderer.demanded(scheduler.plan).includes(writer) ? undefined : reading(key);
   };
   const hand = { kind: 'midi' };
   return script.flatMap(([deed, which, how]) => {

@@ -4,9 +4,9 @@ import { strToU8, zipSync } from 'fflate';
 import { expect, test, vi } from 'vitest';
 import { format } from '../../../src/apps/format';
 import { editorOf } from '../../support/editor';
-import { Workshop } from '../../../src/features/rooms/ui/shelf-actions';
+import { ShelfActions } from '../../../src/features/rooms/ui/shelf-actions';
 import { openBundle } from '../../../src/editor/session/opening';
-import { gather } from '../../../src/features/library/browser/backup';
+import { collectPatches } from '../../../src/features/library/browser/backup';
 import { openArchive } from '../../../src/features/library/archive';
 import { hashOfPatch } from '../../../src/core/patch/hash';
 import { LIMITS, MEGABYTE } from '../../../src/core/patch/limits';
@@ -31,7 +31,7 @@ test('versions that cannot be read are told of by a backup, and stop a copy', as
     throw new Error('The disk failed.');
   });
   const unread = vi.fn();
-  expect(await all(gather(session.library, unread))).not.toEqual([]);
+  expect(await all(collectPatches(session.library, unread))).not.toEqual([]);
   expect(unread).toHaveBeenCalled();
   await expect(session.library.versions.copy(session.bookmark.value.id, 'other')).rejects.toThrow('The disk failed.');
   failing.mockRestore();
@@ -64,7 +64,7 @@ test('a remix takes its parent to a shelf only if that parent was on the shelf',
       throw new Error('Sent');
     },
   };
-  const workshop = new Workshop({ session }, client);
+  const workshop = new ShelfActions({ session }, client);
   const remixed = async () => {
     await workshop.remix(id);
     turn('noise', 'scale', 5);

@@ -2,7 +2,7 @@
 import { EventEmitter } from 'node:events';
 import { afterEach, expect, test, vi } from 'vitest';
 import { discover } from '../../../src/features/leds/host/discovery';
-import { Output, type BridgedStream } from '../../../src/features/leds/host/output';
+import { BridgeOutput, type BridgedStream } from '../../../src/features/leds/host/output';
 import { frameOf, pollReply, streamOf } from '../../support/streams';
 
 const [OURS, NODE, BROADCAST] = ['192.0.2.1', '192.0.2.50', '192.0.2.255'];
@@ -57,7 +57,7 @@ afterEach(() => {
 });
 
 async function routes(...streams) {
-  const outputs = streams.map((stream) => new Output(stream, Promise.resolve()));
+  const outputs = streams.map((stream) => new BridgeOutput(stream, Promise.resolve()));
   await vi.waitUntil(() => outputs.every(({ status }) => status.state === 'sending'), 30_000);
   await Promise.all(outputs.map((output) => output.close()));
   return [...new Set(sent)].toSorted();
@@ -92,7 +92,7 @@ test("multicast goes to each universe's group", async () => {
 
 test('an output outlasts the loss of the network', async () => {
   const stream = streamOf('ddp', 1, { host: NODE }) as BridgedStream;
-  const output = new Output(stream, Promise.resolve());
+  const output = new BridgeOutput(stream, Promise.resolve());
   sendError = Object.assign(new Error('send'), { code: 'ENETUNREACH' });
   output.send(frameOf(stream));
   await vi.waitUntil(() => output.status.message.includes('cannot be reached'), 30_000);
@@ -120,7 +120,7 @@ test('discovery says when the replies would go to another program', async () => 
 });
 
 test('multicast and a poll to everyone use the network that was chosen, and one that has gone is named', async () => {
-  const output = new Output(streamOf('sacn', 1, { host: 'multicast', network: 'wire' }), Promise.resolve());
+  const output = new BridgeOutput(streamOf('sacn', 1, { host: 'multicast', network: 'wire' }), Promise.resolve());
   await vi.waitUntil(() => output.status.state === 'sending', 30_000);
   output.send(frameOf(output.stream));
   expect(sent).toEqual([`multicast from ${OURS}`, `${OURS}:0 > 239.255.0.1:5568`]);

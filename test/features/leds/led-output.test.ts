@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
 import { valuesOf } from '../../../src/editor/cards';
 import { offersFor } from '../../../src/editor/moves/offers';
-import { Rig } from '../../../src/features/leds/browser/outputs';
+import { LedOutputs } from '../../../src/features/leds/browser/outputs';
 import { Master } from '../../../src/core/show/master';
 import { layoutOf } from '../../../src/features/leds/layouts/layout';
 
@@ -20,7 +20,7 @@ afterEach(() => void senders.splice(0));
 
 function running(params) {
   const armed = new Set();
-  const rig = new Rig(
+  const rig = new LedOutputs(
     () => ({ has: (to) => armed.has(to), set: (to, on) => armed[on ? 'add' : 'delete'](to) }),
     new Master(),
   );

@@ -4,7 +4,7 @@ import { watch } from '../../support/rig';
 
 const ports = vi.hoisted(() => ({}));
 vi.mock('../../../src/features/midi/browser/ports', () => ({
-  Ports: class {
+  MidiPorts: class {
     inputs = new Map([['Keys', {}]]);
     constructor(events) {
       Object.assign(ports, { events, inputs: this.inputs });

@@ -116,7 +116,7 @@ describe('options', () => {
   });
 
   test.each(['linear', 'slow', 'fast', 's'])('the %s curve can be undone, for pickup and feedback', (curve) => {
-    const [mapping, knob] = [{ curve, invert: true, range: [50, 2] }, desk().console.knob('a.hertz')];
+    const [mapping, knob] = [{ curve, invert: true, range: [50, 2] }, desk().controls.knob('a.hertz')];
     for (const at of [0, 0.3, 0.9, 1]) expect(positionFor(valueFor(at, mapping, knob), mapping, knob)).toBeCloseTo(at);
   });
 
@@ -147,10 +147,10 @@ describe('options', () => {
 
 describe('takeover', () => {
   test('pickup waits, catches a knob that leaps past, and waits again after an outside change', () => {
-    const { play, values, router, console } = desk({});
+    const { play, values, router, controls } = desk({});
     values['a.x'] = 0.5;
     play(...turn(7, 10, 20));
-    expect([values['a.x'], router.binding('m0').waiting(console.knob('a.x'))]).toEqual([0.5, 1]);
+    expect([values['a.x'], router.binding('m0').waiting(controls.knob('a.x'))]).toEqual([0.5, 1]);
     play(cc(7, 127));
     expect(values['a.x']).toBe(1);
     values['a.x'] = 0.2;

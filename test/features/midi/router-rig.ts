@@ -21,7 +21,7 @@ export function desk(...mappings) {
   const values = { 'a.x': 0, 'a.y': 0, 'a.hertz': 1, 'a.on': 0, 'a.shape': 0 };
   const [fired, sent] = [[], []];
   const base = { target: 'a.x', device: 'Desk', kind: 'cc', channel: 1, number: 7 };
-  const console = {
+  const controls = {
     patch: { mappings: Object.fromEntries(mappings.map((mapping, at) => [`m${at}`, { ...base, ...mapping }])) },
     tempo: new Tempo(),
     knob: (target) =>
@@ -31,7 +31,7 @@ export function desk(...mappings) {
         set: (value) => (target in values ? (values[target] = value) : fired.push(value)),
       },
   };
-  const router = new Router(console, (_, bytes) => sent.push(bytes) > 0);
+  const router = new Router(controls, (_, bytes) => sent.push(bytes) > 0);
   router.setPresent(['Desk']);
   let now = 0;
   const play = (...messages) => messages.forEach((bytes) => router.receive('Desk', bytes, (now += 1)));
@@ -45,5 +45,5 @@ export function desk(...mappings) {
     for (const message of [...messages, 1000]) (typeof message === 'number' ? wait : play)(message);
     return learned;
   };
-  return { console, router, values, fired, sent, play, wait, learn };
+  return { controls, router, values, fired, sent, play, wait, learn };
 }

@@ -2,7 +2,7 @@
 import { toBuffer } from 'osc-min';
 import { vi, type TestContext } from 'vitest';
 import { WebSocket } from 'ws';
-import { Claims } from '../../../src/core/browser/output-locks';
+import { OutputLocks } from '../../../src/core/browser/output-locks';
 import { OscHub } from '../../../src/features/osc/browser/hub';
 import { bench } from '../leds/bridge-rig';
 
@@ -83,7 +83,7 @@ export async function hubBench(context: TestContext, mapped = (_address: string,
   const armed = new Set<string>();
   const armingOf = () => ({ has: (url) => armed.has(url), set: (url, on) => armed[on ? 'add' : 'delete'](url) });
   const newHub = () => {
-    const hub = new OscHub(console, { mapped, armingOf, claims: new Claims() });
+    const hub = new OscHub(console, { mapped, armingOf, locks: new OutputLocks() });
     context.onTestFinished(() => {
       hub.listener?.close();
       for (const output of hub.outputs) output.dispose();

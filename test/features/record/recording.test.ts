@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Mix, STEP_SAMPLES } from '../../../src/features/sound/mix';
-import { Take } from '../../../src/features/record/browser/live-recording';
+import { LiveRecording } from '../../../src/features/record/browser/live-recording';
 import { Clock } from '../../../src/core/runtime/clock';
 
 beforeEach(() => {
@@ -18,7 +18,7 @@ async function film({ hertz, fps, seconds, picture = async () => {}, soundRate =
     close: async () => seen.indices.length,
   };
   const clock = soundRate === undefined ? undefined : { currentTime: 7, sampleRate: 48_000, outputLatency: 0 };
-  const take = new Take(encoder, { fps }, clock);
+  const take = new LiveRecording(encoder, { fps }, clock);
   for (let frame = 0; frame < seconds * hertz; frame++) {
     take.offer(() => ({ canvas: {}, level: 1 }));
     const milliseconds = 1000 / hertz + (frame % 2 ? 2 : -2);

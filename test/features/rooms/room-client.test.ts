@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { format } from '../../../src/apps/format';
-import { Client, OutOfReach } from '../../../src/features/rooms/ui/client';
+import { RoomClient, OutOfReach } from '../../../src/features/rooms/ui/client';
 import { emptyPatch } from '../../../src/core/patch/schema';
 import { HEARTBEAT_MILLISECONDS } from '../../../src/features/rooms/protocol';
 
@@ -23,7 +23,7 @@ afterEach(() => (vi.unstubAllGlobals(), vi.useRealTimers()));
 
 test('a line that has gone silent is given up, and the shelf is followed on one new line', () => {
   vi.useFakeTimers();
-  const client = new Client('key', format);
+  const client = new RoomClient('key', format);
   client.follow();
   sockets[0].says('{"projected":"a"}');
   for (let beat = 0; beat < 5; beat++) {
@@ -45,7 +45,7 @@ test.each([
   [403, false],
 ])('after a %i, the key and the media that are owed are kept for another try: %s', async (status, kept) => {
   vi.stubGlobal('fetch', async () => new Response('Not now.', { status }));
-  const error = await new Client('key', format).ask('shelf').catch((thrown) => thrown);
+  const error = await new RoomClient('key', format).ask('shelf').catch((thrown) => thrown);
   expect([error.message, error instanceof OutOfReach]).toEqual(['Not now.', kept]);
 });
 
@@ -56,7 +56,7 @@ test('an export keeps what it can, past a damaged patch and up to the loss of th
     if (url.endsWith('lost')) throw new TypeError('Failed to fetch');
     return url.endsWith('damaged') ? new Response('Damaged.', { status: 400 }) : Response.json(emptyPatch());
   });
-  const client = new Client('key', format);
+  const client = new RoomClient('key', format);
   client.online.value = true;
   const copies = await client.copies(['first', 'damaged', 'third', 'lost', 'fifth'].map((id) => ({ id })));
   expect([[...copies.keys()], asked.length]).toEqual([['first', 'third'], 4]);

@@ -1,13 +1,13 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Awareness, applyAwarenessUpdate, encodeAwarenessUpdate } from 'y-protocols/awareness';
 import * as Y from 'yjs';
-import { Claims } from '../../../src/core/browser/output-locks';
+import { OutputLocks } from '../../../src/core/browser/output-locks';
 import { consentIn } from '../../../src/core/browser/consent';
-import { Rig } from '../../../src/features/leds/browser/outputs';
+import { LedOutputs } from '../../../src/features/leds/browser/outputs';
 import { MidiHub } from '../../../src/features/midi/browser/hub';
 import { ArmedOutput } from '../../../src/features/osc/browser/output';
-import { MasterCopy } from '../../../src/features/rooms/host/validation-copy';
-import { Ensemble } from '../../../src/features/rooms/clock-sync';
+import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
+import { ClockSync } from '../../../src/features/rooms/clock-sync';
 import { Master } from '../../../src/core/show/master';
 import { playerOf, rig, watch } from '../../support/rig';
 
@@ -27,7 +27,7 @@ const SECTIONS = {
 function network() {
   const [screens, post] = [[], []];
   const state = { frame: 0, locked: false };
-  const server = new MasterCopy(Y.encodeStateAsUpdate(new Y.Doc()));
+  const server = new ValidationCopy(Y.encodeStateAsUpdate(new Y.Doc()));
   const join = (leader = false, nodes = NODES) => {
     const doc = new Y.Doc();
     const awareness = new Awareness(doc);
@@ -35,7 +35,7 @@ function network() {
     const now = () => skew + (state.frame * 1000) / 60;
     const running = rig(nodes, { sections: SECTIONS });
     awareness.setLocalState({ name: '', leader });
-    const ensemble = new Ensemble({
+    const clockSync = new ClockSync({
       ...running,
       cues: playerOf(running.show).list,
       awareness,
@@ -43,7 +43,7 @@ function network() {
       connected: () => true,
       locked: () => state.locked,
     });
-    const screen = { ...running, doc, awareness, ensemble, now };
+    const screen = { ...running, doc, awareness, clockSync, now };
     let sent = 0;
     const send = (deliver) => {
       for (const other of screens)
@@ -63,9 +63,9 @@ function network() {
     for (let left = seconds * 60; left > 0; left--) {
       state.frame++;
       for (const letter of post.filter(({ due }) => due === state.frame)) letter.run();
-      for (const { show, scheduler, ensemble, now } of screens) {
+      for (const { show, scheduler, clockSync, now } of screens) {
         show.unprompted(() => scheduler.frame(1 / 60));
-        ensemble.tick(now(), false);
+        clockSync.tick(now(), false);
       }
     }
   };
@@ -170,7 +170,7 @@ describe.each([
     [{ universe: 7 }, carriesOver],
     [{ brightness: 0.5 }, true],
   ])('LEDs changed to %j are armed: %s', async (change, armed) => {
-    const leds = new Rig(consent().armingOf, new Master());
+    const leds = new LedOutputs(consent().armingOf, new Master());
     const params = { protocol: 'artnet', address: '127.0.0.1' };
     const { run, set, gpu } = rig(
       { strip: { type: 'layout/strip' }, out: { type: 'output/leds', params, inputs: { layout: 'strip.out' } } },
@@ -193,7 +193,7 @@ describe.each([
       'out',
       consent().armingOf('out'),
       { hold: () => ({}), release: () => {} },
-      new Claims(),
+      new OutputLocks(),
       () => {},
     );
     output.aim('127.0.0.1:9000', '/level');

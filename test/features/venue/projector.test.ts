@@ -33,7 +33,7 @@ function venue() {
       return surface;
     },
     draw: (word, upToDate = true, meanwhile = () => {}) => {
-      const { level } = projector.finish([8, 4], 0).values;
+      const { level } = projector.correction([8, 4], 0).values;
       meanwhile();
       picture.shows = `${word} at ${level}`;
       projector.present(upToDate);

@@ -31,7 +31,7 @@ export const instruments = {
       time: time(),
     },
     outputs: { out: output('points', 'The points.') },
-    census: (settings) => ({ out: { count: settings.count, weight: Number(settings.weight) } }),
+    pointCount: (settings) => ({ out: { count: settings.count, weight: Number(settings.weight) } }),
     bodies: { out: (inputs) => `float t = ${inputs.time};\npoint = pointAt(p);\n${inputs.code}\nreturn point;` },
   }),
 

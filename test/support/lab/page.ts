@@ -5,19 +5,19 @@ import { assemble } from '../../../src/apps/runtime';
 import { catalog } from '../../../src/apps/catalog';
 import { ThreeGpu } from '../../../src/core/gpu/three-gpu';
 import { diagnosticsOf } from '../../../src/apps/headless/load';
-import { Pending } from '../../../src/core/browser/assets';
+import { PendingLoads } from '../../../src/core/browser/assets';
 import { standInCamera } from '../../../src/features/media/runtime';
 import { acceptPatch } from '../../../src/core/patch/read';
 import { instruments } from './instruments';
 
 const canvas = document.body.appendChild(document.createElement('canvas'));
 const gpu = new ThreeGpu(canvas);
-const abilities = structuredClone(gpu.abilities);
-const pending = new Pending();
+const capabilities = structuredClone(gpu.capabilities);
+const pending = new PendingLoads();
 const everything = new Map([...catalog, ...Object.entries(instruments)]);
 let scheduler;
 let show;
-let rig;
+let ledOutputs;
 let screen;
 let files;
 
@@ -43,7 +43,7 @@ const page = {
   async open(patch, { seed, startSeconds, cut, device = {}, assets = {}, live = false }) {
     scheduler?.dispose();
     files = assets;
-    Object.assign(gpu.abilities, abilities, device, { limits: { ...abilities.limits, ...device.limits } });
+    Object.assign(gpu.capabilities, capabilities, device, { limits: { ...capabilities.limits, ...device.limits } });
     const source = async (name) => {
       if (!assets[name]) throw new Error(`There is no asset ${name}.`);
       const type = name.endsWith('.svg') ? 'image/svg+xml' : '';
@@ -54,7 +54,7 @@ const page = {
     const parts = { catalog: everything, gpu, picture: canvas, assets: source, pending, camera: standInCamera };
     const running = assemble({ ...parts, exact: !live, seed, startSeconds, forceCut });
     ({ scheduler, show } = running);
-    ({ rig } = running.features.leds);
+    ({ ledOutputs } = running.features.leds);
     show.open(acceptPatch(patch, 'The test patch', format));
     await ready();
   },
@@ -82,7 +82,7 @@ const page = {
 
   /** An LED output's positions, the colours of its twin, and the frame of each stream. */
   leds(node) {
-    const output = rig.outputs.get(node);
+    const output = ledOutputs.outputs.get(node);
     return {
       positions: [...output.layout.positions],
       sent: [...output.sent()],
@@ -106,7 +106,7 @@ const page = {
   screen: () => ({ width: canvas.width, height: canvas.height, base64: encode(screen) }),
 
   buffer(key) {
-    const { renderTarget } = scheduler.painter.targets.reading(key);
+    const { renderTarget } = scheduler.renderer.targets.reading(key);
     const { width, height } = renderTarget;
     const floats = new Float32Array(width * height * 4);
     gpu.renderer.readRenderTargetPixels(renderTarget, 0, 0, width, height, floats);
@@ -115,7 +115,7 @@ const page = {
 
   /** The bits of a population, texture after texture. */
   points(key) {
-    const { renderTarget, spec } = scheduler.painter.targets.reading(key);
+    const { renderTarget, spec } = scheduler.renderer.targets.reading(key);
     const { width, height } = renderTarget;
     const gl = gpu.renderer.getContext();
     gpu.renderer.setRenderTarget(renderTarget);
@@ -130,7 +130,7 @@ const page = {
   status: () => ({
     diagnostics: diagnosticsOf(scheduler),
     passes: scheduler.plan?.passes.map(({ nodes, reason }) => ({ nodes, reason })),
-    compiled: scheduler.painter.programs.compiled,
+    compiled: scheduler.renderer.programs.compiled,
     textures: gpu.renderer.info.memory.textures,
     programs: gpu.renderer.info.programs.length,
     draws: gpu.renderer.info.render.frame,

@@ -2,7 +2,7 @@
 // It alone uses the other files of this folder.
 import type { Plan, Pass } from '../../compile/plan';
 import type { Instance } from '../instance';
-import type { Painter } from '../pass-renderer';
+import type { PassRenderer } from '../pass-renderer';
 import { DirtyNodes } from './dirty-nodes';
 import { PassCache } from './pass-cache';
 import { PassSchedule } from './pass-schedule';
@@ -26,7 +26,7 @@ export class ChangeTracker {
   /** The patch is paused, and nothing has happened since its nodes were last evaluated. */
   #isPauseSettled = false;
 
-  constructor(plan: Plan, live: readonly Instance[], renderer: Painter) {
+  constructor(plan: Plan, live: readonly Instance[], renderer: PassRenderer) {
     this.simulations = new Set([...plan.buffers.values()].flatMap(({ node, spec }) => (spec.state ? node : [])));
     this.#nodes = new DirtyNodes(live);
     this.#schedule = new PassSchedule(plan, this.simulations, renderer);

@@ -4,7 +4,7 @@ import { append } from '../../collections';
 import { keptForFrames, reads, type Binding, type Pass, type Plan } from '../../compile/plan';
 import { SCREEN, type BufferSpec } from '../../node/definition';
 import { Memo } from '../../node/memo';
-import type { Painter } from '../pass-renderer';
+import type { PassRenderer } from '../pass-renderer';
 import type { Targets } from '../targets';
 
 /** Such a texture is given up once it has saved nothing in this many steps and frames. */
@@ -33,7 +33,7 @@ interface Unit {
 
 export class PassCache {
   readonly #targets: Targets;
-  readonly #renderer: Painter;
+  readonly #renderer: PassRenderer;
   readonly #specs: (key: string) => BufferSpec;
   readonly #units = new Map<Pass, Unit>();
   readonly #places: ReadonlyMap<Pass, number>;
@@ -47,19 +47,19 @@ export class PassCache {
   readonly #useful = new Map<string, number>();
   #round = 0;
 
-  constructor({ passes, buffers, screen }: Plan, renderer: Painter) {
+  constructor({ passes, buffers, screen }: Plan, renderer: PassRenderer) {
     this.#renderer = renderer;
     this.#targets = renderer.targets;
     this.#specs = (key) => buffers.get(key)?.spec ?? { size: screen, precision: 'byte', filter: 'nearest' };
     this.#places = new Map(passes.map((pass, place) => [pass, place]));
-    const crews = new Map<string, Pass[]>();
-    for (const pass of passes) append(crews, pass.crew, pass);
-    for (const crew of crews.values()) {
-      const restless = crew.some((pass) => {
+    const groups = new Map<string, Pass[]>();
+    for (const pass of passes) append(groups, pass.group, pass);
+    for (const group of groups.values()) {
+      const restless = group.some((pass) => {
         const { state, readBack } = this.#specs(pass.target ?? SCREEN);
-        return state || readBack || pass.drawing.kind === 'scene' || pass.when || pass.schedule !== crew[0]?.schedule;
+        return state || readBack || pass.drawing.kind === 'scene' || pass.when || pass.schedule !== group[0]?.schedule;
       });
-      for (const members of restless ? crew.map((pass) => [pass]) : [crew]) this.#add(members, restless);
+      for (const members of restless ? group.map((pass) => [pass]) : [group]) this.#add(members, restless);
     }
     this.#shown = [SCREEN, ...keptForFrames(passes)];
   }

@@ -1,7 +1,7 @@
 // Which of a plan's passes belong to a step and which to a frame, less the branches that are closed just now.
 import type { Pass, Plan } from '../../compile/plan';
 import { Memo } from '../../node/memo';
-import type { Painter } from '../pass-renderer';
+import type { PassRenderer } from '../pass-renderer';
 
 interface Lists {
   step: readonly Pass[];
@@ -15,20 +15,21 @@ interface Lists {
 export class PassSchedule {
   readonly #list: () => Lists;
   readonly #gated: readonly Pass[];
-  readonly #painter: Painter;
+  readonly #renderer: PassRenderer;
   readonly #memo = new Memo<Lists>();
 
-  constructor(plan: Plan, simulations: ReadonlySet<string>, painter: Painter) {
-    this.#painter = painter;
+  constructor(plan: Plan, simulations: ReadonlySet<string>, renderer: PassRenderer) {
+    this.#renderer = renderer;
     this.#gated = plan.passes.filter(({ gate }) => gate);
     this.#list = () => {
-      const passes = painter.demanded(plan);
+      const passes = renderer.demanded(plan);
       const step = passes.filter(({ schedule }) => schedule !== 'frame');
       return {
         step,
         frame: passes.filter(({ schedule }) => schedule === 'frame'),
         frameAfterEdit: passes.filter(
-          ({ schedule, node, echo }) => schedule === 'frame' || echo || (schedule === 'step' && !simulations.has(node)),
+          ({ schedule, node, showsFeedback }) =>
+            schedule === 'frame' || showsFeedback || (schedule === 'step' && !simulations.has(node)),
         ),
         simulations: [...new Set(step.flatMap(({ node }) => (simulations.has(node) ? node : [])))],
       };
@@ -38,7 +39,7 @@ export class PassSchedule {
   /** The same lists until a branch opens or closes. */
   current(): Lists {
     return this.#memo.get(
-      this.#gated.map((pass) => this.#painter.isOpen(pass)),
+      this.#gated.map((pass) => this.#renderer.isOpen(pass)),
       this.#list,
     );
   }

@@ -4,7 +4,7 @@ import { LONGEST_CODE } from '../../../core/node/params';
 import { Refusal } from '../../../core/patch/refusal';
 import type { PatchNode } from '../../../core/patch/schema';
 import { CodeError, withPlainLines } from '../tokens';
-import { hasHeader, readHeader, type Input } from './header';
+import { hasHeader, readHeader, type IsfInput } from './header';
 import { fileName, isHosted } from './shader';
 
 export const GLSL_NODE = 'code/glsl';
@@ -60,7 +60,7 @@ export function isShader(text: string): boolean {
   return isHosted(text) || /\b(vec[234]|float)\s+main\s*\(/.test(text);
 }
 
-function legibleHeader(code: string): { inputs: Input[]; imported: { PATH: string }[] } {
+function legibleHeader(code: string): { inputs: IsfInput[]; imported: { PATH: string }[] } {
   try {
     if (hasHeader(code)) return readHeader(code);
   } catch (error) {

@@ -77,10 +77,10 @@ const headerSchema = entries({
   IMPORTED: named({ PATH: v.string('must name one file: cube maps are not supported') }),
 });
 
-export type Input = v.InferOutput<typeof inputSchema>;
+export type IsfInput = v.InferOutput<typeof inputSchema>;
 
 /** The other inputs are images. */
-export const GLSL_TYPES: Partial<Record<Input['TYPE'], string>> = {
+export const GLSL_TYPES: Partial<Record<IsfInput['TYPE'], string>> = {
   float: 'float',
   long: 'int',
   bool: 'bool',
@@ -97,9 +97,9 @@ export interface IsfPass {
   size: readonly [Token[], Token[]];
 }
 
-export interface Header {
+export interface IsfHeader {
   doc: string;
-  inputs: Input[];
+  inputs: IsfInput[];
   passes: IsfPass[];
   imported: { NAME: string; PATH: string }[];
 }
@@ -108,7 +108,7 @@ export function hasHeader(code: string): boolean {
   return /^\s*\/\*\s*\{/.test(code.replace(/^[ \t]*\/\/.*/gm, ''));
 }
 
-export function readHeader(source: string): Header {
+export function readHeader(source: string): IsfHeader {
   const code = withPlainLines(source);
   const start = code.search(/\/\*\s*\{/);
   if (start < 0) throw new CodeError('An ISF shader begins with a comment that holds JSON, such as /*{ }*/.', 1);
@@ -127,7 +127,7 @@ export function readHeader(source: string): Header {
   return headerOf(data, lineOf);
 }
 
-export function headerOf(data: unknown, lineOf: (value: unknown) => number = () => 1): Header {
+export function headerOf(data: unknown, lineOf: (value: unknown) => number = () => 1): IsfHeader {
   const result = v.safeParse(headerSchema, data, { abortEarly: true });
   if (!result.success) {
     const [issue] = result.issues;

@@ -4,10 +4,10 @@ import type { Body, BufferSpec, Size } from '../../../core/node/definition';
 import { float } from '../../../core/node/glsl';
 import { SPECTRUM_COLUMNS } from '../../sound/devices';
 import { clamp, type Values } from '../../../core/node/values';
-import type { Input } from './header';
+import type { IsfInput } from './header';
 import type { IsfShader } from './parsed';
 
-export interface Image {
+export interface IsfImage {
   /** In the shader. */
   name: string;
   spec(size: Size, needs: Values): BufferSpec;
@@ -16,8 +16,8 @@ export interface Image {
 
 const MOST_COLUMNS = 4096;
 
-export function imagesOf({ inputs, imported, ports, toy }: IsfShader): Image[] {
-  const wired = inputs.flatMap((input): Image | never[] => {
+export function imagesOf({ inputs, imported, ports, toy }: IsfShader): IsfImage[] {
+  const wired = inputs.flatMap((input): IsfImage | never[] => {
     const [name, port] = [input.NAME, ports.get(input.NAME) as string];
     if (input.TYPE === 'audio' || input.TYPE === 'audioFFT') return soundOf(input, port);
     if (input.TYPE !== 'image') return [];
@@ -27,7 +27,7 @@ export function imagesOf({ inputs, imported, ports, toy }: IsfShader): Image[] {
       glsl: (given) => `clamp(${(given[port] as Sample)('p')}, 0.0, 1.0)`,
     };
   });
-  const files = imported.map(({ NAME: name }): Image => {
+  const files = imported.map(({ NAME: name }): IsfImage => {
     const port = ports.get(name) as string;
     return {
       name,
@@ -39,7 +39,7 @@ export function imagesOf({ inputs, imported, ports, toy }: IsfShader): Image[] {
 }
 
 /** One row. A column that stands for several of the sound's has their mean, or for one column of a wave, its size. */
-function soundOf({ NAME: name, TYPE, MAX: [most = SPECTRUM_COLUMNS] }: Input, port: string): Image {
+function soundOf({ NAME: name, TYPE, MAX: [most = SPECTRUM_COLUMNS] }: IsfInput, port: string): IsfImage {
   const columns = clamp(Math.round(most), 1, MOST_COLUMNS);
   const taps = Math.ceil(SPECTRUM_COLUMNS / columns);
   const isVolume = TYPE === 'audio' && columns === 1;

@@ -1,14 +1,14 @@
 // An ISF shader once its text has been read.
-import type { Header, Input } from './header';
-import type { Stage } from './stage';
+import type { IsfHeader, IsfInput } from './header';
+import type { ShaderStage } from './stage';
 
-export interface IsfShader extends Header {
+export interface IsfShader extends IsfHeader {
   toy: boolean;
-  fragment: Stage;
+  fragment: ShaderStage;
   /** Absent where one triangle over the whole target will do. */
-  vertex: Stage | undefined;
+  vertex: ShaderStage | undefined;
   /** The port of each input and imported image, by its name in the shader. */
   ports: ReadonlyMap<string, string>;
   /** The inputs on which the size of a pass depends. */
-  sizing: readonly Input[];
+  sizing: readonly IsfInput[];
 }

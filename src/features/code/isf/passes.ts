@@ -1,7 +1,7 @@
 // The passes of an ISF shader as buffers and kernels. Each is a program of its own, in which PASSINDEX is a constant.
 import finite from '../../../../shaders/finite.glsl?raw';
 import library from '../../../../shaders/isf.glsl?raw';
-import type { Body, BufferSpec, Definition, Edge, Kernel, Own, Size } from '../../../core/node/definition';
+import type { Body, BufferSpec, Definition, Edge, Kernel, BodyResources, Size } from '../../../core/node/definition';
 import { stageBuffer, type Resolution } from '../../../core/node/flat';
 import { vec } from '../../../core/node/glsl';
 import { calculate } from '../arithmetic';
@@ -13,7 +13,7 @@ import type { IsfShader } from './parsed';
 import { isPlace } from './ports';
 import { isRelayed, numberOf } from './process';
 import { SHADERTOY_GLOBALS } from './shadertoy';
-import { linkStage, type Global } from './stage';
+import { linkStage, type ShaderGlobal } from './stage';
 
 const PIXEL_BYTES = { byte: 4, half: 8, float: 16 };
 /** What a target holds before the pass that writes it, unless it is persistent. */
@@ -90,7 +90,7 @@ export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kerne
     })),
   ];
   const out: Body = ({ edges }, own) => {
-    const read = own.buffers[shown] as Own['buffers'][string];
+    const read = own.buffers[shown] as BodyResources['buffers'][string];
     return isRead ? beyond(read, edges as Edge) : `unpremultiply(${read('p')})`;
   };
   return { buffers, kernels, bodies: { out }, uses: [finite] };
@@ -112,7 +112,7 @@ function bodyOf(
   const { fragment, vertex, toy } = shader;
   return (given, own) => {
     const samplerOf = (name: string): string | undefined => own.buffers[bufferFor(name) ?? '']?.sampler;
-    const globalOf = (name: string): Global | undefined => {
+    const globalOf = (name: string): ShaderGlobal | undefined => {
       const [input, port = ''] = [shader.inputs.find(({ NAME }) => NAME === name), shader.ports.get(name)];
       const type = input && GLSL_TYPES[input.TYPE];
       if (type && isPlace(input)) return [type, `${given[port]}.xy * ${vec(own.buffers[shown]?.size ?? [1, 1])}`];

@@ -13,16 +13,16 @@ import {
 } from '../../../core/node/ports';
 import { clamp } from '../../../core/node/values';
 import { colourDefault, sliderFor } from '../declared';
-import type { Input } from './header';
+import type { IsfInput } from './header';
 
 /** A `varying` number, point or colour also takes a field. */
-export function portOf(input: Input, varying: boolean): Port {
+export function portOf(input: IsfInput, varying: boolean): Port {
   const title = input.LABEL?.trim().slice(0, 60) || titleOf(input.NAME.replaceAll('_', ' ').trim());
   return { ...untitled(input, varying ? 'varying' : 'uniform'), title };
 }
 
 /** The options of a menu, made distinct, and the number that each stands for. */
-export function menuOf({ TYPE, VALUES, LABELS }: Input): Map<string, number> {
+export function menuOf({ TYPE, VALUES, LABELS }: IsfInput): Map<string, number> {
   const [menu, seen] = [new Map<string, number>(), new Set<string>()];
   for (const [index, value] of TYPE === 'long' ? VALUES.entries() : []) {
     let label =
@@ -37,11 +37,11 @@ export function menuOf({ TYPE, VALUES, LABELS }: Input): Map<string, number> {
 }
 
 /** A point that states no range is a place on the picture. Its port runs from 0 to 1, and the shader gets pixels. */
-export function isPlace({ TYPE, DEFAULT, MIN, MAX }: Input): boolean {
+export function isPlace({ TYPE, DEFAULT, MIN, MAX }: IsfInput): boolean {
   return TYPE === 'point2D' && MIN.length + MAX.length === 0 && DEFAULT.every((part) => part >= 0 && part <= 1);
 }
 
-function untitled(input: Input, rate: 'varying' | 'uniform'): Port {
+function untitled(input: IsfInput, rate: 'varying' | 'uniform'): Port {
   const { NAME, TYPE, DEFAULT } = input;
   const doc = `${NAME} in the shader.`;
   const [first, ...others] = menuOf(input);
@@ -73,7 +73,7 @@ function untitled(input: Input, rate: 'varying' | 'uniform'): Port {
 }
 
 /** Shaders count on their stated range, so it is hard, but some have a default outside it or state it backwards. */
-function rangeOf({ TYPE, DEFAULT, MIN, MAX }: Input): Range {
+function rangeOf({ TYPE, DEFAULT, MIN, MAX }: IsfInput): Range {
   const all = [...DEFAULT, ...MIN, ...MAX];
   const [min, max] = [MIN.length > 0 ? Math.min(...all) : undefined, MAX.length > 0 ? Math.max(...all) : undefined];
   const [from, to] = sliderFor(all, TYPE === 'long' ? 'int' : 'float');

@@ -2,7 +2,7 @@
 import type { Definition, Process } from '../../../core/node/definition';
 import { quote } from '../../../core/node/params';
 import { STEP_SECONDS, type Events, type Values } from '../../../core/node/values';
-import type { Input } from './header';
+import type { IsfInput } from './header';
 import type { IsfShader } from './parsed';
 import { menuOf } from './ports';
 
@@ -12,12 +12,12 @@ const RESIZE_STEPS = 30;
 const MOST_FRAMES = 2 ** 24;
 
 /** The number that a shader sees for a menu, a toggle or a number. */
-export function numberOf(input: Input, value: unknown): number {
+export function numberOf(input: IsfInput, value: unknown): number {
   return typeof value === 'string' ? (menuOf(input).get(value) ?? 0) : Number(value);
 }
 
 /** Whether the input reaches GLSL as a result of the process, by the name of its port. */
-export function isRelayed(input: Input): boolean {
+export function isRelayed(input: IsfInput): boolean {
   return input.TYPE === 'event' || (input.TYPE === 'long' && input.VALUES.length > 0);
 }
 

@@ -1,7 +1,7 @@
 // The text of an ISF or Shadertoy shader as a node: its ports, and then its passes and its life on the CPU.
 import { edges, resolution } from '../../../core/node/flat';
 import { asset, reset, type Port, type Ports } from '../../../core/node/ports';
-import { attempt, clock, portName, type Writing } from '../define';
+import { attempt, clock, portName, type CodeDefinition } from '../define';
 import { GLSL_TYPES, hasHeader, readHeader } from './header';
 import type { IsfShader } from './parsed';
 import { passesOf } from './passes';
@@ -26,7 +26,7 @@ export function isHosted(code: string): boolean {
   return hasHeader(code) || isShadertoy(code);
 }
 
-export function readShader(code: string, vertexCode: string, sources: Ports): Writing {
+export function readShader(code: string, vertexCode: string, sources: Ports): CodeDefinition {
   const toy = !hasHeader(code) && isShadertoy(code);
   const own: Record<string, Port> = { time: clock(), resolution: resolution(), edges: edges(), ...sources };
   const declared: Record<string, Port> = {};

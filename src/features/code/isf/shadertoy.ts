@@ -1,6 +1,6 @@
 // A single-pass Shadertoy shader, hosted as an ISF shader whose header we supply.
 import { tokenize } from '../tokens';
-import { headerOf, type Header } from './header';
+import { headerOf, type IsfHeader } from './header';
 
 const CHANNELS = [0, 1, 2, 3].map((index) => `iChannel${index}`);
 
@@ -23,7 +23,7 @@ export function isShadertoy(code: string): boolean {
   return /\bvoid\s+mainImage\s*\(/.test(code);
 }
 
-export function shadertoyHeader(code: string): Header {
+export function shadertoyHeader(code: string): IsfHeader {
   const words = new Set(tokenize(code).map(({ text }) => text));
   const mouse = [
     { NAME: 'mouse', TYPE: 'point2D', MIN: 0, MAX: 1 },

@@ -25,13 +25,13 @@ const PROVIDED = new Map([
   ...['discard', 'gl_FragCoord', 'gl_Position'].map((word) => [word, word] as const),
 ]);
 
-export interface Stage extends Confined {
+export interface ShaderStage extends Confined {
   /** The global that holds its colour once its entry has run. */
   result: string;
 }
 
 /** The type of a global that the host gives, and its value, in which `@name` is another such global. */
-export type Global = readonly [type: string, value: string];
+export type ShaderGlobal = readonly [type: string, value: string];
 
 /** `hosted` has the type of each name that the host gives. The shader's own declaration of one is dropped, since the host makes its own. */
 export function readStage(
@@ -39,7 +39,7 @@ export function readStage(
   input: 'code' | 'vertex',
   entry: string,
   hosted: ReadonlyMap<string, string>,
-): Stage {
+): ShaderStage {
   try {
     const isStored = ({ qualifiers }: Variable, storage: RegExp): boolean =>
       qualifiers.some((one) => storage.test(one));
@@ -73,9 +73,9 @@ export function readStage(
  * entry. Each global is asked for only if it is used, so that nothing else becomes a uniform.
  */
 export function linkStage(
-  stage: Stage,
+  stage: ShaderStage,
   prefix: string,
-  globalOf: (name: string) => Global | undefined,
+  globalOf: (name: string) => ShaderGlobal | undefined,
   samplerOf: (name: string) => string | undefined,
 ): { globals: string; text: string; start: string; linked(glsl: string): string } {
   const [globals, statements, seen]: [string[], string[], Set<string>] = [[], [], new Set()];

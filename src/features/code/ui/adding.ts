@@ -5,14 +5,14 @@ import { isShader, shaderNode, type ShaderNode } from '../isf/files';
 import { addNode, connect } from '../../../core/patch/edits';
 import { FORMAT } from '../../../core/patch/schema';
 import { COLUMN_GAP } from '../../../editor/moves/arrange';
-import type { Landing } from '../../../editor/canvas/board';
+import type { DropTarget } from '../../../editor/canvas/board';
 import { CARD } from '../../../editor/cards';
-import { plugIn } from '../../../editor/moves/auto-wire';
+import { autoWire } from '../../../editor/moves/auto-wire';
 import { putOnWire, seatOn } from '../../../editor/moves/rewiring';
 import type { Session } from '../../../editor/session';
 
 /** False if the text is no shader. Copied nodes may hold one, and are not. */
-export function pasteShader(session: Session, text: string, landing: Landing): boolean {
+export function pasteShader(session: Session, text: string, landing: DropTarget): boolean {
   if (!isShader(text) || text.includes(`"${FORMAT}"`)) return false;
   addShader(session, shaderNode(session.catalog, undefined, text), landing);
   return true;
@@ -22,7 +22,7 @@ export function pasteShader(session: Session, text: string, landing: Landing): b
 export function addShader(
   session: Session,
   { node, sounds }: ShaderNode,
-  { place, onto }: Landing,
+  { place, onto }: DropTarget,
 ): string | undefined {
   const { catalog } = session;
   const [before, scope] = [session.patch.value, session.scope.value];
@@ -35,7 +35,7 @@ export function addShader(
     const sound = sounds.size > 0 ? addNode(patch, listener, scope) : '';
     for (const [port, output] of sounds) connect(patch, `${sound}.${output}`, id, port);
     if (seat) putOnWire(patch, onto, id, seat);
-    else plugIn(patch, catalog, id, []);
+    else autoWire(patch, catalog, id, []);
     return [id];
   });
   return session.patch.value === before ? undefined : session.selection.value[0];

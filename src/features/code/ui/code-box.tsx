@@ -7,7 +7,7 @@ import { LONGEST_CODE } from '../../../core/node/params';
 import type { Gesture } from '../../../core/patch/history';
 import { say } from '../../../editor/overlays';
 import { IconButton, SeverityIcon } from '../../../editor/panels/parts';
-import type { Mirror } from './codemirror';
+import type { CodeEditor } from './codemirror';
 import './code.css';
 
 interface Props {
@@ -25,7 +25,7 @@ const PAUSE_MILLISECONDS = 400;
 export function CodeBox({ label, value, oneLine, fault, locked, change }: Props): VNode {
   const host = useRef<HTMLDivElement>(null);
   const visit = useRef<{ waiting?: string; timer?: ReturnType<typeof setTimeout> }>({});
-  const [mirror, setMirror] = useState<Mirror | 'unloaded'>();
+  const [mirror, setMirror] = useState<CodeEditor | 'unloaded'>();
   /** The text as it was before the typing that is waiting. */
   const base = useRef(value);
   const [runs, setRuns] = useState(0);
@@ -53,7 +53,7 @@ export function CodeBox({ label, value, oneLine, fault, locked, change }: Props)
   };
   useLayoutEffect(() => {
     const tooLong = (): void => say('warning', `Code has at most ${LONGEST_CODE.toLocaleString('en')} characters.`);
-    let made: Mirror | undefined;
+    let made: CodeEditor | undefined;
     import('./codemirror').then(
       ({ createMirror }) =>
         host.current &&

@@ -17,7 +17,7 @@ import { BUILT_IN, KEYWORD, QUALIFIER, TYPE } from '../words';
 import { LONGEST_CODE } from '../../../core/node/params';
 import { textChanges } from '../../../core/patch/text';
 
-export interface MirrorOptions {
+export interface CodeEditorOptions {
   label: string;
   text: string;
   oneLine: boolean;
@@ -27,7 +27,7 @@ export interface MirrorOptions {
   tooLong(): void;
 }
 
-export interface Mirror {
+export interface CodeEditor {
   /** Takes text that has changed elsewhere, as by undo or in a room. */
   show(text: string): void;
   mark(faultyLine: number | undefined, locked: boolean): void;
@@ -69,7 +69,10 @@ const look = EditorView.theme(
   { dark: true },
 );
 
-export function createMirror(host: HTMLElement, { label, text, oneLine, typed, run, tooLong }: MirrorOptions): Mirror {
+export function createMirror(
+  host: HTMLElement,
+  { label, text, oneLine, typed, run, tooLong }: CodeEditorOptions,
+): CodeEditor {
   const marks = new Compartment();
   const runs = (key: string): Extension => keymap.of([{ key, run: () => (run(), true) }]);
   const lines = [lineNumbers(), indentOnInput(), placeholder('None'), keymap.of([indentWithTab])];

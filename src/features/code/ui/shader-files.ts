@@ -4,7 +4,7 @@ import type { Session } from '../../../editor/session';
 import { FRAGMENT, VERTEX, checkLength, shaderNode } from '../isf/files';
 import { fileName } from '../isf/shader';
 import { Refusal } from '../../../core/patch/refusal';
-import type { Landing } from '../../../editor/canvas/board';
+import type { DropTarget } from '../../../editor/canvas/board';
 import { sayRefusal } from '../../../editor/overlays';
 import { textOf } from '../../../editor/file-io';
 import { addShader } from './adding';
@@ -14,7 +14,7 @@ export async function takeShaders(
   session: Session,
   files: Files,
   dropped: readonly File[],
-  landing: Landing,
+  landing: DropTarget,
 ): Promise<{ rest: File[]; placed: number }> {
   const [x, y] = landing.place;
 

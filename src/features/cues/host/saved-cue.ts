@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
-export class Resume {
+export class SavedCue {
   /** Its id. */
   cue: string | undefined;
   readonly #file: string;

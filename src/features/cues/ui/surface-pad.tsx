@@ -11,7 +11,7 @@ import { TERRAIN_NODE } from '../cue-player';
 import { inOrder } from '../sections';
 import { sibson } from '../sibson';
 import { nameOf } from '../../../editor/words';
-import { storeBeforeEdit, turn } from '../../../editor/inspector/set-parameter';
+import { storeBeforeEdit, setParameter } from '../../../editor/inspector/set-parameter';
 import type { CueProps } from './props';
 
 /** The pad runs from -1 to 1 both ways, and is drawn at this many units for each of those. */
@@ -58,7 +58,8 @@ export function SurfacePad({ session, monitor, player, id }: CueProps & { id: st
     storeBeforeEdit(session, [`${id}.x`, `${id}.y`]);
     player.grab(id);
     take(
-      ([x, y], gesture) => Object.entries({ x, y }).forEach(([axis, value]) => turn(session, id, axis, value, gesture)),
+      ([x, y], gesture) =>
+        Object.entries({ x, y }).forEach(([axis, value]) => setParameter(session, id, axis, value, gesture)),
       event,
     );
     follow(event);
@@ -149,7 +150,7 @@ function animations(session: Session, monitor: Monitor, id: string): Spot[] {
     const source = nodeOf(patch, scopeOf(id) + splitWire(wire).node);
     if (!source || show.live.port(`${id}.${input}`)?.kind !== 'field') return [];
     const [x, y, radius] = show.live.value(`${id}.place${number}`) as Vector;
-    const set = (place: Vector, gesture: Gesture): void => turn(session, id, `place${number}`, place, gesture);
+    const set = (place: Vector, gesture: Gesture): void => setParameter(session, id, `place${number}`, place, gesture);
     return [
       {
         name: nameOf(source),

@@ -2,8 +2,8 @@
 import * as v from 'valibot';
 import { bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
 import type { Stream } from '../stream';
-import { notes } from '../../../core/browser/settings';
-import type { Frame } from './page-sender';
+import { localSettings } from '../../../core/browser/settings';
+import type { LedFrame } from './page-sender';
 import { SocketSender } from './socket-sender';
 
 const Report = v.object({
@@ -20,11 +20,11 @@ const NETWORK = 'led-network';
 
 /** The interface that multicast and polls use. It belongs to the machine. */
 export function chosenNetwork(): string | undefined {
-  return notes.read(NETWORK);
+  return localSettings.read(NETWORK);
 }
 
 export function chooseNetwork(name: string | undefined): void {
-  notes.write(NETWORK, name);
+  localSettings.write(NETWORK, name);
 }
 
 export class BridgeSender extends SocketSender {
@@ -59,7 +59,7 @@ export class BridgeSender extends SocketSender {
     return last?.refused ? last.message : NO_BRIDGE;
   }
 
-  protected write(frame: Frame): number {
+  protected write(frame: LedFrame): number {
     this.socket?.send(frame);
     return 0;
   }

@@ -1,6 +1,6 @@
 // The colours that one LED output holds during Freeze.
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
-import type { Link } from './link';
+import type { StreamLink } from './link';
 
 export class FrozenColours {
   colours: Uint8Array | undefined;
@@ -13,7 +13,7 @@ export class FrozenColours {
   }
 
   /** What to show in place of `live`. An output that began during the freeze shows what an earlier page held, or black. */
-  hold(live: Uint8Array, [first]: readonly Link[]): Uint8Array {
+  hold(live: Uint8Array, [first]: readonly StreamLink[]): Uint8Array {
     if (this.colours?.length === live.length) return this.colours;
     const colours = (this.colours = this.#late ? new Uint8Array(live.length) : live.slice());
     const key = `${first?.key}/${first?.stream.universe}`;

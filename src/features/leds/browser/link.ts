@@ -1,13 +1,13 @@
 // One stream on its way out: held back by the latency, thinned to the rate, and sent only while it is armed and this page's to drive.
 import { destinationOf, isNetworked } from '../destination';
 import type { Sender, SenderStatus, Stream } from '../stream';
-import type { Claims } from '../../../core/browser/output-locks';
+import type { OutputLocks } from '../../../core/browser/output-locks';
 import { BitmapWindow } from './bitmap-window';
 import { openSender } from './senders';
 
 const RATE_MILLISECONDS = 1000;
 
-export class Link {
+export class StreamLink {
   readonly stream: Stream;
   readonly destination: string;
   /** What one page at a time may drive. sACN of another priority, or another OPC strand, is a thing apart. */
@@ -15,7 +15,7 @@ export class Link {
   readonly frame: Uint8Array;
   /** What has really been sent of late. */
   framesPerSecond = 0;
-  readonly #claims: Claims;
+  readonly #locks: OutputLocks;
   readonly #changed = (): void => this.#connect();
   #armed = false;
   #yields = false;
@@ -24,8 +24,8 @@ export class Link {
   #nextAt = 0;
   #counted = { at: 0, frames: 0 };
 
-  constructor(stream: Stream, claims: Claims) {
-    this.#claims = claims;
+  constructor(stream: Stream, locks: OutputLocks) {
+    this.#locks = locks;
     this.stream = stream;
     this.destination = stream.bytes > 0 ? destinationOf(stream) : '';
     this.key = [this.destination, ...partOf(stream)].join('/');
@@ -44,8 +44,8 @@ export class Link {
   /** One that `yields` stays armed, and leaves the sending to another of this page's. */
   setArmed(armed: boolean, yields = false): void {
     [this.#armed, this.#yields] = [armed && this.destination !== '', yields];
-    if (this.#armed && isNetworked(this.stream.protocol)) this.#claims.want(this.key, this.#changed);
-    else this.#claims.drop(this.key, this.#changed);
+    if (this.#armed && isNetworked(this.stream.protocol)) this.#locks.want(this.key, this.#changed);
+    else this.#locks.drop(this.key, this.#changed);
     this.#connect();
   }
 
@@ -72,7 +72,7 @@ export class Link {
 
   #connect(): void {
     // A window or a serial port is one page's own anyway.
-    const drives = !isNetworked(this.stream.protocol) || this.#claims.holds(this.key);
+    const drives = !isNetworked(this.stream.protocol) || this.#locks.holds(this.key);
     if (this.#armed && drives && !this.#yields) {
       this.#sender ??= this.stream.protocol === 'bitmap' ? new BitmapWindow(this.stream) : openSender(this.stream);
       return;

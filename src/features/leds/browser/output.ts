@@ -1,29 +1,29 @@
 // One LED output while it runs: colours come in from the GPU, and go out to whichever destinations are armed.
 import type { Arming } from '../../../core/browser/consent';
 import type { Leds, LedSettings } from '../devices';
-import { dim, gather, limitCurrent, pack, type Current } from '../frame';
-import { paintTest, type Test } from '../patterns';
+import { dim, gather, limitCurrent, pack, type CurrentDraw } from '../frame';
+import { paintTest, type TestPattern } from '../patterns';
 import { clash, wire, type Wiring } from '../wiring';
 import type { Notice } from '../../../core/node/devices';
 import { NO_LEDS, type Layout } from '../../../core/node/values';
 import { messageOf } from '../../../core/patch/refusal';
 import type { Master } from '../../../core/show/master';
-import type { Claims } from '../../../core/browser/output-locks';
+import type { OutputLocks } from '../../../core/browser/output-locks';
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
 import { FrozenColours } from './frozen-colours';
-import { Link } from './link';
+import { StreamLink } from './link';
 import { chooseSerialPort } from './serial-sender';
 
 /** What an output knows of the rig that it is part of. */
 interface Company {
   readonly master: Master;
   readonly outputs: ReadonlyMap<string, LedOutput>;
-  readonly claims: Claims;
+  readonly locks: OutputLocks;
   readonly frozenFrames?: FrozenFrames;
   /** Resolves to whether an output that has no limit of current is to be armed. */
   askForSupply?(output: LedOutput): Promise<boolean>;
   /** An output of an earlier patch still holds its frozen frame there. */
-  isHeld(link: Link): boolean;
+  isHeld(link: StreamLink): boolean;
   disarmHeld(isDisarmed: (destination: string) => boolean): void;
   forget(output: LedOutput): void;
 }
@@ -47,12 +47,12 @@ const WIRED = [
 export class LedOutput implements Leds {
   layout: Layout = NO_LEDS;
   wiring: Wiring = { strips: [], streams: [], slots: new Int32Array(), unwired: 0 };
-  links: readonly Link[] = [];
-  current: Current = { amps: 0, share: 1 };
+  links: readonly StreamLink[] = [];
+  current: CurrentDraw = { amps: 0, share: 1 };
   /** Shown instead of the field. */
-  test: Test | undefined;
+  test: TestPattern | undefined;
   readonly #arming: Arming;
-  readonly #rig: Company;
+  readonly #ledOutputs: Company;
   readonly #frozen: FrozenColours;
   #settings: LedSettings | undefined;
   #pixels = new Uint32Array();
@@ -60,10 +60,10 @@ export class LedOutput implements Leds {
   #fault: string | undefined;
   #refusal: string | undefined;
 
-  constructor(arming: Arming, rig: Company) {
+  constructor(arming: Arming, ledOutputs: Company) {
     this.#arming = arming;
-    this.#rig = rig;
-    this.#frozen = new FrozenColours(rig.frozenFrames, rig.master.state.frozen);
+    this.#ledOutputs = ledOutputs;
+    this.#frozen = new FrozenColours(ledOutputs.frozenFrames, ledOutputs.master.state.frozen);
   }
 
   /** It is sending a frozen frame. */
@@ -92,7 +92,7 @@ export class LedOutput implements Leds {
     const [settings, pixels, now] = [this.#settings, this.#pixels, performance.now()];
     // Until the GPU's buffer has grown to a new layout, it holds too few.
     if (!settings || colours.length < 4 * this.layout.slots) return;
-    const { level, blackout, frozen } = this.#rig.master.state;
+    const { level, blackout, frozen } = this.#ledOutputs.master.state;
     if (!frozen) this.#frozen.release();
     const shown = frozen ? this.#frozen.hold(colours, this.links) : colours;
     if (this.test) paintTest(this.test, this.wiring, pixels, now / 1000);
@@ -104,7 +104,7 @@ export class LedOutput implements Leds {
       this.wiring,
       pixels,
       settings,
-      new Map(this.links.map(({ frame }, index) => [this.wiring.streams[index] as Link['stream'], frame])),
+      new Map(this.links.map(({ frame }, index) => [this.wiring.streams[index] as StreamLink['stream'], frame])),
     );
     for (const link of this.links) link.offer(now, settings.rate, settings.latency);
   }
@@ -121,9 +121,9 @@ export class LedOutput implements Leds {
   }
 
   /** Takes up the machine's arming, which another page may have changed. */
-  followArming(links: readonly Link[]): void {
+  followArming(links: readonly StreamLink[]): void {
     for (const link of links)
-      link.setArmed(this.#arming.has(link.destination, JSON.stringify(link.stream)), this.#rig.isHeld(link));
+      link.setArmed(this.#arming.has(link.destination, JSON.stringify(link.stream)), this.#ledOutputs.isHeld(link));
   }
 
   /** Sends black at once, without waiting for the GPU, the rate or the latency. */
@@ -142,17 +142,17 @@ export class LedOutput implements Leds {
   }
 
   /** Call it inside the user's click, since it may open a window or ask for a port. */
-  async arm(link: Link, armed: boolean): Promise<void> {
+  async arm(link: StreamLink, armed: boolean): Promise<void> {
     this.#refusal = undefined;
     try {
       const isUnlimited = armed && this.#settings?.supply === 0 && link.stream.protocol !== 'bitmap';
-      if (isUnlimited && this.#rig.askForSupply && !(await this.#rig.askForSupply(this))) return;
+      if (isUnlimited && this.#ledOutputs.askForSupply && !(await this.#ledOutputs.askForSupply(this))) return;
       if (armed && link.stream.protocol === 'adalight') await chooseSerialPort();
       this.#arming.set(link.destination, armed, JSON.stringify(link.stream));
-      if (!armed) this.#rig.disarmHeld((destination) => destination === link.destination);
+      if (!armed) this.#ledOutputs.disarmHeld((destination) => destination === link.destination);
       if (!this.links.includes(link)) return;
-      link.setArmed(armed, this.#rig.isHeld(link));
-      if (armed) this.#rig.claims.take(link.key);
+      link.setArmed(armed, this.#ledOutputs.isHeld(link));
+      if (armed) this.#ledOutputs.locks.take(link.key);
     } catch (error) {
       this.#refusal = messageOf(error);
     }
@@ -168,7 +168,7 @@ export class LedOutput implements Leds {
     if (this.#fault) return { severity: 'error', message: this.#fault };
     if (this.layout.count === 0) return info('It needs a layout.');
     if (failed) return { severity: 'error', message: failed.status?.message ?? '' };
-    const rival = [...this.#rig.outputs.values()]
+    const rival = [...this.#ledOutputs.outputs.values()]
       .filter((other) => other !== this)
       .flatMap((other) => other.links)
       .find((other) => links.some(({ stream }) => clash(stream, other.stream)));
@@ -180,10 +180,12 @@ export class LedOutput implements Leds {
         message: `The wiring table names LED ${this.wiring.stray}, which the layout lacks. LEDs count from 0.`,
       };
     }
-    const taken = links.map((link) => link.armed && this.#rig.claims.notice(link.key, link.destination)).find(Boolean);
+    const taken = links
+      .map((link) => link.armed && this.#ledOutputs.locks.notice(link.key, link.destination))
+      .find(Boolean);
     if (taken) return taken;
-    if (this.#rig.master.state.blackout) return info('Blacked out.');
-    if (links.some((link) => this.#rig.isHeld(link)))
+    if (this.#ledOutputs.master.state.blackout) return info('Blacked out.');
+    if (links.some((link) => this.#ledOutputs.isHeld(link)))
       return info('Frozen on a frame of the patch that was open before.');
     if (this.test && !unarmed) {
       return {
@@ -209,7 +211,7 @@ export class LedOutput implements Leds {
   }
 
   dispose(): void {
-    this.#rig.forget(this);
+    this.#ledOutputs.forget(this);
   }
 
   close(): void {
@@ -220,7 +222,7 @@ export class LedOutput implements Leds {
   #rewire(wiring: Wiring): void {
     const kept = new Map(this.links.map((link) => [JSON.stringify(link.stream), link]));
     const links = wiring.streams.map(
-      (stream) => kept.get(JSON.stringify(stream)) ?? new Link(stream, this.#rig.claims),
+      (stream) => kept.get(JSON.stringify(stream)) ?? new StreamLink(stream, this.#ledOutputs.locks),
     );
     for (const link of this.links) if (!links.includes(link)) link.setArmed(false);
     this.followArming(links);

@@ -3,14 +3,14 @@ import type { Arming } from '../../../core/browser/consent';
 import { isNetworked } from '../destination';
 import { MULTICAST } from '../stream';
 import type { Master } from '../../../core/show/master';
-import { Claims } from '../../../core/browser/output-locks';
+import { OutputLocks } from '../../../core/browser/output-locks';
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
-import type { Link } from './link';
+import type { StreamLink } from './link';
 import { LedOutput } from './output';
 
-export class Rig {
+export class LedOutputs {
   readonly master: Master;
-  readonly claims: Claims;
+  readonly locks: OutputLocks;
   readonly frozenFrames: FrozenFrames | undefined;
   /** By the identity of its node. */
   readonly outputs = new Map<string, LedOutput>();
@@ -19,8 +19,13 @@ export class Rig {
   /** Outputs whose nodes have gone during Freeze, as when another patch is opened. They hold their frames until it ends. */
   readonly #held: LedOutput[] = [];
 
-  constructor(armingOf: (node: string) => Arming, master: Master, claims = new Claims(), frozenFrames?: FrozenFrames) {
-    [this.#armingOf, this.master, this.claims, this.frozenFrames] = [armingOf, master, claims, frozenFrames];
+  constructor(
+    armingOf: (node: string) => Arming,
+    master: Master,
+    locks = new OutputLocks(),
+    frozenFrames?: FrozenFrames,
+  ) {
+    [this.#armingOf, this.master, this.locks, this.frozenFrames] = [armingOf, master, locks, frozenFrames];
     master.onChange(() => {
       if (master.state.blackout) this.darken();
       if (master.state.frozen || this.#held.length === 0) return;
@@ -61,7 +66,7 @@ export class Rig {
     this.followArming();
   }
 
-  isHeld({ key }: Link): boolean {
+  isHeld({ key }: StreamLink): boolean {
     return this.#held.some(({ links }) => links.some((link) => link.status && link.key === key));
   }
 

@@ -3,13 +3,13 @@ import { KEEP_ALIVE_MILLISECONDS, type Sender, type SenderStatus, type Stream } 
 
 const TICK_MILLISECONDS = 100;
 
-export type Frame = Uint8Array<ArrayBuffer>;
+export type LedFrame = Uint8Array<ArrayBuffer>;
 
 export abstract class PageSender implements Sender {
   readonly status: SenderStatus = { state: 'connecting', message: '', frames: 0, packets: 0, dropped: 0 };
   protected closed = false;
   protected keepAliveMilliseconds = KEEP_ALIVE_MILLISECONDS;
-  #newest?: Frame;
+  #newest?: LedFrame;
   /** Whether the receiver lacks the newest frame. It may be the last, as a blackout is. */
   #behind = false;
   #offeredAt = 0;
@@ -21,7 +21,7 @@ export abstract class PageSender implements Sender {
   /** Whether a frame would go out without waiting behind others. */
   protected abstract ready(): boolean;
   /** Gives the number of packets. */
-  protected abstract write(frame: Frame): number;
+  protected abstract write(frame: LedFrame): number;
   /** Leaves the LEDs black, and lets go of the connection. */
   protected abstract finish(): void;
 
@@ -68,7 +68,7 @@ export abstract class PageSender implements Sender {
     if (due && this.#newest && this.ready()) this.#put(this.#newest);
   }
 
-  #put(frame: Frame): number {
+  #put(frame: LedFrame): number {
     this.#behind = false;
     this.#writtenAt = performance.now();
     return this.write(frame);

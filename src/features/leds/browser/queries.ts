@@ -1,8 +1,8 @@
 // What the page can ask of the bridge: Art-Net nodes, this machine's networks, and a WLED controller's set-up.
 import * as v from 'valibot';
 import { addressFault } from '../../../core/address';
-import { parsed, bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
-import { PORTS, type ArtNetNode, type Question } from '../stream';
+import { parseMessage, bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
+import { PORTS, type ArtNetNode, type BridgeQuery } from '../stream';
 import { wledSetupSchema, type WledSetup } from '../wled-setup';
 import { Refusal } from '../../../core/patch/refusal';
 import { chosenNetwork } from './bridge-sender';
@@ -31,18 +31,18 @@ export function askWled(host: string, port: number): Promise<WledSetup> {
   return ask({ wled: host, port }, wledSetupSchema);
 }
 
-async function ask<Answer>(question: Question, schema: v.GenericSchema<Answer>): Promise<Answer> {
+async function ask<Answer>(question: BridgeQuery, schema: v.GenericSchema<Answer>): Promise<Answer> {
   const answer = await answerTo(question).catch(() => undefined);
   if (v.is(schema, answer)) return answer;
   throw new Refusal(v.is(Failed, answer) ? answer.message : NO_BRIDGE);
 }
 
-async function answerTo(question: Question): Promise<unknown> {
+async function answerTo(question: BridgeQuery): Promise<unknown> {
   const socket = new WebSocket(bridgeUrl());
   const timer = setTimeout(() => socket.close(), ANSWER_MILLISECONDS);
   socket.addEventListener('open', () => socket.send(JSON.stringify(question)));
   const answer = await new Promise((resolve) => {
-    socket.addEventListener('message', ({ data }) => resolve(parsed(data)));
+    socket.addEventListener('message', ({ data }) => resolve(parseMessage(data)));
     socket.addEventListener('close', () => resolve(undefined));
   });
   clearTimeout(timer);

@@ -3,7 +3,7 @@ import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
 import { adalight } from '../protocols/adalight';
 import { STALL_MILLISECONDS, type Stream } from '../stream';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
-import { PageSender, type Frame } from './page-sender';
+import { PageSender, type LedFrame } from './page-sender';
 
 /** Opening the port resets an Arduino, and its bootloader must not be sent pixels. */
 const BOOT_MILLISECONDS = 2000;
@@ -75,7 +75,7 @@ export class SerialSender extends PageSender {
     return this.#line?.writer !== undefined && this.#writingSince === undefined && wireKeepsUp;
   }
 
-  protected write(frame: Frame): number {
+  protected write(frame: LedFrame): number {
     const line = this.#line;
     this.#writingSince = performance.now();
     this.#idleAt = Math.max(this.#idleAt, this.#writingSince) + this.#frameMilliseconds;

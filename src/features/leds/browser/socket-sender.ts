@@ -1,6 +1,6 @@
 // A sender over a WebSocket, which it opens again whenever it is lost.
 import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
-import { parsed } from '../../../core/browser/bridge';
+import { parseMessage } from '../../../core/browser/bridge';
 import { STALL_MILLISECONDS } from '../stream';
 import { PageSender } from './page-sender';
 
@@ -37,7 +37,7 @@ export abstract class SocketSender extends PageSender {
       this.opened(socket);
     };
     socket.addEventListener('open', open, options);
-    socket.addEventListener('message', ({ data }) => this.heard(parsed(data)), options);
+    socket.addEventListener('message', ({ data }) => this.heard(parseMessage(data)), options);
     socket.addEventListener('close', () => this.#retry(), options);
   }
 

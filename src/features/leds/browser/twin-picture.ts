@@ -3,20 +3,20 @@ import type { SubstitutePicture } from '../../../core/browser/feature';
 import type { Size } from '../../../core/node/definition';
 import type { TwinView } from '../twin-view';
 import type { LedOutput } from './output';
-import type { Rig } from './outputs';
+import type { LedOutputs } from './outputs';
 
 export class TwinPicture implements SubstitutePicture {
-  readonly #rig: Rig;
+  readonly #ledOutputs: LedOutputs;
   #Twin: (new () => TwinView) | undefined;
   /** It has a graphics context of its own, so it is made only when it is first drawn. */
   #twin: TwinView | undefined;
 
-  constructor(rig: Rig) {
-    this.#rig = rig;
+  constructor(ledOutputs: LedOutputs) {
+    this.#ledOutputs = ledOutputs;
   }
 
   get isAvailable(): boolean {
-    return this.#rig.outputs.size > 0;
+    return this.#ledOutputs.outputs.size > 0;
   }
 
   get size(): Size | undefined {
@@ -33,7 +33,7 @@ export class TwinPicture implements SubstitutePicture {
     return (this.#twin ??= new (this.#Twin as new () => TwinView)());
   }
 
-  draw(size: Size, [output]: Iterable<LedOutput> = this.#rig.outputs.values()): HTMLCanvasElement | undefined {
+  draw(size: Size, [output]: Iterable<LedOutput> = this.#ledOutputs.outputs.values()): HTMLCanvasElement | undefined {
     if (!output || !this.#Twin) return undefined;
     (this.#twin ??= new this.#Twin()).draw(output.layout, output.sent(), size);
     return this.#twin.canvas;

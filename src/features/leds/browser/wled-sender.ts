@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { Encoder } from '../protocols/encoder';
 import { wledEncoder } from '../protocols/wled';
 import type { Stream } from '../stream';
-import type { Frame } from './page-sender';
+import type { LedFrame } from './page-sender';
 import { SocketSender } from './socket-sender';
 
 /** WLED describes itself to each new client. */
@@ -52,7 +52,7 @@ export class WledSender extends SocketSender {
     return `WLED does not answer at ${this.stream.host}:${this.stream.port}. ${advice}`;
   }
 
-  protected write(frame: Frame): number {
+  protected write(frame: LedFrame): number {
     const packets = this.#encoder.frame(frame);
     for (const { bytes } of packets) this.socket?.send(bytes);
     return packets.length;

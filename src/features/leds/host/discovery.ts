@@ -1,7 +1,7 @@
 // Sends one ArtPoll, and gathers the replies.
 import type { Socket } from 'node:dgram';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { resolveHost, explain } from '../../../core/host/network-errors';
+import { resolveHost, explainNetworkError } from '../../../core/host/network-errors';
 import { artPoll, readArtPollReply } from '../protocols/artnet';
 import { EVERYONE, PORTS, type ArtNetNode, type Discovery, type DiscoveryAnswer } from '../stream';
 import { addressFacing, bindArtNet, overhear } from './artnet-port';
@@ -54,7 +54,7 @@ export async function discover(
       nodes: [...nodes.values()].toSorted((a, b) => a.address.localeCompare(b.address, 'en', { numeric: true })),
     };
   } catch (error) {
-    return { message: explain(error, host, port) };
+    return { message: explainNetworkError(error, host, port) };
   } finally {
     stopHearing();
     for (const socket of sockets) socket?.close();

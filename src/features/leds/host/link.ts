@@ -1,7 +1,7 @@
 // A connection to one controller.
 import type { Packet } from '../protocols/encoder';
 
-export interface Link {
+export interface ControllerLink {
   /** Whether so much is still unsent that another frame would queue. */
   readonly busy: boolean;
   /** An error that it carries on through, for as long as it keeps coming. */
@@ -13,4 +13,4 @@ export interface Link {
 }
 
 /** Called when a link that was open is of no more use. It may be called more than once. */
-export type Lost = (error: Error) => void;
+export type OnLost = (error: Error) => void;

@@ -12,7 +12,7 @@ import { addNode, connect, setParam } from '../../../core/patch/edits';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { scopeOf, type Patch, type PatchNode } from '../../../core/patch/schema';
 import { assetNodeFor } from '../../../core/node/wiring';
-import { lend } from '../../../core/host/settings';
+import { addTemporaryAsset } from '../../../core/host/settings';
 
 export interface LedOptions {
   layout?: string[];
@@ -58,7 +58,7 @@ function outputFor(
 
 async function replaceLayout(bundle: Bundle, path: string, option: string, catalog: Catalog): Promise<void> {
   const [id, file] = outputFor(bundle.patch, path, '--layout', option, catalog);
-  const key = await lend(bundle, file);
+  const key = await addTemporaryAsset(bundle, file);
   const content = bundle.assets.get(key) as Blob;
   checkSize(content.size, file);
   readLayout(new Uint8Array(await content.arrayBuffer()), file);

@@ -1,7 +1,7 @@
 // One stream's life in the bridge: connecting, pacing, keeping alive, and going black.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
-import { Stall, explain } from '../../../core/host/network-errors';
+import { Stall, explainNetworkError } from '../../../core/host/network-errors';
 import { artNetEncoder } from '../protocols/artnet';
 import { ddpEncoder } from '../protocols/ddp';
 import type { Encoder } from '../protocols/encoder';
@@ -10,7 +10,7 @@ import { sacnEncoder } from '../protocols/sacn';
 import { KEEP_ALIVE_MILLISECONDS, MOST_FRAMES_PER_SECOND, STALL_MILLISECONDS } from '../stream';
 import type { Bridged, SenderStatus, Stream } from '../stream';
 import { deriveCid } from './cid';
-import type { Link } from './link';
+import type { ControllerLink } from './link';
 import { openTcp } from './tcp-link';
 import { openUdp } from './udp-link';
 
@@ -33,11 +33,11 @@ const WAYS = {
   opc: { encoder: opcEncoder, open: openTcp, copies: 1, blacks: 1 },
 };
 
-export class Output {
+export class BridgeOutput {
   readonly #way: (typeof WAYS)[Bridged];
   readonly #encoder: Encoder;
   readonly #totals = { frames: 0, packets: 0, dropped: 0 };
-  #link?: Link;
+  #link?: ControllerLink;
   #connecting: Promise<void>;
   #error?: unknown;
   #busySince?: number;
@@ -62,7 +62,12 @@ export class Output {
 
   get status(): SenderStatus {
     const error = this.#error ?? this.#link?.trouble;
-    if (error) return { state: 'failed', message: explain(error, this.stream.host, this.stream.port), ...this.#totals };
+    if (error)
+      return {
+        state: 'failed',
+        message: explainNetworkError(error, this.stream.host, this.stream.port),
+        ...this.#totals,
+      };
     return { state: this.#link ? 'sending' : 'connecting', message: '', ...this.#totals };
   }
 
@@ -103,7 +108,7 @@ export class Output {
   }
 
   async #connect(): Promise<void> {
-    let link: Link | undefined;
+    let link: ControllerLink | undefined;
     try {
       link = await this.#way.open(this.stream, (error) => {
         if (link && link === this.#link) this.#fail(error);

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { addressFault } from '../../../core/address';
 import { streamFault } from '../check-stream';
-import { BRIDGED, type Question } from '../stream';
+import { BRIDGED, type BridgeQuery } from '../stream';
 import { Refusal } from '../../../core/patch/refusal';
 import type { BridgedStream } from './output';
 
@@ -40,7 +40,7 @@ function faultOf(request: v.InferOutput<typeof Request>): string | undefined {
 }
 
 /** Nothing if it is not about LEDs. Throws a `Refusal` for anything that cannot be carried out. */
-export function readRequest(message: Buffer): BridgedStream | Question | undefined {
+export function readRequest(message: Buffer): BridgedStream | BridgeQuery | undefined {
   if (message.length > MOST_REQUEST_BYTES)
     throw new Refusal('This output has more strips than the bridge takes. Share them between several outputs.');
   const { success, output: request } = v.safeParse(Request, message.toString(), { abortEarly: true });

@@ -2,19 +2,19 @@
 import type { WebSocket } from 'ws';
 import type { BridgeRoute } from '../../../core/host/bridge';
 import { refuse } from '../../../core/host/refuse';
-import type { Question } from '../stream';
+import type { BridgeQuery } from '../stream';
 import { discover } from './discovery';
 import { networks } from './networks';
-import { Output, type BridgedStream } from './output';
+import { BridgeOutput, type BridgedStream } from './output';
 import { readRequest } from './request';
 import { askWled } from './wled';
 
 const REPORT_MILLISECONDS = 250;
 
 export class LedRoute implements BridgeRoute {
-  readonly #outputs = new Set<Output>();
+  readonly #outputs = new Set<BridgeOutput>();
   /** Outputs that are going black, with the promise of their end. */
-  readonly #leaving = new Map<Output, Promise<unknown>>();
+  readonly #leaving = new Map<BridgeOutput, Promise<unknown>>();
 
   take(socket: WebSocket, message: Buffer): boolean {
     const request = readRequest(message);
@@ -29,7 +29,7 @@ export class LedRoute implements BridgeRoute {
     return Promise.all([...this.#outputs].map((output) => output.close()));
   }
 
-  async #answer(socket: WebSocket, question: Question): Promise<void> {
+  async #answer(socket: WebSocket, question: BridgeQuery): Promise<void> {
     const gone = new AbortController();
     socket.once('close', () => gone.abort());
     socket.send(JSON.stringify(await answerTo(question, gone.signal)));
@@ -38,7 +38,7 @@ export class LedRoute implements BridgeRoute {
 
   #carry(socket: WebSocket, stream: BridgedStream): void {
     const replaced = [...this.#leaving].filter(([old]) => old.stream.host === stream.host);
-    const output = new Output(stream, Promise.all(replaced.map(([, ended]) => ended)));
+    const output = new BridgeOutput(stream, Promise.all(replaced.map(([, ended]) => ended)));
     this.#outputs.add(output);
     const reporter = setInterval(() => {
       if (socket.bufferedAmount === 0) socket.send(JSON.stringify(output.status));
@@ -55,7 +55,7 @@ export class LedRoute implements BridgeRoute {
     });
   }
 
-  #retire(output: Output): void {
+  #retire(output: BridgeOutput): void {
     if (!this.#outputs.has(output) || this.#leaving.has(output)) return;
     const ended = output.close().then(() => {
       this.#outputs.delete(output);
@@ -65,7 +65,7 @@ export class LedRoute implements BridgeRoute {
   }
 }
 
-async function answerTo(question: Question, signal: AbortSignal): Promise<object> {
+async function answerTo(question: BridgeQuery, signal: AbortSignal): Promise<object> {
   if ('discover' in question) return discover(question, signal);
   return 'wled' in question ? askWled(question.wled, question.port, signal) : { networks: networks() };
 }

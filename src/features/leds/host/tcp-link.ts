@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { resolveHost } from '../../../core/host/network-errors';
 import { STALL_MILLISECONDS, type Stream } from '../stream';
-import type { Link, Lost } from './link';
+import type { ControllerLink, OnLost } from './link';
 
 const failure = (code: string): Error => Object.assign(new Error(code), { code });
 
-export async function openTcp({ host, port }: Stream, lost: Lost): Promise<Link> {
+export async function openTcp({ host, port }: Stream, lost: OnLost): Promise<ControllerLink> {
   const socket = connect({ host: await resolveHost(host), port, noDelay: true });
   const timer = setTimeout(() => socket.destroy(failure('ETIMEDOUT')), STALL_MILLISECONDS);
   await once(socket, 'connect').finally(() => clearTimeout(timer));

@@ -4,7 +4,7 @@ import { resolveHost, codeOf } from '../../../core/host/network-errors';
 import { multicastGroup } from '../protocols/sacn';
 import { MULTICAST, type Stream } from '../stream';
 import { connectArtNet } from './artnet-port';
-import type { Link, Lost } from './link';
+import type { ControllerLink, OnLost } from './link';
 import { findNetwork } from './networks';
 import { ANY_ADDRESS, bindFor, bindUdp, connectUdp } from '../../../core/host/udp-socket';
 
@@ -28,7 +28,7 @@ async function socketFor({ protocol, host, port, network }: Stream): Promise<Soc
     : connectUdp(await bindFor(address), address, port, false);
 }
 
-export async function openUdp(stream: Stream, lost: Lost): Promise<Link> {
+export async function openUdp(stream: Stream, lost: OnLost): Promise<ControllerLink> {
   const socket = await socketFor(stream);
   let unsent = 0;
   let drained: (() => void) | undefined;

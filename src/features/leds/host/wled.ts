@@ -1,6 +1,6 @@
 // Reads two fixed pages of a WLED controller. It changes nothing there, and follows no redirect.
 import * as v from 'valibot';
-import { explain } from '../../../core/host/network-errors';
+import { explainNetworkError } from '../../../core/host/network-errors';
 import { wledConfigSchema, wledStatusSchema, type WledSetup } from '../wled-setup';
 
 const ANSWER_MILLISECONDS = 5000;
@@ -35,6 +35,6 @@ export async function askWled(host: string, port: number, gone: AbortSignal): Pr
     const { name, cause } = error as Error;
     if (name === 'TimeoutError')
       return { message: `${host} does not answer. Check that it is on, and on this machine’s network.` };
-    return { message: explain(cause ?? error, host, port) };
+    return { message: explainNetworkError(cause ?? error, host, port) };
   }
 }

@@ -11,11 +11,11 @@ import { valuesOf } from '../../../editor/cards';
 import { showSheet, whileSaying } from '../../../editor/overlays';
 import { definitionOf } from '../../../editor/moves/wires';
 import { labelOf } from '../../../editor/words';
-import type { Desk } from './state';
+import type { LedUiState } from './state';
 
 export async function askController(
   session: Session,
-  desk: Desk,
+  state: LedUiState,
   id: string,
   protocol: string,
   address: string,
@@ -41,7 +41,7 @@ export async function askController(
     session.edit((draft) => changes.forEach(({ node, param, value }) => setParam(draft, node, param, value)));
 
   const [{ name, ver }, { count, matrix }] = [setup.info, advice];
-  const ours = desk.outputOf(id)?.layout.count;
+  const ours = state.outputOf(id)?.layout.count;
   const cautions = [
     ...(!sizing && ours !== count ? [`The layout here has ${counted(ours ?? 0, 'LED')}. Give it ${count}.`] : []),
     ...advice.cautions,

@@ -12,37 +12,37 @@ import { textOf, chooseFile } from '../../../editor/file-io';
 import type { Monitor } from '../../../editor/monitor';
 import { onDemand } from '../../../editor/panels/on-demand';
 import type { Session } from '../../../editor/session';
-import type { Rig } from '../browser/outputs';
+import type { LedOutputs } from '../browser/outputs';
 import type { TwinPicture } from '../browser/twin-picture';
 import { isLedOutput } from '../devices';
 import { readWiringTable, writeWiringTable } from '../wiring-table';
 import './leds.css';
 import { Placement } from './placement';
-import { Desk } from './state';
+import { LedUiState } from './state';
 import { TwinPane } from './twin-pane';
 
 const LedPanel = onDemand(async () => (await import('./led-panel')).LedPanel);
 
-export function ledsUi(session: Session, monitor: Monitor, rig: Rig, twin: TwinPicture): EditorFeature {
-  const desk = new Desk(session, monitor, rig, twin);
+export function ledsUi(session: Session, monitor: Monitor, ledOutputs: LedOutputs, twin: TwinPicture): EditorFeature {
+  const state = new LedUiState(session, monitor, ledOutputs, twin);
   const view = computed(() => {
     const outputs = activeNodes(session.patch.value, session.catalog, isLedOutput);
     const hasScreen = activeNodes(session.patch.value, session.catalog, isScreen).length > 0;
     const selected = outputs.find((id) => session.selection.value.includes(id));
-    const shown = desk.learning.value?.node ?? selected ?? outputs[0];
-    return { selected, shown, hasScreen, showsTwin: desk.showsTwin.value || !hasScreen };
+    const shown = state.learning.value?.node ?? selected ?? outputs[0];
+    return { selected, shown, hasScreen, showsTwin: state.showsTwin.value || !hasScreen };
   });
 
   const OverPicture = ({ inControls }: SlotProps): VNode | null => {
     const { selected, shown, showsTwin } = view.value;
     if (shown !== undefined && showsTwin)
-      return <TwinPane desk={desk} node={shown} lightsOne={!inControls && !session.locked.value} />;
-    return selected ? <Placement desk={desk} session={session} monitor={monitor} node={selected} /> : null;
+      return <TwinPane state={state} node={shown} lightsOne={!inControls && !session.locked.value} />;
+    return selected ? <Placement state={state} session={session} monitor={monitor} node={selected} /> : null;
   };
   const TwinSwitch = (): VNode | null => {
     const { shown, hasScreen, showsTwin } = view.value;
     return shown && hasScreen ? (
-      <button class="chip" aria-pressed={showsTwin} onClick={() => (desk.showsTwin.value = !showsTwin)}>
+      <button class="chip" aria-pressed={showsTwin} onClick={() => (state.showsTwin.value = !showsTwin)}>
         Twin
       </button>
     ) : null;
@@ -53,7 +53,7 @@ export function ledsUi(session: Session, monitor: Monitor, rig: Rig, twin: TwinP
       {
         types: ['output/leds'],
         replacesInfo: true,
-        Part: ({ id }) => <LedPanel {...{ session, monitor, desk, id }} />,
+        Part: ({ id }) => <LedPanel {...{ session, monitor, state, id }} />,
       },
     ],
     control: ({ port, address, value }) =>

@@ -1,10 +1,10 @@
 // Above an LED output's inputs: its destinations and their arming, its current, and the ways of finding its wiring.
 import type { VNode } from 'preact';
-import type { Claims } from '../../../core/browser/output-locks';
+import type { OutputLocks } from '../../../core/browser/output-locks';
 import { download } from '../../../editor/file-io';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
-import type { Link } from '../browser/link';
+import type { StreamLink } from '../browser/link';
 import type { LedOutput } from '../browser/output';
 import { discoverArtNet } from '../browser/queries';
 import { PATTERNS, trueOrder } from '../patterns';
@@ -17,7 +17,7 @@ import { SeverityIcon } from '../../../editor/panels/parts';
 import { counted } from '../../../core/node/names';
 import { askController } from './ask-controller';
 import { NetworkChoice } from './network-choice';
-import type { Desk } from './state';
+import type { LedUiState } from './state';
 
 const ORDERS = ['RGB', 'GRB', 'BRG', 'RBG', 'GBR', 'BGR'];
 const COLOURS: Record<string, string> = { R: 'red', G: 'green', B: 'blue' };
@@ -25,18 +25,18 @@ const COLOURS: Record<string, string> = { R: 'red', G: 'green', B: 'blue' };
 interface Props {
   session: Session;
   monitor: Monitor;
-  desk: Desk;
+  state: LedUiState;
   id: string;
 }
 
-export function LedPanel({ session, monitor, desk, id }: Props): VNode | null {
+export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
   const [protocol, order, address] = ['protocol', 'order', 'address'].map((name) =>
     String(monitor.live(id, 'inputs', name)),
   );
-  const output = desk.outputOf(id);
+  const output = state.outputOf(id);
   if (!output || output.layout.count === 0) return null;
   const { test, current, wiring } = output;
-  const learning = desk.learning.value?.node === id ? desk.learning.value.pixel : undefined;
+  const learning = state.learning.value?.node === id ? state.learning.value.pixel : undefined;
   const asked = learning === undefined ? undefined : stripOf(wiring, learning);
   const isMulticast = output.links.some(({ stream }) => stream.host === MULTICAST);
   const mayBeWled =
@@ -63,7 +63,7 @@ export function LedPanel({ session, monitor, desk, id }: Props): VNode | null {
       {output.links
         .filter(({ destination }) => destination)
         .map((link) => (
-          <Destination key={link.destination} output={output} link={link} claims={desk.rig.claims} />
+          <Destination key={link.destination} output={output} link={link} locks={state.ledOutputs.locks} />
         ))}
       <small>
         {output.layout.count} LEDs on {counted(wiring.strips.length, 'strip')} · about {current.amps.toFixed(1)} A
@@ -74,9 +74,9 @@ export function LedPanel({ session, monitor, desk, id }: Props): VNode | null {
           <span class="ask">
             Strip {asked.strip}, offset {asked.offset} is lit. Click that LED in the twin.
           </span>
-          <button onClick={() => desk.learn(id, learning - 1)}>Back</button>
-          <button onClick={() => desk.learn(id, learning + 1)}>Skip</button>
-          <button onClick={() => desk.learn(id, undefined)}>Done</button>
+          <button onClick={() => state.learn(id, learning - 1)}>Back</button>
+          <button onClick={() => state.learn(id, learning + 1)}>Skip</button>
+          <button onClick={() => state.learn(id, undefined)}>Done</button>
         </div>
       ) : (
         <div class="row">
@@ -93,22 +93,22 @@ export function LedPanel({ session, monitor, desk, id }: Props): VNode | null {
             ))}
             {typeof test === 'object' && <option value="one">One LED alone</option>}
           </select>
-          {!wiring.cells && <button onClick={() => desk.startLearning(id, output)}>Learn wiring</button>}
-          <button onClick={() => download(new Blob([desk.tableOf(output)], { type: 'text/csv' }), 'wiring.csv')}>
+          {!wiring.cells && <button onClick={() => state.startLearning(id, output)}>Learn wiring</button>}
+          <button onClick={() => download(new Blob([state.tableOf(output)], { type: 'text/csv' }), 'wiring.csv')}>
             Export wiring
           </button>
           {protocol === 'artnet' && <button onClick={discover}>Find nodes</button>}
           {mayBeWled && (
             <button
               title="Reads a WLED’s set-up, and matches this output to it"
-              onClick={() => void askController(session, desk, id, protocol ?? '', address ?? '').catch(sayRefusal)}
+              onClick={() => void askController(session, state, id, protocol ?? '', address ?? '').catch(sayRefusal)}
             >
               Ask the controller
             </button>
           )}
         </div>
       )}
-      {(isMulticast || protocol === 'artnet') && <NetworkChoice rig={desk.rig} />}
+      {(isMulticast || protocol === 'artnet') && <NetworkChoice ledOutputs={state.ledOutputs} />}
       {typeof test === 'string' && <small>{PATTERNS[test].doc}</small>}
       {test === 'colour order' && (
         <select
@@ -128,13 +128,13 @@ export function LedPanel({ session, monitor, desk, id }: Props): VNode | null {
   );
 }
 
-function Destination({ output, link, claims }: { output: LedOutput; link: Link; claims: Claims }): VNode {
+function Destination({ output, link, locks }: { output: LedOutput; link: StreamLink; locks: OutputLocks }): VNode {
   const { armed, status, destination, framesPerSecond } = link;
   const words = {
     connecting: 'connecting…',
     sending: `${framesPerSecond} frames a second`,
     failed: 'failing',
-    off: !armed ? 'not armed' : claims.rival(link.key) ? 'taken by another tab' : 'waiting',
+    off: !armed ? 'not armed' : locks.rival(link.key) ? 'taken by another tab' : 'waiting',
   }[status?.state ?? 'off'];
   return (
     <div class="row">

@@ -4,17 +4,17 @@ import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { chooseNetwork, chosenNetwork } from '../browser/bridge-sender';
 import { listNetworks } from '../browser/queries';
-import type { Rig } from '../browser/outputs';
+import type { LedOutputs } from '../browser/outputs';
 import { attempt } from '../../../core/storage/stores';
 
-export function NetworkChoice({ rig }: { rig: Rig }): VNode {
+export function NetworkChoice({ ledOutputs }: { ledOutputs: LedOutputs }): VNode {
   const all = useSignal<{ name: string; address: string }[]>([]);
   const chosen = useSignal(chosenNetwork() ?? '');
   const read = (): void => void attempt(async () => (all.value = await listNetworks()));
   useEffect(read, []);
   const choose = (name: string): void => {
     chooseNetwork((chosen.value = name) || undefined);
-    rig.reconnectMulticast();
+    ledOutputs.reconnectMulticast();
   };
   return (
     <select

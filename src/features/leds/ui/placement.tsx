@@ -7,20 +7,20 @@ import { setParam } from '../../../core/patch/edits';
 import { nodeOf } from '../../../core/patch/schema';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
-import type { Desk } from './state';
+import type { LedUiState } from './state';
 import { useFrames } from './use-frames';
 
 /** More rings than this would hide the picture. */
 const MOST_SHOWN = 3000;
 
 interface Props {
-  desk: Desk;
+  state: LedUiState;
   session: Session;
   monitor: Monitor;
   node: string;
 }
 
-export function Placement({ desk, session, monitor, node }: Props): VNode {
+export function Placement({ state, session, monitor, node }: Props): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const drawn = useRef<{ layout?: Layout; size?: string }>({});
   const drag = useRef<{ x: number; y: number; centre: Vector } | undefined>(undefined);
@@ -28,7 +28,7 @@ export function Placement({ desk, session, monitor, node }: Props): VNode {
   useFrames(
     () => canvas.current,
     ([width, height]) => {
-      const layout = desk.outputOf(node)?.layout;
+      const layout = state.outputOf(node)?.layout;
       if (
         !canvas.current ||
         !layout ||

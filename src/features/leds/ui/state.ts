@@ -2,7 +2,7 @@
 import { signal } from '@preact/signals';
 import { flatten } from '../../../core/compile/flatten';
 import type { LedOutput } from '../browser/output';
-import type { Rig } from '../browser/outputs';
+import type { LedOutputs } from '../browser/outputs';
 import type { TwinPicture } from '../browser/twin-picture';
 import type { TwinView } from '../twin-view';
 import { rowsOf, stripOf } from '../wiring';
@@ -12,8 +12,8 @@ import { nodeOf } from '../../../core/patch/schema';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
 
-export class Desk {
-  readonly rig: Rig;
+export class LedUiState {
+  readonly ledOutputs: LedOutputs;
   /** In a patch that has a screen too. */
   readonly showsTwin = signal(false);
 
@@ -24,13 +24,13 @@ export class Desk {
   /** Each answer of this lesson, with the table as it was before it. */
   #answered: { table: string; pixel: number }[] = [];
 
-  constructor(session: Session, monitor: Monitor, rig: Rig, twin: TwinPicture) {
+  constructor(session: Session, monitor: Monitor, ledOutputs: LedOutputs, twin: TwinPicture) {
     this.#session = session;
-    this.rig = rig;
+    this.ledOutputs = ledOutputs;
     this.#twin = twin;
-    rig.askForSupply = async (output) => {
+    ledOutputs.askForSupply = async (output) => {
       const { askForSupply } = await import('./supply');
-      const [identity] = [...rig.outputs].find(([, each]) => each === output) ?? [];
+      const [identity] = [...ledOutputs.outputs].find(([, each]) => each === output) ?? [];
       const [node] =
         [...flatten(session.patch.peek(), session.catalog).identities].find(([, each]) => each === identity) ?? [];
       return node !== undefined && askForSupply(session, node, output);
@@ -40,7 +40,7 @@ export class Desk {
   }
 
   outputOf(node: string): LedOutput | undefined {
-    return this.rig.outputs.get(this.#session.identityOf(node));
+    return this.ledOutputs.outputs.get(this.#session.identityOf(node));
   }
 
   twin(): Promise<TwinView> {

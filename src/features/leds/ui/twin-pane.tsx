@@ -5,7 +5,7 @@ import type { LedOutput } from '../browser/output';
 import type { TwinView } from '../twin-view';
 import { byteOf, channelAt, stripOf } from '../wiring';
 import { Mount } from '../../../editor/panels/parts';
-import type { Desk } from './state';
+import type { LedUiState } from './state';
 import { useFrames } from './use-frames';
 
 /** A press that moves further than this was an orbit. */
@@ -13,26 +13,26 @@ const SLOP_PIXELS = 4;
 const [UNLEARNED, LEARNED] = [0x00101010, 0x0000ff00];
 
 interface Props {
-  desk: Desk;
+  state: LedUiState;
   node: string;
   /** A click may put a test in place of the show. */
   lightsOne: boolean;
 }
 
-export function TwinPane({ desk, node, lightsOne }: Props): VNode {
+export function TwinPane({ state, node, lightsOne }: Props): VNode {
   const [twin, setTwin] = useState<TwinView>();
   const [pointed, setPointed] = useState<{ led: number; x: number; y: number }>();
   const pane = useRef<HTMLDivElement>(null);
   const press = useRef<{ offsetX: number; offsetY: number; led?: number }>({ offsetX: 0, offsetY: 0 });
   /** The second half of a double-click on this LED is no answer. */
   const answered = useRef<number | undefined>(undefined);
-  const learning = desk.learning.value?.node === node;
-  useEffect(() => void desk.twin().then(setTwin), [desk]);
+  const learning = state.learning.value?.node === node;
+  useEffect(() => void state.twin().then(setTwin), [state]);
   useFrames(
     () => pane.current,
     (size) => {
-      const output = desk.outputOf(node);
-      if (output) twin?.draw(output.layout, learning ? progress(output, desk.learned(node)) : output.sent(), size);
+      const output = state.outputOf(node);
+      if (output) twin?.draw(output.layout, learning ? progress(output, state.learned(node)) : output.sent(), size);
     },
     [twin, node, learning],
   );
@@ -48,18 +48,18 @@ export function TwinPane({ desk, node, lightsOne }: Props): VNode {
     press.current = { offsetX, offsetY, led };
   };
   const click = ({ offsetX, offsetY, detail }: MouseEvent): void => {
-    const [output, { led }] = [desk.outputOf(node), press.current];
+    const [output, { led }] = [state.outputOf(node), press.current];
     if (!output || Math.hypot(offsetX - press.current.offsetX, offsetY - press.current.offsetY) > SLOP_PIXELS) return;
     if (detail > 1 && led === answered.current) return;
     answered.current = learning ? led : undefined;
-    if (learning) return void (led !== undefined && desk.answer(led));
+    if (learning) return void (led !== undefined && state.answer(led));
     if (!lightsOne) return;
     const pixel = led === undefined ? -1 : output.wiring.slots.indexOf(led);
     const alone = typeof output.test === 'object' ? output.test.pixel : undefined;
     if (pixel >= 0 && pixel !== alone) output.test = { pixel };
     else if (alone !== undefined) output.test = undefined;
   };
-  const output = desk.outputOf(node);
+  const output = state.outputOf(node);
   return (
     <div
       ref={pane}

@@ -10,7 +10,7 @@ import { attempt, newId } from '../../../core/storage/stores';
  * Each remix carries its parent. A damaged patch goes too, as it was found, since it may be mended by hand. When storage
  * is failing, it yields what can still be had and calls `unread`.
  */
-export async function* gather(library: Library, unread: () => void): AsyncIterable<Archived> {
+export async function* collectPatches(library: Library, unread: () => void): AsyncIterable<Archived> {
   const { parents } = library;
   if (!(await library.isReadable())) unread();
   for (const { id, patch, ...details } of await library.everything()) {
@@ -27,7 +27,7 @@ export async function* gather(library: Library, unread: () => void): AsyncIterab
  * Nothing is replaced. A patch that is here already gains only the versions and the media that it lacks, so an import
  * that was cut short can be run again. It rejects if something cannot be stored.
  */
-export async function merge(
+export async function mergeArchive(
   library: Library,
   archive: Archive,
   isOthers: (patch: Patch) => boolean,

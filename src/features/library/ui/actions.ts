@@ -2,10 +2,16 @@
 import { signal } from '@preact/signals';
 import { retitle } from '../../../core/patch/edits';
 import { download } from '../../../editor/file-io';
-import { gather } from '../browser/backup';
+import { collectPatches } from '../browser/backup';
 import { SHARED } from '../../../core/storage/bookmarks';
-import { notes } from '../../../core/browser/settings';
-import { checked, detailsOf, notesOn, type Library, type Shelved } from '../../../core/storage/library';
+import { localSettings } from '../../../core/browser/settings';
+import {
+  acceptStored,
+  detailsOf,
+  settingsPrefixOf,
+  type Library,
+  type StoredPatch,
+} from '../../../core/storage/library';
 import { newId } from '../../../core/storage/stores';
 import { writeArchive } from '../archive';
 import { Refusal } from '../../../core/patch/refusal';
@@ -23,7 +29,7 @@ export function sayUnread(): void {
 
 /** The note of a title that was given to a shared patch while it was not open. */
 export function pendingTitleOf(id: string): string {
-  return `${notesOn(id)}.title`;
+  return `${settingsPrefixOf(id)}.title`;
 }
 
 /** Downloads patches as a library's zip, and names the media that `find` did not have. */
@@ -38,9 +44,9 @@ export async function exportArchive(name: string, ...contents: Parameters<typeof
     );
 }
 
-export class Shelf {
+export class LibraryActions {
   /** With the bin. Nothing until it has been read. */
-  readonly records = signal<readonly Shelved[] | undefined>(undefined);
+  readonly records = signal<readonly StoredPatch[] | undefined>(undefined);
   readonly #session: Session;
   readonly #library: Library;
   #readings = 0;
@@ -64,11 +70,11 @@ export class Shelf {
     retitle(patch, title);
     this.#library.save(id, patch, { ...detailsOf(record), origin: undefined });
     if (!id.startsWith(SHARED)) return;
-    notes.write(pendingTitleOf(id), title);
+    localSettings.write(pendingTitleOf(id), title);
     say('info', 'That patch is shared. The room gets its new title when you next open it there.');
   }
 
-  async duplicate({ id, patch, received }: Shelved): Promise<void> {
+  async duplicate({ id, patch, received }: StoredPatch): Promise<void> {
     const copy = newId();
     await this.#library.saveThumbnail(copy, await this.#library.thumbnail(id));
     this.#library.save(copy, { ...patch, title: `${patch.title || 'Untitled'} copy` }, { received });
@@ -95,7 +101,7 @@ export class Shelf {
   /** Opens the newest sound version of a damaged patch, as a patch of its own. */
   async rescue(id: string): Promise<void> {
     const patch = (await this.#library.versions.list(id))
-      .map((version) => checked(version, this.#session.format))
+      .map((version) => acceptStored(version, this.#session.format))
       .find((one) => !(one instanceof Refusal));
     if (!patch) throw new Refusal('That patch is damaged, and has no earlier version. Export it to mend it by hand.');
     await openBundle(this.#session, { patch: patch as Patch, assets: new Map() }, { received: false });
@@ -104,7 +110,7 @@ export class Shelf {
 
   async exportAll(): Promise<void> {
     let isWhole = true;
-    const patches = gather(this.#library, () => (isWhole = false));
+    const patches = collectPatches(this.#library, () => (isWhole = false));
     await exportArchive('Fieldwork library', patches, (hash) => this.#library.asset(hash), this.#session.format);
     if (isWhole) noteBackup();
     else sayUnread();

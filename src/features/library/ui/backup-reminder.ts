@@ -1,5 +1,5 @@
 // Safari deletes all that a site has stored once it has gone unvisited for a week of use, so its users are asked for a backup.
-import { notes } from '../../../core/browser/settings';
+import { localSettings } from '../../../core/browser/settings';
 import { say } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 
@@ -14,7 +14,7 @@ export function clearsAfterAWeek(): boolean {
 }
 
 export function noteBackup(): void {
-  notes.write(BACKED_UP, Date.now());
+  localSettings.write(BACKED_UP, Date.now());
 }
 
 /** Once a visit, when work is first saved, unless the library was exported within a day. Never during a show. */
@@ -22,7 +22,7 @@ export function remindOfBackup(session: Session, exportLibrary: () => void): voi
   if (!clearsAfterAWeek()) return;
   let reminded = false;
   session.saveState.subscribe(({ kind }) => {
-    const isDue = Date.now() - (notes.read<number>(BACKED_UP) ?? 0) > DAY_MILLISECONDS;
+    const isDue = Date.now() - (localSettings.read<number>(BACKED_UP) ?? 0) > DAY_MILLISECONDS;
     if (reminded || kind !== 'saving' || !isDue || session.locked.peek()) return;
     reminded = true;
     say('warning', `${WEEK_WARNING} Keep a backup.`, { label: 'Export library', run: exportLibrary });

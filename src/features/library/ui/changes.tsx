@@ -7,12 +7,12 @@ import { counted } from '../../../core/node/names';
 import type { Session } from '../../../editor/session';
 import { openBundle, openTemplate } from '../../../editor/session/opening';
 import { useParent, type Parent } from './parent';
-import { tell } from './wording';
+import { describeChanges } from './wording';
 
 const MOST_SHOWN = 300;
 
 export function Changes({ from, to, session }: { from: Patch; to: Patch; session: Session }): VNode {
-  const told = tell(from, to, session);
+  const told = describeChanges(from, to, session);
   if (told.length === 0) return <p class="nothing">Nothing has changed.</p>;
   return (
     <ul class="changes" aria-label="Changes">

@@ -1,7 +1,7 @@
 // The gallery's entries: what each is called, which group it is in, and the words by which it is found.
 import type { PatchFormat } from '../../../core/patch/sections';
 import { SHARED } from '../../../core/storage/bookmarks';
-import { checked, type Shelved } from '../../../core/storage/library';
+import { acceptStored, type StoredPatch } from '../../../core/storage/library';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Ancestor, Patch } from '../../../core/patch/schema';
 import { graphsOf } from '../../../core/patch/subpatches';
@@ -10,7 +10,7 @@ import { counted, titleOf } from '../../../core/node/names';
 
 export const GROUPS = ['Yours', 'Shared with you', 'Lessons', 'Examples', 'Bin'] as const;
 
-export interface Entry extends Findable {
+export interface GalleryEntry extends Findable {
   /** A record's id, or an example's name. */
   id: string;
   group: (typeof GROUPS)[number];
@@ -18,7 +18,7 @@ export interface Entry extends Findable {
   caption: string;
   /** A damaged record has none. */
   patch?: Patch;
-  record?: Shelved;
+  record?: StoredPatch;
 }
 
 const WHEN = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', hour: 'numeric', minute: 'numeric' });
@@ -43,7 +43,7 @@ export function credit({ title, author }: Ancestor): string {
   return `${title || 'Untitled'}${author ? ` by ${author}` : ''}`;
 }
 
-const ORIGINS: Record<NonNullable<Shelved['origin']>, string> = {
+const ORIGINS: Record<NonNullable<StoredPatch['origin']>, string> = {
   tab: 'Copy from another tab',
   link: 'As you shared it',
   parent: 'Parent of a remix',
@@ -52,10 +52,10 @@ const ORIGINS: Record<NonNullable<Shelved['origin']>, string> = {
 
 /** Those that share a title have their day and time in full. */
 export function entriesOf(
-  records: readonly Shelved[],
-  isOthers: (record: Shelved) => boolean,
+  records: readonly StoredPatch[],
+  isOthers: (record: StoredPatch) => boolean,
   format: PatchFormat,
-): Entry[] {
+): GalleryEntry[] {
   const counts = new Map<unknown, number>();
   for (const { patch } of records) counts.set(patch?.title, (counts.get(patch?.title) ?? 0) + 1);
   return records.map((record) =>
@@ -63,10 +63,15 @@ export function entriesOf(
   );
 }
 
-function entryOf(record: Shelved, received: boolean, dated: (time: number) => string, format: PatchFormat): Entry {
+function entryOf(
+  record: StoredPatch,
+  received: boolean,
+  dated: (time: number) => string,
+  format: PatchFormat,
+): GalleryEntry {
   const { id, savedAt, binned } = record;
   const group = binned ? 'Bin' : received ? 'Shared with you' : 'Yours';
-  const patch = checked(record, format);
+  const patch = acceptStored(record, format);
   if (patch instanceof Refusal) {
     const title = record.patch?.title;
     return {
@@ -85,7 +90,7 @@ function entryOf(record: Shelved, received: boolean, dated: (time: number) => st
   return { id, group, record, patch, caption, ...wordsOf(patch) };
 }
 
-export function exampleEntries(examples: ReadonlyMap<string, Patch>): Entry[] {
+export function exampleEntries(examples: ReadonlyMap<string, Patch>): GalleryEntry[] {
   return [...examples].map(([id, patch]) => ({
     id,
     group: patch.title?.startsWith('Lesson') ? 'Lessons' : 'Examples',

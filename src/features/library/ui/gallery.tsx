@@ -13,22 +13,22 @@ import { BLANK } from '../../../core/storage/examples';
 import { counted } from '../../../core/node/names';
 import type { Session } from '../../../editor/session';
 import { openSaved, openTemplate } from '../../../editor/session/opening';
-import { GROUPS, entriesOf, exampleEntries, type Entry } from './entries';
+import { GROUPS, entriesOf, exampleEntries, type GalleryEntry } from './entries';
 import { Keeping } from './storage-status';
 import { forFile } from '../../../editor/session/outgoing';
-import type { Shelf } from './actions';
+import type { LibraryActions } from './actions';
 import type { Snapshots } from './snapshots';
 import { Tile } from './tile';
 
 interface Props {
   session: Session;
   files: Files;
-  shelf: Shelf;
+  shelf: LibraryActions;
   examples: ReadonlyMap<string, Patch>;
   snapshots: Snapshots;
 }
 
-const VIEWS: Record<string, readonly Entry['group'][]> = {
+const VIEWS: Record<string, readonly GalleryEntry['group'][]> = {
   All: ['Yours', 'Shared with you', 'Lessons', 'Examples'],
   Yours: ['Yours', 'Shared with you'],
   Examples: ['Lessons', 'Examples'],
@@ -56,8 +56,8 @@ export function Gallery({ session, files, shelf, snapshots, examples }: Props): 
   useEffect(() => void (matchMedia('(pointer: fine)').matches && box.current?.focus()), []);
 
   const { id: openId, template } = session.bookmark.value;
-  const isCurrent = ({ id, record }: Entry): boolean => id === (record ? openId : template);
-  const open = async (entry: Entry): Promise<void> => {
+  const isCurrent = ({ id, record }: GalleryEntry): boolean => id === (record ? openId : template);
+  const open = async (entry: GalleryEntry): Promise<void> => {
     const { id, record, patch } = entry;
     if (record?.binned) await shelf.bin(id, false);
     if (!patch) await shelf.rescue(id);
@@ -65,7 +65,7 @@ export function Gallery({ session, files, shelf, snapshots, examples }: Props): 
     else if (!isCurrent(entry) && !(await openSaved(session, id))) return shelf.read();
     closeSheet();
   };
-  const menuOf = (entry: Entry, rename: () => void): MenuItem[] => {
+  const menuOf = (entry: GalleryEntry, rename: () => void): MenuItem[] => {
     const { id, record, patch } = entry;
     if (record?.binned) return [item('Restore', () => shelf.bin(id, false))];
     const bin = item('Move to the bin', () => shelf.bin(id, true));

@@ -6,12 +6,12 @@ import { causeOf } from '../../../core/storage/stores';
 import { say, whileSaying } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { openArchive } from '../archive';
-import { merge } from '../browser/backup';
+import { mergeArchive } from '../browser/backup';
 
 export async function importLibrary(session: Session, zip: Zip): Promise<void> {
   const { library, credit } = session;
   const archive = await openArchive(zip, session.format);
-  const merging = merge(library, archive, (patch) => credit.isSignedByAnother(patch));
+  const merging = mergeArchive(library, archive, (patch) => credit.isSignedByAnother(patch));
   const { added, known } = await whileSaying(`Importing ${zip.name}…`, merging)
     .catch((error: unknown) => {
       throw new Refusal(`Not all of ${zip.name} could be stored. ${causeOf(error)} Keep it, and import it again.`);

@@ -15,12 +15,12 @@ import { showSheet, sayFailure } from '../../../editor/overlays';
 import { onDemand } from '../../../editor/panels/on-demand';
 import { remindOfBackup } from './backup-reminder';
 import { rememberShared } from '../../../editor/session/outgoing';
-import { Shelf } from './actions';
+import { LibraryActions } from './actions';
 import { Snapshots } from './snapshots';
 import type { StillSource } from './still';
 
 export type { Archived } from '../archive';
-export { gather } from '../browser/backup';
+export { collectPatches } from '../browser/backup';
 export { exportArchive, sayUnread, pendingTitleOf } from './actions';
 export { NameField } from './name-field';
 export { askShelf } from './parent';
@@ -32,7 +32,7 @@ const VersionList = onDemand(async () => (await import('./versions')).VersionLis
 
 export function libraryUi(source: StillSource, files: Files): EditorFeature & { exportPng(): void } {
   const { session, monitor } = source;
-  const shelf = new Shelf(session);
+  const shelf = new LibraryActions(session);
   const snapshots = new Snapshots(source);
   const group = 'Patch';
   const sheet = (title: string, name: string, Content: () => VNode): Command => ({

@@ -2,7 +2,7 @@
 import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
 import { loadExamples } from '../../../core/storage/examples';
-import { checked, type Library } from '../../../core/storage/library';
+import { acceptStored, type Library } from '../../../core/storage/library';
 import { attempt } from '../../../core/storage/stores';
 import { hashOfPatch } from '../../../core/patch/hash';
 import { Refusal } from '../../../core/patch/refusal';
@@ -37,7 +37,7 @@ export async function findParent(
   ];
   for (const look of places) {
     // A parent is checked only here, so that a faulty one does not keep its remix from opening.
-    const patch = checked({ patch: await attempt(look) }, format);
+    const patch = acceptStored({ patch: await attempt(look) }, format);
     if (patch instanceof Refusal) continue;
     // The place where it was found may not last.
     void library.parents.keep(patch);

@@ -3,7 +3,7 @@ import { computed, signal } from '@preact/signals';
 import { drawsScreen } from '../../../core/compile/plan';
 import { writeBundle } from '../../../core/patch/bundle';
 import { LIMITS, megabytes } from '../../../core/patch/limits';
-import { carry } from '../../../core/patch/png';
+import { embedInPng } from '../../../core/patch/png';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
@@ -54,7 +54,7 @@ export class Snapshots {
       const limit = megabytes(LIMITS.pngMediaBytes);
       say('warning', `The picture carries the patch without its media, which pass ${limit}. Export a file for those.`);
     }
-    download(await carry(png, await writeBundle({ patch, assets }, session.format)), fileName(patch, 'png'));
+    download(await embedInPng(png, await writeBundle({ patch, assets }, session.format)), fileName(patch, 'png'));
   }
 
   /** Reading the picture may cost a frame, so none is taken during a show. */

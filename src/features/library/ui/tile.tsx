@@ -7,10 +7,10 @@ import { LONGEST_TEXT } from '../../../core/node/params';
 import { splitWire, type Pair, type Patch } from '../../../core/patch/schema';
 import { CARD } from '../../../editor/cards';
 import { below, showMenu, type MenuItem } from '../../../editor/overlays';
-import type { Entry } from './entries';
+import type { GalleryEntry } from './entries';
 
 interface Props {
-  entry: Entry;
+  entry: GalleryEntry;
   library: Library;
   /** It changes when its thumbnail may have. */
   revision: number;

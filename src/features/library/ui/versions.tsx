@@ -2,8 +2,8 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { checked } from '../../../core/storage/library';
-import type { KeptVersion } from '../../../core/storage/versions';
+import { acceptStored } from '../../../core/storage/library';
+import type { StoredVersion } from '../../../core/storage/versions';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { canonical } from '../../../core/patch/write';
@@ -13,7 +13,7 @@ import { Changes } from './changes';
 import { when } from './entries';
 
 export function VersionList({ session }: { session: Session }): VNode {
-  const [all, picked, name] = [useSignal<KeptVersion[] | undefined>(undefined), useSignal(''), useSignal('')];
+  const [all, picked, name] = [useSignal<StoredVersion[] | undefined>(undefined), useSignal(''), useSignal('')];
   const { versions } = session.library;
   const { id } = session.bookmark.value;
   const read = async (): Promise<void> => void (all.value = (await versions.list(id).catch(sayFailure)) ?? []);
@@ -26,7 +26,7 @@ export function VersionList({ session }: { session: Session }): VNode {
     versions.keep(id, version).then(() => ((name.value = picked.value = ''), read()), sayFailure);
   };
   const chosen = all.value?.find(({ key }) => key === picked.value) ?? all.value?.[0];
-  const patch = chosen && checked(chosen, session.format);
+  const patch = chosen && acceptStored(chosen, session.format);
   const restore = (): void => {
     const before = session.patch.value;
     if (!session.restore(patch as Patch)) return;
@@ -38,7 +38,7 @@ export function VersionList({ session }: { session: Session }): VNode {
   const confirmDelete = (event: Event): void => {
     const run = (): void =>
       void versions
-        .remove(chosen as KeptVersion)
+        .remove(chosen as StoredVersion)
         .then(() => Promise.all([read(), session.library.sweep()]), sayFailure);
     showMenu(below(event), { items: [{ label: 'Delete this version for good', run }] });
   };

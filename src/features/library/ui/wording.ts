@@ -14,7 +14,7 @@ interface Line {
   to?: string;
 }
 
-export interface Told {
+export interface DescribedChange {
   kind: 'Added' | 'Removed' | 'Changed';
   title: string;
   /** The subpatch that it lies in. */
@@ -24,11 +24,11 @@ export interface Told {
 
 const LONGEST = 80;
 
-export function tell(
+export function describeChanges(
   before: Patch,
   after: Patch,
   { catalog, format }: { catalog: Catalog; format: PatchFormat },
-): Told[] {
+): DescribedChange[] {
   const { nodes, moved, rest } = difference(before, after, format);
   /** What an entry of that change's section is called, if it has entries. */
   const nounOf = ({ path: [key = ''] }: Change): string | undefined => {
@@ -49,7 +49,7 @@ export function tell(
   ];
 }
 
-function tellNode(change: NodeChange, before: Patch, after: Patch, catalog: Catalog): Told {
+function tellNode(change: NodeChange, before: Patch, after: Patch, catalog: Catalog): DescribedChange {
   const { subpatch, id, from, to, changes } = change;
   const inside = (patch: Patch): Patch =>
     subpatch === undefined ? patch : { ...patch, nodes: patch.subpatches?.[subpatch]?.nodes ?? {} };
@@ -91,7 +91,7 @@ function tellNode(change: NodeChange, before: Patch, after: Patch, catalog: Cata
   };
 }
 
-function tellEntry({ path: [, id], from, to }: Change, noun = ''): Told {
+function tellEntry({ path: [, id], from, to }: Change, noun = ''): DescribedChange {
   const [old, now] = [from, to] as (Record<string, unknown> | undefined)[];
   const { name, title, target } = now ?? old ?? {};
   const lines = Object.keys(old && now ? { ...old, ...now } : {})
@@ -103,7 +103,7 @@ function tellEntry({ path: [, id], from, to }: Change, noun = ''): Told {
   return { kind: kindOf({ from, to }), title: `${noun} “${plain(name ?? title ?? target ?? id)}”`, lines };
 }
 
-function kindOf({ from, to }: Pick<Change, 'from' | 'to'>): Told['kind'] {
+function kindOf({ from, to }: Pick<Change, 'from' | 'to'>): DescribedChange['kind'] {
   return from === undefined ? 'Added' : to === undefined ? 'Removed' : 'Changed';
 }
 

@@ -1,12 +1,12 @@
 // A live camera for one node, or a stand-in figure until there is one.
 import type { Notice, Picture } from '../../../core/node/devices';
-import { ChosenDevice, type DeviceKind, type DeviceMemory } from '../../../core/browser/chosen-device';
+import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 import type { CameraFeed } from '../devices';
 import { Exposure } from './exposure';
 import { StandIn } from './stand-in';
 import { VideoElement } from './video-element';
 
-export class Camera implements CameraFeed {
+export class LiveCamera implements CameraFeed {
   readonly #device: ChosenDevice;
   readonly #standIn = new StandIn();
   readonly #video = new VideoElement();
@@ -15,7 +15,7 @@ export class Camera implements CameraFeed {
   /** Once a camera has been on stage, its last frame is a better stopgap than a stranger dancing. */
   #hasBeenShown = false;
 
-  constructor(memory: DeviceMemory) {
+  constructor(memory: RememberedDevice) {
     const kind: DeviceKind = {
       permission: 'camera',
       media: 'video',

@@ -1,7 +1,7 @@
 // A video file that follows the position which its node asks for.
 import type { Notice, Picture } from '../../../core/node/devices';
 import { clamp, wrap } from '../../../core/node/values';
-import type { AssetFile, AssetSource, Pending } from '../../../core/browser/assets';
+import type { AssetFile, AssetSource, PendingLoads } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
 import type { VideoFeed } from '../devices';
 import { VideoElement } from './video-element';
@@ -27,7 +27,7 @@ export class VideoFile extends FileFeed implements VideoFeed {
   #seekSeconds = 0;
 
   /** An `exact` file never plays: it seeks to every frame, and an offline render waits for it. */
-  constructor(assets: AssetSource, pending: Pending, exact: boolean) {
+  constructor(assets: AssetSource, pending: PendingLoads, exact: boolean) {
     super(assets, pending);
     this.#exact = exact;
   }

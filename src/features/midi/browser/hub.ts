@@ -2,12 +2,12 @@
 import type { Arming } from '../../../core/browser/consent';
 import type { Notice } from '../../../core/node/devices';
 import type { MidiDevices } from '../messages';
-import type { Console } from '../../../core/show/control-api';
+import type { ControlApi } from '../../../core/show/control-api';
 import { Router } from '../mapping/router';
-import { Claims } from '../../../core/browser/output-locks';
+import { OutputLocks } from '../../../core/browser/output-locks';
 import { HeldNotes } from './held-notes';
-import { Line, ON_SCREEN } from './node-port';
-import { Ports } from './ports';
+import { MidiNodePort, ON_SCREEN } from './node-port';
+import { MidiPorts } from './ports';
 
 /** One page at a time sends to the machine's MIDI devices. */
 const CLAIM = 'midi';
@@ -15,12 +15,12 @@ const CLAIM = 'midi';
 export class MidiHub {
   readonly devices: MidiDevices = {
     midi: () => {
-      const line: Line = new Line(this, () => this.#lines.delete(line));
+      const line: MidiNodePort = new MidiNodePort(this, () => this.#lines.delete(line));
       this.#lines.add(line);
       return line;
     },
   };
-  readonly ports: Ports = new Ports({
+  readonly ports: MidiPorts = new MidiPorts({
     message: (device, bytes, at) => this.receive(device, bytes, at),
     changed: (arrived) => {
       for (const gone of this.#held.devices.filter((device) => !this.present.includes(device)))
@@ -31,18 +31,18 @@ export class MidiHub {
   });
   readonly router: Router;
   readonly #held = new HeldNotes();
-  readonly #lines = new Set<Line>();
+  readonly #lines = new Set<MidiNodePort>();
 
   readonly #arming: Arming;
 
-  readonly #claims: Claims;
+  readonly #locks: OutputLocks;
   /** The devices may show what another page sent them. */
   readonly #claimChanged = (): void => this.present.forEach((device) => this.router.plugged(device));
 
-  constructor(console: Console, arming: Arming, claims = new Claims()) {
-    this.#claims = claims;
+  constructor(controls: ControlApi, arming: Arming, locks = new OutputLocks()) {
+    this.#locks = locks;
     this.#arming = arming;
-    this.router = new Router(console, (device, bytes) => {
+    this.router = new Router(controls, (device, bytes) => {
       const output = this.ports.inputs.has(device) ? this.ports.outputFor(device) : undefined;
       return output !== undefined && this.maySendTo(output) && this.ports.send(output, bytes);
     });
@@ -61,13 +61,13 @@ export class MidiHub {
 
   /** What to tell the user while another page sends MIDI. */
   get taken(): Notice | undefined {
-    return this.#claims.notice(CLAIM, 'MIDI devices');
+    return this.#locks.notice(CLAIM, 'MIDI devices');
   }
 
   /** In a patch that others edit, each device is allowed by name. */
   maySendTo(output: string): boolean {
     this.#claim();
-    return this.#claims.holds(CLAIM) && this.maySend && (!this.#arming.shared || this.#arming.has(`midi/${output}`));
+    return this.#locks.holds(CLAIM) && this.maySend && (!this.#arming.shared || this.#arming.has(`midi/${output}`));
   }
 
   /** Turns MIDI on, and lets this patch send. It may prompt, so it belongs in a click. */
@@ -76,7 +76,7 @@ export class MidiHub {
     if (output !== undefined && this.#arming.shared) this.#arming.set(`midi/${output}`, true);
     this.#arming.set('midi', true);
     this.#claim();
-    this.#claims.take(CLAIM);
+    this.#locks.take(CLAIM);
     void this.ports.enable();
   }
 
@@ -105,6 +105,6 @@ export class MidiHub {
   }
 
   #claim(): void {
-    this.#claims[this.maySend ? 'want' : 'drop'](CLAIM, this.#claimChanged);
+    this.#locks[this.maySend ? 'want' : 'drop'](CLAIM, this.#claimChanged);
   }
 }

@@ -2,14 +2,14 @@
 import type { Notice } from '../../../core/node/devices';
 import { encodeMidi, type MidiLine, type MidiMessage } from '../messages';
 import { quote } from '../../../core/node/params';
-import type { Move } from '../mapping/decoder';
+import type { ControlMove } from '../mapping/decoder';
 import { findDevice } from '../mapping/names';
-import type { Ports } from './ports';
+import type { MidiPorts } from './ports';
 
 export const ON_SCREEN = 'On-screen controller';
 
 interface Hub {
-  readonly ports: Ports;
+  readonly ports: MidiPorts;
   readonly taken: Notice | undefined;
   maySendTo(output: string): boolean;
   enable(output?: string): void;
@@ -18,17 +18,17 @@ interface Hub {
 /** Nobody reads while the patch is paused. */
 const MOST_QUEUED = 4096;
 
-export class Line implements MidiLine {
+export class MidiNodePort implements MidiLine {
   readonly dispose: () => void;
   readonly #hub: Hub;
-  #queue: Move[] = [];
+  #queue: ControlMove[] = [];
 
   constructor(hub: Hub, dispose: () => void) {
     this.#hub = hub;
     this.dispose = dispose;
   }
 
-  add(moves: readonly Move[]): void {
+  add(moves: readonly ControlMove[]): void {
     if (this.#queue.push(...moves) > MOST_QUEUED) this.#queue.splice(0, MOST_QUEUED / 2);
   }
 

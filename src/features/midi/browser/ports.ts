@@ -2,7 +2,7 @@
 import type { Input, Output, WebMidi } from 'webmidi';
 import { messageOf } from '../../../core/patch/refusal';
 import { sameDevice } from '../mapping/names';
-import { notes } from '../../../core/browser/settings';
+import { localSettings } from '../../../core/browser/settings';
 
 export type Access = 'off' | 'asking' | 'on' | 'unsupported' | 'refused' | 'failed';
 
@@ -14,7 +14,7 @@ export interface PortEvents {
 
 const ENABLED = 'midi';
 
-export class Ports {
+export class MidiPorts {
   access: Access = typeof navigator.requestMIDIAccess === 'function' ? 'off' : 'unsupported';
   readonly inputs = new Map<string, Input>();
   readonly outputs = new Map<string, Output>();
@@ -47,7 +47,7 @@ export class Ports {
   }
 
   async resume(): Promise<void> {
-    if (notes.read(ENABLED) !== true) return;
+    if (localSettings.read(ENABLED) !== true) return;
     const permission = await navigator.permissions?.query({ name: 'midi' }).catch(() => undefined);
     if (permission?.state === 'granted') await this.enable();
   }
@@ -71,7 +71,7 @@ export class Ports {
         this.#list();
       };
       [this.#library, this.access] = [library, 'on'];
-      notes.write(ENABLED, true);
+      localSettings.write(ENABLED, true);
       this.#list();
     } catch (error) {
       const refused = error instanceof Error && /^(NotAllowed|Security)Error$/.test(error.name);
@@ -84,7 +84,7 @@ export class Ports {
     const library = this.#library;
     if (!library) return;
     [this.#library, this.access] = [undefined, 'asking'];
-    notes.write(ENABLED, undefined);
+    localSettings.write(ENABLED, undefined);
     this.#list();
     await library.disable().catch(() => {});
     this.access = 'off';

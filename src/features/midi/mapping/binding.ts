@@ -3,7 +3,7 @@ import { topOf } from '../messages';
 import { clamp } from '../../../core/node/values';
 import { modeOf, takeoverOf, type Mapping } from '../sections';
 import type { Knob } from '../../../core/show/control-api';
-import { isEndless, stepsOf, type Move } from './decoder';
+import { isEndless, stepsOf, type ControlMove } from './decoder';
 import { endsOf, isWhole, positionFor, valueFor } from './range';
 
 /** A control this close to the value has reached it. */
@@ -15,7 +15,7 @@ const ROUNDING = 0.3 / 127;
 /** A fader that has moved this recently is under a finger, which a motor must not fight. */
 const TOUCH_MILLISECONDS = 250;
 
-export class Binding {
+export class ActiveMapping {
   mapping: Mapping;
   /** The device that last moved it. */
   heardFrom: string | undefined;
@@ -57,7 +57,7 @@ export class Binding {
     return takeoverOf(this.mapping) === 'pickup' ? Math.sign(position - this.#last) : 0;
   }
 
-  move(move: Move, knob: Knob, now: number): void {
+  move(move: ControlMove, knob: Knob, now: number): void {
     const mode = modeOf(this.mapping);
     const steps = move.steps ?? (isEndless(mode) ? stepsOf(mode, Math.round(move.value * 127)) : undefined);
     this.heardFrom = move.device;
@@ -115,7 +115,7 @@ export class Binding {
     this.#go(clamp(this.position(knob) + steps / clicks, 0, 1), knob, false);
   }
 
-  #button({ kind, value }: Move, knob: Knob): void {
+  #button({ kind, value }: ControlMove, knob: Knob): void {
     const mode = modeOf(this.mapping);
     const isDown = (sent = 0): boolean => (mode === 'absolute' ? sent >= 0.5 : sent > 0);
     const down = kind === 'program' || isDown(value);
@@ -134,7 +134,7 @@ export class Binding {
   }
 
   /** Any program: the first picks the first option or cue, and so on. */
-  #choose({ number = 0, value }: Move, knob: Knob): void {
+  #choose({ number = 0, value }: ControlMove, knob: Knob): void {
     const [first, last] = knob.range.slider;
     if (knob.kind === 'trigger') knob.set(1, 'MIDI');
     else if (this.mapping.target === '/jump') knob.set(first + number, 'MIDI');

@@ -1,7 +1,7 @@
 // From one device's bytes to moves of its controls.
-import type { Control, Mode } from '../sections';
+import type { MidiControl, Mode } from '../sections';
 
-export interface Move extends Control {
+export interface ControlMove extends MidiControl {
   /** 0 to 1. */
   value: number;
   /** An NRPN increment or decrement, which has no value of its own. */
@@ -42,7 +42,7 @@ export class Decoder {
   }
 
   /** Every way to read a message, the plainest first: a CC may also be half of a 14-bit CC or part of an NRPN. */
-  read(bytes: ArrayLike<number>, at: number): Move[] {
+  read(bytes: ArrayLike<number>, at: number): ControlMove[] {
     const [status = 0, first = 0, second = 0] = [bytes[0], bytes[1], bytes[2]];
     const type = status & 0xf0;
     if (bytes.length < (type === 0xc0 || type === 0xd0 ? 2 : 3) || first > 127 || second > 127) return [];
@@ -66,7 +66,7 @@ export class Decoder {
     }
   }
 
-  #controller(cc: Move & { channel: number; number: number }, byte: number, at: number): Move[] {
+  #controller(cc: ControlMove & { channel: number; number: number }, byte: number, at: number): ControlMove[] {
     const { channel, number } = cc;
     const selected = this.#selected.get(channel);
     if (number === 99) this.#selected.set(channel, { ...selected, high: byte });

@@ -2,7 +2,7 @@
 
 const ECHO_MILLISECONDS = 80;
 
-export class Echoes {
+export class EchoFilter {
   #sent: { message: string; at: number }[] = [];
 
   sent(bytes: readonly number[], at: number): void {

@@ -1,7 +1,7 @@
 // Works out from a few messages which control was moved, and what sort it is.
 import { keyOf, type Mapping, type Mode } from '../sections';
 import type { Knob } from '../../../core/show/control-api';
-import type { Move } from './decoder';
+import type { ControlMove } from './decoder';
 
 /** This many messages say what a control is. Fewer do after a pause. */
 const ENOUGH = 8;
@@ -19,7 +19,7 @@ const LEAN_MILLISECONDS = 500;
 const MOST_CLICKS = 15;
 
 interface Heard {
-  move: Move;
+  move: ControlMove;
   values: number[];
   from: number;
   until: number;
@@ -41,7 +41,7 @@ export class Learner {
     return best?.move.kind === 'cc' && encoderOf(best.values)?.sure === false;
   }
 
-  hear(move: Move, now: number): void {
+  hear(move: ControlMove, now: number): void {
     if (move.half) return;
     const key = keyOf(move);
     const heard = this.#heard.get(key) ?? { move, values: [], from: now, until: now };

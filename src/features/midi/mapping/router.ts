@@ -1,31 +1,31 @@
 // Takes what controllers send to learning, the tempo and the mappings, and takes values back to them.
 import { encodeMidi } from '../messages';
 import { clamp } from '../../../core/node/values';
-import { keyOf, type Control, type Mapping } from '../sections';
+import { keyOf, type MidiControl, type Mapping } from '../sections';
 import type { Patch } from '../../../core/patch/schema';
-import type { Console, Knob } from '../../../core/show/control-api';
-import { Binding } from './binding';
-import { Decoder, type Move } from './decoder';
-import { Echoes } from './echoes';
+import type { ControlApi, Knob } from '../../../core/show/control-api';
+import { ActiveMapping } from './binding';
+import { Decoder, type ControlMove } from './decoder';
+import { EchoFilter } from './echoes';
 import { Learner } from './learner';
 import { sameDevice } from './names';
-import { Streams } from './streams';
+import { BusyAddresses } from './streams';
 
 /** A MIDI cable carries about 1,000 messages a second, which a fade of many faders must share. */
 const FEEDBACK_MILLISECONDS = 33;
 const MOST_RECENT = 12;
 
 /** False if the device has no output, or would not take it. */
-export type Send = (device: string, bytes: number[]) => boolean;
+export type SendMidi = (device: string, bytes: number[]) => boolean;
 
 export class Router {
   /** The last move of each of the controls that moved last, the oldest first. */
-  readonly recent = new Map<string, Move>();
-  readonly #console: Console;
-  readonly #send: Send;
-  readonly #lines = new Map<string, { decoder: Decoder; echoes: Echoes }>();
-  readonly #streams = new Streams();
-  #bindings = new Map<string, Binding>();
+  readonly recent = new Map<string, ControlMove>();
+  readonly #controls: ControlApi;
+  readonly #send: SendMidi;
+  readonly #lines = new Map<string, { decoder: Decoder; echoes: EchoFilter }>();
+  readonly #streams = new BusyAddresses();
+  #bindings = new Map<string, ActiveMapping>();
   #learning:
     | { learner: Learner; isStream(address: string, value: number): boolean; done(mapping: Mapping): void }
     | undefined;
@@ -37,8 +37,8 @@ export class Router {
   #tickedAt: number | undefined;
   #fedAt = -Infinity;
 
-  constructor(console: Console, send: Send) {
-    this.#console = console;
+  constructor(controls: ControlApi, send: SendMidi) {
+    this.#controls = controls;
     this.#send = send;
   }
 
@@ -54,7 +54,7 @@ export class Router {
 
   /** The next control to move is not played, but handed to `done`. False if there is no such target. */
   learn(target: string, done: (mapping: Mapping) => void): boolean {
-    const knob = this.#console.knob(target);
+    const knob = this.#controls.knob(target);
     this.#learning = knob && { learner: new Learner(target, knob.kind), isStream: this.#streams.running(), done };
     return knob !== undefined;
   }
@@ -63,7 +63,7 @@ export class Router {
     this.#learning = undefined;
   }
 
-  binding(id: string): Binding | undefined {
+  binding(id: string): ActiveMapping | undefined {
     this.#sync();
     return this.#bindings.get(id);
   }
@@ -74,7 +74,7 @@ export class Router {
     for (const binding of this.#bindings.values()) {
       const knob =
         binding.heardFrom !== undefined || binding.mapping.kind === 'osc'
-          ? this.#console.knob(binding.mapping.target)
+          ? this.#controls.knob(binding.mapping.target)
           : undefined;
       const way = knob && binding.waiting(knob);
       if (way) ways.set(binding.mapping.target, way);
@@ -99,11 +99,11 @@ export class Router {
   }
 
   /** Acts on a message at once, and returns the ways in which it can be read. */
-  receive(device: string, bytes: readonly number[] | Uint8Array, at: number): Move[] {
+  receive(device: string, bytes: readonly number[] | Uint8Array, at: number): ControlMove[] {
     this.#sync();
     if ((bytes[0] ?? 0) >= 0xf0) {
       const clock = this.#patch?.tempo?.clock;
-      if (clock !== undefined && this.#found.get(clock) === device) this.#console.tempo.hear(bytes, at);
+      if (clock !== undefined && this.#found.get(clock) === device) this.#controls.tempo.hear(bytes, at);
       return [];
     }
     const { decoder, echoes } = this.#lineOf(device);
@@ -118,7 +118,7 @@ export class Router {
   osc(address: string, value: number, at: number): boolean {
     this.#sync();
     if (!Number.isFinite(value)) return false;
-    const move: Move = { kind: 'osc', address, value: clamp(value, 0, 1) };
+    const move: ControlMove = { kind: 'osc', address, value: clamp(value, 0, 1) };
     this.#streams.hear(address, move.value, at);
     return this.#take([move], at, this.#learning?.isStream(address, move.value));
   }
@@ -129,7 +129,7 @@ export class Router {
     const seconds = Math.max(0, now - (this.#tickedAt ?? now)) / 1000;
     this.#tickedAt = now;
     for (const binding of this.#bindings.values()) {
-      const knob = binding.mapping.smoothing ? this.#console.knob(binding.mapping.target) : undefined;
+      const knob = binding.mapping.smoothing ? this.#controls.knob(binding.mapping.target) : undefined;
       if (knob) binding.glide(seconds, knob);
     }
     if (now - this.#fedAt < FEEDBACK_MILLISECONDS) return;
@@ -137,7 +137,7 @@ export class Router {
     this.#feedBack(now);
   }
 
-  #take(moves: readonly Move[], at: number, isStream = false): boolean {
+  #take(moves: readonly ControlMove[], at: number, isStream = false): boolean {
     const plainest = moves.findLast(({ half }) => !half);
     if (plainest) {
       this.recent.delete(keyOf(plainest));
@@ -152,7 +152,7 @@ export class Router {
     let taken = false;
     for (const binding of this.#bindings.values()) {
       const move = moves.find((candidate) => this.#matches(binding.mapping, candidate));
-      const knob = move && this.#console.knob(binding.mapping.target);
+      const knob = move && this.#controls.knob(binding.mapping.target);
       if (!move || !knob) continue;
       binding.move(move, knob, at);
       taken = true;
@@ -168,7 +168,7 @@ export class Router {
     learning.done(mapping);
   }
 
-  #matches({ kind, device, channel, number, address }: Control, move: Move): boolean {
+  #matches({ kind, device, channel, number, address }: MidiControl, move: ControlMove): boolean {
     if (kind !== move.kind) return false;
     if (kind === 'osc') return address === move.address;
     return (
@@ -185,7 +185,7 @@ export class Router {
       const { mapping } = binding;
       const { kind, channel = 1, number } = mapping;
       const device = this.#deviceOf(binding);
-      const knob = device === undefined ? undefined : this.#console.knob(mapping.target);
+      const knob = device === undefined ? undefined : this.#controls.knob(mapping.target);
       if (device === undefined || !knob || kind === 'osc') continue;
       const key = keyOf({ ...mapping, device });
       if (sent.get(key)) binding.displaced();
@@ -198,18 +198,18 @@ export class Router {
     }
   }
 
-  #deviceOf({ mapping: { device }, heardFrom }: Binding): string | undefined {
+  #deviceOf({ mapping: { device }, heardFrom }: ActiveMapping): string | undefined {
     return device === undefined ? heardFrom : this.#found.get(device);
   }
 
-  #lineOf(device: string): { decoder: Decoder; echoes: Echoes } {
-    const line = this.#lines.get(device) ?? { decoder: new Decoder(device), echoes: new Echoes() };
+  #lineOf(device: string): { decoder: Decoder; echoes: EchoFilter } {
+    const line = this.#lines.get(device) ?? { decoder: new Decoder(device), echoes: new EchoFilter() };
     this.#lines.set(device, line);
     return line;
   }
 
   #sync(): void {
-    const { patch, tempo } = this.#console;
+    const { patch, tempo } = this.#controls;
     if (patch === this.#patch) return;
     this.#patch = patch;
     tempo.follows = patch.tempo?.clock !== undefined;
@@ -217,7 +217,7 @@ export class Router {
     this.#bindings = new Map(
       entries.map(([id, mapping]) => {
         const known = this.#bindings.get(id);
-        if (!known || keyOf(known.mapping) !== keyOf(mapping)) return [id, new Binding(mapping)];
+        if (!known || keyOf(known.mapping) !== keyOf(mapping)) return [id, new ActiveMapping(mapping)];
         if (known.mapping !== mapping) known.remap(mapping);
         return [id, known];
       }),
@@ -232,7 +232,7 @@ export class Router {
 }
 
 /** Whether a control could have a motor or a lamp, and its target a value to show there. */
-export function canShow({ kind, number }: Control, knob: Knob): boolean {
+export function canShow({ kind, number }: MidiControl, knob: Knob): boolean {
   const numbered = ['cc', 'cc14', 'nrpn', 'note'].includes(kind) && number !== undefined;
   return knob.kind !== 'trigger' && (numbered || kind === 'bend');
 }

@@ -13,7 +13,7 @@ interface Run {
   high: number;
 }
 
-export class Streams {
+export class BusyAddresses {
   readonly #runs = new Map<string, Run>();
 
   hear(address: string, value: number, now: number): void {

@@ -86,8 +86,8 @@ export function Devices({ hub, session, monitor }: MidiProps): VNode {
   );
 }
 
-export function TempoRow({ hub, console, session, monitor }: MidiProps): VNode {
-  const { bpm, beat, clock, located } = console.tempo;
+export function TempoRow({ hub, controls, session, monitor }: MidiProps): VNode {
+  const { bpm, beat, clock, located } = controls.tempo;
   const source = session.patch.value.tempo?.clock;
   const sources = new Set([...hub.ports.inputs.keys(), ...(source === undefined ? [] : [source])]);
   void monitor.now.value;

@@ -11,7 +11,7 @@ import { markWaiting } from './picking';
 const MidiPanel = onDemand(async () => (await import('./midi-panel')).MidiPanel);
 
 export function midiUi(session: Session, monitor: Monitor, hub: MidiHub): EditorFeature {
-  const props = { hub, console: session.show, session, monitor };
+  const props = { hub, controls: session.show, session, monitor };
   monitor.now.subscribe(() => markWaiting(hub.router.waiting()));
   return {
     tabs: [{ name: 'MIDI', Panel: () => <MidiPanel {...props} /> }],

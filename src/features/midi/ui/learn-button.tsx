@@ -34,7 +34,7 @@ export function LearnButton(props: MidiProps): VNode {
   );
 }
 
-function Learning({ hub, console, session, monitor, leave }: MidiProps & { leave(): void }): VNode {
+function Learning({ hub, controls, session, monitor, leave }: MidiProps & { leave(): void }): VNode {
   const { router, ports } = hub;
   /** What the last press or move came to. A new object each time, so that it is drawn at once. */
   const last = useSignal<{ id?: string; refused?: boolean }>({});
@@ -56,11 +56,11 @@ function Learning({ hub, console, session, monitor, leave }: MidiProps & { leave
 
   const prompt = (): string => {
     if (learner?.needsOtherWay) return 'An endless encoder. Turn it the other way too.';
-    if (learner) return `Move a control for ${console.knob(learner.target)?.label ?? learner.target}.`;
+    if (learner) return `Move a control for ${controls.knob(learner.target)?.label ?? learner.target}.`;
     const { id = '', refused } = last.value;
     if (refused) return 'That cannot be played from a controller. Click something else.';
     const mapping = mappings[id];
-    const knob = mapping && console.knob(mapping.target);
+    const knob = mapping && controls.knob(mapping.target);
     if (!mapping || !knob) return 'Click a parameter, a trigger, a cue or a preset.';
     const way = router.binding(id)?.waiting(knob);
     const next = way ? `Move it ${way > 0 ? 'up' : 'down'} to pick the value up.` : 'Click the next.';

@@ -22,9 +22,9 @@ function modesOf(kind: Mapping['kind']): readonly string[] {
 }
 
 export function MappingForm(props: MidiProps & { id: string; mapping: Mapping }): VNode {
-  const { hub, console, session, id, mapping } = props;
+  const { hub, controls, session, id, mapping } = props;
   const { kind, device, channel, number } = mapping;
-  const knob = console.knob(mapping.target);
+  const knob = controls.knob(mapping.target);
   const locked = session.locked.value;
   const change = (changes: Partial<Mapping>, gesture?: Gesture): void =>
     session.edit((patch) => changeMapping(patch, id, changes), gesture);

@@ -12,7 +12,7 @@ import { controlName, sourceName } from './words';
 const ORDER = new Intl.Collator(undefined, { numeric: true });
 
 export function MappingList(props: MidiProps): VNode {
-  const { console, session } = props;
+  const { controls, session } = props;
   const opened = useSignal<string | undefined>(undefined);
   // By target, so that a line stays where it is while its control is edited.
   const mappings = Object.entries(session.patch.value.mappings ?? {}).toSorted(
@@ -24,7 +24,7 @@ export function MappingList(props: MidiProps): VNode {
     <ul aria-label="Mappings">
       {mappings.map(([id, mapping]) => {
         const open = opened.value === id;
-        const label = console.knob(mapping.target)?.label ?? mapping.target;
+        const label = controls.knob(mapping.target)?.label ?? mapping.target;
         const remove = { label: `Unmap ${label}`, run: () => session.edit((patch) => removeMapping(patch, id)) };
         return (
           <li key={id}>
@@ -50,8 +50,8 @@ export function MappingList(props: MidiProps): VNode {
   );
 }
 
-function Standing({ hub, console, monitor, id, mapping }: MidiProps & { id: string; mapping: Mapping }): VNode {
-  const [knob, binding] = [console.knob(mapping.target), hub.router.binding(id)];
+function Standing({ hub, controls, monitor, id, mapping }: MidiProps & { id: string; mapping: Mapping }): VNode {
+  const [knob, binding] = [controls.knob(mapping.target), hub.router.binding(id)];
   void monitor.now.value;
   if (!knob || !binding) return <small class="standing waits">no target</small>;
   if (knob.kind === 'trigger') return <small class="standing">fires</small>;

@@ -4,20 +4,20 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { ON_SCREEN } from '../browser/node-port';
 import { encodeMidi, type MidiKind } from '../messages';
-import { keyOf, modeOf, type Control, type Mapping } from '../sections';
+import { keyOf, modeOf, type MidiControl, type Mapping } from '../sections';
 import { clickOf, isEndless } from '../mapping/decoder';
 import { Slider } from '../../../editor/inspector/slider';
 import type { MidiProps } from './props';
 import { controlName } from './words';
 
 const TRAVEL = { min: 0, max: 127, slider: [0, 127], integer: true } as const;
-const OWN: readonly Control[] = [
+const OWN: readonly MidiControl[] = [
   ...[21, 22, 23, 24].map((number) => ({ kind: 'cc', number }) as const),
   ...[36, 37, 38, 39].map((number) => ({ kind: 'note', number }) as const),
 ].map((control) => ({ ...control, device: ON_SCREEN, channel: 1 }));
 
 interface Part {
-  control: Control;
+  control: MidiControl;
   /** The first of its mappings. */
   mapped?: readonly [id: string, mapping: Mapping];
 }
@@ -41,11 +41,11 @@ export function OnScreen(props: MidiProps): VNode {
   );
 }
 
-function Playable({ hub, console, monitor, control, mapped }: MidiProps & Part): VNode {
+function Playable({ hub, controls, monitor, control, mapped }: MidiProps & Part): VNode {
   const { kind, device = ON_SCREEN, channel = 1, number } = control;
   const sent = useSignal(0);
   const [id = '', mapping] = mapped ?? [];
-  const knob = mapping && console.knob(mapping.target);
+  const knob = mapping && controls.knob(mapping.target);
   const position = knob && knob.kind !== 'trigger' ? hub.router.binding(id)?.position(knob) : undefined;
   const mode = modeOf(mapping ?? control);
   const name = controlName(control);

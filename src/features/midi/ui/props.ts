@@ -1,12 +1,12 @@
 // What every part of the MIDI panel is given.
 import type { MidiHub } from '../browser/hub';
-import type { Console } from '../../../core/show/control-api';
+import type { ControlApi } from '../../../core/show/control-api';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
 
 export interface MidiProps {
   hub: MidiHub;
-  console: Console;
+  controls: ControlApi;
   session: Session;
   monitor: Monitor;
 }

@@ -6,22 +6,22 @@ import { Refusal } from '../../../core/patch/refusal';
 import { valueOf, type Message } from '../message';
 import { addressMatcher } from '../pattern';
 import { route, type OscTargets } from '../route';
-import type { Claims } from '../../../core/browser/output-locks';
-import { notes } from '../../../core/browser/settings';
+import type { OutputLocks } from '../../../core/browser/output-locks';
+import { localSettings } from '../../../core/browser/settings';
 import { AddressInput } from './input';
-import { Listener } from './listener';
+import { OscListener } from './listener';
 import { ArmedOutput } from './output';
-import { Senders } from './senders';
+import { OscSenders } from './senders';
 
 export interface OscOptions {
   /** Offers a message to learning and to the mappings. True if one took it. */
   mapped(address: string, value: number): boolean;
   armingOf(node: string): Arming;
-  claims: Claims;
+  locks: OutputLocks;
 }
 
 /** The last message at an address, and why it was not understood, if it was not. */
-export interface Heard extends Message {
+export interface LoggedMessage extends Message {
   count: number;
   fault: string | undefined;
 }
@@ -39,31 +39,31 @@ export class OscHub {
   readonly devices: OscDevices = { oscIn: () => this.#openInput(), oscOut: (node) => this.#openOutput(node) };
   readonly outputs = new Set<ArmedOutput>();
   /** By address, the latest last, so that a fader does not wash everything else away. */
-  readonly log = new Map<string, Heard>();
+  readonly log = new Map<string, LoggedMessage>();
   port = USUAL_PORT;
   /** There is one while OSC is switched on. */
-  listener: Listener | undefined;
+  listener: OscListener | undefined;
   notUnderstood = 0;
   messagesPerSecond = 0;
-  readonly #console: OscTargets;
+  readonly #controls: OscTargets;
   readonly #options: OscOptions;
   readonly #inputs = new Set<AddressInput>();
-  readonly #senders = new Senders();
+  readonly #senders = new OscSenders();
   #second = { from: 0, messages: 0 };
 
-  constructor(console: OscTargets, options: OscOptions) {
-    [this.#console, this.#options] = [console, options];
+  constructor(controls: OscTargets, options: OscOptions) {
+    [this.#controls, this.#options] = [controls, options];
   }
 
   /** Listens again if the user had it listening on this machine. */
   resume(): void {
-    const { on, port } = notes.read<{ on?: unknown; port?: unknown }>(NOTE) ?? {};
+    const { on, port } = localSettings.read<{ on?: unknown; port?: unknown }>(NOTE) ?? {};
     if (isPort(port)) this.#switch(on === true, port);
   }
 
   /** The user's choice, which is remembered. While the port cannot be had, it keeps trying. */
   choose(on: boolean, port = this.port): void {
-    notes.write(NOTE, { on, port });
+    localSettings.write(NOTE, { on, port });
     this.#switch(on, port);
   }
 
@@ -90,7 +90,7 @@ export class OscHub {
     const matches = addressMatcher(address);
     const inputs = [...this.#inputs].filter((input) => matches(input.address));
     for (const input of inputs) input.hear(args);
-    const unrouted = this.#options.mapped(address, valueOf(args)) ? undefined : route(this.#console, message);
+    const unrouted = this.#options.mapped(address, valueOf(args)) ? undefined : route(this.#controls, message);
     const fault = inputs.length > 0 ? undefined : unrouted;
     if (fault) this.notUnderstood++;
     this.#second.messages++;
@@ -105,7 +105,7 @@ export class OscHub {
     this.port = port;
     if (on && this.listener?.port === port) return;
     this.listener?.close();
-    this.listener = on ? new Listener(port, (message) => this.receive(message)) : undefined;
+    this.listener = on ? new OscListener(port, (message) => this.receive(message)) : undefined;
     this.notUnderstood = 0;
   }
 
@@ -127,7 +127,7 @@ export class OscHub {
   }
 
   #openOutput(node: string): ArmedOutput {
-    const output = new ArmedOutput(node, this.#options.armingOf(node), this.#senders, this.#options.claims, () =>
+    const output = new ArmedOutput(node, this.#options.armingOf(node), this.#senders, this.#options.locks, () =>
       this.outputs.delete(output),
     );
     this.outputs.add(output);

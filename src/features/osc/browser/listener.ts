@@ -1,9 +1,9 @@
 // Has the bridge listen on a port, and keeps it listening.
 import * as v from 'valibot';
 import { Delivery, NO_COUNTS, type Message } from '../message';
-import { Line } from './socket';
+import { OscSocket } from './socket';
 
-export class Listener {
+export class OscListener {
   readonly port: number;
   /** Where the bridge listens, while it does. */
   host: string | undefined;
@@ -14,13 +14,13 @@ export class Listener {
   fault = '';
   /** Resolves after the first attempt, with its failure if it failed. */
   readonly tried: Promise<string | undefined>;
-  readonly #line: Line;
+  readonly #line: OscSocket;
   #settle: (failure: string | undefined) => void = () => {};
 
   constructor(port: number, receive: (message: Message) => void) {
     this.port = port;
     this.tried = new Promise((resolve) => (this.#settle = resolve));
-    this.#line = new Line(
+    this.#line = new OscSocket(
       { osc: 'in', port },
       {
         heard: (delivery) => {

@@ -4,8 +4,8 @@ import type { Arming } from '../../../core/browser/consent';
 import type { Notice } from '../../../core/node/devices';
 import { oscAddressFault, type OscOutput } from '../devices';
 import { limit, quote } from '../../../core/node/params';
-import type { Claims } from '../../../core/browser/output-locks';
-import type { Destination, Sender, Senders } from './senders';
+import type { OutputLocks } from '../../../core/browser/output-locks';
+import type { Destination, OscSender, OscSenders } from './senders';
 
 /** Also takes the `osc.udp://host:port/` that liblo prints. */
 function readDestination(text: string): Destination | undefined {
@@ -19,17 +19,17 @@ export class ArmedOutput implements OscOutput {
   address = '';
   armed = false;
   /** There is one only while the destination is armed, and this page's to drive. */
-  sender: Sender | undefined;
+  sender: OscSender | undefined;
   readonly node: string;
   readonly #arming: Arming;
-  readonly #senders: Senders;
-  readonly #claims: Claims;
+  readonly #senders: OscSenders;
+  readonly #locks: OutputLocks;
   readonly #forget: () => void;
   readonly #changed = (): void => this.#connect();
   #typed = '';
 
-  constructor(node: string, arming: Arming, senders: Senders, claims: Claims, forget: () => void) {
-    this.#claims = claims;
+  constructor(node: string, arming: Arming, senders: OscSenders, locks: OutputLocks, forget: () => void) {
+    this.#locks = locks;
     [this.node, this.#arming, this.#senders, this.#forget] = [node, arming, senders, forget];
   }
 
@@ -53,7 +53,7 @@ export class ArmedOutput implements OscOutput {
   arm(url: string, armed: boolean): void {
     this.#arming.set(url, armed, this.address);
     if (url === this.destination?.url) this.#setArmed(armed);
-    if (armed) this.#claims.take(url);
+    if (armed) this.#locks.take(url);
   }
 
   send(numbers: readonly number[], type: 'float' | 'integer'): boolean {
@@ -70,7 +70,7 @@ export class ArmedOutput implements OscOutput {
     const [{ url }, { sender }] = [this.destination, this];
     const action = { label: sender ? 'Disarm' : 'Arm', run: () => this.arm(url, !sender) };
     if (!sender)
-      return this.#claims.notice(url, url) ?? { severity: 'info', message: `Not sending to ${url} yet.`, action };
+      return this.#locks.notice(url, url) ?? { severity: 'info', message: `Not sending to ${url} yet.`, action };
     const { fault } = sender.report;
     return { severity: fault ? 'warning' : 'info', message: fault || `Sending to ${url}.`, action };
   }
@@ -83,12 +83,12 @@ export class ArmedOutput implements OscOutput {
 
   #setArmed(armed: boolean): void {
     this.armed = armed;
-    if (this.destination) this.#claims[armed ? 'want' : 'drop'](this.destination.url, this.#changed);
+    if (this.destination) this.#locks[armed ? 'want' : 'drop'](this.destination.url, this.#changed);
     this.#connect();
   }
 
   #connect(): void {
-    const wanted = this.armed && this.#claims.holds(this.destination?.url ?? '');
+    const wanted = this.armed && this.#locks.holds(this.destination?.url ?? '');
     if (!this.destination || wanted === (this.sender !== undefined)) return;
     if (!wanted) this.#senders.release(this.destination);
     this.sender = wanted ? this.#senders.hold(this.destination) : undefined;

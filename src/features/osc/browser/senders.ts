@@ -1,7 +1,7 @@
 // The connections through which nodes send OSC. All nodes with one destination share one.
 import * as v from 'valibot';
 import { SendReport, type Outgoing } from '../message';
-import { Line } from './socket';
+import { OscSocket } from './socket';
 
 export interface Destination {
   host: string;
@@ -12,14 +12,14 @@ export interface Destination {
 
 let connections = 0;
 
-export class Sender {
+export class OscSender {
   /** A number that no other connection has had, or 0 while there is none. */
   connection = 0;
   report: SendReport = { sent: 0, dropped: 0, fault: '' };
-  readonly #line: Line;
+  readonly #line: OscSocket;
 
   constructor({ host, port }: Destination) {
-    this.#line = new Line(
+    this.#line = new OscSocket(
       { osc: 'out', host, port },
       {
         heard: (report) => {
@@ -41,11 +41,11 @@ export class Sender {
   }
 }
 
-export class Senders {
-  readonly #open = new Map<string, { sender: Sender; users: number }>();
+export class OscSenders {
+  readonly #open = new Map<string, { sender: OscSender; users: number }>();
 
-  hold(destination: Destination): Sender {
-    const entry = this.#open.get(destination.url) ?? { sender: new Sender(destination), users: 0 };
+  hold(destination: Destination): OscSender {
+    const entry = this.#open.get(destination.url) ?? { sender: new OscSender(destination), users: 0 };
     this.#open.set(destination.url, entry);
     entry.users++;
     return entry.sender;

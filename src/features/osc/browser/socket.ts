@@ -1,7 +1,7 @@
 // A socket to the bridge for one use of OSC, which is opened again whenever it is lost.
 import * as v from 'valibot';
 import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
-import { parsed, bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
+import { parseMessage, bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
 import type { OscRequest } from '../message';
 
 const MOST_UNSENT_BYTES = 65_536;
@@ -12,7 +12,7 @@ interface Ears {
   lost(why: string): void;
 }
 
-export class Line {
+export class OscSocket {
   readonly #request: OscRequest;
   readonly #ears: Ears;
   #closed = false;
@@ -43,7 +43,7 @@ export class Line {
     let why = NO_BRIDGE;
     socket.addEventListener('open', () => this.send(this.#request));
     socket.addEventListener('message', ({ data }) => {
-      const said = parsed(data);
+      const said = parseMessage(data);
       if (v.is(Refused, said)) why = said.message;
       else if (!this.#closed) this.#ears.heard(said);
     });

@@ -2,8 +2,8 @@
 import { toBuffer } from 'osc-min';
 import * as v from 'valibot';
 import type { WebSocket } from 'ws';
-import { resolveHost, explain } from '../../../core/host/network-errors';
-import { Allowance } from '../../../core/token-bucket';
+import { resolveHost, explainNetworkError } from '../../../core/host/network-errors';
+import { TokenBucket } from '../../../core/token-bucket';
 import { clamp } from '../../../core/node/values';
 import { Outgoing, type SendReport } from '../message';
 import { refuse } from '../../../core/host/refuse';
@@ -29,16 +29,16 @@ export async function sendOsc(page: WebSocket, host: string, port: number): Prom
     const address = await resolveHost(host);
     udp = await connectUdp(await bindFor(address), address, port, false);
   } catch (error) {
-    return refuse(page, explain(error, host, port));
+    return refuse(page, explainNetworkError(error, host, port));
   }
   if (page.readyState !== page.OPEN) return void udp.close();
 
-  const allowance = new Allowance(MOST_SENT_PER_SECOND);
+  const allowance = new TokenBucket(MOST_SENT_PER_SECOND);
   const totals = { sent: 0, dropped: 0 };
   let trouble = { fault: '', at: 0 };
 
   function failed(error: Error | null): void {
-    if (error) trouble = { fault: explain(error, host, port), at: performance.now() };
+    if (error) trouble = { fault: explainNetworkError(error, host, port), at: performance.now() };
   }
 
   function report(): void {

@@ -1,7 +1,7 @@
 // The OSC panel: the switch and the port, what has arrived and what was dropped, and where nodes send.
 import type { VNode } from 'preact';
-import { isPort, type Heard, type OscHub } from '../browser/hub';
-import type { Listener } from '../browser/listener';
+import { isPort, type LoggedMessage, type OscHub } from '../browser/hub';
+import type { OscListener } from '../browser/listener';
 import type { ArmedOutput } from '../browser/output';
 import { TextBox } from '../../../editor/inspector/text-box';
 import type { Monitor } from '../../../editor/monitor';
@@ -48,14 +48,14 @@ export function OscPanel({ hub, monitor }: { hub: OscHub; monitor: Monitor }): V
   );
 }
 
-function stateOf(listener: Listener | undefined): string {
+function stateOf(listener: OscListener | undefined): string {
   if (!listener) return 'Off';
   const { host, failure } = listener;
   if (!host) return failure ? 'Trying again…' : 'Starting…';
   return host.startsWith('127.') ? `This machine only, at ${host}` : `The network, at ${host}`;
 }
 
-function countsOf({ messagesPerSecond, notUnderstood }: OscHub, { counts }: Listener): string {
+function countsOf({ messagesPerSecond, notUnderstood }: OscHub, { counts }: OscListener): string {
   const { received, malformed, flooded, held, unheld } = counts;
   return [
     `${received} received, ${messagesPerSecond} a second`,
@@ -96,7 +96,7 @@ function destinationRow(output: ArmedOutput): VNode | null {
   );
 }
 
-function messageRow({ address, args, count, fault }: Heard): VNode {
+function messageRow({ address, args, count, fault }: LoggedMessage): VNode {
   const shown = args
     .slice(0, MOST_SHOWN_ARGS)
     .map((arg) => (typeof arg === 'string' ? `“${arg.slice(0, MOST_SHOWN_LETTERS)}”` : String(arg)));

@@ -3,11 +3,11 @@ import { Quality, canEncodeVideo, getFirstEncodableAudioCodec, type VideoEncodin
 import { RATE } from '../../sound';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Pair } from '../../../core/patch/schema';
-import type { Container, Film, Wish } from '../video-format';
+import type { Container, VideoFormat, FormatRequest } from '../video-format';
 
-const VIDEO: Record<Container, Film['video'][]> = { mp4: ['avc', 'vp9', 'av1'], webm: ['vp9', 'av1', 'vp8'] };
+const VIDEO: Record<Container, VideoFormat['video'][]> = { mp4: ['avc', 'vp9', 'av1'], webm: ['vp9', 'av1', 'vp8'] };
 const AUDIO: Record<Container, ('aac' | 'opus')[]> = { mp4: ['aac', 'opus'], webm: ['opus'] };
-const NAMES: Record<Film['video'], string> = { avc: 'H.264', vp9: 'VP9', av1: 'AV1', vp8: 'VP8' };
+const NAMES: Record<VideoFormat['video'], string> = { avc: 'H.264', vp9: 'VP9', av1: 'AV1', vp8: 'VP8' };
 /** Particles and noise need far more than a camera's picture does. */
 const BITS_PER_PIXEL = { live: 0.15, offline: 0.3 };
 const BITRATES = { least: 2e6, most: 2e8 };
@@ -16,13 +16,13 @@ const MOST_LIVE_PIXELS = 4096 * 2160;
 
 export const SOUND = { numberOfChannels: 2, sampleRate: RATE, quality: new Quality({ bitrate: 192_000 }) };
 
-export function encodingOf({ size: [width, height], fps, live }: Wish): Omit<VideoEncodingConfig, 'codec'> {
+export function encodingOf({ size: [width, height], fps, live }: FormatRequest): Omit<VideoEncodingConfig, 'codec'> {
   const wanted = width * height * fps * BITS_PER_PIXEL[live ? 'live' : 'offline'];
   const bitrate = Math.round(Math.min(BITRATES.most, Math.max(BITRATES.least, wanted)));
   return { quality: new Quality({ bitrate }), latencyMode: live ? 'realtime' : 'quality' };
 }
 
-export async function chooseFilm(wish: Wish, sound: boolean): Promise<Film> {
+export async function chooseFilm(wish: FormatRequest, sound: boolean): Promise<VideoFormat> {
   const { container, size, fps, live } = wish;
   if (typeof VideoEncoder === 'undefined')
     throw new Refusal('This browser offers no video encoder here. It needs WebCodecs, on localhost or over HTTPS.');
@@ -36,7 +36,9 @@ export async function chooseFilm(wish: Wish, sound: boolean): Promise<Film> {
     if (!(await canEncodeVideo(video, { ...encodingOf({ ...wish, size: fitted }), width, height, frameRate: fps })))
       continue;
 
-    const audio = sound ? ((await getFirstEncodableAudioCodec(AUDIO[container], SOUND)) as Film['audio']) : undefined;
+    const audio = sound
+      ? ((await getFirstEncodableAudioCodec(AUDIO[container], SOUND)) as VideoFormat['audio'])
+      : undefined;
     const [usual = video] = VIDEO[container];
     const notes = [
       shrink < 1 && `A live recording is at most 4K, so this one is ${width} × ${height}.`,

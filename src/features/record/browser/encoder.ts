@@ -1,14 +1,14 @@
 // The page's end of a recording's worker.
 import { wrap, type Remote } from 'comlink';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
-import type { Calls } from './worker';
+import type { EncoderApi } from './worker';
 
-export type Encoder = Remote<Calls>;
+export type Encoder = Remote<EncoderApi>;
 
 /** The worker lasts as long as `work`. Whatever an encoder or a disk objects to is a refusal. */
 export async function withEncoder<Result>(work: (encoder: Encoder) => Promise<Result>): Promise<Result> {
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-  const encoder = wrap<Calls>(worker);
+  const encoder = wrap<EncoderApi>(worker);
   const broken = new Promise<never>((_, reject) => {
     worker.addEventListener('error', (event) => reject(new Error(event.message || 'The encoder could not be loaded.')));
   });

@@ -1,7 +1,7 @@
 // A live recording. It takes the frames that the show draws anyway, and drops those that the encoder has no time for.
 import { transfer } from 'comlink';
 import type { Encoder } from './encoder';
-import type { Film } from '../video-format';
+import type { VideoFormat } from '../video-format';
 
 /** Each holds a picture's worth of memory until it has been encoded. */
 const MOST_UNDER_WAY = 4;
@@ -12,7 +12,7 @@ const FOLLOWING = 0.01;
 /** A frame is due a little early, or a display at the film's own rate would miss one at every wobble. */
 const SLACK_FRAMES = 0.75;
 
-export interface Shot {
+export interface CapturedFrame {
   canvas: HTMLCanvasElement;
   /** How bright the audience sees it. */
   level: number;
@@ -20,7 +20,7 @@ export interface Shot {
 
 type SoundClock = Pick<AudioContext, 'currentTime' | 'sampleRate' | 'outputLatency'>;
 
-export class Take {
+export class LiveRecording {
   /** Frames that were due and were left out, because the encoder was busy. */
   dropped = 0;
   /** Rejects if the encoder or the disk fails. */
@@ -37,7 +37,11 @@ export class Take {
   #sent = 0;
 
   /** With the `clock` of the sound that the encoder listens to, the picture keeps to that, since the two drift apart. */
-  constructor(encoder: Pick<Encoder, 'picture' | 'sound' | 'close'>, { fps }: Pick<Film, 'fps'>, clock?: SoundClock) {
+  constructor(
+    encoder: Pick<Encoder, 'picture' | 'sound' | 'close'>,
+    { fps }: Pick<VideoFormat, 'fps'>,
+    clock?: SoundClock,
+  ) {
     [this.#encoder, this.#fps, this.#clock] = [encoder, fps, clock];
     this.failure = new Promise((_, reject) => (this.#fail = reject));
     this.#soundStart = clock?.currentTime ?? 0;
@@ -50,7 +54,7 @@ export class Take {
   }
 
   /** Called straight after each frame. */
-  offer(shoot: () => Shot): void {
+  offer(shoot: () => CapturedFrame): void {
     const due = this.#now() * this.#fps;
     if (due < this.#index + 1 - SLACK_FRAMES) return;
     const isNext = this.#sent === 0 || due < this.#index + 1 + SLACK_FRAMES;

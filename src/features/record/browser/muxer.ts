@@ -11,14 +11,14 @@ import {
   type StreamTargetChunk,
 } from 'mediabunny';
 import { SOUND, encodingOf } from './codecs';
-import type { Append, Film } from '../video-format';
+import type { Append, VideoFormat } from '../video-format';
 
 /** A piece of the spool starts at a key frame, and is written once the next has come. */
 const PIECE_SECONDS = 1;
 const ENCODABLE_RATES = new Set([44_100, 48_000]);
 
-export class Reel {
-  readonly #film: Film;
+export class Muxer {
+  readonly #videoFormat: VideoFormat;
   readonly #output: Output;
   readonly #video: VideoSampleSource;
   readonly #audio: AudioSampleSource | undefined;
@@ -31,8 +31,8 @@ export class Reel {
   /** It is kept from the muxer, which may swallow a failed write and go on taking frames. */
   #unwritten: { error: unknown } | undefined;
 
-  constructor(film: Film, append: Append) {
-    this.#film = film;
+  constructor(videoFormat: VideoFormat, append: Append) {
+    this.#videoFormat = videoFormat;
     const write = async ({ data }: StreamTargetChunk): Promise<void> => {
       try {
         if (!this.#unwritten) await append(data);
@@ -42,29 +42,29 @@ export class Reel {
     };
     this.#output = new Output({
       format:
-        film.container === 'mp4'
+        videoFormat.container === 'mp4'
           ? new Mp4OutputFormat({ fastStart: 'fragmented', minimumFragmentDuration: PIECE_SECONDS / 2 })
           : new WebMOutputFormat({ appendOnly: true, minimumClusterDuration: PIECE_SECONDS / 2 }),
       target: new StreamTarget(new WritableStream<StreamTargetChunk>({ write })),
     });
     this.#video = new VideoSampleSource({
-      ...encodingOf(film),
-      codec: film.video,
+      ...encodingOf(videoFormat),
+      codec: videoFormat.video,
       keyFrameInterval: PIECE_SECONDS,
       onEncodedPacket: () => this.#encoded++,
     });
-    this.#output.addVideoTrack(this.#video, { frameRate: film.fps });
+    this.#output.addVideoTrack(this.#video, { frameRate: videoFormat.fps });
     const { quality, sampleRate } = SOUND;
     // The resampler holds back several seconds, which a crash would cost, so it is kept for the rare rates.
-    const transform = ENCODABLE_RATES.has(film.sampleRate ?? sampleRate) ? undefined : { sampleRate };
-    this.#audio = film.audio && new AudioSampleSource({ codec: film.audio, quality, transform });
+    const transform = ENCODABLE_RATES.has(videoFormat.sampleRate ?? sampleRate) ? undefined : { sampleRate };
+    this.#audio = videoFormat.audio && new AudioSampleSource({ codec: videoFormat.audio, quality, transform });
     if (this.#audio) this.#output.addAudioTrack(this.#audio);
     this.#sounding = this.#started = this.#output.start();
   }
 
   /** Takes the picture, and closes it. One of another size is fitted between black bars. */
   async picture(picture: VideoFrame, index: number, level = 1): Promise<void> {
-    const { fps, size } = this.#film;
+    const { fps, size } = this.#videoFormat;
     const fits = level === 1 && picture.displayWidth === size[0] && picture.displayHeight === size[1];
     const sample = new VideoSample(fits ? picture : this.#fit(picture, level), {
       timestamp: index / fps,
@@ -105,7 +105,7 @@ export class Reel {
   }
 
   #fit(picture: VideoFrame, level: number): OffscreenCanvas {
-    const [width, height] = this.#film.size;
+    const [width, height] = this.#videoFormat.size;
     const context = (this.#canvas ??= new OffscreenCanvas(width, height).getContext('2d', {
       alpha: false,
     }) as OffscreenCanvasRenderingContext2D);

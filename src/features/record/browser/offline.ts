@@ -6,7 +6,7 @@ import { STEP_SAMPLES } from '../../sound';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Pair } from '../../../core/patch/schema';
 import type { Encoder } from './encoder';
-import type { Append, Wish } from '../video-format';
+import type { Append, FormatRequest } from '../video-format';
 
 /** A patch that runs apart from any show, and only when it is told to. */
 export interface ExactRun {
@@ -20,7 +20,7 @@ export interface ExactRun {
   dispose(): void;
 }
 
-export interface Order extends Omit<Wish, 'live'> {
+export interface RenderOptions extends Omit<FormatRequest, 'live'> {
   frames: number;
   sound: boolean;
   /** A name in the vault, or what takes the bytes. */
@@ -38,14 +38,14 @@ export interface Rendered {
 }
 
 /** One that is cancelled ends early, and is whole as far as it goes. */
-export async function renderFilm(encoder: Encoder, order: Order): Promise<Rendered> {
+export async function renderVideo(encoder: Encoder, order: RenderOptions): Promise<Rendered> {
   const { container, size, fps, frames, signal } = order;
   const wish = { container, size, fps, live: false };
   const run = await order.open((await encoder.choose(wish, false)).size);
   try {
-    const film = await encoder.choose(wish, order.sound && run.sounds);
-    await encoder.open(film, order.to);
-    let samplesLeft = film.audio ? Math.round((frames / fps) * RATE) : 0;
+    const videoFormat = await encoder.choose(wish, order.sound && run.sounds);
+    await encoder.open(videoFormat, order.to);
+    let samplesLeft = videoFormat.audio ? Math.round((frames / fps) * RATE) : 0;
     const addSound = async (steps: Float32Array[]): Promise<void> => {
       for (const planes of steps) {
         const count = Math.min(samplesLeft, STEP_SAMPLES);
@@ -66,7 +66,7 @@ export async function renderFilm(encoder: Encoder, order: Order): Promise<Render
     if (samplesLeft > 0 && done === frames) await addSound(await run.runTo(frames / fps, false));
     const encoded = done > 0 ? await encoder.close() : 0;
     if (encoded !== done) throw new Refusal(`The encoder gave back ${encoded} of ${done} frames.`);
-    return { frames: done, notes: film.notes, diagnostics: run.diagnostics() };
+    return { frames: done, notes: videoFormat.notes, diagnostics: run.diagnostics() };
   } finally {
     run.dispose();
   }

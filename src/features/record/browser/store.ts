@@ -6,7 +6,7 @@ const FOLDER = 'recordings';
 /** Ends the name of a recording that has not been sealed. */
 export const SPOOL = '.part';
 
-export interface Kept {
+export interface StoredRecording {
   name: string;
   bytes: number;
   sealed: boolean;
@@ -32,12 +32,12 @@ export async function fileOf(name: string): Promise<File> {
 }
 
 /** The newest first. */
-export async function listKept(): Promise<Kept[]> {
+export async function listKept(): Promise<StoredRecording[]> {
   const names = new Set<string>();
   for await (const name of (await vault()).keys())
     names.add(name.endsWith(SPOOL) ? name.slice(0, -SPOOL.length) : name);
   const { held = [] } = await navigator.locks.query();
-  const kept: (Kept & { at: number })[] = [];
+  const kept: (StoredRecording & { at: number })[] = [];
   for (const name of names) {
     if (held.some((lock) => lock.name === `${FOLDER}/${name}`)) continue;
     const file = await fileOf(name).catch(() => undefined);

@@ -2,9 +2,9 @@
 import { expose } from 'comlink';
 import { BlobSource, StreamTarget, type StreamTargetChunk } from 'mediabunny';
 import { chooseFilm } from './codecs';
-import { containerOf, type Append, type Film } from '../video-format';
-import { Reel } from './muxer';
-import { seal } from '../remux';
+import { containerOf, type Append, type VideoFormat } from '../video-format';
+import { Muxer } from './muxer';
+import { remux } from '../remux';
 import { SPOOL, fileOf, vault } from './store';
 
 /** A file of the vault, written in place. Only a worker has these. */
@@ -19,7 +19,7 @@ interface Access {
 /** A whole number of the audio thread's blocks, each of which is too short to be worth a call to the encoder. */
 const BATCH_SAMPLES = 1024;
 
-let reel: Reel;
+let muxer: Muxer;
 let spool: Access | undefined;
 let tap: MessagePort | undefined;
 
@@ -43,17 +43,17 @@ const calls = {
   choose: chooseFilm,
 
   /** `to` is a name in the vault, or takes the bytes itself. */
-  async open(film: Film, to: string | Append): Promise<void> {
-    if (typeof to !== 'string') return void (reel = new Reel(film, to));
+  async open(videoFormat: VideoFormat, to: string | Append): Promise<void> {
+    if (typeof to !== 'string') return void (muxer = new Muxer(videoFormat, to));
     const file = (spool = await create(to + SPOOL));
-    reel = new Reel(film, (bytes) => {
+    muxer = new Muxer(videoFormat, (bytes) => {
       write(file, bytes, file.getSize());
       file.flush();
     });
   },
 
-  picture: (picture: VideoFrame, index: number, level?: number): Promise<void> => reel.picture(picture, index, level),
-  sound: (planes: Float32Array, sampleRate: number): Promise<void> => reel.sound(planes, sampleRate),
+  picture: (picture: VideoFrame, index: number, level?: number): Promise<void> => muxer.picture(picture, index, level),
+  sound: (planes: Float32Array, sampleRate: number): Promise<void> => muxer.sound(planes, sampleRate),
 
   /** Sound comes straight from the audio thread, so that a busy page leaves no gap in it. */
   listen(port: MessagePort, sampleRate: number): void {
@@ -64,7 +64,7 @@ const calls = {
       planes.set(right, BATCH_SAMPLES + filled);
       if ((filled += left.length) < BATCH_SAMPLES) return;
       // `close` meets the same failure, and reports it.
-      reel.sound(planes, sampleRate).catch(() => {});
+      muxer.sound(planes, sampleRate).catch(() => {});
       [planes, filled] = [new Float32Array(planes.length), 0];
     });
     port.start();
@@ -74,7 +74,7 @@ const calls = {
   async close(): Promise<number> {
     calls.hush();
     try {
-      return await reel.close();
+      return await muxer.close();
     } finally {
       calls.release();
     }
@@ -93,7 +93,7 @@ const calls = {
   },
 
   /** Without room for the copy the spool stays, which plays as it is. */
-  async seal(name: string): Promise<void> {
+  async remux(name: string): Promise<void> {
     const [folder, source] = [await vault(), await fileOf(name)];
     if (source.name === name) return;
     let [file, spare]: [Access | undefined, string] = [undefined, name];
@@ -102,7 +102,7 @@ const calls = {
       const sink = new WritableStream<StreamTargetChunk>({
         write: ({ data, position }) => write(copy, data, position),
       });
-      await seal(containerOf(name) ?? 'mp4', new BlobSource(source), new StreamTarget(sink, { chunked: true }));
+      await remux(containerOf(name) ?? 'mp4', new BlobSource(source), new StreamTarget(sink, { chunked: true }));
       copy.flush();
       spare = source.name;
     } finally {
@@ -112,6 +112,6 @@ const calls = {
   },
 };
 
-export type Calls = typeof calls;
+export type EncoderApi = typeof calls;
 
 expose(calls);

@@ -63,8 +63,8 @@ export class Spool {
 
   async finish(container: Container): Promise<void> {
     closeSync(this.#file);
-    const [{ FilePathSource, FilePathTarget }, { seal }] = [await import('mediabunny'), await import('../remux')];
-    await replace(this.#out, (path) => seal(container, new FilePathSource(this.path), new FilePathTarget(path)));
+    const [{ FilePathSource, FilePathTarget }, { remux }] = [await import('mediabunny'), await import('../remux')];
+    await replace(this.#out, (path) => remux(container, new FilePathSource(this.path), new FilePathTarget(path)));
     await rm(this.path);
   }
 }

@@ -12,8 +12,8 @@ export function clockOf(seconds: number): string {
 }
 
 export function RecordingChips({ recorder, monitor }: { recorder: Recorder; monitor: Monitor }): VNode {
-  const [live, rendering, { reels }] = [recorder.live.value, recorder.rendering.value, recorder];
-  const fresh = reels.fresh.value;
+  const [live, rendering, { recordings }] = [recorder.live.value, recorder.rendering.value, recorder];
+  const fresh = recordings.fresh.value;
   if (live) void monitor.now.value;
   const { seconds = 0, dropped = 0 } = live?.take ?? {};
   return (
@@ -30,8 +30,13 @@ export function RecordingChips({ recorder, monitor }: { recorder: Recorder; moni
         </button>
       )}
       {fresh && !live && !rendering && (
-        <button class="chip" title={fresh} disabled={Boolean(reels.saving.value)} onClick={() => reels.save(fresh)}>
-          <Download size={12} /> {reels.saving.value ? 'Saving…' : 'Save the video'}
+        <button
+          class="chip"
+          title={fresh}
+          disabled={Boolean(recordings.saving.value)}
+          onClick={() => recordings.save(fresh)}
+        >
+          <Download size={12} /> {recordings.saving.value ? 'Saving…' : 'Save the video'}
         </button>
       )}
     </div>

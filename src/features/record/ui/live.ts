@@ -7,7 +7,7 @@ import { audioContext, recordingBus } from '../../sound/runtime';
 import { openWorklet } from '../../sound/runtime';
 import type { Encoder } from '../browser/encoder';
 import type { Container } from '../video-format';
-import { Take, type Shot } from '../browser/live-recording';
+import { LiveRecording, type CapturedFrame } from '../browser/live-recording';
 import { sizeOf } from '../../venue/runtime';
 import { say } from '../../../editor/overlays';
 import { counted } from '../../../core/node/names';
@@ -19,7 +19,7 @@ interface Options {
   sound: boolean;
   name: string;
   stopped: Promise<unknown>;
-  started(take: Take): void;
+  started(take: LiveRecording): void;
 }
 
 /** False if it was stopped before its first frame. */
@@ -31,12 +31,12 @@ export async function recordLive(source: RecordingSource, encoder: Encoder, opti
   // The canvas has no size of its own until the patch has been compiled.
   const size = screen ? sizeOf(projection, stage, screen) : stage;
   const sampleRate = sound ? audioContext().sampleRate : undefined;
-  const film = await encoder.choose({ container, fps, size, live: true, sampleRate }, sound);
-  await encoder.open(film, name);
-  if (film.notes.length > 0) say('info', film.notes.join(' '));
+  const videoFormat = await encoder.choose({ container, fps, size, live: true, sampleRate }, sound);
+  await encoder.open(videoFormat, name);
+  if (videoFormat.notes.length > 0) say('info', videoFormat.notes.join(' '));
 
-  const hush = film.audio && (await listen(encoder));
-  const take = new Take(encoder, film, hush && audioContext());
+  const hush = videoFormat.audio && (await listen(encoder));
+  const take = new LiveRecording(encoder, videoFormat, hush && audioContext());
   const stop = source.monitor.afterFrame(() => take.offer(shoot));
   started(take);
   try {
@@ -68,7 +68,13 @@ async function listen(encoder: Encoder): Promise<() => void> {
   };
 }
 
-async function shooter({ picture, projector, monitor, session, substitute }: RecordingSource): Promise<() => Shot> {
+async function shooter({
+  picture,
+  projector,
+  monitor,
+  session,
+  substitute,
+}: RecordingSource): Promise<() => CapturedFrame> {
   await substitute.load();
   const hasScreen = computed(() => drawsScreen(monitor.passes.value));
   return () => {

@@ -7,13 +7,13 @@ import { LIMITS, megabytes } from '../../../core/patch/limits';
 import type { Pair } from '../../../core/patch/schema';
 import { Field } from '../../../editor/panels/parts';
 import type { Container } from '../video-format';
-import type { Kept } from '../browser/store';
+import type { StoredRecording } from '../browser/store';
 import { Slider } from '../../../editor/inspector/slider';
 import { hintOf } from '../../../editor/keys';
 import { below, showMenu } from '../../../editor/overlays';
 import { clockOf } from './chips';
 import { LONGEST_RENDER_SECONDS, type Recorder } from './recorder';
-import type { Reels } from './recordings';
+import type { Recordings } from './recordings';
 
 const RATES = [24, 25, 30, 50, 60, 120];
 const SIDE: Range = { min: 1, max: LIMITS.stageSide, slider: [16, 4096], integer: true };
@@ -34,9 +34,9 @@ interface Props {
 export function RecordPanel({ recorder, exportPng }: Props): VNode {
   const { commands } = recorder;
   const { container, fps, sound } = recorder.settings.value;
-  const [live, { reels }] = [recorder.live.value, recorder];
+  const [live, { recordings }] = [recorder.live.value, recorder];
   // Another tab may have recorded since.
-  useEffect(() => void reels.refresh(), [reels]);
+  useEffect(() => void recordings.refresh(), [recordings]);
   return (
     <section class="recording" aria-label="Recording">
       <div class="bar">
@@ -77,9 +77,9 @@ export function RecordPanel({ recorder, exportPng }: Props): VNode {
         </label>
       </Field>
       <Render recorder={recorder} />
-      {reels.kept.value.length > 0 && <h3>Kept in this browser</h3>}
-      {reels.kept.value.map((kept) => (
-        <KeptRow key={kept.name} kept={kept} reels={reels} />
+      {recordings.kept.value.length > 0 && <h3>Kept in this browser</h3>}
+      {recordings.kept.value.map((kept) => (
+        <KeptRow key={kept.name} kept={kept} recordings={recordings} />
       ))}
     </section>
   );
@@ -144,17 +144,28 @@ function Render({ recorder }: { recorder: Recorder }): VNode {
   );
 }
 
-function KeptRow({ kept: { name, bytes, sealed }, reels }: { kept: Kept; reels: Reels }): VNode {
+function KeptRow({
+  kept: { name, bytes, sealed },
+  recordings,
+}: {
+  kept: StoredRecording;
+  recordings: Recordings;
+}): VNode {
   const confirm = (event: Event): void =>
-    showMenu(below(event), { items: [{ label: 'Delete it for good', run: () => void reels.delete(name) }] });
-  const saving = reels.saving.value;
+    showMenu(below(event), { items: [{ label: 'Delete it for good', run: () => void recordings.delete(name) }] });
+  const saving = recordings.saving.value;
   return (
     <div class="entry">
       <span class="grow" title={name}>
         {name}
       </span>
       <small>{sealed ? megabytes(bytes) : `${megabytes(bytes)}, cut off`}</small>
-      <button class="quiet" aria-label={`Save ${name}`} disabled={Boolean(saving)} onClick={() => reels.save(name)}>
+      <button
+        class="quiet"
+        aria-label={`Save ${name}`}
+        disabled={Boolean(saving)}
+        onClick={() => recordings.save(name)}
+      >
         {saving === name ? 'Saving…' : 'Save'}
       </button>
       <button

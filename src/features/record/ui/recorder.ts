@@ -1,17 +1,17 @@
 // What the editor is recording or rendering, and with which settings.
 import { signal } from '@preact/signals';
 import * as v from 'valibot';
-import { notes } from '../../../core/browser/settings';
+import { localSettings } from '../../../core/browser/settings';
 import { isDisplay } from '../../../core/node/wiring';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { allowSound } from '../../sound/runtime';
 import { nodeOf, type Pair } from '../../../core/patch/schema';
 import { CONTAINERS, FRAME_RATES } from '../video-format';
-import type { Take } from '../browser/live-recording';
+import type { LiveRecording } from '../browser/live-recording';
 import type { Command } from '../../../editor/keys';
 import { say } from '../../../editor/overlays';
 import { nameOf } from '../../../editor/words';
-import { Reels } from './recordings';
+import { Recordings } from './recordings';
 import type { RecordingSource } from './source';
 
 export const LONGEST_RENDER_SECONDS = 86_400;
@@ -26,7 +26,7 @@ const SETTINGS = v.object({
   sound: v.fallback(v.boolean(), true),
   seconds: v.fallback(between(0, LONGEST_RENDER_SECONDS), 10),
 });
-export type Settings = v.InferOutput<typeof SETTINGS>;
+export type RecorderSettings = v.InferOutput<typeof SETTINGS>;
 
 export interface Rendering {
   done: number;
@@ -36,12 +36,12 @@ export interface Rendering {
 }
 
 export class Recorder {
-  readonly reels = new Reels();
-  readonly settings = signal<Settings>(v.parse(SETTINGS, { ...notes.read<object>(NOTE) }));
+  readonly recordings = new Recordings();
+  readonly settings = signal<RecorderSettings>(v.parse(SETTINGS, { ...localSettings.read<object>(NOTE) }));
   /** Of a render. Without one it is the stage's. */
   readonly size = signal<Pair | undefined>(undefined);
   /** There is no take while it starts, and no way to stop while it finishes. */
-  readonly live = signal<{ take?: Take; stop?(): void } | undefined>(undefined);
+  readonly live = signal<{ take?: LiveRecording; stop?(): void } | undefined>(undefined);
   readonly rendering = signal<Rendering | undefined>(undefined);
   readonly #source: RecordingSource;
 
@@ -49,7 +49,7 @@ export class Recorder {
     this.#source = source;
     source.session.opened.subscribe(() => (this.size.value = undefined));
     addEventListener('beforeunload', (event) => (this.live.peek() ?? this.rendering.peek()) && event.preventDefault());
-    void this.reels.recover();
+    void this.recordings.recover();
   }
 
   get commands(): Record<'record' | 'render' | 'cancelRender', Command> {
@@ -77,8 +77,8 @@ export class Recorder {
     return this.size.value ?? this.#source.session.patch.value.stage ?? DEFAULT_STAGE;
   }
 
-  adjust(changes: Partial<Settings>): void {
-    notes.write(NOTE, (this.settings.value = { ...this.settings.value, ...changes }));
+  adjust(changes: Partial<RecorderSettings>): void {
+    localSettings.write(NOTE, (this.settings.value = { ...this.settings.value, ...changes }));
   }
 
   async record(): Promise<void> {
@@ -86,8 +86,8 @@ export class Recorder {
     if (settings.sound) allowSound();
     const stopped = new Promise<void>((stop) => (this.live.value = { stop }));
     void stopped.then(() => this.live.value && (this.live.value = {}));
-    const started = (take: Take): void => void (this.live.value = { ...this.live.value, take });
-    await this.reels.make(this.#source.session.patch.value, settings.container, async (encoder, name) =>
+    const started = (take: LiveRecording): void => void (this.live.value = { ...this.live.value, take });
+    await this.recordings.make(this.#source.session.patch.value, settings.container, async (encoder, name) =>
       (await import('./live')).recordLive(this.#source, encoder, { ...settings, name, stopped, started }),
     );
     this.live.value = undefined;
@@ -113,11 +113,11 @@ export class Recorder {
       const secondsLeft = done > 1 ? ((now - began) / 1000 / (done - 1)) * (frames - done) : undefined;
       this.rendering.value = { done, frames, secondsLeft, cancel };
     };
-    await this.reels.make(patch, settings.container, async (encoder, to) => {
-      const { renderFilm } = await import('../browser/offline');
+    await this.recordings.make(patch, settings.container, async (encoder, to) => {
+      const { renderVideo } = await import('../browser/offline');
       const open = (stage: Pair): ReturnType<RecordingSource['exact']> => exact({ ...patch, stage });
       const order = { ...settings, size, frames, to, open, progress, signal: stop.signal };
-      const { notes: remarks, diagnostics, frames: made } = await renderFilm(encoder, order);
+      const { notes: remarks, diagnostics, frames: made } = await renderVideo(encoder, order);
       const faults = diagnostics.slice(0, 1).map(({ node: id, message }) => {
         const node = nodeOf(patch, id);
         return `In the render, ${node ? nameOf(node) : id} said: ${message}`;

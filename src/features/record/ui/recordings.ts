@@ -5,13 +5,13 @@ import type { Patch } from '../../../core/patch/schema';
 import { download } from '../../../editor/file-io';
 import { withEncoder, type Encoder } from '../browser/encoder';
 import { containerOf, type Container } from '../video-format';
-import { discard, fileOf, holding, listKept, type Kept } from '../browser/store';
+import { discard, fileOf, holding, listKept, type StoredRecording } from '../browser/store';
 import { say } from '../../../editor/overlays';
 
 const LONGEST_TITLE = 60;
 
-export class Reels {
-  readonly kept = signal<readonly Kept[]>([]);
+export class Recordings {
+  readonly kept = signal<readonly StoredRecording[]>([]);
   /** The one that has just been made or found, until the user has done something about it. */
   readonly fresh = signal<string | undefined>(undefined);
   readonly saving = signal<string | undefined>(undefined);
@@ -42,7 +42,7 @@ export class Reels {
     const name = `${stem}${taken > 0 ? ` ${taken + 1}` : ''}.${container}`;
     const fault = await holding(name, async () => {
       const wanted = await withEncoder((encoder) => fill(encoder, name));
-      await (wanted ? seal(name) : discard(name));
+      await (wanted ? remux(name) : discard(name));
     }).catch(messageOf);
     await this.refresh();
     const isKept = this.kept.value.some((kept) => kept.name === name);
@@ -59,7 +59,7 @@ export class Reels {
       const types = [{ accept: { [`video/${container}`]: `.${container}` as const } }];
       const chosen = await window.showSaveFilePicker?.({ id: 'recordings', suggestedName: name, types });
       await holding(name, async () => {
-        await seal(name);
+        await remux(name);
         const file = await fileOf(name);
         // Nothing tells when a download has ended, so the recording stays until the user deletes it.
         if (!chosen) return download(new Blob([file], { type: `video/${container}` }), name);
@@ -84,9 +84,9 @@ export class Reels {
 }
 
 /** A spool that cannot be sealed, for want of room, plays as it is. */
-async function seal(name: string): Promise<void> {
+async function remux(name: string): Promise<void> {
   if ((await fileOf(name)).name === name) return;
-  await withEncoder((encoder) => encoder.seal(name)).catch((error: Refusal) =>
+  await withEncoder((encoder) => encoder.remux(name)).catch((error: Refusal) =>
     say('warning', `“${name}” has no index, so it may be slow to seek in. ${error.message}`),
   );
 }

@@ -8,7 +8,7 @@ import { Refusal } from '../../../core/patch/refusal';
 import { ROOM } from '../limits';
 import type { Folder } from './folder';
 
-export class Media {
+export class RoomMedia {
   readonly #folder: Folder;
   /** By hash. */
   readonly #files = new Map<string, { path: string; bytes: number }>();

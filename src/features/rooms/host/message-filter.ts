@@ -2,7 +2,7 @@
 import { MessageType } from '@hocuspocus/server';
 import { createDecoder, readVarString, readVarUint, readVarUint8Array, type Decoder } from 'lib0/decoding';
 import { encode, writeVarString, writeVarUint, writeVarUint8Array } from 'lib0/encoding';
-import { Allowance } from '../../../core/token-bucket';
+import { TokenBucket } from '../../../core/token-bucket';
 import { Refusal } from '../../../core/patch/refusal';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
@@ -12,12 +12,12 @@ import type { Shelf } from './shelf';
 /** The kinds of Yjs's sync message. */
 const [ASKS, ANSWERS, UPDATES] = [0, 1, 2];
 
-export class Gate {
+export class MessageFilter {
   readonly #shelf: Shelf;
   readonly #entry: ShelfEntry;
   readonly #leader: boolean;
-  readonly #messages = new Allowance(ROOM.messages.perSecond, ROOM.messages.burst);
-  readonly #bytes = new Allowance(ROOM.bytes.perSecond, ROOM.bytes.burst);
+  readonly #messages = new TokenBucket(ROOM.messages.perSecond, ROOM.messages.burst);
+  readonly #bytes = new TokenBucket(ROOM.bytes.perSecond, ROOM.bytes.burst);
   #greeted = false;
   #hasHeldBack = false;
   /** The one person for whom it speaks. */

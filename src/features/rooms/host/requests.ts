@@ -3,19 +3,19 @@ import { createReadStream } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { Allowance } from '../../../core/token-bucket';
+import { TokenBucket } from '../../../core/token-bucket';
 import { tooLarge } from '../../../core/patch/read';
 import { Refusal } from '../../../core/patch/refusal';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
 import { shareable } from '../shared-history';
 import { DiskFault } from './folder';
-import type { Media } from './media';
+import type { RoomMedia } from './media';
 import type { Shelf } from './shelf';
-import type { Sockets } from './sockets';
+import type { RoomSockets } from './sockets';
 
 /** A refusal with a status of its own. Any other is a 400. */
-export class Denial extends Refusal {
+export class RequestDenied extends Refusal {
   readonly status: number;
 
   constructor(status: number, message: string) {
@@ -36,7 +36,8 @@ const INSUFFICIENT_STORAGE = 507;
 
 export function deny(response: ServerResponse, error: unknown, leader: boolean): void {
   if (response.headersSent) return void response.destroy();
-  const status = error instanceof Denial ? error.status : error instanceof DiskFault ? INSUFFICIENT_STORAGE : 400;
+  const status =
+    error instanceof RequestDenied ? error.status : error instanceof DiskFault ? INSUFFICIENT_STORAGE : 400;
   response.writeHead(status, { ...HEADERS, connection: 'close' });
   if (error instanceof DiskFault && !leader) response.end('The room’s disk is full or failing. Tell the leader.');
   else response.end(error instanceof Refusal ? error.message : 'The request was malformed.');
@@ -44,27 +45,28 @@ export function deny(response: ServerResponse, error: unknown, leader: boolean):
 
 export class Requests {
   readonly #shelf: Shelf;
-  readonly #media: Media;
-  readonly #sockets: Sockets;
+  readonly #media: RoomMedia;
+  readonly #sockets: RoomSockets;
   /** By kind and address. */
-  readonly #allowances = new Map<string, Allowance>();
+  readonly #allowances = new Map<string, TokenBucket>();
 
-  constructor(shelf: Shelf, media: Media, sockets: Sockets) {
+  constructor(shelf: Shelf, media: RoomMedia, sockets: RoomSockets) {
     [this.#shelf, this.#media, this.#sockets] = [shelf, media, sockets];
   }
 
   /** Counts a request against its sender's rate, and refuses it past that. */
   charge({ socket }: IncomingMessage, kind: 'requests' | 'puts'): void {
     const key = `${kind} ${socket.remoteAddress}`;
-    const allowance = this.#allowances.get(key) ?? new Allowance(ROOM[kind].perSecond, ROOM[kind].burst);
+    const allowance = this.#allowances.get(key) ?? new TokenBucket(ROOM[kind].perSecond, ROOM[kind].burst);
     this.#allowances.set(key, allowance);
-    if (!allowance.has(performance.now())) throw new Denial(429, 'That was too many at once. Wait a few seconds.');
+    if (!allowance.has(performance.now()))
+      throw new RequestDenied(429, 'That was too many at once. Wait a few seconds.');
     allowance.spend(1);
   }
 
   entry(id: string): ShelfEntry {
     const entry = this.#shelf.find(id);
-    if (!entry) throw new Denial(404, 'That patch is not on the shelf.');
+    if (!entry) throw new RequestDenied(404, 'That patch is not on the shelf.');
     return entry;
   }
 
@@ -74,13 +76,13 @@ export class Requests {
     response: ServerResponse,
     leader: boolean,
   ): Promise<void> {
-    if (!leader && LEADERS.includes(verb)) throw new Denial(403, 'Only the leader can do that.');
+    if (!leader && LEADERS.includes(verb)) throw new RequestDenied(403, 'Only the leader can do that.');
     if (verb !== 'media') {
       const answer = await this.#do(verb, name, request, leader);
       return void response.writeHead(200, HEADERS).end(answer);
     }
     const file = this.#media.find(name);
-    if (!file) throw new Denial(404, 'The room does not have that file.');
+    if (!file) throw new RequestDenied(404, 'The room does not have that file.');
     await pipeline(createReadStream(file.path), response.writeHead(200, { ...HEADERS, 'content-length': file.bytes }));
   }
 
@@ -108,7 +110,7 @@ export class Requests {
         return shelf.pictureOf(this.entry(name));
       case 'put-picture': {
         const [entry, picture] = [this.entry(name), await bodyOf(request, 'The picture', ROOM.pictureBytes)];
-        if (entry.locked && !leader) throw new Denial(403, 'The leader has locked this patch.');
+        if (entry.locked && !leader) throw new RequestDenied(403, 'The leader has locked this patch.');
         if (picture.toString('hex', 0, 3) !== 'ffd8ff') throw new Refusal('The picture is not a JPEG.');
         return shelf.picture(entry, picture);
       }
@@ -123,14 +125,14 @@ export class Requests {
       case 'put-back':
         return shelf.putBack(name);
       default:
-        throw new Denial(404, 'A room does no such thing.');
+        throw new RequestDenied(404, 'A room does no such thing.');
     }
   }
 }
 
 /** Node reads no further than a stated length, so a body is judged before any of it is taken. */
 function lengthOf({ headers }: IncomingMessage): number {
-  if (headers['content-length'] === undefined) throw new Denial(411, 'The request must state its length.');
+  if (headers['content-length'] === undefined) throw new RequestDenied(411, 'The request must state its length.');
   return Number(headers['content-length']);
 }
 

@@ -13,12 +13,12 @@ import { Folder } from './folder';
 import { chooseHost } from './interfaces';
 import { listenTo, type Handlers } from './listener';
 import { lockFolder } from './lock';
-import { Media } from './media';
+import { RoomMedia } from './media';
 import { migrateShelf } from './migrations';
-import { Denial, Requests, deny } from './requests';
+import { RequestDenied, Requests, deny } from './requests';
 import { certificateIn, isKey, keyIn, names, readCertificate } from './secrets';
 import { Shelf } from './shelf';
-import { Sockets } from './sockets';
+import { RoomSockets } from './sockets';
 
 export interface RoomOptions {
   folder: string;
@@ -70,16 +70,16 @@ async function serveRoom(folder: Folder, host: string, options: RoomOptions): Pr
     format,
     (id) => sockets.peopleOn(id) > 0,
   );
-  const sockets = new Sockets(shelf, () => invitation);
-  const requests = new Requests(shelf, new Media(folder.within('media')), sockets);
+  const sockets = new RoomSockets(shelf, () => invitation);
+  const requests = new Requests(shelf, new RoomMedia(folder.within('media')), sockets);
 
   const admit = (request: IncomingMessage, leader: boolean): void => {
-    if (leader && !fromOwnPage(request)) throw new Denial(403, 'Only the leader’s own page may ask here.');
+    if (leader && !fromOwnPage(request)) throw new RequestDenied(403, 'Only the leader’s own page may ask here.');
     if (leader) return;
     requests.charge(request, 'requests');
     const { authorization = '', 'sec-websocket-protocol': protocols } = request.headers;
     if (!isKey((protocols ?? authorization).split(/[, ]/).at(-1) ?? '', key))
-      throw new Denial(403, 'This link is not for this room. Ask the leader for the link again.');
+      throw new RequestDenied(403, 'This link is not for this room. Ask the leader for the link again.');
   };
   const handler =
     (leader: boolean): RequestListener =>
@@ -94,7 +94,7 @@ async function serveRoom(folder: Folder, host: string, options: RoomOptions): Pr
         }
         if (!route) return app(request, response);
         admit(request, leader);
-        if (request.method !== 'POST') throw new Denial(405, 'A room takes POST.');
+        if (request.method !== 'POST') throw new RequestDenied(405, 'A room takes POST.');
         await requests.answer(route, request, response, leader);
       } catch (error) {
         deny(response, error, leader);
@@ -104,10 +104,10 @@ async function serveRoom(folder: Folder, host: string, options: RoomOptions): Pr
     try {
       const [verb, id = ''] = routeOf(request) ?? [];
       admit(request, leader);
-      if (verb !== 'shelf' && verb !== 'patch') throw new Denial(404, 'A room has no such socket.');
+      if (verb !== 'shelf' && verb !== 'patch') throw new RequestDenied(404, 'A room has no such socket.');
       sockets.accept(request, connection, head, leader, verb === 'patch' ? requests.entry(id) : undefined);
     } catch (error) {
-      const status = `HTTP/1.1 ${error instanceof Denial ? error.status : 400} Refused\r\nConnection: close\r\n\r\n`;
+      const status = `HTTP/1.1 ${error instanceof RequestDenied ? error.status : 400} Refused\r\nConnection: close\r\n\r\n`;
       connection.end(status, () => connection.destroy());
     }
   };

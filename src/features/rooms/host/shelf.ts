@@ -15,7 +15,7 @@ import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
 import { printable } from '../../../core/host/terminal';
 import type { Folder } from './folder';
-import { MasterCopy } from './validation-copy';
+import { ValidationCopy } from './validation-copy';
 import { keepParent, readParent } from './parents';
 
 /** Pages keep their own edits and offer them again, so a kill within this loses nothing. */
@@ -58,7 +58,7 @@ export class Shelf {
   /** Those that have been taken off since the room started, the latest last. */
   readonly #removed: ShelfEntry[] = [];
   /** Those that are open, or not yet stored. */
-  readonly #copies = new Map<string, MasterCopy>();
+  readonly #copies = new Map<string, ValidationCopy>();
   readonly #unsaved = new Set<string>();
   readonly #timer = setInterval(() => void this.#save(), SAVE_MILLISECONDS).unref();
   readonly #isOpen: (id: string) => boolean;
@@ -99,9 +99,9 @@ export class Shelf {
     return this.#entries.get(id);
   }
 
-  copyOf({ id }: ShelfEntry): MasterCopy {
+  copyOf({ id }: ShelfEntry): ValidationCopy {
     try {
-      const copy = this.#copies.get(id) ?? new MasterCopy(this.#folder.read(`${id}.yjs`) ?? new Uint8Array());
+      const copy = this.#copies.get(id) ?? new ValidationCopy(this.#folder.read(`${id}.yjs`) ?? new Uint8Array());
       this.#copies.set(id, copy);
       return copy;
     } catch {
@@ -121,7 +121,7 @@ export class Shelf {
     const patch = withoutParent(given);
     const [id, now] = [randomBytes(8).toString('hex'), Date.now()];
     const entry = { id, ...summaryOf(patch), parent: this.find(parent)?.id, putAt: now, savedAt: now, locked: false };
-    const snapshot = MasterCopy.of(patch, this.#catalog, this.format).snapshot();
+    const snapshot = ValidationCopy.of(patch, this.#catalog, this.format).snapshot();
     if (snapshot.length > ROOM.documentBytes) throw new Refusal('The patch is too large for a room.');
     if (given.parent !== undefined) await keepParent(this.#folder, given.parent);
     await this.#folder.write(`${id}.yjs`, snapshot);

@@ -14,7 +14,7 @@ import {
   type ShelfEntry,
   type ShelfState,
 } from '../protocol';
-import { Gate } from './message-filter';
+import { MessageFilter } from './message-filter';
 import type { Shelf } from './shelf';
 
 const NEWS_MILLISECONDS = 100;
@@ -25,7 +25,7 @@ const FRAMING_BYTES = 1024;
 class Socket extends WebSocket {
   /** The shared patch that it is on. Without one, it follows the shelf. */
   patch: string | undefined;
-  gate: Gate | undefined;
+  gate: MessageFilter | undefined;
   answered = true;
   /** Hocuspocus emits a second time what came while it was opening the document. */
   readonly #admitted = new WeakSet<Uint8Array>();
@@ -48,7 +48,7 @@ class Socket extends WebSocket {
   }
 }
 
-export class Sockets {
+export class RoomSockets {
   readonly #server = new WebSocketServer({
     noServer: true,
     WebSocket: Socket,
@@ -86,7 +86,7 @@ export class Sockets {
       // After an error, such as a message that is too long, the socket closes itself.
       socket.on('error', () => {}).on('pong', () => (socket.answered = true));
       if (!entry) return socket.send(JSON.stringify(this.state));
-      [socket.patch, socket.gate] = [entry.id, new Gate(this.#shelf, entry, leader)];
+      [socket.patch, socket.gate] = [entry.id, new MessageFilter(this.#shelf, entry, leader)];
       this.#hocuspocus.handleConnection(socket, request, entry);
       socket.on('close', () => this.#announce());
       this.#announce();

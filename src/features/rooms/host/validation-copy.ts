@@ -9,7 +9,7 @@ import { DEEPEST_MAP, PatchDocument } from '../document';
 import { ROOM } from '../limits';
 import { isPlain } from '../repair';
 
-export class MasterCopy {
+export class ValidationCopy {
   #doc = new Y.Doc();
   /** A snapshot and the updates since, from which it is made again if an update spoils it. */
   #accepted: Uint8Array[] = [];
@@ -19,10 +19,10 @@ export class MasterCopy {
     this.#startFrom([snapshot]);
   }
 
-  static of(patch: Patch, catalog: Catalog, format: PatchFormat): MasterCopy {
+  static of(patch: Patch, catalog: Catalog, format: PatchFormat): ValidationCopy {
     const doc = new Y.Doc();
     new PatchDocument(doc, format).write({}, patch, catalog);
-    return new MasterCopy(Y.encodeStateAsUpdate(doc));
+    return new ValidationCopy(Y.encodeStateAsUpdate(doc));
   }
 
   /** At most. */

@@ -1,22 +1,22 @@
 // Carries media between this browser's library and the room.
 import type { Library } from '../../../core/storage/library';
-import { notes } from '../../../core/browser/settings';
+import { localSettings } from '../../../core/browser/settings';
 import { hashOf } from '../../../core/patch/hash';
 import { messageOf } from '../../../core/patch/refusal';
 import type { AssetEntry, Patch } from '../../../core/patch/schema';
 import { say } from '../../../editor/overlays';
-import { OutOfReach, type Client } from './client';
+import { OutOfReach, type RoomClient } from './client';
 
 /** A note for each file that is still to be sent, so that a reload does not forget it. */
 const OWED = 'room/owed/';
 
-export class Courier {
-  readonly #client: Client;
+export class AssetSync {
+  readonly #client: RoomClient;
   readonly #library: Library;
   readonly #fetching = new Map<string, Promise<Blob | undefined>>();
   #sending = Promise.resolve();
 
-  constructor(client: Client, library: Library) {
+  constructor(client: RoomClient, library: Library) {
     [this.#client, this.#library] = [client, library];
   }
 
@@ -27,20 +27,20 @@ export class Courier {
   send(before: Pick<Patch, 'assets'>, after: Patch): void {
     if (before.assets === after.assets) return;
     for (const [hash, { name }] of Object.entries(after.assets ?? {}))
-      if (!before.assets?.[hash]) notes.write(OWED + hash, name);
+      if (!before.assets?.[hash]) localSettings.write(OWED + hash, name);
     this.resume();
   }
 
   resume(): void {
     this.#sending = this.#sending.then(async () => {
-      for (const key of notes.keys(OWED)) {
+      for (const key of localSettings.keys(OWED)) {
         try {
           await this.#upload(key.slice(OWED.length));
         } catch (error) {
           if (error instanceof OutOfReach) return;
-          say('error', `The others will not get "${notes.read(key)}". ${messageOf(error)}`);
+          say('error', `The others will not get "${localSettings.read(key)}". ${messageOf(error)}`);
         }
-        notes.write(key, undefined);
+        localSettings.write(key, undefined);
       }
     });
   }

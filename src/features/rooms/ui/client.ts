@@ -6,7 +6,7 @@ import { acceptPatch } from '../../../core/patch/read';
 import { Refusal } from '../../../core/patch/refusal';
 import { withParent } from '../../../core/patch/remix';
 import type { Patch } from '../../../core/patch/schema';
-import type { Place } from '../connection';
+import type { DocumentAddress } from '../connection';
 import { HEARTBEAT_MILLISECONDS, ROOM_PATH, SOCKET_PROTOCOL, type ShelfEntry, type ShelfState } from '../protocol';
 
 const RETRY_MILLISECONDS = 1500;
@@ -17,7 +17,7 @@ const TOO_MANY = 429;
 /** The room did not answer, or cannot just now, so it is worth asking again. */
 export class OutOfReach extends Refusal {}
 
-export class Client {
+export class RoomClient {
   /** As it was last heard of. */
   readonly shelf = signal<ShelfState | undefined>(undefined);
   readonly online = signal(false);
@@ -84,7 +84,7 @@ export class Client {
     return copies;
   }
 
-  placeOf(id: string): Place {
+  placeOf(id: string): DocumentAddress {
     return { speaks: 'hocuspocus', url: socketUrl(`patch/${id}`), name: id, Socket: this.#Socket };
   }
 

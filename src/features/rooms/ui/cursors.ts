@@ -4,7 +4,7 @@ import { localId, type Pair } from '../../../core/patch/schema';
 import type { Board } from '../../../editor/canvas/board';
 import type { Person } from '../presence';
 import { FONT, INK, passColour } from '../../../editor/theme';
-import { together } from './shared-patch';
+import { openSharedPatch } from './shared-patch';
 
 const TELL_MILLISECONDS = 60;
 /** Of the way to where a cursor was last heard of, in each frame. */
@@ -32,7 +32,7 @@ export class Cursors {
     let [cursor, timer]: [[number, number]?, ReturnType<typeof setTimeout>?] = [];
     const move = (to?: Pair): void => {
       cursor = to && [Math.round(to[0]), Math.round(to[1])];
-      timer ??= setTimeout(() => ((timer = undefined), together.peek()?.tell({ cursor })), TELL_MILLISECONDS);
+      timer ??= setTimeout(() => ((timer = undefined), openSharedPatch.peek()?.tell({ cursor })), TELL_MILLISECONDS);
     };
     // A drag is followed on the document, which hears it before anything can stop it.
     addEventListener(
@@ -41,7 +41,7 @@ export class Cursors {
       true,
     );
     board.canvas.addEventListener('pointerleave', () => move());
-    effect(() => void (together.value?.others.value, this.#request()));
+    effect(() => void (openSharedPatch.value?.others.value, this.#request()));
   }
 
   paint(): void {
@@ -55,7 +55,7 @@ export class Cursors {
     pen.font = `600 11px ${FONT}`;
     const { scale, offset } = board.lens;
     const onCanvas = ([x, y]: Pair): Pair => [(x + offset[0]) * scale, (y + offset[1]) * scale];
-    const shared = together.peek();
+    const shared = openSharedPatch.peek();
     const here = shared?.others.peek().filter(({ within }) => within === shared.within.peek()) ?? [];
 
     const tagged = new Set<Person>();

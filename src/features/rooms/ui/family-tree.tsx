@@ -1,14 +1,14 @@
 // The remixes on the shelf, drawn from each parent on the left to its children on the right.
 import type { VNode } from 'preact';
 import { familiesOf, type Relative } from '../family';
-import { ShelfTile, type Entry, type Handling } from './shelf-tile';
+import { ShelfTile, type ShelfTileEntry, type Handling } from './shelf-tile';
 
 const TILE = { width: 176, height: 130 };
 const STEP = { across: 240, down: 144 };
 /** The middle of a tile's picture. */
 const WAIST = TILE.width / 4;
 
-export function FamilyTree({ entries, ...handling }: Handling & { entries: readonly Entry[] }): VNode {
+export function FamilyTree({ entries, ...handling }: Handling & { entries: readonly ShelfTileEntry[] }): VNode {
   const families = familiesOf(entries).filter(({ length }) => length > 1);
   if (families.length === 0)
     return (
@@ -44,7 +44,7 @@ export function FamilyTree({ entries, ...handling }: Handling & { entries: reado
   );
 }
 
-function branchTo({ parent, column, row }: Relative<Entry>): string {
+function branchTo({ parent, column, row }: Relative<ShelfTileEntry>): string {
   if (!parent) return '';
   const [left, right] = [parent.column * STEP.across + TILE.width + 4, column * STEP.across - 7];
   const [top, bottom, bend] = [parent.row * STEP.down + WAIST, row * STEP.down + WAIST, 14];

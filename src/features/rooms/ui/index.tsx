@@ -4,11 +4,11 @@ import type { Board } from '../../../editor/canvas/board';
 import type { EditorFeature } from '../../../editor/feature';
 import type { StillSource } from '../../library/ui';
 import { INVITATION, isInvited, roomButton } from './invitation';
-import type { Parts } from './shared-patch';
+import type { RoomParts } from './shared-patch';
 
 /** To be awaited before a patch is opened. `joined` is to be called once the editor is on the page. */
 export async function roomsUi(
-  parts: Parts,
+  parts: RoomParts,
 ): Promise<EditorFeature & { joined?(board: Board, source: StillSource): void }> {
   addEventListener('hashchange', () => INVITATION.test(location.hash) && location.reload());
   // Without its room, the editor still opens.

@@ -2,49 +2,49 @@
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { SHARED } from '../../../core/storage/bookmarks';
-import { tabNotes } from '../../../core/browser/settings';
+import { tabSettings } from '../../../core/browser/settings';
 import { hashOf } from '../../../core/patch/hash';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
-import type { Place } from '../connection';
+import type { DocumentAddress } from '../connection';
 import { NameField } from '../../library/ui';
 import { closeSheet, showSheet } from '../../../editor/overlays';
-import { INVITATION, ROOM_NOTES } from './invitation';
-import { meet, together, type Meeting, type Parts } from './shared-patch';
+import { INVITATION, ROOM_SETTINGS } from './invitation';
+import { joinSharedPatch, openSharedPatch, type JoinRequest, type RoomParts } from './shared-patch';
 
-function placeIn(fragment: string): Place {
+function placeIn(fragment: string): DocumentAddress {
   const [, speaks, address = ''] = INVITATION.exec(fragment) ?? [];
   const url = URL.canParse(address) ? new URL(address) : undefined;
   const [, path = '', name] = /^(.*)\/([^/]+)$/.exec(url?.pathname ?? '') ?? [];
   if (!url || !name || !/^wss?:$/.test(url.protocol))
     throw new Refusal(`The link must name a server and a patch, as in #${speaks}=wss://example.org/our-patch.`);
   const token = url.searchParams.get('token') ?? undefined;
-  return { speaks: speaks as Place['speaks'], url: url.origin + path, name, token, Socket: WebSocket };
+  return { speaks: speaks as DocumentAddress['speaks'], url: url.origin + path, name, token, Socket: WebSocket };
 }
 
-async function meetingAt(fragment: string): Promise<Meeting> {
+async function meetingAt(fragment: string): Promise<JoinRequest> {
   const place = placeIn(fragment);
   const id = await hashOf(new Blob([`${place.url}/${place.name}`]));
   return { id, place, leader: false, locked: signal(false) };
 }
 
 /** After a reload, goes back to the server that this tab had joined. False if that record is not its patch. */
-export async function rejoinServer(parts: Parts, record: string): Promise<boolean> {
-  const fragment = tabNotes.read<string>(ROOM_NOTES.server);
+export async function rejoinServer(parts: RoomParts, record: string): Promise<boolean> {
+  const fragment = tabSettings.read<string>(ROOM_SETTINGS.server);
   const meeting = fragment ? await meetingAt(fragment) : undefined;
   if (!meeting || SHARED + meeting.id !== record) return false;
-  await meet(parts, meeting);
+  await joinSharedPatch(parts, meeting);
   return true;
 }
 
 /** A link may be a stranger's, so nothing connects until the user has seen where to. */
-export async function offerServer(parts: Parts, fragment: string): Promise<void> {
+export async function offerServer(parts: RoomParts, fragment: string): Promise<void> {
   const meeting = await meetingAt(fragment);
-  if (together.peek()?.id === meeting.id) return;
+  if (openSharedPatch.peek()?.id === meeting.id) return;
   const [joining, fault] = [signal(false), signal('')];
   const join = async (): Promise<void> => {
     [joining.value, fault.value] = [true, ''];
-    await meet(parts, { ...meeting, seed: parts.session.onScreen() }).finally(() => (joining.value = false));
-    tabNotes.write(ROOM_NOTES.server, fragment);
+    await joinSharedPatch(parts, { ...meeting, seed: parts.session.onScreen() }).finally(() => (joining.value = false));
+    tabSettings.write(ROOM_SETTINGS.server, fragment);
     closeSheet();
   };
   const Content = (): VNode => (

@@ -4,14 +4,15 @@ import { Lock, WifiOff } from 'lucide-preact';
 import { render, type VNode } from 'preact';
 import type { Board } from '../../../editor/canvas/board';
 import { Cursors, colourOf, nameOf } from './cursors';
-import { together, type Together } from './shared-patch';
+import { openSharedPatch, type OpenSharedPatch } from './shared-patch';
 
 const MOST_NAMED = 5;
 
-export function showCompany(board: Board): void {
+export function showParticipants(board: Board): void {
   const cursors = new Cursors(board);
   const layer = Object.assign(document.createElement('div'), { className: 'company' });
-  const Layer = (): VNode | null => (together.value ? <Company key={together.value} shared={together.value} /> : null);
+  const Layer = (): VNode | null =>
+    openSharedPatch.value ? <Participants key={openSharedPatch.value} shared={openSharedPatch.value} /> : null;
   render(<Layer />, layer.appendChild(document.createElement('div')));
   layer.prepend(cursors.canvas);
 
@@ -22,7 +23,7 @@ export function showCompany(board: Board): void {
   board.onPaint();
 }
 
-function Company({ shared }: { shared: Together }): VNode {
+function Participants({ shared }: { shared: OpenSharedPatch }): VNode {
   // As text, so that a cursor's every move does not draw this again.
   const roll = useComputed(() => {
     const [own, others] = [shared.own.value, shared.others.value];

@@ -8,16 +8,16 @@ import type { StillSource } from '../../library/ui';
 import { nameOf } from './cursors';
 import { FamilyTree } from './family-tree';
 import { Invite } from './invite';
-import { ShelfTile, type Entry } from './shelf-tile';
-import { together } from './shared-patch';
-import { DISK_FAILING, type Workshop } from './shelf-actions';
+import { ShelfTile, type ShelfTileEntry } from './shelf-tile';
+import { openSharedPatch } from './shared-patch';
+import { DISK_FAILING, type ShelfActions } from './shelf-actions';
 
 const VIEWS = ['Shelf', 'Family tree', 'Invite'] as const;
 
 export const roomView = signal<(typeof VIEWS)[number]>('Shelf');
 
-export function RoomSheet({ source, workshop }: { source: StillSource; workshop: Workshop }): VNode {
-  const { client } = workshop;
+export function RoomSheet({ source, actions }: { source: StillSource; actions: ShelfActions }): VNode {
+  const { client } = actions;
   const busy = useSignal(false);
   const [shelf, view, online] = [client.shelf.value, roomView.value, client.online.value];
   const entries = shelf?.entries ?? [];
@@ -33,25 +33,25 @@ export function RoomSheet({ source, workshop }: { source: StillSource; workshop:
     hint,
     run: run(work),
   });
-  const join = ({ id }: Entry): Promise<void> => workshop.join(id).then(closeSheet);
-  const menu = (entry: Entry): MenuSection[] => {
+  const join = ({ id }: ShelfTileEntry): Promise<void> => actions.join(id).then(closeSheet);
+  const menu = (entry: ShelfTileEntry): MenuSection[] => {
     const { id, locked } = entry;
     const everyones = [
       item('Edit together', () => join(entry), 'Everyone sees it'),
-      item('Remix', () => workshop.remix(id).then(closeSheet), 'A copy of your own'),
-      ...(together.value?.id === id ? [item('Take its picture again', () => workshop.picture(source, id))] : []),
+      item('Remix', () => actions.remix(id).then(closeSheet), 'A copy of your own'),
+      ...(openSharedPatch.value?.id === id ? [item('Take its picture again', () => actions.picture(source, id))] : []),
     ];
     const leaders = [
       shelf?.projected === id
         ? item('Take off the projector', () => client.ask('unproject').then(() => source.projector.window.close()))
-        : item('Put on the projector', () => workshop.project(source.projector, id)),
+        : item('Put on the projector', () => actions.project(source.projector, id)),
       item(locked ? 'Unlock' : 'Lock', () => client.ask(locked ? 'unlock' : 'lock', id)),
       item('Take off the shelf', () => client.ask('remove', id)),
     ];
     return [{ items: everyones }, { items: client.leader ? leaders : [] }];
   };
-  const handling = { client, menu, open: (entry: Entry) => run(() => join(entry))() };
-  const isShelved = workshop.find(together.value?.id) !== undefined;
+  const handling = { client, menu, open: (entry: ShelfTileEntry) => run(() => join(entry))() };
+  const isShelved = actions.find(openSharedPatch.value?.id) !== undefined;
 
   return (
     <>
@@ -73,7 +73,7 @@ export function RoomSheet({ source, workshop }: { source: StillSource; workshop:
             class="lit"
             title="With its media, and its picture as it is now"
             disabled={busy.value || !online}
-            onClick={run(() => workshop.put(source).then(() => (roomView.value = 'Shelf')))}
+            onClick={run(() => actions.put(source).then(() => (roomView.value = 'Shelf')))}
           >
             <Upload size={14} /> Put mine on the shelf
           </button>
@@ -115,11 +115,11 @@ export function RoomSheet({ source, workshop }: { source: StillSource; workshop:
             <Undo2 size={14} /> <span class="grow">Put back {removed.title || 'Untitled'}</span>
           </button>
         )}
-        <button disabled={busy.value || !online || entries.length === 0} onClick={run(() => workshop.exportShelf())}>
+        <button disabled={busy.value || !online || entries.length === 0} onClick={run(() => actions.exportShelf())}>
           Export shelf
         </button>
         {!client.leader && (
-          <button disabled={busy.value} onClick={run(() => workshop.takeHome())}>
+          <button disabled={busy.value} onClick={run(() => actions.takeHome())}>
             Take my work home
           </button>
         )}

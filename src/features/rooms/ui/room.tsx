@@ -7,69 +7,69 @@ import { computed } from '@preact/signals';
 import { Lock, Users, WifiOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { SHARED } from '../../../core/storage/bookmarks';
-import { notes, tabNotes } from '../../../core/browser/settings';
+import { localSettings, tabSettings } from '../../../core/browser/settings';
 import { keepForRoom } from '../../../core/browser/offline';
 import { CERTIFICATE_PATH } from '../protocol';
 import { showsControls } from '../../../editor/controls/controls-view';
 import { closeSheet, say, sayRefusal, sheet, showSheet } from '../../../editor/overlays';
-import { INVITATION, ROOM_NOTES, isLeading, roomButton } from './invitation';
-import { Client, OutOfReach } from './client';
-import { showCompany } from './participants';
+import { INVITATION, ROOM_SETTINGS, isLeading, roomButton } from './invitation';
+import { RoomClient, OutOfReach } from './client';
+import { showParticipants } from './participants';
 import { offerServer, rejoinServer } from './own-server';
 import { RoomSheet, roomView } from './room-sheet';
-import { together, type Parts } from './shared-patch';
-import { Workshop } from './shelf-actions';
+import { openSharedPatch, type RoomParts } from './shared-patch';
+import { ShelfActions } from './shelf-actions';
 
 /** The tab's notes of the invitation that it has been shown, and of the projected patch that it last followed. */
 const [GREETED, FOLLOWED] = ['room/greeted', 'room/followed'];
 
 /** To be called before a patch is opened. What it returns is called once the editor is on the page. */
-export async function enter(parts: Parts): Promise<(board: Board, source: StillSource) => void> {
+export async function enter(parts: RoomParts): Promise<(board: Board, source: StillSource) => void> {
   const [fragment, kind, key] = INVITATION.exec(location.hash) ?? [];
   // The key stays out of the history, and off a screen that is being shared.
   if (fragment) history.replaceState(null, '', location.pathname + location.search);
   const client = await findRoom(kind === 'room' ? key : undefined, parts.session.format);
-  const workshop = client && new Workshop(parts, client);
+  const actions = client && new ShelfActions(parts, client);
   const rejoin = async (record: string): Promise<boolean> => {
     const id = record.slice(SHARED.length);
-    if (!workshop?.has(id)) return rejoinServer(parts, record);
-    if (workshop.client.shelf.peek() && !workshop.find(id)) return false;
-    await workshop.join(id);
+    if (!actions?.has(id)) return rejoinServer(parts, record);
+    if (actions.client.shelf.peek() && !actions.find(id)) return false;
+    await actions.join(id);
     return true;
   };
   parts.session.rejoin = (record) => rejoin(record).catch((error: unknown) => (sayRefusal(error), false));
   return (board, source) => {
-    showCompany(board);
+    showParticipants(board);
     void keepForRoom();
-    if (workshop) furnish(source, workshop);
+    if (actions) furnish(source, actions);
     if (fragment && kind !== 'room') void offerServer(parts, fragment).catch(sayRefusal);
   };
 }
 
 /** A room that does not answer is waited for. A key that is refused is forgotten. */
-async function findRoom(offered: string | undefined, format: PatchFormat): Promise<Client | undefined> {
-  const [leading, kept] = [await isLeading(), notes.read<string>(ROOM_NOTES.key)];
+async function findRoom(offered: string | undefined, format: PatchFormat): Promise<RoomClient | undefined> {
+  const [leading, kept] = [await isLeading(), localSettings.read<string>(ROOM_SETTINGS.key)];
   const key = offered?.replace(/[^\w-]/g, '') || kept;
   if (!leading && !key) return undefined;
-  const client = new Client(leading ? undefined : key, format);
+  const client = new RoomClient(leading ? undefined : key, format);
   try {
     client.shelf.value = await client.json('shelf');
     client.online.value = true;
   } catch (error) {
     if (!(error instanceof OutOfReach)) {
       if (kept && kept !== key) return findRoom(undefined, format);
-      notes.write(ROOM_NOTES.key, undefined);
+      localSettings.write(ROOM_SETTINGS.key, undefined);
       return void sayRefusal(error);
     }
   }
-  if (!leading) notes.write(ROOM_NOTES.key, key);
+  if (!leading) localSettings.write(ROOM_SETTINGS.key, key);
   client.follow();
   return client;
 }
 
-function furnish(source: StillSource, workshop: Workshop): void {
-  const { client } = workshop;
-  const Content = (): VNode => <RoomSheet source={source} workshop={workshop} />;
+function furnish(source: StillSource, actions: ShelfActions): void {
+  const { client } = actions;
+  const Content = (): VNode => <RoomSheet source={source} actions={actions} />;
   const show = (): void => showSheet({ title: 'Room', name: 'library gallery room', Content });
   roomButton.value = <RoomButton client={client} show={show} />;
 
@@ -80,29 +80,29 @@ function furnish(source: StillSource, workshop: Workshop): void {
   let isFirst = true;
   projected.subscribe((id) => {
     // A remote follows the projector, unless its user has gone on to a patch of their own.
-    const isNew = tabNotes.read(FOLLOWED) !== id;
-    const follows = together.peek() !== undefined || source.session.bookmark.peek().template !== undefined;
+    const isNew = tabSettings.read(FOLLOWED) !== id;
+    const follows = openSharedPatch.peek() !== undefined || source.session.bookmark.peek().template !== undefined;
     if (id && isNew && isRemote() && (follows || isFirst)) {
-      tabNotes.write(FOLLOWED, id);
+      tabSettings.write(FOLLOWED, id);
       if (sheet.peek()?.Content === Content) closeSheet();
-      void workshop.join(id).catch(sayRefusal);
+      void actions.join(id).catch(sayRefusal);
     }
     isFirst = false;
   });
 
-  if (tabNotes.read(GREETED) || (isRemote() && projected.peek())) return tabNotes.write(GREETED, true);
-  tabNotes.write(GREETED, true);
+  if (tabSettings.read(GREETED) || (isRemote() && projected.peek())) return tabSettings.write(GREETED, true);
+  tabSettings.write(GREETED, true);
   if (client.leader) roomView.value = 'Invite';
   show();
 }
 
-function RoomButton({ client, show }: { client: Client; show(): void }): VNode {
+function RoomButton({ client, show }: { client: RoomClient; show(): void }): VNode {
   const [Icon, state] = !client.online.value
     ? [WifiOff, 'out of reach']
-    : together.value?.locked.value
+    : openSharedPatch.value?.locked.value
       ? [Lock, 'this patch is locked']
-      : [Users, together.value ? 'this patch is on the shelf' : 'the shelf and the link'];
-  const look = !client.online.value ? 'lost' : together.value ? 'joined' : '';
+      : [Users, openSharedPatch.value ? 'this patch is on the shelf' : 'the shelf and the link'];
+  const look = !client.online.value ? 'lost' : openSharedPatch.value ? 'joined' : '';
   return (
     <button
       class={`icon room-button ${look}`}

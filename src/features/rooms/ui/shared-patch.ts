@@ -3,30 +3,30 @@ import { computed, effect, signal, type ReadonlySignal } from '@preact/signals';
 import { Doc } from 'yjs';
 import { retitle } from '../../../core/patch/edits';
 import { SHARED } from '../../../core/storage/bookmarks';
-import { notes } from '../../../core/browser/settings';
+import { localSettings } from '../../../core/browser/settings';
 import { Refusal } from '../../../core/patch/refusal';
 import { localId, nodeOf, type Patch } from '../../../core/patch/schema';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
 import type { CuePlayer } from '../../cues';
-import { connect, type Connection, type Place } from '../connection';
-import { Ensemble } from '../clock-sync';
+import { connect, type Connection, type DocumentAddress } from '../connection';
+import { ClockSync } from '../clock-sync';
 import { ROOM } from '../limits';
-import { MOST_TOLD, peopleIn, type Person, type Presence } from '../presence';
+import { MOST_SHARED, peopleIn, type Person, type Presence } from '../presence';
 import { SharedHistory, shareable } from '../shared-history';
 import { pendingTitleOf } from '../../library/ui';
 import { say } from '../../../editor/overlays';
 import { keepDocument } from './stored-document';
 
-export interface Parts {
+export interface RoomParts {
   session: Session;
   monitor: Monitor;
   cues: CuePlayer;
 }
 
-export interface Meeting {
+export interface JoinRequest {
   id: string;
-  place: Place;
+  place: DocumentAddress;
   leader: boolean;
   locked: ReadonlySignal<boolean>;
   /** What it begins as, if nobody has begun it. */
@@ -38,14 +38,14 @@ export interface Meeting {
 const SYNC_MILLISECONDS = 20_000;
 
 /** The shared patch that is open, if one is. */
-export const together = signal<Together | undefined>(undefined);
+export const openSharedPatch = signal<OpenSharedPatch | undefined>(undefined);
 
 /** Opens it in the editor, unless the user has opened something else meanwhile. */
-export async function meet(parts: Parts, meeting: Meeting): Promise<void> {
-  if (together.peek()?.id === meeting.id) return;
+export async function joinSharedPatch(parts: RoomParts, meeting: JoinRequest): Promise<void> {
+  if (openSharedPatch.peek()?.id === meeting.id) return;
   const [doc, opened] = [new Doc(), parts.session.opened.peek()];
   const [record] = await Promise.all([parts.session.library.load(SHARED + meeting.id), keepDocument(meeting.id, doc)]);
-  const next = new Together(parts, meeting, doc);
+  const next = new OpenSharedPatch(parts, meeting, doc);
   const { document } = next.history;
   if (document.empty) await Promise.race([next.answered, after(SYNC_MILLISECONDS)]);
   try {
@@ -58,7 +58,7 @@ export async function meet(parts: Parts, meeting: Meeting): Promise<void> {
       throw new Refusal(next.refusal.peek() || 'The shared patch is out of reach. Check that you are on its network.');
     if (opened === parts.session.opened.peek()) next.open(Boolean(isOwn));
   } finally {
-    if (together.peek() !== next) next.leave();
+    if (openSharedPatch.peek() !== next) next.leave();
   }
 }
 
@@ -66,7 +66,7 @@ function after(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-export class Together {
+export class OpenSharedPatch {
   readonly id: string;
   readonly history: SharedHistory;
   readonly locked: ReadonlySignal<boolean>;
@@ -79,12 +79,12 @@ export class Together {
   readonly refusal = signal('');
   /** The server has synced or refused. */
   readonly answered: Promise<void>;
-  readonly #parts: Parts;
+  readonly #parts: RoomParts;
   readonly #leader: boolean;
   readonly #connection: Connection;
   readonly #stops: (() => void)[] = [];
 
-  constructor(parts: Parts, { id, place, leader, locked }: Meeting, doc: Doc) {
+  constructor(parts: RoomParts, { id, place, leader, locked }: JoinRequest, doc: Doc) {
     const { session } = parts;
     [this.#parts, this.id, this.#leader, this.locked] = [parts, id, leader, locked];
     this.within = computed(() => nodeOf(session.patch.value, session.scope.value.slice(0, -1))?.type ?? '');
@@ -96,7 +96,7 @@ export class Together {
       synced: (synced) => (this.synced.value = synced),
       refused: (reason) => {
         this.refusal.value = reason;
-        if (together.peek() === this)
+        if (openSharedPatch.peek() === this)
           say('error', `${reason} The server hung up, but your work is still in this browser.`);
       },
     });
@@ -110,8 +110,8 @@ export class Together {
       this,
       session.credit.isOthers({ patch: this.history.patch, received: !isOwn }),
     );
-    together.value = this;
-    const ensemble = new Ensemble({
+    openSharedPatch.value = this;
+    const clockSync = new ClockSync({
       show: session.show,
       scheduler: session.show.scheduler,
       cues: this.#parts.cues.list,
@@ -122,14 +122,14 @@ export class Together {
     });
     awareness.on('change', () => this.#lookAround());
     this.#stops.push(
-      () => ensemble.leave(),
-      monitor.afterFrame((now) => ensemble.tick(now, monitor.paused.peek())),
+      () => clockSync.leave(),
+      monitor.afterFrame((now) => clockSync.tick(now, monitor.paused.peek())),
       effect(() =>
         this.tell({
           name: session.credit.name.value.slice(0, ROOM.nameCharacters),
           leader: this.#leader,
           within: this.within.value,
-          selection: session.selection.value.slice(0, MOST_TOLD).map(localId),
+          selection: session.selection.value.slice(0, MOST_SHARED).map(localId),
         }),
       ),
       this.locked.subscribe((locked) => {
@@ -144,9 +144,9 @@ export class Together {
     const { session } = this.#parts;
     if (!session.patch.peek().author) session.sign();
     const note = pendingTitleOf(SHARED + this.id);
-    const title = notes.read<string>(note);
+    const title = localSettings.read<string>(note);
     if (title === undefined) return;
-    notes.write(note, undefined);
+    localSettings.write(note, undefined);
     if (session.canEdit) session.edit((patch) => retitle(patch, title));
     else say('warning', `This patch is locked, so it has not been given the title “${title}”.`);
   }
@@ -157,7 +157,7 @@ export class Together {
   }
 
   leave(): void {
-    if (together.peek() === this) together.value = undefined;
+    if (openSharedPatch.peek() === this) openSharedPatch.value = undefined;
     for (const stop of this.#stops) stop();
     this.#connection.close();
     this.history.document.doc.destroy();

@@ -1,8 +1,8 @@
 // What someone in a room can do with its shelf.
 import { computed, effect, signal } from '@preact/signals';
-import { gather } from '../../library/ui';
+import { collectPatches } from '../../library/ui';
 import { BOOKMARKS, SHARED, type Bookmark } from '../../../core/storage/bookmarks';
-import { notes } from '../../../core/browser/settings';
+import { localSettings } from '../../../core/browser/settings';
 import { newId } from '../../../core/storage/stores';
 import type { Archived } from '../../library/ui';
 import { hashOfPatch } from '../../../core/patch/hash';
@@ -17,9 +17,9 @@ import { takeThumbnail, type StillSource } from '../../library/ui';
 import { say, sayFailure } from '../../../editor/overlays';
 import { counted } from '../../../core/node/names';
 import { openBundle } from '../../../editor/session/opening';
-import type { Client } from './client';
-import { Courier } from './asset-sync';
-import { meet, together, type Parts } from './shared-patch';
+import type { RoomClient } from './client';
+import { AssetSync } from './asset-sync';
+import { joinSharedPatch, openSharedPatch, type RoomParts } from './shared-patch';
 
 /** A note, by a patch's id in the library, of the entry that it was copied from. */
 const SOURCE = 'room/source/';
@@ -31,26 +31,26 @@ const MEDIA_MILLISECONDS = 2000;
 export const DISK_FAILING =
   'The room cannot save to the leader’s disk, and keeps trying. Your own edits are kept in this browser.';
 
-export class Workshop {
-  readonly client: Client;
-  readonly #parts: Parts;
-  readonly #courier: Courier;
+export class ShelfActions {
+  readonly client: RoomClient;
+  readonly #parts: RoomParts;
+  readonly #assetSync: AssetSync;
   /** The id in the library of the patch that was last copied from the shelf. */
   readonly #copied = signal('');
 
-  constructor(parts: Parts, client: Client) {
+  constructor(parts: RoomParts, client: RoomClient) {
     const { session } = parts;
-    [this.#parts, this.client, this.#courier] = [parts, client, new Courier(client, session.library)];
-    const sendMedia = (): void => void (client.online.peek() && this.#courier.resume());
+    [this.#parts, this.client, this.#assetSync] = [parts, client, new AssetSync(client, session.library)];
+    const sendMedia = (): void => void (client.online.peek() && this.#assetSync.resume());
     client.online.subscribe(sendMedia);
     // An upload can fail though the shelf's socket stays open.
     setInterval(sendMedia, MEDIA_MILLISECONDS);
     effect(() => {
-      const shared = together.value;
+      const shared = openSharedPatch.value;
       const { id } = session.bookmark.value;
-      if (shared && this.has(shared.id)) shared.history.edited = (before, after) => this.#courier.send(before, after);
-      else if (id !== this.#copied.value && !notes.read(SOURCE + id)) return undefined;
-      const fetchMedia = (): void => void this.#courier.fetchAll(session.patch.peek());
+      if (shared && this.has(shared.id)) shared.history.edited = (before, after) => this.#assetSync.send(before, after);
+      else if (id !== this.#copied.value && !localSettings.read(SOURCE + id)) return undefined;
+      const fetchMedia = (): void => void this.#assetSync.fetchAll(session.patch.peek());
       const timer = setInterval(fetchMedia, MEDIA_MILLISECONDS);
       const stop = computed(() => session.patch.value.assets).subscribe(fetchMedia);
       return () => (stop(), clearInterval(timer));
@@ -59,7 +59,7 @@ export class Workshop {
     askShelf.value = (hash) => client.json('parent', hash);
     let listed: string[] = [];
     client.shelf.subscribe((shelf) => {
-      const [id, before] = [together.peek()?.id ?? '', listed];
+      const [id, before] = [openSharedPatch.peek()?.id ?? '', listed];
       listed = shelf?.entries.map((entry) => entry.id) ?? [];
       if (!before.includes(id) || listed.includes(id)) return;
       const bookmark = { id: newId(), template: SHARED + id };
@@ -79,7 +79,13 @@ export class Workshop {
 
   join(id: string, own = false): Promise<void> {
     const locked = computed(() => this.find(id)?.locked ?? false);
-    return meet(this.#parts, { id, place: this.client.placeOf(id), leader: this.client.leader, locked, own });
+    return joinSharedPatch(this.#parts, {
+      id,
+      place: this.client.placeOf(id),
+      leader: this.client.leader,
+      locked,
+      own,
+    });
   }
 
   /** Puts the open patch on the shelf as it looks, and goes on with it there. */
@@ -93,18 +99,19 @@ export class Workshop {
     ];
     const isOwn = !credit.borrowed.value;
     if (isOwn && credit.name.value) sign(patch, credit.name.value);
-    const source = notes.read<string>(SOURCE + from);
+    const source = localSettings.read<string>(SOURCE + from);
     const plain = new Blob([JSON.stringify(patch)]);
     if (plain.size > ROOM.patchBytes) throw tooLarge('The patch', plain.size, ROOM.patchBytes);
     // A parent goes along only to the shelf that it came from.
-    const isFromShelf = this.find(source) && notes.read(SOURCE_HASH + from) === patch.ancestry?.[0]?.hash;
+    const isFromShelf = this.find(source) && localSettings.read(SOURCE_HASH + from) === patch.ancestry?.[0]?.hash;
     const whole = new Blob([JSON.stringify(isOwn && isFromShelf ? await library.parents.addTo(patch) : patch)]);
     const id = await (await this.client.ask('put', source, whole.size > ROOM.patchBytes ? plain : whole)).text();
-    this.#courier.send({}, patch);
+    this.#assetSync.send({}, patch);
     await this.picture(stills, id);
     if (opened !== session.opened.value) return;
     await this.join(id, isOwn);
-    if (template === undefined && together.peek()?.id === id) await this.#succeed(from, SHARED + id).catch(sayFailure);
+    if (template === undefined && openSharedPatch.peek()?.id === id)
+      await this.#succeed(from, SHARED + id).catch(sayFailure);
   }
 
   /** The shared patch takes the place of the one that was put on the shelf, which becomes one of its versions. */
@@ -115,7 +122,7 @@ export class Workshop {
     await library.versions.copy(from, to);
     await library.versions.keep(to, { patch: record.patch, savedAt: Date.now(), name: 'Before it went on the shelf' });
     await library.saveThumbnail(to, await library.thumbnail(from));
-    if (notes.read<Bookmark>(BOOKMARKS.player)?.id === from) notes.write(BOOKMARKS.player, { id: to });
+    if (localSettings.read<Bookmark>(BOOKMARKS.player)?.id === from) localSettings.write(BOOKMARKS.player, { id: to });
     await library.remove([from]);
   }
 
@@ -130,8 +137,8 @@ export class Workshop {
     const { session } = this.#parts;
     const patch = await this.client.patch(id);
     await openBundle(session, { patch, assets: new Map() }, { received: true, origin: 'room' });
-    notes.write(SOURCE + session.bookmark.value.id, id);
-    notes.write(SOURCE_HASH + session.bookmark.value.id, hashOfPatch(session.patch.value));
+    localSettings.write(SOURCE + session.bookmark.value.id, id);
+    localSettings.write(SOURCE_HASH + session.bookmark.value.id, hashOfPatch(session.patch.value));
     // Its media is then fetched, as that of any open patch from the shelf is.
     this.#copied.value = session.bookmark.value.id;
   }
@@ -161,7 +168,7 @@ export class Workshop {
     if (copies.size < theirs.length)
       say('warning', 'The room did not answer, so the zip has your work as this browser last saw it.');
     async function* patches(): AsyncIterable<Archived> {
-      yield* gather(library, sayUnread);
+      yield* collectPatches(library, sayUnread);
       for (const [id, copy] of copies) {
         const record = kept.get(SHARED + id);
         // The copy here may hold edits that the room has not seen, so neither replaces the other.
@@ -173,6 +180,11 @@ export class Workshop {
   }
 
   #export(name: string, patches: Iterable<Archived> | AsyncIterable<Archived>): Promise<void> {
-    return exportArchive(name, patches, (hash, entry) => this.#courier.fetch(hash, entry), this.#parts.session.format);
+    return exportArchive(
+      name,
+      patches,
+      (hash, entry) => this.#assetSync.fetch(hash, entry),
+      this.#parts.session.format,
+    );
   }
 }

@@ -5,15 +5,15 @@ import { useEffect, useState } from 'preact/hooks';
 import type { ShelfState } from '../protocol';
 import { below, showMenu, type MenuSection } from '../../../editor/overlays';
 import { counted } from '../../../core/node/names';
-import type { Client } from './client';
-import { together } from './shared-patch';
+import type { RoomClient } from './client';
+import { openSharedPatch } from './shared-patch';
 
-export type Entry = ShelfState['entries'][number];
+export type ShelfTileEntry = ShelfState['entries'][number];
 
 export interface Handling {
-  client: Client;
-  open(entry: Entry): void;
-  menu(entry: Entry): MenuSection[];
+  client: RoomClient;
+  open(entry: ShelfTileEntry): void;
+  menu(entry: ShelfTileEntry): MenuSection[];
 }
 
 /** By entry. They outlast the sheet, so that opening it again asks for nothing. */
@@ -25,7 +25,7 @@ export function ShelfTile({
   client,
   open,
   menu,
-}: Handling & { entry: Entry; style?: CSSProperties }): VNode {
+}: Handling & { entry: ShelfTileEntry; style?: CSSProperties }): VNode {
   const { id, author, picturedAt, people, locked } = entry;
   const title = entry.title || 'Untitled';
   const [url, setUrl] = useState(pictures.get(id)?.url);
@@ -48,7 +48,7 @@ export function ShelfTile({
     <li class="tile" style={style}>
       <button
         class="open"
-        aria-current={together.value?.id === id}
+        aria-current={openSharedPatch.value?.id === id}
         title={`${title}\n${caption}`}
         onClick={() => open(entry)}
       >

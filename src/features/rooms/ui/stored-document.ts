@@ -3,7 +3,7 @@ import { fromBase64, toBase64 } from 'lib0/buffer';
 import { IndexeddbPersistence, fetchUpdates } from 'y-indexeddb';
 import { applyUpdate, mergeUpdates, type Doc, type Transaction } from 'yjs';
 import { SHARED } from '../../../core/storage/bookmarks';
-import { notes } from '../../../core/browser/settings';
+import { localSettings } from '../../../core/browser/settings';
 import { attempt } from '../../../core/storage/stores';
 
 /** Storage that is blocked never answers. */
@@ -20,16 +20,16 @@ export async function keepDocument(id: string, doc: Doc): Promise<void> {
   const isStored = async (): Promise<boolean> => Boolean(store && (await attempt(() => fetchUpdates(store))));
   const journals = `room/unsaved/${id}/`;
 
-  const left = new Map(notes.keys(journals).map((key) => [key, notes.read<string>(key) ?? '']));
+  const left = new Map(localSettings.keys(journals).map((key) => [key, localSettings.read<string>(key) ?? '']));
   for (const text of left.values()) await attempt(async () => applyUpdate(doc, fromBase64(text)));
   // Another tab may still be writing its own.
   if (left.size > 0 && (await isStored()))
-    for (const [key, text] of left) if (notes.read(key) === text) notes.write(key, undefined);
+    for (const [key, text] of left) if (localSettings.read(key) === text) localSettings.write(key, undefined);
 
   const own = journals + doc.clientID;
   let unsure: Uint8Array[] = [];
   let asking = false;
-  const journal = (): void => notes.write(own, unsure.length > 0 ? toBase64(mergeUpdates(unsure)) : undefined);
+  const journal = (): void => localSettings.write(own, unsure.length > 0 ? toBase64(mergeUpdates(unsure)) : undefined);
   const confirm = async (): Promise<void> => {
     asking = true;
     for (let count = unsure.length; count > 0 && (await isStored()); count = unsure.length) {

@@ -6,7 +6,7 @@ function attributesOf({ positions, normals, more }: Mesh): [string, Mesh['more']
   return Object.entries({ ...more, position: { values: positions, size: 3 }, normal: { values: normals, size: 3 } });
 }
 
-export class Shape {
+export class GpuGeometry {
   readonly geometry: BufferGeometry;
   #mesh: Mesh;
 

@@ -2,32 +2,32 @@
 import { Mesh, Scene, type Camera, type InstancedBufferGeometry, type Object3D } from 'three';
 import type { Target } from '../../../core/runtime/gpu';
 import type { PlacedSolid, World } from '../world';
-import { Backdrop } from './sky';
-import { Coat, isTwoSided, type Buffers } from './material';
-import { Shape } from './geometry';
-import { Kept } from './resource-cache';
-import { Lamps } from './lights';
+import { SkyRenderer } from './sky';
+import { SolidMaterial, isTwoSided, type BufferLookup } from './material';
+import { GpuGeometry } from './geometry';
+import { ResourceCache } from './resource-cache';
+import { SceneLights } from './lights';
 
-export interface Supplies {
-  shapes: Kept<Shape>;
+export interface GraphResources {
+  shapes: ResourceCache<GpuGeometry>;
   buffer(key: string): Target | undefined;
   camera: Camera;
   /** The side of a shadow's picture. */
   texels: number;
 }
 
-export class StageSet {
+export class SceneGraph {
   readonly scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
-  readonly #coats = new Kept<Coat>();
-  readonly #lamps = new Lamps();
-  readonly #backdrop = new Backdrop();
+  readonly #coats = new ResourceCache<SolidMaterial>();
+  readonly #lamps = new SceneLights();
+  readonly #backdrop = new SkyRenderer();
   readonly #meshes: Mesh[] = [];
   /** Of this picture: the coats that are up to date, and the tints in the order in which they were met. */
-  readonly #updated = new Set<Coat>();
+  readonly #updated = new Set<SolidMaterial>();
   readonly #tints = new Map<unknown, number>();
 
   /** `masks` hide what lies behind them, and show nothing themselves. Without a world, they are all that there is. */
-  arrange(world: World | undefined, masks: readonly PlacedSolid[], supplies: Supplies): void {
+  arrange(world: World | undefined, masks: readonly PlacedSolid[], supplies: GraphResources): void {
     const objects: Object3D[] = [];
     this.#updated.clear();
     this.#tints.clear();
@@ -49,9 +49,9 @@ export class StageSet {
   }
 
   /** False if there is nothing to draw. */
-  #dress(mesh: Mesh, solid: PlacedSolid, mask: boolean, supplies: Supplies, index: number): boolean {
+  #dress(mesh: Mesh, solid: PlacedSolid, mask: boolean, supplies: GraphResources, index: number): boolean {
     const { part, material: look, instances, clips } = solid;
-    const buffers: Buffers = {
+    const buffers: BufferLookup = {
       texture: look && supplies.buffer(look.buffer),
       heights: part.relief && supplies.buffer(part.relief.buffer),
       places: instances && supplies.buffer(instances.part.buffer),
@@ -59,7 +59,7 @@ export class StageSet {
     if (instances && !buffers.places) return false;
     const { geometry } = supplies.shapes.get(
       `${part.key}\n${instances?.part.buffer ?? ''}`,
-      () => new Shape(part.mesh, instances !== undefined),
+      () => new GpuGeometry(part.mesh, instances !== undefined),
       (shape) => shape.become(part.mesh),
     );
     if (instances)
@@ -76,7 +76,7 @@ export class StageSet {
     const native = look || mask ? undefined : part.native;
     const coat = this.#coats.get(
       `${native?.key ?? part.key}\n${look?.key}\n${own} ${build}`,
-      () => new Coat(solid, buffers, this.#backdrop.uniforms, mask),
+      () => new SolidMaterial(solid, buffers, this.#backdrop.uniforms, mask),
       (kept) => kept.native === native?.handle,
     );
     if (!this.#updated.has(coat)) coat.update(solid, buffers);

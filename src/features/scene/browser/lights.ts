@@ -4,7 +4,7 @@ import type { Light } from '../description';
 import { IDENTITY, RADIANS } from '../matrices';
 import type { Placed } from '../world';
 import { linear } from './material';
-import { Kept } from './resource-cache';
+import { ResourceCache } from './resource-cache';
 
 const MOST_SHADOWS = 4;
 const SPOT_REACH = 200;
@@ -30,10 +30,10 @@ const STUDIO: Placed<Light>[] = [
   { ...KEY, kind: 'ambient', colour: [0.82, 0.88, 1, 1], brightness: 0.4 } as const,
 ].map((part) => ({ part, matrix: IDENTITY }));
 
-export class Lamps {
+export class SceneLights {
   /** Towards the first sun. */
   readonly sun = new Vector3();
-  readonly #kept = new Kept<InstanceType<(typeof KINDS)[Light['kind']]>>();
+  readonly #kept = new ResourceCache<InstanceType<(typeof KINDS)[Light['kind']]>>();
 
   /** `texels` is the side of a shadow's picture. */
   light(lights: readonly Placed<Light>[], texels: number): Object3D[] {

@@ -29,7 +29,7 @@ import type { PlacedSolid } from '../world';
 export type Uniforms = Record<string, IUniform>;
 
 /** The buffers that a solid's description names, where they exist. */
-export interface Buffers {
+export interface BufferLookup {
   texture: Target | undefined;
   heights: Target | undefined;
   places: Target | undefined;
@@ -59,7 +59,7 @@ export function isTwoSided({ part, material, clips }: PlacedSolid): boolean {
   return !part.mesh.closed || material?.sides === 'both' || clips.length > 0;
 }
 
-export class Coat {
+export class SolidMaterial {
   readonly material: ThreeMaterial & { color: Color };
   readonly shadow = new MeshDepthMaterial();
   /** The model's own material, of which this is a copy. */
@@ -76,7 +76,7 @@ export class Coat {
   };
 
   /** A `mask` marks where a portal is, and has no colour. */
-  constructor(solid: PlacedSolid, buffers: Buffers, sky: Uniforms, mask: boolean) {
+  constructor(solid: PlacedSolid, buffers: BufferLookup, sky: Uniforms, mask: boolean) {
     const { finish = 'glossy', blend = 'solid' } = solid.material ?? {};
     this.native = solid.material || mask ? undefined : solid.part.native?.handle;
     const material = (this.material =
@@ -110,7 +110,7 @@ export class Coat {
     }
   }
 
-  update({ part, material: look, matrix, clips, tint }: PlacedSolid, { texture, heights, places }: Buffers): void {
+  update({ part, material: look, matrix, clips, tint }: PlacedSolid, { texture, heights, places }: BufferLookup): void {
     const { material } = this;
     const uniforms = this.#uniforms;
     if (!this.native) {

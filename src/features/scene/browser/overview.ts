@@ -1,6 +1,6 @@
 // How a preview shows a scene: from outside and whole, unless it has a camera of its own.
 import { vec3 } from 'gl-matrix';
-import type { Camera } from '../description';
+import type { SceneCamera } from '../description';
 import { FURTHEST } from '../cameras';
 import { IDENTITY, RADIANS, between, facing, placing, plus } from '../matrices';
 import { boundsAround } from '../rays';
@@ -25,7 +25,7 @@ function withoutFloors(solids: readonly PlacedSolid[]): PlacedSolid[] {
   return solids.filter((_, index) => (sizes[index] as number) <= DWARFING * usual);
 }
 
-export function overviewOf(given: World): { world: World; camera: Camera } {
+export function overviewOf(given: World): { world: World; camera: SceneCamera } {
   const bare = given.solids.length + given.portals.length === 0;
   const world = bare && (given.camera || given.sky || given.lights.length > 0) ? { ...given, solids: PROPS } : given;
   const [low, high] = boundsAround(withoutFloors([...world.solids, ...world.portals.flatMap(({ mask }) => mask)])) ?? [

@@ -5,28 +5,28 @@ import { NO_SCENE, type Scene } from '../../../core/node/scene';
 import type { Value } from '../../../core/node/values';
 import type { Program, ShaderFault, Target, Texture } from '../../../core/runtime/gpu';
 import type { ThreeTarget } from '../../../core/gpu/program';
-import type { Theatre } from './renderer';
+import type { SceneRenderer } from './renderer';
 
 export class SceneProgram implements Program {
   readonly #framing: Framing;
   readonly #given = new Map<string, Value | Texture | undefined>();
-  #theatre: Theatre | 'loading' | 'failed' = 'loading';
+  #sceneRenderer: SceneRenderer | 'loading' | 'failed' = 'loading';
 
   constructor(renderer: WebGLRenderer, framing: Framing) {
     this.#framing = framing;
     import('./renderer').then(
-      ({ Theatre }) => (this.#theatre = new Theatre(renderer)),
-      () => (this.#theatre = 'failed'),
+      ({ SceneRenderer }) => (this.#sceneRenderer = new SceneRenderer(renderer)),
+      () => (this.#sceneRenderer = 'failed'),
     );
   }
 
   compiled(): boolean {
-    return this.#theatre !== 'loading';
+    return this.#sceneRenderer !== 'loading';
   }
 
   warm(): ShaderFault | undefined {
     const message = 'what draws scenes could not be loaded. Check the connection to Fieldwork, and reload the page.';
-    return this.#theatre === 'failed' ? { line: 1, message } : undefined;
+    return this.#sceneRenderer === 'failed' ? { line: 1, message } : undefined;
   }
 
   set(name: string, value: Value | Texture | undefined): void {
@@ -35,8 +35,8 @@ export class SceneProgram implements Program {
 
   draw(target: Target | undefined): void {
     const sceneOn = (input: string): Scene => (this.#given.get(input) as Scene | undefined) ?? NO_SCENE;
-    if (typeof this.#theatre === 'object') {
-      this.#theatre.draw((target as ThreeTarget).renderTarget, {
+    if (typeof this.#sceneRenderer === 'object') {
+      this.#sceneRenderer.draw((target as ThreeTarget).renderTarget, {
         source: sceneOn('source'),
         camera: sceneOn('camera'),
         overview: this.#framing === 'overview',
@@ -48,6 +48,6 @@ export class SceneProgram implements Program {
   }
 
   dispose(): void {
-    if (typeof this.#theatre === 'object') this.#theatre.dispose();
+    if (typeof this.#sceneRenderer === 'object') this.#sceneRenderer.dispose();
   }
 }

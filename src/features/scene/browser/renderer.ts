@@ -1,44 +1,44 @@
 // Draws a scene: first what is seen through each portal, inside its stencil, and then the world around them.
 import { Frustum, Matrix4, PerspectiveCamera, type Mesh, type WebGLRenderer, type WebGLRenderTarget } from 'three';
 import type { Scene } from '../../../core/node/scene';
-import type { Camera } from '../description';
+import type { SceneCamera } from '../description';
 import { clamp } from '../../../core/node/values';
 import type { Target } from '../../../core/runtime/gpu';
 import { FURTHEST, NEAREST, cameraIn } from '../cameras';
 import { poseOf } from '../matrices';
 import { worldOf, worldWithin, type World } from '../world';
-import type { Shape } from './geometry';
-import { Kept } from './resource-cache';
+import type { GpuGeometry } from './geometry';
+import { ResourceCache } from './resource-cache';
 import { overviewOf } from './overview';
-import { StageSet, type Supplies } from './graph';
+import { SceneGraph, type GraphResources } from './graph';
 
-export interface Showing {
+export interface RenderRequest {
   source: Scene;
   camera: Scene;
   overview: boolean;
   buffer(key: string): Target | undefined;
 }
 
-export class Theatre {
+export class SceneRenderer {
   readonly #renderer: WebGLRenderer;
   readonly #camera = new PerspectiveCamera(1, 1, NEAREST, FURTHEST);
-  readonly #shapes = new Kept<Shape>();
+  readonly #shapes = new ResourceCache<GpuGeometry>();
   /** By the way to their world, so that each keeps its materials and shadows when the viewer goes through. */
-  readonly #sets = new Kept<StageSet>();
+  readonly #sets = new ResourceCache<SceneGraph>();
 
   constructor(renderer: WebGLRenderer) {
     this.#renderer = renderer;
     renderer.shadowMap.enabled = renderer.localClippingEnabled = true;
   }
 
-  draw(target: WebGLRenderTarget, { source, camera: eye, overview, buffer }: Showing): void {
+  draw(target: WebGLRenderTarget, { source, camera: eye, overview, buffer }: RenderRequest): void {
     const renderer = this.#renderer;
     const outer = worldOf(source);
     const seen = overview ? overviewOf(outer) : { world: outer, camera: cameraIn(eye, source) };
     const { world, within } = worldWithin(seen.world, seen.camera.within);
     this.#aim(seen.camera, target.width / target.height);
     const texels = clamp(2 ** Math.ceil(Math.log2(2.5 * target.height)), 256, 4096);
-    const supplies: Supplies = { shapes: this.#shapes, buffer, camera: this.#camera, texels };
+    const supplies: GraphResources = { shapes: this.#shapes, buffer, camera: this.#camera, texels };
 
     renderer.setRenderTarget(target);
     renderer.setClearColor(0, 0);
@@ -65,11 +65,11 @@ export class Theatre {
     this.#shapes.dispose();
   }
 
-  #set(way: readonly string[]): StageSet {
-    return this.#sets.get(way.join('\n'), () => new StageSet());
+  #set(way: readonly string[]): SceneGraph {
+    return this.#sets.get(way.join('\n'), () => new SceneGraph());
   }
 
-  #aim({ matrix, lens }: Camera, aspect: number): void {
+  #aim({ matrix, lens }: SceneCamera, aspect: number): void {
     const camera = Object.assign(this.#camera, { fov: lens, aspect });
     const { move, turn } = poseOf(matrix);
     camera.position.set(...move);
@@ -78,7 +78,7 @@ export class Theatre {
     camera.updateMatrixWorld();
   }
 
-  #drawBeyond({ portals }: World, within: readonly string[], supplies: Supplies): void {
+  #drawBeyond({ portals }: World, within: readonly string[], supplies: GraphResources): void {
     const [renderer, camera] = [this.#renderer, this.#camera];
     const view = new Frustum().setFromProjectionMatrix(
       new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),

@@ -5,7 +5,7 @@ const GRACE = 3600;
 /** With more than this many lying unused, they all go at once. */
 const MOST_IDLE = 64;
 
-export class Kept<Thing extends { dispose(): void }> {
+export class ResourceCache<Thing extends { dispose(): void }> {
   readonly #entries = new Map<string, { thing: Thing; used: number }>();
   #picture = 0;
 

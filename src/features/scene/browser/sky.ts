@@ -19,7 +19,7 @@ void main() {
   gl_FragColor = vec4(skyAt(normalize(way)) + grain(), 1.0);
 }`;
 
-export class Backdrop {
+export class SkyRenderer {
   readonly uniforms = {
     skyZenith: { value: new Vector3() },
     skyHorizon: { value: new Vector3() },

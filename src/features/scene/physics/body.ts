@@ -9,7 +9,7 @@ import {
 } from '@dimforge/rapier3d-compat';
 import { quat, vec3 } from 'gl-matrix';
 import type { Matrix } from '../../../core/node/scene';
-import type { Body, Solid } from '../description';
+import type { BodyPart, Solid } from '../description';
 import type { Vector } from '../../../core/node/values';
 import { IDENTITY, RADIANS, between, inverse, poseOf, posed, same, times } from '../matrices';
 import type { Placed } from '../world';
@@ -22,10 +22,10 @@ const GRIP = 1e3;
 
 export type Pose = ReturnType<typeof poseOf>;
 
-export class Actor {
+export class PhysicsBody {
   readonly rigid: RigidBody;
   /** Nothing for what is fixed. */
-  body: Body | undefined;
+  body: BodyPart | undefined;
   id = 0;
   /** What is left of its description's matrix once its place and turn are taken out. */
   stretch: Matrix = IDENTITY;
@@ -57,7 +57,7 @@ export class Actor {
   }
 
   /** `solids` are placed within `matrix`. A free body whose matrix changes starts again from there. */
-  follow(matrix: Matrix, solids: readonly Placed<Solid>[], body?: Body): void {
+  follow(matrix: Matrix, solids: readonly Placed<Solid>[], body?: BodyPart): void {
     this.body = body;
     if (!this.#described || !same(matrix, this.#described)) {
       this.#home = poseOf(matrix);

@@ -1,27 +1,27 @@
 // Grasps the body that is seen at a position on the stage, carries it, and lets it go.
 import { Ray, type World } from '@dimforge/rapier3d-compat';
 import { vec3 } from 'gl-matrix';
-import type { Camera } from '../description';
+import type { SceneCamera } from '../description';
 import { STEP_SECONDS, type Vector } from '../../../core/node/values';
 import { FURTHEST, seenAt } from '../cameras';
 import { IDENTITY, carried, column, inverse, plus } from '../matrices';
-import type { Actor } from './body';
+import type { PhysicsBody } from './body';
 import { xyz } from './colliders';
 
 /** The share of the way to the hand that a held body goes in one step, and its greatest speed. */
 const [EAGERNESS, FASTEST] = [0.35, 40];
 
-export class Hand {
+export class GraspingHand {
   /** `grip` is the point that was touched, in the body's own space. It stays under the hand, so nothing jumps. */
-  #held: { actor: Actor; grip: Vector; depth: number } | undefined;
+  #held: { actor: PhysicsBody; grip: Vector; depth: number } | undefined;
   #closed = false;
 
-  get holding(): Actor | undefined {
+  get holding(): PhysicsBody | undefined {
     return this.#held?.actor;
   }
 
   /** The body is driven rather than put, so it still meets walls, and keeps its speed when it is let go. */
-  move(world: World, camera: Camera, at: Vector, closed: boolean): void {
+  move(world: World, camera: SceneCamera, at: Vector, closed: boolean): void {
     if (!closed) this.open();
     else if (!this.#closed) this.#grasp(world, camera, at);
     this.#closed = closed;
@@ -38,10 +38,10 @@ export class Hand {
     this.#held = undefined;
   }
 
-  #grasp(world: World, camera: Camera, at: Vector): void {
+  #grasp(world: World, camera: SceneCamera, at: Vector): void {
     const eye = column(camera.matrix, 3);
     const hit = world.castRay(new Ray(xyz(eye), xyz(plus(seenAt(camera, at, 1), eye, -1))), FURTHEST, false);
-    const actor = hit?.collider.parent()?.userData as Actor | undefined;
+    const actor = hit?.collider.parent()?.userData as PhysicsBody | undefined;
     if (!hit || !actor?.body) return;
     const depth = hit.timeOfImpact;
     this.#held = { actor, depth, grip: carried(inverse(actor.matrix) ?? IDENTITY, seenAt(camera, at, depth)) };

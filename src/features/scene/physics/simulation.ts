@@ -2,23 +2,23 @@
 import { EventQueue, World, init } from '@dimforge/rapier3d-compat';
 import { quat, vec3 } from 'gl-matrix';
 import type { Matrix, Scene } from '../../../core/node/scene';
-import type { Camera } from '../description';
+import type { SceneCamera } from '../description';
 import { STEP_SECONDS, type Vector } from '../../../core/node/values';
 import { IDENTITY, inTurn, inverse, times } from '../matrices';
 import { group } from '../parts';
 import { worldOf } from '../world';
-import { Actor } from './body';
+import { PhysicsBody } from './body';
 import { isSane, xyz } from './colliders';
-import { Hand } from './hand';
+import { GraspingHand } from './hand';
 
 /** The share of a rewind that each body spends on its way. */
 const REWIND_SPAN = 0.35;
 /** A body that has strayed this far is put to sleep, before its numbers grow useless. */
 const ABYSS = 5000;
 
-export interface Conditions {
+export interface StepInputs {
   source: Scene;
-  camera: Camera;
+  camera: SceneCamera;
   gravity: Vector;
   hand: Vector;
   grasp: boolean;
@@ -29,7 +29,7 @@ export interface Conditions {
   threshold: number;
 }
 
-export interface Outcome {
+export interface StepResult {
   out: Scene;
   collided: number[];
   impact: number;
@@ -46,14 +46,14 @@ export async function startSimulation(): Promise<() => Simulation> {
 export class Simulation {
   readonly #world = new World(xyz([0, 0, 0]));
   readonly #events = new EventQueue(true);
-  readonly #hand = new Hand();
-  #actors = new Map<string, Actor>();
+  readonly #hand = new GraspingHand();
+  #actors = new Map<string, PhysicsBody>();
 
   constructor() {
     this.#world.timestep = STEP_SECONDS;
   }
 
-  step({ source, camera, gravity, hand, grasp, rewind, drop, threshold }: Conditions): Outcome {
+  step({ source, camera, gravity, hand, grasp, rewind, drop, threshold }: StepInputs): StepResult {
     const describe = this.#cast(source);
     const free = [...this.#actors.values()].filter(({ body }) => body);
     for (const { who, destination, heading } of worldOf(source).teleports) {
@@ -80,13 +80,13 @@ export class Simulation {
     this.#world.free();
   }
 
-  #advance(threshold: number): Pick<Outcome, 'collided' | 'impact'> {
+  #advance(threshold: number): Pick<StepResult, 'collided' | 'impact'> {
     const collided: number[] = [];
     let impact = 0;
     this.#world.step(this.#events);
     this.#events.drainCollisionEvents((first, second, started) => {
       const [a, b] = [first, second].map(
-        (handle) => this.#world.getCollider(handle)?.parent()?.userData as Actor | undefined,
+        (handle) => this.#world.getCollider(handle)?.parent()?.userData as PhysicsBody | undefined,
       );
       const speed = a && b && started ? vec3.distance(a.before, b.before) : -1;
       if (speed < threshold) return;
@@ -101,17 +101,17 @@ export class Simulation {
     const before = this.#actors;
     const copies = new Map<string, number>();
     this.#actors = new Map();
-    const actorFor = (key: string, free: boolean, id = 0): Actor => {
+    const actorFor = (key: string, free: boolean, id = 0): PhysicsBody => {
       const copy = copies.get(key) ?? 0;
       const name = `${key} ${copy}`;
-      const actor = before.get(name) ?? new Actor(this.#world, free);
+      const actor = before.get(name) ?? new PhysicsBody(this.#world, free);
       copies.set(key, copy + 1);
       before.delete(name);
       this.#actors.set(name, actor);
       return Object.assign(actor, { id: id + copy });
     };
     const visit = (scene: Scene, matrix: Matrix): (() => Scene) => {
-      const { part, children, tally } = scene;
+      const { part, children, totals } = scene;
       const undo = part.is === 'body' || part.is === 'solid' ? isSane(matrix) && inverse(matrix) : undefined;
       if (part.is === 'solid' && undo) {
         const whole = times(matrix, part.matrix);
@@ -126,7 +126,7 @@ export class Simulation {
         return () => group([scene], times(undo, times(actor.matrix, actor.stretch)));
       } else if (part.is !== 'portal' && part.is !== 'instances' && part.is !== 'body') {
         const inner = children.map((child) => visit(child, part.is === 'group' ? times(matrix, part.matrix) : matrix));
-        if (tally.bodies > 0) return () => ({ ...scene, children: inner.map((describe) => describe()) });
+        if (totals.bodies > 0) return () => ({ ...scene, children: inner.map((describe) => describe()) });
       }
       return () => scene;
     };

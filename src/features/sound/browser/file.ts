@@ -1,8 +1,8 @@
 // A sound file for one node. It is analysed from its own samples, so it measures the same whether or not it is heard.
 import type { Notice, Picture } from '../../../core/node/devices';
-import type { Heard, Listening, SoundFile } from '../devices';
+import type { SoundLevels, AnalysisSettings, SoundFile } from '../devices';
 import { STEP_SECONDS } from '../../../core/node/values';
-import type { AssetFile, AssetSource, Pending } from '../../../core/browser/assets';
+import type { AssetFile, AssetSource, PendingLoads } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
 import { Analysis, RATE } from '../analysis';
 import { allowSound, soundIsBlocked } from './context';
@@ -29,7 +29,7 @@ export class DecodedFile extends FileFeed implements SoundFile {
   #meantToSound = false;
 
   /** An `exact` file never sounds, except in a `mix`. */
-  constructor(assets: AssetSource, pending: Pending, exact: boolean, mix?: Mix) {
+  constructor(assets: AssetSource, pending: PendingLoads, exact: boolean, mix?: Mix) {
     super(assets, pending);
     this.#exact = exact;
     this.#mix = mix;
@@ -60,7 +60,7 @@ export class DecodedFile extends FileFeed implements SoundFile {
     return this.#voice?.played();
   }
 
-  hear(from: number | undefined, seconds: number, loop: boolean, listening: Listening): Heard {
+  hear(from: number | undefined, seconds: number, loop: boolean, listening: AnalysisSettings): SoundLevels {
     this.#speed = from === undefined ? 1 : seconds / STEP_SECONDS;
     const channels = from === undefined ? [] : this.#channels;
     const first = Math.round((from ?? 0) * RATE);

@@ -1,6 +1,6 @@
 // What a live sound node hears: its microphone, or the stand-in while none has been chosen.
 import type { Notice, Picture } from '../../../core/node/devices';
-import type { Heard, Listening, SoundInput } from '../devices';
+import type { SoundLevels, AnalysisSettings, SoundInput } from '../devices';
 import { Analysis, RATE } from '../analysis';
 import { soundIsBlocked } from './context';
 import { STANDING_IN, type Microphone } from './microphone';
@@ -20,7 +20,7 @@ export class LiveInput implements SoundInput {
     this.#microphone = microphone;
   }
 
-  hear(seconds: number, channel: number, listening: Listening): Heard {
+  hear(seconds: number, channel: number, listening: AnalysisSettings): SoundLevels {
     const tap = this.#microphone?.tap;
     const rate = tap?.rate ?? RATE;
     if (rate !== this.#analysis.rate) this.#analysis = new Analysis(rate);

@@ -1,6 +1,6 @@
 // A live sound input for one node.
 import type { Notice } from '../../../core/node/devices';
-import { ChosenDevice, type DeviceKind, type DeviceMemory } from '../../../core/browser/chosen-device';
+import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 import { allowSound, soundIsBlocked } from './context';
 import { Tap } from './tap';
 
@@ -13,7 +13,7 @@ export class Microphone {
   tap: Tap | undefined;
   readonly device: ChosenDevice;
 
-  constructor(memory: DeviceMemory) {
+  constructor(memory: RememberedDevice) {
     const kind: DeviceKind = {
       permission: 'microphone',
       media: 'audio',

@@ -2,9 +2,9 @@
 import type { Size } from '../../../core/node/definition';
 import { Memo } from '../../../core/node/memo';
 import type { Master } from '../../../core/show/master';
-import { finishOf, readProjection, type Finished, type Projection } from '../projection';
+import { correctionOf, readProjection, type Correction, type Projection } from '../projection';
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
-import { notes } from '../../../core/browser/settings';
+import { localSettings } from '../../../core/browser/settings';
 import { OutputWindow } from './output-window';
 
 const PROJECTION = 'projection';
@@ -17,7 +17,7 @@ export class Projector {
   /** It lies over the picture while this page itself is frozen or blacked out. */
   readonly cover = Object.assign(document.createElement('canvas'), { hidden: true });
   readonly window = new OutputWindow();
-  projection: Projection = readProjection(notes.read(PROJECTION));
+  projection: Projection = readProjection(localSettings.read(PROJECTION));
   card = false;
   /** The pixels of what is being projected on, if anything is. */
   screen: Size | undefined;
@@ -28,7 +28,7 @@ export class Projector {
   /** It began during a freeze, and the frame that an earlier page held is being read. */
   #restoring: boolean;
   #resized = { to: '', at: 0 };
-  readonly #finished = new Memo<Finished>();
+  readonly #finished = new Memo<Correction>();
   /** The canvas that shows the frozen frame. The cover keeps that frame, so that it outlasts a window. */
   #holding: HTMLCanvasElement | undefined;
   #frozen: { projected: boolean } | undefined;
@@ -51,20 +51,22 @@ export class Projector {
     this.#shade();
     if (this.#restoring) void this.#restore().finally(() => (this.#restoring = false));
     // A player follows what is set in an editor beside it.
-    notes.onChange((key) => key === PROJECTION && (this.projection = readProjection(notes.read(PROJECTION))));
+    localSettings.onChange(
+      (key) => key === PROJECTION && (this.projection = readProjection(localSettings.read(PROJECTION))),
+    );
   }
 
   adjust(changes: Partial<Projection>): void {
-    notes.write(PROJECTION, (this.projection = { ...this.projection, ...changes }));
+    localSettings.write(PROJECTION, (this.projection = { ...this.projection, ...changes }));
   }
 
   /** What the next frame's last pass is to do. */
-  finish(stage: Size, now: number): Finished {
+  correction(stage: Size, now: number): Correction {
     this.#measure(now);
     const { projection, screen, card } = this;
     const finished = this.#finished.get([projection, screen, card, stage], () => {
-      const { finish, values } = screen ? finishOf(projection, stage, screen) : { finish: {}, values: {} };
-      return { finish: { ...finish, card }, values };
+      const { correction, values } = screen ? correctionOf(projection, stage, screen) : { correction: {}, values: {} };
+      return { correction: { ...correction, card }, values };
     });
     const { frozen, level } = this.#master.state;
     // A frame that was frozen before there was a projector would spill past its mask.

@@ -1,7 +1,7 @@
 // Hands the open patch to the player: on this machine, or as a folder for a static host.
 import type { VNode } from 'preact';
 import { BOOKMARKS } from '../../../core/storage/bookmarks';
-import { notes } from '../../../core/browser/settings';
+import { localSettings } from '../../../core/browser/settings';
 import { Refusal } from '../../../core/patch/refusal';
 import { writePatch } from '../../../core/patch/write';
 import { writeZip } from '../../../core/patch/zip';
@@ -12,7 +12,7 @@ import { sayRefusal } from '../../../editor/overlays';
 
 /** In this tab, so that the player gets the outputs that the editor lets go of. */
 export function openPlayer(session: Session): void {
-  notes.write(BOOKMARKS.player, session.bookmark.value);
+  localSettings.write(BOOKMARKS.player, session.bookmark.value);
   location.assign('?play');
 }
 

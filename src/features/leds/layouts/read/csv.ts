@@ -1,8 +1,8 @@
 // CSV and text: a row for each LED.
 import { atLine } from '../../cells';
-import { checkIndices, readTable, type Shape, type Table } from '../../table';
+import { checkIndices, readTable, type TableShape, type Table } from '../../table';
 import { isTree, planeOf } from './axes';
-import type { Led, Reading } from './file';
+import type { Led, LayoutReading } from './file';
 
 type Column = 'index' | 'x' | 'y' | 'z' | 'u' | 'v';
 
@@ -11,7 +11,7 @@ function axis(letter: string): RegExp {
   return new RegExp(`^(led|pixel|point)?${word}${letter}${word}(mm|cm|m|in|inch|inches|ft|px)?$`);
 }
 
-const SHAPE: Shape<Column> = {
+const SHAPE: TableShape<Column> = {
   headings: {
     index: /^(#|i|led|pixel|(led|pixel|wire)?(index|idx|id|number|no|nr))$/,
     x: axis('x'),
@@ -35,7 +35,7 @@ const SHAPE: Shape<Column> = {
   expected: 'x, y, z',
 };
 
-export function readCsv(text: string, name: string): Reading {
+export function readCsv(text: string, name: string): LayoutReading {
   const table = readTable(text, name, SHAPE);
   const { index, u, v, x = u, y = v, z } = table.columns;
   if (index && !table.headed) {
@@ -51,7 +51,7 @@ export function readCsv(text: string, name: string): Reading {
   return { format: 'csv', leds, up: upOf(table, leds), notes: notesOn(table) };
 }
 
-function upOf({ columns, ignored }: Table<Column>, leds: readonly Led[]): Reading['up'] {
+function upOf({ columns, ignored }: Table<Column>, leds: readonly Led[]): LayoutReading['up'] {
   // u and v are a camera's, and count from the top of its picture.
   if (columns.v) return '-y';
   // marimapper, known by its normals, writes y up whatever the shape.

@@ -14,7 +14,7 @@ export interface Led {
   readonly position: Vector;
 }
 
-export interface Reading {
+export interface LayoutReading {
   readonly format: Format;
   /** In the file's own units and axes. No index comes twice. */
   readonly leds: readonly Led[];
@@ -27,7 +27,7 @@ export interface Reading {
 }
 
 /** Its LEDs are sorted by index. */
-export interface LayoutFile extends Reading {
+export interface LayoutFile extends LayoutReading {
   /** How many LEDs have a position. */
   readonly count: number;
   /** The highest index plus one. */

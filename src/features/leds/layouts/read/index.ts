@@ -2,7 +2,7 @@
 import { Refusal } from '../../../../core/patch/refusal';
 import { boxOf } from './axes';
 import { readCsv } from './csv';
-import { checkSize, checkSlots, type LayoutFile, type Reading } from './file';
+import { checkSize, checkSlots, type LayoutFile, type LayoutReading } from './file';
 import { isRecord, parseJson, pastBlanks, scriptRefusal } from './json';
 import { isObj, readObj } from './obj';
 import { readPly } from './ply';
@@ -28,7 +28,7 @@ export function readLayout(bytes: Uint8Array, name: string): LayoutFile {
   return { ...reading, leds, count: leds.length, slots };
 }
 
-function readAny(bytes: Uint8Array, name: string): Reading {
+function readAny(bytes: Uint8Array, name: string): LayoutReading {
   if (/^ply[ \t]*[\r\n]/i.test(new TextDecoder().decode(bytes.subarray(0, 16)))) return readPly(bytes, name);
   const text = decodeText(bytes);
   if (text.trim() === '') throw new Refusal(`${name} is empty.`);

@@ -1,13 +1,13 @@
 // Wavefront OBJ: each vertex is an LED, in wire order.
 import { atLine, quoted } from '../../cells';
 import { planeOf } from './axes';
-import { checkSlots, decimal, lineAt, type Led, type Reading } from './file';
+import { checkSlots, decimal, lineAt, type Led, type LayoutReading } from './file';
 
 export function isObj(text: string): boolean {
   return /^[ \t]*v[ \t]+[-+.\d]/m.test(text);
 }
 
-export function readObj(text: string, name: string): Reading {
+export function readObj(text: string, name: string): LayoutReading {
   const leds: Led[] = [];
   for (const { 1: rest = '', index: offset } of text.matchAll(/^[ \t]*v(?!\S)([^#\r\n]*)/gm)) {
     // A weight or a colour may follow the position.

@@ -22,7 +22,7 @@ export interface PlyElement {
   readonly properties: Property[];
 }
 
-export interface Header {
+export interface PlyHeader {
   readonly encoding: string;
   readonly elements: readonly PlyElement[];
   /** One character for each byte, so its length is where the data starts. */
@@ -40,7 +40,7 @@ const SCALARS: [RegExp, Scalar][] = [
   [/^(double|float64)$/, { bytes: 8, read: (view, at, little) => view.getFloat64(at, little) }],
 ];
 
-export function readHeader(bytes: Uint8Array, name: string): Header {
+export function readHeader(bytes: Uint8Array, name: string): PlyHeader {
   const start = new TextDecoder('latin1').decode(bytes.subarray(0, MOST_HEADER_BYTES));
   // Only the line ending that the file began with is taken, since binary data may start with a line feed.
   const ending = /\r\n?|\n/.exec(start)?.[0] ?? '\n';

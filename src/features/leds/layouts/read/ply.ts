@@ -2,13 +2,13 @@
 import { Refusal } from '../../../../core/patch/refusal';
 import { atLine, quoted } from '../../cells';
 import { planeOf } from './axes';
-import { checkSlots, decimal, lineAt, type Led, type Reading } from './file';
-import { readHeader, type Header, type PlyElement, type Property, type Scalar } from './ply-header';
+import { checkSlots, decimal, lineAt, type Led, type LayoutReading } from './file';
+import { readHeader, type PlyHeader, type PlyElement, type Property, type Scalar } from './ply-header';
 
 /** Gives the next row of an element: a number for each property, and for a list its length. */
 type Rows = (element: PlyElement) => number[];
 
-export function readPly(bytes: Uint8Array, name: string): Reading {
+export function readPly(bytes: Uint8Array, name: string): LayoutReading {
   const header = readHeader(bytes, name);
   const vertex = header.elements.find((element) => element.name === 'vertex');
   const [x = -1, y = -1, z = -1] = ['x', 'y', 'z'].map((axis) =>
@@ -38,7 +38,7 @@ function cutShort(name: string, element: PlyElement): Refusal {
   return new Refusal(`${name} is cut short: its header promises ${element.count} of ${quoted(element.name)}.`);
 }
 
-function textRows(body: Uint8Array, header: Header, name: string): Rows {
+function textRows(body: Uint8Array, header: PlyHeader, name: string): Rows {
   const text = new TextDecoder().decode(body);
   const lines = text.matchAll(/\S.*/g);
   return (element) => {
@@ -64,7 +64,7 @@ function textRows(body: Uint8Array, header: Header, name: string): Rows {
   };
 }
 
-function binaryRows(body: Uint8Array, { encoding }: Header, name: string): Rows {
+function binaryRows(body: Uint8Array, { encoding }: PlyHeader, name: string): Rows {
   const view = new DataView(body.buffer, body.byteOffset, body.byteLength);
   const little = encoding === 'binary_little_endian';
   let at = 0;

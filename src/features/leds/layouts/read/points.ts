@@ -1,10 +1,10 @@
 // JSON arrays in wire order: Pixelblaze's of [x, y, z], and Open Pixel Control's of { point: [x, y, z] }.
 import { Refusal } from '../../../../core/patch/refusal';
 import { planeOf } from './axes';
-import type { Led, Reading } from './file';
+import type { Led, LayoutReading } from './file';
 import { isRecord, numberOf, shown } from './json';
 
-export function readPoints(entries: readonly unknown[], name: string): Reading {
+export function readPoints(entries: readonly unknown[], name: string): LayoutReading {
   const opc = isRecord(entries.find((entry) => entry !== null));
   const leds: Led[] = [];
   let axes: number | undefined;

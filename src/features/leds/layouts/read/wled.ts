@@ -1,12 +1,12 @@
 // WLED's ledmap: the place in `map` is a cell of the grid, and the value is the wire index of the LED in it.
 import { Refusal } from '../../../../core/patch/refusal';
-import { checkSlots, type Led, type Reading } from './file';
+import { checkSlots, type Led, type LayoutReading } from './file';
 import { numberOf, shown } from './json';
 
 /** -1 as WLED stores it, in 16 bits. */
 const STORED_EMPTY = 0xffff;
 
-export function readLedmap(data: Record<string, unknown>, name: string): Reading {
+export function readLedmap(data: Record<string, unknown>, name: string): LayoutReading {
   const { map } = data;
   if (!Array.isArray(map)) {
     throw new Refusal(`${name} is JSON but not a layout: expected an array of points, or a WLED ledmap with "map".`);

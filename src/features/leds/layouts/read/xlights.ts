@@ -4,7 +4,7 @@ import type { Vector } from '../../../../core/node/values';
 import { LIMITS, megabytes } from '../../../../core/patch/limits';
 import { Refusal, messageOf } from '../../../../core/patch/refusal';
 import { quoted } from '../../cells';
-import { checkSlots, type Reading } from './file';
+import { checkSlots, type LayoutReading } from './file';
 import { isRecord } from './json';
 
 /** The XML parser takes some tens of bytes of memory for each that it reads. */
@@ -17,7 +17,7 @@ interface Model {
 
 type Place = (node: number, position: Vector) => void;
 
-export function readXlights(text: string, name: string): Reading {
+export function readXlights(text: string, name: string): LayoutReading {
   const { CustomModel: grid = '', CustomModelCompressed: list = '' } = customModel(text, name).attributes;
   const positions = new Map<number, Vector>();
   let repeats = false;
