@@ -27,7 +27,8 @@ export default defineValue({
     state.last = beat;
     // Going back to the start is a downbeat, and a leap ahead is one beat however many it passed.
     const crossed = (length: number): readonly number[] => {
-      const [now, before] = [Math.floor(beat / length + 1e-9), Math.floor(last / length + 1e-9)];
+      const now = Math.floor(beat / length + 1e-9);
+      const before = Math.floor(last / length + 1e-9);
       return now > before || (beat < last && wrap(beat, length) < 0.1) ? [1] : NO_EVENTS;
     };
     const phase = (length: number): number => Math.max(0, wrap(beat / length + 1e-9, 1) - 1e-9);

@@ -42,7 +42,8 @@ export default defineProcess({
     return {
       step(inputs) {
         const kind = MIDI_KINDS[inputs.message];
-        const [pressed, released]: [number[], number[]] = [[], []];
+        const pressed: number[] = [];
+        const released: number[] = [];
         const filter = [kind, inputs.device, inputs.channel, inputs.any || inputs.number].join();
         // The release of a key that no longer passes the filter would never be seen.
         if (filter !== listeningTo) down.clear();

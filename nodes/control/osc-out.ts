@@ -42,7 +42,8 @@ export default defineProcess({
   check: ({ address }) => oscAddressFault(address.trim()),
   create: ({ devices, id }) => {
     const output = devices.oscOut(id);
-    let [sent, steps] = ['', Infinity];
+    let sent = '';
+    let steps = Infinity;
     return {
       step: (inputs) => {
         const { destination, address, send, value, rate } = inputs;
@@ -54,8 +55,10 @@ export default defineProcess({
         const numbers = send === 'number' ? [value] : send === 'integer' ? [Math.round(value)] : inputs[send];
         const news = [output.connection, address, send, numbers].join();
         const due = ++steps * STEP_SECONDS * rate > 1 - 1e-9;
-        if (due && news !== sent && output.send(numbers, send === 'integer' ? 'integer' : 'float'))
-          [sent, steps] = [news, 0];
+        if (due && news !== sent && output.send(numbers, send === 'integer' ? 'integer' : 'float')) {
+          sent = news;
+          steps = 0;
+        }
         return {};
       },
       notice: () => output.notice(),

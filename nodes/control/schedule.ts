@@ -39,9 +39,13 @@ export default defineValue({
   value: ({ hours, fade }, state, { devices }) => {
     const spans = hours === state.hours ? undefined : spansOf(hours);
     // A slip keeps the last good hours, and without any, or without a clock, it is open.
-    if (spans) [state.hours, state.spans] = [hours, typeof spans === 'string' ? state.spans : spans];
+    if (spans) {
+      state.hours = hours;
+      state.spans = typeof spans === 'string' ? state.spans : spans;
+    }
     const minute = devices.minuteOfWeek?.();
-    const [was, open] = [state.open, !state.spans || minute === undefined || isOpen(state.spans, minute)];
+    const was = state.open;
+    const open = !state.spans || minute === undefined || isOpen(state.spans, minute);
     state.level = was === undefined ? Number(open) : clamp(state.level + ((open ? 1 : -1) * STEP_SECONDS) / fade, 0, 1);
     state.open = open;
     return {

@@ -15,7 +15,8 @@ function bearing(
   inputs: Readonly<Record<string, unknown>>,
   [x, y, radius]: Vector,
 ): { distance: number; heading: number; weight: number } {
-  const [east, north] = [x - Number(inputs.x), y - Number(inputs.y)];
+  const east = x - Number(inputs.x);
+  const north = y - Number(inputs.y);
   const distance = Math.hypot(east, north) / Math.max(radius, 1e-6);
   return {
     distance,
@@ -26,7 +27,8 @@ function bearing(
 
 /** New animations start along a spiral, each overlapping its neighbours. */
 function firstPlace(index: number): Vector {
-  const [out, turn] = [Math.min(0.9, 0.42 * Math.sqrt(index - 1)), 2.4 * index];
+  const out = Math.min(0.9, 0.42 * Math.sqrt(index - 1));
+  const turn = 2.4 * index;
   return [Number((out * Math.cos(turn)).toFixed(2)) || 0, Number((out * Math.sin(turn)).toFixed(2)) || 0, 0.45];
 }
 

@@ -73,7 +73,10 @@ export default defineProcess({
         // Recordings lie a whole number of steps apart, so that the age of each is known exactly.
         const stride = Math.ceil(length / STEP_SECONDS / (frames - 1) - 1e-6);
         const records = recordings === 0 || ++since >= stride;
-        if (records) [recordings, since] = [recordings + 1, 0];
+        if (records) {
+          recordings = recordings + 1;
+          since = 0;
+        }
         return { records, newest: (recordings - 1) % frames, filled: Math.min(recordings, frames), since, stride };
       },
       reset: () => void (recordings = 0),

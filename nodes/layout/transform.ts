@@ -2,7 +2,8 @@ import { fitCube, moved } from '../../src/features/leds/layouts/layout';
 import { defineLayout, layout, number, toggle, vector } from '../../src/core/node';
 
 function turned(a: number, b: number, degrees: number): [number, number] {
-  const [cosine, sine] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  const cosine = Math.cos((degrees * Math.PI) / 180);
+  const sine = Math.sin((degrees * Math.PI) / 180);
   return [a * cosine - b * sine, a * sine + b * cosine];
 }
 
@@ -23,11 +24,9 @@ export default defineLayout({
   },
   layout: ({ source, move, rotate, scale, stretch, refit }) => {
     const result = moved(source, (position) => {
-      let [x, y, z] = [
-        position[0] * stretch[0] * scale,
-        position[1] * stretch[1] * scale,
-        position[2] * stretch[2] * scale,
-      ];
+      let x = position[0] * stretch[0] * scale;
+      let y = position[1] * stretch[1] * scale;
+      let z = position[2] * stretch[2] * scale;
       [y, z] = turned(y, z, rotate[0]);
       [z, x] = turned(z, x, rotate[1]);
       [x, y] = turned(x, y, rotate[2]);

@@ -12,7 +12,8 @@ import {
 } from '../../src/core/node';
 
 /** Large enough for the largest population. */
-const [SIDE, BLOCK] = [304, 16];
+const SIDE = 304;
+const BLOCK = 16;
 /** A pixel of the tally has a bit for each of its points, in two floats that hold this many exactly. */
 const BITS = 24;
 const MOST_POINTS = 2 * BITS * SIDE ** 2;
@@ -49,7 +50,9 @@ const ports = {
 
 /** How far outside a position lies. It is negative inside. */
 function outside({ position, shape, centre, radius, width, height }: InputValues<typeof ports>): number {
-  const [x, y, z] = [position[0] - centre[0], position[1] - centre[1], position[2] - centre[2]];
+  const x = position[0] - centre[0];
+  const y = position[1] - centre[1];
+  const z = position[2] - centre[2];
   if (shape === 'box') return Math.max(Math.abs(x) - width / 2, Math.abs(y) - height / 2);
   return Math.hypot(x, y, shape === 'sphere' ? z : 0) - radius;
 }
@@ -124,7 +127,9 @@ export default defineProcess({
     /** Counts fresh starts, so that a reading from before one is known for what it is. */
     let era = 0;
     let watching: string | undefined;
-    let [entries, present, told] = [0, 0, 0];
+    let entries = 0;
+    let present = 0;
+    let told = 0;
     return {
       receive: (_, sums) => {
         if (sums[2] !== era || watching !== 'points') return;
@@ -138,16 +143,26 @@ export default defineProcess({
       },
       step: (zone) => {
         const carries = zone.watch === watching;
-        if (!carries) [era, watching, entries, present] = [era + 1, zone.watch, 0, 0];
+        if (!carries) {
+          era = era + 1;
+          watching = zone.watch;
+          entries = 0;
+          present = 0;
+        }
         if (!carries) totals.fill(0);
         if (zone.watch === 'position') present = Number(outside(zone) <= (present ? zone.margin : 0));
         const entered = Math.max(entries, present - told);
         const left = told + entered - present;
-        [entries, told] = [0, present];
-        const [enter, leave] = [Array<number>(entered).fill(1), Array<number>(left).fill(1)];
+        entries = 0;
+        told = present;
+        const enter = Array<number>(entered).fill(1);
+        const leave = Array<number>(left).fill(1);
         return { inside: present > 0, count: present, enter, leave, era, carries };
       },
-      reset: () => void ([watching, told] = [undefined, 0]),
+      reset: () => {
+        watching = undefined;
+        told = 0;
+      },
     };
   },
 });

@@ -123,7 +123,8 @@ function sit(round: number): (inputs: Inputs, own: Own) => string {
 /** Sums what it sees of the others in the cells around its own. */
 function survey(inputs: Inputs, { buffers, uniforms }: Own): string {
   const { entry, pixel } = gridOf(buffers);
-  const [far, flat] = [inputs.viewDistance, inputs.space === 'flat'];
+  const far = inputs.viewDistance;
+  const flat = inputs.space === 'flat';
   return `vec3 apart = vec3(0.0), along = vec3(0.0), together = vec3(0.0);
     float seen = 0.0, blind = ${inputs.viewAngle} < 360.0 ? cos(radians(0.5 * ${inputs.viewAngle})) : -2.0;
     ivec3 home = cellOf(p, ${far});

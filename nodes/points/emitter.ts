@@ -269,16 +269,21 @@ export default defineProcess({
       return point;`,
   },
   create: (context) => {
-    let [next, owed] = [0, 0];
+    let next = 0;
+    let owed = 0;
     return {
       step: (inputs) => {
         owed += meanRate(inputs) * STEP_SECONDS * (1 + inputs.rateSpread * (2 * context.random() - 1));
         const births = Math.min(Math.floor(owed) + inputs.trigger.length * inputs.burst, inputs.count);
         const first = next % inputs.count;
-        [next, owed] = [first + births, owed % 1 || 0];
+        next = first + births;
+        owed = owed % 1 || 0;
         return { seed: seedOf(context), first, births };
       },
-      reset: () => void ([next, owed] = [0, 0]),
+      reset: () => {
+        next = 0;
+        owed = 0;
+      },
     };
   },
 });

@@ -9,7 +9,8 @@ export default defineProcess({
   inputs: { a: points('The first points.'), b: points('Those that follow them.') },
   outputs: { out: output('points', 'All of them.') },
   pointCount: (_, given) => {
-    const [a, b] = [given('a'), given('b')];
+    const a = given('a');
+    const b = given('b');
     return { out: { count: Math.min(a.count + b.count, MOST), weight: Math.max(a.weight, b.weight) } };
   },
   bodies: {

@@ -77,7 +77,8 @@ export default defineProcess({
     let steps = 0;
     const end = (): void => {
       simulation?.dispose();
-      [simulation, steps] = [undefined, 0];
+      simulation = undefined;
+      steps = 0;
     };
     const load = async (): Promise<void> => {
       engine = 'loading';
@@ -90,7 +91,8 @@ export default defineProcess({
         if (!engine) devices.waitFor(load());
         if (typeof engine !== 'function')
           return { out: inputs.source, collided: NO_EVENTS, impact: 0, holding: false, seconds: 0 };
-        const [direction, tilt] = [inputs.direction * RADIANS, inputs.tilt * RADIANS];
+        const direction = inputs.direction * RADIANS;
+        const tilt = inputs.tilt * RADIANS;
         const level = inputs.gravity * Math.cos(tilt);
         const gravity = [
           level * Math.cos(direction),

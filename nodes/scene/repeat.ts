@@ -23,11 +23,13 @@ export default defineScene({
     const copies: Scene[] = [];
     const tinted = [...first, ...middle, ...last].some((channel) => channel !== 1);
     const tintAt = (share: number): Colour => {
-      const [end, way] = [share < 0.5 ? first : last, Math.abs(2 * share - 1)];
+      const end = share < 0.5 ? first : last;
+      const way = Math.abs(2 * share - 1);
       return middle.map((channel, at) => channel + way * ((end[at] as number) - channel)) as unknown as Colour;
     };
     const step = placing(move, rotate, [scale, scale, scale]);
-    for (let [index, matrix] = [0, IDENTITY]; index < count; index++, matrix = times(matrix, step)) {
+    let matrix = IDENTITY;
+    for (let index = 0; index < count; index++, matrix = times(matrix, step)) {
       const grown = progress < 1 ? inTurn(progress, index, count, Math.min(0.6, 3 / count)) : 1;
       if (grown === 0) break;
       const back = plus([0, 0, 0], move, index > 0 ? grown - 1 : 0);

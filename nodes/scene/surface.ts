@@ -62,7 +62,10 @@ export default defineProcess({
       },
       step: ({ height, size, centre, colour: tint, area: part, detail }) => {
         const side = detail + 1;
-        if (heights.length !== side ** 2) [heights, mesh] = [new Float32Array(side ** 2), groundMesh(detail)];
+        if (heights.length !== side ** 2) {
+          heights = new Float32Array(side ** 2);
+          mesh = groundMesh(detail);
+        }
         const width = part === 'square' ? size : (size * context.stage[0]) / context.stage[1];
         const out = memo.get([heights, height, size, width, centre, tint], () => {
           const matrix = placing(centre, [0, 0, 0], [width, height || 1e-6, size]);

@@ -88,10 +88,12 @@ export default defineProcess({
       step: (inputs) => {
         const { mode, start, heading, height, speed, id } = inputs;
         const { own, tour } = state;
-        const [world, guide] = [worldOf(inputs.world), worldOf(inputs.guide).camera];
+        const world = worldOf(inputs.world);
+        const guide = worldOf(inputs.guide).camera;
         const hands = (steering ??= watchSteering(devices)).read();
         const { move, turn, drag } = inputs.keys ? hands : STILL;
-        const [wish, left] = [plus(move, inputs.move), turn + inputs.turn];
+        const wish = plus(move, inputs.move);
+        const left = turn + inputs.turn;
         const teleport = world.teleports.findLast(({ who }) => who === 'viewers' || who.includes(id));
         state.idle = teleport || [...wish, left, ...drag].some(Boolean) ? 0 : state.idle + STEP_SECONDS;
         if (state.started !== `${start} ${heading}`) own.leap(start, heading);
@@ -106,7 +108,8 @@ export default defineProcess({
         const guided = guide !== undefined && state.idle > inputs.patience;
         if (guided) {
           own.leap(tour.position, tour.heading);
-          [own.pitch, own.within] = [tour.pitch, tour.within];
+          own.pitch = tour.pitch;
+          own.within = tour.within;
         } else {
           if (teleport) own.leap(teleport.destination, teleport.heading);
           state.pace = between(state.pace, wish, PICKUP);

@@ -12,7 +12,8 @@ const cross = ([a, b, c]: Vector, [x, y, z]: Vector): Vector => [b * z - c * y, 
 
 /** A triangle's two sides from its first corner, its unit normal, and twice its area. */
 function axesOf(a: Vector, b: Vector, c: Vector): { ab: Vector; ac: Vector; normal: Vector; area: number } {
-  const [ab, ac] = [minus(b, a), minus(c, a)];
+  const ab = minus(b, a);
+  const ac = minus(c, a);
   const across = cross(ab, ac);
   const area = Math.hypot(...across);
   return { ab, ac, area, normal: each((axis) => across[axis] / area) };
@@ -48,7 +49,8 @@ export default defineProcess({
     if (problem) throw new Error(problem);
     const from = axesOf(corners.fromA, corners.fromB, corners.fromC);
     const to = axesOf(corners.toA, corners.toB, corners.toC);
-    const [alongB, alongC] = [cross(to.ac, to.normal), cross(to.normal, to.ab)];
+    const alongB = cross(to.ac, to.normal);
+    const alongC = cross(to.normal, to.ab);
     const back = (row: 0 | 1 | 2): number[] => {
       const weights = each(
         (axis) =>

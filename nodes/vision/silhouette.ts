@@ -1,6 +1,8 @@
 import { STEP_SECONDS, defineProcess, field, number, output, type Vector } from '../../src/core/node';
 
-const [COLUMNS, ROWS, BLOCK] = [128, 64, 8];
+const COLUMNS = 128;
+const ROWS = 64;
+const BLOCK = 8;
 /** Motion is measured over this many steps, which spans a frame of even a slow camera. */
 const APART = 4;
 /** Less of the stage than this is noise, and has no centre. */
@@ -61,7 +63,8 @@ export default defineProcess({
       },
       step: () => {
         const { centre, area, motion } = state;
-        const [now, before] = [++state.step % (APART + 1), Math.max(0, state.step - APART) % (APART + 1)];
+        const now = ++state.step % (APART + 1);
+        const before = Math.max(0, state.step - APART) % (APART + 1);
         return { centre, x: centre[0], y: centre[1], area, motion, present: area > LEAST_AREA, now, before };
       },
       reset: () => void (state = start()),

@@ -137,7 +137,8 @@ function cardOf(
   const inputs = inputSockets(node, definition, values, outputs.length, scope).filter(
     ({ wire }) => shape !== 'frame' || wire,
   );
-  const [isNote, notice] = [shape === 'note', notices.get(id)?.[0]];
+  const isNote = shape === 'note';
+  const notice = notices.get(id)?.[0];
   const width = isNote ? CARD.noteWidth : shape === 'port' ? CARD.portWidth : CARD.width;
   const rows = Math.max(outputs.length, ...inputs.map(({ row }) => row + 1));
   let top = isNote && !node.label ? CARD.margin : CARD.head + CARD.row * rows;
@@ -204,7 +205,8 @@ export function inputSockets(
   const plain = shown.filter((name) => !knobOf(name));
   const gap = Math.max(0, outputs - plain.length);
   return [...plain, ...shown.filter(knobOf)].map((name, index) => {
-    const [port, wire] = [ports[name], node.inputs?.[name]];
+    const port = ports[name];
+    const wire = node.inputs?.[name];
     return {
       name,
       label: port?.title?.toLowerCase() ?? spaced(name),

@@ -33,7 +33,8 @@ export function listenToClipboard({
   document.addEventListener('paste', (event) => {
     if (!ours(event)) return;
     event.preventDefault();
-    const [pasted, text] = [Array.from(event.clipboardData?.files ?? []), event.clipboardData?.getData('text/plain')];
+    const pasted = Array.from(event.clipboardData?.files ?? []);
+    const text = event.clipboardData?.getData('text/plain');
     if (pasted.length > 0) void files.drop(pasted, board.landing());
     else void files.paste(text);
   });

@@ -137,7 +137,8 @@ export async function showEditor(options: Options): Promise<Board> {
 }
 
 function Overlays(): VNode {
-  const [floating, large] = [overlay.value, sheet.value];
+  const floating = overlay.value;
+  const large = sheet.value;
   return (
     <>
       {large && <Sheet key={large} {...large} />}

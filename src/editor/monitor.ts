@@ -89,7 +89,8 @@ export class Monitor {
       if (this.#countedFrom > 0)
         this.framesPerSecond.value = Math.round((1000 * this.#frames) / (now - this.#countedFrom));
       this.costliest.value = isSlow ? this.#timer.costliest() : undefined;
-      [this.#frames, this.#countedFrom] = [0, now];
+      this.#frames = 0;
+      this.#countedFrom = now;
     }
     if (now - this.now.peek() < READ_MILLISECONDS) return;
     batch(() => {
@@ -100,7 +101,8 @@ export class Monitor {
 
   #read(): void {
     const { plan, busy } = this.#scheduler;
-    [this.compiling.value, this.lost.value] = [busy, this.#scheduler.lost];
+    this.compiling.value = busy;
+    this.lost.value = this.#scheduler.lost;
     const all = this.#scheduler.notices();
     const said = JSON.stringify(all);
     // The same words on a new plan may come with new buttons.
@@ -109,7 +111,8 @@ export class Monitor {
       for (const notice of all.toSorted((a, b) => GRAVITY.indexOf(a.severity) - GRAVITY.indexOf(b.severity))) {
         for (const id of withOwners(notice.node)) append(notices, id, notice);
       }
-      [this.notices.value, this.#said] = [notices, said];
+      this.notices.value = notices;
+      this.#said = said;
     }
     if (!plan || plan.live === this.#live) return;
     const live = new Set((this.#live = plan.live).flatMap(withOwners));

@@ -27,7 +27,8 @@ export function showCanvasMenu(
   { board, session, adding }: { board: Board; session: Session; adding: Adding },
   all: Commands,
 ): void {
-  const [id, at] = [board.nodeAt(event), [event.clientX, event.clientY] as const];
+  const id = board.nodeAt(event);
+  const at = [event.clientX, event.clientY] as const;
   if (id && !session.selection.value.includes(id)) session.select([id]);
   if (id) return showNodeMenu(at, all);
   const add = { ...all.add, run: () => adding.at(event) };

@@ -20,7 +20,9 @@ function flockOf(count) {
 }
 
 export async function boids() {
-  const [few, many, most] = [await flockOf(1000), await flockOf(10_000), await flockOf(100_000)];
+  const few = await flockOf(1000);
+  const many = await flockOf(10_000);
+  const most = await flockOf(100_000);
   const ratio = await race({ few, many, most }, { rounds: 9, frames: 3 });
   await profile('10,000 boids', many, 3);
   await profile('100,000 boids', most, 3);

@@ -5,7 +5,8 @@ import { bareContext, knobProgram } from './bare';
 import { hydraOf } from './hydra';
 import { atLeast, atMost, ours, pictureOf, race, requireMoving, requireSame } from './race';
 
-const [WIDTH, HEIGHT] = [1024, 512];
+const WIDTH = 1024;
+const HEIGHT = 512;
 const { oscillator, contrast, hue, tint, gain, posterise, wash, punch } = Object.fromEntries(
   Object.entries(patch.nodes).map(([id, { params }]) => [id, params]),
 );
@@ -81,7 +82,8 @@ export async function chain() {
   const last = patch.nodes.screen.inputs.source.split('.')[0];
   const fused = await ours(patch);
   const unfused = await ours(patch, { forceCut: (id) => id !== last });
-  const [hand, hydra] = [byHand(), inHydra()];
+  const hand = byHand();
+  const hydra = inHydra();
   const picture = pictureOf(fused);
   requireSame('The hand-written pass', picture, pictureOf(hand), 0.1);
   requireSame('The unfused chain', picture, pictureOf(unfused), 0.1);

@@ -94,7 +94,8 @@ export async function editor(browser) {
     await page.waitForFunction(() => document.title.startsWith('Bench'));
     const rounds = [];
     for (let round = 0; round < 5; round++) {
-      const [player, shown] = [await measure(page, `${site.url}?play`, 0), await measure(page, site.url, PREVIEWS)];
+      const player = await measure(page, `${site.url}?play`, 0);
+      const shown = await measure(page, site.url, PREVIEWS);
       rounds.push({ player, shown, hidden: await measure(page, site.url, 0) });
     }
     console.error(

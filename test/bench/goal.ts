@@ -2,7 +2,8 @@
 import patch from './particles.json';
 import { atLeast, ours } from './race';
 
-const [WARM_UP, FRAMES] = [30, 240];
+const WARM_UP = 30;
+const FRAMES = 240;
 
 export async function goal() {
   const full = { ...structuredClone(patch), stage: [1920, 1080] };

@@ -2,7 +2,8 @@
 import Hydra from 'hydra-synth';
 import { atMost, ours, profile, race, requireMoving } from './race';
 
-const [WIDTH, HEIGHT] = [1024, 512];
+const WIDTH = 1024;
+const HEIGHT = 512;
 
 export function hydraOf(sketch) {
   const canvas = Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT });

@@ -14,7 +14,8 @@ export const ACROSS = 10;
 export function largePatch(count, moving = count) {
   const nodes = {};
   for (let index = 0; index < count; index++) {
-    const [before, step] = [`n${index - 1}.out`, index % 10];
+    const before = `n${index - 1}.out`;
+    const step = index % 10;
     const params = index < count - moving ? { speed: 0 } : {};
     const node =
       step === 0

@@ -1,5 +1,7 @@
 // Four octaves of our gradient noise at each LED, to bytes, as a plain loop that allocates nothing.
-const [X, Y, Z] = [0x9e3779b1 | 0, 0x85ebca77 | 0, 0xc2b2ae3d | 0];
+const X = 0x9e3779b1 | 0;
+const Y = 0x85ebca77 | 0;
+const Z = 0xc2b2ae3d | 0;
 
 function hash(key) {
   key = Math.imul(key ^ (key >>> 16), 0x7feb352d);

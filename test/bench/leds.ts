@@ -21,7 +21,8 @@ async function withCount(count) {
 }
 
 export async function leds() {
-  const [many, more] = [await withCount(COUNT), await withCount(10 * COUNT)];
+  const many = await withCount(COUNT);
+  const more = await withCount(10 * COUNT);
   const { period } = catalog.get('generator/noise').inputs.phase;
   const bytes = new Uint8Array(3 * COUNT);
   const loop = {

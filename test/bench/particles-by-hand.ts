@@ -4,7 +4,10 @@ import chanceGlsl from '../../shaders/chance.glsl?raw';
 import { capabilitiesOf } from '../../src/core/gpu/formats';
 import { bareContext, bareProgram } from './bare';
 
-const [WIDTH, HEIGHT, COLUMNS, ROWS] = [1024, 512, 51, 26];
+const WIDTH = 1024;
+const HEIGHT = 512;
+const COLUMNS = 51;
+const ROWS = 26;
 
 const COMMON = `
   precision highp usampler2D;
@@ -116,8 +119,11 @@ export function particlesByHand(count) {
     return { framebuffer, width, height, textures, texture: textures[0] };
   };
   const pair = (...spec) => [target(...spec), target(...spec)];
-  const [points, altitude] = [pair(side, Math.ceil(count / side), gl.RGBA32UI, 3), pair(WIDTH, HEIGHT)];
-  const [light, crowd, [flow, gathered]] = [pair(WIDTH, HEIGHT, lightFormat), pair(COLUMNS, ROWS), pair(COLUMNS, ROWS)];
+  const points = pair(side, Math.ceil(count / side), gl.RGBA32UI, 3);
+  const altitude = pair(WIDTH, HEIGHT);
+  const light = pair(WIDTH, HEIGHT, lightFormat);
+  const crowd = pair(COLUMNS, ROWS);
+  const [flow, gathered] = pair(COLUMNS, ROWS);
 
   const weight = (10_000 / count).toFixed(8);
   const area = (size) => ((Math.PI / 4) * ((size * HEIGHT) / 2) ** 2).toFixed(8);

@@ -14,7 +14,9 @@ function withCount(count) {
 }
 
 export async function particles() {
-  const [many, more, hand] = [await withCount(COUNT), await withCount(10 * COUNT), particlesByHand(COUNT)];
+  const many = await withCount(COUNT);
+  const more = await withCount(10 * COUNT);
+  const hand = particlesByHand(COUNT);
   for (let frame = 1; frame < COMPARED_FRAME; frame++) for (const contender of [many, hand]) contender.frame();
   requireSame('The hand-written version', pictureOf(many), pictureOf(hand), 0.5);
   const ratio = await race({ many, hand, more }, { rounds: 7, frames: 3 });

@@ -9,7 +9,8 @@ import { TestRoom } from '../support/room';
 import { atMost } from './rows';
 
 const CLIENTS = 30;
-const [WARM_UP, EDITS] = [60, 300];
+const WARM_UP = 60;
+const EDITS = 300;
 const FRAME_MILLISECONDS = 1000 / 60;
 /** So many cursors move along with each edit. */
 const CURSORS = 3;
@@ -18,7 +19,8 @@ export async function rooms() {
   const room = await new TestRoom().start();
   try {
     const patch = readPatch(readFileSync('patches/chain.json', 'utf8'), 'chain.json', format);
-    const [id, [node]] = [await room.put(patch), Object.keys(patch.nodes)];
+    const id = await room.put(patch);
+    const [node] = Object.keys(patch.nodes);
     const members = await Promise.all(Array.from({ length: CLIENTS }, () => room.join(id)));
     const delays = [];
     for (let edit = 0; edit < WARM_UP + EDITS; edit++) {

@@ -40,7 +40,8 @@ function stages(count) {
 }
 
 export async function scale() {
-  const [small, large] = [stages(100), stages(1000)];
+  const small = stages(100);
+  const large = stages(1000);
   const rows = [];
   for (const stage of Object.keys(small)) {
     // Equal stretches of work, so that both meet the garbage collector as often.

@@ -12,7 +12,8 @@ for (const ratio of [1, 1.5, 2]) {
       await page.mouse.move(...anchor);
       for (let notch = 0; notch < 3; notch++) await page.mouse.wheel(0, 120);
       await editor.settled();
-      const [rings, invert] = [await editor.card('rings'), await editor.card('invert')];
+      const rings = await editor.card('rings');
+      const invert = await editor.card('invert');
       expect(invert.out[0] - invert.source[0]).toBeLessThan(130);
       expect(Math.hypot(invert.source[0] - anchor[0], invert.source[1] - anchor[1])).toBeLessThan(1);
       const blue = await canvas.evaluate((element, [x, y]) => {
@@ -31,7 +32,8 @@ test('moving a wire is one undo step, dropping it on nothing removes it, and a c
   editor,
 }) => {
   await editor.open(PAIR);
-  const [screen, invert] = [await editor.card('screen'), await editor.card('invert')];
+  const screen = await editor.card('screen');
+  const invert = await editor.card('invert');
   await page.mouse.click(...screen.source);
   await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
   await editor.drag(screen.source, invert.head);
@@ -70,7 +72,8 @@ test('a value dropped on a node asks which parameter, and can add to it', async 
 test('a selection is dragged, duplicated, cut, pasted and deleted together', async ({ page, editor }) => {
   const { keyboard, mouse } = page;
   await editor.open(PAIR);
-  const [rings, screen] = [await editor.card('rings'), await editor.card('screen')];
+  const rings = await editor.card('rings');
+  const screen = await editor.card('screen');
   await keyboard.down('Shift');
   await editor.drag([rings.head[0], rings.head[1] - 50], [screen.head[0], screen.head[1] + 10]);
   await keyboard.up('Shift');

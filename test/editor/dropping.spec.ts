@@ -39,7 +39,8 @@ test('zoomed out, a node or a filter goes onto the wire that it is dropped on, a
   }, FILTER);
   await page.dispatchEvent('.graph', 'drop', { dataTransfer, clientX: source[0] - 14, clientY: source[1] });
   await expect.poll(() => editor.card('Swap')).toBeDefined();
-  const [{ id }, { nodes }] = [await editor.card('Swap'), await editor.exported()];
+  const { id } = await editor.card('Swap');
+  const { nodes } = await editor.exported();
   expect([nodes.blend.inputs, nodes.screen.inputs, Object.values(nodes[id].inputs)]).toEqual([
     { base: 'invert.out', layer: 'checker.out' },
     { source: `${id}.out` },

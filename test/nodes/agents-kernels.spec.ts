@@ -1,9 +1,19 @@
 // Each kernel of the agents against the same step taken on the CPU.
 import { expect, glsl, test } from '../support/lab';
 
-const [ROWS, SAMPLES, STEP] = [64, 12, 1 / 60];
-const [FAR, FAN, SPEED, AGILITY, SIZE, PATIENCE] = [0.5, 2, 0.6, 5, 0.15, 0.4];
-const [NOTHING, BOUND, AGENT, EDGE] = [0, 1, 2, 3];
+const ROWS = 64;
+const SAMPLES = 12;
+const STEP = 1 / 60;
+const FAR = 0.5;
+const FAN = 2;
+const SPEED = 0.6;
+const AGILITY = 5;
+const SIZE = 0.15;
+const PATIENCE = 0.4;
+const NOTHING = 0;
+const BOUND = 1;
+const AGENT = 2;
+const EDGE = 3;
 const PIXEL = 2 / ROWS;
 
 const degrees = (radians) => (radians * 180) / Math.PI;
@@ -58,14 +68,16 @@ const solidAt = (...place) => coverAt(...place) > 0.24;
 
 function coverAt(world, x, y, channel) {
   const [u, v] = [x, y].map((part) => (part + 1) / PIXEL - 0.5);
-  const [column, row] = [Math.floor(u), Math.floor(v)];
+  const column = Math.floor(u);
+  const row = Math.floor(v);
   const across = (line) => mix(world(column, line)[channel], world(column + 1, line)[channel], u - column);
   return mix(across(row), across(row + 1), v - row);
 }
 
 function march(world, agent, line) {
   for (let reached = PIXEL; reached <= FAR; reached += PIXEL) {
-    const [x, y] = [agent.x + (reached * line.vx) / speedOf(line), agent.y + (reached * line.vy) / speedOf(line)];
+    const x = agent.x + (reached * line.vx) / speedOf(line);
+    const y = agent.y + (reached * line.vy) / speedOf(line);
     if (Math.max(Math.abs(x), Math.abs(y)) > 0.9) return [reached, BOUND];
     if (solidAt(world, x, y, 0)) return [reached, EDGE];
     if (solidAt(world, x, y, 1) && reached > SIZE / 2 + 2 * PIXEL) return [reached, AGENT];

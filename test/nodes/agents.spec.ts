@@ -141,7 +141,8 @@ test('stuck in a pocket, they change their habits and get round, unless their pa
   };
   const wired = { origins: at(-0.3, 0), destinations: at(0.6, 0) };
   await start(lab, pocket, { count: 32, speed: 0.8, viewDistance: 0.3 }, wired, { stage: [48, 32] });
-  const [adapting, stubborn] = [await outcome(0.5), await outcome(0)];
+  const adapting = await outcome(0.5);
+  const stubborn = await outcome(0);
   expect([adapting.changed, stubborn.changed]).toEqual([1, 0]);
   expect(adapting.round).toBeGreaterThan(0.6);
   expect(stubborn.round).toBeLessThan(0.2);
@@ -211,7 +212,8 @@ test('hunters and their prey may each be wired to the other', async ({ lab }) =>
   const hunter = { type: 'points/agents', params, inputs: { goals: 'prey.out' } };
   const prey = { type: 'points/agents', params, inputs: { threats: 'hunter.out' } };
   await lab.picture({ hunter, prey, keep: keep(8, 'hunter.beliefs') }, 'keep.out', { stage: [32, 32], frames: 4 });
-  const [[belief], [truth]] = [await lab.points('keep.kept'), await lab.points('prey.walkers')];
+  const [belief] = await lab.points('keep.kept');
+  const [truth] = await lab.points('prey.walkers');
   expect([belief.life, belief.x, belief.y]).toBeNear([1, truth.x, truth.y], 0.03);
 });
 

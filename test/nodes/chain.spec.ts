@@ -27,7 +27,8 @@ async function reach(lab, params, wired, frames) {
 const TARGETS = [
   ...[0.5, -0.5, 0, 0.995, -0.995].map((y) => ({ x: 0, y, z: 0 })),
   ...Array.from({ length: 35 }, (_, at) => {
-    const [far, z] = [[0.1, 0.35, 0.6, 0.85, 0.99][at % 5], at % 2 ? 0 : at / 17 - 1];
+    const far = [0.1, 0.35, 0.6, 0.85, 0.99][at % 5];
+    const z = at % 2 ? 0 : at / 17 - 1;
     const across = far * Math.sqrt(1 - z * z);
     return { x: across * Math.cos(2.4 * at), y: across * Math.sin(2.4 * at), z: far * z };
   }),

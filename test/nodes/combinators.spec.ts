@@ -284,7 +284,8 @@ test.describe('life', () => {
 
   for (const history of [9, 30]) {
     test(`lays ${history} generations of a glider along z, with the newest at the front`, async ({ lab }) => {
-      const [now, half] = [20, Math.floor(history / 2)];
+      const now = 20;
+      const half = Math.floor(history / 2);
       const offsets = [0, -half, half];
       // A board of 8 has centres that are short to write, and the probe takes only so much text.
       const points = offsets.flatMap((offset) => centres(8, Number(((2 * offset) / history).toFixed(6))));

@@ -21,7 +21,8 @@ const repeated = (index, size) => ((index % size) + size) % size;
 function convolve({ width, height, data }, rows, beyond = clamped) {
   const result = data.map((value, at) => {
     if (at % 4 === 3) return value;
-    const [column, row] = [(at >> 2) % width, Math.floor(at / 4 / width)];
+    const column = (at >> 2) % width;
+    const row = Math.floor(at / 4 / width);
     let sum = 0;
     for (const [down, weights] of rows.entries()) {
       const y = beyond(row + (rows.length - 1) / 2 - down, height);
@@ -57,7 +58,8 @@ function combine(a, b, how) {
 
 test('the four-neighbour filter weighs a pixel against the mean of its neighbours', async ({ lab }) => {
   const source = await plain(lab);
-  const [side, centre] = [0.25 / 4, 3 / 4];
+  const side = 0.25 / 4;
+  const centre = 3 / 4;
   const rows = [
     [0, side, 0],
     [side, centre, side],

@@ -67,7 +67,8 @@ test('a jump leaves what running from the top does, however the fades overlap', 
   const same = fc.property(fc.array(cue, { minLength: 1, maxLength: 5 }), fc.nat(), (cues, any) => {
     const place = 1 + (any % cues.length);
     const list = cues.map((each, index) => (index + 1 < place ? { ...each, follow: 0.05 } : each));
-    const [top, middle] = [playing(...list), playing(...list)];
+    const top = playing(...list);
+    const middle = playing(...list);
     playerOf(top.show).list.go();
     playerOf(middle.show).list.jump(place);
     expect(middle.after(0.6)).toEqual(top.after(1.2));

@@ -64,12 +64,10 @@ test('a nearer solid hides a further one, whichever is drawn first', async ({ la
 
 test('a dart points along its velocity', async ({ lab }) => {
   const points = glslPoints(1, 'point.velocity.y = 0.01;');
-  const [nose, besideNose, wing, notch] = [
-    [0, 0.35],
-    [0.3, 0.35],
-    [0.36, -0.4],
-    [0, -0.45],
-  ];
+  const nose = [0, 0.35];
+  const besideNose = [0.3, 0.35];
+  const wing = [0.36, -0.4];
+  const notch = [0, -0.45];
   for (const mode of ['light', 'solid']) {
     const nodes = { points, draw: draw({ style: 'darts', mode, size: 1, trails: 0, brightness: 20 }) };
     const colours = await lab.sample(nodes, 'draw.out', [nose, besideNose, wing, notch], {

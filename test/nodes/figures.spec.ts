@@ -81,7 +81,8 @@ test('particles take up residence in the light, and scatter when it moves', asyn
   patch.nodes.camera.inputs = { time: 'moment.out' };
   /** How much denser they are in the light than they would be by chance. */
   const gain = async () => {
-    const [ground, particles] = [await lab.read('soft.filtered'), await lab.points('particles.crowd')];
+    const ground = await lab.read('soft.filtered');
+    const particles = await lab.points('particles.crowd');
     const lit = particles.map(({ x, y }) => ground.at(x, y)[1] > 0.3);
     return mean(lit) / mean(Array.from(ground.channel(1), (value) => value > 0.3));
   };
@@ -115,7 +116,8 @@ test('in the handshake, two crowds flare along the line between them instead of 
 test('worms live in the tracks that agents have left behind', async ({ lab }) => {
   const trailing = async (frames, changes) => {
     const particles = await run(lab, example('worms'), frames, changes);
-    const [agents, ground] = [await lab.points('agents.walkers'), await lab.read('altitude.surface')];
+    const agents = await lab.points('agents.walkers');
+    const ground = await lab.read('altitude.surface');
     const onTrack = ({ x, y }) => Math.max(...ground.at(x, y).slice(0, 3)) > 0.3;
     return mean(particles.map((particle) => onTrack(particle) && apart(particle, agents[particle.emitter]) > 0.2));
   };

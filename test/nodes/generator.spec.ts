@@ -10,7 +10,8 @@ const channel =
   (index) =>
   async (lab, type, params, ...points) =>
     (await colours(lab, type, params, ...points)).map((colour) => colour[index]);
-const [greens, alphas] = [channel(1), channel(3)];
+const greens = channel(1);
+const alphas = channel(3);
 
 test('constant is one colour everywhere', async ({ lab }) => {
   const seen = await colours(lab, 'generator/constant', { colour: '#ff336699' }, [0, 0], [5, -3, 2]);
@@ -180,7 +181,9 @@ for (const [type, params, period = 1] of moving) {
     lab,
   }) => {
     const at = (startSeconds) => lab.picture(patch(type, { ...params, speed: 1 }), 'it.out', { startSeconds });
-    const [before, after, later] = [await at(period - 1e-4), await at(period + 1e-4), await at(period + 0.3)];
+    const before = await at(period - 1e-4);
+    const after = await at(period + 1e-4);
+    const later = await at(period + 0.3);
     expect(after.maxDifference(before)).toBeLessThan(0.01);
     expect(after.maxDifference(later)).toBeGreaterThan(0.2);
   });

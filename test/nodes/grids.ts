@@ -23,7 +23,8 @@ export function texel(grid, column, row) {
 
 /** Between pixels, whose centres are at whole numbers. */
 export function bilinear(grid, column, row) {
-  const [left, low] = [Math.floor(column), Math.floor(row)];
+  const left = Math.floor(column);
+  const low = Math.floor(row);
   const across = (at, channel) =>
     mix(texel(grid, left, at)[channel], texel(grid, left + 1, at)[channel], column - left);
   return [0, 1, 2, 3].map((channel) => mix(across(low, channel), across(low + 1, channel), row - low));

@@ -29,12 +29,10 @@ const assets = {
   'notes.txt': Buffer.from('Not a picture.'),
 };
 
-const [RED, GREEN, BLUE, NOTHING] = [
-  [1, 0, 0, 1],
-  [0, 1, 0, 1],
-  [0, 0, 1, 1],
-  [0, 0, 0, 0],
-];
+const RED = [1, 0, 0, 1];
+const GREEN = [0, 1, 0, 1];
+const BLUE = [0, 0, 1, 1];
+const NOTHING = [0, 0, 0, 0];
 
 const show = (lab, type, params, options = {}) =>
   lab.picture({ media: { type, params } }, 'media.out', { assets, ...options });

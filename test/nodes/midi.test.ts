@@ -3,7 +3,8 @@ import { encodeMidi } from '../../src/features/midi/messages';
 import { rig, watch } from '../support/rig';
 
 function port() {
-  const [queue, sent] = [[], []];
+  const queue = [];
+  const sent = [];
   const line = {
     plugged: true,
     read: () => queue.splice(0),

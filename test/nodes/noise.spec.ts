@@ -84,7 +84,9 @@ test('octaves and roughness add detail to gradient noise', async ({ lab }) => {
 
 test('cells are flat, with dark edges where they meet and far from their nuclei', async ({ lab }) => {
   const cells = (measure, channels = 'mono') => noise(lab, { kind: 'cellular', scale: 1, measure, channels });
-  const [flat, edges, distance] = [await cells('cell'), await cells('edges'), await cells('distance')];
+  const flat = await cells('cell');
+  const edges = await cells('edges');
+  const distance = await cells('distance');
   const changes = steps(flat);
   const onWalls = (picture) =>
     picture
@@ -96,7 +98,8 @@ test('cells are flat, with dark edges where they meet and far from their nuclei'
   expect(edges.mean()).toBeGreaterThan(0.35);
   expect(mean(onWalls(distance))).toBeGreaterThan(distance.mean() + 0.05);
 
-  const [tints, tinted] = [await cells('cell', 'colour'), await cells('edges', 'colour')];
+  const tints = await cells('cell', 'colour');
+  const tinted = await cells('edges', 'colour');
   expect(correlation(tints.channel(0), tints.channel(1))).toBeLessThan(0.8);
   const shade = edges.channel(1);
   expect([...tinted.channel(1)]).toBeNear(Array.from(tints.channel(1), (value, at) => value * shade[at]));

@@ -16,7 +16,8 @@ async function start(lab, nodes, options = {}) {
 }
 
 function stepped({ x, y, vx, vy, life, age }, rules) {
-  let [heading, speed] = [Math.atan2(vy, vx), Math.hypot(vx, vy)];
+  let heading = Math.atan2(vy, vx);
+  let speed = Math.hypot(vx, vy);
   const [front, left, back, right] = [0, 1, 2, 3]
     .map((quarter) => heading + (quarter * Math.PI) / 2)
     .map((way) => hills(x + rules.reach * Math.cos(way), y + rules.reach * Math.sin(way)));
@@ -32,7 +33,10 @@ function stepped({ x, y, vx, vy, life, age }, rules) {
     const across = 2 * Math.sign(place[axis]) * CORNER[axis];
     if (rules.edges === 'restart') life = 0;
     if (rules.edges === 'wrap') place[axis] -= across;
-    if (rules.edges === 'bounce') [place[axis], velocity[axis]] = [across - place[axis], -velocity[axis]];
+    if (rules.edges === 'bounce') {
+      place[axis] = across - place[axis];
+      velocity[axis] = -velocity[axis];
+    }
   }
   return [...place, ...velocity, life, age + STEP];
 }
@@ -205,7 +209,8 @@ test('a pattern is stretched, turned and moved, and reports the velocity at whic
     return [0.3 - 0.5 * Math.sin(turn), -0.2 + Math.cos(turn)];
   };
   for (const [index, { x, y, vx, vy }] of ring.entries()) {
-    const [now, soon] = [place(index, 10 * STEP), place(index, 10 * STEP + 1e-6)];
+    const now = place(index, 10 * STEP);
+    const soon = place(index, 10 * STEP + 1e-6);
     expect([x, y, vx, vy]).toBeNear([...now, ...soon.map((value, axis) => (value - now[axis]) / 1e-6)], 2e-3);
   }
   expect([ring[0].colour, hues(ring)]).toBeNear([[1, 0, 0, 1], 3]);
@@ -253,7 +258,8 @@ test('a push repels, attracts, swirls and carries, by its shares of speed and be
 });
 
 test('rules chain, the one upstream first, and act on particles', async ({ lab }) => {
-  const [first, second] = [{ strength: 8, swirl: 4 }, { follow: 50 }];
+  const first = { strength: 8, swirl: 4 };
+  const second = { follow: 50 };
   const before = await start(lab, {
     ...FIELDS,
     first: push(first, WIRES),

@@ -8,14 +8,16 @@ const physics = (params = {}, source = 'all') => node('scene/physics', params, {
 const places = (scene, steps) => scene.steps(steps, () => scene.world().visitors[0].position);
 
 test.each([30, 45, 60])('a projectile at %i° lands at v² sin 2θ / g', async (degrees) => {
-  const [speed, angle] = [12, (degrees * Math.PI) / 180];
+  const speed = 12;
+  const angle = (degrees * Math.PI) / 180;
   const velocity = [speed * Math.cos(angle), speed * Math.sin(angle), 0];
   const flight = places(
     await staged({ solid: shape({ shape: 'sphere' }), all: body({ velocity }), it: physics() }),
     150,
   );
   const at = flight.findIndex(([, y]) => y < 0);
-  const [[x0, y0], [x1, y1]] = [flight[at - 1], flight[at]];
+  const [x0, y0] = flight[at - 1];
+  const [x1, y1] = flight[at];
   const range = x0 + ((x1 - x0) * y0) / (y0 - y1);
   expect(Math.abs(range / ((speed ** 2 * Math.sin(2 * angle)) / G) - 1)).toBeLessThan(0.005);
 });
@@ -37,7 +39,8 @@ test.each([0.3, 0.6, 1])(
   async (grip) => {
     const critical = (Math.atan(grip) * 180) / Math.PI;
     const friction = { grip, friction: 0.7 * grip };
-    const [held, slid] = [await slide(critical - 1, friction), await slide(critical + 1, friction)];
+    const held = await slide(critical - 1, friction);
+    const slid = await slide(critical + 1, friction);
     expect(held[120] - held[0]).toBeLessThan(0.005);
     expect(slid[120] - slid[0]).toBeGreaterThan(0.5);
   },

@@ -51,7 +51,8 @@ async function felt(lab, points, params, feelers, options) {
     both: { type: 'colour/mix', inputs: { a: 'levels.out', b: 'flows.out' } },
   };
   await lab.open(patchOf(nodes, 'both.out'), options);
-  const [levels, flows] = [await lab.points('levels.kept'), await lab.points('flows.kept')];
+  const levels = await lab.points('levels.kept');
+  const flows = await lab.points('flows.kept');
   return flows.map(({ vx, vy }, index) => [levels[index].vx, vx, vy]);
 }
 
@@ -165,7 +166,8 @@ for (const params of [CROWD, FLUID]) {
         );
       return [crowd, velocity].flatMap((grid) => [0, 1].map((axis) => error(grid, reflected(grid, axis))));
     };
-    const [even, odd] = [await lopsidedness(120), await lopsidedness(121)];
+    const even = await lopsidedness(120);
+    const odd = await lopsidedness(121);
     expect(largest(even)).toBeLessThan(5e-4);
     expect(Math.min(...odd)).toBeGreaterThan(0.02);
   });

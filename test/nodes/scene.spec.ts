@@ -11,7 +11,10 @@ const group = (a, b, c?) => node('scene/group', {}, { a, b, ...(c && { c }) });
 const view = (source, wires = {}) => node('scene/render', {}, { source, ...wires });
 /** The stage is 64 by 32. */
 const at = (picture, x, y) => picture.pixel(Math.floor(32 + 16 * x), Math.floor(16 + 16 * y));
-const [RED, GREEN, BLUE, CLEAR] = [[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1], [0, 0, 0, 0]]; // prettier-ignore
+const RED = [1, 0, 0, 1];
+const GREEN = [0, 1, 0, 1];
+const BLUE = [0, 0, 1, 1];
+const CLEAR = [0, 0, 0, 0]; // prettier-ignore
 
 test('an unlit plane at z = 0 shows a colour, a field or another view exactly where the stage would', async ({
   lab,

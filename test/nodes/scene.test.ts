@@ -86,7 +86,8 @@ test('a path is followed at an even speed, facing forwards, through its points',
 });
 
 test('a morph moves vertices in proportion, and says when they have no partners', async () => {
-  const [a, b] = [shape({ shape: 'sphere' }), shape({ size: [3, 1, 1], centre: [0, 4, 0] })];
+  const a = shape({ shape: 'sphere' });
+  const b = shape({ size: [3, 1, 1], centre: [0, 4, 0] });
   const { solids } = await worldOf({ a, b, it: node('scene/morph', { amount: 0.25 }, { a: 'a', b: 'b' }) });
   expect(boundsAround(solids).flat()).toEqual(near([-0.75, 0.5, -0.5, 0.75, 1.5, 0.5]));
   const odd = await staged({ a, b, both: group('a', 'b'), it: node('scene/morph', {}, { a: 'a', b: 'both' }) });
@@ -116,7 +117,8 @@ test('a walker keeps its eye above uneven ground, and a flier goes where it look
 });
 
 test('a walker climbs a step, and stops at a wall', async () => {
-  const [step, wall] = [shape({ size: [4, 0.8, 6] }), shape({ size: [4, 9, 1], centre: [0, 0, -2] })];
+  const step = shape({ size: [4, 0.8, 6] });
+  const wall = shape({ size: [4, 9, 1], centre: [0, 0, -2] });
   const scene = await staged({ step, wall, world: group('step', 'wall'), it: viewer({ move: [0, 0, -1] }) });
   expect(scene.steps(300).at(-1).position).toEqual(near([0, 2, -1.15], 1));
 });

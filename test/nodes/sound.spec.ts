@@ -142,7 +142,8 @@ test('an input is asked for only by its action, unprocessed, and survives refusa
     navigator.mediaDevices.getUserMedia = async (constraints) => {
       desk.asked.push(constraints);
       if (desk.fault) throw new DOMException('', desk.fault);
-      const [merger, end] = [desk.context.createChannelMerger(2), desk.context.createMediaStreamDestination()];
+      const merger = desk.context.createChannelMerger(2);
+      const end = desk.context.createMediaStreamDestination();
       for (const [channel, frequency] of [100, 1000].entries()) {
         const oscillator = new OscillatorNode(desk.context, { frequency });
         oscillator.connect(new GainNode(desk.context, { gain: 0.25 })).connect(merger, 0, channel);

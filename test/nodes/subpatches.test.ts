@@ -61,7 +61,8 @@ test.each(['choreography', 'cosmoscope', 'midi'])(
   'collapsing and unpacking parts of %s, at any depth, changes no pass, no value and no cue',
   (name) => {
     const start = example(name);
-    const [before, addresses] = [behaviour(start), reached(start)];
+    const before = behaviour(start);
+    const addresses = reached(start);
     const moves = fc.array(fc.tuple(fc.nat(2), fc.nat(2 ** 20), fc.nat(9)), { minLength: 3, maxLength: 6 });
     const property = fc.property(moves, (list) => {
       const history = new History(start);

@@ -23,7 +23,8 @@ test('animations fade by distance, those out of range are not drawn, and the cur
   lab,
 }) => {
   expect((await lab.picture(terrain({ x: -0.5 }), 'terrain.out')).at(1, 0)).toBeNear([1, 0, 0, 1]);
-  const [{ compiled }, one] = [await lab.status(), await draws(lab)];
+  const { compiled } = await lab.status();
+  const one = await draws(lab);
   await lab.set('terrain', { x: 0 });
   expect(await draws(lab)).toBe(one + 1);
   expect((await lab.read()).at(1, 0)).toBeNear([0.5, 0.375, 0, 1], 0.01);

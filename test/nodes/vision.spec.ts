@@ -113,10 +113,12 @@ function table(valueAt) {
 test('optical-flow blurs, solves and smooths as the CPU does', async ({ lab }) => {
   const nodes = through('vision/optical-flow', texture('0.4 * p.xy - vec2(0.3, 0.1) * t'), { rows: 16, gain: 2 });
   await lab.picture(nodes, 'node.speed', { stage: [16, 16], frames: 5 });
-  const [start, earlier] = [await lab.read('node.shift'), await lab.read('node.flow')];
+  const start = await lab.read('node.shift');
+  const earlier = await lab.read('node.flow');
   await lab.step();
   const picture = (column, row, t) => {
-    const [x, y] = [0.4 * ((column + 0.5) / 8 - 1) - 0.3 * t, 0.4 * ((row + 0.5) / 8 - 1) - 0.1 * t];
+    const x = 0.4 * ((column + 0.5) / 8 - 1) - 0.3 * t;
+    const y = 0.4 * ((row + 0.5) / 8 - 1) - 0.1 * t;
     return 0.5 + 0.2 * Math.sin(11 * x + 4 * y) + 0.2 * Math.sin(12 * y - 5 * x);
   };
   // Six weights along each axis, each over two of the fine pixels.
@@ -127,18 +129,23 @@ test('optical-flow blurs, solves and smooths as the CPU does', async ({ lab }) =
   const solve = (shifts, [cx, cy]) => {
     const [gx, gy] = shifts(cx, cy);
     const terms = cells(3, 3).map(([column, row]) => {
-      const [x, y] = [cx + 1.5 * (column - 1), cy + 1.5 * (row - 1)];
+      const x = cx + 1.5 * (column - 1);
+      const y = cy + 1.5 * (row - 1);
       const now = (dx, dy) => between(present, x + dx + gx / 2, y + dy + gy / 2);
       const then = (dx, dy) => between(past, x + dx - gx / 2, y + dy - gy / 2);
       const slope = (dx, dy) => (now(dx, dy) - now(-dx, -dy) + then(dx, dy) - then(-dx, -dy)) / 4;
-      const [sx, sy] = [slope(1, 0), slope(0, 1)];
+      const sx = slope(1, 0);
+      const sy = slope(0, 1);
       const rest = sx * gx + sy * gy - now(0, 0) + then(0, 0);
       const around = [0, 1].map((axis) => between((u, v) => shifts(u, v)[axis], x, y) / 9);
       return [sx * sx, sx * sy, sy * sy, sx * rest, sy * rest, ...around];
     });
     const [xx, b, yy, xt, yt, ax, ay] = terms[0].map((_, part) => sum(terms.map((term) => term[part])));
     const trust = (9e-4 * (xx + yy)) / (xx + yy + 9e-4 / 4);
-    const [a, c, u, v] = [xx + 9e-4, yy + 9e-4, xt + trust * ax, yt + trust * ay];
+    const a = xx + 9e-4;
+    const c = yy + 9e-4;
+    const u = xt + trust * ax;
+    const v = yt + trust * ay;
     return [(c * u - b * v) / (a * c - b * b), (a * v - b * u) / (a * c - b * b)];
   };
   const shift = solve((...cell) => solve((x, y) => start.pixel(x, y), cell), [8, 7]);
@@ -150,8 +157,11 @@ test('optical-flow blurs, solves and smooths as the CPU does', async ({ lab }) =
 
 /** Heckbert's mapping from the unit square to a quadrilateral: the node solves the opposite way. */
 function homography([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
-  const [sx, sy, det] = [x0 - x1 + x2 - x3, y0 - y1 + y2 - y3, (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2)];
-  const [g, h] = [(sx * (y3 - y2) - sy * (x3 - x2)) / det, (sy * (x1 - x2) - sx * (y1 - y2)) / det];
+  const sx = x0 - x1 + x2 - x3;
+  const sy = y0 - y1 + y2 - y3;
+  const det = (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2);
+  const g = (sx * (y3 - y2) - sy * (x3 - x2)) / det;
+  const h = (sy * (x1 - x2) - sx * (y1 - y2)) / det;
   const axis = (a, b, d, u, v) => ((b - a + g * b) * u + (d - a + h * d) * v + a) / (g * u + h * v + 1);
   return (u, v) => [axis(x0, x1, x3, u, v), axis(y0, y1, y3, u, v)];
 }
@@ -255,7 +265,8 @@ test('in live frames the silhouette’s values arrive without a read that waits'
     lab.page.evaluate(async (name) => {
       const gl = window.lab.gpu.renderer.getContext();
       const real = Object.getPrototypeOf(gl);
-      const [fences, seen] = [new Map(), { reads: 0, waits: 0 }];
+      const fences = new Map();
+      const seen = { reads: 0, waits: 0 };
       let written;
       const spies = {
         readPixels: (...args) => {

@@ -5,7 +5,8 @@ import { launchBrowser } from '../../src/core/host/browser';
 import { folder, listen } from '../../src/core/host/server';
 
 const { values } = parseArgs({ options: { frames: { type: 'string' }, changes: { type: 'string' } } });
-const [frames, changes] = [Number(values.frames ?? 20_000), Number(values.changes ?? 200)];
+const frames = Number(values.frames ?? 20_000);
+const changes = Number(values.changes ?? 200);
 /** The library grows by a patch at each switch. */
 const HEAP_GROWTH = 1.1;
 const REST = {
@@ -62,7 +63,8 @@ async function heapOf(cdp) {
   await cdp.send('HeapProfiler.takeHeapSnapshot');
   cdp.off('HeapProfiler.addHeapSnapshotChunk', add);
   const { snapshot, nodes } = JSON.parse(text);
-  const [fields, [types]] = [snapshot.meta.node_fields, snapshot.meta.node_types];
+  const fields = snapshot.meta.node_fields;
+  const [types] = snapshot.meta.node_types;
   let bytes = 0;
   for (let at = 0; at < nodes.length; at += fields.length)
     if (!['code', 'hidden', 'native', 'object shape'].includes(types[nodes[at]]))
@@ -70,10 +72,12 @@ async function heapOf(cdp) {
   return bytes;
 }
 
-const [site, browser] = [await listen(folder('dist/app'), 0), await launchBrowser()];
+const site = await listen(folder('dist/app'), 0);
+const browser = await launchBrowser();
 try {
   const page = await browser.newPage({ viewport: { width: 900, height: 500 }, serviceWorkers: 'block' });
-  const [cdp, faults] = [await page.context().newCDPSession(page), []];
+  const cdp = await page.context().newCDPSession(page);
+  const faults = [];
   page.setDefaultTimeout(180_000);
   page.on('pageerror', (error) => faults.push(error.stack));
   await page.addInitScript(

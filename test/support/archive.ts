@@ -5,7 +5,8 @@ import { openZip } from '../../src/core/patch/zip';
 
 export async function readArchive(bytes, name = 'It') {
   const archive = await openArchive(await openZip(new Blob([bytes]), name), format);
-  const [patches, assets] = [[], new Map()];
+  const patches = [];
+  const assets = new Map();
   for await (const archived of archive.patches) patches.push(archived);
   for (const [hash, entry] of new Map(patches.flatMap((archived) => [...assetsNamedBy(archived)]))) {
     const content = await archive.asset(hash, entry);

@@ -92,7 +92,8 @@ export class Editor {
           top + (pos[1] + y + ds.offset[1]) * ds.scale,
         ];
         const sockets = Object.fromEntries([...inputs, ...outputs].map((slot) => [slot.name, point(slot.pos)]));
-        const [head, foot] = [point([size[0] / 2, 14]), point([size[0] / 2, size[1] - 22])];
+        const head = point([size[0] / 2, 14]);
+        const foot = point([size[0] / 2, size[1] - 22]);
         return {
           id,
           title: card.title,

@@ -27,7 +27,8 @@ export function editorOf(nodes, sections = {}, id = newId()) {
   const { show, catalog } = running;
   const session = new Session(show, catalog, format);
   session.open(patchOf(nodes, sections), { bookmark: { id }, borrowed: false });
-  const [patching, nesting] = [new Patching(session, catalog), new Nesting(session, catalog)];
+  const patching = new Patching(session, catalog);
+  const nesting = new Nesting(session, catalog);
   return {
     ...running,
     session,

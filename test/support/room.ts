@@ -43,7 +43,8 @@ export class TestRoom {
     const { handle, upgrade } = this.room.leader;
     this.site = await listen(handle, 0, { routes: await bridgeRoutes(), upgrade });
     const link = new URL(this.room.invitation.link);
-    [this.port, this.key] = [Number(link.port), link.hash.slice('#room='.length)];
+    this.port = Number(link.port);
+    this.key = link.hash.slice('#room='.length);
     this.ca = readFileSync(options.cert ?? join(this.folder, 'certificate.pem'));
     return this;
   }

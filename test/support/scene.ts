@@ -22,7 +22,8 @@ const watcher = defineProcess({
 
 /** Runs the node `it`. `held` is the keys that are down. */
 export async function staged(nodes, sections = {}) {
-  const [loading, held] = [[], new Set()];
+  const loading = [];
+  const held = new Set();
   const devices = {
     waitFor: (work) => loading.push(work),
     keyboard: () => ({ read: (key) => ({ held: held.has(key) }), dispose: () => {} }),

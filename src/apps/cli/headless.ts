@@ -79,7 +79,8 @@ async function visit<Result>(
     await page.exposeFunction('append', (bytes: Uint8Array) => append?.(bytes));
     await page.goto(`${url}headless.html`);
     const call = async (name: keyof PageCalls, given: unknown = null): Promise<unknown> => {
-      const [asked, silent] = [performance.now(), new BrowserStopped(`${path}: the browser has stopped answering.`)];
+      const asked = performance.now();
+      const silent = new BrowserStopped(`${path}: the browser has stopped answering.`);
       let watch: ReturnType<typeof setInterval> | undefined;
       const answer = await new Promise<Awaited<ReturnType<Page['call']>>>((resolve, reject) => {
         const isLate = (): boolean =>

@@ -27,7 +27,8 @@ function rendered(path: string): string {
 }
 
 function frameRate(text: string): number {
-  const [fps, { min, max }] = [parseNumber(text) ?? 0, FRAME_RATES];
+  const fps = parseNumber(text) ?? 0;
+  const { min, max } = FRAME_RATES;
   if (fps >= min && fps <= max) return fps;
   throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
 }

@@ -27,9 +27,12 @@ export class PlayLog {
     const states = new Set(links.map(whereTo));
     for (const line of [...faults, ...states]) if (!this.#faults.has(line) && !this.#states.has(line)) this.say(line);
     for (const line of this.#faults) if (!faults.has(line)) this.say(`no longer: ${line}`);
-    [this.#faults, this.#states, this.hasRun] = [faults, states, true];
+    this.#faults = faults;
+    this.#states = states;
+    this.hasRun = true;
     for (const link of links.filter(({ frames }) => frames > 0)) {
-      const [key, now] = [`${link.node} ${link.destination}`, { ...link, at: performance.now() }];
+      const key = `${link.node} ${link.destination}`;
+      const now = { ...link, at: performance.now() };
       const [first = now] = this.#counts.get(key) ?? [];
       this.#counts.set(key, [first.frames > now.frames ? now : first, now]);
     }

@@ -41,9 +41,13 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export async function play(path: string, options: Options): Promise<void> {
   const bundle = await openPatch(path);
   const job = await jobFor(bundle, path, options);
-  const [log, resume, stop] = [new PlayLog(path), new SavedCue(path, options.fromTop), new AbortController()];
+  const log = new PlayLog(path);
+  const resume = new SavedCue(path, options.fromTop);
+  const stop = new AbortController();
   const signalled = (signal: string): void => stop.abort(signal);
-  let [end, delay, frames] = [Infinity, 0, 0];
+  let end = Infinity;
+  let delay = 0;
+  let frames = 0;
   // One that keeps being restarted may only be slow, so it is given more time.
   const patience = (): number => (frames === 0 ? START_MILLISECONDS : HUNG_MILLISECONDS + delay);
   const isOver = (): boolean => stop.signal.aborted || performance.now() >= end;
@@ -63,7 +67,10 @@ export async function play(path: string, options: Options): Promise<void> {
       // It reaches its cue only with its first frame.
       if (report.frames > 0) resume.keep(report.cue);
       if (drawnAt - startedAt > START_MILLISECONDS) delay = 0;
-      if (report.frames !== frames) [frames, drawnAt] = [report.frames, performance.now()];
+      if (report.frames !== frames) {
+        frames = report.frames;
+        drawnAt = performance.now();
+      }
       if (performance.now() - drawnAt > patience())
         throw new BrowserStopped(`${path}: the browser has stopped drawing.`);
       if (isOver()) return call('stop');

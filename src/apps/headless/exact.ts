@@ -31,7 +31,8 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
     if (!scheduler.plan) throw new Refusal(diagnosticsOf(scheduler)[0]?.message ?? 'The patch cannot be drawn.');
     // A browser makes a canvas smaller than was asked without a word.
     if (drawingBufferWidth !== canvas.width || drawingBufferHeight !== canvas.height) {
-      const [asked, given] = [`${canvas.width} × ${canvas.height}`, `${drawingBufferWidth} × ${drawingBufferHeight}`];
+      const asked = `${canvas.width} × ${canvas.height}`;
+      const given = `${drawingBufferWidth} × ${drawingBufferHeight}`;
       throw new Refusal(`This browser cannot draw ${asked} pixels. At that shape, the most is ${given}.`);
     }
   };

@@ -19,7 +19,8 @@ export async function render(job: RenderJob, host: Pick<Page, 'progress' | 'appe
   };
   if (container) {
     const open = (stage: Pair): Promise<ExactRun> => openExact({ ...job, patch: { ...patch, stage } });
-    const [size, to] = [patch.stage ?? DEFAULT_STAGE, proxy((bytes: Uint8Array) => host.append(bytes))];
+    const size = patch.stage ?? DEFAULT_STAGE;
+    const to = proxy((bytes: Uint8Array) => host.append(bytes));
     return withEncoder((encoder) => renderVideo(encoder, { ...job, container, size, to, open, progress }));
   }
 

@@ -52,7 +52,9 @@ function start({ patch, asset, notes: prefix, resumes, forVisitors }: PlayerSour
   });
   const { show, scheduler, picture, projector } = live;
   const cues = live.features.cues.player;
-  const [prompts, cueNote, drawTwin] = [new Prompts(), `${prefix}/cue`, twinOf(live)];
+  const prompts = new Prompts();
+  const cueNote = `${prefix}/cue`;
+  const drawTwin = twinOf(live);
   document.title = patch.title || 'Fieldwork';
   document.body.append(picture, projector.cover, prompts.element);
   show.locked = true;
@@ -67,7 +69,8 @@ function start({ patch, asset, notes: prefix, resumes, forVisitors }: PlayerSour
     if (action) event.preventDefault();
     action?.();
   });
-  let [choresAt, drawnAt] = [0, performance.now()];
+  let choresAt = 0;
+  let drawnAt = performance.now();
   const after = (_seconds: number, now: number): void => {
     drawTwin();
     if (now - choresAt < CHORES_MILLISECONDS) return;

@@ -33,7 +33,8 @@ export class PendingLoads {
 
 export function storedAssets(patch: () => Patch, find: (hash: string) => Promise<Blob | undefined>): AssetSource {
   return async (hash) => {
-    const [name, content] = [patch().assets?.[hash]?.name ?? hash, await find(hash)];
+    const name = patch().assets?.[hash]?.name ?? hash;
+    const content = await find(hash);
     if (!content) throw missingAsset(name);
     const url = URL.createObjectURL(content);
     return { name, url, release: () => URL.revokeObjectURL(url) };

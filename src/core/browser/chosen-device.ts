@@ -74,7 +74,8 @@ export class ChosenDevice {
 
   constructor(kind: DeviceKind, memory: RememberedDevice) {
     const { id, label } = (memory.recall() ?? {}) as Partial<Record<keyof Choice, unknown>>;
-    [this.#kind, this.#memory] = [kind, memory];
+    this.#kind = kind;
+    this.#memory = memory;
     this.#choice = typeof id === 'string' && typeof label === 'string' ? { id, label } : undefined;
     this.#state = this.#choice && !kind.standsInMeanwhile ? 'waiting' : 'stand-in';
     navigator.mediaDevices?.addEventListener('devicechange', () => void this.#resume(), this.#done);
@@ -179,7 +180,8 @@ export class ChosenDevice {
       track.addEventListener('ended', () => this.#lose('unplugged'), { signal: closed });
       await this.#kind.use(stream, closed);
       if (closed.aborted) return;
-      [this.#state, this.#hasBeenLive] = ['live', true];
+      this.#state = 'live';
+      this.#hasBeenLive = true;
       this.#choice = { id: track.getSettings().deviceId ?? '', label: track.label };
       this.#memory.remember(this.#choice);
       await this.#list();

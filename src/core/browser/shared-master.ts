@@ -19,7 +19,8 @@ function noted(): MasterState {
 }
 
 export function shareMaster(master: Master, frames: FrozenFrames): void {
-  let [before, following] = [noted(), false];
+  let before = noted();
+  let following = false;
   master.set(before);
   master.onChange(() => {
     const changed = following ? [] : NAMES.filter((name) => master.state[name] !== before[name]);

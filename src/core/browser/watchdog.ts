@@ -47,13 +47,16 @@ export class Watchdog {
   /** Called before a patch's first frame. */
   watch(id: string): void {
     if (!this.#lost) this.#acquit();
-    [this.#id, this.#framesLeft, this.#lastFrame] = [id, PROOF_FRAMES, Date.now()];
+    this.#id = id;
+    this.#framesLeft = PROOF_FRAMES;
+    this.#lastFrame = Date.now();
     localSettings.write(keyOf(id), { lock: this.#lock, since: Date.now() });
   }
 
   /** Called after each frame. `running` is false while the patch is being compiled. */
   tick(running: boolean): void {
-    [this.#lastFrame, this.#stalled] = [Date.now(), false];
+    this.#lastFrame = Date.now();
+    this.#stalled = false;
     if (running && !this.#lost && --this.#framesLeft === 0) this.#acquit();
   }
 

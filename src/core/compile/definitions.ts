@@ -68,12 +68,14 @@ function portsOf(
   const fed = new Map<string, { port: Port; name: string }>();
   for (const [, node] of ordered) {
     for (const [name, wire] of Object.entries(node.inputs ?? {})) {
-      const [port, { node: source }] = [headerOf(node)?.inputs[name], splitWire(wire)];
+      const port = headerOf(node)?.inputs[name];
+      const { node: source } = splitWire(wire);
       if (port && port.kind !== 'any' && !fed.has(source))
         fed.set(source, { port: standing(port, node.params?.[name]), name: port.title ?? titleOf(name) });
     }
   }
-  const [inputs, outputs]: [Record<string, Port>, Record<string, Output>] = [{}, {}];
+  const inputs: Record<string, Port> = {};
+  const outputs: Record<string, Output> = {};
   for (const [id, node] of ordered) {
     const boundary = headerOf(node)?.boundary;
     // An id that was made up says no more than its type.

@@ -95,7 +95,8 @@ export function templateOf(
 ): ShaderTemplate {
   const begin = [`Point point = ${subject};`, 'vec3 p = point.position;'];
   if (domain.kind === 'marks') {
-    const [largest, triangle] = [largestOf(domain), isTriangle(domain)];
+    const largest = largestOf(domain);
+    const triangle = isTriangle(domain);
     const constants = [`const vec2 TARGET = ${vec(domain.size)};`, `const float LARGEST_MARK = ${float(largest)};`];
     const flags = [
       domain.shape.toUpperCase(),

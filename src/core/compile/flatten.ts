@@ -102,7 +102,8 @@ function expand(patch: Patch, catalog: Catalog, diagnostics: Diagnostic[]): Expa
       const joined = around + identityPart(id, node);
       const identity = joined.length > LONGEST_IDENTITY ? id : joined;
       all.set(id, { node, definition, identity });
-      const [inner, message] = [subpatchOf(patch, node), faults.get(id)];
+      const inner = subpatchOf(patch, node);
+      const message = faults.get(id);
       if (message) diagnostics.push({ node: id, severity: 'error', message });
       if (message || !inner) continue;
       diagnostics.push(...strayInputs(id, node, definition?.inputs));
@@ -168,7 +169,8 @@ function follow(all: Expanded, start: string): Way {
         return { inlets, fault: `is wired to ${quote(output)}, but that subpatch has no such output.` };
       wire = into(`${id}/${output}`, 'source');
     } else if (definition?.boundary === 'inlet') {
-      const [instance, name] = [scopeOf(id).slice(0, -1), id.slice(scopeOf(id).length)];
+      const instance = scopeOf(id).slice(0, -1);
+      const name = id.slice(scopeOf(id).length);
       if (instance) inlets.push({ instance, name });
       wire = into(instance, name);
     } else return { wire, inlets };

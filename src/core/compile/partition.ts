@@ -59,7 +59,10 @@ function bestCut(root: Term, fusion: Fusion, isCut: (term: Term) => boolean, cos
   let least = Infinity;
   for (const candidate of fusion.fused.slice(0, -1)) {
     const fullness = costModel.fullness(costModel.weigh(fuse(root, (term) => term === candidate || isCut(term))));
-    if (fullness <= least) [best, least] = [candidate, fullness];
+    if (fullness <= least) {
+      best = candidate;
+      least = fullness;
+    }
   }
   return best;
 }

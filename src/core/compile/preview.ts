@@ -43,7 +43,8 @@ export function compilePreview(
   const live = orderLive(plan.graph, [viewer]);
   if (live.length > MOST_NODES) return 'too large';
   const lenders = new Set([...plan.buffers.values()].flatMap(({ node, key }) => (isCut(key) ? [] : node)));
-  const [costModel, { stage }] = [new CostModel(limits), plan];
+  const costModel = new CostModel(limits);
+  const { stage } = plan;
   const faults = new Map(plan.diagnostics.flatMap(({ node, shader }) => (shader ? [[node, 'refused']] : [])));
   // What does not run in the plan is worked out at the size of the view.
   const sizeFor = (node: string): Size => (lenders.has(node) ? stage : view.size);

@@ -9,7 +9,8 @@ const same = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) =
 
 /** The plan with the patch's new values, or nothing if more has changed than values, places and labels. */
 export function updateValues(plan: Plan, patch: Patch, catalog: Catalog): Plan | undefined {
-  const [before, flat] = [plan.flat.nodes, flatten(patch, catalog)];
+  const before = plan.flat.nodes;
+  const flat = flatten(patch, catalog);
   const nodes = Object.entries(flat.nodes);
   if (!same(patch.stage, plan.patch.stage) || nodes.length !== Object.keys(before).length) return undefined;
   if (!same(flat.diagnostics, plan.flat.diagnostics)) return undefined;

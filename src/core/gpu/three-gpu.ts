@@ -44,7 +44,8 @@ export class ThreeGpu implements Gpu {
     this.renderer.sortObjects = false;
     const lifeline = gl.getExtension('WEBGL_lose_context');
     canvas.addEventListener('webglcontextlost', () => {
-      [this.#down, this.generation] = [true, this.generation + 1];
+      this.#down = true;
+      this.generation = this.generation + 1;
       // A browser brings back a context that the driver took, but not one that it was told to drop.
       setTimeout(() => this.#down && !this.#disposed && lifeline?.restoreContext(), RESTORE_MILLISECONDS);
     });
@@ -145,7 +146,8 @@ export class ThreeGpu implements Gpu {
   }
 
   show(target: Target): void {
-    const [gl, [width, height]] = [this.#gl, target.spec.size];
+    const gl = this.#gl;
+    const [width, height] = target.spec.size;
     // Chromium does not count a blit as drawing, and would wipe it before anyone could copy the canvas.
     this.clear(undefined);
     this.renderer.setRenderTarget((target as ThreeTarget).renderTarget);

@@ -24,7 +24,8 @@ function scaled(weights: Vector, at: Corner, to: number): Vector {
 export function pinOf(a: Corner, b: Corner, c: Corner, d: Corner): Pin | undefined {
   const turns = [side(line(a, b), c), side(line(b, c), d), side(line(c, d), a), side(line(d, a), b)];
   if (!turns.every((turn) => turn * (turns[0] ?? 0) > 1e-9)) return undefined;
-  const [across, up] = [scaled(line(d, a), c, 1), scaled(line(a, b), c, 1)];
+  const across = scaled(line(d, a), c, 1);
+  const up = scaled(line(a, b), c, 1);
   // Across equals depth all along the right side, and up equals depth at the top left.
   const rest = scaled(line(b, c), d, side(up, d));
   return { across, up, depth: [across[0] + rest[0], across[1] + rest[1], across[2] + rest[2]] };

@@ -17,7 +17,8 @@ export class Memo<Result = never> {
     let differs = kept.length !== values.length;
     kept.length = values.length;
     for (let at = 0; at < values.length; at++) {
-      const [now, before] = [values[at], kept[at]];
+      const now = values[at];
+      const before = kept[at];
       const isList = Array.isArray(now);
       if (isList ? sameElements(now, before) : now === before) continue;
       kept[at] = isList ? [...now] : now;

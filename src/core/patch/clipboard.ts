@@ -61,7 +61,8 @@ export function insert(patch: Patch, given: Patch, offset: Pair, scope = '', mov
 /** One that the patch already has is shared. One that differs, however deep, comes in beside it under a new id. */
 function adoptSubpatches(patch: Patch, part: Patch): void {
   const used = [...usedBy(part, part.nodes)];
-  const [ours, theirs] = [patch.subpatches ?? {}, part.subpatches ?? {}];
+  const ours = patch.subpatches ?? {};
+  const theirs = part.subpatches ?? {};
   const differing = new Set(used.filter((id) => id in ours && canonical(ours[id]) !== canonical(theirs[id])));
   const clashes = (id: string): boolean =>
     id in ours && [id, ...usedBy(part, theirs[id]?.nodes ?? {})].some((inner) => differing.has(inner));

@@ -44,7 +44,9 @@ export function collapse(patch: Patch, ids: readonly string[], headers: NodeHead
   const inner: Nodes = Object.fromEntries(ids.map(localId).map((id) => [id, copy(outer[id] as PatchNode)]));
   const members = new Set(Object.keys(inner));
   const along = (axis: 0 | 1): number[] => [...members].map((id) => inner[id]?.at?.[axis] ?? 0);
-  const [left, right, top] = [Math.min(...along(0)), Math.max(...along(0)), Math.min(...along(1))];
+  const left = Math.min(...along(0));
+  const right = Math.max(...along(0));
+  const top = Math.min(...along(1));
   const name = freshId(SUBPATCH, (id) => id in (patch.subpatches ?? {}) || id in outer);
   // It adds nothing to the identities inside, which so stay as they were.
   const instance: PatchNode = {
@@ -113,8 +115,10 @@ function moveDepth(node: PatchNode, input: string, instance: PatchNode, inlet: s
 
 /** Puts a subpatch's nodes in the place of one instance, with that instance's values. Returns each new id by the one inside. */
 export function unpack(patch: Patch, id: string, headers: NodeHeaders): Map<string, string> {
-  const [scope, instance] = [scopeOf(id), copy(nodeOf(patch, id) as PatchNode)];
-  const [outer, inner] = [nodesAt(patch, scope), copy(subpatchOf(patch, instance)?.nodes ?? {})];
+  const scope = scopeOf(id);
+  const instance = copy(nodeOf(patch, id) as PatchNode);
+  const outer = nodesAt(patch, scope);
+  const inner = copy(subpatchOf(patch, instance)?.nodes ?? {});
   const isPort = ({ type }: PatchNode): boolean => type === headers.inlet || type === headers.outlet;
   const members = Object.entries(inner).filter(([, node]) => !isPort(node));
   for (const [member, node] of members) node.identity = identityPart(id, instance) + identityPart(member, node);
@@ -137,7 +141,8 @@ export function unpack(patch: Patch, id: string, headers: NodeHeaders): Map<stri
   for (const [old, member] of members) {
     const now = fresh.get(old) as string;
     for (const [input, wire] of Object.entries(member.inputs ?? {})) {
-      const [{ node: inlet }, source] = [splitWire(wire), outside(wire)];
+      const { node: inlet } = splitWire(wire);
+      const source = outside(wire);
       if (fresh.has(inlet)) continue;
       stoodFor.set(inlet, [...(stoodFor.get(inlet) ?? []), `${localId(now)}.${input}`]);
       if (source) connect(patch, source, now, input);
@@ -194,7 +199,8 @@ export function makeUnique(patch: Patch, id: string): void {
 
 /** Makes a node's input an input of the subpatch that it is in, or its output an output. */
 export function exposePort(patch: Patch, boundary: Boundary, headers: NodeHeaders, id: string, name: string): void {
-  const [scope, [x, y] = [0, 0]] = [scopeOf(id), nodeOf(patch, id)?.at];
+  const scope = scopeOf(id);
+  const [x, y] = nodeOf(patch, id)?.at ?? [0, 0];
   const nodes = Object.values(nodesAt(patch, scope));
   const peers = nodes.filter(({ type }) => type === headers[boundary]).map(({ at = [x, y] }) => at);
   const edge = (boundary === 'inlet' ? Math.min : Math.max)(...nodes.map(({ at }) => at?.[0] ?? 0));

@@ -35,7 +35,8 @@ export function difference(before: Patch, after: Patch, { sections }: PatchForma
   const found: Difference = { nodes: [], moved: 0, rest: compare(outline(before), outline(after), sections) };
   const graph = (olds: Nodes = {}, news: Nodes = {}, subpatch?: string): void => {
     for (const id of keysOf(olds, news)) {
-      const [from, to] = [olds[id], news[id]];
+      const from = olds[id];
+      const to = news[id];
       const changes = from && to ? compare(from, to, NODE_KEYS) : [];
       if (from && to && String(from.at) !== String(to.at)) found.moved++;
       if (!from || !to || changes.length > 0) found.nodes.push({ subpatch, id, from, to, changes });
@@ -55,7 +56,8 @@ function outline(patch: Patch): Keyed {
 
 function compare(before: Keyed = {}, after: Keyed = {}, sections: Sections, path: string[] = []): Change[] {
   return keysOf(before, after).flatMap((key) => {
-    const [from, to] = [before[key], after[key]];
+    const from = before[key];
+    const to = after[key];
     const changes = sections[key]?.changes ?? 'whole';
     if (changes === 'unlisted') return [];
     if (changes !== 'whole') return compare(from as Keyed, to as Keyed, {}, [key]);

@@ -44,7 +44,8 @@ export function adding(patch: Patch, add: () => void): void {
 export function removeNodes(patch: Patch, ids: Iterable<string>): void {
   const all = [...ids];
   const scope = scopeOf(all[0] ?? '');
-  const [nodes, removed] = [nodesAt(patch, scope), new Set(all.map(localId))];
+  const nodes = nodesAt(patch, scope);
+  const removed = new Set(all.map(localId));
   for (const id of removed) delete nodes[id];
   cutWires(nodes, ({ node }) => removed.has(node));
   removePorts(patch, scope, removed);

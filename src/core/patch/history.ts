@@ -48,7 +48,10 @@ export class History {
     const last = this.#done.at(-1);
     if (!gesture || last?.gesture !== gesture) this.#done.push({ changes, inverse, gesture });
     else if (overwrites(changes, last.changes)) last.changes = last.changes.slice(0, -changes.length).concat(changes);
-    else [last.changes, last.inverse] = [last.changes.concat(changes), inverse.concat(last.inverse)];
+    else {
+      last.changes = last.changes.concat(changes);
+      last.inverse = inverse.concat(last.inverse);
+    }
     this.#undone = [];
     this.#become(patch);
   }
@@ -95,7 +98,8 @@ function replay(patch: Patch, { changes, inverse }: Step, direction: Change[]): 
   return produce(applyPatches(patch, direction), (draft: Patch) => {
     if (bpm !== undefined) draft.tempo = { ...draft.tempo, bpm };
     for (const { key, find } of ofParams.filter(({ whole }) => whole)) {
-      const [node, all] = [find(draft), Object.entries(find(patch)?.params ?? {})];
+      const node = find(draft);
+      const all = Object.entries(find(patch)?.params ?? {});
       const spared = all.filter(([param]) => !own.has(`${key}.${param}`));
       if (node && spared.length > 0) node.params = { ...node.params, ...Object.fromEntries(spared) };
     }

@@ -37,7 +37,8 @@ export async function readLink(text: string, format: PatchFormat): Promise<Patch
 
 async function inflate(packed: string): Promise<string> {
   const bytes = fromBase64UrlEncoded(packed);
-  let [read, inflated] = [0, 0];
+  let read = 0;
+  let inflated = 0;
   // A little at a time, since all that goes in at once is inflated at once.
   const source = new ReadableStream<BufferSource>({
     pull: (stream) => (read < bytes.length ? stream.enqueue(bytes.subarray(read, (read += 4096))) : stream.close()),

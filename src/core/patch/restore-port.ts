@@ -4,7 +4,8 @@ import { localId, nodeOf, nodesAt, scopeOf, splitWire, type Nodes, type Patch, t
 
 /** An inlet or an outlet that is pasted back gets the wires and values, inside and out, that it had in `before`. */
 export function restorePort(draft: Patch, before: Patch, id: string): void {
-  const [scope, name] = [scopeOf(id), localId(id)];
+  const scope = scopeOf(id);
+  const name = localId(id);
   const type = nodeOf(before, scope.slice(0, -1))?.type;
   const graphs = [
     [before.nodes, draft.nodes],

@@ -32,7 +32,8 @@ export function nestingFaults(patch: Patch): Map<string, string> {
     for (const node of Object.values(subpatch.nodes)) {
       const inner = subpatchOf(patch, node);
       const { count, depth } = inner ? measure(inner) : { count: 0, depth: 0 };
-      [size.count, size.depth] = [size.count + 1 + count, Math.max(size.depth, 1 + depth)];
+      size.count = size.count + 1 + count;
+      size.depth = Math.max(size.depth, 1 + depth);
     }
     measured.set(subpatch, size);
     return size;

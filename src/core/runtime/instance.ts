@@ -102,7 +102,9 @@ export class Instance {
   set node(node: CheckedNode) {
     if (node === this.#node) return;
     if (node.beats.includes('speed') !== this.#node.beats.includes('speed')) this.#phase = undefined;
-    [this.#node, this.#values, this.#laid] = [node, node.values, undefined];
+    this.#node = node;
+    this.#values = node.values;
+    this.#laid = undefined;
     this.inputs = { ...node.values };
   }
 

@@ -47,7 +47,8 @@ export class Phase {
       this.#anchorTime = time;
       this.#steadySteps = 0;
     }
-    [this.#speed, this.#time] = [speed, time];
+    this.#speed = speed;
+    this.#time = time;
   }
 
   /** For a speed in beats, at each step: eases the phase to where that speed would have taken it from the first beat. */

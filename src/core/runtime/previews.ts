@@ -72,7 +72,8 @@ export class Previews {
 
   /** Replaces all wishes. One for a value needs no picture, and only keeps that value coming. */
   want(wishes: readonly PreviewRequest[]): void {
-    [this.#wishes, this.#plan] = [wishes, undefined];
+    this.#wishes = wishes;
+    this.#plan = undefined;
     this.#due.clear();
     for (const wish of wishes) {
       const preview = this.#previews.get(wish);

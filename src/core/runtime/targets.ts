@@ -100,7 +100,11 @@ export class Targets {
     const kept = this.#kept.get(key);
     if (!kept) this.#occupants.set(this.reading(key), key);
     else if (commits) this.#committed.add(key);
-    else if (kept.back) [kept.front, kept.back] = [kept.back, kept.front];
+    else if (kept.back) {
+      const written = kept.back;
+      kept.back = kept.front;
+      kept.front = written;
+    }
   }
 
   beginStep(): void {

@@ -51,7 +51,8 @@ const HUE: KnobAccessor = {
   range: { min: 0, max: 360, slider: [0, 360], unit: '°' },
   read: (value) => {
     const [red = 0, green = 0, blue = 0] = value as number[];
-    const [most, range] = [Math.max(red, green, blue), Math.max(red, green, blue) - Math.min(red, green, blue) || 1];
+    const most = Math.max(red, green, blue);
+    const range = Math.max(red, green, blue) - Math.min(red, green, blue) || 1;
     const sixths =
       most === red ? (green - blue) / range : most === green ? 2 + (blue - red) / range : 4 + (red - green) / range;
     return wrap(60 * sixths, 360);

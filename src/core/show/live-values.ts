@@ -50,7 +50,8 @@ export class LiveValues {
   }
 
   stored(address: string): PlainValue {
-    const [{ node, param }, port] = [splitAddress(address), this.port(address)];
+    const { node, param } = splitAddress(address);
+    const port = this.port(address);
     return port ? (readParam(port, nodeOf(this.patch, node)?.params?.[param]).value as PlainValue) : 0;
   }
 
@@ -171,7 +172,8 @@ export class LiveValues {
   #publish(address: string, value: PlainValue | undefined): void {
     if (this.port(address)?.rate === 'structural') return void (this.recompiles = true);
     for (const inner of this.reached(address)) {
-      const [{ node, param }, port] = [splitAddress(inner), this.port(inner)];
+      const { node, param } = splitAddress(inner);
+      const port = this.port(inner);
       const { [param]: _, ...others } = this.#byNode.get(node) ?? {};
       // One inlet may feed inputs of different kinds and ranges.
       const taken = value === undefined || inner === address || !port ? value : readParam(port, value).value;

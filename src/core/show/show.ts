@@ -247,7 +247,8 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     if (target.startsWith('/')) return this.#action(target);
     const { node, param, part } = splitAddress(target);
     const address = `${node}.${param}`;
-    const [port, { label = '', type = '' } = {}] = [this.live.port(address), nodeOf(this.patch, node)];
+    const port = this.live.port(address);
+    const { label = '', type = '' } = nodeOf(this.patch, node) ?? {};
     const lens = port && accessorOf(port, part);
     if (!lens) return undefined;
     return {

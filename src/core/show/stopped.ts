@@ -16,7 +16,8 @@ export function phasesToStore(
   catalog: Catalog,
   instances: Instances,
 ): Map<string, number | undefined> {
-  const [was, now] = [flatten(before, catalog), flatten(after, catalog)];
+  const was = flatten(before, catalog);
+  const now = flatten(after, catalog);
   let oldIds: Map<string, string> | undefined;
   const earlier = (id: string, identity: string): PatchNode | undefined => {
     if (was.identities.get(id) === identity) return was.nodes[id];
@@ -25,11 +26,13 @@ export function phasesToStore(
   };
   const phases = new Map<string, number | undefined>();
   for (const [id, identity] of now.identities) {
-    const [node, old] = [now.nodes[id] as PatchNode, earlier(id, identity)];
+    const node = now.nodes[id] as PatchNode;
+    const old = earlier(id, identity);
     const instance = instances.get(identity);
     if (node === old && !(instance && isAtRest(instance))) continue;
     if (old?.type !== node.type || !moves(node, catalog)) continue;
-    const [stopped, wasStopped] = [isStopped(node, catalog), isStopped(old, catalog)];
+    const stopped = isStopped(node, catalog);
+    const wasStopped = isStopped(old, catalog);
     let phase = stoppedAtOf(old);
     if (stopped && !wasStopped) phase = instance?.motion;
     else if (instance && isAtRest(instance) && (stopped || isDriven(node))) phase = instance.phase?.offset;

@@ -45,7 +45,11 @@ export class Tempo {
     const pulsed = this.#pulsed;
     this.#pulsed = false;
     this.#silentSeconds += seconds;
-    if (!this.follows) [this.#transport, this.#next, this.located] = ['running', undefined, false];
+    if (!this.follows) {
+      this.#transport = 'running';
+      this.#next = undefined;
+      this.located = false;
+    }
     if (this.#transport !== 'running') return;
     const step = (seconds * this.bpm) / 60;
     if (pulsed && this.#next !== undefined) {
@@ -77,7 +81,10 @@ export class Tempo {
   restart(): void {
     if (this.follows && this.#silentSeconds < SILENCE_SECONDS) return;
     this.located = false;
-    [this.beat, this.#owed, this.#next, this.#transport] = [0, 0, undefined, 'running'];
+    this.beat = 0;
+    this.#owed = 0;
+    this.#next = undefined;
+    this.#transport = 'running';
   }
 
   /** A MIDI system message, with the time at which the port received it. */
@@ -93,7 +100,10 @@ export class Tempo {
   }
 
   #locate(pulse: number): void {
-    [this.beat, this.#owed, this.#next, this.#pulsed] = [pulse / PULSES_PER_BEAT, 0, pulse, false];
+    this.beat = pulse / PULSES_PER_BEAT;
+    this.#owed = 0;
+    this.#next = pulse;
+    this.#pulsed = false;
     this.located = true;
     if (this.#transport === 'running') this.#transport = 'cued';
   }
@@ -104,14 +114,18 @@ export class Tempo {
     if (gap < 0 || gap > Math.max(100, 4 * period)) {
       this.#pulses = [];
       // Pulses were lost, so the count goes on from where the beat has run to.
-      if (this.#transport === 'running') [this.#next, this.located] = [undefined, false];
+      if (this.#transport === 'running') {
+        this.#next = undefined;
+        this.located = false;
+      }
     }
     if (this.#pulses.push(milliseconds) > MOST_PULSES) this.#pulses.shift();
     if (this.#pulses.length >= FEWEST_PULSES) this.#setInterval(PULSES_PER_BEAT * intervalOf(this.#pulses));
     this.#silentSeconds = 0;
     if (this.#transport === 'stopped') return;
     this.#next = (this.#next ?? Math.ceil(this.beat * PULSES_PER_BEAT)) + 1;
-    [this.#transport, this.#pulsed] = ['running', true];
+    this.#transport = 'running';
+    this.#pulsed = true;
   }
 
   #setInterval(beatMilliseconds: number): void {

@@ -50,7 +50,9 @@ export class Board {
     });
     const measure = (text: string): number => ruler.measureText(text).width;
     this.cards = computed(() => {
-      const [scope, notices, previews] = [session.scope.value, monitor.notices.value, viewing.previews.value];
+      const scope = session.scope.value;
+      const notices = monitor.notices.value;
+      const previews = viewing.previews.value;
       return cardsOf(session.patch.value, { catalog, scope, notices, previews, measure });
     });
     const fusion = computed(() => (viewing.plan.value ? passesByNode(monitor.passes.value) : undefined));
@@ -71,7 +73,8 @@ export class Board {
     thumbnails.changed = () => view.refresh();
     let shown = { place: '', patch: session.patch.peek() };
     effect(() => {
-      const [place, patch] = [`${session.opened.value}/${session.scope.value}`, session.patch.value];
+      const place = `${session.opened.value}/${session.scope.value}`;
+      const patch = session.patch.value;
       // While another view is up, the canvas has no size to fit, and the fitting waits for it.
       this.#fitting = place !== shown.place || (this.#fitting && (patch === shown.patch || !canvas.isConnected));
       shown = { place, patch };

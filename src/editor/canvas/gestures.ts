@@ -72,7 +72,10 @@ export class Gestures {
   cancel(): void {
     const view = this.#view;
     clearTimeout(this.#holding);
-    for (const node of view.graph.nodes) [node.pos, node.lifted] = [node.card.at, undefined];
+    for (const node of view.graph.nodes) {
+      node.pos = node.card.at;
+      node.lifted = undefined;
+    }
     view.node_dragged = view.dragging_rectangle = view.connecting_node = null;
     view.connecting_input = view.connecting_output = null;
     view.dragging_canvas = view.pointer_is_down = false;
@@ -95,7 +98,8 @@ export class Gestures {
     view.canvas.setPointerCapture(event.pointerId);
     view.canvas.focus({ preventScroll: true });
     getSelection()?.removeAllRanges();
-    [this.#press, this.#moved] = [event, false];
+    this.#press = event;
+    this.#moved = false;
     // iOS sends no contextmenu.
     if (event.pointerType === 'touch') this.#holding = setTimeout(() => this.#menu(event), HOLD_MILLISECONDS);
     // litegraph looks only among the nodes that were last drawn.
@@ -133,7 +137,8 @@ export class Gestures {
     if (before) this.#fingers.set(event.pointerId, event);
     if (before && other) return pinch(view, before, event, other);
     this.hover = event;
-    const [press, scrub] = [this.#press, this.#scrub];
+    const press = this.#press;
+    const scrub = this.#scrub;
     if (!press) return void (view.canvas.style.cursor = this.#cursor(view.place(event)));
     this.#moved ||= !isNear(press, event);
     if (!this.#moved) return;
@@ -161,7 +166,9 @@ export class Gestures {
 
   #up(event: PointerEvent): void {
     this.#fingers.delete(event.pointerId);
-    const [view, press, scrub] = [this.#view, this.#press, this.#scrub];
+    const view = this.#view;
+    const press = this.#press;
+    const scrub = this.#scrub;
     if (press?.pointerId !== event.pointerId) return;
     const { hand, seat, node_dragged: dragged, dragging_canvas: panned } = view;
     const place = view.place(event);

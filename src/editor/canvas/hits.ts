@@ -8,7 +8,8 @@ import { GRIP, type CardNode } from './mirror';
 const SOCKET_EDGE = 14;
 
 function within({ pos }: CardNode, [left, top, width, height]: Box, place: Pair): boolean {
-  const [x, y] = [place[0] - pos[0] - left, place[1] - pos[1] - top];
+  const x = place[0] - pos[0] - left;
+  const y = place[1] - pos[1] - top;
   return x >= 0 && x <= width && y >= 0 && y <= height;
 }
 

@@ -30,7 +30,8 @@ export class CardNode extends LGraphNode {
 
   /** A frame is picked up by its title or its corner. The rest of it is ground. */
   override isPointInside(x: number, y: number, margin: number): boolean {
-    const [across, down] = [x - this.pos[0] - this.size[0], y - this.pos[1]];
+    const across = x - this.pos[0] - this.size[0];
+    const down = y - this.pos[1];
     const onHandle = down < CARD.head || (across > -GRIP && down > this.size[1] - GRIP);
     return super.isPointInside(x, y, margin) && (this.card.shape !== 'frame' || onHandle);
   }

@@ -62,7 +62,8 @@ export function gestureHandlers(
     resize: ({ id, card }) => {
       const size = { width: card.size[0], height: card.size[1] };
       return ([across, down]) => {
-        [size.width, size.height] = [size.width + across / view.ds.scale, size.height + down / view.ds.scale];
+        size.width = size.width + across / view.ds.scale;
+        size.height = size.height + down / view.ds.scale;
         session.edit((patch) => {
           for (const [side, length] of Object.entries(size))
             setParam(patch, id, side, Math.max(LEAST_FRAME, Math.round(length)));

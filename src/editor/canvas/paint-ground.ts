@@ -37,11 +37,13 @@ export function paintGround(pen: Pen, area: Area, scale: number): void {
 }
 
 export function wirePath(from: Point, to: Point, { lane, aside = 0 }: Route = {}): Path2D {
-  const [across, down] = [to[0] - from[0], Math.abs(to[1] - from[1])];
+  const across = to[0] - from[0];
+  const down = Math.abs(to[1] - from[1]);
   const path = new Path2D();
   path.moveTo(from[0], from[1]);
   if (across < 0 && lane !== undefined) {
-    const [right, left] = [from[0] + aside, to[0] - aside];
+    const right = from[0] + aside;
+    const left = to[0] - aside;
     const bend = Math.min(12, Math.abs(lane - from[1]) / 2, Math.abs(lane - to[1]) / 2);
     path.arcTo(right, from[1], right, lane, bend);
     path.arcTo(right, lane, left, lane, bend);

@@ -39,7 +39,9 @@ export interface CardState {
 
 /** At the origin. */
 export function paintCard(pen: Pen, card: Card, state: CardState): void {
-  const [severity, isNote, [pass]] = [card.notice?.severity ?? 'info', card.shape === 'note', state.passes ?? []];
+  const severity = card.notice?.severity ?? 'info';
+  const isNote = card.shape === 'note';
+  const [pass] = state.passes ?? [];
   const outline = severity !== 'info' ? SEVERITY_INK[severity] : pass !== undefined ? passColour(pass) : undefined;
   const body = (shift: number): void => {
     pen.beginPath();
@@ -101,7 +103,8 @@ function paintHead(pen: Pen, { title, detail, size: [width] }: Card, idle: boole
 
 function paintKnob(pen: Pen, card: Card, input: InputSocket, state: CardState): void {
   if (!input.knob) return;
-  const [[left, top, width, height], { value, held }] = [knobBox(card, input), state.knob(input.name)];
+  const [left, top, width, height] = knobBox(card, input);
+  const { value, held } = state.knob(input.name);
   const [zero, place] = [input.knob.curve ? 0 : placeOf(0, input.knob), placeOf(value, input.knob)].map((part) =>
     clamp(part, 0, 1),
   ) as [number, number];
@@ -129,7 +132,8 @@ function paintSockets(pen: Pen, card: Card, state: CardState): void {
       const { wired, faded, aimed } = state.socket(side, socket);
       const { colour, path } = socketLook(socket.kind);
       const shape = shapes.get(path) ?? (shapes.set(path, new Path2D(path)).get(path) as Path2D);
-      const [other, isKnob] = [others.find(({ row }) => row === socket.row), 'knob' in socket && socket.knob];
+      const other = others.find(({ row }) => row === socket.row);
+      const isKnob = 'knob' in socket && socket.knob;
       const facing = isKnob
         ? KNOB_NUMBER
         : other

@@ -65,7 +65,8 @@ export class View extends LGraphCanvas<CardNode> {
     this.#wiredOutputs = new Set(
       Object.values(this.graph.links).map((link) => `${link.origin_id}.${this.#origin(link)?.name}`),
     );
-    [this.#idle, this.#passes] = [idle, passes];
+    this.#idle = idle;
+    this.#passes = passes;
     this.draw();
   }
 
@@ -137,7 +138,8 @@ export class View extends LGraphCanvas<CardNode> {
       this.visible_nodes.length = 0;
       return this.#around.thumbnails.watch([]);
     }
-    const [columns, rows] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+    const columns = Math.round(width * devicePixelRatio);
+    const rows = Math.round(height * devicePixelRatio);
     if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
     pen.setTransform(columns / width, 0, 0, rows / height, 0, 0);
     pen.fillStyle = INK.ground;
@@ -158,7 +160,8 @@ export class View extends LGraphCanvas<CardNode> {
     if (this.dragging_rectangle) paintBox(pen, this.dragging_rectangle, ds.scale);
     if (this.hand && this.connecting_pos) {
       const { loose, aim, kind } = this.hand;
-      const [fixed, free] = [this.connecting_pos, (aim && this.#positionOf(aim)) ?? this.graph_mouse];
+      const fixed = this.connecting_pos;
+      const free = (aim && this.#positionOf(aim)) ?? this.graph_mouse;
       const [from, to] = loose.side === 'output' ? [fixed, free] : [free, fixed];
       paintWire(pen, wirePath(from, to), { kind, opacity: 1, scale: ds.scale });
     }

@@ -39,7 +39,8 @@ export function fit(view: View, ids?: readonly string[]): void {
           Math.min(...nodes.map(({ pos }) => pos[axis])),
           Math.max(...nodes.map(({ pos, size }) => pos[axis] + size[axis])),
         ];
-  const [[left, right], [top, bottom]] = [span(0), span(1)];
+  const [left, right] = span(0);
+  const [top, bottom] = span(1);
   const above = matchMedia('(pointer: coarse)').matches ? TOUCH_HEADROOM : FIT_HEADROOM;
   const below = Math.min(FIT_HEADROOM, height / 12);
   const room = Math.min((width - 2 * FIT_MARGIN) / (right - left), (height - above - below) / (bottom - top));
@@ -68,7 +69,8 @@ export function reveal(view: View, id: string): void {
 
 /** A mouse wheel and a pinch zoom, and two fingers on a trackpad pan. Only a wheel starts with a whole notch. */
 export function listenToWheel(view: View): void {
-  let [last, notched] = [-Infinity, false];
+  let last = -Infinity;
+  let notched = false;
   const wheel = (event: WheelEvent): void => {
     event.preventDefault();
     const { deltaMode, deltaX, deltaY, ctrlKey, metaKey, timeStamp, clientX, clientY } = event;

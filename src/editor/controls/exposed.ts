@@ -23,7 +23,8 @@ export function exposedOf(patch: Patch, catalog: Catalog): ExposedGroup[] {
   const place = (id: string, axis: 0 | 1): number => nodeOf(patch, withOwners(id)[0] ?? '')?.at?.[axis] ?? 0;
   return [...ids]
     .flatMap((id) => {
-      const [node, definition] = [nodeOf(patch, id), definitionOf(patch, catalog, id)];
+      const node = nodeOf(patch, id);
+      const definition = definitionOf(patch, catalog, id);
       if (!node?.exposed || !definition || node.bypass) return [];
       const values = valuesOf(node, definition);
       const ports = Object.entries(definition.inputs).filter(

@@ -5,7 +5,8 @@ import { placeOf, valueAt } from '../../core/node/slider';
 import { clamp, formatColour, type Colour, type PlainValue, type Vector } from '../../core/node/values';
 
 /** The longest step, as a share of a slider, and the shortest. */
-const [FAR, NEAR] = [0.16, 0.015];
+const FAR = 0.16;
+const NEAR = 0.015;
 /** A step goes at most this share of the way to zero or to an end, where a value tends to be touchy. */
 const TOWARDS_WALL = 0.55;
 const FARTHEST_HUE_DEGREES = 80;
@@ -57,10 +58,12 @@ function stepped(value: number, range: Range, random: Random): number {
 
 /** Round the colour wheel, as bright and as rich as it was. A grey stays as it is. */
 function turned([red, green, blue, alpha]: Colour, degrees: number): Colour {
-  const [least, most] = [Math.min(red, green, blue), Math.max(red, green, blue)];
+  const least = Math.min(red, green, blue);
+  const most = Math.max(red, green, blue);
   const hue = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) + (degrees * Math.PI) / 180;
   const waves = [0, 1, 2].map((channel) => Math.cos(hue - (channel * 2 * Math.PI) / 3));
-  const [low, high] = [Math.min(...waves), Math.max(...waves)];
+  const low = Math.min(...waves);
+  const high = Math.max(...waves);
   const [r = 0, g = 0, b = 0] = waves.map((wave) => least + ((most - least) * (wave - low)) / (high - low));
   return [r, g, b, alpha];
 }

@@ -39,7 +39,10 @@ export class Mutator {
     }
     storeBeforeEdit(this.#session, [...look.keys()]);
     const before = this.#set(look);
-    if (session.locked.value) [this.#done.value, this.#undone.value] = [[...this.#done.value, before], []];
+    if (session.locked.value) {
+      this.#done.value = [...this.#done.value, before];
+      this.#undone.value = [];
+    }
   }
 
   can(way: 'undo' | 'redo'): boolean {
@@ -51,7 +54,10 @@ export class Mutator {
     if (!this.#session.locked.value) return this.#session[way]();
     const [from, to] = way === 'undo' ? [this.#done, this.#undone] : [this.#undone, this.#done];
     const look = from.value.at(-1);
-    if (look) [from.value, to.value] = [from.value.slice(0, -1), [...to.value, this.#set(look)]];
+    if (look) {
+      from.value = from.value.slice(0, -1);
+      to.value = [...to.value, this.#set(look)];
+    }
   }
 
   /** Returns the values that it replaced. */

@@ -14,7 +14,8 @@ import { labelOf, nameOf } from '../words';
 import type { ExposedGroup } from './exposed';
 
 /** A stranger's patch can have any number of either. */
-const [MOST_NOTICES, MOST_GROUPS] = [6, 100];
+const MOST_NOTICES = 6;
+const MOST_GROUPS = 100;
 
 interface Parts {
   session: Session;
@@ -67,7 +68,9 @@ function Row({
   port,
 }: Parts & { id: string; title: string; name: string; port: Port }): VNode {
   const { show } = session;
-  const [patch, address, label] = [session.patch.value, `${id}.${name}`, labelOf(name, port)];
+  const patch = session.patch.value;
+  const address = `${id}.${name}`;
+  const label = labelOf(name, port);
   const stored = readParam(port, nodeOf(patch, id)?.params?.[name]).value;
   const live = monitor.now.value >= 0 && show.live.holder(address) ? show.live.value(address) : undefined;
   const value = typeof live === 'number' ? Number(live.toFixed(3)) : (live ?? stored);

@@ -35,7 +35,8 @@ export function Diagram({ patch, type, catalog }: { patch: Patch; type: string; 
     const pen = element.getContext('2d') as Pen;
     pen.setTransform(scale, 0, 0, scale, MARGIN * scale, MARGIN * scale);
     const paint = (card: Card): void => {
-      const [node, header] = [nodeOf(patch, card.id), definitionOf(patch, catalog, card.id)];
+      const node = nodeOf(patch, card.id);
+      const header = definitionOf(patch, catalog, card.id);
       const selected = scope ? node?.type === type : card.id === SUBJECT;
       pen.save();
       pen.translate(...card.at);

@@ -12,7 +12,8 @@ import { valuesOf } from '../cards';
 /** The id of the node that an example is about. */
 export const SUBJECT = 'it';
 /** The stock's oscillator for a parameter, and its output. */
-const [SWEEP, SCREEN] = ['sweep', 'screen'];
+const SWEEP = 'sweep';
+const SCREEN = 'screen';
 /** Small, so that an example never holds up the open patch. */
 const STAGE: Pair = [512, 256];
 /** How far along its slider, either way, a parameter is swept. */
@@ -83,7 +84,8 @@ function byRule(header: Definition, { feeds }: StockNodes): Record<string, Parti
   const values = valuesOf({}, header);
   const ports = Object.entries(header.inputs).filter(([, port]) => !port.with && applies(port, values));
   const drawn = Object.values(header.outputs).some(({ kind }) => onGpu(kind));
-  const [inputs, used]: [Record<string, string>, Set<string>] = [{}, new Set()];
+  const inputs: Record<string, string> = {};
+  const used: Set<string> = new Set();
   for (const [name, port] of ports) {
     const kind = port.socket && !(drawn && port.kind === 'number') ? socketKind(port) : undefined;
     const feed = kind && feeds[kind]?.find((id) => !used.has(id));

@@ -40,7 +40,8 @@ export function InputRow({ id, node, name, port, idle, monitor, files, ...moves 
   const { show, catalog } = session;
   const end: WireEnd = { side: 'input', node: id, name };
   const label = labelOf(name, port);
-  const [depth, stored] = [node.depths?.[name], node.params?.[name]];
+  const depth = node.depths?.[name];
+  const stored = node.params?.[name];
   const kind = port && socketKind(port);
   const isClock = port?.kind === 'number' && port.clock;
 

@@ -103,7 +103,8 @@ function PatchPanel(list: ListProps): VNode {
 
 function SubpatchPanel({ nesting, ...list }: ListProps & { nesting: Nesting }): VNode {
   const { session } = list;
-  const [patch, scope] = [session.patch.value, session.scope.value];
+  const patch = session.patch.value;
+  const scope = session.scope.value;
   const id = scope.slice(0, -1);
   const { title = '', doc = '' } = subpatchOf(patch, nodeOf(patch, id)) ?? {};
   const describe = (text: string, gesture: object): void =>

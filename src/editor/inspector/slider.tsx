@@ -60,7 +60,8 @@ export function Slider({ label, value, range, change, prefix, costly, target }: 
     if (!held || (held.value === undefined && Math.abs(clientX - held.x) < SLOP_PIXELS)) return;
     const travel = Math.max(TRAVEL_PIXELS, track.current?.clientWidth ?? 0) * (shiftKey ? 10 : 1);
     held.place = clamp(held.place + (clientX - held.x) / travel, ...held.bounds);
-    [held.x, held.value] = [clientX, valueAt(held.place, range, shiftKey)];
+    held.x = clientX;
+    held.value = valueAt(held.place, range, shiftKey);
     if (costly) setPreview(held.value);
     else change(held.value, held);
   };
@@ -96,7 +97,8 @@ export function Slider({ label, value, range, change, prefix, costly, target }: 
     change(limit(number, range));
   };
 
-  const [zero, place] = [range.curve ? 0 : clamp(placeOf(0, range), 0, 1), clamp(placeOf(shown, range), 0, 1)];
+  const zero = range.curve ? 0 : clamp(placeOf(0, range), 0, 1);
+  const place = clamp(placeOf(shown, range), 0, 1);
   return (
     <div class="number">
       <div

@@ -22,13 +22,15 @@ const MOST_SOURCES = 60;
 
 export function socketMenu({ session, patching, adding, nesting }: SocketMenuParts, end: WireEnd): MenuSection[] {
   const patch = session.patch.value;
-  const [node, port] = [nodeOf(patch, end.node), portAt(patch, session.catalog, end)];
+  const node = nodeOf(patch, end.node);
+  const port = portAt(patch, session.catalog, end);
   if (!node || !port) return [];
   const wire = node.inputs?.[end.name];
   const exposed = node.exposed?.includes(end.name) ?? false;
   const adds = node.depths?.[end.name] !== undefined;
 
-  const [scope, wirable] = [scopeOf(end.node), socketKind(port) !== undefined];
+  const scope = scopeOf(end.node);
+  const wirable = socketKind(port) !== undefined;
   const items: MenuItem[] = wirable ? [{ label: 'Wire from a new node…', run: () => adding.before(end) }] : [];
   if (scope && !wire) items.push({ label: 'Make it an input of the subpatch', run: () => nesting.expose(end) });
   if (wire && 'slider' in port) {

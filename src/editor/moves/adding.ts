@@ -37,7 +37,8 @@ export class Adding {
 
   /** On a wire, the node goes into it. With a loose wire, the new node's first socket lands on its end. */
   at(event?: PointerPosition, loose?: WireEnd): void {
-    const [board, patching] = [this.#board, this.#patching];
+    const board = this.#board;
+    const patching = this.#patching;
     const onto = event && !loose ? board.wireAt(event) : undefined;
     const [x, y] = event && loose ? board.placeOf(event) : board.place(event);
     const top = y - CARD.head - CARD.row / 2;
@@ -70,7 +71,8 @@ export class Adding {
 
   after(node: string): void {
     const { inputs = {}, outputs = {} } = definitionOf(this.#session.patch.value, this.#catalog, node) ?? {};
-    const [[output], [input]] = [Object.keys(outputs), Object.keys(inputs)];
+    const [output] = Object.keys(outputs);
+    const [input] = Object.keys(inputs);
     if (output === undefined)
       return input === undefined ? this.at() : this.before({ side: 'input', node, name: input });
     const loose: WireEnd = { side: 'output', node, name: output };

@@ -35,7 +35,8 @@ export class Arranging {
 
   /** The selection, or else everything. A frame moves as one, with what it holds. */
   async tidy(): Promise<void> {
-    const [patch, all] = [this.#session.patch.value, this.#board.cards.value];
+    const patch = this.#session.patch.value;
+    const all = this.#board.cards.value;
     const chosen = this.#selected.length > 1 ? this.#selected : all;
     if (chosen.length > MOST_TIDIED)
       return say('warning', `Tidy takes up to ${MOST_TIDIED} nodes. Select some of them.`);
@@ -62,7 +63,8 @@ export class Arranging {
 
   /** With nothing selected, it starts from the leftmost node. */
   step(direction: Pair, extend: boolean): void {
-    const [cards, from] = [this.#board.cards.value, this.#selected.at(-1)];
+    const cards = this.#board.cards.value;
+    const from = this.#selected.at(-1);
     const next = from ? neighbour(cards, from, direction) : cards.toSorted((a, b) => a.at[0] - b.at[0])[0];
     if (!next) return;
     this.#session.select([...(extend ? this.#session.selection.value.filter((id) => id !== next.id) : []), next.id]);

@@ -37,7 +37,8 @@ export class Nesting {
 
   /** The one node that is selected, if it is a subpatch. */
   get selected(): string | undefined {
-    const [patch, [id = '', ...others]] = [this.#session.patch.value, this.#session.selection.value];
+    const patch = this.#session.patch.value;
+    const [id = '', ...others] = this.#session.selection.value;
     return others.length === 0 && subpatchOf(patch, nodeOf(patch, id)) ? id : undefined;
   }
 

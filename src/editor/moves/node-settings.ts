@@ -8,10 +8,8 @@ import type { Session } from '../session';
 export function carryNotes(session: Session, before: Patch, from: string, to: string): void {
   for (const [id, identity] of flatten(before, session.catalog).identities) {
     if (!`${id}/`.startsWith(`${from}/`)) continue;
-    const [old, fresh] = [
-      session.settingKey(identity),
-      session.settingKey(session.identityOf(to + id.slice(from.length))),
-    ];
+    const old = session.settingKey(identity);
+    const fresh = session.settingKey(session.identityOf(to + id.slice(from.length)));
     for (const key of localSettings.keys(old))
       if (`${key}/`.startsWith(`${old}/`)) localSettings.write(fresh + key.slice(old.length), localSettings.read(key));
   }

@@ -54,7 +54,8 @@ export class Patching {
   addAfter(offer: Offer, from: WireEnd, free: (place: Pair) => Pair): void {
     const patch = this.#patch;
     const [x = 0, y = 0] = nodeOf(patch, from.node)?.at ?? [];
-    const [step, scope] = [CARD.width + COLUMN_GAP, this.#session.scope.value];
+    const step = CARD.width + COLUMN_GAP;
+    const scope = this.#session.scope.value;
     const seats = wiresIn(patch, scope).flatMap(([source, to]) => {
       const reads = source.node === from.node && source.name === from.name;
       const seat = reads && seatOn(patch, this.#catalog, to, offer.node, offer.definition);
@@ -89,7 +90,8 @@ export class Patching {
   /** How a node that nothing reads would sit on the wire into `to`, if it can. */
   seat(id: string, to: WireEnd): ReturnType<typeof seatOn> {
     const patch = this.#patch;
-    const [node, definition] = [nodeOf(patch, id), definitionOf(patch, this.#catalog, id)];
+    const node = nodeOf(patch, id);
+    const definition = definitionOf(patch, this.#catalog, id);
     const seat = node && definition && to.node !== id ? seatOn(patch, this.#catalog, to, node, definition) : undefined;
     // It may already read something that lies further down that wire.
     const loops =
@@ -128,10 +130,13 @@ export class Patching {
   /** A wire dropped on a node's body takes the socket that is plainly meant, or else asks which. */
   joinNode(loose: WireEnd, id: string, at: Pair, lifted?: WireEnd): void {
     const patch = this.#patch;
-    const [node, definition] = [nodeOf(patch, id), definitionOf(patch, this.#catalog, id)];
+    const node = nodeOf(patch, id);
+    const definition = definitionOf(patch, this.#catalog, id);
     if (!node || !definition || id === loose.node) return;
-    const [values, ports] = [valuesOf(node, definition), definition[`${opposite(loose)}s`]];
-    const [kind, port] = [kindAt(patch, this.#catalog, loose), portAt(patch, this.#catalog, loose)];
+    const values = valuesOf(node, definition);
+    const ports = definition[`${opposite(loose)}s`];
+    const kind = kindAt(patch, this.#catalog, loose);
+    const port = portAt(patch, this.#catalog, loose);
     const candidates =
       loose.side === 'output'
         ? kind && fittingInputs(kind, definition, values)
@@ -213,7 +218,8 @@ export class Patching {
 
   /** Puts the top left of the nodes at `place`, or else where they were, and never exactly on another. */
   paste(copied: Patch, place?: Pair): void {
-    const [part, scope] = [withPlaces(copied, this.#catalog), this.#session.scope.value];
+    const part = withPlaces(copied, this.#catalog);
+    const scope = this.#session.scope.value;
     const corner = (axis: 0 | 1): number => Math.min(...Object.values(part.nodes).map(({ at }) => at?.[axis] ?? 0));
     const taken = new Set(Object.values(nodesAt(this.#patch, scope)).map(({ at }) => String(at)));
     const [x = 0, y = 0] = Object.values(part.nodes)[0]?.at ?? [];

@@ -75,8 +75,10 @@ export async function tidied(cards: readonly Card[], columnGap = COLUMN_GAP): Pr
 /** The nearest card in a direction. Straying to the side counts for more than going far. */
 export function neighbour(cards: readonly Card[], from: Card, [east, south]: Pair): Card | undefined {
   const cost = ({ at }: Card): number => {
-    const [x, y] = [at[0] - from.at[0], at[1] - from.at[1]];
-    const [ahead, aside] = [x * east + y * south, Math.abs(x * south + y * east)];
+    const x = at[0] - from.at[0];
+    const y = at[1] - from.at[1];
+    const ahead = x * east + y * south;
+    const aside = Math.abs(x * south + y * east);
     return ahead > 0 ? ahead + 2.5 * aside : Infinity;
   };
   return cards.filter((card) => cost(card) < Infinity).toSorted((a, b) => cost(a) - cost(b))[0];

@@ -20,7 +20,8 @@ export function seatOn(
   definition: Definition,
 ): [input: string, output: string] | undefined {
   const from = sourceOf(patch, to);
-  const [kind, port] = [from && kindAt(patch, catalog, from), portAt(patch, catalog, to)];
+  const kind = from && kindAt(patch, catalog, from);
+  const port = portAt(patch, catalog, to);
   if (!kind || !port) return undefined;
   const input = fittingInputs(kind, definition, valuesOf(node, definition)).find(
     ({ name, distance }) => distance === 0 && node.inputs?.[name] === undefined,
@@ -40,7 +41,9 @@ export function putOnWire(draft: Patch, to: WireEnd, id: string, seat: readonly 
   const scope = scopeOf(id);
   const [x, y] = nodeOf(draft, id)?.at ?? [0, 0];
   const leftOf = (end?: WireEnd): number => (end && nodeOf(draft, end.node)?.at?.[0]) ?? 0;
-  const [start, end, step] = [leftOf(sourceOf(draft, to)), leftOf(to), CARD.width + LEAST_GAP];
+  const start = leftOf(sourceOf(draft, to));
+  const end = leftOf(to);
+  const step = CARD.width + LEAST_GAP;
   // A wire that runs backwards, as a loop's does, has no room between its ends to widen.
   const left = end > start ? Math.max(start + step, Math.min(x, end - step)) : x;
   const lack = end > start ? left + step - end : 0;
@@ -104,7 +107,8 @@ export function replace(
   fresh: string,
   next: Definition,
 ): void {
-  const [old, before] = [nodeOf(patch, id) as PatchNode, definitionOf(patch, catalog, id)];
+  const old = nodeOf(patch, id) as PatchNode;
+  const before = definitionOf(patch, catalog, id);
   const node = nodeOf(draft, id) as PatchNode;
   const { type, label } = nodeOf(draft, fresh) as PatchNode;
   if (type === old.type) return removeNodes(draft, [fresh]);
@@ -119,7 +123,8 @@ export function replace(
   const stored = [old.params, old.inputs].flatMap((section) => Object.keys(section ?? {}));
   const moving: [WireEnd, boolean][] = [];
   for (const name of new Set([...stored, ...(old.exposed ?? []), ...(old.beats ?? [])])) {
-    const [port, from] = [next.inputs[name], sourceOf(patch, { node: id, name })];
+    const port = next.inputs[name];
+    const from = sourceOf(patch, { node: id, name });
     const kind = from && kindAt(patch, catalog, from);
     const same = port && isAlike(port, before?.inputs[name]) && !readParam(port, old.params?.[name]).problem;
     if (same && !(kind && mismatch(kind, port))) continue;

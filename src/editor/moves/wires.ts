@@ -56,13 +56,15 @@ export function inOrder(a: WireEnd, b: WireEnd): [from: WireEnd, to: WireEnd] {
 }
 
 export function fits(patch: Patch, catalog: Catalog, from: WireEnd, to: WireEnd): boolean {
-  const [kind, port] = [kindAt(patch, catalog, from), portAt(patch, catalog, to)];
+  const kind = kindAt(patch, catalog, from);
+  const port = portAt(patch, catalog, to);
   return kind !== undefined && port !== undefined && !mismatch(kind, port);
 }
 
 /** Why the wire cannot be made, if it cannot. */
 export function objection(patch: Patch, catalog: Catalog, from: WireEnd, to: WireEnd): string | undefined {
-  const [kind, port] = [kindAt(patch, catalog, from), portAt(patch, catalog, to)];
+  const kind = kindAt(patch, catalog, from);
+  const port = portAt(patch, catalog, to);
   if (!kind || !port) return 'This Fieldwork does not know that socket, so it cannot wire it.';
   const cause = mismatch(kind, port);
   if (cause) return `${port.title ?? titleOf(to.name)} ${cause}.`;

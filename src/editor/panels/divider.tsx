@@ -5,7 +5,9 @@ import { localSettings } from '../../core/browser/settings';
 import { clamp } from '../../core/node/values';
 
 const NOTE = 'side';
-const [LEAST, USUAL, MOST] = [22, 42, 80];
+const LEAST = 22;
+const USUAL = 42;
+const MOST = 80;
 
 /** The width of the picture's column, in hundredths of the window. */
 export const sideShare = signal(clamp(Number(localSettings.read(NOTE)) || USUAL, LEAST, MOST));

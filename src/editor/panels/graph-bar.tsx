@@ -18,7 +18,8 @@ interface Props {
 }
 
 export function GraphBar({ session, viewing, nesting, commands }: Props): VNode {
-  const [patch, inside] = [session.patch.value, session.scope.value.slice(0, -1)];
+  const patch = session.patch.value;
+  const inside = session.scope.value.slice(0, -1);
   const uses = inside ? nesting.uses(inside) : 0;
   return (
     <div class="graph-bar">

@@ -9,7 +9,8 @@ import type { Session } from '../session';
 import { nameOf } from '../words';
 
 export function Meter({ session, monitor }: { session: Session; monitor: Monitor }): VNode {
-  const [{ length }, rate] = [monitor.passes.value, monitor.framesPerSecond.value];
+  const { length } = monitor.passes.value;
+  const rate = monitor.framesPerSecond.value;
   const doing = monitor.lost.value
     ? 'restarting the GPU…'
     : monitor.compiling.value && !session.held.value

@@ -16,7 +16,8 @@ export function Tabs({
   tabs: readonly Tab[];
 }): VNode {
   const names = tabs.map(({ name }) => name);
-  const [shown, setShown] = [chosen.value, (name: string): void => void (chosen.value = name)];
+  const shown = chosen.value;
+  const setShown = (name: string): void => void (chosen.value = name);
   const selected = session.selection.value.length === 1 ? session.selection.value[0] : undefined;
   const tab = tabs.find(({ name }) => name === shown);
   useEffect(() => void (selected && !tab?.usesSelection && setShown(names[0] ?? '')), [selected]);

@@ -77,7 +77,8 @@ export function TopBar({ session, monitor, commands, allCommands }: Props): VNod
 }
 
 function Saved({ session }: { session: Session }): VNode {
-  const [{ kind }, { template }] = [session.saveState.value, session.bookmark.value];
+  const { kind } = session.saveState.value;
+  const { template } = session.bookmark.value;
   const isExample = kind !== 'failed' && template !== undefined && template !== BLANK;
   return (
     <span class="saved" role="status" title={isExample ? 'Your changes go into a copy.' : undefined}>

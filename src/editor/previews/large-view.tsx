@@ -27,10 +27,12 @@ export function LargeView({ session, viewing, thumbnails, monitor }: Props): VNo
   const { catalog } = session;
   const canvas = useRef<HTMLCanvasElement>(null);
   const last = useRef('');
-  const [chosen, pointer] = [useSignal(''), useSignal<Pair | undefined>(undefined)];
+  const chosen = useSignal('');
+  const pointer = useSignal<Pair | undefined>(undefined);
   const patch = session.patch.value;
   const id = (last.current = session.selection.value.at(-1) ?? last.current);
-  const [node, definition] = [nodeOf(patch, id), definitionOf(patch, catalog, id)];
+  const node = nodeOf(patch, id);
+  const definition = definitionOf(patch, catalog, id);
   const { outputs = {}, inputs = {} } = definition ?? {};
   const names = node
     ? shownOf(node, outputs).filter((name) => outputs[name]?.kind !== 'rule' && outputs[name]?.kind !== 'any')
@@ -40,19 +42,22 @@ export function LargeView({ session, viewing, thumbnails, monitor }: Props): VNo
   const end = name
     ? { side: 'output' as const, node: id, name }
     : sourceOf(patch, { node: id, name: Object.keys(inputs)[0] ?? '' });
-  const [wire, kind] = [`${end?.node}.${end?.name}`, end && kindAt(patch, catalog, end)];
+  const wire = `${end?.node}.${end?.name}`;
+  const kind = end && kindAt(patch, catalog, end);
   const [width, height] = patch.stage ?? DEFAULT_STAGE;
 
   useLayoutEffect(() => {
     thumbnails.enlarge(kind && { wire, kind });
     let painted = -1;
     const stop = monitor.afterFrame(() => {
-      const [element, { large }] = [canvas.current, thumbnails];
+      const element = canvas.current;
+      const { large } = thumbnails;
       const pen = element?.getContext('2d');
       if (!element || !pen || !large || large.updates === painted) return;
       painted = large.updates;
       const size = [element.clientWidth, element.clientHeight] as const;
-      [element.width, element.height] = [size[0] * devicePixelRatio, size[1] * devicePixelRatio];
+      element.width = size[0] * devicePixelRatio;
+      element.height = size[1] * devicePixelRatio;
       pen.scale(devicePixelRatio, devicePixelRatio);
       large.paint(pen, [0, 0, ...size]);
     });
@@ -105,10 +110,8 @@ function readingAt(thumbnail: Thumbnail | undefined, [across, down]: Pair, aspec
   if (!thumbnail) return '';
   if (!isPictured(thumbnail.kind)) return formatValue(thumbnail.valueAt(across));
   const [columns, rows] = thumbnail.size;
-  const [column, row] = [
-    Math.min(columns - 1, Math.floor(across * columns)),
-    Math.max(0, Math.ceil((1 - down) * rows) - 1),
-  ];
+  const column = Math.min(columns - 1, Math.floor(across * columns));
+  const row = Math.max(0, Math.ceil((1 - down) * rows) - 1);
   const place = [((2 * column + 1) / columns - 1) * aspect, (2 * row + 1) / rows - 1];
   const start = 4 * (row * columns + column);
   const scale = thumbnail.data instanceof Uint8Array ? 255 : 1;

@@ -19,7 +19,8 @@ const WHEN: Record<Pass['schedule'], string> = {
 export function PlanPanel({ session, monitor }: { session: Session; monitor: Monitor }): VNode {
   const [open, setOpen] = useState<number>();
   useEffect(() => monitor.timePasses(), [monitor]);
-  const [passes, patch] = [monitor.passes.value, session.patch.value];
+  const passes = monitor.passes.value;
+  const patch = session.patch.value;
   const times = passes.map((pass) => monitor.millisecondsOf(pass));
   const total = times.reduce<number>((sum, time) => sum + (time ?? 0), 0);
   const selected = (pass: Pass): boolean =>

@@ -42,7 +42,10 @@ export class Thumbnail implements PreviewRequest {
   #layout: Layout | undefined;
 
   constructor(wire: string, kind: WireKind, size: Size, precision: BufferSpec['precision']) {
-    [this.wire, this.kind, this.size, this.precision] = [wire, kind, size, precision];
+    this.wire = wire;
+    this.kind = kind;
+    this.size = size;
+    this.precision = precision;
   }
 
   show(picture: Readback | NoPreview): void {
@@ -91,9 +94,11 @@ export class Thumbnail implements PreviewRequest {
       this.#drawn = this.updates;
     }
     // A stage of nearly the box's shape fills it, and any other is shown whole.
-    const [across, down] = [width / columns, height / rows];
+    const across = width / columns;
+    const down = height / rows;
     const scale = Math.abs(Math.log(across / down)) < 0.3 ? Math.max(across, down) : Math.min(across, down);
-    const [shownWidth, shownHeight] = [Math.min(width, columns * scale), Math.min(height, rows * scale)];
+    const shownWidth = Math.min(width, columns * scale);
+    const shownHeight = Math.min(height, rows * scale);
     const crop = [
       (columns - shownWidth / scale) / 2,
       (rows - shownHeight / scale) / 2,
@@ -121,7 +126,8 @@ export class Thumbnail implements PreviewRequest {
     const lines = axes.map((axis) =>
       history.map((value) => (kind === 'vector' ? ((value as number[])[axis] ?? 0) : toNumber(value)) || 0),
     );
-    const [low, high] = [Math.min(0, ...lines.flat()), Math.max(1, ...lines.flat())];
+    const low = Math.min(0, ...lines.flat());
+    const high = Math.max(1, ...lines.flat());
     pen.lineWidth = 1.25;
     pen.lineJoin = 'round';
     for (const [order, line] of lines.entries()) {
@@ -148,7 +154,8 @@ function paintLayout(pen: Pen, [left, top, width, height]: Box, { positions, slo
   pen.fillStyle = socketLook('layout').colour;
   for (let slot = 0; slot < slots; slot += Math.ceil(slots / MOST_LEDS_DRAWN)) {
     const [x = 0, y = 0, z = 0, lit] = positions.subarray(4 * slot, 4 * slot + 4);
-    const [across, up] = [(x - 0.25 * z) * 0.36 * height, (y - 0.2 * z) * 0.36 * height];
+    const across = (x - 0.25 * z) * 0.36 * height;
+    const up = (y - 0.2 * z) * 0.36 * height;
     if (lit && Math.abs(across) < width / 2 - dot && Math.abs(up) < height / 2 - dot)
       pen.fillRect(left + width / 2 + across, top + height / 2 - up, dot, dot);
   }

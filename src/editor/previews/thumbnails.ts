@@ -35,7 +35,9 @@ export class Thumbnails {
 
   /** Forgets every picture, for another patch or another stage. */
   reset([width, height]: Size): void {
-    [this.#aspect, this.#shown, this.large] = [width / height, [], undefined];
+    this.#aspect = width / height;
+    this.#shown = [];
+    this.large = undefined;
     this.#small.clear();
     this.previews.clear();
   }
@@ -79,7 +81,8 @@ export class Thumbnails {
     }
     const painted = this.#painted;
     this.#frameSeconds += 0.2 * (seconds - this.#frameSeconds);
-    [painted.seconds, painted.frames] = [painted.seconds + seconds, painted.frames + 1];
+    painted.seconds = painted.seconds + seconds;
+    painted.frames = painted.frames + 1;
     const due =
       this.#frameSeconds > LATE_SECONDS
         ? painted.frames >= FRAMES_WHILE_LATE || painted.seconds >= 1

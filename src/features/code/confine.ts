@@ -58,7 +58,8 @@ export function confine(items: readonly Item[], { callable = [], shared }: Confi
 
   const members = membersOf(tokens);
   const used = new Set<string>();
-  let [text, line] = ['int @0turns;', 1];
+  let text = 'int @0turns;';
+  let line = 1;
   for (const [at, token] of tokens.entries()) {
     const isOwn = !isGlsl(tokens, at) && !members.has(at);
     if (isOwn) used.add(token.text);

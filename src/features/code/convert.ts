@@ -83,7 +83,10 @@ class Walk {
   #at = 0;
 
   constructor(tokens: readonly Token[], known: Known, parameters = new Map<string, string>(), gives = '') {
-    [this.#tokens, this.#known, this.#scopes, this.#gives] = [tokens, known, [parameters], gives];
+    this.#tokens = tokens;
+    this.#known = known;
+    this.#scopes = [parameters];
+    this.#gives = gives;
   }
 
   /** Code that cannot be read keeps the casts found so far, and the driver names its fault. */
@@ -95,7 +98,8 @@ class Walk {
     }
     const parts = this.#tokens.map((token) => [token]);
     for (const { from, to, cast } of this.#casts) {
-      const [first, last] = [this.#tokens[from] as Token, this.#tokens[to - 1] as Token];
+      const first = this.#tokens[from] as Token;
+      const last = this.#tokens[to - 1] as Token;
       parts[from]?.unshift({ ...first, text: cast }, { ...first, text: '(' });
       parts[to - 1]?.push({ ...last, text: ')' });
     }
@@ -108,7 +112,8 @@ class Walk {
 
   /** Casts the operand to the kind of number that `type` holds, if that is wider than its own. */
   raise(operand: Operand, type: string): string {
-    const [from, to] = [rankOf(operand.type), rankOf(type)];
+    const from = rankOf(operand.type);
+    const to = rankOf(type);
     if (from === 0 || to <= from) return operand.type;
     const cast = typeAt(to, sizeOf(operand.type));
     this.#casts.push({ ...operand, cast });
@@ -181,7 +186,8 @@ class Walk {
 
   #declaration(): boolean {
     this.#takes('const');
-    const [from, isStruct] = [this.#at, this.#takes('struct')];
+    const from = this.#at;
+    const isStruct = this.#takes('struct');
     const word = this.#next;
     this.#at++;
     if (isStruct && this.#takes('{')) this.#known.structs.set(word, this.#block());

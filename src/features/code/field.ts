@@ -16,13 +16,15 @@ export function readField(code: string, sources: Ports): CodeDefinition {
   const lines = withPlainLines(code).split('\n');
   const own = { ...sources, time: clock() };
   const declare = (variables: readonly Variable[]): Map<string, Declared> => {
-    const [inputs, taken] = [new Map<string, Declared>(), { ...own } as Record<string, Port>];
+    const inputs = new Map<string, Declared>();
+    const taken = { ...own } as Record<string, Port>;
     for (const variable of variables) {
       const { text: name, line } = variable.name;
       if (inputs.size === CODE_LIMITS.inputs) throw new CodeError(`It may have ${inputs.size} inputs at most.`, line);
       if ([...inputs.values()].some((other) => other.name === name))
         throw new CodeError(`${name} is declared twice.`, line);
-      const [declared, port] = [declaredOf(variable, lines[line - 1]), portName(name, taken)];
+      const declared = declaredOf(variable, lines[line - 1]);
+      const port = portName(name, taken);
       inputs.set(port, declared);
       taken[port] = declared.port;
     }

@@ -21,7 +21,9 @@ export const PROVIDED: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** In the compiler's measure of cost. A heavier node is still compiled, in a pass to itself where that can be. */
-const [TOKENS_A_COST, NOISE_COST, MOST_COST] = [60, 4, 64];
+const TOKENS_A_COST = 60;
+const NOISE_COST = 4;
+const MOST_COST = 64;
 /** The compiler refuses a field that is sampled this often, so there is no use in counting further. */
 const MOST_CALLS = 500;
 
@@ -46,7 +48,8 @@ export function fused(
   const { tokens, calls } = weigh(items, 'main', noisy ? [...fields, 'noise'] : fields);
 
   const out: Body = (given, own) => {
-    const [globals, statements]: [string[], string[]] = [[], []];
+    const globals: string[] = [];
+    const statements: string[] = [];
     const hold = (type: string, name: string, value: unknown): void => {
       globals.push(`${type} @${name};`);
       statements.push(`@${name} = ${type}(${value});`);
@@ -99,16 +102,19 @@ function sharing(main: Routine, items: readonly Item[], fields: readonly string[
 
 /** Whether the name at this index is assigned to, stepped, or declared again. */
 function isWritten(tokens: readonly Token[], at: number): boolean {
-  let [first, last] = [at, at];
+  let first = at;
+  let last = at;
   for (;;) {
     const next = tokens[last + 1]?.text;
     if (next === '.') last += 2;
     else if (next === '[') last = closing(tokens, last + 1);
-    else if (next === ')' && tokens[first - 1]?.text === '(' && !isName(tokens[first - 2]))
-      [first, last] = [first - 1, last + 1];
-    else break;
+    else if (next === ')' && tokens[first - 1]?.text === '(' && !isName(tokens[first - 2])) {
+      first = first - 1;
+      last = last + 1;
+    } else break;
   }
-  const [before, after] = [tokens[first - 1], tokens[last + 1]?.text ?? ''];
+  const before = tokens[first - 1];
+  const after = tokens[last + 1]?.text ?? '';
   const declares = (isName(before) && before?.text !== 'return') || (before?.text === ',' && after === ';');
   return declares || /^(\+\+|--)$/.test(before?.text ?? '') || /^(\+\+|--|[-+*/]?=)$/.test(after);
 }

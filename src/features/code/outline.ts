@@ -36,7 +36,9 @@ export function nameOf(item: Item): string {
 /** Its brackets must be balanced. Precisions are dropped: everything is highp, as on a desktop. */
 export function outline(all: readonly Token[]): Item[] {
   const statements: Token[][] = [[]];
-  let [depth, skipping, isBody] = [0, false, false];
+  let depth = 0;
+  let skipping = false;
+  let isBody = false;
   for (const [at, token] of all.entries()) {
     const { text } = token;
     const isPrecision = (word = ''): boolean => /^(low|medium|high)p$/.test(word);

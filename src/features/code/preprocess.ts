@@ -96,7 +96,8 @@ class Expander {
 
   /** What a macro gives stands on the line where it is used. */
   expand(tokens: readonly Expanded[], depth = 0): Expanded[] {
-    const [ahead, done]: [Expanded[], Expanded[]] = [tokens.toReversed(), []];
+    const ahead: Expanded[] = tokens.toReversed();
+    const done: Expanded[] = [];
     for (let token = ahead.pop(); token; token = ahead.pop()) {
       const { text, line, within: outer = [] } = token;
       const macro = this.macros.get(text);

@@ -32,7 +32,8 @@ export function withPlainLines(source: string): string {
 /** Comments are left out. The end of a line is a token, since it ends a directive. */
 export function tokenize(source: string): Token[] {
   const tokens: Token[] = [];
-  let [line, joined] = [1, false];
+  let line = 1;
+  let joined = false;
   for (const [text, blank] of withPlainLines(source).matchAll(TOKEN)) {
     if (blank === undefined) tokens.push({ text, line, joined });
     joined = blank === undefined;
@@ -56,7 +57,8 @@ export function stepOf({ text }: Token): number {
 
 /** The index of the bracket that closes the one at `opening`. */
 export function closing(tokens: readonly Token[], opening: number): number {
-  let [at, depth] = [opening, 0];
+  let at = opening;
+  let depth = 0;
   while (at < tokens.length && (depth += stepOf(tokens[at] as Token)) > 0) at++;
   return at;
 }

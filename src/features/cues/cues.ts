@@ -169,7 +169,8 @@ export class CueRunner {
   }
 
   #stand(entry: [string, Cue] | undefined): void {
-    [this.current, this.#order] = [entry?.[0], entry?.[1].order ?? -Infinity];
+    this.current = entry?.[0];
+    this.#order = entry?.[1].order ?? -Infinity;
   }
 
   #begin([id, cue]: [string, Cue], late: number): void {
@@ -180,7 +181,8 @@ export class CueRunner {
     const act = (after: number): void => {
       // Cues begin in order, so one that still waits begins now, under this one.
       for (const waiting of earlier) if (this.#take(waiting)) waiting.run(0);
-      const [look, seconds] = [lookOfCue(live, cue), this.#seconds(cue, cue.fade)];
+      const look = lookOfCue(live, cue);
+      const seconds = this.#seconds(cue, cue.fade);
       // A surface whose cursor is in the preset yields to the rest of that preset; one that is glided does not.
       for (const node of surfacesIn(this.#hands, look)) metasurface(node)?.grab(seconds);
       // One that is begun while the clock is stopped would otherwise seem to do nothing.
@@ -195,7 +197,8 @@ export class CueRunner {
 
   #follow(cue: Cue, late: number): void {
     const goOn = (after: number): void => {
-      const [next, wasByHand] = [this.#next, this.#byHand > 0];
+      const next = this.#next;
+      const wasByHand = this.#byHand > 0;
       if (next) this.perform({ kind: 'go', cue: next }, after);
       if (!wasByHand) this.#byHand = 0;
     };

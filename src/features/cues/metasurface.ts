@@ -80,7 +80,8 @@ export class Metasurface {
       live.claim(address, this.#holder);
     }
     this.#joining = seconds > 0 ? { from, seconds, elapsed: 0 } : undefined;
-    [this.#grabbed, this.#still] = [true, 0];
+    this.#grabbed = true;
+    this.#still = 0;
   }
 
   /** A cue that moves the cursor says for itself whether the surface takes hold. */
@@ -92,7 +93,9 @@ export class Metasurface {
     // A hand that takes the cursor from a cue starts a gesture, even though the cursor never rested.
     if (moved && !byCue && (this.#byCue || this.#still > REST_SECONDS)) this.grab();
     this.#still = moved ? 0 : this.#still + seconds;
-    [this.#cursor, this.#byCue, this.#mover] = [cursor, byCue, mover];
+    this.#cursor = cursor;
+    this.#byCue = byCue;
+    this.#mover = mover;
     if (moved || changed || this.#grabbed || this.#joining) this.#write(this.#join(this.lookAt(cursor), seconds));
     this.#grabbed = false;
   }
@@ -102,7 +105,8 @@ export class Metasurface {
     if (!joining) return look;
     const share = shareDone((joining.elapsed += seconds), joining.seconds);
     for (const [address, from] of joining.from) {
-      const [port, to] = [this.#live.port(address), look.get(address)];
+      const port = this.#live.port(address);
+      const to = look.get(address);
       if (port && to !== undefined) look.set(address, between(port, from, to, share));
     }
     if (share === 1) this.#joining = undefined;

@@ -35,19 +35,22 @@ export class Playhead {
   #winding: { address: string; holder: Holder; left: number } | undefined;
 
   constructor(live: LiveValues, fire: (address: string) => void) {
-    [this.#live, this.#fire] = [live, fire];
+    this.#live = live;
+    this.#fire = fire;
   }
 
   /** Does nothing if the list's clock cannot seek. */
   wind(seconds: number): void {
     const { node } = splitWire(this.#live.patch.cueList?.clock ?? '');
-    const [address, seek] = [`${node}.position`, `${node}.seek`];
+    const address = `${node}.position`;
+    const seek = `${node}.seek`;
     if (this.#live.port(address)?.kind !== 'number' || this.#live.port(seek)?.kind !== 'event') return;
     const holder: Holder = { name: 'Cue' };
     this.#live.claim(address, holder);
     this.#live.write(address, holder, seconds);
     this.#fire(seek);
-    [this.#seconds, this.#winding] = [seconds, { address, holder, left: WINDING_SECONDS }];
+    this.#seconds = seconds;
+    this.#winding = { address, holder, left: WINDING_SECONDS };
   }
 
   /** How it has moved, in a frame of so many `seconds`. */
@@ -58,14 +61,18 @@ export class Playhead {
     if (winding && this.#live.holder(winding.address) === winding.holder) this.#live.release(winding.address);
     this.#winding = undefined;
     if (clock === undefined) return undefined;
-    const [from, to, wasTold] = [this.#seconds, clock.seconds + ROUNDING_SECONDS, clock.seeks > this.#seeks];
-    [this.#seconds, this.#seeks] = [to, clock.seeks];
+    const from = this.#seconds;
+    const to = clock.seconds + ROUNDING_SECONDS;
+    const wasTold = clock.seeks > this.#seeks;
+    this.#seconds = to;
+    this.#seeks = clock.seeks;
     const passed = wasTold ? 0 : FASTEST * this.#recent.reduce((sum, part) => sum + part);
     if (to < from) return { kind: wasTold ? 'sought' : 'looped', from, to };
     return { kind: to - from < SEEK_SECONDS + passed ? 'played' : 'sought', from, to };
   }
 
   reset(): void {
-    [this.#seconds, this.#winding] = [-ROUNDING_SECONDS, undefined];
+    this.#seconds = -ROUNDING_SECONDS;
+    this.#winding = undefined;
   }
 }

@@ -89,7 +89,8 @@ function hullShares(edges: Edge[], cursor: Pair): Map<number, number> {
       return { stops: edge.stops, along: clamped, gap: Math.hypot(ahead - clamped, cross(edge.direction, offset)) };
     })
     .reduce((nearest, other) => (other.gap < nearest.gap ? other : nearest));
-  const [before, after] = [stops.findLast((stop) => stop.along <= along), stops.find((stop) => stop.along > along)];
+  const before = stops.findLast((stop) => stop.along <= along);
+  const after = stops.find((stop) => stop.along > along);
   if (!before || !after) return new Map([[(before ?? after)?.site ?? 0, 1]]);
   const share = (along - before.along) / (after.along - before.along);
   return new Map([
@@ -127,12 +128,14 @@ function stolenShares(sites: Pair[], cursor: Pair, depth: number): Map<number, n
 
 /** The part of a convex polygon that is nearer to one place than to its rival. */
 function nearerTo(place: Pair, rival: Pair, polygon: Pair[]): Pair[] {
-  const [towards, middle] = [minus(rival, place), [(place[0] + rival[0]) / 2, (place[1] + rival[1]) / 2] as Pair];
+  const towards = minus(rival, place);
+  const middle = [(place[0] + rival[0]) / 2, (place[1] + rival[1]) / 2] as Pair;
   const beyond = (corner: Pair): number => dot(towards, minus(corner, middle));
   const kept: Pair[] = [];
   polygon.forEach((corner, index) => {
     const next = polygon[(index + 1) % polygon.length] as Pair;
-    const [here, there] = [beyond(corner), beyond(next)];
+    const here = beyond(corner);
+    const there = beyond(next);
     if (here <= 0) kept.push(corner);
     if (here <= 0 === there <= 0) return;
     // Measured from the nearer end, since the other may be millions of units away.

@@ -37,7 +37,8 @@ export function startInput({ picture, deaf }: RuntimeContext): RuntimeFeature<In
 function watchPointer(picture: HTMLElement): Pointer {
   const done = new AbortController();
   const button = new Button();
-  let [x, y] = [0, 0];
+  let x = 0;
+  let y = 0;
   const move = (event: PointerEvent): void => {
     const { left, top, width, height } = picture.getBoundingClientRect();
     if (!event.isPrimary || width === 0 || height === 0) return;

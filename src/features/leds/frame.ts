@@ -37,7 +37,8 @@ export function limitCurrent(
     const word = pixels[pixel] as number;
     sum += (word & 255) + ((word >>> 8) & 255) + ((word >>> 16) & 255) + (word >>> 24);
   }
-  const [idle, lit] = [(count * IDLE_MILLIAMPS) / 1000, ((sum / 255) * draw) / 1000];
+  const idle = (count * IDLE_MILLIAMPS) / 1000;
+  const lit = ((sum / 255) * draw) / 1000;
   const share = supply > 0 && lit > 0 ? Math.min(1, Math.max(0, supply - idle) / lit) : 1;
   dim(pixels, share);
   return { amps: idle + lit * share, share };

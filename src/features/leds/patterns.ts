@@ -2,14 +2,12 @@
 import type { Wiring } from './wiring';
 
 type Rgb = readonly [number, number, number];
-const [RED, GREEN, BLUE, WHITE, DIM, DARK]: readonly Rgb[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-  [1, 1, 1],
-  [0.04, 0.04, 0.04],
-  [0, 0, 0],
-];
+const RED: Rgb = [1, 0, 0];
+const GREEN: Rgb = [0, 1, 0];
+const BLUE: Rgb = [0, 0, 1];
+const WHITE: Rgb = [1, 1, 1];
+const DIM: Rgb = [0.04, 0.04, 0.04];
+const DARK: Rgb = [0, 0, 0];
 const CHASE_PIXELS_PER_SECOND = 20;
 /** Enough to see, and little enough for a strip on a USB port. */
 const LEVEL = 128;

@@ -103,7 +103,8 @@ function stripsFor(rows: Rows): Strip[] {
 function place(strips: readonly Strip[], settings: LedSettings): WiredStrip[] {
   const runs = new Map<string, { stream: Stream; end: number; spans: [start: number, end: number, strip: number][] }>();
   const columns = Math.max(...strips.map(({ skip, at = 0, length }) => at + skip + length));
-  let [address, first] = [settings.address, 0];
+  let address = settings.address;
+  let first = 0;
   const placed = strips.map(({ length, reversed, skip, to, universe, at }, index): WiredStrip => {
     const fresh = streamTo((address = to ?? address), settings);
     const run = runs.get(destinationOf(fresh)) ?? { stream: fresh, end: 0, spans: [] };

@@ -89,7 +89,8 @@ export class Inbox {
 
   #hold(messages: TimedMessage[], sender: string, now: number): void {
     if (messages.length === 0) return;
-    const [ahead, cost] = [(Math.max(...messages.map(({ due }) => due)) - now) / 1000, costOf(messages)];
+    const ahead = (Math.max(...messages.map(({ due }) => due)) - now) / 1000;
+    const cost = costOf(messages);
     if (ahead > OSC_LIMITS.heldSeconds) {
       const fault = `A bundle from ${sender} is timed ${Math.round(ahead / 60)} minutes ahead. Check that both clocks agree.`;
       return this.#drop('unheld', messages.length, fault);

@@ -14,7 +14,8 @@ export interface TimedMessage {
 const DEEPEST_BUNDLE = 8;
 const SECONDS_FROM_1900_TO_1970 = 2_208_988_800;
 const BUNDLE = Array.from('#bundle\0', (letter) => letter.charCodeAt(0));
-const [SLASH, COMMA] = [0x2f, 0x2c];
+const SLASH = 0x2f;
+const COMMA = 0x2c;
 
 const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 /** A 32-bit 0.1 would otherwise be stored in the patch as 0.10000000149011612. */
@@ -89,7 +90,8 @@ function plain(arg: OscArgOutputOrArray): Args {
 /** The oldest senders give no type tags. Everyday integers and floats share no bit pattern, so each can be told. */
 function untagged(view: DataView): number[] {
   return Array.from({ length: view.byteLength / 4 }, (_, word) => {
-    const [integer, float] = [view.getInt32(4 * word), view.getFloat32(4 * word)];
+    const integer = view.getInt32(4 * word);
+    const float = view.getFloat32(4 * word);
     if (Math.abs(integer) < 2 ** 23) return integer;
     if (Math.abs(float) > 1e-6 && Math.abs(float) < 1e6) return tidy(float);
     throw new Refusal('a message has no type tags, and holds something other than numbers');

@@ -138,7 +138,11 @@ export class ClockSync {
     const isNew = from !== this.#heard.from;
     this.#heard = { from, seconds: pulse.seconds };
     // The first that is heard may have lain at the server for a while.
-    if (isNew) return void ([this.#offsets, this.#news] = [[], undefined]);
+    if (isNew) {
+      this.#offsets = [];
+      this.#news = undefined;
+      return;
+    }
     this.#offsets = [...this.#offsets, pulse.seconds - this.#players.now() / 1000].slice(-SAMPLES);
     this.#news = pulse;
   }
@@ -185,7 +189,10 @@ export class ClockSync {
   }
 
   #restarted(): void {
-    [this.#offsets, this.#news, this.#owedBeats, this.#heard.from] = [[], undefined, 0, ''];
+    this.#offsets = [];
+    this.#news = undefined;
+    this.#owedBeats = 0;
+    this.#heard.from = '';
     this.#owed.clear();
     this.#run++;
   }

@@ -52,7 +52,8 @@ export class PatchDocument {
 
   /** Writes what differs between the two, and nothing else. The catalog says which parameters merge as text. */
   write(before: Partial<Patch>, after: Patch, catalog: Catalog, origin?: unknown): void {
-    const [was, now] = [before as Fields, after as unknown as Fields];
+    const was = before as Fields;
+    const now = after as unknown as Fields;
     const headOf = (fields: Fields): Fields =>
       Object.fromEntries(Object.entries(fields).filter(([name]) => !Object.hasOwn(this.#merges, name)));
     this.doc.transact(() => {
@@ -83,7 +84,8 @@ export class PatchDocument {
     const fields: Fields = {};
     // A Y.Map's own order depends on the order in which edits arrived.
     for (const key of [...map.keys()].filter(isUsableKey).toSorted()) {
-      const [value, part] = [map.get(key), merge.parts?.[key]];
+      const value = map.get(key);
+      const part = merge.parts?.[key];
       if (part) this.#place(fields, key, value, part);
       else if (value instanceof Y.Text) placeText(fields, key, value);
       else if (!merge.each && isPlain(value)) fields[key] = value;
@@ -142,9 +144,11 @@ function writeEntries(map: Shared, before: unknown, after: unknown, merge: Merge
     merge.list
       ? Object.fromEntries(((value ?? []) as string[]).map((name) => [name, true]))
       : ((value ?? {}) as Fields);
-  const [was, now] = [fieldsOf(before), fieldsOf(after)];
+  const was = fieldsOf(before);
+  const now = fieldsOf(after);
   for (const key of new Set([...Object.keys(was), ...Object.keys(now), ...Object.keys(merge.parts ?? {})])) {
-    const [part, held] = [merge.parts?.[key], map.get(key)];
+    const part = merge.parts?.[key];
+    const held = map.get(key);
     const inner = part ?? merge.each;
     if (!part && was[key] === now[key]) continue;
     if (!part && now[key] === undefined) map.delete(key);

@@ -43,7 +43,8 @@ export function repair(fields: Fields, format: PatchFormat): Patch {
 
 /** Deletes the last field on the path that is there. A list goes whole. */
 function remove(patch: Fields, path: readonly { key?: unknown }[]): void {
-  let [owner, last]: [unknown, [Fields, string]?] = [patch];
+  let owner: unknown = patch;
+  let last: [Fields, string] | undefined;
   for (const [depth, { key }] of path.entries()) {
     if (typeof owner !== 'object' || owner === null || Array.isArray(owner)) break;
     if (!Object.hasOwn(owner, String(key))) {

@@ -11,7 +11,8 @@ import type { PatchFormat } from '../../core/patch/sections';
 import { PatchDocument } from './document';
 import { isPlain } from './repair';
 
-const [EDIT, AMEND] = [Symbol('edit'), Symbol('amend')];
+const EDIT = Symbol('edit');
+const AMEND = Symbol('amend');
 
 export class SharedHistory implements Editable {
   readonly document: PatchDocument;

@@ -8,7 +8,8 @@ import { sceneOf } from './parts';
 import { worldOf } from './world';
 
 /** Nothing nearer or further than these is drawn. */
-export const [NEAREST, FURTHEST] = [0.05, 2000];
+export const NEAREST = 0.05;
+export const FURTHEST = 2000;
 
 const USUAL_LENS = 40;
 /** From here, the plane z = 0 exactly fills the stage. */

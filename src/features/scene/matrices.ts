@@ -18,7 +18,8 @@ export function placing(move: Vector, rotate: Vector, size?: ReadonlyVec3): Matr
 /** Stands at `from` with its -z towards `to`, upright where that means anything. */
 export function facing(from: Vector, to: Vector): Matrix {
   const level = Math.hypot(to[0] - from[0], to[2] - from[2]);
-  const [heading, pitch] = [Math.atan2(from[0] - to[0], from[2] - to[2]), Math.atan2(to[1] - from[1], level)];
+  const heading = Math.atan2(from[0] - to[0], from[2] - to[2]);
+  const pitch = Math.atan2(to[1] - from[1], level);
   return placing(from, [pitch / RADIANS, heading / RADIANS, 0]);
 }
 

@@ -27,7 +27,8 @@ function baked(solid: PlacedSolid, from: Mesh): Mesh {
   const turn = mat3.normalFromMat4([], matrix) ?? mat3.create();
   const mesh = { ...from, positions: from.positions.slice(), normals: from.normals.slice(), closed: false };
   for (let at = 0; at < mesh.positions.length; at += 3) {
-    const [position, normal] = [mesh.positions.subarray(at, at + 3), mesh.normals.subarray(at, at + 3)];
+    const position = mesh.positions.subarray(at, at + 3);
+    const normal = mesh.normals.subarray(at, at + 3);
     vec3.transformMat4(position, position, matrix);
     vec3.normalize(normal, vec3.transformMat3(normal, normal, turn));
   }
@@ -37,7 +38,8 @@ function baked(solid: PlacedSolid, from: Mesh): Mesh {
 
 /** The solids are paired in order, and keep the materials of the first scene. */
 export function morphed(key: string, a: Scene, b: Scene, amount: number): Scene {
-  const [from, to] = [worldOf(a).solids, worldOf(b).solids];
+  const from = worldOf(a).solids;
+  const to = worldOf(b).solids;
   if (from.length === 0 || to.length === 0) return from.length > 0 ? a : b;
   if (from.length !== to.length)
     throw new Refusal(`One side has ${from.length} solids and the other ${to.length}. Each needs a partner.`);
@@ -50,12 +52,14 @@ export function morphed(key: string, a: Scene, b: Scene, amount: number): Scene 
     const pair = [first, to[index] as PlacedSolid] as const;
     const shapes = pair.every(({ part }) => part.shape);
     const [start, end] = pair.map((solid) => (shapes ? onCommonGrid(solid) : solid.part.mesh)) as [Mesh, Mesh];
-    const [has, needs] = [start.positions.length / 3, end.positions.length / 3];
+    const has = start.positions.length / 3;
+    const needs = end.positions.length / 3;
     if (has !== needs)
       throw new Refusal(`One side has ${has} vertices and the other ${needs}. Export both from the same mesh.`);
     if ((total += has) > MOST_VERTICES)
       throw new Refusal(`It can morph ${MOST_VERTICES.toLocaleString('en')} vertices, and is given more.`);
-    const [one, other] = [baked(pair[0], start), baked(pair[1], end)];
+    const one = baked(pair[0], start);
+    const other = baked(pair[1], end);
     const solid = sceneOf({
       is: 'solid',
       key: `${key} ${index}`,

@@ -44,7 +44,8 @@ export function pathThrough(points: readonly Vector[], closed: boolean): (share:
       1,
       lengths.findIndex((reached) => reached >= wanted),
     );
-    const [before, after] = [lengths[next - 1] as number, lengths[next] as number];
+    const before = lengths[next - 1] as number;
+    const after = lengths[next] as number;
     return at((next - 1 + ((wanted - before) / (after - before) || 0)) / SAMPLES);
   };
 }

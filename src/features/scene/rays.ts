@@ -15,7 +15,8 @@ const known = new WeakMap<Float32Array, Bounds>();
 export function boundsOf({ positions }: Mesh): Bounds {
   const found = known.get(positions);
   if (found) return found;
-  const [low, high] = [Array<number>(3).fill(Infinity), Array<number>(3).fill(-Infinity)];
+  const low = Array<number>(3).fill(Infinity);
+  const high = Array<number>(3).fill(-Infinity);
   for (const [at, value] of positions.entries()) {
     low[at % 3] = Math.min(low[at % 3] as number, value);
     high[at % 3] = Math.max(high[at % 3] as number, value);
@@ -29,7 +30,8 @@ export function firstHit(solids: readonly PlacedSolid[], from: Vector, to: Vecto
   for (const { part, matrix, instances } of solids) {
     const undo = instances ? undefined : inverse(matrix);
     if (!undo) continue;
-    const [a, b] = [carried(undo, from), carried(undo, to)];
+    const a = carried(undo, from);
+    const b = carried(undo, to);
     first = Math.min(first, part.relief ? hitRelief(part.relief, a, b) : hitMesh(part.mesh, a, b));
   }
   return first <= 1 ? first : undefined;
@@ -38,9 +40,11 @@ export function firstHit(solids: readonly PlacedSolid[], from: Vector, to: Vecto
 /** The height of the very triangles that are drawn. */
 function heightAt({ side, heights }: NonNullable<Solid['relief']>, x: number, z: number): number {
   const [u, v] = [x + 0.5, 0.5 - z].map((share) => clamp(share, 0, 1) * (side - 1)) as [number, number];
-  const [left, front] = [Math.min(side - 2, Math.floor(u)), Math.min(side - 2, Math.floor(v))];
+  const left = Math.min(side - 2, Math.floor(u));
+  const front = Math.min(side - 2, Math.floor(v));
   const at = (right: number, back: number): number => heights[(front + back) * side + left + right] as number;
-  const [s, t] = [u - left, v - front];
+  const s = u - left;
+  const t = v - front;
   const corner = s > t ? at(1, 0) : at(0, 1);
   return at(0, 0) + Math.max(s, t) * (corner - at(0, 0)) + Math.min(s, t) * (at(1, 1) - corner);
 }
@@ -52,7 +56,8 @@ function hitRelief(relief: NonNullable<Solid['relief']>, from: Vector, to: Vecto
   };
   const side = isAbove(0);
   for (let step = 1; step <= MARCH_STEPS; step++) {
-    let [near, far] = [(step - 1) / MARCH_STEPS, step / MARCH_STEPS];
+    let near = (step - 1) / MARCH_STEPS;
+    let far = step / MARCH_STEPS;
     if (isAbove(far) === side) continue;
     for (let halving = 0; halving < HALVINGS; halving++) {
       const middle = (near + far) / 2;
@@ -76,19 +81,35 @@ function misses([low, high]: Bounds, from: Vector, to: Vector): boolean {
 function hitMesh(mesh: Mesh, from: Vector, to: Vector): number {
   if (misses(boundsOf(mesh), from, to)) return Infinity;
   const { positions, indices } = mesh;
-  const [dx, dy, dz] = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
+  const dx = to[0] - from[0];
+  const dy = to[1] - from[1];
+  const dz = to[2] - from[2];
   const at = (corner: number, axis: number): number => positions[3 * (indices[corner] as number) + axis] as number;
   let first = Infinity;
   for (let corner = 0; corner < indices.length; corner += 3) {
-    const [x, y, z] = [at(corner, 0), at(corner, 1), at(corner, 2)];
-    const [ax, ay, az] = [at(corner + 1, 0) - x, at(corner + 1, 1) - y, at(corner + 1, 2) - z];
-    const [bx, by, bz] = [at(corner + 2, 0) - x, at(corner + 2, 1) - y, at(corner + 2, 2) - z];
-    const [px, py, pz] = [dy * bz - dz * by, dz * bx - dx * bz, dx * by - dy * bx];
-    const [ox, oy, oz, volume] = [from[0] - x, from[1] - y, from[2] - z, ax * px + ay * py + az * pz];
+    const x = at(corner, 0);
+    const y = at(corner, 1);
+    const z = at(corner, 2);
+    const ax = at(corner + 1, 0) - x;
+    const ay = at(corner + 1, 1) - y;
+    const az = at(corner + 1, 2) - z;
+    const bx = at(corner + 2, 0) - x;
+    const by = at(corner + 2, 1) - y;
+    const bz = at(corner + 2, 2) - z;
+    const px = dy * bz - dz * by;
+    const py = dz * bx - dx * bz;
+    const pz = dx * by - dy * bx;
+    const ox = from[0] - x;
+    const oy = from[1] - y;
+    const oz = from[2] - z;
+    const volume = ax * px + ay * py + az * pz;
     const u = (ox * px + oy * py + oz * pz) / volume;
     if (!(u >= 0 && u <= 1)) continue;
-    const [qx, qy, qz] = [oy * az - oz * ay, oz * ax - ox * az, ox * ay - oy * ax];
-    const [v, share] = [(dx * qx + dy * qy + dz * qz) / volume, (bx * qx + by * qy + bz * qz) / volume];
+    const qx = oy * az - oz * ay;
+    const qy = oz * ax - ox * az;
+    const qz = ox * ay - oy * ax;
+    const v = (dx * qx + dy * qy + dz * qz) / volume;
+    const share = (bx * qx + by * qy + bz * qz) / volume;
     if (v >= 0 && u + v <= 1 && share > 0) first = Math.min(first, share);
   }
   return first;
@@ -96,7 +117,8 @@ function hitMesh(mesh: Mesh, from: Vector, to: Vector): number {
 
 /** The box around some solids, if there are any. Instances count as filling the stage's cube. */
 export function boundsAround(solids: readonly PlacedSolid[]): Bounds | undefined {
-  const [low, high] = [vec3.fromValues(Infinity, Infinity, Infinity), vec3.fromValues(-Infinity, -Infinity, -Infinity)];
+  const low = vec3.fromValues(Infinity, Infinity, Infinity);
+  const high = vec3.fromValues(-Infinity, -Infinity, -Infinity);
   for (const { part, matrix, instances } of solids) {
     const box: Bounds = instances ? [[-1, -1, -1], [1, 1, 1]] : boundsOf(part.mesh); // prettier-ignore
     for (let corner = 0; corner < 8; corner++) {

@@ -23,11 +23,16 @@ const NUDGE = 1e-4;
 const COMMON_DETAIL = 96;
 
 function meshOf(sheets: readonly Sheet[], closed: boolean): Mesh {
-  const [positions, normals, uvs, indices]: [number[], number[], number[], number[]] = [[], [], [], []];
+  const positions: number[] = [];
+  const normals: number[] = [];
+  const uvs: number[] = [];
+  const indices: number[] = [];
   for (const [columns, rows, vertex] of sheets) {
     for (let row = 0; row <= rows; row++) {
       for (let across = 0; across <= columns; across++) {
-        const [index, u, v] = [positions.length / 3, across / columns, row / rows];
+        const index = positions.length / 3;
+        const u = across / columns;
+        const v = row / rows;
         const { at, normal, uv = [u, v] } = vertex(u, v);
         positions.push(...at);
         normals.push(...vec3.normalize([], normal));
@@ -52,8 +57,12 @@ function lathe(columns: number, rows: number, profile: Profile): Sheet {
     columns,
     rows,
     (u, v) => {
-      const [[radius, y], below, above] = [profile(v), profile(v - NUDGE), profile(v + NUDGE)];
-      const [x, z, out] = [-Math.sin(TURN * u), -Math.cos(TURN * u), above[1] - below[1]];
+      const [radius, y] = profile(v);
+      const below = profile(v - NUDGE);
+      const above = profile(v + NUDGE);
+      const x = -Math.sin(TURN * u);
+      const z = -Math.cos(TURN * u);
+      const out = above[1] - below[1];
       return { at: [radius * x, y, radius * z], normal: [out * x, below[0] - above[0], out * z] };
     },
   ];
@@ -65,7 +74,8 @@ function disc(columns: number, rows: number, stand: (x: number, y: number) => Ve
     columns,
     rows,
     (u, v) => {
-      const [x, y] = [0.5 * (1 - v) * Math.cos(TURN * u), 0.5 * (1 - v) * Math.sin(TURN * u)];
+      const x = 0.5 * (1 - v) * Math.cos(TURN * u);
+      const y = 0.5 * (1 - v) * Math.sin(TURN * u);
       return { at: stand(x, y), normal, uv: [x + 0.5, y + 0.5] };
     },
   ];
@@ -86,7 +96,8 @@ function box(bevel: Vector, centre: Vector = [0, 0, 0], size: Vector = [1, 1, 1]
     const along = (share: number, axis: Vector): number =>
       share > 0 && share < 1 ? Math.sign(share - 0.5) * (0.5 - Math.abs(vec3.dot(bevel, axis))) : share - 0.5;
     const vertex = (u: number, v: number): Vertex => {
-      const [s, t] = [along(u, right), along(v, up)];
+      const s = along(u, right);
+      const t = along(v, up);
       const sharp = vec3.scaleAndAdd([], vec3.scaleAndAdd([], vec3.scale([], out, 0.5), right, s), up, t);
       if (cells === 1) return { at: vec3.add([], vec3.multiply([], sharp, size), centre) as never, normal: out };
       const core = bevel.map((width, axis) => Math.sign(sharp[axis] as number) * (0.5 - width));
@@ -115,7 +126,10 @@ function torus(columns: number, rows: number, thickness: number): Sheet {
     columns,
     rows,
     (u, v) => {
-      const [x, y, out, z] = [Math.cos(TURN * u), Math.sin(TURN * u), Math.cos(TURN * v), Math.sin(TURN * v)];
+      const x = Math.cos(TURN * u);
+      const y = Math.sin(TURN * u);
+      const out = Math.cos(TURN * v);
+      const z = Math.sin(TURN * v);
       const radius = 0.5 - tube + tube * out;
       return { at: [radius * x, radius * y, tube * z], normal: [out * x, out * y, z] };
     },
@@ -163,7 +177,8 @@ function sheetsOf({ shape, detail, thickness, bevel }: ShapeSettings): Sheet[] {
     case 'disc':
       return [disc(detail, 1, (x, y) => [x, y, 0], [0, 0, 1])];
     case 'frame': {
-      const [bar, none]: [number, Vector] = [thickness / 2, [0, 0, 0]];
+      const bar: number = thickness / 2;
+      const none: Vector = [0, 0, 0];
       return [-1, 1].flatMap((side) => [
         ...box(none, [0, (side * (1 - bar)) / 2, 0], [1, bar, 1]),
         ...box(none, [(side * (1 - bar)) / 2, 0, 0], [bar, 1 - 2 * bar, 1]),
@@ -174,7 +189,8 @@ function sheetsOf({ shape, detail, thickness, bevel }: ShapeSettings): Sheet[] {
 
 /** A shape on the one grid that all of them share, so that each of its vertices has a partner in any other. */
 export function commonMesh(shape: Shape, thickness: number): Mesh {
-  const [columns, rows] = [COMMON_DETAIL, COMMON_DETAIL / 2];
+  const columns = COMMON_DETAIL;
+  const rows = COMMON_DETAIL / 2;
   const ball = lathe(columns, rows, PROFILES.sphere)[2];
   const drum = lathe(columns, rows, (v) => [Math.min(0.5, 2 * v, 2 - 2 * v), clamp(2 * v - 1, -0.5, 0.5)]);
   const squared = ({ at: [x, y, z], normal }: Vertex): Vertex => {

@@ -10,7 +10,8 @@ const GRAVITY = 9.8;
 /** How far up and down the ground is looked for. */
 const SOUNDING = 500;
 /** As shares of the height of the eye: the tallest step that is climbed, and how near a wall lets it come. */
-const [STEP_UP, ELBOW] = [0.4, 0.2];
+const STEP_UP = 0.4;
+const ELBOW = 0.2;
 /** The share of a step's height that is climbed in one step of time. */
 const CLIMB = 0.3;
 
@@ -30,7 +31,11 @@ export class Walker {
   }
 
   leap(position: Vector, heading: number): void {
-    [this.position, this.heading, this.pitch, this.#falling, this.#glass] = [position, heading, 0, 0, undefined];
+    this.position = position;
+    this.heading = heading;
+    this.pitch = 0;
+    this.#falling = 0;
+    this.#glass = undefined;
   }
 
   /** Takes the place and the gaze of a camera. */
@@ -86,7 +91,8 @@ export class Walker {
   /** Goes through a portal if the camera's glass has, since that is when the mask stops being drawn. True if it did. */
   cross(outer: World): boolean {
     const { world, within } = worldWithin(outer, this.within);
-    const [from, to] = [this.#glass, carried(this.matrix, [0, 0, -NEAREST])];
+    const from = this.#glass;
+    const to = carried(this.matrix, [0, 0, -NEAREST]);
     const portal = from && world.portals.find(({ mask }) => firstHit(mask, from, to) !== undefined);
     this.#glass = to;
     this.within = !portal ? within : portal.key === within.at(-1) ? within.slice(0, -1) : [...within, portal.key];

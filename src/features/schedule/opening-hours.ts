@@ -67,7 +67,9 @@ function minutesOf(range: string): Span | undefined {
   const parts = RANGE.exec(range);
   if (!parts) return undefined;
   const [from, to] = [1, 4].map((at) => {
-    const [hour, minute, half] = [Number(parts[at]), Number(parts[at + 1] ?? 0), parts[at + 2]?.replace('h', '')];
+    const hour = Number(parts[at]);
+    const minute = Number(parts[at + 1] ?? 0);
+    const half = parts[at + 2]?.replace('h', '');
     const minutes = 60 * (half ? (hour % 12) + (half === 'pm' ? 12 : 0) : hour) + minute;
     return minute > 59 || minutes > DAY_MINUTES || (half && hour > 12) ? NaN : minutes;
   }) as [number, number];

@@ -14,7 +14,8 @@ export const BACKLOG_SECONDS = 1;
 const LOOKS_A_SECOND = 120;
 const WINDOW_SECONDS = 0.043;
 const WAVE_SECONDS = 0.02;
-const [LOWEST_HERTZ, HIGHEST_HERTZ] = [30, 16_000];
+const LOWEST_HERTZ = 30;
+const HIGHEST_HERTZ = 16_000;
 /** From and to in hertz, and a lift in amplitude, since music has less in its higher bands. */
 const BANDS = {
   level: [20, 20_000, 1],
@@ -115,9 +116,11 @@ export class Analysis {
   /** A wide column shows its strongest bin, and a narrow one a blend of the two beside it. */
   #brightness(column: number): number {
     const { power } = this.#fourier;
-    const [from, to] = [this.#columnEdges[column] ?? 0, this.#columnEdges[column + 1] ?? 0];
+    const from = this.#columnEdges[column] ?? 0;
+    const to = this.#columnEdges[column + 1] ?? 0;
     const middle = (from + to) / 2;
-    const [below, above] = [power[Math.floor(middle)] ?? 0, power[Math.ceil(middle)] ?? 0];
+    const below = power[Math.floor(middle)] ?? 0;
+    const above = power[Math.ceil(middle)] ?? 0;
     let strongest = below * (above / (below || 1)) ** (middle % 1);
     for (let bin = Math.ceil(from); bin < to; bin++) strongest = Math.max(strongest, power[bin] ?? 0);
     // Tilted up by 3 dB an octave about 1 kHz, which makes pink noise, and most music, lie level.

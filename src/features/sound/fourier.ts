@@ -27,7 +27,9 @@ export class Fourier {
   }
 
   measure(samples: Float32Array, gain: number): void {
-    const [real, imaginary, size] = [this.#real, this.#imaginary.fill(0), samples.length];
+    const real = this.#real;
+    const imaginary = this.#imaginary.fill(0);
+    const size = samples.length;
     for (let at = 0; at < size; at++)
       real[this.#reversed[at] as number] = gain * (samples[at] as number) * (this.#window[at] as number);
     for (let half = 1; half < size; half *= 2) {

@@ -26,7 +26,8 @@ export class Mix {
       const read = (index: number): number => samples[loop ? index % samples.length : index] ?? 0;
       for (let index = 0; index < STEP_SAMPLES; index++) {
         const place = seconds * RATE + index * speed;
-        const [whole, part] = [Math.floor(place), place % 1];
+        const whole = Math.floor(place);
+        const part = place % 1;
         const sample = read(whole) * (1 - part) + read(whole + 1) * part;
         const at = side * STEP_SAMPLES + index;
         this.#planes[at] = (this.#planes[at] ?? 0) + sample * (from + ((to - from) * index) / STEP_SAMPLES);

@@ -1,11 +1,14 @@
 // Finds where hits and notes begin: by how much of the spectrum is louder than it has lately been.
 
 /** Counted in looks. The newest few are passed over, since a hit takes that long to slide into the window. */
-const [PASSED_OVER, REMEMBERED, REST] = [1, 7, 7];
+const PASSED_OVER = 1;
+const REMEMBERED = 7;
+const REST = 7;
 /** Added to the whole, so that the stirrings of a nearly silent room are a small share of it. */
 const FLOOR = 0.3;
 /** The share of the spectrum that must be new, at the least and at the most sensitivity. */
-const [DULLEST, KEENEST] = [0.3, 0.03];
+const DULLEST = 0.3;
+const KEENEST = 0.03;
 
 export class Onsets {
   /** The newest first. */
@@ -17,7 +20,8 @@ export class Onsets {
   begins(bands: readonly number[], samples: Float32Array, sensitivity: number): boolean {
     const now = bands.map((power) => power ** 0.25);
     const lately = this.#past.slice(PASSED_OVER);
-    let [risen, whole] = [0, FLOOR];
+    let risen = 0;
+    let whole = FLOOR;
     for (const [band, loudness] of now.entries()) {
       risen += Math.max(0, loudness - lately.reduce((most, look) => Math.max(most, look[band] ?? 0), 0));
       whole += loudness;
@@ -28,7 +32,8 @@ export class Onsets {
     this.#rested++;
     if (excess < 0.6 && this.#rested >= REST) this.#armed = true;
     if (excess < 1 || !this.#armed || cutsOff(samples)) return false;
-    [this.#armed, this.#rested] = [false, 0];
+    this.#armed = false;
+    this.#rested = 0;
     return true;
   }
 }

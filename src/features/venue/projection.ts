@@ -51,7 +51,8 @@ export function readProjection(stored: object = {}): Projection {
 
 export function fitted([stageWidth, stageHeight]: Size, [width, height]: Size): Corners {
   const ratio = stageWidth / stageHeight / (width / height);
-  const [x, y] = [Math.min(1, ratio), Math.min(1, 1 / ratio)];
+  const x = Math.min(1, ratio);
+  const y = Math.min(1, 1 / ratio);
   return [
     [-x, -y],
     [x, -y],

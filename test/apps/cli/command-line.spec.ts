@@ -76,7 +76,8 @@ test('render writes the colour that was set, at the size that was asked', () => 
 
 test('render is repeatable, and a video as the camera changes the mirror', () => {
   const mirror = (...more) => render('patches/mirror.json', '--frames', '12', ...more);
-  const [standIn, filmed] = [mirror(), mirror('--camera', 'test/fixtures/counter.webm')];
+  const standIn = mirror();
+  const filmed = mirror('--camera', 'test/fixtures/counter.webm');
   expect(difference(filmed, mirror('--camera', 'test/fixtures/counter.webm'))).toBe(0);
   expect(difference(filmed, standIn)).toBeGreaterThan(1);
 });

@@ -56,7 +56,8 @@ test.for(Object.keys(WAYS))('from %s', { timeout: 900_000 }, async (way, { onTes
   writeFileSync(join(project, 'package.json'), '{"private": true}');
   const fieldwork = await WAYS[way](project);
 
-  const [port, roomPort] = [await freePort(), await freePort()];
+  const port = await freePort();
+  const roomPort = await freePort();
   const room = ['--room', 'shelf', '--host', '127.0.0.1', '--room-port', roomPort];
   const server = spawn(fieldwork, ['serve', '--no-open', '--port', port, ...room], { cwd: project, env });
   onTestFinished(() => void server.kill());

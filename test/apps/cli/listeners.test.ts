@@ -19,7 +19,9 @@ import { startServer } from '../../support/serve';
 const HOST = '127.0.0.1';
 const REQUESTS = 400;
 const home = mkdtempSync(join(tmpdir(), 'fieldwork-listeners-'));
-let [server, media, entry] = [];
+let server;
+let media;
+let entry;
 
 beforeAll(async () => {
   server = await startServer({ room: home });
@@ -103,7 +105,8 @@ const LISTENERS = {
 };
 
 test.each(Object.keys(LISTENERS))('%s listener outlives malformed requests', async (name) => {
-  const [[port, open], random] = [LISTENERS[name](), alea(name)];
+  const [port, open] = LISTENERS[name]();
+  const random = alea(name);
   const ask = (header) =>
     exchange(open, `GET /icon.svg HTTP/1.1\r\nHost: ${HOST}:${port}\r\n${header}\r\n\r\n`, { patience: 20_000 });
   expect(await ask('Range: bytes=5-2')).toMatch(/^HTTP\/1.1 416/);
@@ -139,7 +142,10 @@ test('the sockets of the bridge and of a room outlive malformed messages', async
 });
 
 test('the OSC port outlives malformed packets', async () => {
-  const [random, port, page, udp] = [alea('osc'), await freePort(), await socketTo(BRIDGE_PATH), createSocket('udp4')];
+  const random = alea('osc');
+  const port = await freePort();
+  const page = await socketTo(BRIDGE_PATH);
+  const udp = createSocket('udp4');
   let heard = '';
   page.on('message', (text) => ((heard += text), page.send('')));
   page.send(JSON.stringify({ osc: 'in', port }));

@@ -176,7 +176,8 @@ async function plainBrowser({ onTestFinished }) {
 
 /** The editor in a plain browser, on a patch whose LEDs are armed. */
 async function armedEditor(context, nodes, source) {
-  const [leds, site] = [await receiver(), await listen(folder('dist/app'), 0, { routes: await bridgeRoutes() })];
+  const leds = await receiver();
+  const site = await listen(folder('dist/app'), 0, { routes: await bridgeRoutes() });
   context.onTestFinished(() => site.close());
   const patch = patchOf(nodes, source, {}, { address: `127.0.0.1:${leds.port}` });
   const { send, attach } = await plainBrowser(context);

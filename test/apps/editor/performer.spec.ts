@@ -159,7 +159,8 @@ for (const seed of [1, 2, 3]) {
       for (let step = 0; step < STEPS; step++) {
         if (bag.length === 0) bag.push(...Object.keys(actions), 'freeze', 'go');
         const [name] = bag.splice(Math.floor(random() * bag.length), 1);
-        const [before, from] = [red(), ddp.packets.length];
+        const before = red();
+        const from = ddp.packets.length;
         await actions[name]();
         await shows(red(), output, `step ${step}, ${name}`);
         const sent = ddp.packets.slice(from).map((packet) => packet[10]);

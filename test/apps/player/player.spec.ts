@@ -133,7 +133,8 @@ test(
         .matchAll(/(?:href|src)="(?:\.\/)?([^"]+)"/g),
     ];
     expect(linked.filter(([, path]) => !files[path])).toEqual([]);
-    const [host, visitor] = [await listen(folder(test.info().outputPath('site')), 0), await context.newPage()];
+    const host = await listen(folder(test.info().outputPath('site')), 0);
+    const visitor = await context.newPage();
     await visitor.goto(host.url);
     await expect(visitor.locator('.prompts')).toContainText('Use camera');
     await expect(visitor.locator('.prompts')).not.toContainText('127.0.0.1');

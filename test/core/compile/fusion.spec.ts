@@ -40,7 +40,8 @@ for (let slice = 0; slice < SLICES; slice++) {
   test(`random graphs give the same pixels with every cut, some, or none (${slice + 1})`, async ({ lab }) => {
     const headers = await headersOf(lab);
     let cuts = 0;
-    for (let [seed, compared] = [100 * slice, 0]; compared < 5; seed++) {
+    let compared = 0;
+    for (let seed = 100 * slice; compared < 5; seed++) {
       const nodes = randomGraph(headers, seed, 9);
       const draw = (options) => lab.picture(nodes, 'n8.out', { frames: 3, ...options });
       const whole = await draw({});
@@ -107,18 +108,17 @@ test('a field in a number varies it over the picture, and an angle turns alike f
       { thirty: glsl('vec4(vec3(p.x > 0.0 ? 30.0 : 0.0), 1.0)'), bands: { type: 'generator/oscillator', ...more } },
       'bands.out',
     );
-  const [wired, set, plain] = [
-    await turned({ inputs: { angle: 'thirty.out' } }),
-    await turned({ params: { angle: 30 } }),
-    await turned({}),
-  ];
+  const wired = await turned({ inputs: { angle: 'thirty.out' } });
+  const set = await turned({ params: { angle: 30 } });
+  const plain = await turned({});
   expect([wired.at(1, 0.6), wired.at(-1, 0.6)]).toBeNear([set.at(1, 0.6), plain.at(-1, 0.6)], 0.005);
   expect(set.at(1, 0.6)).not.toBeNear(plain.at(1, 0.6), 0.1);
 });
 
 test('turning a knob changes the picture and compiles nothing', async ({ lab }) => {
   await lab.open(patchOf({ rings: { type: 'generator/rings', params: { speed: 0 } } }, 'rings.out'));
-  const [before, { compiled }] = [await lab.read(), await lab.status()];
+  const before = await lab.read();
+  const { compiled } = await lab.status();
   for (const frequency of [1, 2, 5]) await lab.set('rings', { frequency });
   await lab.step();
   expect((await lab.read()).meanDifference(before)).toBeGreaterThan(0.1);

@@ -19,7 +19,8 @@ const pixelsOf = (base64) => PNG.sync.read(Buffer.from(base64, 'base64'));
 const render = (job) => ((window.progress = () => {}), window.call('render', job));
 const readCards = () => {
   const canvas = document.querySelector('.graph');
-  const [{ graph, ds }, { left, top }] = [canvas.data, canvas.getBoundingClientRect()];
+  const { graph, ds } = canvas.data;
+  const { left, top } = canvas.getBoundingClientRect();
   return graph.nodes.map(({ pos, card, inputs, outputs }) => {
     const place = ([x, y]) => [
       left + (pos[0] + x + ds.offset[0]) * ds.scale,
@@ -65,7 +66,8 @@ describe.each(Object.keys(OTHER_BROWSERS))('%s', (engine) => {
     await eventually(async () => expect(await browser.run(() => typeof window.call)).toBe('function'));
     const { result, refusal } = await browser.run(render, jobOf(name));
     expect(refusal ?? result.diagnostics).toEqual([]);
-    const [{ data }, expected] = [pixelsOf(result.pngBase64), inChromium.get(name)];
+    const { data } = pixelsOf(result.pngBase64);
+    const expected = inChromium.get(name);
     const difference = data.reduce((sum, byte, at) => sum + Math.abs(byte - expected[at]), 0);
     const light = expected.reduce((sum, byte, at) => sum + (at % 4 < 3 ? byte : 0), 0);
     // Where thousands of particles start on a few pixels, their sum in half floats depends on how the driver rounds.
@@ -108,7 +110,8 @@ describe.each(Object.keys(OTHER_BROWSERS))('%s', (engine) => {
     await choose('camera', 'Camera');
     await wire('Camera', 'Screen', 'source');
     await sleep(600);
-    const [from, to] = [(await card('Camera')).out, (await card('Screen')).source];
+    const from = (await card('Camera')).out;
+    const to = (await card('Screen')).source;
     await browser.doubleClick([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]);
     await choose('difference', 'Difference');
     await add('blend', 'Blend');

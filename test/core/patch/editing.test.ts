@@ -29,7 +29,8 @@ const start = () =>
 function randomEdit(patch, [what, a, b, c]) {
   const pick = (list, by) => list[by % list.length];
   const ids = Object.keys(patch.nodes);
-  const [id, other] = [pick(ids, a), pick(ids, b)];
+  const id = pick(ids, a);
+  const other = pick(ids, b);
   if (!id) return (draft) => edits.addNode(draft, { type: pick(TYPES, a), at: [b, c] });
   const ports = (node, side) => [...Object.keys(catalog.get(patch.nodes[node].type)?.[side] ?? {}), 'stray'];
   const input = pick(ports(id, 'inputs'), c);

@@ -23,7 +23,8 @@ const patchWith = (hashes) => ({
 
 /** Writes a media file into the folder's `assets`, and returns its hash. */
 async function writeMedia(source, megabytes) {
-  const [block, digest] = [randomBytes(MEGABYTE), createHash('sha256')];
+  const block = randomBytes(MEGABYTE);
+  const digest = createHash('sha256');
   const blocks = Array.from({ length: megabytes }, () => (digest.update(block), block));
   const hash = digest.digest('hex');
   mkdirSync(join(folder, source, 'assets'), { recursive: true });
@@ -76,12 +77,11 @@ test.runIf(process.platform === 'linux')(
 
     // A profile that is not kept on disk would hold its storage in memory.
     const options = { ...launchOptions(), serviceWorkers: 'block', downloadsPath: join(folder, 'downloads') };
-    const [site, context] = [
-      await listen(serveFolder('dist/app'), 0),
-      await chromium.launchPersistentContext(join(folder, 'profile'), options),
-    ];
+    const site = await listen(serveFolder('dist/app'), 0);
+    const context = await chromium.launchPersistentContext(join(folder, 'profile'), options);
     onTestFinished(() => Promise.all([site.close(), context.close()]));
-    const [page, cdp] = [await context.newPage(), await context.browser().newBrowserCDPSession()];
+    const page = await context.newPage();
+    const cdp = await context.browser().newBrowserCDPSession();
     page.setDefaultTimeout(400_000);
     await page.addInitScript(() => (localStorage['fieldwork/open'] ??= '{"id":"1","template":"blank"}'));
     await page.goto(site.url);

@@ -62,10 +62,8 @@ test('unknown nodes and keys survive a round trip', () => {
 });
 
 test('a patch is written in one order, whatever its history', () => {
-  const [a, b] = [
-    { type: 'x', params: { p: 1, q: 2 } },
-    { at: [0, 0], type: 'y' },
-  ];
+  const a = { type: 'x', params: { p: 1, q: 2 } };
+  const b = { at: [0, 0], type: 'y' };
   const other = { nodes: { b, a: { params: { q: 2, p: 1 }, type: 'x' } }, version: 2, format: 'fieldwork' };
   expect(writePatch(other, format)).toBe(writePatch(patchOf({ a, b }), format));
 });

@@ -137,7 +137,8 @@ describe('a remix', () => {
   const remix = (source, edit = () => {}) => produce(source, (draft) => void (markAsRemix(draft, source), edit(draft)));
 
   test('holds only the credits and the hash of each of the nearest fifty', () => {
-    let [patch, parent] = [PIECE];
+    let patch = PIECE;
+    let parent;
     for (let nth = 1; nth <= 60; nth++) patch = remix((parent = patch), (draft) => (draft.title = `No. ${nth}`));
     const nearest = { title: 'No. 59', author: 'Ada', hash: hashOfPatch(parent) };
     expect([patch.ancestry.length, patch.ancestry[0], patch.parent]).toEqual([50, nearest, undefined]);

@@ -60,7 +60,10 @@ test('the very first frame of a large layout reads all of its LEDs', () => {
 test('a slow GPU is given a short queue, and rests while the user is at work', () => {
   /** Ticks at 60 Hz for ten seconds over a GPU that takes `cost` a frame. */
   const drive = (cost, yields) => {
-    let [now, free, frames, latest] = [0, 0, 0, 0];
+    let now = 0;
+    let free = 0;
+    let frames = 0;
+    let latest = 0;
     const pace = new FramePacer({
       fence: () => {
         const due = (free = Math.max(free, now) + cost);

@@ -70,7 +70,8 @@ test('a still branch under a moving one is drawn once, and its texture is given 
   const after = { type: 'image/convolution', inputs: { source: 'over.out' } };
   const wave = { type: 'generator/oscillator' };
   const running = rig({ ...blurs(4), wave, over, after, screen: screen('after') });
-  const [all, textures] = [drawsIn(running), running.gpu.targets.size];
+  const all = drawsIn(running);
+  const textures = running.gpu.targets.size;
   running.run(2);
   expect(drawsIn(running)).toBe(running.scheduler.plan.passes.filter(({ node }) => !/^n\d/.test(node)).length);
   running.set('n0', { speed: 1 });
@@ -139,7 +140,8 @@ function perform(graph, script) {
   };
   const hand = { kind: 'midi' };
   return script.flatMap(([deed, which, how]) => {
-    const [id, [, knob]] = [`n${which % graph.length}`, graph[which % graph.length][0]];
+    const id = `n${which % graph.length}`;
+    const [, knob] = graph[which % graph.length][0];
     const value = knob === 'hold' ? how % 2 === 0 : [0, 0.1, 1][how % 3];
     if (deed === 'edit' && knob) set(id, { [knob]: value });
     if (deed === 'play' && knob) show.live.claim(`${id}.${knob}`, hand);

@@ -32,7 +32,8 @@ function previewing(nodes, wires, options) {
 
 test('previews leave the output’s draws as they were, and write none of its textures', () => {
   const wires = ['altitude.out', 'particles.out', 'footprint.out', 'spread.out', 'draw.out'];
-  const [plain, watched] = [previewing(RIVERS, []), previewing(RIVERS, wires)];
+  const plain = previewing(RIVERS, []);
+  const watched = previewing(RIVERS, wires);
   const own = new Set([undefined, ...watched.gpu.targets]);
   const drawn = ({ gpu }, keep = () => true) =>
     gpu.draws
@@ -46,7 +47,8 @@ test('previews leave the output’s draws as they were, and write none of its te
 test('they give way while frames are late, compile nothing in a show, and leave nothing behind', () => {
   const wires = ['altitude.out', 'spread.out', 'beds.out', 'draw.out'];
   const { run, shown, gpu, previews, edit } = previewing(RIVERS, wires);
-  const [programs, targets] = [gpu.programs.size, gpu.targets.size];
+  const programs = gpu.programs.size;
+  const targets = gpu.targets.size;
   const count = (hertz) => {
     run(90, hertz);
     const before = Object.values(shown).flat().length;

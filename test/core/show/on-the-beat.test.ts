@@ -49,7 +49,8 @@ test.each([1, 2, 3, 4, 5])('a speed in beats is on the beat half a second after 
       pick(actions)();
       run(1 + Math.floor(20 * random()));
     } while (random() < 0.5);
-    const [{ number: phase }, speed] = [run(30).at(-1), show.live.value('lfo.speed')];
+    const { number: phase } = run(30).at(-1);
+    const speed = show.live.value('lfo.speed');
     if (speed === 0) continue;
     const beatsOff = (wrap(phase - speed * show.tempo.beat + 0.5, 1) - 0.5) / speed;
     expect(Math.abs(beatsOff), `step ${step}`).toBeLessThan(0.01);
@@ -81,7 +82,8 @@ test('a fade in beats stands still when the clock stops, and Restart frees a clo
   const presets = { far: { order: 1, values: { 'lfo.low': 1 } } };
   const cues = { one: { order: 1, preset: 'far', fade: 4, beats: true } };
   const running = rig(NODES, { sections: { tempo: { clock: 'DAW' }, presets, cues } });
-  const [{ send, play }, { show, scheduler, run }] = [daw(running), running];
+  const { send, play } = daw(running);
+  const { show, scheduler, run } = running;
   send(0xfa);
   play(0.5);
   playerOf(show).list.go();

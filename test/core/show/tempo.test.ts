@@ -2,13 +2,17 @@ import alea from 'alea';
 import { expect, test } from 'vitest';
 import { Tempo } from '../../../src/core/show/tempo';
 
-const [PULSE, START, CONTINUE, STOP] = [[0xf8], [0xfa], [0xfb], [0xfc]];
+const PULSE = [0xf8];
+const START = [0xfa];
+const CONTINUE = [0xfb];
+const STOP = [0xfc];
 
 /** A sender of clock, and frames at 60 Hz. `run` returns the beat after each frame. */
 function following(jitter = 0) {
   const tempo = Object.assign(new Tempo(), { follows: true });
   const random = alea('clock');
-  let [now, due] = [0, 0];
+  let now = 0;
+  let due = 0;
   const run = (seconds, bpm, heard = true) =>
     Array.from({ length: Math.round(seconds * 60) }, () => {
       for (now += 1000 / 60; due < now; due += 2500 / bpm)

@@ -92,7 +92,8 @@ test('a full store gives a standing warning, and saving resumes when there is ro
   context,
 }) => {
   await editor.visitBlank();
-  const [tab, { origin }] = [await context.newCDPSession(page), new URL(editor.url)];
+  const tab = await context.newCDPSession(page);
+  const { origin } = new URL(editor.url);
   await tab.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
   await page.getByLabel('Title').fill('Kept');
   await expect(page.getByRole('alert')).toContainText('storage is full');

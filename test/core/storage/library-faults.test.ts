@@ -54,7 +54,8 @@ test('a remix takes its parent to a shelf only if that parent was on the shelf',
   session.edit((patch) => void delete patch.nodes.note);
   await session.library.flushed();
   const id = '0123456789abcdef';
-  let [entry, sent] = [session.onScreen(), undefined];
+  let entry = session.onScreen();
+  let sent;
   const client = {
     online: signal(false),
     shelf: signal({ entries: [{ id }] }),

@@ -27,7 +27,9 @@ test.each([1, 2, 3, 4])(
       meter: meter('two.out'),
     };
     const presets = { slow: preset({ 'wave.high': 4, 'dice.low': -2 }) };
-    const [edited, control, random] = [editorOf(nodes, { presets }), editorOf(nodes, { presets }), alea(seed)];
+    const edited = editorOf(nodes, { presets });
+    const control = editorOf(nodes, { presets });
+    const random = alea(seed);
     const { session, nesting, patching } = edited;
     for (const editor of [edited, control]) {
       editor.run(50);
@@ -36,7 +38,8 @@ test.each([1, 2, 3, 4])(
     }
     let undoable = 0;
     for (let step = 0; step < 80; step++) {
-      const [scope, before] = [session.scope.value, session.patch.value];
+      const scope = session.scope.value;
+      const before = session.patch.value;
       const ids = Object.keys(nodesAt(before, scope))
         .filter((id) => id !== 'meter')
         .map((id) => scope + id);
@@ -54,7 +57,8 @@ test.each([1, 2, 3, 4])(
       undoable = Math.max(0, undoable) + Number([0, 4, 5].includes(move) && session.patch.value !== before);
       expect(read(edited, 3), `step ${step}`).toBe(read(control, 3));
     }
-    const [saved, fresh] = [edited.reopen(), control.reopen()];
+    const saved = edited.reopen();
+    const fresh = control.reopen();
     expect(read(saved, 30)).toBe(read(fresh, 30));
   },
 );
@@ -67,7 +71,8 @@ test('a simulation keeps its textures through collapsing, unpacking, and a delet
   });
   const { session, gpu, run } = editor;
   run(3);
-  const [held, { compiles }] = [new Set(gpu.targets), gpu];
+  const held = new Set(gpu.targets);
+  const { compiles } = gpu;
   let clears = 0;
   gpu.clear = (target) => (clears += Number(held.has(target)));
   const id = editor.collapse('trail', 'tint');
@@ -132,7 +137,8 @@ describe('a stopped phase', () => {
     );
     editor.run(100);
     stop(editor);
-    const [value, { session }] = [read(editor, 5), editor];
+    const value = read(editor, 5);
+    const { session } = editor;
     expect([value > 0.4, read(editor.reopen(how === 'stored' ? undefined : session.onScreen()), 9)]).toEqual([
       true,
       expect.closeTo(value, 12),

@@ -38,7 +38,8 @@ test('code is typed, goes wrong and is mended, and shaders are dropped and paste
   };
   await page.locator('.graph').evaluate(
     (graph, all) => {
-      const [dataTransfer, clipboardData] = [new DataTransfer(), new DataTransfer()];
+      const dataTransfer = new DataTransfer();
+      const clipboardData = new DataTransfer();
       for (const [name, bytes] of all) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
       clipboardData.setData('text/plain', 'void mainImage(out vec4 colour, in vec2 at) { colour = vec4(1); }');
       graph.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));

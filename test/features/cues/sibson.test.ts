@@ -98,7 +98,8 @@ test('in a square of a grid, weights are bilinear', () => {
   // prettier-ignore
   const weigh = sibson([[0, 0], [1, 0], [0, 1], [1, 1]]);
   const property = fc.property(pair(steps(50, 0.01)), ([u, v]) => {
-    const [x, y] = [u + 0.5, v + 0.5];
+    const x = u + 0.5;
+    const y = v + 0.5;
     expect(apart(weigh([x, y]), [(1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y])).toBeLessThan(1e-9);
   });
   fc.assert(property, RUNS);

@@ -5,7 +5,9 @@ import { discover } from '../../../src/features/leds/host/discovery';
 import { BridgeOutput, type BridgedStream } from '../../../src/features/leds/host/output';
 import { frameOf, pollReply, streamOf } from '../../support/streams';
 
-const [OURS, NODE, BROADCAST] = ['192.0.2.1', '192.0.2.50', '192.0.2.255'];
+const OURS = '192.0.2.1';
+const NODE = '192.0.2.50';
+const BROADCAST = '192.0.2.255';
 const open = new Set<MockSocket>();
 let sent: string[] = [];
 /** Whether another program listens on 6454 at every address, and would share it. */
@@ -53,7 +55,9 @@ vi.mock('node:timers/promises', () => ({ setTimeout: () => new Promise((resolve)
 
 afterEach(() => {
   expect(open.size).toBe(0);
-  [sent, taken, sendError] = [[], false, null];
+  sent = [];
+  taken = false;
+  sendError = null;
 });
 
 async function routes(...streams) {

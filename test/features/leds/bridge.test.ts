@@ -16,7 +16,8 @@ vi.mock('node:dns/promises', () => ({
 }));
 
 const HEADERS = { ddp: 10, artnet: 18, sacn: 126 };
-const [LIT, BLACK] = ['010203040506', '000000000000'];
+const LIT = '010203040506';
+const BLACK = '000000000000';
 const dataOf = (packets, protocol) => packets.map((packet) => packet.subarray(HEADERS[protocol]).toString('hex'));
 
 /** Two pixels to a new receiver, lit once. */

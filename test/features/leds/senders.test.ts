@@ -1,7 +1,9 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { frameOf, streamOf } from '../../support/streams';
 
-const [LIT, NEXT, BLACK] = ['010203', '0a0b0c', '000000'];
+const LIT = '010203';
+const NEXT = '0a0b0c';
+const BLACK = '000000';
 const hex = (bytes) => Buffer.from(bytes).toString('hex');
 const pass = (ms: number) => vi.advanceTimersByTimeAsync(ms);
 
@@ -228,7 +230,9 @@ describe('Adalight', () => {
   });
 
   test('survives unplugging, and never moves to another kind of device', async () => {
-    const [other, first, again] = [fakePort(2), fakePort(), fakePort()];
+    const other = fakePort(2);
+    const first = fakePort();
+    const again = fakePort();
     plug([other, first]);
     await chooseSerialPort();
     const sender = await running();

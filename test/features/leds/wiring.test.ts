@@ -119,7 +119,8 @@ test('the colour pattern leads from any order to a strip’s true one', () => {
   for (const sent of orders) {
     const settings = settingsOf({ order: sent });
     const wiring = wire(settings, line(6));
-    const [pixels, frame] = [new Uint32Array(6), new Uint8Array(18)];
+    const pixels = new Uint32Array(6);
+    const frame = new Uint8Array(18);
     paintTest('colour order', wiring, pixels, 0);
     pack(wiring, pixels, settings, new Map([[wiring.streams[0], frame]]));
     for (const real of orders) {

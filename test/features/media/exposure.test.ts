@@ -32,14 +32,16 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 test('a camera that was never locked is left alone', async () => {
-  const [exposure, track] = [new Exposure(), fakeTrack()];
+  const exposure = new Exposure();
+  const track = fakeTrack();
   await run(exposure, track, false);
   expect(track.applyConstraints).not.toHaveBeenCalled();
   expect(exposure.remark).toBe('');
 });
 
 test('a lock waits for the camera to settle, holds what it found, and asks only once', async () => {
-  const [exposure, track] = [new Exposure(), fakeTrack()];
+  const exposure = new Exposure();
+  const track = fakeTrack();
   await run(exposure, track, true, 1.5);
   expect(track.getSettings()).toMatchObject(AUTOMATIC);
   await run(exposure, track, true);
@@ -51,7 +53,8 @@ test('a lock waits for the camera to settle, holds what it found, and asks only 
 });
 
 test('unlocking hands back what it took, and not a focus that the owner had fixed', async () => {
-  const [exposure, track] = [new Exposure(), fakeTrack(ABLE, { focusMode: 'manual' })];
+  const exposure = new Exposure();
+  const track = fakeTrack(ABLE, { focusMode: 'manual' });
   await run(exposure, track, true);
   await run(exposure, track, false);
   expect(track.getSettings()).toMatchObject({ ...AUTOMATIC, focusMode: 'manual' });
@@ -59,7 +62,8 @@ test('unlocking hands back what it took, and not a focus that the owner had fixe
 });
 
 test('an unlock straight after a slow lock has the last word', async () => {
-  const [exposure, track] = [new Exposure(), fakeTrack()];
+  const exposure = new Exposure();
+  const track = fakeTrack();
   await run(exposure, track, false);
   exposure.follow(track, true);
   await run(exposure, track, false);
@@ -72,7 +76,8 @@ test.each([
   ['refuses', () => ({ ...fakeTrack(), applyConstraints: () => Promise.reject(new Error('No.')) })],
   ['agrees and does nothing', () => ({ ...fakeTrack(), applyConstraints: () => Promise.resolve() })],
 ])('it says so when a camera %s', async (_, make) => {
-  const [exposure, track] = [new Exposure(), make()];
+  const exposure = new Exposure();
+  const track = make();
   await run(exposure, track, true);
   expect(exposure.remark).toBe(CANNOT);
   await run(exposure, track, false);
@@ -80,7 +85,9 @@ test.each([
 });
 
 test('a new track settles and is locked in its turn, and a late answer from the old one is ignored', async () => {
-  const [exposure, old, next] = [new Exposure(), fakeTrack(), fakeTrack()];
+  const exposure = new Exposure();
+  const old = fakeTrack();
+  const next = fakeTrack();
   await run(exposure, old, false);
   exposure.follow(old, true);
   await run(exposure, next, true, 1.5);

@@ -116,7 +116,8 @@ describe('options', () => {
   });
 
   test.each(['linear', 'slow', 'fast', 's'])('the %s curve can be undone, for pickup and feedback', (curve) => {
-    const [mapping, knob] = [{ curve, invert: true, range: [50, 2] }, desk().controls.knob('a.hertz')];
+    const mapping = { curve, invert: true, range: [50, 2] };
+    const knob = desk().controls.knob('a.hertz');
     for (const at of [0, 0.3, 0.9, 1]) expect(positionFor(valueFor(at, mapping, knob), mapping, knob)).toBeCloseTo(at);
   });
 

@@ -19,7 +19,8 @@ export const turn = (number, ...values) => values.map((value) => cc(number, valu
 /** Each mapping is CC 7 of "Desk" to `a.x`, unless it says otherwise. */
 export function desk(...mappings) {
   const values = { 'a.x': 0, 'a.y': 0, 'a.hertz': 1, 'a.on': 0, 'a.shape': 0 };
-  const [fired, sent] = [[], []];
+  const fired = [];
+  const sent = [];
   const base = { target: 'a.x', device: 'Desk', kind: 'cc', channel: 1, number: 7 };
   const controls = {
     patch: { mappings: Object.fromEntries(mappings.map((mapping, at) => [`m${at}`, { ...base, ...mapping }])) },

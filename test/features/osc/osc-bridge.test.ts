@@ -8,7 +8,8 @@ import { hubBench, oscBench, packet } from './rig';
 
 async function listening(context, mapped?) {
   const all = await hubBench(context, mapped);
-  const [{ socket }, port] = [await all.udp(), await all.freePort()];
+  const { socket } = await all.udp();
+  const port = await all.freePort();
   await all.hub.listen(port);
   const send = (content) => socket.send(Buffer.isBuffer(content) ? content : packet(content), port, '127.0.0.1');
   return { ...all, oscPort: port, send };

@@ -7,7 +7,8 @@ test('OSC sets a parameter, explains what it cannot use, goes out once armed, an
   page,
   editor,
 }) => {
-  const [free, far] = [await receiver(), await receiver()];
+  const free = await receiver();
+  const far = await receiver();
   free.close();
   const desk = createSocket('udp4').bind(0, '127.0.0.1').unref();
   const send = (address, ...args) => desk.send(toBuffer({ address, args }), free.port, '127.0.0.1');

@@ -25,7 +25,8 @@ test('oscsend changes the bytes that fieldwork play sends to its LEDs', async ({
   const folder = mkdtempSync(join(tmpdir(), 'fieldwork-oscsend-'));
   const path = join(folder, 'patch.json');
   writeFileSync(path, JSON.stringify(PATCH));
-  const [leds, free] = [await receiver(), await receiver()];
+  const leds = await receiver();
+  const free = await receiver();
   free.close();
   const flags = ['--osc-port', String(free.port), '--send', `ddp://127.0.0.1:${leds.port}`];
   const player = spawn(process.execPath, ['bin/fieldwork.js', 'play', path, ...flags]);

@@ -177,7 +177,8 @@ test('a render carries its sound files, mixed, looped and in time', async () => 
 test('a patch with only LEDs is rendered as its twin', async () => {
   const args = [resolve('patches/holohedron.json'), '--size', '128x64', '--frames', '5', '--out'];
   for (const name of ['twin.mp4', 'twin.png']) await render(...args, name);
-  const [twin, last] = [PNG.sync.read(readFileSync(at('twin.png'))), framesOf('twin.mp4')[4]];
+  const twin = PNG.sync.read(readFileSync(at('twin.png')));
+  const last = framesOf('twin.mp4')[4];
   expect(difference(last, twin)).toBeLessThan(difference(() => [0, 0, 0], twin) / 3);
 });
 
@@ -185,7 +186,8 @@ test.each([
   ['mp4', 'SIGINT'],
   ['webm', 'SIGKILL'],
 ])('a render to %s that meets %s leaves the old file, and a partial one that plays', async (ending, signal) => {
-  const [out, partial] = [`out.${ending}`, `out.partial.${ending}`];
+  const out = `out.${ending}`;
+  const partial = `out.partial.${ending}`;
   writeFileSync(at(out), 'yesterday');
   const { child, ended } = start([saved(patchOf({ type: 'generator/noise' })), '--frames', '1000000', '--out', out]);
   await eventually(() => expect(statSync(at(partial)).size).toBeGreaterThan(5000));
@@ -281,7 +283,8 @@ test('a live recording has the sound file and the input, and goes on through a b
   await inEditor(async ({ page, open, goOn, save, press }) => {
     await open(first, new Map([[hash, tune]]));
     const head = await page.locator('.graph').evaluate((canvas) => {
-      const [{ graph, ds }, { left, top }] = [canvas.data, canvas.getBoundingClientRect()];
+      const { graph, ds } = canvas.data;
+      const { left, top } = canvas.getBoundingClientRect();
       const { pos } = graph.nodes.find(({ id }) => id === 'mic');
       return [left + (pos[0] + 60 + ds.offset[0]) * ds.scale, top + (pos[1] + 14 + ds.offset[1]) * ds.scale];
     });
@@ -303,7 +306,8 @@ test('a live recording has the sound file and the input, and goes on through a b
     await save('live.mp4');
   });
   const { size, seconds } = probe('live.mp4');
-  const [frames, level] = [framesOf('live.mp4'), soundOf('live.mp4')];
+  const frames = framesOf('live.mp4');
+  const level = soundOf('live.mp4');
   expect([size, seconds > 5]).toEqual([[128, 64], true]);
   expect(frames[3](4, 32)).toEqual(near([0xc0, 0x30, 0x20]));
   expect(frames.some((frame) => frame(64, 32).every((part) => part < 4))).toBe(true);

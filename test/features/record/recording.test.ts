@@ -63,10 +63,15 @@ test.each([60, 72, 75, 120, 240])(
   'an exact clock at %i moves a second runs every step once, and never late',
   (rate) => {
     const clock = new Clock();
-    let [steps, latest, lateness] = [0, 0, 0];
+    let steps = 0;
+    let latest = 0;
+    let lateness = 0;
     for (let move = 0; move <= 600 * rate; move++) {
       const step = clock.advanceExactly(1 / rate);
-      if (step !== undefined) [steps, latest] = [steps + 1, step];
+      if (step !== undefined) {
+        steps = steps + 1;
+        latest = step;
+      }
       lateness = Math.max(lateness, clock.seconds - latest);
     }
     expect([steps, lateness]).toEqual([36_001, expect.closeTo(0, 6)]);

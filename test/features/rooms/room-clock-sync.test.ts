@@ -25,7 +25,8 @@ const SECTIONS = {
 
 /** Machines whose clocks read differently, on a network that takes 1 to 6 frames. */
 function network() {
-  const [screens, post] = [[], []];
+  const screens = [];
+  const post = [];
   const state = { frame: 0, locked: false };
   const server = new ValidationCopy(Y.encodeStateAsUpdate(new Y.Doc()));
   const join = (leader = false, nodes = NODES) => {
@@ -82,7 +83,8 @@ describe('screens in a room', () => {
     first.set('lfo', { speed: 0.05 });
     run(1);
     const later = { ...NODES, lfo: { ...NODES.lfo, params: { speed: 0.05 } } };
-    const [second, before] = [join(false, later), first.scheduler.seconds];
+    const second = join(false, later);
+    const before = first.scheduler.seconds;
     run(5);
     expect(first.scheduler.seconds).toBeCloseTo(before + 5, 6);
     expect(second.scheduler.seconds).toBeCloseTo(first.scheduler.seconds, 1);

@@ -90,7 +90,8 @@ describe('edits made apart', () => {
   });
 
   test('a loop or a wire to a deleted node is a diagnostic', () => {
-    const [loop, cut] = [pair(), pair()];
+    const loop = pair();
+    const cut = pair();
     loop.ana.edit((patch) => connect(patch, 'b.out', 'a', 'source'));
     loop.ben.edit((patch) => connect(patch, 'a.out', 'b', 'source'));
     cut.ana.edit((patch) => connect(patch, 'noise.out', 'a', 'source'));

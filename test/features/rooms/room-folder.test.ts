@@ -44,13 +44,12 @@ test('while the disk fails everyone is told, only the leader is shown its path, 
   const room = await new TestRoom().start();
   onTestFinished(() => room.dispose());
   const id = await room.put(PATCH);
-  const [member, mend] = [await room.join(id), breakDisk(join(room.folder, 'shelf'))];
+  const member = await room.join(id);
+  const mend = breakDisk(join(room.folder, 'shelf'));
   const failing = (is) => vi.waitFor(async () => expect((await room.json('/room/shelf')).failing).toBe(is), 20_000);
   const body = JSON.stringify(PATCH);
-  const [participant, leader] = [
-    await room.ask('/room/put/', { body }),
-    await room.ask('/room/put/', { body, leader: true }),
-  ];
+  const participant = await room.ask('/room/put/', { body });
+  const leader = await room.ask('/room/put/', { body, leader: true });
   expect([participant.status, participant.text]).toEqual([507, 'The room’s disk is full or failing. Tell the leader.']);
   expect(leader.text).toContain(room.folder);
   member.history.edit((patch) => setParam(patch, 'noise', 'scale', 9));
@@ -64,7 +63,8 @@ test('while the disk fails everyone is told, only the leader is shown its path, 
 });
 
 test('a room that stops with changes unsaved says so, keeps the patch elsewhere, and exits with 1', async () => {
-  const [room, elsewhere] = [scratch(), scratch()];
+  const room = scratch();
+  const elsewhere = scratch();
   const server = await startServer({ room, env: { TMPDIR: elsewhere } });
   const origin = `http://127.0.0.1:${server.port}`;
   const ask = async (path, body) =>

@@ -143,7 +143,8 @@ test('a patch that is taken off the shelf can be put back, with its last edit', 
   const own = await new TestRoom().start();
   onTestFinished(() => own.dispose());
   const id = await own.put(PATCH);
-  const [ana, ben] = [await own.join(id), await own.join(id)];
+  const ana = await own.join(id);
+  const ben = await own.join(id);
   scale(ana, 5);
   await eventually(() => expect(scaleOf(ben)).toBe(5));
   for (const member of [ana, ben]) member.leave();
@@ -160,7 +161,8 @@ describe('only its sender loses the connection for', () => {
   let id, ana, ben;
   beforeAll(async () => {
     id = await room.put(PATCH);
-    [ana, ben] = [await room.join(id), await room.join(id)];
+    ana = await room.join(id);
+    ben = await room.join(id);
   });
   const frame = (...parts) =>
     encoding.encode((encoder) => {
@@ -228,7 +230,8 @@ test.each([1, 2, 3])('random edits, undos and absences converge on a patch that 
   ];
   const away = new Set();
   for (let step = 0; step < 240; step++) {
-    const [member, roll] = [pick(members), random()];
+    const member = pick(members);
+    const roll = random();
     if (roll < 0.04 && away.delete(member)) await member.connect();
     else if (roll < 0.04) away.add(member, member.drop());
     else if (roll < 0.25) member.history[pick(['undo', 'undo', 'redo'])]();
@@ -253,8 +256,10 @@ test('a restart keeps the link, the certificate, the shelf and its locks, for th
   const own = await new TestRoom().start();
   onTestFinished(() => own.dispose());
   const first = await own.put(PATCH);
-  const [second, third] = [await own.put({ ...PATCH, title: '../../Mine' }, first), await own.put(PATCH)];
-  const [ana, ben] = [await own.join(first), await own.join(first)];
+  const second = await own.put({ ...PATCH, title: '../../Mine' }, first);
+  const third = await own.put(PATCH);
+  const ana = await own.join(first);
+  const ben = await own.join(first);
   scale(ana, 2);
   await eventually(() => expect(scaleOf(ben)).toBe(2));
   await own.ask(`/room/lock/${second}`, { leader: true });
@@ -292,7 +297,8 @@ test('a restart keeps the link, the certificate, the shelf and its locks, for th
 test('deleting the key shuts out the old link, and keeps the shelf', async ({ onTestFinished }) => {
   const own = await new TestRoom().start();
   onTestFinished(() => own.dispose());
-  const [id, { key }] = [await own.put(PATCH), own];
+  const id = await own.put(PATCH);
+  const { key } = own;
   await own.stop();
   rmSync(join(own.folder, 'room-key'));
   await own.start();
@@ -314,7 +320,8 @@ test('an address that has too many connections loses only the last', async ({ on
 test('with a certificate of its own, the link leads straight to HTTPS; and puts have a rate', async ({
   onTestFinished,
 }) => {
-  const [own, pem] = [new TestRoom(), join(room.folder, 'certificate.pem')];
+  const own = new TestRoom();
+  const pem = join(room.folder, 'certificate.pem');
   await expect(own.start({ cert: pem, key: 'package.json' })).rejects.toThrow(/not a certificate and its key/);
   await own.start({ cert: pem, key: pem });
   onTestFinished(() => own.dispose());

@@ -51,7 +51,8 @@ test('the changes between two texts make one of the other, and split no characte
 });
 
 test('typing merges with what came meanwhile, and the caret keeps its place', () => {
-  const [base, theirs] = ['one\ntwo\nthree', 'one more\ntwo\n3'];
+  const base = 'one\ntwo\nthree';
+  const theirs = 'one more\ntwo\n3';
   expect(mergeText(base, 'one\ntwo too\nthree', theirs)).toBe('one more\ntwo too\n3');
   expect(placeAfter(base.indexOf('two'), textChanges(base, theirs))).toBe(theirs.indexOf('two'));
 });
@@ -121,7 +122,8 @@ describe('a shelf of version 1', () => {
 
   test('takes an edit that a browser made before the migration, and still held', async () => {
     const room = await shelved();
-    const [member, other] = [await room.join(ID), await room.join(ID)];
+    const member = await room.join(ID);
+    const other = await room.join(ID);
     Y.applyUpdate(
       member.doc,
       old((doc) => doc.getMap('nodes').get(shader).get('params').set('code', 'held')),
@@ -145,7 +147,8 @@ test('a shelf that a newer Fieldwork saved is refused', async () => {
 });
 
 test('a shelf finds any of its patches by hash, and nothing else', async () => {
-  const [room, patch] = [await started(), patchOf({}, { title: 'Elder' })];
+  const room = await started();
+  const patch = patchOf({}, { title: 'Elder' });
   await room.put(patch);
   const found = (hash) => room.json(`/room/parent/${hash}`);
   expect([await found(hashOfPatch(patch)), await found('0'.repeat(64)), await found('version')]).toEqual([

@@ -77,7 +77,8 @@ async function type(page, label, value) {
 
 async function selectCard(page, id) {
   const at = await page.locator('.graph').evaluate((canvas, wanted) => {
-    const [{ graph, ds }, { left, top }] = [canvas.data, canvas.getBoundingClientRect()];
+    const { graph, ds } = canvas.data;
+    const { left, top } = canvas.getBoundingClientRect();
     const { pos } = graph.node(wanted);
     return [left + (pos[0] + 60 + ds.offset[0]) * ds.scale, top + (pos[1] + 14 + ds.offset[1]) * ds.scale];
   }, id);
@@ -87,7 +88,8 @@ async function selectCard(page, id) {
 test('three browsers converge, and a participant has a camera', { timeout: 240_000 }, async ({ onTestFinished }) => {
   const folder = mkdtempSync(join(tmpdir(), 'fieldwork-room-'));
   const [port, roomPort] = await Promise.all([freePort(), freePort()]);
-  const [faults, requests] = [[], []];
+  const faults = [];
+  const requests = [];
   let server;
   const serve = async (...flags) => {
     server = spawn(process.execPath, ['bin/fieldwork.js', 'serve', '--no-open', '--port', port, ...flags]);

@@ -14,7 +14,8 @@ const test = base.extend({
   },
   /** Opens a participant's page, with the room's sheet up. */
   guest: async ({ browser, room }, use) => {
-    const [contexts, faults] = [[], []];
+    const contexts = [];
+    const faults = [];
     await use(async (given) => {
       const context = given ?? (await browser.newContext({ ignoreHTTPSErrors: true, serviceWorkers: 'block' }));
       const editor = new Editor(await context.newPage(), `https://127.0.0.1:${room.port}/#room=${room.key}`);

@@ -20,7 +20,8 @@ function venue() {
   const page = new EventTarget();
   vi.stubGlobal('addEventListener', page.addEventListener.bind(page));
   vi.stubGlobal('document', { createElement: canvas });
-  const [picture, master] = [canvas(), new Master()];
+  const picture = canvas();
+  const master = new Master();
   const projector = new Projector(picture, master, false);
   const announce = (detail) => page.dispatchEvent(new CustomEvent(HELLO, { detail }));
   return {

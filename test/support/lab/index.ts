@@ -112,7 +112,8 @@ class Lab {
       (bits >> 15 ? -1 : 1) * 2 ** (Math.max((bits >> 10) & 31, 1) - 25) * ((bits & 1023) + (bits & 0x7c00 ? 1024 : 0));
     return Array.from({ length: place.length / 16 }, (_, index) => {
       const floats = (bytes) => [0, 4, 8, 12].map((offset) => bytes.readFloatLE(16 * index + offset));
-      const [[x, y, z, life], [vx, vy, vz, age]] = [floats(place), floats(motion)];
+      const [x, y, z, life] = floats(place);
+      const [vx, vy, vz, age] = floats(motion);
       const colour = [0, 2, 4, 6].map((offset) => half(look.readUInt16LE(16 * index + offset)));
       return {
         x,

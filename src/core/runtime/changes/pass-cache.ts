@@ -150,7 +150,8 @@ export class PassCache {
     let changes = unit.outdated;
     if (unit.restless) {
       const runs = this.#renderer.runs(passes[0] as Pass);
-      [changes, unit.ran] = [runs || unit.ran, runs];
+      changes = runs || unit.ran;
+      unit.ran = runs;
     } else if (unit.suspect) {
       const drawn = passes.length > 1 ? passes.filter((pass) => !pass.gate || listed.includes(pass)) : passes;
       if (unit.memo.differs(drawn.flatMap((pass) => [pass, ...this.#renderer.valuesOf(pass)]))) changes = true;

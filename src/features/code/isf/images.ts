@@ -18,7 +18,8 @@ const MOST_COLUMNS = 4096;
 
 export function imagesOf({ inputs, imported, ports, toy }: IsfShader): IsfImage[] {
   const wired = inputs.flatMap((input): IsfImage | never[] => {
-    const [name, port] = [input.NAME, ports.get(input.NAME) as string];
+    const name = input.NAME;
+    const port = ports.get(input.NAME) as string;
     if (input.TYPE === 'audio' || input.TYPE === 'audioFFT') return soundOf(input, port);
     if (input.TYPE !== 'image') return [];
     return {

@@ -51,7 +51,8 @@ export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kerne
     const { size } = stageBuffer({ resolution: settings.resolution as Resolution }, stage);
     const sizeOf = (pass: IsfPass): Size => {
       const valueOf = (name: string): number => {
-        const [input, port = ''] = [shader.sizing.find(({ NAME }) => NAME === name), shader.ports.get(name)];
+        const input = shader.sizing.find(({ NAME }) => NAME === name);
+        const port = shader.ports.get(name) ?? '';
         return input ? numberOf(input, needs[port] ?? settings[port]) : size[name === 'WIDTH' ? 0 : 1];
       };
       const [width = 1, height = 1] = pass.size.map((side) => Math.max(1, Math.floor(calculate(side, valueOf)) || 1));
@@ -113,7 +114,8 @@ function bodyOf(
   return (given, own) => {
     const samplerOf = (name: string): string | undefined => own.buffers[bufferFor(name) ?? '']?.sampler;
     const globalOf = (name: string): ShaderGlobal | undefined => {
-      const [input, port = ''] = [shader.inputs.find(({ NAME }) => NAME === name), shader.ports.get(name)];
+      const input = shader.inputs.find(({ NAME }) => NAME === name);
+      const port = shader.ports.get(name) ?? '';
       const type = input && GLSL_TYPES[input.TYPE];
       if (type && isPlace(input)) return [type, `${given[port]}.xy * ${vec(own.buffers[shown]?.size ?? [1, 1])}`];
       if (type) return [type, `${type}(${isRelayed(input) ? own.uniforms[port] : given[port]})`];

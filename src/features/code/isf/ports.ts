@@ -23,7 +23,8 @@ export function portOf(input: IsfInput, varying: boolean): Port {
 
 /** The options of a menu, made distinct, and the number that each stands for. */
 export function menuOf({ TYPE, VALUES, LABELS }: IsfInput): Map<string, number> {
-  const [menu, seen] = [new Map<string, number>(), new Set<string>()];
+  const menu = new Map<string, number>();
+  const seen = new Set<string>();
   for (const [index, value] of TYPE === 'long' ? VALUES.entries() : []) {
     let label =
       String(LABELS[index] ?? '')
@@ -75,7 +76,8 @@ function untitled(input: IsfInput, rate: 'varying' | 'uniform'): Port {
 /** Shaders count on their stated range, so it is hard, but some have a default outside it or state it backwards. */
 function rangeOf({ TYPE, DEFAULT, MIN, MAX }: IsfInput): Range {
   const all = [...DEFAULT, ...MIN, ...MAX];
-  const [min, max] = [MIN.length > 0 ? Math.min(...all) : undefined, MAX.length > 0 ? Math.max(...all) : undefined];
+  const min = MIN.length > 0 ? Math.min(...all) : undefined;
+  const max = MAX.length > 0 ? Math.max(...all) : undefined;
   const [from, to] = sliderFor(all, TYPE === 'long' ? 'int' : 'float');
   const slider = [min ?? from, max ?? to] as const;
   return { min, max, slider: slider[0] < slider[1] ? slider : [from, to] };

@@ -78,7 +78,9 @@ export function linkStage(
   globalOf: (name: string) => ShaderGlobal | undefined,
   samplerOf: (name: string) => string | undefined,
 ): { globals: string; text: string; start: string; linked(glsl: string): string } {
-  const [globals, statements, seen]: [string[], string[], Set<string>] = [[], [], new Set()];
+  const globals: string[] = [];
+  const statements: string[] = [];
+  const seen: Set<string> = new Set();
   const need = (name: string, as = name): void => {
     const [type, value] = (!seen.has(as) && globalOf(name)) || [];
     seen.add(as);

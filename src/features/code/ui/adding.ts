@@ -25,10 +25,12 @@ export function addShader(
   { place, onto }: DropTarget,
 ): string | undefined {
   const { catalog } = session;
-  const [before, scope] = [session.patch.value, session.scope.value];
+  const before = session.patch.value;
+  const scope = session.scope.value;
   const definition = plainDefinition(catalog, node);
   const seat = onto && definition && seatOn(before, catalog, onto, node, definition);
-  const [x, y] = [Math.round(place[0] - (seat ? CARD.width / 2 : 0)), Math.round(place[1] - (seat ? CARD.head : 0))];
+  const x = Math.round(place[0] - (seat ? CARD.width / 2 : 0));
+  const y = Math.round(place[1] - (seat ? CARD.head : 0));
   session.editAndSelect((patch) => {
     const id = addNode(patch, { ...node, at: [x, y] }, scope);
     const listener = { type: SOUND_NODE, at: [x - CARD.width - COLUMN_GAP, y] as const };

@@ -74,7 +74,8 @@ export function CodeBox({ label, value, oneLine, fault, locked, change }: Props)
   useEffect(() => loaded?.mark(line, locked), [loaded, line, locked]);
 
   useLayoutEffect(() => {
-    const [board, box] = [document.querySelector('.board'), host.current?.parentElement];
+    const board = document.querySelector('.board');
+    const box = host.current?.parentElement;
     if (!large || !board || !box) return undefined;
     const observer = new ResizeObserver(() => {
       const { top, left, width, height } = board.getBoundingClientRect();

@@ -5,7 +5,8 @@ import type { CueProps } from './props';
 
 export function CueButtons({ session, monitor, player }: CueProps): VNode {
   const patch = session.patch.value;
-  const [cues, presets] = [inOrder(patch.cues), inOrder(patch.presets)];
+  const cues = inOrder(patch.cues);
+  const presets = inOrder(patch.presets);
   const number = cues.length > 0 && monitor.now.value >= 0 ? player.list.number : 0;
   const name = cues[number - 1]?.[1].name;
   return (

@@ -169,7 +169,8 @@ function animations(session: Session, monitor: Monitor, id: string): Spot[] {
 function Placed({ session, player, id }: Omit<CueProps, 'monitor'> & { id: string }): VNode {
   const all = inOrder(session.patch.value.presets);
   const toggle = (key: string, index: number): void => {
-    const [out, angle] = [Math.min(0.9, 0.5 + 0.05 * index), (index * GOLDEN_DEGREES * Math.PI) / 180];
+    const out = Math.min(0.9, 0.5 + 0.05 * index);
+    const angle = (index * GOLDEN_DEGREES * Math.PI) / 180;
     const at = [Math.cos(angle), Math.sin(angle)].map((part) => Number((out * part).toFixed(2))) as unknown as Pair;
     session.edit(({ presets: { [key]: preset } = {} }) => {
       if (preset?.places?.[id]) delete preset.places[id];

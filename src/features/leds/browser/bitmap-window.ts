@@ -15,7 +15,8 @@ export class BitmapWindow implements Sender {
   readonly #closing = new AbortController();
 
   constructor({ columns, bytes }: Stream) {
-    const [page, canvas] = [this.#window?.document, this.#canvas];
+    const page = this.#window?.document;
+    const canvas = this.#canvas;
     this.#image = new ImageData(columns, bytes / 3 / columns);
     this.#image.data.fill(255);
     if (!page || !canvas) return;
@@ -29,7 +30,8 @@ export class BitmapWindow implements Sender {
   }
 
   send(frame: Uint8Array): void {
-    const [canvas, { data, width, height }] = [this.#canvas, this.#image];
+    const canvas = this.#canvas;
+    const { data, width, height } = this.#image;
     if (!canvas || !this.#window || this.#window.closed)
       return void Object.assign(this.status, { state: 'failed', message: CLOSED });
     for (let pixel = 0; pixel < width * height; pixel++) {

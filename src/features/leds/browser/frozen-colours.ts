@@ -9,7 +9,8 @@ export class FrozenColours {
   #late: boolean;
 
   constructor(frames: FrozenFrames | undefined, frozen: boolean) {
-    [this.#frames, this.#late] = [frames, frozen];
+    this.#frames = frames;
+    this.#late = frozen;
   }
 
   /** What to show in place of `live`. An output that began during the freeze shows what an earlier page held, or black. */
@@ -25,6 +26,7 @@ export class FrozenColours {
   }
 
   release(): void {
-    [this.colours, this.#late] = [undefined, false];
+    this.colours = undefined;
+    this.#late = false;
   }
 }

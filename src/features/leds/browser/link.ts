@@ -43,7 +43,8 @@ export class StreamLink {
 
   /** One that `yields` stays armed, and leaves the sending to another of this page's. */
   setArmed(armed: boolean, yields = false): void {
-    [this.#armed, this.#yields] = [armed && this.destination !== '', yields];
+    this.#armed = armed && this.destination !== '';
+    this.#yields = yields;
     if (this.#armed && isNetworked(this.stream.protocol)) this.#locks.want(this.key, this.#changed);
     else this.#locks.drop(this.key, this.#changed);
     this.#connect();

@@ -75,7 +75,8 @@ export class LedOutput implements Leds {
     const before = this.#settings;
     const same = before && layout === this.layout && WIRED.every((name) => settings[name] === before[name]);
     if (settings.supply > 0) this.#promisedAmps = 0;
-    [this.#settings, this.layout] = [{ ...settings, supply: settings.supply || this.#promisedAmps }, layout];
+    this.#settings = { ...settings, supply: settings.supply || this.#promisedAmps };
+    this.layout = layout;
     if (same) return;
     try {
       this.#rewire(wire(settings, layout));
@@ -89,7 +90,9 @@ export class LedOutput implements Leds {
   }
 
   show(colours: Uint8Array): void {
-    const [settings, pixels, now] = [this.#settings, this.#pixels, performance.now()];
+    const settings = this.#settings;
+    const pixels = this.#pixels;
+    const now = performance.now();
     // Until the GPU's buffer has grown to a new layout, it holds too few.
     if (!settings || colours.length < 4 * this.layout.slots) return;
     const { level, blackout, frozen } = this.#ledOutputs.master.state;
@@ -161,10 +164,8 @@ export class LedOutput implements Leds {
   notice(): Notice | undefined {
     const info = (message: string): Notice => ({ severity: 'info', message });
     const links = this.links.filter(({ destination }) => destination);
-    const [failed, unarmed] = [
-      links.find(({ status }) => status?.state === 'failed'),
-      links.find(({ armed }) => !armed),
-    ];
+    const failed = links.find(({ status }) => status?.state === 'failed');
+    const unarmed = links.find(({ armed }) => !armed);
     if (this.#fault) return { severity: 'error', message: this.#fault };
     if (this.layout.count === 0) return info('It needs a layout.');
     if (failed) return { severity: 'error', message: failed.status?.message ?? '' };
@@ -227,6 +228,7 @@ export class LedOutput implements Leds {
     for (const link of this.links) if (!links.includes(link)) link.setArmed(false);
     this.followArming(links);
     if (this.#pixels.length !== wiring.slots.length) this.#pixels = new Uint32Array(wiring.slots.length);
-    [this.wiring, this.links] = [wiring, links];
+    this.wiring = wiring;
+    this.links = links;
   }
 }

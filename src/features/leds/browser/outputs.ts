@@ -25,7 +25,10 @@ export class LedOutputs {
     locks = new OutputLocks(),
     frozenFrames?: FrozenFrames,
   ) {
-    [this.#armingOf, this.master, this.locks, this.frozenFrames] = [armingOf, master, locks, frozenFrames];
+    this.#armingOf = armingOf;
+    this.master = master;
+    this.locks = locks;
+    this.frozenFrames = frozenFrames;
     master.onChange(() => {
       if (master.state.blackout) this.darken();
       if (master.state.frozen || this.#held.length === 0) return;

@@ -42,7 +42,8 @@ export async function chooseSerialPort(): Promise<void> {
 
 /** A device that is plugged in again comes back as another object. */
 function sameModel(one: SerialPort, other: SerialPort): boolean {
-  const [a, b] = [one.getInfo(), other.getInfo()];
+  const a = one.getInfo();
+  const b = other.getInfo();
   return a.usbVendorId !== undefined && a.usbVendorId === b.usbVendorId && a.usbProductId === b.usbProductId;
 }
 

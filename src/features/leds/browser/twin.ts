@@ -69,11 +69,15 @@ export class Twin implements TwinView {
   }
 
   pick(x: number, y: number): number | undefined {
-    let [found, nearest]: [number | undefined, number] = [undefined, PICK_PIXELS];
+    let found: number | undefined;
+    let nearest: number = PICK_PIXELS;
     for (let slot = 0; slot < this.#fitted.slots; slot++) {
       const at = this.project(slot);
       const distance = at ? Math.hypot(at[0] - x, at[1] - y) : Infinity;
-      if (distance < nearest) [found, nearest] = [slot, distance];
+      if (distance < nearest) {
+        found = slot;
+        nearest = distance;
+      }
     }
     return found;
   }
@@ -91,7 +95,8 @@ export class Twin implements TwinView {
 
   #build(layout: Layout): void {
     const fitted = fitCube(layout);
-    [this.#given, this.#fitted] = [layout, fitted];
+    this.#given = layout;
+    this.#fitted = fitted;
     this.#points.geometry.dispose();
     this.#points.geometry = new BufferGeometry()
       .setAttribute('place', new BufferAttribute(fitted.positions, 4))

@@ -26,7 +26,8 @@ export function ddpEncoder({ channels }: Stream, mostDataBytes = 1440): Encoder 
   return {
     frame: (frame) =>
       Array.from({ length: Math.ceil(frame.length / step) }, (_, index) => {
-        const [start, end] = [index * step, (index + 1) * step];
+        const start = index * step;
+        const end = (index + 1) * step;
         sequence = (sequence % 15) + 1;
         return packet(frame.subarray(start, end), TYPES[channels], sequence, start, end >= frame.length);
       }),

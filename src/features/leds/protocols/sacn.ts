@@ -9,7 +9,9 @@ export const MOST_SACN_PRIORITY = 200;
 const PREAMBLE = Uint8Array.of(0, 0x10, 0, 0, ...new TextEncoder().encode('ASC-E1.17\0\0\0'));
 const SOURCE_NAME = new TextEncoder().encode('Fieldwork');
 /** Where each layer starts. */
-const [ROOT, FRAMING, DMP] = [16, 38, 115];
+const ROOT = 16;
+const FRAMING = 38;
+const DMP = 115;
 const HEADER_BYTES = 126;
 /** Fewer are legal, but Wireshark reads six of any packet and calls a shorter one malformed. The rest are zero. */
 const LEAST_SLOTS = 6;
@@ -47,7 +49,8 @@ export function sacnEncoder(stream: Stream, cid: Uint8Array): Encoder {
   // A receiver has already joined the group of a universe that it shows, and no other stream uses this one.
   const syncUniverse = stream.sync ? (slices[0]?.universe ?? 0) : 0;
   // Every universe goes out in every round, so one counter serves as each one's own.
-  let [sequence, syncSequence] = [0, 0];
+  let sequence = 0;
+  let syncSequence = 0;
 
   function round(frame: Uint8Array, options: number): Packet[] {
     const packets = slices.map(({ universe, start, end }) => {

@@ -21,7 +21,8 @@ export async function askController(
   address: string,
 ): Promise<void> {
   if (!isNetworked(protocol)) return;
-  const [{ host, port }, opened] = [webServerOf(address, protocol), session.opened.value];
+  const { host, port } = webServerOf(address, protocol);
+  const opened = session.opened.value;
   const setup = await whileSaying(`Asking ${host}…`, askWled(host, port));
   const patch = session.patch.value;
   if (opened !== session.opened.value || !nodeOf(patch, id)) return;
@@ -29,7 +30,8 @@ export async function askController(
   const layout = scopeOf(id) + splitWire(nodeOf(patch, id)?.inputs?.layout ?? '').node;
   const sizing = sizingOf(advice, Object.keys(definitionOf(patch, session.catalog, layout)?.inputs ?? {}));
   const changes = Object.entries({ [id]: advice.output, [layout]: sizing ?? {} }).flatMap(([node, wanted]) => {
-    const [stored, definition] = [nodeOf(patch, node), definitionOf(patch, session.catalog, node)];
+    const stored = nodeOf(patch, node);
+    const definition = definitionOf(patch, session.catalog, node);
     if (!stored || !definition) return [];
     const values = valuesOf(stored, definition);
     return Object.entries(wanted).flatMap(([param, value]) => {
@@ -40,7 +42,8 @@ export async function askController(
   if (changes.length > 0)
     session.edit((draft) => changes.forEach(({ node, param, value }) => setParam(draft, node, param, value)));
 
-  const [{ name, ver }, { count, matrix }] = [setup.info, advice];
+  const { name, ver } = setup.info;
+  const { count, matrix } = advice;
   const ours = state.outputOf(id)?.layout.count;
   const cautions = [
     ...(!sizing && ours !== count ? [`The layout here has ${counted(ours ?? 0, 'LED')}. Give it ${count}.`] : []),

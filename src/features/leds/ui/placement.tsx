@@ -46,7 +46,8 @@ export function Placement({ state, session, monitor, node }: Props): VNode {
     drag.current = { x: event.clientX, y: event.clientY, centre: monitor.live(node, 'inputs', 'centre') as Vector };
   };
   const move = ({ clientX, clientY }: PointerEvent): void => {
-    const [held, unit] = [drag.current, 2 / (canvas.current?.clientHeight ?? 1)];
+    const held = drag.current;
+    const unit = 2 / (canvas.current?.clientHeight ?? 1);
     if (!held) return;
     const centre = [
       held.centre[0] + (clientX - held.x) * unit,
@@ -88,12 +89,14 @@ export function Placement({ state, session, monitor, node }: Props): VNode {
 
 function paint(canvas: HTMLCanvasElement, layout: Layout): void {
   const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
-  const [unit, radius] = [canvas.height / 2, (layout.count > 600 ? 1 : 2.2) * devicePixelRatio];
+  const unit = canvas.height / 2;
+  const radius = (layout.count > 600 ? 1 : 2.2) * devicePixelRatio;
   pen.beginPath();
   for (let slot = 0; slot < layout.slots; slot += Math.ceil(layout.slots / MOST_SHOWN)) {
     const position = positionOf(layout, slot);
     if (!position) continue;
-    const [x, y] = [canvas.width / 2 + position[0] * unit, unit - position[1] * unit];
+    const x = canvas.width / 2 + position[0] * unit;
+    const y = unit - position[1] * unit;
     pen.moveTo(x + radius, y);
     pen.arc(x, y, radius, 0, 2 * Math.PI);
   }

@@ -10,7 +10,8 @@ import { useFrames } from './use-frames';
 
 /** A press that moves further than this was an orbit. */
 const SLOP_PIXELS = 4;
-const [UNLEARNED, LEARNED] = [0x00101010, 0x0000ff00];
+const UNLEARNED = 0x00101010;
+const LEARNED = 0x0000ff00;
 
 interface Props {
   state: LedUiState;
@@ -48,7 +49,8 @@ export function TwinPane({ state, node, lightsOne }: Props): VNode {
     press.current = { offsetX, offsetY, led };
   };
   const click = ({ offsetX, offsetY, detail }: MouseEvent): void => {
-    const [output, { led }] = [state.outputOf(node), press.current];
+    const output = state.outputOf(node);
+    const { led } = press.current;
     if (!output || Math.hypot(offsetX - press.current.offsetX, offsetY - press.current.offsetY) > SLOP_PIXELS) return;
     if (detail > 1 && led === answered.current) return;
     answered.current = learning ? led : undefined;

@@ -40,7 +40,8 @@ function item(label: string, work: () => Promise<unknown> | void): MenuItem {
 }
 
 export function Gallery({ session, files, shelf, snapshots, examples }: Props): VNode {
-  const [query, view] = [useSignal(''), useSignal('All')];
+  const query = useSignal('');
+  const view = useSignal('All');
   const box = useRef<HTMLInputElement>(null);
   const entries = useComputed(() => [
     ...entriesOf(shelf.records.value ?? [], (record) => session.credit.isOthers(record), session.format),

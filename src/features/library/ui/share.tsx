@@ -30,7 +30,9 @@ interface Props {
 
 export function Share({ session, monitor, files, exportPng }: Props): VNode {
   const made = useSignal<{ patch?: Patch; fragment?: string; fault?: string }>({});
-  const [controls, asItLooks, sendsParent] = [useSignal(false), useSignal(true), useSignal(false)];
+  const controls = useSignal(false);
+  const asItLooks = useSignal(true);
+  const sendsParent = useSignal(false);
   const copied = useSignal<string | undefined>(undefined);
   const box = useRef<HTMLInputElement>(null);
   const stored = session.patch.value;
@@ -127,7 +129,8 @@ export function Share({ session, monitor, files, exportPng }: Props): VNode {
 }
 
 function Signature({ session }: { session: Session }): VNode {
-  const [patch, { name, borrowed }] = [session.patch.value, session.credit];
+  const patch = session.patch.value;
+  const { name, borrowed } = session.credit;
   if (borrowed.value) return <small>It is not your work, so it goes out as {credit(patch)}.</small>;
   if (!name.value || patch.author === name.value)
     return <small>It goes on what you make, and stays in the ancestry of every remix.</small>;

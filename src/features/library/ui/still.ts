@@ -46,7 +46,8 @@ export async function drawStill(from: StillSource, size: Pair): Promise<HTMLCanv
 export function cropped(source: HTMLCanvasElement, [width, height]: Pair): HTMLCanvasElement {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const scale = Math.max(width / source.width, height / source.height);
-  const [across, down] = [scale * source.width, scale * source.height];
+  const across = scale * source.width;
+  const down = scale * source.height;
   const context = Object.assign(canvas.getContext('2d') as CanvasRenderingContext2D, { imageSmoothingQuality: 'high' });
   context.fillRect(0, 0, width, height);
   context.drawImage(source, (width - across) / 2, (height - down) / 2, across, down);
@@ -83,7 +84,8 @@ async function withoutVenue(
     return undefined;
   const stage = session.patch.value.stage ?? DEFAULT_STAGE;
   const scale = Math.max(across / stage[0], down / stage[1]);
-  const [width, height] = [Math.round(scale * stage[0]), Math.round(scale * stage[1])];
+  const width = Math.round(scale * stage[0]);
+  const height = Math.round(scale * stage[1]);
   const bytes = await previews.once(wire, [width, height]);
   if (typeof bytes === 'string') return undefined;
   const image = new ImageData(width, height);

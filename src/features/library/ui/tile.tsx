@@ -96,17 +96,20 @@ function NameBox({ name, done }: { name: string; done(name: string): void }): VN
 
 /** The shape of the graph, for a patch that has never run here. Running it to find out could hang the page. */
 function Sketch({ patch }: { patch: Patch }): VNode {
-  const [width, height] = [CARD.width, CARD.width / 2];
+  const width = CARD.width;
+  const height = CARD.width / 2;
   const nodes = Object.entries(patch.nodes).slice(0, MOST_SKETCHED);
   const places = new Map(nodes.map(([id, { at }], index): [string, Pair] => [id, at ?? [1.4 * width * index, 0]]));
   const span = (axis: number, size: number): Pair => {
     const all = places.size > 0 ? [...places.values()].map((at) => at[axis] as number) : [0];
     return [Math.min(...all) - width, Math.max(...all) - Math.min(...all) + size + 2 * width];
   };
-  const [[left, across], [top, down]] = [span(0, width), span(1, height)];
+  const [left, across] = span(0, width);
+  const [top, down] = span(1, height);
   const wires = nodes.flatMap(([id, { inputs = {} }]) =>
     Object.values(inputs).map((wire) => {
-      const [from, to] = [places.get(splitWire(wire).node), places.get(id)];
+      const from = places.get(splitWire(wire).node);
+      const to = places.get(id);
       return from && to ? `M${from[0] + width} ${from[1] + height / 2}L${to[0]} ${to[1] + height / 2}` : '';
     }),
   );

@@ -13,7 +13,9 @@ import { Changes } from './changes';
 import { when } from './entries';
 
 export function VersionList({ session }: { session: Session }): VNode {
-  const [all, picked, name] = [useSignal<StoredVersion[] | undefined>(undefined), useSignal(''), useSignal('')];
+  const all = useSignal<StoredVersion[] | undefined>(undefined);
+  const picked = useSignal('');
+  const name = useSignal('');
   const { versions } = session.library;
   const { id } = session.bookmark.value;
   const read = async (): Promise<void> => void (all.value = (await versions.list(id).catch(sayFailure)) ?? []);

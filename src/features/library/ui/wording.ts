@@ -53,7 +53,8 @@ function tellNode(change: NodeChange, before: Patch, after: Patch, catalog: Cata
   const { subpatch, id, from, to, changes } = change;
   const inside = (patch: Patch): Patch =>
     subpatch === undefined ? patch : { ...patch, nodes: patch.subpatches?.[subpatch]?.nodes ?? {} };
-  const [olds, news] = [inside(before), inside(after)];
+  const olds = inside(before);
+  const news = inside(after);
   const called = (patch: Patch, node: PatchNode): string =>
     node.label || subpatchOf(patch, node)?.title || nameOf(node);
   const ports = (to && definitionOf(news, catalog, id)?.inputs) ?? {};

@@ -18,8 +18,12 @@ export class Exposure {
 
   /** Called at every step. A camera that was never locked is left as its owner set it. */
   follow(track: MediaStreamTrack, locked: boolean): void {
-    if (track !== this.#track)
-      [this.#track, this.#openedAt, this.#locked, this.remark] = [track, performance.now(), false, ''];
+    if (track !== this.#track) {
+      this.#track = track;
+      this.#openedAt = performance.now();
+      this.#locked = false;
+      this.remark = '';
+    }
     if (locked === this.#locked || performance.now() - this.#openedAt < SETTLE_MILLISECONDS) return;
     this.#locked = locked;
     this.#changes = this.#changes.then(() => this.#apply(track, locked));

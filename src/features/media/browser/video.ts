@@ -68,7 +68,9 @@ export class VideoFile extends FileFeed implements VideoFeed {
     const { element } = video;
     signal.addEventListener('abort', () => {
       video.empty();
-      [this.#video, this.duration, this.#sought] = [undefined, 0, undefined];
+      this.#video = undefined;
+      this.duration = 0;
+      this.#sought = undefined;
     });
     const unreadable = new Error(
       `"${name}" is not a video that this browser can play. MP4 with H.264, and WebM, work nearly everywhere.`,
@@ -82,7 +84,8 @@ export class VideoFile extends FileFeed implements VideoFeed {
     }
     if (signal.aborted) return;
     if (element.videoWidth === 0 || !(element.duration > 0)) throw unreadable;
-    [this.#video, this.duration] = [video, element.duration];
+    this.#video = video;
+    this.duration = element.duration;
     this.#overdue = true;
     this.follow(...this.#wanted);
   }

@@ -1,6 +1,8 @@
 // The notes that are down on each device, so that they can be let go when it cannot do that itself.
 
-const [NOTE_OFF, NOTE_ON, CONTROLLER] = [0x80, 0x90, 0xb0];
+const NOTE_OFF = 0x80;
+const NOTE_ON = 0x90;
+const CONTROLLER = 0xb0;
 /** All Sound Off, and All Notes Off with the four changes of mode that imply it. */
 const ENDS_NOTES = [120, 123, 124, 125, 126, 127];
 
@@ -14,7 +16,8 @@ export class HeldNotes {
 
   /** Returns the note-offs that the message stands for. */
   hear(device: string, [status = 0, first = 0, second = 0]: Iterable<number>): number[][] {
-    const [type, off] = [status & 0xf0, NOTE_OFF | (status & 15)];
+    const type = status & 0xf0;
+    const off = NOTE_OFF | (status & 15);
     const offs = this.#offs.get(device) ?? new Map<string, number[]>();
     if (type === NOTE_ON && second > 0) this.#offs.set(device, offs.set(`${off}/${first}`, [off, first, 0]));
     else if (type === NOTE_ON || type === NOTE_OFF) offs.delete(`${off}/${first}`);

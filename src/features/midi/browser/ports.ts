@@ -70,12 +70,14 @@ export class MidiPorts {
         update?.call(access, event);
         this.#list();
       };
-      [this.#library, this.access] = [library, 'on'];
+      this.#library = library;
+      this.access = 'on';
       localSettings.write(ENABLED, true);
       this.#list();
     } catch (error) {
       const refused = error instanceof Error && /^(NotAllowed|Security)Error$/.test(error.name);
-      [this.access, this.#failure] = [refused ? 'refused' : 'failed', messageOf(error)];
+      this.access = refused ? 'refused' : 'failed';
+      this.#failure = messageOf(error);
     }
   }
 
@@ -83,7 +85,8 @@ export class MidiPorts {
   async disable(): Promise<void> {
     const library = this.#library;
     if (!library) return;
-    [this.#library, this.access] = [undefined, 'asking'];
+    this.#library = undefined;
+    this.access = 'asking';
     localSettings.write(ENABLED, undefined);
     this.#list();
     await library.disable().catch(() => {});

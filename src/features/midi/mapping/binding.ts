@@ -35,18 +35,25 @@ export class ActiveMapping {
 
   /** After an edit the control is where it was, but may stand for another value. */
   remap(mapping: Mapping): void {
-    [this.mapping, this.#hold, this.#caught] = [mapping, undefined, false];
+    this.mapping = mapping;
+    this.#hold = undefined;
+    this.#caught = false;
   }
 
   /** The control may have been moved unseen, or have lost what it was showing. */
   replugged(): void {
-    [this.#last, this.#told, this.#caught] = [undefined, undefined, false];
+    this.#last = undefined;
+    this.#told = undefined;
+    this.#caught = false;
   }
 
   /** Where the control would have to stand to give the target's value. */
   position(knob: Knob): number {
     const now = positionFor(knob.get(), this.mapping, knob);
-    if (this.#hold && Math.abs(now - this.#hold.left) > ROUNDING) [this.#hold, this.#caught] = [undefined, false];
+    if (this.#hold && Math.abs(now - this.#hold.left) > ROUNDING) {
+      this.#hold = undefined;
+      this.#caught = false;
+    }
     return this.#hold?.goal ?? now;
   }
 
@@ -67,7 +74,8 @@ export class ActiveMapping {
     if (move.kind === 'program' && this.mapping.number === undefined) this.#choose(move, knob);
     else if (knob.kind === 'trigger' || mode !== 'absolute' || move.kind === 'program') this.#button(move, knob);
     else this.#slide(move.value, knob);
-    [this.#last, this.#sentSinceMoved] = [move.value, false];
+    this.#last = move.value;
+    this.#sentSinceMoved = false;
     if (mode === 'absolute') this.#movedAt = now;
   }
 
@@ -84,17 +92,20 @@ export class ActiveMapping {
   feedback(knob: Knob, now: number): number | undefined {
     const position = this.position(knob);
     if (this.#inSteps(position) === this.#told || now - this.#movedAt < TOUCH_MILLISECONDS) return undefined;
-    [this.#told, this.#sentSinceMoved] = [this.#inSteps(position), true];
+    this.#told = this.#inSteps(position);
+    this.#sentSinceMoved = true;
     return position;
   }
 
   /** Another mapping of the same control has sent it somewhere. */
   displaced(): void {
-    [this.#last, this.#caught] = [undefined, false];
+    this.#last = undefined;
+    this.#caught = false;
   }
 
   #slide(to: number, knob: Knob): void {
-    const [position, from] = [this.position(knob), this.#last];
+    const position = this.position(knob);
+    const from = this.#last;
     const takeover = takesOver(this.mapping, knob) ? takeoverOf(this.mapping) : 'jump';
     const distance = Math.abs(to - position);
     const passed = from !== undefined && (from - position) * (to - position) <= 0;

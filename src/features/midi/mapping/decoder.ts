@@ -24,8 +24,13 @@ class Halves {
   take(high: boolean, byte: number, at: number): { value: number; half: boolean } {
     const paired = this.#single?.high === !high && at - this.#single.at <= PAIR_MILLISECONDS;
     this.#single = paired ? undefined : { high, at };
-    if (high) [this.#high, this.#low] = [byte, paired ? this.#low : 0];
-    else [this.#low, this.#fine] = [byte, true];
+    if (high) {
+      this.#high = byte;
+      this.#low = paired ? this.#low : 0;
+    } else {
+      this.#low = byte;
+      this.#fine = true;
+    }
     // A sender of high halves alone must still reach the top.
     return { value: this.#fine ? ((this.#high << 7) | this.#low) / 16383 : this.#high / 127, half: !paired };
   }
@@ -43,7 +48,7 @@ export class Decoder {
 
   /** Every way to read a message, the plainest first: a CC may also be half of a 14-bit CC or part of an NRPN. */
   read(bytes: ArrayLike<number>, at: number): ControlMove[] {
-    const [status = 0, first = 0, second = 0] = [bytes[0], bytes[1], bytes[2]];
+    const [status = 0, first = 0, second = 0] = bytes;
     const type = status & 0xf0;
     if (bytes.length < (type === 0xc0 || type === 0xd0 ? 2 : 3) || first > 127 || second > 127) return [];
     const from = { device: this.#device, channel: (status & 15) + 1 };

@@ -117,7 +117,10 @@ function encoderOf(values: readonly number[]): { mode: Mode; sure: boolean } | u
   )
     return { mode: 'offset64', sure: true };
   const count = (from: number): number => bytes.filter((byte) => byte >= from && byte < from + MOST_CLICKS).length;
-  const [low, under, over, high] = [count(1), count(64 - MOST_CLICKS), count(65), count(128 - MOST_CLICKS)];
+  const low = count(1);
+  const under = count(64 - MOST_CLICKS);
+  const over = count(65);
+  const high = count(128 - MOST_CLICKS);
   const only = (...counts: number[]): boolean =>
     counts.every(Boolean) && counts.reduce((sum, part) => sum + part) === bytes.length;
   const has = (byte: number): boolean => bytes.includes(byte);

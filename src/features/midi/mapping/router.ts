@@ -83,12 +83,16 @@ export class Router {
   }
 
   setPresent(devices: readonly string[]): void {
-    [this.#present, this.#patch] = [devices, undefined];
+    this.#present = devices;
+    this.#patch = undefined;
   }
 
   /** Has one device play the mappings of all that are missing. */
   standIn(device: string | undefined): void {
-    if (device !== this.#standIn) [this.#standIn, this.#patch] = [device, undefined];
+    if (device !== this.#standIn) {
+      this.#standIn = device;
+      this.#patch = undefined;
+    }
   }
 
   /** One of a device's ports has come, or come back. */

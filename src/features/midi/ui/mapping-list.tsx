@@ -51,7 +51,8 @@ export function MappingList(props: MidiProps): VNode {
 }
 
 function Standing({ hub, controls, monitor, id, mapping }: MidiProps & { id: string; mapping: Mapping }): VNode {
-  const [knob, binding] = [controls.knob(mapping.target), hub.router.binding(id)];
+  const knob = controls.knob(mapping.target);
+  const binding = hub.router.binding(id);
   void monitor.now.value;
   if (!knob || !binding) return <small class="standing waits">no target</small>;
   if (knob.kind === 'trigger') return <small class="standing">fires</small>;

@@ -52,7 +52,8 @@ export class OscHub {
   #second = { from: 0, messages: 0 };
 
   constructor(controls: OscTargets, options: OscOptions) {
-    [this.#controls, this.#options] = [controls, options];
+    this.#controls = controls;
+    this.#options = options;
   }
 
   /** Listens again if the user had it listening on this machine. */

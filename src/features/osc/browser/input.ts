@@ -31,7 +31,12 @@ export class AddressInput implements OscInput {
   }
 
   read(address: string): ReturnType<OscInput['read']> {
-    if (address !== this.address) [this.address, this.#numbers, this.#events, this.#heard] = [address, [], [], false];
+    if (address !== this.address) {
+      this.address = address;
+      this.#numbers = [];
+      this.#events = [];
+      this.#heard = false;
+    }
     const events = this.#events ?? [];
     this.#events = [];
     return { numbers: this.#numbers, events };

@@ -27,7 +27,9 @@ export class OscListener {
           // The answer goes first, so that a fault in one message cannot stop all the rest to come.
           this.#line.send('next');
           if (!v.is(Delivery, delivery)) return;
-          [this.host, this.counts, this.fault] = [delivery.host, delivery.counts, delivery.fault];
+          this.host = delivery.host;
+          this.counts = delivery.counts;
+          this.fault = delivery.fault;
           this.#settle((this.failure = undefined));
           for (const message of delivery.messages) receive(message);
         },

@@ -30,7 +30,10 @@ export class ArmedOutput implements OscOutput {
 
   constructor(node: string, arming: Arming, senders: OscSenders, locks: OutputLocks, forget: () => void) {
     this.#locks = locks;
-    [this.node, this.#arming, this.#senders, this.#forget] = [node, arming, senders, forget];
+    this.node = node;
+    this.#arming = arming;
+    this.#senders = senders;
+    this.#forget = forget;
   }
 
   get connection(): number {
@@ -40,7 +43,9 @@ export class ArmedOutput implements OscOutput {
   aim(destination: string, address: string): void {
     if (destination === this.#typed && address === this.address) return;
     if (destination !== this.#typed) this.#setArmed(false);
-    [this.#typed, this.destination, this.address] = [destination, readDestination(destination), address];
+    this.#typed = destination;
+    this.destination = readDestination(destination);
+    this.address = address;
     this.followArming();
   }
 
@@ -67,7 +72,8 @@ export class ArmedOutput implements OscOutput {
     if (!this.#typed.trim()) return { severity: 'info', message: `Give it a destination: ${advice}` };
     if (!this.destination)
       return { severity: 'error', message: `${quote(this.#typed)} is not a destination. Write ${advice}` };
-    const [{ url }, { sender }] = [this.destination, this];
+    const { url } = this.destination;
+    const { sender } = this;
     const action = { label: sender ? 'Disarm' : 'Arm', run: () => this.arm(url, !sender) };
     if (!sender)
       return this.#locks.notice(url, url) ?? { severity: 'info', message: `Not sending to ${url} yet.`, action };

@@ -27,7 +27,10 @@ export class OscSender {
           this.report = report;
           this.connection ||= ++connections;
         },
-        lost: (fault) => ([this.connection, this.report] = [0, { ...this.report, fault }]),
+        lost: (fault) => {
+          this.connection = 0;
+          this.report = { ...this.report, fault };
+        },
       },
     );
   }

@@ -20,7 +20,8 @@ export class OscSocket {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(request: OscRequest, ears: Ears) {
-    [this.#request, this.#ears] = [request, ears];
+    this.#request = request;
+    this.#ears = ears;
     this.#connect();
   }
 

@@ -52,7 +52,8 @@ export async function receiveOsc(page: WebSocket, host: string, port: number): P
     clearTimeout(timer);
     if (nextDue !== undefined) timer = setTimeout(deliver, Math.max(1, nextDue - Date.now()));
     if (messages.length === 0 && (!withCounts || JSON.stringify(counts) === reported)) return;
-    [unanswered, reported] = [true, JSON.stringify(counts)];
+    unanswered = true;
+    reported = JSON.stringify(counts);
     page.send(JSON.stringify({ host, counts, fault, messages } satisfies Delivery));
   }
 

@@ -42,7 +42,9 @@ export class LiveRecording {
     { fps }: Pick<VideoFormat, 'fps'>,
     clock?: SoundClock,
   ) {
-    [this.#encoder, this.#fps, this.#clock] = [encoder, fps, clock];
+    this.#encoder = encoder;
+    this.#fps = fps;
+    this.#clock = clock;
     this.failure = new Promise((_, reject) => (this.#fail = reject));
     this.#soundStart = clock?.currentTime ?? 0;
     // The picture follows what has left the speakers, and the encoder hears it that much sooner.
@@ -83,7 +85,8 @@ export class LiveRecording {
   }
 
   #now(): number {
-    const [wall, clock] = [performance.now() / 1000 - this.#wallStart, this.#clock];
+    const wall = performance.now() / 1000 - this.#wallStart;
+    const clock = this.#clock;
     if (!clock) return wall;
     const gap = wall - (clock.currentTime - this.#soundStart);
     if (gap > STALL_SECONDS) {

@@ -110,7 +110,8 @@ export class Muxer {
       alpha: false,
     }) as OffscreenCanvasRenderingContext2D);
     const scale = Math.min(width / picture.displayWidth, height / picture.displayHeight);
-    const [across, down] = [Math.round(scale * picture.displayWidth), Math.round(scale * picture.displayHeight)];
+    const across = Math.round(scale * picture.displayWidth);
+    const down = Math.round(scale * picture.displayHeight);
     context.globalAlpha = 1;
     context.fillRect(0, 0, width, height);
     context.globalAlpha = level;

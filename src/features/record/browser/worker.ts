@@ -58,14 +58,16 @@ const calls = {
   /** Sound comes straight from the audio thread, so that a busy page leaves no gap in it. */
   listen(port: MessagePort, sampleRate: number): void {
     tap = port;
-    let [planes, filled] = [new Float32Array(2 * BATCH_SAMPLES), 0];
+    let planes = new Float32Array(2 * BATCH_SAMPLES);
+    let filled = 0;
     port.addEventListener('message', ({ data: [left, right] }: MessageEvent<[Float32Array, Float32Array]>) => {
       planes.set(left, filled);
       planes.set(right, BATCH_SAMPLES + filled);
       if ((filled += left.length) < BATCH_SAMPLES) return;
       // `close` meets the same failure, and reports it.
       muxer.sound(planes, sampleRate).catch(() => {});
-      [planes, filled] = [new Float32Array(planes.length), 0];
+      planes = new Float32Array(planes.length);
+      filled = 0;
     });
     port.start();
   },
@@ -94,9 +96,11 @@ const calls = {
 
   /** Without room for the copy the spool stays, which plays as it is. */
   async remux(name: string): Promise<void> {
-    const [folder, source] = [await vault(), await fileOf(name)];
+    const folder = await vault();
+    const source = await fileOf(name);
     if (source.name === name) return;
-    let [file, spare]: [Access | undefined, string] = [undefined, name];
+    let file: Access | undefined;
+    let spare: string = name;
     try {
       const copy = (file = await create(name));
       const sink = new WritableStream<StreamTargetChunk>({

@@ -37,10 +37,12 @@ export class Spool {
   readonly #file: number;
 
   constructor(out: string) {
-    const [stem, ending] = [out.slice(0, -extname(out).length || undefined), extname(out)];
+    const stem = out.slice(0, -extname(out).length || undefined);
+    const ending = extname(out);
     let path = `${stem}.partial${ending}`;
     for (let copy = 2; existsSync(path); copy++) path = `${stem}.partial-${copy}${ending}`;
-    [this.path, this.#out] = [path, out];
+    this.path = path;
+    this.#out = out;
     try {
       this.#file = openSync(path, 'ax');
     } catch (error) {
@@ -63,7 +65,8 @@ export class Spool {
 
   async finish(container: Container): Promise<void> {
     closeSync(this.#file);
-    const [{ FilePathSource, FilePathTarget }, { remux }] = [await import('mediabunny'), await import('../remux')];
+    const { FilePathSource, FilePathTarget } = await import('mediabunny');
+    const { remux } = await import('../remux');
     await replace(this.#out, (path) => remux(container, new FilePathSource(this.path), new FilePathTarget(path)));
     await rm(this.path);
   }

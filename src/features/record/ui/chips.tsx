@@ -6,13 +6,16 @@ import type { Recorder } from './recorder';
 
 export function clockOf(seconds: number): string {
   const whole = Math.floor(seconds);
-  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const hours = Math.floor(whole / 3600);
+  const minutes = Math.floor(whole / 60) % 60;
   const parts = hours > 0 ? [hours, minutes, whole % 60] : [minutes, whole % 60];
   return parts.map((part, index) => String(part).padStart(index > 0 ? 2 : 1, '0')).join(':');
 }
 
 export function RecordingChips({ recorder, monitor }: { recorder: Recorder; monitor: Monitor }): VNode {
-  const [live, rendering, { recordings }] = [recorder.live.value, recorder.rendering.value, recorder];
+  const live = recorder.live.value;
+  const rendering = recorder.rendering.value;
+  const { recordings } = recorder;
   const fresh = recordings.fresh.value;
   if (live) void monitor.now.value;
   const { seconds = 0, dropped = 0 } = live?.take ?? {};

@@ -56,7 +56,9 @@ export async function recordLive(source: RecordingSource, encoder: Encoder, opti
 
 /** Leads the page's sound to the encoder. Returns what ends that. */
 async function listen(encoder: Encoder): Promise<() => void> {
-  const [context, bus, worklet] = [audioContext(), recordingBus(), await openWorklet()];
+  const context = audioContext();
+  const bus = recordingBus();
+  const worklet = await openWorklet();
   await encoder.listen(transfer(worklet.port, [worklet.port]), context.sampleRate);
   // With nothing playing into it, a node is given no samples at all, where the file needs silence.
   const silence = new ConstantSourceNode(context, { offset: 0 });

@@ -34,7 +34,8 @@ interface Props {
 export function RecordPanel({ recorder, exportPng }: Props): VNode {
   const { commands } = recorder;
   const { container, fps, sound } = recorder.settings.value;
-  const [live, { recordings }] = [recorder.live.value, recorder];
+  const live = recorder.live.value;
+  const { recordings } = recorder;
   // Another tab may have recorded since.
   useEffect(() => void recordings.refresh(), [recordings]);
   return (
@@ -86,7 +87,8 @@ export function RecordPanel({ recorder, exportPng }: Props): VNode {
 }
 
 function Render({ recorder }: { recorder: Recorder }): VNode {
-  const [[width, height], rendering] = [recorder.renderSize, recorder.rendering.value];
+  const [width, height] = recorder.renderSize;
+  const rendering = recorder.rendering.value;
   const resize = (size: Pair | undefined): void => void (recorder.size.value = size);
   const sizes = Object.entries(SIZES).map(([label, size]) => ({
     label,

@@ -95,16 +95,20 @@ export class Recorder {
 
   async render(): Promise<void> {
     const { session, exact } = this.#source;
-    const [patch, settings, size] = [session.patch.value, this.settings.value, this.renderSize];
+    const patch = session.patch.value;
+    const settings = this.settings.value;
+    const size = this.renderSize;
     const nodes = [patch, ...Object.values(patch.subpatches ?? {})].flatMap((graph) => Object.values(graph.nodes));
     if (!nodes.some(({ type }) => isDisplay(session.catalog.get(type))))
       return say('info', 'The patch has no screen node or LED output, so there is nothing to render.');
     if (session.held.value) return say('info', 'The patch is held. Run it before you render it.');
 
-    const [frames, stop] = [Math.max(1, Math.round(settings.seconds * settings.fps)), new AbortController()];
+    const frames = Math.max(1, Math.round(settings.seconds * settings.fps));
+    const stop = new AbortController();
     const cancel = (): void => stop.abort();
     this.rendering.value = { done: 0, frames, cancel };
-    let [began, told] = [0, 0];
+    let began = 0;
+    let told = 0;
     const progress = (done: number): void => {
       const now = performance.now();
       if (done === 1) began = now;

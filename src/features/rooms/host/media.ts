@@ -35,7 +35,8 @@ export class RoomMedia {
   /** `content` yields no more than `bytes`. */
   async add(claimed: string, bytes: number, content: AsyncIterable<Uint8Array>): Promise<void> {
     this.admit(bytes);
-    const [digest, place] = [createHash('sha256'), { bytes }];
+    const digest = createHash('sha256');
+    const place = { bytes };
     async function* hashed(): AsyncIterable<Uint8Array> {
       for await (const part of content) yield (digest.update(part), part);
     }

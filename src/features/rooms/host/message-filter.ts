@@ -10,7 +10,9 @@ import { isPlain } from '../repair';
 import type { Shelf } from './shelf';
 
 /** The kinds of Yjs's sync message. */
-const [ASKS, ANSWERS, UPDATES] = [0, 1, 2];
+const ASKS = 0;
+const ANSWERS = 1;
+const UPDATES = 2;
 
 export class MessageFilter {
   readonly #shelf: Shelf;
@@ -24,7 +26,9 @@ export class MessageFilter {
   #client: number | undefined;
 
   constructor(shelf: Shelf, entry: ShelfEntry, leader: boolean) {
-    [this.#shelf, this.#entry, this.#leader] = [shelf, entry, leader];
+    this.#shelf = shelf;
+    this.#entry = entry;
+    this.#leader = leader;
   }
 
   /** False for a message that is passed over. It throws for one that costs its sender the connection. */
@@ -63,7 +67,8 @@ export class MessageFilter {
   }
 
   #syncs(decoder: Decoder): boolean {
-    const [step, content] = [readVarUint(decoder), readVarUint8Array(decoder)];
+    const step = readVarUint(decoder);
+    const content = readVarUint8Array(decoder);
     const copy = this.#shelf.copyOf(this.#entry);
     if (step === ASKS) {
       const vector = createDecoder(content);
@@ -85,7 +90,10 @@ export class MessageFilter {
 
   #tells(update: Uint8Array): boolean {
     const decoder = createDecoder(update);
-    const [count, client] = [readVarUint(decoder), readVarUint(decoder), readVarUint(decoder)];
+    const count = readVarUint(decoder);
+    const client = readVarUint(decoder);
+    // Its clock.
+    readVarUint(decoder);
     if (update.length > ROOM.presenceBytes) throw new Refusal('A message about its sender was too large.');
     const state = JSON.parse(readVarString(decoder)) as { leader?: unknown } | null;
     if (count !== 1 || client !== (this.#client ??= client) || !isPlain(state) || (state?.leader && !this.#leader))

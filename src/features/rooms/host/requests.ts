@@ -51,7 +51,9 @@ export class Requests {
   readonly #allowances = new Map<string, TokenBucket>();
 
   constructor(shelf: Shelf, media: RoomMedia, sockets: RoomSockets) {
-    [this.#shelf, this.#media, this.#sockets] = [shelf, media, sockets];
+    this.#shelf = shelf;
+    this.#media = media;
+    this.#sockets = sockets;
   }
 
   /** Counts a request against its sender's rate, and refuses it past that. */
@@ -109,7 +111,8 @@ export class Requests {
       case 'picture':
         return shelf.pictureOf(this.entry(name));
       case 'put-picture': {
-        const [entry, picture] = [this.entry(name), await bodyOf(request, 'The picture', ROOM.pictureBytes)];
+        const entry = this.entry(name);
+        const picture = await bodyOf(request, 'The picture', ROOM.pictureBytes);
         if (entry.locked && !leader) throw new RequestDenied(403, 'The leader has locked this patch.');
         if (picture.toString('hex', 0, 3) !== 'ffd8ff') throw new Refusal('The picture is not a JPEG.');
         return shelf.picture(entry, picture);

@@ -13,7 +13,8 @@ export interface Certificate {
   fingerprint?: string;
 }
 
-const [KEY_FILE, CERTIFICATE_FILE] = ['room-key', 'certificate.pem'];
+const KEY_FILE = 'room-key';
+const CERTIFICATE_FILE = 'certificate.pem';
 const KEY_BYTES = 18;
 const DAY = 86_400_000;
 /** Apple's systems refuse one that lasts much longer. */
@@ -34,7 +35,8 @@ export function isKey(offered: string, key: string): boolean {
 }
 
 export async function readCertificate(certPath: string, keyPath: string): Promise<Certificate> {
-  const [cert, key] = [await (await openFile(certPath)).text(), await (await openFile(keyPath)).text()];
+  const cert = await (await openFile(certPath)).text();
+  const key = await (await openFile(keyPath)).text();
   try {
     if (!cert || !key) throw new Error('a file is empty');
     createSecureContext({ cert, key });

@@ -119,7 +119,8 @@ export class Shelf {
   async put(given: Patch, parent = ''): Promise<ShelfEntry> {
     this.#needSpace();
     const patch = withoutParent(given);
-    const [id, now] = [randomBytes(8).toString('hex'), Date.now()];
+    const id = randomBytes(8).toString('hex');
+    const now = Date.now();
     const entry = { id, ...summaryOf(patch), parent: this.find(parent)?.id, putAt: now, savedAt: now, locked: false };
     const snapshot = ValidationCopy.of(patch, this.#catalog, this.format).snapshot();
     if (snapshot.length > ROOM.documentBytes) throw new Refusal('The patch is too large for a room.');

@@ -66,7 +66,8 @@ export class RoomSockets {
   #news: ReturnType<typeof setTimeout> | undefined;
 
   constructor(shelf: Shelf, invitation: () => Invitation) {
-    [this.#shelf, this.#invitation] = [shelf, invitation];
+    this.#shelf = shelf;
+    this.#invitation = invitation;
     shelf.changed = () => this.#announce();
   }
 
@@ -86,7 +87,8 @@ export class RoomSockets {
       // After an error, such as a message that is too long, the socket closes itself.
       socket.on('error', () => {}).on('pong', () => (socket.answered = true));
       if (!entry) return socket.send(JSON.stringify(this.state));
-      [socket.patch, socket.gate] = [entry.id, new MessageFilter(this.#shelf, entry, leader)];
+      socket.patch = entry.id;
+      socket.gate = new MessageFilter(this.#shelf, entry, leader);
       this.#hocuspocus.handleConnection(socket, request, entry);
       socket.on('close', () => this.#announce());
       this.#announce();

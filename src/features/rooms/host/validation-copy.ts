@@ -42,7 +42,8 @@ export class ValidationCopy {
 
   snapshot(): Uint8Array {
     const snapshot = Y.encodeStateAsUpdate(this.#doc);
-    [this.#accepted, this.#bytes] = [[snapshot], snapshot.length];
+    this.#accepted = [snapshot];
+    this.#bytes = snapshot.length;
     return snapshot;
   }
 

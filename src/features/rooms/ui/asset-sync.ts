@@ -17,7 +17,8 @@ export class AssetSync {
   #sending = Promise.resolve();
 
   constructor(client: RoomClient, library: Library) {
-    [this.#client, this.#library] = [client, library];
+    this.#client = client;
+    this.#library = library;
   }
 
   /**

@@ -33,7 +33,8 @@ export class RoomClient {
   /** The leader has no key. */
   constructor(key: string | undefined, format: PatchFormat) {
     this.#format = format;
-    [this.#key, this.leader] = [key, key === undefined];
+    this.#key = key;
+    this.leader = key === undefined;
     this.#Socket = class extends WebSocket {
       constructor(url: string | URL) {
         super(url, key ? [SOCKET_PROTOCOL, key] : SOCKET_PROTOCOL);

@@ -10,7 +10,9 @@ const TELL_MILLISECONDS = 60;
 /** Of the way to where a cursor was last heard of, in each frame. */
 const GLIDE = 0.35;
 const ARROW = 'M0 0 13 5.5 7.4 7.4 5.5 13Z';
-const [TAG_HEIGHT, TAG_LETTERS, RING_GAP] = [18, 20, 4];
+const TAG_HEIGHT = 18;
+const TAG_LETTERS = 20;
+const RING_GAP = 4;
 
 export function nameOf({ name, leader }: Pick<Person, 'name' | 'leader'>): string {
   return name.trim() || (leader ? 'Leader' : 'Guest');
@@ -29,7 +31,8 @@ export class Cursors {
 
   constructor(board: Board) {
     this.#board = board;
-    let [cursor, timer]: [[number, number]?, ReturnType<typeof setTimeout>?] = [];
+    let cursor: [number, number] | undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
     const move = (to?: Pair): void => {
       cursor = to && [Math.round(to[0]), Math.round(to[1])];
       timer ??= setTimeout(() => ((timer = undefined), openSharedPatch.peek()?.tell({ cursor })), TELL_MILLISECONDS);
@@ -78,7 +81,8 @@ export class Cursors {
     const shown = new Map<number, Pair>();
     for (const person of here) {
       if (!person.cursor) continue;
-      const [[toX, toY], [fromX, fromY]] = [person.cursor, this.#shown.get(person.client) ?? person.cursor];
+      const [toX, toY] = person.cursor;
+      const [fromX, fromY] = this.#shown.get(person.client) ?? person.cursor;
       const arrived = Math.hypot(toX - fromX, toY - fromY) * scale < 1;
       const at: Pair = arrived ? [toX, toY] : [fromX + (toX - fromX) * GLIDE, fromY + (toY - fromY) * GLIDE];
       if (!arrived) this.#request();

@@ -46,8 +46,11 @@ export function FamilyTree({ entries, ...handling }: Handling & { entries: reado
 
 function branchTo({ parent, column, row }: Relative<ShelfTileEntry>): string {
   if (!parent) return '';
-  const [left, right] = [parent.column * STEP.across + TILE.width + 4, column * STEP.across - 7];
-  const [top, bottom, bend] = [parent.row * STEP.down + WAIST, row * STEP.down + WAIST, 14];
+  const left = parent.column * STEP.across + TILE.width + 4;
+  const right = column * STEP.across - 7;
+  const top = parent.row * STEP.down + WAIST;
+  const bottom = row * STEP.down + WAIST;
+  const bend = 14;
   const trunk = (left + right) / 2;
   const drop = `H${trunk - bend}q${bend} 0 ${bend} ${bend}V${bottom - bend}q0 ${bend} ${bend} ${bend}`;
   return `M${left} ${top}${top === bottom ? '' : drop}H${right}`;

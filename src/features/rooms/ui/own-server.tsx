@@ -40,9 +40,11 @@ export async function rejoinServer(parts: RoomParts, record: string): Promise<bo
 export async function offerServer(parts: RoomParts, fragment: string): Promise<void> {
   const meeting = await meetingAt(fragment);
   if (openSharedPatch.peek()?.id === meeting.id) return;
-  const [joining, fault] = [signal(false), signal('')];
+  const joining = signal(false);
+  const fault = signal('');
   const join = async (): Promise<void> => {
-    [joining.value, fault.value] = [true, ''];
+    joining.value = true;
+    fault.value = '';
     await joinSharedPatch(parts, { ...meeting, seed: parts.session.onScreen() }).finally(() => (joining.value = false));
     tabSettings.write(ROOM_SETTINGS.server, fragment);
     closeSheet();

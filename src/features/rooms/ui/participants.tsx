@@ -26,7 +26,8 @@ export function showParticipants(board: Board): void {
 function Participants({ shared }: { shared: OpenSharedPatch }): VNode {
   // As text, so that a cursor's every move does not draw this again.
   const roll = useComputed(() => {
-    const [own, others] = [shared.own.value, shared.others.value];
+    const own = shared.own.value;
+    const others = shared.others.value;
     return JSON.stringify([own ? ['You', colourOf(own)] : [], ...others.map((one) => [nameOf(one), colourOf(one)])]);
   });
   const leads = useComputed(() => shared.own.value?.leader);

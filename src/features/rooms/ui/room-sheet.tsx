@@ -19,7 +19,9 @@ export const roomView = signal<(typeof VIEWS)[number]>('Shelf');
 export function RoomSheet({ source, actions }: { source: StillSource; actions: ShelfActions }): VNode {
   const { client } = actions;
   const busy = useSignal(false);
-  const [shelf, view, online] = [client.shelf.value, roomView.value, client.online.value];
+  const shelf = client.shelf.value;
+  const view = roomView.value;
+  const online = client.online.value;
   const entries = shelf?.entries ?? [];
   const removed = client.leader ? shelf?.removed : undefined;
   const run = (work: () => Promise<unknown>) => (): void => {

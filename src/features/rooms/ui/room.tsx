@@ -21,7 +21,8 @@ import { openSharedPatch, type RoomParts } from './shared-patch';
 import { ShelfActions } from './shelf-actions';
 
 /** The tab's notes of the invitation that it has been shown, and of the projected patch that it last followed. */
-const [GREETED, FOLLOWED] = ['room/greeted', 'room/followed'];
+const GREETED = 'room/greeted';
+const FOLLOWED = 'room/followed';
 
 /** To be called before a patch is opened. What it returns is called once the editor is on the page. */
 export async function enter(parts: RoomParts): Promise<(board: Board, source: StillSource) => void> {
@@ -48,7 +49,8 @@ export async function enter(parts: RoomParts): Promise<(board: Board, source: St
 
 /** A room that does not answer is waited for. A key that is refused is forgotten. */
 async function findRoom(offered: string | undefined, format: PatchFormat): Promise<RoomClient | undefined> {
-  const [leading, kept] = [await isLeading(), localSettings.read<string>(ROOM_SETTINGS.key)];
+  const leading = await isLeading();
+  const kept = localSettings.read<string>(ROOM_SETTINGS.key);
   const key = offered?.replace(/[^\w-]/g, '') || kept;
   if (!leading && !key) return undefined;
   const client = new RoomClient(leading ? undefined : key, format);

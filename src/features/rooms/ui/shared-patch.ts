@@ -43,7 +43,8 @@ export const openSharedPatch = signal<OpenSharedPatch | undefined>(undefined);
 /** Opens it in the editor, unless the user has opened something else meanwhile. */
 export async function joinSharedPatch(parts: RoomParts, meeting: JoinRequest): Promise<void> {
   if (openSharedPatch.peek()?.id === meeting.id) return;
-  const [doc, opened] = [new Doc(), parts.session.opened.peek()];
+  const doc = new Doc();
+  const opened = parts.session.opened.peek();
   const [record] = await Promise.all([parts.session.library.load(SHARED + meeting.id), keepDocument(meeting.id, doc)]);
   const next = new OpenSharedPatch(parts, meeting, doc);
   const { document } = next.history;
@@ -86,7 +87,10 @@ export class OpenSharedPatch {
 
   constructor(parts: RoomParts, { id, place, leader, locked }: JoinRequest, doc: Doc) {
     const { session } = parts;
-    [this.#parts, this.id, this.#leader, this.locked] = [parts, id, leader, locked];
+    this.#parts = parts;
+    this.id = id;
+    this.#leader = leader;
+    this.locked = locked;
     this.within = computed(() => nodeOf(session.patch.value, session.scope.value.slice(0, -1))?.type ?? '');
     this.history = new SharedHistory(doc, session.catalog, session.format);
     this.answered = new Promise((resolve) =>
@@ -103,7 +107,8 @@ export class OpenSharedPatch {
   }
 
   open(isOwn: boolean): void {
-    const [{ session, monitor }, { awareness }] = [this.#parts, this.#connection];
+    const { session, monitor } = this.#parts;
+    const { awareness } = this.#connection;
     this.history.catchUp();
     session.openShared(
       SHARED + this.id,
@@ -169,7 +174,8 @@ export class OpenSharedPatch {
     const people = peopleIn(awareness.getStates());
     const own = people.find(({ client }) => client === awareness.clientID);
     const others = people.filter((person) => person !== own).toSorted((a, b) => a.client - b.client);
-    [this.own.value, this.others.value] = [own, others];
+    this.own.value = own;
+    this.others.value = others;
     if (
       !own ||
       (own.seat !== undefined && !others.some(({ seat, client }) => seat === own.seat && client < own.client))

@@ -40,7 +40,9 @@ export class ShelfActions {
 
   constructor(parts: RoomParts, client: RoomClient) {
     const { session } = parts;
-    [this.#parts, this.client, this.#assetSync] = [parts, client, new AssetSync(client, session.library)];
+    this.#parts = parts;
+    this.client = client;
+    this.#assetSync = new AssetSync(client, session.library);
     const sendMedia = (): void => void (client.online.peek() && this.#assetSync.resume());
     client.online.subscribe(sendMedia);
     // An upload can fail though the shelf's socket stays open.
@@ -59,7 +61,8 @@ export class ShelfActions {
     askShelf.value = (hash) => client.json('parent', hash);
     let listed: string[] = [];
     client.shelf.subscribe((shelf) => {
-      const [id, before] = [openSharedPatch.peek()?.id ?? '', listed];
+      const id = openSharedPatch.peek()?.id ?? '';
+      const before = listed;
       listed = shelf?.entries.map((entry) => entry.id) ?? [];
       if (!before.includes(id) || listed.includes(id)) return;
       const bookmark = { id: newId(), template: SHARED + id };
@@ -92,11 +95,9 @@ export class ShelfActions {
   async put(stills: StillSource): Promise<void> {
     const { session } = stills;
     const { library, credit } = session;
-    const [patch, opened, { id: from, template }] = [
-      { ...session.onScreen() },
-      session.opened.value,
-      session.bookmark.value,
-    ];
+    const patch = { ...session.onScreen() };
+    const opened = session.opened.value;
+    const { id: from, template } = session.bookmark.value;
     const isOwn = !credit.borrowed.value;
     if (isOwn && credit.name.value) sign(patch, credit.name.value);
     const source = localSettings.read<string>(SOURCE + from);

@@ -146,7 +146,8 @@ function normalsOf(positions: Float32Array, indices: Uint32Array): Float32Array 
 }
 
 function bent(piece: Piece, rest: Mesh): Mesh {
-  const [positions, point] = [new Float32Array(rest.positions.length), new Vector3()];
+  const positions = new Float32Array(rest.positions.length);
+  const point = new Vector3();
   for (let index = 0; 3 * index < positions.length; index++)
     piece.getVertexPosition(index, point).toArray(positions, 3 * index);
   return { ...rest, positions, normals: normalsOf(positions, rest.indices) };

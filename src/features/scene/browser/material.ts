@@ -49,7 +49,8 @@ const MIRRORING = `
 
 /** How many coats use each texture of a model. Previews share them with the picture. */
 const wearers = new WeakMap<Texture, number>();
-const [MATRIX, COLOUR] = [new Matrix4(), new Color()];
+const MATRIX = new Matrix4();
+const COLOUR = new Color();
 
 export function linear([red, green, blue]: Colour, into: Color): Color {
   return into.setRGB(Math.max(0, red), Math.max(0, green), Math.max(0, blue), SRGBColorSpace);
@@ -120,8 +121,10 @@ export class SolidMaterial {
       material.color.setScalar(1);
       for (const colour of colours) material.color.multiply(linear(colour, COLOUR));
       material.opacity = colours.reduce((opacity, colour) => opacity * colour[3], 1);
-      if (material instanceof MeshStandardMaterial)
-        [material.roughness, material.metalness] = [look?.roughness ?? USUAL_ROUGHNESS, look?.metal ?? 0];
+      if (material instanceof MeshStandardMaterial) {
+        material.roughness = look?.roughness ?? USUAL_ROUGHNESS;
+        material.metalness = look?.metal ?? 0;
+      }
     }
     uniforms.sceneGlow.value = look?.glow ?? 0;
     uniforms.sceneTiles.value = look?.tiles ?? 1;

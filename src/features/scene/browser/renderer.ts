@@ -79,7 +79,8 @@ export class SceneRenderer {
   }
 
   #drawBeyond({ portals }: World, within: readonly string[], supplies: GraphResources): void {
-    const [renderer, camera] = [this.#renderer, this.#camera];
+    const renderer = this.#renderer;
+    const camera = this.#camera;
     const view = new Frustum().setFromProjectionMatrix(
       new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
     );

@@ -95,7 +95,8 @@ export class PhysicsBody {
 
   /** Puts it a share of the way home, along an arch. */
   rewind(share: number): void {
-    const [from, to] = [(this.#left ??= this.pose), this.#home];
+    const from = (this.#left ??= this.pose);
+    const to = this.#home;
     const [x, y, z] = between(from.move, to.move, share);
     const arch = share * (1 - share) * vec3.distance(from.move, to.move);
     if (share === 1) this.restart();
@@ -117,7 +118,8 @@ export class PhysicsBody {
     });
     if (unchanged && solids.length === this.#solids.length) return;
     for (const collider of this.#colliders) this.#world.removeCollider(collider, true);
-    [this.#solids, this.#surface] = [solids, ''];
+    this.#solids = solids;
+    this.#surface = '';
     this.#colliders = solids.flatMap(({ part, matrix }) => {
       const description = colliderOf(part, matrix, this.body !== undefined)
         ?.setFrictionCombineRule(CoefficientCombineRule.Min)

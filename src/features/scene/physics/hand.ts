@@ -9,7 +9,8 @@ import type { PhysicsBody } from './body';
 import { xyz } from './colliders';
 
 /** The share of the way to the hand that a held body goes in one step, and its greatest speed. */
-const [EAGERNESS, FASTEST] = [0.35, 40];
+const EAGERNESS = 0.35;
+const FASTEST = 40;
 
 export class GraspingHand {
   /** `grip` is the point that was touched, in the body's own space. It stays under the hand, so nothing jumps. */

@@ -9,7 +9,8 @@ let madeAt = 0;
 
 export function audioContext(): AudioContext {
   if (context) return context;
-  [context, madeAt] = [new AudioContext(), performance.now()];
+  context = new AudioContext();
+  madeAt = performance.now();
   for (const gesture of ['click', 'keydown']) addEventListener(gesture, allowSound, { capture: true });
   return context;
 }

@@ -53,7 +53,9 @@ export class DecodedFile extends FileFeed implements SoundFile {
 
   stop(): void {
     this.#voice?.stop();
-    [this.#voice, this.#volume, this.#meantToSound] = [undefined, undefined, false];
+    this.#voice = undefined;
+    this.#volume = undefined;
+    this.#meantToSound = false;
   }
 
   played(): number | undefined {
@@ -95,7 +97,8 @@ export class DecodedFile extends FileFeed implements SoundFile {
     this.reset();
     signal.addEventListener('abort', () => {
       this.stop();
-      [this.#buffer, this.#channels] = [undefined, []];
+      this.#buffer = undefined;
+      this.#channels = [];
     });
   }
 

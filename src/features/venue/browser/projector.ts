@@ -11,7 +11,8 @@ const PROJECTION = 'projection';
 /** Each size is a new program, so a window that is being dragged to size is left until it rests. */
 const RESIZE_MILLISECONDS = 250;
 /** The frozen frame, with the venue's corners and mask, and without. */
-const [PROJECTED, PLAIN] = ['projected picture', 'picture'];
+const PROJECTED = 'projected picture';
+const PLAIN = 'picture';
 
 export class Projector {
   /** It lies over the picture while this page itself is frozen or blacked out. */
@@ -81,7 +82,9 @@ export class Projector {
    * editor's own picture goes on.
    */
   present(upToDate: boolean): void {
-    const [surface, { cover }, { frozen }] = [this.#surface, this, this.#master.state];
+    const surface = this.#surface;
+    const { cover } = this;
+    const { frozen } = this.#master.state;
     this.#projected = this.screen !== undefined && (this.#projected || upToDate);
     if (!frozen) this.#frozen = this.#holding = this.#plain = undefined;
     if (!this.#restoring && (this.#projected || surface === cover)) {
@@ -111,12 +114,14 @@ export class Projector {
   }
 
   #freeze(): void {
-    const [{ cover }, { corners, mask, edges }] = [this, this.projection];
+    const { cover } = this;
+    const { corners, mask, edges } = this.projection;
     // A frame that was frozen before there was a projector can stay, between bars, if the venue does not shape it.
     const earlier = this.#frozen && !corners && mask.length === 0 && !edges.some(Boolean) ? copyOf(cover) : undefined;
     copy(this.#picture, cover);
     if (earlier) drawFitted(earlier, cover);
-    [this.#frozen, this.#holding] = [{ projected: this.#projected }, undefined];
+    this.#frozen = { projected: this.#projected };
+    this.#holding = undefined;
     if (this.#projected) this.#keep(PROJECTED, cover);
     else this.keepPlain(copyOf(cover));
   }
@@ -141,7 +146,9 @@ export class Projector {
 
   /** It needs no frame, so a blackout works even while nothing can be drawn. */
   #shade(): void {
-    const [surface, { cover }, { blackout, level }] = [this.#surface, this, this.#master.state];
+    const surface = this.#surface;
+    const { cover } = this;
+    const { blackout, level } = this.#master.state;
     const isHeld = this.#holding === surface;
     // A player's own page is seen too, even with an output window.
     const covers = surface === cover || this.#fills;
@@ -184,7 +191,9 @@ function copyOf(from: HTMLCanvasElement | ImageBitmap): HTMLCanvasElement {
 
 function drawFitted(from: HTMLCanvasElement, to: HTMLCanvasElement): void {
   const scale = Math.min(to.width / from.width, to.height / from.height);
-  const [width, height, context] = [scale * from.width, scale * from.height, to.getContext('2d')];
+  const width = scale * from.width;
+  const height = scale * from.height;
+  const context = to.getContext('2d');
   context?.fillRect(0, 0, to.width, to.height);
   context?.drawImage(from, (to.width - width) / 2, (to.height - height) / 2, width, height);
 }

@@ -36,7 +36,8 @@ export function WarpPad({ projection: { corners: own, mask }, stage, screen, adj
     };
     // One press is one pixel of the projector.
     const press = (event: KeyboardEvent): void => {
-      const [way, pixels] = [ARROWS[event.key], event.shiftKey ? 20 : 2];
+      const way = ARROWS[event.key];
+      const pixels = event.shiftKey ? 20 : 2;
       if (way) moveTo(place[0] + (way[0] * pixels) / screen[0], place[1] + (way[1] * pixels) / screen[1]);
       else if (event.key === 'Delete') remove?.();
       else return;
@@ -62,10 +63,12 @@ export function WarpPad({ projection: { corners: own, mask }, stage, screen, adj
     if (pinOf(...moved)) adjust({ corners: moved });
   };
   const between = (index: number): Pair => {
-    const [[x, y], [lastX, lastY]] = [mask[index] as Pair, mask.at(index - 1) as Pair];
+    const [x, y] = mask[index] as Pair;
+    const [lastX, lastY] = mask.at(index - 1) as Pair;
     return [(x + lastX) / 2, (y + lastY) / 2];
   };
-  const [wide, tall] = [REACH * half[0] + 5, REACH * half[1] + 5];
+  const wide = REACH * half[0] + 5;
+  const tall = REACH * half[1] + 5;
   return (
     <svg ref={pad} viewBox={`${-wide} ${-tall} ${2 * wide} ${2 * tall}`} role="group" aria-label="Corners and mask">
       <rect x={-half[0]} y={-half[1]} width={2 * half[0]} height={2 * half[1]} />
