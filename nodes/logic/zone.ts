@@ -77,19 +77,19 @@ export default defineProcess({
   uniforms: { era: 'float', carries: 'bool' },
   buffers: () => ({
     // Red and green say which points are inside, blue is the entries so far, and alpha is how many are inside.
-    totals: { size: [SIDE, SIDE], precision: 'float', filter: 'nearest', state: true },
+    tally: { size: [SIDE, SIDE], precision: 'float', filter: 'nearest', state: true },
     sums: { size: [SIDE / BLOCK, SIDE / BLOCK], precision: 'float', filter: 'nearest', readBack: true },
   }),
   kernels: [
     {
       writes: 'tally',
       only: { watch: ['points'] },
-      glsl: (zone, { buffers: { totals }, uniforms: { carries } }) => {
+      glsl: (zone, { buffers: { tally }, uniforms: { carries } }) => {
         const { count } = zone.points;
         if (count > MOST_POINTS) throw new Error(`It can watch ${MOST_POINTS} points, and is given ${count}.`);
         return `
           ivec2 cell = ivec2(stageUv(p) * ${float(SIDE)});
-          vec4 before = ${carries} ? ${totals.texel('cell')} : vec4(0.0);
+          vec4 before = ${carries} ? ${tally.texel('cell')} : vec4(0.0);
           uvec2 were = uvec2(before.rg), are = uvec2(0u);
           vec2 sum = vec2(before.b, 0.0);
           for (int slot = 0; slot < ${Math.ceil(count / SIDE ** 2)}; slot++) {
@@ -110,10 +110,10 @@ export default defineProcess({
     {
       writes: 'sums',
       only: { watch: ['points'] },
-      glsl: (_, { buffers: { totals }, uniforms: { era } }) => `
+      glsl: (_, { buffers: { tally }, uniforms: { era } }) => `
         ivec2 corner = ivec2(stageUv(p) * ${float(SIDE / BLOCK)}) * ${BLOCK};
         vec2 sum = vec2(0.0);
-        for (int at = 0; at < ${BLOCK ** 2}; at++) sum += ${totals.texel(`corner + ivec2(at % ${BLOCK}, at / ${BLOCK})`)}.ba;
+        for (int at = 0; at < ${BLOCK ** 2}; at++) sum += ${tally.texel(`corner + ivec2(at % ${BLOCK}, at / ${BLOCK})`)}.ba;
         return vec4(sum, ${era}, 0.0);`,
     },
   ],
@@ -144,7 +144,7 @@ export default defineProcess({
       step: (zone) => {
         const carries = zone.watch === watching;
         if (!carries) {
-          era = era + 1;
+          era++;
           watching = zone.watch;
           entries = 0;
           present = 0;

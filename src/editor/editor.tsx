@@ -33,6 +33,7 @@ import { TopBar } from './panels/top-bar';
 import type { Thumbnails } from './previews/thumbnails';
 import { Viewing } from './previews/viewing';
 import type { Session } from './session';
+import '@fontsource-variable/inter';
 import './styles/base.css';
 import './styles/layout.css';
 import './styles/inspector.css';

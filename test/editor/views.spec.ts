@@ -20,6 +20,12 @@ test('previews show each node, wired or not, and the large view reads its values
   await shows('first', [255, 0, 0]);
   await shows('third', [0, 255, 255]);
   await shows('idle', [0, 0, 255]);
+  // Cards are measured in the editor's own font, so it must have come with the page.
+  expect(
+    await page.evaluate(() =>
+      [...document.fonts].some(({ family, status }) => /Inter/.test(family) && status === 'loaded'),
+    ),
+  ).toBe(true);
 
   await editor.select('cyan');
   await page.keyboard.press('F2');

@@ -189,7 +189,7 @@ test('a model is fitted and drawn, and a bad one is a message on its node that f
 test('a scene comes back after the context is lost', async ({ lab }) => {
   const before = await lab.picture({ ball: shape({ shape: 'sphere' }), view: view('ball') }, 'view.out');
   await lab.page.evaluate(() => window.lab.gpu.renderer.getContext().getExtension('WEBGL_lose_context').loseContext());
-  await lab.page.waitForFunction(() => window.lab.gpu.life > 0 && !window.lab.gpu.lost);
+  await lab.page.waitForFunction(() => window.lab.gpu.generation > 0 && !window.lab.gpu.lost);
   await lab.edit(() => {});
   // Letting go of what the lost context held is an error to the new one, and harms nothing.
   await lab.page.evaluate(() => window.lab.gpu.renderer.getContext().getError());

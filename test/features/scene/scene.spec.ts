@@ -13,9 +13,9 @@ test('a dropped model shows at once, and the loader and Rapier are fetched only 
   const heavy = () => [...fetched].filter(Boolean);
   await editor.open(small({ screen }));
   const precached = await (await page.request.get(`${editor.url}sw.js`)).text();
-  expect(precached.match(/assets\/(gltf|simulation|theatre)-/g).toSorted()).toEqual([
+  expect(precached.match(/assets\/(gltf|simulation|renderer)-/g).toSorted()).toEqual([
     'assets/gltf-',
-    'assets/theatre-',
+    'assets/renderer-',
   ]);
   const black = await editor.picture();
   expect(heavy()).toEqual([]);

@@ -48,7 +48,7 @@ export class Decoder {
 
   /** Every way to read a message, the plainest first: a CC may also be half of a 14-bit CC or part of an NRPN. */
   read(bytes: ArrayLike<number>, at: number): ControlMove[] {
-    const [status = 0, first = 0, second = 0] = bytes;
+    const [status = 0, first = 0, second = 0] = Array.from(bytes);
     const type = status & 0xf0;
     if (bytes.length < (type === 0xc0 || type === 0xd0 ? 2 : 3) || first > 127 || second > 127) return [];
     const from = { device: this.#device, channel: (status & 15) + 1 };
