@@ -45,7 +45,7 @@ export default defineConfig({
         globIgnores: [
           'headless.html',
           'join.html',
-          'assets/{headless,room,join}-*',
+          'assets/{headless,room}-*',
           'leading.json',
           'manifest.webmanifest',
           'assets/simulation-*',

@@ -60,7 +60,7 @@ test(
       await site.close();
     }
     await editor.visit();
-    const wanted = readdirSync('dist/app/assets').filter((name) => !/^(headless|room|join)-/.test(name));
+    const wanted = readdirSync('dist/app/assets').filter((name) => !/^(headless|room)-/.test(name));
     const missing = await page.evaluate(
       async (names) =>
         (
