@@ -1,6 +1,6 @@
 // Sends to WLED's own WebSocket, with no bridge.
 import * as v from 'valibot';
-import type { Encoder } from '../protocols/encoder';
+import type { PacketEncoder } from '../protocols/encoder';
 import { wledEncoder } from '../protocols/wled';
 import type { Stream } from '../stream';
 import type { LedFrame } from './page-sender';
@@ -12,7 +12,7 @@ const Greeting = v.object({ info: v.object({ ver: v.string(), arch: v.string() }
 const TOO_OLD = /^0\.(\d|1[0-5])\.\d+/;
 
 export class WledSender extends SocketSender {
-  #encoder: Encoder;
+  #encoder: PacketEncoder;
   #greeted = false;
 
   constructor(stream: Stream) {

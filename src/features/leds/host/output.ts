@@ -4,7 +4,7 @@ import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
 import { Stall, explainNetworkError } from '../../../core/host/network-errors';
 import { artNetEncoder } from '../protocols/artnet';
 import { ddpEncoder } from '../protocols/ddp';
-import type { Encoder } from '../protocols/encoder';
+import type { PacketEncoder } from '../protocols/encoder';
 import { opcEncoder } from '../protocols/opc';
 import { sacnEncoder } from '../protocols/sacn';
 import { KEEP_ALIVE_MILLISECONDS, MOST_FRAMES_PER_SECOND, STALL_MILLISECONDS } from '../stream';
@@ -35,7 +35,7 @@ const WAYS = {
 
 export class BridgeOutput {
   readonly #way: (typeof WAYS)[Bridged];
-  readonly #encoder: Encoder;
+  readonly #encoder: PacketEncoder;
   readonly #totals = { frames: 0, packets: 0, dropped: 0 };
   #link?: ControllerLink;
   #connecting: Promise<void>;

@@ -1,6 +1,6 @@
 // Art-Net 4: ArtDmx, ArtSync, ArtPoll and ArtPollReply.
 import type { ArtNetNode, Stream } from '../stream';
-import type { Encoder } from './encoder';
+import type { PacketEncoder } from './encoder';
 import { universesOf } from './universes';
 
 /** Universe 0 is deprecated, but nodes are still set to it. */
@@ -30,7 +30,7 @@ function artDmx(universe: number, sequence: number, data: Uint8Array): Uint8Arra
   return bytes;
 }
 
-export function artNetEncoder(stream: Stream): Encoder {
+export function artNetEncoder(stream: Stream): PacketEncoder {
   const slices = universesOf(stream);
   // Every universe goes out in every frame, so one counter serves as each one's own. 0 would mean no sequence.
   let sequence = 0;

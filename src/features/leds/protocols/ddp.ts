@@ -1,6 +1,6 @@
 // The Distributed Display Protocol.
 import type { Stream } from '../stream';
-import type { Encoder, Packet } from './encoder';
+import type { PacketEncoder, Packet } from './encoder';
 
 const HEADER_BYTES = 10;
 const VERSION_1 = 0x40;
@@ -19,7 +19,7 @@ function packet(data: Uint8Array, type: number, sequence: number, offset: number
   return { bytes };
 }
 
-export function ddpEncoder({ channels }: Stream, mostDataBytes = 1440): Encoder {
+export function ddpEncoder({ channels }: Stream, mostDataBytes = 1440): PacketEncoder {
   // WLED divides the offset by the size of a pixel, so none may be cut.
   const step = mostDataBytes - (mostDataBytes % channels);
   let sequence = 0;

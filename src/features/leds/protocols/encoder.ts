@@ -8,7 +8,7 @@ export interface Packet {
 }
 
 /** It holds one stream's sequence numbers, so every call advances them. */
-export interface Encoder {
+export interface PacketEncoder {
   frame(frame: Uint8Array): Packet[];
   /** What follows the last frame, where the protocol has a way to say that it was the last. */
   end?(): Packet[];

@@ -1,12 +1,12 @@
 // Open Pixel Control.
 import type { Stream } from '../stream';
-import type { Encoder } from './encoder';
+import type { PacketEncoder } from './encoder';
 
 /** The length in bytes has 16 bits. */
 export const MOST_OPC_PIXELS = 21_845;
 const SET_PIXELS = 0;
 
-export function opcEncoder({ channel }: Stream): Encoder {
+export function opcEncoder({ channel }: Stream): PacketEncoder {
   return {
     frame(frame) {
       const bytes = new Uint8Array(4 + frame.length);

@@ -1,6 +1,6 @@
 // sACN (ANSI E1.31): data, synchronisation and termination.
 import type { Stream } from '../stream';
-import type { Encoder, Packet } from './encoder';
+import type { PacketEncoder, Packet } from './encoder';
 import { universesOf } from './universes';
 
 export const SACN_UNIVERSES = [1, 63_999] as const;
@@ -44,7 +44,7 @@ function blank(kind: keyof typeof VECTORS, length: number, cid: Uint8Array): [Pa
 }
 
 /** `cid` is the 16 bytes by which receivers know this source. */
-export function sacnEncoder(stream: Stream, cid: Uint8Array): Encoder {
+export function sacnEncoder(stream: Stream, cid: Uint8Array): PacketEncoder {
   const slices = universesOf(stream);
   // A receiver has already joined the group of a universe that it shows, and no other stream uses this one.
   const syncUniverse = stream.sync ? (slices[0]?.universe ?? 0) : 0;

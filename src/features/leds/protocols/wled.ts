@@ -1,7 +1,7 @@
 // WLED's WebSocket: DDP packets behind one byte that says so.
 import type { Stream } from '../stream';
 import { ddpEncoder } from './ddp';
-import type { Encoder } from './encoder';
+import type { PacketEncoder } from './encoder';
 
 const IS_DDP = 2;
 /**
@@ -11,7 +11,7 @@ const IS_DDP = 2;
 const MESSAGE_BYTES = { esp32: 1436 - 8, esp8266: 536 - 8 };
 const MOST_DATA_BYTES = { esp32: 472 * 3, esp8266: 172 * 3 };
 
-export function wledEncoder(stream: Stream, chip: keyof typeof MOST_DATA_BYTES): Encoder {
+export function wledEncoder(stream: Stream, chip: keyof typeof MOST_DATA_BYTES): PacketEncoder {
   const ddp = ddpEncoder(stream, MOST_DATA_BYTES[chip]);
   return {
     frame: (frame) =>
