@@ -1,7 +1,6 @@
 // Builds the pages: the editor with its player, the output window, an exported site's, a room's join page, and the one for headless commands.
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
-
 import { offlineFiles } from './scripts/offline-files.ts';
 import { pages } from './scripts/pages.ts';
 import { siteFiles } from './scripts/site-files.ts';

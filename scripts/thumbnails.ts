@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { THUMBNAIL } from '../src/features/library/ui/thumbnail-size';
 import { launchBrowser } from '../src/core/host/browser';
+import { THUMBNAIL } from '../src/features/library/ui/thumbnail-size';
 
 /** Long enough for particles and trails to have spread. */
 const FRAMES = '200';

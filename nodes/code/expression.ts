@@ -1,5 +1,5 @@
-import { readExpression } from '../../src/features/code/expression';
 import { defineWritten, source } from '../../src/features/code/define';
+import { readExpression } from '../../src/features/code/expression';
 
 export default defineWritten({
   doc: 'One line of arithmetic in x, y, z and t. Any other letter becomes a knob, but for r, the distance from the middle.',

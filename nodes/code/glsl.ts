@@ -1,6 +1,6 @@
+import { defineWritten, source } from '../../src/features/code/define';
 import { readField } from '../../src/features/code/field';
 import { isHosted, readShader } from '../../src/features/code/isf/shader';
-import { defineWritten, source } from '../../src/features/code/define';
 
 const START = `// Each uniform becomes an input.
 uniform float waves = 6.0; // 1..20 How many there are.

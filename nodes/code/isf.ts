@@ -1,5 +1,5 @@
-import { readShader } from '../../src/features/code/isf/shader';
 import { defineWritten, source } from '../../src/features/code/define';
+import { readShader } from '../../src/features/code/isf/shader';
 
 const START = `/*{
   "ISFVSN": "2",

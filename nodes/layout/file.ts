@@ -1,5 +1,5 @@
-import { UPS, type Up } from '../../src/features/leds/layouts/read/up';
 import { NO_LEDS, asset, choice, defineProcess, output, type Layout } from '../../src/core/node';
+import { UPS, type Up } from '../../src/features/leds/layouts/read/up';
 
 export default defineProcess({
   doc: 'LEDs from a file: CSV or text, Pixelblaze, OPC, a WLED ledmap, an xLights custom model, OBJ or PLY.',

@@ -1,5 +1,5 @@
-import { fitCube, layoutOf } from '../../src/features/leds/layouts/layout';
 import { count, defineLayout } from '../../src/core/node';
+import { fitCube, layoutOf } from '../../src/features/leds/layouts/layout';
 
 const side = (doc: string): ReturnType<typeof count> => count(doc, { default: 11, min: 1, max: 100, slider: [1, 32] });
 

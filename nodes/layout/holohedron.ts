@@ -1,5 +1,5 @@
-import { holohedron } from '../../src/features/leds/layouts/holohedron';
 import { choice, count, defineLayout } from '../../src/core/node';
+import { holohedron } from '../../src/features/leds/layouts/holohedron';
 
 export default defineLayout({
   doc: 'A sculpture of LEDs on circles on the faces of nested tetrahedra.',

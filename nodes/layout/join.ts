@@ -1,5 +1,5 @@
-import { layoutOf, positionOf } from '../../src/features/leds/layouts/layout';
 import { defineLayout, layout } from '../../src/core/node';
+import { layoutOf, positionOf } from '../../src/features/leds/layouts/layout';
 
 export default defineLayout({
   doc: 'Two layouts on one wire, the second after the first.',

@@ -1,5 +1,5 @@
-import { fitCube, layoutOf } from '../../src/features/leds/layouts/layout';
 import { choice, count, defineLayout, toggle } from '../../src/core/node';
+import { fitCube, layoutOf } from '../../src/features/leds/layouts/layout';
 
 export default defineLayout({
   doc: 'A flat panel of LEDs.',

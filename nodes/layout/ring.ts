@@ -1,5 +1,5 @@
-import { MOST_LEDS, layoutOf } from '../../src/features/leds/layouts/layout';
 import { count, defineLayout, toggle } from '../../src/core/node';
+import { MOST_LEDS, layoutOf } from '../../src/features/leds/layouts/layout';
 
 export default defineLayout({
   doc: 'LEDs around a circle, starting at the top.',

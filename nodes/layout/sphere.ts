@@ -1,5 +1,5 @@
-import { MOST_LEDS, layoutOf } from '../../src/features/leds/layouts/layout';
 import { count, defineLayout, number } from '../../src/core/node';
+import { MOST_LEDS, layoutOf } from '../../src/features/leds/layouts/layout';
 
 export default defineLayout({
   doc: 'LEDs wound evenly around a ball, from the top to the bottom.',

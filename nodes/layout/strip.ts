@@ -1,5 +1,5 @@
-import { MOST_LEDS, layoutOf } from '../../src/features/leds/layouts/layout';
 import { count, defineLayout } from '../../src/core/node';
+import { MOST_LEDS, layoutOf } from '../../src/features/leds/layouts/layout';
 
 export default defineLayout({
   doc: 'LEDs in a line, from left to right.',

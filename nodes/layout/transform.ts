@@ -1,5 +1,5 @@
-import { fitCube, moved } from '../../src/features/leds/layouts/layout';
 import { defineLayout, layout, number, toggle, vector } from '../../src/core/node';
+import { fitCube, moved } from '../../src/features/leds/layouts/layout';
 
 function turned(a: number, b: number, degrees: number): [number, number] {
   const cosine = Math.cos((degrees * Math.PI) / 180);

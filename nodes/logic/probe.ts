@@ -1,6 +1,6 @@
+import finite from '../../shaders/finite.glsl?raw';
 import { defineProcess, field, output, points, vec, vector, type Colour, type Vector } from '../../src/core/node';
 import { toColour, toNumber } from '../../src/core/node/values';
-import finite from '../../shaders/finite.glsl?raw';
 
 /** The points are shared out among the square of this many sums. Each sum takes two pixels, side by side. */
 const SIDE = 32;

@@ -1,5 +1,3 @@
-import { boundsOf, moved } from '../../src/features/leds/layouts/layout';
-import { wire } from '../../src/features/leds/wiring';
 import {
   NO_LEDS,
   choice,
@@ -18,6 +16,8 @@ import {
   type Picture,
   type Size,
 } from '../../src/core/node';
+import { boundsOf, moved } from '../../src/features/leds/layouts/layout';
+import { wire } from '../../src/features/leds/wiring';
 
 /** The LEDs lie in rows of this many on the GPU. */
 const ROW = 512;

@@ -3,8 +3,8 @@ import { identity } from '../../src/features/scene/cameras';
 import { defineScene } from '../../src/features/scene/define';
 import { between, placing, plus } from '../../src/features/scene/matrices';
 import { group, sceneOf } from '../../src/features/scene/parts';
-import { worldOf } from '../../src/features/scene/world';
 import { boundsAround } from '../../src/features/scene/rays';
+import { worldOf } from '../../src/features/scene/world';
 
 export default defineScene({
   doc: 'Makes a scene one rigid body, which a physics node sets free. Repeat it afterwards for many.',

@@ -1,15 +1,15 @@
-// Runs a patch in real time for people to see. The editor and the player both do it through here.
-import { DEFAULT_STAGE } from '../core/patch/sections';
-import { assemble, type AssemblyOptions, type Running } from './runtime';
-import { ThreeGpu } from '../core/gpu/three-gpu';
 import { PendingLoads } from '../core/browser/assets';
-import { OutputLocks } from '../core/browser/output-locks';
 import { consentIn } from '../core/browser/consent';
 import { FrozenFrames } from '../core/browser/frozen-frames';
+import { OutputLocks } from '../core/browser/output-locks';
 import { localSettings } from '../core/browser/settings';
 import { shareMaster } from '../core/browser/shared-master';
-import { Projector } from '../features/venue/browser/projector';
 import { startTicker } from '../core/browser/ticker';
+import { ThreeGpu } from '../core/gpu/three-gpu';
+// Runs a patch in real time for people to see. The editor and the player both do it through here.
+import { DEFAULT_STAGE } from '../core/patch/sections';
+import { Projector } from '../features/venue/browser/projector';
+import { assemble, type AssemblyOptions, type Running } from './runtime';
 
 interface Options extends Pick<AssemblyOptions, 'assets' | 'catalog' | 'store'> {
   /** The key of a note that this machine keeps about a node of the open patch. */

@@ -5,6 +5,7 @@ import type { RuntimeContext, RuntimeFeature } from '../core/browser/feature';
 import { OutputLocks } from '../core/browser/output-locks';
 import type { Devices } from '../core/node/devices';
 import { FramePacer } from '../core/runtime/frame-pacer';
+import { Scheduler, type SchedulerOptions } from '../core/runtime/scheduler';
 import { Show, type StoreValues } from '../core/show/show';
 import { startCues } from '../features/cues/runtime';
 import { startInput } from '../features/input/runtime';
@@ -17,7 +18,6 @@ import { startScene } from '../features/scene/runtime';
 import { startSchedule } from '../features/schedule/runtime';
 import type { Mix } from '../features/sound/mix';
 import { startSound } from '../features/sound/runtime';
-import { Scheduler, type SchedulerOptions } from '../core/runtime/scheduler';
 
 export interface AssemblyOptions
   extends

@@ -2,12 +2,12 @@
 import { definitionFor, definitionOf } from '../core/compile/definitions';
 import type { Catalog, Definition } from '../core/node/definition';
 import type { Notice } from '../core/node/devices';
+import { spaced, titleOf } from '../core/node/names';
 import { readParam } from '../core/node/params';
 import type { NumberPort } from '../core/node/ports';
 import { formatColour, isPictured, type Colour, type Values, type WireKind } from '../core/node/values';
 import { applies, isDelayed, socketKind } from '../core/node/wiring';
 import { localId, nodesAt, splitWire, type Pair, type Patch, type PatchNode } from '../core/patch/schema';
-import { spaced, titleOf } from '../core/node/names';
 import { nameOf } from './words';
 import { wrapText } from './wrap-text';
 

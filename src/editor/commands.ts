@@ -1,6 +1,6 @@
+import type { Pair } from '../core/patch/schema';
 // What the user can ask for by name, from a button, a menu, the palette or a key.
 import { writePatch } from '../core/patch/write';
-import type { Pair } from '../core/patch/schema';
 import type { Board } from './canvas/board';
 import type { Files } from './files';
 import type { Command } from './keys';
@@ -8,10 +8,10 @@ import type { Adding } from './moves/adding';
 import type { Arranging } from './moves/arranging';
 import type { Nesting } from './moves/nesting';
 import type { Patching } from './moves/patching';
+import { sayRefusal, sayFailure } from './overlays';
 import type { Viewing } from './previews/viewing';
 import type { Session } from './session';
 import { forFile } from './session/outgoing';
-import { sayRefusal, sayFailure } from './overlays';
 
 type Entry = Omit<Command, 'group'>;
 

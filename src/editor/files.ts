@@ -15,8 +15,8 @@ import type { Board, DropTarget } from './canvas/board';
 import type { EditorFeature, FileKind } from './feature';
 import { sayLacking, chooseFile, fileName, download, unreadable } from './file-io';
 import { autoWire } from './moves/auto-wire';
-import { closeSheet, sayRefusal, toasts, whileSaying } from './overlays';
 import type { Patching } from './moves/patching';
+import { closeSheet, sayRefusal, toasts, whileSaying } from './overlays';
 import type { Session } from './session';
 import { offerBundle, openLink } from './session/opening';
 

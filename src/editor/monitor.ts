@@ -4,8 +4,8 @@ import { append } from '../core/collections';
 import type { Pass } from '../core/compile/plan';
 import type { Notice } from '../core/node/devices';
 import type { Value } from '../core/node/values';
-import type { Scheduler } from '../core/runtime/scheduler';
 import type { PassTimer } from '../core/runtime/pass-timer';
+import type { Scheduler } from '../core/runtime/scheduler';
 import type { Master, MasterState } from '../core/show/master';
 
 const READ_MILLISECONDS = 120;

@@ -1,10 +1,10 @@
+import type { Pair } from '../core/patch/schema';
 // The menus of the selection and of the empty canvas.
 import type { PointerPosition, Board } from './canvas/board';
+import type { Commands } from './commands';
 import { itemOf, type Command } from './keys';
 import type { Adding } from './moves/adding';
 import { showMenu, type MenuSection } from './overlays';
-import type { Pair } from '../core/patch/schema';
-import type { Commands } from './commands';
 import type { Session } from './session';
 
 function section(...commands: (Command | undefined)[]): MenuSection {

@@ -9,8 +9,8 @@ import { particles } from './particles';
 import { releaseContexts } from './race';
 import { scale } from './scale';
 import { scheduler } from './scheduler';
-import { terrain } from './terrain';
 import { software } from './software';
+import { terrain } from './terrain';
 
 const SUITES = { chain, hydra, particles, boids, leds, terrain, scheduler, scale, software, goal };
 const { renderer, software: isSoftware } = capabilitiesOf(document.createElement('canvas').getContext('webgl2'));

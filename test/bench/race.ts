@@ -1,13 +1,13 @@
 // Times contenders against one another. A contender is `{ gl, frame }`, and each frame ends with a readback.
 // One without `gl` has finished when its frame returns.
 import { FloatType, HalfFloatType, UnsignedByteType, UnsignedIntType } from 'three';
+import { catalog } from '../../src/apps/catalog';
 import { format } from '../../src/apps/format';
 import { assemble } from '../../src/apps/runtime';
-import { catalog } from '../../src/apps/catalog';
-import { ThreeGpu } from '../../src/core/gpu/three-gpu';
 import { PendingLoads } from '../../src/core/browser/assets';
-import { standInCamera } from '../../src/features/media/runtime';
+import { ThreeGpu } from '../../src/core/gpu/three-gpu';
 import { acceptPatch } from '../../src/core/patch/read';
+import { standInCamera } from '../../src/features/media/runtime';
 import { median } from './rows';
 
 export { atLeast, atMost } from './rows';

@@ -2,11 +2,11 @@
 import { catalog } from '../../src/apps/catalog';
 import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
-import { withPlaces } from '../../src/editor/moves/arrange';
-import { View } from '../../src/editor/canvas/view';
-import { cardsOf } from '../../src/editor/cards';
 import { History } from '../../src/core/patch/history';
 import { readPatch } from '../../src/core/patch/read';
+import { View } from '../../src/editor/canvas/view';
+import { cardsOf } from '../../src/editor/cards';
+import { withPlaces } from '../../src/editor/moves/arrange';
 import { ACROSS, largePatch } from './large-patch';
 import { atMost, race } from './race';
 

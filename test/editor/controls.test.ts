@@ -3,13 +3,13 @@ import alea from 'alea';
 import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
 import { format } from '../../src/apps/format';
-import { exposedOf } from '../../src/editor/controls/exposed';
-import { canMutate, mutated } from '../../src/editor/controls/mutate';
 import { defaultValue, readParam } from '../../src/core/node/params';
 import { placeOf } from '../../src/core/node/slider';
 import { parseColour } from '../../src/core/node/values';
 import { readPatch } from '../../src/core/patch/read';
 import { emptyPatch, nodeOf } from '../../src/core/patch/schema';
+import { exposedOf } from '../../src/editor/controls/exposed';
+import { canMutate, mutated } from '../../src/editor/controls/mutate';
 
 const addresses = (patch) =>
   exposedOf(patch, catalog).flatMap(({ id, ports }) => ports.map(([name]) => `${id}.${name}`));

@@ -4,13 +4,13 @@ import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
 import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
-import { withPlaces } from '../../src/editor/moves/arrange';
+import { acceptPatch } from '../../src/core/patch/read';
+import { emptyPatch } from '../../src/core/patch/schema';
+import { graphsOf } from '../../src/core/patch/subpatches';
 import { cardsOf } from '../../src/editor/cards';
 import { SUBJECT, exampleOf } from '../../src/editor/help/example';
 import { pasting } from '../../src/editor/help/paste';
-import { emptyPatch } from '../../src/core/patch/schema';
-import { acceptPatch } from '../../src/core/patch/read';
-import { graphsOf } from '../../src/core/patch/subpatches';
+import { withPlaces } from '../../src/editor/moves/arrange';
 import { pastePresets } from '../../src/features/cues/edits';
 
 const [stock, recipes] = ['stock', 'examples'].map((name) =>

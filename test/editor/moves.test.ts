@@ -1,10 +1,10 @@
 import { produce } from 'immer';
 import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
+import { addNode } from '../../src/core/patch/edits';
 import { cardsOf } from '../../src/editor/cards';
 import { aligned, neighbour, spread, tidied } from '../../src/editor/moves/placing';
 import { removeAndHeal, replace } from '../../src/editor/moves/rewiring';
-import { addNode } from '../../src/core/patch/edits';
 import { patchOf } from '../support/rig';
 
 const chain = patchOf({

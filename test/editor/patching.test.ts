@@ -2,14 +2,14 @@ import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
 import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
-import { Arranging } from '../../src/editor/moves/arranging';
-import { Nesting } from '../../src/editor/moves/nesting';
-import { cardsOf } from '../../src/editor/cards';
-import { offersFor } from '../../src/editor/moves/offers';
-import { Patching } from '../../src/editor/moves/patching';
 import { History } from '../../src/core/patch/history';
 import { readPatch } from '../../src/core/patch/read';
 import { writePatch } from '../../src/core/patch/write';
+import { cardsOf } from '../../src/editor/cards';
+import { Arranging } from '../../src/editor/moves/arranging';
+import { Nesting } from '../../src/editor/moves/nesting';
+import { offersFor } from '../../src/editor/moves/offers';
+import { Patching } from '../../src/editor/moves/patching';
 import { patchOf } from '../support/rig';
 
 /** The moves, over as much of a session as they use. */

@@ -4,9 +4,9 @@ import { nodeReference } from '../../scripts/node-reference.js';
 import { catalog } from '../../src/apps/catalog';
 import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
-import { cardsOf } from '../../src/editor/cards';
 import { readParam } from '../../src/core/node/params';
 import { readPatch } from '../../src/core/patch/read';
+import { cardsOf } from '../../src/editor/cards';
 
 const tests = readdirSync('test/nodes')
   .map((name) => readFileSync(`test/nodes/${name}`, 'utf8'))

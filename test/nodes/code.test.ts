@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
+import { openPatch } from '../../src/apps/cli/patches';
 import { compile } from '../../src/core/compile/compile';
 import { definitionOf } from '../../src/core/compile/definitions';
 import { compilePreview } from '../../src/core/compile/preview';
-import { openPatch } from '../../src/apps/cli/patches';
 import { patchOf, rig } from '../support/rig';
 
 const glsl = (code, more = {}) => ({ type: 'code/glsl', ...more, params: { code, ...more.params } });

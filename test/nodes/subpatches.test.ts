@@ -7,8 +7,6 @@ import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
 import { definitionOf } from '../../src/core/compile/definitions';
 import { headersOf } from '../../src/core/compile/subpatch-headers';
-import { cardsOf } from '../../src/editor/cards';
-import { objection } from '../../src/editor/moves/wires';
 import { excerpt, insert } from '../../src/core/patch/clipboard';
 import { collapse, exposePort, makeUnique, unpack } from '../../src/core/patch/collapse';
 import { addNode, removeNodes, setParam } from '../../src/core/patch/edits';
@@ -16,6 +14,8 @@ import { History } from '../../src/core/patch/history';
 import { acceptPatch, readPatch } from '../../src/core/patch/read';
 import { nodeOf, nodesAt } from '../../src/core/patch/schema';
 import { writePatch } from '../../src/core/patch/write';
+import { cardsOf } from '../../src/editor/cards';
+import { objection } from '../../src/editor/moves/wires';
 import { addressesOf } from '../../src/features/cues/capture';
 import { patchOf, rig, watch } from '../support/rig';
 

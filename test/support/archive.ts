@@ -1,7 +1,7 @@
 // A library's zip, read whole.
 import { format } from '../../src/apps/format';
-import { assetsNamedBy, openArchive } from '../../src/features/library/archive';
 import { openZip } from '../../src/core/patch/zip';
+import { assetsNamedBy, openArchive } from '../../src/features/library/archive';
 
 export async function readArchive(bytes, name = 'It') {
   const archive = await openArchive(await openZip(new Blob([bytes]), name), format);

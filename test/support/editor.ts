@@ -2,11 +2,11 @@
 import 'fake-indexeddb/auto';
 import { vi } from 'vitest';
 import { format } from '../../src/apps/format';
+import { newId } from '../../src/core/storage/stores';
+import { setParameter } from '../../src/editor/inspector/set-parameter';
 import { Nesting } from '../../src/editor/moves/nesting';
 import { Patching } from '../../src/editor/moves/patching';
 import { Session } from '../../src/editor/session';
-import { setParameter } from '../../src/editor/inspector/set-parameter';
-import { newId } from '../../src/core/storage/stores';
 import { patchOf, rig } from './rig';
 
 function storage() {

@@ -11,9 +11,9 @@ import { WebSocket } from 'ws';
 import { Doc } from 'yjs';
 import { bridgeRoutes } from '../../src/apps/cli/features';
 import { format } from '../../src/apps/format';
-import { openRoom } from '../../src/features/rooms/host/server';
 import { folder, listen } from '../../src/core/host/server';
 import { connect } from '../../src/features/rooms/connection';
+import { openRoom } from '../../src/features/rooms/host/server';
 import { SOCKET_PROTOCOL } from '../../src/features/rooms/protocol';
 import { SharedHistory } from '../../src/features/rooms/shared-history';
 

@@ -1,10 +1,10 @@
-// `fieldwork check`: compiles a patch for the least that WebGL2 promises, without a browser.
-import { catalog } from '../catalog';
 import { compile } from '../../core/compile/compile';
 import { REASONS } from '../../core/compile/plan';
-import { counted } from '../../core/node/names';
-import { openPatch } from './patches';
 import { describe, printable } from '../../core/host/terminal';
+import { counted } from '../../core/node/names';
+// `fieldwork check`: compiles a patch for the least that WebGL2 promises, without a browser.
+import { catalog } from '../catalog';
+import { openPatch } from './patches';
 
 export async function check(path: string, { json }: { json?: boolean }): Promise<void> {
   const { passes, diagnostics } = compile((await openPatch(path)).patch, catalog);

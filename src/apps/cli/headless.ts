@@ -1,13 +1,13 @@
 // Opens the headless page in a browser, with a patch's media at its disposal.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BridgeRoute } from '../../core/host/bridge';
-import type { PageCalls, Page } from '../headless/job';
-import type { Bundle } from '../../core/patch/bundle';
-import { Refusal } from '../../core/patch/refusal';
-import { APP_FOLDER } from './folders';
 import { launchBrowser } from '../../core/host/browser';
 import { withMedia } from '../../core/host/media';
 import { folder, listen, type Site } from '../../core/host/server';
+import type { Bundle } from '../../core/patch/bundle';
+import { Refusal } from '../../core/patch/refusal';
+import type { PageCalls, Page } from '../headless/job';
+import { APP_FOLDER } from './folders';
 
 export type Call = <Name extends keyof PageCalls>(
   name: Name,

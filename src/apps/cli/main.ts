@@ -2,6 +2,8 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { description, version } from '../../../package.json';
 import { portNumber, whole } from '../../core/host/arguments';
+import type { ParamOverride } from '../../core/host/settings';
+import { printable } from '../../core/host/terminal';
 import { parseNumber } from '../../core/node/params';
 import { LIMITS } from '../../core/patch/limits';
 import { Refusal } from '../../core/patch/refusal';
@@ -11,8 +13,6 @@ import { check } from './check';
 import { FEATURES } from './features';
 import { listNodes } from './nodes';
 import { findPatch } from './patches';
-import type { ParamOverride } from '../../core/host/settings';
-import { printable } from '../../core/host/terminal';
 
 function size(text: string): Pair {
   const [, width, height] = /^(\d+)[x×](\d+)$/i.exec(text) ?? [];

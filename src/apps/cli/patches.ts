@@ -2,16 +2,16 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { activeNodes } from '../../core/compile/flatten';
-import type { Patch } from '../../core/patch/schema';
-import { FRAGMENT } from '../../features/code/isf/files';
+import { openFile, storeOnDisk } from '../../core/host/files';
 import { readBundle, type Bundle } from '../../core/patch/bundle';
 import { Refusal } from '../../core/patch/refusal';
+import type { Patch } from '../../core/patch/schema';
+import { openShader } from '../../features/code/host/open-shader';
+import { FRAGMENT } from '../../features/code/isf/files';
 import { CAMERA_NODE } from '../../features/media/devices';
 import { catalog } from '../catalog';
 import { format } from '../format';
 import { EXAMPLES_FOLDER } from './folders';
-import { openFile, storeOnDisk } from '../../core/host/files';
-import { openShader } from '../../features/code/host/open-shader';
 
 /** A file of that name comes before an example. */
 export function findPatch(name: string): string {

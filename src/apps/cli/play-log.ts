@@ -1,7 +1,7 @@
+import { describe, printable } from '../../core/host/terminal';
+import { messageOf } from '../../core/patch/refusal';
 // What `fieldwork play` prints: each fault with its time, when it comes and when it goes, and at the end, the rate that was held.
 import type { LinkReport, PlayReport } from '../headless/job';
-import { messageOf } from '../../core/patch/refusal';
-import { describe, printable } from '../../core/host/terminal';
 
 type Counted = LinkReport & { at: number };
 

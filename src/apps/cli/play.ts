@@ -2,20 +2,20 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { activeNodes } from '../../core/compile/flatten';
+import { applyOverride, addTemporaryAsset, type ParamOverride } from '../../core/host/settings';
 import { isScreen } from '../../core/node/wiring';
+import type { Bundle } from '../../core/patch/bundle';
+import { setBypass } from '../../core/patch/edits';
+import { Refusal } from '../../core/patch/refusal';
+import { SavedCue } from '../../features/cues/host/saved-cue';
 import { isLedOutput } from '../../features/leds/devices';
 import { applyLedOptions, type LedOptions } from '../../features/leds/host/options';
 import { catalog } from '../catalog';
 import type { PlayJob } from '../headless/job';
-import type { Bundle } from '../../core/patch/bundle';
-import { setBypass } from '../../core/patch/edits';
-import { Refusal } from '../../core/patch/refusal';
 import { bridgeRoutes } from './features';
-import { openPatch, requireCamera } from './patches';
 import { BrowserStopped, withSite, type Call } from './headless';
+import { openPatch, requireCamera } from './patches';
 import { PlayLog } from './play-log';
-import { SavedCue } from '../../features/cues/host/saved-cue';
-import { applyOverride, addTemporaryAsset, type ParamOverride } from '../../core/host/settings';
 
 interface Options extends LedOptions {
   seconds?: number;

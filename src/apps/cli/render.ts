@@ -1,16 +1,16 @@
 // `fieldwork render`: runs a patch in a browser without a window, and writes a video or its last frame.
 import { writeFile } from 'node:fs/promises';
 import { activeNodes } from '../../core/compile/flatten';
+import { applyOverride, addTemporaryAsset, type ParamOverride } from '../../core/host/settings';
+import { describe, showProgress } from '../../core/host/terminal';
 import { isDisplay } from '../../core/node/wiring';
 import { Refusal } from '../../core/patch/refusal';
 import type { Pair } from '../../core/patch/schema';
+import { Spool, checkWritable, replace } from '../../features/record/host/spool';
 import { containerOf } from '../../features/record/video-format';
 import { catalog } from '../catalog';
-import { openPatch, requireCamera } from './patches';
 import { withPage } from './headless';
-import { applyOverride, addTemporaryAsset, type ParamOverride } from '../../core/host/settings';
-import { Spool, checkWritable, replace } from '../../features/record/host/spool';
-import { describe, showProgress } from '../../core/host/terminal';
+import { openPatch, requireCamera } from './patches';
 
 interface Options {
   out: string;

@@ -1,13 +1,13 @@
 // `fieldwork serve`: the editor and the bridge, on loopback, and whatever features run beside them.
 import open from 'open';
 import type { Service } from '../../core/host/feature';
-import { catalog } from '../catalog';
+import { folder, listen } from '../../core/host/server';
+import { printable } from '../../core/host/terminal';
 import { Refusal, messageOf } from '../../core/patch/refusal';
+import { catalog } from '../catalog';
 import { format } from '../format';
 import { FEATURES, bridgeRoutes } from './features';
 import { APP_FOLDER } from './folders';
-import { folder, listen } from '../../core/host/server';
-import { printable } from '../../core/host/terminal';
 
 export async function serve(options: { port: number; open: boolean }): Promise<void> {
   const { port } = options;

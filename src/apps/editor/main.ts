@@ -1,6 +1,20 @@
 // Wires the editor together, and runs its frames.
 import { effect } from '@preact/signals';
+import { storedAssets } from '../../core/browser/assets';
+import { keepOffline, takeUpdate } from '../../core/browser/offline';
+import { Watchdog } from '../../core/browser/watchdog';
+import { isLink } from '../../core/patch/link';
+import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
+import { PassTimer } from '../../core/runtime/pass-timer';
+import { Previews } from '../../core/runtime/previews';
+import { showEditor, showRefusal } from '../../editor/editor';
+import { finishTyping } from '../../editor/keys';
+import { Monitor } from '../../editor/monitor';
+import { say } from '../../editor/overlays';
+import { Thumbnails } from '../../editor/previews/thumbnails';
+import { Session } from '../../editor/session';
+import { openLink, resume } from '../../editor/session/opening';
 import { codeUi } from '../../features/code/ui';
 import { cuesUi } from '../../features/cues/ui';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
@@ -16,22 +30,8 @@ import { sceneUi } from '../../features/scene/ui';
 import { soundUi } from '../../features/sound/ui';
 import { venueUi } from '../../features/venue/ui';
 import { catalog } from '../catalog';
-import { showEditor, showRefusal } from '../../editor/editor';
-import { finishTyping } from '../../editor/keys';
-import { Monitor } from '../../editor/monitor';
-import { say } from '../../editor/overlays';
-import { Thumbnails } from '../../editor/previews/thumbnails';
-import { Session } from '../../editor/session';
-import { openLink, resume } from '../../editor/session/opening';
-import { storedAssets } from '../../core/browser/assets';
-import { keepOffline, takeUpdate } from '../../core/browser/offline';
-import { Watchdog } from '../../core/browser/watchdog';
 import { format } from '../format';
 import { createLive } from '../live';
-import { isLink } from '../../core/patch/link';
-import { Refusal } from '../../core/patch/refusal';
-import { Previews } from '../../core/runtime/previews';
-import { PassTimer } from '../../core/runtime/pass-timer';
 import { createSandbox } from './sandbox';
 
 /** For this long after a key or the pointer, the user is taken to be at work. */

@@ -1,12 +1,12 @@
+import { PendingLoads, type AssetSource } from '../../core/browser/assets';
 // Runs a patch apart from the open one, for help and for thumbnails. It opens no device, and sends nothing.
 import { drawsScreen } from '../../core/compile/plan';
+import { ThreeGpu } from '../../core/gpu/three-gpu';
 import type { Sandbox } from '../../editor/help/sandbox';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
-import { assemble } from '../runtime';
-import { catalog } from '../catalog';
-import { ThreeGpu } from '../../core/gpu/three-gpu';
-import { PendingLoads, type AssetSource } from '../../core/browser/assets';
 import { standInCamera } from '../../features/media/runtime';
+import { catalog } from '../catalog';
+import { assemble } from '../runtime';
 
 export function createSandbox(stored: AssetSource): Sandbox {
   const screen = Object.assign(document.createElement('canvas'), { role: 'img', ariaLabel: 'The example’s picture' });

@@ -2,11 +2,11 @@
 import type { AssetSource } from '../../core/browser/assets';
 import type { Diagnostic } from '../../core/compile/diagnostics';
 import { drawsScreen } from '../../core/compile/plan';
-import { TwinPicture } from '../../features/leds/browser/twin-picture';
-import { Mix } from '../../features/sound/mix';
 import { STEP_SECONDS } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
+import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import type { ExactRun } from '../../features/record/browser/offline';
+import { Mix } from '../../features/sound/mix';
 import type { Job } from './job';
 import { diagnosticsOf, load } from './load';
 

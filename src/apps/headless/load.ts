@@ -1,13 +1,13 @@
+import { PendingLoads, missingAsset, type AssetSource } from '../../core/browser/assets';
 // A job's patch, loaded and ready for its first frame.
 import type { Diagnostic } from '../../core/compile/diagnostics';
-import type { CameraFeed } from '../../features/media/devices';
-import { assemble, type AssemblyOptions, type Running } from '../runtime';
-import { catalog } from '../catalog';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
-import { PendingLoads, missingAsset, type AssetSource } from '../../core/browser/assets';
-import { fileCamera, standInCamera } from '../../features/media/runtime';
 import { Refusal } from '../../core/patch/refusal';
 import type { Scheduler } from '../../core/runtime/scheduler';
+import type { CameraFeed } from '../../features/media/devices';
+import { fileCamera, standInCamera } from '../../features/media/runtime';
+import { catalog } from '../catalog';
+import { assemble, type AssemblyOptions, type Running } from '../runtime';
 import type { Job } from './job';
 
 export interface Runtime extends Running {

@@ -1,11 +1,11 @@
-// A patch in real time, for its LEDs alone.
-import type { Arming } from '../../core/browser/consent';
-import { catalog } from '../catalog';
-import { flatten } from '../../core/compile/flatten';
-import { LiveCamera } from '../../features/media/browser/camera';
 import type { RememberedDevice } from '../../core/browser/chosen-device';
 import { collectGarbageRegularly } from '../../core/browser/collect-garbage';
+// A patch in real time, for its LEDs alone.
+import type { Arming } from '../../core/browser/consent';
 import { startTicker } from '../../core/browser/ticker';
+import { flatten } from '../../core/compile/flatten';
+import { LiveCamera } from '../../features/media/browser/camera';
+import { catalog } from '../catalog';
 import type { PlayJob, PlayReport } from './job';
 import { diagnosticsOf, load, type Runtime } from './load';
 

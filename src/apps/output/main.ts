@@ -1,7 +1,7 @@
 // The output window's own script. The editor draws into its canvas.
 import './page.css';
-import { HELLO } from '../../features/venue/browser/output-window';
 import { fillScreen, keepAwake } from '../../core/browser/full-screen';
+import { HELLO } from '../../features/venue/browser/output-window';
 
 const HELLO_MILLISECONDS = 500;
 

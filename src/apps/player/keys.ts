@@ -1,7 +1,7 @@
 // The keys of the player, which are the editor's keys for running a show.
 import { latinKey } from '../../core/browser/latin-key';
-import { cueWithKey } from '../../features/cues/sections';
 import type { Show } from '../../core/show/show';
+import { cueWithKey } from '../../features/cues/sections';
 
 type Press = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'shiftKey'>;
 

@@ -1,13 +1,13 @@
-// `?play`: the player, for a patch from the address or from this browser's library.
-import { loadExample, loadExamples } from '../../core/storage/examples';
-import { Library, acceptStored, settingsPrefixOf, type StoredPatch } from '../../core/storage/library';
-import { localSettings } from '../../core/browser/settings';
-import { BOOKMARKS, type Bookmark } from '../../core/storage/bookmarks';
 import { keepOffline } from '../../core/browser/offline';
-import { newId } from '../../core/storage/stores';
+import { localSettings } from '../../core/browser/settings';
 import { quote } from '../../core/node/params';
 import { isLink, readLink } from '../../core/patch/link';
 import { Refusal } from '../../core/patch/refusal';
+import { BOOKMARKS, type Bookmark } from '../../core/storage/bookmarks';
+// `?play`: the player, for a patch from the address or from this browser's library.
+import { loadExample, loadExamples } from '../../core/storage/examples';
+import { Library, acceptStored, settingsPrefixOf, type StoredPatch } from '../../core/storage/library';
+import { newId } from '../../core/storage/stores';
 import { format } from '../format';
 import { play, type PlayerSource } from './play';
 

@@ -1,17 +1,17 @@
 // Shows one patch on the whole page, and stores none of what is played.
 import '@fontsource-variable/inter';
-import { drawsScreen } from '../../core/compile/plan';
-import { TwinPicture } from '../../features/leds/browser/twin-picture';
-import '../output/page.css';
 import { storedAssets } from '../../core/browser/assets';
-import { localSettings } from '../../core/browser/settings';
 import { fillScreen, keepAwake } from '../../core/browser/full-screen';
-import { createLive, type LivePage } from '../live';
+import '../output/page.css';
+import { localSettings } from '../../core/browser/settings';
+import { drawsScreen } from '../../core/compile/plan';
 import type { Catalog } from '../../core/node/definition';
 import type { Notice } from '../../core/node/devices';
 import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
 import type { Master } from '../../core/show/master';
+import { TwinPicture } from '../../features/leds/browser/twin-picture';
+import { createLive, type LivePage } from '../live';
 import { catalogFor } from './catalog';
 import { actionOf } from './keys';
 import { Prompts } from './prompts';

@@ -1,7 +1,7 @@
 // What this machine's user has allowed the open patch's nodes to do, kept in notes.
 import { SHARED } from '../storage/bookmarks';
-import type { RememberedDevice } from './chosen-device';
 import { settingsPrefixOf } from '../storage/library';
+import type { RememberedDevice } from './chosen-device';
 import { localSettings } from './settings';
 
 export interface Consent {

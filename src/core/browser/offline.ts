@@ -1,6 +1,6 @@
+import { attempt } from '../storage/stores';
 // The service worker that keeps the app for starting offline. A new build takes over only as a page starts.
 import { localSettings } from './settings';
-import { attempt } from '../storage/stores';
 
 /** What the build lists in offline-files.json. */
 export interface OfflineFiles {

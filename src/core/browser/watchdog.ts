@@ -1,6 +1,6 @@
+import { attempt, newId } from '../storage/stores';
 // Remembers a patch that hung the GPU, so that the next start need not run into it again.
 import { localSettings } from './settings';
-import { attempt, newId } from '../storage/stores';
 
 /** A browser queues only a few frames, so by this many the first have really been drawn. */
 const PROOF_FRAMES = 12;

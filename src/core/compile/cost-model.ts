@@ -1,7 +1,7 @@
 // How heavy a fused program would be, for the device and for the driver's compiler.
 import type { DeviceLimits, GlslType, Reason } from './plan';
-import type { Term } from './term';
 import { postOrder } from './post-order';
+import type { Term } from './term';
 
 /** A pass is cut above this cost, which a driver compiles in about half a second at worst. */
 const CUT_COST = 64;

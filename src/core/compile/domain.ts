@@ -3,8 +3,8 @@ import markCoverGlsl from '../../../shaders/mark-cover.glsl?raw';
 import markPlaceGlsl from '../../../shaders/mark-place.glsl?raw';
 import type { MarkShape, Size } from '../node/definition';
 import { float, vec } from '../node/glsl';
-import type { CorrectionCode } from './output-correction';
 import { VECTORS } from './cost-model';
+import type { CorrectionCode } from './output-correction';
 import type { Binding } from './plan';
 
 /** All the marks of one scatter may cover this many pixels, so that no size can stall the GPU. */

@@ -5,13 +5,13 @@ import pointsGlsl from '../../../shaders/points.glsl?raw';
 import preludeGlsl from '../../../shaders/prelude.glsl?raw';
 import texturesGlsl from '../../../shaders/textures.glsl?raw';
 import type { Size } from '../node/definition';
+import { calledElsewhere, fuse } from './cost-model';
 import { templateOf, coversTarget, isGrid, preamble, type Domain } from './domain';
 import { NOTHING_HOISTED, hoist } from './hoist';
-import { calledElsewhere, fuse } from './cost-model';
 import type { Piece } from './partition';
 import type { Binding, Pass } from './plan';
-import { writeBody, type Term, type WrittenBody } from './term';
 import { postOrder } from './post-order';
+import { writeBody, type Term, type WrittenBody } from './term';
 
 export interface EmitOptions {
   stage: Size;

@@ -2,8 +2,8 @@
 // A cut stores floats at the kernel's own pixels, so it never changes the picture.
 import { fuse, type Fusion, type CostModel } from './cost-model';
 import type { Pass, Reason } from './plan';
-import type { Term } from './term';
 import { postOrder } from './post-order';
+import type { Term } from './term';
 
 /** A branch this light costs less to evaluate in vain than to store and read back. */
 const SKIPPABLE_COST = 4;

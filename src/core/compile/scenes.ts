@@ -2,9 +2,9 @@
 import { isDelayed } from '../node/wiring';
 import type { Shader } from './emit';
 import type { Binding, CheckedNode, Wire } from './plan';
+import { postOrder } from './post-order';
 import { bufferKey } from './term';
 import type { TracedNode } from './trace';
-import { postOrder } from './post-order';
 
 export function sceneShader(drawer: CheckedNode, traced: ReadonlyMap<string, TracedNode>): Shader {
   const sources = (node: CheckedNode): TracedNode[] =>

@@ -1,3 +1,6 @@
+import type { DeviceLimits } from '../compile/plan';
+import type { BufferSpec } from '../node/definition';
+import { Refusal } from '../patch/refusal';
 // What this device can do, and the texture that serves a buffer on it.
 import {
   ClampToEdgeWrapping,
@@ -16,9 +19,6 @@ import {
   type RenderTargetOptions,
   type TextureDataType,
 } from './three';
-import type { DeviceLimits } from '../compile/plan';
-import type { BufferSpec } from '../node/definition';
-import { Refusal } from '../patch/refusal';
 
 export interface Capabilities {
   renderer: string;

@@ -1,3 +1,5 @@
+import type { Floats } from '../node/devices';
+import type { PictureTexture } from '../runtime/gpu';
 // The textures that take pictures from outside.
 import {
   DataTexture,
@@ -8,8 +10,6 @@ import {
   VideoFrameTexture,
   type WebGLRenderer,
 } from './three';
-import type { Floats } from '../node/devices';
-import type { PictureTexture } from '../runtime/gpu';
 
 export function imageTexture(renderer: WebGLRenderer): PictureTexture {
   // Unlike a plain texture, this kind takes any source and lets its size change.

@@ -1,3 +1,6 @@
+import type { BufferSpec } from '../node/definition';
+import type { Value } from '../node/values';
+import type { UniformDeclaration, Program, ProgramSpec, ShaderFault, Target, Texture } from '../runtime/gpu';
 // One program, drawn over the whole of a target or added into it as marks.
 import { stagesOf } from './shader-stages';
 import {
@@ -17,9 +20,6 @@ import {
   type WebGLRenderer,
   type WebGLRenderTarget,
 } from './three';
-import type { BufferSpec } from '../node/definition';
-import type { Value } from '../node/values';
-import type { UniformDeclaration, Program, ProgramSpec, ShaderFault, Target, Texture } from '../runtime/gpu';
 
 /** The vertex stage makes its own positions. */
 const VERTICES = new BufferGeometry();

@@ -1,7 +1,7 @@
-// A ring of pixel buffers, polled from outside. three's own asynchronous read stalls in a hidden tab.
-import { UnsignedByteType, type WebGLRenderer, type WebGLRenderTarget } from './three';
 import type { Readback } from '../node/definition';
 import type { Reader } from '../runtime/gpu';
+// A ring of pixel buffers, polled from outside. three's own asynchronous read stalls in a hidden tab.
+import { UnsignedByteType, type WebGLRenderer, type WebGLRenderTarget } from './three';
 
 const RING = 3;
 

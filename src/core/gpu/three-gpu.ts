@@ -1,5 +1,3 @@
-// The GPU, through three's WebGL2 renderer.
-import { WebGLRenderer } from './three';
 import type { DeviceLimits } from '../compile/plan';
 import type { BufferSpec, Size, Framing } from '../node/definition';
 import type { Picture } from '../node/devices';
@@ -9,6 +7,8 @@ import { capabilitiesOf, createRenderTarget, type Capabilities } from './formats
 import { floatsTexture, imageTexture } from './pictures';
 import { ThreeProgram, drawInParts, type ThreeTarget } from './program';
 import { RingReader } from './reader';
+// The GPU, through three's WebGL2 renderer.
+import { WebGLRenderer } from './three';
 
 const RESTORE_MILLISECONDS = 500;
 

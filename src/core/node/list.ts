@@ -1,9 +1,9 @@
 // A list of like inputs and outputs, such as a terrain's animations. A patch names them by number: `place1`, `place2`.
 import type { InputGlsl, InputValues } from './define';
 import type { UniformType } from './definition';
+import type { Body } from './definition';
 import type { Ports, Outputs } from './ports';
 import type { Values } from './values';
-import type { Body } from './definition';
 
 type Numbered<Entries> = { [Name in keyof Entries & string as `${Name}${number}`]: Entries[Name] };
 

@@ -15,8 +15,8 @@ import {
   setListed,
   setParam,
 } from './edits';
-import { readdress } from './readdress';
 import { inputsInOrder, wiresLeaving, type SocketOrder } from './port-order';
+import { readdress } from './readdress';
 import { SUBPATCH, emptyPatch, identityPart, localId, nodeOf, nodesAt, scopeOf, splitWire, subpatchOf } from './schema';
 import type { Nodes, Pair, Patch, PatchNode } from './schema';
 import type { PatchFormat } from './sections';

@@ -1,8 +1,8 @@
 // Where the entries of a zip lie, by way of zip.js. It is loaded when a zip is first read or written.
 import { Reader, TextReader, ZipReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { Inflate } from 'fflate';
-import { MEGABYTE } from './limits';
 import { chunksOf } from './chunks';
+import { MEGABYTE } from './limits';
 
 export interface DirectoryEntry {
   /** Of its header. */

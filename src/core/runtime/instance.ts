@@ -4,6 +4,7 @@ import { fedTo } from '../compile/check';
 import type { CheckedNode } from '../compile/plan';
 import type { Context, Definition, Place, Process } from '../node/definition';
 import type { Notice } from '../node/devices';
+import { Memo } from '../node/memo';
 import { limit } from '../node/params';
 import type { NumberPort, Port } from '../node/ports';
 import {
@@ -20,7 +21,6 @@ import {
 } from '../node/values';
 import { isDelayed, perBeat } from '../node/wiring';
 import { messageOf } from '../patch/refusal';
-import { Memo } from '../node/memo';
 import { Phase } from './phase';
 
 /** Whoever performs the patch: it keeps the beat, and lays live values over the stored ones. */

@@ -1,7 +1,7 @@
 // Runs a plan's passes on the GPU.
 import type { Binding, Pass, Plan, DeviceLimits } from '../compile/plan';
-import { splitBufferKey } from '../compile/term';
 import { postOrder } from '../compile/post-order';
+import { splitBufferKey } from '../compile/term';
 import { SCREEN, type Readback } from '../node/definition';
 import type { Value, Values } from '../node/values';
 import type { Gpu, Texture } from './gpu';

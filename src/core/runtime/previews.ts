@@ -6,8 +6,8 @@ import { clamp, isPictured, type Value } from '../node/values';
 import { splitWire } from '../patch/schema';
 import type { Gpu } from './gpu';
 import { PassRenderer } from './pass-renderer';
-import type { Scheduler } from './scheduler';
 import { PreviewInstances } from './preview-instances';
+import type { Scheduler } from './scheduler';
 
 export interface PreviewRequest extends Pick<BufferSpec, 'size' | 'precision'> {
   wire: string;

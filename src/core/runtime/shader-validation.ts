@@ -2,8 +2,8 @@
 import type { CodeRecord } from '../compile/check';
 import { MINIMUM_LIMITS, type CheckedNode, type Pass, type Plan } from '../compile/plan';
 import { compileAlone } from '../compile/preview';
-import { unlink } from '../node/prefixed-names';
 import type { CodeFault, Definition } from '../node/definition';
+import { unlink } from '../node/prefixed-names';
 import type { ShaderFault } from './gpu';
 import type { Programs, Readiness } from './programs';
 

@@ -10,8 +10,9 @@ import type { Edit } from '../patch/history';
 import { nodeOf, splitAddress, type Patch } from '../patch/schema';
 import type { LiveControl, Instance } from '../runtime/instance';
 import type { Scheduler } from '../runtime/scheduler';
-import type { ShowEvent } from './events';
+import type { SavedPerformance, Automation } from './automation';
 import { POINTER, type ControlApi, type Knob } from './control-api';
+import type { ShowEvent } from './events';
 import { Fades, lookOf } from './fades';
 import { accessorOf, triggerKnob } from './knobs';
 import { LiveValues } from './live-values';
@@ -19,7 +20,6 @@ import { Master } from './master';
 import { movesBetween, rekey } from './moved';
 import { restingPhases } from './stopped';
 import { BPM, Tempo } from './tempo';
-import type { SavedPerformance, Automation } from './automation';
 
 const USUAL_BPM = 120;
 /** A control that has been still for this long has come to rest, and is stored. */

@@ -1,8 +1,10 @@
 // The user's patches and media, in IndexedDB. What cannot be stored yet stays in memory and is tried again.
 import { del, get, keys, set, update } from 'idb-keyval';
 import * as v from 'valibot';
+import { localSettings } from '../browser/settings';
 import { migrate } from '../patch/migrations';
 import { acceptPatch } from '../patch/read';
+import type { RecordDetails } from '../patch/records';
 import { Refusal, messageOf } from '../patch/refusal';
 import { timeSchema } from '../patch/rules';
 import { type Patch } from '../patch/schema';
@@ -10,9 +12,7 @@ import type { PatchFormat } from '../patch/sections';
 import { SHARED } from './bookmarks';
 import { InUse, whileUnused } from './in-use';
 import { openStore } from './migrations';
-import { localSettings } from '../browser/settings';
 import { Parents } from './parents';
-import type { RecordDetails } from '../patch/records';
 import { attempt, causeOf, newId } from './stores';
 import { sweep } from './sweep';
 import { Versions } from './versions';

@@ -1,12 +1,12 @@
 // The door of the browser's stores: what an earlier Fieldwork left there is brought up to date before any of it is used.
 import { setMany, type UseStore } from 'idb-keyval';
+import { localSettings } from '../browser/settings';
 import { hashOfPatch } from '../patch/hash';
 import { migrate } from '../patch/migrations';
 import { Refusal } from '../patch/refusal';
 import { withoutParent } from '../patch/remix';
 import type { Patch } from '../patch/schema';
 import { AUTHOR, SHARED } from './bookmarks';
-import { localSettings } from '../browser/settings';
 import { attempt, eachRecord, rawStore } from './stores';
 
 /**

@@ -2,11 +2,11 @@
 import { del, delMany, promisifyRequest, set } from 'idb-keyval';
 import * as v from 'valibot';
 import { migrate } from '../patch/migrations';
+import type { Version } from '../patch/records';
 import { timeSchema } from '../patch/rules';
 import type { Patch } from '../patch/schema';
 import { canonical } from '../patch/write';
 import { openStore } from './migrations';
-import type { Version } from '../patch/records';
 import { newId } from './stores';
 
 export interface StoredVersion extends Version {

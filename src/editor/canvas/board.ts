@@ -3,9 +3,9 @@ import { computed, effect, untracked, type ReadonlySignal } from '@preact/signal
 import type { Pass } from '../../core/compile/plan';
 import type { Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
-import { freePlace } from '../moves/arrange';
 import { CARD, cardsOf, type Card } from '../cards';
 import { withOwners, type Monitor } from '../monitor';
+import { freePlace } from '../moves/arrange';
 import type { WireEnd } from '../moves/wires';
 import type { Thumbnails } from '../previews/thumbnails';
 import { Gestures } from './gestures';

@@ -3,9 +3,9 @@ import { LGraphCanvas, type Link, type Point } from 'litegraph.js/build/litegrap
 import type { WireKind } from '../../core/node/values';
 import type { Pair } from '../../core/patch/schema';
 import type { Card, Socket } from '../cards';
+import type { WireEnd } from '../moves/wires';
 import type { Thumbnails } from '../previews/thumbnails';
 import { INK } from '../theme';
-import type { WireEnd } from '../moves/wires';
 import { GraphMirror, type CardNode } from './mirror';
 import { LEGIBLE, paintCard, type KnobValue } from './paint';
 import { paintBox, paintFrame, paintGround, paintWire, wirePath } from './paint-ground';

@@ -1,17 +1,17 @@
-// The picture and the exposed parameters alone: a beginner's way in, and what a phone opens with.
-import { Slot } from '../feature';
-import type { Files } from '../files';
-import './controls.css';
 import { signal } from '@preact/signals';
 import { Dices, LockOpen, Redo2, Undo2, Workflow } from 'lucide-preact';
+import './controls.css';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { tabSettings } from '../../core/browser/settings';
+// The picture and the exposed parameters alone: a beginner's way in, and what a phone opens with.
+import { Slot } from '../feature';
+import type { Files } from '../files';
 import type { Command } from '../keys';
+import { LiveChip } from '../panels/live-chip';
 import { Messages } from '../panels/messages';
 import { IconButton } from '../panels/parts';
 import { Stage, type StageProps } from '../panels/stage';
-import { LiveChip } from '../panels/live-chip';
 import { exposedOf } from './exposed';
 import { Mutator } from './mutator';
 import { Notices, Parameters } from './panel';

@@ -1,24 +1,24 @@
-// Help for a node: its header in words, and an example that runs and can be pasted in.
-import type { Board } from '../canvas/board';
-import { EditorFeatures } from '../feature';
-import type { Monitor } from '../monitor';
-import type { Patching } from '../moves/patching';
-import type { Session } from '../session';
-import './help.css';
 import { computed } from '@preact/signals';
 import { ClipboardPaste } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState, useContext } from 'preact/hooks';
 import type { Definition } from '../../core/node/definition';
+import './help.css';
+import { titleOf } from '../../core/node/names';
 import { STEP_SECONDS } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 import { nodeOf, type PatchNode } from '../../core/patch/schema';
+// Help for a node: its header in words, and an example that runs and can be pasted in.
+import type { Board } from '../canvas/board';
+import { EditorFeatures } from '../feature';
 import type { Command } from '../keys';
+import type { Monitor } from '../monitor';
 import { choiceOf, offersFor } from '../moves/offers';
+import type { Patching } from '../moves/patching';
 import { closeSheet, overlay, say, showSheet } from '../overlays';
 import { onDemand } from '../panels/on-demand';
 import { Mount } from '../panels/parts';
-import { titleOf } from '../../core/node/names';
+import type { Session } from '../session';
 import { nameOf } from '../words';
 import type { Example } from './load';
 import { pasting } from './paste';

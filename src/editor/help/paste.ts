@@ -1,13 +1,13 @@
+import { flatten } from '../../core/compile/flatten';
 // Adds an example to the open patch, below what is there, as one undo step.
 import type { Catalog } from '../../core/node/definition';
 import { isScreen } from '../../core/node/wiring';
 import { insert } from '../../core/patch/clipboard';
 import { connect } from '../../core/patch/edits';
-import { flatten } from '../../core/compile/flatten';
 import { nodesAt, splitWire, type Pair, type Patch } from '../../core/patch/schema';
+import type { Card } from '../cards';
 import type { EditorFeature } from '../feature';
 import { withPlaces } from '../moves/arrange';
-import type { Card } from '../cards';
 
 const GAP = 64;
 

@@ -1,10 +1,10 @@
 // A header's inputs and outputs, in words.
 import type { VNode } from 'preact';
 import type { Definition } from '../../core/node/definition';
+import { spaced } from '../../core/node/names';
 import type { Output, Port } from '../../core/node/ports';
 import { socketKind } from '../../core/node/wiring';
 import { SocketMark } from '../panels/parts';
-import { spaced } from '../../core/node/names';
 import { formatNumber, formatValue, labelOf } from '../words';
 
 const NOUNS: Partial<Record<Port['kind'], string>> = { event: 'trigger', boolean: 'on or off', any: 'anything' };

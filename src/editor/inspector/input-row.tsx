@@ -1,6 +1,7 @@
 // One input of the selected node: its socket, its name, and its control or its wire.
 import { RotateCcw, X } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { spaced } from '../../core/node/names';
 import { readParam } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
 import { isPictured } from '../../core/node/values';
@@ -10,13 +11,12 @@ import type { Gesture } from '../../core/patch/history';
 import { nodeOf, type PatchNode } from '../../core/patch/schema';
 import type { Files } from '../files';
 import type { Monitor } from '../monitor';
+import { kindAt, sourceOf, type WireEnd } from '../moves/wires';
 import { below, showMenu } from '../overlays';
 import { IconButton, SocketMark } from '../panels/parts';
-import { mergeTypedText, setParameter } from './set-parameter';
-import { kindAt, sourceOf, type WireEnd } from '../moves/wires';
-import { spaced } from '../../core/node/names';
 import { formatValue, labelOf, nameOf } from '../words';
 import { Control } from './control';
+import { mergeTypedText, setParameter } from './set-parameter';
 import { Slider } from './slider';
 import { socketMenu, type SocketMenuParts } from './socket-menu';
 

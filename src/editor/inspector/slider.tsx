@@ -4,11 +4,11 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { limit, parseNumber, quote } from '../../core/node/params';
 import type { Range } from '../../core/node/ports';
+import { nudged, placeOf, valueAt } from '../../core/node/slider';
 import { clamp } from '../../core/node/values';
 import type { Gesture } from '../../core/patch/history';
 import { say } from '../overlays';
 import { formatNumber } from '../words';
-import { nudged, placeOf, valueAt } from '../../core/node/slider';
 
 interface Props {
   label: string;

@@ -5,8 +5,8 @@ import { localId, nodeOf, nodesAt, scopeOf, type PatchNode } from '../../core/pa
 import type { Adding } from '../moves/adding';
 import type { Nesting } from '../moves/nesting';
 import type { Patching } from '../moves/patching';
-import type { MenuItem, MenuSection } from '../overlays';
 import { fittingOutputs, portAt, type WireEnd } from '../moves/wires';
+import type { MenuItem, MenuSection } from '../overlays';
 import type { Session } from '../session';
 import { labelOf, nameOf } from '../words';
 

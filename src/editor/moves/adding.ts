@@ -3,14 +3,14 @@ import { computed, signal } from '@preact/signals';
 import type { Catalog } from '../../core/node/definition';
 import { acceptPatch } from '../../core/patch/read';
 import type { Pair, Patch } from '../../core/patch/schema';
-import { freePlace } from './arrange';
 import type { Board, PointerPosition } from '../canvas/board';
 import { CARD } from '../cards';
-import { seatOn } from './rewiring';
-import { choiceOf, offersFor, type Offer } from './offers';
 import { overlay } from '../overlays';
-import type { Patching } from './patching';
 import type { Session } from '../session';
+import { freePlace } from './arrange';
+import { choiceOf, offersFor, type Offer } from './offers';
+import type { Patching } from './patching';
+import { seatOn } from './rewiring';
 import { definitionOf, sourceOf, type WireEnd } from './wires';
 
 interface Asking {

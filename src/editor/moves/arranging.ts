@@ -4,11 +4,11 @@ import { typeWith } from '../../core/node/wiring';
 import { addNode, moveNode } from '../../core/patch/edits';
 import type { Gesture } from '../../core/patch/history';
 import type { Pair } from '../../core/patch/schema';
-import { freePlace } from './arrange';
 import type { Board } from '../canvas/board';
 import { CARD, framedBy, type Card } from '../cards';
 import { say } from '../overlays';
 import type { Session } from '../session';
+import { freePlace } from './arrange';
 import { MOST_TIDIED, aligned, boundsOf, neighbour, spread, tidied, type CardPositions } from './placing';
 
 const NUDGE = 12;

@@ -1,8 +1,7 @@
 // The user's moves with subpatches.
 import { headersOf } from '../../core/compile/subpatch-headers';
-import { typeWith } from '../../core/node/wiring';
-import { newId } from '../../core/storage/stores';
 import type { Catalog } from '../../core/node/definition';
+import { typeWith } from '../../core/node/wiring';
 import { excerpt } from '../../core/patch/clipboard';
 import { collapse, exposePort, makeUnique, unpack, type NodeHeaders } from '../../core/patch/collapse';
 import { copy } from '../../core/patch/copy';
@@ -20,11 +19,12 @@ import {
   type Subpatch,
 } from '../../core/patch/schema';
 import { graphsOf } from '../../core/patch/subpatches';
+import { newId } from '../../core/storage/stores';
 import { say } from '../overlays';
 import type { Session } from '../session';
-import { definitionOf, type WireEnd } from './wires';
 import { nameOf } from '../words';
 import { canBypass } from './rewiring';
+import { definitionOf, type WireEnd } from './wires';
 
 export class Nesting {
   readonly #session: Session;

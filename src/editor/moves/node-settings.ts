@@ -1,6 +1,6 @@
+import { localSettings } from '../../core/browser/settings';
 // What this machine remembers of a node: its camera, and whether it is armed. Notes go by the node's identity.
 import { flatten } from '../../core/compile/flatten';
-import { localSettings } from '../../core/browser/settings';
 import type { Patch } from '../../core/patch/schema';
 import type { Session } from '../session';
 

@@ -1,14 +1,14 @@
 // What can be added: the node types, the patch's subpatches and the library's, and which of them a loose wire could join.
 import { definitionFor } from '../../core/compile/definitions';
 import type { Catalog, Definition } from '../../core/node/definition';
+import { spaced, titleOf } from '../../core/node/names';
 import { copy } from '../../core/patch/copy';
 import { SUBPATCH, emptyPatch, type Patch, type PatchNode } from '../../core/patch/schema';
 import { canonical } from '../../core/patch/write';
 import { valuesOf } from '../cards';
 import type { Choice } from '../overlays';
-import { fittingInputs, fittingOutputs, kindAt, portAt, type WireEnd, type SocketFit } from './wires';
-import { spaced, titleOf } from '../../core/node/names';
 import { familyOf, nameOf } from '../words';
+import { fittingInputs, fittingOutputs, kindAt, portAt, type WireEnd, type SocketFit } from './wires';
 
 /** Along the way of the picture. A family that is not named comes after these. */
 const FAMILIES = [

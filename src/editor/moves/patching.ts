@@ -10,16 +10,16 @@ import { followNodes } from '../../core/patch/readdress';
 import { restorePort } from '../../core/patch/restore-port';
 import { nodeOf, nodesAt, type Pair, type Patch, type PatchNode } from '../../core/patch/schema';
 import { canonical } from '../../core/patch/write';
-import { COLUMN_GAP, withPlaces } from './arrange';
 import { CARD, inputSockets, isShown, valuesOf } from '../cards';
-import { carryNotes, forgetDevice } from './node-settings';
-import { canBypass, putOnWire, removeAndHeal, replace, seatOn, shareInletValue, splice } from './rewiring';
-import type { Offer } from './offers';
 import { say, showMenu } from '../overlays';
 import type { Session } from '../session';
+import { labelOf, nameOf } from '../words';
+import { COLUMN_GAP, withPlaces } from './arrange';
+import { carryNotes, forgetDevice } from './node-settings';
+import type { Offer } from './offers';
+import { canBypass, putOnWire, removeAndHeal, replace, seatOn, shareInletValue, splice } from './rewiring';
 import { definitionOf, fits, fittingInputs, fittingOutputs, inOrder, kindAt, objection } from './wires';
 import { portAt, sourceOf, wire, wiresIn, type WireEnd } from './wires';
-import { labelOf, nameOf } from '../words';
 
 const COPY_OFFSET = 32;
 

@@ -1,8 +1,8 @@
 // Where cards go when they are aligned, spread, tidied or stepped through. Pure.
 import type { Pair } from '../../core/patch/schema';
 import { splitWire } from '../../core/patch/schema';
-import { COLUMN_GAP } from './arrange';
 import type { Box, Card } from '../cards';
+import { COLUMN_GAP } from './arrange';
 
 export type CardPositions = Map<string, Pair>;
 type Axis = 0 | 1;

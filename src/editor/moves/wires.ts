@@ -5,12 +5,12 @@ import { definitionOf } from '../../core/compile/definitions';
 import { flatten } from '../../core/compile/flatten';
 import { LOOP_ADVICE, openLoops } from '../../core/compile/order';
 import type { Catalog, Definition } from '../../core/node/definition';
+import { titleOf } from '../../core/node/names';
 import type { Port } from '../../core/node/ports';
 import type { Values, WireKind } from '../../core/node/values';
 import { applies, mismatch, socketKind } from '../../core/node/wiring';
 import { connect } from '../../core/patch/edits';
 import { nodeOf, nodesAt, scopeOf, splitWire, type Patch } from '../../core/patch/schema';
-import { titleOf } from '../../core/node/names';
 
 export { definitionOf };
 

@@ -1,7 +1,7 @@
 // How fast the output really runs, and when that is too slow, which node costs most.
 import type { VNode } from 'preact';
-import { nodeOf, scopeOf } from '../../core/patch/schema';
 import { counted } from '../../core/node/names';
+import { nodeOf, scopeOf } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
 import type { Board } from '../canvas/board';
 import type { Monitor } from '../monitor';

@@ -1,19 +1,19 @@
-// The bar along the top: which patch is open, whether it is saved, and the ways in and out.
-import { retitle } from '../../core/patch/edits';
-import { Slot } from '../feature';
-import type { Monitor } from '../monitor';
-import { ShowControls } from './show-controls';
-import './top-bar.css';
 import { Check, Ellipsis, Plus, Redo2, SlidersHorizontal, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
+// The bar along the top: which patch is open, whether it is saved, and the ways in and out.
+import { retitle } from '../../core/patch/edits';
 import { SHARED } from '../../core/storage/bookmarks';
+import './top-bar.css';
+import { BLANK } from '../../core/storage/examples';
 import type { Commands } from '../commands';
+import { Slot } from '../feature';
 import { TextBox } from '../inspector/text-box';
 import { hintOf, itemOf, type Command } from '../keys';
+import type { Monitor } from '../monitor';
 import { below, showMenu } from '../overlays';
 import type { Session } from '../session';
-import { BLANK } from '../../core/storage/examples';
 import { IconButton, SeverityIcon } from './parts';
+import { ShowControls } from './show-controls';
 
 interface Props {
   session: Session;

@@ -1,12 +1,12 @@
 // The open patch's place in the library: saving each change, keeping versions, and finding it again at the next start.
 import { signal } from '@preact/signals';
-import { BLANK } from '../../core/storage/examples';
-import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
-import { Library, settingsPrefixOf, type SaveState } from '../../core/storage/library';
 import { localSettings, tabSettings } from '../../core/browser/settings';
 import type { RecordDetails } from '../../core/patch/records';
-import { askToPersist } from '../../core/storage/stores';
 import type { Patch } from '../../core/patch/schema';
+import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
+import { BLANK } from '../../core/storage/examples';
+import { Library, settingsPrefixOf, type SaveState } from '../../core/storage/library';
+import { askToPersist } from '../../core/storage/stores';
 import { say } from '../overlays';
 
 const VERSION_MILLISECONDS = 5 * 60_000;

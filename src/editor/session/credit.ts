@@ -1,11 +1,11 @@
 // Whose the open patch is, and the name with which this machine's user signs.
 import { signal } from '@preact/signals';
-import { AUTHOR } from '../../core/storage/bookmarks';
 import { localSettings } from '../../core/browser/settings';
-import type { Parents } from '../../core/storage/parents';
 import type { Edit } from '../../core/patch/history';
 import { markAsRemix, sign } from '../../core/patch/remix';
 import type { Patch } from '../../core/patch/schema';
+import { AUTHOR } from '../../core/storage/bookmarks';
+import type { Parents } from '../../core/storage/parents';
 
 export class Credit {
   readonly name = signal(String(localSettings.read(AUTHOR) ?? ''));

@@ -1,24 +1,24 @@
 // The patch that is open, and the one way by which it is changed.
 import { batch, signal } from '@preact/signals';
-import { flatten } from '../../core/compile/flatten';
-import type { PatchFormat } from '../../core/patch/sections';
-import type { Bookmark } from '../../core/storage/bookmarks';
-import { settingsPrefixOf } from '../../core/storage/library';
 import { tabSettings } from '../../core/browser/settings';
+import { flatten } from '../../core/compile/flatten';
 import type { Catalog } from '../../core/node/definition';
 import { setParam } from '../../core/patch/edits';
 import { History, type Edit, type Editable, type Gesture } from '../../core/patch/history';
+import type { RecordDetails } from '../../core/patch/records';
 import { revert, sign, withoutParent } from '../../core/patch/remix';
 import { emptyPatch, splitAddress, type Patch } from '../../core/patch/schema';
+import type { PatchFormat } from '../../core/patch/sections';
+import type { SavedPerformance } from '../../core/show/automation';
 import { editToKeepLook, lookOnScreen, storeLiveValues } from '../../core/show/look';
 import type { Show } from '../../core/show/show';
-import type { RecordDetails } from '../../core/patch/records';
+import type { Bookmark } from '../../core/storage/bookmarks';
+import { settingsPrefixOf } from '../../core/storage/library';
 import { withPlaces } from '../moves/arrange';
 import { say, sayRefusal } from '../overlays';
 import { Autosave } from './autosave';
 import { Credit } from './credit';
 import { Selection } from './selection';
-import type { SavedPerformance } from '../../core/show/automation';
 
 /** A patch that others edit too. */
 export interface SharedPatch {

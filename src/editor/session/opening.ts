@@ -1,17 +1,17 @@
-// The ways in which a patch comes to be open: from the library, an example, a file or a link.
-import { BLANK, FIRST, blankPatch, loadExample } from '../../core/storage/examples';
-import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
-import { acceptStored, settingsPrefixOf, type StoredPatch } from '../../core/storage/library';
+import type { Session } from '.';
 import { localSettings, tabSettings } from '../../core/browser/settings';
-import type { RecordDetails } from '../../core/patch/records';
-import { newId } from '../../core/storage/stores';
 import type { Bundle } from '../../core/patch/bundle';
 import { hashOfPatch } from '../../core/patch/hash';
 import { readLink } from '../../core/patch/link';
+import type { RecordDetails } from '../../core/patch/records';
 import { Refusal } from '../../core/patch/refusal';
+import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
+// The ways in which a patch comes to be open: from the library, an example, a file or a link.
+import { BLANK, FIRST, blankPatch, loadExample } from '../../core/storage/examples';
+import { acceptStored, settingsPrefixOf, type StoredPatch } from '../../core/storage/library';
+import { newId } from '../../core/storage/stores';
 import { withPlaces } from '../moves/arrange';
 import { say, sayRefusal } from '../overlays';
-import type { Session } from '.';
 
 /** Opens the link, or else what this tab had open, or else what this browser had open last. */
 export async function resume(session: Session, link?: string): Promise<void> {

@@ -1,7 +1,7 @@
+import type { Session } from '.';
 // Patches on their way out of this browser.
 import { withoutParent } from '../../core/patch/remix';
 import type { Patch } from '../../core/patch/schema';
-import type { Session } from '.';
 
 /** Keeps the open patch as it goes out, to know it when it comes back, and to compare it with a remix that does. */
 export function rememberShared({ library, credit, bookmark }: Session, patch: Patch): Patch {

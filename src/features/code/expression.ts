@@ -2,12 +2,12 @@
 import { quote } from '../../core/node/params';
 import { motion, number, type Ports } from '../../core/node/ports';
 import type { Declared } from './declared';
+import { CLOCK_PERIOD, attempt, type CodeDefinition } from './define';
 import { PROVIDED, fused } from './fused';
 import { outline } from './outline';
 import { withWholePowers } from './powers';
 import { CodeError, checkSigns, isName, tokenize, type Token } from './tokens';
 import { BUILT_IN, TYPE } from './words';
-import { CLOCK_PERIOD, attempt, type CodeDefinition } from './define';
 
 const COORDINATES = 'float x = p.x, y = p.y, z = p.z, r = length(p.xy);';
 const GIVEN = /^([xyzrtp]|true|false)$/;

@@ -1,6 +1,7 @@
 // The text of a GLSL node: its `uniform` lines become ports, and its `main` a field.
 import type { Port, Ports } from '../../core/node/ports';
 import { declaredOf, type Declared } from './declared';
+import { attempt, clock, portName, type CodeDefinition } from './define';
 import { fused } from './fused';
 import { CODE_LIMITS } from './limits';
 import { isRoutine, isVariable, outline, type Item, type Variable } from './outline';
@@ -8,7 +9,6 @@ import { withWholePowers } from './powers';
 import { preprocess } from './preprocess';
 import { salvagedInputs } from './salvage';
 import { CodeError, textOf, withPlainLines } from './tokens';
-import { attempt, clock, portName, type CodeDefinition } from './define';
 
 const isInput = (item: Item): item is Variable => isVariable(item) && item.qualifiers.includes('uniform');
 

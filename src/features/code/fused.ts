@@ -4,13 +4,13 @@ import ownCode from '../../../shaders/own-code.glsl?raw';
 import ownNoise from '../../../shaders/own-noise.glsl?raw';
 import type { Sample } from '../../core/node/define';
 import type { Body, Definition } from '../../core/node/definition';
+import { link } from '../../core/node/prefixed-names';
 import { confine } from './confine';
 import { converted } from './convert';
 import type { Declared } from './declared';
-import { link } from '../../core/node/prefixed-names';
+import { weigh } from './inlined-size';
 import { isRoutine, type Item, type Routine } from './outline';
 import { CodeError, closing, isName, type Token } from './tokens';
-import { weigh } from './inlined-size';
 
 /** What the code may use without declaring it, and its name in our GLSL. */
 export const PROVIDED: ReadonlyMap<string, string> = new Map([

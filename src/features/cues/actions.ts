@@ -1,9 +1,9 @@
 // The targets `/go`, `/back`, `/jump` (to the cue with that number, from 1), `/cue/ID` and `/preset/ID`, as knobs.
 import type { Patch } from '../../core/patch/schema';
-import { triggerKnob } from '../../core/show/knobs';
-import { inOrder } from './sections';
 import type { Knob } from '../../core/show/control-api';
+import { triggerKnob } from '../../core/show/knobs';
 import type { CueRunner } from './cues';
+import { inOrder } from './sections';
 
 export function actionOf(
   target: string,

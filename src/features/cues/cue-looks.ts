@@ -1,9 +1,9 @@
 // The values that one cue sets, and those that a run of cues leaves.
 import type { Pair } from '../../core/patch/schema';
-import type { Cue } from './sections';
 import { lookOf, type Look } from '../../core/show/fades';
 import type { LiveValues } from '../../core/show/live-values';
 import type { Metasurface } from './metasurface';
+import type { Cue } from './sections';
 
 interface Stage {
   live: LiveValues;

@@ -7,11 +7,11 @@ import type { ShowEvent } from '../../core/show/events';
 import { lookOf } from '../../core/show/fades';
 import type { NodeMoves } from '../../core/show/moved';
 import type { Show } from '../../core/show/show';
+import { actionOf } from './actions';
 import { cursorLook } from './cue-looks';
 import { CueRunner, type CueEvent } from './cues';
 import { Metasurface } from './metasurface';
 import type { ClockReading } from './playhead';
-import { actionOf } from './actions';
 import { inOrder } from './sections';
 
 export const METASURFACE_NODE = 'control/metasurface';

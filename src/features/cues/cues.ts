@@ -1,10 +1,10 @@
-// Runs the cue list.
-import { inOrder, type Cue } from './sections';
-import { lookAfter, lookOfCue, surfacesIn } from './cue-looks';
 import type { Fades } from '../../core/show/fades';
 import type { LiveValues } from '../../core/show/live-values';
+import { lookAfter, lookOfCue, surfacesIn } from './cue-looks';
 import type { Metasurface } from './metasurface';
 import { Playhead, type Movement, type ClockReading } from './playhead';
+// Runs the cue list.
+import { inOrder, type Cue } from './sections';
 
 /** A cue is given by its number, from 1, with 0 for the top. */
 export type CueEvent =

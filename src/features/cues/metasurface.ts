@@ -1,9 +1,9 @@
 // Presets laid out as points, and blended by where a cursor lies among them.
 import type { Pair, Patch } from '../../core/patch/schema';
-import { inOrder } from './sections';
 import { among, between, shareDone } from '../../core/show/blend';
 import { lookOf, type Look } from '../../core/show/fades';
 import type { Holder, LiveValues } from '../../core/show/live-values';
+import { inOrder } from './sections';
 import { sibson } from './sibson';
 
 /** A cursor that has been still for this long begins a new gesture when it moves. */

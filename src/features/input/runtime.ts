@@ -1,7 +1,7 @@
 // The pointer over the picture, and the keyboard.
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
-import { clamp } from '../../core/node/values';
 import { latinKey } from '../../core/browser/latin-key';
+import { clamp } from '../../core/node/values';
 import type { Keyboard, Presses, InputDevices, Pointer } from './devices';
 
 const IDLE: Presses = { held: false, presses: 0, releases: 0 };

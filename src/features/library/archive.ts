@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { readAsset } from '../../core/patch/bundle';
 import { LIMITS, megabytes } from '../../core/patch/limits';
 import { readPatch } from '../../core/patch/read';
+import { ORIGINS, type Version, type RecordDetails } from '../../core/patch/records';
 import { Refusal, messageOf } from '../../core/patch/refusal';
 import { timeSchema } from '../../core/patch/rules';
 import type { AssetEntry, Patch } from '../../core/patch/schema';
@@ -10,7 +11,6 @@ import type { PatchFormat } from '../../core/patch/sections';
 import { writePatch } from '../../core/patch/write';
 import { writeZip, type Zip } from '../../core/patch/zip';
 import type { ZipEntry } from '../../core/patch/zip-format';
-import { ORIGINS, type Version, type RecordDetails } from '../../core/patch/records';
 
 export interface Archived extends RecordDetails {
   patch: Patch;

@@ -1,12 +1,12 @@
 // Cameras, the screen, pictures, videos and lettering, for nodes.
 import type { AssetSource, PendingLoads } from '../../core/browser/assets';
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
+import { LiveCamera } from './browser/camera';
 import { ImageFile } from './browser/image';
 import { SharedScreen } from './browser/screen';
 import { StandIn } from './browser/stand-in';
 import { TextCanvas } from './browser/text';
 import { VideoFile } from './browser/video';
-import { LiveCamera } from './browser/camera';
 import type { CameraFeed, MediaFeeds } from './devices';
 
 /** Without `camera`, each node has a live one, which the user chooses. */

@@ -1,6 +1,6 @@
+import { messageOf } from '../../core/patch/refusal';
 // What stands between the network and the page: it drops floods and malformed packets, and holds what is not yet due.
 import { TokenBucket } from '../../core/token-bucket';
-import { messageOf } from '../../core/patch/refusal';
 import { OSC_LIMITS, costOf } from './limits';
 import { NO_COUNTS, type Message } from './message';
 import { Overflow } from './overflow';

@@ -1,7 +1,7 @@
 // From the bytes of an OSC packet to its messages, in order, each with its time.
 import { fromBuffer, type OscArgOutputOrArray } from 'osc-min';
-import { LONGEST_OSC_ADDRESS } from './devices';
 import { Refusal } from '../../core/patch/refusal';
+import { LONGEST_OSC_ADDRESS } from './devices';
 import type { Args, Message } from './message';
 
 export interface TimedMessage {

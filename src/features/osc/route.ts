@@ -1,8 +1,8 @@
 // The addresses of a patch, and what a message does at each.
 import { parseNumber, quote } from '../../core/node/params';
+import type { ControlApi, Knob } from '../../core/show/control-api';
 import type { CuePlayer } from '../cues';
 import { inOrder } from '../cues/sections';
-import type { ControlApi, Knob } from '../../core/show/control-api';
 import { numbersOf, valueOf, type Args, type Message } from './message';
 import { addressMatcher, isPattern, matcher } from './pattern';
 

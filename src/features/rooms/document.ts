@@ -7,8 +7,8 @@ import { copy } from '../../core/patch/copy';
 import type { Patch, PatchNode } from '../../core/patch/schema';
 import { mergesOf, type Merge } from '../../core/patch/section';
 import { NODE_MERGE, type PatchFormat } from '../../core/patch/sections';
-import { readText, textsOf, writeText } from './texts';
 import { isPlain, isUsableKey, repair } from './repair';
+import { readText, textsOf, writeText } from './texts';
 
 type Fields = Record<string, unknown>;
 type Shared = Y.Map<unknown>;

@@ -1,8 +1,8 @@
 // What the cameras of nodes, the renderer and the grasping hand agree on.
 import { number, type NumberPort } from '../../core/node/ports';
 import type { Matrix, Scene } from '../../core/node/scene';
-import type { SceneCamera } from './description';
 import type { Vector } from '../../core/node/values';
+import type { SceneCamera } from './description';
 import { RADIANS, carried, placing } from './matrices';
 import { sceneOf } from './parts';
 import { worldOf } from './world';

@@ -1,9 +1,9 @@
 // Moves each vertex of one scene towards its partner in another.
 import { mat3, vec3, type ReadonlyMat4 } from 'gl-matrix';
 import type { Scene } from '../../core/node/scene';
-import type { Mesh } from './description';
 import type { Colour } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
+import type { Mesh } from './description';
 import { group, sceneOf } from './parts';
 import { commonMesh, type Shape } from './shapes';
 import { worldOf, type PlacedSolid } from './world';

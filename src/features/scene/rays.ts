@@ -1,7 +1,7 @@
 // Where a straight line meets the solids of a scene.
 import { vec3 } from 'gl-matrix';
-import type { Mesh, Solid } from './description';
 import { clamp, type Vector } from '../../core/node/values';
+import type { Mesh, Solid } from './description';
 import { between, carried, inverse } from './matrices';
 import type { PlacedSolid } from './world';
 

@@ -1,7 +1,7 @@
 // The meshes of the plain shapes. Each fills the cube from -0.5 to 0.5, so that a change of size is only a matrix.
 import { vec3 } from 'gl-matrix';
-import type { Mesh } from './description';
 import { clamp, type Vector } from '../../core/node/values';
+import type { Mesh } from './description';
 
 export const SHAPES = ['box', 'sphere', 'cylinder', 'cone', 'dome', 'torus', 'plane', 'disc', 'frame'] as const;
 export type Shape = (typeof SHAPES)[number];

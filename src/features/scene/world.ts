@@ -1,8 +1,8 @@
 // Opens a scene out into lists of the things in it, each where it finally stands.
 import { vec4 } from 'gl-matrix';
 import type { Matrix, Part, Scene } from '../../core/node/scene';
-import type { SceneCamera, InstancedCopies, Light, Material, Sky, Solid, Teleport } from './description';
 import type { Colour, Vector } from '../../core/node/values';
+import type { SceneCamera, InstancedCopies, Light, Material, Sky, Solid, Teleport } from './description';
 import { IDENTITY, column, times } from './matrices';
 
 export interface Placed<P> {

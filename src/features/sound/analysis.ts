@@ -1,7 +1,7 @@
 // Turns a stream of samples into a level, bands, onsets and a spectrum. How the stream is cut up makes no difference.
 import type { Picture } from '../../core/node/devices';
-import { SPECTRUM_COLUMNS, type SoundLevels, type AnalysisSettings } from './devices';
 import { clamp } from '../../core/node/values';
+import { SPECTRUM_COLUMNS, type SoundLevels, type AnalysisSettings } from './devices';
 import { Fourier } from './fourier';
 import { Onsets } from './onsets';
 

@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { expect, test } from '@playwright/test';
 import { PNG } from 'pngjs';
-import { receiver } from '../../support/receiver';
 import { listen } from '../../../src/core/host/server';
+import { receiver } from '../../support/receiver';
 
 // Playwright forces colour, and Node warns if the user has forbidden it.
 const env = { ...process.env, FORCE_COLOR: undefined };

@@ -1,9 +1,9 @@
 import { appendFileSync, cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Editor, expect, test } from '../../support/editor-page';
 import { launchOptions } from '../../../src/core/host/browser';
 import { folder, listen } from '../../../src/core/host/server';
+import { Editor, expect, test } from '../../support/editor-page';
 import { press } from '../../support/library-rig';
 
 // While it composites in software, Chromium puts off a new page's first look for an update by a minute.

@@ -2,9 +2,9 @@
 import alea from 'alea';
 import { PNG } from 'pngjs';
 import { writeLink } from '../../../src/core/patch/link';
-import { receiver } from '../../support/receiver';
 import { Editor, expect, small, test } from '../../support/editor-page';
 import { fakeMidi } from '../../support/midi-rig';
+import { receiver } from '../../support/receiver';
 
 /** The red at the top of the list, and of each cue. */
 const REDS = [240, 200, 160, 120, 80];

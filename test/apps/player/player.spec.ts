@@ -4,8 +4,8 @@ import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
 import { PNG } from 'pngjs';
 import { folder, listen } from '../../../src/core/host/server';
-import { receiver } from '../../support/receiver';
 import { expect, small, test } from '../../support/editor-page';
+import { receiver } from '../../support/receiver';
 
 test.use({ permissions: ['camera'] });
 

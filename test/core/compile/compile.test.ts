@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import chain from '../../../patches/chain.json';
 import { catalog } from '../../../src/apps/catalog';
 import { compile } from '../../../src/core/compile/compile';
 import { MINIMUM_LIMITS } from '../../../src/core/compile/plan';
-import chain from '../../../patches/chain.json';
 import { patchOf } from '../../support/rig';
 
 const screen = (source) => ({ type: 'output/screen', inputs: { source } });

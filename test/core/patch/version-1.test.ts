@@ -5,10 +5,10 @@ import { expect, test } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
 import { format } from '../../../src/apps/format';
 import { compile } from '../../../src/core/compile/compile';
-import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
 import { readParam } from '../../../src/core/node/params';
-import { readArchive } from '../../support/archive';
 import { readPatch } from '../../../src/core/patch/read';
+import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
+import { readArchive } from '../../support/archive';
 
 const stored = (name) => readFileSync(`test/fixtures/version-1/${name}`);
 const everyNode = readPatch(String(stored('every-node.json')), 'It', format);

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { DirtyNodes } from '../../../src/core/runtime/changes/dirty-nodes';
-import { Instance } from '../../../src/core/runtime/instance';
 import { PassCache } from '../../../src/core/runtime/changes/pass-cache';
+import { Instance } from '../../../src/core/runtime/instance';
 import { RecordingGpu, rig } from '../../support/rig';
 
 afterEach(() => vi.restoreAllMocks());

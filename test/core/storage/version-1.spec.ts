@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { format } from '../../../src/apps/format';
-import { expect, test } from '../../support/editor-page';
 import { readLink } from '../../../src/core/patch/link';
 import { readArchive } from '../../support/archive';
+import { expect, test } from '../../support/editor-page';
 import { downloaded, linkOf, press, storedKeys } from '../../support/library-rig';
 
 const stored = (name) => readFileSync(`test/fixtures/version-1/${name}`);

@@ -2,10 +2,10 @@
 import alea from 'alea';
 import { describe, expect, test } from 'vitest';
 import { flatten } from '../../../src/core/compile/flatten';
-import { Mutator } from '../../../src/editor/controls/mutator';
-import { exposedOf } from '../../../src/editor/controls/exposed';
-import { offersFor } from '../../../src/editor/moves/offers';
 import { nodeOf, nodesAt } from '../../../src/core/patch/schema';
+import { exposedOf } from '../../../src/editor/controls/exposed';
+import { Mutator } from '../../../src/editor/controls/mutator';
+import { offersFor } from '../../../src/editor/moves/offers';
 import { editorOf } from '../../support/editor';
 import { playerOf } from '../../support/rig';
 

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
+import { readParam } from '../../../src/core/node/params';
 import { calculate } from '../../../src/features/code/arithmetic';
 import { confine } from '../../../src/features/code/confine';
 import { converted } from '../../../src/features/code/convert';
@@ -8,7 +9,6 @@ import { outline } from '../../../src/features/code/outline';
 import { withWholePowers } from '../../../src/features/code/powers';
 import { preprocess } from '../../../src/features/code/preprocess';
 import { textOf, tokenize } from '../../../src/features/code/tokens';
-import { readParam } from '../../../src/core/node/params';
 
 const tight = (text) => text.replace(/\s+/g, '');
 const faultOf = (code, type = 'code/glsl') => catalog.get(type).specialise({ code }).fault;

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { Refusal } from '../../../src/core/patch/refusal';
 import { MOST_LEDS, positionOf } from '../../../src/features/leds/layouts/layout';
 import { MOST_LAYOUT_BYTES, readLayout, upright } from '../../../src/features/leds/layouts/read';
 import type { Up } from '../../../src/features/leds/layouts/read/up';
 import { readWiringTable, writeWiringTable } from '../../../src/features/leds/wiring-table';
-import { Refusal } from '../../../src/core/patch/refusal';
 
 type Content = string | Uint8Array;
 const read = (content: Content) => readLayout(typeof content === 'string' ? Buffer.from(content) : content, 'f');

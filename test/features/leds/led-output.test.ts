@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
+import { Master } from '../../../src/core/show/master';
 import { valuesOf } from '../../../src/editor/cards';
 import { offersFor } from '../../../src/editor/moves/offers';
 import { LedOutputs } from '../../../src/features/leds/browser/outputs';
-import { Master } from '../../../src/core/show/master';
 import { layoutOf } from '../../../src/features/leds/layouts/layout';
 
 const senders = vi.hoisted(() => []);

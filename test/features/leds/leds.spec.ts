@@ -1,7 +1,7 @@
-import { receiver } from '../../support/receiver';
 import { folder, listen } from '../../../src/core/host/server';
-import { fakeWled } from '../../support/wled';
 import { expect, small, test } from '../../support/editor-page';
+import { receiver } from '../../support/receiver';
+import { fakeWled } from '../../support/wled';
 
 function strip(params) {
   return small({

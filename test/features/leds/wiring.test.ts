@@ -4,8 +4,8 @@ import { compile } from '../../../src/core/compile/compile';
 import { valuesOf } from '../../../src/editor/cards';
 import { gather, limitCurrent, pack } from '../../../src/features/leds/frame';
 import { layoutOf } from '../../../src/features/leds/layouts/layout';
-import { paintTest, trueOrder } from '../../../src/features/leds/patterns';
 import { readLayout, upright } from '../../../src/features/leds/layouts/read';
+import { paintTest, trueOrder } from '../../../src/features/leds/patterns';
 import { byteOf, channelAt, wire } from '../../../src/features/leds/wiring';
 import { patchOf } from '../../support/rig';
 

@@ -1,8 +1,8 @@
 // What leaves the machine, whose name is on it, and how copies are told apart.
 import { format } from '../../../src/apps/format';
-import { Editor, PAIR, expect, small, test } from '../../support/editor-page';
-import { writeArchive } from '../../../src/features/library/archive';
 import { readLink, writeLink } from '../../../src/core/patch/link';
+import { writeArchive } from '../../../src/features/library/archive';
+import { Editor, PAIR, expect, small, test } from '../../support/editor-page';
 import { drop, linkOf, pick, press, tiles } from '../../support/library-rig';
 
 const NOTED = small({ ...PAIR.nodes, note: { type: 'canvas/note', at: [0, 260], params: { text: 'The door code' } } });

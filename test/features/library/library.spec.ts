@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { format } from '../../../src/apps/format';
-import { Editor, PAIR, expect, small, test } from '../../support/editor-page';
 import { readBundle } from '../../../src/core/patch/bundle';
+import { Editor, PAIR, expect, small, test } from '../../support/editor-page';
 import { downloaded, drop, pick, press, tiles } from '../../support/library-rig';
 
 const changes = (page) => page.getByRole('list', { name: 'Changes' }).getByRole('listitem');

@@ -1,6 +1,6 @@
+import { Tempo } from '../../../src/core/show/tempo';
 // The MIDI router over a console that only keeps values, with a clock that the test moves.
 import { Router } from '../../../src/features/midi/mapping/router';
-import { Tempo } from '../../../src/core/show/tempo';
 
 const UNIT = { kind: 'number', range: { slider: [0, 1] } };
 const KNOBS = {

@@ -1,8 +1,8 @@
 // The real bridge and the page's hub, with real sockets on loopback.
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { MOST_SENT_PER_SECOND } from '../../../src/features/osc/host/osc-out';
 import { Refusal } from '../../../src/core/patch/refusal';
+import { MOST_SENT_PER_SECOND } from '../../../src/features/osc/host/osc-out';
 import { until } from '../leds/bridge-rig';
 import { hubBench, oscBench, packet } from './rig';
 

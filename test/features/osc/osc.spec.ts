@@ -1,7 +1,7 @@
 import { createSocket } from 'node:dgram';
 import { fromBuffer, toBuffer } from 'osc-min';
-import { receiver } from '../../support/receiver';
 import { expect, small, test } from '../../support/editor-page';
+import { receiver } from '../../support/receiver';
 
 test('OSC sets a parameter, explains what it cannot use, goes out once armed, and resumes after a reload', async ({
   page,

@@ -1,6 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { ALL_FORMATS, BufferSource, Input } from 'mediabunny';
 import { PNG } from 'pngjs';
-import { readFileSync } from 'node:fs';
 import { PAIR, expect, test } from '../../support/editor-page';
 
 test('a recording that the worker’s timer paces is kept until it has been saved', async ({ editor, page }) => {

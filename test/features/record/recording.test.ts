@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Mix, STEP_SAMPLES } from '../../../src/features/sound/mix';
-import { LiveRecording } from '../../../src/features/record/browser/live-recording';
 import { Clock } from '../../../src/core/runtime/clock';
+import { LiveRecording } from '../../../src/features/record/browser/live-recording';
+import { Mix, STEP_SAMPLES } from '../../../src/features/sound/mix';
 
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ['performance'] });

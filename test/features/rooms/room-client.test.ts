@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { format } from '../../../src/apps/format';
-import { RoomClient, OutOfReach } from '../../../src/features/rooms/ui/client';
 import { emptyPatch } from '../../../src/core/patch/schema';
 import { HEARTBEAT_MILLISECONDS } from '../../../src/features/rooms/protocol';
+import { RoomClient, OutOfReach } from '../../../src/features/rooms/ui/client';
 
 let sockets;
 beforeEach(() => {

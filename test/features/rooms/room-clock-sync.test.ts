@@ -1,14 +1,14 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Awareness, applyAwarenessUpdate, encodeAwarenessUpdate } from 'y-protocols/awareness';
 import * as Y from 'yjs';
-import { OutputLocks } from '../../../src/core/browser/output-locks';
 import { consentIn } from '../../../src/core/browser/consent';
+import { OutputLocks } from '../../../src/core/browser/output-locks';
+import { Master } from '../../../src/core/show/master';
 import { LedOutputs } from '../../../src/features/leds/browser/outputs';
 import { MidiHub } from '../../../src/features/midi/browser/hub';
 import { ArmedOutput } from '../../../src/features/osc/browser/output';
-import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
 import { ClockSync } from '../../../src/features/rooms/clock-sync';
-import { Master } from '../../../src/core/show/master';
+import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
 import { playerOf, rig, watch } from '../../support/rig';
 
 const NODES = {

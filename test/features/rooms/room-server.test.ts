@@ -8,13 +8,13 @@ import * as encoding from 'lib0/encoding';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import * as Y from 'yjs';
 import { format } from '../../../src/apps/format';
-import { chooseHost } from '../../../src/features/rooms/host/interfaces';
-import { names } from '../../../src/features/rooms/host/secrets';
 import { addNode, connect, moveNode, removeNodes, setParam } from '../../../src/core/patch/edits';
 import { readPatch } from '../../../src/core/patch/read';
+import { chooseHost } from '../../../src/features/rooms/host/interfaces';
+import { names } from '../../../src/features/rooms/host/secrets';
 import { ROOM } from '../../../src/features/rooms/limits';
-import { TestRoom } from '../../support/room';
 import { patchOf, rig } from '../../support/rig';
+import { TestRoom } from '../../support/room';
 
 const PATCH = patchOf(
   { noise: { type: 'generator/noise' }, screen: { type: 'output/screen', inputs: { source: 'noise.out' } } },

@@ -10,8 +10,8 @@ import { hashOfPatch } from '../../../src/core/patch/hash';
 import { readPatch } from '../../../src/core/patch/read';
 import { nodeOf } from '../../../src/core/patch/schema';
 import { mergeText, placeAfter, textChanges } from '../../../src/core/patch/text';
-import { TestRoom } from '../../support/room';
 import { patchOf } from '../../support/rig';
+import { TestRoom } from '../../support/room';
 
 const STARTER = catalog.get('code/glsl').inputs.code.default;
 const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });

@@ -1,9 +1,9 @@
 // The editor in a real room on loopback, under a certificate that was clicked through.
 import { X509Certificate } from 'node:crypto';
-import { Editor, PAIR, expect, small, test as base } from '../../support/editor-page';
 import { readArchive } from '../../support/archive';
-import { TestRoom } from '../../support/room';
+import { Editor, PAIR, expect, small, test as base } from '../../support/editor-page';
 import { downloaded, pick, press, tiles } from '../../support/library-rig';
+import { TestRoom } from '../../support/room';
 
 const test = base.extend({
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.

@@ -1,8 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { HELLO } from '../../../src/features/venue/browser/output-window';
-import { Projector } from '../../../src/features/venue/browser/projector';
 import { actionOf } from '../../../src/apps/player/keys';
 import { Master } from '../../../src/core/show/master';
+import { HELLO } from '../../../src/features/venue/browser/output-window';
+import { Projector } from '../../../src/features/venue/browser/projector';
 import { playerOf, rig } from '../../support/rig';
 
 afterEach(() => vi.unstubAllGlobals());

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { bridgeRoutes } from '../../../src/apps/cli/features';
 import { folder, listen } from '../../../src/core/host/server';
-import { receiver } from '../../support/receiver';
 import { expect, small, test } from '../../support/editor-page';
+import { receiver } from '../../support/receiver';
 
 const WHITE = { type: 'generator/constant', at: [0, 0] };
 const screen = (source) => ({ type: 'output/screen', at: [400, 0], inputs: { source } });

@@ -1,13 +1,13 @@
 // The real runtime on a bare page, driven frame by frame from tests.
 import '@fontsource-variable/inter';
-import { format } from '../../../src/apps/format';
-import { assemble } from '../../../src/apps/runtime';
 import { catalog } from '../../../src/apps/catalog';
-import { ThreeGpu } from '../../../src/core/gpu/three-gpu';
+import { format } from '../../../src/apps/format';
 import { diagnosticsOf } from '../../../src/apps/headless/load';
+import { assemble } from '../../../src/apps/runtime';
 import { PendingLoads } from '../../../src/core/browser/assets';
-import { standInCamera } from '../../../src/features/media/runtime';
+import { ThreeGpu } from '../../../src/core/gpu/three-gpu';
 import { acceptPatch } from '../../../src/core/patch/read';
+import { standInCamera } from '../../../src/features/media/runtime';
 import { instruments } from './instruments';
 
 const canvas = document.body.appendChild(document.createElement('canvas'));

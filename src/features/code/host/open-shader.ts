@@ -2,17 +2,17 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import testCard from '../../../../shaders/test-card.glsl?raw';
+import { openFile } from '../../../core/host/files';
 import type { Catalog } from '../../../core/node/definition';
 import { typeWith } from '../../../core/node/wiring';
+import type { Bundle } from '../../../core/patch/bundle';
+import { decodeText } from '../../../core/patch/decode-text';
+import { connect, setAsset } from '../../../core/patch/edits';
+import { hashOf } from '../../../core/patch/hash';
+import { emptyPatch } from '../../../core/patch/schema';
 import { CAMERA_NODE } from '../../media/devices';
 import { SOUND_NODE } from '../../sound/devices';
 import { FRAGMENT, checkLength, shaderNode, GLSL_NODE } from '../isf/files';
-import { decodeText } from '../../../core/patch/decode-text';
-import type { Bundle } from '../../../core/patch/bundle';
-import { hashOf } from '../../../core/patch/hash';
-import { connect, setAsset } from '../../../core/patch/edits';
-import { emptyPatch } from '../../../core/patch/schema';
-import { openFile } from '../../../core/host/files';
 
 const IMAGE = /\.(png|jpe?g|webp|gif|bmp|avif)$/i;
 

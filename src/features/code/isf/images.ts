@@ -2,8 +2,8 @@
 import type { Sample } from '../../../core/node/define';
 import type { Body, BufferSpec, Size } from '../../../core/node/definition';
 import { float } from '../../../core/node/glsl';
-import { SPECTRUM_COLUMNS } from '../../sound/devices';
 import { clamp, type Values } from '../../../core/node/values';
+import { SPECTRUM_COLUMNS } from '../../sound/devices';
 import type { IsfInput } from './header';
 import type { IsfShader } from './parsed';
 

@@ -1,12 +1,12 @@
+import { link } from '../../../core/node/prefixed-names';
 // One stage of an ISF shader, fragment or vertex, with what a host declares for it.
 import { confine, type Confined } from '../confine';
 import { converted } from '../convert';
-import { link } from '../../../core/node/prefixed-names';
+import { weigh } from '../inlined-size';
 import { isRoutine, isVariable, outline, type Variable } from '../outline';
 import { withWholePowers } from '../powers';
 import { preprocess } from '../preprocess';
 import { CodeError } from '../tokens';
-import { weigh } from '../inlined-size';
 
 const DEFINED = `
 #define IMG_THIS_PIXEL(image) IMG_NORM_PIXEL(image, isf_FragNormCoord)

@@ -1,15 +1,15 @@
 // A shader from outside becomes a node.
 import { plainDefinition } from '../../../core/compile/definitions';
-import { SOUND_NODE } from '../../sound/devices';
-import { isShader, shaderNode, type ShaderNode } from '../isf/files';
 import { addNode, connect } from '../../../core/patch/edits';
 import { FORMAT } from '../../../core/patch/schema';
-import { COLUMN_GAP } from '../../../editor/moves/arrange';
 import type { DropTarget } from '../../../editor/canvas/board';
 import { CARD } from '../../../editor/cards';
+import { COLUMN_GAP } from '../../../editor/moves/arrange';
 import { autoWire } from '../../../editor/moves/auto-wire';
 import { putOnWire, seatOn } from '../../../editor/moves/rewiring';
 import type { Session } from '../../../editor/session';
+import { SOUND_NODE } from '../../sound/devices';
+import { isShader, shaderNode, type ShaderNode } from '../isf/files';
 
 /** False if the text is no shader. Copied nodes may hold one, and are not. */
 export function pasteShader(session: Session, text: string, landing: DropTarget): boolean {

@@ -12,10 +12,10 @@ import { clike } from '@codemirror/legacy-modes/mode/clike';
 import { Compartment, EditorState, Transaction, type Extension } from '@codemirror/state';
 import { Decoration, EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
-import { PROVIDED } from '../fused';
-import { BUILT_IN, KEYWORD, QUALIFIER, TYPE } from '../words';
 import { LONGEST_CODE } from '../../../core/node/params';
 import { textChanges } from '../../../core/patch/text';
+import { PROVIDED } from '../fused';
+import { BUILT_IN, KEYWORD, QUALIFIER, TYPE } from '../words';
 
 export interface CodeEditorOptions {
   label: string;

@@ -1,12 +1,12 @@
+import { Refusal } from '../../../core/patch/refusal';
+import type { DropTarget } from '../../../editor/canvas/board';
+import { textOf } from '../../../editor/file-io';
 // Files that are dropped together, among which a shader finds those that belong to it.
 import { DROP_SPACING, type Files } from '../../../editor/files';
+import { sayRefusal } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { FRAGMENT, VERTEX, checkLength, shaderNode } from '../isf/files';
 import { fileName } from '../isf/shader';
-import { Refusal } from '../../../core/patch/refusal';
-import type { DropTarget } from '../../../editor/canvas/board';
-import { sayRefusal } from '../../../editor/overlays';
-import { textOf } from '../../../editor/file-io';
 import { addShader } from './adding';
 
 /** Each .fs becomes a node, and takes its .vs and its images from among the others. */

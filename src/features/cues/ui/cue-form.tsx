@@ -3,12 +3,12 @@ import { ArrowDown, ArrowUp, Trash2 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Gesture } from '../../../core/patch/history';
 import { nodeOf, splitWire, type Pair } from '../../../core/patch/schema';
-import { inOrder, type Cue } from '../sections';
-import { changeCue, removeEntry, shiftCue } from '../edits';
 import { Slider } from '../../../editor/inspector/slider';
 import { TextBox } from '../../../editor/inspector/text-box';
 import { IconButton } from '../../../editor/panels/parts';
 import { nameOf } from '../../../editor/words';
+import { changeCue, removeEntry, shiftCue } from '../edits';
+import { inOrder, type Cue } from '../sections';
 import type { CueProps } from './props';
 
 export function CueForm({

@@ -1,8 +1,8 @@
 // The keys that cues are given.
 import { effect } from '@preact/signals';
 import { latinKey } from '../../../core/browser/latin-key';
-import { isCovered } from '../../../editor/keys';
 import { NUMBER_KEY, clickTypes } from '../../../editor/inspector/slider';
+import { isCovered } from '../../../editor/keys';
 import { isTyping } from '../../../editor/keys';
 import type { Session } from '../../../editor/session';
 import { cueWithKey } from '../sections';

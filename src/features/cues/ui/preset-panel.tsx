@@ -2,18 +2,18 @@
 import { ChevronDown, ChevronRight, Play, Plus, RefreshCw, Trash2, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { counted, titleOf } from '../../../core/node/names';
 import { quote } from '../../../core/node/params';
 import type { Edit, Gesture } from '../../../core/patch/history';
 import { nodeOf, splitAddress } from '../../../core/patch/schema';
-import { inOrder, type Preset } from '../sections';
-import { addPreset, removeEntry } from '../edits';
-import { addressesOf } from '../capture';
 import { Slider } from '../../../editor/inspector/slider';
 import { TextBox } from '../../../editor/inspector/text-box';
 import { say } from '../../../editor/overlays';
 import { IconButton } from '../../../editor/panels/parts';
-import { counted, titleOf } from '../../../core/node/names';
 import { nameOf } from '../../../editor/words';
+import { addressesOf } from '../capture';
+import { addPreset, removeEntry } from '../edits';
+import { inOrder, type Preset } from '../sections';
 import type { CueProps } from './props';
 
 export function PresetPanel({ session, player }: Omit<CueProps, 'monitor'>): VNode {

@@ -5,13 +5,13 @@ import { useRef } from 'preact/hooks';
 import { clamp, type Vector } from '../../../core/node/values';
 import type { Gesture } from '../../../core/patch/history';
 import { nodeOf, scopeOf, splitWire, type Pair } from '../../../core/patch/schema';
+import { storeBeforeEdit, setParameter } from '../../../editor/inspector/set-parameter';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
+import { nameOf } from '../../../editor/words';
 import { TERRAIN_NODE } from '../cue-player';
 import { inOrder } from '../sections';
 import { sibson } from '../sibson';
-import { nameOf } from '../../../editor/words';
-import { storeBeforeEdit, setParameter } from '../../../editor/inspector/set-parameter';
 import type { CueProps } from './props';
 
 /** The pad runs from -1 to 1 both ways, and is drawn at this many units for each of those. */

@@ -1,6 +1,6 @@
+import { fillScreen } from '../../../core/browser/full-screen';
 // For a video-wall controller that reads a screen: a window with one of the screen's pixels for each LED.
 import type { Sender, SenderStatus, Stream } from '../stream';
-import { fillScreen } from '../../../core/browser/full-screen';
 
 const CLOSED = 'The bitmap window is closed or was blocked. Disarm it, and arm it again.';
 

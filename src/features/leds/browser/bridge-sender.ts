@@ -1,8 +1,8 @@
 // Hands frames to the bridge, which encodes them, keeps them alive, and blacks out when the socket closes.
 import * as v from 'valibot';
 import { bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
-import type { Stream } from '../stream';
 import { localSettings } from '../../../core/browser/settings';
+import type { Stream } from '../stream';
 import type { LedFrame } from './page-sender';
 import { SocketSender } from './socket-sender';
 

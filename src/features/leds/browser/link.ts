@@ -1,7 +1,7 @@
+import type { OutputLocks } from '../../../core/browser/output-locks';
 // One stream on its way out: held back by the latency, thinned to the rate, and sent only while it is armed and this page's to drive.
 import { destinationOf, isNetworked } from '../destination';
 import type { Sender, SenderStatus, Stream } from '../stream';
-import type { OutputLocks } from '../../../core/browser/output-locks';
 import { BitmapWindow } from './bitmap-window';
 import { openSender } from './senders';
 

@@ -1,15 +1,15 @@
 // One LED output while it runs: colours come in from the GPU, and go out to whichever destinations are armed.
 import type { Arming } from '../../../core/browser/consent';
-import type { Leds, LedSettings } from '../devices';
-import { dim, gather, limitCurrent, pack, type CurrentDraw } from '../frame';
-import { paintTest, type TestPattern } from '../patterns';
-import { clash, wire, type Wiring } from '../wiring';
+import type { FrozenFrames } from '../../../core/browser/frozen-frames';
+import type { OutputLocks } from '../../../core/browser/output-locks';
 import type { Notice } from '../../../core/node/devices';
 import { NO_LEDS, type Layout } from '../../../core/node/values';
 import { messageOf } from '../../../core/patch/refusal';
 import type { Master } from '../../../core/show/master';
-import type { OutputLocks } from '../../../core/browser/output-locks';
-import type { FrozenFrames } from '../../../core/browser/frozen-frames';
+import type { Leds, LedSettings } from '../devices';
+import { dim, gather, limitCurrent, pack, type CurrentDraw } from '../frame';
+import { paintTest, type TestPattern } from '../patterns';
+import { clash, wire, type Wiring } from '../wiring';
 import { FrozenColours } from './frozen-colours';
 import { StreamLink } from './link';
 import { chooseSerialPort } from './serial-sender';

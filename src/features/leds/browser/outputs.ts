@@ -1,10 +1,10 @@
 // All the LED outputs of the running patch.
 import type { Arming } from '../../../core/browser/consent';
+import type { FrozenFrames } from '../../../core/browser/frozen-frames';
+import { OutputLocks } from '../../../core/browser/output-locks';
+import type { Master } from '../../../core/show/master';
 import { isNetworked } from '../destination';
 import { MULTICAST } from '../stream';
-import type { Master } from '../../../core/show/master';
-import { OutputLocks } from '../../../core/browser/output-locks';
-import type { FrozenFrames } from '../../../core/browser/frozen-frames';
 import type { StreamLink } from './link';
 import { LedOutput } from './output';
 

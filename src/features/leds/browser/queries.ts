@@ -2,9 +2,9 @@
 import * as v from 'valibot';
 import { addressFault } from '../../../core/address';
 import { parseMessage, bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
+import { Refusal } from '../../../core/patch/refusal';
 import { PORTS, type ArtNetNode, type BridgeQuery } from '../stream';
 import { wledSetupSchema, type WledSetup } from '../wled-setup';
-import { Refusal } from '../../../core/patch/refusal';
 import { chosenNetwork } from './bridge-sender';
 
 /** Enough for a slow lookup as well as the nodes' three seconds. */

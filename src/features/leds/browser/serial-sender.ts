@@ -1,8 +1,8 @@
 // Sends Adalight over Web Serial.
 import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
+import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { adalight } from '../protocols/adalight';
 import { STALL_MILLISECONDS, type Stream } from '../stream';
-import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { PageSender, type LedFrame } from './page-sender';
 
 /** Opening the port resets an Arduino, and its bootloader must not be sent pixels. */

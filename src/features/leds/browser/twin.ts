@@ -15,9 +15,9 @@ import {
 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import twinGlsl from '../../../../shaders/twin.glsl?raw';
+import { NO_LEDS, type Layout } from '../../../core/node/values';
 import { boundsOf, fitCube, positionOf } from '../layouts/layout';
 import type { TwinView } from '../twin-view';
-import { NO_LEDS, type Layout } from '../../../core/node/values';
 
 const VIEW_DEGREES = 30;
 const PICK_PIXELS = 14;

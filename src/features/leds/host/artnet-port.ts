@@ -1,7 +1,7 @@
 // Port 6454, which some Art-Net nodes insist on as the source, and to which all of them answer.
 import type { Socket } from 'node:dgram';
-import { PORTS } from '../stream';
 import { ANY_ADDRESS, bindFor, bindUdp, closeUdp, connectUdp, isLoopback } from '../../../core/host/udp-socket';
+import { PORTS } from '../stream';
 
 /** Our sockets on the port, with their addresses. Each stream has its own, so a dead node fills only its buffer. */
 const held = new Map<Socket, string>();

@@ -2,11 +2,11 @@
 import type { Socket } from 'node:dgram';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { resolveHost, explainNetworkError } from '../../../core/host/network-errors';
+import { bindFor } from '../../../core/host/udp-socket';
 import { artPoll, readArtPollReply } from '../protocols/artnet';
 import { EVERYONE, PORTS, type ArtNetNode, type Discovery, type DiscoveryAnswer } from '../stream';
 import { addressFacing, bindArtNet, overhear } from './artnet-port';
 import { findNetwork, networks } from './networks';
-import { bindFor } from '../../../core/host/udp-socket';
 
 /** How long Art-Net gives a node to answer. */
 const REPLY_MILLISECONDS = 3000;

@@ -1,8 +1,8 @@
+import { openFile } from '../../../core/host/files';
+import { printable } from '../../../core/host/terminal';
 // `fieldwork layout`: reads a layout file and says what is in it.
 import { checkSize, readLayout, type LayoutFile } from '../layouts/read';
 import { boxOf } from '../layouts/read/axes';
-import { openFile } from '../../../core/host/files';
-import { printable } from '../../../core/host/terminal';
 
 const FORMATS: Record<LayoutFile['format'], string> = {
   csv: 'table',

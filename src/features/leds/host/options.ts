@@ -1,18 +1,18 @@
 // `--layout` and `--send`, which replace those of a patch's LED output.
 import { checkParams } from '../../../core/compile/check';
 import { flatten, activeNodes } from '../../../core/compile/flatten';
-import { destinationOf, streamTo } from '../destination';
-import { isLedOutput, type LedSettings } from '../devices';
-import { checkSize, readLayout } from '../layouts/read';
-import { wire } from '../wiring';
+import { addTemporaryAsset } from '../../../core/host/settings';
 import type { Definition, Catalog } from '../../../core/node/definition';
 import { NO_LEDS } from '../../../core/node/values';
+import { assetNodeFor } from '../../../core/node/wiring';
 import type { Bundle } from '../../../core/patch/bundle';
 import { addNode, connect, setParam } from '../../../core/patch/edits';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { scopeOf, type Patch, type PatchNode } from '../../../core/patch/schema';
-import { assetNodeFor } from '../../../core/node/wiring';
-import { addTemporaryAsset } from '../../../core/host/settings';
+import { destinationOf, streamTo } from '../destination';
+import { isLedOutput, type LedSettings } from '../devices';
+import { checkSize, readLayout } from '../layouts/read';
+import { wire } from '../wiring';
 
 export interface LedOptions {
   layout?: string[];

@@ -1,9 +1,9 @@
 // Reads the first message on a socket, which says what the page wants.
 import * as v from 'valibot';
 import { addressFault } from '../../../core/address';
+import { Refusal } from '../../../core/patch/refusal';
 import { streamFault } from '../check-stream';
 import { BRIDGED, type BridgeQuery } from '../stream';
-import { Refusal } from '../../../core/patch/refusal';
 import type { BridgedStream } from './output';
 
 /** Room for some 50,000 spans. */

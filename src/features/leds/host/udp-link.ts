@@ -1,12 +1,12 @@
 // A link over UDP, for DDP, Art-Net and sACN.
 import type { Socket } from 'node:dgram';
 import { resolveHost, codeOf } from '../../../core/host/network-errors';
+import { ANY_ADDRESS, bindFor, bindUdp, connectUdp } from '../../../core/host/udp-socket';
 import { multicastGroup } from '../protocols/sacn';
 import { MULTICAST, type Stream } from '../stream';
 import { connectArtNet } from './artnet-port';
 import type { ControllerLink, OnLost } from './link';
 import { findNetwork } from './networks';
-import { ANY_ADDRESS, bindFor, bindUdp, connectUdp } from '../../../core/host/udp-socket';
 
 /** Small frames that arrive together all go, while a large one must have left before the next. */
 const MOST_UNSENT_PACKETS = 64;

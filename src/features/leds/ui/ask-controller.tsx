@@ -1,16 +1,16 @@
 // "Ask the controller": sets an LED output and its layout from a WLED's own set-up, and says what to look out for.
 import type { VNode } from 'preact';
-import type { Session } from '../../../editor/session';
-import { askWled } from '../browser/queries';
-import { isNetworked, webServerOf } from '../destination';
-import { adviceFor, type Advice } from '../wled-advice';
 import { counted } from '../../../core/node/names';
 import { setParam } from '../../../core/patch/edits';
 import { nodeOf, scopeOf, splitWire } from '../../../core/patch/schema';
 import { valuesOf } from '../../../editor/cards';
-import { showSheet, whileSaying } from '../../../editor/overlays';
 import { definitionOf } from '../../../editor/moves/wires';
+import { showSheet, whileSaying } from '../../../editor/overlays';
+import type { Session } from '../../../editor/session';
 import { labelOf } from '../../../editor/words';
+import { askWled } from '../browser/queries';
+import { isNetworked, webServerOf } from '../destination';
+import { adviceFor, type Advice } from '../wled-advice';
 import type { LedUiState } from './state';
 
 export async function askController(

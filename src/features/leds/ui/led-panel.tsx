@@ -1,8 +1,13 @@
 // Above an LED output's inputs: its destinations and their arming, its current, and the ways of finding its wiring.
 import type { VNode } from 'preact';
 import type { OutputLocks } from '../../../core/browser/output-locks';
+import { counted } from '../../../core/node/names';
+import { setParam } from '../../../core/patch/edits';
+import { messageOf } from '../../../core/patch/refusal';
 import { download } from '../../../editor/file-io';
 import type { Monitor } from '../../../editor/monitor';
+import { below, say, sayRefusal, showMenu } from '../../../editor/overlays';
+import { SeverityIcon } from '../../../editor/panels/parts';
 import type { Session } from '../../../editor/session';
 import type { StreamLink } from '../browser/link';
 import type { LedOutput } from '../browser/output';
@@ -10,11 +15,6 @@ import { discoverArtNet } from '../browser/queries';
 import { PATTERNS, trueOrder } from '../patterns';
 import { EVERYONE, MULTICAST } from '../stream';
 import { stripOf } from '../wiring';
-import { setParam } from '../../../core/patch/edits';
-import { messageOf } from '../../../core/patch/refusal';
-import { below, say, sayRefusal, showMenu } from '../../../editor/overlays';
-import { SeverityIcon } from '../../../editor/panels/parts';
-import { counted } from '../../../core/node/names';
 import { askController } from './ask-controller';
 import { NetworkChoice } from './network-choice';
 import type { LedUiState } from './state';

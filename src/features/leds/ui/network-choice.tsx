@@ -2,10 +2,10 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { chooseNetwork, chosenNetwork } from '../browser/bridge-sender';
-import { listNetworks } from '../browser/queries';
-import type { LedOutputs } from '../browser/outputs';
 import { attempt } from '../../../core/storage/stores';
+import { chooseNetwork, chosenNetwork } from '../browser/bridge-sender';
+import type { LedOutputs } from '../browser/outputs';
+import { listNetworks } from '../browser/queries';
 
 export function NetworkChoice({ ledOutputs }: { ledOutputs: LedOutputs }): VNode {
   const all = useSignal<{ name: string; address: string }[]>([]);

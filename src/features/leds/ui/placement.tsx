@@ -1,12 +1,12 @@
 // The LEDs over the picture, where the layout is dragged into place and the wheel sizes it.
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { positionOf } from '../layouts/layout';
 import type { Layout, Vector } from '../../../core/node/values';
 import { setParam } from '../../../core/patch/edits';
 import { nodeOf } from '../../../core/patch/schema';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
+import { positionOf } from '../layouts/layout';
 import type { LedUiState } from './state';
 import { useFrames } from './use-frames';
 

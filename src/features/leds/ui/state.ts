@@ -1,16 +1,16 @@
 // What the editor's user is doing with the LEDs: looking at the twin, or teaching it the wiring.
 import { signal } from '@preact/signals';
 import { flatten } from '../../../core/compile/flatten';
+import { setParam } from '../../../core/patch/edits';
+import { nodeOf } from '../../../core/patch/schema';
+import type { Monitor } from '../../../editor/monitor';
+import type { Session } from '../../../editor/session';
 import type { LedOutput } from '../browser/output';
 import type { LedOutputs } from '../browser/outputs';
 import type { TwinPicture } from '../browser/twin-picture';
 import type { TwinView } from '../twin-view';
 import { rowsOf, stripOf } from '../wiring';
 import { writeWiringTable } from '../wiring-table';
-import { setParam } from '../../../core/patch/edits';
-import { nodeOf } from '../../../core/patch/schema';
-import type { Monitor } from '../../../editor/monitor';
-import type { Session } from '../../../editor/session';
 
 export class LedUiState {
   readonly ledOutputs: LedOutputs;

@@ -1,12 +1,12 @@
 // Asks what the power supply can give, before LEDs that have no limit of current are armed.
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
-import type { LedOutput } from '../browser/output';
 import { counted } from '../../../core/node/names';
 import { parseNumber } from '../../../core/node/params';
 import { setParam } from '../../../core/patch/edits';
 import { closeSheet, sheet, showSheet } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
+import type { LedOutput } from '../browser/output';
 
 /** Resolves to whether to arm. */
 export function askForSupply(session: Session, node: string, output: LedOutput): Promise<boolean> {

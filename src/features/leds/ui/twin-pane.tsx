@@ -1,10 +1,10 @@
 // The twin in the editor: orbit it, point at an LED to name it, and click to light it alone or to teach its place.
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { Mount } from '../../../editor/panels/parts';
 import type { LedOutput } from '../browser/output';
 import type { TwinView } from '../twin-view';
 import { byteOf, channelAt, stripOf } from '../wiring';
-import { Mount } from '../../../editor/panels/parts';
 import type { LedUiState } from './state';
 import { useFrames } from './use-frames';
 

@@ -1,10 +1,10 @@
+import { hashOfPatch } from '../../../core/patch/hash';
 // The whole library out to an archive, and an archive in beside what is there.
 import type { Version } from '../../../core/patch/records';
-import { assetsNamedBy, type Archive, type Archived } from '../archive';
-import { hashOfPatch } from '../../../core/patch/hash';
 import type { Patch } from '../../../core/patch/schema';
 import type { Library } from '../../../core/storage/library';
 import { attempt, newId } from '../../../core/storage/stores';
+import { assetsNamedBy, type Archive, type Archived } from '../archive';
 
 /**
  * Each remix carries its parent. A damaged patch goes too, as it was found, since it may be mended by hand. When storage

@@ -1,10 +1,12 @@
 // What can be done to the patches in the library, whether or not they are open.
 import { signal } from '@preact/signals';
-import { retitle } from '../../../core/patch/edits';
-import { download } from '../../../editor/file-io';
-import { collectPatches } from '../browser/backup';
-import { SHARED } from '../../../core/storage/bookmarks';
 import { localSettings } from '../../../core/browser/settings';
+import { counted } from '../../../core/node/names';
+import { retitle } from '../../../core/patch/edits';
+import { Refusal } from '../../../core/patch/refusal';
+import type { Patch } from '../../../core/patch/schema';
+import { SHARED } from '../../../core/storage/bookmarks';
+import { BLANK } from '../../../core/storage/examples';
 import {
   acceptStored,
   detailsOf,
@@ -13,15 +15,13 @@ import {
   type StoredPatch,
 } from '../../../core/storage/library';
 import { newId } from '../../../core/storage/stores';
-import { writeArchive } from '../archive';
-import { Refusal } from '../../../core/patch/refusal';
-import type { Patch } from '../../../core/patch/schema';
+import { download } from '../../../editor/file-io';
 import { say, whileSaying } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { openBundle, openTemplate } from '../../../editor/session/opening';
+import { writeArchive } from '../archive';
+import { collectPatches } from '../browser/backup';
 import { noteBackup } from './backup-reminder';
-import { BLANK } from '../../../core/storage/examples';
-import { counted } from '../../../core/node/names';
 
 export function sayUnread(): void {
   say('error', 'The browser could not read all of its storage, so the zip is not complete. Reload, and export again.');

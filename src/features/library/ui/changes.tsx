@@ -1,9 +1,9 @@
 // What changed between two patches, and the sheet that shows it for a remix and its parent.
 import { ArrowRight } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { counted } from '../../../core/node/names';
 import type { Patch } from '../../../core/patch/schema';
 import { closeSheet } from '../../../editor/overlays';
-import { counted } from '../../../core/node/names';
 import type { Session } from '../../../editor/session';
 import { openBundle, openTemplate } from '../../../editor/session/opening';
 import { useParent, type Parent } from './parent';

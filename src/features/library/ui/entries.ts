@@ -1,12 +1,12 @@
-// The gallery's entries: what each is called, which group it is in, and the words by which it is found.
-import type { PatchFormat } from '../../../core/patch/sections';
-import { SHARED } from '../../../core/storage/bookmarks';
-import { acceptStored, type StoredPatch } from '../../../core/storage/library';
+import { counted, titleOf } from '../../../core/node/names';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Ancestor, Patch } from '../../../core/patch/schema';
+// The gallery's entries: what each is called, which group it is in, and the words by which it is found.
+import type { PatchFormat } from '../../../core/patch/sections';
 import { graphsOf } from '../../../core/patch/subpatches';
+import { SHARED } from '../../../core/storage/bookmarks';
+import { acceptStored, type StoredPatch } from '../../../core/storage/library';
 import type { Findable } from '../../../editor/search';
-import { counted, titleOf } from '../../../core/node/names';
 
 export const GROUPS = ['Yours', 'Shared with you', 'Lessons', 'Examples', 'Bin'] as const;
 

@@ -3,21 +3,21 @@ import { useComputed, useSignal } from '@preact/signals';
 import { FolderOpen, Plus, Search } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { counted } from '../../../core/node/names';
 import { withoutParent } from '../../../core/patch/remix';
+import type { Patch } from '../../../core/patch/schema';
+import { BLANK } from '../../../core/storage/examples';
 import { download } from '../../../editor/file-io';
 import type { Files } from '../../../editor/files';
 import { below, closeSheet, showMenu, sayFailure, type MenuItem } from '../../../editor/overlays';
 import { search } from '../../../editor/search';
-import type { Patch } from '../../../core/patch/schema';
-import { BLANK } from '../../../core/storage/examples';
-import { counted } from '../../../core/node/names';
 import type { Session } from '../../../editor/session';
 import { openSaved, openTemplate } from '../../../editor/session/opening';
-import { GROUPS, entriesOf, exampleEntries, type GalleryEntry } from './entries';
-import { Keeping } from './storage-status';
 import { forFile } from '../../../editor/session/outgoing';
 import type { LibraryActions } from './actions';
+import { GROUPS, entriesOf, exampleEntries, type GalleryEntry } from './entries';
 import type { Snapshots } from './snapshots';
+import { Keeping } from './storage-status';
 import { Tile } from './tile';
 
 interface Props {

@@ -1,21 +1,21 @@
 // The library in the editor: Patches, Share, versions and a remix's ancestry, most of which are sheets.
 import { GitBranch, LayoutGrid, Share2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Patch } from '../../../core/patch/schema';
+import { loadExamples } from '../../../core/storage/examples';
 import type { EditorFeature, SlotProps } from '../../../editor/feature';
 import type { Files } from '../../../editor/files';
-import { IconButton } from '../../../editor/panels/parts';
-import { isArchive } from '../archive';
-import { credit } from './entries';
-import { importLibrary } from './import';
-import './library.css';
-import type { VNode } from 'preact';
-import { loadExamples } from '../../../core/storage/examples';
-import type { Patch } from '../../../core/patch/schema';
 import type { Command } from '../../../editor/keys';
+import './library.css';
 import { showSheet, sayFailure } from '../../../editor/overlays';
 import { onDemand } from '../../../editor/panels/on-demand';
-import { remindOfBackup } from './backup-reminder';
+import { IconButton } from '../../../editor/panels/parts';
 import { rememberShared } from '../../../editor/session/outgoing';
+import { isArchive } from '../archive';
 import { LibraryActions } from './actions';
+import { remindOfBackup } from './backup-reminder';
+import { credit } from './entries';
+import { importLibrary } from './import';
 import { Snapshots } from './snapshots';
 import type { StillSource } from './still';
 

@@ -1,12 +1,12 @@
 // Finds the parent of a remix, wherever it is known.
 import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
-import { loadExamples } from '../../../core/storage/examples';
-import { acceptStored, type Library } from '../../../core/storage/library';
-import { attempt } from '../../../core/storage/stores';
 import { hashOfPatch } from '../../../core/patch/hash';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
+import { loadExamples } from '../../../core/storage/examples';
+import { acceptStored, type Library } from '../../../core/storage/library';
+import { attempt } from '../../../core/storage/stores';
 import type { Session } from '../../../editor/session';
 
 export interface Parent {

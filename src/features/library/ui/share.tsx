@@ -4,6 +4,7 @@ import { Check, FileDown, ImageDown, Link } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { isLoopback } from '../../../core/browser/offline';
+import { counted } from '../../../core/node/names';
 import { writeLink } from '../../../core/patch/link';
 import { messageOf } from '../../../core/patch/refusal';
 import { withParent, withoutParent } from '../../../core/patch/remix';
@@ -12,12 +13,11 @@ import type { Files } from '../../../editor/files';
 import type { Monitor } from '../../../editor/monitor';
 import { say, sayRefusal } from '../../../editor/overlays';
 import { SeverityIcon } from '../../../editor/panels/parts';
-import { counted } from '../../../core/node/names';
 import type { Session } from '../../../editor/session';
+import { rememberShared } from '../../../editor/session/outgoing';
 import { credit } from './entries';
 import { NameField } from './name-field';
 import { useParent } from './parent';
-import { rememberShared } from '../../../editor/session/outgoing';
 
 const MOST_NAMED = 4;
 

@@ -3,8 +3,8 @@ import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { keepPhysics, offlineState, type OfflineState } from '../../../core/browser/offline';
-import { storageState } from '../../../core/storage/stores';
 import { megabytes } from '../../../core/patch/limits';
+import { storageState } from '../../../core/storage/stores';
 import { say } from '../../../editor/overlays';
 import { WEEK_WARNING, clearsAfterAWeek } from './backup-reminder';
 

@@ -2,9 +2,9 @@
 import { Ellipsis, TriangleAlert } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Library } from '../../../core/storage/library';
 import { LONGEST_TEXT } from '../../../core/node/params';
 import { splitWire, type Pair, type Patch } from '../../../core/patch/schema';
+import type { Library } from '../../../core/storage/library';
 import { CARD } from '../../../editor/cards';
 import { below, showMenu, type MenuItem } from '../../../editor/overlays';
 import type { GalleryEntry } from './entries';

@@ -2,11 +2,11 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { acceptStored } from '../../../core/storage/library';
-import type { StoredVersion } from '../../../core/storage/versions';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { canonical } from '../../../core/patch/write';
+import { acceptStored } from '../../../core/storage/library';
+import type { StoredVersion } from '../../../core/storage/versions';
 import { below, closeSheet, say, showMenu, sayFailure } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { Changes } from './changes';

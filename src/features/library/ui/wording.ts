@@ -1,11 +1,11 @@
 // A difference between two patches, in the words that the editor uses for their parts.
 import type { Catalog } from '../../../core/node/definition';
+import { counted, titleOf } from '../../../core/node/names';
 import { defaultValue } from '../../../core/node/params';
 import { difference, type Change, type NodeChange } from '../../../core/patch/diff';
 import { nodeOf, splitWire, subpatchOf, type Patch, type PatchNode } from '../../../core/patch/schema';
 import type { PatchFormat } from '../../../core/patch/sections';
 import { definitionOf } from '../../../editor/moves/wires';
-import { counted, titleOf } from '../../../core/node/names';
 import { formatNumber, formatValue, labelOf, nameOf } from '../../../editor/words';
 
 interface Line {

@@ -1,6 +1,6 @@
+import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 // A live camera for one node, or a stand-in figure until there is one.
 import type { Notice, Picture } from '../../../core/node/devices';
-import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 import type { CameraFeed } from '../devices';
 import { Exposure } from './exposure';
 import { StandIn } from './stand-in';

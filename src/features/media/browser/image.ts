@@ -1,7 +1,7 @@
-// A still picture from a file.
-import type { Picture } from '../../../core/node/devices';
 import type { AssetFile } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
+// A still picture from a file.
+import type { Picture } from '../../../core/node/devices';
 
 /** A larger photograph is scaled down to this, which every device can hold. */
 const LONGEST_SIDE = 4096;

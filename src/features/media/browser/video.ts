@@ -1,8 +1,8 @@
+import type { AssetFile, AssetSource, PendingLoads } from '../../../core/browser/assets';
+import { FileFeed } from '../../../core/browser/file-feed';
 // A video file that follows the position which its node asks for.
 import type { Notice, Picture } from '../../../core/node/devices';
 import { clamp, wrap } from '../../../core/node/values';
-import type { AssetFile, AssetSource, PendingLoads } from '../../../core/browser/assets';
-import { FileFeed } from '../../../core/browser/file-feed';
 import type { VideoFeed } from '../devices';
 import { VideoElement } from './video-element';
 

@@ -1,10 +1,10 @@
 // MIDI for the page: joins the machine's ports to the mappings, the tempo and the nodes.
 import type { Arming } from '../../../core/browser/consent';
+import { OutputLocks } from '../../../core/browser/output-locks';
 import type { Notice } from '../../../core/node/devices';
-import type { MidiDevices } from '../messages';
 import type { ControlApi } from '../../../core/show/control-api';
 import { Router } from '../mapping/router';
-import { OutputLocks } from '../../../core/browser/output-locks';
+import type { MidiDevices } from '../messages';
 import { HeldNotes } from './held-notes';
 import { MidiNodePort, ON_SCREEN } from './node-port';
 import { MidiPorts } from './ports';

@@ -1,9 +1,9 @@
 // What a MIDI node is given: a queue of what has arrived, and a way out.
 import type { Notice } from '../../../core/node/devices';
-import { encodeMidi, type MidiLine, type MidiMessage } from '../messages';
 import { quote } from '../../../core/node/params';
 import type { ControlMove } from '../mapping/decoder';
 import { findDevice } from '../mapping/names';
+import { encodeMidi, type MidiLine, type MidiMessage } from '../messages';
 import type { MidiPorts } from './ports';
 
 export const ON_SCREEN = 'On-screen controller';

@@ -1,8 +1,8 @@
 // The machine's MIDI ports, by name, through webmidi.
 import type { Input, Output, WebMidi } from 'webmidi';
+import { localSettings } from '../../../core/browser/settings';
 import { messageOf } from '../../../core/patch/refusal';
 import { sameDevice } from '../mapping/names';
-import { localSettings } from '../../../core/browser/settings';
 
 export type Access = 'off' | 'asking' | 'on' | 'unsupported' | 'refused' | 'failed';
 

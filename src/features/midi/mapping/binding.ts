@@ -1,8 +1,8 @@
+import { clamp } from '../../../core/node/values';
+import type { Knob } from '../../../core/show/control-api';
 // One mapping at work: whether its control holds the target, and what the control should be told.
 import { topOf } from '../messages';
-import { clamp } from '../../../core/node/values';
 import { modeOf, takeoverOf, type Mapping } from '../sections';
-import type { Knob } from '../../../core/show/control-api';
 import { isEndless, stepsOf, type ControlMove } from './decoder';
 import { endsOf, isWhole, positionFor, valueFor } from './range';
 

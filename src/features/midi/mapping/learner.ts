@@ -1,6 +1,6 @@
+import type { Knob } from '../../../core/show/control-api';
 // Works out from a few messages which control was moved, and what sort it is.
 import { keyOf, type Mapping, type Mode } from '../sections';
-import type { Knob } from '../../../core/show/control-api';
 import type { ControlMove } from './decoder';
 
 /** This many messages say what a control is. Fewer do after a pause. */

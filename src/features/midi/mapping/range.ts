@@ -1,8 +1,8 @@
 // Between where a control stands, from 0 to 1, and the value that its mapping gives.
 import { limit } from '../../../core/node/params';
 import { clamp } from '../../../core/node/values';
-import type { Curve, Mapping } from '../sections';
 import type { Knob } from '../../../core/show/control-api';
+import type { Curve, Mapping } from '../sections';
 
 type Shape = (place: number) => number;
 

@@ -1,9 +1,9 @@
-// Takes what controllers send to learning, the tempo and the mappings, and takes values back to them.
-import { encodeMidi } from '../messages';
 import { clamp } from '../../../core/node/values';
-import { keyOf, type MidiControl, type Mapping } from '../sections';
 import type { Patch } from '../../../core/patch/schema';
 import type { ControlApi, Knob } from '../../../core/show/control-api';
+// Takes what controllers send to learning, the tempo and the mappings, and takes values back to them.
+import { encodeMidi } from '../messages';
+import { keyOf, type MidiControl, type Mapping } from '../sections';
 import { ActiveMapping } from './binding';
 import { Decoder, type ControlMove } from './decoder';
 import { EchoFilter } from './echoes';

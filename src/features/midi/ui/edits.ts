@@ -1,7 +1,7 @@
 // The edits that the MIDI panel and learning make to a patch.
 import { freshId } from '../../../core/patch/edits';
-import { keyOf, type Mapping } from '../sections';
 import type { Patch } from '../../../core/patch/schema';
+import { keyOf, type Mapping } from '../sections';
 
 /** Learning the same control for the same target again keeps its range and other options. Returns its id. */
 export function addMapping(patch: Patch, learned: Mapping): string {

@@ -1,13 +1,13 @@
 // The options of one mapping.
 import type { ComponentChildren, VNode } from 'preact';
-import { lastNumberOf } from '../messages';
 import type { Gesture } from '../../../core/patch/history';
-import { MOST_SMOOTHING_SECONDS, modeOf, takeoverOf, type Mapping, type Mode } from '../sections';
-import { takesOver } from '../mapping/binding';
-import { canShow } from '../mapping/router';
-import { endsOf } from '../mapping/range';
 import { Slider } from '../../../editor/inspector/slider';
 import { TextBox } from '../../../editor/inspector/text-box';
+import { takesOver } from '../mapping/binding';
+import { endsOf } from '../mapping/range';
+import { canShow } from '../mapping/router';
+import { lastNumberOf } from '../messages';
+import { MOST_SMOOTHING_SECONDS, modeOf, takeoverOf, type Mapping, type Mode } from '../sections';
 import { changeMapping } from './edits';
 import type { MidiProps } from './props';
 import { CURVE_WORDS, KIND_WORDS, MODE_WORDS, TAKEOVER_WORDS } from './words';

@@ -2,8 +2,8 @@
 import { useSignal } from '@preact/signals';
 import { ChevronDown, ChevronRight, X } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Mapping } from '../sections';
 import { IconButton } from '../../../editor/panels/parts';
+import type { Mapping } from '../sections';
 import { removeMapping } from './edits';
 import { MappingForm } from './mapping-form';
 import type { MidiProps } from './props';

@@ -2,11 +2,11 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { Slider } from '../../../editor/inspector/slider';
 import { ON_SCREEN } from '../browser/node-port';
+import { clickOf, isEndless } from '../mapping/decoder';
 import { encodeMidi, type MidiKind } from '../messages';
 import { keyOf, modeOf, type MidiControl, type Mapping } from '../sections';
-import { clickOf, isEndless } from '../mapping/decoder';
-import { Slider } from '../../../editor/inspector/slider';
 import type { MidiProps } from './props';
 import { controlName } from './words';
 

@@ -1,8 +1,8 @@
-// What every part of the MIDI panel is given.
-import type { MidiHub } from '../browser/hub';
 import type { ControlApi } from '../../../core/show/control-api';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
+// What every part of the MIDI panel is given.
+import type { MidiHub } from '../browser/hub';
 
 export interface MidiProps {
   hub: MidiHub;

@@ -1,7 +1,7 @@
+import type { ControlMove } from '../mapping/decoder';
 // How controls and their options are written for people.
 import { topOf } from '../messages';
 import type { MidiControl, Curve, Mode, Takeover } from '../sections';
-import type { ControlMove } from '../mapping/decoder';
 
 const NOTES = ['C', 'C♯', 'D', 'D♯', 'E', 'F', 'F♯', 'G', 'G♯', 'A', 'A♯', 'B'];
 

@@ -1,13 +1,13 @@
 // OSC for the page: each message goes to the nodes that listen for it, and to a mapping or to what its address names.
 import type { Arming } from '../../../core/browser/consent';
+import type { OutputLocks } from '../../../core/browser/output-locks';
+import { localSettings } from '../../../core/browser/settings';
 import type { Notice } from '../../../core/node/devices';
-import type { OscDevices } from '../devices';
 import { Refusal } from '../../../core/patch/refusal';
+import type { OscDevices } from '../devices';
 import { valueOf, type Message } from '../message';
 import { addressMatcher } from '../pattern';
 import { route, type OscTargets } from '../route';
-import type { OutputLocks } from '../../../core/browser/output-locks';
-import { localSettings } from '../../../core/browser/settings';
 import { AddressInput } from './input';
 import { OscListener } from './listener';
 import { ArmedOutput } from './output';

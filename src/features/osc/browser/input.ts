@@ -1,7 +1,7 @@
 // What one node has heard at its address.
 import type { Notice } from '../../../core/node/devices';
-import { MOST_OSC_NUMBERS, type OscInput } from '../devices';
 import { limit } from '../../../core/node/params';
+import { MOST_OSC_NUMBERS, type OscInput } from '../devices';
 import { numbersOf, type Args } from '../message';
 
 const MOST_EVENTS_A_STEP = 64;

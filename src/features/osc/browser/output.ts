@@ -1,10 +1,10 @@
 // One node's way out: where it is aimed, and whether the user has armed that.
 import { addressFault } from '../../../core/address';
 import type { Arming } from '../../../core/browser/consent';
-import type { Notice } from '../../../core/node/devices';
-import { oscAddressFault, type OscOutput } from '../devices';
-import { limit, quote } from '../../../core/node/params';
 import type { OutputLocks } from '../../../core/browser/output-locks';
+import type { Notice } from '../../../core/node/devices';
+import { limit, quote } from '../../../core/node/params';
+import { oscAddressFault, type OscOutput } from '../devices';
 import type { Destination, OscSender, OscSenders } from './senders';
 
 /** Also takes the `osc.udp://host:port/` that liblo prints. */

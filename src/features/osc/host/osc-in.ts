@@ -2,11 +2,11 @@
 import { isIPv4 } from 'node:net';
 import type { WebSocket } from 'ws';
 import { codeOf } from '../../../core/host/network-errors';
+import { refuse } from '../../../core/host/refuse';
+import { bindUdp } from '../../../core/host/udp-socket';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { Inbox } from '../inbox';
 import type { Delivery } from '../message';
-import { refuse } from '../../../core/host/refuse';
-import { bindUdp } from '../../../core/host/udp-socket';
 
 /** How soon the page hears of counts that have changed while no message came with them. */
 const REPORT_MILLISECONDS = 250;

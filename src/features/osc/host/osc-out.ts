@@ -3,11 +3,11 @@ import { toBuffer } from 'osc-min';
 import * as v from 'valibot';
 import type { WebSocket } from 'ws';
 import { resolveHost, explainNetworkError } from '../../../core/host/network-errors';
-import { TokenBucket } from '../../../core/token-bucket';
-import { clamp } from '../../../core/node/values';
-import { Outgoing, type SendReport } from '../message';
 import { refuse } from '../../../core/host/refuse';
 import { bindFor, connectUdp } from '../../../core/host/udp-socket';
+import { clamp } from '../../../core/node/values';
+import { TokenBucket } from '../../../core/token-bucket';
+import { Outgoing, type SendReport } from '../message';
 
 export const MOST_SENT_PER_SECOND = 2000;
 const MOST_UNSENT = 1000;

@@ -1,12 +1,12 @@
 // The OSC panel: the switch and the port, what has arrived and what was dropped, and where nodes send.
 import type { VNode } from 'preact';
-import { isPort, type LoggedMessage, type OscHub } from '../browser/hub';
-import type { OscListener } from '../browser/listener';
-import type { ArmedOutput } from '../browser/output';
 import { TextBox } from '../../../editor/inspector/text-box';
 import type { Monitor } from '../../../editor/monitor';
 import { say } from '../../../editor/overlays';
 import { SeverityIcon } from '../../../editor/panels/parts';
+import { isPort, type LoggedMessage, type OscHub } from '../browser/hub';
+import type { OscListener } from '../browser/listener';
+import type { ArmedOutput } from '../browser/output';
 import './osc.css';
 
 const MOST_SHOWN_ARGS = 8;

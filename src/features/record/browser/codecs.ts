@@ -1,8 +1,8 @@
 // Chooses the codecs that come nearest to a wish, among those that this browser has.
 import { Quality, canEncodeVideo, getFirstEncodableAudioCodec, type VideoEncodingConfig } from 'mediabunny';
-import { RATE } from '../../sound';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Pair } from '../../../core/patch/schema';
+import { RATE } from '../../sound';
 import type { Container, VideoFormat, FormatRequest } from '../video-format';
 
 const VIDEO: Record<Container, VideoFormat['video'][]> = { mp4: ['avc', 'vp9', 'av1'], webm: ['vp9', 'av1', 'vp8'] };

@@ -1,7 +1,7 @@
 // A live recording. It takes the frames that the show draws anyway, and drops those that the encoder has no time for.
 import { transfer } from 'comlink';
-import type { Encoder } from './encoder';
 import type { VideoFormat } from '../video-format';
+import type { Encoder } from './encoder';
 
 /** Each holds a picture's worth of memory until it has been encoded. */
 const MOST_UNDER_WAY = 4;

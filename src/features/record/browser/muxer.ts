@@ -10,8 +10,8 @@ import {
   WebMOutputFormat,
   type StreamTargetChunk,
 } from 'mediabunny';
-import { SOUND, encodingOf } from './codecs';
 import type { Append, VideoFormat } from '../video-format';
+import { SOUND, encodingOf } from './codecs';
 
 /** A piece of the spool starts at a key frame, and is written once the next has come. */
 const PIECE_SECONDS = 1;

@@ -1,12 +1,12 @@
 // An offline render: every frame at its exact time, however long each takes, with the sound of the patch's files.
 import { transfer } from 'comlink';
 import type { Diagnostic } from '../../../core/compile/diagnostics';
-import { RATE } from '../../sound';
-import { STEP_SAMPLES } from '../../sound';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Pair } from '../../../core/patch/schema';
-import type { Encoder } from './encoder';
+import { RATE } from '../../sound';
+import { STEP_SAMPLES } from '../../sound';
 import type { Append, FormatRequest } from '../video-format';
+import type { Encoder } from './encoder';
 
 /** A patch that runs apart from any show, and only when it is told to. */
 export interface ExactRun {

@@ -1,10 +1,10 @@
 // Encodes and writes one recording, away from the thread that draws the show.
 import { expose } from 'comlink';
 import { BlobSource, StreamTarget, type StreamTargetChunk } from 'mediabunny';
-import { chooseFilm } from './codecs';
-import { containerOf, type Append, type VideoFormat } from '../video-format';
-import { Muxer } from './muxer';
 import { remux } from '../remux';
+import { containerOf, type Append, type VideoFormat } from '../video-format';
+import { chooseFilm } from './codecs';
+import { Muxer } from './muxer';
 import { SPOOL, fileOf, vault } from './store';
 
 /** A file of the vault, written in place. Only a worker has these. */

@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, existsSync, openSync, rmSync, statSync } from 'node:fs';
 import { access, constants, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
+import { fileFault } from '../../../core/host/files';
 import { Refusal } from '../../../core/patch/refusal';
 import { HEADER_BYTES, type Container } from '../video-format';
-import { fileFault } from '../../../core/host/files';
 
 /** Asked first, so that hours of rendering do not end in a refusal. */
 export async function checkWritable(out: string): Promise<void> {

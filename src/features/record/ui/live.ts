@@ -2,15 +2,15 @@
 import { computed } from '@preact/signals';
 import { transfer } from 'comlink';
 import { drawsScreen } from '../../../core/compile/plan';
+import { counted } from '../../../core/node/names';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
+import { say } from '../../../editor/overlays';
 import { audioContext, recordingBus } from '../../sound/runtime';
 import { openWorklet } from '../../sound/runtime';
-import type { Encoder } from '../browser/encoder';
-import type { Container } from '../video-format';
-import { LiveRecording, type CapturedFrame } from '../browser/live-recording';
 import { sizeOf } from '../../venue/runtime';
-import { say } from '../../../editor/overlays';
-import { counted } from '../../../core/node/names';
+import type { Encoder } from '../browser/encoder';
+import { LiveRecording, type CapturedFrame } from '../browser/live-recording';
+import type { Container } from '../video-format';
 import type { RecordingSource } from './source';
 
 interface Options {

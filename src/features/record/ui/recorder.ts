@@ -3,14 +3,14 @@ import { signal } from '@preact/signals';
 import * as v from 'valibot';
 import { localSettings } from '../../../core/browser/settings';
 import { isDisplay } from '../../../core/node/wiring';
-import { DEFAULT_STAGE } from '../../../core/patch/sections';
-import { allowSound } from '../../sound/runtime';
 import { nodeOf, type Pair } from '../../../core/patch/schema';
-import { CONTAINERS, FRAME_RATES } from '../video-format';
-import type { LiveRecording } from '../browser/live-recording';
+import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import type { Command } from '../../../editor/keys';
 import { say } from '../../../editor/overlays';
 import { nameOf } from '../../../editor/words';
+import { allowSound } from '../../sound/runtime';
+import type { LiveRecording } from '../browser/live-recording';
+import { CONTAINERS, FRAME_RATES } from '../video-format';
 import { Recordings } from './recordings';
 import type { RecordingSource } from './source';
 

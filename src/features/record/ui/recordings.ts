@@ -3,10 +3,10 @@ import { signal } from '@preact/signals';
 import { messageOf, type Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { download } from '../../../editor/file-io';
-import { withEncoder, type Encoder } from '../browser/encoder';
-import { containerOf, type Container } from '../video-format';
-import { discard, fileOf, holding, listKept, type StoredRecording } from '../browser/store';
 import { say } from '../../../editor/overlays';
+import { withEncoder, type Encoder } from '../browser/encoder';
+import { discard, fileOf, holding, listKept, type StoredRecording } from '../browser/store';
+import { containerOf, type Container } from '../video-format';
 
 const LONGEST_TITLE = 60;
 

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Refusal } from '../../../core/patch/refusal';
 import { fileFault } from '../../../core/host/files';
+import { Refusal } from '../../../core/patch/refusal';
 
 const UNFINISHED = /^[\da-f-]{36}\.unfinished$/;
 

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { createServer as createPlain, type RequestListener } from 'node:http';
 import { createServer as createSecure } from 'node:https';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { guardRequests, guardUpgrades, type UpgradeListener } from '../../../core/host/guard';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { ROOM } from '../limits';
-import { guardRequests, guardUpgrades, type UpgradeListener } from '../../../core/host/guard';
 import type { Certificate } from './secrets';
 
 export interface Handlers {

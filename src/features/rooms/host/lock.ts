@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
-import { Refusal } from '../../../core/patch/refusal';
 import { fileFault } from '../../../core/host/files';
+import { Refusal } from '../../../core/patch/refusal';
 
 const LOCK_FILE = /^server-(\d+)-[\da-f-]{36}\.lock$/;
 

@@ -2,8 +2,8 @@
 import { MessageType } from '@hocuspocus/server';
 import { createDecoder, readVarString, readVarUint, readVarUint8Array, type Decoder } from 'lib0/decoding';
 import { encode, writeVarString, writeVarUint, writeVarUint8Array } from 'lib0/encoding';
-import { TokenBucket } from '../../../core/token-bucket';
 import { Refusal } from '../../../core/patch/refusal';
+import { TokenBucket } from '../../../core/token-bucket';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
 import { isPlain } from '../repair';

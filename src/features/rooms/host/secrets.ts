@@ -2,8 +2,8 @@
 import { X509Certificate, createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { isIP } from 'node:net';
 import { createSecureContext } from 'node:tls';
-import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { openFile } from '../../../core/host/files';
+import { Refusal, messageOf } from '../../../core/patch/refusal';
 import type { Folder } from './folder';
 
 export interface Certificate {

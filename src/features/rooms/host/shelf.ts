@@ -4,6 +4,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { printable } from '../../../core/host/terminal';
 import type { Catalog } from '../../../core/node/definition';
 import { hashOfPatch } from '../../../core/patch/hash';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
@@ -13,10 +14,9 @@ import type { PatchFormat } from '../../../core/patch/sections';
 import { writePatch } from '../../../core/patch/write';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
-import { printable } from '../../../core/host/terminal';
 import type { Folder } from './folder';
-import { ValidationCopy } from './validation-copy';
 import { keepParent, readParent } from './parents';
+import { ValidationCopy } from './validation-copy';
 
 /** Pages keep their own edits and offer them again, so a kill within this loses nothing. */
 const SAVE_MILLISECONDS = 1000;

@@ -1,9 +1,9 @@
-// Carries media between this browser's library and the room.
-import type { Library } from '../../../core/storage/library';
 import { localSettings } from '../../../core/browser/settings';
 import { hashOf } from '../../../core/patch/hash';
 import { messageOf } from '../../../core/patch/refusal';
 import type { AssetEntry, Patch } from '../../../core/patch/schema';
+// Carries media between this browser's library and the room.
+import type { Library } from '../../../core/storage/library';
 import { say } from '../../../editor/overlays';
 import { OutOfReach, type RoomClient } from './client';
 

@@ -1,11 +1,11 @@
 // This page's line to the room's server: its requests, and the shelf as it changes.
 import { signal } from '@preact/signals';
-import type { PatchFormat } from '../../../core/patch/sections';
-import type { Archived } from '../../library/ui';
 import { acceptPatch } from '../../../core/patch/read';
 import { Refusal } from '../../../core/patch/refusal';
 import { withParent } from '../../../core/patch/remix';
 import type { Patch } from '../../../core/patch/schema';
+import type { PatchFormat } from '../../../core/patch/sections';
+import type { Archived } from '../../library/ui';
 import type { DocumentAddress } from '../connection';
 import { HEARTBEAT_MILLISECONDS, ROOM_PATH, SOCKET_PROTOCOL, type ShelfEntry, type ShelfState } from '../protocol';
 

@@ -2,8 +2,8 @@
 import { effect } from '@preact/signals';
 import { localId, type Pair } from '../../../core/patch/schema';
 import type { Board } from '../../../editor/canvas/board';
-import type { Person } from '../presence';
 import { FONT, INK, passColour } from '../../../editor/theme';
+import type { Person } from '../presence';
 import { openSharedPatch } from './shared-patch';
 
 const TELL_MILLISECONDS = 60;

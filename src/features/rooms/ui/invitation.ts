@@ -1,8 +1,8 @@
 // All that the editor knows of rooms until it is in one: whether it is, and where a room's button goes.
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { localSettings, tabSettings } from '../../../core/browser/settings';
 import { isLoopback } from '../../../core/browser/offline';
+import { localSettings, tabSettings } from '../../../core/browser/settings';
 import { attempt } from '../../../core/storage/stores';
 
 /** The notes that hold the key to this address's room, and the link to the Yjs server that this tab has joined. */

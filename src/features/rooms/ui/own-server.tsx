@@ -1,13 +1,13 @@
 // Editing together at a Yjs server that is no room: one patch, named by a link, with no shelf and no leader.
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { SHARED } from '../../../core/storage/bookmarks';
 import { tabSettings } from '../../../core/browser/settings';
 import { hashOf } from '../../../core/patch/hash';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
-import type { DocumentAddress } from '../connection';
-import { NameField } from '../../library/ui';
+import { SHARED } from '../../../core/storage/bookmarks';
 import { closeSheet, showSheet } from '../../../editor/overlays';
+import { NameField } from '../../library/ui';
+import type { DocumentAddress } from '../connection';
 import { INVITATION, ROOM_SETTINGS } from './invitation';
 import { joinSharedPatch, openSharedPatch, type JoinRequest, type RoomParts } from './shared-patch';
 

@@ -2,15 +2,15 @@
 import { signal, useSignal } from '@preact/signals';
 import { Check, Undo2, Upload } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { NameField } from '../../library/ui';
 import { closeSheet, sayRefusal, type MenuItem, type MenuSection } from '../../../editor/overlays';
+import { NameField } from '../../library/ui';
 import type { StillSource } from '../../library/ui';
 import { nameOf } from './cursors';
 import { FamilyTree } from './family-tree';
 import { Invite } from './invite';
-import { ShelfTile, type ShelfTileEntry } from './shelf-tile';
 import { openSharedPatch } from './shared-patch';
 import { DISK_FAILING, type ShelfActions } from './shelf-actions';
+import { ShelfTile, type ShelfTileEntry } from './shelf-tile';
 
 const VIEWS = ['Shelf', 'Family tree', 'Invite'] as const;
 

@@ -1,21 +1,21 @@
-// The way in to all of a room's code, which is loaded only on a page that is invited to one.
-import type { PatchFormat } from '../../../core/patch/sections';
-import type { Board } from '../../../editor/canvas/board';
-import type { StillSource } from '../../library/ui';
-import './room.css';
 import { computed } from '@preact/signals';
 import { Lock, Users, WifiOff } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { SHARED } from '../../../core/storage/bookmarks';
-import { localSettings, tabSettings } from '../../../core/browser/settings';
+import './room.css';
 import { keepForRoom } from '../../../core/browser/offline';
-import { CERTIFICATE_PATH } from '../protocol';
+import { localSettings, tabSettings } from '../../../core/browser/settings';
+// The way in to all of a room's code, which is loaded only on a page that is invited to one.
+import type { PatchFormat } from '../../../core/patch/sections';
+import { SHARED } from '../../../core/storage/bookmarks';
+import type { Board } from '../../../editor/canvas/board';
 import { showsControls } from '../../../editor/controls/controls-view';
 import { closeSheet, say, sayRefusal, sheet, showSheet } from '../../../editor/overlays';
-import { INVITATION, ROOM_SETTINGS, isLeading, roomButton } from './invitation';
+import type { StillSource } from '../../library/ui';
+import { CERTIFICATE_PATH } from '../protocol';
 import { RoomClient, OutOfReach } from './client';
-import { showParticipants } from './participants';
+import { INVITATION, ROOM_SETTINGS, isLeading, roomButton } from './invitation';
 import { offerServer, rejoinServer } from './own-server';
+import { showParticipants } from './participants';
 import { RoomSheet, roomView } from './room-sheet';
 import { openSharedPatch, type RoomParts } from './shared-patch';
 import { ShelfActions } from './shelf-actions';

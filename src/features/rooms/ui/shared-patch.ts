@@ -1,21 +1,21 @@
 // The shared patch that is open: its document in this browser, its connection, and who else is on it.
 import { computed, effect, signal, type ReadonlySignal } from '@preact/signals';
 import { Doc } from 'yjs';
-import { retitle } from '../../../core/patch/edits';
-import { SHARED } from '../../../core/storage/bookmarks';
 import { localSettings } from '../../../core/browser/settings';
+import { retitle } from '../../../core/patch/edits';
 import { Refusal } from '../../../core/patch/refusal';
 import { localId, nodeOf, type Patch } from '../../../core/patch/schema';
+import { SHARED } from '../../../core/storage/bookmarks';
 import type { Monitor } from '../../../editor/monitor';
+import { say } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import type { CuePlayer } from '../../cues';
-import { connect, type Connection, type DocumentAddress } from '../connection';
+import { pendingTitleOf } from '../../library/ui';
 import { ClockSync } from '../clock-sync';
+import { connect, type Connection, type DocumentAddress } from '../connection';
 import { ROOM } from '../limits';
 import { MOST_SHARED, peopleIn, type Person, type Presence } from '../presence';
 import { SharedHistory, shareable } from '../shared-history';
-import { pendingTitleOf } from '../../library/ui';
-import { say } from '../../../editor/overlays';
 import { keepDocument } from './stored-document';
 
 export interface RoomParts {

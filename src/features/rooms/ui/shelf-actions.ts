@@ -1,24 +1,24 @@
 // What someone in a room can do with its shelf.
 import { computed, effect, signal } from '@preact/signals';
-import { collectPatches } from '../../library/ui';
-import { BOOKMARKS, SHARED, type Bookmark } from '../../../core/storage/bookmarks';
 import { localSettings } from '../../../core/browser/settings';
-import { newId } from '../../../core/storage/stores';
-import type { Archived } from '../../library/ui';
+import { counted } from '../../../core/node/names';
 import { hashOfPatch } from '../../../core/patch/hash';
 import { tooLarge } from '../../../core/patch/read';
 import { sign } from '../../../core/patch/remix';
-import type { Projector } from '../../venue/runtime';
-import { ROOM } from '../limits';
-import type { ShelfEntry } from '../protocol';
+import { BOOKMARKS, SHARED, type Bookmark } from '../../../core/storage/bookmarks';
+import { newId } from '../../../core/storage/stores';
+import { say, sayFailure } from '../../../editor/overlays';
+import { openBundle } from '../../../editor/session/opening';
+import { collectPatches } from '../../library/ui';
+import type { Archived } from '../../library/ui';
 import { askShelf } from '../../library/ui';
 import { exportArchive, sayUnread } from '../../library/ui';
 import { takeThumbnail, type StillSource } from '../../library/ui';
-import { say, sayFailure } from '../../../editor/overlays';
-import { counted } from '../../../core/node/names';
-import { openBundle } from '../../../editor/session/opening';
-import type { RoomClient } from './client';
+import type { Projector } from '../../venue/runtime';
+import { ROOM } from '../limits';
+import type { ShelfEntry } from '../protocol';
 import { AssetSync } from './asset-sync';
+import type { RoomClient } from './client';
 import { joinSharedPatch, openSharedPatch, type RoomParts } from './shared-patch';
 
 /** A note, by a patch's id in the library, of the entry that it was copied from. */

@@ -2,9 +2,9 @@
 import { Ellipsis, Lock, Presentation, Users, Workflow } from 'lucide-preact';
 import type { CSSProperties, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { ShelfState } from '../protocol';
-import { below, showMenu, type MenuSection } from '../../../editor/overlays';
 import { counted } from '../../../core/node/names';
+import { below, showMenu, type MenuSection } from '../../../editor/overlays';
+import type { ShelfState } from '../protocol';
 import type { RoomClient } from './client';
 import { openSharedPatch } from './shared-patch';
 

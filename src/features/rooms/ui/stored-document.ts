@@ -2,8 +2,8 @@
 import { fromBase64, toBase64 } from 'lib0/buffer';
 import { IndexeddbPersistence, fetchUpdates } from 'y-indexeddb';
 import { applyUpdate, mergeUpdates, type Doc, type Transaction } from 'yjs';
-import { SHARED } from '../../../core/storage/bookmarks';
 import { localSettings } from '../../../core/browser/settings';
+import { SHARED } from '../../../core/storage/bookmarks';
 import { attempt } from '../../../core/storage/stores';
 
 /** Storage that is blocked never answers. */

@@ -17,8 +17,8 @@ import {
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { counted } from '../../../core/node/names';
 import type { Scene } from '../../../core/node/scene';
-import type { Mesh, Model } from '../description';
 import { Refusal } from '../../../core/patch/refusal';
+import type { Mesh, Model } from '../description';
 import { between } from '../matrices';
 import { group, hold, sceneOf } from '../parts';
 import { boundsAround } from '../rays';

@@ -3,8 +3,8 @@ import { fromBase64 } from 'lib0/buffer';
 import { LoadingManager } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
-import type { Model } from '../description';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
+import type { Model } from '../description';
 import { checkBytes, checkGltf, type Gltf } from './gltf-check';
 import { modelOf } from './gltf-model';
 

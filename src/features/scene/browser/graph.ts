@@ -2,11 +2,11 @@
 import { Mesh, Scene, type Camera, type InstancedBufferGeometry, type Object3D } from 'three';
 import type { Target } from '../../../core/runtime/gpu';
 import type { PlacedSolid, World } from '../world';
-import { SkyRenderer } from './sky';
-import { SolidMaterial, isTwoSided, type BufferLookup } from './material';
 import { GpuGeometry } from './geometry';
-import { ResourceCache } from './resource-cache';
 import { SceneLights } from './lights';
+import { SolidMaterial, isTwoSided, type BufferLookup } from './material';
+import { ResourceCache } from './resource-cache';
+import { SkyRenderer } from './sky';
 
 export interface GraphResources {
   shapes: ResourceCache<GpuGeometry>;

@@ -1,7 +1,7 @@
 // How a preview shows a scene: from outside and whole, unless it has a camera of its own.
 import { vec3 } from 'gl-matrix';
-import type { SceneCamera } from '../description';
 import { FURTHEST } from '../cameras';
+import type { SceneCamera } from '../description';
 import { IDENTITY, RADIANS, between, facing, placing, plus } from '../matrices';
 import { boundsAround } from '../rays';
 import { shapeMesh } from '../shapes';

@@ -1,10 +1,10 @@
 // The pass that draws a scene. All that does the drawing is loaded when the first one is made.
 import type { WebGLRenderer } from 'three';
+import type { ThreeTarget } from '../../../core/gpu/program';
 import type { Framing } from '../../../core/node/definition';
 import { NO_SCENE, type Scene } from '../../../core/node/scene';
 import type { Value } from '../../../core/node/values';
 import type { Program, ShaderFault, Target, Texture } from '../../../core/runtime/gpu';
-import type { ThreeTarget } from '../../../core/gpu/program';
 import type { SceneRenderer } from './renderer';
 
 export class SceneProgram implements Program {

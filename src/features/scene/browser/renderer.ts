@@ -1,16 +1,16 @@
 // Draws a scene: first what is seen through each portal, inside its stencil, and then the world around them.
 import { Frustum, Matrix4, PerspectiveCamera, type Mesh, type WebGLRenderer, type WebGLRenderTarget } from 'three';
 import type { Scene } from '../../../core/node/scene';
-import type { SceneCamera } from '../description';
 import { clamp } from '../../../core/node/values';
 import type { Target } from '../../../core/runtime/gpu';
 import { FURTHEST, NEAREST, cameraIn } from '../cameras';
+import type { SceneCamera } from '../description';
 import { poseOf } from '../matrices';
 import { worldOf, worldWithin, type World } from '../world';
 import type { GpuGeometry } from './geometry';
-import { ResourceCache } from './resource-cache';
-import { overviewOf } from './overview';
 import { SceneGraph, type GraphResources } from './graph';
+import { overviewOf } from './overview';
+import { ResourceCache } from './resource-cache';
 
 export interface RenderRequest {
   source: Scene;

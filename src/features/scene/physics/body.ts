@@ -9,8 +9,8 @@ import {
 } from '@dimforge/rapier3d-compat';
 import { quat, vec3 } from 'gl-matrix';
 import type { Matrix } from '../../../core/node/scene';
-import type { BodyPart, Solid } from '../description';
 import type { Vector } from '../../../core/node/values';
+import type { BodyPart, Solid } from '../description';
 import { IDENTITY, RADIANS, between, inverse, poseOf, posed, same, times } from '../matrices';
 import type { Placed } from '../world';
 import { colliderOf, vectorOf, xyz, xyzw } from './colliders';

@@ -8,8 +8,8 @@ import {
 } from '@dimforge/rapier3d-compat';
 import { vec3, type ReadonlyQuat } from 'gl-matrix';
 import type { Matrix } from '../../../core/node/scene';
-import type { Solid } from '../description';
 import type { Vector } from '../../../core/node/values';
+import type { Solid } from '../description';
 import { carried, column, poseOf, posed, same } from '../matrices';
 
 /** Nothing is thinner than this, so that a plane has a mass and holds things up. */

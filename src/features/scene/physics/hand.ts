@@ -1,9 +1,9 @@
 // Grasps the body that is seen at a position on the stage, carries it, and lets it go.
 import { Ray, type World } from '@dimforge/rapier3d-compat';
 import { vec3 } from 'gl-matrix';
-import type { SceneCamera } from '../description';
 import { STEP_SECONDS, type Vector } from '../../../core/node/values';
 import { FURTHEST, seenAt } from '../cameras';
+import type { SceneCamera } from '../description';
 import { IDENTITY, carried, column, inverse, plus } from '../matrices';
 import type { PhysicsBody } from './body';
 import { xyz } from './colliders';

@@ -2,8 +2,8 @@
 import { EventQueue, World, init } from '@dimforge/rapier3d-compat';
 import { quat, vec3 } from 'gl-matrix';
 import type { Matrix, Scene } from '../../../core/node/scene';
-import type { SceneCamera } from '../description';
 import { STEP_SECONDS, type Vector } from '../../../core/node/values';
+import type { SceneCamera } from '../description';
 import { IDENTITY, inTurn, inverse, times } from '../matrices';
 import { group } from '../parts';
 import { worldOf } from '../world';

@@ -1,7 +1,7 @@
-// Reads a whole sound file into samples, at one rate on every machine.
-import { LONGEST_SOUND_MINUTES } from '../devices';
 import type { AssetFile } from '../../../core/browser/assets';
 import { RATE } from '../analysis';
+// Reads a whole sound file into samples, at one rate on every machine.
+import { LONGEST_SOUND_MINUTES } from '../devices';
 
 /** A tab that has never been shown may put off reading a file's header for good. */
 const HEADER_MILLISECONDS = 3000;

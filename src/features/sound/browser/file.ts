@@ -1,13 +1,13 @@
-// A sound file for one node. It is analysed from its own samples, so it measures the same whether or not it is heard.
-import type { Notice, Picture } from '../../../core/node/devices';
-import type { SoundLevels, AnalysisSettings, SoundFile } from '../devices';
-import { STEP_SECONDS } from '../../../core/node/values';
 import type { AssetFile, AssetSource, PendingLoads } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
+// A sound file for one node. It is analysed from its own samples, so it measures the same whether or not it is heard.
+import type { Notice, Picture } from '../../../core/node/devices';
+import { STEP_SECONDS } from '../../../core/node/values';
 import { Analysis, RATE } from '../analysis';
+import type { SoundLevels, AnalysisSettings, SoundFile } from '../devices';
+import type { Mix } from '../mix';
 import { allowSound, soundIsBlocked } from './context';
 import { decode } from './decode';
-import type { Mix } from '../mix';
 import { Voice } from './voice';
 
 const BLOCKED: Notice = {

@@ -1,10 +1,10 @@
 // What a live sound node hears: its microphone, or the stand-in while none has been chosen.
 import type { Notice, Picture } from '../../../core/node/devices';
-import type { SoundLevels, AnalysisSettings, SoundInput } from '../devices';
 import { Analysis, RATE } from '../analysis';
+import type { SoundLevels, AnalysisSettings, SoundInput } from '../devices';
+import { standInSample } from '../stand-in';
 import { soundIsBlocked } from './context';
 import { STANDING_IN, type Microphone } from './microphone';
-import { standInSample } from '../stand-in';
 import type { Block } from './tap';
 
 export class LiveInput implements SoundInput {

@@ -1,6 +1,6 @@
+import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 // A live sound input for one node.
 import type { Notice } from '../../../core/node/devices';
-import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 import { allowSound, soundIsBlocked } from './context';
 import { Tap } from './tap';
 

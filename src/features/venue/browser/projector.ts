@@ -1,10 +1,10 @@
+import type { FrozenFrames } from '../../../core/browser/frozen-frames';
+import { localSettings } from '../../../core/browser/settings';
 // The picture's last stretch: to this page's canvas, or on to a window on another screen.
 import type { Size } from '../../../core/node/definition';
 import { Memo } from '../../../core/node/memo';
 import type { Master } from '../../../core/show/master';
 import { correctionOf, readProjection, type Correction, type Projection } from '../projection';
-import type { FrozenFrames } from '../../../core/browser/frozen-frames';
-import { localSettings } from '../../../core/browser/settings';
 import { OutputWindow } from './output-window';
 
 const PROJECTION = 'projection';

@@ -4,13 +4,13 @@ import { MonitorUp } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Range } from '../../../core/node/ports';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
+import { Slider } from '../../../editor/inspector/slider';
 import type { Monitor } from '../../../editor/monitor';
+import { say, sayRefusal } from '../../../editor/overlays';
 import { Field } from '../../../editor/panels/parts';
 import type { Session } from '../../../editor/session';
 import type { Projector } from '../browser/projector';
 import { RESOLUTIONS, sizeOf, type Projection } from '../projection';
-import { Slider } from '../../../editor/inspector/slider';
-import { say, sayRefusal } from '../../../editor/overlays';
 import { PlayerButtons } from './player';
 import { WarpPad } from './warp-pad';
 

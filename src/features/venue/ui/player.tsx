@@ -1,14 +1,14 @@
 // Hands the open patch to the player: on this machine, or as a folder for a static host.
 import type { VNode } from 'preact';
-import { BOOKMARKS } from '../../../core/storage/bookmarks';
 import { localSettings } from '../../../core/browser/settings';
 import { Refusal } from '../../../core/patch/refusal';
 import { writePatch } from '../../../core/patch/write';
 import { writeZip } from '../../../core/patch/zip';
+import { BOOKMARKS } from '../../../core/storage/bookmarks';
 import { sayLacking, fileName, download } from '../../../editor/file-io';
+import { sayRefusal } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { forFile } from '../../../editor/session/outgoing';
-import { sayRefusal } from '../../../editor/overlays';
 
 /** In this tab, so that the player gets the outputs that the editor lets go of. */
 export function openPlayer(session: Session): void {

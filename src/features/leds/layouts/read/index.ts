@@ -1,3 +1,4 @@
+import { decodeText } from '../../../../core/patch/decode-text';
 // The door for layout files: the content tells the format, and the name is only for messages.
 import { Refusal } from '../../../../core/patch/refusal';
 import { boxOf } from './axes';
@@ -7,7 +8,6 @@ import { isRecord, parseJson, pastBlanks, scriptRefusal } from './json';
 import { isObj, readObj } from './obj';
 import { readPly } from './ply';
 import { readPoints } from './points';
-import { decodeText } from '../../../../core/patch/decode-text';
 import { readLedmap } from './wled';
 import { readXlights } from './xlights';
 
