@@ -16,8 +16,8 @@ const INSTALLERS = [
     : []),
 ];
 
-/** Why no browser starts, if none does. A download can lack the libraries that it needs. */
-async function obstacle(): Promise<string | undefined> {
+/** Returns why the browser fails to start, or undefined if it starts. A download can lack system libraries. */
+async function launchFailure(): Promise<string | undefined> {
   try {
     await (await launchBrowser()).close();
     return undefined;
@@ -26,12 +26,12 @@ async function obstacle(): Promise<string | undefined> {
   }
 }
 
-let cause = await obstacle();
+let cause = await launchFailure();
 for (const installer of process.env.FIELDWORK_BROWSER ? [] : INSTALLERS) {
   if (!cause) break;
   console.error(`${cause}\nTrying: ${installer}`);
   spawnSync(installer, { shell: true, stdio: ['inherit', 2, 2] });
-  cause = await obstacle();
+  cause = await launchFailure();
 }
 console.error(cause ?? `Browser: ${findBrowser()}`);
 process.exitCode = cause ? 1 : 0;

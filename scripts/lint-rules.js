@@ -26,7 +26,7 @@ const NODE_ONLY = /^src\/(core\/host|features\/[^/]+\/host|apps\/cli)\//;
 const EDITOR_ONLY = /^src\/(editor|features\/[^/]+\/ui|apps\/(editor|join))\/|^src\/apps\/boot\.ts$/;
 const BROWSER_ONLY = /^src\/(core\/(browser|storage|gpu)\/|features\/[^/]+\/(browser\/|runtime\.ts))/;
 
-/** The only places where these packages may be named. */
+/** Pairs of a package and the only paths that may import it. */
 const PACKAGES = [
   [/^three(\/|$)/, /^src\/(core\/gpu|features\/[^/]+\/browser)\//],
   [/^litegraph\.js/, /^src\/editor\/canvas\//],
@@ -43,7 +43,7 @@ const fromRoot = (path) => relative(ROOT, path).replaceAll(sep, '/');
 const featureOf = (path) => /^src\/features\/([^/]+)/.exec(path)?.[1];
 const layerOf = (path) => /^(?:src\/)?(nodes|core|editor|features|apps)\//.exec(path)?.[1];
 
-/** Nothing for a package, or for a file that is not code. */
+/** Returns the imported file's path from the root, or undefined for a package or a file that is not code. */
 function resolveImport(file, specifier) {
   if (!specifier.startsWith('.')) return undefined;
   const base = fromRoot(resolve(ROOT, dirname(file), specifier));
@@ -52,7 +52,7 @@ function resolveImport(file, specifier) {
     .find((path) => existsSync(join(ROOT, path)));
 }
 
-/** Why `file` may not import `target`, if it may not. Both are paths from the root. */
+/** Returns why `file` may not import `target`, or undefined if it may. Both are paths from the root. */
 export function importFault(file, target) {
   const from = layerOf(file);
   const to = layerOf(target);
@@ -72,23 +72,23 @@ export function importFault(file, target) {
   return undefined;
 }
 
-const imports = new Map();
+const importCache = new Map();
 
-/** With types, and with what is imported on demand. */
+/** Returns the files that `file` imports, including type-only and dynamic imports. */
 function importsOf(file) {
-  if (!imports.has(file)) {
+  if (!importCache.has(file)) {
     const specifiers = readFileSync(join(ROOT, file), 'utf8').matchAll(/(?:from |import ?\(?)'(\.[^']*)'/g);
-    imports.set(
+    importCache.set(
       file,
       [...specifiers].flatMap(([, specifier]) => resolveImport(file, specifier) ?? []),
     );
   }
-  return imports.get(file);
+  return importCache.get(file);
 }
 
 let featureImports;
 
-/** The other features that any file of this one imports. */
+/** Returns the other features that any file of `feature` imports. */
 function featuresUsedBy(feature) {
   featureImports ??= new Map(
     readdirSync(join(ROOT, 'src/features')).map((name) => {
@@ -111,8 +111,8 @@ export function leadsTo(start, goal, next) {
 }
 
 function faultOf(file, specifier) {
-  const [, home] = PACKAGES.find(([name]) => name.test(specifier)) ?? [];
-  if (home && !home.test(file)) return `${specifier} may not be imported here.`;
+  const [, allowedPaths] = PACKAGES.find(([name]) => name.test(specifier)) ?? [];
+  if (allowedPaths && !allowedPaths.test(file)) return `${specifier} may not be imported here.`;
   const target = resolveImport(file, specifier);
   if (!target) return undefined;
   const own = featureOf(file);

@@ -12,10 +12,10 @@ picture. One marked ⚙ is a setting: it takes no wire, and changing it may reco
 const cell = (text) => String(text).replaceAll('|', '\\|').replaceAll('\n', ' ⏎ ');
 const code = (value) => `\`${Array.isArray(value) ? `[${value.join(', ')}]` : value}\``;
 
-/** Of a numbered run of ports, one stands for all. */
+/** Keeps only the first port of a numbered list, which stands for the rest. */
 const isFirst = ([name, port]) => !port.with || /\D1$/.test(name);
 
-function takes({ kind, options, media, min, max, unit }) {
+function acceptedValues({ kind, options, media, min, max, unit }) {
   if (options) return options.map(code).join(', ');
   const range =
     min === undefined ? max !== undefined && `up to ${max}` : max === undefined ? `from ${min}` : `${min} to ${max}`;
@@ -30,7 +30,7 @@ function row([name, port]) {
     ([setting, values]) => ` Only with ${setting} ${values.join(' or ')}.`,
   );
   const initial = port.clock ? 'the clock' : (port.default ?? '') === '' ? '' : code(port.default);
-  return `| ${[code(name) + mark, takes(port), initial, port.doc + only.join('')].map(cell).join(' | ')} |`;
+  return `| ${[code(name) + mark, acceptedValues(port), initial, port.doc + only.join('')].map(cell).join(' | ')} |`;
 }
 
 function section({ type, doc, inputs, outputs }) {
@@ -47,10 +47,10 @@ function section({ type, doc, inputs, outputs }) {
 
 export function nodeReference(headers) {
   const families = [...new Set(headers.map(({ type }) => type.split('/')[0]))];
-  const of = (family) => headers.filter(({ type }) => type.startsWith(`${family}/`));
+  const headersOf = (family) => headers.filter(({ type }) => type.startsWith(`${family}/`));
   const link = ({ type }) => `[${type.split('/')[1]}](#${type.replace('/', '')})`;
-  const index = families.map((family) => `- **${family}:** ${of(family).map(link).join(', ')}`).join('\n');
-  return `${[INTRODUCTION, index, ...families.flatMap((family) => [`## ${family}`, ...of(family).map(section)])].join('\n\n')}\n`;
+  const index = families.map((family) => `- **${family}:** ${headersOf(family).map(link).join(', ')}`).join('\n');
+  return `${[INTRODUCTION, index, ...families.flatMap((family) => [`## ${family}`, ...headersOf(family).map(section)])].join('\n\n')}\n`;
 }
 
 if (process.argv[1] === import.meta.filename) {

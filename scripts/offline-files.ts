@@ -1,4 +1,5 @@
-// A build step that lists the files which the service worker does not fetch at once, and those that a page without one preloads.
+// A build step that lists the files which the service worker does not fetch at once, and those that a page without a
+// service worker preloads.
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plugin } from 'vite';

@@ -5,22 +5,14 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
-const SOURCES = [
-  'src',
-  'nodes',
-  'shaders',
-  'patches',
+const SOURCES = ['src', 'nodes', 'shaders', 'patches', 'scripts', 'index.html', 'package-lock.json', 'vite.config.ts'];
 
-  'scripts',
-  'index.html',
-  'package-lock.json',
-  'vite.config.ts',
-];
-
-/** When anything at or under the path last changed; 0 if it is not there. */
-function changed(path) {
+/** Returns when anything at or under the path last changed, in milliseconds, or 0 if the path does not exist. */
+function lastModified(path) {
   const stats = statSync(join(ROOT, path), { throwIfNoEntry: false });
-  const inside = stats?.isDirectory() ? readdirSync(join(ROOT, path)).map((name) => changed(join(path, name))) : [];
+  const inside = stats?.isDirectory()
+    ? readdirSync(join(ROOT, path)).map((name) => lastModified(join(path, name)))
+    : [];
   return Math.max(stats?.mtimeMs ?? 0, ...inside);
 }
 
@@ -34,8 +26,12 @@ if (major < 20 || (major === 20 && minor < 19)) {
   console.error(`Fieldwork needs Node 20.19 or later, and this is ${process.versions.node}.`);
   process.exit(1);
 }
-if (changed('node_modules/.package-lock.json') < changed('package-lock.json')) npm('ci --include=dev --ignore-scripts');
-if (Math.min(changed('dist/app/index.html'), changed('dist/host/cli.js')) < Math.max(...SOURCES.map(changed))) {
+if (lastModified('node_modules/.package-lock.json') < lastModified('package-lock.json'))
+  npm('ci --include=dev --ignore-scripts');
+if (
+  Math.min(lastModified('dist/app/index.html'), lastModified('dist/host/cli.js')) <
+  Math.max(...SOURCES.map(lastModified))
+) {
   console.error('Building Fieldwork…');
   npm('run --silent build');
 }

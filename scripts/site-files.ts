@@ -8,11 +8,11 @@ export function siteFiles(): Plugin {
     name: 'site-files',
     writeBundle({ dir = '' }) {
       const page = join(dir, 'site.html');
-      // A site is not the editor, and cannot be installed as it.
+      // An exported site must not be installable as the editor, so it drops the manifest.
       writeFileSync(page, readFileSync(page, 'utf8').replace(/<link rel="manifest"[^>]*>/, ''));
       const built = readdirSync(join(dir, 'assets'));
       const needed = new Set(['site.html', 'icon.svg', 'from-disk.js']);
-      // Every name has a hash in it, so a file that holds the name refers to that file. The bundler lists no workers.
+      // The bundler does not list workers, so search the text. Names are hashed, so any match is a real reference.
       for (const path of needed) {
         const text = /\.(html|css|js)$/.test(path) ? readFileSync(join(dir, path), 'utf8') : '';
         for (const name of built) if (text.includes(name)) needed.add(`assets/${name}`);

@@ -1,11 +1,11 @@
-// A build step that takes three from its source, where a bundler can leave out what a page does not use.
+// A build step that imports three.js from its source, so that the bundler can leave out what a page does not use.
 import type { Plugin } from 'vite';
 
 export function threeSource(): Plugin {
   return {
     name: 'three-source',
     config: () => ({ resolve: { alias: [{ find: /^three$/, replacement: 'three/src/Three.js' }] } }),
-    // Its shaders are strings, whose comments no minifier touches. Its own build drops them too.
+    // three.js keeps its shaders in strings, whose comments a minifier leaves in. Its own build strips them too.
     transform: {
       filter: { id: /three\/src\/.*\.glsl\.js$/ },
       handler: (code) => ({

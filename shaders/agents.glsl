@@ -1,10 +1,10 @@
 // How an agent judges what it sees. Angles are in radians, anticlockwise from straight ahead.
 
-// What a sight line ends on. It is kept in the place of its emitter.
+// What a sight line ends on. It is stored in the line's `emitter` field.
 const int MET_NOTHING = 0, MET_BOUND = 1, MET_AGENT = 2, MET_EDGE = 3;
-// Its velocity also holds its heading, so it never quite stops.
+// The lowest speed. An agent's velocity is the only record of its heading, so it never quite stops.
 const float CRAWL = 1e-4;
-// The fastest that an obstacle can shove one along, in field units a second.
+// The fastest that an obstacle can push an agent along, in field units a second.
 const float SHOVE = 3.0;
 
 // Low enough that the blend of two pixels which touch at a corner still counts, so a slanting wall has no gaps.
@@ -13,16 +13,16 @@ bool solid(float seen) {
 }
 
 struct Habit {
-  // The side to which it turns when both look alike: 1 is left, and -1 right.
+  // The side to which the agent turns when both look alike: 1 is left, and -1 right.
   float hand;
-  // How far it aims off its destination.
+  // The angle by which the agent aims away from its destination.
   float detour;
-  // The shares of its field of view and its view distance that it uses.
+  // The shares of its field of view and its view distance that the agent uses.
   float breadth;
   float depth;
 };
 
-// The whole part of `changes` counts its habits, and the rest is how wilful the last change has left it.
+// The whole part of `changes` counts changes of habit. The fraction is how much of the last change's detour is left.
 Habit habitOf(int agent, float changes) {
   vec4 luck = chances(agent, floor(changes) + 7.0);
   float hand = luck.x < 0.5 ? -1.0 : 1.0;
@@ -42,37 +42,37 @@ float angleTo(vec2 ahead, vec2 other) {
   return other == vec2(0.0) ? 0.0 : atan(ahead.x * other.y - ahead.y * other.x, dot(ahead, other));
 }
 
-// From -1 to 1, at a pace of the agent's own. It repeats every 64 seconds.
+// A smooth random turn from -1 to 1, at a pace of the agent's own. It repeats every 64 seconds.
 float meander(int agent, float age) {
   vec4 nature = chances(agent, 1.0);
   vec2 sway = sin(TAU * (age * floor(6.0 + nature.xy * vec2(8.0, 24.0)) / 64.0 + nature.zw));
   return 0.5 * (sway.x + sway.y);
 }
 
-// A roamer would otherwise follow its bounds from corner to corner, and leave the middle of the stage empty.
+// A turn towards the middle. Without it, a roaming agent would follow its bounds and leave the middle empty.
 float homing(vec2 place, vec2 ahead, vec2 corner) {
   return 0.3 * smoothstep(0.6, 1.2, length(place / corner)) * angleTo(ahead, -place);
 }
 
-// What an agent makes of its sight lines.
+// A summary of an agent's sight lines.
 struct Survey {
-  // The score and the angle of the most appealing.
+  // The score and the angle of the best line.
   float best;
   float turn;
   // The sum of pushes to the left, from what is close on either side.
   float shy;
-  // How open the most open is, from 0 to 1.
+  // The length of the most open line, from 0 to 1.
   float widest;
   // The distance that is free straight ahead.
   float room;
-  // The distance to the nearest edge, and a sum of the ways to edges in which the nearest count most.
+  // The distance to the nearest edge, and a sum of the vectors to edges in which the nearest count most.
   float nearest;
   vec2 edges;
 };
 
 const Survey BLIND = Survey(-1e9, 0.0, 0.0, 0.0, 1e3, 1e3, vec2(0.0));
 
-// `far` is the length that counts as wide open. `drawn` says that an edge is something to make for.
+// Adds a sight line to the survey. `far` is the length that counts as wide open, and `drawn` whether edges attract.
 void consider(inout Survey survey, Point sight, vec2 ahead, float wish, float far, bool drawn) {
   vec2 line = sight.velocity.xy;
   float aside = angleTo(ahead, line), span = length(line), open = min(span / far, 1.0);
@@ -94,15 +94,15 @@ void consider(inout Survey survey, Point sight, vec2 ahead, float wish, float fa
   if (open < 1.0 && sight.emitter != MET_NOTHING && abs(aside) < 0.5) survey.room = min(survey.room, span);
 }
 
-// Its next rate of turn, in radians a second. Easing it keeps the chance in its sight lines out of its path.
+// An agent's next rate of turn, in radians a second. Smoothing keeps the sight lines' randomness out of its path.
 float steered(float spin, Survey survey, float samples, float hand, float agility) {
   float turn = survey.turn + 1.5 * survey.shy / samples;
-  // The longest line in a dead end leads to its tip, so there it keeps turning the way that it has begun.
+  // The longest line in a dead end leads further in, so there the agent keeps turning the way that it has begun.
   turn = mix(sign(spin + 0.05 * hand), turn, smoothstep(0.3, 0.6, survey.widest));
   return mix(spin, clamp(3.0 * turn * (1.0 + abs(turn)), -agility, agility), 0.15);
 }
 
-// Its next speed. It slows down where it has no room to turn.
+// An agent's next speed. It slows down where it has no room to turn.
 float paced(float speed, Survey survey, float wanted, float agility) {
   return max(mix(speed, min(wanted, max(0.4 * agility * survey.room, 0.2 * wanted)), 0.15), CRAWL);
 }

@@ -1,6 +1,6 @@
 // Arithmetic with an answer for every input, by the same rules as the maths node for values.
 
-// The value may be NaN there, which some drivers' mix() would let through.
+// Zeroes `value` where `test` is zero. It masks bits, as some drivers' mix() would let a NaN through.
 vec3 zeroWhereZero(vec3 value, vec3 test) {
   return uintBitsToFloat(floatBitsToUint(value) * uvec3(greaterThanEqual(abs(test), vec3(1e-12))));
 }

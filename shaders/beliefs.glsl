@@ -8,7 +8,7 @@ struct Eye {
   // The width of its field of view, in radians.
   float fan;
   float stride;
-  // One that seeks what it sees walks over it, so nothing is a wall.
+  // Whether the eye sees past obstacles. A seeking agent walks over them, so none is a wall.
   bool overlooks;
 };
 
@@ -23,10 +23,10 @@ bool sees(Eye eye, sampler2D world, vec2 thing) {
 }
 
 struct Intent {
-  // The way to the nearest goal, and its distance.
+  // The vector to the nearest goal, and its length.
   vec2 towards;
   float gap;
-  // The way out of danger, and how pressing that is, from 0 to 1.
+  // The direction away from threats, and how urgent that is, from 0 to 1.
   vec2 away;
   float alarm;
 };
@@ -46,7 +46,7 @@ void dread(inout Intent intent, vec2 place, vec4 threat, float fear) {
   intent.alarm = max(intent.alarm, alarm);
 }
 
-// The turn that it wishes to make. Danger comes before desire.
+// The turn that the agent wants to make. Fleeing threats takes priority over reaching goals.
 float intended(Intent intent, vec2 ahead, float wish) {
   if (intent.gap < AIMLESS.gap) wish = 0.2 * wish + angleTo(ahead, intent.towards);
   return mix(wish, angleTo(ahead, intent.away), intent.alarm);

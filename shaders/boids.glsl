@@ -1,6 +1,6 @@
 // The grid through which a boid finds its neighbours, and how it shares out its effort.
 
-// Space has no end, so cells share the `entries` of a table, a power of two. Cells that touch never share one.
+// Hashes a cell of unbounded space into a table of `entries`, a power of two. Adjacent cells never collide.
 int entryOf(ivec3 cell, int entries) {
   uvec3 strides = uvec3(1u, uint(0.7548777 * float(entries)), uint(0.5698403 * float(entries)));
   uvec3 parts = uvec3(cell) * strides;
@@ -11,20 +11,20 @@ ivec3 cellOf(vec3 place, float side) {
   return ivec3(floor(clamp(place / side, -1e6, 1e6)));
 }
 
-// A seat is four bytes, which any device stores exactly: 20 bits for a place in the queue, and 4 for each axis of where
-// in its cell the boid is. That rules most boids out as neighbours without a look at them, which would miss the cache.
+// Packs a grid slot into four bytes, which any device stores exactly: 20 bits for the boid's rank in drawing order, and
+// 4 an axis for its position in the cell. That rules out most non-neighbours without a read that would miss the cache.
 vec4 seatOf(int queued, vec3 within) {
   uvec3 steps = uvec3(min(16.0 * within, 15.0));
   uint bits = uint(queued + 1) | steps.x << 20 | steps.y << 24 | steps.z << 28;
   return vec4(uvec4(bits) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
 }
 
-// An empty seat gives -1.
+// The rank that a slot holds, or -1 if it is empty.
 int queuedAt(vec4 seat) {
   return (int(dot(round(seat.rgb * 255.0), vec3(1.0, 256.0, 65536.0))) & 0xfffff) - 1;
 }
 
-// As shares of the cell's side, and right to within `SEAT_ERROR`.
+// The position that a slot holds, as shares of the cell's side, accurate to within `SEAT_ERROR`.
 vec3 withinCell(vec4 seat) {
   ivec2 bytes = ivec2(round(seat.ba * 255.0));
   return (vec3(bytes.x >> 4, bytes.y & 15, bytes.y >> 4) + 0.5) / 16.0;

@@ -1,23 +1,23 @@
 // Inverse kinematics for a chain of equal links, each of which is a unit vector.
 const int MOST_LINKS = 32;
 
-// Turns a vector about the axis `turn`, by as many radians as that is long.
+// Rotates a vector about the axis `turn`, whose length is the angle in radians.
 vec3 spun(vec3 way, vec3 turn) {
   float angle = length(turn);
   vec3 axis = turn / max(angle, 1e-12);
   return mix(axis * dot(axis, way), way, cos(angle)) + sin(angle) * cross(axis, way);
 }
 
-// The nearest direction to `link` that is within the limit of `before`. `limit` is a cosine and a sine.
+// The nearest direction to `link` within the angle `limit` of `before`. `limit` is a cosine and a sine.
 vec3 limited(vec3 link, vec3 before, vec2 limit) {
   float along = dot(link, before);
   return along >= limit.x ? link : limit.x * before + limit.y * normalize(link - along * before + 1e-6 * vec3(-before.y, before.x, 0.0));
 }
 
-// One step of damped least squares: every joint turns a little, by the least in all that brings the tip to `goal`.
+// One step of damped least squares: the smallest total turn of the joints that brings the tip towards `goal`.
 // Positions are in links, from the root.
 void reachFor(inout vec3 links[MOST_LINKS], int count, vec3 goal, vec3 root, vec2 limit) {
-  // How readily the tip moves each way, summed over the joints from their arms to it.
+  // The Jacobian times its transpose, summed over the joints from each one's arm to the tip.
   mat3 ease = mat3(0.0);
   vec3 arm = vec3(0.0);
   for (int joint = count - 1; joint >= 0; joint--) {

@@ -11,7 +11,7 @@ vec4 chances(int index, float seed) {
   return (vec4(uvec4(a, a >> 16, b, b >> 16) & 0xffffu) + 0.5) / 65536.0;
 }
 
-// Evenly over the disc of radius 1.
+// Maps two random numbers evenly onto the disc of radius 1.
 vec2 inDisc(vec2 chance) {
   return sqrt(chance.x) * turnOf(360.0 * chance.y);
 }
@@ -23,7 +23,7 @@ vec4 varied(vec4 colour, float amount, float chance) {
   return vec4(max(rgb, 0.0), colour.a);
 }
 
-// For a few things that should differ as much as they can. The first gets 0.5.
+// A golden-ratio sequence from 0 to 1, for a few things that should differ as much as they can. Index 0 gives 0.5.
 float spreadOut(int index) {
   return float((uint(index) * 0x9e3779b9u + 0x80000000u) >> 8) / 16777216.0;
 }

@@ -6,7 +6,7 @@ float pinCover(vec3 line, vec2 place) {
   return clamp(0.5 + dot(line, vec3(place, 1.0)) / max(length(2.0 * line.xy / OUTPUT), 1e-12), 0.0, 1.0);
 }
 
-// One side of a mask, in pixels. It keeps the least squared distance, and flips the sign on each crossing to the right.
+// Tests one side of a polygon mask. `found` is the least squared distance in pixels, and a sign that crossings flip.
 vec2 maskSide(vec2 found, vec2 from, vec2 to, vec2 place) {
   vec2 side = 0.5 * OUTPUT * (to - from), here = 0.5 * OUTPUT * (place - from);
   vec2 away = here - side * clamp(dot(here, side) / max(dot(side, side), 1e-9), 0.0, 1.0);

@@ -1,5 +1,5 @@
-// Turns NaN and infinity into zero, and holds the rest to what a half float can store, so that state always recovers.
-// It looks at the bits, because drivers may assume that isnan() is false, and some work out mix() even when it chooses.
+// Turns NaN and infinity into zero, and clamps the rest to what a half float can store, so that state always recovers.
+// It tests the bits, because drivers may assume that isnan() is false, and some multiply out a mix() that only selects.
 vec4 finite(vec4 value) {
   uvec4 bits = floatBitsToUint(value);
   uvec4 isNumber = uvec4(notEqual(bits & 0x7f800000u, uvec4(0x7f800000u)));

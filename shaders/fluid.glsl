@@ -23,7 +23,7 @@ float spinAt(sampler2D sides, vec2 at) {
   return flowAt(sides, at + x).y - flowAt(sides, at - x).y - flowAt(sides, at + y).x + flowAt(sides, at - y).x;
 }
 
-// Vorticity confinement: the force that feeds an eddy with what the grid's blur takes from it.
+// Vorticity confinement: a force that gives an eddy back what the grid's blur takes from it.
 vec2 eddyForce(sampler2D sides, vec2 at) {
   const vec2 x = vec2(1.0, 0.0), y = x.yx;
   vec2 inward = vec2(abs(spinAt(sides, at + x)) - abs(spinAt(sides, at - x)), abs(spinAt(sides, at + y)) - abs(spinAt(sides, at - y)));
@@ -39,7 +39,7 @@ float pressureAt(sampler2D pressures, ivec2 cell) {
   return readTexel(pressures, textureSize(pressures, 0) - 1, cell).x;
 }
 
-// One round of Jacobi's method, damped, since undamped it never rids itself of a chequer.
+// One Jacobi iteration. It is damped, since otherwise a chequerboard error never dies away.
 float relaxedPressure(sampler2D pressures, sampler2D sides, ivec2 cell) {
   const ivec2 x = ivec2(1, 0), y = x.yx;
   float around = pressureAt(pressures, cell + x) + pressureAt(pressures, cell - x) + pressureAt(pressures, cell + y) + pressureAt(pressures, cell - y);

@@ -2,10 +2,10 @@
 // pass strides over what that has smoothed: reads grow with the square root of the width, and leave no ghosts.
 // Lengths are in pixels of the buffer, and widths are standard deviations.
 
-// In widths.
+// Where the Gaussian is cut off, in standard deviations.
 const float BELL_REACH = 3.5;
 
-// Lowered to meet zero at its reach, so that a widening blur gains reads without a jump.
+// A Gaussian, lowered to meet zero at the cut-off, so that a widening blur gains reads without a jump.
 float bellWeight(float offset, float width) {
   float away = offset / max(width, 0.001);
   return max(exp(-0.5 * away * away) - exp(-0.5 * BELL_REACH * BELL_REACH), 0.0);
@@ -27,7 +27,7 @@ BlurTaps fineTaps(float whole) {
   return BlurTaps(fineWidth(whole), 1.0, 2.0);
 }
 
-// One read between two pixels weighs both.
+// Returns an offset and a weight with which one bilinear read covers two pixels.
 vec2 fineTap(float offset, float width) {
   float next = bellWeight(offset + 1.0, width);
   float both = bellWeight(offset, width) + next;

@@ -17,7 +17,7 @@ vec3 aligned(vec3 p, vec2 turn, vec2 tilt) {
   return unrotated(unrotated(p, turn).xzy, tilt).xzy;
 }
 
-// Turns anticlockwise from x, from -0.5 to 0.5. At the origin, where atan() is undefined, it is 0.
+// The angle anticlockwise from x, in turns from -0.5 to 0.5. At the origin, where atan() is undefined, it is 0.
 float bearing(vec2 p) {
   // An odd polynomial over the first eighth of a turn: within 3e-7 of a turn, and much cheaper on some renderers.
   vec2 size = abs(p);

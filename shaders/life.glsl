@@ -3,7 +3,7 @@ vec4 packLives(uint lives) {
   return vec4((uvec4(lives) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
 }
 
-// `cell` may be up to one board's width before the first.
+// A cell's history, as bits. `cell` wraps, and may be negative by up to one board's width.
 uint livesAt(sampler2D board, ivec2 cell) {
   ivec2 size = textureSize(board, 0);
   uvec4 bytes = uvec4(texelFetch(board, (cell + size) % size, 0) * 255.0 + 0.5) << uvec4(0, 8, 16, 24);
@@ -27,7 +27,7 @@ vec3 stirringsInRow(sampler2D board, int row) {
   return vec3(sums);
 }
 
-// From 0 to 1, at a place whose x and y are in cells and whose z is in generations ago. Whole numbers are centres.
+// How alive a place is, from 0 to 1. Its x and y are in cells, and z in generations ago. Whole numbers are centres.
 float aliveAt(sampler2D board, vec3 place, float smoothing) {
   vec3 share = clamp((fract(place) - 0.5) / max(smoothing, 1e-4) + 0.5, 0.0, 1.0);
   ivec2 cell = ivec2(mod(floor(place.xy) + 0.5, vec2(textureSize(board, 0))));

@@ -1,4 +1,4 @@
-// The pixels of a scatter: how much of each a mark covers. One too small to draw is spread over the pixels around it,
+// The fragment stage of a scatter: how much of a pixel a mark covers. A tiny mark is spread over the pixels around it,
 // with its area kept, so that its sum depends neither on the resolution nor on where it lies within a pixel.
 flat in vec4 markPlace;
 #if !defined(DOT) || defined(SOLID)
@@ -18,7 +18,7 @@ void main() {
   float notch = (0.65 * markSize.y * slope + 0.35 * across - along * slope) * inversesqrt(0.1225 + slope * slope);
   float cover = clamp(min(min(wing, notch), min(along, markSize.y - along)) + 0.5, 0.0, 1.0);
 #elif defined(SOLID)
-  // It is never thinner than a pixel, or it would flicker.
+  // A solid mark is never thinner than a pixel, or it would flicker.
   vec2 aside = offset - markPlace.zw * clamp(dot(offset, markPlace.zw), 0.0, markSize.y);
   float cover = float(length(aside) <= max(0.5 * width, 0.6));
 #elif defined(STREAK)

@@ -8,8 +8,8 @@ struct Mark {
   vec4 colour;
 };
 
-// In the target's pixels: its head, and then its direction; its width and length. A dot of light needs only its head,
-// and then its radius or, if it is too small to have one, its area.
+// In the target's pixels: `markPlace` is the head and the direction, and `markSize` the width and length. An additive
+// dot has only `markPlace`: its head, and then its radius or, if it is too small to have one, its area.
 flat out vec4 markPlace;
 #if !defined(DOT) || defined(SOLID)
 flat out vec2 markSize;
@@ -24,7 +24,7 @@ void placeMark(Mark mark, float z, bool shows) {
 #if defined(DART) || (defined(STREAK) && defined(SOLID))
   float span = min(length(mark.tail * scale), 0.25 * LARGEST_MARK * LARGEST_MARK / max(width, 2.0));
   vec2 along = span > 1e-4 ? normalize(mark.tail * scale) : vec2(1.0, 0.0);
-  // The smallest triangle around it, with room for round ends.
+  // The smallest triangle around the mark, with room for round ends.
   float reach = 0.5 * max(width, 1.0) + 0.5;
   int corner = gl_VertexID % 3;
   vec2 at = head + (corner == 0 ? along * (2.0 * span + 3.0 * reach) : reach * (vec2(-along.y, along.x) * (corner == 1 ? 2.0 : -2.0) - along));
@@ -32,7 +32,7 @@ void placeMark(Mark mark, float z, bool shows) {
   float span = length(mark.tail * scale);
   vec2 along = span > 1e-4 ? mark.tail * scale / span : vec2(1.0, 0.0);
   float reach = 0.5 * max(width, 1.0) + 0.5;
-  // One shorter than a pixel is drawn a pixel long, and fainter.
+  // A streak shorter than a pixel is drawn a pixel long, and fainter.
   markColour *= min(max(span, width), 1.0);
   span = clamp(span, max(width, 1.0), 0.25 * LARGEST_MARK * LARGEST_MARK / reach);
   // The smallest triangle around the streak: twice its width at the head, and twice its length.
@@ -42,7 +42,7 @@ void placeMark(Mark mark, float z, bool shows) {
   float span = 0.0;
   vec2 along = vec2(0.0), at = head;
 #if defined(AS_TRIANGLE)
-  // The device's points are too small for it, so a triangle is put around it.
+  // The mark exceeds the device's largest point size, so a triangle is drawn around it.
   float reach = 0.5 * max(width, 2.5) + 0.5;
   int corner = gl_VertexID % 3;
   at += reach * (corner == 0 ? vec2(0.0, 2.0) : vec2(corner == 1 ? 1.75 : -1.75, -1.0));
@@ -51,7 +51,7 @@ void placeMark(Mark mark, float z, bool shows) {
 #elif defined(SOFT)
   gl_PointSize = max(width, 2.5);
 #else
-  // A little over 2, since devices snap its corners, which would clip the top and right more than the bottom and left.
+  // A little over 2, since devices snap a point's corners, which would clip its top and right more than the rest.
   gl_PointSize = width < 1.5 ? 2.0625 : width + 1.0;
 #endif
 #endif

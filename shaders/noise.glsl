@@ -22,7 +22,7 @@ uvec4 noiseBytes(uint key) {
   return uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u;
 }
 
-// Four numbers that swing between -1 and 1, each its own whole number of times in a loop, from 16 to 47.
+// Four numbers that oscillate between -1 and 1, each a whole number of times in a loop, from 16 to 47.
 vec4 noiseSwing(uint key, float loop) {
   uvec4 bytes = noiseBytes(key);
   // Counted in 2^-32 of a cycle, so that it wraps by itself.
@@ -52,7 +52,7 @@ vec3 noiseEdge(uint key, vec3 offset, float blend, float loop) {
   );
 }
 
-// Centred on zero, with a standard deviation of about 0.3.
+// Gradient noise, centred on zero, with a standard deviation of about 0.3.
 vec3 gradientNoise(vec3 p, float seed, float loop) {
   p = NOISE_SKEW * p + 0.37;
   uint key = noiseKey(floor(p), seed);
@@ -72,7 +72,7 @@ vec3 gradientNoise(vec3 p, float seed, float loop) {
   return mix(back, front, blend.z);
 }
 
-// As strong as one octave, whatever the roughness. Detail finer than `pixel` is left out, since it would only sparkle.
+// A sum of octaves, as strong as one at any roughness. Detail finer than `pixel` is left out, as it would only sparkle.
 vec3 fractalNoise(vec3 p, float seed, float loop, int octaves, float roughness, float pixel) {
   vec3 sum = vec3(0.0);
   float power = 0.0;
@@ -135,7 +135,7 @@ NoiseCell cellularNoise(vec3 p, float seed, float loop) {
   return cell;
 }
 
-// Each cell's own lasting colour, meeting its neighbour's over one `pixel`.
+// Each cell's own constant colour, blended into its neighbour's over one `pixel`.
 vec3 noiseCellColour(NoiseCell cell, float pixel) {
   float own = min(0.5 + cell.margin / max(cell.slope * pixel, 1e-6), 1.0);
   return mix(vec3(noiseBytes(~cell.neighbourKey)), vec3(noiseBytes(~cell.key)), own) / 255.0;

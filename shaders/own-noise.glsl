@@ -1,6 +1,6 @@
 // The `noise` of an artist's code: smooth, from 0 to 1, with about one feature in a unit. It needs noise.glsl.
 
-// It repeats after this along each axis. The clock wraps at twenty times that, so `noise(p + 0.1 * t)` does not jump.
+// The period along each axis. The clock wraps at twenty times this, so `noise(p + 0.1 * t)` does not jump.
 const float PLAIN_NOISE_PERIOD = 355.0;
 // How far to each side of a seam one repeat fades into the next.
 const float PLAIN_NOISE_FADE = 0.3;

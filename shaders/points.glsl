@@ -7,7 +7,7 @@ struct Point {
   float size;
   // Seconds since its birth.
   float age;
-  // The share of its life that is left. At 0 it is not there.
+  // The share of its life that is left. At 0 the point is dead or unborn.
   float life;
   // The index of the point from which it came.
   int emitter;
@@ -32,7 +32,7 @@ Point unpackPoint(uvec4 place, uvec4 motion, uvec4 look) {
 
 void packPoint(Point point, out uvec4 place, out uvec4 motion, out uvec4 look) {
   vec4 a = vec4(point.position, point.life), b = vec4(point.velocity, point.age), colour = finite(point.colour);
-  // A point that has met a NaN dies, and so starts again.
+  // A point that holds a NaN or an infinity is stored as dead, and so starts again.
   bool whole = all(lessThan(max(floatBitsToUint(a) & 0x7f800000u, floatBitsToUint(b) & 0x7f800000u), uvec4(0x7f800000u)));
   place = floatBitsToUint(a) * uint(whole);
   motion = floatBitsToUint(b) * uint(whole);

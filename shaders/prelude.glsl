@@ -20,7 +20,7 @@ vec4 unpremultiply(vec4 colour) {
   return vec4(colour.rgb * (float(shows) / (shows ? colour.a : 1.0)), colour.a);
 }
 
-// An angle as a turn: its cosine and sine.
+// The cosine and sine of an angle, which the shaders call a turn.
 vec2 turnOf(float degrees) {
   return vec2(cos(radians(degrees)), sin(radians(degrees)));
 }

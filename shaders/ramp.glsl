@@ -9,7 +9,7 @@ const mat3 CONES_TO_RGB = mat3(
   -3.3077115913, 2.6097574011, -0.7034186147,
   0.2309699292, -0.3413193965, 1.7076147010);
 
-// Keeps clear of the square root's steep start, which would show as a line where a channel runs out.
+// An offset that avoids the square root's steep start, which would show as a line where a channel reaches zero.
 const float RAMP_TOE = 0.15;
 
 vec4 toCones(vec4 colour) {

@@ -1,4 +1,4 @@
-// What a scene's materials add to three's: a field as their texture, a display's colours, and fog.
+// What a scene's materials add to those of three.js: a field as their texture, conversion to sRGB, and fog.
 varying vec2 sceneUv;
 varying vec3 sceneEye;
 uniform float sceneGlow;
@@ -15,7 +15,7 @@ varying vec4 sceneTint;
 vec4 painted() {
   vec4 paint = vec4(1.0);
 #ifdef TEXTURED
-  // Untiled, its edges must not bleed into each other.
+  // The opposite edges of an untiled texture must not bleed into each other.
   vec2 margin = 0.5 / vec2(textureSize(sceneTexture, 0)), uv = sceneUv * sceneTiles;
   paint = texture(sceneTexture, sceneTiles > 1.0 ? uv : clamp(uv, margin, 1.0 - margin));
   paint.rgb /= max(paint.a, 1e-4);

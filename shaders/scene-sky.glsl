@@ -10,7 +10,7 @@ vec3 skyAt(vec3 way) {
   return mix(skyZenith, skyHorizon, low * low * low * low) + skyGlow * halo;
 }
 
-// Less than half a step of a byte either way, which breaks up bands and leaves a flat colour as it is.
+// Dither of less than half an 8-bit step either way, which breaks up bands and leaves a flat colour as it is.
 float grain() {
   return (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) * (0.9 / 255.0);
 }

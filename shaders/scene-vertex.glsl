@@ -1,4 +1,4 @@
-// Works out a vertex before three does: raised by a surface's heights, and then stood at one of some points.
+// Moves a vertex before three.js transforms it: raised by a surface's heights, then placed at its instance's point.
 varying vec2 sceneUv;
 varying vec3 sceneEye;
 vec3 scenePosition, sceneNormal;

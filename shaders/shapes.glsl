@@ -5,7 +5,7 @@ float boxDistance(vec3 p, vec3 reach) {
   return length(max(beyond, 0.0)) + min(max(beyond.x, max(beyond.y, beyond.z)), 0.0);
 }
 
-// To a stroke of no thickness along x.
+// The distance to a line segment along x, from -reach to reach.
 float strokeDistance(vec3 p, float reach) {
   return length(vec3(max(abs(p.x) - reach, 0.0), p.yz));
 }

@@ -5,7 +5,7 @@ const float TETRA_DEPTH = 0.57735027;
 const float TETRA_INRADIUS = 0.81649658;
 const float TETRA_HALF_EDGE = 1.41421356;
 
-// The way to a corner, numbered from 1, as a corner of the cube from -1 to 1. A negative size gives the dual.
+// The direction of a corner, numbered from 1, as a corner of the cube from -1 to 1. A negative size gives the dual.
 vec3 tetraCorner(int corner, float size) {
   return size < 0.0 ? -TETRA_CORNERS[corner - 1] : TETRA_CORNERS[corner - 1];
 }
@@ -15,7 +15,7 @@ vec3 nearerFace(vec3 p, vec3 one, vec3 other) {
   return dot(p, one) <= dot(p, other) ? one : other;
 }
 
-// A position as right, up and towards someone who stands upright, out along a unit vector, and looks at the centre.
+// A position in the axes (right, up, back) of an upright viewer who looks at the centre from the unit vector `outward`.
 vec3 seenFrom(vec3 p, vec3 outward) {
   vec3 right = abs(outward.y) > 0.999 ? vec3(1.0, 0.0, 0.0) : normalize(vec3(outward.z, 0.0, -outward.x));
   return p * mat3(right, cross(outward, right), outward);
@@ -29,7 +29,7 @@ vec3 overFace(vec3 p, vec3 opposite, float size) {
 // The distance to the nearest point of a face's triangle.
 float gapToFace(vec3 p, vec3 opposite, float size) {
   vec3 over = overFace(p, opposite, size);
-  // Each is a place along an edge and out towards it. The two slopes mirror each other.
+  // Each is a position along an edge and outwards across it. The two sloping edges mirror each other.
   vec2 base = vec2(abs(over.x), -opposite.y * over.y);
   vec2 slope = vec2(abs(dot(base, vec2(0.5, 0.8660254))), dot(base, vec2(0.8660254, -0.5)));
   vec2 beyond = (slope.y > base.y ? slope : base) - vec2(TETRA_HALF_EDGE, TETRA_INRADIUS) * abs(size);

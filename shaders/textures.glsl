@@ -14,7 +14,7 @@ vec4 read(sampler2DArray stack, vec2 uv, float layer) {
   return textureLod(stack, vec3(uv, layer), 0.0);
 }
 
-// Beyond the edge it gives the nearest pixel.
+// Reads one pixel. Beyond the edge it gives the nearest.
 vec4 readTexel(sampler2D image, ivec2 last, ivec2 at) {
   return texelFetch(image, clamp(at, ivec2(0), last), 0);
 }

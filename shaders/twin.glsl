@@ -1,4 +1,4 @@
-// One LED of the twin: a hot core in a halo. A dark one stays faintly visible, so that the form can be seen.
+// One LED of the 3D preview: a hot core in a halo. An unlit LED stays faintly visible, so that the form can be seen.
 varying vec3 light;
 // The width of the sprite, in pixels.
 varying float width;
@@ -13,7 +13,7 @@ uniform float rows;
 
 void main() {
   vec4 seen = modelViewMatrix * vec4(place.xyz, 1.0);
-  // What is sent is power, and a screen wants the look of it.
+  // The values sent are linear power, so they are gamma-encoded for the screen.
   light = pow(min(sent.rgb + sent.a, 1.0) + 1e-12, vec3(1.0 / 2.2));
   width = clamp(1.6 * spacing * rows * projectionMatrix[1][1] / -seen.z, 3.0, 250.0);
   gl_PointSize = bodies ? 0.19 * width + 2.0 : width;

@@ -1,7 +1,7 @@
 // Waves from 0 to 1, alike in their arguments so that a choice can name one. `at` is in cycles, `width` is the share
 // of a cycle spent rising or high, and `blur` comes from `waveBlur`.
 
-// The stretch of cycles that one sample stands for, and how much of a wave is left at that. Bands too fine to draw
+// The span of cycles that one sample covers, and the amplitude that is left at that span. Bands too fine to draw
 // fade to their mean, rather than to moiré.
 vec2 waveBlur(float cycles) {
   return vec2(clamp(cycles, 1e-4, 1.0), 1.0 - smoothstep(0.3, 0.7, cycles));

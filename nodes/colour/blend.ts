@@ -1,28 +1,28 @@
 import blendGlsl from '../../shaders/blend.glsl?raw';
 import { choice, defineField, field, number } from '../../src/core/node';
 
-/** Lays the layer over the base, with the colour `both` where they overlap (W3C Compositing and Blending). */
-function over(both: string): string {
+/** Returns GLSL that lays the layer over the base, with colour `both` in the overlap (W3C Compositing and Blending). */
+function composite(both: string): string {
   return `unpremultiply(vec4(mix(b * under, mix(s, ${both}, under), cover), mix(under, 1.0, cover)))`;
 }
 
-/** In terms of the base's colour `b` and alpha `under`, and the layer's colour `s` and alpha `cover`. */
+/** GLSL for each mode, in terms of the base's colour `b` and alpha `under`, and the layer's `s` and `cover`. */
 const MODES = {
   normal: 'unpremultiply(mix(vec4(b * under, under), vec4(s, 1.0), cover))',
   add: 'unpremultiply(vec4(b * under + s * cover, mix(under, 1.0, cover)))',
-  subtract: over('max(b - s, 0.0)'),
-  multiply: over('b * s'),
-  screen: over('blendScreen(b, s)'),
-  overlay: over('blendHardLight(s, b)'),
-  'soft light': over('blendSoftLight(b, s)'),
-  'hard light': over('blendHardLight(b, s)'),
-  darken: over('min(b, s)'),
-  lighten: over('max(b, s)'),
-  difference: over('abs(b - s)'),
-  exclusion: over('b + s - 2.0 * b * s'),
-  dodge: over('blendDodge(b, s)'),
-  burn: over('blendBurn(b, s)'),
-  behind: over('b'),
+  subtract: composite('max(b - s, 0.0)'),
+  multiply: composite('b * s'),
+  screen: composite('blendScreen(b, s)'),
+  overlay: composite('blendHardLight(s, b)'),
+  'soft light': composite('blendSoftLight(b, s)'),
+  'hard light': composite('blendHardLight(b, s)'),
+  darken: composite('min(b, s)'),
+  lighten: composite('max(b, s)'),
+  difference: composite('abs(b - s)'),
+  exclusion: composite('b + s - 2.0 * b * s'),
+  dodge: composite('blendDodge(b, s)'),
+  burn: composite('blendBurn(b, s)'),
+  behind: composite('b'),
   inside: 'vec4(mix(b, s, cover), under)',
   mask: 'vec4(b, under * (1.0 - opacity + cover))',
   'brightness mask': 'vec4(b, under * (1.0 - opacity + cover * clamp(luma(s), 0.0, 1.0)))',

@@ -17,7 +17,7 @@ export default defineField({
     low: number('What the black point comes out as.', { default: 0 }),
     high: number('What the white point comes out as.', { default: 1 }),
   },
-  // Some drivers take pow(0, y) for the power of the least float, which a high gamma would lift to grey.
+  // Some drivers compute pow(0, y) as a power of the smallest float, which a high gamma would lift to grey.
   glsl: ({ source, black, white, gamma, low, high }, { once }) => `
     float steepness = ${once('float', `1.0 / (abs(${white} - ${black}) < 1e-6 ? 1e-6 : ${white} - ${black})`)};
     vec3 tone = clamp((${source('p')}.rgb - ${black}) * steepness, 0.0, 1.0);

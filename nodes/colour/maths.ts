@@ -1,7 +1,7 @@
 import arithmetic from '../../shaders/arithmetic.glsl?raw';
 import { choice, defineField, field, number } from '../../src/core/node';
 
-const OF_TWO = {
+const BINARY_OPERATIONS = {
   add: 'a + b',
   subtract: 'a - b',
   multiply: 'a * b',
@@ -15,7 +15,7 @@ const OF_TWO = {
   less: 'vec3(lessThan(a, b))',
 };
 const OPERATIONS = {
-  ...OF_TWO,
+  ...BINARY_OPERATIONS,
   abs: 'abs(a)',
   sine: 'sin(TAU * fract(a))',
   cosine: 'cos(TAU * fract(a))',
@@ -26,7 +26,7 @@ const OPERATIONS = {
 };
 type Operation = keyof typeof OPERATIONS;
 
-const only = { operation: Object.keys(OF_TWO) };
+const only = { operation: Object.keys(BINARY_OPERATIONS) };
 
 export default defineField({
   doc: 'Does arithmetic on the red, green and blue of fields as they look over black, and gives an opaque field.',
@@ -48,6 +48,6 @@ export default defineField({
   uses: [arithmetic],
   glsl: (inputs, { once }) => `
     vec3 a = premultiply(${inputs.a('p')}).rgb;
-    ${inputs.operation in OF_TWO ? `vec3 b = ${once('vec3', `premultiply(${inputs.b('p')}).rgb * ${inputs.amount}`)};` : ''}
+    ${inputs.operation in BINARY_OPERATIONS ? `vec3 b = ${once('vec3', `premultiply(${inputs.b('p')}).rgb * ${inputs.amount}`)};` : ''}
     return vec4(${OPERATIONS[inputs.operation]}, 1.0);`,
 });

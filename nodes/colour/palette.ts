@@ -1,7 +1,7 @@
 import rampGlsl from '../../shaders/ramp.glsl?raw';
 import { choice, colour, count, defineField, field, float, number, parseColour, vec } from '../../src/core/node';
 
-/** Where a preset's colours lie. They crowd the ends (Chebyshev's spacing), so one curve through all does not ripple. */
+/** Positions of a preset's colours. Chebyshev spacing crowds the ends, so a polynomial through them does not ripple. */
 const STOPS = [0, 0.067, 0.25, 0.5, 0.75, 0.933, 1];
 
 /** The curve through a preset must stay within 0 to 1, since clipping would show as a crease. */
@@ -17,9 +17,9 @@ const PRESETS = {
   pearl: '#e9a2cf #f3b0c2 #f4e4bc #9fe2d6 #8fa6ec #d09cdc #e9a2cf',
   spectrum: '#e84670 #f6634e #dec83a #34d6a0 #4c74f0 #c842a4 #e84670',
 };
-const NAMES = Object.keys(PRESETS) as [keyof typeof PRESETS, ...(keyof typeof PRESETS)[]];
+const PRESET_NAMES = Object.keys(PRESETS) as [keyof typeof PRESETS, ...(keyof typeof PRESETS)[]];
 
-/** Each brings a place on the ramp into 0 to 1. */
+/** For each edge mode, GLSL that maps a position on the ramp into 0 to 1. */
 const EDGES = {
   clamp: (tone: string, shift: string): string => `clamp(${tone} + ${shift}, 0.0, 1.0)`,
   // White stops just short of the seam, or it would take the colour of black.
@@ -28,26 +28,26 @@ const EDGES = {
 };
 
 /** One polynomial in `t` through all of a preset's colours, in Newton's form: six multiply-adds and no creases. */
-function preset(colours: string): string {
+function presetGlsl(colours: string): string {
   let differences = colours.split(' ').map((hex) => parseColour(hex)?.slice(0, 3) ?? []);
   const terms = STOPS.map((stop, order) => {
     const [first = [], ...rest] = differences;
-    differences = rest.map((next, at) => {
-      const width = (STOPS[at + order + 1] ?? 1) - (STOPS[at] ?? 0);
-      return next.map((value, channel) => (value - (differences[at]?.[channel] ?? 0)) / width);
+    differences = rest.map((next, index) => {
+      const width = (STOPS[index + order + 1] ?? 1) - (STOPS[index] ?? 0);
+      return next.map((value, channel) => (value - (differences[index]?.[channel] ?? 0)) / width);
     });
     return rest.length > 0 ? `rgb = rgb * (t - ${float(stop)}) + ${vec(first)};` : `vec3 rgb = ${vec(first)};`;
   });
   return [...terms.toReversed(), 'vec4 ramp = vec4(clamp(rgb, 0.0, 1.0), 1.0);'].join('\n');
 }
 
-/** Slides a window of four colours, a to d, along the ramp. Beyond an end, the ramp is taken to go straight on. */
-function custom(colours: readonly string[]): string {
-  const cones = (at: number): string => (colours[at] ? `toCones(${colours[at]})` : '2.0 * c - b');
+/** Slides a window of four colours, a to d, along the ramp. Beyond either end, the ramp is extrapolated linearly. */
+function customRampGlsl(colours: readonly string[]): string {
+  const cones = (index: number): string => (colours[index] ? `toCones(${colours[index]})` : '2.0 * c - b');
   return [
     `t *= ${float(colours.length - 1)};`,
     `vec4 b = ${cones(0)}, c = ${cones(1)}, d = ${cones(2)}, a = 2.0 * b - c;`,
-    ...colours.slice(2).map((_, at) => `if (t > 1.0) { t -= 1.0; a = b; b = c; c = d; d = ${cones(at + 3)}; }`),
+    ...colours.slice(2).map((_, index) => `if (t > 1.0) { t -= 1.0; a = b; b = c; c = d; d = ${cones(index + 3)}; }`),
     'vec4 ramp = fromCones(rampSpan(a, b, c, d, t));',
   ].join('\n');
 }
@@ -59,7 +59,10 @@ export default defineField({
   aliases: ['gradient map', 'ramp', 'lookup', 'lut', 'colourise', 'colorize', 'false colour', 'duotone'],
   inputs: {
     source: field('What to colour.'),
-    ramp: choice('The colours, from dark to bright; pearl and spectrum repeat without a seam.', [...NAMES, 'custom']),
+    ramp: choice('The colours, from dark to bright; pearl and spectrum repeat without a seam.', [
+      ...PRESET_NAMES,
+      'custom',
+    ]),
     colours: count('How many colours the ramp has.', { default: 3, min: 2, max: 5, only: CUSTOM }),
     colour1: colour('The colour for black.', { default: '#10104a', only: CUSTOM }),
     colour2: colour('The second colour.', { default: '#e8457a', only: CUSTOM }),
@@ -77,7 +80,9 @@ export default defineField({
     const names = ['colour1', 'colour2', 'colour3', 'colour4', 'colour5'] as const;
     return [
       `float t = ${EDGES[edges](`luma(${source('p')}.rgb) * ${scale}`, shift)};`,
-      ramp === 'custom' ? custom(names.slice(0, inputs.colours).map((name) => inputs[name])) : preset(PRESETS[ramp]),
+      ramp === 'custom'
+        ? customRampGlsl(names.slice(0, inputs.colours).map((name) => inputs[name]))
+        : presetGlsl(PRESETS[ramp]),
       `return vec4(ramp.rgb, ramp.a * ${source('p')}.a);`,
     ].join('\n');
   },

@@ -4,7 +4,7 @@ const RANGE = `
   float most = max(rgb.r, max(rgb.g, rgb.b));
   float range = most - min(rgb.r, min(rgb.g, rgb.b));`;
 
-/** Each sets `picked` from `rgb`. */
+/** For each channel, GLSL that sets `picked` from `rgb`. */
 const CHANNELS = {
   red: 'float picked = rgb.r;',
   green: 'float picked = rgb.g;',

@@ -1,8 +1,8 @@
 import { count, defineField, field, float, number, wrap } from '../../src/core/node';
 
-function branch(place: number): ReturnType<typeof field> {
-  return field(`What shows at index ${place}.`, {
-    needed: (inputs) => wrap(Number(inputs.index), Number(inputs.count)) === place,
+function branch(branchIndex: number): ReturnType<typeof field> {
+  return field(`What shows at index ${branchIndex}.`, {
+    needed: (inputs) => wrap(Number(inputs.index), Number(inputs.count)) === branchIndex,
   });
 }
 
@@ -14,7 +14,7 @@ export default defineField({
     b: branch(1),
     c: { ...branch(2), only: { count: [3, 4] } },
     d: { ...branch(3), only: { count: [4] } },
-    // The range is one in which the GPU's floats and the scheduler's agree on the remainder.
+    // Within these limits, the GPU's 32-bit floats and the scheduler's doubles agree on the remainder.
     index: number('Which to show, from 0; after the last comes the first again.', {
       default: 0,
       min: -1e6,
@@ -29,7 +29,9 @@ export default defineField({
   glsl: ({ a, b, c, d, index, count: length }) => {
     const branches = [a, b, c, d]
       .slice(0, length)
-      .map((sample, place) => (place + 1 < length ? `place < ${float(place + 1)} ? ${sample('p')}` : sample('p')));
+      .map((sample, branchIndex) =>
+        branchIndex + 1 < length ? `place < ${float(branchIndex + 1)} ? ${sample('p')}` : sample('p'),
+      );
     return `
       float place = mod(${index} + 0.5, ${float(length)});
       return ${branches.join(' : ')};`;

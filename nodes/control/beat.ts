@@ -20,16 +20,16 @@ export default defineValue({
     barPhase: output('number', 'Rises from 0 to 1 through each bar.'),
     bpm: output('number', 'Beats in a minute.'),
   },
-  state: () => ({ last: -1e-6 }),
+  state: () => ({ lastBeat: -1e-6 }),
   value: ({ every, barLength }, state, { devices }) => {
     const { beat, bpm } = devices.show.tempo;
-    const { last } = state;
-    state.last = beat;
-    // Going back to the start is a downbeat, and a leap ahead is one beat however many it passed.
+    const { lastBeat } = state;
+    state.lastBeat = beat;
+    // Rewinding to the start of a beat or bar fires it. A jump forwards fires once, however many it skips.
     const crossed = (length: number): readonly number[] => {
       const now = Math.floor(beat / length + 1e-9);
-      const before = Math.floor(last / length + 1e-9);
-      return now > before || (beat < last && wrap(beat, length) < 0.1) ? [1] : NO_EVENTS;
+      const before = Math.floor(lastBeat / length + 1e-9);
+      return now > before || (beat < lastBeat && wrap(beat, length) < 0.1) ? [1] : NO_EVENTS;
     };
     const phase = (length: number): number => Math.max(0, wrap(beat / length + 1e-9, 1) - 1e-9);
     return { beat: crossed(every), bar: crossed(barLength), beatPhase: phase(every), barPhase: phase(barLength), bpm };

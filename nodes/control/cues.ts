@@ -14,11 +14,11 @@ export default defineValue({
     number: output('number', 'The number of the present cue; 0 before the first.'),
     changed: output('event', 'Fires with that number when it changes.'),
   },
-  state: () => ({ last: 0 }),
+  state: () => ({ lastNumber: 0 }),
   value: (inputs, state, { devices: { show, cues } }) => {
     for (const name of ['go', 'back', 'jump'] as const)
       inputs[name].forEach(() => show.press(`/${name}`, inputs.number));
-    const changed = cues.number === state.last ? NO_EVENTS : [cues.number];
-    return { number: (state.last = cues.number), changed };
+    const changed = cues.number === state.lastNumber ? NO_EVENTS : [cues.number];
+    return { number: (state.lastNumber = cues.number), changed };
   },
 });

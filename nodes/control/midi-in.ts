@@ -29,14 +29,14 @@ export default defineProcess({
     released: output('event', 'Fires when a key is let go, or a control falls back.'),
   },
   create: ({ devices }) => {
-    let line: MidiLine | undefined;
+    let connection: MidiLine | undefined;
     let last: { number: number; value: number } | undefined;
-    let listeningTo = '';
-    /** By channel and number, the latest last. */
+    let lastFilter = '';
+    /** The keys and controls that are down, by channel and number, with the most recent last. */
     const down = new Map<string, { number: number; value: number }>();
     const close = (): void => {
-      line?.dispose();
-      line = undefined;
+      connection?.dispose();
+      connection = undefined;
       down.clear();
     };
     return {
@@ -46,25 +46,25 @@ export default defineProcess({
         const released: number[] = [];
         const filter = [kind, inputs.device, inputs.channel, inputs.any || inputs.number].join();
         // The release of a key that no longer passes the filter would never be seen.
-        if (filter !== listeningTo) down.clear();
-        listeningTo = filter;
-        for (const message of (line ??= devices.midi?.())?.read(inputs.device) ?? []) {
-          const { channel, value, number: which = 0 } = message;
+        if (filter !== lastFilter) down.clear();
+        lastFilter = filter;
+        for (const message of (connection ??= devices.midi?.())?.read(inputs.device) ?? []) {
+          const { channel, value, number: messageNumber = 0 } = message;
           if (message.kind !== kind || (inputs.channel > 0 && channel !== inputs.channel)) continue;
-          if (!inputs.any && message.number !== undefined && which !== inputs.number) continue;
-          const key = `${channel}/${which}`;
+          if (!inputs.any && message.number !== undefined && messageNumber !== inputs.number) continue;
+          const key = `${channel}/${messageNumber}`;
           const wasDown = down.delete(key);
           const isDown = kind === 'note' ? value > 0 : kind !== 'program' && value > 0.5;
-          last = { number: which, value };
+          last = { number: messageNumber, value };
           if (isDown) down.set(key, last);
           if (kind === 'program' || (isDown && (kind === 'note' || !wasDown))) pressed.push(value);
           if (wasDown && !isDown) released.push(1);
         }
-        const shown = kind === 'note' ? ([...down.values()].at(-1) ?? { ...last, value: 0 }) : last;
-        const out = shown?.value ?? (kind === 'bend' ? 0.5 : 0);
-        return { out, number: shown?.number ?? 0, held: down.size > 0, pressed, released };
+        const current = kind === 'note' ? ([...down.values()].at(-1) ?? { ...last, value: 0 }) : last;
+        const out = current?.value ?? (kind === 'bend' ? 0.5 : 0);
+        return { out, number: current?.number ?? 0, held: down.size > 0, pressed, released };
       },
-      notice: ({ device }) => line?.notice(device, 'input'),
+      notice: ({ device }) => connection?.notice(device, 'input'),
       sleep: close,
       dispose: close,
     };

@@ -39,35 +39,35 @@ export default defineProcess({
   },
   outputs: {},
   create: ({ devices }) => {
-    const line = devices.midi?.();
+    const connection = devices.midi?.();
     const sounding = new Map<string, { device: string; message: MidiMessage; seconds: number }>();
-    let sent = '';
+    let lastSent = '';
     const release = (key: string): void => {
       const note = sounding.get(key);
-      if (note) line?.send(note.device, { ...note.message, value: 0 });
+      if (note) connection?.send(note.device, { ...note.message, value: 0 });
       sounding.delete(key);
     };
-    const silence = (): void => sounding.forEach((_, key) => release(key));
+    const releaseAll = (): void => sounding.forEach((_, key) => release(key));
     return {
-      step({ message: name, device, channel, number: which, value, play, length }) {
-        const message = { kind: MIDI_KINDS[name], channel, number: which, value };
-        const key = [name, channel, which, device].join();
-        for (const [playing, note] of sounding) if ((note.seconds -= STEP_SECONDS) < 1e-9) release(playing);
+      step({ message: name, device, channel, number: messageNumber, value, play, length }) {
+        const message = { kind: MIDI_KINDS[name], channel, number: messageNumber, value };
+        const key = [name, channel, messageNumber, device].join();
+        for (const [noteKey, note] of sounding) if ((note.seconds -= STEP_SECONDS) < 1e-9) release(noteKey);
         if (message.kind !== 'note') {
-          const next = `${key},${Math.round(value * topOf(message.kind))}`;
-          if (next !== sent) sent = line?.send(device, message) ? next : '';
+          const signature = `${key},${Math.round(value * topOf(message.kind))}`;
+          if (signature !== lastSent) lastSent = connection?.send(device, message) ? signature : '';
         } else if (play.length > 0) {
           release(key);
-          if (line?.send(device, message)) sounding.set(key, { device, message, seconds: length });
+          if (connection?.send(device, message)) sounding.set(key, { device, message, seconds: length });
         }
         return {};
       },
-      notice: ({ device }) => line?.notice(device, 'output'),
-      reset: silence,
-      sleep: silence,
+      notice: ({ device }) => connection?.notice(device, 'output'),
+      reset: releaseAll,
+      sleep: releaseAll,
       dispose() {
-        silence();
-        line?.dispose();
+        releaseAll();
+        connection?.dispose();
       },
     };
   },

@@ -2,7 +2,7 @@ import { STEP_SECONDS, choice, colour, defineProcess, number, text, trigger, vec
 import { oscAddressFault } from '../../src/features/osc/devices';
 
 const MOST_EVENTS_A_STEP = 8;
-const wired = { rate: 'uniform', socket: true } as const;
+const valuePort = { rate: 'uniform', socket: true } as const;
 
 export default defineProcess({
   doc: 'Sends a value or an event as OSC, once you arm its destination.',
@@ -23,11 +23,11 @@ export default defineProcess({
     ]),
     value: number('Sent as one float, or rounded to an integer.', {
       default: 0,
-      ...wired,
+      ...valuePort,
       only: { send: ['number', 'integer'] },
     }),
-    vector: vector('Sent as three floats.', { default: [0, 0, 0], ...wired, only: { send: ['vector'] } }),
-    colour: colour('Sent as four floats.', { default: '#ffffff', ...wired, only: { send: ['colour'] } }),
+    vector: vector('Sent as three floats.', { default: [0, 0, 0], ...valuePort, only: { send: ['vector'] } }),
+    colour: colour('Sent as four floats.', { default: '#ffffff', ...valuePort, only: { send: ['colour'] } }),
     event: trigger('Each is sent as one float: its strength.', { socket: true, only: { send: ['event'] } }),
     rate: number('The most messages in a second. The last value always goes.', {
       default: 30,
@@ -42,8 +42,8 @@ export default defineProcess({
   check: ({ address }) => oscAddressFault(address.trim()),
   create: ({ devices, id }) => {
     const output = devices.oscOut(id);
-    let sent = '';
-    let steps = Infinity;
+    let lastSent = '';
+    let stepsSinceSent = Infinity;
     return {
       step: (inputs) => {
         const { destination, address, send, value, rate } = inputs;
@@ -53,11 +53,11 @@ export default defineProcess({
           return {};
         }
         const numbers = send === 'number' ? [value] : send === 'integer' ? [Math.round(value)] : inputs[send];
-        const news = [output.connection, address, send, numbers].join();
-        const due = ++steps * STEP_SECONDS * rate > 1 - 1e-9;
-        if (due && news !== sent && output.send(numbers, send === 'integer' ? 'integer' : 'float')) {
-          sent = news;
-          steps = 0;
+        const signature = [output.connection, address, send, numbers].join();
+        const due = ++stepsSinceSent * STEP_SECONDS * rate > 1 - 1e-9;
+        if (due && signature !== lastSent && output.send(numbers, send === 'integer' ? 'integer' : 'float')) {
+          lastSent = signature;
+          stepsSinceSent = 0;
         }
         return {};
       },

@@ -1,7 +1,7 @@
 import { STEP_SECONDS, clamp, defineValue, number, output, text } from '../../src/core/node';
 import { isOpen, readHours, type Span } from '../../src/features/schedule/opening-hours';
 
-function spansOf(hours: string): Span[] | string {
+function spansOrError(hours: string): Span[] | string {
   try {
     return readHours(hours);
   } catch (error) {
@@ -27,7 +27,7 @@ export default defineValue({
     closed: output('event', 'At closing time, and when the patch starts while it is closed.'),
   },
   check: ({ hours }) => {
-    const spans = spansOf(hours);
+    const spans = spansOrError(hours);
     return typeof spans === 'string' ? spans : undefined;
   },
   state: () => ({
@@ -37,22 +37,23 @@ export default defineValue({
     level: 1,
   }),
   value: ({ hours, fade }, state, { devices }) => {
-    const spans = hours === state.hours ? undefined : spansOf(hours);
-    // A slip keeps the last good hours, and without any, or without a clock, it is open.
+    const spans = hours === state.hours ? undefined : spansOrError(hours);
+    // Text that does not parse keeps the last valid hours. With no valid hours, or no clock, the schedule is open.
     if (spans) {
       state.hours = hours;
       state.spans = typeof spans === 'string' ? state.spans : spans;
     }
     const minute = devices.minuteOfWeek?.();
-    const was = state.open;
+    const wasOpen = state.open;
     const open = !state.spans || minute === undefined || isOpen(state.spans, minute);
-    state.level = was === undefined ? Number(open) : clamp(state.level + ((open ? 1 : -1) * STEP_SECONDS) / fade, 0, 1);
+    state.level =
+      wasOpen === undefined ? Number(open) : clamp(state.level + ((open ? 1 : -1) * STEP_SECONDS) / fade, 0, 1);
     state.open = open;
     return {
       level: state.level,
       open,
-      opened: open && was !== true ? [1] : [],
-      closed: !open && was !== false ? [1] : [],
+      opened: open && wasOpen !== true ? [1] : [],
+      closed: !open && wasOpen !== false ? [1] : [],
     };
   },
 });

@@ -25,11 +25,15 @@ function bearing(
   };
 }
 
-/** New animations start along a spiral, each overlapping its neighbours. */
-function firstPlace(index: number): Vector {
-  const out = Math.min(0.9, 0.42 * Math.sqrt(index - 1));
-  const turn = 2.4 * index;
-  return [Number((out * Math.cos(turn)).toFixed(2)) || 0, Number((out * Math.sin(turn)).toFixed(2)) || 0, 0.45];
+/** The default place of an animation: along a spiral, where each overlaps its neighbours. */
+function defaultPlace(index: number): Vector {
+  const distance = Math.min(0.9, 0.42 * Math.sqrt(index - 1));
+  const angle = 2.4 * index;
+  return [
+    Number((distance * Math.cos(angle)).toFixed(2)) || 0,
+    Number((distance * Math.sin(angle)).toFixed(2)) || 0,
+    0.45,
+  ];
 }
 
 const animations = portList({
@@ -38,7 +42,7 @@ const animations = portList({
     animation: field('An animation. Wiring it offers a socket for the next.', {
       needed: (inputs) => bearing(inputs, item(inputs).place as Vector).weight > 0,
     }),
-    place: vector('Its x and y, and as z its radius.', { default: firstPlace(index), rate: 'uniform' }),
+    place: vector('Its x and y, and as z its radius.', { default: defaultPlace(index), rate: 'uniform' }),
   }),
   outputs: {
     distance: output('number', 'From the cursor to it, where 1 is its radius. It may feed that animation.', {
@@ -70,7 +74,7 @@ export default defineProcess({
   evaluate: (inputs, wired) =>
     animations.evaluate(inputs, wired, (items) => {
       const bearings = items.map(({ place }) => bearing(inputs, place));
-      // Where animations overlap they share the light, rather than burning out.
+      // Where overlapping weights add up to more than 1, they are normalised, so that the sum does not clip to white.
       const total = Math.max(
         1,
         bearings.reduce((sum, { weight }) => sum + weight, 0),

@@ -1,14 +1,14 @@
 import { clamp, defineRule, number, points, vector } from '../../src/core/node';
 
-/** Every point feels every attractor, so their number is bounded. */
-const MOST = 64;
+/** Every point loops over every attractor, so their number is capped. */
+const MOST_ATTRACTORS = 64;
 
 export default defineRule({
   doc: 'Draws points to a place, or to other points, by the inverse square of the distance.',
   aliases: ['magnet', 'orbit', 'repel', 'planet', 'gravitate'],
   inputs: {
     towards: points(
-      `What draws them: the first ${MOST} of any points, which share the strength. Unwired, it is the centre.`,
+      `What draws them: the first ${MOST_ATTRACTORS} of any points, which share the strength. Unwired, it is the centre.`,
     ),
     centre: vector('Where they are drawn to. It is added to any points that are wired.', { default: [0, 0, 0] }),
     strength: number('The speed that they gain in a second, from 1 away. Negative repels.', {
@@ -24,7 +24,7 @@ export default defineRule({
   },
   cost: 2,
   glsl: ({ towards, centre, strength, radius }) => {
-    const total = clamp(towards.count, 1, MOST);
+    const total = clamp(towards.count, 1, MOST_ATTRACTORS);
     return `
       for (int which = 0; which < ${total}; which++) {
         Point other = ${towards.count > 0 ? towards('which') : 'pointAt(vec3(0.0))'};

@@ -1,7 +1,7 @@
 import geometry from '../../shaders/geometry.glsl?raw';
 import { angle, choice, defineRule, number, vector, type InputGlsl } from '../../src/core/node';
 
-const plane = { only: { shape: ['plane'] } };
+const planeOnly = { only: { shape: ['plane'] } };
 
 const ports = {
   shape: choice('What they meet: a plane, a sphere from outside, or a bowl, which is a sphere from inside.', [
@@ -16,8 +16,8 @@ const ports = {
     slider: [0, 2],
     only: { shape: ['sphere', 'bowl'] },
   }),
-  direction: angle('Which way the plane faces, anticlockwise from the right.', { default: 90, ...plane }),
-  tilt: angle('How far that is raised out of the screen.', { slider: [-90, 90], ...plane }),
+  direction: angle('Which way the plane faces, anticlockwise from the right.', { default: 90, ...planeOnly }),
+  tilt: angle('How far that is raised out of the screen.', { slider: [-90, 90], ...planeOnly }),
   bounce: number('The share of its speed into the surface that a point gets back.', { default: 0.5, min: 0, max: 1 }),
   friction: number('Kinetic friction: how much the surface slows one that slides.', {
     default: 0.1,
@@ -36,11 +36,11 @@ const ports = {
   }),
 };
 
-function surface(inputs: InputGlsl<typeof ports>): string {
-  const side = inputs.shape === 'bowl' ? '-' : '';
+function normalAndGapGlsl(inputs: InputGlsl<typeof ports>): string {
+  const sign = inputs.shape === 'bowl' ? '-' : '';
   return inputs.shape === 'plane'
     ? `vec3 normal = heading(${inputs.directionTurn}, ${inputs.tiltTurn});\n    float gap = dot(arm, normal);`
-    : `vec3 normal = ${side}normalize(arm + vec3(0.0, 1e-9, 0.0));\n    float gap = ${side}(length(arm) - ${inputs.radius});`;
+    : `vec3 normal = ${sign}normalize(arm + vec3(0.0, 1e-9, 0.0));\n    float gap = ${sign}(length(arm) - ${inputs.radius});`;
 }
 
 export default defineRule({
@@ -51,9 +51,9 @@ export default defineRule({
   cost: 2,
   glsl: (inputs) => `
     vec3 arm = point.position - ${inputs.centre};
-    ${surface(inputs)}
+    ${normalAndGapGlsl(inputs)}
     point.position -= normal * min(gap, 0.0);
-    // It acts in the step that would cross the surface, so that no speed can carry a point through.
+    // Bounce in the step that would cross the surface, so that no speed can carry a point through.
     float closing = -dot(point.velocity, normal), allowed = max(gap, 0.0) / STEP;
     if (closing <= allowed) return point;
     float impulse = closing > ${inputs.settle} && ${inputs.bounce} > 0.0 ? (1.0 + ${inputs.bounce}) * closing : closing - allowed;

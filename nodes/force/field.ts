@@ -21,7 +21,7 @@ const ports = {
   }),
 };
 
-function force(inputs: InputGlsl<typeof ports>): string {
+function forceGlsl(inputs: InputGlsl<typeof ports>): string {
   const { source, mode } = inputs;
   if (mode === 'channels') return `vec3 force = (${source('p')}.rgb - ${inputs.mid}) * ${source('p')}.a;`;
   return `// How each channel changes along x, y and z.
@@ -43,7 +43,7 @@ export default defineRule({
   inputs: ports,
   cost: 2,
   glsl: (inputs) => `
-    ${force(inputs)}
+    ${forceGlsl(inputs)}
     point.velocity += force * ${inputs.axes} * ${inputs.strength} * STEP;
     return point;`,
 });

@@ -2,7 +2,7 @@ import geometry from '../../shaders/geometry.glsl?raw';
 import waves from '../../shaders/waves.glsl?raw';
 import { angle, choice, colour, defineField, motion, number, vector } from '../../src/core/node';
 
-/** How far a position `q`, measured in lengths from the centre, is along the fade. */
+/** For each kind, GLSL for how far along the fade `q` is. `q` is the offset from the centre, in fade lengths. */
 const PROGRESS = {
   linear: 'q.x + 0.5',
   radial: 'length(q)',
@@ -39,15 +39,15 @@ export default defineField({
   cost: 2,
   glsl: (inputs) => {
     const { kind, edges, phase } = inputs;
-    const round = kind === 'angular';
-    const offset = `(p - ${inputs.centre})${round ? '' : ` / ${inputs.length}`}`;
-    const blur = round ? 'PIXEL / (TAU * max(length(q.xy), 1e-6))' : `PIXEL / ${inputs.length}`;
+    const isAngular = kind === 'angular';
+    const offset = `(p - ${inputs.centre})${isAngular ? '' : ` / ${inputs.length}`}`;
+    const blur = isAngular ? 'PIXEL / (TAU * max(length(q.xy), 1e-6))' : `PIXEL / ${inputs.length}`;
     // A clamped fade moves by swinging its colours there and back, and an angular one has no ends to clamp.
     const amount = {
       clamp: `triangleWave(0.5 * clamp(along, 0.0, 1.0) - ${phase}, 0.5, waveBlur(0.0))`,
       repeat: `sawWave(along - ${phase}, 0.5, waveBlur(${blur}))`,
-      mirror: `triangleWave(${round ? '' : '0.5 * '}along - ${phase}, 0.5, waveBlur(0.5 * ${blur}))`,
-    }[round && edges === 'clamp' ? 'repeat' : edges];
+      mirror: `triangleWave(${isAngular ? '' : '0.5 * '}along - ${phase}, 0.5, waveBlur(0.5 * ${blur}))`,
+    }[isAngular && edges === 'clamp' ? 'repeat' : edges];
     return `
       vec3 q = ${kind === 'radial' ? offset : `aligned(${offset}, ${inputs.angleTurn}, ${inputs.tiltTurn})`};
       float along = ${PROGRESS[kind]};

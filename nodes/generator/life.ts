@@ -16,7 +16,7 @@ import {
 
 const CELL = 'ivec2(gl_FragCoord.xy)';
 
-/** Top row first. */
+/** Starting patterns, top row first. `#` is a live cell. */
 const PATTERNS = {
   glider: ['.#.', '..#', '###'],
   spaceship: ['#..#.', '....#', '#...#', '.####'],
@@ -24,23 +24,23 @@ const PATTERNS = {
   acorn: ['.#.....', '...#...', '##..###'],
 };
 
-/** Whether `cell` is one of a pattern that lies in the middle of the board. */
+/** Returns GLSL for whether `cell` is alive in a pattern that is centred on the board. */
 function inPattern(rows: readonly string[], cells: number): string {
-  const places = rows.flatMap((row, down) =>
+  const places = rows.flatMap((row, rowIndex) =>
     [...row.matchAll(/#/g)].map(({ index }) => [
       ((cells - row.length) >> 1) + index,
-      ((cells + rows.length) >> 1) - 1 - down,
+      ((cells + rows.length) >> 1) - 1 - rowIndex,
     ]),
   );
   return places.map((place) => `cell == ivec2(${place.join(', ')})`).join(' || ');
 }
 
-function scattered(cells: number, density: string, seed: string): string {
+function randomlyAlive(cells: number, density: string, seed: string): string {
   return `chances(cell.y * ${cells} + cell.x, ${seed}).x < ${density}`;
 }
 
 /** How many generations the board is ahead of z = 0, so that there is always one more to scroll in at z = 1. */
-function lead(history: number): number {
+function leadGenerations(history: number): number {
   return Math.ceil(history / 2) + 1;
 }
 
@@ -95,7 +95,8 @@ export default defineProcess({
       when: 'starts',
       glsl: (inputs, { uniforms: { seed } }) => {
         const { start, cells } = inputs;
-        const alive = start === 'random' ? scattered(cells, inputs.density, seed) : inPattern(PATTERNS[start], cells);
+        const alive =
+          start === 'random' ? randomlyAlive(cells, inputs.density, seed) : inPattern(PATTERNS[start], cells);
         return `
           ivec2 cell = ${CELL};
           return packLives(uint(${alive}));`;
@@ -110,12 +111,12 @@ export default defineProcess({
       writes: 'dull',
       when: 'revives',
       glsl: ({ cells, start }, { buffers: { rows } }) => {
-        // A random board often ends as a glider, which changes ten cells, circling for ever among its ashes.
-        const few = start === 'random' ? Math.max(Math.min(10, cells ** 2 / 8), cells ** 2 / 100) : 0;
+        // A random board often ends with one glider circling for ever among still debris. That changes ten cells.
+        const mostIdleChanges = start === 'random' ? Math.max(Math.min(10, cells ** 2 / 8), cells ** 2 / 100) : 0;
         return `
           vec3 sums = vec3(0.0);
           for (int row = 0; row < ${cells}; row++) sums += ${rows.texel('ivec2(0, row)')}.xyz;
-          return vec4(any(lessThanEqual(sums, vec3(0.0, 0.0, ${float(few)}))));`;
+          return vec4(any(lessThanEqual(sums, vec3(0.0, 0.0, ${float(mostIdleChanges)}))));`;
       },
     },
     {
@@ -124,31 +125,31 @@ export default defineProcess({
       glsl: ({ cells, density }, { buffers: { board, dull }, uniforms: { seed, revives } }) => `
         ivec2 cell = ${CELL};
         bool reseeds = ${revives} && ${dull.texel('ivec2(0)')}.x > 0.5;
-        bool alive = reseeds ? ${scattered(cells, density, seed)} : livesNext(${board.sampler}, cell);
+        bool alive = reseeds ? ${randomlyAlive(cells, density, seed)} : livesNext(${board.sampler}, cell);
         return packLives((livesAt(${board.sampler}, cell) << 1) | uint(alive));`,
     },
   ],
   bodies: {
     out: (inputs, { buffers: { board }, uniforms: { progress } }) => `
-      float age = ${float(lead(inputs.history))} - ${progress} - clamp(p.z, -1.0, 1.0) * ${float(inputs.history / 2)};
+      float age = ${float(leadGenerations(inputs.history))} - ${progress} - clamp(p.z, -1.0, 1.0) * ${float(inputs.history / 2)};
       vec3 place = vec3((p.xy + 1.0) * ${float(inputs.cells / 2)} - 0.5, age);
       float alive = aliveAt(${board.sampler}, place, ${inputs.smooth});
       return unpremultiply(mix(premultiply(${inputs.background}), premultiply(${inputs.colour}), alive));`,
   },
   create: (context) => {
-    let started: string | undefined;
+    let startedWith: string | undefined;
     let progress = 0;
     return {
       step: ({ start, history, speed, revive }) => {
-        const starts = start !== started;
-        started = start;
+        const starts = start !== startedWith;
+        startedWith = start;
         progress = starts ? 0 : progress + speed * STEP_SECONDS;
         const advances = progress > 1 - 1e-9;
         if (advances) progress = Math.max(0, progress - 1);
-        const generations = starts ? lead(history) : Number(advances);
+        const generations = starts ? leadGenerations(history) : Number(advances);
         return { starts, generations, progress, revives: revive && advances, seed: seedOf(context) };
       },
-      reset: () => void (started = undefined),
+      reset: () => void (startedWith = undefined),
     };
   },
 });

@@ -1,7 +1,7 @@
 import noise from '../../shaders/noise.glsl?raw';
 import { choice, count, defineField, float, motion, number } from '../../src/core/node';
 
-/** The cycles after which it repeats. */
+/** The noise repeats after this many cycles. */
 const PERIOD = 64;
 
 const EDGES = 'vec3(1.0 - exp(-4.0 * cell.margin))';
@@ -55,17 +55,17 @@ export default defineField({
   cost: 6,
   glsl: (inputs) => {
     const { kind, scale, channels } = inputs;
-    const place = `p * ${scale}, ${inputs.seed}, fract(${inputs.phase} / ${float(PERIOD)})`;
+    const noiseArguments = `p * ${scale}, ${inputs.seed}, fract(${inputs.phase} / ${float(PERIOD)})`;
     if (kind === 'cellular') {
       return `
-        NoiseCell cell = cellularNoise(${place});
+        NoiseCell cell = cellularNoise(${noiseArguments});
         float pixel = PIXEL * ${scale};
         return vec4(${MEASURES[inputs.measure][channels]}, 1.0);`;
     }
     const centred =
       kind === 'fractal'
-        ? `fractalNoise(${place}, ${inputs.octaves}, ${inputs.roughness}, PIXEL * ${scale})`
-        : `gradientNoise(${place})`;
+        ? `fractalNoise(${noiseArguments}, ${inputs.octaves}, ${inputs.roughness}, PIXEL * ${scale})`
+        : `gradientNoise(${noiseArguments})`;
     return `vec4(noiseLevels(${centred}).${channels === 'mono' ? 'rrr' : 'rgb'}, 1.0)`;
   },
 });

@@ -80,13 +80,13 @@ export default defineField({
   cost: 3,
   glsl: (inputs) => {
     const { shape, centre, phase, outline } = inputs;
-    const round = shape === 'circle' || shape === 'ring';
-    const prism = shape === 'polygon' || shape === 'star';
+    const isRound = shape === 'circle' || shape === 'ring';
+    const isPrism = shape === 'polygon' || shape === 'star';
 
     const stroke = (spine: string): string => `float across = ${inputs.thickness}, gap = ${spine} - 0.5 * across;`;
     const star = (valley: string): string =>
       `float across = 2.0 * radius * ${valley}, gap = starDistance(q.xy, ${inputs.sides}, radius, 0.5 * across);`;
-    // Each declares `across`, its width where that is least, and `gap`, the distance to its edge.
+    // GLSL for each shape declares `across`, its narrowest width, and `gap`, the distance to its edge.
     const measure = {
       circle: () => 'float across = 2.0 * radius, gap = length(q) - radius;',
       box: () => `vec3 reach = radius * ${inputs.stretch};
@@ -99,11 +99,11 @@ export default defineField({
         stroke('min(strokeDistance(q, radius), min(strokeDistance(q.yzx, radius), strokeDistance(q.zxy, radius)))'),
     }[shape];
 
-    const turn = round ? inputs.angleTurn : `turnOf(${inputs.angle} + 360.0 * fract(${phase}))`;
-    const slab = prism ? ` * bodyCover(abs(q.z) - 0.5 * ${inputs.depth}, ${inputs.depth}, blur)` : '';
+    const turn = isRound ? inputs.angleTurn : `turnOf(${inputs.angle} + 360.0 * fract(${phase}))`;
+    const slab = isPrism ? ` * bodyCover(abs(q.z) - 0.5 * ${inputs.depth}, ${inputs.depth}, blur)` : '';
     return `
       vec3 q = ${shape === 'circle' ? `p - ${centre}` : `aligned(p - ${centre}, ${turn}, ${inputs.tiltTurn})`};
-      float radius = ${inputs.radius}${round ? ` * (1.0 + ${inputs.pulse} * sin(TAU * fract(${phase})))` : ''};
+      float radius = ${inputs.radius}${isRound ? ` * (1.0 + ${inputs.pulse} * sin(TAU * fract(${phase})))` : ''};
       float blur = 1.5 * PIXEL + ${inputs.softness};
       ${measure()}
       float amount = bodyCover(gap, ${outline} > 0.0 ? min(${outline}, across) : across, blur)${slab};

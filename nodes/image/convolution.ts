@@ -53,8 +53,8 @@ function blur(kernel: string, from: Buffer, to: Buffer, radius: (inputs: Widths)
   ];
 }
 
-/** The pixel so many steps to the right and up. */
-function beside(held: BufferGlsl, right: number, up: number, stride = '1.0'): string {
+/** Returns GLSL that samples `held` at an offset to the right and up, in units of `stride` pixels. */
+function sampleAtOffset(held: BufferGlsl, right: number, up: number, stride = '1.0'): string {
   return held(`p + vec3(${vec([right, up])} * ${stride} * ${held.pixel}, 0.0)`);
 }
 
@@ -65,33 +65,37 @@ function fourNeighbours(held: BufferGlsl, stride?: string): string {
     [0, -1],
     [0, 1],
   ] as const;
-  return `(${sides.map(([right, up]) => beside(held, right, up, stride)).join(' + ')})`;
+  return `(${sides.map(([right, up]) => sampleAtOffset(held, right, up, stride)).join(' + ')})`;
 }
 
-/** Opacity is averaged by the size of each weight, so that a kernel which sums to zero can still be seen. */
-function custom(held: BufferGlsl, rows: number[][], inputs: Record<'normalise' | 'bias' | 'stride', string>): string {
+/** Alpha is averaged by the magnitude of each weight, so that a kernel which sums to zero is still visible. */
+function customKernelGlsl(
+  held: BufferGlsl,
+  rows: number[][],
+  inputs: Record<'normalise' | 'bias' | 'stride', string>,
+): string {
   const taps = rows.flatMap((row, down) =>
     row.map((weight, across) => ({ weight, right: across - (row.length - 1) / 2, up: (rows.length - 1) / 2 - down })),
   );
   const total = taps.reduce((sum, { weight }) => sum + weight, 0);
-  const size = taps.reduce((sum, { weight }) => sum + Math.abs(weight), 0);
-  const cancels = Math.abs(total) <= 1e-6 * Math.max(size, 1e-6);
-  const added = taps
+  const totalMagnitude = taps.reduce((sum, { weight }) => sum + Math.abs(weight), 0);
+  const sumsToZero = Math.abs(total) <= 1e-6 * Math.max(totalMagnitude, 1e-6);
+  const statements = taps
     .filter(({ weight }) => weight !== 0)
     .map(({ weight, right, up }) => {
-      const weights = `vec4(vec3(${float(weight)}), ${float(Math.abs(weight) / size)})`;
-      return `sum += ${weights} * ${beside(held, right, up, inputs.stride)};`;
+      const weights = `vec4(vec3(${float(weight)}), ${float(Math.abs(weight) / totalMagnitude)})`;
+      return `sum += ${weights} * ${sampleAtOffset(held, right, up, inputs.stride)};`;
     });
   return [
-    `vec4 sum = vec4(vec3(0.0), ${size > 0 ? '0.0' : `${held('p')}.a`});`,
-    ...added,
-    `if (${inputs.normalise}) sum.rgb /= ${float(cancels ? 1 : total)};`,
+    `vec4 sum = vec4(vec3(0.0), ${totalMagnitude > 0 ? '0.0' : `${held('p')}.a`});`,
+    ...statements,
+    `if (${inputs.normalise}) sum.rgb /= ${float(sumsToZero ? 1 : total)};`,
     `return vec4(sum.rgb + ${inputs.bias} * sum.a, sum.a);`,
   ].join('\n');
 }
 
-const hat = { kernel: ['cowboy hat'] };
-const typed = { kernel: ['custom'] };
+const hatOnly = { kernel: ['cowboy hat'] };
+const customOnly = { kernel: ['custom'] };
 
 export default defineProcess({
   doc: 'Mixes each pixel with those around it, to blur, diffuse, sharpen or outline a picture.',
@@ -117,9 +121,14 @@ export default defineProcess({
       default: 0.5,
       min: 0,
       max: 0.7,
-      only: hat,
+      only: hatOnly,
     }),
-    depth: number('How deep the dent is: at 1 it reaches down to zero.', { default: 1, min: 0, max: 1.5, only: hat }),
+    depth: number('How deep the dent is: at 1 it reaches down to zero.', {
+      default: 1,
+      min: 0,
+      max: 1.5,
+      only: hatOnly,
+    }),
     weight: number('How much a pixel counts against the mean of its four neighbours: more spreads more slowly.', {
       default: 2,
       min: 0,
@@ -137,16 +146,16 @@ export default defineProcess({
       default: '-2 -1 0\n-1 1 1\n0 1 2',
       multiline: true,
       rate: 'structural',
-      only: typed,
+      only: customOnly,
     }),
     normalise: toggle('Divides by the sum of the weights, unless that is zero, to keep the brightness.', {
       default: true,
-      only: typed,
+      only: customOnly,
     }),
     bias: number('Added to the result: 0.5 shows negative values as darker than grey.', {
       default: 0,
       slider: [-1, 1],
-      only: typed,
+      only: customOnly,
     }),
     stride: number('How far apart the pixels that it weighs are.', {
       default: 1,
@@ -174,9 +183,9 @@ export default defineProcess({
     ...blur('cowboy hat', 'narrow', 'broad', ({ radius, dent }) => `${radius} * sqrt(1.0 - ${dent} * ${dent})`),
     {
       writes: 'filtered',
-      only: hat,
+      only: hatOnly,
       glsl: ({ dent, depth }, { buffers }) => `
-        // A bell's volume goes with its height and the square of its width. The hat's is 1.
+        // A Gaussian's volume is proportional to its height times its width squared. The hat's is kept at 1.
         float hollow = ${depth} * ${dent} * ${dent};
         return (${buffers.broad('p')} - hollow * ${buffers.narrow('p')}) / (1.0 - hollow);`,
     },
@@ -207,8 +216,8 @@ export default defineProcess({
     },
     {
       writes: 'filtered',
-      only: typed,
-      glsl: (inputs, { buffers }) => custom(buffers.held, parseKernel(inputs.weights), inputs),
+      only: customOnly,
+      glsl: (inputs, { buffers }) => customKernelGlsl(buffers.held, parseKernel(inputs.weights), inputs),
     },
   ],
   bodies: {

@@ -74,7 +74,7 @@ export default defineProcess({
         const stride = Math.ceil(length / STEP_SECONDS / (frames - 1) - 1e-6);
         const records = recordings === 0 || ++since >= stride;
         if (records) {
-          recordings = recordings + 1;
+          recordings++;
           since = 0;
         }
         return { records, newest: (recordings - 1) % frames, filled: Math.min(recordings, frames), since, stride };

@@ -7,12 +7,12 @@ import {
 } from '../../src/features/sound/devices';
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose a sound file.' };
-/** Sixtieths do not add up exactly, and the end must not come a step late for that. */
+/** Sums of 1/60 s are inexact. This tolerance keeps the end from being detected a step late. */
 const ROUNDING_SECONDS = 1e-9;
-/** A leap in a wired time could otherwise ask for any number of events. */
+/** Caps the `ended` events of one step, since a wired time can jump by any amount. */
 const MOST_LAPS = 1000;
 
-/** What one step leaves for the next. */
+/** The playback state that is carried from step to step. */
 interface Playhead {
   file: string;
   seconds: number;
@@ -54,42 +54,42 @@ export default defineProcess({
   bodies: ANALYSIS_BODIES,
   create: ({ devices }) => {
     const sound = devices.soundFile();
-    let head: Playhead | undefined;
+    let playhead: Playhead | undefined;
     return {
       feeds: { sound },
       step: (inputs) => {
         const { file, playing, loop, volume, position, seek, time: now } = inputs;
         sound.load(file);
         const { duration } = sound;
-        const within = (seconds: number): number => {
+        const wrapOrClamp = (seconds: number): number => {
           if (duration === 0) return seconds;
           return loop
             ? Math.max(0, wrap(seconds + ROUNDING_SECONDS, duration) - ROUNDING_SECONDS)
             : Math.min(seconds, duration);
         };
-        const last = head?.file === file ? head : { seconds: position, time: now, playing: false };
-        const from = within(last.seconds);
+        const last = playhead?.file === file ? playhead : { seconds: position, time: now, playing: false };
+        const from = wrapOrClamp(last.seconds);
         const moves = last.playing && from < duration;
-        // The speakers cannot be hurried or held back unheard, so while it sounds, theirs is the clock.
-        const passed = sound.played() ?? Math.max(0, now - last.time);
-        const heard = sound.hear(moves ? from : undefined, passed, loop, inputs);
-        const laps = moves ? Math.floor((from + passed + ROUNDING_SECONDS) / duration) : 0;
-        const reached = laps > 0 && !loop ? duration : within(moves ? from + passed : from);
-        const seconds = seek.length > 0 ? within(position) : reached;
+        // Adjusting the audio to the patch's clock would be audible, so while it plays, the audio clock leads.
+        const elapsed = sound.played() ?? Math.max(0, now - last.time);
+        const analysis = sound.hear(moves ? from : undefined, elapsed, loop, inputs);
+        const laps = moves ? Math.floor((from + elapsed + ROUNDING_SECONDS) / duration) : 0;
+        const reached = laps > 0 && !loop ? duration : wrapOrClamp(moves ? from + elapsed : from);
+        const seconds = seek.length > 0 ? wrapOrClamp(position) : reached;
 
-        const sounds = playing && seconds < duration;
-        if (!sounds || seek.length > 0) sound.stop();
-        if (sounds) sound.play(seconds, loop, volume);
-        head = { file, seconds, time: now, playing };
-        return { ...heard, position: seconds, ended: Array<number>(Math.min(laps, loop ? MOST_LAPS : 1)).fill(1) };
+        const shouldPlay = playing && seconds < duration;
+        if (!shouldPlay || seek.length > 0) sound.stop();
+        if (shouldPlay) sound.play(seconds, loop, volume);
+        playhead = { file, seconds, time: now, playing };
+        return { ...analysis, position: seconds, ended: Array<number>(Math.min(laps, loop ? MOST_LAPS : 1)).fill(1) };
       },
       reset: () => {
-        head = undefined;
+        playhead = undefined;
         sound.stop();
         sound.reset();
       },
       sleep: () => {
-        if (head) head.playing = false;
+        if (playhead) playhead.playing = false;
         sound.stop();
       },
       notice: ({ file }) => (file ? undefined : NO_FILE),

@@ -22,7 +22,7 @@ export default defineValue({
   outputs: { out: output('number', 'The time, in seconds.') },
   state: () => ({ started: false, seconds: 0, time: 0, speed: 0 }),
   value: (inputs, last) => {
-    // It starts as if it had run since the clock did, unless it was reset just now.
+    // The first step acts as if the node had run since time 0. After a reset, it starts from zero instead.
     const speed = last.started || inputs.reset.length > 0 ? last.speed : inputs.speed;
     const reached = last.seconds + speed * (inputs.time - last.time);
     const looped = (seconds: number): number => (inputs.length > 0 ? wrap(seconds, inputs.length) : seconds);

@@ -17,15 +17,15 @@ import {
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose a video file.' };
 /** A scrub stops this far before the end, so that a loop shows its last frame there rather than its first. */
-const SHORT_SECONDS = 0.005;
+const END_MARGIN_SECONDS = 0.005;
 
-/** What one step leaves for the next. */
+/** The playback state that is carried from step to step. */
 interface Playhead {
   file: string;
   seconds: number;
   time: number;
   speed: number;
-  /** How fast `time` ran, where the clock is 1. */
+  /** How fast the `time` input advanced in the last step, where 1 is real time. */
   pace: number;
   scrub: number;
   loop: boolean;
@@ -73,24 +73,26 @@ export default defineProcess({
   bodies: { out: (inputs, { pictures }) => fitted(pictures.frame, inputs.fit, 'p.xy') },
   create: ({ devices }) => {
     const frame = devices.video();
-    let head: Playhead | undefined;
+    let playhead: Playhead | undefined;
     return {
       feeds: { frame },
       step: ({ file, playing, loop, speed, position, seek, scrub, time: now }) => {
         frame.load(file);
         const { duration } = frame;
         const last =
-          head?.file === file ? head : { seconds: position, time: now - STEP_SECONDS, speed: 0, pace: 1, scrub: 0 };
+          playhead?.file === file
+            ? playhead
+            : { seconds: position, time: now - STEP_SECONDS, speed: 0, pace: 1, scrub: 0 };
         const scrubbed = duration > 0 && scrub !== last.scrub;
         const jumped = scrubbed || seek.length > 0;
         let seconds = last.seconds + last.speed * (now - last.time);
         const ended = duration > 0 && !jumped && reachesEnd(last.seconds, seconds, duration);
-        if (scrubbed) seconds = Math.min(scrub * duration, duration - SHORT_SECONDS);
+        if (scrubbed) seconds = Math.min(scrub * duration, duration - END_MARGIN_SECONDS);
         if (seek.length > 0) seconds = position;
         if (duration > 0) seconds = loop ? wrap(seconds, duration) : clamp(seconds, 0, duration);
 
         const pace = Math.round((1000 * (now - last.time)) / STEP_SECONDS) / 1000;
-        head = {
+        playhead = {
           file,
           seconds,
           time: now,
@@ -99,13 +101,14 @@ export default defineProcess({
           scrub: scrubbed ? scrub : last.scrub,
           loop,
         };
-        // Dropped steps make time leap once, whereas a faster time stays fast. At no speed, the file seeks exactly.
+        // Dropped steps make time jump once, whereas a faster clock stays fast, so the slower of the last two paces is
+        // used. At a speed of 0, the video seeks exactly.
         const steadyPace = Math.abs(pace) < Math.abs(last.pace) ? pace : last.pace;
-        frame.follow(seconds, jumped ? 0 : head.speed * steadyPace, loop);
+        frame.follow(seconds, jumped ? 0 : playhead.speed * steadyPace, loop);
         return { position: seconds, progress: duration > 0 ? seconds / duration : 0, ended: ended ? [1] : NO_EVENTS };
       },
-      reset: () => void (head = undefined),
-      sleep: () => head && frame.follow(head.seconds, 0, head.loop),
+      reset: () => void (playhead = undefined),
+      sleep: () => playhead && frame.follow(playhead.seconds, 0, playhead.loop),
       notice: ({ file }) => (file ? undefined : NO_FILE),
     };
   },

@@ -12,16 +12,17 @@ export default defineProcess({
   create: ({ devices }) => {
     const source = devices.file(async (bytes, name) => {
       const { readLayout, upright } = await import('../../src/features/leds/layouts/read');
-      const read = readLayout(bytes, name);
-      const stood = new Map<Up, Layout>();
-      const standing = (up: Up): Layout => stood.get(up) ?? (stood.set(up, upright(read, up)).get(up) as Layout);
-      return { standing, summary: [`${read.count} LEDs, ${read.format}.`, ...(read.notes ?? [])].join(' ') };
+      const parsed = readLayout(bytes, name);
+      const uprightCache = new Map<Up, Layout>();
+      const uprightLayout = (up: Up): Layout =>
+        uprightCache.get(up) ?? (uprightCache.set(up, upright(parsed, up)).get(up) as Layout);
+      return { uprightLayout, summary: [`${parsed.count} LEDs, ${parsed.format}.`, ...(parsed.notes ?? [])].join(' ') };
     });
     return {
       feeds: { source },
       step: ({ file, up }) => {
         source.load(file);
-        return { out: (file ? source.data?.standing(up) : undefined) ?? NO_LEDS };
+        return { out: (file ? source.data?.uprightLayout(up) : undefined) ?? NO_LEDS };
       },
       notice: ({ file }) => {
         const message = file ? source.data?.summary : 'Choose a layout file.';

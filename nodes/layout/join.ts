@@ -10,12 +10,12 @@ export default defineLayout({
       index < a.slots ? positionOf(a, index) : positionOf(b, index - a.slots),
     );
     if (!a.ledmap && !b.ledmap) return joined;
-    const ahead = a.ledmap?.size ?? a.slots;
+    const firstMapSize = a.ledmap?.size ?? a.slots;
     const cells = new Int32Array(joined.slots).map((_, index) =>
       index < a.slots
         ? (a.ledmap?.cells[index] ?? index)
-        : ahead + (b.ledmap?.cells[index - a.slots] ?? index - a.slots),
+        : firstMapSize + (b.ledmap?.cells[index - a.slots] ?? index - a.slots),
     );
-    return { ...joined, ledmap: { cells, size: ahead + (b.ledmap?.size ?? b.slots) } };
+    return { ...joined, ledmap: { cells, size: firstMapSize + (b.ledmap?.size ?? b.slots) } };
   },
 });

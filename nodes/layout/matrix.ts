@@ -17,10 +17,10 @@ export default defineLayout({
     along: choice('Whether the wire runs along rows or columns.', ['rows', 'columns']),
   },
   layout: ({ columns, rows, serpentine, start, along }) => {
-    const run = along === 'rows' ? columns : rows;
+    const lineLength = along === 'rows' ? columns : rows;
     const grid = layoutOf(columns * rows, (index) => {
-      const line = Math.floor(index / run);
-      const place = serpentine && line % 2 === 1 ? run - 1 - (index % run) : index % run;
+      const line = Math.floor(index / lineLength);
+      const place = serpentine && line % 2 === 1 ? lineLength - 1 - (index % lineLength) : index % lineLength;
       const [column, row] = along === 'rows' ? [place, line] : [line, place];
       return [start.endsWith('left') ? column : -column, start.startsWith('top') ? -row : row, 0];
     });

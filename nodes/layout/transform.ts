@@ -1,7 +1,7 @@
 import { defineLayout, layout, number, toggle, vector } from '../../src/core/node';
 import { fitCube, moved } from '../../src/features/leds/layouts/layout';
 
-function turned(a: number, b: number, degrees: number): [number, number] {
+function rotatedInPlane(a: number, b: number, degrees: number): [number, number] {
   const cosine = Math.cos((degrees * Math.PI) / 180);
   const sine = Math.sin((degrees * Math.PI) / 180);
   return [a * cosine - b * sine, a * sine + b * cosine];
@@ -27,9 +27,9 @@ export default defineLayout({
       let x = position[0] * stretch[0] * scale;
       let y = position[1] * stretch[1] * scale;
       let z = position[2] * stretch[2] * scale;
-      [y, z] = turned(y, z, rotate[0]);
-      [z, x] = turned(z, x, rotate[1]);
-      [x, y] = turned(x, y, rotate[2]);
+      [y, z] = rotatedInPlane(y, z, rotate[0]);
+      [z, x] = rotatedInPlane(z, x, rotate[1]);
+      [x, y] = rotatedInPlane(x, y, rotate[2]);
       return [x + move[0], y + move[1], z + move[2]];
     });
     return refit ? fitCube(result) : result;

@@ -1,6 +1,6 @@
 import { NO_EVENTS, choice, defineValue, number, output } from '../../src/core/node';
 
-/** Each is given how far `a` lies above `b`, and how much it may be out by. */
+/** `gap` is a - b, and `slack` is the margin by which a test may miss and still pass. */
 const TESTS = {
   above: (gap: number, slack: number): boolean => gap > -slack,
   'at least': (gap: number, slack: number): boolean => gap >= -slack,
@@ -31,10 +31,10 @@ export default defineValue({
     on: output('event', 'Fires when it becomes so.'),
     off: output('event', 'Fires when it stops being so.'),
   },
-  state: () => ({ holds: false }),
+  state: () => ({ isOn: false }),
   value: ({ a, test, b, tolerance, hysteresis }, state) => {
-    const held = state.holds;
-    const out = (state.holds = TESTS[test](a - b, (test === 'equal' ? tolerance : 0) + (held ? hysteresis : 0)));
-    return { out, on: out && !held ? [1] : NO_EVENTS, off: held && !out ? [1] : NO_EVENTS };
+    const wasOn = state.isOn;
+    const out = (state.isOn = TESTS[test](a - b, (test === 'equal' ? tolerance : 0) + (wasOn ? hysteresis : 0)));
+    return { out, on: out && !wasOn ? [1] : NO_EVENTS, off: wasOn && !out ? [1] : NO_EVENTS };
   },
 });

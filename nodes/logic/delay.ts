@@ -3,13 +3,13 @@ import { STEP_SECONDS, defineProcess, number, output, reset, time, trigger, type
 const LONGEST_SECONDS = 60;
 const MOST_VALUES = Math.round(LONGEST_SECONDS / STEP_SECONDS) + 1;
 const MOST_EVENTS = 100_000;
-const FULL: Notice = {
+const OVERFLOW_NOTICE: Notice = {
   severity: 'warning',
   message: 'More than 100,000 events are waiting, so the oldest fire early. Shorten the delay.',
 };
 
-interface Line {
-  /** Its own clock, which never runs backwards. */
+interface DelayLine {
+  /** The delay line's own clock, which never runs backwards. */
   seconds: number;
   time?: number;
   values: { at: number; value: number }[];
@@ -42,31 +42,31 @@ export default defineProcess({
     fired: output('event', 'The delayed events.', { early: true }),
   },
   create: () => {
-    const start = (): Line => ({ seconds: 0, values: [], batches: [], waiting: 0, overflowedAt: -Infinity });
-    let line = start();
+    const emptyLine = (): DelayLine => ({ seconds: 0, values: [], batches: [], waiting: 0, overflowedAt: -Infinity });
+    let line = emptyLine();
     return {
-      step: ({ trigger: given, value, delay, time: now }) => {
+      step: ({ trigger: incoming, value, delay, time: now }) => {
         // A loop that merges its events with themselves would otherwise double them without end.
-        const events = given.slice(0, MOST_EVENTS);
+        const events = incoming.slice(0, MOST_EVENTS);
         const at = (line.seconds += Math.max(0, now - (line.time ?? now)));
         line.time = now;
-        // To the nearest step.
+        // Half a step is added so that the delay rounds to the nearest step.
         const due = at - delay + STEP_SECONDS / 2;
         if (line.values.at(-1)?.at === at) line.values.pop();
         if (line.values.push({ at, value }) > MOST_VALUES) line.values.shift();
         if (events.length > 0) line.batches.push({ at, events });
         line.waiting += events.length;
-        const past = line.values.findLast((kept) => kept.at < due) ?? line.values[0];
-        return { out: past?.value ?? value, fired: release(line, due) };
+        const past = line.values.findLast((entry) => entry.at < due) ?? line.values[0];
+        return { out: past?.value ?? value, fired: takeDueEvents(line, due) };
       },
-      reset: () => void (line = start()),
-      notice: () => (line.seconds - line.overflowedAt < 2 ? FULL : undefined),
+      reset: () => void (line = emptyLine()),
+      notice: () => (line.seconds - line.overflowedAt < 2 ? OVERFLOW_NOTICE : undefined),
     };
   },
 });
 
-/** Takes out the events from before `due`, and as many more as there is no room for. */
-function release(line: Line, due: number): number[] {
+/** Removes and returns the events from before `due`, and further old ones while more than `MOST_EVENTS` wait. */
+function takeDueEvents(line: DelayLine, due: number): number[] {
   let taken = 0;
   for (const { at, events } of line.batches) {
     if (at >= due && line.waiting <= MOST_EVENTS) break;

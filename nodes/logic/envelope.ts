@@ -11,15 +11,16 @@ import {
 } from '../../src/core/node';
 
 const SECONDS = { unit: 's', min: 0, slider: [0, 4] } as const;
-/** Sixtieths do not add up exactly, and a stage must not end a step late for that. */
+/** Sums of 1/60 s are inexact. This tolerance keeps a stage from ending a step late. */
 const ROUNDING = 1e-9;
 
 interface Envelope {
   stage: 'rest' | 'attack' | 'decay' | 'sustain' | 'release';
   level: number;
-  /** The level at which the stage began, and the share of it that has passed. */
+  /** The level at which the stage began. */
   from: number;
-  done: number;
+  /** The share of the stage that has passed. */
+  progress: number;
   held: boolean;
   time?: number;
 }
@@ -41,12 +42,13 @@ export default defineValue({
     out: output('number', 'Its level, from 0 to 1.'),
     ended: output('event', 'Fires when it has died away.'),
   },
-  state: (): Envelope => ({ stage: 'rest', level: 0, from: 0, done: 0, held: false }),
+  state: (): Envelope => ({ stage: 'rest', level: 0, from: 0, progress: 0, held: false }),
   value: ({ trigger: events, held, attack, decay, sustain, release, time: now }, state) => {
-    const begin = (stage: Envelope['stage']): void => void Object.assign(state, { stage, from: state.level, done: 0 });
+    const begin = (stage: Envelope['stage']): void =>
+      void Object.assign(state, { stage, from: state.level, progress: 0 });
     if (events.length > 0 || (held && !state.held)) begin('attack');
     else if (!held && (state.held || state.stage === 'sustain')) begin('release');
-    const passed = state.time === undefined ? STEP_SECONDS : Math.max(0, now - state.time);
+    const elapsed = state.time === undefined ? STEP_SECONDS : Math.max(0, now - state.time);
     Object.assign(state, { held, time: now });
 
     if (state.stage === 'sustain') state.level = sustain;
@@ -57,10 +59,10 @@ export default defineValue({
       release: [release, 0, 'rest'],
     } as const;
     const [seconds, target, next] = stages[state.stage];
-    state.done += seconds > 0 ? passed / seconds : 1;
-    // Each stage shows its end for a step, so that the shortest attack still reaches 1.
-    const finished = state.done >= 1 - ROUNDING;
-    state.level = finished ? target : state.from + (target - state.from) * state.done;
+    state.progress += seconds > 0 ? elapsed / seconds : 1;
+    // Each stage outputs its target for one step, so that the shortest attack still reaches 1.
+    const finished = state.progress >= 1 - ROUNDING;
+    state.level = finished ? target : state.from + (target - state.from) * state.progress;
     if (finished) begin(next);
     return { out: state.level, ended: finished && next === 'rest' ? [1] : NO_EVENTS };
   },

@@ -2,7 +2,7 @@ import finite from '../../shaders/finite.glsl?raw';
 import { defineProcess, field, output, points, vec, vector, type Colour, type Vector } from '../../src/core/node';
 import { toColour, toNumber } from '../../src/core/node/values';
 
-/** The points are shared out among the square of this many sums. Each sum takes two pixels, side by side. */
+/** The points are divided among `SIDE` × `SIDE` partial sums. Each sum takes two pixels, side by side. */
 const SIDE = 32;
 
 interface Measures {
@@ -33,7 +33,7 @@ export default defineProcess({
     sums: { size: [2 * SIDE, SIDE], precision: 'float', filter: 'nearest', readBack: true },
   }),
   kernels: [
-    // They measure in every step, also in those of a render that are never shown.
+    // Both kernels run in every step, including the steps of a render that are never shown.
     { writes: 'spot', everyStep: true, glsl: ({ source, position }) => `finite(${source(position)})` },
     {
       writes: 'sums',
@@ -52,11 +52,11 @@ export default defineProcess({
     },
   ],
   create: () => {
-    const start = (): Measures => ({ colour: [0, 0, 0, 0], count: 0, centre: [0, 0, 0], speed: 0 });
+    const emptyMeasures = (): Measures => ({ colour: [0, 0, 0, 0], count: 0, centre: [0, 0, 0], speed: 0 });
     let measures: Measures | undefined;
     return {
       receive: (buffer, data) => {
-        // This one was under way at a reset.
+        // Ignore a readback that was requested before a reset.
         if (!measures) return;
         if (buffer === 'spot') return void (measures.colour = toColour([...data]));
         const total = (channel: number): number => {
@@ -68,7 +68,7 @@ export default defineProcess({
         measures.speed = count > 0 ? total(4) / count : 0;
         if (count > 0) measures.centre = [total(0) / count, total(1) / count, total(2) / count];
       },
-      step: () => ({ ...(measures ??= start()), brightness: toNumber(measures.colour) }),
+      step: () => ({ ...(measures ??= emptyMeasures()), brightness: toNumber(measures.colour) }),
       reset: () => void (measures = undefined),
     };
   },

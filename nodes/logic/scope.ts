@@ -1,7 +1,7 @@
 import { STEP_SECONDS, colour, defineProcess, float, number, output, reset } from '../../src/core/node';
 
 const COLUMNS = 512;
-/** A place is tested against the line for this many columns on either side. */
+/** Each sample measures its distance to the line over this many columns on either side. */
 const REACH = 3;
 
 export default defineProcess({
@@ -31,7 +31,7 @@ export default defineProcess({
   kernels: [
     {
       writes: 'past',
-      // From the newest, each column has its last, least and greatest number, so a long plot loses no spike.
+      // Column 0 is the newest. Each holds its last, least and greatest value, so a long plot loses no spike.
       glsl: ({ value }, { buffers: { past }, uniforms: { shifts } }) => `
         int column = int(stageUv(p).x * ${float(COLUMNS)});
         vec4 kept = ${past.texel(`ivec2(column - int(${shifts}), 0)`)};
@@ -40,7 +40,7 @@ export default defineProcess({
     },
   ],
   bodies: {
-    out: ({ low, high, thickness, colour: ink, background }, { buffers: { past }, uniforms: { columns } }) => `
+    out: ({ low, high, thickness, colour: lineColour, background }, { buffers: { past }, uniforms: { columns } }) => `
       float pitch = 2.0 * STAGE.x / ${columns}, span = ${high} == ${low} ? 1.0 : ${high} - ${low};
       float top = 1.0 - 0.5 * max(${thickness}, PIXEL), nearest = 1e6;
       int middle = int(clamp((STAGE.x - p.x) / pitch, 0.0, ${columns}));
@@ -56,19 +56,19 @@ export default defineProcess({
         newer = here;
       }
       float cover = clamp((0.5 * max(${thickness}, PIXEL) - nearest) / PIXEL + 0.5, 0.0, 1.0);
-      return unpremultiply(mix(premultiply(${background}), premultiply(${ink}), cover));`,
+      return unpremultiply(mix(premultiply(${background}), premultiply(${lineColour}), cover));`,
   },
   create: () => {
-    let since = Infinity;
+    let stepsSinceShift = Infinity;
     return {
       step: ({ length }) => {
         const steps = length / STEP_SECONDS;
         const stride = Math.ceil(steps / (COLUMNS - 1 - REACH));
-        const shifts = ++since >= stride;
-        if (shifts) since = 0;
+        const shifts = ++stepsSinceShift >= stride;
+        if (shifts) stepsSinceShift = 0;
         return { shifts, columns: steps / stride };
       },
-      reset: () => void (since = Infinity),
+      reset: () => void (stepsSinceShift = Infinity),
     };
   },
 });

@@ -2,12 +2,12 @@ import { choice, defineValue, output, reset, text, trigger } from '../../src/cor
 import { parseSteps } from '../../src/core/node/steps-text';
 
 interface Sequence {
-  typed?: string;
-  /** From the last text that could be read. */
+  text?: string;
+  /** The numbers from the last text that parsed. */
   values: number[];
-  /** How far into a round it is. It has no place before its first step. */
-  place?: number;
-  drawn: number;
+  /** The position within one cycle of the sequence. Undefined until the node first runs. */
+  position?: number;
+  randomDraw: number;
 }
 
 export default defineValue({
@@ -30,34 +30,34 @@ export default defineValue({
     wrapped: output('event', 'Fires on coming round to the start again.'),
   },
   check: ({ steps }) => {
-    const read = parseSteps(steps);
-    return typeof read === 'string' ? read : undefined;
+    const parsed = parseSteps(steps);
+    return typeof parsed === 'string' ? parsed : undefined;
   },
-  state: (): Sequence => ({ values: [0], drawn: 0 }),
+  state: (): Sequence => ({ values: [0], randomDraw: 0 }),
   value: ({ next, steps, order }, state, { random }) => {
-    if (steps !== state.typed) {
-      const read = parseSteps((state.typed = steps));
-      if (typeof read !== 'string') state.values = read;
+    if (steps !== state.text) {
+      const parsed = parseSteps((state.text = steps));
+      if (typeof parsed !== 'string') state.values = parsed;
     }
     const { values } = state;
     const last = values.length - 1;
-    const round = order === 'bounce' ? Math.max(1, 2 * last) : values.length;
-    const indexAt = (place: number): number => {
-      if (order === 'random') return Math.floor(state.drawn * values.length);
-      return order === 'backwards' ? last - place : last - Math.abs(last - place);
+    const cycleLength = order === 'bounce' ? Math.max(1, 2 * last) : values.length;
+    const indexAt = (position: number): number => {
+      if (order === 'random') return Math.floor(state.randomDraw * values.length);
+      return order === 'backwards' ? last - position : last - Math.abs(last - position);
     };
 
     const fired: number[] = [];
     const wrapped: number[] = [];
-    for (let left = next.length; left > 0; left--) {
-      const place = state.place === undefined ? 0 : (state.place % round) + 1;
-      if (place === round) wrapped.push(1);
-      state.place = place % round;
-      if (order === 'random') state.drawn = random();
-      const value = values[indexAt(state.place)];
+    for (let remaining = next.length; remaining > 0; remaining--) {
+      const position = state.position === undefined ? 0 : (state.position % cycleLength) + 1;
+      if (position === cycleLength) wrapped.push(1);
+      state.position = position % cycleLength;
+      if (order === 'random') state.randomDraw = random();
+      const value = values[indexAt(state.position)];
       if (value) fired.push(value);
     }
-    const index = indexAt((state.place ??= 0) % round);
+    const index = indexAt((state.position ??= 0) % cycleLength);
     return { out: values[index] ?? 0, index, fired, wrapped };
   },
 });

@@ -1,17 +1,17 @@
 import { choice, defineValue, number, output, time, toggle, trigger } from '../../src/core/node';
 
-/** Sixtieths do not add up exactly, and an end must not come a step late for that. */
+/** Sums of 1/60 s are inexact. This tolerance keeps an end from being detected a step late. */
 const ROUNDING = 1e-9;
-/** A leap in a wired time could otherwise ask for any number of events. */
+/** Caps the events of one step, since a wired time can jump by any amount. */
 const MOST_LAPS = 10_000;
 
-interface Run {
+interface TimerState {
   progress: number;
-  /** -1 on the way back from a bounce. */
+  /** 1, or -1 on the way back from a bounce. */
   heading: number;
-  /** It has been started and not stopped. */
+  /** Whether the timer has been started and not stopped. */
   on: boolean;
-  /** It has set off, and has not come to rest at an end. */
+  /** Whether the timer has set off and has not come to rest at an end. Pausing leaves this true. */
   underWay: boolean;
   time?: number;
 }
@@ -42,48 +42,53 @@ export default defineValue({
     started: output('event', 'Fires whenever it sets off, and so on every lap.'),
     ended: output('event', 'Fires whenever it reaches an end.'),
   },
-  state: (): Run => ({ progress: 0, heading: 1, on: false, underWay: false }),
-  value: ({ start, stop, duration, mode, playing, reverse, automatic, time: now }, run) => {
-    const first = run.time === undefined;
-    const travel = run.on && playing ? Math.max(0, now - (run.time ?? now)) / duration : 0;
-    const wasUnderWay = run.underWay;
-    const ends = travel > 0 ? move(run, travel, mode, reverse ? -1 : 1) : 0;
-    let starts = mode === 'once' ? Number(!wasUnderWay && (run.underWay || ends > 0)) : ends;
-    run.time = now;
+  state: (): TimerState => ({ progress: 0, heading: 1, on: false, underWay: false }),
+  value: ({ start, stop, duration, mode, playing, reverse, automatic, time: now }, timer) => {
+    const isFirstStep = timer.time === undefined;
+    const travel = timer.on && playing ? Math.max(0, now - (timer.time ?? now)) / duration : 0;
+    const wasUnderWay = timer.underWay;
+    const ends = travel > 0 ? advance(timer, travel, mode, reverse ? -1 : 1) : 0;
+    let starts = mode === 'once' ? Number(!wasUnderWay && (timer.underWay || ends > 0)) : ends;
+    timer.time = now;
 
-    const asked = start.length || Number(first && automatic && stop.length === 0);
-    if (asked > 0 || stop.length > 0) {
-      Object.assign(run, { progress: Number(reverse), heading: 1, on: asked > 0, underWay: asked > 0 });
+    const requestedStarts = start.length || Number(isFirstStep && automatic && stop.length === 0);
+    if (requestedStarts > 0 || stop.length > 0) {
+      Object.assign(timer, {
+        progress: Number(reverse),
+        heading: 1,
+        on: requestedStarts > 0,
+        underWay: requestedStarts > 0,
+      });
       // A start that falls on the turn of a lap is that lap's start, not a second one.
-      starts = Math.max(0, starts - 1) + asked;
+      starts = Math.max(0, starts - 1) + requestedStarts;
     }
     return {
-      progress: run.progress,
-      seconds: run.progress * duration,
-      running: run.underWay && playing,
+      progress: timer.progress,
+      seconds: timer.progress * duration,
+      running: timer.underWay && playing,
       started: Array<number>(starts).fill(1),
       ended: Array<number>(ends).fill(1),
     };
   },
 });
 
-/** Moves on by `travel` runs, and returns how many ends it reached. */
-function move(run: Run, travel: number, mode: 'once' | 'loop' | 'bounce', way: number): number {
-  if (mode !== 'bounce') run.heading = 1;
-  const direction = way * run.heading;
-  const left = direction > 0 ? 1 - run.progress : run.progress;
-  run.underWay = true;
-  if (travel < left - ROUNDING) {
-    run.progress += direction * travel;
+/** Advances the timer by `travel` durations, and returns how many ends it reached. */
+function advance(timer: TimerState, travel: number, mode: 'once' | 'loop' | 'bounce', sign: number): number {
+  if (mode !== 'bounce') timer.heading = 1;
+  const direction = sign * timer.heading;
+  const remaining = direction > 0 ? 1 - timer.progress : timer.progress;
+  timer.underWay = true;
+  if (travel < remaining - ROUNDING) {
+    timer.progress += direction * travel;
     return 0;
   }
   if (mode === 'once') {
-    Object.assign(run, { progress: Number(direction > 0), underWay: false });
-    return Number(left > 0);
+    Object.assign(timer, { progress: Number(direction > 0), underWay: false });
+    return Number(remaining > 0);
   }
-  const laps = Math.max(0, Math.floor(travel - left + ROUNDING));
-  const over = Math.max(0, travel - left - laps);
-  if (mode === 'bounce' && laps % 2 === 0) run.heading *= -1;
-  run.progress = way * run.heading > 0 ? over : 1 - over;
-  return Math.min(MOST_LAPS, laps + Number(left > ROUNDING));
+  const laps = Math.max(0, Math.floor(travel - remaining + ROUNDING));
+  const overshoot = Math.max(0, travel - remaining - laps);
+  if (mode === 'bounce' && laps % 2 === 0) timer.heading *= -1;
+  timer.progress = sign * timer.heading > 0 ? overshoot : 1 - overshoot;
+  return Math.min(MOST_LAPS, laps + Number(remaining > ROUNDING));
 }

@@ -11,14 +11,14 @@ import {
   type InputValues,
 } from '../../src/core/node';
 
-/** Large enough for the largest population. */
+/** The side of the tally buffer, in pixels: enough for the largest population. */
 const SIDE = 304;
 const BLOCK = 16;
-/** A pixel of the tally has a bit for each of its points, in two floats that hold this many exactly. */
+/** A pixel of the tally has one bit for each of its points, in two floats that each hold this many bits exactly. */
 const BITS = 24;
 const MOST_POINTS = 2 * BITS * SIDE ** 2;
-/** Entries are a running total, so a reading that is skipped loses none. It wraps here, to stay exact. */
-const ROUND = 2 ** 16;
+/** Entries are a running total, so a skipped readback loses none. The total wraps here, to stay exact in a float. */
+const ENTRIES_WRAP = 2 ** 16;
 
 const ports = {
   watch: choice('What it watches: one position, or every one of some points.', ['position', 'points']),
@@ -48,8 +48,8 @@ const ports = {
   }),
 };
 
-/** How far outside a position lies. It is negative inside. */
-function outside({ position, shape, centre, radius, width, height }: InputValues<typeof ports>): number {
+/** Returns how far the position lies outside the zone, which is negative inside. */
+function distanceOutside({ position, shape, centre, radius, width, height }: InputValues<typeof ports>): number {
   const x = position[0] - centre[0];
   const y = position[1] - centre[1];
   const z = position[2] - centre[2];
@@ -57,8 +57,8 @@ function outside({ position, shape, centre, radius, width, height }: InputValues
   return Math.hypot(x, y, shape === 'sphere' ? z : 0) - radius;
 }
 
-/** The same, for the `vec3` from the centre that is named `offset`. */
-function outsideGlsl(zone: InputGlsl<typeof ports>): string {
+/** The GLSL form of `distanceOutside`. It reads `offset`, a `vec3` from the zone's centre. */
+function distanceOutsideGlsl(zone: InputGlsl<typeof ports>): string {
   if (zone.shape === 'box') return `max(abs(offset.x) - 0.5 * ${zone.width}, abs(offset.y) - 0.5 * ${zone.height})`;
   return `length(offset${zone.shape === 'sphere' ? '' : '.xy'}) - ${zone.radius}`;
 }
@@ -99,12 +99,12 @@ export default defineProcess({
             vec3 offset = watched.position - ${zone.centre};
             uvec2 bit = uvec2(slot < ${BITS}, slot >= ${BITS}) << (slot % ${BITS});
             bool was = (were & bit) != uvec2(0u);
-            if (watched.life > 0.0 && ${outsideGlsl(zone)} <= (was ? ${zone.margin} : 0.0)) {
+            if (watched.life > 0.0 && ${distanceOutsideGlsl(zone)} <= (was ? ${zone.margin} : 0.0)) {
               are |= bit;
               sum += vec2(!was, 1.0);
             }
           }
-          return vec4(are, mod(sum.x, ${float(ROUND)}), sum.y);`;
+          return vec4(are, mod(sum.x, ${float(ENTRIES_WRAP)}), sum.y);`;
       },
     },
     {
@@ -120,48 +120,48 @@ export default defineProcess({
   bodies: {
     area: (zone) => `
       vec3 offset = p - ${zone.centre};
-      return vec4(vec3(1.0), clamp(0.5 - (${outsideGlsl(zone)}) / PIXEL, 0.0, 1.0));`,
+      return vec4(vec3(1.0), clamp(0.5 - (${distanceOutsideGlsl(zone)}) / PIXEL, 0.0, 1.0));`,
   },
   create: () => {
     const totals = new Float32Array((SIDE / BLOCK) ** 2);
-    /** Counts fresh starts, so that a reading from before one is known for what it is. */
-    let era = 0;
+    /** Counts restarts. Each readback is stamped with it, so that one from before a restart can be ignored. */
+    let generation = 0;
     let watching: string | undefined;
     let entries = 0;
-    let present = 0;
-    let told = 0;
+    let insideCount = 0;
+    let reportedCount = 0;
     return {
       receive: (_, sums) => {
-        if (sums[2] !== era || watching !== 'points') return;
-        present = 0;
+        if (sums[2] !== generation || watching !== 'points') return;
+        insideCount = 0;
         for (const [block, before] of totals.entries()) {
           const [total = 0, inside = 0] = sums.subarray(4 * block, 4 * block + 2);
-          entries += wrap(total - before, ROUND);
-          present += inside;
+          entries += wrap(total - before, ENTRIES_WRAP);
+          insideCount += inside;
           totals[block] = total;
         }
       },
       step: (zone) => {
         const carries = zone.watch === watching;
         if (!carries) {
-          era++;
+          generation++;
           watching = zone.watch;
           entries = 0;
-          present = 0;
+          insideCount = 0;
+          totals.fill(0);
         }
-        if (!carries) totals.fill(0);
-        if (zone.watch === 'position') present = Number(outside(zone) <= (present ? zone.margin : 0));
-        const entered = Math.max(entries, present - told);
-        const left = told + entered - present;
+        if (zone.watch === 'position') insideCount = Number(distanceOutside(zone) <= (insideCount ? zone.margin : 0));
+        const entered = Math.max(entries, insideCount - reportedCount);
+        const left = reportedCount + entered - insideCount;
         entries = 0;
-        told = present;
+        reportedCount = insideCount;
         const enter = Array<number>(entered).fill(1);
         const leave = Array<number>(left).fill(1);
-        return { inside: present > 0, count: present, enter, leave, era, carries };
+        return { inside: insideCount > 0, count: insideCount, enter, leave, era: generation, carries };
       },
       reset: () => {
         watching = undefined;
-        told = 0;
+        reportedCount = 0;
       },
     };
   },

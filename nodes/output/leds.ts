@@ -19,10 +19,10 @@ import {
 import { boundsOf, moved } from '../../src/features/leds/layouts/layout';
 import { wire } from '../../src/features/leds/wiring';
 
-/** The LEDs lie in rows of this many on the GPU. */
-const ROW = 512;
+/** The width of the textures that hold one LED in each pixel. */
+const LEDS_PER_ROW = 512;
 const uniform = { rate: 'uniform' } as const;
-const universes = { protocol: ['artnet', 'sacn'] };
+const universesOnly = { protocol: ['artnet', 'sacn'] };
 
 const ports = {
   source: field('What to show: it is sampled at each LED’s own place in space.'),
@@ -109,15 +109,15 @@ const ports = {
     'Who applies a layout that is a WLED ledmap. WLED applies its own unless you have switched that off.',
     ['on the device', 'here'],
   ),
-  universe: count('The first universe.', { default: 1, min: 0, max: 63_999, slider: [0, 64], only: universes }),
+  universe: count('The first universe.', { default: 1, min: 0, max: 63_999, slider: [0, 64], only: universesOnly }),
   packing: choice(
     '170 RGB pixels to a universe, or all 512 channels with pixels split between universes.',
     ['whole pixels', 'all 512'],
-    { only: universes },
+    { only: universesOnly },
   ),
   sync: toggle('Tells the controller when all the universes of a frame have come.', {
     default: false,
-    only: universes,
+    only: universesOnly,
   }),
   priority: count('The highest wins where two sources send one universe.', {
     default: 100,
@@ -151,20 +151,20 @@ const ports = {
   }),
 };
 
-function place({ layout: given, fit, centre, scale }: InputValues<typeof ports>, [width, height]: Size): Layout {
+function placeOnStage({ layout: given, fit, centre, scale }: InputValues<typeof ports>, [width, height]: Size): Layout {
   const { low, high } = boundsOf(given);
   const size = scale * (fit === 'cube' ? 1 : width / height / (Math.max(-low[0], high[0]) || 1));
   return moved(given, ([x, y, z]) => [x * size + centre[0], y * size + centre[1], z * size + centre[2]]);
 }
 
 function rowsFor({ slots }: Layout): number {
-  return Math.max(1, Math.ceil(slots / ROW));
+  return Math.max(1, Math.ceil(slots / LEDS_PER_ROW));
 }
 
-function pictureOf(placed: Layout): Picture {
-  const floats = new Float32Array(4 * ROW * rowsFor(placed));
+function positionsPicture(placed: Layout): Picture {
+  const floats = new Float32Array(4 * LEDS_PER_ROW * rowsFor(placed));
   floats.set(placed.positions);
-  return { source: { floats, width: ROW, height: rowsFor(placed) }, still: true, version: 0 };
+  return { source: { floats, width: LEDS_PER_ROW, height: rowsFor(placed) }, still: true, version: 0 };
 }
 
 export default defineProcess({
@@ -182,7 +182,7 @@ export default defineProcess({
     }
   },
   buffers: (_settings, _stage, { rows = 1 }) => ({
-    bytes: { size: [ROW, Number(rows)], precision: 'byte', filter: 'nearest', readBack: true },
+    bytes: { size: [LEDS_PER_ROW, Number(rows)], precision: 'byte', filter: 'nearest', readBack: true },
   }),
   kernels: [
     {
@@ -199,16 +199,16 @@ export default defineProcess({
     const leds = context.devices.leds(context.id);
     const memo = new Memo<Layout>();
     let placed = NO_LEDS;
-    let picture = pictureOf(placed);
+    let picture = positionsPicture(placed);
     return {
       feeds: {
         positions: { picture: () => picture, notice: leds.notice.bind(leds), dispose: () => leds.dispose() },
       },
       step: (inputs) => {
         const next = memo.get([inputs.layout, inputs.fit, inputs.centre, inputs.scale, context.stage], () =>
-          place(inputs, context.stage),
+          placeOnStage(inputs, context.stage),
         );
-        if (next !== placed) picture = pictureOf(next);
+        if (next !== placed) picture = positionsPicture(next);
         placed = next;
         leds.configure(inputs, placed);
         return {};

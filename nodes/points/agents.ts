@@ -23,13 +23,13 @@ import {
   type InputGlsl,
 } from '../../src/core/node';
 
-/** It has reached a destination that is this near. */
-const ARRIVED = 0.05;
+/** An agent has arrived when it is this near its destination, in field units. */
+const ARRIVAL_DISTANCE = 0.05;
 const DETOUR_SECONDS = 6;
-/** It remembers this many goals, and as many threats, in the rows of its mind that follow the first. */
+/** How many goals an agent remembers, and as many threats. They follow the first row of the `minds` buffer. */
 const REMEMBERED = 4;
-/** It looks for this many of each at most. */
-const MOST_THINGS = 256;
+/** The most goals that an agent looks for, and the most threats. */
+const MOST_TARGETS = 256;
 
 const ports = {
   sees: field('Their world, usually the camera or a silhouette.'),
@@ -109,21 +109,21 @@ const ports = {
 };
 
 type Inputs = InputGlsl<typeof ports>;
-type Own = { buffers: Record<'world' | 'walkers' | 'minds' | 'lines', BufferGlsl>; uniforms: { seed: string } };
+type Resources = { buffers: Record<'world' | 'walkers' | 'minds' | 'lines', BufferGlsl>; uniforms: { seed: string } };
 
-/** GLSL for the way from the agent `point` to its destination, if there are any. */
-function goalOf({ destinations }: Inputs): string | undefined {
+/** Returns GLSL for the vector from the agent `point` to its destination, or undefined without destinations. */
+function toDestination({ destinations }: Inputs): string | undefined {
   if (destinations.count === 0) return undefined;
   return `${destinations(`point.emitter % ${destinations.count}`)}.position.xy - point.position.xy`;
 }
 
-/** GLSL for the belief that an agent holds in one of its rows: goals first, and then threats. */
+/** Returns GLSL that reads one of an agent's beliefs. The rows hold goals first, and then threats. */
 function beliefOf(minds: BufferGlsl, agent: string, row: string): string {
   return minds.texel(`ivec2(${agent}, 1 + ${row})`);
 }
 
-/** Bends `wish` towards the nearest goal that it believes in, and before that, away from the threats. */
-function intend({ goals, threats, fear }: Inputs, minds: BufferGlsl): string {
+/** Steers `wish`, the turn that an agent wants, towards its nearest remembered goal. Fleeing threats takes priority. */
+function steerByBeliefs({ goals, threats, fear }: Inputs, minds: BufferGlsl): string {
   if (goals.count + threats.count === 0) return '';
   return `Intent intent = AIMLESS;
     for (int row = 0; row < ${REMEMBERED}; row++) {
@@ -134,15 +134,15 @@ function intend({ goals, threats, fear }: Inputs, minds: BufferGlsl): string {
     haste += intent.alarm;`;
 }
 
-/** One belief's next state. Each keeps to every fourth thing, and holds the nearest of those that it has seen. */
-function recall(inputs: Inputs, world: BufferGlsl): string {
+/** Updates one belief. Each row tracks every `REMEMBERED`th goal or threat, and holds the nearest that is in sight. */
+function updateBelief(inputs: Inputs, world: BufferGlsl): string {
   const { goals, threats } = inputs;
   if (goals.count + threats.count === 0) return 'return vec4(0.0);';
-  const [goalCount, threatCount] = [goals, threats].map((things) => Math.min(things.count, MOST_THINGS));
+  const [goalCount, threatCount] = [goals, threats].map((targets) => Math.min(targets.count, MOST_TARGETS));
   return `int row = int(gl_FragCoord.y) - 1;
       bool threat = row >= ${REMEMBERED};
       Eye eye = Eye(point.position.xy, headingOf(point), ${inputs.viewDistance}, radians(${inputs.viewAngle}), ${world.pixel}.y, ${inputs.seek});
-      // It forgets with time, and at once on seeing that the place is empty.
+      // A belief expires with time, or at once when the agent sees that the place is empty.
       mind.z = point.age == 0.0 || sees(eye, ${world.sampler}, mind.xy) ? 0.0 : max(mind.z - STEP, 0.0);
       float nearest = 1e9;
       for (int which = row % ${REMEMBERED}; which < (threat ? ${threatCount} : ${goalCount}); which += ${REMEMBERED}) {
@@ -157,15 +157,15 @@ function recall(inputs: Inputs, world: BufferGlsl): string {
       return mind;`;
 }
 
-/** Marches one sight line through the world, a pixel at a time, until something changes. */
-function look(inputs: Inputs, { buffers: { world, walkers, minds }, uniforms: { seed } }: Own): string {
+/** Marches one sight line through the world, a pixel at a time, until it meets an edge, an agent or the bounds. */
+function castSightLine(inputs: Inputs, { buffers: { world, walkers, minds }, uniforms: { seed } }: Resources): string {
   const { samples } = inputs;
   return `
     int who = min(index / ${samples}, ${inputs.count - 1});
     point = ${walkers('who')};
     Habit habit = habitOf(who, ${minds.texel('ivec2(who, 0)')}.w);
     bool within = solid(${world('point.position')}.r), trodden = within && !${inputs.seek};
-    // One that has been stepped on looks all round for the way out.
+    // An agent that an obstacle has covered looks all round for the way out.
     float fan = trodden ? TAU : radians(${inputs.viewAngle}) * habit.breadth;
     float aside = (float(index % ${samples}) + chances(index, ${seed}).x) / ${samples}.0 - 0.5;
     vec3 along = vec3(turned(headingOf(point), fan * aside), 0.0);
@@ -182,11 +182,11 @@ function look(inputs: Inputs, { buffers: { world, walkers, minds }, uniforms: { 
     return Point(point.position + along * reached, along * reached, point.colour, 1.0, 1.0, point.life, met);`;
 }
 
-/** Turns towards the most appealing line, and steps unless that would enter something. */
-function walk(inputs: Inputs, { buffers: { world, minds, lines }, uniforms: { seed } }: Own): string {
+/** Turns an agent towards its best sight line, and moves it unless that would enter an obstacle. */
+function walk(inputs: Inputs, { buffers: { world, minds, lines }, uniforms: { seed } }: Resources): string {
   const { origins, destinations, samples, seek } = inputs;
-  const goal = goalOf(inputs);
-  const arrives =
+  const goal = toDestination(inputs);
+  const onArrival =
     inputs.arrival === 'restart' ? 'point.life = 0.0' : `point.emitter = (point.emitter + 1) % ${destinations.count}`;
   return `
     vec2 corner = STAGE * ${inputs.bounds}.xy;
@@ -207,14 +207,14 @@ function walk(inputs: Inputs, { buffers: { world, minds, lines }, uniforms: { se
       goal
         ? `vec2 goal = ${goal};
     wish = 0.5 * wish + angleTo(ahead, turned(goal, habit.detour));
-    // It need see no further than it means to go.
+    // The agent need not look beyond its destination.
     far = min(far, max(length(goal), 0.02));
-    // At full speed it would circle a destination that is close beside it.
+    // At full speed the agent would circle a destination that is close beside it.
     survey.room = length(goal) / clamp(abs(angleTo(ahead, goal)), 0.1, 1.0);`
         : 'wish += 0.15 * habit.detour + homing(p.xy, ahead, corner);'
     }
     float haste = 1.0;
-    ${intend(inputs, minds)}
+    ${steerByBeliefs(inputs, minds)}
     for (int line = 0; line < ${samples}; line++) {
       consider(survey, ${lines(`index * ${samples} + line`)}, ahead, wish, far, within != ${seek});
     }
@@ -224,7 +224,7 @@ function walk(inputs: Inputs, { buffers: { world, minds, lines }, uniforms: { se
     point = ${inputs.rules('point')};
     point.size = spin;
 
-    // Two that touch may walk on side by side, out of each other's view. So each feels round its rim and edges away.
+    // Two touching agents may walk on side by side, out of each other's view, so each probes its rim and edges away.
     vec3 move = point.velocity * STEP;
     for (int feeler = 0; feeler < 8; feeler++) {
       vec3 way = vec3(turnOf(45.0 * float(feeler)), 0.0);
@@ -239,27 +239,28 @@ function walk(inputs: Inputs, { buffers: { world, minds, lines }, uniforms: { se
     if (blocked) point.velocity = vec3(CRAWL * headingOf(point), 0.0);
     else point.position += move;
     point.position.xy = clamp(point.position.xy, -corner, corner);
-    // Its age goes back by one whole meander, to stay precise.
+    // The age wraps by one period of the meander, to keep float precision.
     point.age += point.age > 256.0 ? STEP - 64.0 : STEP;
-    ${goal ? `if (length(goal) < ${ARRIVED} + length(move)) ${arrives};` : ''}
+    ${goal ? `if (length(goal) < ${ARRIVAL_DISTANCE} + length(move)) ${onArrival};` : ''}
     return point;`;
 }
 
 /**
- * A mind holds its agent's last progress, how long ago that was, and how often it has changed its habits.
- * Progress is a new place, or with a destination, the least distance yet and which destination that was to.
+ * Updates the `minds` buffer. Its first row holds each agent's last progress, the seconds since then, and how often the
+ * agent has changed its habits. Progress is reaching a new place or, with a destination, coming nearer to it than
+ * before, in which case the row holds that distance and the destination's index.
  */
-function learn(inputs: Inputs, { buffers: { world, walkers, minds } }: Own): string {
-  const goal = goalOf(inputs);
+function updateMind(inputs: Inputs, { buffers: { world, walkers, minds } }: Resources): string {
+  const goal = toDestination(inputs);
   return `
     vec4 mind = ${minds.texel('ivec2(gl_FragCoord.xy)')};
     Point point = ${walkers('int(gl_FragCoord.x)')};
     if (gl_FragCoord.y > 1.0) {
-      ${recall(inputs, world)}
+      ${updateBelief(inputs, world)}
     }
     vec2 now = ${goal ? `vec2(length(${goal}), point.emitter)` : 'point.position.xy'};
-    bool progress = ${goal ? `now.x < max(mind.x - 0.01, 4.0 * ${ARRIVED}) || now.y != mind.y` : 'distance(now, mind.xy) > 0.15'};
-    // A new start ends a detour, and nothing counts as stuck during one.
+    bool progress = ${goal ? `now.x < max(mind.x - 0.01, 4.0 * ${ARRIVAL_DISTANCE}) || now.y != mind.y` : 'distance(now, mind.xy) > 0.15'};
+    // A restart ends a detour, and an agent never counts as stuck during a detour.
     mind.w = point.age == 0.0 ? floor(mind.w) : max(floor(mind.w), mind.w - STEP / ${DETOUR_SECONDS}.0);
     mind.xyz = progress || point.age == 0.0 || fract(mind.w) > 0.0 ? vec3(now, 0.0) : mind.xyz + vec3(0.0, 0.0, STEP);
     if (${inputs.patience} > 0.0 && mind.z > ${inputs.patience}) mind.zw = vec2(0.0, mod(mind.w, 64.0) + 1.99);
@@ -289,7 +290,7 @@ export default defineProcess({
   }),
   buffers: (settings, stage, _needs, fed) => ({
     world: { ...stageBuffer(settings, stage), precision: 'byte' },
-    // A walker keeps its rate of turn in the place of its size, and its destination in that of its emitter.
+    // A walker's `size` field stores its rate of turn, and its `emitter` field the index of its destination.
     walkers: { ...pointBuffer(settings.count), state: true },
     minds: {
       size: [settings.count, fed('goals') + fed('threats') > 0 ? 1 + 2 * REMEMBERED : 1],
@@ -312,9 +313,9 @@ export default defineProcess({
       marks: 'dot',
       glsl: ({ size }) => `Mark(p.xy, vec2(0.0), ${size}, vec4(0.0, 1.0, 0.0, 0.0))`,
     },
-    { kind: 'points', writes: 'lines', glsl: look },
+    { kind: 'points', writes: 'lines', glsl: castSightLine },
     { kind: 'points', writes: 'walkers', over: 'walkers', glsl: walk },
-    { writes: 'minds', glsl: learn },
+    { writes: 'minds', glsl: updateMind },
   ],
   bodies: {
     out: (_, { buffers }) => `

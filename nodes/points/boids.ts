@@ -22,10 +22,10 @@ import {
   type InputGlsl,
 } from '../../src/core/node';
 
-/** How many boids one cell of the grid lists. Of more, it lists others in each step. */
-const SEATS = 8;
+/** How many boids one cell of the grid lists. A cell with more lists a different sample of them in each step. */
+const SLOTS_PER_CELL = 8;
 const uniform = { rate: 'uniform' } as const;
-const need = { default: 1, min: 0, slider: [0, 4] } as const;
+const needPort = { default: 1, min: 0, slider: [0, 4] } as const;
 
 const ports = {
   sees: field('Obstacles, wherever it is bright: a shape, or a dancer’s silhouette.'),
@@ -40,10 +40,10 @@ const ports = {
     max: 20,
     slider: [0, 1.5],
   }),
-  avoidance: number('First need: how hard they turn from obstacles and from their bounds.', need),
-  separation: number('Second need: how hard they keep from one another.', need),
-  alignment: number('Third need: how hard they match their neighbours’ velocity.', need),
-  cohesion: number('Fourth need: how hard they make for the middle of their neighbours.', need),
+  avoidance: number('First need: how hard they turn from obstacles and from their bounds.', needPort),
+  separation: number('Second need: how hard they keep from one another.', needPort),
+  alignment: number('Third need: how hard they match their neighbours’ velocity.', needPort),
+  cohesion: number('Fourth need: how hard they make for the middle of their neighbours.', needPort),
   follow: number('Last need: how quickly they turn to their destinations.', {
     default: 0.5,
     unit: '/s',
@@ -88,26 +88,29 @@ const ports = {
 };
 
 type Inputs = InputGlsl<typeof ports>;
-type Own = { buffers: Record<'flock' | 'even' | 'odd', BufferGlsl>; uniforms: Record<'seed' | 'first', string> };
+type Resources = { buffers: Record<'flock' | 'even' | 'odd', BufferGlsl>; uniforms: Record<'seed' | 'first', string> };
 
-/** The grid's seats alternate between two pictures, so that a round can read the last while it writes the next. */
-function seatBuffer(total: number): BufferSpec {
-  const bits = clamp(Math.ceil(Math.log2(2 * total)), 12, 20) + Math.log2(SEATS / 2);
+/** The grid's slots alternate between two such buffers, so that a round can read one while it writes the other. */
+function slotBuffer(total: number): BufferSpec {
+  const bits = clamp(Math.ceil(Math.log2(2 * total)), 12, 20) + Math.log2(SLOTS_PER_CELL / 2);
   return { size: [2 ** Math.ceil(bits / 2), 2 ** Math.floor(bits / 2)], precision: 'byte', filter: 'nearest' };
 }
 
-function gridOf({ even: { size } }: Own['buffers']): { entry(cell: string): string; pixel(seat: string): string } {
+function gridOf({ even: { size } }: Resources['buffers']): {
+  entry(cell: string): string;
+  pixel(slot: string): string;
+} {
   return {
-    entry: (cell) => `${SEATS / 2} * entryOf(${cell}, ${(size[0] * size[1]) / (SEATS / 2)})`,
-    pixel: (seat) => `ivec2((${seat}) & ${size[0] - 1}, (${seat}) >> ${Math.log2(size[0])})`,
+    entry: (cell) => `${SLOTS_PER_CELL / 2} * entryOf(${cell}, ${(size[0] * size[1]) / (SLOTS_PER_CELL / 2)})`,
+    pixel: (slot) => `ivec2((${slot}) & ${size[0] - 1}, (${slot}) >> ${Math.log2(size[0])})`,
   };
 }
 
 /**
- * One round of filling the grid. The boids queue from `first` on, and each that is still standing writes its place in
- * the queue on its cell's next seat. The last to write keeps it, so those still standing are the ones ahead of that.
+ * One round of filling the grid. Boids are drawn in order from `first`, and each that has no slot yet writes its rank
+ * in that order to its cell's next slot. The last write wins, so the boids that still lack a slot have lower ranks.
  */
-function sit(round: number): (inputs: Inputs, own: Own) => string {
+function fillSlot(round: number): (inputs: Inputs, resources: Resources) => string {
   return (inputs, { buffers, uniforms }) => {
     const { entry, pixel } = gridOf(buffers);
     const last = buffers[round % 2 ? 'even' : 'odd'];
@@ -120,8 +123,8 @@ function sit(round: number): (inputs: Inputs, own: Own) => string {
   };
 }
 
-/** Sums what it sees of the others in the cells around its own. */
-function survey(inputs: Inputs, { buffers, uniforms }: Own): string {
+/** Sums separation, alignment and cohesion over the visible neighbours in the cells around a boid. */
+function sumNeighbours(inputs: Inputs, { buffers, uniforms }: Resources): string {
   const { entry, pixel } = gridOf(buffers);
   const far = inputs.viewDistance;
   const flat = inputs.space === 'flat';
@@ -132,7 +135,7 @@ function survey(inputs: Inputs, { buffers, uniforms }: Own): string {
       ivec3 beside = ivec3(cell % 3 - 1, cell / 3 % 3 - 1, ${flat ? '0' : 'cell / 9 - 1'});
       int entry = ${entry('home + beside')};
       vec3 toCell = vec3(beside) - fract(p / ${far});
-      for (int seat = 0; seat < ${SEATS}; seat++) {
+      for (int seat = 0; seat < ${SLOTS_PER_CELL}; seat++) {
         ivec2 at = ${pixel('entry + (seat >> 1)')};
         vec4 sitter = (seat & 1) == 0 ? ${buffers.even.texel('at')} : ${buffers.odd.texel('at')};
         int queued = queuedAt(sitter);
@@ -153,8 +156,8 @@ function survey(inputs: Inputs, { buffers, uniforms }: Own): string {
     }`;
 }
 
-/** Feels ahead and to four sides, out to twice the radius of its tightest turn. */
-function feel({ sees, threshold }: Inputs): string {
+/** Probes for obstacles ahead and to four sides, out to twice the radius of the boid's tightest turn. */
+function probeObstacles({ sees, threshold }: Inputs): string {
   return `vec3 left = unit(vec3(-ahead.y, ahead.x + 1e-6, 0.0)), above = cross(ahead, left);
     float room = clamp(2.0 * speed / max(agility, 1e-3), 0.05, 1.0);
     vec3 clear = -sign(p) * clamp((abs(p) - corner) / (1.5 * room) + 1.0, 0.0, 2.0) * (0.6 + 0.4 * ahead * sign(p));
@@ -164,26 +167,26 @@ function feel({ sees, threshold }: Inputs): string {
       float reach = float(feeler / 5 + 1) / 3.0;
       vec3 aside = side == 4 ? vec3(0.0) : (side < 2 ? left : above) * ((side & 1) == 0 ? 1.0 : -1.0);
       vec3 tip = p + (ahead + 0.8 * aside) * depth * room * reach;
-      // Head on, each has a side that it prefers.
+      // Each boid has a preferred side for passing an obstacle that is straight ahead.
       vec3 escape = side == 4 ? left * (nature.x < 0.5 ? 0.4 : -0.4) : -aside;
       bool blocked = level(${sees('tip')}) > ${threshold};
-      // One that an obstacle has overtaken presses on, to whichever side is open.
+      // A boid that is inside an obstacle flies on, towards whichever side is open.
       if (within) clear += blocked ? 0.02 * ahead : 0.2 * (ahead + aside) / reach;
       else if (blocked) clear += 0.4 * (escape - 0.15 * ahead) / reach;
     }`;
 }
 
-function fly(inputs: Inputs, own: Own): string {
+function fly(inputs: Inputs, resources: Resources): string {
   const { origins, destinations } = inputs;
-  const followed = `Point leader = ${destinations(`index % ${destinations.count}`)};
+  const followLeader = `Point leader = ${destinations(`index % ${destinations.count}`)};
     if (leader.life > 0.0) grant(effort, ${inputs.follow} * (speed * unit((leader.position - p) * depth) - point.velocity));`;
   return `
     vec3 depth = vec3(1.0, 1.0, ${inputs.space === 'flat' ? '0.0' : '1.0'}), corner = vec3(STAGE, 1.0) * ${inputs.bounds};
     float speed = ${inputs.speed}, agility = radians(${inputs.agility});
     if (point.life <= 0.0) {
-      vec4 luck = 2.0 * chances(index, ${own.uniforms.seed}) - 1.0, aim = 2.0 * chances(~index, ${own.uniforms.seed}) - 1.0;
+      vec4 luck = 2.0 * chances(index, ${resources.uniforms.seed}) - 1.0, aim = 2.0 * chances(~index, ${resources.uniforms.seed}) - 1.0;
       Point origin = ${origins.count > 0 ? origins(`index % ${origins.count}`) : 'pointAt(corner * luck.xyz)'};
-      // Those that share an origin must stand a little apart, or none could tell which way to leave the others.
+      // Boids that share an origin start a little apart, or separation would have no direction.
       if (index >= ${origins.count || inputs.count}) origin.position += 0.5 * ${inputs.viewDistance} * luck.xyz;
       vec3 way = unit(vec3(sqrt(1.0 - aim.y * aim.y) * turnOf(180.0 * aim.x), aim.y) * depth);
       return Point(origin.position * depth, way * speed, ${inputs.colour}, 0.0, 0.0, float(origin.life > 0.0), index);
@@ -191,14 +194,14 @@ function fly(inputs: Inputs, own: Own): string {
 
     vec3 ahead = unit(point.velocity);
     vec4 nature = chances(index, 1.0);
-    ${survey(inputs, own)}
-    ${feel(inputs)}
+    ${sumNeighbours(inputs, resources)}
+    ${probeObstacles(inputs)}
     vec4 effort = vec4(0.0, 0.0, 0.0, speed * agility);
     grant(effort, ${inputs.avoidance} * effort.w * clear * depth);
     grant(effort, ${inputs.separation} * 5.0 * speed * apart);
     grant(effort, ${inputs.alignment} * 4.0 * along / max(seen, 1.0));
     grant(effort, ${inputs.cohesion} * 3.0 * speed * together / max(seen, 1.0));
-    ${destinations.count > 0 ? followed : ''}
+    ${destinations.count > 0 ? followLeader : ''}
     grant(effort, ${inputs.wander} * 2.0 * speed * depth * sin(TAU * (point.age * floor(8.0 + 24.0 * nature.yzw) / 64.0 + nature.wxy)));
     point.velocity += effort.xyz * STEP;
     point.velocity = unit(point.velocity) * mix(length(point.velocity), speed, 0.05);
@@ -209,7 +212,7 @@ function fly(inputs: Inputs, own: Own): string {
     point.velocity *= depth;
     point.position = (point.position + point.velocity * STEP) * depth;
     point.size = seen;
-    // Its age goes back by one whole meander, to stay precise.
+    // The age wraps by one period of the meander, to keep float precision.
     point.age += point.age > 256.0 ? STEP - 64.0 : STEP;
     return point;`;
 }
@@ -224,19 +227,19 @@ export default defineProcess({
   uniforms: { seed: 'float', first: 'float' },
   pointCount: (settings) => ({ out: weighted(settings.count) }),
   buffers: (settings) => ({
-    // A boid keeps its number of neighbours in the place of its size.
+    // A boid's `size` field stores its number of neighbours.
     flock: { ...pointBuffer(settings.count), state: true },
-    even: seatBuffer(settings.count),
-    odd: seatBuffer(settings.count),
+    even: slotBuffer(settings.count),
+    odd: slotBuffer(settings.count),
   }),
   kernels: [
-    ...Array.from({ length: SEATS }, (_, round) => ({
+    ...Array.from({ length: SLOTS_PER_CELL }, (_, round) => ({
       kind: 'scatter' as const,
       writes: round % 2 ? 'odd' : 'even',
       over: 'flock',
       marks: 'dot' as const,
       solid: true,
-      glsl: sit(round),
+      glsl: fillSlot(round),
     })),
     { kind: 'points', writes: 'flock', over: 'flock', glsl: fly },
   ],

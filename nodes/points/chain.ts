@@ -20,11 +20,11 @@ import {
   type InputGlsl,
 } from '../../src/core/node';
 
-/** The points that lie along each link. */
-const BEADS = 8;
-/** The places at which each chain looks in a step. */
-const GLANCES = 48;
-const ROUNDS = 6;
+/** How many output points lie along each link. */
+const POINTS_PER_LINK = 8;
+/** How many places each chain samples in a step, in search of a bright one. */
+const SEARCH_SAMPLES = 48;
+const SOLVER_ITERATIONS = 6;
 const uniform = { rate: 'uniform' } as const;
 
 const ports = {
@@ -85,17 +85,17 @@ const ports = {
 };
 
 type Inputs = InputGlsl<typeof ports>;
-type Own = { buffers: Record<'aims' | 'joints', BufferGlsl>; uniforms: { seed: string } };
+type Resources = { buffers: Record<'aims' | 'joints', BufferGlsl>; uniforms: { seed: string } };
 
-/** Keeps the bright place that it has, until that goes dark or a glance finds a nearer one. */
-function aim(inputs: Inputs, { buffers: { joints }, uniforms: { seed } }: Own): string {
+/** Picks a chain's target. It keeps the current bright place until that goes dark or a sample finds a nearer one. */
+function pickTarget(inputs: Inputs, { buffers: { joints }, uniforms: { seed } }: Resources): string {
   const { destinations, links } = inputs;
   return `
     int first = min(index, ${inputs.count - 1}) * ${links + 1};
     vec3 tip = ${joints(`first + ${links}`)}.position, home = mix(tip, ${joints('first')}.position, 0.15), last = p;
     float nearest = 1e9;
-    for (int glance = 0; glance < ${GLANCES}; glance++) {
-      vec4 luck = chances(index * ${GLANCES} + glance, ${seed});
+    for (int glance = 0; glance < ${SEARCH_SAMPLES}; glance++) {
+      vec4 luck = chances(index * ${SEARCH_SAMPLES} + glance, ${seed});
       vec2 at = (glance & 1) == 0 ? last.xy + 0.4 * luck.z * inDisc(luck.xy) * float(glance > 0) : STAGE * (2.0 * luck.xy - 1.0);
       float gap = distance(at, home.xy);
       if (gap >= nearest || level(${inputs.sees('vec3(at, 0.0)')}) <= ${inputs.threshold}) continue;
@@ -107,11 +107,11 @@ function aim(inputs: Inputs, { buffers: { joints }, uniforms: { seed } }: Own): 
     return point;`;
 }
 
-/** Each joint solves its whole chain, and keeps its own place in the answer. */
-function solve(inputs: Inputs, { buffers: { aims, joints } }: Own): string {
+/** Each joint solves its whole chain, and stores only its own position from the result. */
+function solve(inputs: Inputs, { buffers: { aims, joints } }: Resources): string {
   const { origins, links, facing } = inputs;
   const inRow = `pointAt(vec3(STAGE.x * ((2.0 * float(chain) + 1.0) / ${float(inputs.count)} - 1.0), -1.0, 0.0))`;
-  const grows =
+  const rootDirection =
     facing === 'direction'
       ? `vec3(${inputs.directionTurn}, 0.0)`
       : `${facing === 'inwards' ? '-' : ''}normalize(root.position - ${inputs.centre} + vec3(0.0, 1e-9, 0.0))`;
@@ -121,7 +121,7 @@ function solve(inputs: Inputs, { buffers: { aims, joints } }: Own): string {
     if (root.life <= 0.0) return nobody();
     vec4 nature = chances(chain, 3.0);
     float link = ${inputs.length} * (1.0 + ${inputs.lengthSpread} * (2.0 * nature.x - 1.0)) / ${float(links)};
-    vec3 grows = ${grows}, links[MOST_LINKS], from = ${joints('first')}.position;
+    vec3 grows = ${rootDirection}, links[MOST_LINKS], from = ${joints('first')}.position;
     vec3 before = grows, eased = grows, tip = vec3(0.0), side = vec3(0.0, 0.0, nature.y < 0.5 ? 1.0 : -1.0);
     for (int joint = 0; joint < ${links}; joint++) {
       vec3 to = ${joints('first + joint + 1')}.position;
@@ -141,39 +141,39 @@ function solve(inputs: Inputs, { buffers: { aims, joints } }: Own): string {
     }
     if (target.life > 0.0) {
       vec3 wanted = (target.position - root.position) / link;
-      // Short of full stretch, it still has slack with which to writhe.
+      // Stopping short of full stretch leaves the chain some slack with which to writhe.
       float span = ${float(links)} * (1.0 - 0.2 * min(${inputs.sway}, 1.0) * smoothstep(1.0, 1.3, length(wanted) / ${float(links)}));
       vec3 way = wanted * min(span / max(length(wanted), 1e-9), 1.0) - tip;
       vec3 goal = tip + way * min(${inputs.fastest} * STEP / link / max(length(way), 1e-9), 0.25);
-      for (int round = 0; round < ${ROUNDS}; round++) reachFor(links, ${links}, goal, grows, ${inputs.limitTurn});
+      for (int round = 0; round < ${SOLVER_ITERATIONS}; round++) reachFor(links, ${links}, goal, grows, ${inputs.limitTurn});
     }
     vec3 place = root.position;
     for (int joint = 0; joint < min(index - first, ${links}); joint++) place += link * links[joint];
     return Point(place, (place - p) / STEP * point.life, vec4(1.0), 1.0, 1.0, 1.0, chain);`;
 }
 
-/** Gives `point` the look that a chain has at `share` of the way to its tip. */
-function dress({ size, colour: root, tipColour, hueSpread }: Inputs): string {
+/** Gives `point` the colour and size that a chain has at `share` of the way to its tip. */
+function applyColourAndSize({ size, colour: root, tipColour, hueSpread }: Inputs): string {
   return `point.colour = varied(mix(${root}, ${tipColour}, share * share), ${hueSpread}, spreadOut(point.emitter));
     point.size = mix(${size}, 1.0, share);
     return point;`;
 }
 
 /** A B-spline through the joints rounds their corners, and still begins at the root and ends at the tip. */
-function bead(inputs: Inputs, { buffers: { joints } }: Own): string {
+function pointAlongChain(inputs: Inputs, { buffers: { joints } }: Resources): string {
   const { links } = inputs;
   return `
-    int first = index / ${links * BEADS} * ${links + 1}, along = index % ${links * BEADS} + 1;
-    int joint = (along + ${BEADS / 2}) / ${BEADS};
-    float share = float(along) / ${float(links * BEADS)}, past = float(along - joint * ${BEADS}) / ${float(BEADS)} + 0.5;
+    int first = index / ${links * POINTS_PER_LINK} * ${links + 1}, along = index % ${links * POINTS_PER_LINK} + 1;
+    int joint = (along + ${POINTS_PER_LINK / 2}) / ${POINTS_PER_LINK};
+    float share = float(along) / ${float(links * POINTS_PER_LINK)}, past = float(along - joint * ${POINTS_PER_LINK}) / ${float(POINTS_PER_LINK)} + 0.5;
     point = ${joints('first + joint')};
     vec3 back = point.position - ${joints('first + max(joint - 1, 0)')}.position;
     vec3 on = ${joints(`first + min(joint + 1, ${links})`)}.position - point.position;
     if (joint == 0) back = on;
     if (joint == ${links}) on = back;
     point.position += 0.5 * (on * past * past - back * (1.0 - past) * (1.0 - past));
-    point.velocity = mix(back, on, past - ${float(0.5 / BEADS)}) / ${float(BEADS)};
-    ${dress(inputs)}`;
+    point.velocity = mix(back, on, past - ${float(0.5 / POINTS_PER_LINK)}) / ${float(POINTS_PER_LINK)};
+    ${applyColourAndSize(inputs)}`;
 }
 
 export default defineProcess({
@@ -189,7 +189,7 @@ export default defineProcess({
   cost: 8,
   uniforms: { seed: 'float' },
   pointCount: (settings) => ({
-    out: { count: settings.count * settings.links * BEADS, weight: 1 },
+    out: { count: settings.count * settings.links * POINTS_PER_LINK, weight: 1 },
     joints: { count: settings.count * (settings.links + 1), weight: 1 },
     tips: { count: settings.count, weight: 1 },
   }),
@@ -198,19 +198,19 @@ export default defineProcess({
     joints: { ...pointBuffer(settings.count * (settings.links + 1)), state: true },
   }),
   kernels: [
-    { kind: 'points', writes: 'aims', over: 'aims', glsl: aim },
+    { kind: 'points', writes: 'aims', over: 'aims', glsl: pickTarget },
     { kind: 'points', writes: 'joints', over: 'joints', glsl: solve },
   ],
   bodies: {
-    out: bead,
+    out: pointAlongChain,
     joints: (inputs, { buffers }) => `
       point = ${buffers.joints('index')};
       float share = float(index % ${inputs.links + 1}) / ${float(inputs.links)};
-      ${dress(inputs)}`,
+      ${applyColourAndSize(inputs)}`,
     tips: (inputs, { buffers }) => `
       point = ${buffers.joints(`index * ${inputs.links + 1} + ${inputs.links}`)};
       float share = 1.0;
-      ${dress(inputs)}`,
+      ${applyColourAndSize(inputs)}`,
   },
   create: (context) => ({ step: () => ({ seed: seedOf(context) }) }),
 });

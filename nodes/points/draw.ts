@@ -16,7 +16,7 @@ import {
 } from '../../src/core/node';
 
 const share = { default: 0, min: 0, max: 1 };
-const light = { mode: ['light'] };
+const lightOnly = { mode: ['light'] };
 const STYLES = [
   ['dots', 'dot'],
   ['sprites', 'soft'],
@@ -24,8 +24,8 @@ const STYLES = [
   ['darts', 'dart'],
 ] as const;
 
-/** The share of a trail that outlasts a step. */
-const kept = (trails: string): string => `exp(-${float(STEP_SECONDS)} / max(${trails}, 1e-4))`;
+/** Returns GLSL for the share of a trail that remains after one step. */
+const trailDecay = (trails: string): string => `exp(-${float(STEP_SECONDS)} / max(${trails}, 1e-4))`;
 
 const ports = {
   points: points('What to draw.'),
@@ -64,7 +64,7 @@ const ports = {
     min: 0,
     slider: [0.05, 20],
     curve: 'log',
-    only: light,
+    only: lightOnly,
   }),
   trails: number('How long their light lingers.', {
     default: 0.1,
@@ -73,7 +73,7 @@ const ports = {
     max: 60,
     slider: [0, 2],
     rate: 'uniform',
-    only: light,
+    only: lightOnly,
   }),
   bySpeed: number('How much brightness follows speed.', share),
   fullSpeed: number('The speed that counts as brightest.', { default: 0.7, min: 0.001, slider: [0.05, 3] }),
@@ -87,13 +87,13 @@ const ports = {
 
 type Inputs = InputGlsl<typeof ports>;
 
-function outline({ style, length, size, flap }: Inputs): string {
+function markShape({ style, length, size, flap }: Inputs): string {
   if (style !== 'darts') {
-    return `// A streak reaches no further back than the birth.
+    return `// A streak reaches no further back than the point's birth.
     return Mark(p.xy, -point.velocity.xy * min(${length}, point.age), ${size} * point.size, light);`;
   }
   return `float across = ${size} * point.size;
-    // One that flies towards us looks shorter.
+    // A dart that flies towards the viewer is foreshortened.
     vec3 way = normalize(point.velocity + vec3(1e-9, 0.0, 0.0));
     vec2 nose = 0.6 * across * normalize(way.xy + vec2(1e-9, 0.0)) * max(length(way.xy), 0.4);
     float beat = ${flap} > 0.0 ? 0.8 + 0.45 * sin(TAU * fract(${flap} * point.age + 0.618 * float(index & 1023))) : 1.0;
@@ -101,25 +101,25 @@ function outline({ style, length, size, flap }: Inputs): string {
 }
 
 function mark(inputs: Inputs): string {
-  const counts = inputs.mode === 'solid' ? 'vec4(vec3(dim), 1.0)' : `dim * ${float(inputs.points.weight)}`;
+  const gain = inputs.mode === 'solid' ? 'vec4(vec3(dim), 1.0)' : `dim * ${float(inputs.points.weight)}`;
   return `
     vec3 measures = clamp(vec3(length(point.velocity) / ${inputs.fullSpeed}, point.life, level(${inputs.altitude('p')})), 0.0, 1.0);
     vec3 dims = mix(vec3(1.0), ${inputs.invert} ? 1.0 - measures : measures, vec3(${inputs.bySpeed}, ${inputs.byLife}, ${inputs.byAltitude}));
     float dim = dims.x * dims.y * dims.z;
-    vec4 light = premultiply(point.colour) * ${counts};
-    ${outline(inputs)}`;
+    vec4 light = premultiply(point.colour) * ${gain};
+    ${markShape(inputs)}`;
 }
 
-function lit({ onto, brightness, trails }: Inputs, drawn: string, once: Once): string {
+function compositeLight({ onto, brightness, trails }: Inputs, drawn: string, once: Once): string {
   return `
-    // Long trails gather more light, and most of that is taken off again here.
-    vec3 sum = max(${drawn}.rgb, 0.0) * ${once('float', `${brightness} * sqrt(1.0 - ${kept(trails)})`)};
+    // Long trails accumulate more light, so the gain compensates for most of that.
+    vec3 sum = max(${drawn}.rgb, 0.0) * ${once('float', `${brightness} * sqrt(1.0 - ${trailDecay(trails)})`)};
     vec3 light = 1.0 - exp(-(sum + 0.06 * luma(sum)));
     vec4 under = premultiply(${onto('p')});
     return unpremultiply(under + vec4(light, max(light.r, max(light.g, light.b))) * max(1.0 - under, 0.0));`;
 }
 
-function covered({ onto }: Inputs, drawn: string): string {
+function compositeSolids({ onto }: Inputs, drawn: string): string {
   return `
     vec4 solids = ${drawn};
     return unpremultiply(solids + premultiply(${onto('p')}) * (1.0 - solids.a));`;
@@ -139,8 +139,8 @@ export default defineProcess({
   kernels: [
     {
       writes: 'light',
-      only: light,
-      glsl: ({ trails }, { buffers, once }) => `${buffers.light('p')} * ${once('float', kept(trails))}`,
+      only: lightOnly,
+      glsl: ({ trails }, { buffers, once }) => `${buffers.light('p')} * ${once('float', trailDecay(trails))}`,
     },
     ...STYLES.flatMap(([style, marks]) =>
       ['light', 'solid'].map((mode) => ({
@@ -155,6 +155,7 @@ export default defineProcess({
     ),
   ],
   bodies: {
-    out: (inputs, { buffers, once }) => (inputs.mode === 'solid' ? covered : lit)(inputs, buffers.light('p'), once),
+    out: (inputs, { buffers, once }) =>
+      (inputs.mode === 'solid' ? compositeSolids : compositeLight)(inputs, buffers.light('p'), once),
   },
 });

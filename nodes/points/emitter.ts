@@ -24,7 +24,7 @@ import {
 
 const uniform = { rate: 'uniform' } as const;
 const share = { min: 0, max: 1, ...uniform };
-const steady = { only: { when: ['steadily'] } };
+const steadyOnly = { only: { when: ['steadily'] } };
 
 const ports = {
   emitters: points('Points that each carry the shape with them. Unwired, it stands at the centre.'),
@@ -47,17 +47,17 @@ const ports = {
     slider: [1, 100_000],
     curve: 'log',
     ...uniform,
-    ...steady,
+    ...steadyOnly,
   }),
   rateSpread: number('How much that differs from step to step, as a share of the rate.', {
     default: 0,
     ...share,
-    ...steady,
+    ...steadyOnly,
   }),
   ratePer: choice(
     'Whether the rate is for them all, or for each square field unit of the stage that the shape spans.',
     ['all', 'area'],
-    steady,
+    steadyOnly,
   ),
   burst: number('How many are born at a trigger or a death.', {
     default: 500,
@@ -67,7 +67,7 @@ const ports = {
     curve: 'log',
     ...uniform,
   }),
-  trigger: trigger('Lets off a burst.', steady),
+  trigger: trigger('Lets off a burst.', steadyOnly),
   shape: choice('Where they are born. From a sphere they fly outwards, and the flat shapes face their direction.', [
     'disc',
     'sphere',
@@ -150,9 +150,15 @@ const ports = {
 };
 
 type Inputs = InputGlsl<typeof ports>;
-type Own = { buffers: Record<'crowd' | 'watched', BufferGlsl>; uniforms: Record<'seed' | 'first' | 'births', string> };
+type Resources = {
+  buffers: Record<'crowd' | 'watched', BufferGlsl>;
+  uniforms: Record<'seed' | 'first' | 'births', string>;
+};
 
-/** A place within a shape of radius 1 whose x is the direction of flight. `way` is where the particle is heading. */
+/**
+ * For each shape, GLSL for a random position in it at radius 1, where x is the emitter's direction. `place` holds
+ * random numbers, and `way` is the particle's own direction.
+ */
 const SHAPES = {
   disc: 'vec3(0.0, inDisc(place.xy))',
   sphere: 'way * pow(place.x, 1.0 / 3.0)',
@@ -161,36 +167,39 @@ const SHAPES = {
   line: 'vec3(0.0, 2.0 * place.x - 1.0, 0.0)',
 };
 
-/** How many emitters are watched for their deaths. Each needs a particle of its own at least. */
-const watching = (emitters: number, particles: number): number => clamp(emitters, 1, particles);
+/** How many emitters are watched for deaths. Each needs at least one particle of its own. */
+const watchedCount = (emitters: number, particles: number): number => clamp(emitters, 1, particles);
 
-/** A particle keeps its first look, since a half float would lose the small change that one step makes. */
-function aged({ colourChange, opacityChange, sizeChange }: Inputs, name: string): string {
+/**
+ * Applies the changes with age to the point `name`. The buffer keeps the colour and size at birth, since a half float
+ * would lose the small change that one step makes.
+ */
+function applyAgeing({ colourChange, opacityChange, sizeChange }: Inputs, name: string): string {
   return `${name}.colour = max(${name}.colour + vec4(${colourChange}, ${opacityChange}) * ${name}.age, 0.0);
     ${name}.size = max(${name}.size + ${sizeChange} * ${name}.age, 0.0);`;
 }
 
-/** Gives `born`, and the `parent` with its index `from`. Particles take turns, so the oldest is replaced first. */
-function due(inputs: Inputs, { buffers: { watched }, uniforms }: Own): string {
+/** Declares `born`, `parent` and the parent's index `from`. Particles are reused in rotation, the oldest first. */
+function decideBirth(inputs: Inputs, { buffers: { watched }, uniforms }: Resources): string {
   const { emitters } = inputs;
   if (inputs.when === 'steadily') {
     return `int from = int(scramble(uint(index) + scramble(uint(${uniforms.seed}))) % ${Math.max(1, emitters.count)}u);
     Point parent = ${emitters.count > 0 ? emitters('from') : 'pointAt(vec3(0.0))'};
     bool born = parent.life > 0.0 && (index + ${inputs.count} - int(${uniforms.first})) % ${inputs.count} < int(${uniforms.births});`;
   }
-  const parents = watching(emitters.count, inputs.count);
-  const each = Math.floor(inputs.count / parents);
+  const parents = watchedCount(emitters.count, inputs.count);
+  const particlesPerEmitter = Math.floor(inputs.count / parents);
   return `int from = index % ${parents}, turn = index / ${parents};
     Point parent = ${watched('from')};
-    bool born = hasDied(parent, ${emitters('from')}) && turn < ${each};
-    born = born && float((turn + ${each} - parent.emitter % ${each}) % ${each}) < ${inputs.burst};`;
+    bool born = hasDied(parent, ${emitters('from')}) && turn < ${particlesPerEmitter};
+    born = born && float((turn + ${particlesPerEmitter} - parent.emitter % ${particlesPerEmitter}) % ${particlesPerEmitter}) < ${inputs.burst};`;
 }
 
-function step(inputs: Inputs, own: Own): string {
-  const { seed } = own.uniforms;
+function stepParticle(inputs: Inputs, resources: Resources): string {
+  const { seed } = resources.uniforms;
   return `
-    ${due(inputs, own)}
-    // One that is born at some moment within the step has only the rest of it, so a stream shows no beads.
+    ${decideBirth(inputs, resources)}
+    // A particle born partway through the step moves only for the rest of it, so a stream shows no beads.
     float lived = STEP;
     if (born) {
       vec4 aim = chances(index, ${seed}), place = chances(~index, ${seed}), look = 2.0 * chances(index + 0x1000000, ${seed}) - 1.0;
@@ -215,15 +224,15 @@ function step(inputs: Inputs, own: Own): string {
     point.age += lived;
     point.life = 1.0 - point.age / (${inputs.lifetime} * (1.0 + ${inputs.lifetimeSpread} * (2.0 * chances(index, 0.0).x - 1.0)));
     Point seen = point;
-    ${aged(inputs, 'seen')}
+    ${applyAgeing(inputs, 'seen')}
     bool dim = max(seen.colour.r, max(seen.colour.g, seen.colour.b)) * seen.colour.a < ${inputs.dimmest};
     bool gone = point.position.y < ${inputs.ground} || any(greaterThan(abs(point.position), vec3(STAGE, 1.0) * ${inputs.bounds}));
     if (dim || gone || point.life < 0.0) point.life = 0.0;
     return point;`;
 }
 
-const DEATH = `
-// Some populations give a point its next life in the very step of its death.
+const HAS_DIED_GLSL = `
+// Some populations respawn a point in the same step in which it dies.
 bool hasDied(Point before, Point now) {
   return before.life > 0.0 && (now.life <= 0.0 || (now.age < before.age && now.age <= STEP));
 }`;
@@ -237,27 +246,27 @@ export default defineProcess({
   aliases: ['particle system', 'reeves', 'fire', 'fountain', 'fireworks', 'sparks', 'smoke', 'burst', 'spawn'],
   inputs: ports,
   outputs: { out: output('points', 'The particles.') },
-  uses: [chance, geometry, DEATH],
+  uses: [chance, geometry, HAS_DIED_GLSL],
   cost: 6,
   uniforms: { seed: 'float', first: 'float', births: 'float' },
   pointCount: (settings) => ({ out: { count: settings.count, weight: 1 } }),
   buffers: (settings, _stage, _needs, fed) => ({
     crowd: { ...pointBuffer(settings.count), state: true },
-    // Each emitter as it was a step ago. In the place of its own emitter, it keeps whose turn it is to be born.
-    watched: { ...pointBuffer(watching(fed('emitters'), settings.count)), state: true },
+    // Each emitter as it was a step ago. Its `emitter` field stores which of its particles is born next.
+    watched: { ...pointBuffer(watchedCount(fed('emitters'), settings.count)), state: true },
   }),
   kernels: [
-    { kind: 'points', writes: 'crowd', over: 'crowd', glsl: step },
+    { kind: 'points', writes: 'crowd', over: 'crowd', glsl: stepParticle },
     {
       kind: 'points',
       writes: 'watched',
       over: 'watched',
       only: { when: ['on death'] },
       glsl: ({ emitters, burst, count: total }) => {
-        const each = Math.floor(total / watching(emitters.count, total));
+        const particlesPerEmitter = Math.floor(total / watchedCount(emitters.count, total));
         return `
           Point now = ${emitters('index')};
-          now.emitter = (point.emitter + int(hasDied(point, now)) * int(min(${burst}, ${each}.0))) % ${each};
+          now.emitter = (point.emitter + int(hasDied(point, now)) * int(min(${burst}, ${particlesPerEmitter}.0))) % ${particlesPerEmitter};
           return now;`;
       },
     },
@@ -265,24 +274,24 @@ export default defineProcess({
   bodies: {
     out: (inputs, { buffers }) => `
       point = ${buffers.crowd('index')};
-      ${aged(inputs, 'point')}
+      ${applyAgeing(inputs, 'point')}
       return point;`,
   },
   create: (context) => {
-    let next = 0;
-    let owed = 0;
+    let nextIndex = 0;
+    let pendingBirths = 0;
     return {
       step: (inputs) => {
-        owed += meanRate(inputs) * STEP_SECONDS * (1 + inputs.rateSpread * (2 * context.random() - 1));
-        const births = Math.min(Math.floor(owed) + inputs.trigger.length * inputs.burst, inputs.count);
-        const first = next % inputs.count;
-        next = first + births;
-        owed = owed % 1 || 0;
+        pendingBirths += meanRate(inputs) * STEP_SECONDS * (1 + inputs.rateSpread * (2 * context.random() - 1));
+        const births = Math.min(Math.floor(pendingBirths) + inputs.trigger.length * inputs.burst, inputs.count);
+        const first = nextIndex % inputs.count;
+        nextIndex = first + births;
+        pendingBirths = pendingBirths % 1 || 0;
         return { seed: seedOf(context), first, births };
       },
       reset: () => {
-        next = 0;
-        owed = 0;
+        nextIndex = 0;
+        pendingBirths = 0;
       },
     };
   },

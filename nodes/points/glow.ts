@@ -14,11 +14,11 @@ import {
 } from '../../src/core/node';
 
 /** The light of a point is spread over at most this many cells to each side. */
-const FURTHEST = 16;
+const MOST_BLUR_CELLS = 16;
 /** The width of a dot whose area is one pixel. */
-const ONE_PIXEL = 2 / Math.sqrt(Math.PI);
+const UNIT_DOT_WIDTH = 2 / Math.sqrt(Math.PI);
 /** The slices of the volume lie side by side in a picture, this many to a row. */
-const ACROSS = 8;
+const SLICES_PER_ROW = 8;
 
 const ports = {
   points: points('What gives the light.'),
@@ -55,48 +55,48 @@ const ports = {
 };
 
 type Inputs = InputGlsl<typeof ports>;
-type Own = { buffers: Record<'dots' | 'rows' | 'sheets' | 'light', BufferGlsl> };
+type Resources = { buffers: Record<'dots' | 'rows' | 'sheets' | 'light', BufferGlsl> };
 
-const sizeOf = (cells: number): Size => [cells * ACROSS, cells * Math.ceil(cells / ACROSS)];
+const atlasSize = (cells: number): Size => [cells * SLICES_PER_ROW, cells * Math.ceil(cells / SLICES_PER_ROW)];
 
-/** A position in cells, where whole numbers are their middles. */
+/** Returns GLSL for `p` in cell coordinates, where whole numbers are the centres of cells. */
 const inCells = ({ bounds, cells }: Inputs): string => `(0.5 + 0.5 * p / ${bounds}) * ${float(cells)} - 0.5`;
-const cornerOf = (slice: string, cells: number): string =>
-  `${cells} * ivec2(${slice} % ${ACROSS}, ${slice} / ${ACROSS})`;
+const sliceCorner = (slice: string, cells: number): string =>
+  `${cells} * ivec2(${slice} % ${SLICES_PER_ROW}, ${slice} / ${SLICES_PER_ROW})`;
 
-/** Shares a point between the four cells around it, in the slice behind it or in the one before. */
+/** Shares a point between the four cells around it, in the slice behind it (`side` 0) or in front of it (1). */
 function splat(side: number): (inputs: Inputs) => string {
   return (inputs) => {
     const { cells } = inputs;
     return `
       vec3 at = ${inCells(inputs)};
       int slice = int(at.z) + ${side};
-      vec2 uv = (vec2(${cornerOf('slice', cells)}) + at.xy + 0.5) / TARGET;
+      vec2 uv = (vec2(${sliceCorner('slice', cells)}) + at.xy + 0.5) / TARGET;
       bool within = at == clamp(at, 0.0, ${float(cells - 1)});
       vec4 light = premultiply(point.colour) * (1.0 - abs(at.z - float(slice))) * ${float(inputs.points.weight)};
-      return Mark((within ? 2.0 * uv - 1.0 : vec2(4.0)) * STAGE, vec2(0.0), ${float((2 * ONE_PIXEL) / sizeOf(cells)[1])}, light);`;
+      return Mark((within ? 2.0 * uv - 1.0 : vec2(4.0)) * STAGE, vec2(0.0), ${float((2 * UNIT_DOT_WIDTH) / atlasSize(cells)[1])}, light);`;
   };
 }
 
-/** Gives `sum`: the light spread along one axis, as a bell with a peak of 1 that has halved at half the size. */
-function spread({ cells, size, bounds }: Inputs, from: BufferGlsl, axis: number): string {
+/** Declares `sum`: the light blurred along one axis by a Gaussian with a peak of 1 and a half-peak width of `size`. */
+function blurAlongAxis({ cells, size, bounds }: Inputs, from: BufferGlsl, axis: number): string {
   return `
     ivec2 pixel = ivec2(gl_FragCoord.xy), tile = pixel / ${cells};
-    ivec3 cell = ivec3(pixel - tile * ${cells}, tile.y * ${ACROSS} + tile.x), other = cell;
-    float radius = clamp(0.25 * ${size} * ${float(cells)} / ${bounds}[${axis}], 0.01, ${float(FURTHEST / 2.5)});
+    ivec3 cell = ivec3(pixel - tile * ${cells}, tile.y * ${SLICES_PER_ROW} + tile.x), other = cell;
+    float radius = clamp(0.25 * ${size} * ${float(cells)} / ${bounds}[${axis}], 0.01, ${float(MOST_BLUR_CELLS / 2.5)});
     int reach = int(2.5 * radius);
     vec4 sum = vec4(0.0);
     for (int along = max(cell[${axis}] - reach, 0); along <= min(cell[${axis}] + reach, ${cells - 1}); along++) {
       other[${axis}] = along;
       float off = float(along - cell[${axis}]) / radius;
-      sum += ${from.texel(`${cornerOf('other.z', cells)} + other.xy`)} * exp2(-off * off);
+      sum += ${from.texel(`${sliceCorner('other.z', cells)} + other.xy`)} * exp2(-off * off);
     }`;
 }
 
-function sample(inputs: Inputs, { buffers: { light } }: Own): string {
+function sampleVolume(inputs: Inputs, { buffers: { light } }: Resources): string {
   const { cells } = inputs;
   const slice = (name: string): string =>
-    `read(${light.sampler}, (vec2(${cornerOf(name, cells)}) + held.xy + 0.5) / ${vec(light.size)}).rgb`;
+    `read(${light.sampler}, (vec2(${sliceCorner(name, cells)}) + held.xy + 0.5) / ${vec(light.size)}).rgb`;
   return `
     vec3 at = ${inCells(inputs)}, held = clamp(at, 0.0, ${float(cells - 1)});
     int behind = int(held.z), before = min(behind + 1, ${cells - 1});
@@ -112,19 +112,19 @@ export default defineProcess({
   outputs: { out: output('field', 'Their light, at every place in space.') },
   cost: 2,
   buffers: ({ cells }: { cells: number }) => {
-    const volume = { size: sizeOf(cells), precision: 'half' } as const;
+    const volume = { size: atlasSize(cells), precision: 'half' } as const;
     return { dots: { ...volume, blended: true }, rows: volume, sheets: volume, light: { ...volume, state: true } };
   },
   kernels: [
     { kind: 'scatter', writes: 'dots', over: 'points', marks: 'dot', glsl: splat(0) },
     { kind: 'scatter', writes: 'dots', over: 'points', marks: 'dot', glsl: splat(1) },
-    { writes: 'rows', glsl: (inputs, { buffers }) => `${spread(inputs, buffers.dots, 0)}\n    return sum;` },
-    { writes: 'sheets', glsl: (inputs, { buffers }) => `${spread(inputs, buffers.rows, 1)}\n    return sum;` },
+    { writes: 'rows', glsl: (inputs, { buffers }) => `${blurAlongAxis(inputs, buffers.dots, 0)}\n    return sum;` },
+    { writes: 'sheets', glsl: (inputs, { buffers }) => `${blurAlongAxis(inputs, buffers.rows, 1)}\n    return sum;` },
     {
       writes: 'light',
-      glsl: (inputs, { buffers }) => `${spread(inputs, buffers.sheets, 2)}
+      glsl: (inputs, { buffers }) => `${blurAlongAxis(inputs, buffers.sheets, 2)}
     return mix(sum, ${buffers.light.texel('pixel')}, exp(-STEP / max(${inputs.trails}, 1e-4)));`,
     },
   ],
-  bodies: { out: sample },
+  bodies: { out: sampleVolume },
 });

@@ -1,7 +1,7 @@
 import { defineProcess, float, output, points } from '../../src/core/node';
 
-/** As many as one population can hold. Joining a join to itself doubles it, which would soon stall any device. */
-const MOST = 4_000_000;
+/** The most points that a population can hold. Joining a join to itself doubles it, which would soon stall any GPU. */
+const MOST_POINTS = 4_000_000;
 
 export default defineProcess({
   doc: 'Makes two populations one, so that they can share a view and a drawing.',
@@ -11,17 +11,18 @@ export default defineProcess({
   pointCount: (_, given) => {
     const a = given('a');
     const b = given('b');
-    return { out: { count: Math.min(a.count + b.count, MOST), weight: Math.max(a.weight, b.weight) } };
+    return { out: { count: Math.min(a.count + b.count, MOST_POINTS), weight: Math.max(a.weight, b.weight) } };
   },
   bodies: {
     out: ({ a, b }) => {
-      if (a.count + b.count > MOST) throw new Error('Together they are more than 4,000,000 points. Lower a count.');
-      const heavier = Math.max(a.weight, b.weight) || 1;
+      if (a.count + b.count > MOST_POINTS)
+        throw new Error('Together they are more than 4,000,000 points. Lower a count.');
+      const maxWeight = Math.max(a.weight, b.weight) || 1;
       return `
         if (index < ${a.count}) point = ${a('index')};
         else point = ${b(`index - ${a.count}`)};
-        // A population has one weight, so those that counted for less are made fainter instead.
-        point.colour.a *= index < ${a.count} ? ${float(a.weight / heavier)} : ${float(b.weight / heavier)};
+        // A population has a single weight, so the points with the lower weight are made fainter instead.
+        point.colour.a *= index < ${a.count} ? ${float(a.weight / maxWeight)} : ${float(b.weight / maxWeight)};
         return point;`;
     },
   },

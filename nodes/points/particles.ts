@@ -137,7 +137,7 @@ const EDGES = {
   wrap: 'point.position.xy = mod(point.position.xy + STAGE, 2.0 * STAGE) - STAGE;',
 };
 
-function live(inputs: InputGlsl<typeof ports>): string {
+function stepParticle(inputs: InputGlsl<typeof ports>): string {
   const { altitude, lives, lifetime } = inputs;
   return `
     float speed = length(point.velocity.xy);
@@ -147,7 +147,7 @@ function live(inputs: InputGlsl<typeof ports>): string {
     float left = level(${altitude('p + leftward')}), right = level(${altitude('p - leftward')});
     float turn = (left - right) * (left > right ? ${inputs.turnLeft} : ${inputs.turnRight}) + ${inputs.wander} * (luck.x - 0.5);
     speed += (front - back) * (front > back ? ${inputs.speedUp} : ${inputs.slowDown});
-    // It keeps a trace of speed, which is all that remembers its heading.
+    // The velocity is the only record of the heading, so the speed never drops to zero.
     point.velocity.xy = rotated(ahead, vec2(cos(turn), sin(turn))).xy * max(speed, 1e-6);
     point = ${inputs.rules('point')};
     speed = max(length(point.velocity), 1e-9);
@@ -160,18 +160,18 @@ function live(inputs: InputGlsl<typeof ports>): string {
     ${EDGES[inputs.edges]}`;
 }
 
-function beBorn(inputs: InputGlsl<typeof ports>, seed: string): string {
+function spawnParticle(inputs: InputGlsl<typeof ports>, seed: string): string {
   const { emitters } = inputs;
   return `
     vec4 more = chances(~index, ${seed});
     int from = int(scramble(uint(index) + scramble(uint(${seed}))) % ${Math.max(1, emitters.count)}u);
     Point parent = ${emitters.count > 0 ? emitters('from') : 'pointAt(vec3(0.0))'};
-    // A first life is cut short at random, or they would die and be born in waves for ever.
+    // The first life is cut short at random, or particles would die and be reborn in waves for ever.
     point.life = parent.life > 0.0 ? (point.age > 0.0 ? 1.0 : luck.x) : 0.0;
     float speed = ${inputs.speed} * (1.0 + ${inputs.speedSpread} * (2.0 * luck.y - 1.0));
     point.velocity = vec3(turnOf(${inputs.direction} + ${inputs.spread} * (luck.z - 0.5)) * max(speed, 1e-6), 0.0);
     point.velocity += ${inputs.inherit} * parent.velocity;
-    // It was born at some moment within the step, so a stream shows no rings or beads.
+    // The birth falls at a random moment within the step, so a stream shows no rings or beads.
     point.position = parent.position + vec3(${inputs.radius} * inDisc(more.xy), 0.0) + (point.velocity - parent.velocity) * STEP * more.z;
     vec4 own = varied(${inputs.colour('point.position')}, ${inputs.hueSpread}, ${inputs.huePer === 'emitter' ? 'spreadOut(from)' : 'luck.w'});
     point.colour = mix(own, parent.colour, ${inputs.emitterColour});
@@ -198,21 +198,21 @@ export default defineProcess({
       glsl: (inputs, { uniforms: { seed, born } }) =>
         [
           `vec4 luck = chances(index, ${seed});`,
-          `if (point.life > 0.0) {${live(inputs)}\n}`,
-          `if (point.life <= 0.0 && float(index) < ${born}) {${beBorn(inputs, seed)}\n}`,
+          `if (point.life > 0.0) {${stepParticle(inputs)}\n}`,
+          `if (point.life <= 0.0 && float(index) < ${born}) {${spawnParticle(inputs, seed)}\n}`,
           'return point;',
         ].join('\n'),
     },
   ],
   bodies: { out: (_, { buffers }) => buffers.crowd('index') },
   create: (context) => {
-    let born = 0;
+    let bornShare = 0;
     return {
       step: (inputs) => {
-        born = Math.min(1, born + STEP_SECONDS / inputs.stagger);
-        return { seed: seedOf(context), born: born * inputs.count };
+        bornShare = Math.min(1, bornShare + STEP_SECONDS / inputs.stagger);
+        return { seed: seedOf(context), born: bornShare * inputs.count };
       },
-      reset: () => void (born = 0),
+      reset: () => void (bornShare = 0),
     };
   },
 });

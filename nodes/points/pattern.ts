@@ -13,7 +13,7 @@ import {
   vector,
 } from '../../src/core/node';
 
-/** Each gives `vec2 at`, within -1 to 1, for the point at `index`. */
+/** For each shape, GLSL that declares `vec2 at`, within -1 to 1, for the point at `index`. */
 const SHAPES = {
   ring: (total: number): string =>
     `vec2 at = turnOf(360.0 * float(index) / ${float(total)}) * ${float(Number(total > 1))};`,

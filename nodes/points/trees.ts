@@ -76,14 +76,14 @@ const ports = {
 };
 
 type Inputs = InputGlsl<typeof ports>;
-type Own = { buffers: Record<'stands' | 'shadowed' | 'pieces', BufferGlsl> };
+type Resources = { buffers: Record<'stands' | 'shadowed' | 'pieces', BufferGlsl> };
 
-const sunOf = ({ angleTurn, tiltTurn }: Inputs): string =>
+const sunDirection = ({ angleTurn, tiltTurn }: Inputs): string =>
   `vec3(${angleTurn}.x * ${tiltTurn}.x, ${tiltTurn}.y, -${angleTurn}.y * ${tiltTurn}.x)`;
 
-/** A stand keeps its tree's height as its size, and whether it is a broadleaf as its emitter. */
-const treeOf = ({ width }: Inputs, stand: string, which: string): string =>
-  `Tree(${which}, ${stand}.emitter == 1, ${width} * (${stand}.emitter == 1 ? 0.6 : 0.5))`;
+/** A stand is one tree's point. Its `size` field stores the height, and its `emitter` field is 1 for a broadleaf. */
+const treeOf = ({ width }: Inputs, stand: string, treeIndex: string): string =>
+  `Tree(${treeIndex}, ${stand}.emitter == 1, ${width} * (${stand}.emitter == 1 ? 0.6 : 0.5))`;
 
 const groundAt = ({ centre, hills, altitude }: Inputs, at: string): string =>
   `${centre} + vec3(${at}.x, ${hills} * level(${altitude(`vec3(${at}, 0.0)`)}), -${at}.y)`;
@@ -92,7 +92,7 @@ function plant(inputs: Inputs): string {
   const { origins } = inputs;
   return `
     vec4 luck = chances(index, 5.0);
-    // A sunflower's spiral, shaken a little, keeps them from standing in one another.
+    // A sunflower spiral with a little jitter keeps the trees from overlapping.
     vec2 spot = sqrt(float(index)) * turnOf(137.50776 * float(index)) + 0.55 * inDisc(luck.xy) * float(index > 0);
     spot *= ${inputs.radius} / ${float(Math.sqrt(inputs.count))};
     point = ${origins.count > 0 ? origins(`index % ${origins.count}`) : `pointAt(${groundAt(inputs, 'spot')})`};
@@ -102,10 +102,10 @@ function plant(inputs: Inputs): string {
     return point;`;
 }
 
-/** Keeps as its age the height of the highest line that runs from the sun over a neighbour's top. */
-function overshadow(inputs: Inputs, { buffers: { stands } }: Own): string {
+/** Stores in a stand's `age` field how high its neighbours' shadows reach on it, as a share of its height. */
+function findShadowHeight(inputs: Inputs, { buffers: { stands } }: Resources): string {
   return `
-    vec3 sun = ${sunOf(inputs)};
+    vec3 sun = ${sunDirection(inputs)};
     vec2 sunward = ${inputs.angleTurn} * vec2(1.0, -1.0);
     point.age = 0.0;
     for (int which = 0; which < ${inputs.count}; which++) {
@@ -118,10 +118,10 @@ function overshadow(inputs: Inputs, { buffers: { stands } }: Own): string {
     return point;`;
 }
 
-function grow(inputs: Inputs, { buffers: { shadowed } }: Own): string {
+function grow(inputs: Inputs, { buffers: { shadowed } }: Resources): string {
   const { particles, shade, shadows } = inputs;
   return `
-    vec3 sun = ${sunOf(inputs)};
+    vec3 sun = ${sunDirection(inputs)};
     vec4 luck = chances(index, 9.0);
     float sunny = 1.0, open = 1.0, bends;
     int which = index / ${particles};
@@ -131,7 +131,7 @@ function grow(inputs: Inputs, { buffers: { shadowed } }: Own): string {
       point = growth(tree, index % ${particles});
       vec3 at = point.position;
       sunny = exp(-${shade} * depthWithin(tree, at, sun));
-      // The further it lies below the line from a neighbour's top, the likelier it is to be in shadow.
+      // The further a particle lies below the top of the neighbours' shadows, the likelier it is to be shaded.
       if (luck.x < 4.0 * (stand.age - at.y)) sunny *= 1.0 - ${shadows};
       open = exp(-${inputs.falloff} * max(radiusAt(tree, at.y) - length(at.xz), 0.0));
       point.colour = index % ${particles} < WOOD ? vec4(0.24, 0.17, 0.13, 1.0) : varied(stand.colour, 0.06, luck.z);
@@ -189,7 +189,7 @@ export default defineProcess({
   }),
   kernels: [
     { kind: 'points', writes: 'stands', glsl: plant },
-    { kind: 'points', writes: 'shadowed', over: 'stands', glsl: overshadow },
+    { kind: 'points', writes: 'shadowed', over: 'stands', glsl: findShadowHeight },
     { kind: 'points', writes: 'pieces', glsl: grow },
   ],
   bodies: { out: (_, { buffers }) => buffers.pieces('index') },

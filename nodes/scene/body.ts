@@ -48,7 +48,7 @@ export default defineScene({
     id: identity('The number by which triggers and collisions name it. Its copies count on from there.', 10),
   },
   describe: ({ source, ...body }, { id }) => {
-    // A body is where its middle is, wherever its solids were put.
+    // A body's position is the centre of its bounds, wherever its solids were placed.
     const bounds = boundsAround(worldOf(source).solids);
     const middle = bounds ? between(...bounds, 0.5) : ([0, 0, 0] as const);
     const centred = group([source], placing(plus([0, 0, 0], middle, -1), [0, 0, 0]));

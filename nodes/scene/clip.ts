@@ -4,8 +4,8 @@ import { sceneOf } from '../../src/features/scene/parts';
 
 const MOST_PLANES = 8;
 
-function planesIn({ part, children }: Scene): number {
-  return Number(part.is === 'clip') + children.reduce((most, child) => Math.max(most, planesIn(child)), 0);
+function clipDepth({ part, children }: Scene): number {
+  return Number(part.is === 'clip') + children.reduce((most, child) => Math.max(most, clipDepth(child)), 0);
 }
 
 export default defineScene({
@@ -18,7 +18,7 @@ export default defineScene({
     normal: vector('Points to the side that is cut away.', { default: [0, 1, 0] }),
   },
   describe: ({ source, centre, normal }, { id }) => {
-    if (planesIn(source) >= MOST_PLANES)
+    if (clipDepth(source) >= MOST_PLANES)
       throw new Error(`A solid can be cut by ${MOST_PLANES} planes, and this is one more.`);
     return sceneOf({ is: 'clip', key: id, centre, direction: normal }, [source]);
   },

@@ -43,11 +43,11 @@ export default defineScene({
       with: 'points',
       over: 'points',
       glsl: (inputs) => {
-        const stood = (vector: string): string =>
+        const oriented = (vector: string): string =>
           inputs.plane === 'ground' ? `${vector}.xzy * vec3(1.0, 1.0, -1.0)` : vector;
         return `
-          point.position = ${stood(`(p * ${inputs.scale} + vec3(0.0, 0.0, ${inputs.altitude}))`)};
-          point.velocity = ${stood('point.velocity')} * float(${inputs.aim});
+          point.position = ${oriented(`(p * ${inputs.scale} + vec3(0.0, 0.0, ${inputs.altitude}))`)};
+          point.velocity = ${oriented('point.velocity')} * float(${inputs.aim});
           point.size *= ${inputs.size};
           point.colour *= ${inputs.colour};
           return point;`;

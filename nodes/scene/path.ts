@@ -4,7 +4,8 @@ import { facing, placing, plus, turnedTo } from '../../src/features/scene/matric
 import { group } from '../../src/features/scene/parts';
 import { pathThrough, readPoints } from '../../src/features/scene/path';
 
-const paths = new WeakMap<object, { written: string; at(share: number): Vector }>();
+/** Each node's path, by its inputs object, which the runtime reuses until the patch is edited. */
+const pathCache = new WeakMap<object, { text: string; at(share: number): Vector }>();
 
 export default defineValue({
   doc: 'Carries a scene or a camera along a smooth path, at an even speed.',
@@ -44,19 +45,17 @@ export default defineValue({
   },
   value: (inputs) => {
     const { source, progress, through, ends, turning, ahead, target, attention } = inputs;
-    const known = paths.get(inputs);
+    const cached = pathCache.get(inputs);
     const path =
-      known?.written === through
-        ? known
-        : { written: through, at: pathThrough(readPoints(through), ends === 'closed') };
-    paths.set(inputs, path);
+      cached?.text === through ? cached : { text: through, at: pathThrough(readPoints(through), ends === 'closed') };
+    pathCache.set(inputs, path);
     const position = path.at(progress);
     const from = ends === 'closed' ? progress : clamp(progress, 0, 1 - ahead);
     const towards = plus(position, plus(path.at(from + ahead), path.at(from), -1));
-    const gaze = turnedTo(facing(position, towards), facing(position, target), attention);
+    const orientation = turnedTo(facing(position, towards), facing(position, target), attention);
     return {
       position,
-      out: group([source], turning === 'along' ? gaze : placing(position, [0, 0, 0])),
+      out: group([source], turning === 'along' ? orientation : placing(position, [0, 0, 0])),
     };
   },
 });

@@ -16,7 +16,7 @@ import { cameraIn } from '../../src/features/scene/cameras';
 import { RADIANS } from '../../src/features/scene/matrices';
 import type { Simulation } from '../../src/features/scene/physics/simulation';
 
-const UNLOADED: Notice = {
+const LOAD_FAILED: Notice = {
   severity: 'error',
   message: 'The physics engine could not be loaded. Check the connection to Fieldwork, and reload the page.',
 };
@@ -75,7 +75,7 @@ export default defineProcess({
     let engine: (() => Simulation) | 'loading' | 'failed' | undefined;
     let simulation: Simulation | undefined;
     let steps = 0;
-    const end = (): void => {
+    const disposeSimulation = (): void => {
       simulation?.dispose();
       simulation = undefined;
       steps = 0;
@@ -93,24 +93,24 @@ export default defineProcess({
           return { out: inputs.source, collided: NO_EVENTS, impact: 0, holding: false, seconds: 0 };
         const direction = inputs.direction * RADIANS;
         const tilt = inputs.tilt * RADIANS;
-        const level = inputs.gravity * Math.cos(tilt);
+        const inPlane = inputs.gravity * Math.cos(tilt);
         const gravity = [
-          level * Math.cos(direction),
-          level * Math.sin(direction),
+          inPlane * Math.cos(direction),
+          inPlane * Math.sin(direction),
           inputs.gravity * Math.sin(tilt),
         ] as const;
         const camera = cameraIn(inputs.camera, inputs.source);
         try {
           return { ...(simulation ??= engine()).step({ ...inputs, gravity, camera }), seconds: ++steps * STEP_SECONDS };
         } catch (error) {
-          // A world in which the solver has given up cannot even be freed.
+          // Once the solver has thrown, its world cannot even be freed, so it is dropped without `dispose`.
           simulation = undefined;
           throw error;
         }
       },
-      notice: () => (engine === 'failed' ? UNLOADED : undefined),
-      reset: end,
-      dispose: end,
+      notice: () => (engine === 'failed' ? LOAD_FAILED : undefined),
+      reset: disposeSimulation,
+      dispose: disposeSimulation,
     };
   },
 });

@@ -24,8 +24,8 @@ export default defineScene({
     const tinted = [...first, ...middle, ...last].some((channel) => channel !== 1);
     const tintAt = (share: number): Colour => {
       const end = share < 0.5 ? first : last;
-      const way = Math.abs(2 * share - 1);
-      return middle.map((channel, at) => channel + way * ((end[at] as number) - channel)) as unknown as Colour;
+      const weight = Math.abs(2 * share - 1);
+      return middle.map((channel, at) => channel + weight * ((end[at] as number) - channel)) as unknown as Colour;
     };
     const step = placing(move, rotate, [scale, scale, scale]);
     let matrix = IDENTITY;

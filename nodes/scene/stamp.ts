@@ -33,8 +33,8 @@ const ports = {
   resolution: resolution(),
 };
 
-/** Statements that give `ink`, the stamp at `p`, premultiplied. */
-function inked({ picture, centre, scale, angleTurn }: InputGlsl<typeof ports>): string {
+/** Returns GLSL statements that declare `ink`, the stamp at `p`, premultiplied. */
+function inkGlsl({ picture, centre, scale, angleTurn }: InputGlsl<typeof ports>): string {
   return `
     vec2 at = (p.xy - ${centre}.xy) * mat2(${angleTurn}.x, ${angleTurn}.y, -${angleTurn}.y, ${angleTurn}.x) / ${scale};
     vec4 ink = premultiply(clamp(${picture('vec3(at, 0.0)')}, 0.0, 1.0)) * step(max(abs(at.x), abs(at.y)), 1.0);`;
@@ -51,12 +51,12 @@ export default defineProcess({
     {
       writes: 'marks',
       when: 'presses',
-      glsl: (inputs, { buffers }) => `${inked(inputs)}
+      glsl: (inputs, { buffers }) => `${inkGlsl(inputs)}
     return ink + ${buffers.marks('p')} * (1.0 - ink.a);`,
     },
   ],
   bodies: {
-    out: (inputs, { buffers }) => `${inked(inputs)}
+    out: (inputs, { buffers }) => `${inkGlsl(inputs)}
     ink *= float(${inputs.hover});
     ink += ${buffers.marks('p')} * (1.0 - ink.a);
     return unpremultiply(premultiply(${inputs.source('p')}) * (1.0 - ink.a)${inputs.mode === 'paint' ? ' + ink' : ''});`,

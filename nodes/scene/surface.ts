@@ -41,10 +41,10 @@ export default defineProcess({
   kernels: [
     {
       writes: 'heights',
-      // What walks or rolls on it does so in steps, whether or not they are shown.
+      // Viewers and bodies read the heights in every step, whether or not that step is shown.
       everyStep: true,
       glsl: (inputs) => {
-        // The outermost vertices lie on the edge, where a pixel's middle does not.
+        // The outermost vertices lie on the edge, but pixel centres do not, so the positions are stretched.
         const at = `p.xy * ${float(1 + 1 / inputs.detail)}${inputs.area === 'square' ? ' / STAGE' : ''}`;
         return `clamp(finite(vec4(level(${inputs.altitude(`vec3(${at}, 0.0)`)}))), ${float(-HIGHEST)}, ${float(HIGHEST)})`;
       },

@@ -12,7 +12,7 @@ export default defineValue({
     heading: angle('Which way they then face, anticlockwise from the back.'),
   },
   outputs: { out: output('scene', 'The teleport, which cannot be seen.') },
-  // Having state makes it run in steps alone, so that whoever reads it next finds it.
+  // The empty state makes the node run only in steps, so a teleport lasts until its reader's next step.
   state: () => ({}),
   value: ({ trigger: fired, who, destination, heading }) => ({
     out:

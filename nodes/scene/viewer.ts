@@ -21,8 +21,8 @@ import { Walker } from '../../src/features/scene/walker';
 import { worldOf } from '../../src/features/scene/world';
 
 const TURN_DEGREES_A_SECOND = 90;
-/** The share of the way to the pace that is asked for which is gained in one step. */
-const PICKUP = 0.2;
+/** The share of the gap to the requested velocity that is closed in each step. */
+const VELOCITY_EASING = 0.2;
 
 export default defineProcess({
   doc: 'A camera that walks or flies: W, A, S, D or the arrows move it, E and Q rise and sink, and a drag looks about.',
@@ -74,30 +74,37 @@ export default defineProcess({
   },
   create: ({ devices }) => {
     let steering: ReturnType<typeof watchSteering> | undefined;
-    const rest = (): void => (steering = void steering?.dispose());
-    // The tour goes on unseen while someone steers, so that it is in the right world when it is joined again.
-    const begin = (): { own: Walker; tour: Walker; idle: number; pace: Vector; started: string } => ({
-      own: new Walker(),
+    const stopSteering = (): void => (steering = void steering?.dispose());
+    // The tour keeps running while someone steers, so that it is on the right side of the portals when it resumes.
+    const initialState = (): {
+      walker: Walker;
+      tour: Walker;
+      idleSeconds: number;
+      velocity: Vector;
+      startKey: string;
+    } => ({
+      walker: new Walker(),
       tour: new Walker(),
-      idle: Infinity,
-      pace: STILL.move,
-      started: '',
+      idleSeconds: Infinity,
+      velocity: STILL.move,
+      startKey: '',
     });
-    let state = begin();
+    let state = initialState();
     return {
       step: (inputs) => {
         const { mode, start, heading, height, speed, id } = inputs;
-        const { own, tour } = state;
+        const { walker, tour } = state;
         const world = worldOf(inputs.world);
         const guide = worldOf(inputs.guide).camera;
-        const hands = (steering ??= watchSteering(devices)).read();
-        const { move, turn, drag } = inputs.keys ? hands : STILL;
-        const wish = plus(move, inputs.move);
-        const left = turn + inputs.turn;
+        const controls = (steering ??= watchSteering(devices)).read();
+        const { move, turn, drag } = inputs.keys ? controls : STILL;
+        const wantedVelocity = plus(move, inputs.move);
+        const leftTurn = turn + inputs.turn;
         const teleport = world.teleports.findLast(({ who }) => who === 'viewers' || who.includes(id));
-        state.idle = teleport || [...wish, left, ...drag].some(Boolean) ? 0 : state.idle + STEP_SECONDS;
-        if (state.started !== `${start} ${heading}`) own.leap(start, heading);
-        state.started = `${start} ${heading}`;
+        state.idleSeconds =
+          teleport || [...wantedVelocity, leftTurn, ...drag].some(Boolean) ? 0 : state.idleSeconds + STEP_SECONDS;
+        if (state.startKey !== `${start} ${heading}`) walker.leap(start, heading);
+        state.startKey = `${start} ${heading}`;
 
         let crossed = false;
         if (guide) {
@@ -105,30 +112,37 @@ export default defineProcess({
           if (mode === 'walk') tour.stand(world, height, true);
           crossed = tour.cross(world);
         }
-        const guided = guide !== undefined && state.idle > inputs.patience;
+        const guided = guide !== undefined && state.idleSeconds > inputs.patience;
         if (guided) {
-          own.leap(tour.position, tour.heading);
-          own.pitch = tour.pitch;
-          own.within = tour.within;
+          walker.leap(tour.position, tour.heading);
+          walker.pitch = tour.pitch;
+          walker.within = tour.within;
         } else {
-          if (teleport) own.leap(teleport.destination, teleport.heading);
-          state.pace = between(state.pace, wish, PICKUP);
-          const step = plus(STILL.move, state.pace, Math.hypot(...state.pace) > 1e-4 ? speed * STEP_SECONDS : 0);
-          own.turn(left * TURN_DEGREES_A_SECOND * STEP_SECONDS - drag[0] * inputs.lens, (drag[1] * inputs.lens) / 2);
-          if (mode === 'fly') own.fly(step);
+          if (teleport) walker.leap(teleport.destination, teleport.heading);
+          state.velocity = between(state.velocity, wantedVelocity, VELOCITY_EASING);
+          const step = plus(
+            STILL.move,
+            state.velocity,
+            Math.hypot(...state.velocity) > 1e-4 ? speed * STEP_SECONDS : 0,
+          );
+          walker.turn(
+            leftTurn * TURN_DEGREES_A_SECOND * STEP_SECONDS - drag[0] * inputs.lens,
+            (drag[1] * inputs.lens) / 2,
+          );
+          if (mode === 'fly') walker.fly(step);
           else {
-            own.walk(world, step, height);
-            own.stand(world, height, false);
+            walker.walk(world, step, height);
+            walker.stand(world, height, false);
           }
-          crossed = own.cross(world);
+          crossed = walker.cross(world);
         }
-        const { matrix, position, within } = own;
+        const { matrix, position, within } = walker;
         const out = cameraScene(matrix, inputs.lens, id, within);
         return { out, position, guided, beyond: within.length > 0, crossed: crossed ? [id] : NO_EVENTS };
       },
-      reset: () => void (state = begin()),
-      sleep: rest,
-      dispose: rest,
+      reset: () => void (state = initialState()),
+      sleep: stopSteering,
+      dispose: stopSteering,
     };
   },
 });

@@ -5,8 +5,8 @@ type Corners = Readonly<Record<`${'from' | 'to'}${'A' | 'B' | 'C'}`, Vector>>;
 const corner = (doc: string, initial: Vector): ReturnType<typeof vector> =>
   vector(doc, { default: initial, slider: [-2, 2], rate: 'uniform' });
 
-const each = (part: (axis: 0 | 1 | 2) => number): Vector => [part(0), part(1), part(2)];
-const minus = (a: Vector, b: Vector): Vector => each((axis) => a[axis] - b[axis]);
+const vectorFrom = (part: (axis: 0 | 1 | 2) => number): Vector => [part(0), part(1), part(2)];
+const minus = (a: Vector, b: Vector): Vector => vectorFrom((axis) => a[axis] - b[axis]);
 const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const cross = ([a, b, c]: Vector, [x, y, z]: Vector): Vector => [b * z - c * y, c * x - a * z, a * y - b * x];
 
@@ -16,7 +16,7 @@ function axesOf(a: Vector, b: Vector, c: Vector): { ab: Vector; ac: Vector; norm
   const ac = minus(c, a);
   const across = cross(ab, ac);
   const area = Math.hypot(...across);
-  return { ab, ac, area, normal: each((axis) => across[axis] / area) };
+  return { ab, ac, area, normal: vectorFrom((axis) => across[axis] / area) };
 }
 
 function check(corners: Corners): string | undefined {
@@ -41,7 +41,8 @@ export default defineProcess({
     toC: corner('Where the third corner goes.', [-1, 1, -1]),
   },
   outputs: { out: output('field', 'The whole field, moved with its triangle.') },
-  // Each weighs x, y, z and 1 to give the way back to the source, so until there is a good triangle nothing moves.
+  // Rows of a matrix from (x, y, z, 1) to the offset back to the source. While they are zero, before there has been a
+  // valid triangle, nothing moves.
   uniforms: { backX: 'vec4', backY: 'vec4', backZ: 'vec4' },
   check,
   evaluate: (corners) => {
@@ -51,14 +52,17 @@ export default defineProcess({
     const to = axesOf(corners.toA, corners.toB, corners.toC);
     const alongB = cross(to.ac, to.normal);
     const alongC = cross(to.normal, to.ab);
-    const back = (row: 0 | 1 | 2): number[] => {
-      const weights = each(
+    const inverseRow = (row: 0 | 1 | 2): number[] => {
+      const weights = vectorFrom(
         (axis) =>
           (from.ab[row] * alongB[axis] + from.ac[row] * alongC[axis]) / to.area + from.normal[row] * to.normal[axis],
       );
-      return [...each((axis) => weights[axis] - Number(axis === row)), corners.fromA[row] - dot(weights, corners.toA)];
+      return [
+        ...vectorFrom((axis) => weights[axis] - Number(axis === row)),
+        corners.fromA[row] - dot(weights, corners.toA),
+      ];
     };
-    return { backX: back(0), backY: back(1), backZ: back(2) };
+    return { backX: inverseRow(0), backY: inverseRow(1), backZ: inverseRow(2) };
   },
   bodies: {
     out: ({ source }, { uniforms: { backX, backY, backZ } }) => `

@@ -18,7 +18,7 @@ export default defineField({
     }),
     centre: vector('Where four blocks meet.', { default: [0, 0, 0] }),
   },
-  // Blocks are centred on the screen in z, so that it still shows the plane that it showed before.
+  // Blocks are centred on z = 0, so that the screen still samples the source on that plane.
   glsl: ({ source, size, stretch, centre }) => `
     vec3 block = max(${size} * ${stretch}, 1e-5);
     vec3 from = ${centre} + block * (floor((p - ${centre}) / block + vec3(0.0, 0.0, 0.5)) + vec3(0.5, 0.5, 0.0));

@@ -13,7 +13,7 @@ import {
   vector,
 } from '../../src/core/node';
 
-/** Each lists the reflections of a place that are averaged. */
+/** For each mirror mode, the signs of x and y for the reflections that are averaged. */
 const MIRRORS = {
   none: ['1.0, 1.0'],
   'left and right': ['1.0, 1.0', '-1.0, 1.0'],
@@ -67,7 +67,7 @@ export default defineProcess({
         vec3 stream = vec3(${tilt}.xy * ${float(STEP_SECONDS)}, 0.0);
         vec4 sum = ${MIRRORS[mirror].map((signs) => `premultiply(${next(`p * vec3(${signs}, 1.0) - stream`)})`).join(' + ')};
         vec3 rgb = mix(sum.rgb / ${MIRRORS[mirror].length}.0, vec3(${background}), ${relax});
-        // Too high a place is scaled down, which keeps its hue.
+        // A height beyond the limits is scaled down, which keeps its hue.
         float height = luma(rgb), allowed = min(max(height, ${floor}), ${ceiling});
         return vec4(abs(allowed) < abs(height) ? rgb * (allowed / height) : rgb + (allowed - height), 1.0);`,
     },

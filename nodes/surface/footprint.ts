@@ -28,7 +28,7 @@ const ports = {
 
 function mark({ points: population, mode, height, size, colour }: InputGlsl<typeof ports>): string {
   return `
-    // Its colour at a brightness of 1. A deep blue is made up with grey, or it would be far too blue.
+    // The point's colour at a brightness of 1. A deep blue is topped up with grey, or it would be far too blue.
     vec3 stain = point.colour.rgb / max(luma(point.colour.rgb), 0.3);
     stain = mix(vec3(1.0), stain + 1.0 - luma(stain), ${colour});
     return Mark(p.xy, vec2(0.0), ${size} * point.size, vec4(stain * ${height}, ${mode === 'set' ? '1.0' : '0.0'}) * ${float(population.weight)});`;

@@ -14,7 +14,7 @@ import {
   type BufferSpec,
 } from '../../src/core/node';
 
-const fluid = { mode: ['fluid'] };
+const fluidOnly = { mode: ['fluid'] };
 const CELL = 'ivec2(gl_FragCoord.xy)';
 /** Cells are measured on a stage this tall, so that a larger stage behaves the same. */
 const ROWS = 512;
@@ -22,12 +22,12 @@ const ROWS = 512;
  * What a point of weight 1 adds to the gathered sums. A half float stops growing short of infinity as long as each
  * addition is below 16, which this ensures for the heaviest particle at speeds up to `FASTEST`.
  */
-const GRAIN = 0.05;
+const POINT_MASS = 0.05;
 const FASTEST = float(30);
 
-/** Gathered sums as momentum and density, where a crowd spread evenly has a density of 1. */
+/** Converts gathered sums to momentum and density, where an evenly spread crowd has a density of 1. */
 function densities(sums: string, [columns, rows]: BufferSpec['size']): string {
-  return `${sums} * ${float((columns * rows) / (REFERENCE_COUNT * GRAIN))}`;
+  return `${sums} * ${float((columns * rows) / (REFERENCE_COUNT * POINT_MASS))}`;
 }
 
 export default defineProcess({
@@ -60,28 +60,28 @@ export default defineProcess({
       min: 0,
       slider: [0, 60],
     }),
-    stir: field('A velocity that stirs the fluid, such as the camera’s optical flow.', { only: fluid }),
-    stirring: number('How hard that stirs it.', { default: 6, unit: '/s', slider: [0, 30], only: fluid }),
+    stir: field('A velocity that stirs the fluid, such as the camera’s optical flow.', { only: fluidOnly }),
+    stirring: number('How hard that stirs it.', { default: 6, unit: '/s', slider: [0, 30], only: fluidOnly }),
     pull: number('How hard the points drag the fluid along.', {
       default: 1,
       unit: '/s',
       min: 0,
       slider: [0, 10],
-      only: fluid,
+      only: fluidOnly,
     }),
     eddies: number('How much small whirls are kept alive.', {
       default: 1,
       min: 0,
       max: 20,
       slider: [0, 8],
-      only: fluid,
+      only: fluidOnly,
     }),
     drag: number('How quickly the fluid comes to rest.', {
       default: 0.3,
       unit: '/s',
       min: 0,
       slider: [0, 3],
-      only: fluid,
+      only: fluidOnly,
     }),
     iterations: number('Rounds of the pressure solve in each step.', {
       default: 16,
@@ -90,7 +90,7 @@ export default defineProcess({
       slider: [0, 60],
       integer: true,
       rate: 'uniform',
-      only: fluid,
+      only: fluidOnly,
     }),
     reset: reset('Empties it and stills it.'),
   },
@@ -122,9 +122,9 @@ export default defineProcess({
       over: 'points',
       marks: 'dot',
       glsl: ({ points: population }, { buffers: { gathered } }) => `
-        // By a wall it is held in the last cell. Were a share lost, the low pressure there would draw points to the wall.
+        // Clamp to the last cell's centre. Mass lost past a wall would lower the pressure and draw points there.
         vec2 last = STAGE - 0.5 * ${gathered.pixel};
-        float mass = ${float(population.weight * GRAIN)} * float(all(lessThanEqual(abs(p.xy), STAGE)));
+        float mass = ${float(population.weight * POINT_MASS)} * float(all(lessThanEqual(abs(p.xy), STAGE)));
         vec2 velocity = clamp(point.velocity.xy, -${FASTEST}, ${FASTEST});
         return Mark(clamp(p.xy, -last, last), vec2(0.0), 1.128379 * ${gathered.pixel}.y, vec4(velocity, 1.0, 0.0) * mass);`,
     },
@@ -144,7 +144,7 @@ export default defineProcess({
     },
     {
       writes: 'sides',
-      only: fluid,
+      only: fluidOnly,
       glsl: (inputs, { buffers: { sides, gathered } }) => {
         const side = (axis: 'x' | 'y', half: string): string => `
           at = gl_FragCoord.xy + ${half};
@@ -163,21 +163,21 @@ export default defineProcess({
     },
     {
       writes: 'pressures',
-      only: fluid,
+      only: fluidOnly,
       repeat: 'rounds',
       glsl: (_, { buffers }) =>
         `vec4(relaxedPressure(${buffers.pressures.sampler}, ${buffers.sides.sampler}, ${CELL}))`,
     },
     {
       writes: 'sides',
-      only: fluid,
+      only: fluidOnly,
       // With no rounds the pressures are stale, and would drive the fluid for ever.
       glsl: (_, { buffers: { pressures, sides }, uniforms: { rounds } }) =>
         `vec4(${rounds} > 0.0 ? projected(${pressures.sampler}, ${sides.sampler}, ${CELL}) : sidesAt(${sides.sampler}, ${CELL}), 0.0, 0.0)`,
     },
     {
       writes: 'velocity',
-      only: fluid,
+      only: fluidOnly,
       glsl: (_, { buffers: { sides } }) => `vec4(flowAt(${sides.sampler}, gl_FragCoord.xy) * ${sides.pixel}, 0.0, 1.0)`,
     },
   ],

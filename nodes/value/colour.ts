@@ -1,10 +1,10 @@
 import { angle, clamp, colour, defineValue, number, output, wrap, type Colour } from '../../src/core/node';
 
-/** In sixths of the colour wheel, from red. */
-function hueOf([red, green, blue]: Colour, most: number, range: number): number {
+/** Returns the hue in sixths of the colour wheel, from red. */
+function hueOf([red, green, blue]: Colour, brightest: number, range: number): number {
   if (range === 0) return 0;
-  if (most === red) return (green - blue) / range;
-  return most === green ? 2 + (blue - red) / range : 4 + (red - green) / range;
+  if (brightest === red) return (green - blue) / range;
+  return brightest === green ? 2 + (blue - red) / range : 4 + (red - green) / range;
 }
 
 export default defineValue({
@@ -27,14 +27,14 @@ export default defineValue({
   outputs: { out: output('colour', 'The colour.') },
   value: ({ colour: picked, hue, saturation, brightness }) => {
     const [red, green, blue, alpha] = picked;
-    const most = Math.max(red, green, blue);
-    const range = most - Math.min(red, green, blue);
-    const turned = hueOf(picked, most, range) + hue / 60;
-    // It is as rich as it can be once its weakest channel reaches 0.
-    const depth = Math.min(range * saturation, Math.max(most, range));
+    const brightest = Math.max(red, green, blue);
+    const range = brightest - Math.min(red, green, blue);
+    const turnedHue = hueOf(picked, brightest, range) + hue / 60;
+    // Saturation stops increasing once the weakest channel reaches 0.
+    const chroma = Math.min(range * saturation, Math.max(brightest, range));
     const channel = (peak: number): number => {
-      const away = Math.abs(wrap(turned - peak + 3, 6) - 3);
-      return (most - depth * clamp(away - 1, 0, 1)) * brightness;
+      const hueDistance = Math.abs(wrap(turnedHue - peak + 3, 6) - 3);
+      return (brightest - chroma * clamp(hueDistance - 1, 0, 1)) * brightness;
     };
     return { out: [channel(0), channel(2), channel(4), alpha] as const };
   },

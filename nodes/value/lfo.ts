@@ -1,6 +1,6 @@
 import { choice, defineValue, motion, number, output, wrap } from '../../src/core/node';
 
-/** Each runs from 0 to 1 over a cycle. `width` is where it peaks or, for the square, where it falls. */
+/** Each wave runs from 0 to 1. `width` is where the triangle peaks, and where the square falls. */
 const WAVES = {
   sine: (at: number): number => 0.5 - 0.5 * Math.cos(2 * Math.PI * at),
   triangle: (at: number, width: number): number => (at < width ? at / width : (1 - at) / (1 - width)),

@@ -1,7 +1,7 @@
 import { clamp, defineValue, number, output, toggle } from '../../src/core/node';
 
-/** The most lengths of the range by which it overshoots, so that the steepest curve stays finite. */
-const FURTHEST = 1e12;
+/** Caps the unclamped input, in lengths of its range, so that the steepest curve stays finite. */
+const MOST_OVERSHOOT = 1e12;
 
 export default defineValue({
   doc: 'Carries a number from one range into another.',
@@ -25,9 +25,9 @@ export default defineValue({
     clamp: toggle('Keeps the result inside the new range.', { default: true }),
   },
   outputs: { out: output('number', 'The number in its new range.') },
-  value: ({ value, fromLow, fromHigh, toLow, toHigh, curve, clamp: inside }) => {
+  value: ({ value, fromLow, fromHigh, toLow, toHigh, curve, clamp: clamps }) => {
     const share = fromLow === fromHigh ? Number(value > fromLow) : (value - fromLow) / (fromHigh - fromLow);
-    const held = inside ? clamp(share, 0, 1) : clamp(share, -FURTHEST, FURTHEST);
-    return { out: toLow + (toHigh - toLow) * Math.sign(held) * Math.abs(held) ** curve };
+    const limited = clamps ? clamp(share, 0, 1) : clamp(share, -MOST_OVERSHOOT, MOST_OVERSHOOT);
+    return { out: toLow + (toHigh - toLow) * Math.sign(limited) * Math.abs(limited) ** curve };
   },
 });

@@ -6,11 +6,11 @@ const TINY = 1e-12;
 /** A negative base gives the real part of its power: exact at whole exponents, and continuous between them. */
 function power(base: number, exponent: number): number {
   if (Math.abs(base) < TINY) return Number(exponent === 0);
-  const size = Math.min(Math.abs(base) ** exponent, 1 / TINY);
-  return base < 0 ? size * Math.cos(Math.PI * wrap(exponent, 2)) : size;
+  const magnitude = Math.min(Math.abs(base) ** exponent, 1 / TINY);
+  return base < 0 ? magnitude * Math.cos(Math.PI * wrap(exponent, 2)) : magnitude;
 }
 
-const OF_TWO = {
+const BINARY_OPERATIONS = {
   add: (a, b) => a + b,
   subtract: (a, b) => a - b,
   multiply: (a, b) => a * b,
@@ -24,7 +24,7 @@ const OF_TWO = {
   less: (a, b) => Number(a < b),
 } satisfies Record<string, (a: number, b: number) => number>;
 const OPERATIONS = {
-  ...OF_TWO,
+  ...BINARY_OPERATIONS,
   abs: Math.abs,
   sine: (a) => Math.sin(2 * Math.PI * a),
   cosine: (a) => Math.cos(2 * Math.PI * a),
@@ -44,7 +44,7 @@ export default defineValue({
       default: 1,
       slider: [-4, 4],
       socket: true,
-      only: { operation: Object.keys(OF_TWO) },
+      only: { operation: Object.keys(BINARY_OPERATIONS) },
     }),
     operation: choice(
       'What to work out; sine and cosine take cycles, and dividing by 0 gives 0.',

@@ -1,7 +1,7 @@
 import { STEP_SECONDS, defineValue, eased, number, output, reset, trigger } from '../../src/core/node';
 
-/** Sixty sixtieths must count as a whole cycle, in spite of rounding. */
-const SLACK = 1e-9;
+/** Sums of 1/60 s are inexact. This tolerance keeps a cycle from ending a step late. */
+const ROUNDING = 1e-9;
 
 export default defineValue({
   doc: 'A number picked by chance, again and again or on a trigger.',
@@ -32,15 +32,15 @@ export default defineValue({
     return { from: first, to: first, waited: 0, travelled: 1 };
   },
   value: ({ low, high, speed, glide, next }, state, { random }) => {
-    const here = state.from + (state.to - state.from) * eased(state.travelled);
-    if (next.length > 0 || state.waited >= 1 - SLACK) {
-      state.from = here;
+    const current = state.from + (state.to - state.from) * eased(state.travelled);
+    if (next.length > 0 || state.waited >= 1 - ROUNDING) {
+      state.from = current;
       state.to = random();
       state.waited = next.length > 0 ? 0 : state.waited - 1;
       state.travelled = 0;
     }
     state.waited += speed * STEP_SECONDS;
     state.travelled = glide > 0 ? Math.min(1, state.travelled + STEP_SECONDS * Math.max(1 / glide, speed)) : 1;
-    return { out: low + (high - low) * (glide > 0 ? here : state.to) };
+    return { out: low + (high - low) * (glide > 0 ? current : state.to) };
   },
 });

@@ -10,7 +10,7 @@ const corner = (name: string, x: number, y: number): ReturnType<typeof vector> =
     rate: 'uniform',
   });
 
-const INSIDE = `
+const COVER_GLSL = `
 // How much of the pixel at a place lies on the positive side of a line.
 float coverBeside(vec3 line, vec3 place) {
   return clamp(0.5 + dot(line, place) / max(length(line.xy / STAGE) * PIXEL, 1e-12), 0.0, 1.0);
@@ -31,7 +31,7 @@ export default defineProcess({
     bottomRight: corner('bottom right', 1, -1),
   },
   outputs: { out: output('field', 'What is left of the picture, between those corners, and transparent beyond.') },
-  uses: [INSIDE],
+  uses: [COVER_GLSL],
   uniforms: { across: 'vec3', up: 'vec3', depth: 'vec3' },
   // In perspective, each coordinate is the distance from one side over a depth, and all three are linear in x and y.
   evaluate: ({ bottomLeft: a, bottomRight: b, topRight: c, topLeft: d, cropLeft, cropRight, cropTop, cropBottom }) => {

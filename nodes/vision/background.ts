@@ -10,13 +10,13 @@ import {
   trigger,
 } from '../../src/core/node';
 
-const HERE = 'ivec2(gl_FragCoord.xy)';
-/** When more of the picture than this differs, the camera or the lighting has changed, and no dancer has come. */
-const UPHEAVAL = '0.85';
-/** Its memory starts this short and grows, because the first picture probably has someone in it. */
+const TEXEL = 'ivec2(gl_FragCoord.xy)';
+/** When more of the picture than this differs, the cause is taken to be the camera or the lighting, not a dancer. */
+const SCENE_CHANGE_SHARE = '0.85';
+/** The memory starts this short and grows, because the first picture probably has someone in it. */
 const FIRST_MEMORY_SECONDS = 3;
 /** A pace that covers any difference in one step. */
-const AT_ONCE = 1000;
+const INSTANT_PACE = 1000;
 
 export default defineProcess({
   doc: 'Learns what the empty room looks like, and shows whatever differs from it.',
@@ -65,11 +65,11 @@ export default defineProcess({
         return vec4(sum / 128.0);`,
     },
     {
-      // Creeping at a fixed pace finds the median over time, which a passing dancer hardly moves.
+      // Approaching the picture at a fixed pace finds the median over time, which a passing dancer hardly moves.
       writes: 'room',
       glsl: (_, { buffers: { room, seen, changed }, uniforms: { pace } }) => `
-        float most = ${pace} > 0.0 && ${changed.texel('ivec2(0)')}.r > ${UPHEAVAL} ? ${AT_ONCE}.0 : ${pace};
-        return ${room.texel(HERE)} + clamp(${seen.texel(HERE)} - ${room.texel(HERE)}, -most, most);`,
+        float most = ${pace} > 0.0 && ${changed.texel('ivec2(0)')}.r > ${SCENE_CHANGE_SHARE} ? ${INSTANT_PACE}.0 : ${pace};
+        return ${room.texel(TEXEL)} + clamp(${seen.texel(TEXEL)} - ${room.texel(TEXEL)}, -most, most);`,
     },
     {
       writes: 'mask',
@@ -91,9 +91,9 @@ export default defineProcess({
     let age = 0;
     return {
       step: ({ capture, memory }) => {
-        const takes = age === 0 || capture.length > 0;
+        const captures = age === 0 || capture.length > 0;
         age = capture.length > 0 ? Infinity : age + STEP_SECONDS;
-        if (takes) return { pace: AT_ONCE };
+        if (captures) return { pace: INSTANT_PACE };
         return { pace: memory > 0 ? STEP_SECONDS / Math.min(memory, FIRST_MEMORY_SECONDS + age) : 0 };
       },
       reset: () => void (age = 0),

@@ -10,9 +10,9 @@ import {
   type BufferSpec,
 } from '../../src/core/node';
 
-/** It compares pictures this many steps apart: one frame of an ordinary camera. */
-const APART = 2;
-const HERE = 'ivec2(gl_FragCoord.xy)';
+/** The pictures that are compared lie this many steps apart: one frame of an ordinary camera. */
+const STEPS_APART = 2;
+const TEXEL = 'ivec2(gl_FragCoord.xy)';
 
 export default defineProcess({
   doc: 'Measures how each part of a picture is moving, as a velocity that can stir a fluid or carry particles.',
@@ -42,9 +42,15 @@ export default defineProcess({
   uniforms: { now: 'float', before: 'float', rounds: 'float' },
   buffers: ({ rows }, stage) => {
     const coarse: BufferSpec = { size: withRows(stage, rows), precision: 'half' };
-    const kept = { ...coarse, state: true };
+    const persistent = { ...coarse, state: true };
     const fine: BufferSpec = { size: [4 * coarse.size[0], 4 * rows], precision: 'half' };
-    return { fine, soft: coarse, past: { ...kept, layers: APART + 1 }, shift: kept, flow: kept };
+    return {
+      fine,
+      soft: coarse,
+      past: { ...persistent, layers: STEPS_APART + 1 },
+      shift: persistent,
+      flow: persistent,
+    };
   },
   kernels: [
     { writes: 'fine', glsl: ({ source }) => `vec4(level(${source('p')}))` },
@@ -59,11 +65,11 @@ export default defineProcess({
         return vec4(sum);`,
     },
     {
-      // Its slopes across and up, and the brightness itself.
+      // The brightness gradient in x and y, and the brightness itself.
       writes: 'past',
       layer: 'now',
       glsl: (_, { buffers: { soft } }) => {
-        const at = (x: number, y: number): string => `${soft.texel(`${HERE} + ivec2(${x}, ${y})`)}.r`;
+        const at = (x: number, y: number): string => `${soft.texel(`${TEXEL} + ivec2(${x}, ${y})`)}.r`;
         return `vec4(0.5 * (${at(1, 0)} - ${at(-1, 0)}), 0.5 * (${at(0, 1)} - ${at(0, -1)}), ${at(0, 0)}, 0.0)`;
       },
     },
@@ -73,7 +79,7 @@ export default defineProcess({
       writes: 'shift',
       repeat: 'rounds',
       glsl: ({ quiet }, { buffers: { past, shift }, uniforms: { now, before } }) => `
-        vec2 guess = ${shift.texel(HERE)}.xy, wanted = vec2(0.0), around = vec2(0.0);
+        vec2 guess = ${shift.texel(TEXEL)}.xy, wanted = vec2(0.0), around = vec2(0.0);
         mat2 slopes = mat2(0.0);
         for (int at = 0; at < 9; at++) {
           vec2 offset = 1.5 * vec2(at % 3 - 1, at / 3 - 1);
@@ -91,8 +97,8 @@ export default defineProcess({
     {
       writes: 'flow',
       glsl: (inputs, { buffers: { flow, shift } }) => `
-        vec2 velocity = ${shift.texel(HERE)}.xy * ${shift.pixel} / ${float(APART * STEP_SECONDS)};
-        return mix(vec4(velocity, 0.0, 0.0), ${flow.texel(HERE)}, exp(-${float(STEP_SECONDS)} / ${inputs.smoothing}));`,
+        vec2 velocity = ${shift.texel(TEXEL)}.xy * ${shift.pixel} / ${float(STEPS_APART * STEP_SECONDS)};
+        return mix(vec4(velocity, 0.0, 0.0), ${flow.texel(TEXEL)}, exp(-${float(STEP_SECONDS)} / ${inputs.smoothing}));`,
     },
   ],
   bodies: {
@@ -102,7 +108,11 @@ export default defineProcess({
   create: () => {
     let step = -1;
     return {
-      step: () => ({ now: ++step % (APART + 1), before: Math.max(0, step - APART) % (APART + 1), rounds: 2 }),
+      step: () => ({
+        now: ++step % (STEPS_APART + 1),
+        before: Math.max(0, step - STEPS_APART) % (STEPS_APART + 1),
+        rounds: 2,
+      }),
       reset: () => void (step = -1),
     };
   },

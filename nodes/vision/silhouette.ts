@@ -4,8 +4,8 @@ const COLUMNS = 128;
 const ROWS = 64;
 const BLOCK = 8;
 /** Motion is measured over this many steps, which spans a frame of even a slow camera. */
-const APART = 4;
-/** Less of the stage than this is noise, and has no centre. */
+const STEPS_APART = 4;
+/** A smaller share of the stage than this counts as noise, and does not move the centre. */
 const LEAST_AREA = 0.001;
 
 export default defineProcess({
@@ -25,7 +25,7 @@ export default defineProcess({
   },
   uniforms: { now: 'float', before: 'float' },
   buffers: () => ({
-    past: { size: [COLUMNS, ROWS], precision: 'byte', filter: 'nearest', layers: APART + 1, state: true },
+    past: { size: [COLUMNS, ROWS], precision: 'byte', filter: 'nearest', layers: STEPS_APART + 1, state: true },
     sums: { size: [COLUMNS / BLOCK, ROWS / BLOCK], precision: 'float', filter: 'nearest', readBack: true },
   }),
   kernels: [
@@ -43,31 +43,31 @@ export default defineProcess({
     },
   ],
   create: () => {
-    const start = (): { step: number; centre: Vector; area: number; motion: number } => ({
+    const initialState = (): { step: number; centre: Vector; area: number; motion: number } => ({
       step: -1,
       centre: [0, 0, 0],
       area: 0,
       motion: 0,
     });
-    let state = start();
+    let state = initialState();
     return {
       receive: (_, sums) => {
         const data = sums as Float32Array;
-        // This one was under way at a reset.
+        // Ignore a readback that was requested before a reset.
         if (state.step < 0) return;
         const total = (channel: number): number =>
           data.reduce((sum, value, at) => (at % 4 === channel ? sum + value : sum), 0);
         state.area = total(2) / (COLUMNS * ROWS);
-        state.motion = total(3) / (COLUMNS * ROWS * APART * STEP_SECONDS);
+        state.motion = total(3) / (COLUMNS * ROWS * STEPS_APART * STEP_SECONDS);
         if (state.area > LEAST_AREA) state.centre = [total(0) / total(2), total(1) / total(2), 0];
       },
       step: () => {
         const { centre, area, motion } = state;
-        const now = ++state.step % (APART + 1);
-        const before = Math.max(0, state.step - APART) % (APART + 1);
+        const now = ++state.step % (STEPS_APART + 1);
+        const before = Math.max(0, state.step - STEPS_APART) % (STEPS_APART + 1);
         return { centre, x: centre[0], y: centre[1], area, motion, present: area > LEAST_AREA, now, before };
       },
-      reset: () => void (state = start()),
+      reset: () => void (state = initialState()),
     };
   },
 });
