@@ -27,51 +27,51 @@ const OPERATORS: Readonly<Record<string, Operator>> = {
   '%': [10, (a, b) => a % b],
 };
 export const PRECEDENCE: ReadonlyMap<string, number> = new Map(
-  Object.entries(OPERATORS).map(([sign, [precedence]]) => [sign, precedence]),
+  Object.entries(OPERATORS).map(([symbol, [precedence]]) => [symbol, precedence]),
 );
-const UNARY = 11;
+const UNARY_PRECEDENCE = 11;
 const FUNCTIONS = ['floor', 'ceil', 'round', 'abs', 'sqrt', 'pow', 'log2', 'min', 'max'] as const;
 
-/** With `whole`, a division drops its remainder, as the preprocessor's does. */
+/** Evaluates an expression. With `integer`, a division drops its remainder, as the preprocessor's does. */
 export function calculate(
   tokens: readonly Token[],
   valueOf: (name: string) => number | undefined,
-  whole = false,
+  integer = false,
 ): number {
   let at = 0;
   const fault = (token = tokens[at]): CodeError =>
     new CodeError(token ? `${quote(token.text)} cannot be worked out.` : 'A value is missing.', tokens[0]?.line);
-  const takes = (sign: string): boolean => tokens[at]?.text === sign && ++at > 0;
-  const list = (depth: number): number[] => {
-    const values = [sum(0, depth)];
-    while (takes(',')) values.push(sum(0, depth));
-    if (!takes(')')) throw fault();
+  const accept = (symbol: string): boolean => tokens[at]?.text === symbol && ++at > 0;
+  const listToBracket = (depth: number): number[] => {
+    const values = [expression(0, depth)];
+    while (accept(',')) values.push(expression(0, depth));
+    if (!accept(')')) throw fault();
     return values;
   };
   const operand = (depth: number): number => {
     if (depth > CODE_LIMITS.nesting || !tokens[at]) throw fault();
-    if (takes('(')) return list(depth).at(-1) as number;
-    if (takes('-')) return -sum(UNARY, depth);
-    if (takes('+')) return sum(UNARY, depth);
-    if (takes('!')) return Number(!sum(UNARY, depth));
+    if (accept('(')) return listToBracket(depth).at(-1) as number;
+    if (accept('-')) return -expression(UNARY_PRECEDENCE, depth);
+    if (accept('+')) return expression(UNARY_PRECEDENCE, depth);
+    if (accept('!')) return Number(!expression(UNARY_PRECEDENCE, depth));
     const token = tokens[at++] as Token;
-    const called = FUNCTIONS.find((name) => name === token.text);
-    if (called && takes('(')) return Math[called](...(list(depth) as [number, number]));
+    const functionName = FUNCTIONS.find((name) => name === token.text);
+    if (functionName && accept('(')) return Math[functionName](...(listToBracket(depth) as [number, number]));
     const value = isName(token) ? valueOf(token.text) : Number(token.text.replace(/^(?!0x)(.*)[fu]$/i, '$1'));
     if (value === undefined || (!isName(token) && Number.isNaN(value))) throw fault(token);
     return value;
   };
-  const sum = (above: number, depth: number): number => {
+  const expression = (minPrecedence: number, depth: number): number => {
     let value = operand(depth + 1);
     for (;;) {
       const [precedence = 0, apply] = (!isName(tokens[at]) && OPERATORS[tokens[at]?.text ?? '']) || [];
-      if (!apply || precedence <= above) return value;
+      if (!apply || precedence <= minPrecedence) return value;
       at++;
-      value = Number(apply(value, sum(precedence, depth + 1)));
-      if (whole) value = Math.trunc(value);
+      value = Number(apply(value, expression(precedence, depth + 1)));
+      if (integer) value = Math.trunc(value);
     }
   };
-  const value = sum(0, 0);
+  const value = expression(0, 0);
   if (at < tokens.length) throw fault();
   return value;
 }

@@ -1,10 +1,11 @@
 // Writes out the conversions that desktop GLSL makes by itself and WebGL refuses: int to uint, and either to float.
 // Only the kind of number matters, so every vector and matrix of floats counts as `float`, and '' is unknown.
 import { PRECEDENCE } from './arithmetic';
-import { isRoutine, isVariable, type Item, type Routine } from './outline';
-import { closing, isName, split, type Token } from './tokens';
+import { isFunction, isVariable, type Item, type GlslFunction } from './outline';
+import { closingIndex, isName, split, type Token } from './tokens';
 import { KEYWORD, TYPE } from './words';
 
+/** An expression's type, and its range of tokens, `to` excluded. */
 interface Operand {
   type: string;
   from: number;
@@ -12,22 +13,23 @@ interface Operand {
 }
 
 interface Signature {
-  gives: string;
-  takes: string[];
+  returnType: string;
+  parameterTypes: string[];
 }
 
 /** What the whole shader declares. */
-interface Known {
+interface Declarations {
   structs: Map<string, Map<string, string>>;
   functions: Map<string, Signature[]>;
   typeOf(global: string): string;
 }
 
-const ASSIGNS = /^([-+*/%&|^]|<<|>>)?=$/;
+const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
 const TAKES_INTS = /^(abs|sign|min|max|clamp|(less|greater)Than(Equal)?|equal|notEqual)$/;
-const EXACT = /^(textureSize|texelFetch.*|texture.*Offset|.*Bits.*|(un)?pack.*|any|all|not)$/;
+/** Built-in functions whose arguments are never converted. */
+const UNCONVERTED = /^(textureSize|texelFetch.*|texture.*Offset|.*Bits.*|(un)?pack.*|any|all|not)$/;
 
-const plain = (type: string): string => type.replace(/^(vec|mat)[\dx]+/, 'float');
+const simplifyType = (type: string): string => type.replace(/^(vec|mat)[\dx]+/, 'float');
 /** 1 for ints, 2 for uints, 3 for floats, and 0 for the rest. */
 const rankOf = (type: string): number =>
   1 + [/^i(nt|vec\d)$/, /^u(int|vec\d)$/, /^float$/].findIndex((kind) => kind.test(type));
@@ -35,62 +37,77 @@ const sizeOf = (type: string): number => Number(/vec(\d)$/.exec(type)?.[1] ?? 1)
 const typeAt = (rank: number, size: number): string =>
   (size > 1 ? `${['', 'i', 'u', ''][rank]}vec${size}` : ['', 'int', 'uint', 'float'][rank]) ?? '';
 
-/** `hosted` gives the type of a global that the code does not declare. What it does not know holds floats. */
-export function converted(items: readonly Item[], hosted: (name: string) => string | undefined): Item[] {
+/** `hostType` gives the type of a global that the code does not declare. Any other global is taken to be a float. */
+export function withExplicitCasts(items: readonly Item[], hostType: (name: string) => string | undefined): Item[] {
   const globals = new Map<string, string>();
-  const typeOf = (name: string): string => globals.get(name) ?? plain(hosted(name) ?? 'float');
-  const known: Known = { structs: new Map(), functions: new Map(), typeOf };
+  const typeOf = (name: string): string => globals.get(name) ?? simplifyType(hostType(name) ?? 'float');
+  const declarations: Declarations = { structs: new Map(), functions: new Map(), typeOf };
   return items.map((item) => {
-    if (isRoutine(item)) {
+    if (isFunction(item)) {
       const parameters = parametersOf(item);
-      const gives = plain(item.tokens[0]?.text ?? '') + (item.tokens[1]?.text === '[' ? '[]' : '');
-      const overloads = known.functions.get(item.name) ?? [];
-      known.functions.set(item.name, [...overloads.slice(-64), { gives, takes: [...parameters.values()] }]);
-      const body = new Walk(item.body, known, parameters, gives).through((walk) => walk.statements());
+      const returnType = simplifyType(item.tokens[0]?.text ?? '') + (item.tokens[1]?.text === '[' ? '[]' : '');
+      const overloads = declarations.functions.get(item.name) ?? [];
+      declarations.functions.set(item.name, [
+        ...overloads.slice(-64),
+        { returnType, parameterTypes: [...parameters.values()] },
+      ]);
+      const body = new CastInserter(item.body, declarations, parameters, returnType).run((parser) =>
+        parser.statements(),
+      );
       const head = item.tokens.slice(0, -item.body.length - 1);
       return { ...item, body, tokens: [...head, ...body, ...item.tokens.slice(-1)] };
     }
     if (!isVariable(item)) {
-      new Walk(item.tokens, known).through((walk) => walk.statements());
+      new CastInserter(item.tokens, declarations).run((parser) => parser.statements());
       return item;
     }
-    const type = plain(item.type[0]?.text ?? '') + (item.type.length + item.size.length > 1 ? '[]' : '');
-    const value = item.value && new Walk(item.value, known).through((walk) => walk.raise(walk.expression(), type));
+    const type = simplifyType(item.type[0]?.text ?? '') + (item.type.length + item.size.length > 1 ? '[]' : '');
+    const value =
+      item.value &&
+      new CastInserter(item.value, declarations).run((parser) => parser.promote(parser.expression(), type));
     globals.set(item.name.text, type);
     return { ...item, value };
   });
 }
 
-function parametersOf({ parameters }: Routine): Map<string, string> {
-  const all = split(parameters, ',').map((tokens) =>
+function parametersOf({ parameters }: GlslFunction): Map<string, string> {
+  const declared = split(parameters, ',').map((tokens) =>
     tokens.map(({ text }) => text).filter((word) => !KEYWORD.test(word)),
   );
   return new Map(
-    all.flatMap(([type = 'void', ...rest], index) => {
+    declared.flatMap(([type = 'void', ...rest], index) => {
       const name = rest.findLast((word, at) => /^[a-z_]/i.test(word) && rest[at - 1] !== '[') ?? String(index);
-      return type === 'void' ? [] : [[name, plain(type) + (rest.includes('[') ? '[]' : '')]];
+      return type === 'void' ? [] : [[name, simplifyType(type) + (rest.includes('[') ? '[]' : '')]];
     }),
   );
 }
 
-/** Reads one body or value, and notes where casts belong. */
-class Walk {
+/** Parses one function body or initialiser, and records where casts belong. */
+class CastInserter {
   readonly #tokens: readonly Token[];
-  readonly #known: Known;
-  readonly #gives: string;
+  readonly #declarations: Declarations;
+  readonly #returnType: string;
   readonly #scopes: Map<string, string>[];
   readonly #casts: (Operand & { cast: string })[] = [];
   #at = 0;
 
-  constructor(tokens: readonly Token[], known: Known, parameters = new Map<string, string>(), gives = '') {
+  constructor(
+    tokens: readonly Token[],
+    declarations: Declarations,
+    parameters = new Map<string, string>(),
+    returnType = '',
+  ) {
     this.#tokens = tokens;
-    this.#known = known;
+    this.#declarations = declarations;
     this.#scopes = [parameters];
-    this.#gives = gives;
+    this.#returnType = returnType;
   }
 
-  /** Code that cannot be read keeps the casts found so far, and the driver names its fault. */
-  through(read: (walk: Walk) => void): Token[] {
+  /**
+   * Runs `read`, and returns the tokens with casts inserted. On a syntax error it keeps the casts found so far, and
+   * leaves the driver to report the error.
+   */
+  run(read: (parser: CastInserter) => void): Token[] {
     try {
       read(this);
     } catch (error) {
@@ -110,49 +127,49 @@ class Walk {
     while (this.#next !== '' && this.#next !== '}') this.#statement();
   }
 
-  /** Casts the operand to the kind of number that `type` holds, if that is wider than its own. */
-  raise(operand: Operand, type: string): string {
+  /** Casts the operand to `type`'s kind of number, if that ranks above its own. Returns the resulting type. */
+  promote(operand: Operand, type: string): string {
     const from = rankOf(operand.type);
     const to = rankOf(type);
     if (from === 0 || to <= from) return operand.type;
     const cast = typeAt(to, sizeOf(operand.type));
     this.#casts.push({ ...operand, cast });
-    return plain(cast);
+    return simplifyType(cast);
   }
 
   expression(): Operand {
     const left = this.#binary(0);
-    const sign = this.#next;
-    if (this.#takes('?')) {
-      const [yes] = this.#list(':').slice(-1);
-      return this.#ending(left, this.#balance([yes as Operand, this.expression()]));
+    const operator = this.#next;
+    if (this.#accept('?')) {
+      const [whenTrue] = this.#list(':').slice(-1);
+      return this.#operand(left, this.#unify([whenTrue as Operand, this.expression()]));
     }
-    if (!ASSIGNS.test(sign)) return left;
+    if (!ASSIGNMENT.test(operator)) return left;
     this.#at++;
-    this.raise(this.expression(), sign.length > 2 ? '' : left.type);
-    return this.#ending(left, left.type);
+    this.promote(this.expression(), operator.length > 2 ? '' : left.type);
+    return this.#operand(left, left.type);
   }
 
   get #next(): string {
     return this.#tokens[this.#at]?.text ?? '';
   }
 
-  #takes(...signs: string[]): boolean {
-    return signs.includes(this.#next) && ++this.#at > 0;
+  #accept(...texts: string[]): boolean {
+    return texts.includes(this.#next) && ++this.#at > 0;
   }
 
-  #ending({ from }: Pick<Operand, 'from'>, type: string): Operand {
+  #operand({ from }: Pick<Operand, 'from'>, type: string): Operand {
     return { type, from, to: this.#at };
   }
 
-  /** Expressions with commas between them, and then `end`. */
+  /** Parses comma-separated expressions, and then the token `end`. */
   #list(end: string): Operand[] {
-    const all: Operand[] = [];
+    const operands: Operand[] = [];
     if (this.#next !== end || end === ':')
-      do all.push(this.expression());
-      while (this.#takes(','));
-    if (!this.#takes(end)) throw new SyntaxError(end);
-    return all;
+      do operands.push(this.expression());
+      while (this.#accept(','));
+    if (!this.#accept(end)) throw new SyntaxError(end);
+    return operands;
   }
 
   #scoped(read: () => void): Map<string, string> {
@@ -162,122 +179,130 @@ class Walk {
   }
 
   #block(): Map<string, string> {
-    return this.#scoped(() => (this.statements(), this.#takes('}')));
+    return this.#scoped(() => (this.statements(), this.#accept('}')));
   }
 
   #statement(): void {
-    if (this.#takes('{')) this.#block();
-    else if (this.#takes('if', 'while', 'switch')) {
-      this.#takes('(');
+    if (this.#accept('{')) this.#block();
+    else if (this.#accept('if', 'while', 'switch')) {
+      this.#accept('(');
       this.#list(')');
       this.#statement();
-      if (this.#takes('else')) this.#statement();
-    } else if (this.#takes('for')) {
-      this.#takes('(');
+      if (this.#accept('else')) this.#statement();
+    } else if (this.#accept('for')) {
+      this.#accept('(');
       this.#scoped(() => [this.#statement(), this.#statement(), this.#list(')'), this.#statement()]);
-    } else if (this.#takes('do')) {
+    } else if (this.#accept('do')) {
       this.#statement();
       this.#statement();
-    } else if (this.#takes('return')) for (const value of this.#list(';')) this.raise(value, this.#gives);
-    else if (this.#takes('case')) this.#list(':');
-    else if (this.#takes('default')) this.#takes(':');
+    } else if (this.#accept('return')) for (const value of this.#list(';')) this.promote(value, this.#returnType);
+    else if (this.#accept('case')) this.#list(':');
+    else if (this.#accept('default')) this.#accept(':');
     else if (!this.#declaration()) this.#list(';');
   }
 
   #declaration(): boolean {
-    this.#takes('const');
+    this.#accept('const');
     const from = this.#at;
-    const isStruct = this.#takes('struct');
+    const isStruct = this.#accept('struct');
     const word = this.#next;
     this.#at++;
-    if (isStruct && this.#takes('{')) this.#known.structs.set(word, this.#block());
-    const type = plain(word) + this.#brackets();
-    if (!(TYPE.test(word) || this.#known.structs.has(word)) || !isName(this.#tokens[this.#at])) {
+    if (isStruct && this.#accept('{')) this.#declarations.structs.set(word, this.#block());
+    const type = simplifyType(word) + this.#brackets();
+    if (!(TYPE.test(word) || this.#declarations.structs.has(word)) || !isName(this.#tokens[this.#at])) {
       if (!isStruct) this.#at = from;
-      return isStruct && this.#takes(';');
+      return isStruct && this.#accept(';');
     }
     do {
       const name = this.#tokens[this.#at++]?.text ?? '';
-      const whole = type + this.#brackets();
-      if (this.#takes('=')) this.raise(this.expression(), whole);
-      this.#scopes.at(-1)?.set(name, whole);
-    } while (this.#takes(','));
-    return this.#takes(';');
+      const variableType = type + this.#brackets();
+      if (this.#accept('=')) this.promote(this.expression(), variableType);
+      this.#scopes.at(-1)?.set(name, variableType);
+    } while (this.#accept(','));
+    return this.#accept(';');
   }
 
   #brackets(): string {
     if (this.#next !== '[') return '';
-    this.#at = closing(this.#tokens, this.#at) + 1;
+    this.#at = closingIndex(this.#tokens, this.#at) + 1;
     return '[]';
   }
 
-  /** Raises them all to the widest kind among them, and gives the type of the result. */
-  #balance(operands: readonly Operand[], least = 0): string {
-    const rank = Math.max(least, ...operands.map(({ type }) => rankOf(type)));
-    const types = operands.map((operand) => this.raise(operand, typeAt(rank, 1)));
+  /** Promotes the operands to the highest rank among them, and returns the type of the result. */
+  #unify(operands: readonly Operand[], minRank = 0): string {
+    const rank = Math.max(minRank, ...operands.map(({ type }) => rankOf(type)));
+    const types = operands.map((operand) => this.promote(operand, typeAt(rank, 1)));
     if (rank === 3) return 'float';
     return types.includes('') ? '' : (types.toSorted((a, b) => sizeOf(b) - sizeOf(a))[0] ?? '');
   }
 
-  #binary(above: number): Operand {
+  #binary(minPrecedence: number): Operand {
     let left = this.#unary();
-    for (let sign = this.#next; (PRECEDENCE.get(sign) ?? 0) > above; sign = this.#next) {
+    for (let operator = this.#next; (PRECEDENCE.get(operator) ?? 0) > minPrecedence; operator = this.#next) {
       this.#at++;
-      const right = this.#binary(PRECEDENCE.get(sign) as number);
-      const type = /^(<<|>>)$/.test(sign) ? left.type : this.#balance([left, right]);
-      left = this.#ending(left, /^([<>]=?|[=!]=)$/.test(sign) ? 'bool' : type);
+      const right = this.#binary(PRECEDENCE.get(operator) as number);
+      const type = /^(<<|>>)$/.test(operator) ? left.type : this.#unify([left, right]);
+      left = this.#operand(left, /^([<>]=?|[=!]=)$/.test(operator) ? 'bool' : type);
     }
     return left;
   }
 
   #unary(): Operand {
     const from = this.#at;
-    if (this.#takes('-', '+', '!', '~', '++', '--')) return this.#ending({ from }, this.#unary().type);
+    if (this.#accept('-', '+', '!', '~', '++', '--')) return this.#operand({ from }, this.#unary().type);
     let type = this.#primary();
     for (;;) {
-      if (this.#takes('[')) {
+      if (this.#accept('[')) {
         this.#list(']');
         type = type.endsWith('[]') ? type.slice(0, -2) : typeAt(rankOf(type), 1);
-      } else if (this.#takes('.')) {
+      } else if (this.#accept('.')) {
         const member = this.#tokens[this.#at++]?.text ?? '';
-        if (this.#takes('(')) type = this.#takes(')') ? 'int' : '';
+        if (this.#accept('(')) type = this.#accept(')') ? 'int' : '';
         else
           type =
-            this.#known.structs.get(type)?.get(member) ??
-            (rankOf(type) ? plain(typeAt(rankOf(type), member.length)) : '');
-      } else if (!this.#takes('++', '--')) return this.#ending({ from }, type);
+            this.#declarations.structs.get(type)?.get(member) ??
+            (rankOf(type) ? simplifyType(typeAt(rankOf(type), member.length)) : '');
+      } else if (!this.#accept('++', '--')) return this.#operand({ from }, type);
     }
   }
 
   #primary(): string {
-    if (this.#takes('(')) return this.#list(')').at(-1)?.type ?? '';
+    if (this.#accept('(')) return this.#list(')').at(-1)?.type ?? '';
     const word = this.#next;
     if (!/^(@|\.?\w)/.test(word)) throw new SyntaxError(word);
     this.#at++;
     if (/^[\d.]/.test(word)) return /u$/i.test(word) ? 'uint' : /^(0x.*|\d+)$/i.test(word) ? 'int' : 'float';
     if (word === 'true' || word === 'false') return 'bool';
-    const array = TYPE.test(word) || this.#known.structs.has(word) ? this.#brackets() : '';
-    if (!this.#takes('('))
-      return this.#scopes.findLast((scope) => scope.has(word))?.get(word) ?? this.#known.typeOf(word);
+    const array = TYPE.test(word) || this.#declarations.structs.has(word) ? this.#brackets() : '';
+    if (!this.#accept('('))
+      return this.#scopes.findLast((scope) => scope.has(word))?.get(word) ?? this.#declarations.typeOf(word);
     return this.#call(word, array, this.#list(')'));
   }
 
-  #call(name: string, array: string, given: readonly Operand[]): string {
-    const members = [...(this.#known.structs.get(name)?.values() ?? [])];
+  #call(name: string, array: string, operands: readonly Operand[]): string {
+    const members = [...(this.#declarations.structs.get(name)?.values() ?? [])];
     if (TYPE.test(name) || members.length > 0) {
-      for (const [at, one] of given.entries()) this.raise(one, array ? plain(name) : (members[at] ?? ''));
-      return plain(name) + array;
+      for (const [at, operand] of operands.entries())
+        this.promote(operand, array ? simplifyType(name) : (members[at] ?? ''));
+      return simplifyType(name) + array;
     }
-    const overloads = this.#known.functions.get(name)?.filter(({ takes }) => takes.length === given.length);
+    const overloads = this.#declarations.functions
+      .get(name)
+      ?.filter(({ parameterTypes }) => parameterTypes.length === operands.length);
     if (overloads) {
-      for (const [at, one] of given.entries()) {
-        const ranks = overloads.map(({ takes }) => rankOf(takes[at] ?? '')).filter((rank) => rank >= rankOf(one.type));
-        this.raise(one, typeAt(Math.min(...ranks), 1));
+      for (const [at, operand] of operands.entries()) {
+        const ranks = overloads
+          .map(({ parameterTypes }) => rankOf(parameterTypes[at] ?? ''))
+          .filter((rank) => rank >= rankOf(operand.type));
+        this.promote(operand, typeAt(Math.min(...ranks), 1));
       }
-      return overloads.every(({ gives }) => gives === overloads[0]?.gives) ? (overloads[0]?.gives ?? '') : '';
+      return overloads.every(({ returnType }) => returnType === overloads[0]?.returnType)
+        ? (overloads[0]?.returnType ?? '')
+        : '';
     }
-    if (EXACT.test(name)) return name === 'textureSize' ? 'ivec2' : /^tex|Float$|^unpack/.test(name) ? 'float' : '';
-    const type = this.#balance(given, TAKES_INTS.test(name) ? 0 : 3);
+    if (UNCONVERTED.test(name))
+      return name === 'textureSize' ? 'ivec2' : /^tex|Float$|^unpack/.test(name) ? 'float' : '';
+    const type = this.#unify(operands, TAKES_INTS.test(name) ? 0 : 3);
     return /Than|qual$|^is(nan|inf)$/.test(name) ? '' : type;
   }
 }

@@ -6,8 +6,8 @@ import { output, time, type NumberPort, type Ports, type TextPort } from '../../
 import { CodeError } from './tokens';
 
 /**
- * The clock wraps here, where a 32-bit float still tells half a millisecond. It is a whole number of seconds and,
- * to within a thousandth, of turns, so neither `fract(t)` nor `sin(t)` jumps.
+ * The clock wraps after this many seconds, where a 32-bit float still resolves half a millisecond. It is a whole number
+ * and, to within a thousandth, a multiple of 2π, so neither `fract(t)` nor `sin(t)` jumps.
  */
 export const CLOCK_PERIOD = 7100;
 
@@ -21,17 +21,19 @@ export function source(doc: string, initial: string, code: TextPort['code'] = 's
 
 export type CodeDefinition = Partial<Definition> & { inputs: Ports };
 
-interface Written extends Pick<Definition, 'doc' | 'aliases'> {
+interface CodeNodeSpec extends Pick<Definition, 'doc' | 'aliases'> {
   sources: Readonly<Record<string, TextPort>>;
-  /** Is given the text of each source. */
+  /** Builds the definition from the text of each source port. */
   read(texts: string[], sources: Ports): CodeDefinition;
 }
 
-/** Equal text gives the identical definition for as long as anything holds it. */
-export function defineWritten({ sources, read, ...header }: Written): Definition {
-  const made = new Map<string, WeakRef<Definition>>();
-  const forgetter = new FinalizationRegistry<string>((key) => made.get(key)?.deref() ?? made.delete(key));
-  const bare = defineProcess({
+/**
+ * Defines a node whose header comes from its code. Equal text gives the same object for as long as anything holds it.
+ */
+export function defineWritten({ sources, read, ...header }: CodeNodeSpec): Definition {
+  const cache = new Map<string, WeakRef<Definition>>();
+  const cleanup = new FinalizationRegistry<string>((key) => cache.get(key)?.deref() ?? cache.delete(key));
+  const base = defineProcess({
     ...header,
     inputs: {},
     outputs: { out: output('field', 'The result.') },
@@ -40,19 +42,22 @@ export function defineWritten({ sources, read, ...header }: Written): Definition
   const specialise: Definition['specialise'] = (params) => {
     const texts = Object.entries(sources).map(([name, port]) => readParam(port, params?.[name]).value as string);
     const key = texts.slice(1).some(Boolean) ? JSON.stringify(texts) : `:${texts[0]}`;
-    let definition = made.get(key)?.deref();
+    let definition = cache.get(key)?.deref();
     if (!definition) {
-      definition = { ...bare, ...read(texts, sources), specialise };
-      made.set(key, new WeakRef(definition));
-      forgetter.register(definition, key);
+      definition = { ...base, ...read(texts, sources), specialise };
+      cache.set(key, new WeakRef(definition));
+      cleanup.register(definition, key);
     }
     return definition;
   };
   return specialise({});
 }
 
-/** Text that is at fault keeps the `inputs` that could be read from it, so that a half-typed edit hides no knob. */
-export function attempt(inputs: () => Ports, build: () => Partial<Definition>): CodeDefinition {
+/**
+ * Runs `build`, and turns a CodeError into the definition's fault. Faulty text keeps the `inputs` that could be read
+ * from it, so that a half-typed edit hides no knob.
+ */
+export function catchFault(inputs: () => Ports, build: () => Partial<Definition>): CodeDefinition {
   try {
     return { ...build(), inputs: inputs() };
   } catch (error) {
@@ -62,7 +67,7 @@ export function attempt(inputs: () => Ports, build: () => Partial<Definition>): 
   }
 }
 
-/** The port for a name in the artist's code. It keeps that name unless the node or the compiler has a use for it. */
+/** The port name for a name in the artist's code: the same name, unless the node or the compiler reserves it. */
 export function portName(name: string, taken: Ports): string {
   let port = name.replace(/^[\d_]+|_+$/g, '').replace(/_+/g, '_') || 'input';
   while (port in taken || /^(prototype|of|at|held)$|_(input|depth|result|buffer|picture)$/.test(port)) port += 'Input';

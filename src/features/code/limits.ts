@@ -2,17 +2,17 @@
 
 export const CODE_LIMITS = {
   inputs: 128,
-  /** Of brackets, macros and calls. */
+  /** Depth of brackets, macros and calls. */
   nesting: 64,
-  /** Words and signs, once macros are expanded. */
+  /** Tokens, once macros are expanded. */
   tokens: 200_000,
-  /** The same with every call inlined, as drivers do. */
+  /** Tokens with every call inlined, as drivers do. */
   inlinedTokens: 1_000_000,
-  /** Turns of all its loops together, for one pixel. */
-  turns: 100_000,
+  /** Iterations of all loops together, for one pixel. */
+  iterations: 100_000,
   passes: 32,
   /** Inputs, files and targets that one ISF shader reads. Every device can bind this many. */
   images: 14,
-  /** Of all the pictures that one ISF shader holds. */
+  /** Total size of the textures that one ISF shader holds. */
   bytes: 2 * 1024 ** 3,
 } as const;

@@ -1,46 +1,46 @@
-// Carries out the directives here, so that no macro of one node's reaches the driver and so another node's code.
+// A GLSL preprocessor. Macros are expanded here, since in the driver they would leak into other nodes' code.
 import { calculate } from './arithmetic';
 import { CODE_LIMITS } from './limits';
-import { CodeError, checkSigns, isName, split, stepOf, tokenize, type Token } from './tokens';
+import { CodeError, checkPunctuation, isName, split, depthChange, tokenize, type Token } from './tokens';
 
 interface Macro {
   parameters?: string[];
   body: Token[];
 }
 
-/** It came out of these macros, which do not apply to it again. */
+/** `within` lists the macros whose expansion produced the token. They are not applied to it again. */
 type Expanded = Token & { within?: readonly string[] };
 
 const PREDEFINED = '#define GL_ES 1\n#define GL_FRAGMENT_PRECISION_HIGH 1\n#define __VERSION__ 300\n';
 const IGNORED = ['', 'version', 'extension', 'pragma', 'line'];
-/** So that a patch full of short, explosive macros is refused as quickly as it is read. */
-const TOKENS_A_CHARACTER = 50;
+/** Limits expansion by the source's length, so that a patch full of short, explosive macros is refused quickly. */
+const TOKENS_PER_CHARACTER = 50;
 
-/** `defined` is further directives, which come before the source and take none of its lines. */
-export function preprocess(source: string, defined = ''): Token[] {
-  const expander = new Expander(Math.min(CODE_LIMITS.tokens, TOKENS_A_CHARACTER * source.length));
+/** `prelude` holds further directives, which come before the source and do not shift its line numbers. */
+export function preprocess(source: string, prelude = ''): Token[] {
+  const expander = new Expander(Math.min(CODE_LIMITS.tokens, TOKENS_PER_CHARACTER * source.length));
   const { macros } = expander;
   const branches: { line: number; taken: boolean; active: boolean }[] = [];
-  const done: Token[][] = [];
-  let waiting: Token[] = [];
-  for (const tokens of linesOf([...tokenize(`${PREDEFINED}${defined}\n`), ...tokenize(source)])) {
+  const output: Token[][] = [];
+  let pending: Token[] = [];
+  for (const tokens of linesOf([...tokenize(`${PREDEFINED}${prelude}\n`), ...tokenize(source)])) {
     const branch = branches.at(-1);
     const active = branch?.active ?? true;
     if (tokens[0]?.text !== '#') {
-      if (active) for (const token of tokens) waiting.push(token);
+      if (active) for (const token of tokens) pending.push(token);
       continue;
     }
-    done.push(expander.expand(waiting));
-    waiting = [];
+    output.push(expander.expand(pending));
+    pending = [];
     const [{ line }, { text: directive = '' } = {}, ...rest] = tokens;
     const name = rest[0]?.text ?? '';
     if (directive === 'if' || directive === 'ifdef' || directive === 'ifndef') {
-      const holds =
-        active && (directive === 'if' ? expander.holds(rest, line) : macros.has(name) === (directive === 'ifdef'));
-      branches.push({ line, taken: holds || !active, active: holds });
+      const isTrue =
+        active && (directive === 'if' ? expander.isTrue(rest, line) : macros.has(name) === (directive === 'ifdef'));
+      branches.push({ line, taken: isTrue || !active, active: isTrue });
     } else if (directive === 'elif' || directive === 'else' || directive === 'endif') {
       if (!branch) throw new CodeError(`This #${directive} has no #if.`, line);
-      branch.active = !branch.taken && (directive !== 'elif' || expander.holds(rest, line));
+      branch.active = !branch.taken && (directive !== 'elif' || expander.isTrue(rest, line));
       branch.taken ||= branch.active;
       if (directive === 'endif') branches.pop();
     } else if (!active || IGNORED.includes(directive)) continue;
@@ -50,8 +50,8 @@ export function preprocess(source: string, defined = ''): Token[] {
     else throw new CodeError(`There is no directive #${directive.slice(0, 40)}.`, line);
   }
   if (branches.length > 0) throw new CodeError('This #if has no #endif.', branches.at(-1)?.line);
-  const tokens = [...done, expander.expand(waiting)].flat();
-  checkSigns(tokens);
+  const tokens = [...output, expander.expand(pending)].flat();
+  checkPunctuation(tokens);
   return tokens;
 }
 
@@ -75,76 +75,77 @@ function macroOf([name, ...body]: readonly Token[], line: number): Macro {
 
 class Expander {
   readonly macros = new Map<string, Macro>();
-  #allowance: number;
+  #budget: number;
 
-  constructor(allowance: number) {
-    this.#allowance = allowance;
+  constructor(budget: number) {
+    this.#budget = budget;
   }
 
-  holds(condition: readonly Token[], line: number): boolean {
+  isTrue(condition: readonly Token[], line: number): boolean {
     if (condition.length === 0) throw new CodeError('#if needs a condition.', line);
-    const plain: Token[] = [];
+    const resolved: Token[] = [];
     for (let at = 0; at < condition.length; at++) {
       const token = condition[at] as Token;
       const bracketed = Number(condition[at + 1]?.text === '(');
-      const asked = token.text === 'defined' && (condition[at + 1 + bracketed]?.text ?? '');
-      plain.push(asked === false ? token : { text: this.macros.has(asked) ? '1' : '0', line });
-      if (asked !== false) at += 1 + 2 * bracketed;
+      const testedName = token.text === 'defined' && (condition[at + 1 + bracketed]?.text ?? '');
+      resolved.push(testedName === false ? token : { text: this.macros.has(testedName) ? '1' : '0', line });
+      if (testedName !== false) at += 1 + 2 * bracketed;
     }
-    return calculate(this.expand(plain), () => 0, true) !== 0;
+    return calculate(this.expand(resolved), () => 0, true) !== 0;
   }
 
-  /** What a macro gives stands on the line where it is used. */
+  /** A macro's expansion takes the line number of its use. */
   expand(tokens: readonly Expanded[], depth = 0): Expanded[] {
-    const ahead: Expanded[] = tokens.toReversed();
-    const done: Expanded[] = [];
-    for (let token = ahead.pop(); token; token = ahead.pop()) {
+    const remaining: Expanded[] = tokens.toReversed();
+    const output: Expanded[] = [];
+    for (let token = remaining.pop(); token; token = remaining.pop()) {
       const { text, line, within: outer = [] } = token;
       const macro = this.macros.get(text);
-      if (!macro || outer.includes(text) || (macro.parameters && ahead.at(-1)?.text !== '(')) {
-        done.push(text === '__LINE__' ? { text: String(line), line } : token);
+      if (!macro || outer.includes(text) || (macro.parameters && remaining.at(-1)?.text !== '(')) {
+        output.push(text === '__LINE__' ? { text: String(line), line } : token);
         continue;
       }
       if (depth + outer.length > CODE_LIMITS.nesting)
         throw new CodeError(`Macros are nested more than ${CODE_LIMITS.nesting} deep.`, line);
-      const given = macro.parameters ? argumentsOf(token, macro.parameters.length, ahead) : [];
-      this.#spend(given.flat().length, line);
-      const values = given.map((argument) => this.expand(argument, depth + 1));
+      const args = macro.parameters ? argumentsOf(token, macro.parameters.length, remaining) : [];
+      this.#spend(args.flat().length, line);
+      const values = args.map((argument) => this.expand(argument, depth + 1));
       const within = [...outer, text];
       const result: Expanded[] = [];
       for (const [at, part] of macro.body.entries()) {
         const index = macro.parameters?.indexOf(part.text) ?? -1;
-        const [pasted, pastes] = [-1, 1].map((side) => macro.body[at + side]?.text === '##');
-        const parts: Expanded[] = part.text === '##' ? [] : ((pasted || pastes ? given : values)[index] ?? [part]);
+        const [joinsPrevious, joinsNext] = [-1, 1].map((side) => macro.body[at + side]?.text === '##');
+        const parts: Expanded[] =
+          part.text === '##' ? [] : ((joinsPrevious || joinsNext ? args : values)[index] ?? [part]);
         this.#spend(1 + parts.length, line);
         for (const [nth, next] of parts.entries()) {
-          const before = pasted && nth === 0 ? (result.pop()?.text ?? '') : '';
+          const before = joinsPrevious && nth === 0 ? (result.pop()?.text ?? '') : '';
           this.#spend(before.length, line);
-          const [whole, extra] = before ? tokenize(before + next.text) : [next];
-          if (!whole || extra) throw new CodeError('## must make one word or sign.', line);
-          result.push({ text: whole.text, line, within: next.within?.includes(next.text) ? next.within : within });
+          const [joined, extra] = before ? tokenize(before + next.text) : [next];
+          if (!joined || extra) throw new CodeError('## must make one word or sign.', line);
+          result.push({ text: joined.text, line, within: next.within?.includes(next.text) ? next.within : within });
         }
       }
-      for (const next of result.toReversed()) ahead.push(next);
+      for (const next of result.toReversed()) remaining.push(next);
     }
-    return done;
+    return output;
   }
 
   #spend(tokens: number, line: number): void {
-    if ((this.#allowance -= tokens) < 0) throw new CodeError('Its macros expand to too much code.', line);
+    if ((this.#budget -= tokens) < 0) throw new CodeError('Its macros expand to too much code.', line);
   }
 }
 
-/** Takes them off the end of `ahead`. */
-function argumentsOf({ text, line }: Token, count: number, ahead: Expanded[]): Expanded[][] {
+/** Pops a macro call's arguments from `remaining`, which holds the tokens to come in reverse order. */
+function argumentsOf({ text, line }: Token, count: number, remaining: Expanded[]): Expanded[][] {
   const taken: Expanded[] = [];
   for (let depth = 0; taken.length === 0 || depth > 0;) {
-    const token = ahead.pop();
+    const token = remaining.pop();
     if (!token) throw new CodeError('This ( is never closed.', line);
-    depth += stepOf(token);
+    depth += depthChange(token);
     taken.push(token);
   }
-  const given = count === 0 && taken.length === 2 ? [] : split(taken.slice(1, -1), ',');
-  if (given.length !== count) throw new CodeError(`${text} takes ${count}, and is given ${given.length}.`, line);
-  return given;
+  const args = count === 0 && taken.length === 2 ? [] : split(taken.slice(1, -1), ',');
+  if (args.length !== count) throw new CodeError(`${text} takes ${count}, and is given ${args.length}.`, line);
+  return args;
 }

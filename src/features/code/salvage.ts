@@ -1,5 +1,5 @@
-// The inputs of code that cannot be read as a whole, so that a typo hides no knob, not even that of its own line.
-import { declaredOf } from './declared';
+// Recovers the inputs of code that does not parse, so that a typo hides no knob, not even the one on its own line.
+import { declaredInputOf } from './declared';
 import { CODE_LIMITS } from './limits';
 import { isVariable, outline, type Variable } from './outline';
 import { tokenize } from './tokens';
@@ -13,9 +13,9 @@ export function salvagedInputs(lines: readonly string[]): Variable[] {
       try {
         const items = outline(tokenize(reading).map((token) => ({ ...token, line: index + 1 })));
         const variables = items.filter(isVariable).filter(({ qualifiers }) => qualifiers.includes('uniform'));
-        if (variables.length > 0) return variables.filter((variable) => declaredOf(variable));
+        if (variables.length > 0) return variables.filter((variable) => declaredInputOf(variable));
       } catch {
-        // The next reading assumes less.
+        // Try the next reading, which relies less on what was typed.
       }
     }
     return [];
@@ -31,9 +31,9 @@ function readingsOf(line: string): string[] {
     text.match(/\w+/g)?.filter((word) => !/^(low|medium|high)p$/.test(word)) ?? [];
   // A space may be missing on either side of the type.
   const [first = '', written = '', name] = wordsOf(wordsOf(head).length > 2 ? head : head.replace(ANY_TYPE, ' $1 '));
-  if (!name || mistakes(first, 'uniform') > 2) return [];
+  if (!name || letterDistance(first, 'uniform') > 2) return [];
   const value = code.slice(head.length).replace(/^=+|;.*/g, '');
-  // A constructor says the type again.
+  // If the type is misspelt, a constructor in the value may still name it.
   const type = TYPES.includes(written) ? written : (/vec[234]/.exec(value)?.[0] ?? nearestType(written));
   const numbers = value.replace(/vec[234]/, '').match(/-?(?:\d+\.?\d*|\.\d+)/g) ?? ['0'];
   const start = `uniform ${type} ${name}`;
@@ -41,12 +41,14 @@ function readingsOf(line: string): string[] {
 }
 
 function nearestType(word: string): string {
-  return TYPES.toSorted((a, b) => mistakes(word, a) - mistakes(word, b))[0] as string;
+  return TYPES.toSorted((a, b) => letterDistance(word, a) - letterDistance(word, b))[0] as string;
 }
 
 /** How many letters either word has that the other lacks, in whatever order. */
-function mistakes(word: string, meant: string): number {
-  const left = meant.split('');
-  const extra = word.split('').filter((letter) => !left.includes(letter) || !left.splice(left.indexOf(letter), 1));
-  return extra.length + left.length;
+function letterDistance(word: string, meant: string): number {
+  const unmatched = meant.split('');
+  const extra = word
+    .split('')
+    .filter((letter) => !unmatched.includes(letter) || !unmatched.splice(unmatched.indexOf(letter), 1));
+  return extra.length + unmatched.length;
 }

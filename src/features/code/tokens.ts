@@ -1,17 +1,17 @@
-// GLSL as words and signs that remember their lines.
+// Splits GLSL into tokens that carry their line numbers, and matches their brackets.
 import { quote } from '../../core/node/params';
 import { CODE_LIMITS } from './limits';
 
 export interface Token {
   text: string;
   line: number;
-  /** No space stands before it. */
+  /** No whitespace comes before the token. */
   joined?: boolean;
 }
 
 /** A fault in the artist's own text. */
 export class CodeError extends Error {
-  /** The text input that holds it. */
+  /** The name of the text input that holds the fault. */
   input = 'code';
   readonly line: number | undefined;
 
@@ -25,7 +25,7 @@ const TOKEN =
   /(\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)|\\\n|[^\S\n]+)|0x\w+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?\w*|\w+|(?:<<|>>|[-+*/%<>=!&|^])=|([-+<>&|^#])\2|[^]/giu;
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 
-export function withPlainLines(source: string): string {
+export function normaliseNewlines(source: string): string {
   return source.replace(/\r\n?/g, '\n');
 }
 
@@ -34,7 +34,7 @@ export function tokenize(source: string): Token[] {
   const tokens: Token[] = [];
   let line = 1;
   let joined = false;
-  for (const [text, blank] of withPlainLines(source).matchAll(TOKEN)) {
+  for (const [text, blank] of normaliseNewlines(source).matchAll(TOKEN)) {
     if (blank === undefined) tokens.push({ text, line, joined });
     joined = blank === undefined;
     if (text.includes('\n')) line += text.split('\n').length - 1;
@@ -51,39 +51,39 @@ export function textOf(tokens: readonly Token[]): string {
 }
 
 /** How a token changes the depth of brackets. */
-export function stepOf({ text }: Token): number {
+export function depthChange({ text }: Token): number {
   return Number(/^[([{]$/.test(text)) - Number(/^[)\]}]$/.test(text));
 }
 
 /** The index of the bracket that closes the one at `opening`. */
-export function closing(tokens: readonly Token[], opening: number): number {
+export function closingIndex(tokens: readonly Token[], opening: number): number {
   let at = opening;
   let depth = 0;
-  while (at < tokens.length && (depth += stepOf(tokens[at] as Token)) > 0) at++;
+  while (at < tokens.length && (depth += depthChange(tokens[at] as Token)) > 0) at++;
   return at;
 }
 
-/** Splits at each `sign` that lies outside all brackets. */
-export function split(tokens: readonly Token[], sign: string): Token[][] {
+/** Splits at each `separator` that lies outside all brackets. */
+export function split(tokens: readonly Token[], separator: string): Token[][] {
   const parts: Token[][] = [[]];
   let depth = 0;
   for (const token of tokens) {
-    depth += stepOf(token);
-    if (depth === 0 && token.text === sign) parts.push([]);
+    depth += depthChange(token);
+    if (depth === 0 && token.text === separator) parts.push([]);
     else parts.at(-1)?.push(token);
   }
   return parts;
 }
 
-/** Code that passes holds no directive or stray sign, and cannot close a bracket of ours or leave one open. */
-export function checkSigns(tokens: readonly Token[]): void {
+/** Throws on a directive, a stray character or an unbalanced bracket, any of which could break the surrounding GLSL. */
+export function checkPunctuation(tokens: readonly Token[]): void {
   const open: Token[] = [];
   for (const token of tokens) {
     const { text, line } = token;
     if (!/^[-\w+*/%<>=!&|^~?:;,.()[\]{}]+$/.test(text)) throw new CodeError(`${quote(text)} has no place here.`, line);
-    if (stepOf(token) > 0 && open.push(token) > CODE_LIMITS.nesting)
+    if (depthChange(token) > 0 && open.push(token) > CODE_LIMITS.nesting)
       throw new CodeError(`Brackets are nested more than ${CODE_LIMITS.nesting} deep.`, line);
-    if (stepOf(token) >= 0) continue;
+    if (depthChange(token) >= 0) continue;
     const last = open.pop();
     if (CLOSERS[last?.text ?? ''] === text) continue;
     throw last && last.text !== '{' ? unclosed(last) : new CodeError(`This ${text} closes nothing.`, line);

@@ -1,4 +1,4 @@
-// The words of GLSL ES 3.00 that an artist's code keeps. Every other name becomes its node's own.
+// The words of GLSL ES 3.00, which an artist's code keeps as they are. Every other name gets its node's prefix.
 
 export const TYPE = /^(void|bool|u?int|float|[biu]?vec[234]|mat[234](x[234])?|sampler2D)$/;
 

@@ -1,6 +1,6 @@
 // The pointer and the keyboard, as a node sees them.
 
-/** What a hand did since the last reading. A press and release between two readings still counts. */
+/** What a button or key did since the last reading. A press and release between two readings still counts. */
 export interface Presses {
   held: boolean;
   presses: number;

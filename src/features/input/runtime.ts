@@ -6,13 +6,13 @@ import type { Keyboard, Presses, InputDevices, Pointer } from './devices';
 
 const IDLE: Presses = { held: false, presses: 0, releases: 0 };
 
-/** What is printed on a key, where browsers call it something else. */
-const KEYCAPS = new Map(
+/** Maps other names for keys, as printed on keyboards, to the names used here. */
+const KEY_ALIASES = new Map(
   Object.entries({ spacebar: 'space', return: 'enter', esc: 'escape', del: 'delete', option: 'alt' }),
 );
 
 /** Inputs that keep the focus after a click, though nothing is typed into them. */
-const UNTYPED = new Set(['range', 'checkbox', 'radio', 'color', 'file', 'button', 'submit', 'reset']);
+const NON_TEXT_INPUTS = new Set(['range', 'checkbox', 'radio', 'color', 'file', 'button', 'submit', 'reset']);
 
 class Button {
   #state = { ...IDLE };
@@ -35,7 +35,7 @@ export function startInput({ picture, deaf }: RuntimeContext): RuntimeFeature<In
 }
 
 function watchPointer(picture: HTMLElement): Pointer {
-  const done = new AbortController();
+  const listeners = new AbortController();
   const button = new Button();
   let x = 0;
   let y = 0;
@@ -55,29 +55,29 @@ function watchPointer(picture: HTMLElement): Pointer {
   const release = (event: PointerEvent): void => {
     if (event.isPrimary) button.set(false);
   };
-  picture.addEventListener('pointermove', move, done);
-  picture.addEventListener('pointerdown', press, done);
-  for (const event of ['pointerup', 'pointercancel'] as const) picture.addEventListener(event, release, done);
-  return { read: () => ({ x, y, ...button.take() }), dispose: () => done.abort() };
+  picture.addEventListener('pointermove', move, listeners);
+  picture.addEventListener('pointerdown', press, listeners);
+  for (const event of ['pointerup', 'pointercancel'] as const) picture.addEventListener(event, release, listeners);
+  return { read: () => ({ x, y, ...button.take() }), dispose: () => listeners.abort() };
 }
 
 /** A key is named by what it types, in either case, or by its name: "space", "enter", "up". */
 function keyName(key: string): string {
   if (key === ' ') return 'space';
   const name = key.toLowerCase().replace(/\s|arrow/g, '');
-  return KEYCAPS.get(name) ?? name;
+  return KEY_ALIASES.get(name) ?? name;
 }
 
 function takesTyping(target: EventTarget | null): boolean {
-  if (target instanceof HTMLInputElement) return !UNTYPED.has(target.type);
+  if (target instanceof HTMLInputElement) return !NON_TEXT_INPUTS.has(target.type);
   return target instanceof HTMLElement && (target.isContentEditable || target.matches('textarea, select'));
 }
 
 function watchKeyboard(deaf = false): Keyboard {
-  const done = new AbortController();
-  if (deaf) done.abort();
+  const listeners = new AbortController();
+  if (deaf) listeners.abort();
   const buttons = new Map<string, Button>();
-  /** By position, since Shift can change what a key types between its press and its release. */
+  /** Keyed by physical key, since Shift can change what a key types between its press and its release. */
   const held = new Map<string, Button>();
   const press = (event: KeyboardEvent): void => {
     if (takesTyping(event.target) || event.ctrlKey || event.metaKey || held.has(event.code)) return;
@@ -96,10 +96,10 @@ function watchKeyboard(deaf = false): Keyboard {
     held.delete(event.code);
   };
   // Captured, so that no panel can swallow a release and leave the key held.
-  const first = { capture: true, signal: done.signal };
-  addEventListener('keydown', press, first);
-  addEventListener('keyup', release, first);
-  addEventListener('blur', releaseAll, done);
+  const capturing = { capture: true, signal: listeners.signal };
+  addEventListener('keydown', press, capturing);
+  addEventListener('keyup', release, capturing);
+  addEventListener('blur', releaseAll, listeners);
   return {
     read: (key) => {
       const name = keyName(key);
@@ -109,6 +109,6 @@ function watchKeyboard(deaf = false): Keyboard {
       }
       return buttons.get(name)?.take() ?? IDLE;
     },
-    dispose: () => done.abort(),
+    dispose: () => listeners.abort(),
   };
 }

@@ -4,7 +4,9 @@ import type { AssetFeed, Feed } from '../../core/node/devices';
 export const CAMERA_NODE = 'input/camera';
 
 export interface CameraFeed extends Feed {
-  /** `seconds` moves whatever stands in for the camera. */
+  /**
+   * `seconds` is the time of the stand-in, or of a file that replaces the camera. `locked` holds the exposure still.
+   */
   update(seconds: number, idealHeight: number, locked: boolean): void;
 }
 
@@ -26,7 +28,7 @@ export interface Lettering {
 }
 
 export interface TextFeed extends Feed {
-  /** Draws white letters on nothing, and returns the picture's height in letter sizes. */
+  /** Draws white letters on a transparent background, and returns the picture's height in letter sizes. */
   set(lettering: Lettering): number;
 }
 

@@ -9,7 +9,7 @@ import { TextCanvas } from './browser/text';
 import { VideoFile } from './browser/video';
 import type { CameraFeed, MediaFeeds } from './devices';
 
-/** Without `camera`, each node has a live one, which the user chooses. */
+/** Without `camera`, each camera node gets a live camera, which the user chooses. */
 export function startMedia(
   { assets, pending, exact, memoryOf }: RuntimeContext,
   camera?: MediaFeeds['camera'],
@@ -36,7 +36,7 @@ export function standInCamera(): CameraFeed {
   };
 }
 
-/** A camera that sees an image, or a video over and over. */
+/** A camera that shows an image file, or a looping video. */
 export function fileCamera(
   asset: string,
   name: string,

@@ -6,14 +6,14 @@ import { output, vector, withoutFields, type Ports, type VectorPort } from '../.
 import type { Scene } from '../../core/node/scene';
 import type { Vector } from '../../core/node/values';
 
-type Extras<I extends Ports, B extends string> = Omit<
+type SceneHeader<I extends Ports, B extends string> = Omit<
   Parameters<typeof defineProcess<I, Record<never, never>, B>>[0],
   'outputs' | 'evaluate' | 'create'
 >;
 
-/** It is described again only when an input changes. Without kernels, none of its inputs takes a field. */
+/** `describe` runs again only when an input changes. In a node without kernels, no input takes a field. */
 export function defineScene<I extends Ports, B extends string = never>(
-  node: Extras<I, B> & { gives: string; describe: (inputs: InputValues<I>, place: Place) => Scene },
+  node: SceneHeader<I, B> & { gives: string; describe: (inputs: InputValues<I>, place: Place) => Scene },
 ): Definition {
   const { describe, gives, ...header } = node;
 

@@ -1,4 +1,5 @@
-// The parts from which a scene is described. A part's `key` is the same from frame to frame, and begins with the id of the node that made it.
+// The parts from which a scene is described.
+// A part's `key` is the same from frame to frame, and begins with the id of the node that made it.
 import type { Scene, Matrix } from '../../core/node/scene';
 import type { Colour, Vector } from '../../core/node/values';
 
@@ -23,8 +24,8 @@ export interface Mesh {
   normals: Float32Array;
   indices: Uint32Array;
   /** Texture coordinates and colours, by the names that the renderer gives them. */
-  more: Readonly<Record<string, { values: Float32Array; size: number }>>;
-  /** It has no inside that could be seen. */
+  extraAttributes: Readonly<Record<string, { values: Float32Array; size: number }>>;
+  /** The mesh is watertight, so its back faces are never seen. */
   closed?: boolean;
 }
 
@@ -34,11 +35,14 @@ export interface Solid {
   mesh: Mesh;
   matrix?: Matrix;
   colour: Colour;
-  /** The shape that it is, which fills the cube from -0.5 to 0.5. */
+  /** Set if the mesh is a built-in shape, which fills the cube from -0.5 to 0.5. */
   shape?: { name: string; thickness: number };
-  /** A model's own material, for the GPU's use. */
+  /** A model's own three.js material, which only the renderer uses. */
   native?: { key: string; handle: unknown };
-  /** It is a flat grid, raised by a buffer. `heights` is the CPU's copy, row by row from the front, a few frames late. */
+  /**
+   * Set if the mesh is a flat grid that a buffer of heights displaces. `heights` is the CPU's copy, row by row from the
+   * front, a few frames late.
+   */
   relief?: { buffer: string; side: number; heights: Float32Array };
 }
 
@@ -49,8 +53,9 @@ export interface Material {
   blend: 'solid' | 'over' | 'add';
   sides: 'outside' | 'both';
   colour: Colour;
-  /** The key of the buffer that holds its texture, and what stands in while there is none. */
+  /** The key of the buffer that holds the texture. */
   buffer: string;
+  /** Takes the texture's place while there is none. */
   plain: Colour;
   tiles: number;
   glow: number;
@@ -88,14 +93,14 @@ export interface Sky {
   fog: number;
 }
 
-/** It looks down its own -z. */
+/** A camera looks along its own -z. */
 export interface SceneCamera {
   is: 'camera';
   matrix: Matrix;
   /** In degrees, from the bottom of the picture to the top. */
   lens: number;
   id: number;
-  /** The keys of the portals through which it has gone, the first first. */
+  /** The keys of the portals that the camera has gone through, in order. */
   within: readonly string[];
 }
 
@@ -111,7 +116,7 @@ export interface BodyPart {
   spin: Vector;
 }
 
-/** It is in its scene for the one step in which it acts. */
+/** A teleport is in its scene only for the one step in which it acts. */
 export interface Teleport {
   is: 'teleport';
   who: readonly number[] | 'viewers';
@@ -122,10 +127,10 @@ export interface Teleport {
 export interface Model {
   summary: string;
   animations: number;
-  /** The middle and the longest side of the box around it at rest, in the file's units. */
+  /** The centre and the longest side of the model's bounding box at rest, in the file's units. */
   centre: Vector;
   extent: number;
-  /** At `progress`, from 0 to 1, through an animation, from 1. The keys of its parts begin with `key`. */
+  /** Poses the model at `progress` (0 to 1) through an animation (counted from 1). The parts' keys begin with `key`. */
   pose(key: string, animation: number, progress: number): Scene;
 }
 

@@ -8,31 +8,31 @@ import { group, sceneOf } from './parts';
 import { commonMesh, type Shape } from './shapes';
 import { worldOf, type PlacedSolid } from './world';
 
-const MOST_VERTICES = 500_000;
+const MAX_VERTICES = 500_000;
 
-const common = new WeakMap<Mesh, Mesh>();
-const standing = new WeakMap<PlacedSolid, { from: Mesh; mesh: Mesh }>();
+const commonMeshes = new WeakMap<Mesh, Mesh>();
+const bakedMeshes = new WeakMap<PlacedSolid, { from: Mesh; mesh: Mesh }>();
 
 function onCommonGrid({ part: { mesh, shape } }: PlacedSolid): Mesh {
-  const made = common.get(mesh) ?? (shape ? commonMesh(shape.name as Shape, shape.thickness) : mesh);
-  common.set(mesh, made);
-  return made;
+  const common = commonMeshes.get(mesh) ?? (shape ? commonMesh(shape.name as Shape, shape.thickness) : mesh);
+  commonMeshes.set(mesh, common);
+  return common;
 }
 
-/** With its matrix worked into it. */
+/** The mesh `from`, transformed by the solid's matrix. */
 function baked(solid: PlacedSolid, from: Mesh): Mesh {
-  const known = standing.get(solid);
-  if (known?.from === from) return known.mesh;
+  const cached = bakedMeshes.get(solid);
+  if (cached?.from === from) return cached.mesh;
   const matrix = solid.matrix as ReadonlyMat4;
-  const turn = mat3.normalFromMat4([], matrix) ?? mat3.create();
+  const normalMatrix = mat3.normalFromMat4([], matrix) ?? mat3.create();
   const mesh = { ...from, positions: from.positions.slice(), normals: from.normals.slice(), closed: false };
   for (let at = 0; at < mesh.positions.length; at += 3) {
     const position = mesh.positions.subarray(at, at + 3);
     const normal = mesh.normals.subarray(at, at + 3);
     vec3.transformMat4(position, position, matrix);
-    vec3.normalize(normal, vec3.transformMat3(normal, normal, turn));
+    vec3.normalize(normal, vec3.transformMat3(normal, normal, normalMatrix));
   }
-  standing.set(solid, { from, mesh });
+  bakedMeshes.set(solid, { from, mesh });
   return mesh;
 }
 
@@ -50,22 +50,28 @@ export function morphed(key: string, a: Scene, b: Scene, amount: number): Scene 
   let total = 0;
   const solids = from.map((first, index) => {
     const pair = [first, to[index] as PlacedSolid] as const;
-    const shapes = pair.every(({ part }) => part.shape);
-    const [start, end] = pair.map((solid) => (shapes ? onCommonGrid(solid) : solid.part.mesh)) as [Mesh, Mesh];
-    const has = start.positions.length / 3;
-    const needs = end.positions.length / 3;
-    if (has !== needs)
-      throw new Refusal(`One side has ${has} vertices and the other ${needs}. Export both from the same mesh.`);
-    if ((total += has) > MOST_VERTICES)
-      throw new Refusal(`It can morph ${MOST_VERTICES.toLocaleString('en')} vertices, and is given more.`);
-    const one = baked(pair[0], start);
-    const other = baked(pair[1], end);
+    const bothShapes = pair.every(({ part }) => part.shape);
+    const [start, end] = pair.map((solid) => (bothShapes ? onCommonGrid(solid) : solid.part.mesh)) as [Mesh, Mesh];
+    const startCount = start.positions.length / 3;
+    const endCount = end.positions.length / 3;
+    if (startCount !== endCount)
+      throw new Refusal(
+        `One side has ${startCount} vertices and the other ${endCount}. Export both from the same mesh.`,
+      );
+    if ((total += startCount) > MAX_VERTICES)
+      throw new Refusal(`It can morph ${MAX_VERTICES.toLocaleString('en')} vertices, and is given more.`);
+    const bakedStart = baked(pair[0], start);
+    const bakedEnd = baked(pair[1], end);
     const solid = sceneOf({
       is: 'solid',
       key: `${key} ${index}`,
       native: first.part.native,
       colour: mixed([...first.part.colour], pair[1].part.colour) as unknown as Colour,
-      mesh: { ...one, positions: mixed(one.positions, other.positions), normals: mixed(one.normals, other.normals) },
+      mesh: {
+        ...bakedStart,
+        positions: mixed(bakedStart.positions, bakedEnd.positions),
+        normals: mixed(bakedStart.normals, bakedEnd.normals),
+      },
     });
     return first.material ? sceneOf(first.material, [solid]) : solid;
   });

@@ -2,7 +2,7 @@
 import { NO_SCENE, type Matrix, type Part, type Scene, type SceneTotals } from '../../core/node/scene';
 import { Refusal } from '../../core/patch/refusal';
 
-const MOST: Readonly<SceneTotals> = {
+const LIMITS: Readonly<SceneTotals> = {
   parts: 20_000,
   triangles: 4_000_000,
   lights: 16,
@@ -11,9 +11,9 @@ const MOST: Readonly<SceneTotals> = {
   nesting: 100,
 };
 
-/** A scene of one part and what lies within it. A ladder of groups doubles at each rung, so each rung is counted. */
-export function sceneOf(part: Part, within: readonly Scene[] = []): Scene {
-  const children = part.is === 'portal' ? within : within.filter((child) => child !== NO_SCENE);
+/** A scene of one part and its children. Limits are checked at every level, since nested groups can double at each. */
+export function sceneOf(part: Part, contents: readonly Scene[] = []): Scene {
+  const children = part.is === 'portal' ? contents : contents.filter((child) => child !== NO_SCENE);
   const totals = { ...NO_SCENE.totals };
   for (const { totals: inner } of children) {
     totals.parts += inner.parts;
@@ -30,23 +30,24 @@ export function sceneOf(part: Part, within: readonly Scene[] = []): Scene {
   else if (part.is === 'light') totals.lights++;
   else if (part.is === 'body') totals.bodies++;
   else if (part.is === 'portal') totals.portals++;
-  for (const measure in MOST) hold(measure as keyof SceneTotals, totals[measure as keyof SceneTotals]);
+  for (const measure in LIMITS) checkLimit(measure as keyof SceneTotals, totals[measure as keyof SceneTotals]);
   // What lies beyond a portal is lit on its own.
   if (part.is === 'portal') totals.lights = 0;
   return { part, children, totals };
 }
 
-export function hold(measure: keyof SceneTotals, amount: number): void {
-  if (amount <= MOST[measure]) return;
-  const [has, most] = [amount, MOST[measure]].map((figure) => figure.toLocaleString('en'));
+/** Throws a Refusal if `amount` is over the limit for `measure`. */
+export function checkLimit(measure: keyof SceneTotals, amount: number): void {
+  if (amount <= LIMITS[measure]) return;
+  const [actual, limit] = [amount, LIMITS[measure]].map((figure) => figure.toLocaleString('en'));
   const what = measure === 'nesting' ? 'levels of nesting' : measure;
-  throw new Refusal(`This makes ${has} ${what}, and a scene may have ${most}.`);
+  throw new Refusal(`This makes ${actual} ${what}, and a scene may have ${limit}.`);
 }
 
 export function group(children: readonly Scene[], matrix?: Matrix): Scene {
   return sceneOf({ is: 'group', matrix }, children);
 }
 
-export function contains({ part, children }: Scene, sort: Part['is']): boolean {
-  return part.is === sort || children.some((child) => contains(child, sort));
+export function contains({ part, children }: Scene, kind: Part['is']): boolean {
+  return part.is === kind || children.some((child) => contains(child, kind));
 }

@@ -4,7 +4,7 @@ import { parseNumber, quote } from '../../core/node/params';
 import { clamp, type Vector } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 
-const SAMPLES = 32;
+const SAMPLES_PER_SPAN = 32;
 
 /** One point a line, or between semicolons. */
 export function readPoints(text: string): Vector[] {
@@ -21,23 +21,25 @@ export function readPoints(text: string): Vector[] {
   return points;
 }
 
-/** From a share of its length to a position. It is a Catmull-Rom spline. */
+/** Returns a Catmull-Rom spline, as a function from a fraction of its length to a position. */
 export function pathThrough(points: readonly Vector[], closed: boolean): (share: number) => Vector {
   const { length } = points;
   const spans = closed ? length : length - 1;
   const point = (index: number): Vector =>
     points[closed ? (index + length) % length : clamp(index, 0, length - 1)] as Vector;
-  const at = (place: number): Vector => {
-    const span = Math.min(spans - 1, Math.floor(place));
-    const slope = (index: number): vec3 => {
+  const at = (parameter: number): Vector => {
+    const span = Math.min(spans - 1, Math.floor(parameter));
+    const tangent = (index: number): vec3 => {
       const inner = closed || (index > 0 && index < spans);
       return vec3.scale([], vec3.subtract([], point(index + 1), point(index - 1)), inner ? 0.5 : 1);
     };
-    return vec3.hermite([], point(span), slope(span), slope(span + 1), point(span + 1), place - span) as never;
+    return vec3.hermite([], point(span), tangent(span), tangent(span + 1), point(span + 1), parameter - span) as never;
   };
   const lengths = [0];
-  for (let sample = 1; sample <= spans * SAMPLES; sample++)
-    lengths.push((lengths.at(-1) as number) + vec3.distance(at((sample - 1) / SAMPLES), at(sample / SAMPLES)));
+  for (let sample = 1; sample <= spans * SAMPLES_PER_SPAN; sample++)
+    lengths.push(
+      (lengths.at(-1) as number) + vec3.distance(at((sample - 1) / SAMPLES_PER_SPAN), at(sample / SAMPLES_PER_SPAN)),
+    );
   return (share) => {
     const wanted = (lengths.at(-1) as number) * (closed ? share - Math.floor(share) : clamp(share, 0, 1));
     const next = Math.max(
@@ -46,6 +48,6 @@ export function pathThrough(points: readonly Vector[], closed: boolean): (share:
     );
     const before = lengths[next - 1] as number;
     const after = lengths[next] as number;
-    return at((next - 1 + ((wanted - before) / (after - before) || 0)) / SAMPLES);
+    return at((next - 1 + ((wanted - before) / (after - before) || 0)) / SAMPLES_PER_SPAN);
   };
 }

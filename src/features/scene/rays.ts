@@ -2,42 +2,42 @@
 import { vec3 } from 'gl-matrix';
 import { clamp, type Vector } from '../../core/node/values';
 import type { Mesh, Solid } from './description';
-import { between, carried, inverse } from './matrices';
+import { between, transformPoint, inverse } from './matrices';
 import type { PlacedSolid } from './world';
 
 const MARCH_STEPS = 24;
-const HALVINGS = 30;
+const BISECTIONS = 30;
 
-export type Bounds = readonly [low: Vector, high: Vector];
+type Bounds = readonly [low: Vector, high: Vector];
 
-const known = new WeakMap<Float32Array, Bounds>();
+const boundsCache = new WeakMap<Float32Array, Bounds>();
 
 export function boundsOf({ positions }: Mesh): Bounds {
-  const found = known.get(positions);
-  if (found) return found;
+  const cached = boundsCache.get(positions);
+  if (cached) return cached;
   const low = Array<number>(3).fill(Infinity);
   const high = Array<number>(3).fill(-Infinity);
   for (const [at, value] of positions.entries()) {
     low[at % 3] = Math.min(low[at % 3] as number, value);
     high[at % 3] = Math.max(high[at % 3] as number, value);
   }
-  return known.set(positions, [low, high] as never).get(positions) as Bounds;
+  return boundsCache.set(positions, [low, high] as never).get(positions) as Bounds;
 }
 
-/** The share of the way from one point to another at which the first solid is met. Instances are not felt. */
+/** The fraction of the way from `from` to `to` at which the first solid is hit. Instances are ignored. */
 export function firstHit(solids: readonly PlacedSolid[], from: Vector, to: Vector): number | undefined {
   let first = Infinity;
   for (const { part, matrix, instances } of solids) {
-    const undo = instances ? undefined : inverse(matrix);
-    if (!undo) continue;
-    const a = carried(undo, from);
-    const b = carried(undo, to);
+    const toLocal = instances ? undefined : inverse(matrix);
+    if (!toLocal) continue;
+    const a = transformPoint(toLocal, from);
+    const b = transformPoint(toLocal, to);
     first = Math.min(first, part.relief ? hitRelief(part.relief, a, b) : hitMesh(part.mesh, a, b));
   }
   return first <= 1 ? first : undefined;
 }
 
-/** The height of the very triangles that are drawn. */
+/** Interpolates over the same triangles that are drawn. */
 function heightAt({ side, heights }: NonNullable<Solid['relief']>, x: number, z: number): number {
   const [u, v] = [x + 0.5, 0.5 - z].map((share) => clamp(share, 0, 1) * (side - 1)) as [number, number];
   const left = Math.min(side - 2, Math.floor(u));
@@ -54,14 +54,14 @@ function hitRelief(relief: NonNullable<Solid['relief']>, from: Vector, to: Vecto
     const [x, y, z] = between(from, to, share);
     return y > heightAt(relief, x, z);
   };
-  const side = isAbove(0);
+  const startsAbove = isAbove(0);
   for (let step = 1; step <= MARCH_STEPS; step++) {
     let near = (step - 1) / MARCH_STEPS;
     let far = step / MARCH_STEPS;
-    if (isAbove(far) === side) continue;
-    for (let halving = 0; halving < HALVINGS; halving++) {
+    if (isAbove(far) === startsAbove) continue;
+    for (let bisection = 0; bisection < BISECTIONS; bisection++) {
       const middle = (near + far) / 2;
-      if (isAbove(middle) === side) near = middle;
+      if (isAbove(middle) === startsAbove) near = middle;
       else far = middle;
     }
     const [x, , z] = between(from, to, far);
@@ -77,7 +77,7 @@ function misses([low, high]: Bounds, from: Vector, to: Vector): boolean {
   });
 }
 
-/** Möller and Trumbore's test, written out in numbers, since a model has many triangles. */
+/** The Möller-Trumbore test, written out in scalars for speed, since a model has many triangles. */
 function hitMesh(mesh: Mesh, from: Vector, to: Vector): number {
   if (misses(boundsOf(mesh), from, to)) return Infinity;
   const { positions, indices } = mesh;
@@ -102,14 +102,14 @@ function hitMesh(mesh: Mesh, from: Vector, to: Vector): number {
     const ox = from[0] - x;
     const oy = from[1] - y;
     const oz = from[2] - z;
-    const volume = ax * px + ay * py + az * pz;
-    const u = (ox * px + oy * py + oz * pz) / volume;
+    const determinant = ax * px + ay * py + az * pz;
+    const u = (ox * px + oy * py + oz * pz) / determinant;
     if (!(u >= 0 && u <= 1)) continue;
     const qx = oy * az - oz * ay;
     const qy = oz * ax - ox * az;
     const qz = ox * ay - oy * ax;
-    const v = (dx * qx + dy * qy + dz * qz) / volume;
-    const share = (bx * qx + by * qy + bz * qz) / volume;
+    const v = (dx * qx + dy * qy + dz * qz) / determinant;
+    const share = (bx * qx + by * qy + bz * qz) / determinant;
     if (v >= 0 && u + v <= 1 && share > 0) first = Math.min(first, share);
   }
   return first;
@@ -123,7 +123,7 @@ export function boundsAround(solids: readonly PlacedSolid[]): Bounds | undefined
     const box: Bounds = instances ? [[-1, -1, -1], [1, 1, 1]] : boundsOf(part.mesh); // prettier-ignore
     for (let corner = 0; corner < 8; corner++) {
       const local = [0, 1, 2].map((axis) => box[(corner >> axis) & 1]?.[axis] as number);
-      const point = carried(instances?.matrix ?? matrix, local);
+      const point = transformPoint(instances?.matrix ?? matrix, local);
       vec3.min(low, low, point);
       vec3.max(high, high, point);
     }

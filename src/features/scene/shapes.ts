@@ -1,4 +1,4 @@
-// The meshes of the plain shapes. Each fills the cube from -0.5 to 0.5, so that a change of size is only a matrix.
+// The meshes of the built-in shapes. Each fills the cube from -0.5 to 0.5, so that a change of size is only a matrix.
 import { vec3 } from 'gl-matrix';
 import { clamp, type Vector } from '../../core/node/values';
 import type { Mesh } from './description';
@@ -18,8 +18,8 @@ type Sheet = readonly [columns: number, rows: number, vertex: (u: number, v: num
 type Profile = (v: number) => readonly [radius: number, y: number];
 
 const TURN = 2 * Math.PI;
-const NUDGE = 1e-4;
-/** How fine the grid is on which any shape becomes any other. */
+const EPSILON = 1e-4;
+/** The number of columns in the grid that all shapes share for morphing. */
 const COMMON_DETAIL = 96;
 
 function meshOf(sheets: readonly Sheet[], closed: boolean): Mesh {
@@ -29,16 +29,16 @@ function meshOf(sheets: readonly Sheet[], closed: boolean): Mesh {
   const indices: number[] = [];
   for (const [columns, rows, vertex] of sheets) {
     for (let row = 0; row <= rows; row++) {
-      for (let across = 0; across <= columns; across++) {
+      for (let column = 0; column <= columns; column++) {
         const index = positions.length / 3;
-        const u = across / columns;
+        const u = column / columns;
         const v = row / rows;
         const { at, normal, uv = [u, v] } = vertex(u, v);
         positions.push(...at);
         normals.push(...vec3.normalize([], normal));
         uvs.push(...uv);
         const above = index + columns + 1;
-        if (row < rows && across < columns) indices.push(index, index + 1, above + 1, index, above + 1, above);
+        if (row < rows && column < columns) indices.push(index, index + 1, above + 1, index, above + 1, above);
       }
     }
   }
@@ -46,7 +46,7 @@ function meshOf(sheets: readonly Sheet[], closed: boolean): Mesh {
     positions: Float32Array.from(positions),
     normals: Float32Array.from(normals),
     indices: Uint32Array.from(indices),
-    more: { uv: { values: Float32Array.from(uvs), size: 2 } },
+    extraAttributes: { uv: { values: Float32Array.from(uvs), size: 2 } },
     closed,
   };
 }
@@ -58,8 +58,8 @@ function lathe(columns: number, rows: number, profile: Profile): Sheet {
     rows,
     (u, v) => {
       const [radius, y] = profile(v);
-      const below = profile(v - NUDGE);
-      const above = profile(v + NUDGE);
+      const below = profile(v - EPSILON);
+      const above = profile(v + EPSILON);
       const x = -Math.sin(TURN * u);
       const z = -Math.cos(TURN * u);
       const out = above[1] - below[1];
@@ -68,15 +68,15 @@ function lathe(columns: number, rows: number, profile: Profile): Sheet {
   ];
 }
 
-/** Round and flat, and cut from the middle of its texture. `stand` carries it from the plane z = 0. */
-function disc(columns: number, rows: number, stand: (x: number, y: number) => Vector, normal: Vector): Sheet {
+/** A flat disc, textured with the middle of the picture. `place` maps the disc's x and y into space. */
+function disc(columns: number, rows: number, place: (x: number, y: number) => Vector, normal: Vector): Sheet {
   return [
     columns,
     rows,
     (u, v) => {
       const x = 0.5 * (1 - v) * Math.cos(TURN * u);
       const y = 0.5 * (1 - v) * Math.sin(TURN * u);
-      return { at: stand(x, y), normal, uv: [x + 0.5, y + 0.5] };
+      return { at: place(x, y), normal, uv: [x + 0.5, y + 0.5] };
     },
   ];
 }
@@ -101,9 +101,9 @@ function box(bevel: Vector, centre: Vector = [0, 0, 0], size: Vector = [1, 1, 1]
       const sharp = vec3.scaleAndAdd([], vec3.scaleAndAdd([], vec3.scale([], out, 0.5), right, s), up, t);
       if (cells === 1) return { at: vec3.add([], vec3.multiply([], sharp, size), centre) as never, normal: out };
       const core = bevel.map((width, axis) => Math.sign(sharp[axis] as number) * (0.5 - width));
-      const way = vec3.normalize([], vec3.divide([], vec3.subtract([], sharp, core), bevel));
-      const at = vec3.add([], core, vec3.multiply([], way, bevel));
-      return { at: at as never, normal: vec3.divide([], way, bevel) as never, uv: [s + 0.5, t + 0.5] };
+      const direction = vec3.normalize([], vec3.divide([], vec3.subtract([], sharp, core), bevel));
+      const at = vec3.add([], core, vec3.multiply([], direction, bevel));
+      return { at: at as never, normal: vec3.divide([], direction, bevel) as never, uv: [s + 0.5, t + 0.5] };
     };
     return [cells, cells, vertex];
   });
@@ -138,23 +138,24 @@ function torus(columns: number, rows: number, thickness: number): Sheet {
 
 const flat = (u: number, v: number): Vertex => ({ at: [u - 0.5, v - 0.5, 0], normal: [0, 0, 1] });
 
-export interface ShapeSettings {
+interface ShapeSettings {
   shape: Shape;
   detail: number;
-  /** Of a torus's tube or a frame's bars, as a share of its width. */
+  /** The thickness of a torus's tube or a frame's bars, as a share of the shape's width. */
   thickness: number;
   bevel: Vector;
 }
 
-const made = new Map<string, Mesh>();
-const MOST_KEPT = 200;
+const meshCache = new Map<string, Mesh>();
+const MAX_CACHED = 200;
 
-/** Equal shapes get the identical mesh. */
-export function shapeMesh(cut: ShapeSettings): Mesh {
-  const key = `${cut.shape} ${cut.detail} ${cut.thickness} ${cut.bevel}`;
-  const mesh = made.get(key) ?? meshOf(sheetsOf(cut), cut.shape !== 'plane' && cut.shape !== 'disc');
-  made.delete(key);
-  if (made.set(key, mesh).size > MOST_KEPT) made.delete(made.keys().next().value as string);
+/** Equal settings give the same object, from a cache of the most recently used meshes. */
+export function shapeMesh(settings: ShapeSettings): Mesh {
+  const key = `${settings.shape} ${settings.detail} ${settings.thickness} ${settings.bevel}`;
+  const mesh =
+    meshCache.get(key) ?? meshOf(sheetsOf(settings), settings.shape !== 'plane' && settings.shape !== 'disc');
+  meshCache.delete(key);
+  if (meshCache.set(key, mesh).size > MAX_CACHED) meshCache.delete(meshCache.keys().next().value as string);
   return mesh;
 }
 
@@ -195,7 +196,7 @@ export function commonMesh(shape: Shape, thickness: number): Mesh {
   const drum = lathe(columns, rows, (v) => [Math.min(0.5, 2 * v, 2 - 2 * v), clamp(2 * v - 1, -0.5, 0.5)]);
   const squared = ({ at: [x, y, z], normal }: Vertex): Vertex => {
     const out = Math.hypot(x, z) / (Math.max(Math.abs(x), Math.abs(z)) || 1);
-    const side = (a: number, b: number): number => Math.sign(a) * Number(Math.abs(a) > Math.abs(b) - NUDGE);
+    const side = (a: number, b: number): number => Math.sign(a) * Number(Math.abs(a) > Math.abs(b) - EPSILON);
     return { at: [x * out, y, z * out], normal: normal[1] ? normal : [side(x, z), 0, side(z, x)] };
   };
   const ring = (u: number, v: number): Vertex => {
@@ -220,7 +221,7 @@ export function commonMesh(shape: Shape, thickness: number): Mesh {
   return meshOf([[columns, rows, vertices[shape]]], false);
 }
 
-/** Level, from -0.5 to 0.5 in x and z, and row by row from the front. */
+/** A horizontal grid from -0.5 to 0.5 in x and z, row by row from the front. */
 export function groundMesh(cells: number): Mesh {
   return meshOf([[cells, cells, (u, v) => ({ at: [u - 0.5, 0, 0.5 - v], normal: [0, 1, 0] })]], false);
 }

@@ -3,20 +3,20 @@ import type { Vector } from '../../core/node/values';
 import type { InputDevices } from '../input/devices';
 
 const KEYS = ['w', 's', 'a', 'd', 'e', 'q', 'up', 'down', 'left', 'right', 'shift'] as const;
-const HURRY = 2.5;
+const SHIFT_SPEEDUP = 2.5;
 
-export interface Steer {
+interface Steering {
   /** To the right, up and backwards. */
   move: Vector;
   /** To the left, from -1 to 1. */
   turn: number;
-  /** How far the picture has been dragged since the last reading, where it is 2 by 2. */
+  /** How far the pointer has been dragged since the last reading, in units in which the picture is 2 by 2. */
   drag: readonly [number, number];
 }
 
-export const STILL: Steer = { move: [0, 0, 0], turn: 0, drag: [0, 0] };
+export const STILL: Steering = { move: [0, 0, 0], turn: 0, drag: [0, 0] };
 
-export function watchSteering(devices: InputDevices): { read(): Steer; dispose(): void } {
+export function watchSteering(devices: InputDevices): { read(): Steering; dispose(): void } {
   const keyboards = new Map(KEYS.map((key) => [key, devices.keyboard()]));
   const pointer = devices.pointer();
   let last: { x: number; y: number } | undefined;
@@ -25,7 +25,7 @@ export function watchSteering(devices: InputDevices): { read(): Steer; dispose()
       const down = new Set(KEYS.filter((key) => keyboards.get(key)?.read(key).held));
       const any = (...keys: (typeof KEYS)[number][]): number => Number(keys.some((key) => down.has(key)));
       const move = [any('d') - any('a'), any('e') - any('q'), any('s', 'down') - any('w', 'up')];
-      const pace = (down.has('shift') ? HURRY : 1) / (Math.hypot(...move) || 1);
+      const pace = (down.has('shift') ? SHIFT_SPEEDUP : 1) / (Math.hypot(...move) || 1);
       const now = pointer.read();
       const drag = last && now.held && now.presses === 0 ? ([now.x - last.x, now.y - last.y] as const) : STILL.drag;
       last = now.held ? now : undefined;

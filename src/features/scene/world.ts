@@ -1,4 +1,4 @@
-// Opens a scene out into lists of the things in it, each where it finally stands.
+// Flattens a scene into lists of the things in it, each with its world matrix.
 import { vec4 } from 'gl-matrix';
 import type { Matrix, Part, Scene } from '../../core/node/scene';
 import type { Colour, Vector } from '../../core/node/values';
@@ -11,12 +11,15 @@ export interface Placed<P> {
 }
 
 export interface PlacedSolid extends Placed<Solid> {
-  /** The nearest that encloses it. */
+  /** The innermost material that encloses the solid. */
   material?: Material;
-  /** Multiplies its colour. Solids that are tinted together have the identical one. */
+  /** Multiplies the solid's colour. Solids that are tinted together share the same object. */
   tint?: Colour;
   clips: readonly Placed<Extract<Part, { is: 'clip' }>>[];
-  /** It stands at each of some points. `matrix` is then its place at a point, and this is the points' own. */
+  /**
+   * Set if the solid is copied to each of some points. The solid's `matrix` is then relative to a point, and this one
+   * places the points in the world.
+   */
   instances?: Placed<InstancedCopies>;
 }
 
@@ -30,7 +33,7 @@ export interface World {
   solids: PlacedSolid[];
   lights: Placed<Light>[];
   portals: Portal[];
-  /** Cameras and bodies, who can enter a trigger. */
+  /** Cameras and bodies, which can enter a trigger. */
   visitors: { id: number; position: Vector }[];
   teleports: Teleport[];
   camera?: SceneCamera;
@@ -39,22 +42,22 @@ export interface World {
 
 type Context = Omit<PlacedSolid, 'part'>;
 
-const opened = new WeakMap<Scene, World>();
+const worldCache = new WeakMap<Scene, World>();
 
 export function worldOf(scene: Scene): World {
-  const world = opened.get(scene) ?? open(scene, { matrix: IDENTITY, clips: [] });
-  opened.set(scene, world);
+  const world = worldCache.get(scene) ?? flatten(scene, { matrix: IDENTITY, clips: [] });
+  worldCache.set(scene, world);
   return world;
 }
 
-function open(root: Scene, start: Context): World {
+function flatten(root: Scene, start: Context): World {
   const world: World = { solids: [], lights: [], portals: [], visitors: [], teleports: [] };
-  const visit = ({ part, children }: Scene, around: Context): void => {
-    const { matrix } = around;
-    let inside = around;
+  const visit = ({ part, children }: Scene, outerContext: Context): void => {
+    const { matrix } = outerContext;
+    let innerContext = outerContext;
     switch (part.is) {
       case 'solid':
-        return void world.solids.push({ ...around, part, matrix: times(matrix, part.matrix) });
+        return void world.solids.push({ ...outerContext, part, matrix: times(matrix, part.matrix) });
       case 'light':
         return void world.lights.push({ part, matrix });
       case 'sky':
@@ -68,38 +71,46 @@ function open(root: Scene, start: Context): World {
       }
       case 'portal': {
         const [mask, beyond] = children as [Scene, Scene];
-        const twins = world.portals.filter(({ key }) => key.startsWith(`${part.key} `)).length;
-        const other = open(beyond, { matrix, clips: [] });
-        return void world.portals.push({ key: `${part.key} ${twins}`, mask: open(mask, around).solids, beyond: other });
+        const earlierCopies = world.portals.filter(({ key }) => key.startsWith(`${part.key} `)).length;
+        const otherWorld = flatten(beyond, { matrix, clips: [] });
+        return void world.portals.push({
+          key: `${part.key} ${earlierCopies}`,
+          mask: flatten(mask, outerContext).solids,
+          beyond: otherWorld,
+        });
       }
       case 'group':
-        if (part.matrix) inside = { ...around, matrix: times(matrix, part.matrix) };
-        if (part.tint) inside = { ...inside, tint: vec4.multiply([], part.tint, around.tint ?? [1, 1, 1, 1]) as never };
+        if (part.matrix) innerContext = { ...outerContext, matrix: times(matrix, part.matrix) };
+        if (part.tint)
+          innerContext = {
+            ...innerContext,
+            tint: vec4.multiply([], part.tint, outerContext.tint ?? [1, 1, 1, 1]) as never,
+          };
         break;
       case 'material':
-        inside = { ...around, material: part };
+        innerContext = { ...outerContext, material: part };
         break;
       case 'clip':
-        inside = {
-          ...around,
-          clips: [...around.clips, { part, matrix: times(around.instances?.matrix ?? IDENTITY, matrix) }],
+        innerContext = {
+          ...outerContext,
+          clips: [...outerContext.clips, { part, matrix: times(outerContext.instances?.matrix ?? IDENTITY, matrix) }],
         };
         break;
       case 'instances':
-        inside = { ...around, matrix: IDENTITY, instances: { part, matrix } };
+        innerContext = { ...outerContext, matrix: IDENTITY, instances: { part, matrix } };
         break;
       case 'body':
         world.visitors.push({ id: part.id + (copies.get(part.key) ?? 0), position: column(matrix, 3) });
         copies.set(part.key, (copies.get(part.key) ?? 0) + 1);
     }
-    for (const child of children) visit(child, inside);
+    for (const child of children) visit(child, innerContext);
   };
   const copies = new Map<string, number>();
   visit(root, start);
   return world;
 }
 
-/** The world of someone who has gone through these portals. The last of them leads back, under the same key. */
+/** The world as seen after going through these portals. The last of them leads back, under the same key. */
 export function worldWithin(outer: World, within: readonly string[]): { world: World; within: readonly string[] } {
   let world = outer;
   for (const [depth, key] of within.entries()) {

@@ -1,7 +1,7 @@
 // Opening hours as people write them on a door: "Tue-Fri 10:00-18:00", one rule a line.
 import { quote } from '../../core/node/params';
 
-/** Minutes from the start of Monday. One that runs past Sunday's midnight ends after a whole week. */
+/** Minutes from the start of Monday. A span that runs past Sunday's midnight has a `to` beyond the week's length. */
 export type Span = readonly [from: number, to: number];
 
 const DAY_MINUTES = 24 * 60;
@@ -16,7 +16,7 @@ const GROUPS: Record<string, string> = {
 const TIME = String.raw`(\d{1,2})(?:[:.h](\d\d))? ?(am|pm|h)?`;
 const RANGE = new RegExp(`^${TIME}-${TIME}$`);
 
-/** A later line replaces what earlier ones said of its days. It throws a message for the user. */
+/** A later line replaces what earlier lines said of the same days. Throws an error with a message for the user. */
 export function readHours(text: string): Span[] {
   const week = new Map<number, Span[]>();
   for (const [index, written] of text.split(/\r\n?|\n/).entries()) {
@@ -31,13 +31,13 @@ export function readHours(text: string): Span[] {
         .replace(/ ?[-–—] ?| to /g, '-')
         .replace('every day', 'daily');
       if (!line) continue;
-      const cut = line.search(/\d|closed/);
-      if (cut < 0) refuse(`${quote(rule.trim())} has no times`);
-      const ranges = line.slice(cut) === 'closed' ? [] : line.slice(cut).split(/ ?(?:,|&|and) ?/);
+      const timesAt = line.search(/\d|closed/);
+      if (timesAt < 0) refuse(`${quote(rule.trim())} has no times`);
+      const ranges = line.slice(timesAt) === 'closed' ? [] : line.slice(timesAt).split(/ ?(?:,|&|and) ?/);
       const times = ranges.map(
         (range) => minutesOf(range) ?? refuse(`${quote(range)} is not a span of time, or could be morning or evening`),
       );
-      for (const day of daysOf(line.slice(0, cut), refuse))
+      for (const day of daysOf(line.slice(0, timesAt), refuse))
         week.set(
           day,
           times.map(([from, to]) => [day * DAY_MINUTES + from, day * DAY_MINUTES + to]),
@@ -56,7 +56,7 @@ function daysOf(text: string, refuse: (cause: string) => never): number[] {
     const [first = 0, last = first] = (Object.hasOwn(GROUPS, word) ? (GROUPS[word] as string) : word)
       .split('-')
       .map((name) => {
-        const day = name.length < 2 ? -1 : DAYS.findIndex((whole) => `${whole}s`.startsWith(name));
+        const day = name.length < 2 ? -1 : DAYS.findIndex((fullName) => `${fullName}s`.startsWith(name));
         return day < 0 ? refuse(`${quote(name)} is not a day`) : day;
       });
     return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, offset) => (first + offset) % 7);
@@ -69,18 +69,18 @@ function minutesOf(range: string): Span | undefined {
   const [from, to] = [1, 4].map((at) => {
     const hour = Number(parts[at]);
     const minute = Number(parts[at + 1] ?? 0);
-    const half = parts[at + 2]?.replace('h', '');
-    const minutes = 60 * (half ? (hour % 12) + (half === 'pm' ? 12 : 0) : hour) + minute;
-    return minute > 59 || minutes > DAY_MINUTES || (half && hour > 12) ? NaN : minutes;
+    const meridiem = parts[at + 2]?.replace('h', '');
+    const minutes = 60 * (meridiem ? (hour % 12) + (meridiem === 'pm' ? 12 : 0) : hour) + minute;
+    return minute > 59 || minutes > DAY_MINUTES || (meridiem && hour > 12) ? NaN : minutes;
   }) as [number, number];
   const end = to > from ? to : to + DAY_MINUTES;
-  // "10-6", "9-9", "9am-5" and "2-5pm" mean the afternoon to most, and the night to a clock.
-  const isSure = (at: number): boolean => Boolean(parts[at + 2]) || /^0|1[3-9]|2\d/.test(parts[at] ?? '');
-  const doubtful =
+  // "10-6", "9-9", "9am-5" and "2-5pm" are refused: people mean the afternoon, but read literally they span the night.
+  const isUnambiguous = (at: number): boolean => Boolean(parts[at + 2]) || /^0|1[3-9]|2\d/.test(parts[at] ?? '');
+  const ambiguous =
     parts[3] || parts[6]
-      ? !(isSure(1) && isSure(4)) && end - from >= 12 * 60
-      : to <= from && from < 13 * 60 && !isSure(4);
-  return Number.isNaN(from + to) || doubtful ? undefined : [from, end];
+      ? !(isUnambiguous(1) && isUnambiguous(4)) && end - from >= 12 * 60
+      : to <= from && from < 13 * 60 && !isUnambiguous(4);
+  return Number.isNaN(from + to) || ambiguous ? undefined : [from, end];
 }
 
 export function isOpen(spans: readonly Span[], minute: number): boolean {

@@ -5,25 +5,25 @@ import { SPECTRUM_COLUMNS, type SoundLevels, type AnalysisSettings } from './dev
 import { Fourier } from './fourier';
 import { Onsets } from './onsets';
 
-/** Samples a second, of files once they are decoded and of the stand-in. */
+/** The sample rate of decoded files and of the stand-in, in hertz. */
 export const RATE = 48_000;
-/** After a stall, no more than this is caught up on. */
+/** After a stall, at most this much sound is analysed to catch up. */
 export const BACKLOG_SECONDS = 1;
 
-/** Two in each step. */
-const LOOKS_A_SECOND = 120;
+/** A hop is one analysis of the latest window of samples. There are two in each step. */
+const HOPS_PER_SECOND = 120;
 const WINDOW_SECONDS = 0.043;
 const WAVE_SECONDS = 0.02;
 const LOWEST_HERTZ = 30;
 const HIGHEST_HERTZ = 16_000;
-/** From and to in hertz, and a lift in amplitude, since music has less in its higher bands. */
+/** Each band's limits in hertz, and a gain, since music has less energy in its higher bands. */
 const BANDS = {
   level: [20, 20_000, 1],
   low: [20, 250, 1.25],
   mid: [250, 2500, 2],
   high: [2500, 20_000, 4],
 } as const;
-/** From black to white in the spectrum. */
+/** The range from black to white in the spectrum. */
 const RANGE_DECIBELS = 60;
 const ONSET_BANDS = 24;
 
@@ -37,15 +37,15 @@ export class Analysis {
   readonly #recent: Float32Array;
   readonly #fourier: Fourier;
   readonly #onsets = new Onsets();
-  readonly #hop: number;
+  readonly #hopSamples: number;
   readonly #binHertz: number;
   readonly #columnEdges: number[];
   readonly #onsetEdges: number[];
-  readonly #measures = { level: 0, low: 0, mid: 0, high: 0 };
+  readonly #levels = { level: 0, low: 0, mid: 0, high: 0 };
   readonly #spectrum = { floats: new Float32Array(8 * SPECTRUM_COLUMNS), width: SPECTRUM_COLUMNS, height: 2 };
-  #looks = 0;
-  #sinceLook = 0;
-  #begun = 0;
+  #hopCount = 0;
+  #samplesSinceHop = 0;
+  #newOnsets = 0;
 
   constructor(rate = RATE) {
     const size = 2 ** Math.round(Math.log2(rate * WINDOW_SECONDS));
@@ -54,7 +54,7 @@ export class Analysis {
     this.rate = rate;
     this.#recent = new Float32Array(size);
     this.#fourier = new Fourier(size);
-    this.#hop = Math.round(rate / LOOKS_A_SECOND);
+    this.#hopSamples = Math.round(rate / HOPS_PER_SECOND);
     this.#binHertz = rate / size;
     this.#columnEdges = edges(SPECTRUM_COLUMNS);
     this.#onsetEdges = edges(ONSET_BANDS);
@@ -63,54 +63,54 @@ export class Analysis {
   }
 
   /** Takes the next `count` samples, each by its index. */
-  push(count: number, sample: (index: number) => number, listening: AnalysisSettings): void {
+  push(count: number, sample: (index: number) => number, settings: AnalysisSettings): void {
     const recent = this.#recent;
     for (let index = Math.max(0, count - BACKLOG_SECONDS * this.rate); index < count; index++) {
       const value = sample(index);
-      recent[recent.length - this.#hop + this.#sinceLook] = Number.isFinite(value) ? value : 0;
-      if (++this.#sinceLook < this.#hop) continue;
-      this.#look(listening);
-      recent.copyWithin(0, this.#hop);
-      this.#sinceLook = 0;
+      recent[recent.length - this.#hopSamples + this.#samplesSinceHop] = Number.isFinite(value) ? value : 0;
+      if (++this.#samplesSinceHop < this.#hopSamples) continue;
+      this.#analyseWindow(settings);
+      recent.copyWithin(0, this.#hopSamples);
+      this.#samplesSinceHop = 0;
     }
   }
 
-  /** The present measures, and the onsets since the last call. */
+  /** The current levels, and the onsets since the last call. */
   take(): SoundLevels {
-    const onset = Array<number>(this.#begun).fill(1);
-    this.#begun = 0;
-    return { ...this.#measures, onset };
+    const onset = Array<number>(this.#newOnsets).fill(1);
+    this.#newOnsets = 0;
+    return { ...this.#levels, onset };
   }
 
   picture(): Picture {
-    return { source: this.#spectrum, still: false, version: this.#looks };
+    return { source: this.#spectrum, still: false, version: this.#hopCount };
   }
 
-  #look({ gain, smoothing, sensitivity }: AnalysisSettings): void {
+  #analyseWindow({ gain, smoothing, sensitivity }: AnalysisSettings): void {
     const fourier = this.#fourier;
-    const kept = smoothing > 0 ? 0.1 ** (1 / LOOKS_A_SECOND / smoothing) : 0;
-    const follow = (last: number, now: number): number => Math.max(now, now + (last - now) * kept);
+    const decay = smoothing > 0 ? 0.1 ** (1 / HOPS_PER_SECOND / smoothing) : 0;
+    const smooth = (last: number, now: number): number => Math.max(now, now + (last - now) * decay);
     fourier.measure(this.#recent, gain);
-    this.#looks++;
+    this.#hopCount++;
 
     for (const name of ['level', 'low', 'mid', 'high'] as const) {
-      const [from, to, lift] = BANDS[name];
-      const amplitude = lift * Math.sqrt(fourier.between(from / this.#binHertz, to / this.#binHertz));
-      // The root of an amplitude is near to how loud it seems.
-      this.#measures[name] = follow(this.#measures[name], Math.min(1, Math.sqrt(amplitude)));
+      const [from, to, bandGain] = BANDS[name];
+      const amplitude = bandGain * Math.sqrt(fourier.powerBetween(from / this.#binHertz, to / this.#binHertz));
+      // The square root of an amplitude approximates perceived loudness.
+      this.#levels[name] = smooth(this.#levels[name], Math.min(1, Math.sqrt(amplitude)));
     }
 
     const { floats } = this.#spectrum;
     for (let column = 0; column < SPECTRUM_COLUMNS; column++) {
-      const grey = follow(floats[4 * column] ?? 0, this.#brightness(column));
+      const grey = smooth(floats[4 * column] ?? 0, this.#brightness(column));
       floats.fill(grey, 4 * column, 4 * column + 3);
       const sample = this.#recent.at(Math.floor((column / SPECTRUM_COLUMNS - 1) * WAVE_SECONDS * this.rate)) ?? 0;
       const pixel = 4 * (SPECTRUM_COLUMNS + column);
       floats.fill(clamp(0.5 + 0.5 * gain * sample, 0, 1), pixel, pixel + 3);
     }
 
-    const bands = this.#onsetEdges.slice(1).map((to, band) => fourier.between(this.#onsetEdges[band] ?? 0, to));
-    if (this.#onsets.begins(bands, this.#recent, sensitivity)) this.#begun++;
+    const bands = this.#onsetEdges.slice(1).map((to, band) => fourier.powerBetween(this.#onsetEdges[band] ?? 0, to));
+    if (this.#onsets.detect(bands, this.#recent, sensitivity)) this.#newOnsets++;
   }
 
   /** A wide column shows its strongest bin, and a narrow one a blend of the two beside it. */

@@ -1,4 +1,4 @@
-// Sound as a node sees it, and the ports that the nodes which listen have in common.
+// Sound as a node sees it, and the ports that the nodes which analyse sound have in common.
 import type { PictureGlsl } from '../../core/node/definition';
 import type { Feed, AssetFeed } from '../../core/node/devices';
 import { float } from '../../core/node/glsl';
@@ -27,25 +27,25 @@ export interface SoundLevels {
 }
 
 export interface SoundInput extends Feed {
-  /** What came in since the last call. `seconds` moves the stand-in, and channel 0 is the mean of them all. */
-  hear(seconds: number, channel: number, listening: AnalysisSettings): SoundLevels;
-  /** Lets what comes in go unheard, until the next `hear`. */
+  /** Analyses what came in since the last call. `seconds` is the stand-in's time, and channel 0 is the mean of all. */
+  hear(seconds: number, channel: number, settings: AnalysisSettings): SoundLevels;
+  /** Discards incoming sound until the next `hear`. */
   sleep(): void;
-  /** Forgets what it has heard. */
+  /** Clears the analysis. */
   reset(): void;
 }
 
 export interface SoundFile extends AssetFeed {
   /** In seconds; 0 until the file has loaded. */
   readonly duration: number;
-  /** Sounds from `seconds` on, unless it is sounding already. */
+  /** Plays from `seconds` on, unless the file is already playing. */
   play(seconds: number, loop: boolean, volume: number): void;
   stop(): void;
-  /** How many seconds the speakers have played since the last call, if it is sounding. */
+  /** How many seconds the speakers have played since the last call, if the file is playing. */
   played(): number | undefined;
-  /** Analyses `seconds` of the file, or without a place to start `from`, of silence. */
-  hear(from: number | undefined, seconds: number, loop: boolean, listening: AnalysisSettings): SoundLevels;
-  /** Forgets what it has heard. */
+  /** Analyses `seconds` of the file starting at `from`, or of silence if `from` is undefined. */
+  hear(from: number | undefined, seconds: number, loop: boolean, settings: AnalysisSettings): SoundLevels;
+  /** Clears the analysis. */
   reset(): void;
 }
 
@@ -88,16 +88,16 @@ export const ANALYSIS_OUTPUTS = {
   waveform: output('field', 'The last 20 ms from left to right, as brightness about a half.'),
 };
 
-interface Hearing {
+interface SoundResources {
   pictures: { sound: PictureGlsl };
 }
 
 export const ANALYSIS_BODIES = {
-  spectrum: (_: unknown, { pictures }: Hearing): string => rowGlsl(pictures.sound, 0),
-  waveform: (_: unknown, { pictures }: Hearing): string => rowGlsl(pictures.sound, 1),
+  spectrum: (_: unknown, { pictures }: SoundResources): string => rowGlsl(pictures.sound, 0),
+  waveform: (_: unknown, { pictures }: SoundResources): string => rowGlsl(pictures.sound, 1),
 };
 
-/** A picture of floats is not filtered, so it blends two columns itself. */
+/** A float texture is not filtered, so this GLSL blends two columns itself. */
 function rowGlsl(picture: PictureGlsl, row: number): string {
   const column = (at: string): string =>
     picture(`vec2((${at} + 0.5) / ${float(SPECTRUM_COLUMNS)}, ${float(0.75 - row / 2)})`);

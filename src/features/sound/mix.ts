@@ -5,18 +5,18 @@ import { RATE } from './analysis';
 export const STEP_SAMPLES = Math.round(RATE * STEP_SECONDS);
 
 /** What one file plays in one step. */
-export interface SoundSegment {
+interface SoundSegment {
   channels: readonly Float32Array[];
   seconds: number;
   /** Other than 1 where the file's time is wired. The pitch goes with it, as a tape's would. */
   speed: number;
   loop: boolean;
-  /** At the start of the step and at its end, since a leap would click. */
+  /** The volume at the start of the step and at its end. It is ramped, since a jump would click. */
   volumes: readonly [number, number];
 }
 
 export class Mix {
-  /** The patch has a sound file. */
+  /** Whether the patch has a sound file. */
   used = false;
   #planes = new Float32Array(2 * STEP_SAMPLES);
 
@@ -25,10 +25,10 @@ export class Mix {
       const samples = channels[side] ?? channels[0] ?? [];
       const read = (index: number): number => samples[loop ? index % samples.length : index] ?? 0;
       for (let index = 0; index < STEP_SAMPLES; index++) {
-        const place = seconds * RATE + index * speed;
-        const whole = Math.floor(place);
-        const part = place % 1;
-        const sample = read(whole) * (1 - part) + read(whole + 1) * part;
+        const position = seconds * RATE + index * speed;
+        const whole = Math.floor(position);
+        const fraction = position % 1;
+        const sample = read(whole) * (1 - fraction) + read(whole + 1) * fraction;
         const at = side * STEP_SAMPLES + index;
         this.#planes[at] = (this.#planes[at] ?? 0) + sample * (from + ((to - from) * index) / STEP_SAMPLES);
       }

@@ -18,16 +18,16 @@ export function standInSample(index: number): number {
 function compose(): Float32Array {
   const random = alea('stand-in');
   const sine = (cycles: number): number => Math.sin(2 * Math.PI * cycles);
-  let dull = 0;
+  let lowPassed = 0;
   return Float32Array.from({ length: (TUNE.length * BEAT_SECONDS * RATE) / 2 }, (_, index) => {
     const seconds = index / RATE;
     const since = (beats: number, first = 0): number => wrap(seconds - first * BEAT_SECONDS, beats * BEAT_SECONDS);
     const noise = 2 * random() - 1;
-    dull += 0.3 * (noise - dull);
+    lowPassed += 0.3 * (noise - lowPassed);
 
     const kick = 0.6 * Math.exp(-11 * since(1)) * sine(52 * since(1) + 2.5 * (1 - Math.exp(-35 * since(1))));
-    const snare = 0.45 * Math.exp(-18 * since(2, 1)) * dull;
-    const hat = 0.25 * Math.exp(-35 * since(1, 0.5)) * (noise - dull);
+    const snare = 0.45 * Math.exp(-18 * since(2, 1)) * lowPassed;
+    const hat = 0.25 * Math.exp(-35 * since(1, 0.5)) * (noise - lowPassed);
     const cycles = 220 * 2 ** ((TUNE[Math.floor((2 * seconds) / BEAT_SECONDS)] ?? 0) / 12) * since(0.5);
     const tone = sine(cycles) + 0.5 * sine(2 * cycles) + 0.3 * sine(3 * cycles) + 0.15 * sine(5 * cycles);
     return kick + snare + hat + 0.16 * Math.exp(-9 * since(0.5)) * tone;

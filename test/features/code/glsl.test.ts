@@ -4,13 +4,13 @@ import { catalog } from '../../../src/apps/catalog';
 import { readParam } from '../../../src/core/node/params';
 import { calculate } from '../../../src/features/code/arithmetic';
 import { confine } from '../../../src/features/code/confine';
-import { converted } from '../../../src/features/code/convert';
+import { withExplicitCasts } from '../../../src/features/code/convert';
 import { outline } from '../../../src/features/code/outline';
 import { withWholePowers } from '../../../src/features/code/powers';
 import { preprocess } from '../../../src/features/code/preprocess';
 import { textOf, tokenize } from '../../../src/features/code/tokens';
 
-const tight = (text) => text.replace(/\s+/g, '');
+const withoutSpaces = (text) => text.replace(/\s+/g, '');
 const faultOf = (code, type = 'code/glsl') => catalog.get(type).specialise({ code }).fault;
 const MAIN = 'vec4 main(vec3 p) { return vec4(1.0); }';
 
@@ -26,7 +26,7 @@ test.each([
   ['#ifdef X\n#if 1\na\n#else\nb\n#endif\n#nonsense\n#else\nc\n#endif', 'c'],
   ['#version 120\r#line 90\r\na /* #define a b\n */ // c\na', 'aa'],
 ])('the preprocessor turns %j into %s', (source, result) => {
-  expect(tight(textOf(preprocess(source)))).toBe(result);
+  expect(withoutSpaces(textOf(preprocess(source)))).toBe(result);
 });
 
 test('arithmetic keeps precedence, and runs nothing', () => {
@@ -57,24 +57,25 @@ test.each([
   ['return texelFetch(image, ivec2(0), 0).x + COUNT;', 'return texelFetch(image, ivec2(0), 0).x + float(COUNT);'],
 ])('%s is given the casts that desktop GLSL implies', (body, expected) => {
   const source = `struct S { int n; float x; }; float g(float a, int b) { return a; } float f() { ${body} }`;
-  const items = converted(outline(preprocess(source)), (name) => (name === 'COUNT' ? 'int' : undefined));
-  expect(tight(textOf(items.at(-1).body))).toBe(tight(expected));
+  const items = withExplicitCasts(outline(preprocess(source)), (name) => (name === 'COUNT' ? 'int' : undefined));
+  expect(withoutSpaces(textOf(items.at(-1).body))).toBe(withoutSpaces(expected));
 });
 
 test('a whole power of a negative number is defined, and a base with effects is not repeated', () => {
-  const written = (text) => tight(textOf(withWholePowers(tokenize(text))));
-  expect(written('pow(pow(x, 2.0) - 1.0, 2.)')).toBe('pow(abs(pow(abs(x),2.0)-1.0),2.)');
-  expect(written('1.0 / pow(x, 3.0)')).toBe('1.0/(sign(x)*pow(abs(x),3.0))');
+  const rewritten = (text) => withoutSpaces(textOf(withWholePowers(tokenize(text))));
+  expect(rewritten('pow(pow(x, 2.0) - 1.0, 2.)')).toBe('pow(abs(pow(abs(x),2.0)-1.0),2.)');
+  expect(rewritten('1.0 / pow(x, 3.0)')).toBe('1.0/(sign(x)*pow(abs(x),3.0))');
   for (const same of ['pow(x++,3.0)', 'pow(next(),3.0)', 'pow(x,2.2)', 'pow(x,2.0*y)'])
-    expect(written(same)).toBe(same);
+    expect(rewritten(same)).toBe(same);
 });
 
 test('a loop counts its turns, unless it plainly ends', () => {
-  const counts = (loop) => confine(outline(preprocess(`void g() {} void f() { ${loop} }`))).text.includes('turns --');
+  const isGuarded = (loop) =>
+    confine(outline(preprocess(`void g() {} void f() { ${loop} }`))).text.includes('turns --');
   const plain = (body) => `for (int i = 0; i < 8; i++) { ${body} }`;
-  expect(counts(plain('a[i] += float(i);'))).toBe(false);
+  expect(isGuarded(plain('a[i] += float(i);'))).toBe(false);
   const endless = [plain('i = 0;'), plain('g();'), 'for (;;) {}', 'do {} while (a);', plain('').replace('++', '--')];
-  expect(endless.filter((loop) => !counts(loop))).toEqual([]);
+  expect(endless.filter((loop) => !isGuarded(loop))).toEqual([]);
 });
 
 const doubling = (line) => Array.from({ length: 40 }, (_, at) => line(at + 1, at)).join('\n');

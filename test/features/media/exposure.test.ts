@@ -2,21 +2,21 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Exposure } from '../../../src/features/media/browser/exposure';
 
 const BOTH = ['manual', 'continuous'];
-const ABLE = { exposureMode: BOTH, whiteBalanceMode: BOTH, focusMode: BOTH };
+const ALL_MODES = { exposureMode: BOTH, whiteBalanceMode: BOTH, focusMode: BOTH };
 const AUTOMATIC = { exposureMode: 'continuous', whiteBalanceMode: 'continuous', focusMode: 'continuous' };
 const MANUAL = { exposureMode: 'manual', whiteBalanceMode: 'manual', focusMode: 'manual' };
 const CANNOT = '. Its exposure cannot be locked from a browser.';
 
 /** Like a real camera, it is slow to go manual, and then recalls an old exposure time. */
-function fakeTrack(capabilities: object = ABLE, start = {}) {
+function fakeTrack(capabilities: object = ALL_MODES, start = {}) {
   const settings = { ...AUTOMATIC, exposureTime: 150, colorTemperature: 4200, ...start };
   return {
     getCapabilities: () => capabilities,
     getSettings: () => ({ ...settings }),
-    applyConstraints: vi.fn(async ({ advanced: [wish] }) => {
-      await new Promise((resolve) => setTimeout(resolve, Object.values(wish).includes('manual') ? 50 : 1));
-      if (wish.exposureMode === 'manual' && settings.exposureMode !== 'manual') settings.exposureTime = 999;
-      Object.assign(settings, wish);
+    applyConstraints: vi.fn(async ({ advanced: [constraint] }) => {
+      await new Promise((resolve) => setTimeout(resolve, Object.values(constraint).includes('manual') ? 50 : 1));
+      if (constraint.exposureMode === 'manual' && settings.exposureMode !== 'manual') settings.exposureTime = 999;
+      Object.assign(settings, constraint);
     }),
   };
 }
@@ -54,7 +54,7 @@ test('a lock waits for the camera to settle, holds what it found, and asks only 
 
 test('unlocking hands back what it took, and not a focus that the owner had fixed', async () => {
   const exposure = new Exposure();
-  const track = fakeTrack(ABLE, { focusMode: 'manual' });
+  const track = fakeTrack(ALL_MODES, { focusMode: 'manual' });
   await run(exposure, track, true);
   await run(exposure, track, false);
   expect(track.getSettings()).toMatchObject({ ...AUTOMATIC, focusMode: 'manual' });

@@ -16,7 +16,7 @@ import { FRAGMENT, checkLength, shaderNode, GLSL_NODE } from '../isf/files';
 
 const IMAGE = /\.(png|jpe?g|webp|gif|bmp|avif)$/i;
 
-/** The node is called `shader`, for `--set`. Its .vs and its images are looked for beside it. */
+/** The node's id is `shader`, for use with `--set`. A .vs file and imported images are looked for beside `path`. */
 export async function openShader(path: string, catalog: Catalog): Promise<Bundle> {
   const read = async (file: string): Promise<string> => {
     const content = await openFile(file);

@@ -3,7 +3,7 @@ import type { Catalog } from '../../../core/node/definition';
 import { LONGEST_CODE } from '../../../core/node/params';
 import { Refusal } from '../../../core/patch/refusal';
 import type { PatchNode } from '../../../core/patch/schema';
-import { CodeError, withPlainLines } from '../tokens';
+import { CodeError, normaliseNewlines } from '../tokens';
 import { hasHeader, readHeader, type IsfInput } from './header';
 import { fileName, isHosted } from './shader';
 
@@ -23,25 +23,28 @@ export interface ShaderNode {
   sounds: Map<string, 'waveform' | 'spectrum'>;
 }
 
-/** `bytes` is the size of a file, in which a character takes up to three. */
+/** With `bytes`, `length` is a file's size, in which a character takes up to three bytes. */
 export function checkLength(name: string, length: number, bytes = false): void {
   if (length > LONGEST_CODE * (bytes ? 3 : 1))
     throw new Refusal(`${name} is too long: a shader has at most ${LONGEST_CODE.toLocaleString('en')} characters.`);
 }
 
-/** Code with a fault still makes a node, which then shows the line. `name` is a file's, or nothing for a paste. */
+/** Faulty code still makes a node, which then shows the line. `name` is the file's name, or undefined for a paste. */
 export function shaderNode(catalog: Catalog, name: string | undefined, code: string, vertex = ''): ShaderNode {
   for (const text of [code, vertex]) checkLength(name ?? 'The clipboard', text.length);
   if (!isShader(code))
     throw new Refusal(`${name} is not an ISF shader, which opens with a JSON comment, nor one with a mainImage.`);
   const type = isHosted(code) ? ISF_NODE : GLSL_NODE;
-  const params = { code: withPlainLines(code), ...(vertex && isHosted(code) && { vertex: withPlainLines(vertex) }) };
+  const params = {
+    code: normaliseNewlines(code),
+    ...(vertex && isHosted(code) && { vertex: normaliseNewlines(vertex) }),
+  };
   const label = name ? fileName(name).replace(FRAGMENT, '') : isHosted(code) && !hasHeader(code) && 'Shadertoy';
   const ports = Object.entries(catalog.get(type)?.specialise?.(params).inputs ?? {});
-  const portsOf = (kind: string): string[] => ports.flatMap(([port, one]) => (one.kind === kind ? port : []));
+  const portsOf = (kind: string): string[] => ports.flatMap(([port, spec]) => (spec.kind === kind ? port : []));
 
   // Ports come in the order of the header.
-  const { inputs, imported } = legibleHeader(code);
+  const { inputs, imported } = headerOrEmpty(code);
   const fields = inputs.filter(({ TYPE }) => /^(image|audio)/.test(TYPE));
   const sounds: ShaderNode['sounds'] = new Map();
   for (const [index, port] of portsOf('field').entries()) {
@@ -60,7 +63,7 @@ export function isShader(text: string): boolean {
   return isHosted(text) || /\b(vec[234]|float)\s+main\s*\(/.test(text);
 }
 
-function legibleHeader(code: string): { inputs: IsfInput[]; imported: { PATH: string }[] } {
+function headerOrEmpty(code: string): { inputs: IsfInput[]; imported: { PATH: string }[] } {
   try {
     if (hasHeader(code)) return readHeader(code);
   } catch (error) {

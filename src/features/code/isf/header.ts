@@ -4,33 +4,33 @@ import * as v from 'valibot';
 import { quote } from '../../../core/node/params';
 import { calculate } from '../arithmetic';
 import { CODE_LIMITS } from '../limits';
-import { CodeError, tokenize, withPlainLines, type Token } from '../tokens';
+import { CodeError, tokenize, normaliseNewlines, type Token } from '../tokens';
 
 const TYPES = ['float', 'long', 'bool', 'event', 'point2D', 'color', 'image', 'audio', 'audioFFT'] as const;
 
-type Reading<Output> = v.GenericSchema<unknown, Output>;
-type Read<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
+type Schema<Output> = v.GenericSchema<unknown, Output>;
+type Parsed<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
 
 const list = <Entry extends v.GenericSchema>(
   entry: Entry,
-  most: number,
+  maxLength: number,
 ): v.GenericSchema<unknown[], v.InferOutput<Entry>[]> =>
   v.pipe(
     v.custom<unknown[]>(Array.isArray, 'must be a list'),
-    v.maxLength(most, `may have ${most} entries at most`),
+    v.maxLength(maxLength, `may have ${maxLength} entries at most`),
     v.array(entry),
   );
-const entries = <Entries extends v.ObjectEntries>(all: Entries): Reading<Read<Entries>> =>
-  v.object(all, (issue) => (issue.input === undefined ? 'is missing' : 'must be an object'));
+const object = <Entries extends v.ObjectEntries>(shape: Entries): Schema<Parsed<Entries>> =>
+  v.object(shape, (issue) => (issue.input === undefined ? 'is missing' : 'must be an object'));
 const text = v.string('must be text');
 const name = v.pipe(text, v.regex(/^[a-z_]\w{0,99}$/i, 'must be a name that GLSL can use'));
-/** Hosts take true, 1 and "1" alike, and a list wherever there are several parts. */
+/** ISF hosts accept true, 1 and "1" alike, and a list wherever a value has several components. */
 const numbers = v.pipe(
   v.unknown(),
   v.transform((value) => [value ?? []].flat().map((part) => (typeof part === 'object' ? NaN : Number(part)))),
   v.transform((parts) => (parts.every(Number.isFinite) ? parts.slice(0, 1000) : [])),
 );
-const some = v.optional(numbers, []);
+const optionalNumbers = v.optional(numbers, []);
 const flag = v.optional(
   v.pipe(
     v.unknown(),
@@ -38,24 +38,24 @@ const flag = v.optional(
   ),
   false,
 );
-const side = v.optional(v.union([text, v.number()], 'must be a number or an expression'));
+const dimension = v.optional(v.union([text, v.number()], 'must be a number or an expression'));
 
-const inputSchema = entries({
+const inputSchema = object({
   NAME: name,
   TYPE: v.picklist(TYPES, `must be one of ${TYPES.join(', ')}`),
   LABEL: v.fallback(v.optional(text), undefined),
-  DEFAULT: some,
-  MIN: some,
-  MAX: some,
-  VALUES: some,
+  DEFAULT: optionalNumbers,
+  MIN: optionalNumbers,
+  MAX: optionalNumbers,
+  VALUES: optionalNumbers,
   LABELS: v.optional(list(v.union([text, v.number()], 'must be text'), 1000), []),
 });
-const bufferEntries = { PERSISTENT: flag, FLOAT: flag, WIDTH: side, HEIGHT: side };
-const passSchema = entries({ TARGET: v.optional(v.union([v.literal(''), name])), ...bufferEntries, persistent: flag });
-/** Both versions give these either as a list or keyed by name. */
-const named = <Entries extends v.ObjectEntries>(
-  all: Entries,
-): v.OptionalSchema<Reading<Read<{ NAME: typeof name } & Entries>[]>, never[]> =>
+const bufferEntries = { PERSISTENT: flag, FLOAT: flag, WIDTH: dimension, HEIGHT: dimension };
+const passSchema = object({ TARGET: v.optional(v.union([v.literal(''), name])), ...bufferEntries, persistent: flag });
+/** A list of named entries. Both ISF versions allow either an array or an object keyed by name. */
+const namedList = <Entries extends v.ObjectEntries>(
+  shape: Entries,
+): v.OptionalSchema<Schema<Parsed<{ NAME: typeof name } & Entries>[]>, never[]> =>
   v.optional(
     v.pipe(
       v.unknown(),
@@ -64,22 +64,22 @@ const named = <Entries extends v.ObjectEntries>(
           ? given.map((entry: unknown) => (typeof entry === 'string' ? { NAME: entry } : entry))
           : Object.entries(given ?? {}).map(([NAME, entry]) => ({ ...entry, NAME })),
       ),
-      list(entries({ NAME: name, ...all }), CODE_LIMITS.passes),
+      list(object({ NAME: name, ...shape }), CODE_LIMITS.passes),
     ),
     [],
   );
-const headerSchema = entries({
+const headerSchema = object({
   DESCRIPTION: v.fallback(text, ''),
   CREDIT: v.fallback(text, ''),
   INPUTS: v.optional(list(inputSchema, CODE_LIMITS.inputs), []),
   PASSES: v.optional(list(passSchema, CODE_LIMITS.passes), []),
-  PERSISTENT_BUFFERS: named(bufferEntries),
-  IMPORTED: named({ PATH: v.string('must name one file: cube maps are not supported') }),
+  PERSISTENT_BUFFERS: namedList(bufferEntries),
+  IMPORTED: namedList({ PATH: v.string('must name one file: cube maps are not supported') }),
 });
 
 export type IsfInput = v.InferOutput<typeof inputSchema>;
 
-/** The other inputs are images. */
+/** The types of input that are missing here are images. */
 export const GLSL_TYPES: Partial<Record<IsfInput['TYPE'], string>> = {
   float: 'float',
   long: 'int',
@@ -109,7 +109,7 @@ export function hasHeader(code: string): boolean {
 }
 
 export function readHeader(source: string): IsfHeader {
-  const code = withPlainLines(source);
+  const code = normaliseNewlines(source);
   const start = code.search(/\/\*\s*\{/);
   if (start < 0) throw new CodeError('An ISF shader begins with a comment that holds JSON, such as /*{ }*/.', 1);
   const lineAt = (index: number): number => code.slice(0, Math.max(start, index)).split('\n').length;
@@ -135,26 +135,29 @@ export function headerOf(data: unknown, lineOf: (value: unknown) => number = () 
   }
   const { DESCRIPTION, CREDIT, INPUTS, PASSES, PERSISTENT_BUFFERS, IMPORTED } = result.output;
   const names = [...INPUTS, ...IMPORTED].map(({ NAME }) => NAME);
-  const twice = names.find((one, at) => names.indexOf(one) < at);
-  if (twice) throw new CodeError(`Its header names ${twice} twice.`, lineOf(twice));
+  const duplicate = names.find((other, at) => names.indexOf(other) < at);
+  if (duplicate) throw new CodeError(`Its header names ${duplicate} twice.`, lineOf(duplicate));
 
-  const sizes = INPUTS.flatMap(({ NAME, TYPE }) => (/^(float|long|bool)$/.test(TYPE) ? NAME : []));
-  const sideOf = (given: string | number): Token[] => {
+  const scalarInputs = INPUTS.flatMap(({ NAME, TYPE }) => (/^(float|long|bool)$/.test(TYPE) ? NAME : []));
+  const parseDimension = (given: string | number): Token[] => {
     const tokens = tokenize(String(given)).filter((token) => token.text !== '$');
     try {
-      calculate(tokens, (word) => (['WIDTH', 'HEIGHT', ...sizes].includes(word) ? 1 : undefined));
+      calculate(tokens, (word) => (['WIDTH', 'HEIGHT', ...scalarInputs].includes(word) ? 1 : undefined));
     } catch (error) {
       throw new CodeError(`In the size ${quote(given)}, ${(error as CodeError).message}`, lineOf(given));
     }
     return tokens;
   };
   const passes = (PASSES.length > 0 ? PASSES : [v.parse(passSchema, {})]).map((pass): IsfPass => {
-    const kept = PERSISTENT_BUFFERS.find(({ NAME }) => NAME === pass.TARGET);
+    const persistentBuffer = PERSISTENT_BUFFERS.find(({ NAME }) => NAME === pass.TARGET);
     return {
       target: pass.TARGET || undefined,
-      persistent: Boolean(pass.TARGET) && (pass.PERSISTENT || pass.persistent || kept !== undefined),
-      float: pass.FLOAT || kept?.FLOAT === true,
-      size: [sideOf(pass.WIDTH ?? kept?.WIDTH ?? 'WIDTH'), sideOf(pass.HEIGHT ?? kept?.HEIGHT ?? 'HEIGHT')],
+      persistent: Boolean(pass.TARGET) && (pass.PERSISTENT || pass.persistent || persistentBuffer !== undefined),
+      float: pass.FLOAT || persistentBuffer?.FLOAT === true,
+      size: [
+        parseDimension(pass.WIDTH ?? persistentBuffer?.WIDTH ?? 'WIDTH'),
+        parseDimension(pass.HEIGHT ?? persistentBuffer?.HEIGHT ?? 'HEIGHT'),
+      ],
     };
   });
   const doc = [DESCRIPTION.trim().replace(/(?<=\w)$/, '.'), CREDIT.trim() && `Credit: ${CREDIT.trim()}`];

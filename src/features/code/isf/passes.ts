@@ -10,48 +10,54 @@ import { CodeError } from '../tokens';
 import { GLSL_TYPES, type IsfPass } from './header';
 import { imagesOf } from './images';
 import type { IsfShader } from './parsed';
-import { isPlace } from './ports';
-import { isRelayed, numberOf } from './process';
+import { isPicturePosition } from './ports';
+import { isComputedUniform, numberOf } from './process';
 import { SHADERTOY_GLOBALS } from './shadertoy';
 import { linkStage, type ShaderGlobal } from './stage';
 
 const PIXEL_BYTES = { byte: 4, half: 8, float: 16 };
 /** What a target holds before the pass that writes it, unless it is persistent. */
 const BLANK = 'blank';
-/** What some hosts declare beside an image. */
-const BESIDE = /^_(\w+)_(imgRect|imgSize|flip)$/;
+/** The uniforms that some hosts declare for each image. */
+const IMAGE_UNIFORM = /^_(\w+)_(imgRect|imgSize|flip)$/;
 
 export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kernels' | 'bodies' | 'uses'> {
   const { passes, fragment, vertex } = shader;
-  const mentioned = new Set([...fragment.used, ...(vertex?.used ?? [])].map((name) => name.replace(BESIDE, '$1')));
+  const mentioned = new Set(
+    [...fragment.used, ...(vertex?.used ?? [])].map((name) => name.replace(IMAGE_UNIFORM, '$1')),
+  );
   const images = imagesOf(shader).filter(({ name }) => mentioned.has(name));
   const targets = new Set(passes.flatMap(({ target = '' }) => (mentioned.has(target) ? target : [])));
   if (images.length + targets.size > CODE_LIMITS.images)
     throw new CodeError(`It reads ${images.length + targets.size} images, and the limit is ${CODE_LIMITS.images}.`);
 
-  const keeper = (name: string | undefined): number =>
+  const persistentPassOf = (name: string | undefined): number =>
     passes.findIndex((pass) => pass.target === name && pass.persistent);
-  const written = passes.map(({ target }, index) => `pass${keeper(target) < 0 ? index : keeper(target)}`);
+  const passBuffers = passes.map(
+    ({ target }, index) => `pass${persistentPassOf(target) < 0 ? index : persistentPassOf(target)}`,
+  );
   const bufferFor = (name: string, index: number): string | undefined => {
     if (targets.has(name)) {
       const writer =
-        keeper(name) < 0 ? passes.slice(0, index).findLastIndex(({ target }) => target === name) : keeper(name);
-      return written[writer] ?? BLANK;
+        persistentPassOf(name) < 0
+          ? passes.slice(0, index).findLastIndex(({ target }) => target === name)
+          : persistentPassOf(name);
+      return passBuffers[writer] ?? BLANK;
     }
-    const image = images.findIndex((one) => one.name === name);
+    const image = images.findIndex((candidate) => candidate.name === name);
     return image < 0 ? undefined : `image${image}`;
   };
   const last = passes.length - 1;
-  const shown = written[last] as string;
-  const readsBlank = [...targets].some((name) => keeper(name) < 0);
-  const drawn = [...passes.keys()].filter((index) => index === last || passes[index]?.target);
-  const isRead = passes[last]?.target !== undefined;
+  const outputBuffer = passBuffers[last] as string;
+  const readsBlank = [...targets].some((name) => persistentPassOf(name) < 0);
+  const drawnPasses = [...passes.keys()].filter((index) => index === last || passes[index]?.target);
+  const outputIsTarget = passes[last]?.target !== undefined;
 
   const buffers: Definition['buffers'] = (settings, stage, needs) => {
     const { size } = stageBuffer({ resolution: settings.resolution as Resolution }, stage);
     const sizeOf = (pass: IsfPass): Size => {
       const valueOf = (name: string): number => {
-        const input = shader.sizing.find(({ NAME }) => NAME === name);
+        const input = shader.sizeInputs.find(({ NAME }) => NAME === name);
         const port = shader.ports.get(name) ?? '';
         return input ? numberOf(input, needs[port] ?? settings[port]) : size[name === 'WIDTH' ? 0 : 1];
       };
@@ -60,15 +66,15 @@ export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kerne
     };
     const specs: Record<string, BufferSpec> = readsBlank ? { [BLANK]: { size: [1, 1], precision: 'byte' } } : {};
     for (const [index, image] of images.entries()) specs[`image${index}`] = image.spec(size, needs);
-    for (const index of drawn) {
-      const pass = passes[keeper(passes[index]?.target)] ?? (passes[index] as IsfPass);
-      specs[written[index] as string] = {
+    for (const index of drawnPasses) {
+      const pass = passes[persistentPassOf(passes[index]?.target)] ?? (passes[index] as IsfPass);
+      specs[passBuffers[index] as string] = {
         size: sizeOf(pass),
-        // Eight bits are what shaders expect of a target: some count on its rounding, and on its clamping.
+        // Shaders expect an 8-bit target: some rely on its rounding and its clamping.
         precision: pass.float ? 'float' : pass.target ? 'byte' : 'half',
-        // What a simulation shows must outlast a pause.
+        // The output of a shader with persistent buffers is state too, so that it survives a pause.
         state: pass.persistent || (index === last && passes.some(({ persistent }) => persistent)),
-        edge: index === last && !isRead ? (settings.edges as Edge) : undefined,
+        edge: index === last && !outputIsTarget ? (settings.edges as Edge) : undefined,
         blended: vertex !== undefined,
       };
     }
@@ -84,21 +90,21 @@ export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kerne
   const kernels: Kernel[] = [
     ...(readsBlank ? [{ writes: BLANK, glsl: () => 'vec4(0.0)' }] : []),
     ...images.map(({ glsl }, index) => ({ writes: `image${index}`, glsl })),
-    ...drawn.map((index) => ({
-      writes: written[index] as string,
+    ...drawnPasses.map((index) => ({
+      writes: passBuffers[index] as string,
       kind: vertex ? ('quad' as const) : ('pixels' as const),
-      glsl: bodyOf(shader, index, [written[index] as string, shown], (name) => bufferFor(name, index)),
+      glsl: bodyOf(shader, index, [passBuffers[index] as string, outputBuffer], (name) => bufferFor(name, index)),
     })),
   ];
-  const out: Body = ({ edges }, own) => {
-    const read = own.buffers[shown] as BodyResources['buffers'][string];
-    return isRead ? beyond(read, edges as Edge) : `unpremultiply(${read('p')})`;
+  const out: Body = ({ edges }, resources) => {
+    const read = resources.buffers[outputBuffer] as BodyResources['buffers'][string];
+    return outputIsTarget ? readWithEdge(read, edges as Edge) : `unpremultiply(${read('p')})`;
   };
   return { buffers, kernels, bodies: { out }, uses: [finite] };
 }
 
-/** A target keeps the clamped edge that the shader expects, so what lies beyond the stage is worked out here. */
-function beyond(read: (position: string) => string, edge: Edge): string {
+/** A target keeps the clamped edge that the shader expects, so the node's edge mode is applied here instead. */
+function readWithEdge(read: (position: string) => string, edge: Edge): string {
   const uv = { repeat: 'fract(stageUv(p))', mirror: '1.0 - abs(mod(stageUv(p), 2.0) - 1.0)' }[edge as string];
   const colour = read(uv ? `vec3((2.0 * (${uv}) - 1.0) * STAGE, 0.0)` : 'p');
   return edge === 'transparent' ? `${colour} * inside(stageUv(p))` : colour;
@@ -107,22 +113,23 @@ function beyond(read: (position: string) => string, edge: Edge): string {
 function bodyOf(
   shader: IsfShader,
   index: number,
-  [writes, shown]: readonly [string, string],
+  [writes, outputBuffer]: readonly [string, string],
   bufferFor: (name: string) => string | undefined,
 ): Body {
-  const { fragment, vertex, toy } = shader;
-  return (given, own) => {
-    const samplerOf = (name: string): string | undefined => own.buffers[bufferFor(name) ?? '']?.sampler;
+  const { fragment, vertex, shadertoy } = shader;
+  return (args, resources) => {
+    const samplerOf = (name: string): string | undefined => resources.buffers[bufferFor(name) ?? '']?.sampler;
     const globalOf = (name: string): ShaderGlobal | undefined => {
       const input = shader.inputs.find(({ NAME }) => NAME === name);
       const port = shader.ports.get(name) ?? '';
       const type = input && GLSL_TYPES[input.TYPE];
-      if (type && isPlace(input)) return [type, `${given[port]}.xy * ${vec(own.buffers[shown]?.size ?? [1, 1])}`];
-      if (type) return [type, `${type}(${isRelayed(input) ? own.uniforms[port] : given[port]})`];
-      const [, image = '', fact] = BESIDE.exec(name) ?? [];
-      const size = own.buffers[fact ? (bufferFor(image) ?? '') : writes]?.size;
+      if (type && isPicturePosition(input))
+        return [type, `${args[port]}.xy * ${vec(resources.buffers[outputBuffer]?.size ?? [1, 1])}`];
+      if (type) return [type, `${type}(${isComputedUniform(input) ? resources.uniforms[port] : args[port]})`];
+      const [, image = '', property] = IMAGE_UNIFORM.exec(name) ?? [];
+      const size = resources.buffers[property ? (bufferFor(image) ?? '') : writes]?.size;
       if (!size) return undefined;
-      switch (fact ?? name) {
+      switch (property ?? name) {
         case 'imgRect':
           return ['vec4', vec([0, 0, ...size])];
         case 'imgSize':
@@ -131,38 +138,43 @@ function bodyOf(
         case 'flip':
           return ['bool', 'false'];
         case 'TIME':
-          return ['float', given.time as string];
+          return ['float', args.time as string];
         case 'TIMEDELTA':
-          return ['float', own.uniforms['0delta'] as string];
+          return ['float', resources.uniforms['0delta'] as string];
         case 'FRAMEINDEX':
-          return ['int', `int(${own.uniforms['0frame']})`];
+          return ['int', `int(${resources.uniforms['0frame']})`];
         case 'DATE':
-          return ['vec4', own.uniforms['0date'] as string];
+          return ['vec4', resources.uniforms['0date'] as string];
         case 'isf_FragNormCoord':
           return vertex ? undefined : ['vec2', `gl_FragCoord.xy / ${vec(size)}`];
         default:
-          return toy && Object.hasOwn(SHADERTOY_GLOBALS, name) ? SHADERTOY_GLOBALS[name] : undefined;
+          return shadertoy && Object.hasOwn(SHADERTOY_GLOBALS, name) ? SHADERTOY_GLOBALS[name] : undefined;
       }
     };
     const common = `${library}\nconst int @PASSINDEX = ${index};`;
 
     if (vertex) {
-      const { globals, text, start, linked } = linkStage(vertex, own.prefix, globalOf, samplerOf);
+      const { globals, text, initialisation, linked } = linkStage(vertex, resources.prefix, globalOf, samplerOf);
       const begin =
         '@isf_FragNormCoord = isfCorner(gl_VertexID);\ngl_Position = vec4(2.0 * @isf_FragNormCoord - 1.0, 0.0, 1.0);';
       const head = `${common}\nout vec2 @isf_FragNormCoord;\n${globals}\nvoid @isf_vertShaderInit() {\n${begin}\n}`;
-      own.declare({ vertex: true, glsl: linked(head) });
-      own.declare({ vertex: true, glsl: text, input: 'vertex' });
-      own.declare({ vertex: true, glsl: linked(`void main() {\n@isf_vertShaderInit();\n${start}\n@main();\n}`) });
+      resources.declare({ vertex: true, glsl: linked(head) });
+      resources.declare({ vertex: true, glsl: text, input: 'vertex' });
+      resources.declare({
+        vertex: true,
+        glsl: linked(`void main() {\n@isf_vertShaderInit();\n${initialisation}\n@main();\n}`),
+      });
     }
-    const { globals, text, start, linked } = linkStage(fragment, own.prefix, globalOf, samplerOf);
+    const { globals, text, initialisation, linked } = linkStage(fragment, resources.prefix, globalOf, samplerOf);
     const shared = vertex ? 'in vec2 @isf_FragNormCoord;' : '';
-    own.declare({ glsl: linked(`${common}\n${shared}\nvec4 @gl_FragColor = vec4(0.0);\n${globals}`) });
-    own.declare({ glsl: text, input: 'code' });
+    resources.declare({ glsl: linked(`${common}\n${shared}\nvec4 @gl_FragColor = vec4(0.0);\n${globals}`) });
+    resources.declare({ glsl: text, input: 'code' });
     // Shadertoy shows no transparency, so its shaders leave anything in alpha.
-    const call = toy ? '@mainImage(@gl_FragColor, gl_FragCoord.xy);\n@gl_FragColor.a = 1.0;' : '@main();';
-    const result = `@${toy ? 'gl_FragColor' : fragment.result}`;
-    const isShown = shader.passes[index]?.target === undefined;
-    return linked(`${start}\n${call}\nreturn ${isShown ? `premultiply(clamp(finite(${result}), 0.0, 1.0))` : result};`);
+    const call = shadertoy ? '@mainImage(@gl_FragColor, gl_FragCoord.xy);\n@gl_FragColor.a = 1.0;' : '@main();';
+    const result = `@${shadertoy ? 'gl_FragColor' : fragment.result}`;
+    const isOutput = shader.passes[index]?.target === undefined;
+    return linked(
+      `${initialisation}\n${call}\nreturn ${isOutput ? `premultiply(clamp(finite(${result}), 0.0, 1.0))` : result};`,
+    );
   };
 }

@@ -18,7 +18,7 @@ import type { IsfInput } from './header';
 /** A `varying` number, point or colour also takes a field. */
 export function portOf(input: IsfInput, varying: boolean): Port {
   const title = input.LABEL?.trim().slice(0, 60) || titleOf(input.NAME.replaceAll('_', ' ').trim());
-  return { ...untitled(input, varying ? 'varying' : 'uniform'), title };
+  return { ...untitledPort(input, varying ? 'varying' : 'uniform'), title };
 }
 
 /** The options of a menu, made distinct, and the number that each stands for. */
@@ -37,12 +37,12 @@ export function menuOf({ TYPE, VALUES, LABELS }: IsfInput): Map<string, number> 
   return menu;
 }
 
-/** A point that states no range is a place on the picture. Its port runs from 0 to 1, and the shader gets pixels. */
-export function isPlace({ TYPE, DEFAULT, MIN, MAX }: IsfInput): boolean {
+/** A point with no stated range is a position on the picture. Its port runs from 0 to 1, and the shader gets pixels. */
+export function isPicturePosition({ TYPE, DEFAULT, MIN, MAX }: IsfInput): boolean {
   return TYPE === 'point2D' && MIN.length + MAX.length === 0 && DEFAULT.every((part) => part >= 0 && part <= 1);
 }
 
-function untitled(input: IsfInput, rate: 'varying' | 'uniform'): Port {
+function untitledPort(input: IsfInput, rate: 'varying' | 'uniform'): Port {
   const { NAME, TYPE, DEFAULT } = input;
   const doc = `${NAME} in the shader.`;
   const [first, ...others] = menuOf(input);
@@ -50,7 +50,7 @@ function untitled(input: IsfInput, rate: 'varying' | 'uniform'): Port {
     const [initial] = [first, ...others].find(([, value]) => value === DEFAULT[0]) ?? first;
     return { ...choice(doc, [first[0], ...others.map(([label]) => label)], { default: initial }), rate: 'uniform' };
   }
-  const range: Range = isPlace(input) ? { slider: [0, 1] } : rangeOf(input);
+  const range: Range = isPicturePosition(input) ? { slider: [0, 1] } : rangeOf(input);
   const [x = clamp(0, range.min, range.max), y = x] = DEFAULT;
   switch (TYPE) {
     case 'float':
@@ -73,7 +73,7 @@ function untitled(input: IsfInput, rate: 'varying' | 'uniform'): Port {
   }
 }
 
-/** Shaders count on their stated range, so it is hard, but some have a default outside it or state it backwards. */
+/** Shaders rely on the stated range, so it is a hard limit. Some have a default outside it, or state it backwards. */
 function rangeOf({ TYPE, DEFAULT, MIN, MAX }: IsfInput): Range {
   const all = [...DEFAULT, ...MIN, ...MAX];
   const min = MIN.length > 0 ? Math.min(...all) : undefined;

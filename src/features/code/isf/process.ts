@@ -6,41 +6,43 @@ import type { IsfInput } from './header';
 import type { IsfShader } from './parsed';
 import { menuOf } from './ports';
 
-/** A new size means new programs, so an input that is played changes it at most this often. */
+/** A new size means a recompile, so an input that sets a pass's size is read only once in this many steps. */
 const RESIZE_STEPS = 30;
 /** A float counts exactly up to here. */
-const MOST_FRAMES = 2 ** 24;
+const MAX_FRAMES = 2 ** 24;
 
 /** The number that a shader sees for a menu, a toggle or a number. */
 export function numberOf(input: IsfInput, value: unknown): number {
   return typeof value === 'string' ? (menuOf(input).get(value) ?? 0) : Number(value);
 }
 
-/** Whether the input reaches GLSL as a result of the process, by the name of its port. */
-export function isRelayed(input: IsfInput): boolean {
+/** Whether the input is an event or a menu, which the process turns into a number in a uniform named after the port. */
+export function isComputedUniform(input: IsfInput): boolean {
   return input.TYPE === 'event' || (input.TYPE === 'long' && input.VALUES.length > 0);
 }
 
 export function processOf(shader: IsfShader): Pick<Definition, 'uniforms' | 'pictures' | 'create'> {
   const portOf = ({ NAME }: { NAME: string }): string => shader.ports.get(NAME) as string;
-  const relayed = shader.inputs.filter(isRelayed).map((input) => ({ port: portOf(input), menu: menuOf(input) }));
+  const computed = shader.inputs
+    .filter(isComputedUniform)
+    .map((input) => ({ port: portOf(input), menu: menuOf(input) }));
   const pictures = shader.imported.map(portOf);
   const create: Definition['create'] = ({ devices }): Process => {
     const feeds = Object.fromEntries(pictures.map((port) => [port, devices.image()]));
     let frame = 0;
-    let sizing: Values = {};
+    let sizeValues: Values = {};
     return {
       feeds,
       step: (inputs) => {
         for (const [port, feed] of Object.entries(feeds)) feed.load(inputs[port] as string);
         if (frame % RESIZE_STEPS === 0)
-          sizing = Object.fromEntries(shader.sizing.map(portOf).map((port) => [port, inputs[port] ?? 0]));
+          sizeValues = Object.fromEntries(shader.sizeInputs.map(portOf).map((port) => [port, inputs[port] ?? 0]));
         const results: Values = {
           '0delta': frame > 0 ? STEP_SECONDS : 0,
-          '0frame': frame++ % MOST_FRAMES,
+          '0frame': frame++ % MAX_FRAMES,
           '0date': date(),
         };
-        for (const { port, menu } of relayed) {
+        for (const { port, menu } of computed) {
           const value = inputs[port];
           results[port] = typeof value === 'string' ? (menu.get(value) ?? 0) : (value as Events).length;
         }
@@ -51,7 +53,7 @@ export function processOf(shader: IsfShader): Pick<Definition, 'uniforms' | 'pic
           const image = feed.picture()?.source as { width: number; height: number } | undefined;
           return image ? [[port, [image.width, image.height]]] : [];
         });
-        return { ...sizing, ...Object.fromEntries(sizes) };
+        return { ...sizeValues, ...Object.fromEntries(sizes) };
       },
       reset: () => void (frame = 0),
       notice: (inputs) => {
@@ -60,7 +62,7 @@ export function processOf(shader: IsfShader): Pick<Definition, 'uniforms' | 'pic
       },
     };
   };
-  const uniforms = Object.fromEntries(relayed.map(({ port }) => [port, 'float' as const]));
+  const uniforms = Object.fromEntries(computed.map(({ port }) => [port, 'float' as const]));
   return { create, pictures, uniforms: { ...uniforms, '0delta': 'float', '0frame': 'float', '0date': 'vec4' } };
 }
 

@@ -1,10 +1,10 @@
-// A single-pass Shadertoy shader, hosted as an ISF shader whose header we supply.
+// A single-pass Shadertoy shader, run as an ISF shader with a generated header.
 import { tokenize } from '../tokens';
 import { headerOf, type IsfHeader } from './header';
 
 const CHANNELS = [0, 1, 2, 3].map((index) => `iChannel${index}`);
 
-/** Its inputs, in ISF's terms. */
+/** Shadertoy's uniforms, in terms of ISF's. */
 export const SHADERTOY_GLOBALS: Readonly<Record<string, readonly [type: string, value: string]>> = {
   iResolution: ['vec3', 'vec3(@RENDERSIZE, 1.0)'],
   iTime: ['float', '@TIME'],

@@ -1,14 +1,14 @@
-import { link } from '../../../core/node/prefixed-names';
 // One stage of an ISF shader, fragment or vertex, with what a host declares for it.
+import { link } from '../../../core/node/prefixed-names';
 import { confine, type Confined } from '../confine';
-import { converted } from '../convert';
-import { weigh } from '../inlined-size';
-import { isRoutine, isVariable, outline, type Variable } from '../outline';
+import { withExplicitCasts } from '../convert';
+import { measureInlinedSize } from '../inlined-size';
+import { isFunction, isVariable, outline, type Variable } from '../outline';
 import { withWholePowers } from '../powers';
 import { preprocess } from '../preprocess';
 import { CodeError } from '../tokens';
 
-const DEFINED = `
+const ISF_MACROS = `
 #define IMG_THIS_PIXEL(image) IMG_NORM_PIXEL(image, isf_FragNormCoord)
 #define IMG_THIS_NORM_PIXEL(image) IMG_NORM_PIXEL(image, isf_FragNormCoord)
 #define vv_FragNormCoord isf_FragNormCoord
@@ -26,38 +26,41 @@ const PROVIDED = new Map([
 ]);
 
 export interface ShaderStage extends Confined {
-  /** The global that holds its colour once its entry has run. */
+  /** The global that holds the output colour once the entry point has run. */
   result: string;
 }
 
-/** The type of a global that the host gives, and its value, in which `@name` is another such global. */
+/** The type and value of a global that the host supplies. In the value, `@name` refers to another such global. */
 export type ShaderGlobal = readonly [type: string, value: string];
 
-/** `hosted` has the type of each name that the host gives. The shader's own declaration of one is dropped, since the host makes its own. */
+/**
+ * `hostTypes` has the type of each global that the host supplies. The shader's own declarations of those are dropped.
+ */
 export function readStage(
   code: string,
   input: 'code' | 'vertex',
   entry: string,
-  hosted: ReadonlyMap<string, string>,
+  hostTypes: ReadonlyMap<string, string>,
 ): ShaderStage {
   try {
-    const isStored = ({ qualifiers }: Variable, storage: RegExp): boolean =>
-      qualifiers.some((one) => storage.test(one));
-    const items = outline(withWholePowers(preprocess(code, DEFINED))).filter(
-      (item) => !(isVariable(item) && hosted.has(item.name.text) && isStored(item, /^(uniform|varying|in|out)$/)),
+    const hasQualifier = ({ qualifiers }: Variable, storage: RegExp): boolean =>
+      qualifiers.some((qualifier) => storage.test(qualifier));
+    const items = outline(withWholePowers(preprocess(code, ISF_MACROS))).filter(
+      (item) =>
+        !(isVariable(item) && hostTypes.has(item.name.text) && hasQualifier(item, /^(uniform|varying|in|out)$/)),
     );
-    if (!items.filter(isRoutine).some(({ name }) => name === entry))
+    if (!items.filter(isFunction).some(({ name }) => name === entry))
       throw new CodeError(`It needs a function void ${entry}().`);
-    weigh(items, entry);
-    const way = input === 'vertex' ? 'out' : 'in';
+    measureInlinedSize(items, entry);
+    const direction = input === 'vertex' ? 'out' : 'in';
     const shared = (variable: Variable): string | undefined =>
-      isStored(variable, new RegExp(`^(varying|${way})$`))
-        ? `${isStored(variable, /^flat$/) ? '@0flat ' : ''}${way}`
+      hasQualifier(variable, new RegExp(`^(varying|${direction})$`))
+        ? `${hasQualifier(variable, /^flat$/) ? '@0flat ' : ''}${direction}`
         : undefined;
-    const output = items.filter(isVariable).find((variable) => isStored(variable, /^out$/));
+    const output = items.filter(isVariable).find((variable) => hasQualifier(variable, /^out$/));
     return {
       ...confine(
-        converted(items, (name) => hosted.get(name)),
+        withExplicitCasts(items, (name) => hostTypes.get(name)),
         { shared },
       ),
       result: output?.name.text ?? 'gl_FragColor',
@@ -69,34 +72,37 @@ export function readStage(
 }
 
 /**
- * The declarations of the globals that the stage uses, its own text, and the statements that must come before its
- * entry. Each global is asked for only if it is used, so that nothing else becomes a uniform.
+ * Returns the declarations of the host's globals that the stage uses, the stage's text, and the statements that must
+ * run before its entry point. `globalOf` is asked only for globals in use, so that nothing else becomes a uniform.
  */
 export function linkStage(
   stage: ShaderStage,
   prefix: string,
   globalOf: (name: string) => ShaderGlobal | undefined,
   samplerOf: (name: string) => string | undefined,
-): { globals: string; text: string; start: string; linked(glsl: string): string } {
+): { globals: string; text: string; initialisation: string; linked(glsl: string): string } {
   const globals: string[] = [];
   const statements: string[] = [];
   const seen: Set<string> = new Set();
-  const need = (name: string, as = name): void => {
-    const [type, value] = (!seen.has(as) && globalOf(name)) || [];
-    seen.add(as);
+  const declareGlobal = (name: string, alias = name): void => {
+    const [type, value] = (!seen.has(alias) && globalOf(name)) || [];
+    seen.add(alias);
     if (!value) return;
-    // What a global is made from is the host's, even where the shader has taken that name for something else.
-    const made = value.replace(/@(\w+)/g, (_, other: string) => (need(other, `0_${other}`), `@0_${other}`));
-    globals.push(`${type} @${as};`);
-    statements.push(`@${as} = ${made};`);
+    // A global's value refers to the host's globals, even where the shader has reused their names.
+    const resolved = value.replace(
+      /@(\w+)/g,
+      (_, other: string) => (declareGlobal(other, `0_${other}`), `@0_${other}`),
+    );
+    globals.push(`${type} @${alias};`);
+    statements.push(`@${alias} = ${resolved};`);
   };
-  for (const name of stage.used) if (!stage.declared.has(name)) need(name);
+  for (const name of stage.used) if (!stage.declared.has(name)) declareGlobal(name);
   const linked = (glsl: string): string =>
     link(glsl, prefix, (name) => (stage.declared.has(name) ? undefined : (samplerOf(name) ?? PROVIDED.get(name))));
   return {
     globals: linked(globals.join('\n')),
     text: linked(stage.text),
-    start: linked([...statements, stage.start].join('\n')),
+    initialisation: linked([...statements, stage.initialisation].join('\n')),
     linked,
   };
 }

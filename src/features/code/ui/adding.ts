@@ -1,4 +1,4 @@
-// A shader from outside becomes a node.
+// Adds a dropped or pasted shader to the patch as a node.
 import { plainDefinition } from '../../../core/compile/definitions';
 import { addNode, connect } from '../../../core/patch/edits';
 import { FORMAT } from '../../../core/patch/schema';
@@ -11,14 +11,17 @@ import type { Session } from '../../../editor/session';
 import { SOUND_NODE } from '../../sound/devices';
 import { isShader, shaderNode, type ShaderNode } from '../isf/files';
 
-/** False if the text is no shader. Copied nodes may hold one, and are not. */
-export function pasteShader(session: Session, text: string, landing: DropTarget): boolean {
+/** Returns false if the text is not a shader. Copied nodes do not count, though they may contain one. */
+export function pasteShader(session: Session, text: string, target: DropTarget): boolean {
   if (!isShader(text) || text.includes(`"${FORMAT}"`)) return false;
-  addShader(session, shaderNode(session.catalog, undefined, text), landing);
+  addShader(session, shaderNode(session.catalog, undefined, text), target);
   return true;
 }
 
-/** One that listens comes with a sound node, which opens no microphone until it is asked to. A filter goes onto a wire. */
+/**
+ * Returns the new node's id. A shader with audio inputs gets a sound node, which opens no microphone until asked. A
+ * filter that is dropped on a wire is inserted into it.
+ */
 export function addShader(
   session: Session,
   { node, sounds }: ShaderNode,
@@ -33,8 +36,8 @@ export function addShader(
   const y = Math.round(place[1] - (seat ? CARD.head : 0));
   session.editAndSelect((patch) => {
     const id = addNode(patch, { ...node, at: [x, y] }, scope);
-    const listener = { type: SOUND_NODE, at: [x - CARD.width - COLUMN_GAP, y] as const };
-    const sound = sounds.size > 0 ? addNode(patch, listener, scope) : '';
+    const soundNode = { type: SOUND_NODE, at: [x - CARD.width - COLUMN_GAP, y] as const };
+    const sound = sounds.size > 0 ? addNode(patch, soundNode, scope) : '';
     for (const [port, output] of sounds) connect(patch, `${sound}.${output}`, id, port);
     if (seat) putOnWire(patch, onto, id, seat);
     else autoWire(patch, catalog, id, []);

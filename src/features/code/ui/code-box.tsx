@@ -1,4 +1,4 @@
-// A node's own code, with its fault below it. It runs after a pause in typing, and one visit is one undo step.
+// The inspector's box for a node's code, with its fault below. Edits apply after a pause in typing.
 import { Maximize2, Minimize2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
@@ -16,7 +16,7 @@ interface Props {
   oneLine: boolean;
   fault: Notice | undefined;
   locked: boolean;
-  /** `base` is the text that it was typed over. */
+  /** `base` is the text that the edit started from. */
   change(text: string, gesture: Gesture, base: string): void;
 }
 
@@ -24,53 +24,54 @@ const PAUSE_MILLISECONDS = 400;
 
 export function CodeBox({ label, value, oneLine, fault, locked, change }: Props): VNode {
   const host = useRef<HTMLDivElement>(null);
-  const visit = useRef<{ waiting?: string; timer?: ReturnType<typeof setTimeout> }>({});
-  const [mirror, setMirror] = useState<CodeEditor | 'unloaded'>();
-  /** The text as it was before the typing that is waiting. */
+  /** Lasts until the box loses focus, and serves as the gesture, so all that is typed meanwhile is one undo step. */
+  const typing = useRef<{ pending?: string; timer?: ReturnType<typeof setTimeout> }>({});
+  const [editor, setEditor] = useState<CodeEditor | 'unloaded'>();
+  /** The text as it was before the pending edit. */
   const base = useRef(value);
-  const [runs, setRuns] = useState(0);
+  const [runCount, setRunCount] = useState(0);
   const [large, setLarge] = useState(false);
-  const loaded = mirror === 'unloaded' ? undefined : mirror;
+  const loaded = editor === 'unloaded' ? undefined : editor;
   const line = fault?.at?.line;
 
   const run = (): void => {
-    const { waiting, timer } = visit.current;
+    const { pending, timer } = typing.current;
     clearTimeout(timer);
-    visit.current.waiting = undefined;
-    if (waiting === undefined) return;
+    typing.current.pending = undefined;
+    if (pending === undefined) return;
     const before = base.current;
-    base.current = waiting;
-    change(waiting, visit.current, before);
-    setRuns((count) => count + 1);
+    base.current = pending;
+    change(pending, typing.current, before);
+    setRunCount((count) => count + 1);
   };
   const typed = (text: string): void => {
-    clearTimeout(visit.current.timer);
-    Object.assign(visit.current, { waiting: text, timer: setTimeout(run, PAUSE_MILLISECONDS) });
+    clearTimeout(typing.current.timer);
+    Object.assign(typing.current, { pending: text, timer: setTimeout(run, PAUSE_MILLISECONDS) });
   };
   const leave = (): void => {
     run();
-    visit.current = {};
+    typing.current = {};
   };
   useLayoutEffect(() => {
     const tooLong = (): void => say('warning', `Code has at most ${LONGEST_CODE.toLocaleString('en')} characters.`);
-    let made: CodeEditor | undefined;
+    let created: CodeEditor | undefined;
     import('./codemirror').then(
-      ({ createMirror }) =>
+      ({ createCodeEditor }) =>
         host.current &&
-        setMirror((made = createMirror(host.current, { label, text: value, oneLine, typed, run, tooLong }))),
-      () => setMirror('unloaded'),
+        setEditor((created = createCodeEditor(host.current, { label, text: value, oneLine, typed, run, tooLong }))),
+      () => setEditor('unloaded'),
     );
     return () => {
       run();
-      made?.dispose();
+      created?.dispose();
     };
   }, []);
   useLayoutEffect(() => {
-    if (!loaded || visit.current.waiting !== undefined) return;
-    // The editor has one kind of line break.
+    if (!loaded || typing.current.pending !== undefined) return;
+    // CodeMirror turns every line break into \n.
     base.current = value.replace(/\r\n?/g, '\n');
     loaded.show(value);
-  }, [loaded, value, runs]);
+  }, [loaded, value, runCount]);
   useEffect(() => loaded?.mark(line, locked), [loaded, line, locked]);
 
   useLayoutEffect(() => {
@@ -88,7 +89,7 @@ export function CodeBox({ label, value, oneLine, fault, locked, change }: Props)
     };
   }, [large]);
 
-  const problem = mirror === 'unloaded' ? 'The code editor could not be loaded. Reload the page.' : fault?.message;
+  const problem = editor === 'unloaded' ? 'The code editor could not be loaded. Reload the page.' : fault?.message;
   const resize = { label: large ? `Shrink ${label}` : `Enlarge ${label}`, run: () => setLarge(!large) };
   return (
     <div class={`code ${oneLine ? 'line' : 'shader'} ${large ? 'large' : ''}`}>

@@ -17,18 +17,18 @@ import { textChanges } from '../../../core/patch/text';
 import { PROVIDED } from '../fused';
 import { BUILT_IN, KEYWORD, QUALIFIER, TYPE } from '../words';
 
-export interface CodeEditorOptions {
+interface CodeEditorOptions {
   label: string;
   text: string;
   oneLine: boolean;
   typed(text: string): void;
-  /** What has been typed should run now. */
+  /** Called when the typed text should be applied at once. */
   run(): void;
   tooLong(): void;
 }
 
 export interface CodeEditor {
-  /** Takes text that has changed elsewhere, as by undo or in a room. */
+  /** Shows text that was changed elsewhere, such as by undo or in a room. */
   show(text: string): void;
   mark(faultyLine: number | undefined, locked: boolean): void;
   goTo(line: number): void;
@@ -54,7 +54,7 @@ const colours = HighlightStyle.define([
   { tag: [tags.number, tags.atom], color: 'var(--warning)' },
 ]);
 
-const look = EditorView.theme(
+const theme = EditorView.theme(
   {
     '&': { height: '100%', maxHeight: 'inherit' },
     '&.cm-focused': { outline: 'none' },
@@ -69,14 +69,14 @@ const look = EditorView.theme(
   { dark: true },
 );
 
-export function createMirror(
+export function createCodeEditor(
   host: HTMLElement,
   { label, text, oneLine, typed, run, tooLong }: CodeEditorOptions,
 ): CodeEditor {
   const marks = new Compartment();
-  const runs = (key: string): Extension => keymap.of([{ key, run: () => (run(), true) }]);
-  const lines = [lineNumbers(), indentOnInput(), placeholder('None'), keymap.of([indentWithTab])];
-  const words = autocompletion({ override: [completeAnyWord], activateOnTyping: false, icons: false });
+  const runOn = (key: string): Extension => keymap.of([{ key, run: () => (run(), true) }]);
+  const multiline = [lineNumbers(), indentOnInput(), placeholder('None'), keymap.of([indentWithTab])];
+  const completion = autocompletion({ override: [completeAnyWord], activateOnTyping: false, icons: false });
   // In a shadow root its styles are constructed sheets, which the content security policy allows.
   const root = host.shadowRoot ?? host.attachShadow({ mode: 'open', delegatesFocus: true });
   const view = new EditorView({
@@ -84,25 +84,25 @@ export function createMirror(
     parent: root,
     doc: text,
     extensions: [
-      runs('Mod-Enter'),
+      runOn('Mod-Enter'),
       EditorView.lineWrapping,
-      oneLine ? runs('Enter') : [lines, words],
+      oneLine ? runOn('Enter') : [multiline, completion],
       keymap.of([{ key: 'Escape', run: ({ contentDOM }) => (contentDOM.blur(), true) }]),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
-      [glsl, syntaxHighlighting(colours), look, history(), bracketMatching(), closeBrackets(), marks.of([])],
+      [glsl, syntaxHighlighting(colours), theme, history(), bracketMatching(), closeBrackets(), marks.of([])],
       EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
       EditorState.changeFilter.of(({ newDoc }) => newDoc.length <= LONGEST_CODE || (tooLong(), false)),
       EditorView.updateListener.of(({ transactions, state }) => {
-        if (transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote)))
+        if (transactions.some((transaction) => transaction.docChanged && !transaction.annotation(Transaction.remote)))
           typed(state.doc.toString());
       }),
     ],
   });
   const startOf = (line: number): number => view.state.doc.line(Math.min(line, view.state.doc.lines)).from;
   return {
-    show: (shown) => {
+    show: (newText) => {
       // Only what differs is replaced, so that the cursor stays where it is.
-      const changes = textChanges(view.state.doc.toString(), view.state.toText(shown).toString());
+      const changes = textChanges(view.state.doc.toString(), view.state.toText(newText).toString());
       if (changes.length === 0) return;
       const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
       view.dispatch({ changes, annotations });

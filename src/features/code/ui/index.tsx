@@ -21,7 +21,7 @@ export function codeUi(session: Session, files: Files): EditorFeature {
         />
       );
     },
-    takeFiles: (dropped, landing) => takeShaders(session, files, dropped, landing),
-    takeText: (text, landing) => pasteShader(session, text, landing),
+    takeFiles: (dropped, target) => takeShaders(session, files, dropped, target),
+    takeText: (text, target) => pasteShader(session, text, target),
   };
 }

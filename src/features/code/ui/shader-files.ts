@@ -1,7 +1,7 @@
+// Turns dropped shader files into nodes, with the vertex shaders and images that were dropped with them.
 import { Refusal } from '../../../core/patch/refusal';
 import type { DropTarget } from '../../../editor/canvas/board';
 import { textOf } from '../../../editor/file-io';
-// Files that are dropped together, among which a shader finds those that belong to it.
 import { DROP_SPACING, type Files } from '../../../editor/files';
 import { sayRefusal } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
@@ -14,9 +14,9 @@ export async function takeShaders(
   session: Session,
   files: Files,
   dropped: readonly File[],
-  landing: DropTarget,
+  target: DropTarget,
 ): Promise<{ rest: File[]; placed: number }> {
-  const [x, y] = landing.place;
+  const [x, y] = target.place;
 
   const opened = session.opened.value;
   const rest = new Set(dropped);
@@ -33,7 +33,7 @@ export async function takeShaders(
     try {
       const shader = shaderNode(session.catalog, file.name, await codeOf(file), vertex && (await codeOf(vertex)));
       if (opened !== session.opened.value) return { rest: [], placed };
-      const id = addShader(session, shader, placed === 0 ? landing : { place: [x, y + DROP_SPACING * placed] });
+      const id = addShader(session, shader, placed === 0 ? target : { place: [x, y + DROP_SPACING * placed] });
       placed++;
       for (const [port, path] of shader.imports) {
         const image = take((name) => name === fileName(path).toLowerCase());

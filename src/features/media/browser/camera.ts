@@ -1,5 +1,5 @@
-import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 // A live camera for one node, or a stand-in figure until there is one.
+import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 import type { Notice, Picture } from '../../../core/node/devices';
 import type { CameraFeed } from '../devices';
 import { Exposure } from './exposure';
@@ -12,7 +12,7 @@ export class LiveCamera implements CameraFeed {
   readonly #video = new VideoElement();
   readonly #exposure = new Exposure();
   #height = 720;
-  /** Once a camera has been on stage, its last frame is a better stopgap than a stranger dancing. */
+  /** Once a camera has been shown, a dropout holds its last frame instead of switching to the stand-in. */
   #hasBeenShown = false;
 
   constructor(memory: RememberedDevice) {
@@ -52,8 +52,8 @@ export class LiveCamera implements CameraFeed {
     const live = this.#device.track && this.#video.picture();
     this.#hasBeenShown = live !== undefined || (this.#hasBeenShown && this.#device.chosen);
     // A show that starts with its camera must not open on the stand-in.
-    const isComing = this.#device.starting || this.#device.track !== undefined;
-    return live ?? (this.#hasBeenShown || isComing ? undefined : this.#standIn.picture());
+    const isExpected = this.#device.starting || this.#device.track !== undefined;
+    return live ?? (this.#hasBeenShown || isExpected ? undefined : this.#standIn.picture());
   }
 
   notice(): Notice {

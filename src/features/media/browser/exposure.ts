@@ -1,18 +1,22 @@
 // Holds a camera's automatic settings still, so that a dancer in white does not darken the room.
 
 /** Each automatic mode, and the setting that it moves. */
-const AUTOMATICS = { exposureMode: 'exposureTime', whiteBalanceMode: 'colorTemperature', focusMode: 'focusDistance' };
+const AUTOMATIC_MODES = {
+  exposureMode: 'exposureTime',
+  whiteBalanceMode: 'colorTemperature',
+  focusMode: 'focusDistance',
+};
 /** A camera that has just opened needs this long to find its exposure. */
 const SETTLE_MILLISECONDS = 2000;
 
 export class Exposure {
-  /** For the end of the camera's notice. */
+  /** Text to append to the camera's notice. */
   remark = '';
   #track: MediaStreamTrack | undefined;
   #openedAt = 0;
   #locked = false;
-  /** The modes that unlocking hands back. A focus that its owner had fixed is not among them. */
-  readonly #taken = new Set(['exposureMode']);
+  /** The modes that unlocking makes automatic again. A focus that the camera's owner had fixed is not among them. */
+  readonly #modesToRestore = new Set(['exposureMode']);
   /** One change at a time, so that a slow lock cannot land after the unlock that followed it. */
   #changes = Promise.resolve();
 
@@ -31,15 +35,16 @@ export class Exposure {
 
   async #apply(track: MediaStreamTrack, locked: boolean): Promise<void> {
     // Some browsers have no getCapabilities.
-    const offered = (track.getCapabilities?.() ?? {}) as Record<string, string[] | undefined>;
+    const capabilities = (track.getCapabilities?.() ?? {}) as Record<string, string[] | undefined>;
     const before = settingsOf(track);
     const wanted = locked ? 'manual' : 'continuous';
-    for (const [mode, setting] of Object.entries(AUTOMATICS)) {
-      if (!offered[mode]?.includes(wanted) || before[mode] === wanted) continue;
-      if (locked) this.#taken.add(mode);
-      if (this.#taken.has(mode)) await ask(track, { [mode]: wanted });
-      // Going manual can recall an old value. The present one is asked for apart, as refusing it would void both.
-      if (locked && before[setting]) await ask(track, { [mode]: wanted, [setting]: before[setting] });
+    for (const [mode, setting] of Object.entries(AUTOMATIC_MODES)) {
+      if (!capabilities[mode]?.includes(wanted) || before[mode] === wanted) continue;
+      if (locked) this.#modesToRestore.add(mode);
+      if (this.#modesToRestore.has(mode)) await tryConstraint(track, { [mode]: wanted });
+      // Going manual can restore an old value, so the current one is set again. That is a separate request, since a
+      // refusal of the value would also cancel the mode.
+      if (locked && before[setting]) await tryConstraint(track, { [mode]: wanted, [setting]: before[setting] });
     }
     if (track !== this.#track || locked !== this.#locked) return;
     const held = settingsOf(track).exposureMode === 'manual';
@@ -51,7 +56,7 @@ function settingsOf(track: MediaStreamTrack): Record<string, unknown> {
   return { ...track.getSettings() };
 }
 
-/** A camera may refuse aloud or in silence, so only its settings afterwards say what it did. */
-function ask(track: MediaStreamTrack, wish: Record<string, unknown>): Promise<void> {
-  return track.applyConstraints({ advanced: [wish] }).catch(() => {});
+/** A camera may reject a constraint or silently ignore it, so only its settings afterwards say what it did. */
+function tryConstraint(track: MediaStreamTrack, constraint: Record<string, unknown>): Promise<void> {
+  return track.applyConstraints({ advanced: [constraint] }).catch(() => {});
 }

@@ -10,13 +10,13 @@ const FAMILIES: Record<Lettering['font'], string> = {
 /** Letters are drawn this many pixels tall, unless that would pass the longest side. */
 const LETTER_PIXELS = 384;
 const LONGEST_SIDE = 4096;
-/** In letter sizes. It leaves room for accents, tails and slant. */
+/** In letter sizes. The margin leaves room for accents, descenders and slant. */
 const MARGIN = 0.3;
 
 export class TextCanvas implements TextFeed {
   readonly #canvas = new OffscreenCanvas(1, 1);
   readonly #awaitFont: (loading: Promise<unknown>) => void;
-  #drawn = '';
+  #drawnKey = '';
   #height = 1;
   #version = 0;
 
@@ -26,12 +26,12 @@ export class TextCanvas implements TextFeed {
 
   set(lettering: Lettering): number {
     const key = JSON.stringify(lettering);
-    if (key !== this.#drawn) {
-      this.#drawn = key;
+    if (key !== this.#drawnKey) {
+      this.#drawnKey = key;
       this.#draw(lettering);
       if (!document.fonts.check(fontOf(lettering, 16), lettering.text)) {
         const loading = document.fonts.load(fontOf(lettering, 16), lettering.text);
-        this.#awaitFont(loading.then(() => key === this.#drawn && this.#draw(lettering)));
+        this.#awaitFont(loading.then(() => key === this.#drawnKey && this.#draw(lettering)));
       }
     }
     return this.#height;
@@ -44,7 +44,7 @@ export class TextCanvas implements TextFeed {
   notice(): undefined {}
 
   dispose(): void {
-    this.#drawn = '';
+    this.#drawnKey = '';
   }
 
   #draw(lettering: Lettering): void {

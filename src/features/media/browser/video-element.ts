@@ -1,6 +1,7 @@
 // A silent video element as a source of pictures.
 import type { Picture } from '../../../core/node/devices';
 
+/** How long after a seek to wait for its frame to be presented. */
 const PRESENT_MILLISECONDS = 250;
 
 export class VideoElement {
@@ -9,7 +10,7 @@ export class VideoElement {
     playsInline: true,
     preload: 'auto',
   });
-  /** The frame that the last seek found has been asked for. */
+  /** Whether `picture` has been called since the last seek ended. */
   shown = true;
   #version = 0;
   #time = 0;
@@ -35,24 +36,27 @@ export class VideoElement {
     return ready ? { source: element, still: false, version: this.#version } : undefined;
   }
 
-  /** A refusal or an interruption leaves it paused, and the caller asks again. */
+  /** A refusal or an interruption leaves the video paused, and the caller tries again. */
   play(): void {
     if (this.element.paused) this.element.play().catch(() => {});
   }
 
   /** Resolves on the event, and rejects if the element fails first. */
   next(event: 'loadeddata' | 'seeked'): Promise<void> {
-    const done = new AbortController();
+    const listeners = new AbortController();
     return new Promise<void>((resolve, reject) => {
-      for (const name of [event, 'emptied']) this.element.addEventListener(name, () => resolve(), done);
-      this.element.addEventListener('error', () => reject(new Error(this.element.error?.message)), done);
-    }).finally(() => done.abort());
+      for (const name of [event, 'emptied']) this.element.addEventListener(name, () => resolve(), listeners);
+      this.element.addEventListener('error', () => reject(new Error(this.element.error?.message)), listeners);
+    }).finally(() => listeners.abort());
   }
 
-  /** A seek can report its end a moment before its frame replaces the last. Not every browser presents one. */
+  /**
+   * Resolves when a seek's frame is presented, which can be just after `seeked`. Some browsers never say, so it times
+   * out.
+   */
   presented(): Promise<unknown> {
-    const late = this.next('seeked').then(() => new Promise((resolve) => setTimeout(resolve, PRESENT_MILLISECONDS)));
-    return Promise.race([new Promise((resolve) => this.element.requestVideoFrameCallback(resolve)), late]);
+    const timeout = this.next('seeked').then(() => new Promise((resolve) => setTimeout(resolve, PRESENT_MILLISECONDS)));
+    return Promise.race([new Promise((resolve) => this.element.requestVideoFrameCallback(resolve)), timeout]);
   }
 
   empty(): void {

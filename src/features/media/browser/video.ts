@@ -1,16 +1,19 @@
+// A video file that follows the position which its node asks for.
 import type { AssetFile, AssetSource, PendingLoads } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
-// A video file that follows the position which its node asks for.
 import type { Notice, Picture } from '../../../core/node/devices';
 import { clamp, wrap } from '../../../core/node/values';
 import type { VideoFeed } from '../devices';
 import { VideoElement } from './video-element';
 
-/** The speeds at which browsers play a file. At any other it is moved by seeking. */
-const SLOWEST = 1 / 16;
-const FASTEST = 8;
-/** Further out of step than this, it seeks. Nearer, it leans on the speed, which cannot be seen. */
-const ADRIFT_SECONDS = 0.5;
+/** Browsers play a file between these two speeds. At any other, the video is moved by seeking. */
+const MIN_SPEED = 1 / 16;
+const MAX_SPEED = 8;
+/**
+ * A drift larger than this is corrected by a seek. A smaller one is corrected by adjusting the speed, which is
+ * invisible.
+ */
+const MAX_DRIFT_SECONDS = 0.5;
 /** Containers round their times to milliseconds, so a frame may start a moment after its true time. */
 const ROUNDING_SECONDS = 0.001;
 
@@ -18,12 +21,12 @@ export class VideoFile extends FileFeed implements VideoFeed {
   duration = 0;
   readonly #exact: boolean;
   #video: VideoElement | undefined;
-  /** The position last asked for, which stands if the file was still loading. */
+  /** The last arguments of `follow`, which are applied again once the file has loaded. */
   #wanted: Parameters<VideoFeed['follow']> = [0, 0, false];
-  #sought: number | undefined;
-  /** A position that was asked for exactly has had to wait for an earlier seek. */
-  #overdue = false;
-  /** How long the last seek took. It left the file that far behind, which another seek would not cure. */
+  #seekTarget: number | undefined;
+  /** A seek to an exact position is still needed, having had to wait for an earlier one. */
+  #needsSeek = false;
+  /** How long the last seek took. Playback lags by that much afterwards, which another seek would not cure. */
   #seekSeconds = 0;
 
   /** An `exact` file never plays: it seeks to every frame, and an offline render waits for it. */
@@ -40,21 +43,21 @@ export class VideoFile extends FileFeed implements VideoFeed {
     const position = loop
       ? wrap(seconds + ROUNDING_SECONDS, this.duration)
       : clamp(seconds + ROUNDING_SECONDS, 0, this.duration);
-    const plays = !this.#exact && speed >= SLOWEST && speed <= FASTEST && position < this.duration;
+    const plays = !this.#exact && speed >= MIN_SPEED && speed <= MAX_SPEED && position < this.duration;
     if (!plays) {
       element.pause();
-      this.#overdue = position !== this.#sought;
-      if (this.#overdue) this.#seek(video, position);
+      this.#needsSeek = position !== this.#seekTarget;
+      if (this.#needsSeek) this.#seek(video, position);
       return;
     }
     const gap = position - element.currentTime;
     const behind = loop ? wrap(gap + this.duration / 2, this.duration) - this.duration / 2 : gap;
-    const adrift = behind < 0 ? -behind : behind - this.#seekSeconds * speed;
-    if (this.#overdue || adrift > ADRIFT_SECONDS * Math.max(1, speed)) this.#seek(video, position);
-    const rate = clamp(speed * (1 + Math.round(clamp(behind, -0.2, 0.2) * 10) / 10), SLOWEST, 2 * FASTEST);
+    const drift = behind < 0 ? -behind : behind - this.#seekSeconds * speed;
+    if (this.#needsSeek || drift > MAX_DRIFT_SECONDS * Math.max(1, speed)) this.#seek(video, position);
+    const rate = clamp(speed * (1 + Math.round(clamp(behind, -0.2, 0.2) * 10) / 10), MIN_SPEED, 2 * MAX_SPEED);
     if (element.playbackRate !== rate) element.playbackRate = rate;
     element.loop = loop;
-    this.#sought = undefined;
+    this.#seekTarget = undefined;
     if (!element.ended || loop) video.play();
   }
 
@@ -70,7 +73,7 @@ export class VideoFile extends FileFeed implements VideoFeed {
       video.empty();
       this.#video = undefined;
       this.duration = 0;
-      this.#sought = undefined;
+      this.#seekTarget = undefined;
     });
     const unreadable = new Error(
       `"${name}" is not a video that this browser can play. MP4 with H.264, and WebM, work nearly everywhere.`,
@@ -78,7 +81,7 @@ export class VideoFile extends FileFeed implements VideoFeed {
     element.src = url;
     await video.next('loadeddata').catch(() => Promise.reject(unreadable));
     if (element.duration === Infinity) {
-      // What a browser has recorded does not state its length, until it is asked for its end.
+      // A file recorded by a browser states no duration until a seek to its end.
       element.currentTime = Number.MAX_SAFE_INTEGER;
       await video.next('seeked');
     }
@@ -86,7 +89,7 @@ export class VideoFile extends FileFeed implements VideoFeed {
     if (element.videoWidth === 0 || !(element.duration > 0)) throw unreadable;
     this.#video = video;
     this.duration = element.duration;
-    this.#overdue = true;
+    this.#needsSeek = true;
     this.follow(...this.#wanted);
   }
 
@@ -97,8 +100,8 @@ export class VideoFile extends FileFeed implements VideoFeed {
   /** A seek is left to finish and show its frame, or scrubbing would never show anything. */
   #seek(video: VideoElement, position: number): void {
     if (!this.#exact && (video.element.seeking || !video.shown)) return;
-    this.#sought = video.element.currentTime = position;
-    this.#overdue = false;
+    this.#seekTarget = video.element.currentTime = position;
+    this.#needsSeek = false;
     const began = performance.now();
     if (this.#exact) this.pending.add(video.presented());
     this.pending.add(video.next('seeked').then(() => (this.#seekSeconds = (performance.now() - began) / 1000)));

@@ -1,9 +1,13 @@
-// A mesh on the GPU. One of the same size is written over it, so a morph or a knob makes no new buffer.
+// A mesh on the GPU. A new mesh of the same size overwrites it, so a morph or a knob allocates no buffer.
 import { BufferAttribute, BufferGeometry, InstancedBufferGeometry } from 'three';
 import type { Mesh } from '../description';
 
-function attributesOf({ positions, normals, more }: Mesh): [string, Mesh['more'][string]][] {
-  return Object.entries({ ...more, position: { values: positions, size: 3 }, normal: { values: normals, size: 3 } });
+function attributesOf({ positions, normals, extraAttributes }: Mesh): [string, Mesh['extraAttributes'][string]][] {
+  return Object.entries({
+    ...extraAttributes,
+    position: { values: positions, size: 3 },
+    normal: { values: normals, size: 3 },
+  });
 }
 
 export class GpuGeometry {
@@ -18,8 +22,8 @@ export class GpuGeometry {
       this.geometry.setAttribute(name, new BufferAttribute(values, size));
   }
 
-  /** Becomes that mesh, if it has room for exactly that. */
-  become(mesh: Mesh): boolean {
+  /** Overwrites the buffers with `mesh` if it fits them exactly. Returns whether it did. */
+  tryUpdate(mesh: Mesh): boolean {
     if (mesh === this.#mesh) return true;
     const { index, attributes } = this.geometry;
     const pairs = [

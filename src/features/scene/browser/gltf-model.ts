@@ -20,14 +20,14 @@ import type { Scene } from '../../../core/node/scene';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Mesh, Model } from '../description';
 import { between } from '../matrices';
-import { group, hold, sceneOf } from '../parts';
+import { group, checkLimit, sceneOf } from '../parts';
 import { boundsAround } from '../rays';
 import { worldOf } from '../world';
-import { MODEL_PIXELS } from './gltf-check';
+import { MAX_MODEL_PIXELS } from './gltf-check';
 
-const MORE = ['uv', 'uv1', 'uv2', 'uv3', 'color', 'tangent'];
+const EXTRA_ATTRIBUTES = ['uv', 'uv1', 'uv2', 'uv3', 'color', 'tangent'];
 /** Skins and blend shapes are worked out on the CPU. A model with more vertices in them stays in its first pose. */
-const MOST_BENT = 100_000;
+const MAX_DEFORMED_VERTICES = 100_000;
 
 type Piece = ThreeMesh<BufferGeometry, Material>;
 
@@ -40,19 +40,21 @@ export function modelOf({ scene: root, animations }: GLTF): Model {
   const copiesOf = (piece: Piece): number => (piece instanceof InstancedMesh ? piece.count : 1);
   const triangles = pieces.reduce((sum, piece) => sum + Math.floor(cornersOf(piece) / 3) * copiesOf(piece), 0);
   if (triangles === 0) throw new Refusal('It has no triangles. Points and lines are not drawn.');
-  hold('triangles', triangles);
-  hold(
+  checkLimit('triangles', triangles);
+  checkLimit(
     'parts',
     pieces.reduce((sum, piece) => sum + copiesOf(piece), 0),
   );
   const materials = [...new Set(pieces.map(({ material }) => material))];
-  prepare(materials);
+  prepareMaterials(materials);
 
   const geometries = [...new Set(pieces.map(({ geometry }) => geometry))];
   const meshes = new Map(geometries.map((geometry, index) => [geometry, { index, mesh: meshOf(geometry) }]));
-  const bendy = new Set(pieces.filter((piece) => piece instanceof SkinnedMesh || piece.morphTargetInfluences));
-  const stiff = [...bendy].reduce((sum, { geometry }) => sum + geometry.getAttribute('position').count, 0) > MOST_BENT;
-  const posed = new Map<Piece, Mesh>();
+  const deformable = new Set(pieces.filter((piece) => piece instanceof SkinnedMesh || piece.morphTargetInfluences));
+  const tooLargeToDeform =
+    [...deformable].reduce((sum, { geometry }) => sum + geometry.getAttribute('position').count, 0) >
+    MAX_DEFORMED_VERTICES;
+  const deformedMeshes = new Map<Piece, Mesh>();
   const mixer = new AnimationMixer(root);
 
   const pose: Model['pose'] = (key, animation, progress) => {
@@ -63,13 +65,14 @@ export function modelOf({ scene: root, animations }: GLTF): Model {
       mixer.setTime(progress * clip.duration);
     }
     root.updateMatrixWorld(true);
-    const solids = pieces.flatMap((piece, place): Scene[] => {
+    const solids = pieces.flatMap((piece, pieceIndex): Scene[] => {
       const { index, mesh: rest } = meshes.get(piece.geometry) as { index: number; mesh: Mesh };
-      if (bendy.has(piece) && !(stiff && posed.has(piece))) posed.set(piece, bent(piece, rest));
+      if (deformable.has(piece) && !(tooLargeToDeform && deformedMeshes.has(piece)))
+        deformedMeshes.set(piece, deformed(piece, rest));
       const solid = {
         is: 'solid',
-        key: bendy.has(piece) ? `${key} bent ${place}` : `${key} ${index}`,
-        mesh: posed.get(piece) ?? rest,
+        key: deformable.has(piece) ? `${key} bent ${pieceIndex}` : `${key} ${index}`,
+        mesh: deformedMeshes.get(piece) ?? rest,
         colour: [1, 1, 1, 1],
         native: { key: `${key} material ${materials.indexOf(piece.material)}`, handle: piece.material },
       } as const;
@@ -84,9 +87,9 @@ export function modelOf({ scene: root, animations }: GLTF): Model {
 
   const [low, high] = boundsAround(worldOf(pose('', 0, 0)).solids) ?? [];
   if (!low || !high) throw new Refusal('It is damaged: some of its positions are not numbers.');
-  const moves = animations.length > 0 ? `, ${counted(animations.length, 'animation')}` : '';
+  const animationNote = animations.length > 0 ? `, ${counted(animations.length, 'animation')}` : '';
   return {
-    summary: `${triangles.toLocaleString('en')} triangles${moves}.${stiff ? ' Its skin has too many vertices to bend.' : ''}`,
+    summary: `${triangles.toLocaleString('en')} triangles${animationNote}.${tooLargeToDeform ? ' Its skin has too many vertices to bend.' : ''}`,
     animations: animations.length,
     centre: between(low, high, 0.5),
     extent: Math.max(1e-9, ...high.map((side, axis) => side - (low[axis] as number))),
@@ -94,15 +97,15 @@ export function modelOf({ scene: root, animations }: GLTF): Model {
   };
 }
 
-function prepare(materials: readonly Material[]): void {
+function prepareMaterials(materials: readonly Material[]): void {
   const textures = materials.flatMap((material) => Object.values(material).filter((value) => value instanceof Texture));
   const images = new Set(textures.map(({ image }) => image as { width: number; height: number }));
-  if ([...images].reduce((sum, { width, height }) => sum + width * height, 0) > MODEL_PIXELS)
+  if ([...images].reduce((sum, { width, height }) => sum + width * height, 0) > MAX_MODEL_PIXELS)
     throw new Refusal(
-      `Its textures have more than ${Math.floor(MODEL_PIXELS / 1e6)} million pixels. Export them smaller.`,
+      `Its textures have more than ${Math.floor(MAX_MODEL_PIXELS / 1e6)} million pixels. Export them smaller.`,
     );
   for (const material of materials) {
-    // Refraction would draw the whole scene a second time, so glass is only clear.
+    // Refraction would draw the whole scene a second time, so glass is made plainly transparent.
     if (material instanceof MeshPhysicalMaterial && material.transmission > 0) {
       const opacity = material.opacity * (1 - 0.7 * material.transmission);
       Object.assign(material, { transmission: 0, transparent: true, depthWrite: false, opacity });
@@ -110,7 +113,7 @@ function prepare(materials: readonly Material[]): void {
   }
 }
 
-/** Whatever way the file packed them. */
+/** An attribute's values as floats, however the file packed them. */
 function floatsOf(attribute: BufferAttribute | InterleavedBufferAttribute): Float32Array {
   const { count, itemSize } = attribute;
   return new Float32Array(count * itemSize).map((_, at) =>
@@ -126,7 +129,7 @@ function meshOf(geometry: BufferGeometry): Mesh {
   if (indices.some((index) => index >= count) || Object.values(geometry.attributes).some((each) => each.count < count))
     throw new Refusal('It is damaged: a triangle has a corner that does not exist.');
   if (!positions.every(Number.isFinite)) throw new Refusal('It is damaged: some of its positions are not numbers.');
-  const more = MORE.flatMap((name) => {
+  const extraAttributes = EXTRA_ATTRIBUTES.flatMap((name) => {
     const attribute = geometry.attributes[name];
     return attribute ? [[name, { values: floatsOf(attribute), size: attribute.itemSize }] as const] : [];
   });
@@ -135,7 +138,7 @@ function meshOf(geometry: BufferGeometry): Mesh {
     positions,
     indices,
     normals: normal ? floatsOf(normal) : normalsOf(positions, indices),
-    more: Object.fromEntries(more),
+    extraAttributes: Object.fromEntries(extraAttributes),
   };
 }
 
@@ -145,7 +148,7 @@ function normalsOf(positions: Float32Array, indices: Uint32Array): Float32Array 
   return geometry.getAttribute('normal').array as Float32Array;
 }
 
-function bent(piece: Piece, rest: Mesh): Mesh {
+function deformed(piece: Piece, rest: Mesh): Mesh {
   const positions = new Float32Array(rest.positions.length);
   const point = new Vector3();
   for (let index = 0; 3 * index < positions.length; index++)

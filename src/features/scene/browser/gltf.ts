@@ -22,16 +22,16 @@ export async function readModel(bytes: Uint8Array, name: string): Promise<Model>
 }
 
 async function parse(bytes: Uint8Array): Promise<GLTF> {
-  const made: string[] = [];
-  let spoiled = false;
-  const manager = new LoadingManager(undefined, undefined, () => (spoiled = true));
-  // The page's policy lets nothing fetch a data: address, so each becomes a blob.
+  const blobUrls: string[] = [];
+  let textureFailed = false;
+  const manager = new LoadingManager(undefined, undefined, () => (textureFailed = true));
+  // The content security policy forbids fetching a data: URL, so each becomes a blob.
   manager.setURLModifier((url) => {
     if (url.startsWith('blob:')) return url;
     const [, type, base64] = /^data:([^,]*);base64,(.*)$/s.exec(url) ?? [];
     if (base64 === undefined) throw new Refusal('It needs another file, and a model fetches nothing.');
-    made.push(URL.createObjectURL(new Blob([fromBase64(base64)], { type })));
-    return made.at(-1) as string;
+    blobUrls.push(URL.createObjectURL(new Blob([fromBase64(base64)], { type })));
+    return blobUrls.at(-1) as string;
   });
   const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder).register((parser) => {
     checkGltf(parser.json as Gltf);
@@ -39,9 +39,9 @@ async function parse(bytes: Uint8Array): Promise<GLTF> {
   });
   try {
     const gltf = await loader.parseAsync(bytes.slice().buffer, '');
-    if (spoiled) throw new Refusal('One of its textures is not a picture that this browser can read.');
+    if (textureFailed) throw new Refusal('One of its textures is not a picture that this browser can read.');
     return gltf;
   } finally {
-    for (const url of made) URL.revokeObjectURL(url);
+    for (const url of blobUrls) URL.revokeObjectURL(url);
   }
 }

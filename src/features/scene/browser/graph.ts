@@ -1,66 +1,67 @@
-// One world as three's objects, brought up to date from its description before each picture.
+// One world as three.js objects, brought up to date from its description before each frame.
 import { Mesh, Scene, type Camera, type InstancedBufferGeometry, type Object3D } from 'three';
 import type { Target } from '../../../core/runtime/gpu';
 import type { PlacedSolid, World } from '../world';
 import { GpuGeometry } from './geometry';
 import { SceneLights } from './lights';
-import { SolidMaterial, isTwoSided, type BufferLookup } from './material';
+import { SolidMaterial, isTwoSided, type SolidBuffers } from './material';
 import { ResourceCache } from './resource-cache';
 import { SkyRenderer } from './sky';
 
 export interface GraphResources {
-  shapes: ResourceCache<GpuGeometry>;
+  geometries: ResourceCache<GpuGeometry>;
   buffer(key: string): Target | undefined;
   camera: Camera;
-  /** The side of a shadow's picture. */
-  texels: number;
+  /** The side of a shadow map, in texels. */
+  shadowMapSize: number;
 }
 
 export class SceneGraph {
   readonly scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
-  readonly #coats = new ResourceCache<SolidMaterial>();
-  readonly #lamps = new SceneLights();
-  readonly #backdrop = new SkyRenderer();
+  readonly #materials = new ResourceCache<SolidMaterial>();
+  readonly #lights = new SceneLights();
+  readonly #sky = new SkyRenderer();
   readonly #meshes: Mesh[] = [];
-  /** Of this picture: the coats that are up to date, and the tints in the order in which they were met. */
+  /** The materials that have been updated in this frame. */
   readonly #updated = new Set<SolidMaterial>();
+  /** A number for each of this frame's tints, in order of first use. */
   readonly #tints = new Map<unknown, number>();
 
-  /** `masks` hide what lies behind them, and show nothing themselves. Without a world, they are all that there is. */
-  arrange(world: World | undefined, masks: readonly PlacedSolid[], supplies: GraphResources): void {
+  /** `masks` hide what lies behind them, and show nothing themselves. Without a world, only the masks are drawn. */
+  update(world: World | undefined, masks: readonly PlacedSolid[], resources: GraphResources): void {
     const objects: Object3D[] = [];
     this.#updated.clear();
     this.#tints.clear();
     const add = (solid: PlacedSolid, mask: boolean): void => {
       const mesh = (this.#meshes[objects.length] ??= new Mesh());
-      if (this.#dress(mesh, solid, mask, supplies, objects.length)) objects.push(mesh);
+      if (this.#configureMesh(mesh, solid, mask, resources, objects.length)) objects.push(mesh);
     };
     for (const solid of masks) add(solid, true);
     for (const solid of world?.solids ?? []) add(solid, false);
     this.#meshes.length = objects.length;
-    if (world) objects.push(...this.#lamps.light(world.lights, supplies.texels), this.#backdrop.mesh);
-    this.#backdrop.update(world?.sky, this.#lamps.sun, supplies.camera);
+    if (world) objects.push(...this.#lights.update(world.lights, resources.shadowMapSize), this.#sky.mesh);
+    this.#sky.update(world?.sky, this.#lights.sun, resources.camera);
     this.scene.children = objects;
-    this.#coats.sweep();
+    this.#materials.sweep();
   }
 
   dispose(): void {
-    for (const owned of [this.#coats, this.#lamps, this.#backdrop]) owned.dispose();
+    for (const owned of [this.#materials, this.#lights, this.#sky]) owned.dispose();
   }
 
-  /** False if there is nothing to draw. */
-  #dress(mesh: Mesh, solid: PlacedSolid, mask: boolean, supplies: GraphResources, index: number): boolean {
-    const { part, material: look, instances, clips } = solid;
-    const buffers: BufferLookup = {
-      texture: look && supplies.buffer(look.buffer),
-      heights: part.relief && supplies.buffer(part.relief.buffer),
-      places: instances && supplies.buffer(instances.part.buffer),
+  /** Gives `mesh` the solid's geometry, material and matrix. Returns false if there is nothing to draw. */
+  #configureMesh(mesh: Mesh, solid: PlacedSolid, mask: boolean, resources: GraphResources, index: number): boolean {
+    const { part, material, instances, clips } = solid;
+    const buffers: SolidBuffers = {
+      texture: material && resources.buffer(material.buffer),
+      heights: part.relief && resources.buffer(part.relief.buffer),
+      places: instances && resources.buffer(instances.part.buffer),
     };
     if (instances && !buffers.places) return false;
-    const { geometry } = supplies.shapes.get(
+    const { geometry } = resources.geometries.get(
       `${part.key}\n${instances?.part.buffer ?? ''}`,
       () => new GpuGeometry(part.mesh, instances !== undefined),
-      (shape) => shape.become(part.mesh),
+      (cached) => cached.tryUpdate(part.mesh),
     );
     if (instances)
       (geometry as InstancedBufferGeometry).instanceCount = Math.min(
@@ -68,28 +69,36 @@ export class SceneGraph {
         buffers.places?.spec.points ?? 0,
       );
 
-    // Copies of a solid share a coat, unless something of theirs is in its uniforms.
+    // Copies of a solid share a material, unless they need uniforms of their own: for instances, clips or a tint.
     const tint = mask ? undefined : solid.tint;
     if (!this.#tints.has(tint)) this.#tints.set(tint, this.#tints.size);
-    const own = instances || clips.length > 0 ? `${index} ${clips.length}` : tint && this.#tints.get(tint);
-    const build = [mask, look?.finish, look?.blend, isTwoSided(solid), !buffers.texture, !buffers.heights, !instances];
-    const native = look || mask ? undefined : part.native;
-    const coat = this.#coats.get(
-      `${native?.key ?? part.key}\n${look?.key}\n${own} ${build}`,
-      () => new SolidMaterial(solid, buffers, this.#backdrop.uniforms, mask),
-      (kept) => kept.native === native?.handle,
+    const uniformsKey = instances || clips.length > 0 ? `${index} ${clips.length}` : tint && this.#tints.get(tint);
+    const variant = [
+      mask,
+      material?.finish,
+      material?.blend,
+      isTwoSided(solid),
+      !buffers.texture,
+      !buffers.heights,
+      !instances,
+    ];
+    const native = material || mask ? undefined : part.native;
+    const solidMaterial = this.#materials.get(
+      `${native?.key ?? part.key}\n${material?.key}\n${uniformsKey} ${variant}`,
+      () => new SolidMaterial(solid, buffers, this.#sky.uniforms, mask),
+      (cached) => cached.native === native?.handle,
     );
-    if (!this.#updated.has(coat)) coat.update(solid, buffers);
-    this.#updated.add(coat);
+    if (!this.#updated.has(solidMaterial)) solidMaterial.update(solid, buffers);
+    this.#updated.add(solidMaterial);
 
     mesh.geometry = geometry;
-    mesh.material = coat.material;
-    mesh.customDepthMaterial = coat.shadow;
+    mesh.material = solidMaterial.material;
+    mesh.customDepthMaterial = solidMaterial.shadow;
     mesh.matrixWorld.fromArray(instances?.matrix ?? solid.matrix);
     mesh.frustumCulled = !instances && !part.relief;
     mesh.renderOrder = mask ? -1 : 0;
     mesh.receiveShadow = true;
-    mesh.castShadow = !mask && !coat.material.transparent;
+    mesh.castShadow = !mask && !solidMaterial.material.transparent;
     return true;
   }
 }

@@ -26,20 +26,20 @@ import type { Colour } from '../../../core/node/values';
 import type { Target } from '../../../core/runtime/gpu';
 import type { PlacedSolid } from '../world';
 
-export type Uniforms = Record<string, IUniform>;
+type Uniforms = Record<string, IUniform>;
 
 /** The buffers that a solid's description names, where they exist. */
-export interface BufferLookup {
+export interface SolidBuffers {
   texture: Target | undefined;
   heights: Target | undefined;
   places: Target | undefined;
 }
 
 const FINISHES = { glossy: MeshStandardMaterial, matte: MeshLambertMaterial, unlit: MeshBasicMaterial };
-const USUAL_ROUGHNESS = 0.45;
+const DEFAULT_ROUGHNESS = 0.45;
 
-/** With no picture of its surroundings to mirror, a glossy material mirrors the ambient light. */
-const MIRRORING = `
+/** There is no environment map, so a glossy material reflects the ambient light. */
+const AMBIENT_REFLECTION = `
 #if defined(RE_IndirectSpecular) && NUM_HEMI_LIGHTS > 0
   vec3 mirrored = reflect(-geometryViewDir, geometryNormal);
   float skyward = dot(mirrored, hemisphereLights[0].direction) / (0.15 + material.roughness);
@@ -47,12 +47,12 @@ const MIRRORING = `
 #endif
 `;
 
-/** How many coats use each texture of a model. Previews share them with the picture. */
-const wearers = new WeakMap<Texture, number>();
-const MATRIX = new Matrix4();
-const COLOUR = new Color();
+/** How many materials use each texture of a model. Previews share the textures with the main picture. */
+const textureUses = new WeakMap<Texture, number>();
+const SCRATCH_MATRIX = new Matrix4();
+const SCRATCH_COLOUR = new Color();
 
-export function linear([red, green, blue]: Colour, into: Color): Color {
+export function toLinear([red, green, blue]: Colour, into: Color): Color {
   return into.setRGB(Math.max(0, red), Math.max(0, green), Math.max(0, blue), SRGBColorSpace);
 }
 
@@ -76,8 +76,8 @@ export class SolidMaterial {
     atPointNormal: { value: new Matrix3() },
   };
 
-  /** A `mask` marks where a portal is, and has no colour. */
-  constructor(solid: PlacedSolid, buffers: BufferLookup, sky: Uniforms, mask: boolean) {
+  /** With `mask`, the material marks where a portal is, and writes no colour. */
+  constructor(solid: PlacedSolid, buffers: SolidBuffers, sky: Uniforms, mask: boolean) {
     const { finish = 'glossy', blend = 'solid' } = solid.material ?? {};
     this.native = solid.material || mask ? undefined : solid.part.native?.handle;
     const material = (this.material =
@@ -91,7 +91,7 @@ export class SolidMaterial {
       clipShadows: true,
       clippingPlanes: solid.clips.map(() => new Plane()),
     });
-    this.#wear(1);
+    this.#countTextureUses(1);
 
     const flags = {
       TEXTURED: buffers.texture,
@@ -105,29 +105,33 @@ export class SolidMaterial {
       each.defines = { ...each.defines, ...defines };
       each.onBeforeCompile = (shader) => {
         Object.assign(shader.uniforms, this.#uniforms, sky);
-        shader.vertexShader = withPlacing(shader.vertexShader);
-        shader.fragmentShader = each === material ? withPaint(shader.fragmentShader) : withHoles(shader.fragmentShader);
+        shader.vertexShader = patchVertexShader(shader.vertexShader);
+        shader.fragmentShader =
+          each === material ? patchFragmentShader(shader.fragmentShader) : patchShadowShader(shader.fragmentShader);
       };
     }
   }
 
-  update({ part, material: look, matrix, clips, tint }: PlacedSolid, { texture, heights, places }: BufferLookup): void {
+  update(
+    { part, material: described, matrix, clips, tint }: PlacedSolid,
+    { texture, heights, places }: SolidBuffers,
+  ): void {
     const { material } = this;
     const uniforms = this.#uniforms;
     if (!this.native) {
-      const colours = [part.colour, tint, look?.colour, texture ? undefined : look?.plain].filter(
+      const colours = [part.colour, tint, described?.colour, texture ? undefined : described?.plain].filter(
         (colour) => colour !== undefined,
       );
       material.color.setScalar(1);
-      for (const colour of colours) material.color.multiply(linear(colour, COLOUR));
+      for (const colour of colours) material.color.multiply(toLinear(colour, SCRATCH_COLOUR));
       material.opacity = colours.reduce((opacity, colour) => opacity * colour[3], 1);
       if (material instanceof MeshStandardMaterial) {
-        material.roughness = look?.roughness ?? USUAL_ROUGHNESS;
-        material.metalness = look?.metal ?? 0;
+        material.roughness = described?.roughness ?? DEFAULT_ROUGHNESS;
+        material.metalness = described?.metal ?? 0;
       }
     }
-    uniforms.sceneGlow.value = look?.glow ?? 0;
-    uniforms.sceneTiles.value = look?.tiles ?? 1;
+    uniforms.sceneGlow.value = described?.glow ?? 0;
+    uniforms.sceneTiles.value = described?.tiles ?? 1;
     uniforms.sceneTexture.value = texture?.handle;
     uniforms.heights.value = heights?.handle;
     if (places) {
@@ -141,44 +145,44 @@ export class SolidMaterial {
           new Vector3(...clip.part.direction).negate().normalize(),
           new Vector3(...clip.part.centre),
         )
-        .applyMatrix4(MATRIX.fromArray(clip.matrix));
+        .applyMatrix4(SCRATCH_MATRIX.fromArray(clip.matrix));
     }
   }
 
   dispose(): void {
-    this.#wear(-1);
+    this.#countTextureUses(-1);
     this.material.dispose();
     this.shadow.dispose();
   }
 
-  #wear(change: number): void {
+  #countTextureUses(change: number): void {
     for (const texture of Object.values(this.material)) {
       if (!(texture instanceof Texture)) continue;
-      wearers.set(texture, (wearers.get(texture) ?? 0) + change);
-      if (wearers.get(texture) === 0) texture.dispose();
+      textureUses.set(texture, (textureUses.get(texture) ?? 0) + change);
+      if (textureUses.get(texture) === 0) texture.dispose();
     }
   }
 }
 
 const MAIN = 'void main() {';
 
-function withPlacing(source: string): string {
+function patchVertexShader(source: string): string {
   return source
     .replace(MAIN, `#ifdef AT_POINTS\n${finiteGlsl}\n${pointsGlsl}\n#endif\n${vertexGlsl}\n${MAIN}\nplaceVertex();`)
     .replace('#include <beginnormal_vertex>', '$&\nobjectNormal = sceneNormal;')
     .replace('#include <begin_vertex>', '$&\ntransformed = scenePosition;');
 }
 
-function withPaint(source: string): string {
+function patchFragmentShader(source: string): string {
   return source
     .replace(MAIN, `${skyGlsl}\n${fragmentGlsl}\n${MAIN}`)
     .replace('#include <color_fragment>', '$&\ndiffuseColor *= painted();')
     .replace('#include <emissivemap_fragment>', '$&\ntotalEmissiveRadiance += sceneGlow * diffuseColor.rgb;')
-    .replace('#include <lights_fragment_maps>', `$&${MIRRORING}`)
+    .replace('#include <lights_fragment_maps>', `$&${AMBIENT_REFLECTION}`)
     .replace('#include <colorspace_fragment>', 'gl_FragColor = shown(gl_FragColor);');
 }
 
 /** Light gets through where a texture cuts a solid away. */
-function withHoles(source: string): string {
+function patchShadowShader(source: string): string {
   return source.replace(MAIN, `#define OPAQUE\n${skyGlsl}\n${fragmentGlsl}\n${MAIN}\npainted();`);
 }

@@ -1,6 +1,6 @@
 // How a preview shows a scene: from outside and whole, unless it has a camera of its own.
 import { vec3 } from 'gl-matrix';
-import { FURTHEST } from '../cameras';
+import { FAR_PLANE } from '../cameras';
 import type { SceneCamera } from '../description';
 import { IDENTITY, RADIANS, between, facing, placing, plus } from '../matrices';
 import { boundsAround } from '../rays';
@@ -8,34 +8,38 @@ import { shapeMesh } from '../shapes';
 import type { PlacedSolid, World } from '../world';
 
 const LENS = 30;
-const DWARFING = 50;
-const FROM = vec3.normalize([], [0.45, 0.35, 1]) as unknown as [number, number, number];
+/** A solid more than this many times the median size counts as a floor. */
+const FLOOR_RATIO = 50;
+const VIEW_DIRECTION = vec3.normalize([], [0.45, 0.35, 1]) as unknown as [number, number, number];
 
 /** A ball on a floor, on which a light, a sky or a camera can show what it does. */
-const PROPS = (['sphere', 'box'] as const).map((shape): PlacedSolid => {
+const SAMPLE_SOLIDS = (['sphere', 'box'] as const).map((shape): PlacedSolid => {
   const mesh = shapeMesh({ shape, detail: 24, thickness: 0, bevel: [0, 0, 0] });
   const matrix = shape === 'box' ? placing([0, -0.52, 0], [0, 0, 0], [1.6, 0.04, 1.6]) : IDENTITY;
   return { part: { is: 'solid', key: `/${shape}`, mesh, colour: [0.8, 0.8, 0.8, 1] }, matrix, clips: [] };
 });
 
-/** A floor or a sea that dwarfs the rest would leave it a speck. */
+/**
+ * Leaves out any solid that dwarfs the rest, such as a floor or a sea, since framing it would leave the rest a speck.
+ */
 function withoutFloors(solids: readonly PlacedSolid[]): PlacedSolid[] {
-  const sizes = solids.map((solid) => vec3.distance(...(boundsAround([solid]) ?? [FROM, FROM])));
-  const usual = sizes.toSorted((a, b) => a - b)[(sizes.length - 1) >> 1] ?? 0;
-  return solids.filter((_, index) => (sizes[index] as number) <= DWARFING * usual);
+  const sizes = solids.map((solid) => vec3.distance(...(boundsAround([solid]) ?? [VIEW_DIRECTION, VIEW_DIRECTION])));
+  const median = sizes.toSorted((a, b) => a - b)[(sizes.length - 1) >> 1] ?? 0;
+  return solids.filter((_, index) => (sizes[index] as number) <= FLOOR_RATIO * median);
 }
 
 export function overviewOf(given: World): { world: World; camera: SceneCamera } {
-  const bare = given.solids.length + given.portals.length === 0;
-  const world = bare && (given.camera || given.sky || given.lights.length > 0) ? { ...given, solids: PROPS } : given;
+  const isEmpty = given.solids.length + given.portals.length === 0;
+  const world =
+    isEmpty && (given.camera || given.sky || given.lights.length > 0) ? { ...given, solids: SAMPLE_SOLIDS } : given;
   const [low, high] = boundsAround(withoutFloors([...world.solids, ...world.portals.flatMap(({ mask }) => mask)])) ?? [
-    FROM,
-    FROM,
+    VIEW_DIRECTION,
+    VIEW_DIRECTION,
   ];
   const middle = between(low, high, 0.5);
-  const whole = (0.45 * vec3.distance(low, high)) / Math.tan((LENS / 2) * RADIANS);
+  const fittingDistance = (0.45 * vec3.distance(low, high)) / Math.tan((LENS / 2) * RADIANS);
   // From too far off, fog would be all that there is to see.
-  const distance = Math.max(0.1, Math.min(whole, FURTHEST / 2, 0.6 / (world.sky?.fog ?? 0)));
-  const matrix = facing(plus(middle, FROM, distance), middle);
+  const distance = Math.max(0.1, Math.min(fittingDistance, FAR_PLANE / 2, 0.6 / (world.sky?.fog ?? 0)));
+  const matrix = facing(plus(middle, VIEW_DIRECTION, distance), middle);
   return { world, camera: world.camera ?? { is: 'camera', matrix, lens: LENS, id: 0, within: [] } };
 }

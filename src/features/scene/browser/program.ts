@@ -1,4 +1,4 @@
-// The pass that draws a scene. All that does the drawing is loaded when the first one is made.
+// The pass that draws a scene. The renderer's code is loaded when the first such pass is made.
 import type { WebGLRenderer } from 'three';
 import type { ThreeTarget } from '../../../core/gpu/program';
 import type { Framing } from '../../../core/node/definition';
@@ -9,7 +9,7 @@ import type { SceneRenderer } from './renderer';
 
 export class SceneProgram implements Program {
   readonly #framing: Framing;
-  readonly #given = new Map<string, Value | Texture | undefined>();
+  readonly #inputs = new Map<string, Value | Texture | undefined>();
   #sceneRenderer: SceneRenderer | 'loading' | 'failed' = 'loading';
 
   constructor(renderer: WebGLRenderer, framing: Framing) {
@@ -30,21 +30,21 @@ export class SceneProgram implements Program {
   }
 
   set(name: string, value: Value | Texture | undefined): void {
-    this.#given.set(name, value);
+    this.#inputs.set(name, value);
   }
 
   draw(target: Target | undefined): void {
-    const sceneOn = (input: string): Scene => (this.#given.get(input) as Scene | undefined) ?? NO_SCENE;
+    const sceneOn = (input: string): Scene => (this.#inputs.get(input) as Scene | undefined) ?? NO_SCENE;
     if (typeof this.#sceneRenderer === 'object') {
       this.#sceneRenderer.draw((target as ThreeTarget).renderTarget, {
         source: sceneOn('source'),
         camera: sceneOn('camera'),
         overview: this.#framing === 'overview',
-        buffer: (key) => this.#given.get(key) as Target | undefined,
+        buffer: (key) => this.#inputs.get(key) as Target | undefined,
       });
     }
-    // The next plan may bind fewer.
-    this.#given.clear();
+    // The next plan may bind fewer inputs.
+    this.#inputs.clear();
   }
 
   dispose(): void {

@@ -3,7 +3,7 @@ import { Frustum, Matrix4, PerspectiveCamera, type Mesh, type WebGLRenderer, typ
 import type { Scene } from '../../../core/node/scene';
 import { clamp } from '../../../core/node/values';
 import type { Target } from '../../../core/runtime/gpu';
-import { FURTHEST, NEAREST, cameraIn } from '../cameras';
+import { FAR_PLANE, NEAR_PLANE, cameraIn } from '../cameras';
 import type { SceneCamera } from '../description';
 import { poseOf } from '../matrices';
 import { worldOf, worldWithin, type World } from '../world';
@@ -12,7 +12,7 @@ import { SceneGraph, type GraphResources } from './graph';
 import { overviewOf } from './overview';
 import { ResourceCache } from './resource-cache';
 
-export interface RenderRequest {
+interface RenderRequest {
   source: Scene;
   camera: Scene;
   overview: boolean;
@@ -21,76 +21,81 @@ export interface RenderRequest {
 
 export class SceneRenderer {
   readonly #renderer: WebGLRenderer;
-  readonly #camera = new PerspectiveCamera(1, 1, NEAREST, FURTHEST);
-  readonly #shapes = new ResourceCache<GpuGeometry>();
-  /** By the way to their world, so that each keeps its materials and shadows when the viewer goes through. */
-  readonly #sets = new ResourceCache<SceneGraph>();
+  readonly #camera = new PerspectiveCamera(1, 1, NEAR_PLANE, FAR_PLANE);
+  readonly #geometries = new ResourceCache<GpuGeometry>();
+  /**
+   * Keyed by the path of portals to each world, so that it keeps its materials and shadows when the viewer goes
+   * through.
+   */
+  readonly #graphs = new ResourceCache<SceneGraph>();
 
   constructor(renderer: WebGLRenderer) {
     this.#renderer = renderer;
     renderer.shadowMap.enabled = renderer.localClippingEnabled = true;
   }
 
-  draw(target: WebGLRenderTarget, { source, camera: eye, overview, buffer }: RenderRequest): void {
+  draw(target: WebGLRenderTarget, { source, camera: cameraScene, overview, buffer }: RenderRequest): void {
     const renderer = this.#renderer;
     const outer = worldOf(source);
-    const seen = overview ? overviewOf(outer) : { world: outer, camera: cameraIn(eye, source) };
+    const seen = overview ? overviewOf(outer) : { world: outer, camera: cameraIn(cameraScene, source) };
     const { world, within } = worldWithin(seen.world, seen.camera.within);
-    this.#aim(seen.camera, target.width / target.height);
-    const texels = clamp(2 ** Math.ceil(Math.log2(2.5 * target.height)), 256, 4096);
-    const supplies: GraphResources = { shapes: this.#shapes, buffer, camera: this.#camera, texels };
+    this.#updateCamera(seen.camera, target.width / target.height);
+    const shadowMapSize = clamp(2 ** Math.ceil(Math.log2(2.5 * target.height)), 256, 4096);
+    const resources: GraphResources = { geometries: this.#geometries, buffer, camera: this.#camera, shadowMapSize };
 
     renderer.setRenderTarget(target);
     renderer.setClearColor(0, 0);
     renderer.sortObjects = true;
     try {
       renderer.clear();
-      this.#drawBeyond(world, within, supplies);
-      const set = this.#set(within);
-      set.arrange(
+      this.#drawThroughPortals(world, within, resources);
+      const graph = this.#graphAt(within);
+      graph.update(
         world,
         world.portals.flatMap(({ mask }) => mask),
-        supplies,
+        resources,
       );
-      renderer.render(set.scene, this.#camera);
+      renderer.render(graph.scene, this.#camera);
     } finally {
       renderer.sortObjects = false;
     }
-    this.#sets.sweep();
-    this.#shapes.sweep();
+    this.#graphs.sweep();
+    this.#geometries.sweep();
   }
 
   dispose(): void {
-    this.#sets.dispose();
-    this.#shapes.dispose();
+    this.#graphs.dispose();
+    this.#geometries.dispose();
   }
 
-  #set(way: readonly string[]): SceneGraph {
-    return this.#sets.get(way.join('\n'), () => new SceneGraph());
+  #graphAt(path: readonly string[]): SceneGraph {
+    return this.#graphs.get(path.join('\n'), () => new SceneGraph());
   }
 
-  #aim({ matrix, lens }: SceneCamera, aspect: number): void {
+  #updateCamera({ matrix, lens }: SceneCamera, aspect: number): void {
     const camera = Object.assign(this.#camera, { fov: lens, aspect });
-    const { move, turn } = poseOf(matrix);
-    camera.position.set(...move);
-    camera.quaternion.fromArray(turn);
+    const { position, rotation } = poseOf(matrix);
+    camera.position.set(...position);
+    camera.quaternion.fromArray(rotation);
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
   }
 
-  #drawBeyond({ portals }: World, within: readonly string[], supplies: GraphResources): void {
+  #drawThroughPortals({ portals }: World, within: readonly string[], resources: GraphResources): void {
     const renderer = this.#renderer;
     const camera = this.#camera;
-    const view = new Frustum().setFromProjectionMatrix(
+    const frustum = new Frustum().setFromProjectionMatrix(
       new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
     );
-    const open = portals.flatMap(({ key, mask, beyond }) => {
-      const masks = this.#set([...within, key, '/mask']);
-      masks.arrange(undefined, mask, supplies);
-      const shows = masks.scene.children.some((mesh) => !mesh.frustumCulled || view.intersectsObject(mesh as Mesh));
-      return shows ? { masks, beyond, way: key === within.at(-1) ? within.slice(0, -1) : [...within, key] } : [];
+    const visible = portals.flatMap(({ key, mask, beyond }) => {
+      const masks = this.#graphAt([...within, key, '/mask']);
+      masks.update(undefined, mask, resources);
+      const isVisible = masks.scene.children.some(
+        (mesh) => !mesh.frustumCulled || frustum.intersectsObject(mesh as Mesh),
+      );
+      return isVisible ? { masks, beyond, path: key === within.at(-1) ? within.slice(0, -1) : [...within, key] } : [];
     });
-    if (open.length === 0) return;
+    if (visible.length === 0) return;
 
     const gl = renderer.getContext();
     const { stencil } = renderer.state.buffers;
@@ -100,17 +105,17 @@ export class SceneRenderer {
     stencil.setLocked(true);
     try {
       stencil.setOp(gl.KEEP, gl.KEEP, gl.REPLACE);
-      for (const [index, { masks }] of open.entries()) {
+      for (const [index, { masks }] of visible.entries()) {
         stencil.setFunc(gl.ALWAYS, index + 1, 0xff);
         renderer.render(masks.scene, camera);
       }
       renderer.clearDepth();
       stencil.setOp(gl.KEEP, gl.KEEP, gl.KEEP);
-      for (const [index, { beyond, way }] of open.entries()) {
-        const set = this.#set(way);
-        set.arrange(beyond, [], supplies);
+      for (const [index, { beyond, path }] of visible.entries()) {
+        const graph = this.#graphAt(path);
+        graph.update(beyond, [], resources);
         stencil.setFunc(gl.EQUAL, index + 1, 0xff);
-        renderer.render(set.scene, camera);
+        renderer.render(graph.scene, camera);
       }
       renderer.clearDepth();
     } finally {

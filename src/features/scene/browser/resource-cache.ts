@@ -1,38 +1,38 @@
-// Things on the GPU that are kept by name for as long as they are asked for.
+// A cache of GPU resources by key, which disposes of those that go unused.
 
-/** What goes unused for this many pictures is let go. Until then, switching back to it makes nothing anew. */
-const GRACE = 3600;
-/** With more than this many lying unused, they all go at once. */
-const MOST_IDLE = 64;
+/** A resource is disposed of after this many frames unused. Until then, switching back to it costs nothing. */
+const GRACE_FRAMES = 3600;
+/** With more than this many unused resources, all of those are disposed of at once. */
+const MAX_IDLE = 64;
 
-export class ResourceCache<Thing extends { dispose(): void }> {
-  readonly #entries = new Map<string, { thing: Thing; used: number }>();
-  #picture = 0;
+export class ResourceCache<Resource extends { dispose(): void }> {
+  readonly #entries = new Map<string, { resource: Resource; lastUsed: number }>();
+  #frame = 0;
 
-  /** `fits` says whether the one that is kept will still do. */
-  get(key: string, make: () => Thing, fits?: (thing: Thing) => boolean): Thing {
+  /** `fits` says whether the cached resource can still be used. If not, it is replaced. */
+  get(key: string, make: () => Resource, fits?: (resource: Resource) => boolean): Resource {
     let entry = this.#entries.get(key);
-    if (!entry || fits?.(entry.thing) === false) {
-      entry?.thing.dispose();
-      this.#entries.set(key, (entry = { thing: make(), used: 0 }));
+    if (!entry || fits?.(entry.resource) === false) {
+      entry?.resource.dispose();
+      this.#entries.set(key, (entry = { resource: make(), lastUsed: 0 }));
     }
-    entry.used = this.#picture;
-    return entry.thing;
+    entry.lastUsed = this.#frame;
+    return entry.resource;
   }
 
-  /** Called after each picture. */
+  /** Call after each frame. */
   sweep(): void {
     let idle = 0;
-    for (const { used } of this.#entries.values()) idle += Number(used < this.#picture);
-    this.#dropBefore(this.#picture++ - (idle > MOST_IDLE ? 0 : GRACE));
+    for (const { lastUsed } of this.#entries.values()) idle += Number(lastUsed < this.#frame);
+    this.#dropBefore(this.#frame++ - (idle > MAX_IDLE ? 0 : GRACE_FRAMES));
   }
 
   dispose(): void {
     this.#dropBefore(Infinity);
   }
 
-  #dropBefore(picture: number): void {
-    for (const [key, { thing, used }] of this.#entries)
-      if (used < picture && this.#entries.delete(key)) thing.dispose();
+  #dropBefore(frame: number): void {
+    for (const [key, { resource, lastUsed }] of this.#entries)
+      if (lastUsed < frame && this.#entries.delete(key)) resource.dispose();
   }
 }

@@ -28,17 +28,17 @@ export class SkyRenderer {
     skyFog: { value: 0 },
   };
   readonly mesh: Mesh<BufferGeometry, ShaderMaterial>;
-  readonly #outwards = new Matrix4();
+  readonly #clipToDirection = new Matrix4();
 
   constructor() {
-    const uniforms = { ...this.uniforms, outwards: { value: this.#outwards } };
+    const uniforms = { ...this.uniforms, outwards: { value: this.#clipToDirection } };
     const material = new ShaderMaterial({
       vertexShader: VERTEX,
       fragmentShader: FRAGMENT,
       uniforms,
       depthWrite: false,
     });
-    // It comes after all that is solid, so that it is worked out only where it shows.
+    // Drawn after all opaque solids, so that only the visible pixels are shaded.
     this.mesh = Object.assign(new Mesh(new BufferGeometry(), material), { frustumCulled: false, renderOrder: 1 });
     this.mesh.geometry.setDrawRange(0, 3);
   }
@@ -52,7 +52,7 @@ export class SkyRenderer {
     skyHorizon.value.fromArray(sky.horizon);
     skyGlow.value.fromArray(sky.glow).multiplyScalar(sun.lengthSq());
     skySun.value.copy(sun);
-    this.#outwards.extractRotation(camera.matrixWorld).multiply(camera.projectionMatrixInverse);
+    this.#clipToDirection.extractRotation(camera.matrixWorld).multiply(camera.projectionMatrixInverse);
   }
 
   dispose(): void {

@@ -1,4 +1,4 @@
-// Runs the bodies of a scene on Rapier, and describes the scene again with each where it has got to.
+// Runs the bodies of a scene on Rapier, and describes the scene again with each at its new position.
 import { EventQueue, World, init } from '@dimforge/rapier3d-compat';
 import { quat, vec3 } from 'gl-matrix';
 import type { Matrix, Scene } from '../../../core/node/scene';
@@ -8,15 +8,15 @@ import { IDENTITY, inTurn, inverse, times } from '../matrices';
 import { group } from '../parts';
 import { worldOf } from '../world';
 import { PhysicsBody } from './body';
-import { isSane, xyz } from './colliders';
+import { isInRange, xyz } from './colliders';
 import { GraspingHand } from './hand';
 
 /** The share of a rewind that each body spends on its way. */
 const REWIND_SPAN = 0.35;
-/** A body that has strayed this far is put to sleep, before its numbers grow useless. */
-const ABYSS = 5000;
+/** A body this far from the origin is put to sleep, before its coordinates lose precision. */
+const MAX_DISTANCE = 5000;
 
-export interface StepInputs {
+interface StepInputs {
   source: Scene;
   camera: SceneCamera;
   gravity: Vector;
@@ -29,7 +29,7 @@ export interface StepInputs {
   threshold: number;
 }
 
-export interface StepResult {
+interface StepResult {
   out: Scene;
   collided: number[];
   impact: number;
@@ -47,29 +47,29 @@ export class Simulation {
   readonly #world = new World(xyz([0, 0, 0]));
   readonly #events = new EventQueue(true);
   readonly #hand = new GraspingHand();
-  #actors = new Map<string, PhysicsBody>();
+  #bodies = new Map<string, PhysicsBody>();
 
   constructor() {
     this.#world.timestep = STEP_SECONDS;
   }
 
   step({ source, camera, gravity, hand, grasp, rewind, drop, threshold }: StepInputs): StepResult {
-    const describe = this.#cast(source);
-    const free = [...this.#actors.values()].filter(({ body }) => body);
+    const describe = this.#syncBodies(source);
+    const free = [...this.#bodies.values()].filter(({ part }) => part);
     for (const { who, destination, heading } of worldOf(source).teleports) {
-      const pose = { move: destination, turn: quat.fromEuler([], 0, heading, 0) };
-      for (const actor of free) if (who !== 'viewers' && who.includes(actor.id)) actor.put(pose);
+      const pose = { position: destination, rotation: quat.fromEuler([], 0, heading, 0) };
+      for (const body of free) if (who !== 'viewers' && who.includes(body.id)) body.teleport(pose);
     }
     const { x, y, z } = this.#world.gravity;
-    const stirred = !vec3.exactEquals([x, y, z], gravity);
+    const gravityChanged = !vec3.exactEquals([x, y, z], gravity);
     this.#world.gravity = xyz(gravity);
-    this.#hand.move(this.#world, camera, hand, grasp && rewind === 0);
-    for (const [index, actor] of free.entries()) {
-      if (rewind > 0) actor.rewind(inTurn(rewind, index, free.length, REWIND_SPAN));
-      else actor.release();
-      if (drop > 0 && rewind === 0 && actor !== this.#hand.holding && actor.fallen(gravity) > drop) actor.restart();
-      if (vec3.length(actor.pose.move) > ABYSS) actor.rigid.sleep();
-      else if (stirred) actor.rigid.wakeUp();
+    this.#hand.update(this.#world, camera, hand, grasp && rewind === 0);
+    for (const [index, body] of free.entries()) {
+      if (rewind > 0) body.rewind(inTurn(rewind, index, free.length, REWIND_SPAN));
+      else body.endRewind();
+      if (drop > 0 && rewind === 0 && body !== this.#hand.holding && body.fallen(gravity) > drop) body.restart();
+      if (vec3.length(body.pose.position) > MAX_DISTANCE) body.rigid.sleep();
+      else if (gravityChanged) body.rigid.wakeUp();
     }
     const impacts = rewind > 0 ? { collided: [], impact: 0 } : this.#advance(threshold);
     return { ...impacts, out: describe(), holding: this.#hand.holding !== undefined };
@@ -88,42 +88,46 @@ export class Simulation {
       const [a, b] = [first, second].map(
         (handle) => this.#world.getCollider(handle)?.parent()?.userData as PhysicsBody | undefined,
       );
-      const speed = a && b && started ? vec3.distance(a.before, b.before) : -1;
+      const speed = a && b && started ? vec3.distance(a.previousVelocity, b.previousVelocity) : -1;
       if (speed < threshold) return;
       impact = Math.max(impact, speed);
-      for (const actor of [a, b]) if (actor?.body) collided.push(actor.id);
+      for (const body of [a, b]) if (body?.part) collided.push(body.id);
     });
     return { collided, impact };
   }
 
-  /** Gives each body and each solid outside one an actor. Returns what describes the scene once they have moved. */
-  #cast(source: Scene): () => Scene {
-    const before = this.#actors;
+  /**
+   * Keeps a PhysicsBody for each body in the scene, and for each solid outside a body. Returns a function that
+   * describes the scene after they have moved.
+   */
+  #syncBodies(source: Scene): () => Scene {
+    const stale = this.#bodies;
     const copies = new Map<string, number>();
-    this.#actors = new Map();
-    const actorFor = (key: string, free: boolean, id = 0): PhysicsBody => {
+    this.#bodies = new Map();
+    const bodyFor = (key: string, free: boolean, id = 0): PhysicsBody => {
       const copy = copies.get(key) ?? 0;
       const name = `${key} ${copy}`;
-      const actor = before.get(name) ?? new PhysicsBody(this.#world, free);
+      const body = stale.get(name) ?? new PhysicsBody(this.#world, free);
       copies.set(key, copy + 1);
-      before.delete(name);
-      this.#actors.set(name, actor);
-      return Object.assign(actor, { id: id + copy });
+      stale.delete(name);
+      this.#bodies.set(name, body);
+      return Object.assign(body, { id: id + copy });
     };
     const visit = (scene: Scene, matrix: Matrix): (() => Scene) => {
       const { part, children, totals } = scene;
-      const undo = part.is === 'body' || part.is === 'solid' ? isSane(matrix) && inverse(matrix) : undefined;
-      if (part.is === 'solid' && undo) {
-        const whole = times(matrix, part.matrix);
-        if (isSane(whole)) actorFor(`solid ${part.key}`, false).follow(whole, [{ part, matrix: IDENTITY }]);
-      } else if (part.is === 'body' && undo) {
-        const actor = actorFor(`body ${part.key}`, true, part.id);
-        actor.follow(
+      const toLocal = part.is === 'body' || part.is === 'solid' ? isInRange(matrix) && inverse(matrix) : undefined;
+      if (part.is === 'solid' && toLocal) {
+        const worldMatrix = times(matrix, part.matrix);
+        if (isInRange(worldMatrix))
+          bodyFor(`solid ${part.key}`, false).follow(worldMatrix, [{ part, matrix: IDENTITY }]);
+      } else if (part.is === 'body' && toLocal) {
+        const body = bodyFor(`body ${part.key}`, true, part.id);
+        body.follow(
           matrix,
           worldOf(scene).solids.filter(({ instances }) => !instances),
           part,
         );
-        return () => group([scene], times(undo, times(actor.matrix, actor.stretch)));
+        return () => group([scene], times(toLocal, times(body.matrix, body.scaling)));
       } else if (part.is !== 'portal' && part.is !== 'instances' && part.is !== 'body') {
         const inner = children.map((child) => visit(child, part.is === 'group' ? times(matrix, part.matrix) : matrix));
         if (totals.bodies > 0) return () => ({ ...scene, children: inner.map((describe) => describe()) });
@@ -131,9 +135,9 @@ export class Simulation {
       return () => scene;
     };
     const describe = visit(source, IDENTITY);
-    for (const actor of before.values()) {
-      if (actor === this.#hand.holding) this.#hand.open();
-      this.#world.removeRigidBody(actor.rigid);
+    for (const body of stale.values()) {
+      if (body === this.#hand.holding) this.#hand.open();
+      this.#world.removeRigidBody(body.rigid);
     }
     return describe;
   }

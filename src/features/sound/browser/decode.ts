@@ -1,6 +1,6 @@
+// Reads a whole sound file into samples, at one rate on every machine.
 import type { AssetFile } from '../../../core/browser/assets';
 import { RATE } from '../analysis';
-// Reads a whole sound file into samples, at one rate on every machine.
 import { LONGEST_SOUND_MINUTES } from '../devices';
 
 /** A tab that has never been shown may put off reading a file's header for good. */
@@ -8,7 +8,7 @@ const HEADER_MILLISECONDS = 3000;
 
 /** Rejects with a message for the user. */
 export async function decode({ name, url }: AssetFile, signal: AbortSignal): Promise<AudioBuffer> {
-  // Asked first, because decoding hours of sound would take the page down.
+  // Checked before decoding, because decoding hours of sound would crash the page.
   checkLength(name, await statedSeconds(url));
   const bytes = await (await fetch(url, { signal })).arrayBuffer();
   const buffer = await new OfflineAudioContext(1, 1, RATE).decodeAudioData(bytes).catch(() => undefined);
@@ -24,7 +24,7 @@ function checkLength(name: string, seconds: number): void {
   throw new Error(`"${name}" is ${minutes} minutes long, and the most is ${LONGEST_SOUND_MINUTES}. Cut it into parts.`);
 }
 
-/** The length that its header gives, or 0. */
+/** The duration that the file's header states, or 0. */
 async function statedSeconds(url: string): Promise<number> {
   const element = Object.assign(new Audio(), { preload: 'metadata', src: url });
   await new Promise((resolve) => {

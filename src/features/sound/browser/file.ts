@@ -1,6 +1,6 @@
+// A sound file for one node. It is analysed from its own samples, so its levels are the same whether or not it plays.
 import type { AssetFile, AssetSource, PendingLoads } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
-// A sound file for one node. It is analysed from its own samples, so it measures the same whether or not it is heard.
 import type { Notice, Picture } from '../../../core/node/devices';
 import { STEP_SECONDS } from '../../../core/node/values';
 import { Analysis, RATE } from '../analysis';
@@ -19,16 +19,17 @@ const BLOCKED: Notice = {
 export class DecodedFile extends FileFeed implements SoundFile {
   readonly #exact: boolean;
   readonly #mix: Mix | undefined;
-  /** For the mix: the volume of the last step, if it sounded, and how fast the file is moving. */
+  /** For the mix: the volume of the last step, if the file was playing. */
   #volume: number | undefined;
+  /** For the mix: how fast the file's time is moving. */
   #speed = 1;
   #analysis = new Analysis();
   #buffer: AudioBuffer | undefined;
   #channels: Float32Array[] = [];
   #voice: Voice | undefined;
-  #meantToSound = false;
+  #shouldPlay = false;
 
-  /** An `exact` file never sounds, except in a `mix`. */
+  /** An `exact` file never plays through the speakers, only into the `mix`. */
   constructor(assets: AssetSource, pending: PendingLoads, exact: boolean, mix?: Mix) {
     super(assets, pending);
     this.#exact = exact;
@@ -48,21 +49,21 @@ export class DecodedFile extends FileFeed implements SoundFile {
     if (this.#exact) return;
     if (soundIsBlocked() || this.#voice?.adjust(loop, volume) === false) this.stop();
     if (!soundIsBlocked()) this.#voice ??= new Voice(this.#buffer, seconds, loop, volume);
-    this.#meantToSound = true;
+    this.#shouldPlay = true;
   }
 
   stop(): void {
     this.#voice?.stop();
     this.#voice = undefined;
     this.#volume = undefined;
-    this.#meantToSound = false;
+    this.#shouldPlay = false;
   }
 
   played(): number | undefined {
     return this.#voice?.played();
   }
 
-  hear(from: number | undefined, seconds: number, loop: boolean, listening: AnalysisSettings): SoundLevels {
+  hear(from: number | undefined, seconds: number, loop: boolean, settings: AnalysisSettings): SoundLevels {
     this.#speed = from === undefined ? 1 : seconds / STEP_SECONDS;
     const channels = from === undefined ? [] : this.#channels;
     const first = Math.round((from ?? 0) * RATE);
@@ -72,7 +73,7 @@ export class DecodedFile extends FileFeed implements SoundFile {
         mean += (channel[loop ? (first + index) % channel.length : first + index] ?? 0) / channels.length;
       return mean;
     };
-    this.#analysis.push(Math.round(((from ?? 0) + seconds) * RATE) - first, sample, listening);
+    this.#analysis.push(Math.round(((from ?? 0) + seconds) * RATE) - first, sample, settings);
     return this.#analysis.take();
   }
 
@@ -85,7 +86,7 @@ export class DecodedFile extends FileFeed implements SoundFile {
   }
 
   override notice(): Notice | undefined {
-    return super.notice() ?? (this.#meantToSound && soundIsBlocked() ? BLOCKED : undefined);
+    return super.notice() ?? (this.#shouldPlay && soundIsBlocked() ? BLOCKED : undefined);
   }
 
   protected async open(file: AssetFile, signal: AbortSignal): Promise<void> {
@@ -93,7 +94,7 @@ export class DecodedFile extends FileFeed implements SoundFile {
     if (signal.aborted) return;
     this.#buffer = buffer;
     this.#channels = Array.from({ length: buffer.numberOfChannels }, (_, channel) => buffer.getChannelData(channel));
-    // The silence of the wait is forgotten, so that the measures do not depend on how long it took.
+    // Discards the silence analysed while loading, so that the levels do not depend on how long that took.
     this.reset();
     signal.addEventListener('abort', () => {
       this.stop();

@@ -1,4 +1,4 @@
-// What a live sound node hears: its microphone, or the stand-in while none has been chosen.
+// The input of a live sound node: its microphone, or the stand-in while none has been chosen.
 import type { Notice, Picture } from '../../../core/node/devices';
 import { Analysis, RATE } from '../analysis';
 import type { SoundLevels, AnalysisSettings, SoundInput } from '../devices';
@@ -10,40 +10,40 @@ import type { Block } from './tap';
 export class LiveInput implements SoundInput {
   readonly #microphone: Microphone | undefined;
   #analysis = new Analysis();
-  /** When it last heard anything, unless it has slept since. */
-  #seconds: number | undefined;
+  /** The time of the last call of `hear`, or undefined after `sleep`. */
+  #lastSeconds: number | undefined;
   #channel = 0;
-  #channels = Infinity;
+  #channelCount = Infinity;
 
-  /** Without a microphone it is always the stand-in. */
+  /** Without a microphone, the input is always the stand-in. */
   constructor(microphone: Microphone | undefined) {
     this.#microphone = microphone;
   }
 
-  hear(seconds: number, channel: number, listening: AnalysisSettings): SoundLevels {
+  hear(seconds: number, channel: number, settings: AnalysisSettings): SoundLevels {
     const tap = this.#microphone?.tap;
     const rate = tap?.rate ?? RATE;
     if (rate !== this.#analysis.rate) this.#analysis = new Analysis(rate);
     const blocks = tap?.take() ?? [];
     this.#channel = channel;
-    this.#channels = blocks[0]?.length ?? (tap ? this.#channels : Infinity);
+    this.#channelCount = blocks[0]?.length ?? (tap ? this.#channelCount : Infinity);
 
     if (tap && !soundIsBlocked()) {
-      // What came while nothing listened must not all fire on waking.
-      for (const block of this.#seconds === undefined ? [] : blocks)
-        this.#analysis.push(block[0]?.length ?? 0, samplerOf(block, channel), listening);
+      // Blocks that arrived during sleep are dropped, or their onsets would all fire on waking.
+      for (const block of this.#lastSeconds === undefined ? [] : blocks)
+        this.#analysis.push(block[0]?.length ?? 0, samplerOf(block, channel), settings);
     } else {
       // A chosen input that fails is silence: a show must not dance to a beat that nobody hears.
-      const first = Math.round((this.#seconds ?? seconds) * rate);
+      const first = Math.round((this.#lastSeconds ?? seconds) * rate);
       const sample = this.#microphone?.device.chosen ? () => 0 : (index: number) => standInSample(first + index);
-      this.#analysis.push(Math.round(seconds * rate) - first, sample, listening);
+      this.#analysis.push(Math.round(seconds * rate) - first, sample, settings);
     }
-    this.#seconds = seconds;
+    this.#lastSeconds = seconds;
     return this.#analysis.take();
   }
 
   sleep(): void {
-    this.#seconds = undefined;
+    this.#lastSeconds = undefined;
   }
 
   reset(): void {
@@ -57,8 +57,8 @@ export class LiveInput implements SoundInput {
 
   notice(): Notice {
     const notice = this.#microphone?.device.notice() ?? STANDING_IN;
-    if (notice.severity !== 'info' || this.#channel <= this.#channels) return notice;
-    const message = `There is no channel ${this.#channel}: the browser gives this input ${this.#channels}.`;
+    if (notice.severity !== 'info' || this.#channel <= this.#channelCount) return notice;
+    const message = `There is no channel ${this.#channel}: the browser gives this input ${this.#channelCount}.`;
     return { ...notice, severity: 'warning', message };
   }
 

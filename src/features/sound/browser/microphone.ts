@@ -1,15 +1,15 @@
-import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 // A live sound input for one node.
+import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 import type { Notice } from '../../../core/node/devices';
 import { allowSound, soundIsBlocked } from './context';
 import { Tap } from './tap';
 
 export const STANDING_IN: Notice = { severity: 'info', message: 'Hearing a silent stand-in beat.' };
-/** What browsers do to a voice call would flatten music. */
+/** Turns off the processing that browsers apply to voice calls, which would flatten music. */
 const UNPROCESSED = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
 
 export class Microphone {
-  /** Its samples, while it is live. */
+  /** The source of samples, while the microphone is open. */
   tap: Tap | undefined;
   readonly device: ChosenDevice;
 
@@ -20,14 +20,14 @@ export class Microphone {
       words: { short: 'input', full: 'sound input', standIn: 'Stand-in beat', standingIn: STANDING_IN.message },
       standsInMeanwhile: false,
       constraints: () => ({ ...UNPROCESSED, channelCount: { ideal: 32 } }),
-      use: (stream, closed) => this.#listen(stream, closed),
+      use: (stream, closed) => this.#openTap(stream, closed),
       liveNotice,
       asked: allowSound,
     };
     this.device = new ChosenDevice(kind, memory);
   }
 
-  async #listen(stream: MediaStream, closed: AbortSignal): Promise<void> {
+  async #openTap(stream: MediaStream, closed: AbortSignal): Promise<void> {
     const tap = await Tap.open(stream);
     if (closed.aborted) return tap.close();
     this.tap = tap;

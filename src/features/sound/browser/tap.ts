@@ -8,10 +8,10 @@ import workletUrl from './tap-worklet?worker&url';
 export type Block = readonly Float32Array[];
 
 let loaded: Promise<void> | undefined;
-/** The device of each source that is open. Nodes may share a device, and a recording must hear it only once. */
+/** The device id of each open source. Nodes may share a device, and a recording must include it only once. */
 const sources = new Map<AudioNode, string | undefined>();
 
-/** A node that posts all that it is given to its port. */
+/** An audio node that posts all of its input to its port. */
 export async function openWorklet(): Promise<AudioWorkletNode> {
   allowSound();
   await (loaded ??= audioContext().audioWorklet.addModule(workletUrl)).catch((error: unknown) => {
@@ -49,7 +49,7 @@ export class Tap {
     recordEachDevice();
   }
 
-  /** What has come since the last call. */
+  /** The blocks that have arrived since the last call. */
   take(): Block[] {
     return this.#blocks.splice(0);
   }

@@ -1,7 +1,9 @@
 // One unbroken stretch of a file in the speakers, from a start or a seek until it is stopped.
 import { audioContext, recordingBus } from './context';
 
-/** It starts this far ahead, so that it starts on time, and one that is stopped at once is never heard. */
+/**
+ * Playback is scheduled this far ahead, so that it starts on time, and a voice that is stopped at once is never heard.
+ */
 const LEAD_SECONDS = 0.02;
 /** The time constant of a change in volume, which would otherwise click. */
 const GLIDE_SECONDS = 0.005;
@@ -12,7 +14,7 @@ export class Voice {
   readonly #gain: GainNode;
   readonly #start = this.#context.currentTime + LEAD_SECONDS;
   #volume: number;
-  #told = 0;
+  #reportedSeconds = 0;
   #ended = false;
 
   constructor(buffer: AudioBuffer, seconds: number, loop: boolean, volume: number) {
@@ -28,19 +30,19 @@ export class Voice {
     this.#source.start(this.#start, seconds);
   }
 
-  /** False if it is too late to loop. */
+  /** Returns false if the voice should loop but has already ended. */
   adjust(loop: boolean, volume: number): boolean {
     if (volume !== this.#volume) this.#glideTo(volume);
     this.#source.loop = loop;
     return !(loop && this.#ended);
   }
 
-  /** The seconds that have left the speakers since the last call. Wireless ones are far behind the context. */
+  /** The seconds that have left the speakers since the last call. Wireless speakers lag far behind the context. */
   played(): number {
     const { currentTime, outputLatency = 0 } = this.#context;
-    const told = this.#told;
-    this.#told = Math.max(told, currentTime - outputLatency - this.#start);
-    return this.#told - told;
+    const previous = this.#reportedSeconds;
+    this.#reportedSeconds = Math.max(previous, currentTime - outputLatency - this.#start);
+    return this.#reportedSeconds - previous;
   }
 
   stop(): void {
