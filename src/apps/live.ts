@@ -1,3 +1,4 @@
+// Runs a patch in real time for people to see. The editor and the player share this.
 import { PendingLoads } from '../core/browser/assets';
 import { consentIn } from '../core/browser/consent';
 import { FrozenFrames } from '../core/browser/frozen-frames';
@@ -6,19 +7,18 @@ import { localSettings } from '../core/browser/settings';
 import { shareMaster } from '../core/browser/shared-master';
 import { startTicker } from '../core/browser/ticker';
 import { ThreeGpu } from '../core/gpu/three-gpu';
-// Runs a patch in real time for people to see. The editor and the player both do it through here.
 import { DEFAULT_STAGE } from '../core/patch/sections';
 import { Projector } from '../features/venue/browser/projector';
 import { assemble, type AssemblyOptions, type Running } from './runtime';
 
 interface Options extends Pick<AssemblyOptions, 'assets' | 'catalog' | 'store'> {
-  /** The key of a note that this machine keeps about a node of the open patch. */
+  /** The key of a local setting for a node of the open patch. */
   settingKey(node: string): string;
-  /** The picture fills this page. */
-  fills: boolean;
+  /** Whether this page is the player, whose picture fills it. */
+  isPlayer: boolean;
 }
 
-interface Frames {
+interface FrameHooks {
   /** Whether to compile and draw nothing at all. */
   held?(): boolean;
   paused?(): boolean;
@@ -32,21 +32,21 @@ export interface LivePage extends Running {
   picture: HTMLCanvasElement;
   gpu: ThreeGpu;
   projector: Projector;
-  /** Call it once a patch is open. */
-  start(frames: Frames): void;
+  /** Starts the frame loop. Call this once a patch is open. */
+  start(frames: FrameHooks): void;
 }
 
-export function createLive({ settingKey, fills, ...parts }: Options): LivePage {
+export function createLive({ settingKey, isPlayer, ...options }: Options): LivePage {
   const picture = Object.assign(document.createElement('canvas'), { role: 'img', ariaLabel: 'The picture' });
   const gpu = new ThreeGpu(picture);
   const { memoryOf, armingOf } = consentIn(settingKey);
 
   const locks = new OutputLocks(
-    () => `${fills ? 'the player' : 'the editor'} of “${show.patch.title || 'Untitled'}” in another tab`,
+    () => `${isPlayer ? 'the player' : 'the editor'} of “${show.patch.title || 'Untitled'}” in another tab`,
   );
   const frozenFrames = new FrozenFrames();
   const running: Running = assemble({
-    ...parts,
+    ...options,
     locks,
     frozenFrames,
     gpu,
@@ -58,7 +58,7 @@ export function createLive({ settingKey, fills, ...parts }: Options): LivePage {
   });
   const { scheduler, show, all, frame } = running;
   shareMaster(show.master, frozenFrames);
-  const projector = new Projector(picture, show.master, fills, frozenFrames);
+  const projector = new Projector(picture, show.master, isPlayer, frozenFrames);
   localSettings.onChange((key) => {
     for (const feature of all) feature.settingChanged?.(key, key.startsWith(settingKey('')));
   });
@@ -69,14 +69,14 @@ export function createLive({ settingKey, fills, ...parts }: Options): LivePage {
   // A page that comes back from the browser's cache has lost its devices.
   addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
 
-  const start = ({ held, paused, yields, after }: Frames): void => {
+  const start = ({ held, paused, yields, after }: FrameHooks): void => {
     for (const feature of all) feature.start?.();
     const tick = (now: number): void => {
       if (held?.()) return after?.(0, now);
       const { correction, values } = projector.correction(show.patch.stage ?? DEFAULT_STAGE, now);
       scheduler.correction(correction, values);
-      const isSeen = projector.window.view !== undefined || all.some((feature) => feature.isSending?.());
-      const seconds = frame(now, { paused: paused?.(), yields: !isSeen && yields?.() });
+      const hasAudience = projector.window.view !== undefined || all.some((feature) => feature.isSending?.());
+      const seconds = frame(now, { paused: paused?.(), yields: !hasAudience && yields?.() });
       if (seconds === undefined) return;
       if (scheduler.drawing) projector.present(!scheduler.busy);
       after?.(seconds, now);

@@ -25,7 +25,7 @@ export interface AssemblyOptions
     Partial<Consent>,
     Pick<SchedulerOptions, 'catalog' | 'seed' | 'startSeconds' | 'forceCut'> {
   store?: StoreValues;
-  /** Without these, it takes itself for the only page on the machine. */
+  /** Without locks, the page assumes that it is the only one on the machine. */
   locks?: OutputLocks;
   camera?: MediaFeeds['camera'];
   mix?: Mix;
@@ -60,22 +60,25 @@ export interface Running {
   scheduler: Scheduler;
   show: Show;
   features: Features;
-  /** The same features, for what is done to them all alike. */
+  /** The same features as a list, for calling a hook on each. */
   all: readonly RuntimeFeature[];
-  /** One frame of a live run, at `now` in milliseconds. Returns the seconds since the last, or nothing if the GPU is too busy. */
+  /**
+   * Runs one live frame at `now`, in milliseconds. Returns the seconds since the last, or undefined if the GPU is too
+   * busy.
+   */
   frame(now: number, options?: { paused?: boolean; yields?: boolean }): number | undefined;
 }
 
-export function assemble(parts: AssemblyOptions): Running {
-  const { catalog, gpu, assets, pending, store } = parts;
-  const { armingOf = NO_CONSENT.armingOf, memoryOf = NO_CONSENT.memoryOf, locks = new OutputLocks() } = parts;
+export function assemble(options: AssemblyOptions): Running {
+  const { catalog, gpu, assets, pending, store } = options;
+  const { armingOf = NO_CONSENT.armingOf, memoryOf = NO_CONSENT.memoryOf, locks = new OutputLocks() } = options;
   const show: Show = new Show(
     catalog,
     () => scheduler,
     store,
     () => performance.now(),
   );
-  const features = startFeatures({ ...parts, show, armingOf, memoryOf, locks }, parts);
+  const features = startFeatures({ ...options, show, armingOf, memoryOf, locks }, options);
   const all: RuntimeFeature[] = Object.values(features);
   const devices: Devices = {
     show,
@@ -83,23 +86,23 @@ export function assemble(parts: AssemblyOptions): Running {
     waitFor: (loading) => pending.add(loading),
     ...(Object.assign({}, ...all.map((feature) => feature.devices)) as FeatureDevices),
   };
-  const scheduler = new Scheduler({ ...parts, devices, liveControl: show });
+  const scheduler = new Scheduler({ ...options, devices, liveControl: show });
   scheduler.correction({}, { level: 1 });
   pending.onDone = () => scheduler.refresh();
 
-  const pace = new FramePacer(gpu);
+  const pacer = new FramePacer(gpu);
   let { generation } = gpu;
-  let last: number | undefined;
+  let lastFrameAt: number | undefined;
   const frame: Running['frame'] = (now, { paused = false, yields = false } = {}) => {
     show.settle(now);
     for (const feature of all) feature.beforeFrame?.(now);
     if (generation !== gpu.generation) for (const feature of all) feature.contextLost?.();
     generation = gpu.generation;
-    if (!pace.admits(now, yields)) return undefined;
-    const seconds = (now - (last ?? now)) / 1000;
-    last = now;
+    if (!pacer.admits(now, yields)) return undefined;
+    const seconds = (now - (lastFrameAt ?? now)) / 1000;
+    lastFrameAt = now;
     show.unprompted(() => (paused ? scheduler.pausedFrame() : scheduler.frame(seconds)));
-    pace.drew(now);
+    pacer.drew(now);
     return seconds;
   };
   return { scheduler, show, features, all, frame };

@@ -1,8 +1,8 @@
+// `fieldwork check`: compiles a patch for WebGL2's minimum limits, without a browser.
 import { compile } from '../../core/compile/compile';
 import { REASONS } from '../../core/compile/plan';
 import { describe, printable } from '../../core/host/terminal';
 import { counted } from '../../core/node/names';
-// `fieldwork check`: compiles a patch for the least that WebGL2 promises, without a browser.
 import { catalog } from '../catalog';
 import { openPatch } from './patches';
 

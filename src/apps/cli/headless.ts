@@ -1,4 +1,4 @@
-// Opens the headless page in a browser, with a patch's media at its disposal.
+// Serves the headless page with a patch's media, opens it in a browser, and calls into it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BridgeRoute } from '../../core/host/bridge';
 import { launchBrowser } from '../../core/host/browser';
@@ -11,42 +11,45 @@ import { APP_FOLDER } from './folders';
 
 export type Call = <Name extends keyof PageCalls>(
   name: Name,
-  ...given: Parameters<PageCalls[Name]>
+  ...argument: Parameters<PageCalls[Name]>
 ) => Promise<Awaited<ReturnType<PageCalls[Name]>>>;
 
-interface Serving {
-  /** The patch's, for messages. */
+interface SiteOptions {
+  /** The patch's path, for messages. */
   path: string;
-  /** With a bridge it is live: it can be heard, and the caller answers signals itself, so that LEDs can be left black. */
+  /**
+   * With routes the run is live: sound is not muted, and the caller handles signals itself, so that it can leave the
+   * LEDs black.
+   */
   routes?: readonly BridgeRoute[];
 }
 
-interface Browsing {
+interface BrowserOptions {
   permissions?: string[];
-  /** How many milliseconds an answer may take just now. */
-  patience?(): number;
-  /** Once it aborts, little more time is given. */
+  /** How many milliseconds a call may take. It is read repeatedly, so it may change during a call. */
+  timeout?(): number;
+  /** Once this aborts, a call's timeout drops to `SHUTDOWN_MILLISECONDS`. */
   stop?: AbortSignal;
   progress?(framesDone: number): void;
   /** Takes the next bytes of a video. */
   append?(bytes: Uint8Array): void;
 }
 
-/** Starts a browser on the page, and closes it again. */
-type Visit = <Result>(use: (call: Call) => Promise<Result>, browsing?: Browsing) => Promise<Result>;
+/** Starts a browser on the page, runs `use`, and closes the browser. */
+type RunInBrowser = <Result>(use: (call: Call) => Promise<Result>, browserOptions?: BrowserOptions) => Promise<Result>;
 
 export class BrowserStopped extends Refusal {}
 
-const LAST_WORDS_MILLISECONDS = 2000;
+const SHUTDOWN_MILLISECONDS = 2000;
 
 export async function withSite<Result>(
   { assets }: Bundle,
-  serving: Serving,
-  use: (visit: Visit) => Promise<Result>,
+  siteOptions: SiteOptions,
+  use: (run: RunInBrowser) => Promise<Result>,
 ): Promise<Result> {
-  const site = await listen(withMedia(assets, folder(APP_FOLDER)), 0, serving);
+  const site = await listen(withMedia(assets, folder(APP_FOLDER)), 0, siteOptions);
   try {
-    return await use((then, browsing = {}) => visit(site, serving, browsing, then));
+    return await use((work, browserOptions = {}) => runInBrowser(site, siteOptions, browserOptions, work));
   } finally {
     await site.close();
   }
@@ -54,20 +57,25 @@ export async function withSite<Result>(
 
 export function withPage<Result>(
   bundle: Bundle,
-  options: Serving & Browsing,
+  options: SiteOptions & BrowserOptions,
   use: (call: Call) => Promise<Result>,
 ): Promise<Result> {
-  return withSite(bundle, options, (visitOnce) => visitOnce(use, options));
+  return withSite(bundle, options, (run) => run(use, options));
 }
 
-async function visit<Result>(
+async function runInBrowser<Result>(
   { url, hangUp }: Site,
-  { path, routes }: Serving,
-  { permissions, patience = () => Infinity, stop, progress, append }: Browsing,
+  { path, routes }: SiteOptions,
+  { permissions, timeout = () => Infinity, stop, progress, append }: BrowserOptions,
   use: (call: Call) => Promise<Result>,
 ): Promise<Result> {
-  const live = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false, ignoreDefaultArgs: ['--mute-audio'] };
-  const browser = await launchBrowser(routes ? live : {}, [
+  const liveOptions = {
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+    ignoreDefaultArgs: ['--mute-audio'],
+  };
+  const browser = await launchBrowser(routes ? liveOptions : {}, [
     '--autoplay-policy=no-user-gesture-required',
     '--js-flags=--expose-gc',
   ]);
@@ -78,18 +86,18 @@ async function visit<Result>(
     await page.exposeFunction('progress', (done: number) => progress?.(done));
     await page.exposeFunction('append', (bytes: Uint8Array) => append?.(bytes));
     await page.goto(`${url}headless.html`);
-    const call = async (name: keyof PageCalls, given: unknown = null): Promise<unknown> => {
-      const asked = performance.now();
-      const silent = new BrowserStopped(`${path}: the browser has stopped answering.`);
-      let watch: ReturnType<typeof setInterval> | undefined;
+    const call = async (name: keyof PageCalls, argument: unknown = null): Promise<unknown> => {
+      const calledAt = performance.now();
+      const timedOut = new BrowserStopped(`${path}: the browser has stopped answering.`);
+      let timer: ReturnType<typeof setInterval> | undefined;
       const answer = await new Promise<Awaited<ReturnType<Page['call']>>>((resolve, reject) => {
         const isLate = (): boolean =>
-          performance.now() - asked > (stop?.aborted ? LAST_WORDS_MILLISECONDS : patience());
-        watch = setInterval(() => isLate() && reject(silent), LAST_WORDS_MILLISECONDS / 4);
+          performance.now() - calledAt > (stop?.aborted ? SHUTDOWN_MILLISECONDS : timeout());
+        timer = setInterval(() => isLate() && reject(timedOut), SHUTDOWN_MILLISECONDS / 4);
         page
           .evaluate(([called, text]) => (window as unknown as Page).call(called, JSON.parse(text)), [
             name,
-            JSON.stringify(given),
+            JSON.stringify(argument),
           ] as const)
           .then(resolve, (error: unknown) =>
             reject(
@@ -98,14 +106,14 @@ async function visit<Result>(
                 : error,
             ),
           );
-      }).finally(() => clearInterval(watch));
+      }).finally(() => clearInterval(timer));
       if ('refusal' in answer) throw new Refusal(`${path}: ${answer.refusal}`);
       return answer.result;
     };
     return await use(call as Call);
   } finally {
     // A hung browser is killed only after half a minute, and the bridge would repeat its last frame until then.
-    await Promise.race([browser.close(), sleep(LAST_WORDS_MILLISECONDS, undefined, { ref: false })]);
+    await Promise.race([browser.close(), sleep(SHUTDOWN_MILLISECONDS, undefined, { ref: false })]);
     hangUp();
   }
 }

@@ -14,38 +14,38 @@ import { FEATURES } from './features';
 import { listNodes } from './nodes';
 import { findPatch } from './patches';
 
-function size(text: string): Pair {
+function parseSize(text: string): Pair {
   const [, width, height] = /^(\d+)[x×](\d+)$/i.exec(text) ?? [];
   if (!width || !height) throw new InvalidArgumentError('Give a width and a height, such as 1920x1080.');
   const side = whole(1, LIMITS.stageSide);
   return [side(width), side(height)];
 }
 
-function rendered(path: string): string {
+function parseOutputPath(path: string): string {
   if (/\.png$/i.test(path) || containerOf(path)) return path;
   throw new InvalidArgumentError('Name a .png, .mp4 or .webm file.');
 }
 
-function frameRate(text: string): number {
+function parseFrameRate(text: string): number {
   const fps = parseNumber(text) ?? 0;
   const { min, max } = FRAME_RATES;
   if (fps >= min && fps <= max) return fps;
   throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
 }
 
-function setting(text: string, earlier: ParamOverride[] = []): ParamOverride[] {
+function parseOverride(text: string, earlier: ParamOverride[] = []): ParamOverride[] {
   const [, node, param, value] = /^([^.]+)\.([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!node || !param || value === undefined) throw new InvalidArgumentError('Write it as id.param=value.');
   return [...earlier, { node, param, value }];
 }
 
-function duration(text: string): number {
+function parseSeconds(text: string): number {
   const seconds = parseNumber(text) ?? 0;
   if (seconds > 0) return seconds;
   throw new InvalidArgumentError('Give a number of seconds above 0.');
 }
 
-const PATCH = 'a patch file, an ISF shader, or the name of an example';
+const PATCH_HELP = 'a patch file, an ISF shader, or the name of an example';
 
 const program = new Command('fieldwork').description(description).version(version).exitOverride();
 
@@ -57,7 +57,6 @@ const serve = program
   .allowExcessArguments()
   .action(async (options, command: Command) => {
     if (command.args.length > 0) program.error(`error: unknown command '${command.args[0]}' (try fieldwork --help)`);
-
     await (await import('./serve')).serve(options);
   });
 
@@ -66,36 +65,34 @@ program.command('nodes').description('list every node').option('--json', 'print 
 program
   .command('check')
   .description('read and compile a patch, and list its passes and diagnostics')
-  .argument('<patch>', PATCH, findPatch)
+  .argument('<patch>', PATCH_HELP, findPatch)
   .option('--json', 'print JSON')
   .action(check);
 
 program
   .command('render')
   .description('render a patch without a window')
-  .argument('<patch>', PATCH, findPatch)
-  .requiredOption('--out <file>', 'an .mp4 or a .webm, or a .png for the last frame alone', rendered)
+  .argument('<patch>', PATCH_HELP, findPatch)
+  .requiredOption('--out <file>', 'an .mp4 or a .webm, or a .png for the last frame alone', parseOutputPath)
   .option('--frames <count>', 'how many frames to run', whole(1, MOST_FRAMES), 1)
-  .option('--fps <rate>', 'frames a second; simulations keep their own pace', frameRate, FRAME_RATES.usual)
+  .option('--fps <rate>', 'frames a second; simulations keep their own pace', parseFrameRate, FRAME_RATES.usual)
   .option('--no-sound', 'leave the sound files of the patch out of a video')
-  .option('--size <WxH>', 'replaces the size of the stage', size)
+  .option('--size <WxH>', 'replaces the size of the stage', parseSize)
   .option('--seed <seed>', 'the seed of everything random', whole(0, Number.MAX_SAFE_INTEGER), 0)
   .option('--camera <file>', 'a video or image that every camera node sees')
-  .option('--set <id.param=value>', 'replaces a parameter; may be given many times', setting)
+  .option('--set <id.param=value>', 'replaces a parameter; may be given many times', parseOverride)
   .action(async (path, options) => (await import('./render')).render(path, options));
 
 const play = program
   .command('play')
   .description('run a patch in real time without a window, and send its LEDs')
-  .argument('<patch>', PATCH, findPatch)
+  .argument('<patch>', PATCH_HELP, findPatch)
   .option('--camera [name|file]', 'use a camera: the usual one, one whose name contains this, or a video or image')
   .option('--audio [name]', 'use a sound input: the usual one, or one whose name contains this')
-
   .option('--from-top', 'start from the top, instead of resuming at the last cue')
-
-  .option('--seconds <seconds>', 'stop after this long', duration)
+  .option('--seconds <seconds>', 'stop after this long', parseSeconds)
   .option('--seed <seed>', 'the seed of everything random', whole(0, Number.MAX_SAFE_INTEGER), 0)
-  .option('--set <id.param=value>', 'replaces a parameter; may be given many times', setting)
+  .option('--set <id.param=value>', 'replaces a parameter; may be given many times', parseOverride)
   .action(async (path, options) => (await import('./play')).play(path, options));
 
 for (const feature of FEATURES) feature.extend?.({ program, serve, play });

@@ -13,7 +13,7 @@ import { catalog } from '../catalog';
 import { format } from '../format';
 import { EXAMPLES_FOLDER } from './folders';
 
-/** A file of that name comes before an example. */
+/** Returns the path of a patch. A file of that name takes precedence over an example. */
 export function findPatch(name: string): string {
   if (existsSync(name) || !/^[\w -]+(\.json)?$/i.test(name)) return name;
   const wanted = name
@@ -30,8 +30,8 @@ export async function openPatch(path: string): Promise<Bundle> {
   if (FRAGMENT.test(path)) return openShader(path, catalog);
   const bundle = await readBundle(await openFile(path), path, format, storeOnDisk);
   for (const [hash, { type }] of Object.entries(bundle.patch.assets ?? {})) {
-    const beside = join(dirname(path), 'assets', hash);
-    if (!bundle.assets.has(hash) && existsSync(beside)) bundle.assets.set(hash, await openFile(beside, type));
+    const assetPath = join(dirname(path), 'assets', hash);
+    if (!bundle.assets.has(hash) && existsSync(assetPath)) bundle.assets.set(hash, await openFile(assetPath, type));
   }
   return bundle;
 }

@@ -20,87 +20,87 @@ import { PlayLog } from './play-log';
 interface Options extends LedOptions {
   seconds?: number;
   seed: number;
-
   camera?: string | true;
   audio?: string | true;
   midi?: string | true;
   fromTop?: boolean;
-
   set?: ParamOverride[];
 }
 
 const REPORT_MILLISECONDS = 250;
-/** A page that has said nothing, or drawn nothing, for this long is hung. */
+/** A page that has not answered, or has drawn nothing, for this long is hung. */
 const HUNG_MILLISECONDS = 8000;
-/** Until its first frame it has longer, since compiling can take a while without a GPU. */
+/** The timeout before the first frame is longer, since compiling can take a while without a GPU. */
 const START_MILLISECONDS = 60_000;
 /** A browser that keeps dying is started again more and more slowly, up to this. */
-const LONGEST_WAIT_MILLISECONDS = 30_000;
+const MAX_RESTART_DELAY_MILLISECONDS = 30_000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function play(path: string, options: Options): Promise<void> {
   const bundle = await openPatch(path);
   const job = await jobFor(bundle, path, options);
   const log = new PlayLog(path);
-  const resume = new SavedCue(path, options.fromTop);
+  const savedCue = new SavedCue(path, options.fromTop);
   const stop = new AbortController();
-  const signalled = (signal: string): void => stop.abort(signal);
-  let end = Infinity;
-  let delay = 0;
+  const onSignal = (signal: string): void => stop.abort(signal);
+  let endAt = Infinity;
+  let restartDelay = 0;
   let frames = 0;
-  // One that keeps being restarted may only be slow, so it is given more time.
-  const patience = (): number => (frames === 0 ? START_MILLISECONDS : HUNG_MILLISECONDS + delay);
-  const isOver = (): boolean => stop.signal.aborted || performance.now() >= end;
+  // A browser that keeps being restarted may only be slow, so the restart delay is added to its timeout.
+  const timeout = (): number => (frames === 0 ? START_MILLISECONDS : HUNG_MILLISECONDS + restartDelay);
+  const isOver = (): boolean => stop.signal.aborted || performance.now() >= endAt;
   const wait = (milliseconds: number): Promise<void> =>
-    sleep(Math.max(0, Math.min(milliseconds, end - performance.now())), undefined, stop).catch(() => {});
+    sleep(Math.max(0, Math.min(milliseconds, endAt - performance.now())), undefined, stop).catch(() => {});
 
   const run = async (call: Call): Promise<void> => {
-    const cue = bundle.patch.cues?.[resume.cue ?? ''] && resume.cue;
+    const cue = bundle.patch.cues?.[savedCue.cue ?? ''] && savedCue.cue;
     frames = 0;
     const startedAt = performance.now();
     await call('play', { ...job, cue });
-    if (cue) log.say(`resuming at the cue ${bundle.patch.cues?.[cue]?.name || cue}`);
-    end = Math.min(end, performance.now() + 1000 * (options.seconds ?? Infinity));
+    if (cue) log.print(`resuming at the cue ${bundle.patch.cues?.[cue]?.name || cue}`);
+    endAt = Math.min(endAt, performance.now() + 1000 * (options.seconds ?? Infinity));
     for (let drawnAt = performance.now(); ; await wait(REPORT_MILLISECONDS)) {
       const report = await call('report');
-      log.follow(report);
-      // It reaches its cue only with its first frame.
-      if (report.frames > 0) resume.keep(report.cue);
-      if (drawnAt - startedAt > START_MILLISECONDS) delay = 0;
+      log.update(report);
+      // The page reaches its cue only with its first frame.
+      if (report.frames > 0) savedCue.keep(report.cue);
+      if (drawnAt - startedAt > START_MILLISECONDS) restartDelay = 0;
       if (report.frames !== frames) {
         frames = report.frames;
         drawnAt = performance.now();
       }
-      if (performance.now() - drawnAt > patience())
+      if (performance.now() - drawnAt > timeout())
         throw new BrowserStopped(`${path}: the browser has stopped drawing.`);
       if (isOver()) return call('stop');
     }
   };
 
-  for (const signal of SIGNALS) process.on(signal, signalled);
+  for (const signal of SIGNALS) process.on(signal, onSignal);
   const permissions = [...(job.live.camera === undefined ? [] : ['camera']), ...(options.audio ? ['microphone'] : [])];
-  const browsing = {
+  const browserOptions = {
     permissions: [...permissions, ...(options.midi ? ['midi', 'midi-sysex'] : [])],
-    patience,
+    timeout,
   };
-  await withSite(bundle, { path, routes: await bridgeRoutes(options) }, async (visit) => {
-    for (; !isOver(); await wait(delay)) {
+  await withSite(bundle, { path, routes: await bridgeRoutes(options) }, async (runInBrowser) => {
+    for (; !isOver(); await wait(restartDelay)) {
       const startedAt = performance.now();
       try {
-        await visit(run, { ...browsing, stop: stop.signal });
+        await runInBrowser(run, { ...browserOptions, stop: stop.signal });
       } catch (error) {
-        // What has never run will not run now either.
+        // A patch that failed on its first start would fail again.
         if (!stop.signal.aborted && !log.hasRun) throw error;
         if (stop.signal.aborted) return;
         log.interrupted(error);
-        delay =
-          performance.now() - startedAt > START_MILLISECONDS ? 0 : Math.min(2 * delay + 250, LONGEST_WAIT_MILLISECONDS);
+        restartDelay =
+          performance.now() - startedAt > START_MILLISECONDS
+            ? 0
+            : Math.min(2 * restartDelay + 250, MAX_RESTART_DELAY_MILLISECONDS);
       }
     }
-  }).finally(() => SIGNALS.forEach((signal) => process.off(signal, signalled)));
+  }).finally(() => SIGNALS.forEach((signal) => process.off(signal, onSignal)));
   log.summarise();
-  // A person who stops it means the show to be over. A shutdown does not.
-  if (!stop.signal.aborted || stop.signal.reason === 'SIGINT') resume.keep(undefined);
+  // Forget the cue after Ctrl+C or `--seconds`, which end the show. After a system shutdown, the show resumes.
+  if (!stop.signal.aborted || stop.signal.reason === 'SIGINT') savedCue.keep(undefined);
 }
 
 async function jobFor(bundle: Bundle, path: string, options: Options): Promise<PlayJob> {
@@ -109,19 +109,19 @@ async function jobFor(bundle: Bundle, path: string, options: Options): Promise<P
   if (activeNodes(patch, catalog, isLedOutput).length === 0)
     throw new Refusal(`${path} has no LED output, so there is nothing to play without a window.`);
   if (camera) requireCamera(patch, path);
-  for (const setting of set) await applyOverride(bundle, path, setting, catalog);
+  for (const override of set) await applyOverride(bundle, path, override, catalog);
   const armed = await applyLedOptions(bundle, path, options, catalog);
-  // Nobody would see it.
+  // Nobody would see a screen, so none is drawn.
   for (const id of activeNodes(patch, catalog, isScreen)) setBypass(patch, id, true);
 
   const isFile = typeof camera === 'string' && (existsSync(camera) || /\.[a-z]\w{1,3}$/i.test(camera));
-  const seen = isFile ? await addTemporaryAsset(bundle, camera) : undefined;
+  const cameraAsset = isFile ? await addTemporaryAsset(bundle, camera) : undefined;
   const nameOf = (option: string | true | undefined): string | undefined => (option === true ? '' : option);
   const live = { camera: isFile ? undefined : nameOf(camera), audio: nameOf(audio) };
   return {
     patch,
     seed,
-    camera: seen,
+    camera: cameraAsset,
     assets: [...bundle.assets.keys()],
     options: { ...options },
     armed,

@@ -32,19 +32,19 @@ export async function render(path: string, options: Options): Promise<void> {
   }
   if (camera) requireCamera(patch, path);
   if (size) patch.stage = size;
-  for (const setting of set) await applyOverride(bundle, path, setting, catalog);
-  const seen = camera && (await addTemporaryAsset(bundle, camera));
+  for (const override of set) await applyOverride(bundle, path, override, catalog);
+  const cameraAsset = camera && (await addTemporaryAsset(bundle, camera));
   await checkWritable(out);
 
   const container = containerOf(out);
   const spool = container && new Spool(out);
-  const job = { patch, frames, fps, container, sound, seed, camera: seen, assets: [...bundle.assets.keys()] };
+  const job = { patch, frames, fps, container, sound, seed, camera: cameraAsset, assets: [...bundle.assets.keys()] };
   const progress = (done: number): void => showProgress(done, frames);
   const result = await withPage(bundle, { path, progress, append: spool?.append }, (call) => call('render', job)).catch(
     (error: unknown) => Promise.reject(spool?.fault ?? error),
   );
   if (spool) await spool.finish(container);
-  else await replace(out, (beside) => writeFile(beside, result.pngBase64 ?? '', 'base64'));
+  else await replace(out, (temporaryPath) => writeFile(temporaryPath, result.pngBase64 ?? '', 'base64'));
   for (const note of result.notes) console.error(`${out}: ${note}`);
   for (const diagnostic of result.diagnostics) console.error(describe(path, diagnostic));
 }

@@ -39,7 +39,7 @@ export async function serve(options: { port: number; open: boolean }): Promise<v
   if (options.open) await open(site.url).catch(() => {});
 }
 
-/** The exit status is 1 if one of them could not save its work. */
+/** Closes everything and exits, with status 1 if anything could not save its work. */
 async function stop(running: readonly Pick<Service, 'close'>[]): Promise<void> {
   const outcomes = await Promise.allSettled(running.map((each) => each.close?.()));
   const faults = outcomes.filter((outcome) => outcome.status === 'rejected');

@@ -34,8 +34,8 @@ import { format } from '../format';
 import { createLive } from '../live';
 import { createSandbox } from './sandbox';
 
-/** For this long after a key or the pointer, the user is taken to be at work. */
-const HANDLED_MILLISECONDS = 700;
+/** For this long after a key or pointer event, the user counts as active. */
+const ACTIVE_MILLISECONDS = 700;
 const CHECKPOINT_MILLISECONDS = 1000;
 
 async function start(): Promise<void> {
@@ -46,7 +46,7 @@ async function start(): Promise<void> {
   const { scheduler, show, features, picture, gpu, projector, ...live } = createLive({
     catalog,
     assets,
-    fills: false,
+    isPlayer: false,
     settingKey: (node) => session.settingKey(node),
     store: (values) => session.store(values),
   });
@@ -54,13 +54,13 @@ async function start(): Promise<void> {
   const monitor = new Monitor(scheduler, new PassTimer(scheduler, gpu), show.master);
   const thumbnails = new Thumbnails(new Previews(scheduler, gpu));
 
-  const journal = (): void => {
+  const suspend = (): void => {
     finishTyping();
     session.suspend();
   };
   setInterval(() => session.checkpoint(), CHECKPOINT_MILLISECONDS);
-  addEventListener('pagehide', journal);
-  document.addEventListener('visibilitychange', () => document.hidden && journal());
+  addEventListener('pagehide', suspend);
+  document.addEventListener('visibilitychange', () => document.hidden && suspend());
   addEventListener('beforeunload', (event) => session.library.atRisk && event.preventDefault());
   // Whoever reloads in the middle of a show gets the build that they rehearsed with.
   if (!session.locked.peek()) await takeUpdate();
@@ -72,7 +72,7 @@ async function start(): Promise<void> {
   });
 
   const watchdog = new Watchdog(picture);
-  session.held.value = await watchdog.suspects(session.bookmark.peek().id);
+  session.held.value = await watchdog.mayHang(session.bookmark.peek().id);
   session.held.subscribe((held) => (monitor.paused.value = held));
   monitor.paused.subscribe((paused) => paused || (session.held.value = false));
   effect(() => void (session.opened.value && !session.held.value && watchdog.watch(session.bookmark.peek().id)));
@@ -108,14 +108,14 @@ async function start(): Promise<void> {
   });
   rooms.joined?.(board, stills);
 
-  let handledAt = -Infinity;
+  let lastInputAt = -Infinity;
   for (const type of ['pointerdown', 'pointermove', 'wheel', 'keydown'])
-    addEventListener(type, () => (handledAt = performance.now()), { capture: true, passive: true });
+    addEventListener(type, () => (lastInputAt = performance.now()), { capture: true, passive: true });
   live.start({
     held: () => session.held.peek(),
     paused: () => monitor.paused.peek(),
     yields: () =>
-      !session.locked.peek() && !document.fullscreenElement && performance.now() - handledAt < HANDLED_MILLISECONDS,
+      !session.locked.peek() && !document.fullscreenElement && performance.now() - lastInputAt < ACTIVE_MILLISECONDS,
     after: (seconds, now) => {
       if ((!document.hidden || thumbnails.previews.awaited) && !session.held.peek())
         thumbnails.tick(seconds, monitor.paused.peek() ? 0 : seconds, session.locked.peek());
@@ -130,7 +130,7 @@ async function start(): Promise<void> {
   });
 }
 
-/** It leaves the address, so that a reload goes on with the user's edits. */
+/** Returns the patch link in the URL, if any, and removes it, so that a reload keeps the user's edits. */
 function takeLink(): string | undefined {
   const { hash, pathname, search } = location;
   if (!isLink(hash)) return undefined;

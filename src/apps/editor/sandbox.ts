@@ -1,5 +1,5 @@
-import { PendingLoads, type AssetSource } from '../../core/browser/assets';
 // Runs a patch apart from the open one, for help and for thumbnails. It opens no device, and sends nothing.
+import { PendingLoads, type AssetSource } from '../../core/browser/assets';
 import { drawsScreen } from '../../core/compile/plan';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
 import type { Sandbox } from '../../editor/help/sandbox';
@@ -11,9 +11,9 @@ import { assemble } from '../runtime';
 export function createSandbox(stored: AssetSource): Sandbox {
   const screen = Object.assign(document.createElement('canvas'), { role: 'img', ariaLabel: 'The example’s picture' });
   const gpu = new ThreeGpu(screen);
-  let brought: ReadonlyMap<string, Blob> | undefined;
+  let patchMedia: ReadonlyMap<string, Blob> | undefined;
   const assets: AssetSource = async (hash) => {
-    const content = brought?.get(hash);
+    const content = patchMedia?.get(hash);
     if (!content) return stored(hash);
     const url = URL.createObjectURL(content);
     return { name: show.patch.assets?.[hash]?.name ?? hash, url, release: () => URL.revokeObjectURL(url) };
@@ -38,7 +38,7 @@ export function createSandbox(stored: AssetSource): Sandbox {
       return (showsTwin() && twinCanvas) || screen;
     },
     open: (patch, media) => {
-      brought = media;
+      patchMedia = media;
       show.open(patch);
     },
     frame: (seconds) => {
@@ -48,7 +48,7 @@ export function createSandbox(stored: AssetSource): Sandbox {
     },
     dispose: () => {
       scheduler.dispose();
-      // A browser keeps only so many contexts, and would take the oldest, which is the show's.
+      // A browser limits its WebGL contexts, and would drop the oldest, which is the show's.
       gpu.dispose();
       twin.dispose();
     },

@@ -10,8 +10,8 @@ import { Mix } from '../../features/sound/mix';
 import type { Job } from './job';
 import { diagnosticsOf, load } from './load';
 
-/** Sixtieths do not add up exactly. */
-const ROUNDING_STEPS = 1e-6;
+/** A tolerance, in steps, since sixtieths do not add up exactly. */
+const STEP_TOLERANCE = 1e-6;
 
 const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 
@@ -20,20 +20,20 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
   const { gpu, scheduler, pending, features } = await load(job, { exact: true, deaf: true, mix, assets });
   const twin = new TwinPicture(features.leds.ledOutputs);
   await twin.load();
-  let reached: number | undefined;
+  let lastSeconds: number | undefined;
   mix.take();
 
-  const check = (): void => {
+  const checkCanDraw = (): void => {
     const { domElement: canvas } = gpu.renderer;
     const { drawingBufferWidth, drawingBufferHeight } = gpu.renderer.getContext();
     if (gpu.lost || gpu.generation > 0)
       throw new Refusal('The graphics device gave up, perhaps for want of memory. Try a smaller size.');
     if (!scheduler.plan) throw new Refusal(diagnosticsOf(scheduler)[0]?.message ?? 'The patch cannot be drawn.');
-    // A browser makes a canvas smaller than was asked without a word.
+    // A browser silently shrinks a drawing buffer that is too large.
     if (drawingBufferWidth !== canvas.width || drawingBufferHeight !== canvas.height) {
-      const asked = `${canvas.width} × ${canvas.height}`;
-      const given = `${drawingBufferWidth} × ${drawingBufferHeight}`;
-      throw new Refusal(`This browser cannot draw ${asked} pixels. At that shape, the most is ${given}.`);
+      const requested = `${canvas.width} × ${canvas.height}`;
+      const actual = `${drawingBufferWidth} × ${drawingBufferHeight}`;
+      throw new Refusal(`This browser cannot draw ${requested} pixels. At that shape, the most is ${actual}.`);
     }
   };
 
@@ -41,18 +41,18 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
     sounds: mix.used,
     diagnostics: (): Diagnostic[] => diagnosticsOf(scheduler),
     async runTo(seconds, shown) {
-      const span = seconds - (reached ?? seconds);
-      const moves = Math.max(1, Math.ceil(span / STEP_SECONDS - ROUNDING_STEPS));
+      const span = seconds - (lastSeconds ?? seconds);
+      const steps = Math.max(1, Math.ceil(span / STEP_SECONDS - STEP_TOLERANCE));
       const sound: Float32Array[] = [];
-      for (let move = 1; move <= moves; move++) {
-        // A cue may have changed a setting, and a render does not run on while that compiles.
+      for (let step = 1; step <= steps; step++) {
+        // A cue may have changed a structural parameter, and a render waits while that compiles.
         await scheduler.ready(pause);
-        if (await scheduler.exactFrame(() => pending.settled(), shown && move === moves, span / moves))
+        if (await scheduler.exactFrame(() => pending.settled(), shown && step === steps, span / steps))
           sound.push(mix.take());
         if (!shown) gpu.finish();
-        check();
+        checkCanDraw();
       }
-      reached = seconds;
+      lastSeconds = seconds;
       return sound;
     },
     picture() {
@@ -60,7 +60,7 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
     },
     dispose() {
       scheduler.dispose();
-      // A browser keeps only so many contexts, and would take the oldest, which is the show's.
+      // A browser limits its WebGL contexts, and would drop the oldest, which is the show's.
       gpu.dispose();
       twin.dispose();
     },

@@ -15,7 +15,7 @@ export interface Job {
 export interface RenderJob extends Job {
   frames: number;
   fps: number;
-  /** Without one, it gives a picture of the last frame. */
+  /** Without a container, the result is a PNG of the last frame. */
   container?: Container;
   sound: boolean;
 }
@@ -23,9 +23,9 @@ export interface RenderJob extends Job {
 export interface PlayJob extends Job {
   /** The destinations that the user has named, by node. */
   armed: 'all' | Readonly<Record<string, string>>;
-  /** Those of the command line, from which each feature reads its own. */
+  /** The command line's options, from which each feature reads its own. */
   options: Readonly<Record<string, unknown>>;
-  /** Part of the name of each device that may be opened. Empty is the usual one. */
+  /** Part of the name of each device that may be opened. An empty string means the default device. */
   live: { camera?: string; audio?: string };
   /** The id of the cue to resume at. */
   cue?: string;
@@ -33,7 +33,7 @@ export interface PlayJob extends Job {
 
 export interface PlayReport {
   diagnostics: Diagnostic[];
-  /** Those that belong to no node. */
+  /** Faults that belong to no node. */
   faults: string[];
   links: LinkReport[];
   frames: number;
@@ -49,7 +49,7 @@ export interface LinkReport {
   dropped: number;
 }
 
-/** Each may instead give `{ refusal }`, a message for the user. */
+/** What the command line can call in the page. A `Refusal` comes back from `Page.call` as `{ refusal }`. */
 export interface PageCalls {
   render(job: RenderJob): Promise<{ pngBase64?: string; notes: string[]; diagnostics: Diagnostic[] }>;
   play(job: PlayJob): Promise<void>;

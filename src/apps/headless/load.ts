@@ -1,5 +1,5 @@
-import { PendingLoads, missingAsset, type AssetSource } from '../../core/browser/assets';
 // A job's patch, loaded and ready for its first frame.
+import { PendingLoads, missingAsset, type AssetSource } from '../../core/browser/assets';
 import type { Diagnostic } from '../../core/compile/diagnostics';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
 import { Refusal } from '../../core/patch/refusal';
@@ -16,7 +16,7 @@ export interface Runtime extends Running {
 }
 
 export async function load(
-  { patch, seed, camera: seen, assets: served }: Job,
+  { patch, seed, camera: cameraAsset, assets: served }: Job,
   options: Pick<AssemblyOptions, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'deaf'> &
     Partial<Pick<AssemblyOptions, 'camera' | 'assets'>>,
 ): Promise<Runtime> {
@@ -32,7 +32,9 @@ export async function load(
   const cameras: CameraFeed[] = [];
   const camera = (): CameraFeed => {
     cameras.push(
-      seen ? fileCamera(seen, patch.assets?.[seen]?.name ?? '', assets, pending, options.exact) : standInCamera(),
+      cameraAsset
+        ? fileCamera(cameraAsset, patch.assets?.[cameraAsset]?.name ?? '', assets, pending, options.exact)
+        : standInCamera(),
     );
     return cameras.at(-1) as CameraFeed;
   };

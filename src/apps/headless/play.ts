@@ -1,6 +1,6 @@
+// The page's side of `fieldwork play`: runs a patch in real time, for its LEDs alone.
 import type { RememberedDevice } from '../../core/browser/chosen-device';
 import { collectGarbageRegularly } from '../../core/browser/collect-garbage';
-// A patch in real time, for its LEDs alone.
 import type { Arming } from '../../core/browser/consent';
 import { startTicker } from '../../core/browser/ticker';
 import { flatten } from '../../core/compile/flatten';
@@ -10,24 +10,23 @@ import type { PlayJob, PlayReport } from './job';
 import { diagnosticsOf, load, type Runtime } from './load';
 
 let playing: Runtime;
-
 let frames = 0;
 /** Devices know a node by its identity, and the command line by its id. */
-const ids = new Map<string, string>();
+const idsByIdentity = new Map<string, string>();
 
 function idOf(identity: string): string {
-  return ids.get(identity) ?? identity;
+  return idsByIdentity.get(identity) ?? identity;
 }
 
-/** Every node of a kind gets the device whose name has `part` in it, or with an empty one, the usual device. */
-function named(part: string | undefined): RememberedDevice {
+/** Chooses the device whose name contains `part`: the default device if that is empty, and none if it is undefined. */
+function deviceNamed(part: string | undefined): RememberedDevice {
   return { recall: () => (part === undefined ? undefined : { id: '', label: part }), remember: () => {} };
 }
 
 export async function play(job: PlayJob): Promise<void> {
   const { armed, options, live, cue } = job;
 
-  for (const [id, identity] of flatten(job.patch, catalog).identities) ids.set(identity, id);
+  for (const [id, identity] of flatten(job.patch, catalog).identities) idsByIdentity.set(identity, id);
   const armingOf = (identity: string): Arming => ({
     has: (destination) => {
       if (destination === 'midi') return options.midi !== undefined;
@@ -35,8 +34,8 @@ export async function play(job: PlayJob): Promise<void> {
     },
     set: () => {},
   });
-  const camera = live.camera === undefined ? undefined : (): LiveCamera => new LiveCamera(named(live.camera));
-  playing = await load(job, { exact: false, armingOf, camera, memoryOf: () => named(live.audio) });
+  const camera = live.camera === undefined ? undefined : (): LiveCamera => new LiveCamera(deviceNamed(live.camera));
+  playing = await load(job, { exact: false, armingOf, camera, memoryOf: () => deviceNamed(live.audio) });
   for (const feature of playing.all) await feature.play?.(options);
   playing.features.cues.player.startAt(cue);
   const tick = (now: number): void => void (playing.frame(now) !== undefined && playing.scheduler.drawing && frames++);

@@ -1,4 +1,4 @@
-// One exact frame after another: into a video, or for a picture of the last.
+// The page's side of `fieldwork render`: runs exact frames into a video, or for a PNG of the last.
 import { proxy } from 'comlink';
 import type { Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
@@ -11,10 +11,10 @@ const PROGRESS_MILLISECONDS = 100;
 
 export async function render(job: RenderJob, host: Pick<Page, 'progress' | 'append'>): ReturnType<PageCalls['render']> {
   const { frames, fps, patch, container } = job;
-  let reported = performance.now();
+  let reportedAt = performance.now();
   const progress = async (done: number): Promise<void> => {
-    if (done < frames && performance.now() - reported < PROGRESS_MILLISECONDS) return;
-    reported = performance.now();
+    if (done < frames && performance.now() - reportedAt < PROGRESS_MILLISECONDS) return;
+    reportedAt = performance.now();
     await host.progress(done);
   };
   if (container) {

@@ -1,7 +1,7 @@
 // The join page, which is served over plain HTTP. It hands the key on to the same address over HTTPS.
 import './page.css';
 
-// Safari and Chromium reload nothing when only the fragment is mended.
+// Safari and Chromium do not reload when the user corrects only the fragment.
 addEventListener('hashchange', () => location.reload());
 
 if (/^#room=[\w-]+$/.test(location.hash)) {

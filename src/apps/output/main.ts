@@ -5,27 +5,27 @@ import { HELLO } from '../../features/venue/browser/output-window';
 
 const HELLO_MILLISECONDS = 500;
 
-function tellEditor(event: Event): void {
+function dispatchToEditor(event: Event): void {
   try {
     (opener as Window | null)?.dispatchEvent(event);
   } catch {
-    // Its tab has gone on to another site. The last picture stays.
+    // The editor's tab has gone to another site. The last picture stays.
   }
 }
 
-const hello = (): void => tellEditor(new CustomEvent(HELLO, { detail: window }));
+const hello = (): void => dispatchToEditor(new CustomEvent(HELLO, { detail: window }));
 setInterval(hello, HELLO_MILLISECONDS);
 hello();
-addEventListener('pagehide', () => tellEditor(new CustomEvent(HELLO)));
-// A key that is held as this window loses the keyboard is never heard to come up.
-addEventListener('blur', () => tellEditor(new Event('blur')));
+addEventListener('pagehide', () => dispatchToEditor(new CustomEvent(HELLO)));
+// A key that is down when this window loses focus never gets its `keyup`.
+addEventListener('blur', () => dispatchToEditor(new Event('blur')));
 keepAwake();
 addEventListener('click', () => fillScreen());
 // After that click this window has the keyboard, and blackout, cues and the patch's own keys must still work.
 for (const type of ['keydown', 'keyup'] as const) {
   addEventListener(type, (event) => {
     const copy = new KeyboardEvent(type, event);
-    tellEditor(copy);
+    dispatchToEditor(copy);
     if (copy.defaultPrevented) event.preventDefault();
   });
 }

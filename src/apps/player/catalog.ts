@@ -3,7 +3,7 @@ import type { Catalog, Definition } from '../../core/node/definition';
 import type { Patch } from '../../core/patch/schema';
 import { graphsOf } from '../../core/patch/subpatches';
 
-// The query makes these other modules than the editor's, which can then stay together in one file.
+// The query makes these separate modules from the editor's, so that those can stay bundled in one file.
 const files = import.meta.glob<Definition>('../../../nodes/*/*.ts', { import: 'default', query: '?alone' });
 
 export async function catalogFor(patch: Patch): Promise<Catalog> {

@@ -12,11 +12,11 @@ export function actionOf(press: Press, show: Show, restart: () => void): (() => 
   const back = (): void => show.press('/back', 1);
   const cue = cueWithKey(patch.cues, press.key, key);
   const plain: Record<string, () => void> = { pagedown: go, pageup: back, home: restart };
-  const chorded: typeof plain = {
+  const withModifier: typeof plain = {
     enter: press.shiftKey ? back : go,
     b: () => master.toggle('blackout'),
     '.': () => master.toggle('frozen'),
   };
-  if (press.ctrlKey || press.metaKey) return chorded[key];
+  if (press.ctrlKey || press.metaKey) return withModifier[key];
   return cue === undefined ? plain[key] : () => show.press(`/cue/${cue}`, 1);
 }

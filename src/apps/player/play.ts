@@ -19,22 +19,23 @@ import { Prompts } from './prompts';
 export interface PlayerSource {
   patch: Patch;
   asset(hash: string): Promise<Blob | undefined>;
-  /** What begins the keys of this machine's notes about it. */
-  notes: string;
-  /** It starts at the cue that it had reached. */
+  /** The prefix of the keys of the patch's local settings. */
+  settingsPrefix: string;
+  /** Whether to start at the cue that the patch had last reached. */
   resumes?: boolean;
-  /** Strangers see it, so it says nothing of its outputs and offers to arm none. */
+  /** Whether the public sees the page, which then says nothing of the outputs and offers to arm none. */
   forVisitors?: boolean;
 }
 
-const CHORES_MILLISECONDS = 500;
+/** How often the notices, the graphics context and the current cue are checked. */
+const POLL_MILLISECONDS = 500;
 /** A browser that has not brought the graphics context back by now never will. */
-const LOST_MILLISECONDS = 20_000;
+const CONTEXT_LOST_MILLISECONDS = 20_000;
 
-export async function play(choose: () => Promise<PlayerSource>): Promise<void> {
+export async function play(chooseSource: () => Promise<PlayerSource>): Promise<void> {
   try {
-    const piece = await choose();
-    start(piece, await catalogFor(piece.patch));
+    const source = await chooseSource();
+    start(source, await catalogFor(source.patch));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     document.body.append(
@@ -43,23 +44,23 @@ export async function play(choose: () => Promise<PlayerSource>): Promise<void> {
   }
 }
 
-function start({ patch, asset, notes: prefix, resumes, forVisitors }: PlayerSource, catalog: Catalog): void {
+function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSource, catalog: Catalog): void {
   const live = createLive({
     catalog,
     assets: storedAssets(() => patch, asset),
-    settingKey: (node) => prefix + node,
-    fills: true,
+    settingKey: (node) => settingsPrefix + node,
+    isPlayer: true,
   });
   const { show, scheduler, picture, projector } = live;
   const cues = live.features.cues.player;
   const prompts = new Prompts();
-  const cueNote = `${prefix}/cue`;
-  const drawTwin = twinOf(live);
+  const cueKey = `${settingsPrefix}/cue`;
+  const drawTwin = createTwinDrawer(live);
   document.title = patch.title || 'Fieldwork';
   document.body.append(picture, projector.cover, prompts.element);
   show.locked = true;
   show.open(patch);
-  let cue = resumes ? localSettings.read<string>(cueNote) : undefined;
+  let cue = resumes ? localSettings.read<string>(cueKey) : undefined;
   cues.startAt(cue);
 
   keepAwake();
@@ -69,25 +70,25 @@ function start({ patch, asset, notes: prefix, resumes, forVisitors }: PlayerSour
     if (action) event.preventDefault();
     action?.();
   });
-  let choresAt = 0;
+  let polledAt = 0;
   let drawnAt = performance.now();
   const after = (_seconds: number, now: number): void => {
     drawTwin();
-    if (now - choresAt < CHORES_MILLISECONDS) return;
-    choresAt = now;
+    if (now - polledAt < POLL_MILLISECONDS) return;
+    polledAt = now;
     const isOutput = ({ node }: { node: string }): boolean =>
       Object.keys(scheduler.instance(node)?.node.definition.outputs ?? {}).length === 0;
     const notices = scheduler.notices().filter((notice) => !(forVisitors && isOutput(notice)));
-    prompts.follow([...masterNotices(show.master), ...notices]);
+    prompts.update([...masterNotices(show.master), ...notices]);
     if (!scheduler.lost) drawnAt = now;
-    else if (now - drawnAt > LOST_MILLISECONDS) location.reload();
+    else if (now - drawnAt > CONTEXT_LOST_MILLISECONDS) location.reload();
     if (resumes && scheduler.drawing && !scheduler.busy && cue !== cues.list.current)
-      localSettings.write(cueNote, (cue = cues.list.current));
+      localSettings.write(cueKey, (cue = cues.list.current));
   };
   live.start({ after });
 }
 
-/** Nothing else here says why the picture is dark or still. */
+/** The player has no other way to say why the picture is dark or still. */
 function masterNotices(master: Master): (Notice & { node: string })[] {
   const { blackout, frozen, level } = master.state;
   const notices = [
@@ -100,8 +101,11 @@ function masterNotices(master: Master): (Notice & { node: string })[] {
   );
 }
 
-/** A patch without a screen shows its LEDs instead. They freeze and black out by themselves, so they lie over the cover. */
-function twinOf({ scheduler, features, projector }: LivePage): () => void {
+/**
+ * Returns a function that draws the twin, which a patch without a screen shows instead. LEDs freeze and black out by
+ * themselves, so the twin lies over the projector's cover.
+ */
+function createTwinDrawer({ scheduler, features, projector }: LivePage): () => void {
   const { ledOutputs } = features.leds;
   const twin = new TwinPicture(ledOutputs);
   let isWanted = false;

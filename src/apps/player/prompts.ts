@@ -1,4 +1,4 @@
-// What the nodes have to say, in a page that an audience sees: only while someone moves the pointer, and in the console.
+// The nodes' notices, in a page that an audience sees. They show only while the pointer moves, and errors are logged.
 import type { Notice } from '../../core/node/devices';
 
 const MOST_SHOWN = 4;
@@ -6,18 +6,18 @@ const SHOWN_MILLISECONDS = 4000;
 
 export class Prompts {
   readonly element = Object.assign(document.createElement('div'), { className: 'prompts', hidden: true });
-  #said = '';
+  #shownJson = '';
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor() {
     for (const type of ['pointermove', 'pointerdown']) addEventListener(type, () => this.#reveal());
   }
 
-  follow(notices: readonly (Notice & { node: string })[]): void {
-    const told = notices.filter(({ severity, action }) => action ?? severity === 'error').slice(0, MOST_SHOWN);
-    if (JSON.stringify(told) === this.#said) return;
-    this.#said = JSON.stringify(told);
-    const rows = told.map(({ node, severity, message, action }) => {
+  update(notices: readonly (Notice & { node: string })[]): void {
+    const shown = notices.filter(({ severity, action }) => action ?? severity === 'error').slice(0, MOST_SHOWN);
+    if (JSON.stringify(shown) === this.#shownJson) return;
+    this.#shownJson = JSON.stringify(shown);
+    const rows = shown.map(({ node, severity, message, action }) => {
       if (severity === 'error') console.error(new Date(), node, message);
       const row = Object.assign(document.createElement('p'), { textContent: message });
       if (action)

@@ -5,10 +5,10 @@ import { format } from '../format';
 import { play } from './play';
 
 void play(async () => {
-  const answer = await fetch('patch.json').catch(() => undefined);
-  if (!answer?.ok) throw new Refusal('patch.json is missing from this folder.');
-  const patch = readPatch(await answer.text(), 'patch.json', format);
-  // A host knows nothing of the type of a file without an extension.
+  const response = await fetch('patch.json').catch(() => undefined);
+  if (!response?.ok) throw new Refusal('patch.json is missing from this folder.');
+  const patch = readPatch(await response.text(), 'patch.json', format);
+  // A web host cannot tell the type of a file without an extension, so it is taken from the patch.
   const asset = async (hash: string): Promise<Blob | undefined> => {
     const file = await fetch(`assets/${hash}`);
     return file.ok ? new Blob([await file.blob()], { type: patch.assets?.[hash]?.type }) : undefined;
@@ -16,7 +16,7 @@ void play(async () => {
   return {
     patch,
     asset,
-    notes: `site/${location.pathname}/`,
+    settingsPrefix: `site/${location.pathname}/`,
     forVisitors: !new URLSearchParams(location.search).has('outputs'),
   };
 });

@@ -8,12 +8,12 @@ export interface AssetFile {
   release(): void;
 }
 
-/** Rejects with a message for the user if the content is not to be had. */
+/** Rejects with a message for the user if the content is not available. */
 export type AssetSource = (hash: string) => Promise<AssetFile>;
 
 /** Work that an exact render waits for before it draws. */
 export class PendingLoads {
-  /** Called as each piece of work ends. */
+  /** Called whenever a load ends, successfully or not. */
   onDone: (() => void) | undefined;
   readonly #work = new Set<Promise<unknown>>();
 

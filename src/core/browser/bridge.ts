@@ -8,7 +8,7 @@ export function bridgeUrl(): string {
   return new URL(BRIDGE_PATH, location.href).href.replace(/^http/, 'ws');
 }
 
-/** A socket's text message as JSON. Nothing if it is not that. */
+/** Parses a socket's text message as JSON. Returns undefined for anything else. */
 export function parseMessage(data: unknown): unknown {
   try {
     return typeof data === 'string' ? JSON.parse(data) : undefined;

@@ -18,7 +18,7 @@ export interface DeviceKind {
     short: string;
     /** As in "No camera is plugged in". */
     full: string;
-    /** Its entry in the menu. */
+    /** The stand-in's entry in the device menu. */
     standIn: string;
     /** Says that the stand-in is being used. */
     standingIn: string;
@@ -26,10 +26,10 @@ export interface DeviceKind {
   /** Whether the stand-in serves while a remembered device waits for a click. */
   standsInMeanwhile: boolean;
   constraints(): MediaTrackConstraints;
-  /** Takes the stream into use, until `closed` aborts. That may happen while it is still at work. */
+  /** Starts using the stream, until `closed` aborts, which may happen before this has resolved. */
   use(stream: MediaStream, closed: AbortSignal): void | Promise<void>;
   liveNotice(label: string): Notice;
-  /** Called inside the click that asks for a device. */
+  /** Called during the click that asks for a device, while the page has user activation. */
   asked?(): void;
 }
 
@@ -41,12 +41,12 @@ interface Choice {
 
 type State = 'stand-in' | 'waiting' | 'asking' | 'live' | 'refused' | 'busy' | 'missing' | 'unplugged' | 'failed';
 
-/** No event says that another program has let a device go. */
+/** No event says that another program has released a device, so it has to be polled. */
 const RETRY_MILLISECONDS = 2000;
 const STAND_IN = 'stand-in';
-const ANY: Choice = { id: '', label: '' };
+const ANY_DEVICE: Choice = { id: '', label: '' };
 
-const FAULTS: Record<string, State> = {
+const STATE_BY_ERROR: Record<string, State> = {
   NotAllowedError: 'refused',
   SecurityError: 'refused',
   NotReadableError: 'busy',
@@ -56,19 +56,19 @@ const FAULTS: Record<string, State> = {
 };
 
 export class ChosenDevice {
-  /** There is one while the device is open. */
+  /** Defined while the device is open. */
   track: MediaStreamTrack | undefined;
   /** A remembered device is being opened for the first time. */
   starting: boolean;
   readonly #kind: DeviceKind;
   readonly #memory: RememberedDevice;
-  readonly #done = new AbortController();
+  readonly #lifetime = new AbortController();
   #state: State;
-  #detail = '';
+  #errorMessage = '';
   #choice: Choice | undefined;
-  #present: Choice[] = [];
+  #available: Choice[] = [];
   #hasBeenLive = false;
-  /** Lasts from a request until the device is closed, so that a late answer can be thrown away. */
+  /** Exists from a request until the device is closed, so that a late answer can be discarded. */
   #opening: AbortController | undefined;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
@@ -78,23 +78,23 @@ export class ChosenDevice {
     this.#memory = memory;
     this.#choice = typeof id === 'string' && typeof label === 'string' ? { id, label } : undefined;
     this.#state = this.#choice && !kind.standsInMeanwhile ? 'waiting' : 'stand-in';
-    navigator.mediaDevices?.addEventListener('devicechange', () => void this.#resume(), this.#done);
+    navigator.mediaDevices?.addEventListener('devicechange', () => void this.#resume(), this.#lifetime);
     this.starting = this.#choice !== undefined;
     void this.#resume().finally(() => (this.starting = false));
   }
 
   /** Whether a particular device has been chosen, working or not. */
   get chosen(): boolean {
-    return this.#choice !== undefined && this.#choice !== ANY;
+    return this.#choice !== undefined && this.#choice !== ANY_DEVICE;
   }
 
-  /** Takes up changed constraints. */
+  /** Reopens the device, if it is open, so that changed constraints apply. */
   reopen(): void {
     if (this.#choice && this.#opening) void this.#open(this.#choice);
   }
 
   notice(): Notice {
-    const known = this.#present
+    const known = this.#available
       .filter(({ id }) => id !== this.#choice?.id)
       .concat(this.#choice?.id ? this.#choice : []);
     if (known.length === 0) return this.#status();
@@ -105,13 +105,13 @@ export class ChosenDevice {
         ...known.toSorted((a, b) => a.label.localeCompare(b.label)),
       ],
       chosen: (this.#state !== 'stand-in' && this.#choice?.id) || STAND_IN,
-      choose: (chosen) => this.#ask(known.find(({ id }) => id === chosen)),
+      choose: (chosen) => this.#choose(known.find(({ id }) => id === chosen)),
     };
     return { ...this.#status(), menu };
   }
 
   dispose(): void {
-    this.#done.abort();
+    this.#lifetime.abort();
     this.#close();
   }
 
@@ -119,7 +119,10 @@ export class ChosenDevice {
     const { words, permission } = this.#kind;
     const label = this.#choice?.label ?? '';
     const name = label ? `“${label}”` : `The ${words.short}`;
-    const ask = (button: string): Notice['action'] => ({ label: button, run: () => this.#ask(this.#choice ?? ANY) });
+    const ask = (button: string): Notice['action'] => ({
+      label: button,
+      run: () => this.#choose(this.#choice ?? ANY_DEVICE),
+    });
     const error = (message: string): Notice => ({ severity: 'error', message, action: ask('Try again') });
     const notices: Record<State, Notice> = {
       'stand-in': { severity: 'info', message: words.standingIn, action: ask(`Use ${permission}`) },
@@ -130,12 +133,12 @@ export class ChosenDevice {
       busy: error(`${name} is busy in another program. It resumes when it is free.`),
       missing: error(`${label ? `${name} is not` : `No ${words.full} is`} plugged in. It starts when it is.`),
       unplugged: error(`${name} was unplugged. It resumes when it is back.`),
-      failed: error(this.#detail),
+      failed: error(this.#errorMessage),
     };
     return notices[this.#state];
   }
 
-  #ask(choice: Choice | undefined): void {
+  #choose(choice: Choice | undefined): void {
     this.#choice = choice;
     this.#state = choice ? 'asking' : 'stand-in';
     if (choice) {
@@ -147,20 +150,22 @@ export class ChosenDevice {
     this.#memory.remember(undefined);
   }
 
-  /** Opens the chosen device again without the user's hand, so only where the browser will not prompt. */
+  /** Reopens the chosen device without a user gesture, so only where the browser will not prompt. */
   async #resume(): Promise<void> {
-    await this.#list();
+    await this.#listDevices();
     const permission = await navigator.permissions?.query({ name: this.#kind.permission }).catch(() => undefined);
     const choice = this.#choice;
-    if (!choice || this.#opening || this.#done.signal.aborted) return;
+    if (!choice || this.#opening || this.#lifetime.signal.aborted) return;
     if (permission?.state === 'granted' || (this.#hasBeenLive && this.#state !== 'refused')) {
       // A choice without an id names only a part of its device's label.
-      const part = choice.id ? undefined : choice.label.toLowerCase();
-      const same =
-        this.#present.find(({ id }) => id === choice.id) ??
-        this.#present.find(({ label }) => (part ? label.toLowerCase().includes(part) : label === choice.label));
-      if (part && !same) this.#lose('missing');
-      else await this.#open(same ?? choice);
+      const labelPart = choice.id ? undefined : choice.label.toLowerCase();
+      const match =
+        this.#available.find(({ id }) => id === choice.id) ??
+        this.#available.find(({ label }) =>
+          labelPart ? label.toLowerCase().includes(labelPart) : label === choice.label,
+        );
+      if (labelPart && !match) this.#fail('missing');
+      else await this.#open(match ?? choice);
     } else if (this.#state !== 'stand-in') this.#retryLater();
   }
 
@@ -177,24 +182,24 @@ export class ChosenDevice {
       const [track] = stream.getTracks() as [MediaStreamTrack];
       if (closed.aborted) return track.stop();
       this.track = track;
-      track.addEventListener('ended', () => this.#lose('unplugged'), { signal: closed });
+      track.addEventListener('ended', () => this.#fail('unplugged'), { signal: closed });
       await this.#kind.use(stream, closed);
       if (closed.aborted) return;
       this.#state = 'live';
       this.#hasBeenLive = true;
       this.#choice = { id: track.getSettings().deviceId ?? '', label: track.label };
       this.#memory.remember(this.#choice);
-      await this.#list();
+      await this.#listDevices();
     } catch (error) {
       if (closed.aborted) return;
       // Once there is a track, the fault is not the device's.
-      const state = (!this.track && FAULTS[(error as Error).name]) || 'failed';
-      this.#detail = messageOf(error);
-      this.#lose(state === 'missing' && this.#state === 'unplugged' ? 'unplugged' : state);
+      const state = (!this.track && STATE_BY_ERROR[(error as Error).name]) || 'failed';
+      this.#errorMessage = messageOf(error);
+      this.#fail(state === 'missing' && this.#state === 'unplugged' ? 'unplugged' : state);
     }
   }
 
-  #lose(state: State): void {
+  #fail(state: State): void {
     this.#close();
     this.#state = state;
     this.#retryLater();
@@ -213,9 +218,9 @@ export class ChosenDevice {
   }
 
   /** Before permission is given, browsers list devices without names or ids. */
-  async #list(): Promise<void> {
+  async #listDevices(): Promise<void> {
     const devices = (await navigator.mediaDevices?.enumerateDevices().catch(() => [])) ?? [];
-    this.#present = devices
+    this.#available = devices
       .filter(({ kind, deviceId }) => kind === `${this.#kind.media}input` && deviceId)
       .map(({ deviceId, label }) => ({ id: deviceId, label }));
   }

@@ -1,4 +1,4 @@
-// What this machine's user has allowed the open patch's nodes to do, kept in notes.
+// What this machine's user has allowed the open patch's nodes to do, kept in local settings.
 import { SHARED } from '../storage/bookmarks';
 import { settingsPrefixOf } from '../storage/library';
 import type { RememberedDevice } from './chosen-device';
@@ -9,20 +9,20 @@ export interface Consent {
   armingOf(node: string): Arming;
 }
 
-/** `noteKey` gives the key of a note about a node of the open patch. */
+/** `settingKey` gives the key of a local setting for a node of the open patch. */
 export function consentIn(settingKey: (node: string) => string): Consent {
   const isShared = (): boolean => settingKey('').startsWith(settingsPrefixOf(SHARED).slice(0, -1));
-  const given = (terms?: string): string | true => (isShared() && terms) || true;
+  const armedValue = (terms?: string): string | true => (isShared() && terms) || true;
   return {
-    // Anyone in a room can put another node under an id that was once given a camera.
+    // A shared patch remembers no devices, since anyone could put another node under an id that was given one.
     memoryOf: (node) => ({
       recall: () => (isShared() ? undefined : localSettings.read(settingKey(node))),
       remember: (choice) => localSettings.write(settingKey(node), isShared() ? undefined : choice),
     }),
     armingOf: (node) => ({
-      has: (destination, terms) => localSettings.read(settingKey(`${node}/${destination}`)) === given(terms),
+      has: (destination, terms) => localSettings.read(settingKey(`${node}/${destination}`)) === armedValue(terms),
       set: (destination, armed, terms) =>
-        localSettings.write(settingKey(`${node}/${destination}`), armed ? given(terms) : undefined),
+        localSettings.write(settingKey(`${node}/${destination}`), armed ? armedValue(terms) : undefined),
       get shared() {
         return isShared();
       },
@@ -32,10 +32,10 @@ export function consentIn(settingKey: (node: string) => string): Consent {
 
 /** Which destinations are armed. That belongs to the machine, and never enters the patch. */
 export interface Arming {
-  /** `terms` say what would be sent. In a patch that others edit, arming holds only on the terms that it was given. */
+  /** `terms` describe what would be sent. In a shared patch, a change of terms disarms the destination. */
   has(destination: string, terms?: string): boolean;
   set(destination: string, armed: boolean, terms?: string): void;
-  /** Others edit the patch. */
+  /** Whether other people can edit the patch. */
   readonly shared?: boolean;
 }
 

@@ -17,44 +17,44 @@ export interface RuntimeContext extends Consent {
   pending: PendingLoads;
   locks: OutputLocks;
   frozenFrames?: FrozenFrames;
-  /** An offline render: files are sought to every frame instead of playing, and nothing depends on the wall clock. */
+  /** An offline render: media seeks to each frame instead of playing, and nothing depends on the wall clock. */
   exact: boolean;
-  /** Nothing is heard, and sound inputs are stand-ins, as in an exact run. */
+  /** No sound is played, and sound inputs are stand-ins, as in an exact run. */
   silent?: boolean;
   /** The keys that are pressed on this page are not meant for this patch. */
   deaf?: boolean;
 }
 
 export interface RuntimeFeature<Own extends Partial<Devices> = Partial<Devices>> {
-  /** For its nodes. */
+  /** The devices that the feature supplies to nodes. */
   devices: Own;
-  /** A page that people use has opened its patch. Devices that were on before can be opened again. */
+  /** Called once an interactive page has opened its patch. Devices that were on before can be reopened. */
   start?(): void;
   /** `now` is in milliseconds. */
   beforeFrame?(now: number): void;
   /** The graphics context is lost, and no frames will come for a while. */
   contextLost?(): void;
-  /** Another page has changed a local setting. `isOfPatch` says that it is about a node of the open patch. */
+  /** Another page has changed a local setting. `isOfPatch` says whether it belongs to a node of the open patch. */
   settingChanged?(key: string, isOfPatch: boolean): void;
-  /** Whether an audience may be watching one of its outputs. */
+  /** Whether an audience may be watching one of the feature's outputs. */
   isSending?(): boolean;
   /** The page is closing. */
   close?(): void;
   /** `fieldwork play` is starting, with these options from its command line. */
   play?(options: Readonly<Record<string, unknown>>): void | Promise<void>;
-  /** What `fieldwork play` should log that belongs to no node. */
+  /** Faults that belong to no node, for `fieldwork play` to log. */
   faults?(): string[];
 }
 
-/** What pictures a patch that has no screen, as a twin does its LEDs. */
+/** Draws a picture for a patch that has no screen, such as a view of its other outputs. */
 export interface SubstitutePicture {
-  /** The patch has something that it could show. */
+  /** Whether the patch has anything that this can show. */
   readonly isAvailable: boolean;
-  /** That at which it was last drawn. */
+  /** The size at which the picture was last drawn. */
   readonly size: Size | undefined;
-  /** Fetches its code. */
+  /** Fetches the code that draws, which is loaded on demand. */
   load(): Promise<void>;
-  /** Nothing until it has loaded, or while it is not available. */
+  /** Returns undefined until `load` has finished, and while `isAvailable` is false. */
   draw(size: Size): HTMLCanvasElement | undefined;
   dispose(): void;
 }

@@ -1,9 +1,9 @@
-// What image and video files share: loading one asset after another, and saying what went wrong.
+// The base of every feed that reads a file: loads one asset at a time, and reports what went wrong.
 import type { AssetFeed, Notice, Picture } from '../node/devices';
 import { messageOf } from '../patch/refusal';
 import type { AssetFile, AssetSource, PendingLoads } from './assets';
 
-/** A missing file that is chosen again has the same hash as before, so no edit announces it. */
+/** A missing file is polled for: choosing it again gives the same hash, so no edit announces it. */
 const RETRY_MILLISECONDS = 1000;
 
 export abstract class FileFeed implements AssetFeed {

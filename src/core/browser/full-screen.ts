@@ -1,20 +1,24 @@
-// What a page does when an audience sees it.
+// Full screen and the wake lock, for a page that an audience sees.
 
-/** The lock is lost whenever the page is hidden, and Safari grants it only inside a gesture, so it is asked for again. */
+/**
+ * Keeps the display on. The wake lock is lost whenever the page is hidden, and Safari grants it only during a gesture,
+ * so it is requested repeatedly.
+ */
 export function keepAwake(): void {
   let lock: WakeLockSentinel | undefined;
-  const ask = (): void => {
+  const requestLock = (): void => {
     if (document.hidden || (lock && !lock.released)) return;
     navigator.wakeLock?.request('screen').then(
       (granted) => (lock = granted),
       () => {},
     );
   };
-  for (const type of ['visibilitychange', 'click', 'keydown']) document.addEventListener(type, ask, { capture: true });
-  ask();
+  for (const type of ['visibilitychange', 'click', 'keydown'])
+    document.addEventListener(type, requestLock, { capture: true });
+  requestLock();
 }
 
-/** Browsers allow it only inside a click or a key press, and an iPhone not at all. */
+/** Browsers allow full screen only during a click or a key press, and an iPhone not at all. */
 export function fillScreen(element: Element | null = document.documentElement): void {
   element?.requestFullscreen?.({ navigationUI: 'hide' }).catch(() => {});
 }

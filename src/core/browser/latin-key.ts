@@ -2,8 +2,8 @@
 
 const PUNCTUATION: Record<string, string> = { Period: '.', Slash: '/', Minus: '-', Equal: '=' };
 
-/** The key in lower case. One that types outside ASCII, such as Cyrillic's, is named as on a US keyboard. */
+/** Returns the key in lower case. A key that types a non-ASCII character is named as on a US keyboard. */
 export function latinKey({ key = '', code = '' }: Partial<Pick<KeyboardEvent, 'key' | 'code'>>): string {
-  const place = /^Key(.)$/.exec(code)?.[1] ?? PUNCTUATION[code];
-  return (/[^ -~]/.test(key) && place ? place : key).toLowerCase();
+  const usKey = /^Key(.)$/.exec(code)?.[1] ?? PUNCTUATION[code];
+  return (/[^ -~]/.test(key) && usKey ? usKey : key).toLowerCase();
 }

@@ -2,38 +2,40 @@
 import type { Notice } from '../node/devices';
 import { localSettings } from './settings';
 
-/** A page that is being reloaded lets go a moment after the next has asked. */
+/** A lock is tried several times, since a page that is reloaded releases it just after its successor asks. */
 const TRIES = 4;
 const RETRY_MILLISECONDS = 250;
-const DRIVER = 'driver/';
+/** The prefix of the local settings that name the page which holds each lock. */
+const HOLDER_PREFIX = 'driver/';
 
 interface Entry {
+  /** `taken` means that another page holds the lock. */
   state: 'asking' | 'held' | 'taken';
-  /** Each is called when the state changes. */
-  users: Set<() => void>;
+  /** Called when the state changes. The lock is released once none is left. */
+  listeners: Set<() => void>;
   unlock?(): void;
 }
 
 export class OutputLocks {
   readonly #entries = new Map<string, Entry>();
-  readonly #name: (() => string) | undefined;
+  readonly #pageName: (() => string) | undefined;
 
-  /** `name` tells other pages which one this is. Without it, or without Web Locks, every claim holds at once. */
+  /** `name` describes this page to other pages. Without it, or without Web Locks, every lock is held at once. */
   constructor(name?: () => string) {
-    this.#name = globalThis.navigator?.locks && name;
+    this.#pageName = globalThis.navigator?.locks && name;
   }
 
   holds(output: string): boolean {
     return this.#entries.get(output)?.state === 'held';
   }
 
-  /** The page that got it instead, if one did. */
+  /** The name of the other page that holds the output's lock, if one does. */
   rival(output: string): string | undefined {
     if (this.#entries.get(output)?.state !== 'taken') return undefined;
-    return localSettings.read<string>(DRIVER + output) ?? 'another tab';
+    return localSettings.read<string>(HOLDER_PREFIX + output) ?? 'another tab';
   }
 
-  /** What to tell the user while another page has it. */
+  /** What to tell the user while another page holds the lock. */
   notice(output: string, destination: string): Notice | undefined {
     const rival = this.rival(output);
     if (rival === undefined) return undefined;
@@ -41,18 +43,18 @@ export class OutputLocks {
     return { severity: 'warning', message: `Not sending to ${destination}: ${rival} took it.`, action };
   }
 
-  want(output: string, changed: () => void): void {
-    const known = this.#entries.get(output);
-    const entry: Entry = known ?? { state: this.#name ? 'asking' : 'held', users: new Set() };
-    entry.users.add(changed);
+  want(output: string, onChange: () => void): void {
+    const existing = this.#entries.get(output);
+    const entry: Entry = existing ?? { state: this.#pageName ? 'asking' : 'held', listeners: new Set() };
+    entry.users.add(onChange);
     this.#entries.set(output, entry);
-    if (!known && this.#name) this.#ask(output, entry, { ifAvailable: true }, TRIES);
+    if (!existing && this.#pageName) this.#request(output, entry, { ifAvailable: true }, TRIES);
   }
 
-  /** An output that is dropped and wanted again at once, as new wiring does, stays this page's. */
-  drop(output: string, changed: () => void): void {
+  /** Undoes `want`. The lock is released in a microtask, so an output that is wanted again at once keeps it. */
+  drop(output: string, onChange: () => void): void {
     const entry = this.#entries.get(output);
-    if (!entry?.users.delete(changed)) return;
+    if (!entry?.users.delete(onChange)) return;
     queueMicrotask(() => {
       if (entry.users.size > 0 || this.#entries.get(output) !== entry) return;
       this.#entries.delete(output);
@@ -62,7 +64,7 @@ export class OutputLocks {
 
   take(output: string): void {
     const entry = this.#entries.get(output);
-    if (entry && entry.state !== 'held') this.#ask(output, entry, { steal: true }, 1);
+    if (entry && entry.state !== 'held') this.#request(output, entry, { steal: true }, 1);
   }
 
   /** For a page that is closing. */
@@ -71,29 +73,29 @@ export class OutputLocks {
     this.#entries.clear();
   }
 
-  #ask(output: string, entry: Entry, options: LockOptions, tries: number): void {
+  #request(output: string, entry: Entry, options: LockOptions, tries: number): void {
     let unlock: Entry['unlock'];
-    const become = (state: Entry['state']): void => {
+    const setState = (state: Entry['state']): void => {
       entry.state = state;
-      for (const changed of entry.users) changed();
+      for (const onChange of entry.users) onChange();
     };
-    const use = (lock: Lock | null): Promise<void> | void => {
+    const onLock = (lock: Lock | null): Promise<void> | void => {
       if (this.#entries.get(output) !== entry) return undefined;
       if (lock) {
         return new Promise((resolve) => {
           entry.unlock = unlock = resolve;
-          localSettings.write(DRIVER + output, this.#name?.());
-          become('held');
+          localSettings.write(HOLDER_PREFIX + output, this.#pageName?.());
+          setState('held');
         });
       }
       if (entry.state !== 'asking') return undefined;
-      if (tries === 1) return become('taken');
-      return void setTimeout(() => this.#ask(output, entry, options, tries - 1), RETRY_MILLISECONDS);
+      if (tries === 1) return setState('taken');
+      return void setTimeout(() => this.#request(output, entry, options, tries - 1), RETRY_MILLISECONDS);
     };
-    // It rejects when the lock is stolen, which this page's own later request may have done, or if locks are forbidden.
-    navigator.locks.request(`fieldwork-output-${output}`, options, use).catch(() => {
-      if (!unlock) become('held');
-      else if (entry.unlock === unlock) become('taken');
+    // The request rejects if locks are forbidden, or when the lock is stolen, perhaps by a later request of this page.
+    navigator.locks.request(`fieldwork-output-${output}`, options, onLock).catch(() => {
+      if (!unlock) setState('held');
+      else if (entry.unlock === unlock) setState('taken');
     });
   }
 }

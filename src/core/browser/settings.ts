@@ -1,4 +1,4 @@
-// Small things that belong to this machine or this tab. Losing one costs a click, so blocked storage is no fault.
+// Settings that belong to this machine or this tab. Losing one costs only a click, so storage errors are ignored.
 
 const PREFIX = 'fieldwork/';
 
@@ -13,21 +13,21 @@ class SettingsStore {
     return this.#try((storage) => JSON.parse(storage.getItem(PREFIX + key) ?? 'null') ?? undefined);
   }
 
-  /** `undefined` removes the note. */
+  /** `undefined` removes the setting. */
   write(key: string, value: unknown): void {
     this.#try((storage) =>
       value === undefined ? storage.removeItem(PREFIX + key) : storage.setItem(PREFIX + key, JSON.stringify(value)),
     );
   }
 
-  /** The listener is told of each note that another page changes. */
+  /** Calls the listener with the key of each setting that another page changes. */
   onChange(listener: (key: string) => void): void {
     addEventListener('storage', ({ key }) => key?.startsWith(PREFIX) && listener(key.slice(PREFIX.length)));
   }
 
-  keys(start: string): string[] {
+  keys(prefix: string): string[] {
     const all = this.#try(Object.keys) ?? [];
-    return all.filter((key) => key.startsWith(PREFIX + start)).map((key) => key.slice(PREFIX.length));
+    return all.filter((key) => key.startsWith(PREFIX + prefix)).map((key) => key.slice(PREFIX.length));
   }
 
   #try<T>(use: (storage: Storage) => T): T | undefined {

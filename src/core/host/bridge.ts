@@ -7,19 +7,25 @@ import { messageOf, Refusal } from '../patch/refusal';
 import { refuse } from './refuse';
 
 export const MOST_STREAMS = 128;
-/** How long a socket may hold a place without saying what it is for. */
+/** How long a socket may stay open without saying what it is for. */
 const REQUEST_MILLISECONDS = 10_000;
 
-/** Any page may open a socket to loopback, and any site may point its own name there. */
+/**
+ * Checks both the origin and the host: any page may open a socket to loopback, and any site may point its own name
+ * there.
+ */
 export function fromOwnPage({ headers: { host, origin }, socket }: IncomingMessage): boolean {
   const own = ['localhost', '127.0.0.1'].map((name) => new URL(`http://${name}:${socket.localPort}`));
   return own.some((url) => host === url.host && origin === url.origin);
 }
 
 export interface BridgeRoute {
-  /** Returns whether the socket's first message is one of its own, in which case it serves that socket. To refuse it, it throws. */
+  /**
+   * Returns whether the route recognises the socket's first message, in which case it serves that socket. Throws to
+   * refuse the socket.
+   */
   take(socket: WebSocket, request: Buffer): boolean;
-  /** Resolves once all that it was sending has ended. */
+  /** Resolves once everything that the route was sending has ended. */
   close?(): Promise<unknown>;
 }
 
@@ -33,23 +39,23 @@ export class Bridge {
 
   upgrade(request: IncomingMessage, connection: Duplex, head: Buffer): void {
     const status = !fromOwnPage(request) ? '403 Forbidden' : request.url !== `/${BRIDGE_PATH}` ? '404 Not Found' : '';
-    if (!status) return this.#server.handleUpgrade(request, connection, head, (socket) => this.#greet(socket));
+    if (!status) return this.#server.handleUpgrade(request, connection, head, (socket) => this.#accept(socket));
     connection.on('error', () => {}).end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => connection.destroy());
   }
 
-  /** Hangs up on every page, which blacks its streams out. */
+  /** Closes every page's socket, which makes the routes end their streams. */
   hangUp(): void {
     for (const socket of this.#server.clients) socket.terminate();
   }
 
-  /** Resolves once every stream is black and terminated. */
+  /** Resolves once every route has ended its streams. */
   async close(): Promise<void> {
     this.#server.close();
     this.hangUp();
     await Promise.all(this.#routes.map((route) => route.close?.()));
   }
 
-  #greet(socket: WebSocket): void {
+  #accept(socket: WebSocket): void {
     // After an error, such as a message that is too long, the socket closes itself.
     socket.on('error', () => {});
     if (this.#server.clients.size > MOST_STREAMS)

@@ -16,7 +16,10 @@ export interface Service {
   close?(): Promise<unknown>;
 }
 
-/** `Options` are those that it adds to commands. Its code is imported inside each hook, so that other commands start quickly. */
+/**
+ * `Options` are the options that the feature adds to commands. Each hook imports its code when it is called, so that
+ * other commands start quickly.
+ */
 export interface HostFeature<Options = never> {
   /** Adds subcommands to the program, and options to the commands that run a patch live. */
   extend?(commands: { program: Command; serve: Command; play: Command }): void;

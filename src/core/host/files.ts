@@ -18,7 +18,7 @@ export async function openFile(path: string, type?: string): Promise<Blob> {
     await access(path, constants.R_OK);
     const stats = await stat(path);
     if (!stats.isFile()) throw new Error('not a file');
-    // Node would read only a part of it, and say nothing.
+    // Node would silently read only a part of such a file.
     if (stats.size >= 2 ** 32) throw new Error('it is 4,096 MB or more, which is past the limit');
     return await openAsBlob(path, { type });
   } catch (error) {
@@ -26,16 +26,16 @@ export async function openFile(path: string, type?: string): Promise<Blob> {
   }
 }
 
-let spillFolder: string | undefined;
+let temporaryFolder: string | undefined;
 
 /** Keeps what is unpacked from a zip in a temporary file, until the process ends. */
 export async function storeOnDisk(content: ReadableStream<Uint8Array>): Promise<Blob> {
   try {
-    if (!spillFolder) {
-      const folder = (spillFolder = mkdtempSync(join(tmpdir(), 'fieldwork-')));
+    if (!temporaryFolder) {
+      const folder = (temporaryFolder = mkdtempSync(join(tmpdir(), 'fieldwork-')));
       process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
     }
-    const path = join(spillFolder, randomUUID());
+    const path = join(temporaryFolder, randomUUID());
     await writeFile(path, content as unknown as AsyncIterable<Uint8Array>);
     return await openAsBlob(path);
   } catch (error) {

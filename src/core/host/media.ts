@@ -4,10 +4,10 @@ import { pipeline } from 'node:stream';
 import parseRange from 'range-parser';
 import { POLICY } from './policy';
 
-export function withMedia(assets: ReadonlyMap<string, Blob>, rest: RequestListener): RequestListener {
+export function withMedia(assets: ReadonlyMap<string, Blob>, fallback: RequestListener): RequestListener {
   return (request, response) => {
     const content = assets.get(request.url?.replace(/^\/media\//, '') ?? '');
-    if (!content) return rest(request, response);
+    if (!content) return fallback(request, response);
     const ranges = parseRange(content.size, request.headers.range ?? '');
     const [range] = typeof ranges === 'number' ? [] : ranges;
     const part = range ? content.slice(range.start, range.end + 1) : content;

@@ -33,9 +33,9 @@ export function folder(root: string): RequestListener {
 }
 
 export interface ListenOptions {
-  /** With these, the site's own page can use the bridge. */
+  /** With routes, the site's own page can use the bridge. */
   routes?: readonly BridgeRoute[];
-  /** Is offered each WebSocket before the bridge is. True if it has taken it. */
+  /** Is offered each WebSocket before the bridge is. Returns whether it has taken the connection. */
   upgrade?(request: IncomingMessage, connection: Duplex, head: Buffer): boolean;
 }
 

@@ -39,14 +39,14 @@ export async function applyOverride(
   if (!port) throw refusal(`there is no such parameter. Those of ${node.type} are ${Object.keys(inputs).join(', ')}`);
   if (node.inputs?.[param] && node.depths?.[param] === undefined)
     throw refusal(`a wire from ${node.inputs[param]} sets it`);
-  const stored = port.kind === 'asset' ? await addTemporaryAsset(bundle, value) : typed(port, value);
+  const stored = port.kind === 'asset' ? await addTemporaryAsset(bundle, value) : parseValue(port, value);
   const { problem } = readParam(port, stored);
   if (problem) throw refusal(`it ${problem.message.replace(/\. .* is used$/, '')}`);
   setParam(bundle.patch, id, param, stored);
 }
 
 /** Numbers, choices and hex colours are read from text anyway. Lists may leave out their brackets. */
-function typed({ kind }: Port, text: string): unknown {
+function parseValue({ kind }: Port, text: string): unknown {
   const list = kind === 'vector' || ((kind === 'colour' || kind === 'field') && /[,.]/.test(text));
   if (!list && kind !== 'boolean') return text;
   try {

@@ -10,7 +10,7 @@ export function isLoopback(address: string): boolean {
 
 /** Port 0 takes any free port. */
 export async function bindUdp(address: string, port: number, shared = false): Promise<Socket> {
-  // Whoever holds the socket listens too. This is for the moments when nobody does.
+  // The socket's user adds its own error listener. This one prevents a crash while there is no other.
   const socket = createSocket({ type: 'udp4', reuseAddr: shared }).on('error', () => {});
   try {
     const listening = once(socket, 'listening');
@@ -23,7 +23,7 @@ export async function bindUdp(address: string, port: number, shared = false): Pr
   }
 }
 
-/** On any free port, and out of the network's sight if the destination is. */
+/** Binds to any free port, and to loopback alone if the destination is on loopback. */
 export function bindFor(destination: string): Promise<Socket> {
   return bindUdp(isLoopback(destination) ? '127.0.0.1' : ANY_ADDRESS, 0);
 }

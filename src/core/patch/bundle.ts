@@ -1,4 +1,4 @@
-// A patch with its media as one file: plain JSON when there is no media, else a zip. Either may ride in a PNG.
+// A patch with its media as one file: JSON without media, else a zip. Either may be embedded in a PNG.
 import { hashOf } from './hash';
 import { LIMITS } from './limits';
 import { embeddedIn, isPng } from './png';
@@ -19,25 +19,25 @@ export interface Bundle {
 const PATCH_ENTRY = /(?:^|\/)patch\.json$/;
 
 export async function readBundle(
-  given: Blob,
+  source: Blob,
   name: string,
   format: PatchFormat,
-  spill?: TemporaryStore,
+  temporaryStore?: TemporaryStore,
 ): Promise<Bundle> {
-  const file = (await isPng(given)) ? await embeddedIn(given, name) : given;
+  const file = (await isPng(source)) ? await embeddedIn(source, name) : source;
   if (!file) throw new Refusal(`${name} is a picture with no patch in it. Sites and editors often strip that out.`);
-  if (await isZip(file)) return unzipBundle(await openZip(file, name, spill), format);
+  if (await isZip(file)) return unzipBundle(await openZip(file, name, temporaryStore), format);
   if (file.size > LIMITS.patchBytes) throw tooLarge(name, file.size, LIMITS.patchBytes);
   return { patch: readPatch(await file.text(), name, format), assets: new Map() };
 }
 
 export async function unzipBundle(zip: Zip, format: PatchFormat): Promise<Bundle> {
   const { name, paths } = zip;
-  const [found, ...others] = paths.filter((path) => PATCH_ENTRY.test(path));
-  if (!found) throw new Refusal(`${name} is not a Fieldwork patch: the zip holds no patch.json.`);
+  const [patchPath, ...others] = paths.filter((path) => PATCH_ENTRY.test(path));
+  if (!patchPath) throw new Refusal(`${name} is not a Fieldwork patch: the zip holds no patch.json.`);
   if (others.length > 0) throw new Refusal(`${name} holds several patches. Unzip it and open one.`);
-  const patch = readPatch(await zip.text(found), name, format);
-  const folder = `${found.slice(0, -'patch.json'.length)}assets/`;
+  const patch = readPatch(await zip.text(patchPath), name, format);
+  const folder = `${patchPath.slice(0, -'patch.json'.length)}assets/`;
   const entries = Object.entries(patch.assets ?? {}).filter(([hash]) => zip.has(folder + hash));
   const bytes = entries.reduce((sum, [hash]) => sum + zip.sizeOf(folder + hash), 0);
   if (bytes > LIMITS.mediaBytes) throw tooLarge(`The media in ${name}`, bytes, LIMITS.mediaBytes);
@@ -48,7 +48,7 @@ export async function unzipBundle(zip: Zip, format: PatchFormat): Promise<Bundle
 
 export async function readAsset(zip: Zip, folder: string, hash: string, { name, type }: AssetEntry): Promise<Blob> {
   const content = await zip.read(folder + hash);
-  // The library is shared by every patch, so a false name would replace another patch's media.
+  // Media is stored by hash and shared by every patch, so a false hash would replace another patch's media.
   if ((await hashOf(content)) !== hash) throw new Refusal(`${zip.name} is damaged: "${name}" has been altered.`);
   return content.slice(0, content.size, type);
 }

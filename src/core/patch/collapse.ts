@@ -1,9 +1,9 @@
-// Making a subpatch of some nodes, and taking one apart again. Neither changes what the patch does.
+// Collapses nodes into a subpatch, and unpacks a subpatch again. Neither changes what the patch does.
 import { insert } from './clipboard';
 import { copy } from './copy';
 import {
   addNode,
-  adding,
+  addWithinLimits,
   connect,
   disconnect,
   dropUnused,
@@ -27,48 +27,55 @@ export interface NodeHeaders extends SocketOrder {
   /** The types of the nodes that stand for a subpatch's inputs and outputs. */
   inlet: string;
   outlet: string;
-  /** The value that an inlet of `instance`, at its default, gives to an input that it feeds, if that changes the input. */
+  /**
+   * The value that `instance`'s inlet, left at its default, gives to the input that it feeds. Undefined if that would
+   * not change the input.
+   */
   inletDefault(instance: PatchNode, inlet: string, fed: PatchNode, input: string): unknown;
 }
 
 type Boundary = 'inlet' | 'outlet';
 
-/** How far to the side of the others an inlet or an outlet stands, and how far below the last. */
-const ASIDE = 210;
-const APART = 72;
+/** How far to the side of a subpatch's other nodes an inlet or an outlet is placed. */
+const PORT_MARGIN = 210;
+/** The vertical distance from one inlet or outlet to the next. */
+const PORT_SPACING = 72;
 
-/** Every wire that crosses the border gets a port. Returns the id of the node that takes their place. */
+/**
+ * Replaces nodes with a subpatch that holds them, with a port for each wire that crosses its boundary. Returns the id
+ * of the subpatch's node.
+ */
 export function collapse(patch: Patch, ids: readonly string[], headers: NodeHeaders, title: string): string {
   const scope = scopeOf(ids[0] ?? '');
   const outer = nodesAt(patch, scope);
   const inner: Nodes = Object.fromEntries(ids.map(localId).map((id) => [id, copy(outer[id] as PatchNode)]));
   const members = new Set(Object.keys(inner));
-  const along = (axis: 0 | 1): number[] => [...members].map((id) => inner[id]?.at?.[axis] ?? 0);
-  const left = Math.min(...along(0));
-  const right = Math.max(...along(0));
-  const top = Math.min(...along(1));
+  const coordinates = (axis: 0 | 1): number[] => [...members].map((id) => inner[id]?.at?.[axis] ?? 0);
+  const left = Math.min(...coordinates(0));
+  const right = Math.max(...coordinates(0));
+  const top = Math.min(...coordinates(1));
   const name = freshId(SUBPATCH, (id) => id in (patch.subpatches ?? {}) || id in outer);
-  // It adds nothing to the identities inside, which so stay as they were.
+  // The empty identity adds no prefix, so the nodes inside keep their identities, and with those their state.
   const instance: PatchNode = {
     type: SUBPATCH + name,
     label: title,
-    at: firstPlace(Object.values(inner)),
+    at: leftmostPosition(Object.values(inner)),
     identity: '',
   };
   const ports = { inlet: new Map<string, string>(), outlet: new Map<string, string>() };
-  /** Those with the same `key` share a port. */
-  const port = (boundary: Boundary, key: string, word: string): string => {
-    const made = ports[boundary];
-    if (!made.has(key)) {
-      let id = word;
-      for (let count = 2; id in inner; count++) id = word + count;
+  /** Returns the id of the inlet or outlet for `key`, which is created on first use and named after `baseName`. */
+  const port = (boundary: Boundary, key: string, baseName: string): string => {
+    const portIds = ports[boundary];
+    if (!portIds.has(key)) {
+      let id = baseName;
+      for (let count = 2; id in inner; count++) id = baseName + count;
       inner[id] = {
         type: headers[boundary],
-        at: [boundary === 'inlet' ? left - ASIDE : right + ASIDE, top + APART * made.size],
+        at: [boundary === 'inlet' ? left - PORT_MARGIN : right + PORT_MARGIN, top + PORT_SPACING * portIds.size],
       };
-      made.set(key, id);
+      portIds.set(key, id);
     }
-    return made.get(key) as string;
+    return portIds.get(key) as string;
   };
 
   readdress(patch, headers.format, outer, (id, rest) => (members.has(id) ? [`${name}/${id}${rest}`] : []));
@@ -83,27 +90,30 @@ export function collapse(patch: Patch, ids: readonly string[], headers: NodeHead
     const node = inner[id] as PatchNode;
     const wire = node.inputs?.[input];
     if (wire === undefined || members.has(splitWire(wire).node)) continue;
-    // A wire that is added to a value has an inlet to itself, on which that value and its depth can be turned.
-    const adds = node.depths?.[input] !== undefined;
-    const inlet = port('inlet', adds ? `${id}.${input}` : wire, input);
+    // A wire that is added to a value gets an inlet of its own, so that the value and the depth stay adjustable.
+    const hasDepth = node.depths?.[input] !== undefined;
+    const inlet = port('inlet', hasDepth ? `${id}.${input}` : wire, input);
     (instance.inputs ??= {})[inlet] = wire;
     (node.inputs ??= {})[input] = `${inlet}.out`;
-    if (adds) moveDepth(node, input, instance, inlet);
+    if (hasDepth) moveDepth(node, input, instance, inlet);
   }
-  adding(patch, () => {
+  addWithinLimits(patch, () => {
     (patch.subpatches ??= {})[name] = { title, nodes: inner };
     outer[name] = instance;
   });
   return scope + name;
 }
 
-/** Of the leftmost node. A subpatch's node stands there, since the corner of their bounds may be another node's place. */
-function firstPlace(nodes: readonly PatchNode[]): Pair {
+/**
+ * The position of the leftmost node. A subpatch's node is put there, since another node may occupy the corner of the
+ * bounding box.
+ */
+function leftmostPosition(nodes: readonly PatchNode[]): Pair {
   const places = nodes.map(({ at = [0, 0] }): Pair => [at[0], at[1]]);
   return places.toSorted((a, b) => a[0] - b[0] || a[1] - b[1])[0] ?? [0, 0];
 }
 
-/** With it go the marks of being exposed and being counted in beats. */
+/** Moves an input's depth, and its `exposed` and `beats` flags, to the instance's inlet. */
 function moveDepth(node: PatchNode, input: string, instance: PatchNode, inlet: string): void {
   (instance.depths ??= {})[inlet] = node.depths?.[input] as number;
   setEntry(node, 'depths', input, undefined);
@@ -113,7 +123,10 @@ function moveDepth(node: PatchNode, input: string, instance: PatchNode, inlet: s
   }
 }
 
-/** Puts a subpatch's nodes in the place of one instance, with that instance's values. Returns each new id by the one inside. */
+/**
+ * Replaces one instance of a subpatch with its nodes, which take that instance's values. Returns a map from their ids
+ * in the subpatch to their new ids.
+ */
 export function unpack(patch: Patch, id: string, headers: NodeHeaders): Map<string, string> {
   const scope = scopeOf(id);
   const instance = copy(nodeOf(patch, id) as PatchNode);
@@ -122,59 +135,59 @@ export function unpack(patch: Patch, id: string, headers: NodeHeaders): Map<stri
   const isPort = ({ type }: PatchNode): boolean => type === headers.inlet || type === headers.outlet;
   const members = Object.entries(inner).filter(([, node]) => !isPort(node));
   for (const [member, node] of members) node.identity = identityPart(id, instance) + identityPart(member, node);
-  handDownPhases(instance, inner);
-  const first = firstPlace(members.map(([, node]) => node));
-  const corner = (axis: 0 | 1): number => (instance.at?.[axis] ?? 0) - first[axis];
+  movePhasesInside(instance, inner);
+  const first = leftmostPosition(members.map(([, node]) => node));
+  const offset = (axis: 0 | 1): number => (instance.at?.[axis] ?? 0) - first[axis];
   const part = { ...emptyPatch(), nodes: Object.fromEntries(members) };
-  const fresh = insert(patch, part, [corner(0), corner(1)], scope, true);
-  /** A wire of the subpatch, as it runs outside. */
-  const outside = (wire: string | undefined): string | undefined => {
+  const newIds = insert(patch, part, [offset(0), offset(1)], scope, true);
+  /** Translates a wire inside the subpatch to the equivalent wire after unpacking. */
+  const outerWire = (wire: string | undefined): string | undefined => {
     const { node, output } = splitWire(wire ?? '');
-    return fresh.has(node) ? `${fresh.get(node)}.${output}` : instance.inputs?.[node];
+    return newIds.has(node) ? `${newIds.get(node)}.${output}` : instance.inputs?.[node];
   };
   /** By port: the inputs that an inlet feeds, or the output that feeds an outlet. */
-  const stoodFor = new Map<string, string[]>();
+  const portAddresses = new Map<string, string[]>();
   for (const [port, { type, inputs }] of Object.entries(inner)) {
-    const source = type === headers.outlet && outside(inputs?.source);
-    if (source) stoodFor.set(port, [localId(source)]);
+    const source = type === headers.outlet && outerWire(inputs?.source);
+    if (source) portAddresses.set(port, [localId(source)]);
   }
-  for (const [old, member] of members) {
-    const now = fresh.get(old) as string;
+  for (const [oldId, member] of members) {
+    const newId = newIds.get(oldId) as string;
     for (const [input, wire] of Object.entries(member.inputs ?? {})) {
       const { node: inlet } = splitWire(wire);
-      const source = outside(wire);
-      if (fresh.has(inlet)) continue;
-      stoodFor.set(inlet, [...(stoodFor.get(inlet) ?? []), `${localId(now)}.${input}`]);
-      if (source) connect(patch, source, now, input);
-      else disconnect(patch, now, input);
+      const source = outerWire(wire);
+      if (newIds.has(inlet)) continue;
+      portAddresses.set(inlet, [...(portAddresses.get(inlet) ?? []), `${localId(newId)}.${input}`]);
+      if (source) connect(patch, source, newId, input);
+      else disconnect(patch, newId, input);
       const depth = instance.depths?.[inlet] ?? member.depths?.[input];
-      if (source) setDepth(patch, now, input, depth);
+      if (source) setDepth(patch, newId, input, depth);
       const value = instance.params?.[inlet] ?? headers.inletDefault(instance, inlet, member, input);
-      if (value !== undefined) setParam(patch, now, input, value);
+      if (value !== undefined) setParam(patch, newId, input, value);
       for (const list of ['beats', 'exposed'] as const)
-        if (instance[list]?.includes(inlet)) setListed(patch, now, list, input, true);
+        if (instance[list]?.includes(inlet)) setListed(patch, newId, list, input, true);
     }
   }
   for (const [reader, { inputs = {} }] of Object.entries(outer)) {
     for (const [input, wire] of Object.entries(inputs)) {
       const { node, output } = splitWire(wire);
-      const source = outside(inner[output]?.inputs?.source);
+      const source = outerWire(inner[output]?.inputs?.source);
       if (node === localId(id) && source) connect(patch, source, scope + reader, input);
       else if (node === localId(id)) disconnect(patch, scope + reader, input);
     }
   }
   readdress(patch, headers.format, outer, (step, rest) => {
-    const [, mark, next = '', tail = ''] = /^([./])([^./]*)(.*)$/s.exec(rest) ?? [];
-    const found = mark === '/' ? [fresh.get(next) ?? []].flat().map(localId) : (stoodFor.get(next) ?? []);
+    const [, separator, next = '', tail = ''] = /^([./])([^./]*)(.*)$/s.exec(rest) ?? [];
+    const found = separator === '/' ? [newIds.get(next) ?? []].flat().map(localId) : (portAddresses.get(next) ?? []);
     return step === localId(id) ? found.map((start) => start + tail) : [];
   });
   delete outer[localId(id)];
   dropUnused(patch);
-  return fresh;
+  return newIds;
 }
 
-/** The stopped phases that a subpatch's node holds for the nodes inside go onto those nodes. */
-function handDownPhases({ stoppedAt }: PatchNode, inner: Nodes): void {
+/** Moves the stopped phases that a subpatch's node holds for its inner nodes onto those nodes. */
+function movePhasesInside({ stoppedAt }: PatchNode, inner: Nodes): void {
   for (const [path, phase] of Object.entries(typeof stoppedAt === 'object' ? stoppedAt : {})) {
     const [id = '', ...rest] = path.split('/');
     const node = inner[id];
@@ -190,7 +203,7 @@ export function makeUnique(patch: Patch, id: string): void {
   const subpatch = subpatchOf(patch, node);
   if (!node || !subpatch) return;
   const name = freshId(SUBPATCH, (other) => other in (patch.subpatches ?? {}));
-  adding(patch, () => {
+  addWithinLimits(patch, () => {
     (patch.subpatches ??= {})[name] = copy(subpatch);
     node.type = SUBPATCH + name;
   });
@@ -205,8 +218,8 @@ export function exposePort(patch: Patch, boundary: Boundary, headers: NodeHeader
   const peers = nodes.filter(({ type }) => type === headers[boundary]).map(({ at = [x, y] }) => at);
   const edge = (boundary === 'inlet' ? Math.min : Math.max)(...nodes.map(({ at }) => at?.[0] ?? 0));
   const at: Pair = peers[0]
-    ? [peers[0][0], Math.max(...peers.map(([, top]) => top)) + APART]
-    : [edge + (boundary === 'inlet' ? -ASIDE : ASIDE), y];
+    ? [peers[0][0], Math.max(...peers.map(([, top]) => top)) + PORT_SPACING]
+    : [edge + (boundary === 'inlet' ? -PORT_MARGIN : PORT_MARGIN), y];
   const port = addNode(patch, { type: headers[boundary], at }, scope, name);
   if (boundary === 'outlet') return connect(patch, `${id}.${name}`, port, 'source');
   connect(patch, `${port}.out`, id, name);

@@ -1,6 +1,6 @@
 // A copy of part of a patch, as a file would hold it.
 
-/** Unlike `structuredClone`, it takes a draft, and leaves out whatever is undefined. */
+/** Unlike `structuredClone`, this accepts an Immer draft, and leaves out undefined values. */
 export function copy<T>(value: T): T {
   return JSON.parse(JSON.stringify(value));
 }

@@ -1,4 +1,4 @@
-// Bytes to text, for layouts and wiring tables.
+// Decodes a text file that may be UTF-8 or UTF-16.
 
 /** Excel's "Unicode Text" is UTF-16, and says so in its byte-order mark, which the decoder drops. */
 export function decodeText(bytes: Uint8Array): string {

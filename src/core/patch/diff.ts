@@ -12,18 +12,18 @@ export interface Change {
 }
 
 export interface NodeChange {
-  /** The id of the subpatch that it lies in. */
+  /** The id of the subpatch that contains the node. */
   subpatch?: string;
   id: string;
   from?: PatchNode;
   to?: PatchNode;
-  /** For a node that is in both, such as `params`, `scale`. */
+  /** What changed in a node that both patches have. A path is, for example, `['params', 'scale']`. */
   changes: Change[];
 }
 
 export interface Difference {
   nodes: NodeChange[];
-  /** How many nodes stand somewhere else on the canvas. */
+  /** How many nodes have moved on the canvas. */
   moved: number;
   /** The title, the stage, each entry of the other sections, and keys that we do not know. */
   rest: Change[];
@@ -32,20 +32,20 @@ export interface Difference {
 type Keyed = Record<string, unknown>;
 
 export function difference(before: Patch, after: Patch, { sections }: PatchFormat): Difference {
-  const found: Difference = { nodes: [], moved: 0, rest: compare(outline(before), outline(after), sections) };
-  const graph = (olds: Nodes = {}, news: Nodes = {}, subpatch?: string): void => {
-    for (const id of keysOf(olds, news)) {
-      const from = olds[id];
-      const to = news[id];
+  const result: Difference = { nodes: [], moved: 0, rest: compare(outline(before), outline(after), sections) };
+  const compareGraphs = (oldNodes: Nodes = {}, newNodes: Nodes = {}, subpatch?: string): void => {
+    for (const id of keysOf(oldNodes, newNodes)) {
+      const from = oldNodes[id];
+      const to = newNodes[id];
       const changes = from && to ? compare(from, to, NODE_KEYS) : [];
-      if (from && to && String(from.at) !== String(to.at)) found.moved++;
-      if (!from || !to || changes.length > 0) found.nodes.push({ subpatch, id, from, to, changes });
+      if (from && to && String(from.at) !== String(to.at)) result.moved++;
+      if (!from || !to || changes.length > 0) result.nodes.push({ subpatch, id, from, to, changes });
     }
   };
-  graph(before.nodes, after.nodes);
+  compareGraphs(before.nodes, after.nodes);
   for (const id of keysOf(before.subpatches, after.subpatches))
-    graph(before.subpatches?.[id]?.nodes, after.subpatches?.[id]?.nodes, id);
-  return found;
+    compareGraphs(before.subpatches?.[id]?.nodes, after.subpatches?.[id]?.nodes, id);
+  return result;
 }
 
 /** A patch without the nodes of its subpatches. */

@@ -1,5 +1,5 @@
-// The things that can be done to a patch. Each changes a draft in place, inside `History.edit`.
-// An id may lead into a subpatch, as `instance/node`. The edit then changes every instance of it.
+// The basic edits of a patch. Each changes a draft in place, inside `History.edit`. An id may lead into a subpatch, as
+// `instance/node`. The edit then affects every instance of that subpatch.
 import { LIMITS } from './limits';
 import { Refusal } from './refusal';
 import {
@@ -18,18 +18,21 @@ import {
 } from './schema';
 import { graphsOf, nestingFaults, usedBy } from './subpatches';
 
-type Section = 'params' | 'inputs' | 'depths';
+type InputRecord = 'params' | 'inputs' | 'depths';
 
-/** `scope` is `instance/` for a node inside a subpatch. With `name`, the id is that word if it is free. */
+/**
+ * Returns the new node's id, which is `name` if that is given and free. `scope` is `instance/` for a node inside a
+ * subpatch.
+ */
 export function addNode(patch: Patch, node: PatchNode, scope = '', name?: string): string {
   const nodes = nodesAt(patch, scope);
   const id = name && !(name in nodes) ? name : freshId(name ?? node.type, (candidate) => candidate in nodes);
-  adding(patch, () => (nodes[id] = node));
+  addWithinLimits(patch, () => (nodes[id] = node));
   return scope + id;
 }
 
-/** Refuses an edit that leaves too many nodes, or a subpatch that cannot be opened out. */
-export function adding(patch: Patch, add: () => void): void {
+/** Runs `add`, and throws if that leaves too many nodes or subpatches, or a subpatch that cannot be flattened. */
+export function addWithinLimits(patch: Patch, add: () => void): void {
   const before = nestingFaults(patch);
   add();
   if (graphsOf(patch).reduce((sum, nodes) => sum + Object.keys(nodes).length, 0) > LIMITS.nodes)
@@ -40,7 +43,7 @@ export function adding(patch: Patch, add: () => void): void {
   if (fault) throw new Refusal(fault[1]);
 }
 
-/** They all lie in one scope. An inlet or an outlet takes its port with it, from every instance. */
+/** The nodes must share one scope. Removing an inlet or an outlet removes its port from every instance. */
 export function removeNodes(patch: Patch, ids: Iterable<string>): void {
   const all = [...ids];
   const scope = scopeOf(all[0] ?? '');
@@ -52,7 +55,7 @@ export function removeNodes(patch: Patch, ids: Iterable<string>): void {
   dropUnused(patch);
 }
 
-/** Takes from every instance of the subpatch at `scope` its wires and values for the ports with these names. */
+/** Removes the wires and values of the named ports from every instance of the subpatch at `scope`. */
 export function removePorts(patch: Patch, scope: string, names: ReadonlySet<string>): void {
   const nodes = nodesAt(patch, scope);
   const isInstance = (node: PatchNode | undefined): boolean => subpatchOf(patch, node)?.nodes === nodes;
@@ -64,7 +67,7 @@ export function removePorts(patch: Patch, scope: string, names: ReadonlySet<stri
 
 export function moveNode(patch: Patch, id: string, [x, y]: Pair): void {
   const node = nodeOf(patch, id);
-  const at: Pair = [onCanvas(x), onCanvas(y)];
+  const at: Pair = [clampToCanvas(x), clampToCanvas(y)];
   if (node && (node.at?.[0] !== at[0] || node.at[1] !== at[1])) node.at = at;
 }
 
@@ -74,7 +77,7 @@ export function setLabel(patch: Patch, id: string, label: string): void {
   else delete node?.label;
 }
 
-/** It is stored only where the id does not give it already. */
+/** Stores the node's part of its identity, unless that is what its id gives anyway. */
 export function setIdentity(id: string, node: PatchNode, part: string | undefined): void {
   delete node.identity;
   if (part !== undefined && part !== identityPart(id, node)) node.identity = part;
@@ -118,16 +121,16 @@ export function setListed(patch: Patch, id: string, list: 'exposed' | 'beats', p
   setInList(nodeOf(patch, id), list, param, listed);
 }
 
-/** Takes away all that a node stores about an input. */
+/** Removes everything that a node stores about an input. */
 export function forgetInput(node: PatchNode, name: string): void {
   for (const section of ['params', 'inputs', 'depths'] as const) setEntry(node, section, name, undefined);
   for (const list of ['exposed', 'beats'] as const) setInList(node, list, name, false);
 }
 
-export function cutWires(nodes: Nodes, cuts: (from: ReturnType<typeof splitWire>) => boolean): void {
+export function cutWires(nodes: Nodes, shouldCut: (from: ReturnType<typeof splitWire>) => boolean): void {
   for (const node of Object.values(nodes)) {
     for (const [input, wire] of Object.entries(node.inputs ?? {})) {
-      if (cuts(splitWire(wire)))
+      if (shouldCut(splitWire(wire)))
         for (const part of ['inputs', 'depths'] as const) setEntry(node, part, input, undefined);
     }
   }
@@ -139,9 +142,9 @@ export function dropUnused(patch: Patch): void {
   for (const id of Object.keys(patch.subpatches ?? {})) if (!used.has(id)) delete patch.subpatches?.[id];
   if (used.size === 0) delete patch.subpatches;
   if (!patch.assets) return;
-  // A node or a section that we do not know may name an asset too.
-  const named = new Set(JSON.stringify({ ...patch, assets: undefined, parent: undefined }).match(/[0-9a-f]{64}/g));
-  for (const hash of Object.keys(patch.assets)) if (!named.has(hash)) delete patch.assets[hash];
+  // Search the whole text, since an unknown node or section may refer to an asset too.
+  const referenced = new Set(JSON.stringify({ ...patch, assets: undefined, parent: undefined }).match(/[0-9a-f]{64}/g));
+  for (const hash of Object.keys(patch.assets)) if (!referenced.has(hash)) delete patch.assets[hash];
   if (Object.keys(patch.assets).length === 0) delete patch.assets;
 }
 
@@ -157,8 +160,8 @@ export function setInList(
   else delete node[list];
 }
 
-export function setEntry(owner: PatchNode | undefined, section: Section, key: string, value: unknown): void {
-  const node = owner as Partial<Record<Section, Record<string, unknown>>> | undefined;
+export function setEntry(owner: PatchNode | undefined, section: InputRecord, key: string, value: unknown): void {
+  const node = owner as Partial<Record<InputRecord, Record<string, unknown>>> | undefined;
   if (!node) return;
   if (value !== undefined) {
     node[section] ??= {};
@@ -169,7 +172,7 @@ export function setEntry(owner: PatchNode | undefined, section: Section, key: st
   }
 }
 
-function onCanvas(coordinate: number): number {
+function clampToCanvas(coordinate: number): number {
   return Math.min(LIMITS.canvasReach, Math.max(-LIMITS.canvasReach, Math.round(coordinate))) || 0;
 }
 

@@ -6,11 +6,11 @@ import { canonical } from './write';
 
 export async function hashOf(content: Blob): Promise<string> {
   const hash = sha256.create();
-  for await (const piece of chunksOf(content)) hash.update(piece);
+  for await (const chunk of chunksOf(content)) hash.update(chunk);
   return bytesToHex(hash.digest());
 }
 
-/** Equal for one patch in any order of keys and any version of the format, with its parent or without. */
+/** The hash ignores the order of keys, the format's version and any embedded parent. */
 export function hashOfPatch(patch: unknown): string {
   return bytesToHex(sha256(utf8ToBytes(canonical({ ...(patch as object), version: undefined, parent: undefined }))));
 }

@@ -6,7 +6,7 @@ enablePatches();
 
 export type Edit = (patch: Patch) => void;
 
-/** Any object. Edits in a row that name the same one, such as those of a drag, are one undo step. */
+/** A token that identifies a gesture, such as a drag. Consecutive edits with the same token are one undo step. */
 export type Gesture = object;
 
 /** What the editor needs of a history, whether it is one person's or a room's. */
@@ -20,13 +20,13 @@ interface Step {
 
 export class History {
   #patch: Patch;
-  #done: Step[] = [];
-  #undone: Step[] = [];
-  readonly #changed: (patch: Patch) => void;
+  #undoStack: Step[] = [];
+  #redoStack: Step[] = [];
+  readonly #onChange: (patch: Patch) => void;
 
-  constructor(patch: Patch, changed: (patch: Patch) => void = () => {}) {
+  constructor(patch: Patch, onChange: (patch: Patch) => void = () => {}) {
     this.#patch = freeze(patch, true);
-    this.#changed = changed;
+    this.#onChange = onChange;
   }
 
   get patch(): Patch {
@@ -34,57 +34,60 @@ export class History {
   }
 
   get canUndo(): boolean {
-    return this.#done.length > 0;
+    return this.#undoStack.length > 0;
   }
 
   get canRedo(): boolean {
-    return this.#undone.length > 0;
+    return this.#redoStack.length > 0;
   }
 
   /** Applies all of an edit, or none of it if it throws. */
   edit(edit: Edit, gesture?: Gesture): void {
     const [patch, changes, inverse] = produceWithPatches(this.#patch, (draft: Patch) => void edit(draft));
     if (changes.length === 0) return;
-    const last = this.#done.at(-1);
-    if (!gesture || last?.gesture !== gesture) this.#done.push({ changes, inverse, gesture });
+    const last = this.#undoStack.at(-1);
+    if (!gesture || last?.gesture !== gesture) this.#undoStack.push({ changes, inverse, gesture });
     else if (overwrites(changes, last.changes)) last.changes = last.changes.slice(0, -changes.length).concat(changes);
     else {
       last.changes = last.changes.concat(changes);
       last.inverse = inverse.concat(last.inverse);
     }
-    this.#undone = [];
-    this.#become(patch);
+    this.#redoStack = [];
+    this.#setPatch(patch);
   }
 
-  /** Sets parameters outside undo, as a controller does. No undo step takes them away. */
+  /** Sets parameters without adding an undo step, as a controller does. Undo and redo preserve such values. */
   amend(edit: Edit): void {
     const patch = produce(this.#patch, (draft: Patch) => void edit(draft));
-    if (patch !== this.#patch) this.#become(patch);
+    if (patch !== this.#patch) this.#setPatch(patch);
   }
 
   undo(): void {
-    const step = this.#done.pop();
+    const step = this.#undoStack.pop();
     if (!step) return;
-    this.#undone.push(step);
-    this.#become(replay(this.#patch, step, step.inverse));
+    this.#redoStack.push(step);
+    this.#setPatch(replay(this.#patch, step, step.inverse));
   }
 
   redo(): void {
-    const step = this.#undone.pop();
+    const step = this.#redoStack.pop();
     if (!step) return;
-    this.#done.push(step);
-    this.#become(replay(this.#patch, step, step.changes));
+    this.#undoStack.push(step);
+    this.#setPatch(replay(this.#patch, step, step.changes));
   }
 
-  #become(patch: Patch): void {
+  #setPatch(patch: Patch): void {
     this.#patch = patch;
-    this.#changed(patch);
+    this.#onChange(patch);
   }
 }
 
-/** A step that made or removed a node's whole `params`, or the whole `tempo`, must spare what has been amended into it since. */
-function replay(patch: Patch, { changes, inverse }: Step, direction: Change[]): Patch {
-  const ofParams = [...changes, ...inverse].flatMap(({ path, value }) => {
+/**
+ * Applies a step's changes or their inverse. If the step created or removed a node's whole `params`, or the whole
+ * `tempo`, the values that `amend` has put there since are preserved.
+ */
+function replay(patch: Patch, { changes, inverse }: Step, toApply: Change[]): Patch {
+  const paramChanges = [...changes, ...inverse].flatMap(({ path, value }) => {
     const [subpatch, [section, id, part, param]] =
       path[0] === 'subpatches' ? [path[1], path.slice(2)] : [undefined, path];
     const find = (within: Patch): PatchNode | undefined =>
@@ -92,21 +95,24 @@ function replay(patch: Patch, { changes, inverse }: Step, direction: Change[]): 
     const names = param === undefined ? Object.keys(value ?? {}) : [param];
     return section === 'nodes' && part === 'params' ? { key: `${subpatch}/${id}`, find, names, whole: !param } : [];
   });
-  const own = new Set(ofParams.flatMap(({ key, names }) => names.map((name) => `${key}.${name}`)));
+  const changedByStep = new Set(paramChanges.flatMap(({ key, names }) => names.map((name) => `${key}.${name}`)));
   const [before, after] = [inverse, changes].map((list) => list.findLast(({ path }) => String(path) === 'tempo'));
   const bpm = before && before.value?.bpm === after?.value?.bpm ? patch.tempo?.bpm : undefined;
-  return produce(applyPatches(patch, direction), (draft: Patch) => {
+  return produce(applyPatches(patch, toApply), (draft: Patch) => {
     if (bpm !== undefined) draft.tempo = { ...draft.tempo, bpm };
-    for (const { key, find } of ofParams.filter(({ whole }) => whole)) {
+    for (const { key, find } of paramChanges.filter(({ whole }) => whole)) {
       const node = find(draft);
       const all = Object.entries(find(patch)?.params ?? {});
-      const spared = all.filter(([param]) => !own.has(`${key}.${param}`));
-      if (node && spared.length > 0) node.params = { ...node.params, ...Object.fromEntries(spared) };
+      const preserved = all.filter(([param]) => !changedByStep.has(`${key}.${param}`));
+      if (node && preserved.length > 0) node.params = { ...node.params, ...Object.fromEntries(preserved) };
     }
   });
 }
 
-/** True while a drag sets the same paths again and again, so that a long one is stored as a short one. */
+/**
+ * Returns whether `changes` replace the same paths as the end of `earlier`, so that a long drag can be stored as its
+ * last changes alone.
+ */
 function overwrites(changes: readonly Change[], earlier: readonly Change[]): boolean {
   const tail = earlier.slice(-changes.length);
   return changes.every(

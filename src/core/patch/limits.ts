@@ -3,11 +3,11 @@
 export const MEGABYTE = 1024 * 1024;
 
 export const LIMITS = {
-  /** Those of each subpatch count once. */
+  /** A subpatch's nodes count once, however many instances it has. */
   nodes: 5000,
   subpatches: 500,
   subpatchDepth: 16,
-  /** Those of each subpatch count once for every instance. */
+  /** After flattening, where a subpatch's nodes count once for each instance. */
   nodesOpenedOut: 10_000,
   stageSide: 8192,
   nesting: 32,
@@ -18,10 +18,10 @@ export const LIMITS = {
   json5Bytes: 4 * MEGABYTE,
   /** All the versions of one patch in a library's zip, which are held in memory together. */
   versionBytes: 100 * MEGABYTE,
-  /** The media of one patch. Node reads no file of 4,096 MB as a blob. A library has no limit of size. */
+  /** The media of one patch. Node cannot open a file of 4,096 MB as a blob. A library has no size limit. */
   mediaBytes: 4000 * MEGABYTE,
   pngBytes: 512 * MEGABYTE,
-  /** The fragment of a link. Chromium opens no address of more than two million. */
+  /** The fragment of a link. Chromium cannot open a URL of more than two million characters. */
   linkCharacters: 1_000_000,
   ancestors: 50,
   /** With more media than this, a PNG carries the patch alone. */

@@ -6,25 +6,25 @@ import { Refusal } from './refusal';
 import type { Patch } from './schema';
 import type { PatchFormat } from './sections';
 
-const MARK = '#patch=';
+const FRAGMENT_PREFIX = '#patch=';
 
-/** What follows the page's address: the patch's JSON as zlib, in base64url. */
+/** Returns the URL's fragment: the patch's JSON, compressed with zlib, in base64url. */
 export async function writeLink(patch: Patch): Promise<string> {
   const packed = new Blob([JSON.stringify(patch)]).stream().pipeThrough(new CompressionStream('deflate'));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = toBase64UrlEncoded(bytes);
   if (base64.length > LIMITS.linkCharacters) throw new Refusal('This patch is too large for a link. Export a file.');
-  return MARK + base64;
+  return FRAGMENT_PREFIX + base64;
 }
 
-/** `text` is a whole address, or only its fragment. */
+/** `text` is a whole URL, or only its fragment. */
 export function isLink(text: string): boolean {
   return /^\s*(https?:[^\s#]*)?#patch=/.test(text);
 }
 
 export async function readLink(text: string, format: PatchFormat): Promise<Patch> {
   // Mail wraps long lines, and a sentence's full stop gets copied with its link.
-  const packed = text.slice(text.indexOf(MARK) + MARK.length).replace(/%20|%0[AD]|[^\w-]/gi, '');
+  const packed = text.slice(text.indexOf(FRAGMENT_PREFIX) + FRAGMENT_PREFIX.length).replace(/%20|%0[AD]|[^\w-]/gi, '');
   if (packed.length > LIMITS.linkCharacters)
     throw new Refusal(`The link is longer than the limit of ${LIMITS.linkCharacters.toLocaleString('en')} characters.`);
   const json = await inflate(packed).catch((error: unknown) => {
@@ -39,7 +39,7 @@ async function inflate(packed: string): Promise<string> {
   const bytes = fromBase64UrlEncoded(packed);
   let read = 0;
   let inflated = 0;
-  // A little at a time, since all that goes in at once is inflated at once.
+  // Feed small chunks: each is inflated whole before the size limit can be checked.
   const source = new ReadableStream<BufferSource>({
     pull: (stream) => (read < bytes.length ? stream.enqueue(bytes.subarray(read, (read += 4096))) : stream.close()),
   });

@@ -3,7 +3,7 @@ import { hashOfPatch } from './hash';
 
 type Fields = Record<string, unknown>;
 
-/** The first takes version 1 to version 2, and so on. Each is given data that has not been checked, and changes none. */
+/** The first step takes version 1 to version 2, and so on. A step gets unvalidated data, and must not mutate it. */
 const MIGRATIONS: readonly ((patch: Fields) => Fields)[] = [withParentHash];
 
 /** Whatever is not an earlier version of a patch is returned as it is. */

@@ -1,10 +1,10 @@
-// Keeps the addresses in a patch's sections with nodes that move.
+// Updates the addresses in a patch's sections when the nodes that they name move.
 import { nodesAt, type Nodes, type Patch } from './schema';
 import type { PatchFormat } from './sections';
 
 /**
- * `change` is asked about each step of an address that names a node of `graph`, with what follows it. It gives all that
- * the address has become from there on, or nothing if it stays.
+ * Calls `change` for each segment of an address that names a node of `graph`, with that id and the rest of the address.
+ * It returns the replacements for `id + rest`, or an empty list to leave the address as it is.
  */
 export function readdress(
   patch: Patch,
@@ -22,7 +22,7 @@ export function readdress(
   });
 }
 
-/** For nodes that have new ids, which may lie in another scope. */
+/** Updates the addresses of nodes that have new ids, possibly in another scope. `moved` maps old ids to new. */
 export function followNodes(patch: Patch, format: PatchFormat, moved: ReadonlyMap<string, string>): void {
   rewrite(patch, format, (address) =>
     [...moved].flatMap(([from, to]) =>

@@ -4,7 +4,7 @@ import type { Patch } from './schema';
 export interface Version {
   patch: Patch;
   savedAt: number;
-  /** An automatic one has none. */
+  /** Absent for an automatic version. */
   name?: string;
 }
 
@@ -15,7 +15,7 @@ export const ORIGINS = ['tab', 'link', 'parent', 'room'] as const;
 export interface RecordDetails {
   savedAt: number;
   binned?: boolean;
-  /** It is somebody else's, and has not been changed here. */
+  /** The patch is somebody else's, and has not been changed here. */
   received?: boolean;
   origin?: (typeof ORIGINS)[number];
 }

@@ -5,14 +5,14 @@ import type { Patch } from './schema';
 import { writtenLength } from './write';
 
 /** The keys that say where a patch came from, and not what it does. */
-export const CREDITS = ['author', 'ancestry', 'parent'] as const;
+const CREDITS = ['author', 'ancestry', 'parent'] as const;
 
 export function sign(patch: Patch, author: string): void {
   if (author) patch.author = author;
   else delete patch.author;
 }
 
-/** Records that the patch descends from `source`. Of that, it holds only the title, the author and the hash. */
+/** Records that the patch descends from `source`, by that patch's title, author and hash. */
 export function markAsRemix(patch: Patch, source: Patch): void {
   const { title, author, ancestry = [] } = source;
   const parent = { ...(title && { title }), ...(author && { author }), hash: hashOfPatch(source) };
@@ -26,7 +26,7 @@ export function withoutParent(patch: Patch): Patch {
   return parent === undefined ? patch : rest;
 }
 
-/** A parent that would take it past the size that can be read is left out. */
+/** Embeds the parent, unless that would make the patch too large to be read back. */
 export function withParent(patch: Patch, parent: unknown): Patch {
   if (parent === undefined) return patch;
   const whole = { ...patch, parent };

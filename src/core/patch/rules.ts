@@ -1,4 +1,4 @@
-// The parts from which the schemas of sections are made. Each has the words for how a file can break it.
+// Building blocks for the schemas of sections, each with its error message.
 import * as v from 'valibot';
 
 type Rule<Value> = v.GenericSchema<Value>;

@@ -4,7 +4,7 @@ import type { CoreSections, NODE_KEYS, SUBPATCH_KEYS } from './sections';
 
 export const FORMAT = 'fieldwork';
 export const VERSION = 2;
-/** What begins the type of a node that stands for a subpatch. The subpatch's id follows. */
+/** The prefix of the type of a node that stands for a subpatch. The subpatch's id follows it. */
 export const SUBPATCH = 'subpatch/';
 
 export type Pair = readonly [number, number];
@@ -32,7 +32,7 @@ export function splitWire(wire: string): { node: string; output: string } {
   return dot < 0 ? { node: wire, output: 'out' } : { node: wire.slice(0, dot), output: wire.slice(dot + 1) };
 }
 
-/** `a/b/` for the id `a/b/c`, and nothing for a node at the top. */
+/** Returns `a/b/` for the id `a/b/c`, and the empty string for a top-level node. */
 export function scopeOf(id: string): string {
   return id.slice(0, id.lastIndexOf('/') + 1);
 }
@@ -42,8 +42,9 @@ export function localId(id: string): string {
 }
 
 /**
- * A node's identity is the parts of the subpatch nodes around it, followed by its own part. Unless they are stored, the
- * parts spell its id. Collapsing and unpacking store whatever keeps each identity as it was.
+ * Returns a node's own part of its identity. The whole identity is the parts of the enclosing subpatch nodes followed
+ * by this one, which by default spells the node's full id. Collapsing and unpacking store explicit parts, so that each
+ * identity stays as it was.
  */
 export function identityPart(id: string, node: PatchNode): string {
   return node.identity ?? localId(id) + (node.type.startsWith(SUBPATCH) ? '/' : '');
@@ -51,21 +52,25 @@ export function identityPart(id: string, node: PatchNode): string {
 
 /** The id may lead into subpatches, as `instance/node`. */
 export function nodeOf(patch: Patch, id: string): PatchNode | undefined {
-  return own(patch.nodes, id) ?? (id.includes('/') ? own(nodesAt(patch, scopeOf(id)), localId(id)) : undefined);
+  return (
+    ownEntry(patch.nodes, id) ?? (id.includes('/') ? ownEntry(nodesAt(patch, scopeOf(id)), localId(id)) : undefined)
+  );
 }
 
-/** None, if the scope leads nowhere. */
+/** Returns an empty object if the scope does not exist. */
 export function nodesAt(patch: Patch, scope: string): Nodes {
   let { nodes } = patch;
-  for (const step of scope.split('/').slice(0, -1)) nodes = subpatchOf(patch, own(nodes, step))?.nodes ?? {};
+  for (const step of scope.split('/').slice(0, -1)) nodes = subpatchOf(patch, ownEntry(nodes, step))?.nodes ?? {};
   return nodes;
 }
 
 export function subpatchOf(patch: Patch, node: Pick<PatchNode, 'type'> | undefined): Subpatch | undefined {
-  return node?.type.startsWith(SUBPATCH) ? own(patch.subpatches ?? {}, node.type.slice(SUBPATCH.length)) : undefined;
+  return node?.type.startsWith(SUBPATCH)
+    ? ownEntry(patch.subpatches ?? {}, node.type.slice(SUBPATCH.length))
+    : undefined;
 }
 
-function own<Entry>(entries: Record<string, Entry>, key: string): Entry | undefined {
+function ownEntry<Entry>(entries: Record<string, Entry>, key: string): Entry | undefined {
   return Object.hasOwn(entries, key) ? entries[key] : undefined;
 }
 

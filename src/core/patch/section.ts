@@ -2,34 +2,37 @@
 import * as v from 'valibot';
 import { fields } from './rules';
 
-/** How edits that several people make to an object merge. Of a key that it does not name, the last writer wins. */
+/** How concurrent edits to an object merge. For a key that is not covered here, the last writer wins. */
 export interface Merge {
-  /** Keys whose values merge in turn. */
+  /** Keys whose values are merged recursively. */
   parts?: Record<string, Merge>;
   /** How the value under any other key merges. */
   each?: Merge;
-  /** It stays in the patch while it is empty. */
+  /** The object stays in the patch even when it is empty. */
   required?: boolean;
-  /** It is a list of names, which merges as a set. */
+  /** The value is a list of names, which merges as a set. */
   list?: boolean;
-  /** It is a node, some of whose parameters merge as text. */
+  /** The value is a node, some of whose parameters merge as text. */
   node?: boolean;
 }
 
 export interface Section<Schema extends v.GenericSchema = v.GenericSchema> {
   schema: Schema;
-  /** Of a `whole` value, the last writer wins. */
+  /** With `whole`, the last writer wins. */
   merge: Merge | 'whole';
   /**
-   * How a change reads in "what changed": as one value, as a line for each key, as entries that are each called by this
-   * word, or not at all.
+   * How a change is listed in "what changed": as one value, as a line for each key, as entries that are each labelled
+   * with the word `entry`, or not at all.
    */
   changes: 'whole' | 'by key' | { entry: string } | 'unlisted';
-  /** The most entries that it may have. */
+  /** The maximum number of entries. */
   limit?: number;
-  /** Its value in words, if that is not plain. */
+  /** Formats the value for people, where the default would be unclear. */
   describe?(value: v.InferOutput<Schema>): string;
-  /** Rewrites the addresses in it when nodes move. `moved` gives all that an address has become, or nothing if it stays. */
+  /**
+   * Rewrites the section's addresses in place when nodes move. `moved` returns an address's replacements, or an empty
+   * list if it is unchanged.
+   */
   readdress?(value: NonNullable<v.InferOutput<Schema>>, moved: (address: string) => string[]): void;
 }
 
@@ -41,7 +44,7 @@ export type Described<Table extends Sections> = v.InferOutput<
   v.ObjectSchema<{ -readonly [Key in keyof Table]: Table[Key]['schema'] }, undefined>
 >;
 
-/** Without `rules`, it is one value that is replaced and compared whole. An object with entries has to state them. */
+/** Without `rules`, the section is one value that is replaced and compared whole. An object must give `rules`. */
 export function section<Schema extends v.GenericSchema<Single | undefined>>(schema: Schema): Section<Schema>;
 export function section<Schema extends v.GenericSchema>(
   schema: Schema,

@@ -22,9 +22,9 @@ export const NODE_KEYS = {
   type: section(text),
   label: section(v.optional(text)),
   at: section(v.optional(pair(within(-LIMITS.canvasReach, LIMITS.canvasReach, false), 'must be [x, y]')), UNLISTED),
-  /** It does nothing, and hands its main input on. */
+  /** The node does nothing, and passes its main input through. */
   bypass: section(v.optional(flag)),
-  /** Whatever the file said. The compiler checks each against the node's header. */
+  /** Not validated here. The compiler checks each value against the node's header. */
   params: section(v.optional(keyed(text, v.unknown())), BY_KEY),
   /** Input name to `nodeId.output`. */
   inputs: section(v.optional(keyed(text, v.pipe(v.string(wireRule), v.excludes('/', wireRule)))), BY_KEY),
@@ -34,12 +34,15 @@ export const NODE_KEYS = {
   beats: section(names, AS_SET),
   /** Parameters that show on the node, and in the controls view. */
   exposed: section(names, AS_SET),
-  /** The phase that it had gained when its speed went to 0. On a subpatch's node, those of the nodes inside, by id. */
+  /**
+   * The phase that the node had reached when its speed went to 0. A subpatch's node holds the phases of its inner
+   * nodes, by id.
+   */
   stoppedAt: section(v.optional(v.union([finite, keyed(text, finite)], 'must be a number, or numbers by id')), {
     merge: 'whole',
     changes: 'whole',
   }),
-  /** What its state and its random numbers go by, where that is not its id. See `identityPart`. */
+  /** The key of the node's state and random numbers, where that is not its id. See `identityPart`. */
   identity: section(
     v.optional(v.pipe(text, v.regex(/^[^.]{0,4096}$/, 'must be at most 4096 characters, without "."'))),
     UNLISTED,
@@ -64,7 +67,7 @@ const ancestor = fields({ title: v.optional(text), author: v.optional(text), has
 const LEADING = {
   title: section(v.optional(text)),
   author: section(v.optional(text), UNLISTED),
-  /** What it was remixed from, the nearest first. Each is found by its hash, wherever it is known. See `hashOfPatch`. */
+  /** The patches that this one was remixed from, the nearest first. Each is looked up by `hashOfPatch`. */
   ancestry: section(
     v.optional(
       v.pipe(
@@ -80,7 +83,7 @@ const LEADING = {
     describe: (size = DEFAULT_STAGE) => size.join(' × '),
   }),
   nodes,
-  /** One of its subpatches that, while it is in the library, every other patch can add. */
+  /** The id of a subpatch that every other patch can add, as long as this patch is in the library. */
   offers: section(v.optional(text)),
   /** Groups of nodes that can be used many times. The inlets and outlets of each are its ports, by their ids. */
   subpatches: section(v.optional(keyed(nodeId, schemaOf(SUBPATCH_KEYS))), {
@@ -88,7 +91,7 @@ const LEADING = {
     changes: { entry: 'Subpatch' },
     limit: LIMITS.subpatches,
   }),
-  /** `clock` names the device that it follows. */
+  /** `clock` names the device that the tempo follows. */
   tempo: section(v.optional(fields({ bpm: v.optional(finite), clock: v.optional(text) })), BY_KEY),
 };
 
@@ -100,7 +103,7 @@ const TRAILING = {
     changes: { entry: 'File' },
     limit: LIMITS.assets,
   }),
-  /** The nearest ancestor in full, where its sender chose to send it along. It is not checked until it is used. */
+  /** The nearest ancestor in full, if the sender chose to include it. It is not validated until it is used. */
   parent: section(v.optional(v.unknown()), UNLISTED),
 };
 

@@ -5,11 +5,11 @@ import { SUBPATCH, subpatchOf, type Nodes, type Patch, type Subpatch } from './s
 /** The ids of the subpatches that these nodes use, however deep. */
 export function usedBy(patch: Patch, nodes: Nodes): Set<string> {
   const used = new Set<string>();
-  const note = (within: Nodes = {}): void => {
+  const collect = (within: Nodes = {}): void => {
     for (const node of Object.values(within)) if (subpatchOf(patch, node)) used.add(node.type.slice(SUBPATCH.length));
   };
-  note(nodes);
-  for (const id of used) note(patch.subpatches?.[id]?.nodes);
+  collect(nodes);
+  for (const id of used) collect(patch.subpatches?.[id]?.nodes);
   return used;
 }
 
@@ -18,24 +18,24 @@ export function graphsOf(patch: Patch): Nodes[] {
   return [patch.nodes, ...Object.values(patch.subpatches ?? {}).map(({ nodes }) => nodes)];
 }
 
-/** Why a subpatch at the top of the patch cannot be opened out, by its node's id. Nothing is opened to find out. */
+/** Returns why top-level subpatch nodes cannot be flattened, by node id. It only counts, and flattens nothing. */
 export function nestingFaults(patch: Patch): Map<string, string> {
   const faults = new Map<string, string>();
-  const measured = new Map<Subpatch, { count: number; depth: number } | 'open'>();
-  /** One that contains itself is infinitely deep. */
+  const sizes = new Map<Subpatch, { count: number; depth: number } | 'open'>();
+  /** A subpatch that contains itself is infinitely deep. */
   const measure = (subpatch: Subpatch): { count: number; depth: number } => {
-    const known = measured.get(subpatch);
+    const known = sizes.get(subpatch);
     if (known === 'open') return { count: 0, depth: Infinity };
     if (known) return known;
-    measured.set(subpatch, 'open');
+    sizes.set(subpatch, 'open');
     const size = { count: 0, depth: 1 };
     for (const node of Object.values(subpatch.nodes)) {
       const inner = subpatchOf(patch, node);
       const { count, depth } = inner ? measure(inner) : { count: 0, depth: 0 };
-      size.count = size.count + 1 + count;
+      size.count += 1 + count;
       size.depth = Math.max(size.depth, 1 + depth);
     }
-    measured.set(subpatch, size);
+    sizes.set(subpatch, size);
     return size;
   };
   let total = 0;

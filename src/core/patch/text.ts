@@ -1,15 +1,18 @@
-// The changes between two texts, and two people's changes to one text put together.
+// Diffs two texts, and merges two people's changes to one text.
 import { simpleDiffString } from 'lib0/diff';
 import { diff } from 'lib0/diff/patience';
 
-/** `from` and `to` are places in the earlier text. */
-export interface TextChange {
+/** `from` and `to` are offsets in the earlier text. */
+interface TextChange {
   from: number;
   to: number;
   insert: string;
 }
 
-/** In order, and apart. Lines are matched first, so that changes to two lines leave those between them alone. */
+/**
+ * Returns changes in order and without overlaps. Lines are matched first, so that changes to two lines leave those
+ * between them alone.
+ */
 export function textChanges(before: string, after: string): TextChange[] {
   const lines = linesOf(before);
   const starts = [0];
@@ -25,7 +28,7 @@ export function textChanges(before: string, after: string): TextChange[] {
   });
 }
 
-/** Both sets of changes to `base`. What either deleted is gone, and what either inserted is there. */
+/** Applies both sides' changes to `base`: what either deleted is gone, and what either inserted is kept. */
 export function mergeText(base: string, ours: string, theirs: string): string {
   if (theirs === base || theirs === ours) return ours;
   const changes = [...textChanges(base, theirs), ...textChanges(base, ours)].toSorted((a, b) => a.from - b.from);
@@ -38,13 +41,13 @@ export function mergeText(base: string, ours: string, theirs: string): string {
   return merged + base.slice(reached);
 }
 
-/** Where a place in a text comes to lie after changes to it. */
+/** Maps an offset in a text to the same place after `changes`. */
 export function placeAfter(place: number, changes: readonly TextChange[]): number {
   const earlier = changes.filter(({ from }) => from < place);
   return earlier.reduce((sum, { from, to, insert }) => sum + insert.length - (Math.min(to, place) - from), place);
 }
 
-/** Each with its line break. */
+/** Each line keeps its line break. */
 function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }

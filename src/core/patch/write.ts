@@ -11,7 +11,7 @@ export function writePatch(patch: Patch, { sections }: PatchFormat): string {
   return `${stringify(sorted(patch, [], ['format', 'version', ...Object.keys(sections)]), STYLE)}\n`;
 }
 
-/** The order of its keys makes no difference to that. */
+/** The length of what `writePatch` would return. It skips the sorting, which does not affect the length. */
 export function writtenLength(patch: Patch): number {
   return stringify(patch, STYLE).length + 1;
 }

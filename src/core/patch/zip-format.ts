@@ -1,11 +1,11 @@
-// Where the entries of a zip lie, by way of zip.js. It is loaded when a zip is first read or written.
+// The zip file format, by way of zip.js. This module is loaded when a zip is first read or written.
 import { Reader, TextReader, ZipReader, ZipWriter } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { Inflate } from 'fflate';
 import { chunksOf } from './chunks';
 import { MEGABYTE } from './limits';
 
 export interface DirectoryEntry {
-  /** Of its header. */
+  /** The position of the entry's header in the file. */
   offset: number;
   packedSize: number;
   size: number;
@@ -18,9 +18,9 @@ export type ZipEntries = Iterable<ZipEntry> | AsyncIterable<ZipEntry>;
 const PACKINGS: Record<number, DirectoryEntry['packing']> = { 0: 'stored', 8: 'deflated' };
 /** The fixed part of the header that stands before each entry's data. */
 const HEADER = { bytes: 30, signature: 0x04034b50, nameLengthAt: 26, extraLengthAt: 28 };
-/** The table of contents is read in one piece. This holds that of the most files that a zip may have. */
+/** The table of contents is read in one piece. This is enough for a zip with the most files allowed. */
 const MOST_READ_BYTES = 64 * MEGABYTE;
-/** Deflate grows at most a thousandfold, so a false size is found out within 16 MB. */
+/** Deflate expands at most a thousandfold, so a false size is detected within 16 MB. */
 const SLICE_BYTES = 16 * 1024;
 
 class SliceReader extends Reader<Blob> {
@@ -38,7 +38,7 @@ class SliceReader extends Reader<Blob> {
   }
 }
 
-/** By path, without folders. It stops at `most`. */
+/** Lists a zip's files by path, without its folders. Stops after `most` entries. */
 export async function listEntries(file: Blob, most: number): Promise<Map<string, DirectoryEntry>> {
   const entries = new Map<string, DirectoryEntry>();
   for await (const entry of new ZipReader(new SliceReader(file)).getEntriesGenerator()) {
@@ -52,24 +52,24 @@ export async function listEntries(file: Blob, most: number): Promise<Map<string,
   return entries;
 }
 
-/** Still packed. */
+/** Returns an entry's data, still compressed. */
 export async function dataOf(file: Blob, { offset, packedSize }: DirectoryEntry): Promise<Blob> {
   const start = offset + headerLength(new Uint8Array(await file.slice(offset, offset + HEADER.bytes).arrayBuffer()));
   return file.slice(start, start + packedSize);
 }
 
 /**
- * Inflates no further ahead than its reader has come, which Node's DecompressionStream does by hundreds of megabytes.
- * It fails, and calls `failed`, unless the data is sound and comes to `size` bytes.
+ * Inflates only as fast as the stream is read, whereas Node's DecompressionStream runs hundreds of megabytes ahead. If
+ * the data is corrupt or does not come to `size` bytes, calls `onCorrupt` and fails the stream.
  */
-export function inflate(packed: Blob, size: number, failed: () => void): ReadableStream<Uint8Array> {
+export function inflate(packed: Blob, size: number, onCorrupt: () => void): ReadableStream<Uint8Array> {
   async function* inflated(): AsyncGenerator<Uint8Array> {
     const parts: Uint8Array[] = [];
     const inflater = new Inflate((part) => parts.push(part));
     let total = 0;
-    for await (const piece of chunksOf(packed)) {
-      for (let at = 0; at < piece.length; at += SLICE_BYTES) {
-        inflater.push(piece.subarray(at, at + SLICE_BYTES));
+    for await (const chunk of chunksOf(packed)) {
+      for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
+        inflater.push(chunk.subarray(at, at + SLICE_BYTES));
         for (const part of parts.splice(0)) {
           total += part.length;
           if (total > size) throw new RangeError('It is larger than it says.');
@@ -87,18 +87,21 @@ export function inflate(packed: Blob, size: number, failed: () => void): Readabl
         if (done) stream.close();
         else stream.enqueue(value);
       } catch (error) {
-        failed();
+        onCorrupt();
         throw error;
       }
     },
   });
 }
 
-/** zip.js reads each media file for its checksum. What it then writes of that file is dropped, and the file put in its place. */
+/**
+ * Writes a zip without copying its media. zip.js reads each media file for its checksum, but the bytes that it then
+ * writes for that file are dropped, and the original blob is put in their place.
+ */
 export async function packEntries(entries: ZipEntries): Promise<Blob> {
   const parts: Blob[] = [];
   let written: Uint8Array<ArrayBuffer>[] = [];
-  /** The media of the entry that is being written, how far that entry has come, and where in it the media starts. */
+  /** The current entry's media, how many of the entry's bytes have been written, and the media's offset in it. */
   let current: { media: Blob; position: number; start?: number } | undefined;
   const flush = (): void => {
     parts.push(new Blob(written));

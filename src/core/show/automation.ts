@@ -9,12 +9,12 @@ export interface SavedPerformance {
   bpm: number;
   /** As parameters are stored, by address. */
   values: Record<string, unknown>;
-  /** Of the nodes that a live value or a wire holds still, by identity. */
+  /** The phases of the nodes that a live value or a wire holds still, by identity. */
   phases: Record<string, number>;
 }
 
 export interface Automation {
-  /** It has left its start, so what is on screen is a moment of the piece, and not the piece. */
+  /** Whether the automation has moved on from its start, so that the picture is not the one that the patch opens to. */
   readonly isUnderWay: boolean;
   /** Another patch has been opened. `restart` follows. */
   opened(): void;
@@ -23,15 +23,18 @@ export interface Automation {
   restart(): void;
   /** Called before every frame, once the tempo and the fades have moved on. */
   advance(seconds: number): void;
-  /** Its own targets, which begin with a slash. */
+  /** Returns the knob for one of the automation's own targets, which begin with a slash. */
   knob(target: string): Knob | undefined;
-  /** Repeats what was done on another machine, if that is one of its own acts. */
-  perform(act: ShowEvent): void;
-  /** Sets its live values again, as it does when a patch opens. */
+  /** Repeats an event from another machine, if it is one of this automation's. */
+  perform(event: ShowEvent): void;
+  /** Sets the automation's live values again, as when a patch opens. */
   reapply(): void;
-  /** The edit that it needs for the patch to open as it now looks, if any. `withLive` says that live values are being stored too. */
+  /**
+   * Returns the edit, if any, that the automation needs for the patch to open as it now looks. `withLive` says that
+   * live values are being stored too.
+   */
   editToKeepLook(withLive: boolean): Edit | undefined;
-  /** Adds its own state for a reload. */
+  /** Adds the automation's state, for `resume` to restore after a reload. */
   save(performance: SavedPerformance): void;
   resume(performance: SavedPerformance): void;
 }

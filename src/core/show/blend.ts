@@ -1,4 +1,4 @@
-// Values between values: colours as the eye sees them, angles by the short way, and anything else by the larger share.
+// Interpolates values: colours in Oklab, angles by the shorter way round, and discrete values by the largest weight.
 import { limit } from '../node/params';
 import type { Port } from '../node/ports';
 import { eased, wrap, type PlainValue } from '../node/values';
@@ -18,36 +18,36 @@ const FROM_CONES: Matrix = [
   [-0.0041960863, -0.7034186147, 1.707614701],
 ];
 
-const times = (matrix: Matrix, parts: readonly number[]): number[] =>
+const multiply = (matrix: Matrix, parts: readonly number[]): number[] =>
   matrix.map((row) => row.reduce((sum, cell, at) => sum + cell * (parts[at] ?? 0), 0));
 const toLinear = (value: number): number => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
 const toDisplay = (value: number): number => (value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055);
 
-/** One with a hard range, such as a field of view, is an amount and not a direction. */
+/** Whether the port is an angle that wraps. One with a hard range, such as a field of view, does not. */
 function isDirection(port: Port): boolean {
   return port.kind === 'number' && port.unit === '°' && port.min === undefined && port.max === undefined;
 }
 
-/** The weights sum to 1. */
+/** Returns the weighted blend of the values. The weights must sum to 1. */
 export function among(port: Port, values: Weighted): PlainValue {
-  const [heaviest, most] = values.reduce((best, next) => (next[1] >= best[1] ? next : best));
-  if (most >= 1) return heaviest;
+  const [heaviest, maxWeight] = values.reduce((best, next) => (next[1] >= best[1] ? next : best));
+  if (maxWeight >= 1) return heaviest;
   const mean = (read: (value: never) => number): number =>
     values.reduce((sum, [value, weight]) => sum + weight * read(value as never), 0);
   if (port.kind === 'vector' || (port.kind === 'colour' && port.numbers))
     return (heaviest as number[]).map((_, axis) => mean((vector: number[]) => vector[axis] ?? 0));
   if (port.kind === 'colour' || port.kind === 'field') {
     const cones = [0, 1, 2].map(
-      (cone) => mean((colour: number[]) => Math.cbrt(times(TO_CONES, colour.map(toLinear))[cone] ?? 0)) ** 3,
+      (cone) => mean((colour: number[]) => Math.cbrt(multiply(TO_CONES, colour.map(toLinear))[cone] ?? 0)) ** 3,
     );
-    return [...times(FROM_CONES, cones).map(toDisplay), mean((colour: number[]) => colour[3] ?? 1)];
+    return [...multiply(FROM_CONES, cones).map(toDisplay), mean((colour: number[]) => colour[3] ?? 1)];
   }
   if (port.kind !== 'number') return heaviest;
   if (!isDirection(port)) return limit(mean(Number), port);
-  const [across, up] = [Math.cos, Math.sin].map((part) =>
+  const [x, y] = [Math.cos, Math.sin].map((part) =>
     mean((degrees: number) => part(((degrees - Number(heaviest)) * Math.PI) / 180)),
   );
-  return Number(heaviest) + (Math.atan2(up ?? 0, across ?? 1) * 180) / Math.PI;
+  return Number(heaviest) + (Math.atan2(y ?? 0, x ?? 1) * 180) / Math.PI;
 }
 
 export function between(port: Port, from: PlainValue, to: PlainValue, share: number): PlainValue {
@@ -59,7 +59,7 @@ export function between(port: Port, from: PlainValue, to: PlainValue, share: num
   return Number(from) + share * (wrap(Number(to) - Number(from) + 180, 360) - 180);
 }
 
-/** The share of a fade that is done. It starts and ends gently. */
+/** Returns the progress of a fade from 0 to 1, eased at both ends. */
 export function shareDone(elapsed: number, seconds: number): number {
   return elapsed >= seconds - 1e-9 ? 1 : eased(elapsed / seconds);
 }

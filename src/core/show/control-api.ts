@@ -1,9 +1,9 @@
-// What a controller can reach. It knows the running patch through this alone.
+// The interface through which a controller reads and plays the running patch.
 import type { Range } from '../node/ports';
 import type { Patch } from '../patch/schema';
 import type { Tempo } from './tempo';
 
-/** The pointer, as a holder of parameters. A controller gives a name of its own, which the inspector shows. */
+/** The holder's name for values set with the pointer. A controller gives its own name, which the inspector shows. */
 export const POINTER = 'Hand';
 
 /** One number that can be turned: a parameter, one part of a vector or colour, a trigger, or an action of the show. */
@@ -13,14 +13,14 @@ export interface Knob {
   /** For people: "Clouds · Scale". */
   label: string;
   range: Range;
-  /** What it is now, whoever set it. */
+  /** The current value, whoever set it. */
   get(): number;
-  /** It shows in the very next frame, and is stored once it has come to rest. */
+  /** The value shows in the next frame, and is stored once it stops changing. `by` names the holder. */
   set(value: number, by: string): void;
 }
 
 export interface ControlApi {
-  /** As it is stored. A new object means that it has changed. */
+  /** The stored patch, without live values. It is a new object after every change. */
   readonly patch: Patch;
   readonly tempo: Tempo;
   /**

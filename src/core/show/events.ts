@@ -1,9 +1,9 @@
-// What somebody can do to a show that is no edit of its patch, in a form that another machine can repeat.
+// Actions on a show that are not edits of its patch, in a form that another machine can repeat.
 
-/** By their tags. Features add theirs to this interface. */
+/** The events by `kind`. Features add theirs to this interface. */
 export interface ShowEvents {
   fire: { kind: 'fire'; address: string; value: number };
-  /** Without `address`, every live value. */
+  /** Without `address`, every live value is released. */
   release: { kind: 'release'; address?: string };
   restart: { kind: 'restart' };
 }

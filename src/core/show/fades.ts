@@ -13,7 +13,7 @@ interface Fade {
   to: Look;
   seconds: number;
   elapsed: number;
-  runs?(): boolean;
+  isRunning?(): boolean;
 }
 
 /** A preset's values for the parameters that are still there. */
@@ -21,7 +21,7 @@ export function lookOf(live: LiveValues, preset: { values: Record<string, unknow
   const look: Look = new Map();
   for (const [address, stored] of Object.entries(preset?.values ?? {})) {
     const port = address.split('.').length === 2 ? live.port(address) : undefined;
-    // What goes out of the machine, and where to, is never changed by a look.
+    // A look never changes what the machine sends, or where to.
     if (port && port.kind !== 'event' && !(port.kind === 'text' && (port.patient || port.table)))
       look.set(address, readParam(port, stored).value as PlainValue);
   }
@@ -36,31 +36,34 @@ export class Fades {
     this.#live = live;
   }
 
-  /** It starts from wherever each value is, so it takes over smoothly from a fade under way. It stands still unless it `runs`. */
-  start(to: Look, seconds: number, name: string, runs?: () => boolean): void {
+  /**
+   * Starts a fade from the current values, so that it takes over smoothly from one under way. The fade pauses while
+   * `isRunning` returns false.
+   */
+  start(to: Look, seconds: number, name: string, isRunning?: () => boolean): void {
     const holder = { name };
     const from: Look = new Map([...to.keys()].map((address) => [address, this.#live.value(address)]));
     for (const address of to.keys()) this.#live.claim(address, holder);
     this.#running = this.#running.filter((fade) =>
       [...fade.to.keys()].some((address) => this.#live.holder(address) === fade.holder),
     );
-    this.#running.push({ holder, from, to, seconds, elapsed: 0, runs });
+    this.#running.push({ holder, from, to, seconds, elapsed: 0, isRunning });
     this.advance(0);
   }
 
   advance(seconds: number): void {
     for (const fade of this.#running) {
       if (fade.runs?.() ?? true) fade.elapsed += seconds;
-      const share = shareDone(fade.elapsed, fade.seconds);
+      const progress = shareDone(fade.elapsed, fade.seconds);
       for (const [address, to] of fade.to) {
         const port = this.#live.port(address);
-        if (port) this.#live.write(address, fade.holder, between(port, fade.from.get(address) ?? to, to, share));
+        if (port) this.#live.write(address, fade.holder, between(port, fade.from.get(address) ?? to, to, progress));
       }
     }
     this.#running = this.#running.filter((fade) => fade.elapsed < fade.seconds - 1e-9);
   }
 
-  /** For parameters whose nodes have moved. */
+  /** Updates the addresses of parameters whose nodes have moved. */
   follow(moved: ReadonlyMap<string, readonly string[]>): void {
     for (const { from, to } of this.#running) for (const look of [from, to]) rekey(look, moved);
   }

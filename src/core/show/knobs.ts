@@ -5,7 +5,7 @@ import { clamp, wrap, type PlainValue } from '../node/values';
 import type { Knob } from './control-api';
 
 /** How a number is read out of a value and written back into one. */
-export interface KnobAccessor extends Pick<Knob, 'kind' | 'range'> {
+interface KnobAccessor extends Pick<Knob, 'kind' | 'range'> {
   read(value: PlainValue): number;
   write(value: PlainValue, number: number): PlainValue;
 }
@@ -51,18 +51,18 @@ const HUE: KnobAccessor = {
   range: { min: 0, max: 360, slider: [0, 360], unit: '°' },
   read: (value) => {
     const [red = 0, green = 0, blue = 0] = value as number[];
-    const most = Math.max(red, green, blue);
-    const range = Math.max(red, green, blue) - Math.min(red, green, blue) || 1;
+    const max = Math.max(red, green, blue);
+    const chroma = max - Math.min(red, green, blue) || 1;
     const sixths =
-      most === red ? (green - blue) / range : most === green ? 2 + (blue - red) / range : 4 + (red - green) / range;
+      max === red ? (green - blue) / chroma : max === green ? 2 + (blue - red) / chroma : 4 + (red - green) / chroma;
     return wrap(60 * sixths, 360);
   },
   write: (value, degrees) => {
     const [red = 0, green = 0, blue = 0, alpha = 1] = value as number[];
-    const most = Math.max(red, green, blue);
-    const range = most - Math.min(red, green, blue) || most;
+    const max = Math.max(red, green, blue);
+    const chroma = max - Math.min(red, green, blue) || max;
     return [
-      ...[0, 2, 4].map((peak) => most - range * clamp(Math.abs(wrap(degrees / 60 - peak + 3, 6) - 3) - 1, 0, 1)),
+      ...[0, 2, 4].map((peak) => max - chroma * clamp(Math.abs(wrap(degrees / 60 - peak + 3, 6) - 3) - 1, 0, 1)),
       alpha,
     ];
   },

@@ -10,29 +10,29 @@ import { setParam } from '../patch/edits';
 import { emptyPatch, nodeOf, splitAddress, type Patch } from '../patch/schema';
 import { rekey, type NodeMoves } from './moved';
 
-/** One gesture. Two of the same kind are told apart by identity. */
+/** The gesture that holds a parameter. Holders are compared by reference, so two may have the same name. */
 export interface Holder {
   /** As the inspector shows it. */
   name: string;
-  /** Its value is stored in the patch once it has come to rest. */
+  /** Whether the value is stored in the patch once it stops changing. */
   stores?: boolean;
-  /** Its value follows from the patch, and is set again whenever that opens. */
+  /** Whether the value follows from the patch, and so is set again whenever the patch opens. */
   isDerived?: boolean;
 }
 
-interface Held {
+interface HeldValue {
   holder: Holder;
   value: PlainValue | undefined;
-  /** The parameter as the patch last had it. */
+  /** The parameter's kind and stored value when last seen, by which `follow` detects an edit to it. */
   basis: { kind: Port['kind'] | undefined; stored: string };
 }
 
 export class LiveValues {
   patch: Patch = emptyPatch();
-  /** A value that only recompiling can show has changed. */
-  recompiles = false;
+  /** Whether a structural value has changed, which takes a compile to show. */
+  needsCompile = false;
   readonly #catalog: Catalog;
-  readonly #held = new Map<string, Held>();
+  readonly #held = new Map<string, HeldValue>();
   readonly #byNode = new Map<string, Values>();
   readonly #changedNodes = new Set<string>();
 
@@ -40,7 +40,7 @@ export class LiveValues {
     this.#catalog = catalog;
   }
 
-  /** Nothing for what cannot be performed, such as a file, or is not there. */
+  /** Returns undefined if the parameter does not exist or cannot be performed, as a file cannot. */
   port(address: string): Port | undefined {
     const { node, param } = splitAddress(address);
     const inputs = definitionOf(this.patch, this.#catalog, node)?.inputs ?? {};
@@ -72,7 +72,7 @@ export class LiveValues {
     return this.port(address) !== undefined && String(this.value(address)) !== String(this.stored(address));
   }
 
-  /** A new object whenever one of them has changed. */
+  /** A node's live values. The result is a new object whenever one of them has changed. */
   liveValuesOf(node: string): Values | undefined {
     return this.#byNode.get(node);
   }
@@ -96,7 +96,7 @@ export class LiveValues {
     this.#publish(address, value);
   }
 
-  /** Back to the stored value. Whatever was moving it has lost it too. */
+  /** Returns a parameter to its stored value. Its holder can no longer write to it. */
   release(address: string): void {
     if (this.#held.delete(address)) this.#publish(address, undefined);
   }
@@ -106,16 +106,17 @@ export class LiveValues {
   }
 
   /**
-   * Changing a stored value is a gesture too, and the latest. A value goes with a node that moves, and waits for one
-   * that is deleted to be undone. Returns the new addresses of those that have moved.
+   * Switches to an edited patch. Editing a stored value counts as the latest gesture, so it releases the live one. A
+   * live value follows a node that moves, and is kept for a deleted node in case of an undo. Returns the new addresses
+   * of the values that have moved, by their old ones.
    */
   follow(patch: Patch, moves: NodeMoves): Map<string, readonly string[]> {
     this.patch = patch;
     const moved = new Map<string, readonly string[]>();
     for (const [address, { basis }] of this.#held) {
       const port = this.port(address);
-      const now = port ? [] : moves.address(address).filter((each) => this.port(each));
-      if (now.length > 0) moved.set(address, now);
+      const newAddresses = port ? [] : moves.address(address).filter((each) => this.port(each));
+      if (newAddresses.length > 0) moved.set(address, newAddresses);
       if (!port) continue;
       const stored = String(this.stored(address));
       if (basis.kind !== port.kind || (stored !== basis.stored && stored !== String(this.value(address))))
@@ -124,7 +125,7 @@ export class LiveValues {
     rekey(this.#held, moved);
     for (const [address, held] of this.#held)
       if (this.port(address)) this.#held.set(address, { ...held, basis: this.#basisOf(address) });
-    // Rewiring a subpatch changes what its inputs come to.
+    // Publish everything again, since rewiring a subpatch changes which inputs its inlets feed.
     for (const node of this.#byNode.keys()) this.#changedNodes.add(node);
     this.#byNode.clear();
     for (const [address, { value }] of this.#held)
@@ -142,42 +143,42 @@ export class LiveValues {
     });
   }
 
-  /** Every node, those inside subpatches too. */
+  /** The ids of all nodes, including those inside subpatches. */
   ids(): string[] {
     return Object.keys({ ...this.patch.nodes, ...flatten(this.patch, this.#catalog).nodes });
   }
 
-  /** The inputs that an address comes to: itself, or those inside a subpatch. */
-  reached(address: string): readonly string[] {
+  /** The inputs that an address sets: itself, or for a subpatch's inlet, the inputs that it feeds. */
+  resolve(address: string): readonly string[] {
     return flatten(this.patch, this.#catalog).aliases.get(address) ?? [address];
   }
 
-  /** The present values of those parameters that are there, as a patch stores them. */
+  /** The current values of those of the parameters that exist, in the form that a patch stores. */
   capture(addresses: readonly string[]): Record<string, unknown> {
     return Object.fromEntries(
       addresses.filter((address) => this.port(address)).map((address) => [address, this.written(address)]),
     );
   }
 
-  /** The present value, as a patch stores it. */
+  /** The current value, in the form that a patch stores. */
   written(address: string): unknown {
     const value = this.value(address);
     return typeof value === 'object' && value.length === 4 ? storedColour(value as Colour) : value;
   }
 
-  #basisOf(address: string): Held['basis'] {
+  #basisOf(address: string): HeldValue['basis'] {
     return { kind: this.port(address)?.kind, stored: String(this.stored(address)) };
   }
 
   #publish(address: string, value: PlainValue | undefined): void {
-    if (this.port(address)?.rate === 'structural') return void (this.recompiles = true);
-    for (const inner of this.reached(address)) {
+    if (this.port(address)?.rate === 'structural') return void (this.needsCompile = true);
+    for (const inner of this.resolve(address)) {
       const { node, param } = splitAddress(inner);
       const port = this.port(inner);
       const { [param]: _, ...others } = this.#byNode.get(node) ?? {};
       // One inlet may feed inputs of different kinds and ranges.
-      const taken = value === undefined || inner === address || !port ? value : readParam(port, value).value;
-      this.#byNode.set(node, taken === undefined ? others : { ...others, [param]: taken });
+      const converted = value === undefined || inner === address || !port ? value : readParam(port, value).value;
+      this.#byNode.set(node, converted === undefined ? others : { ...others, [param]: converted });
       this.#changedNodes.add(node);
     }
   }

@@ -13,18 +13,20 @@ import { phasesToStore, storePhases } from './stopped';
 export function lookOnScreen(show: Show, catalog: Catalog): Patch {
   const { patch } = show;
   const edits = show.editsToKeepLook(true);
-  const valued = produce(patch, (draft: Patch) => {
+  const withValues = produce(patch, (draft: Patch) => {
     storeLiveValues(draft, show, catalog, show.performed());
     for (const edit of edits) edit(draft);
     if (!patch.tempo?.clock && show.tempo.bpm.toFixed(2) !== show.storedBpm.toFixed(2))
       draft.tempo = { ...patch.tempo, bpm: Number(show.tempo.bpm.toFixed(2)) };
   });
-  return produce(valued, (draft: Patch) => storePhases(draft, phasesToStore(patch, valued, catalog, show.instances())));
+  return produce(withValues, (draft: Patch) =>
+    storePhases(draft, phasesToStore(patch, withValues, catalog, show.instances())),
+  );
 }
 
 /**
- * What has to follow the edit that made the show's patch of `before`, for that patch to open as it now looks.
- * Most edits need nothing.
+ * Returns the further edit, if any, that makes the show's patch open as it now looks, after an edit has changed it from
+ * `before`. Most edits need none.
  */
 export function editToKeepLook(before: Patch, show: Show, catalog: Catalog): Edit | undefined {
   const { patch } = show;
@@ -37,7 +39,10 @@ export function editToKeepLook(before: Patch, show: Show, catalog: Catalog): Edi
   };
 }
 
-/** A use of a subpatch that shows other values than its other uses gets a copy of its own. */
+/**
+ * Stores live values in the patch. An instance of a subpatch whose values differ from those of the other instances gets
+ * its own copy of the subpatch.
+ */
 export function storeLiveValues(
   draft: Patch,
   { live, performedBpm }: Show,
@@ -51,18 +56,18 @@ export function storeLiveValues(
   const inlets = new Map(byDepth.flatMap((inlet) => (aliases.get(inlet) ?? []).map((fed) => [fed, inlet] as const)));
   const ids = [...new Set([...Object.keys(nodes), ...byDepth.map((inlet) => splitAddress(inlet).node)])];
   const agree = (one: string, other: string): boolean => String(live.value(one)) === String(live.value(other));
-  const separated = new Set<string>();
-  const separate = (id: string): void => {
+  const unshared = new Set<string>();
+  const unshare = (id: string): void => {
     for (let slash = id.indexOf('/'); slash >= 0; slash = id.indexOf('/', slash + 1)) {
       const owner = id.slice(0, slash);
-      if (!separated.has(owner)) makeUnique(draft, owner);
-      separated.add(owner);
+      if (!unshared.has(owner)) makeUnique(draft, owner);
+      unshared.add(owner);
     }
   };
   const store = (address: string, value: unknown): void => {
     const { node, param } = splitAddress(address);
-    const twins = node.includes('/') ? ids.filter((other) => nodeOf(patch, other) === nodeOf(patch, node)) : [];
-    if (!twins.every((twin) => agree(`${twin}.${param}`, address))) separate(node);
+    const siblings = node.includes('/') ? ids.filter((other) => nodeOf(patch, other) === nodeOf(patch, node)) : [];
+    if (!siblings.every((sibling) => agree(`${sibling}.${param}`, address))) unshare(node);
     setParam(draft, node, param, value);
   };
   if (addresses.includes('/bpm') && performedBpm) draft.tempo = { ...draft.tempo, bpm: performedBpm };
@@ -74,8 +79,8 @@ export function storeLiveValues(
     if (inlet === address || aliases.get(inlet)?.every(isAlike) || nodes[node]?.inputs?.[param]) {
       store(inlet, live.written(address));
     } else {
-      // One inlet cannot give two values, so this input leaves it.
-      separate(node);
+      // One inlet cannot give two values, so this input is disconnected from it.
+      unshare(node);
       disconnect(draft, node, param);
       setParam(draft, node, param, live.written(address));
       store(inlet, live.written(inlet));

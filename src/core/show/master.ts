@@ -9,7 +9,10 @@ export interface MasterState {
   frozen: boolean;
 }
 
-/** A controller plays every page that is open, so each hears a move twice: from it, and this soon from another page. */
+/**
+ * A controller reaches every open page, so each page gets a move twice: directly, and within this time from another
+ * page.
+ */
 const ECHO_MILLISECONDS = 200;
 
 export class Master {
@@ -18,7 +21,7 @@ export class Master {
   readonly #listeners: (() => void)[] = [];
   readonly #followedAt = { blackout: -Infinity, frozen: -Infinity };
   readonly #now: () => number;
-  #fadedAt = -Infinity;
+  #faderMovedAt = -Infinity;
 
   /** `now` gives milliseconds. */
   constructor(now = (): number => 0) {
@@ -34,12 +37,12 @@ export class Master {
     this.set({ [name]: !this.state[name] });
   }
 
-  /** Takes on what another page has set. */
+  /** Applies the state that another page has set. */
   follow(state: MasterState): void {
     const now = this.#now();
     for (const name of ['blackout', 'frozen'] as const)
       if (state[name] !== this.state[name]) this.#followedAt[name] = now;
-    this.set({ ...state, level: now - this.#fadedAt < ECHO_MILLISECONDS ? this.state.level : state.level });
+    this.set({ ...state, level: now - this.#faderMovedAt < ECHO_MILLISECONDS ? this.state.level : state.level });
   }
 
   onChange(listener: () => void): void {
@@ -59,7 +62,7 @@ export class Master {
     if (target === '/blackout') return toggle('Blackout', 'blackout');
     if (target === '/freeze') return toggle('Freeze', 'frozen');
     const set = (level: number): void => {
-      this.#fadedAt = this.#now();
+      this.#faderMovedAt = this.#now();
       if (Number.isFinite(level)) this.set({ level });
     };
     return target === '/master'

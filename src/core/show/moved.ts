@@ -3,9 +3,9 @@ import type { Flat } from '../compile/flatten';
 import { splitAddress } from '../patch/schema';
 
 export interface NodeMoves {
-  /** Nothing for a node that has gone. */
+  /** Returns the node's new id, or undefined if it has gone. */
   node(id: string): string | undefined;
-  /** An input of a subpatch may become several. One that has gone becomes none. */
+  /** Returns the new addresses: none if the parameter has gone, and perhaps several for a subpatch's inlet. */
   address(address: string): readonly string[];
 }
 
@@ -18,8 +18,8 @@ export function movesBetween(before: Flat, after: Flat): NodeMoves {
   const address: NodeMoves['address'] = (old) => {
     const inside = before.aliases.get(old);
     const reached = (inside ?? [old]).map(splitAddress).flatMap(({ node: id, param }) => {
-      const now = node(id);
-      return now === undefined ? [] : `${now}.${param}`;
+      const newId = node(id);
+      return newId === undefined ? [] : `${newId}.${param}`;
     });
     const isSame = (targets: readonly string[]): boolean =>
       targets.length === reached.length && targets.every((target) => reached.includes(target));

@@ -21,9 +21,9 @@ import { movesBetween, rekey } from './moved';
 import { restingPhases } from './stopped';
 import { BPM, Tempo } from './tempo';
 
-const USUAL_BPM = 120;
-/** A control that has been still for this long has come to rest, and is stored. */
-const REST_MILLISECONDS = 600;
+const DEFAULT_BPM = 120;
+/** A control's value is stored once it has not changed for this long. */
+const STORE_DELAY_MILLISECONDS = 600;
 
 /** Takes values by address, and the tempo as `/bpm`. */
 export type StoreValues = (values: ReadonlyMap<string, unknown>) => void;
@@ -35,19 +35,19 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   readonly fades: Fades;
   /** In show mode, nothing that is performed is stored. */
   locked = false;
-  /** Told of what a person or a controller does. What the patch does by itself, it does on every machine. */
-  onEvent: ((act: ShowEvent) => void) | undefined;
+  /** Called for what a person or a controller does, but not for what the patch does by itself on every machine. */
+  onEvent: ((event: ShowEvent) => void) | undefined;
   readonly #catalog: Catalog;
   readonly #scheduler: () => Scheduler;
   readonly #store: StoreValues;
   readonly #wallClock: () => number;
   readonly #automations: Automation[] = [];
   /** When each unstored control last moved. */
-  readonly #restless = new Map<string, number>();
+  readonly #lastMovedAt = new Map<string, number>();
   #now = 0;
   #started = false;
-  #resumed: SavedPerformance | undefined;
-  #unprompted = false;
+  #toRestore: SavedPerformance | undefined;
+  #eventsMuted = false;
 
   /** `wallClock` gives milliseconds, and times taps more finely than frames do. */
   constructor(catalog: Catalog, scheduler: () => Scheduler, store: StoreValues = () => {}, wallClock?: () => number) {
@@ -63,31 +63,31 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     return this.live.patch;
   }
 
-  /** What is on screen is a moment part way through the piece. */
+  /** Whether an automation has moved on from its start. */
   get isUnderWay(): boolean {
     return this.#automations.some(({ isUnderWay }) => isUnderWay);
   }
 
   get storedBpm(): number {
-    return limit(this.patch.tempo?.bpm ?? USUAL_BPM, BPM);
+    return limit(this.patch.tempo?.bpm ?? DEFAULT_BPM, BPM);
   }
 
   /** The tempo, if it has been set by hand and is not about to be stored. */
   get performedBpm(): number | undefined {
     const bpm = Number(this.tempo.bpm.toFixed(2));
-    const isStored = this.#restless.has('/bpm') || bpm === Number(this.storedBpm.toFixed(2));
+    const isStored = this.#lastMovedAt.has('/bpm') || bpm === Number(this.storedBpm.toFixed(2));
     return isStored || this.patch.tempo?.clock !== undefined ? undefined : bpm;
   }
 
-  /** To be called before a patch is opened. */
+  /** Call this before a patch is opened. */
   add(automation: Automation): void {
     this.#automations.push(automation);
   }
 
   open(patch: Patch): void {
-    this.#restless.clear();
+    this.#lastMovedAt.clear();
     for (const automation of this.#automations) automation.opened();
-    this.#resumed = undefined;
+    this.#toRestore = undefined;
     this.live.releaseAll();
     this.#follow(patch);
     this.tempo.bpm = this.storedBpm;
@@ -96,7 +96,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   }
 
   update(patch: Patch): void {
-    if (patch.tempo?.bpm !== this.patch.tempo?.bpm) this.tempo.bpm = limit(patch.tempo?.bpm ?? USUAL_BPM, BPM);
+    if (patch.tempo?.bpm !== this.patch.tempo?.bpm) this.tempo.bpm = limit(patch.tempo?.bpm ?? DEFAULT_BPM, BPM);
     this.#follow(patch);
     this.#scheduler().update(this.live.compilable());
   }
@@ -113,38 +113,38 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     this.announce({ kind: 'restart' });
   }
 
-  /** Runs `work` without telling `onAct`. */
+  /** Runs `work` without passing its events to `onEvent`. */
   unprompted(work: () => void): void {
-    const before = this.#unprompted;
-    this.#unprompted = true;
+    const before = this.#eventsMuted;
+    this.#eventsMuted = true;
     try {
       work();
     } finally {
-      this.#unprompted = before;
+      this.#eventsMuted = before;
     }
   }
 
   /** Repeats what was done on another machine. */
-  perform(act: ShowEvent): void {
+  perform(event: ShowEvent): void {
     this.unprompted(() => {
-      if (act.kind === 'fire') this.fire(act.address, act.value);
-      else if (act.kind === 'release') this.release(act.address);
-      else if (act.kind === 'restart') this.#scheduler().restart();
-      else for (const automation of this.#automations) automation.perform(act);
+      if (event.kind === 'fire') this.fire(event.address, event.value);
+      else if (event.kind === 'release') this.release(event.address);
+      else if (event.kind === 'restart') this.#scheduler().restart();
+      else for (const automation of this.#automations) automation.perform(event);
     });
   }
 
-  /** Takes on another machine's live values, by address. */
+  /** Applies live values at once, by address, such as those of another machine. */
   adopt(values: Record<string, unknown>): void {
     this.fades.start(lookOf(this.live, { values }), 0, 'Preset');
   }
 
-  /** The addresses of the live values, but for those that are set again whenever the patch opens. */
+  /** The addresses of the live values, except those that are set again whenever the patch opens. */
   performed(): string[] {
     return this.live.changed().filter((address) => !this.live.holder(address)?.isDerived);
   }
 
-  /** What is on screen and is not in the patch. Nothing until the patch has run. */
+  /** The state that is on screen but not in the patch. Undefined until the patch has run. */
   performance(): SavedPerformance | undefined {
     if (!this.#started) return undefined;
     const performance = {
@@ -156,11 +156,11 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     return performance;
   }
 
-  /** Has the first frame show what `performance` once gave. */
+  /** Restores on the next frame a state that `performance()` returned. */
   resumePerformance(performance: SavedPerformance): void {
     for (const automation of this.#automations) automation.resume(performance);
     this.tempo.bpm = limit(performance.bpm, BPM);
-    this.#resumed = performance;
+    this.#toRestore = performance;
   }
 
   /** The edits that automations need for the patch to open as it now looks. */
@@ -200,23 +200,22 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     this.tempo.advance(seconds);
     this.fades.advance(seconds);
     for (const automation of this.#automations) automation.advance(seconds);
-    if (this.#resumed) this.#takeUp(this.#resumed);
+    if (this.#toRestore) this.#restorePerformance(this.#toRestore);
     this.#started = true;
-    this.#resumed = undefined;
-    if (live.recompiles) this.#scheduler().update(live.compilable());
-    live.recompiles = false;
+    this.#toRestore = undefined;
+    if (live.needsCompile) this.#scheduler().update(live.compilable());
+    live.needsCompile = false;
   }
 
-  /** Stores the controls that have come to rest by `now`, in milliseconds. With `Infinity`, it stores them all. */
+  /** Stores the controls that have stopped moving by `now`, in milliseconds. With `Infinity`, stores them all. */
   settle(now: number): void {
     if (Number.isFinite(now)) this.#now = now;
-    const rested = [...this.#restless].flatMap(([address, movedAt]) =>
-      now - movedAt >= REST_MILLISECONDS ? address : [],
+    const settled = [...this.#lastMovedAt].flatMap(([address, movedAt]) =>
+      now - movedAt >= STORE_DELAY_MILLISECONDS ? address : [],
     );
     const values = new Map<string, unknown>();
-    for (const address of rested) {
-      this.#restless.delete(address);
-
+    for (const address of settled) {
+      this.#lastMovedAt.delete(address);
       if (address === '/bpm') values.set(address, Number(this.tempo.bpm.toFixed(2)));
       else if (this.live.holder(address)?.stores) values.set(address, this.live.written(address));
     }
@@ -244,22 +243,22 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   }
 
   knob(target: string): Knob | undefined {
-    if (target.startsWith('/')) return this.#action(target);
+    if (target.startsWith('/')) return this.#showKnob(target);
     const { node, param, part } = splitAddress(target);
     const address = `${node}.${param}`;
     const port = this.live.port(address);
     const { label = '', type = '' } = nodeOf(this.patch, node) ?? {};
-    const lens = port && accessorOf(port, part);
-    if (!lens) return undefined;
+    const accessor = port && accessorOf(port, part);
+    if (!accessor) return undefined;
     return {
-      kind: lens.kind,
-      range: lens.range,
+      kind: accessor.kind,
+      range: accessor.range,
       label: `${label || titleOf(type)} · ${port.title ?? titleOf(param)}${part ? ` ${part}` : ''}`,
-      get: () => lens.read(this.live.value(address)),
+      get: () => accessor.read(this.live.value(address)),
       set: (number, by) => {
         if (!Number.isFinite(number)) return;
-        if (lens.kind === 'trigger') this.#trigger(address, number);
-        else this.#hold(address, lens.write(this.live.value(address), number), by);
+        if (accessor.kind === 'trigger') this.#trigger(address, number);
+        else this.#hold(address, accessor.write(this.live.value(address), number), by);
       },
     };
   }
@@ -268,11 +267,11 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     this.knob(target)?.set(value, POINTER);
   }
 
-  #action(target: string): Knob | undefined {
+  #showKnob(target: string): Knob | undefined {
     const { tempo } = this;
     const setBpm = (bpm: number): void => {
       tempo.bpm = limit(bpm || tempo.bpm, BPM);
-      if (!this.locked) this.#restless.set('/bpm', this.#now);
+      if (!this.locked) this.#lastMovedAt.set('/bpm', this.#now);
     };
     const tap = (): void => {
       tempo.tap(this.#wallClock());
@@ -287,12 +286,12 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     const holder = { name: by, stores: by !== POINTER };
     this.live.claim(address, holder);
     this.live.write(address, holder, value);
-    if (!this.locked) this.#restless.set(address, this.#now);
+    if (!this.locked) this.#lastMovedAt.set(address, this.#now);
   }
 
-  /** Passes an act on to `onAct`, unless it is being done `unprompted`. */
-  announce(act: ShowEvent): void {
-    if (!this.#unprompted) this.onEvent?.(act);
+  /** Passes an event to `onEvent`, except inside `unprompted`. */
+  announce(event: ShowEvent): void {
+    if (!this.#eventsMuted) this.onEvent?.(event);
   }
 
   #trigger(address: string, value: number): void {
@@ -303,7 +302,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   /** Fires a trigger without announcing it. */
   fire(address: string, value: number): void {
     if (this.live.port(address)?.kind !== 'event') return;
-    for (const { node, param } of this.live.reached(address).map(splitAddress))
+    for (const { node, param } of this.live.resolve(address).map(splitAddress))
       this.#scheduler().instance(node)?.fire(param, value);
   }
 
@@ -311,11 +310,11 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     const moves = movesBetween(flatten(this.patch, this.#catalog), flatten(patch, this.#catalog));
     const moved = this.live.follow(patch, moves);
     this.fades.follow(moved);
-    rekey(this.#restless, moved);
+    rekey(this.#lastMovedAt, moved);
     for (const automation of this.#automations) automation.follow(moves);
   }
 
-  #takeUp({ values, phases }: SavedPerformance): void {
+  #restorePerformance({ values, phases }: SavedPerformance): void {
     for (const address of this.performed()) if (!Object.hasOwn(values, address)) this.live.release(address);
     this.adopt(values);
     const instances = this.instances();

@@ -9,28 +9,31 @@ import type { Instance } from '../runtime/instance';
 /** By identity. */
 type Instances = ReadonlyMap<string, Instance>;
 
-/** The phases that have to be stored, or with `undefined` taken out, now that an edit has made `after` of `before`. By id. */
+/**
+ * Returns the phases to store, by node id, after an edit has changed `before` into `after`. An undefined phase is to be
+ * removed.
+ */
 export function phasesToStore(
   before: Patch,
   after: Patch,
   catalog: Catalog,
   instances: Instances,
 ): Map<string, number | undefined> {
-  const was = flatten(before, catalog);
-  const now = flatten(after, catalog);
+  const flatBefore = flatten(before, catalog);
+  const flatAfter = flatten(after, catalog);
   let oldIds: Map<string, string> | undefined;
-  const earlier = (id: string, identity: string): PatchNode | undefined => {
-    if (was.identities.get(id) === identity) return was.nodes[id];
-    oldIds ??= new Map([...was.identities].map(([old, each]) => [each, old]));
-    return was.nodes[oldIds.get(identity) ?? ''];
+  const nodeBefore = (id: string, identity: string): PatchNode | undefined => {
+    if (flatBefore.identities.get(id) === identity) return flatBefore.nodes[id];
+    oldIds ??= new Map([...flatBefore.identities].map(([old, each]) => [each, old]));
+    return flatBefore.nodes[oldIds.get(identity) ?? ''];
   };
   const phases = new Map<string, number | undefined>();
-  for (const [id, identity] of now.identities) {
-    const node = now.nodes[id] as PatchNode;
-    const old = earlier(id, identity);
+  for (const [id, identity] of flatAfter.identities) {
+    const node = flatAfter.nodes[id] as PatchNode;
+    const old = nodeBefore(id, identity);
     const instance = instances.get(identity);
     if (node === old && !(instance && isAtRest(instance))) continue;
-    if (old?.type !== node.type || !moves(node, catalog)) continue;
+    if (old?.type !== node.type || !hasPhase(node, catalog)) continue;
     const stopped = isStopped(node, catalog);
     const wasStopped = isStopped(old, catalog);
     let phase = stoppedAtOf(old);
@@ -42,7 +45,7 @@ export function phasesToStore(
   return phases;
 }
 
-/** Each use of a subpatch has phases of its own, so those of nodes inside go on the outermost subpatch node. */
+/** Each instance of a subpatch has its own phases, so those of inner nodes go on the outermost subpatch node. */
 export function storePhases(patch: Patch, phases: ReadonlyMap<string, number | undefined>): void {
   for (const [id, phase] of phases) {
     const [outermost = '', ...path] = id.split('/');
@@ -56,13 +59,13 @@ export function storePhases(patch: Patch, phases: ReadonlyMap<string, number | u
   }
 }
 
-/** Of the nodes that a live value or a wire holds still, by identity. */
+/** The phases of the nodes that a live value or a wire holds still, by identity. */
 export function restingPhases(instances: Instances): Record<string, number> {
   const resting = [...instances].filter(([, instance]) => isAtRest(instance));
   return Object.fromEntries(resting.map(([identity, { phase }]) => [identity, phase?.offset ?? 0]));
 }
 
-function moves({ type }: PatchNode, catalog: Catalog): boolean {
+function hasPhase({ type }: PatchNode, catalog: Catalog): boolean {
   const port = catalog.get(type)?.inputs.phase;
   return port?.kind === 'number' && port.period !== undefined;
 }
@@ -76,7 +79,7 @@ function isDriven({ inputs }: PatchNode): boolean {
   return inputs?.speed !== undefined || inputs?.time !== undefined;
 }
 
-/** The clock does not move it, and the patch alone does not say where it stands. */
+/** Whether the clock does not move the node, and the patch alone does not determine its phase. */
 function isAtRest({ phase, pinned, inputs, node }: Instance): boolean {
   return phase !== undefined && !pinned && (inputs.speed === 0 || node.wires.has('time'));
 }

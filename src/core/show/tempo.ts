@@ -12,27 +12,28 @@ const MOST_PULSES = 48;
 const FEWEST_PULSES = 6;
 const MOST_TAPS = 8;
 /** How long the beat takes to close most of a gap to the clock or to a tap. */
-const PULL_SECONDS = 0.25;
+const CORRECTION_SECONDS = 0.25;
+/** A clock that has sent no pulse for this long is silent. */
 const SILENCE_SECONDS = 0.5;
 
 export class Tempo {
   bpm = 120;
   /** Beats since the start. */
   beat = 0;
-  /** Whether it listens to MIDI clock. */
+  /** Whether the tempo follows MIDI clock. */
   follows = false;
-  /** The clock has said where it is, by a Start or a song position, and no pulse has been lost since. */
+  /** Whether the clock has given its position, by a Start or a song position, and no pulse has been lost since. */
   located = false;
   /** `cued` is between Start or Continue and the pulse on which they take effect. */
   #transport: 'running' | 'stopped' | 'cued' = 'running';
-  /** The position of the next pulse, in pulses. Unknown until the clock says, or is first heard. */
-  #next: number | undefined;
-  #pulses: number[] = [];
-  #taps: number[] = [];
+  /** The position of the next pulse, in pulses. Undefined until the clock gives a position or sends a pulse. */
+  #nextPulse: number | undefined;
+  #pulseTimes: number[] = [];
+  #tapTimes: number[] = [];
   #pulsed = false;
   #silentSeconds = Infinity;
-  /** Beats still to be gained, or if negative to be lost. */
-  #owed = 0;
+  /** The correction that is still to be applied to `beat`, in beats. It is positive if `beat` is behind. */
+  #phaseError = 0;
 
   get clock(): 'internal' | 'silent' | 'stopped' | 'locked' {
     if (!this.follows) return 'internal';
@@ -47,47 +48,50 @@ export class Tempo {
     this.#silentSeconds += seconds;
     if (!this.follows) {
       this.#transport = 'running';
-      this.#next = undefined;
+      this.#nextPulse = undefined;
       this.located = false;
     }
     if (this.#transport !== 'running') return;
     const step = (seconds * this.bpm) / 60;
-    if (pulsed && this.#next !== undefined) {
+    if (pulsed && this.#nextPulse !== undefined) {
       // The last pulse came at some time in this frame: on average, half a frame or half a pulse ago.
-      const clock = (this.#next - 1) / PULSES_PER_BEAT + Math.min(step, 1 / PULSES_PER_BEAT) / 2;
-      this.#owed = clock - (this.beat + step);
+      const clock = (this.#nextPulse - 1) / PULSES_PER_BEAT + Math.min(step, 1 / PULSES_PER_BEAT) / 2;
+      this.#phaseError = clock - (this.beat + step);
     }
-    const pull = this.#owed > 1 ? this.#owed : Math.max(-step, this.#owed * (1 - Math.exp(-seconds / PULL_SECONDS)));
-    this.#owed -= pull;
-    this.beat += step + pull;
+    const correction =
+      this.#phaseError > 1
+        ? this.#phaseError
+        : Math.max(-step, this.#phaseError * (1 - Math.exp(-seconds / CORRECTION_SECONDS)));
+    this.#phaseError -= correction;
+    this.beat += step + correction;
   }
 
   /** Two taps set the tempo, more refine it, and the beat moves to fall on them. */
   tap(milliseconds: number): void {
     if (this.clock === 'locked') return;
-    const gap = milliseconds - (this.#taps.at(-1) ?? -Infinity);
+    const gap = milliseconds - (this.#tapTimes.at(-1) ?? -Infinity);
     // A pad that bounces is one tap.
     if (gap >= 0 && gap < 60_000 / FASTEST_BPM) return;
-    if (gap < 0 || gap > 60_000 / SLOWEST_BPM) this.#taps = [];
-    else if (this.#taps.length > 1 && Math.abs(gap / intervalOf(this.#taps) - 1) > 0.35)
-      this.#taps = this.#taps.slice(-1);
-    this.#taps = [...this.#taps, milliseconds].slice(-MOST_TAPS);
-    if (this.#taps.length < 2) return;
-    this.#setInterval(intervalOf(this.#taps));
-    this.#owed = Math.round(this.beat) - this.beat;
+    if (gap < 0 || gap > 60_000 / SLOWEST_BPM) this.#tapTimes = [];
+    else if (this.#tapTimes.length > 1 && Math.abs(gap / intervalOf(this.#tapTimes) - 1) > 0.35)
+      this.#tapTimes = this.#tapTimes.slice(-1);
+    this.#tapTimes = [...this.#tapTimes, milliseconds].slice(-MOST_TAPS);
+    if (this.#tapTimes.length < 2) return;
+    this.#setInterval(intervalOf(this.#tapTimes));
+    this.#phaseError = Math.round(this.beat) - this.beat;
   }
 
-  /** A clock that is being heard keeps its own place, since nothing would say again where its beat falls. */
+  /** Returns to beat 0, unless a clock is being received: nothing would say again where that clock's beat falls. */
   restart(): void {
     if (this.follows && this.#silentSeconds < SILENCE_SECONDS) return;
     this.located = false;
     this.beat = 0;
-    this.#owed = 0;
-    this.#next = undefined;
+    this.#phaseError = 0;
+    this.#nextPulse = undefined;
     this.#transport = 'running';
   }
 
-  /** A MIDI system message, with the time at which the port received it. */
+  /** Handles a MIDI system message. `milliseconds` is when the port received it. */
   hear([status, low = 0, high = 0]: Iterable<number>, milliseconds: number): void {
     if (!this.follows) return;
     if (status === 0xf8) this.#pulse(milliseconds);
@@ -101,29 +105,29 @@ export class Tempo {
 
   #locate(pulse: number): void {
     this.beat = pulse / PULSES_PER_BEAT;
-    this.#owed = 0;
-    this.#next = pulse;
+    this.#phaseError = 0;
+    this.#nextPulse = pulse;
     this.#pulsed = false;
     this.located = true;
     if (this.#transport === 'running') this.#transport = 'cued';
   }
 
   #pulse(milliseconds: number): void {
-    const gap = milliseconds - (this.#pulses.at(-1) ?? milliseconds);
-    const period = 60_000 / PULSES_PER_BEAT / (this.#pulses.length < FEWEST_PULSES ? SLOWEST_BPM * 2 : this.bpm);
+    const gap = milliseconds - (this.#pulseTimes.at(-1) ?? milliseconds);
+    const period = 60_000 / PULSES_PER_BEAT / (this.#pulseTimes.length < FEWEST_PULSES ? SLOWEST_BPM * 2 : this.bpm);
     if (gap < 0 || gap > Math.max(100, 4 * period)) {
-      this.#pulses = [];
+      this.#pulseTimes = [];
       // Pulses were lost, so the count goes on from where the beat has run to.
       if (this.#transport === 'running') {
-        this.#next = undefined;
+        this.#nextPulse = undefined;
         this.located = false;
       }
     }
-    if (this.#pulses.push(milliseconds) > MOST_PULSES) this.#pulses.shift();
-    if (this.#pulses.length >= FEWEST_PULSES) this.#setInterval(PULSES_PER_BEAT * intervalOf(this.#pulses));
+    if (this.#pulseTimes.push(milliseconds) > MOST_PULSES) this.#pulseTimes.shift();
+    if (this.#pulseTimes.length >= FEWEST_PULSES) this.#setInterval(PULSES_PER_BEAT * intervalOf(this.#pulseTimes));
     this.#silentSeconds = 0;
     if (this.#transport === 'stopped') return;
-    this.#next = (this.#next ?? Math.ceil(this.beat * PULSES_PER_BEAT)) + 1;
+    this.#nextPulse = (this.#nextPulse ?? Math.ceil(this.beat * PULSES_PER_BEAT)) + 1;
     this.#transport = 'running';
     this.#pulsed = true;
   }
@@ -133,7 +137,7 @@ export class Tempo {
   }
 }
 
-/** The slope of the least-squares line through evenly meant times, in which no single late one counts for much. */
+/** Estimates the interval between nominally even times by least squares, so that one late time counts for little. */
 function intervalOf(times: readonly number[]): number {
   const { length, 0: first = 0 } = times;
   const moment = times.reduce((sum, time, index) => sum + (index - (length - 1) / 2) * (time - first), 0);

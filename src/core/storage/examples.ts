@@ -20,7 +20,7 @@ export async function loadExample(name: string, format: PatchFormat): Promise<Pa
   return load && acceptPatch(await load(), name, format);
 }
 
-/** By name, with what a new user sees first. */
+/** Returns the examples by name, with `FIRST` first. */
 export async function loadExamples(format: PatchFormat): Promise<ReadonlyMap<string, Patch>> {
   const names = new Set([FIRST, ...Object.keys(files).map((path) => path.replace(/.*\/|\.json$/g, ''))]);
   return new Map(

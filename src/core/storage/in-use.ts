@@ -3,10 +3,10 @@
 type Kind = 'patch' | 'media';
 
 export class InUse {
-  /** By lock: what releases it, once it has been granted. */
+  /** By the lock's name: the function that releases it, once it has been granted. */
   #held = new Map<string, Promise<() => void>>();
 
-  /** Resolves once no other tab is deleting it. */
+  /** Marks a patch or a media file as in use. Resolves once no other tab is deleting it. */
   async hold(kind: Kind, key: string): Promise<void> {
     const name = `${kind}/${key}`;
     // A page that is not on HTTPS or loopback has no locks.
@@ -14,7 +14,7 @@ export class InUse {
     await this.#held.get(name);
   }
 
-  /** Lets go of all that is held now, once `after` is over. What is held again meanwhile stays held. */
+  /** Releases all the locks that are held now, once `after` resolves. Any that is taken again meanwhile stays held. */
   async releaseAfter(after: Promise<unknown>): Promise<void> {
     const held = [...this.#held.values()];
     this.#held = new Map();
@@ -25,13 +25,13 @@ export class InUse {
 
 function acquire(name: string): Promise<() => void> {
   return new Promise((granted) => {
-    const keep = (): Promise<void> => new Promise((release) => granted(release));
+    const onLock = (): Promise<void> => new Promise((release) => granted(release));
     // Where storage is blocked, so are locks, and nothing is there to delete.
-    navigator.locks.request(name, { mode: 'shared' }, keep).catch(() => granted(() => {}));
+    navigator.locks.request(name, { mode: 'shared' }, onLock).catch(() => granted(() => {}));
   });
 }
 
-/** Runs `work` on those of the keys that no tab is using, and keeps every tab from starting to until it is over. */
+/** Runs `work` on the keys that no tab is using, and stops any tab from using them until it is over. */
 export async function whileUnused<Result>(
   kind: Kind,
   keys: readonly string[],
@@ -40,12 +40,12 @@ export async function whileUnused<Result>(
   let finish = (): void => {};
   const finished = new Promise<void>((resolve) => (finish = resolve));
   const isFree = (key: string): Promise<boolean> =>
-    new Promise((answer, fail) => {
-      const keep = (lock: Lock | null): unknown => (answer(lock !== null), lock && finished);
-      navigator.locks.request(`${kind}/${key}`, { ifAvailable: true }, keep).catch(fail);
+    new Promise((resolve, reject) => {
+      const onLock = (lock: Lock | null): unknown => (resolve(lock !== null), lock && finished);
+      navigator.locks.request(`${kind}/${key}`, { ifAvailable: true }, onLock).catch(reject);
     });
   try {
-    // Without locks nobody can tell, so media stays. A patch was put in the bin on purpose.
+    // Without locks, use cannot be detected. Media is then kept, but a patch is not: it was binned on purpose.
     const free = navigator.locks ? await Promise.all(keys.map(isFree)) : keys.map(() => kind === 'patch');
     return await work(keys.filter((_, at) => free[at]));
   } finally {

@@ -7,7 +7,7 @@ import { acceptPatch } from '../patch/read';
 import type { RecordDetails } from '../patch/records';
 import { Refusal, messageOf } from '../patch/refusal';
 import { timeSchema } from '../patch/rules';
-import { type Patch } from '../patch/schema';
+import type { Patch } from '../patch/schema';
 import type { PatchFormat } from '../patch/sections';
 import { SHARED } from './bookmarks';
 import { InUse, whileUnused } from './in-use';
@@ -19,18 +19,18 @@ import { Versions } from './versions';
 
 export interface StoredPatch extends RecordDetails {
   id: string;
-  /** It has not been checked. `checked` says whether it is one. */
+  /** Not validated. See `acceptStored`. */
   patch: Patch;
 }
 
-interface Stored extends StoredPatch {
-  /** The page that wrote it. */
+interface PatchRecord extends StoredPatch {
+  /** The id of the page that wrote the record. */
   writer: string;
   revision: string;
 }
 
 /** An edit on its way to the store, and the revision that it was made on. */
-interface Unsaved extends Stored {
+interface UnsavedRecord extends PatchRecord {
   base: string | undefined;
 }
 
@@ -43,11 +43,12 @@ export interface LibraryListener {
 }
 
 const RETRY_MILLISECONDS = 3000;
-/** Between writes, so that a dragged knob is stored a few times a second and not sixty. */
-const REST_MILLISECONDS = 200;
-const JOURNAL = 'unsaved/';
-/** A patch that takes longer than this to write down would make a drag stutter. */
-const JOURNAL_CHARACTERS = 100_000;
+/** The pause between writes, so that a dragged knob is stored a few times a second and not sixty. */
+const WRITE_INTERVAL_MILLISECONDS = 200;
+/** The prefix of the local settings that hold each edit until it has reached IndexedDB. */
+const JOURNAL_PREFIX = 'unsaved/';
+/** Journalling a longer patch at every edit would make a drag stutter. */
+const MAX_JOURNAL_CHARACTERS = 100_000;
 
 const journalSchema = v.looseObject({ id: v.string(), revision: v.string(), savedAt: timeSchema, patch: v.object({}) });
 
@@ -60,7 +61,7 @@ export function acceptStored(record: { patch: unknown }, format: PatchFormat): P
   }
 }
 
-/** The notes that this machine keeps about a patch, such as what it has armed, begin with this. */
+/** The prefix of the keys of a patch's local settings, such as which of its outputs are armed. */
 export function settingsPrefixOf(id: string): string {
   return `patch/${id}/`;
 }
@@ -72,15 +73,15 @@ export class Library {
   readonly #listener: LibraryListener;
   readonly #writer = newId();
   readonly #revisions = new Map<string, string>();
-  readonly #unsaved = new Map<string, Unsaved>();
+  readonly #unsaved = new Map<string, UnsavedRecord>();
   readonly #unsavedAssets = new Map<string, Blob>();
   readonly #patches = openStore('patches');
   readonly #assets = openStore('assets');
   readonly #thumbnails = openStore('thumbnails');
-  /** Those that have been found too large to journal at every edit. */
-  readonly #bulky = new Set<string>();
-  /** Each is told when the next write is over. */
-  readonly #waiting: (() => void)[] = [];
+  /** The ids of patches that are too large to journal at every edit. */
+  readonly #tooLargeToJournal = new Set<string>();
+  /** Called when the next write is over. */
+  readonly #flushWaiters: (() => void)[] = [];
   #released = Promise.resolve();
   #writing = false;
   #failed = false;
@@ -89,7 +90,7 @@ export class Library {
     this.#listener = listener;
   }
 
-  /** Closing the page now would lose something. */
+  /** Whether closing the page now would lose something. */
   get atRisk(): boolean {
     return this.#failed || this.#unsavedAssets.size > 0;
   }
@@ -103,7 +104,7 @@ export class Library {
   async everything(): Promise<StoredPatch[]> {
     const unsaved = [...this.#unsaved.keys()];
     const ids = new Set([...unsaved, ...((await attempt(() => keys(this.#patches))) ?? []).map(String)]);
-    const records = await Promise.all([...ids].map(async (id) => tidy(id, await this.#read(id))));
+    const records = await Promise.all([...ids].map(async (id) => normalise(id, await this.#read(id))));
     return records.toSorted((a, b) => b.savedAt - a.savedAt);
   }
 
@@ -111,28 +112,31 @@ export class Library {
     return (await attempt(() => keys(this.#patches))) !== undefined;
   }
 
-  /** What is saved under that id from now on is taken to be an edit of this. */
+  /** Remembers the revision that it read, so that a later `save` can detect another tab's changes. */
   async load(id: string): Promise<StoredPatch | undefined> {
     const unsaved = this.#unsaved.has(id);
     const record = await this.#read(id);
     if (record === undefined) return undefined;
     if (!unsaved) this.#revisions.set(id, record?.revision);
-    return tidy(id, record);
+    return normalise(id, record);
   }
 
   save(id: string, patch: Patch, details: Partial<RecordDetails> = {}): void {
     const base = this.#revisions.get(id);
     const unsaved = { id, patch, savedAt: Date.now(), ...details, writer: this.#writer, revision: newId(), base };
     this.#unsaved.set(id, unsaved);
-    // A tab that is killed gets no last word, and IndexedDB may not have been reached by then.
-    if (!this.#bulky.has(id)) {
-      if (JSON.stringify(patch).length > JOURNAL_CHARACTERS) this.#bulky.add(id);
-      else localSettings.write(JOURNAL + id, unsaved);
+    // Journal at once: a tab that is killed gets no `pagehide`, and the edit may not have reached IndexedDB.
+    if (!this.#tooLargeToJournal.has(id)) {
+      if (JSON.stringify(patch).length > MAX_JOURNAL_CHARACTERS) this.#tooLargeToJournal.add(id);
+      else localSettings.write(JOURNAL_PREFIX + id, unsaved);
     }
     this.#startWriting();
   }
 
-  /** It is not an edit, so another tab can go on with the patch, and its next edit takes it out of the bin. */
+  /**
+   * Moves a patch into or out of the bin. This is not an edit, so another tab can go on with the patch, and that tab's
+   * next edit takes it out of the bin.
+   */
   async bin(id: string, binned: boolean): Promise<void> {
     const unsaved = this.#unsaved.get(id);
     if (unsaved) return this.save(id, unsaved.patch, { ...detailsOf(unsaved), binned });
@@ -140,18 +144,21 @@ export class Library {
     else await update<object>(id, (stored) => ({ ...stored, binned }), this.#patches);
   }
 
-  /** For an import. It is stored when this resolves, and nothing of it waits in memory. */
+  /** Stores an imported patch directly, without queueing it in memory. */
   async add(id: string, patch: Patch, details: RecordDetails): Promise<void> {
     await set(id, { id, patch, ...details, writer: this.#writer, revision: newId() }, this.#patches);
   }
 
-  /** Deletes patches with their versions and notes, but for those that a tab has open. Returns how many of those there are. */
+  /**
+   * Deletes patches with their versions and local settings, except those that a tab has open. Returns how many were
+   * skipped.
+   */
   async remove(ids: readonly string[]): Promise<number> {
     await this.#released;
     return whileUnused('patch', ids, async (unused) => {
       for (const id of unused) {
         this.#unsaved.delete(id);
-        for (const key of [JOURNAL + id, ...localSettings.keys(settingsPrefixOf(id))])
+        for (const key of [JOURNAL_PREFIX + id, ...localSettings.keys(settingsPrefixOf(id))])
           localSettings.write(key, undefined);
         await Promise.all([del(id, this.#patches), del(id, this.#thumbnails), this.versions.clear(id)]);
       }
@@ -159,20 +166,25 @@ export class Library {
     });
   }
 
-  /** Frees the media and the parents that nothing uses. It is no fault if that cannot be done now. */
+  /** Frees the media and the parents that nothing uses. A failure is ignored. */
   async sweep(): Promise<void> {
-    const journalled = (): (Unsaved | undefined)[] =>
-      localSettings.keys(JOURNAL).map((key) => localSettings.read<Unsaved>(key));
-    await attempt(() => sweep(() => [...this.#unsaved.values(), ...journalled()].flatMap((one) => one?.patch ?? [])));
+    const journalled = (): (UnsavedRecord | undefined)[] =>
+      localSettings.keys(JOURNAL_PREFIX).map((key) => localSettings.read<UnsavedRecord>(key));
+    await attempt(() =>
+      sweep(() => [...this.#unsaved.values(), ...journalled()].flatMap((record) => record?.patch ?? [])),
+    );
   }
 
-  /** This tab has opened that patch, and is done with the last. No tab will delete it, nor any media that it is given. */
+  /**
+   * Marks a patch as open in this tab, so that no tab deletes it. The previous patch and its media are released once
+   * they have been saved.
+   */
   use(id: string): void {
     this.#released = this.#inUse.releaseAfter(this.flushed());
     this.alsoUse(id);
   }
 
-  /** The open patch has become a copy under that id. */
+  /** Marks another id as open too, for when the open patch has become a copy under that id. */
   alsoUse(id: string): void {
     void this.#inUse.hold('patch', id);
   }
@@ -185,7 +197,7 @@ export class Library {
   /** Resolves once all that has been saved so far is in the store, or has failed to get there. */
   flushed(): Promise<void> {
     if (this.#failed || this.#unsaved.size + this.#unsavedAssets.size === 0) return Promise.resolve();
-    return new Promise((resolve) => this.#waiting.push(resolve));
+    return new Promise((resolve) => this.#flushWaiters.push(resolve));
   }
 
   async thumbnail(id: string): Promise<Blob | undefined> {
@@ -193,7 +205,7 @@ export class Library {
     return stored instanceof Blob ? stored : undefined;
   }
 
-  /** One that cannot be stored is done without. */
+  /** A failure to store a thumbnail is ignored. */
   async saveThumbnail(id: string, picture?: Blob | null): Promise<void> {
     if (picture) await attempt(() => set(id, picture, this.#thumbnails));
   }
@@ -217,7 +229,7 @@ export class Library {
     this.#startWriting();
   }
 
-  /** Tells the listener to look again, after patches have been added. */
+  /** Notifies the listener after patches have been added, so that it lists them again. */
   announce(): void {
     if (!this.#writing) this.#listener.state({ kind: 'saved' });
   }
@@ -227,21 +239,21 @@ export class Library {
     return set(hash, content, this.#assets);
   }
 
-  /** A page that is closing cannot wait for IndexedDB, so it leaves its last edits where the next will find them. */
+  /** Copies unsaved edits to `localStorage`, for `recover`. A page that is closing cannot wait for IndexedDB. */
   journal(): void {
-    for (const [id, unsaved] of this.#unsaved) localSettings.write(JOURNAL + id, unsaved);
+    for (const [id, unsaved] of this.#unsaved) localSettings.write(JOURNAL_PREFIX + id, unsaved);
   }
 
   async recover(): Promise<void> {
-    for (const key of localSettings.keys(JOURNAL)) {
-      const unsaved = localSettings.read<Unsaved>(key);
+    for (const key of localSettings.keys(JOURNAL_PREFIX)) {
+      const unsaved = localSettings.read<UnsavedRecord>(key);
       if (unsaved && v.safeParse(journalSchema, unsaved).success) this.#unsaved.set(unsaved.id, unsaved);
     }
     if (this.#unsaved.size > 0 && !(await this.#write())) this.#startWriting();
   }
 
-  async #read(id: string): Promise<Stored | undefined> {
-    return this.#unsaved.get(id) ?? attempt(() => get<Stored>(id, this.#patches));
+  async #read(id: string): Promise<PatchRecord | undefined> {
+    return this.#unsaved.get(id) ?? attempt(() => get<PatchRecord>(id, this.#patches));
   }
 
   #startWriting(): void {
@@ -252,15 +264,15 @@ export class Library {
   async #keepWriting(): Promise<void> {
     this.#writing = true;
     while (this.#failed || this.#unsaved.size + this.#unsavedAssets.size > 0) {
-      const rest = (await this.#write()) ? REST_MILLISECONDS : RETRY_MILLISECONDS;
-      await new Promise((resolve) => setTimeout(resolve, rest));
+      const delay = (await this.#write()) ? WRITE_INTERVAL_MILLISECONDS : RETRY_MILLISECONDS;
+      await new Promise((resolve) => setTimeout(resolve, delay));
     }
     this.#writing = false;
   }
 
   /** Patches go first: a video that does not fit must not keep the edits after it from being stored. */
   async #write(): Promise<boolean> {
-    const waiting = this.#waiting.splice(0);
+    const waiters = this.#flushWaiters.splice(0);
     try {
       for (const unsaved of Array.from(this.#unsaved.values())) await this.#writePatch(unsaved);
       for (const [hash, content] of this.#unsavedAssets) {
@@ -274,16 +286,16 @@ export class Library {
       this.#failed = true;
       this.#listener.state({ kind: 'failed', cause: causeOf(error) });
     }
-    // Whoever came during this write waits for the next, if there will be one.
-    if (this.#unsaved.size + this.#unsavedAssets.size === 0) waiting.push(...this.#waiting.splice(0));
-    for (const resolve of waiting) resolve();
+    // A `flushed` call that came during this write waits for the next, if there will be one.
+    if (this.#unsaved.size + this.#unsavedAssets.size === 0) waiters.push(...this.#flushWaiters.splice(0));
+    for (const resolve of waiters) resolve();
     return !this.#failed;
   }
 
-  async #writePatch({ base, ...record }: Unsaved): Promise<void> {
+  async #writePatch({ base, ...record }: UnsavedRecord): Promise<void> {
     const { id } = record;
-    let overtaken = false;
-    await update<Stored>(
+    let hasConflict = false;
+    await update<PatchRecord>(
       id,
       (stored) => {
         if (stored?.revision === undefined) return record;
@@ -291,25 +303,25 @@ export class Library {
         if (stored.writer === record.writer)
           return record.writer !== this.#writer && stored.savedAt >= record.savedAt ? stored : record;
         // Tabs on a shared patch have merged their edits already.
-        overtaken = stored.revision !== base && !id.startsWith(SHARED);
-        return overtaken ? stored : record;
+        hasConflict = stored.revision !== base && !id.startsWith(SHARED);
+        return hasConflict ? stored : record;
       },
       this.#patches,
     );
     const latest = this.#unsaved.get(id);
     if (!latest) return;
-    if (overtaken) {
+    if (hasConflict) {
       const fork = { ...latest, id: newId(), base: undefined, origin: 'tab' as const };
       this.#unsaved.set(fork.id, fork).delete(id);
-      localSettings.write(JOURNAL + fork.id, fork);
-      localSettings.write(JOURNAL + id, undefined);
+      localSettings.write(JOURNAL_PREFIX + fork.id, fork);
+      localSettings.write(JOURNAL_PREFIX + id, undefined);
       this.#listener.forked(id, fork.id);
       return this.#writePatch(fork);
     }
     this.#revisions.set(id, record.revision);
     if (latest.revision !== record.revision) return void (latest.base = record.revision);
     this.#unsaved.delete(id);
-    localSettings.write(JOURNAL + id, undefined);
+    localSettings.write(JOURNAL_PREFIX + id, undefined);
   }
 }
 
@@ -317,6 +329,6 @@ export function detailsOf({ savedAt, binned, received, origin }: Partial<RecordD
   return { savedAt: v.is(timeSchema, savedAt) ? savedAt : 0, binned, received, origin };
 }
 
-function tidy(id: string, record: Partial<StoredPatch> | undefined): StoredPatch {
+function normalise(id: string, record: Partial<StoredPatch> | undefined): StoredPatch {
   return { id, patch: migrate(record?.patch) as Patch, ...detailsOf(record ?? {}) };
 }

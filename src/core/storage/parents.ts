@@ -7,10 +7,10 @@ import { openStore } from './migrations';
 import { attempt } from './stores';
 
 export interface StoredParent {
-  /** As it came. It is not checked until it is used. */
+  /** As it was received. It is not validated until it is used. */
   patch: unknown;
   savedAt: number;
-  /** It went out from this browser, as the user's own patch of that id. */
+  /** If this browser shared the parent, the id of the user's own patch that it was a state of. */
   sharedFrom?: string;
 }
 
@@ -21,26 +21,26 @@ export class Parents {
     return attempt(async () => (hash ? get<StoredParent>(hash, this.#store) : undefined));
   }
 
-  /** False if it could not be stored. */
+  /** Returns whether the parent could be stored. */
   async keep(patch: unknown, sharedFrom?: string): Promise<boolean> {
-    const keep = (kept?: StoredParent): StoredParent => ({
-      // The hash leaves out the version, so one of another version must not replace a good one.
-      patch: kept && (patch as Patch).version !== VERSION ? kept.patch : withoutParent(patch as Patch),
+    const merge = (existing?: StoredParent): StoredParent => ({
+      // The hash ignores the version, so a patch that claims another version must not replace a good one.
+      patch: existing && (patch as Patch).version !== VERSION ? existing.patch : withoutParent(patch as Patch),
       savedAt: Date.now(),
-      sharedFrom: sharedFrom ?? kept?.sharedFrom,
+      sharedFrom: sharedFrom ?? existing?.sharedFrom,
     });
-    return (await attempt(() => update(hashOfPatch(patch), keep, this.#store).then(() => true))) ?? false;
+    return (await attempt(() => update(hashOfPatch(patch), merge, this.#store).then(() => true))) ?? false;
   }
 
-  /** Keeps the parent that a patch carries, and returns the patch without it. If it cannot be kept, it stays there. */
+  /** Stores the parent that a patch embeds, and returns the patch without it. If that fails, it stays embedded. */
   async takeFrom(patch: Patch): Promise<Patch> {
     const { parent, ancestry } = patch;
     if (parent === undefined || !ancestry?.[0] || !(await this.keep(parent))) return patch;
-    // The hash that came with it is only its sender's word.
+    // Compute the hash again, since the sender's cannot be trusted.
     return { ...withoutParent(patch), ancestry: ancestry.with(0, { ...ancestry[0], hash: hashOfPatch(parent) }) };
   }
 
-  /** The patch with its parent in it, if that is kept here. */
+  /** Returns the patch with its parent embedded, if that is stored here. */
   async addTo(patch: Patch): Promise<Patch> {
     return withParent(patch, patch.parent ?? (await this.find(patch.ancestry?.[0]?.hash))?.patch);
   }

@@ -1,8 +1,8 @@
-// The browser's databases, and what it promises about them.
+// Low-level access to IndexedDB, and to the browser's storage quota and persistence.
 import { createStore, promisifyRequest, type UseStore } from 'idb-keyval';
 import { messageOf } from '../patch/refusal';
 
-/** As it is on disk, for migrations. Everything else goes through `openStore`. The 1 is part of the name, and stays. */
+/** Opens a store without migrating it, unlike `openStore`. The 1 is part of the name, and is not a version. */
 export function rawStore(name: string): UseStore {
   return createStore(`fieldwork-1-${name}`, name);
 }
@@ -29,7 +29,7 @@ export function newId(): string {
   return crypto.getRandomValues(new BigUint64Array(1)).join();
 }
 
-/** Reading from a store that is blocked finds nothing. Writing to it is what raises the alarm. */
+/** Returns undefined if `read` fails. So blocked storage reads as empty, and only a failed write is reported. */
 export async function attempt<T>(read: () => Promise<T>): Promise<T | undefined> {
   try {
     return await read();

@@ -15,10 +15,10 @@ export interface StoredVersion extends Version {
 
 const MOST_AUTOMATIC = 30;
 
-const keptSchema = v.object({ key: v.string(), savedAt: timeSchema, name: v.optional(v.string()) });
+const versionSchema = v.object({ key: v.string(), savedAt: timeSchema, name: v.optional(v.string()) });
 
-/** The times to forget so that `most` remain. Each is the one whose neighbours are closest, for their age. */
-export function surplus(times: readonly number[], most: number): number[] {
+/** Returns the times to drop so that `most` remain. Each is the one whose neighbours are closest, for their age. */
+export function timesToDrop(times: readonly number[], most: number): number[] {
   const kept = times.toSorted((a, b) => b - a);
   const dropped: number[] = [];
   const [newest = 0] = kept;
@@ -31,7 +31,7 @@ export function surplus(times: readonly number[], most: number): number[] {
 
 export class Versions {
   readonly #store = openStore('versions');
-  /** One at a time, since each looks at those before it. */
+  /** Additions run one at a time, since each is compared with the versions before it. */
   #queue: Promise<unknown> = Promise.resolve();
 
   /** Newest first. Their patches have not been checked. Rejects if they cannot be read. */
@@ -40,7 +40,7 @@ export class Versions {
     return this.#read(id);
   }
 
-  /** Rejects if it cannot be stored. One that says nothing new is passed over. */
+  /** Skips a version that duplicates a stored one. Rejects if a version cannot be stored. */
   keep(id: string, ...versions: Version[]): Promise<void> {
     const done = this.#queue.then(() => this.#add(id, versions));
     this.#queue = done.catch(() => {});
@@ -63,25 +63,25 @@ export class Versions {
   async #read(id: string): Promise<StoredVersion[]> {
     const all = await this.#store('readonly', (store) => promisifyRequest<StoredVersion[]>(store.getAll(rangeOf(id))));
     return all
-      .filter((one) => v.is(keptSchema, one))
-      .map((one) => ({ ...one, patch: migrate(one.patch) as Patch }))
+      .filter((version) => v.is(versionSchema, version))
+      .map((version) => ({ ...version, patch: migrate(version.patch) as Patch }))
       .toSorted((a, b) => b.savedAt - a.savedAt);
   }
 
   async #add(id: string, versions: readonly Version[]): Promise<void> {
     const all = await this.#read(id);
     for (const { patch, savedAt, name } of versions) {
-      const alike = all.filter(
+      const candidates = all.filter(
         (other, at) => (other.savedAt === savedAt && other.name === name) || (at === 0 && !name),
       );
-      if (alike.some((other) => canonical(other.patch) === canonical(patch))) continue;
+      if (candidates.some((other) => canonical(other.patch) === canonical(patch))) continue;
       const kept = { key: `${id}/${newId()}`, patch, savedAt, name };
       await set(kept.key, kept, this.#store);
       all.push(kept);
     }
     const automatic = all.filter(({ name }) => !name);
     const times = automatic.map(({ savedAt }) => savedAt);
-    const keys = surplus(times, MOST_AUTOMATIC).flatMap((time) => automatic[times.indexOf(time)]?.key ?? []);
+    const keys = timesToDrop(times, MOST_AUTOMATIC).flatMap((time) => automatic[times.indexOf(time)]?.key ?? []);
     if (keys.length > 0) await delMany(keys, this.#store);
   }
 }

@@ -61,8 +61,8 @@ test.for(Object.keys(WAYS))('from %s', { timeout: 900_000 }, async (way, { onTes
   const room = ['--room', 'shelf', '--host', '127.0.0.1', '--room-port', roomPort];
   const server = spawn(fieldwork, ['serve', '--no-open', '--port', port, ...room], { cwd: project, env });
   onTestFinished(() => void server.kill());
-  const [said] = await Promise.race([once(server.stdout, 'data'), once(server.stderr, 'data')]);
-  expect(String(said)).toContain('Fieldwork is at');
+  const [output] = await Promise.race([once(server.stdout, 'data'), once(server.stderr, 'data')]);
+  expect(String(output)).toContain('Fieldwork is at');
   const page = await (await fetch(`http://localhost:${port}/`)).text();
   const script = await fetch(new URL(/<script[^>]* src="([^"]+)"/.exec(page)[1], `http://localhost:${port}/`));
   expect([script.status, script.headers.get('content-type')]).toEqual([200, expect.stringContaining('javascript')]);

@@ -38,11 +38,11 @@ const origin = (port = server.port) => `http://${HOST}:${port}`;
 const bytesOf = (random, most) => Buffer.from(Array.from({ length: random() * most }, () => random() * 256));
 
 /** Resolves with the start of the answer, or with nothing if the server waits for more or hangs up. */
-function exchange(open, bytes, { hangsUp = false, patience = 40 } = {}) {
+function exchange(open, bytes, { hangsUp = false, timeout = 40 } = {}) {
   return new Promise((resolve) => {
     const socket = open(() => {
       socket.write(bytes, () => hangsUp && socket.destroy());
-      setTimeout(() => socket.destroy(), patience);
+      setTimeout(() => socket.destroy(), timeout);
     });
     socket.on('error', () => {}).on('close', () => resolve(''));
     socket.once('data', (answer) => (resolve(String(answer)), socket.destroy()));
@@ -108,7 +108,7 @@ test.each(Object.keys(LISTENERS))('%s listener outlives malformed requests', asy
   const [port, open] = LISTENERS[name]();
   const random = alea(name);
   const ask = (header) =>
-    exchange(open, `GET /icon.svg HTTP/1.1\r\nHost: ${HOST}:${port}\r\n${header}\r\n\r\n`, { patience: 20_000 });
+    exchange(open, `GET /icon.svg HTTP/1.1\r\nHost: ${HOST}:${port}\r\n${header}\r\n\r\n`, { timeout: 20_000 });
   expect(await ask('Range: bytes=5-2')).toMatch(/^HTTP\/1.1 416/);
   for (let sent = 0; sent < REQUESTS; sent += 10)
     await Promise.all(
@@ -146,8 +146,8 @@ test('the OSC port outlives malformed packets', async () => {
   const port = await freePort();
   const page = await socketTo(BRIDGE_PATH);
   const udp = createSocket('udp4');
-  let heard = '';
-  page.on('message', (text) => ((heard += text), page.send('')));
+  let received = '';
+  page.on('message', (text) => ((received += text), page.send('')));
   page.send(JSON.stringify({ osc: 'in', port }));
   await once(page, 'message');
   const send = (packet) => new Promise((resolve) => udp.send(packet, port, HOST, resolve));
@@ -155,7 +155,7 @@ test('the OSC port outlives malformed packets', async () => {
     const start = ['', '#bundle\0', '/a\0\0,', '/a\0\0,b\0\0', '/[{*\0\0\0\0,[[f'][sent % 5];
     await send(Buffer.concat([Buffer.from(start), bytesOf(random, 40)]));
   }
-  await vi.waitFor(async () => (await send('/alive\0\0,\0\0\0'), expect(heard).toContain('/alive')), 20_000);
+  await vi.waitFor(async () => (await send('/alive\0\0,\0\0\0'), expect(received).toContain('/alive')), 20_000);
   udp.close();
   page.close();
   expect([server.child.exitCode, server.errors]).toEqual([null, '']);

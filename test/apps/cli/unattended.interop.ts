@@ -26,7 +26,7 @@ const patchOf = (nodes, source, more = {}, params = {}) => ({
 });
 
 /** Runs `fieldwork play` with a browser that has Chromium's fake devices, and that leaves its process id in a file. */
-async function stage({ onTestFinished }, patch) {
+async function setUpPlay({ onTestFinished }, patch) {
   const home = mkdtempSync(join(tmpdir(), 'fieldwork-play-'));
   const [path, browser, pidFile] = ['patch.json', 'browser', 'pid'].map((name) => join(home, name));
   writeFileSync(path, JSON.stringify(patch));
@@ -57,7 +57,7 @@ async function stage({ onTestFinished }, patch) {
 
 test('play blacks out and starts again when its browser hangs, without waiting for that one to end', async (context) => {
   const wash = { type: 'generator/constant', params: { colour: '#0000ff' } };
-  const { start, last, browserId } = await stage(context, patchOf({ wash }, 'wash.out'));
+  const { start, last, browserId } = await setUpPlay(context, patchOf({ wash }, 'wash.out'));
   const shows = (colour) => eventually(() => expect(last()).toEqual(colour));
   const player = start();
   await shows([0, 0, 255]);
@@ -78,7 +78,7 @@ test('play restarts a browser that died, blacks out on a signal, and resumes at 
     cues: { first: { order: 1, preset: 'red', follow: 1 }, second: { order: 2, name: 'Night', preset: 'blue' } },
     cueList: { start: true },
   };
-  const { start, last, leds, browserId } = await stage(
+  const { start, last, leds, browserId } = await setUpPlay(
     context,
     patchOf({ wash: { type: 'generator/constant' } }, 'wash.out', score),
   );
@@ -111,7 +111,7 @@ test('play opens the camera and the sound input that it is told to, and logs wha
     sound: { type: 'input/sound' },
     lit: { type: 'colour/pack', inputs: { red: 'sound.level', green: 'camera.out' } },
   };
-  const { start, leds } = await stage(context, patchOf(nodes, 'lit.out', {}, { centre: [-1.5, 0, 0] }));
+  const { start, leds } = await setUpPlay(context, patchOf(nodes, 'lit.out', {}, { centre: [-1.5, 0, 0] }));
   const missing = start('--camera', 'Hasselblad', '--audio', 'Neumann', '--midi');
   await eventually(() => {
     for (const line of [/error in camera: “Hasselblad” is not plugged in/, /error in sound: “Neumann” is not/, /MIDI/])
@@ -147,9 +147,9 @@ async function plainBrowser({ onTestFinished }) {
     `--user-data-dir=${profile}`,
     'about:blank',
   ]);
-  let said = '';
-  child.stderr.on('data', (text) => (said += text));
-  const socket = new WebSocket(await eventually(() => /ws:\S+/.exec(said)[0]));
+  let stderr = '';
+  child.stderr.on('data', (text) => (stderr += text));
+  const socket = new WebSocket(await eventually(() => /ws:\S+/.exec(stderr)[0]));
   await once(socket, 'open');
   const waiting = [];
   socket.on('message', (text) => waiting[JSON.parse(text).id]?.(JSON.parse(text).result));
@@ -183,19 +183,23 @@ async function armedEditor(context, nodes, source) {
   const { send, attach } = await plainBrowser(context);
   const { targetId } = await send('Target.createTarget', { url: `${site.url}icon.svg` });
   const editor = await attach(targetId);
-  const holds = (expression) =>
+  const waitUntil = (expression) =>
     eventually(async () => expect(await editor(`Boolean(${expression})`), expression).toBe(true));
   const press = async (words) => {
     const button = `[...document.querySelectorAll('button')].find((button) => (button.ariaLabel ?? button.textContent).trim().startsWith('${words}'))`;
-    await holds(button);
+    await waitUntil(button);
     await editor(`${button}.click()`);
   };
-  await holds(`location.pathname === '/icon.svg'`);
-  const notes = { open: { id: '1', template: 'blank' }, 'previews-hidden': true, projection: { resolution: 'stage' } };
+  await waitUntil(`location.pathname === '/icon.svg'`);
+  const settings = {
+    open: { id: '1', template: 'blank' },
+    'previews-hidden': true,
+    projection: { resolution: 'stage' },
+  };
   await editor(
-    `Object.entries(${JSON.stringify(notes)}).forEach(([key, note]) => localStorage['fieldwork/' + key] = JSON.stringify(note)); location.href = '/'`,
+    `Object.entries(${JSON.stringify(settings)}).forEach(([key, value]) => localStorage['fieldwork/' + key] = JSON.stringify(value)); location.href = '/'`,
   );
-  await holds(`document.querySelector('.graph')`);
+  await waitUntil(`document.querySelector('.graph')`);
   await editor(`{ const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([${JSON.stringify(JSON.stringify(patch))}], 'patch.json'));
     dispatchEvent(new DragEvent('drop', { dataTransfer })); }`);
@@ -211,7 +215,7 @@ async function armedEditor(context, nodes, source) {
   const hide = async () => {
     await send('Target.activateTarget', { targetId });
     await send('Target.createTarget', { url: 'about:blank' });
-    await holds('document.hidden');
+    await waitUntil('document.hidden');
   };
   return { leds, send, attach, targetId, editor, press, ledFrames, hide };
 }

@@ -11,7 +11,7 @@ const REDS = [240, 200, 160, 120, 80];
 const STEPS = 36;
 const hex = (red) => `#${red.toString(16)}0000`;
 
-function show(port) {
+function showPatch(port) {
   const looks = REDS.slice(1).map((red, at) => [`c${at + 1}`, at + 1, red]);
   return small(
     {
@@ -46,11 +46,11 @@ async function redOf(page) {
   return data[4 * (Math.floor(height / 2) * width + Math.floor(width / 2))];
 }
 
-async function stage(page, editor, context) {
+async function setUpShow(page, editor, context) {
   const ddp = await receiver();
   await context.addInitScript(() => (localStorage['fieldwork/projection'] = '{"resolution":"stage"}'));
   const midi = await fakeMidi(page);
-  await editor.open(show(ddp.port));
+  await editor.open(showPatch(ddp.port));
   await midi.enable();
   await page.mouse.click(...(await editor.card('leds')).foot);
   await page.getByRole('tab', { name: 'Output' }).click();
@@ -62,20 +62,20 @@ async function stage(page, editor, context) {
   await page.getByRole('button', { name: 'Show mode' }).click();
   const near = (red) => expect.closeTo(red, -0.5);
   /** The LEDs reach that red, and then every packet for a while has it, in an unbroken count from one sender. */
-  const shows = async (red, screen = output, doing = '') => {
+  const shows = async (red, screen = output, description = '') => {
     const seen = async () => [await redOf(screen), ...[10, 13, 16].map((at) => ddp.packets.at(-1)?.[at])];
-    await expect.poll(seen, doing).toEqual([red, red, red, red].map(near));
+    await expect.poll(seen, description).toEqual([red, red, red, red].map(near));
     await page.waitForTimeout(200);
     const from = ddp.packets.length;
-    await expect.poll(() => ddp.packets.length, doing).toBeGreaterThan(from + 8);
+    await expect.poll(() => ddp.packets.length, description).toBeGreaterThan(from + 8);
     const packets = ddp.packets.slice(from);
     expect(
       packets.map((packet) => packet[10]),
-      doing,
+      description,
     ).toEqual(packets.map(() => near(red)));
     expect(
       packets.slice(1).filter((packet, at) => packet[1] !== (packets[at][1] % 15) + 1),
-      doing,
+      description,
     ).toEqual([]);
   };
   await shows(REDS[0]);
@@ -88,18 +88,18 @@ for (const seed of [1, 2, 3]) {
     { tag: '@slow' },
     async ({ page, editor, context }) => {
       test.slow();
-      const { ddp, midi, output, shows } = await stage(page, editor, context);
+      const { ddp, midi, output, shows } = await setUpShow(page, editor, context);
       const random = alea(seed);
       const pick = (list) => list[Math.floor(random() * list.length)];
       const desk = { cue: 0, level: 1, blackout: false, frozen: undefined };
       const red = () => (desk.blackout ? 0 : desk.level * (desk.frozen ?? REDS[desk.cue]));
       const link = `${editor.url}${await writeLink(STRANGER)}`;
-      const asked = async () => {
+      const dismissReplacePrompt = async () => {
         await expect(page.locator('.toast', { hasText: 'Replace the running show' })).toBeVisible();
         await page.locator('.toast', { hasText: 'Replace the running show' }).getByRole('button').last().click();
       };
       const toggleBlackout = () => (desk.blackout = !desk.blackout);
-      const beside = async (address, use) => {
+      const withOtherPage = async (address, use) => {
         const other = await context.newPage();
         await other.goto(editor.url + address);
         if (address) await expect(other.getByText('in another tab took it').first()).toBeAttached();
@@ -138,7 +138,7 @@ for (const seed of [1, 2, 3]) {
             clipboardData.setData('text/plain', text);
             document.dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
           }, link);
-          await asked();
+          await dismissReplacePrompt();
         },
         drop: async () => {
           await page.evaluate((text) => {
@@ -146,10 +146,10 @@ for (const seed of [1, 2, 3]) {
             dataTransfer.items.add(new File([text], 'stranger.json'));
             dispatchEvent(new DragEvent('drop', { dataTransfer }));
           }, JSON.stringify(STRANGER));
-          await asked();
+          await dismissReplacePrompt();
         },
-        'second tab': () => beside('', (other) => (toggleBlackout(), other.keyboard.press('ControlOrMeta+b'))),
-        player: () => beside('?play', (other) => other.keyboard.press('PageDown')),
+        'second tab': () => withOtherPage('', (other) => (toggleBlackout(), other.keyboard.press('ControlOrMeta+b'))),
+        player: () => withOtherPage('?play', (other) => other.keyboard.press('PageDown')),
         reload: async () => {
           await page.reload();
           await expect(page.locator('.meter')).toContainText('pass');
@@ -177,7 +177,7 @@ test(
   'a second editor says who sends, takes over, and disarms for both',
   { tag: '@slow' },
   async ({ page, editor, context }) => {
-    const { ddp, shows } = await stage(page, editor, context);
+    const { ddp, shows } = await setUpShow(page, editor, context);
     const second = new Editor(await context.newPage(), editor.url);
     await second.visit();
     const says = (one, words) => expect.poll(async () => (await one.card('leds')).words).toContain(words);
@@ -200,7 +200,7 @@ test(
   'the player and another patch keep the master, the frozen frame and the blackout',
   { tag: '@slow' },
   async ({ page, editor, context }) => {
-    const { ddp, shows } = await stage(page, editor, context);
+    const { ddp, shows } = await setUpShow(page, editor, context);
     await page.getByRole('slider', { name: 'Master' }).press('Enter');
     await page.keyboard.type('0.5\n');
     await page.keyboard.press('2');

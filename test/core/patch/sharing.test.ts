@@ -16,7 +16,7 @@ import { isLink, readLink, writeLink } from '../../../src/core/patch/link';
 import { embedInPng } from '../../../src/core/patch/png';
 import { acceptPatch } from '../../../src/core/patch/read';
 import { markAsRemix, revert, withParent } from '../../../src/core/patch/remix';
-import { surplus } from '../../../src/core/storage/versions';
+import { timesToDrop } from '../../../src/core/storage/versions';
 import { autoWire } from '../../../src/editor/moves/auto-wire';
 import { writeArchive } from '../../../src/features/library/archive';
 import { describeChanges } from '../../../src/features/library/ui/wording';
@@ -24,7 +24,7 @@ import { readArchive } from '../../support/archive';
 
 const patchOf = (nodes, more = {}) => ({ format: 'fieldwork', version: 2, nodes, ...more });
 const examples = readdirSync('patches').filter((file) => file.endsWith('.json'));
-const PIECE = patchOf({ noise: { type: 'generator/noise', at: [0, 0] } }, { title: 'Été 🌊', author: 'Ada' });
+const PATCH = patchOf({ noise: { type: 'generator/noise', at: [0, 0] } }, { title: 'Été 🌊', author: 'Ada' });
 const picture = new Blob(['pixels'], { type: 'image/png' });
 const hash = await hashOf(picture);
 const WITH_MEDIA = patchOf(
@@ -34,24 +34,24 @@ const WITH_MEDIA = patchOf(
 
 describe('a link', () => {
   test('holds any title, as zlib that another reader can inflate', async () => {
-    const holds = fc.asyncProperty(fc.string({ unit: 'grapheme' }), async (title) => {
-      const link = await writeLink({ ...PIECE, title });
+    const property = fc.asyncProperty(fc.string({ unit: 'grapheme' }), async (title) => {
+      const link = await writeLink({ ...PATCH, title });
       expect(link).toMatch(/^#patch=[\w-]+$/);
       expect(JSON.parse(inflateSync(Buffer.from(link.slice(7), 'base64url'))).title).toBe(title);
-      expect(await readLink(link, format)).toEqual({ ...PIECE, title });
+      expect(await readLink(link, format)).toEqual({ ...PATCH, title });
     });
-    await fc.assert(holds, { seed: 1, numRuns: 30 });
+    await fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
   test('survives being wrapped and ending a sentence', async () => {
-    const link = `https://example.org/?controls${await writeLink(PIECE)}`;
+    const link = `https://example.org/?controls${await writeLink(PATCH)}`;
     const mangled = ` ${link.slice(0, 60)}\r\n${link.slice(60, 90)}%20${link.slice(90)}).`;
     expect([isLink(mangled), isLink(JSON.stringify({ title: link }))]).toEqual([true, false]);
-    expect(await readLink(mangled, format)).toEqual(PIECE);
+    expect(await readLink(mangled, format)).toEqual(PATCH);
   });
 
   test('is refused wherever it is cut', async () => {
-    const link = await writeLink(PIECE);
+    const link = await writeLink(PATCH);
     for (let end = 7; end < link.length; end++)
       await expect(readLink(link.slice(0, end), format)).rejects.toThrow(/cut short/);
   });
@@ -94,8 +94,8 @@ describe('a PNG', () => {
 describe('a library zip', () => {
   const versions = [{ patch: WITH_MEDIA, savedAt: 1, name: 'First' }];
   const patches = [
-    { patch: PIECE, savedAt: 5, received: true, versions },
-    { patch: PIECE, savedAt: 6, binned: true, versions: [] },
+    { patch: PATCH, savedAt: 5, received: true, versions },
+    { patch: PATCH, savedAt: 6, binned: true, versions: [] },
   ];
   const written = async () => (await writeArchive(patches, async () => picture, format)).zip;
   const read = async (zip) => readArchive(zip, 'all.zip');
@@ -112,7 +112,7 @@ describe('a library zip', () => {
 
   test('gives up all that is sound when one file is not', async () => {
     const archive = await read(await repacked((files) => (files['patches/1 Ete.json'] = strToU8('{"format"'))));
-    expect(archive.patches.map(({ patch }) => patch)).toEqual([WITH_MEDIA, PIECE]);
+    expect(archive.patches.map(({ patch }) => patch)).toEqual([WITH_MEDIA, PATCH]);
     expect(archive.faults).toEqual([expect.stringContaining('1 Ete.json is cut short')]);
   });
 
@@ -124,10 +124,10 @@ describe('a library zip', () => {
   test.each([
     [100, /damaged/],
     [2 ** 30 + 1, /unpacks to 1,025 MB; the limit is 1,024 MB/],
-  ])('refuses a file of two million bytes that claims to be %i', async (claim, message) => {
-    const big = [new Uint8Array(2e6), { level: claim > 100 ? 0 : 6 }];
+  ])('refuses a file of two million bytes that claims to be %i', async (claimedSize, message) => {
+    const big = [new Uint8Array(2e6), { level: claimedSize > 100 ? 0 : 6 }];
     const zip = Buffer.from(await repacked((files) => (files[`assets/${hash}`] = big)));
-    zip.writeUInt32LE(claim, zip.lastIndexOf(`folder/assets/${hash}`) - 46 + 24);
+    zip.writeUInt32LE(claimedSize, zip.lastIndexOf(`folder/assets/${hash}`) - 46 + 24);
     const { faults, assets = new Map() } = await read(zip).catch((error) => ({ faults: [error.message] }));
     expect([faults, assets.size]).toEqual([[expect.stringMatching(message)], 0]);
   });
@@ -137,7 +137,7 @@ describe('a remix', () => {
   const remix = (source, edit = () => {}) => produce(source, (draft) => void (markAsRemix(draft, source), edit(draft)));
 
   test('holds only the credits and the hash of each of the nearest fifty', () => {
-    let patch = PIECE;
+    let patch = PATCH;
     let parent;
     for (let nth = 1; nth <= 60; nth++) patch = remix((parent = patch), (draft) => (draft.title = `No. ${nth}`));
     const nearest = { title: 'No. 59', author: 'Ada', hash: hashOfPatch(parent) };
@@ -145,20 +145,20 @@ describe('a remix', () => {
   });
 
   test('knows its parent in any order of keys, and from any other patch', () => {
-    const reordered = Object.fromEntries(Object.entries({ ...PIECE, version: 1 }).toReversed());
-    expect(hashOfPatch(reordered)).toBe(hashOfPatch(PIECE));
-    expect(hashOfPatch({ ...PIECE, title: 'Other' })).not.toBe(hashOfPatch(PIECE));
+    const reordered = Object.fromEntries(Object.entries({ ...PATCH, version: 1 }).toReversed());
+    expect(hashOfPatch(reordered)).toBe(hashOfPatch(PATCH));
+    expect(hashOfPatch({ ...PATCH, title: 'Other' })).not.toBe(hashOfPatch(PATCH));
   });
 
   test('of version 1 keeps the parent that it carries, and gains its hash', () => {
-    const parent = { ...PIECE, version: 1 };
+    const parent = { ...PATCH, version: 1 };
     const old = { ...parent, ancestry: [{ author: 'Ada' }, { author: 'Bo' }], parent };
     const ancestry = [{ author: 'Ada', hash: hashOfPatch(parent) }, { author: 'Bo' }];
     expect(acceptPatch(old, '', format)).toEqual({ ...old, version: 2, ancestry });
   });
 
   test('can carry the most deeply nested parent', () => {
-    const deep = acceptPatch({ ...PIECE, more: JSON.parse('['.repeat(31) + ']'.repeat(31)) }, '', format);
+    const deep = acceptPatch({ ...PATCH, more: JSON.parse('['.repeat(31) + ']'.repeat(31)) }, '', format);
     expect(acceptPatch(withParent(remix(deep), deep), '', format).parent).toEqual(deep);
   });
 
@@ -167,9 +167,9 @@ describe('a remix', () => {
   });
 
   test('keeps its credits when a version is restored', () => {
-    const patch = remix(PIECE, (draft) => Object.assign(draft, { author: 'Bo', stage: [8, 8] }));
-    expect(produce(patch, (draft) => revert(draft, PIECE))).toEqual({
-      ...PIECE,
+    const patch = remix(PATCH, (draft) => Object.assign(draft, { author: 'Bo', stage: [8, 8] }));
+    expect(produce(patch, (draft) => revert(draft, PATCH))).toEqual({
+      ...PATCH,
       author: 'Bo',
       ancestry: patch.ancestry,
     });
@@ -213,7 +213,7 @@ describe('a remix', () => {
 test('automatic versions keep the first, the latest few, and some from every age', () => {
   let kept = [];
   for (let time = 0; time <= 2000; time++) {
-    const dropped = surplus([...kept, time], 30);
+    const dropped = timesToDrop([...kept, time], 30);
     kept = [...kept, time].filter((one) => !dropped.includes(one));
   }
   expect([kept.length, kept[0], ...kept.slice(-3)]).toEqual([30, 0, 1998, 1999, 2000]);

@@ -8,7 +8,7 @@ const CONTINUE = [0xfb];
 const STOP = [0xfc];
 
 /** A sender of clock, and frames at 60 Hz. `run` returns the beat after each frame. */
-function following(jitter = 0) {
+function followingClock(jitter = 0) {
   const tempo = Object.assign(new Tempo(), { follows: true });
   const random = alea('clock');
   let now = 0;
@@ -20,7 +20,7 @@ function following(jitter = 0) {
       tempo.advance(1 / 60);
       return tempo.beat;
     });
-  return { tempo, run, say: (bytes) => tempo.hear(bytes, now) };
+  return { tempo, run, send: (bytes) => tempo.hear(bytes, now) };
 }
 
 const steps = (beats) => beats.slice(1).map((beat, at) => beat - beats[at]);
@@ -50,8 +50,8 @@ test('the beat moves on to the taps without going back', () => {
 });
 
 test.each([45, 93, 174, 300])('it is steady at %d bpm under 8 ms of jitter, and does not drift', (bpm) => {
-  const { tempo, run, say } = following(8);
-  say(START);
+  const { tempo, run, send } = followingClock(8);
+  send(START);
   run(10, bpm);
   const paces = steps(run(50, bpm)).map((step) => (step * 3600) / bpm);
   expect(Math.abs(tempo.bpm / bpm - 1)).toBeLessThan(0.01);
@@ -60,28 +60,28 @@ test.each([45, 93, 174, 300])('it is steady at %d bpm under 8 ms of jitter, and 
 });
 
 test('it follows a sudden slowing without going back', () => {
-  const { tempo, run } = following();
+  const { tempo, run } = followingClock();
   expect(Math.min(...steps([...run(3, 200), ...run(5, 50)]))).toBeGreaterThanOrEqual(0);
   expect(tempo.bpm).toBeCloseTo(50);
 });
 
 test('it holds from Stop, and goes on from a song position at the pulse after Continue', () => {
-  const { tempo, run, say } = following();
+  const { tempo, run, send } = followingClock();
   run(2, 90);
-  say(STOP);
+  send(STOP);
   expect(new Set([tempo.beat, ...run(1, 90)]).size).toBe(1);
-  say([0xf2, 0, 1]);
-  say(CONTINUE);
+  send([0xf2, 0, 1]);
+  send(CONTINUE);
   tempo.advance(0.01);
   expect(tempo.beat).toBe(32);
   expect(run(2, 90).at(-1)).toBeCloseTo(35, 1);
-  say(START);
+  send(START);
   expect(tempo.beat).toBe(0);
 });
 
 test('it runs on when the clock drops out, and is in time when that returns', () => {
-  const { tempo, run, say } = following();
-  say(START);
+  const { tempo, run, send } = followingClock();
+  send(START);
   run(4, 90);
   expect(run(4, 90, false).at(-1)).toBeCloseTo(12, 1);
   expect(tempo.clock).toBe('silent');
@@ -90,8 +90,8 @@ test('it runs on when the clock drops out, and is in time when that returns', ()
 });
 
 test('a stopped clock that is no longer followed lets go', () => {
-  const { tempo, say } = following();
-  say(STOP);
+  const { tempo, send } = followingClock();
+  send(STOP);
   tempo.follows = false;
   tempo.advance(1);
   expect(tempo.beat).toBe(2);

@@ -65,11 +65,11 @@ test('a remix takes its parent to a shelf only if that parent was on the shelf',
       throw new Error('Sent');
     },
   };
-  const workshop = new ShelfActions({ session }, client);
+  const actions = new ShelfActions({ session }, client);
   const remixed = async () => {
-    await workshop.remix(id);
+    await actions.remix(id);
     turn('noise', 'scale', 5);
-    await expect(workshop.put({ session })).rejects.toThrow('Sent');
+    await expect(actions.put({ session })).rejects.toThrow('Sent');
     return sent;
   };
   expect((await remixed()).parent).toBeUndefined();

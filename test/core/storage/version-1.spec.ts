@@ -15,7 +15,7 @@ async function contentsOf(zip) {
   };
 }
 
-async function plant({ page, url }) {
+async function seedStorage({ page, url }) {
   await page.goto(`${url}icon.svg`);
   await page.evaluate(
     async (dump) => {
@@ -39,7 +39,7 @@ test('a browser’s storage from version 1 opens where it was left, and holds al
   editor,
   page,
 }) => {
-  await plant(editor);
+  await seedStorage(editor);
   await editor.visit();
   await expect(page.getByLabel('Title')).toHaveValue('A remix');
   await press(page, 'Patches');
@@ -50,7 +50,7 @@ test(
   'its remixes are still compared with their parents, which no longer leave in a link',
   { tag: '@slow' },
   async ({ editor, page }) => {
-    await plant(editor);
+    await seedStorage(editor);
     await editor.visit();
     await press(page, 'Remix');
     await expect(page.getByRole('list', { name: 'Changes' })).toContainText('A remix');
