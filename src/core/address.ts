@@ -1,4 +1,5 @@
-// Whether a host and a port, as people type them, can be sent to.
+// Validates a host and a port as people type them. Each function returns a message for the user, or nothing if all is
+// well.
 
 const IPV4 = /^((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(\.(?!$)|$)){4}$/;
 const NAME = /^(?=.{1,253}$)(\w([\w-]{0,61}\w)?(\.|$))+$/;

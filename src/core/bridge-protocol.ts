@@ -1,7 +1,11 @@
-// What a page and the bridge agree on. The bridge is the part of the local server through which a page reaches UDP and TCP.
+// What a page and the bridge agree on. The bridge is the part of the local server through which a page reaches UDP and
+// TCP.
 
-/** Its WebSocket, relative to the page. The first message on each socket is JSON, and says what that socket is for. */
+/**
+ * The path of the bridge's WebSocket, relative to the page. The first message on each socket is JSON, and says what
+ * that socket is for.
+ */
 export const BRIDGE_PATH = 'bridge';
 export const MOST_MESSAGE_BYTES = 4_000_000;
-/** How long anything waits after a failure before it connects again. */
+/** How long to wait after a failure before connecting again. */
 export const RETRY_MILLISECONDS = 1000;

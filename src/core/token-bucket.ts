@@ -1,26 +1,29 @@
-// A token bucket, by which OSC and rooms hold the network to a rate.
+// A token bucket, for limiting the rate of network traffic.
 
 export class TokenBucket {
   readonly #perSecond: number;
   readonly #burst: number;
-  #left: number;
-  #at = -Infinity;
+  #tokens: number;
+  #refilledAt = -Infinity;
 
-  /** `burst` may be spent at once. */
+  /** `burst` is the bucket's capacity: the most that may be spent at once. */
   constructor(perSecond: number, burst = perSecond / 2) {
     this.#perSecond = perSecond;
-    this.#left = this.#burst = burst;
+    this.#tokens = this.#burst = burst;
   }
 
-  /** `now` is in milliseconds. A clock that is set back costs nothing. */
+  /**
+   * Refills the bucket, and returns whether any tokens are left. `now` is in milliseconds, and a clock that is set back
+   * takes none away.
+   */
   has(now: number): boolean {
-    this.#left = Math.min(this.#burst, this.#left + (Math.max(0, now - this.#at) * this.#perSecond) / 1000);
-    this.#at = now;
-    return this.#left > 0;
+    this.#tokens = Math.min(this.#burst, this.#tokens + (Math.max(0, now - this.#refilledAt) * this.#perSecond) / 1000);
+    this.#refilledAt = now;
+    return this.#tokens > 0;
   }
 
-  /** It may go into debt, since a packet's cost is known only once it has been read. */
+  /** The balance may go negative, since a packet's cost is known only once it has been read. */
   spend(cost: number): void {
-    this.#left -= cost;
+    this.#tokens -= cost;
   }
 }

@@ -4,7 +4,7 @@ import type { Values } from '../node/values';
 import type { Patch } from '../patch/schema';
 import { DEFAULT_STAGE } from '../patch/sections';
 import { allocate } from './allocate';
-import { check, type CodeRecord } from './check';
+import { check, type CodeStatus } from './check';
 import { CostModel } from './cost-model';
 import type { Diagnostic } from './diagnostics';
 import { flatten } from './flatten';
@@ -16,10 +16,10 @@ import { trace } from './trace';
 
 export interface CompileOptions {
   limits?: DeviceLimits;
-  /** Nodes that are known not to work, with the reason. Each hands its input on untouched. */
+  /** Nodes that are known not to work, by id, with the reason. Each passes its input through unchanged. */
   faults?: ReadonlyMap<string, string>;
-  code?: CodeRecord;
-  /** What running nodes have found that their buffers need, by identity. */
+  code?: CodeStatus;
+  /** What running nodes have reported that their buffers need (see `Process.needs`), by identity. */
   needs?: ReadonlyMap<string, Values>;
   correction?: OutputCorrection;
   /** Asks for a cut after a node, wherever one is possible. For measuring and testing fusion. */

@@ -1,4 +1,4 @@
-// How heavy a fused program would be, for the device and for the driver's compiler.
+// Estimates the cost of a fused program, in device resources and in compile time.
 import type { DeviceLimits, GlslType, Reason } from './plan';
 import { postOrder } from './post-order';
 import type { Term } from './term';
@@ -10,15 +10,15 @@ const REFUSED_COST = 400;
 /** Drivers refuse calls nested 256 deep, and each change of position nests two. */
 const REFUSED_DEPTH = 100;
 
-export interface ProgramCost {
-  /** With every call inlined, as drivers do. */
+interface ProgramCost {
+  /** The sum of the nodes' costs with every call inlined, as drivers do. */
   cost: number;
   depth: number;
   samplers: number;
   uniformVectors: number;
 }
 
-/** Scalars pack four to a vector. */
+/** How many vector slots each type takes as a uniform or a varying. Scalars pack four to a vector. */
 export const VECTORS: Record<GlslType, number> = {
   float: 0.25,
   bool: 0.25,
@@ -35,65 +35,67 @@ const SAMPLERS: Partial<Record<GlslType, number>> = { sampler2D: 1, sampler2DArr
 export interface Fusion {
   /** Evaluated at the program's own position, once each, upstream first. */
   fused: Term[];
-  /** Read from the texture of an earlier pass instead. */
-  held: Term[];
+  /** Terms that were cut, and are read from the texture of an earlier pass instead. */
+  cutInputs: Term[];
 }
 
 export function fuse(root: Term, isCut: (term: Term) => boolean = () => false): Fusion {
-  const stops = (term: Term): boolean => term !== root && isCut(term);
-  const terms = postOrder([root], (term) => (stops(term) ? [] : term.here.values()));
-  return { fused: terms.filter((term) => !stops(term)), held: terms.filter(stops) };
+  const isBoundary = (term: Term): boolean => term !== root && isCut(term);
+  const terms = postOrder([root], (term) => (isBoundary(term) ? [] : term.here.values()));
+  return { fused: terms.filter((term) => !isBoundary(term)), cutInputs: terms.filter(isBoundary) };
 }
 
-/** Everything that fused terms call at other positions, upstream first. No cut reaches in there. */
+/** Returns every term that the fused terms call at other positions, upstream first. Those cannot be cut. */
 export function calledElsewhere(fused: readonly Term[]): Term[] {
-  const moved = (term: Term): Term[] => term.elsewhere.map(([, source]) => source);
-  return postOrder(fused.flatMap(moved), (term) => [...term.here.values(), ...moved(term)]);
+  const sampledElsewhere = (term: Term): Term[] => term.elsewhere.map(([, source]) => source);
+  return postOrder(fused.flatMap(sampledElsewhere), (term) => [...term.here.values(), ...sampledElsewhere(term)]);
 }
 
-/** Weighs programs, and remembers the weight of each field that is sampled at another position. */
+/** Estimates programs, and caches the cost of each field that is sampled at another position. */
 export class CostModel {
-  readonly #calls = new Map<Term, Pick<ProgramCost, 'cost' | 'depth'>>();
+  readonly #callCosts = new Map<Term, Pick<ProgramCost, 'cost' | 'depth'>>();
   readonly #limits: DeviceLimits;
 
   constructor(limits: DeviceLimits) {
     this.#limits = limits;
   }
 
-  weigh({ fused, held }: Fusion): ProgramCost {
+  estimate({ fused, cutInputs }: Fusion): ProgramCost {
     const uniforms = new Map<string, GlslType>();
     for (const term of [...fused, ...calledElsewhere(fused)]) {
       for (const { node, uniform, type } of term.uniforms) uniforms.set(`${node}.${uniform}`, type);
     }
     const types = [...uniforms.values()];
     return {
-      ...this.#inlined(fused),
-      samplers: types.reduce((sum, type) => sum + (SAMPLERS[type] ?? 0), held.length),
+      ...this.#inlinedCost(fused),
+      samplers: types.reduce((sum, type) => sum + (SAMPLERS[type] ?? 0), cutInputs.length),
       uniformVectors: types.reduce((sum, type) => sum + VECTORS[type], 0),
     };
   }
 
-  /** Why a program of this load should be cut, if it should. */
-  excess(load: ProgramCost): Reason | undefined {
+  /** Returns why a program with this load should be cut, or nothing if it fits. */
+  exceededLimit(load: ProgramCost): Reason | undefined {
     if (load.samplers > this.#samplers) return 'samplers';
     if (load.uniformVectors > this.#uniformVectors) return 'uniforms';
     return load.cost > CUT_COST ? 'size' : undefined;
   }
 
-  /** The load as a share of what a pass may hold, by its worst measure. */
-  fullness({ cost, samplers, uniformVectors }: ProgramCost): number {
+  /** Returns the load as a fraction of what a pass may hold, by whichever measure is nearest its limit. */
+  utilisation({ cost, samplers, uniformVectors }: ProgramCost): number {
     return Math.max(cost / CUT_COST, samplers / this.#samplers, uniformVectors / this.#uniformVectors);
   }
 
-  /** Why the term cannot run even with everything cut that may be, as the end of a sentence. */
-  impossible(term: Term): string | undefined {
-    const load = this.weigh(fuse(term, () => term.sort === 'field'));
+  /** Returns why the term cannot run even with every possible cut, as the end of a sentence, or nothing if it can. */
+  whyImpossible(term: Term): string | undefined {
+    const load = this.estimate(fuse(term, () => term.sort === 'field'));
     if (load.cost > REFUSED_COST || load.depth > REFUSED_DEPTH) return 'is too large to compile in good time';
-    const excess = this.excess({ ...load, cost: 0 });
-    return excess && `needs more ${excess === 'samplers' ? 'textures' : 'parameters'} than this device allows at once`;
+    const exceeded = this.exceededLimit({ ...load, cost: 0 });
+    return (
+      exceeded && `needs more ${exceeded === 'samplers' ? 'textures' : 'parameters'} than this device allows at once`
+    );
   }
 
-  /** One is kept back for the positions of LEDs. */
+  /** One sampler is reserved for a kernel that takes its positions from a texture. */
   get #samplers(): number {
     return this.#limits.samplers - 1;
   }
@@ -103,14 +105,14 @@ export class CostModel {
     return this.#limits.uniformVectors - 16;
   }
 
-  #inlined(fused: readonly Term[]): Pick<ProgramCost, 'cost' | 'depth'> {
+  #inlinedCost(fused: readonly Term[]): Pick<ProgramCost, 'cost' | 'depth'> {
     let cost = 0;
     let depth = 0;
     for (const term of fused) {
       cost += term.node.definition.cost;
       for (const [, source] of term.elsewhere) {
-        const call = this.#calls.get(source) ?? this.#inlined(fuse(source).fused);
-        this.#calls.set(source, call);
+        const call = this.#callCosts.get(source) ?? this.#inlinedCost(fuse(source).fused);
+        this.#callCosts.set(source, call);
         cost += call.cost;
         depth = Math.max(depth, call.depth + 1);
       }

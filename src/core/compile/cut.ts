@@ -12,7 +12,7 @@ import { feedbackOnScreen } from './screen-feedback';
 import { bufferKey, type Term } from './term';
 import type { TracedNode } from './trace';
 
-/** A pass before it has its place in the order. */
+/** A pass that has not been scheduled yet. */
 export type DraftPass = Omit<Pass, 'needs'>;
 
 /** Passes, each after those that are cut from it, and the buffers that they write. */
@@ -41,7 +41,7 @@ export function cutPasses(
   options: CutOptions,
 ): Drafts {
   const all: Drafts = { passes: [], buffers: [] };
-  const shownNodes = new Set<string>();
+  const shownFeedbackNodes = new Set<string>();
   const byOwner = new Map<TracedNode, LoweredKernel[]>();
   for (const kernel of kernels) append(byOwner, kernel.owner, kernel);
   for (const owner of traced.values()) {
@@ -49,16 +49,20 @@ export function cutPasses(
       const { pass, cuts, feedbackNode } = cutKernel(kernel, `${owner.node.id}.${index}`, traced, options);
       all.passes.push(...cuts.passes, pass);
       all.buffers.push(...cuts.buffers);
-      if (feedbackNode !== undefined) shownNodes.add(feedbackNode);
+      if (feedbackNode !== undefined) shownFeedbackNodes.add(feedbackNode);
       return pass;
     });
     all.buffers.push(...buffersOf(owner, passes));
   }
-  const isShown = ({ schedule, node }: DraftPass): boolean => schedule === 'commit' && shownNodes.has(node);
-  return { ...all, passes: all.passes.map((pass) => (isShown(pass) ? { ...pass, showsFeedback: true } : pass)) };
+  const commitsShownFeedback = ({ schedule, node }: DraftPass): boolean =>
+    schedule === 'commit' && shownFeedbackNodes.has(node);
+  return {
+    ...all,
+    passes: all.passes.map((pass) => (commitsShownFeedback(pass) ? { ...pass, showsFeedback: true } : pass)),
+  };
 }
 
-/** `keeper` is the feedback node whose buffer the screen shows, if it shows one. */
+/** `feedbackNode` is the node whose feedback buffer the screen shows directly, if there is one. */
 function cutKernel(
   { owner, shading, pass }: LoweredKernel,
   scope: string,
@@ -68,39 +72,41 @@ function cutKernel(
   if (!shading) return { pass: { ...pass, ...sceneShader(owner.node, traced) }, cuts: { passes: [], buffers: [] } };
   const { term, domain } = shading;
   const pieces = partition(term, options.costModel, options.forceCut);
-  const showsFeedback =
+  const feedback =
     pass.target === undefined && isGrid(domain) ? feedbackOnScreen(pieces, domain.size, traced) : undefined;
   const { shader, cuts } = emitPieces(
-    showsFeedback ? [showsFeedback.piece] : pieces,
+    feedback ? [feedback.piece] : pieces,
     { scope, domain, schedule: pass.schedule },
     options,
   );
   return {
-    pass: { ...pass, ...shader, ...(showsFeedback && { showsFeedback: true }) },
+    pass: { ...pass, ...shader, ...(feedback && { showsFeedback: true }) },
     cuts,
-    feedbackNode: showsFeedback?.feedbackNode,
+    feedbackNode: feedback?.feedbackNode,
   };
 }
 
-/** The shader of the last piece, and the passes and buffers of the others. */
+/** Returns the shader of the last piece, and the passes and buffers of the earlier ones. */
 function emitPieces(
   pieces: readonly Piece[],
   { scope, domain, schedule }: Placement,
   options: CutOptions,
 ): { shader: Shader; cuts: Drafts } {
   const { stage, costModel, forceCut } = options;
-  const heldIn = (held: Term): string => `${bufferKey(held.node, held.name)}/${scope}`;
-  const plain =
-    domain.kind === 'pixels' ? { ...domain, guarded: false, placed: false, correctionCode: domain.before } : domain;
+  const cutBufferKey = (term: Term): string => `${bufferKey(term.node, term.name)}/${scope}`;
+  const cutDomain =
+    domain.kind === 'pixels'
+      ? { ...domain, guardsNaN: false, hasVertexStage: false, correctionCode: domain.cutCorrectionCode }
+      : domain;
   const cuts: Drafts = { passes: [], buffers: [] };
   for (const piece of pieces.slice(0, -1)) {
     const { parts } = piece.root;
     const node = piece.root.node.id;
-    const key = heldIn(piece.root);
+    const key = cutBufferKey(piece.root);
     const common = { ...(piece.cut as Cut), node, group: key, schedule, target: key, drawing: FILL };
-    if (!parts) cuts.passes.push({ ...common, ...emit(piece, { stage, domain: plain, heldIn }) });
+    if (!parts) cuts.passes.push({ ...common, ...emit(piece, { stage, domain: cutDomain, cutBufferKey }) });
     for (const [index, part] of parts?.entries() ?? []) {
-      const placement = { scope: `${key}.${index}`, domain: plain, schedule };
+      const placement = { scope: `${key}.${index}`, domain: cutDomain, schedule };
       const inner = emitPieces(partition(part, costModel, forceCut), placement, options);
       const addend =
         index > 0 && ({ drawing: { kind: 'fill', adds: true }, gate: { node, input: part.name } } as const);
@@ -110,7 +116,7 @@ function emitPieces(
     const spec: BufferSpec = { size: domain.size, precision: 'float', filter: 'nearest', blended: parts !== undefined };
     cuts.buffers.push({ key, node, group: key, spec, doubled: false, slot: 0 });
   }
-  return { shader: emit(pieces.at(-1) as Piece, { stage, domain, heldIn }), cuts };
+  return { shader: emit(pieces.at(-1) as Piece, { stage, domain, cutBufferKey }), cuts };
 }
 
 function buffersOf({ node, buffers }: TracedNode, passes: readonly DraftPass[]): PlannedBuffer[] {

@@ -7,17 +7,17 @@ import { isDelayed, socketKind } from '../node/wiring';
 import { LIMITS } from '../patch/limits';
 import { localId, nodeOf, splitWire, subpatchOf, type Patch, type PatchNode, type Subpatch } from '../patch/schema';
 
-const BARE = { aliases: [], uses: [], cost: 0, bodies: {}, uniforms: {}, pictures: [], kernels: [] };
+const EMPTY_DEFINITION = { aliases: [], uses: [], cost: 0, bodies: {}, uniforms: {}, pictures: [], kernels: [] };
 
-/** A subpatch's header depends on those inside it, so headers last as long as the whole section does. */
-const headers = new WeakMap<object, Map<Subpatch, Definition>>();
+/** A cache keyed by the whole `subpatches` section, since a subpatch's header depends on those nested inside it. */
+const headerCache = new WeakMap<object, Map<Subpatch, Definition>>();
 
 export function definitionOf(patch: Patch, catalog: Catalog, id: string): Definition | undefined {
   const node = nodeOf(patch, id);
   return node && definitionFor(patch, catalog, node);
 }
 
-/** Of a node that is not a subpatch. */
+/** Returns the definition of a node that is not a subpatch. */
 export function plainDefinition(catalog: Catalog, { type, params }: PatchNode): Definition | undefined {
   const definition = catalog.get(type);
   return definition?.specialise?.(params) ?? definition;
@@ -26,18 +26,21 @@ export function plainDefinition(catalog: Catalog, { type, params }: PatchNode): 
 export function definitionFor(patch: Patch, catalog: Catalog, node: PatchNode, depth = 0): Definition | undefined {
   const subpatch = subpatchOf(patch, node);
   if (!subpatch || !patch.subpatches) return plainDefinition(catalog, node);
-  const known = headers.get(patch.subpatches) ?? new Map<Subpatch, Definition>();
-  headers.set(patch.subpatches, known);
-  const bare: Definition = { ...BARE, doc: subpatch.doc ?? '', isSubpatch: true, inputs: {}, outputs: {} };
-  if (!known.has(subpatch) && depth <= LIMITS.subpatchDepth) {
-    // Until it is known, a subpatch that contains itself finds this.
-    known.set(subpatch, bare);
-    known.set(subpatch, { ...bare, ...portsOf(subpatch, (inner) => definitionFor(patch, catalog, inner, depth + 1)) });
+  const cached = headerCache.get(patch.subpatches) ?? new Map<Subpatch, Definition>();
+  headerCache.set(patch.subpatches, cached);
+  const empty: Definition = { ...EMPTY_DEFINITION, doc: subpatch.doc ?? '', isSubpatch: true, inputs: {}, outputs: {} };
+  if (!cached.has(subpatch) && depth <= LIMITS.subpatchDepth) {
+    // A placeholder, which ends the recursion for a subpatch that contains itself.
+    cached.set(subpatch, empty);
+    cached.set(subpatch, {
+      ...empty,
+      ...portsOf(subpatch, (inner) => definitionFor(patch, catalog, inner, depth + 1)),
+    });
   }
-  return known.get(subpatch) ?? bare;
+  return cached.get(subpatch) ?? empty;
 }
 
-/** The input that a bypassed node hands on in place of this output: the first of its kind that is wired. */
+/** Returns the input that a bypassed node passes through to this output: the first wired one of the same kind. */
 export function throughOf(node: PatchNode, { inputs, outputs }: Definition, output: string): string | undefined {
   const kind = outputs[output]?.kind;
   const sockets = Object.entries(inputs).filter(
@@ -47,17 +50,22 @@ export function throughOf(node: PatchNode, { inputs, outputs }: Definition, outp
 }
 
 /**
- * The value that an input of a subpatch's node, while it is at its default, gives to a parameter that it feeds. Nothing
- * if a wire takes the value's place, or the parameter is of another kind.
+ * Returns the value that an inlet's default gives to `fedPort`, a parameter inside the subpatch. Returns nothing if a
+ * wire into `owner` replaces the value, or the parameter is of another kind.
  */
-export function inletDefault(owner: PatchNode, name: string, inlet: Port | undefined, fed: Port | undefined): unknown {
+export function inletDefault(
+  owner: PatchNode,
+  name: string,
+  inlet: Port | undefined,
+  fedPort: Port | undefined,
+): unknown {
   const isReplaced = owner.inputs?.[name] !== undefined && owner.depths?.[name] === undefined;
-  if (isReplaced || !inlet || !fed || !('default' in inlet) || !('default' in fed)) return undefined;
-  const { value, problem } = readParam(fed, inlet.default);
+  if (isReplaced || !inlet || !fedPort || !('default' in inlet) || !('default' in fedPort)) return undefined;
+  const { value, problem } = readParam(fedPort, inlet.default);
   return problem?.severity === 'error' ? undefined : value;
 }
 
-/** In the order in which they stand, from the top down. */
+/** Returns a subpatch's ports, in the order of its inlets and outlets on the canvas from the top down. */
 function portsOf(
   { nodes }: Subpatch,
   headerOf: (node: PatchNode) => Definition | undefined,
@@ -65,24 +73,27 @@ function portsOf(
   const ordered = Object.entries(nodes).toSorted(
     ([a, first], [b, second]) => (first.at?.[1] ?? 0) - (second.at?.[1] ?? 0) || (a < b ? -1 : 1),
   );
-  const fed = new Map<string, { port: Port; name: string }>();
+  const firstPortFedBy = new Map<string, { port: Port; name: string }>();
   for (const [, node] of ordered) {
     for (const [name, wire] of Object.entries(node.inputs ?? {})) {
       const port = headerOf(node)?.inputs[name];
       const { node: source } = splitWire(wire);
-      if (port && port.kind !== 'any' && !fed.has(source))
-        fed.set(source, { port: standing(port, node.params?.[name]), name: port.title ?? titleOf(name) });
+      if (port && port.kind !== 'any' && !firstPortFedBy.has(source))
+        firstPortFedBy.set(source, {
+          port: detachedPort(port, node.params?.[name]),
+          name: port.title ?? titleOf(name),
+        });
     }
   }
   const inputs: Record<string, Port> = {};
   const outputs: Record<string, Output> = {};
   for (const [id, node] of ordered) {
     const boundary = headerOf(node)?.boundary;
-    // An id that was made up says no more than its type.
-    const unnamed = titleOf(id.startsWith(`${localId(node.type)}-`) ? node.type : id);
+    // A generated id says no more than the node's type does.
+    const fallbackTitle = titleOf(id.startsWith(`${localId(node.type)}-`) ? node.type : id);
     if (boundary === 'inlet') {
-      const { port = anything('Nothing inside reads it yet.'), name = unnamed } = fed.get(id) ?? {};
-      inputs[id] = { ...port, title: node.label || distinct(name, inputs) };
+      const { port = anything('Nothing inside reads it yet.'), name = fallbackTitle } = firstPortFedBy.get(id) ?? {};
+      inputs[id] = { ...port, title: node.label || uniqueTitle(name, inputs) };
     } else if (boundary === 'outlet') {
       const from = splitWire(node.inputs?.source ?? '');
       const source = Object.hasOwn(nodes, from.node) ? nodes[from.node] : undefined;
@@ -90,14 +101,14 @@ function portsOf(
       outputs[id] = {
         kind,
         doc,
-        title: node.label || distinct(title || (source ? titleOf(from.output) : unnamed), outputs),
+        title: node.label || uniqueTitle(title || (source ? titleOf(from.output) : fallbackTitle), outputs),
       };
     }
   }
   return { inputs, outputs };
 }
 
-function distinct(title: string, others: Record<string, { title?: string }>): string {
+function uniqueTitle(title: string, others: Record<string, { title?: string }>): string {
   const taken = new Set(Object.values(others).map((other) => other.title));
   let count = 2;
   if (!taken.has(title)) return title;
@@ -105,9 +116,9 @@ function distinct(title: string, others: Record<string, { title?: string }>): st
   return `${title} ${count}`;
 }
 
-/** A port away from its node, whose default is the value that it has there. */
-function standing(port: Port, stored: unknown): Port {
+/** Copies a node's port for use on a subpatch, with the node's stored value as its default. */
+function detachedPort(port: Port, stored: unknown): Port {
   const { value } = readParam(port, stored);
-  const alone = { ...port, only: undefined, with: undefined, idleAt: undefined, socket: true };
-  return ('default' in port ? { ...alone, default: value } : alone) as Port;
+  const detached = { ...port, only: undefined, with: undefined, idleAt: undefined, socket: true };
+  return ('default' in port ? { ...detached, default: value } : detached) as Port;
 }

@@ -8,18 +8,23 @@ import type { CorrectionCode } from './output-correction';
 import type { Binding } from './plan';
 
 /** All the marks of one scatter may cover this many pixels, so that no size can stall the GPU. */
-const MARK_PIXELS = 2 ** 28;
-/** In pixels, for a round mark. */
+const MAX_SCATTER_PIXELS = 2 ** 28;
+/** The width of the largest round mark, in pixels. */
 const LARGEST_MARK = 500;
 
 export type Domain = { size: Size } & (
   | {
       kind: 'pixels';
-      /** The target is state, which must never hold a NaN. */ guarded: boolean;
-      /** Its positions, if not the stage's. */ at?: Binding;
-      /** For the screen's pass, and for those that are cut from it. */ correctionCode?: CorrectionCode;
-      before?: CorrectionCode;
-      /** The kernel brings its own vertex stage. */ placed?: boolean;
+      /** The target is state, which must never hold a NaN. */
+      guardsNaN: boolean;
+      /** A texture that gives each pixel's position, in place of its position on the stage. */
+      positions?: Binding;
+      /** Set for the screen's pass, and for those that are cut from it. */
+      correctionCode?: CorrectionCode;
+      /** The `correctionCode` to give to passes that are cut from this one. */
+      cutCorrectionCode?: CorrectionCode;
+      /** The kernel brings its own vertex stage. */
+      hasVertexStage?: boolean;
     }
   | { kind: 'points' }
   | {
@@ -27,21 +32,25 @@ export type Domain = { size: Size } & (
       shape: MarkShape;
       count: number;
       solid?: boolean;
-      /** The device's largest point. */ pointSize: number;
+      /** The width of the device's largest point, in pixels. */
+      pointSize: number;
     }
 );
 
 /** The parts of a program that no node writes. One text holds both stages, so a driver's line numbers fit either. */
-export interface ShaderTemplate {
-  /** Before the libraries. It ends inside the vertex stage. */
+interface ShaderTemplate {
+  /** Comes before the libraries, and ends inside the vertex stage. */
   opening: string;
-  /** If the nodes run for each pixel: the end of the vertex stage, whose `main` begins with these statements. */
-  handOver?(statements: readonly string[]): string;
-  /** After the libraries. */
+  /**
+   * Present if the nodes run in the fragment stage. Returns the rest of the vertex stage, whose `main` begins with
+   * these statements.
+   */
+  endVertexStage?(statements: readonly string[]): string;
+  /** Comes after the libraries. */
   declarations: string;
-  /** Statements of `main` that give `p`, and in a population `index` and `point`. */
-  first: string[];
-  last(result: string): string[];
+  /** The first statements of `main`, which define `p`, and in a population `index` and `point`. */
+  prologue: string[];
+  epilogue(result: string): string[];
   closing: string;
 }
 
@@ -51,13 +60,13 @@ function hasTail(shape: MarkShape): boolean {
   return shape === 'streak' || shape === 'dart';
 }
 
-function largestOf({ shape, count }: MarksDomain): number {
-  return Math.min(LARGEST_MARK * (hasTail(shape) ? 8 : 1), Math.sqrt(MARK_PIXELS / count));
+function largestMarkOf({ shape, count }: MarksDomain): number {
+  return Math.min(LARGEST_MARK * (hasTail(shape) ? 8 : 1), Math.sqrt(MAX_SCATTER_PIXELS / count));
 }
 
 /** A mark that has a direction is drawn as a triangle, and so is one that may outgrow the device's points. */
 export function isTriangle(marks: MarksDomain): boolean {
-  return hasTail(marks.shape) || largestOf(marks) + 1 > marks.pointSize;
+  return hasTail(marks.shape) || largestMarkOf(marks) + 1 > marks.pointSize;
 }
 
 export function preamble([width, height]: Size, domain: Domain): string {
@@ -74,28 +83,28 @@ export function preamble([width, height]: Size, domain: Domain): string {
   ].join('\n');
 }
 
-/** Each pixel's `p` is its own place on the stage. */
+/** Returns whether each pixel's `p` is simply its own position on the stage. */
 export function isGrid(domain: Domain): boolean {
-  return domain.kind === 'pixels' && !domain.at && !domain.placed && !domain.correctionCode?.first;
+  return domain.kind === 'pixels' && !domain.positions && !domain.hasVertexStage && !domain.correctionCode?.prologue;
 }
 
-/** The vertex stage only covers the target, so it has time for other work. */
+/** Returns whether the vertex stage does nothing but cover the target, so that work can be hoisted into it. */
 export function coversTarget(domain: Domain): boolean {
-  return domain.kind === 'points' || (domain.kind === 'pixels' && !domain.placed);
+  return domain.kind === 'points' || (domain.kind === 'pixels' && !domain.hasVertexStage);
 }
 
 /**
- * `subject` is the point at `index` that the kernel works from. `handed` declares what the vertex stage works out,
- * as a type and a name.
+ * `sourcePoint` is the GLSL for the point at `index` that the kernel starts from. `varyings` lists what the vertex
+ * stage computes for the fragment stage, each as a type and a name.
  */
 export function templateOf(
   domain: Domain,
   bindings: readonly Binding[],
-  { subject, handed }: { subject: string; handed: readonly string[] },
+  { sourcePoint, varyings }: { sourcePoint: string; varyings: readonly string[] },
 ): ShaderTemplate {
-  const begin = [`Point point = ${subject};`, 'vec3 p = point.position;'];
+  const pointLocals = [`Point point = ${sourcePoint};`, 'vec3 p = point.position;'];
   if (domain.kind === 'marks') {
-    const largest = largestOf(domain);
+    const largest = largestMarkOf(domain);
     const triangle = isTriangle(domain);
     const constants = [`const vec2 TARGET = ${vec(domain.size)};`, `const float LARGEST_MARK = ${float(largest)};`];
     const flags = [
@@ -106,44 +115,54 @@ export function templateOf(
     ];
     return {
       opening: [...flags.map((flag) => `#define ${flag}`), ...constants, '#ifdef VERTEX'].join('\n'),
-      declarations: [markPlaceGlsl, ...bindings.map(uniformOf)].join('\n'),
-      first: [`int index = gl_VertexID${triangle ? ' / 3' : ''};`, ...begin],
-      last: (result) => [`placeMark(${result}, p.z, point.life > 0.0);`],
+      declarations: [markPlaceGlsl, ...bindings.map(declareUniform)].join('\n'),
+      prologue: [`int index = gl_VertexID${triangle ? ' / 3' : ''};`, ...pointLocals],
+      epilogue: (result) => [`placeMark(${result}, p.z, point.life > 0.0);`],
       closing: `#else\n${markCoverGlsl}#endif`,
     };
   }
 
-  const placed = domain.kind === 'pixels' && domain.placed;
-  const early = placed ? bindings : handed.length > 0 ? bindings.filter(({ type }) => VECTORS[type] > 0) : [];
-  const opening = ['#ifdef VERTEX', ...early.map(uniformOf), ...handed.map((it) => `flat out ${it};`)].join('\n');
-  const handOver: ShaderTemplate['handOver'] = (statements) => (placed ? '#else' : `${coverStage(statements)}\n#else`);
-  const uniforms = [...handed.map((it) => `flat in ${it};`), ...bindings.map(uniformOf)];
+  const ownsVertexStage = domain.kind === 'pixels' && domain.hasVertexStage;
+  const vertexBindings = ownsVertexStage
+    ? bindings
+    : varyings.length > 0
+      ? bindings.filter(({ type }) => VECTORS[type] > 0)
+      : [];
+  const opening = [
+    '#ifdef VERTEX',
+    ...vertexBindings.map(declareUniform),
+    ...varyings.map((varying) => `flat out ${varying};`),
+  ].join('\n');
+  const endVertexStage: ShaderTemplate['endVertexStage'] = (statements) =>
+    ownsVertexStage ? '#else' : `${coveringVertexMain(statements)}\n#else`;
+  const uniforms = [...varyings.map((varying) => `flat in ${varying};`), ...bindings.map(declareUniform)];
   if (domain.kind === 'points') {
     const outputs = ['place', 'motion', 'look'].map((name, at) => `layout(location = ${at}) out uvec4 ${name}Out;`);
     return {
       opening: `#define AT_POINTS\n${opening}`,
-      handOver,
+      endVertexStage,
       declarations: [...uniforms, ...outputs].join('\n'),
-      first: [`int index = int(gl_FragCoord.y) * ${domain.size[0]} + int(gl_FragCoord.x);`, ...begin],
-      last: (result) => [`packPoint(${result}, placeOut, motionOut, lookOut);`],
+      prologue: [`int index = int(gl_FragCoord.y) * ${domain.size[0]} + int(gl_FragCoord.x);`, ...pointLocals],
+      epilogue: (result) => [`packPoint(${result}, placeOut, motionOut, lookOut);`],
       closing: '#endif',
     };
   }
   const onStage = `vec3((gl_FragCoord.xy * ${vec(domain.size.map((side) => 2 / side))} - 1.0) * STAGE, 0.0)`;
   return {
-    opening: domain.at ? `#define AT_POINTS\n${opening}` : opening,
-    handOver,
+    opening: domain.positions ? `#define AT_POINTS\n${opening}` : opening,
+    endVertexStage,
     declarations: [...uniforms, 'out vec4 result;', domain.correctionCode?.library ?? ''].join('\n'),
-    first: domain.correctionCode?.first ?? [
-      `vec3 p = ${domain.at ? `texelFetch(${domain.at.uniform}, ivec2(gl_FragCoord.xy), 0).xyz` : onStage};`,
+    prologue: domain.correctionCode?.prologue ?? [
+      `vec3 p = ${domain.positions ? `texelFetch(${domain.positions.uniform}, ivec2(gl_FragCoord.xy), 0).xyz` : onStage};`,
     ],
-    last: domain.correctionCode?.last ?? ((result) => [`result = ${domain.guarded ? `finite(${result})` : result};`]),
+    epilogue:
+      domain.correctionCode?.epilogue ?? ((result) => [`result = ${domain.guardsNaN ? `finite(${result})` : result};`]),
     closing: '#endif',
   };
 }
 
 /** One triangle covers the target, with no diagonal along which pixels would be shaded twice. */
-function coverStage(statements: readonly string[]): string {
+function coveringVertexMain(statements: readonly string[]): string {
   return [
     'void main() {',
     ...statements.map((statement) => `  ${statement}`),
@@ -153,6 +172,6 @@ function coverStage(statements: readonly string[]): string {
   ].join('\n');
 }
 
-function uniformOf({ type, uniform }: Binding): string {
+function declareUniform({ type, uniform }: Binding): string {
   return type === 'points' ? `uniform usampler2D ${uniform}[3];` : `uniform ${type} ${uniform};`;
 }

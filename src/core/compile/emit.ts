@@ -13,83 +13,83 @@ import type { Binding, Pass } from './plan';
 import { postOrder } from './post-order';
 import { writeBody, type Term, type WrittenBody } from './term';
 
-export interface EmitOptions {
+interface EmitOptions {
   stage: Size;
   domain: Domain;
 
-  /** The key of the buffer in which an earlier piece left a term. */
-  heldIn(term: Term): string;
+  /** Returns the key of the buffer in which an earlier piece stored a term that was cut. */
+  cutBufferKey(term: Term): string;
 }
 
 export type Shader = Pick<Pass, 'nodes' | 'source' | 'bindings' | 'spans'>;
 
-/** What a term gives, what its callers pass, and how the rest of its arguments follow from that. */
-const SORTS: Record<Term['sort'], { gives: string; takes: string; begins: string[] }> = {
-  field: { gives: 'vec4', takes: 'vec3 p', begins: [] },
-  points: { gives: 'Point', takes: 'int index', begins: ['Point point = nobody();', 'vec3 p = point.position;'] },
-  rule: { gives: 'Point', takes: 'int index, Point point', begins: ['vec3 p = point.position;'] },
-  mark: { gives: 'Mark', takes: '', begins: [] },
+/** For each sort of term: its return type, the parameters that callers pass, and the locals derived from those. */
+const SIGNATURES: Record<Term['sort'], { returnType: string; parameterList: string; derivedLocals: string[] }> = {
+  field: { returnType: 'vec4', parameterList: 'vec3 p', derivedLocals: [] },
+  points: {
+    returnType: 'Point',
+    parameterList: 'int index',
+    derivedLocals: ['Point point = nobody();', 'vec3 p = point.position;'],
+  },
+  rule: { returnType: 'Point', parameterList: 'int index, Point point', derivedLocals: ['vec3 p = point.position;'] },
+  mark: { returnType: 'Mark', parameterList: '', derivedLocals: [] },
 };
 
-export function emit({ root, fused, held }: Piece, canvas: EmitOptions): Shader {
-  const wandering = new Set(calledElsewhere(fused));
-  const inProgram = new Set([...fused, ...wandering]);
+export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBufferKey }: EmitOptions): Shader {
+  const evaluatedElsewhere = new Set(calledElsewhere(fused));
+  const inProgram = new Set([...fused, ...evaluatedElsewhere]);
   const sources = (term: Term): Term[] => [...term.here.values(), ...term.elsewhere.map(([, source]) => source)];
   const terms = postOrder([root], (term) => sources(term).filter((source) => inProgram.has(source)));
-  const names = new Namer([...held, ...terms]);
+  const names = new Namer([...cutInputs, ...terms]);
 
-  const writings = new Map<Term, WrittenBody>();
+  const bodies = new Map<Term, WrittenBody>();
   for (const term of terms) {
-    const moved = new Map(term.elsewhere);
-    const sampler = (input: string): string => `${names.term(moved.get(input) as Term)}_at`;
-    const pixels = isGrid(canvas.domain) && !wandering.has(term) ? canvas.domain.size : undefined;
-    const given = { prefix: names.node(term), body: names.term(term), sampler, pixels };
-    writings.set(term, writeBody(term.node, term, term.buffers, given));
+    const sourcesElsewhere = new Map(term.elsewhere);
+    const sampler = (input: string): string => `${names.term(sourcesElsewhere.get(input) as Term)}_at`;
+    const pixels = isGrid(domain) && !evaluatedElsewhere.has(term) ? domain.size : undefined;
+    const glslNames = { prefix: names.node(term), body: names.term(term), sampler, pixels };
+    bodies.set(term, writeBody(term.node, term, term.buffers, glslNames));
   }
 
   const uniforms = new Map<string, Binding>();
-  if (canvas.domain.kind === 'pixels' && canvas.domain.at) uniforms.set(canvas.domain.at.uniform, canvas.domain.at);
-  for (const term of held) {
+  if (domain.kind === 'pixels' && domain.positions) uniforms.set(domain.positions.uniform, domain.positions);
+  for (const term of cutInputs) {
     const uniform = `${names.term(term)}_held`;
     uniforms.set(uniform, {
       uniform,
       type: 'sampler2D',
       node: term.node.id,
       source: 'buffer',
-      name: canvas.heldIn(term),
+      name: cutBufferKey(term),
     });
   }
-  for (const writing of writings.values())
-    for (const uniform of writing.uniforms) uniforms.set(uniform.uniform, uniform);
+  for (const written of bodies.values()) for (const uniform of written.uniforms) uniforms.set(uniform.uniform, uniform);
 
-  const hoisted = coversTarget(canvas.domain) ? hoist(writings) : NOTHING_HOISTED;
+  const hoisted = coversTarget(domain) ? hoist(bodies) : NOTHING_HOISTED;
   const call = (term: Term): string => {
-    const values = writings.get(term)?.here.map(({ input, from }) => from(names.term(term.here.get(input) as Term)));
+    const values = bodies.get(term)?.here.map(({ input, from }) => from(names.term(term.here.get(input) as Term)));
     return `${names.term(term)}_of(${[term.sort === 'field' ? 'p' : 'p, index, point', ...(values ?? [])].join(', ')})`;
   };
-  /** Each term once, in a local, however many read it. */
+  /** Evaluates each term once, into a local, however many others read it. */
   const locals = (list: readonly Term[]): string[] =>
     list
       .filter((term) => !hoisted.terms.includes(term))
-      .map((term) => `${SORTS[term.sort].gives} ${names.term(term)} = ${call(term)};`);
+      .map((term) => `${SIGNATURES[term.sort].returnType} ${names.term(term)} = ${call(term)};`);
 
   const lines: string[] = [];
   const spans: Shader['spans'][number][] = [];
-  const add = (text: string, author?: Term, input?: string): void => {
+  const add = (text: string, owner?: Term, input?: string): void => {
     const from = lines.length + 1;
     lines.push(...text.trimEnd().split('\n'));
-    if (author) spans.push({ node: author.node.id, from, to: lines.length, ...(input && { input }) });
+    if (owner) spans.push({ node: owner.node.id, from, to: lines.length, ...(input && { input }) });
     lines.push('');
   };
 
-  const bindings = [
-    ...uniforms.values(),
-    ...((canvas.domain.kind === 'pixels' && canvas.domain.correctionCode?.bindings) || []),
-  ];
-  const frame = templateOf(canvas.domain, bindings, {
-    subject: writings.get(root)?.subject ?? '',
-    handed: [
-      ...hoisted.handed.map((term) => `vec4 ${names.term(term)}`),
+  const bindings = [...uniforms.values(), ...((domain.kind === 'pixels' && domain.correctionCode?.bindings) || [])];
+  const template = templateOf(domain, bindings, {
+    sourcePoint: bodies.get(root)?.sourcePoint ?? '',
+    varyings: [
+      ...hoisted.varyings.map((term) => `vec4 ${names.term(term)}`),
       ...[...hoisted.invariants.keys()].map(({ type, name }) => `${type} ${name}`),
     ],
   });
@@ -101,33 +101,37 @@ export function emit({ root, fused, held }: Piece, canvas: EmitOptions): Shader 
     }) =>
       [...Object.values(inputs), ...Object.values(outputs)].some(({ kind }) => kind === 'points' || kind === 'rule'),
   );
-  add(preamble(canvas.stage, canvas.domain));
-  const addLibraries = (users: readonly Term[], but?: string): void => {
+  add(preamble(stage, domain));
+  const addLibraries = (users: readonly Term[], except?: string): void => {
     for (const library of new Set(users.flatMap((term) => term.node.definition.uses))) {
       const user = users.find((term) => term.node.definition.uses.includes(library));
-      if (library !== but) add(library, user);
+      if (library !== except) add(library, user);
     }
   };
   const addFunction = (term: Term): void => {
-    const { here, statements } = writings.get(term) as WrittenBody;
-    const given = term.sort === 'field' ? 'const vec3 p' : 'const vec3 p, int index, Point point';
-    const parameters = [given, ...here.map((argument) => `${argument.type} ${argument.name}`)];
-    add(`${SORTS[term.sort].gives} ${names.term(term)}_of(${parameters.join(', ')}) {\n${indent(statements)}\n}`, term);
+    const { here, statements } = bodies.get(term) as WrittenBody;
+    const leading = term.sort === 'field' ? 'const vec3 p' : 'const vec3 p, int index, Point point';
+    const parameters = [leading, ...here.map((argument) => `${argument.type} ${argument.name}`)];
+    add(
+      `${SIGNATURES[term.sort].returnType} ${names.term(term)}_of(${parameters.join(', ')}) {\n${indent(statements)}\n}`,
+      term,
+    );
   };
 
-  const inPlace = [...writings.values()].flatMap(({ invariants }) => invariants);
-  for (const it of inPlace) if (!hoisted.invariants.has(it)) add(`#define ${it.name} (${it.glsl})`);
-  add(frame.opening);
-  if (frame.handOver) {
-    for (const { glsl, input, vertex } of writings.get(root)?.declarations ?? []) if (vertex) add(glsl, root, input);
+  const allInvariants = [...bodies.values()].flatMap(({ invariants }) => invariants);
+  for (const invariant of allInvariants)
+    if (!hoisted.invariants.has(invariant)) add(`#define ${invariant.name} (${invariant.glsl})`);
+  add(template.opening);
+  if (template.endVertexStage) {
+    for (const { glsl, input, vertex } of bodies.get(root)?.declarations ?? []) if (vertex) add(glsl, root, input);
     if (hoisted.vectors > 0) add(preludeGlsl);
     addLibraries([...hoisted.terms, ...hoisted.invariants.values()]);
     for (const term of hoisted.terms) addFunction(term);
     add(
-      frame.handOver([
+      template.endVertexStage([
         ...(hoisted.terms.length > 0 ? ['vec3 p = vec3(0.0);'] : []),
         ...hoisted.terms.map(
-          (term) => `${hoisted.handed.includes(term) ? '' : 'vec4 '}${names.term(term)} = ${call(term)};`,
+          (term) => `${hoisted.varyings.includes(term) ? '' : 'vec4 '}${names.term(term)} = ${call(term)};`,
         ),
         ...[...hoisted.invariants.keys()].map(({ name, glsl }) => `${name} = ${glsl};`),
       ]),
@@ -135,27 +139,35 @@ export function emit({ root, fused, held }: Piece, canvas: EmitOptions): Shader 
   }
   add(preludeGlsl);
   if (terms.some(({ node }) => node.definition.buffers ?? node.definition.pictures.length > 0)) add(texturesGlsl);
-  const guards = hasPoints || (canvas.domain.kind === 'pixels' && canvas.domain.guarded);
-  if (guards || terms.some(({ node }) => node.definition.uses.includes(finiteGlsl))) add(finiteGlsl);
+  const needsFinite = hasPoints || (domain.kind === 'pixels' && domain.guardsNaN);
+  if (needsFinite || terms.some(({ node }) => node.definition.uses.includes(finiteGlsl))) add(finiteGlsl);
   if (hasPoints) add(pointsGlsl);
   addLibraries(terms, finiteGlsl);
-  add(frame.declarations);
+  add(template.declarations);
 
   const sampledElsewhere = new Set(terms.flatMap((term) => term.elsewhere.map(([, source]) => source)));
-  for (const [term, { declarations }] of writings) {
+  for (const [term, { declarations }] of bodies) {
     for (const { glsl, input, vertex } of declarations) if (!vertex) add(glsl, term, input);
     const name = names.term(term);
-    const { gives, takes, begins } = SORTS[term.sort];
+    const { returnType, parameterList, derivedLocals } = SIGNATURES[term.sort];
     if (!hoisted.terms.includes(term)) addFunction(term);
     if (!sampledElsewhere.has(term)) continue;
-    add(block(`${gives} ${name}_at(${takes})`, [...begins, ...locals(fuse(term).fused), `return ${name};`]));
+    add(
+      block(`${returnType} ${name}_at(${parameterList})`, [
+        ...derivedLocals,
+        ...locals(fuse(term).fused),
+        `return ${name};`,
+      ]),
+    );
   }
 
-  const fetched = held.map(
+  const fetched = cutInputs.map(
     (term) => `vec4 ${names.term(term)} = texelFetch(${names.term(term)}_held, ivec2(gl_FragCoord.xy), 0);`,
   );
-  add(block('void main()', [...frame.first, ...fetched, ...locals(fused), ...frame.last(names.term(root))]));
-  add(frame.closing);
+  add(
+    block('void main()', [...template.prologue, ...fetched, ...locals(fused), ...template.epilogue(names.term(root))]),
+  );
+  add(template.closing);
 
   return {
     nodes: [...new Set(terms.map((term) => term.node.id))],
@@ -176,7 +188,10 @@ function indent(statements: string): string {
   return lines.map((line) => `  ${line.slice(Math.min(margin, line.search(/\S/)))}`).join('\n');
 }
 
-/** Calls the second noise node of a piece `noise2`, and its terms `noise2` or `noise2Name`. */
+/**
+ * Gives terms their GLSL names. The second noise node of a piece is `noise2`, and its terms are `noise2` or
+ * `noise2Name`.
+ */
 class Namer {
   readonly #nodes = new Map<string, string>();
 
@@ -199,11 +214,11 @@ class Namer {
 
   term(term: Term): string {
     const isOutput = term.body === term.node.definition.bodies[term.name] || !(term.name in term.buffers);
-    const word = isOutput ? term.name : `write${capital(term.name)}`;
-    return this.node(term) + (word === 'out' ? '' : capital(word));
+    const word = isOutput ? term.name : `write${capitalise(term.name)}`;
+    return this.node(term) + (word === 'out' ? '' : capitalise(word));
   }
 }
 
-function capital(word: string): string {
+function capitalise(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }

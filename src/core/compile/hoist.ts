@@ -2,47 +2,53 @@
 import { VECTORS } from './cost-model';
 import { wordsOf, type Invariant, type Term, type WrittenBody } from './term';
 
-/** Every device hands 15 vectors from one stage to the next, and packing wastes a few. */
-const HANDED_VECTORS = 12;
+/** Every device has at least 15 vectors of varyings, and packing wastes a few. */
+const MAX_VARYING_VECTORS = 12;
 
-export interface Hoisted {
-  /** The terms that are worked out there, upstream first. */
+interface Hoisted {
+  /** The terms that are evaluated in the vertex stage, upstream first. */
   terms: Term[];
-  /** Those of them whose colour the pixels are handed. */
-  handed: Term[];
-  /** Those that they are handed too, with their terms. Any others are worked out where they stand. */
+  /** Those of `terms` whose result is passed to the fragment stage. */
+  varyings: Term[];
+  /** The invariants that are passed on too, each with its term. Any others are evaluated where they are used. */
   invariants: Map<Invariant, Term>;
+  /** How many vectors of varyings all of this takes. */
   vectors: number;
 }
 
-export const NOTHING_HOISTED: Hoisted = { terms: [], handed: [], invariants: new Map(), vectors: 0 };
+export const NOTHING_HOISTED: Hoisted = { terms: [], varyings: [], invariants: new Map(), vectors: 0 };
 
-/** `writings` holds the terms of one program, upstream first. Its last is the kernel. */
-export function hoist(writings: ReadonlyMap<Term, WrittenBody>): Hoisted {
-  const all = [...writings.keys()];
-  const even = new Set<Term>();
+/** `bodies` holds the terms of one program, upstream first, ending with the kernel. */
+export function hoist(bodies: ReadonlyMap<Term, WrittenBody>): Hoisted {
+  const all = [...bodies.keys()];
+  const constant = new Set<Term>();
   for (const term of all.slice(0, -1))
-    if (isEven(term, writings.get(term) as WrittenBody) && [...term.here.values()].every((source) => even.has(source)))
-      even.add(term);
-  const uneven = all.filter((term) => !even.has(term));
-  const read = new Set(uneven.flatMap(({ here, elsewhere }) => [...here.values(), ...elsewhere.map(([, at]) => at)]));
-  const handed = [...even].filter((term) => read.has(term));
-  const fits = handed.length <= HANDED_VECTORS;
+    if (
+      ignoresPosition(term, bodies.get(term) as WrittenBody) &&
+      [...term.here.values()].every((source) => constant.has(source))
+    )
+      constant.add(term);
+  const perPixel = all.filter((term) => !constant.has(term));
+  const readPerPixel = new Set(
+    perPixel.flatMap(({ here, elsewhere }) => [...here.values(), ...elsewhere.map(([, source]) => source)]),
+  );
+  const varyings = [...constant].filter((term) => readPerPixel.has(term));
+  const fits = varyings.length <= MAX_VARYING_VECTORS;
 
-  let vectors = fits ? handed.length : 0;
+  let vectors = fits ? varyings.length : 0;
   const invariants: Hoisted['invariants'] = new Map();
-  for (const term of fits ? uneven : all) {
-    for (const invariant of writings.get(term)?.invariants ?? []) {
-      if (vectors + VECTORS[invariant.type] > HANDED_VECTORS) continue;
+  for (const term of fits ? perPixel : all) {
+    for (const invariant of bodies.get(term)?.invariants ?? []) {
+      if (vectors + VECTORS[invariant.type] > MAX_VARYING_VECTORS) continue;
       vectors += VECTORS[invariant.type];
       invariants.set(invariant, term);
     }
   }
-  return { ...(fits ? { terms: [...even], handed } : NOTHING_HOISTED), invariants, vectors };
+  return { ...(fits ? { terms: [...constant], varyings } : NOTHING_HOISTED), invariants, vectors };
 }
 
-/** Its own code makes no use of where it is. */
-function isEven({ sort }: Term, { statements, declarations, elsewhere, uniforms }: WrittenBody): boolean {
+/** Returns whether the term's own code, leaving aside its inputs, gives the same result at every position. */
+function ignoresPosition({ sort }: Term, { statements, declarations, elsewhere, uniforms }: WrittenBody): boolean {
   return (
     sort === 'field' &&
     declarations.length + elsewhere.length === 0 &&

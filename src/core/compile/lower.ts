@@ -8,7 +8,7 @@ import type { TracedNode, TracedKernel } from './trace';
 
 export interface LoweredKernel {
   owner: TracedNode;
-  /** Nothing for a kernel that draws a scene. */
+  /** Absent for a kernel that draws a scene. */
   shading?: { term: Term; domain: Domain };
   pass: Pick<Pass, 'node' | 'group' | 'schedule' | 'target' | 'reason' | 'when' | 'drawing'>;
 }
@@ -20,26 +20,32 @@ export interface LowerOptions {
 }
 
 export const FILL: Drawing = { kind: 'fill', adds: false };
-/** It is added to zeros, as marks are, so that what it leaves uncovered is empty. */
+/** A quad is added into a cleared target, as marks are, so that whatever it leaves uncovered is empty. */
 const QUAD: Drawing = { kind: 'scatter', primitive: 'triangles', vertices: 6, clears: true, solid: false };
 
 export function lowerKernels(traced: ReadonlyMap<string, TracedNode>, options: LowerOptions): LoweredKernel[] {
-  return [...traced.values()].flatMap((owner) => owner.kernels.map((each) => lower(owner, each, options)));
+  return [...traced.values()].flatMap((owner) =>
+    owner.kernels.map((tracedKernel) => lower(owner, tracedKernel, options)),
+  );
 }
 
-function lower(owner: TracedNode, each: TracedKernel, options: LowerOptions): LoweredKernel {
+function lower(owner: TracedNode, tracedKernel: TracedKernel, options: LowerOptions): LoweredKernel {
   const { node, buffers, kernels } = owner;
-  const { writes, when, everyStep } = each.kernel;
+  const { writes, when, everyStep } = tracedKernel.kernel;
   const spec = writes === SCREEN ? undefined : buffers[writes];
   const isStepped = everyStep ?? Object.values(buffers).some(({ state }) => state);
-  const schedule: Pass['schedule'] = each.term && each.commits ? 'commit' : isStepped ? 'step' : 'frame';
+  const schedule: Pass['schedule'] =
+    tracedKernel.term && tracedKernel.commits ? 'commit' : isStepped ? 'step' : 'frame';
   const common = { node: node.id, group: node.id, schedule, target: spec && bufferKey(node, writes), when };
-  if (!each.term)
-    return { owner, pass: { ...common, reason: 'scene', drawing: { kind: 'scene', framing: each.kernel.framing } } };
+  if (!tracedKernel.term)
+    return {
+      owner,
+      pass: { ...common, reason: 'scene', drawing: { kind: 'scene', framing: tracedKernel.kernel.framing } },
+    };
 
-  const { kernel, term } = each;
+  const { kernel, term } = tracedKernel;
   const domain = spec ? domainOf(owner, kernel, spec, options.limits) : screenDomain(node.id, options);
-  const isFirstWriter = kernels.find((other) => other.kernel.writes === writes) === each;
+  const isFirstWriter = kernels.find((other) => other.kernel.writes === writes) === tracedKernel;
   const drawing = domain.kind === 'marks' ? scatterOf(domain, isFirstWriter) : drawingOf(kernel);
   return { owner, shading: { term, domain }, pass: { ...common, reason: reasonFor(spec, domain), drawing } };
 }
@@ -50,7 +56,7 @@ function domainOf(
   spec: BufferSpec,
   { pointSize }: DeviceLimits,
 ): Domain {
-  const { size, state: guarded = false } = spec;
+  const { size, state: guardsNaN = false } = spec;
   switch (kernel.kind) {
     case 'scatter': {
       const count = buffers[kernel.over]?.points ?? node.wires.get(kernel.over)?.pointCount?.count ?? 0;
@@ -59,24 +65,23 @@ function domainOf(
     case 'points':
       return { kind: 'points', size };
     case 'quad':
-      return { kind: 'pixels', size, guarded, placed: true };
+      return { kind: 'pixels', size, guardsNaN, hasVertexStage: true };
     default: {
-      const at: Binding | undefined = kernel.at
+      const positions: Binding | undefined = kernel.at
         ? { uniform: 'positions', type: 'sampler2D', node: node.id, source: 'picture', name: kernel.at }
         : undefined;
-      return { kind: 'pixels', size, guarded, at };
+      return { kind: 'pixels', size, guardsNaN, positions };
     }
   }
 }
 
 function screenDomain(screen: string, { correction, stage }: LowerOptions): Domain {
   const size = correction?.size ?? stage;
-  const before = correction && correctionCode(correction, screen, size, false);
   return {
     kind: 'pixels',
     size,
-    guarded: false,
-    before,
+    guardsNaN: false,
+    cutCorrectionCode: correction && correctionCode(correction, screen, size, false),
     correctionCode: correction && correctionCode(correction, screen, size, true),
   };
 }

@@ -1,4 +1,4 @@
-// Puts nodes in the order in which they run, and opens any loop that crosses no delayed input.
+// Puts nodes in the order in which they run, and breaks any loop that crosses no delayed input.
 import { isDelayed, isScreen } from '../node/wiring';
 import type { ReportDiagnostic } from './diagnostics';
 import type { CheckedNode, Graph } from './plan';
@@ -8,7 +8,7 @@ export const LOOP_ADVICE =
   'A loop must pass through a node that waits a step, such as feedback, or for values and triggers, delay.';
 
 /** The nodes that must run before this one in the same step. */
-function feeders(graph: Graph, node: CheckedNode): CheckedNode[] {
+function dependenciesOf(graph: Graph, node: CheckedNode): CheckedNode[] {
   return [...node.wires].flatMap(([input, wire]) =>
     wire.early || isDelayed(node.definition.inputs[input]) ? [] : (graph.get(wire.node) ?? []),
   );
@@ -17,11 +17,12 @@ function feeders(graph: Graph, node: CheckedNode): CheckedNode[] {
 /** Drops every wire inside a loop: dropping one would be a guess, and would depend on the nodes' names. */
 export function openLoops(graph: Graph, report: ReportDiagnostic): void {
   const consumers = new Map<CheckedNode, CheckedNode[]>([...graph.values()].map((node) => [node, []]));
-  for (const node of graph.values()) for (const feeder of feeders(graph, node)) consumers.get(feeder)?.push(node);
+  for (const node of graph.values())
+    for (const dependency of dependenciesOf(graph, node)) consumers.get(dependency)?.push(node);
 
-  // Kosaraju's algorithm: walked against the wires and then along them, each walk covers one loop.
+  // Kosaraju's algorithm: after a walk against the wires, each walk along them covers one strongly connected component.
   const seen = new Set<CheckedNode>();
-  for (const start of postOrder(graph.values(), (node) => feeders(graph, node)).toReversed()) {
+  for (const start of postOrder(graph.values(), (node) => dependenciesOf(graph, node)).toReversed()) {
     const loop = postOrder([start], (node) => consumers.get(node) ?? [], seen);
     const members = new Set(loop.map((node) => node.id));
     for (const node of loop) {
@@ -38,7 +39,7 @@ export function openLoops(graph: Graph, report: ReportDiagnostic): void {
   }
 }
 
-/** The one screen that is shown, and whatever acts outside the graph. */
+/** Returns the one screen that is shown, and every sink. */
 export function findOutputs(graph: Graph, report: ReportDiagnostic): CheckedNode[] {
   const nodes = [...graph.values()].filter(({ bypassed }) => !bypassed);
   const screens = nodes.filter((node) => isScreen(node.definition));
@@ -50,8 +51,8 @@ export function findOutputs(graph: Graph, report: ReportDiagnostic): CheckedNode
   return nodes.filter((node) => node === shown || node.definition.sink);
 }
 
-/** What the outputs need, each node after those that feed it. */
+/** Returns the nodes that the outputs need, each after those that feed it. */
 export function orderLive(graph: Graph, outputs: readonly CheckedNode[]): CheckedNode[] {
   const needed = postOrder(outputs, (node) => [...node.wires.values()].flatMap((wire) => graph.get(wire.node) ?? []));
-  return postOrder(needed, (node) => feeders(graph, node));
+  return postOrder(needed, (node) => dependenciesOf(graph, node));
 }

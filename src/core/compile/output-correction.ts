@@ -4,30 +4,35 @@ import type { Size } from '../node/definition';
 import { vec } from '../node/glsl';
 import type { Binding, GlslType } from './plan';
 
-/** What shapes the program. The numbers are uniforms, so dragging a corner or the fader compiles nothing. */
+/**
+ * The settings that change the program's text. The numbers are uniforms, so dragging a corner or the fader compiles
+ * nothing.
+ */
 export interface OutputCorrection {
-  /** The output's own, in place of the stage's. */
+  /** The output's size, if it is not the stage's. */
   size?: Size;
+  /** The picture is warped by a corner pin. */
   pinned?: boolean;
   maskCorners?: number;
   softEdges?: boolean;
+  /** A test card is shown in place of the picture. */
   card?: boolean;
 }
 
 export interface CorrectionCode {
   bindings: Binding[];
   library: string;
-  /** Statements that give `p`, if it is not the pixel's own place on the stage. */
-  first?: string[];
-  last(result: string): string[];
+  /** Statements that define `p`, if it is not the pixel's own position on the stage. */
+  prologue?: string[];
+  epilogue(result: string): string[];
 }
 
-/** The passes that are cut from the screen's share its warp. Only the `last` dims and masks. */
+/** The passes that are cut from the screen's pass share its warp. Only the final pass dims and masks. */
 export function correctionCode(
   correction: OutputCorrection,
   screen: string,
   size: Size,
-  last: boolean,
+  isFinalPass: boolean,
 ): CorrectionCode {
   const { pinned, maskCorners = 0, softEdges, card } = correction;
   const bindings: Binding[] = [];
@@ -35,21 +40,21 @@ export function correctionCode(
     bindings.push({ uniform: `master_${name}`, type, node: screen, source: 'correction', name });
     return `master_${name}`;
   };
-  const shaped = pinned || softEdges || card || maskCorners > 0;
+  const needsOutputPosition = pinned || softEdges || card || maskCorners > 0;
   const [across, up, depth] = pinned ? ['across', 'up', 'depth'].map((name) => uniform('vec3', name)) : [];
   const pinnedUv = `vec2(dot(${across}, vec3(place, 1.0)), dot(${up}, vec3(place, 1.0))) / max(dot(${depth}, vec3(place, 1.0)), 1e-6)`;
-  const first = [
+  const prologue = [
     'vec2 place = 2.0 * gl_FragCoord.xy / OUTPUT - 1.0;',
     `vec2 uv = ${pinned ? `clamp(${pinnedUv}, 0.0, 1.0)` : '0.5 * place + 0.5'};`,
     'vec3 p = vec3((2.0 * uv - 1.0) * STAGE, 0.0);',
   ];
-  const dimming = last ? [`float light = ${uniform('float', 'level')};`] : [];
-  if (last && pinned)
+  const dimming = isFinalPass ? [`float light = ${uniform('float', 'level')};`] : [];
+  if (isFinalPass && pinned)
     for (const side of [across, up])
       dimming.push(`light *= pinCover(${side}, place) * pinCover(${depth} - ${side}, place);`);
-  if (last && softEdges)
+  if (isFinalPass && softEdges)
     dimming.push(`light *= softEdges(uv, ${uniform('vec4', 'edges')}, ${uniform('float', 'gamma')});`);
-  if (last && maskCorners > 0) {
+  if (isFinalPass && maskCorners > 0) {
     const corners = Array.from({ length: maskCorners }, (_, index) => uniform('vec2', `mask${index}`));
     dimming.push(
       `vec2 mask = vec2(1e12, ${uniform('float', 'outside')});`,
@@ -59,10 +64,10 @@ export function correctionCode(
   }
   return {
     bindings,
-    library: shaped ? `const vec2 OUTPUT = ${vec(size)};\n${finishGlsl}` : '',
-    first: shaped ? first : undefined,
-    last: (result) =>
-      last
+    library: needsOutputPosition ? `const vec2 OUTPUT = ${vec(size)};\n${finishGlsl}` : '',
+    prologue: needsOutputPosition ? prologue : undefined,
+    epilogue: (result) =>
+      isFinalPass
         ? [...dimming, `result = vec4(light * ${card ? 'testCard(p.xy)' : `clamp(${result}.rgb, 0.0, 1.0)`}, 1.0);`]
         : [`result = ${result};`],
   };

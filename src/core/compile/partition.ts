@@ -5,7 +5,7 @@ import type { Pass, Reason } from './plan';
 import { postOrder } from './post-order';
 import type { Term } from './term';
 
-/** A branch this light costs less to evaluate in vain than to store and read back. */
+/** A branch up to this cost is cheaper to evaluate needlessly than to store and read back. */
 const SKIPPABLE_COST = 4;
 
 export interface Piece extends Fusion {
@@ -19,26 +19,26 @@ export interface Cut {
   gate?: Pass['gate'];
 }
 
-/** The pieces in the order in which they run; the kernel's own is last. */
-export function partition(kernel: Term, costModel: CostModel, forced?: (node: string) => boolean): Piece[] {
+/** Returns the pieces in the order in which they run. The kernel's own is last. */
+export function partition(kernel: Term, costModel: CostModel, forceCut?: (node: string) => boolean): Piece[] {
   if (kernel.sort !== 'field') return [{ root: kernel, ...fuse(kernel) }];
   // A sum is always cut, and each of its parts is then partitioned as a kernel would be.
   const terms = postOrder([kernel], (term) => (term.parts ? [] : term.here.values()));
-  const whole = terms.filter(({ parts }) => !parts);
+  const nonSums = terms.filter(({ parts }) => !parts);
   const cuts = new Map<Term, Cut>();
   const isCut = (term: Term): boolean => cuts.has(term);
 
-  for (const term of terms) if (term !== kernel && forced?.(term.node.id)) cuts.set(term, { reason: 'forced' });
-  for (const [term, gate] of skippable(whole, costModel)) cuts.set(term, { reason: 'skippable', gate });
+  for (const term of terms) if (term !== kernel && forceCut?.(term.node.id)) cuts.set(term, { reason: 'forced' });
+  for (const [term, gate] of skippableBranches(nonSums, costModel)) cuts.set(term, { reason: 'skippable', gate });
   for (const term of terms) if (term.parts) cuts.set(term, { reason: 'sum' });
 
   // A cut adds a texture to every piece that reads it, even one that fitted before, so look again until all fit.
-  for (let before = -1; before !== cuts.size;) {
-    before = cuts.size;
-    for (const term of whole) {
+  for (let previousCount = -1; previousCount !== cuts.size;) {
+    previousCount = cuts.size;
+    for (const term of nonSums) {
       for (;;) {
         const fusion = fuse(term, isCut);
-        const reason = costModel.excess(costModel.weigh(fusion));
+        const reason = costModel.exceededLimit(costModel.estimate(fusion));
         const best = reason && bestCut(term, fusion, isCut, costModel);
         if (!best) break;
         cuts.set(best, { reason });
@@ -50,38 +50,40 @@ export function partition(kernel: Term, costModel: CostModel, forced?: (node: st
     .map((root) => ({ root, cut: cuts.get(root), ...fuse(root, isCut) }));
 }
 
-/** The cut that leaves least behind. There is none if what is heavy is the term itself. */
+/** Returns the term whose cut leaves the lightest program, or nothing if most of the cost is the root's own. */
 function bestCut(root: Term, fusion: Fusion, isCut: (term: Term) => boolean, costModel: CostModel): Term | undefined {
-  const load = costModel.weigh(fusion);
-  const alone = costModel.weigh(fuse(root, () => true));
-  if (costModel.excess(load) === 'size' && load.cost - alone.cost < alone.cost / 2) return undefined;
+  const load = costModel.estimate(fusion);
+  const rootOnly = costModel.estimate(fuse(root, () => true));
+  if (costModel.exceededLimit(load) === 'size' && load.cost - rootOnly.cost < rootOnly.cost / 2) return undefined;
   let best: Term | undefined;
   let least = Infinity;
   for (const candidate of fusion.fused.slice(0, -1)) {
-    const fullness = costModel.fullness(costModel.weigh(fuse(root, (term) => term === candidate || isCut(term))));
-    if (fullness <= least) {
+    const utilisation = costModel.utilisation(
+      costModel.estimate(fuse(root, (term) => term === candidate || isCut(term))),
+    );
+    if (utilisation <= least) {
       best = candidate;
-      least = fullness;
+      least = utilisation;
     }
   }
   return best;
 }
 
-/** Branches that one input alone reads, and that the input can say it does not need. */
-function skippable(terms: readonly Term[], costModel: CostModel): Map<Term, Pass['gate']> {
-  const readers = new Map<Term, number>();
+/** Finds the branches that are worth skipping: those read by a single input, which can say when it is not needed. */
+function skippableBranches(terms: readonly Term[], costModel: CostModel): Map<Term, Pass['gate']> {
+  const readerCounts = new Map<Term, number>();
   for (const term of terms)
-    for (const source of term.here.values()) readers.set(source, (readers.get(source) ?? 0) + 1);
-  const found = new Map<Term, Pass['gate']>();
+    for (const source of term.here.values()) readerCounts.set(source, (readerCounts.get(source) ?? 0) + 1);
+  const gates = new Map<Term, Pass['gate']>();
   for (const { node, here } of terms) {
     for (const [input, source] of here) {
       const port = node.definition.inputs[input];
-      if (port?.kind !== 'field' || !port.needed || node.definition.addends || readers.get(source) !== 1) continue;
-      const branch = fuse(source, (term) => found.has(term));
+      if (port?.kind !== 'field' || !port.needed || node.definition.addends || readerCounts.get(source) !== 1) continue;
+      const branch = fuse(source, (term) => gates.has(term));
       const hasPasses = branch.fused.some((term) => term.uniforms.some((uniform) => uniform.source === 'buffer'));
-      const load = costModel.weigh(branch);
-      if (hasPasses || load.cost > SKIPPABLE_COST || load.samplers > 1) found.set(source, { node: node.id, input });
+      const load = costModel.estimate(branch);
+      if (hasPasses || load.cost > SKIPPABLE_COST || load.samplers > 1) gates.set(source, { node: node.id, input });
     }
   }
-  return found;
+  return gates;
 }

@@ -10,24 +10,26 @@ export interface Wire {
   output: string;
   kind: WireKind;
   pointCount?: PointCount;
-  /** Its source need not run first. */
+  /** The source node need not run first. See `Output.early`. */
   early?: boolean;
 }
 
 /** A node whose type is known, with only those values and wires that passed the checks. */
 export interface CheckedNode {
   id: string;
-  /** Its state is kept under this, which stays the same when the node moves into a subpatch or out of one. */
+  /** The key for the node's state. It stays the same when the node moves into a subpatch or out of one. */
   identity: string;
   type: string;
   definition: Definition;
   values: Values;
+  /** By input. A wire with a depth is scaled by it and added to the stored value, rather than replacing that. */
   depths: Readonly<Record<string, number>>;
+  /** The inputs whose values are in beats rather than seconds. */
   beats: readonly string[];
   bypassed: boolean;
-  /** The phase that it had gained when its speed went to 0. */
+  /** The phase that the node had reached when its speed went to 0. */
   stoppedAt?: number;
-  /** Its own code is at fault, and no earlier version of it has run. */
+  /** The node's user-written code has a fault, and no earlier version of that code has run. */
   broken?: boolean;
   wires: Map<string, Wire>;
 }
@@ -44,7 +46,7 @@ export interface DeviceLimits {
   pointSize: number;
 }
 
-/** What every WebGL2 device promises, but for the sizes of textures and points, which are what most real devices give. */
+/** WebGL2's guaranteed minimums, except for the sizes of textures and points, which are what most real devices give. */
 export const MINIMUM_LIMITS: DeviceLimits = {
   samplers: 16,
   uniformVectors: 224,
@@ -76,10 +78,10 @@ export interface PlannedBuffer {
   /** `identity.name`. State is carried from plan to plan under this key. */
   key: string;
   node: string;
-  /** That of the passes which write it. All of a node's kernels together write its buffers. */
+  /** The group of the passes that write this buffer. All of a node's kernels together write its buffers. */
   group: string;
   spec: BufferSpec;
-  /** State that a pass reads while it, or the end of the step, writes the next: it takes two textures. */
+  /** Needs two textures, since the current state is read while the next is written. */
   doubled: boolean;
   /** Buffers that are not state share a texture where their slots are equal. */
   slot: number;
@@ -101,16 +103,16 @@ export interface Binding {
 /** How a pass draws. */
 export type Drawing =
   | {
-      /** It shades every pixel or point of its target. */
+      /** Shades every pixel or point of the target. */
       kind: 'fill';
-      /** It adds to what the target holds. */
+      /** Adds to what the target holds, instead of replacing it. */
       adds: boolean;
-      /** Names of results of its node: which layer to write, and how many times to run. */
+      /** The names of the node's results that say which layer to write, and how many times to run. */
       layer?: string;
       repeat?: string;
     }
   | {
-      /** It draws primitives that its vertex stage places. Unless it `clears`, they go on top of what the target holds. */
+      /** Draws primitives that the vertex stage places. Without `clears`, they go on top of what the target holds. */
       kind: 'scatter';
       primitive: 'points' | 'triangles';
       vertices: number;
@@ -118,7 +120,7 @@ export type Drawing =
       solid: boolean;
     }
   | {
-      /** It draws the scenes that it is bound to. Its `source` only names it. */
+      /** Draws the scenes in the pass's bindings. The pass's `source` is then only a cache key. */
       kind: 'scene';
       framing: Framing;
     };
@@ -126,7 +128,7 @@ export type Drawing =
 export interface Pass {
   /** The node whose buffer or output it writes, or at which it was cut. */
   node: string;
-  /** Equal for passes that depend on one another's turns: the kernels of one node, or the parts of one cut. */
+  /** Equal for passes that only make sense together: the kernels of one node, or the parts of one cut. */
   group: string;
   /** The nodes fused into it, upstream first. */
   nodes: readonly string[];
@@ -137,13 +139,13 @@ export interface Pass {
   target: string | undefined;
   source: string;
   bindings: readonly Binding[];
-  /** The lines of `source` that each node wrote, for laying a driver's error at its door. */
+  /** The lines of `source` that each node wrote, for attributing a driver's error to a node. */
   spans: readonly { node: string; from: number; to: number; input?: string }[];
   /** The passes, by index, that must run for this one to be right. */
   needs: readonly number[];
-  /** It is skipped while this input says that it is not needed. */
+  /** The pass is skipped while this input says that it is not needed. */
   gate?: { node: string; input: string };
-  /** Names a result of its node. It runs only while that is true. */
+  /** Names a result of the node. The pass runs only while that is true. */
   when?: string;
   drawing: Drawing;
   /** On a commit and on the screen's pass: the screen shows what the commit has just stored, ahead of the next step. */
@@ -170,8 +172,11 @@ export function reads(pass: Pick<Pass, 'bindings'>): string[] {
   return pass.bindings.flatMap(({ source, name }) => (source === 'buffer' ? name : []));
 }
 
-/** The buffers that a step writes and a frame reads. A fast display draws several frames from one step, so these must last. */
-export function keptForFrames(passes: readonly Pass[]): Set<string> {
+/**
+ * The buffers that a step writes and a frame reads. A fast display draws several frames from one step, so these must
+ * last.
+ */
+export function stepBuffersReadByFrames(passes: readonly Pass[]): Set<string> {
   const stepped = new Set(passes.flatMap(({ schedule, target }) => (schedule === 'frame' ? [] : target)));
   const betweenSteps = passes.filter(({ schedule, showsFeedback }) => schedule === 'frame' || showsFeedback);
   return new Set(betweenSteps.flatMap(reads).filter((key) => stepped.has(key)));

@@ -1,6 +1,9 @@
 // Depth-first order without recursion, since a chain of nodes can be deeper than the call stack.
 
-/** Everything that `roots` lead to, each after what it leads to. What is already in `seen` is passed over. */
+/**
+ * Returns everything reachable from `roots`, each item after those that it leads to. Items already in `seen` are
+ * skipped.
+ */
 export function postOrder<T>(roots: Iterable<T>, next: (item: T) => Iterable<T>, seen = new Set<T>()): T[] {
   const order: T[] = [];
   const path: T[] = [];

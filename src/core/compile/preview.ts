@@ -1,4 +1,4 @@
-// A small plan of its own that shows one output of a running plan. It borrows that plan's buffers, and writes none.
+// Compiles a small plan that shows one output of a running plan. It reads that plan's buffers, and writes none of them.
 import { defineProcess } from '../node/define';
 import type { BufferSpec, Definition, Size } from '../node/definition';
 import { float } from '../node/glsl';
@@ -23,15 +23,16 @@ export interface PreviewPlan extends Pick<Plan, 'passes' | 'buffers'> {
 /** Why an output cannot be shown. */
 export type NoPreview = 'not running' | 'too large';
 
-/** No id can be this. */
+/** The id of the node that draws the preview. No node of a patch can have it. */
 const VIEWER = '/viewer';
-/** Compiling more than this between two frames would hold the second one up. */
-const MOST_NODES = 150;
+/** Compiling more nodes than this between two frames would delay the second. */
+const MAX_NODES = 150;
 /** A sample of a larger population shows its shape just as well. */
-const PIXELS_A_POINT = 8;
-const MARK_PIXELS = 16;
+const PIXELS_PER_POINT = 8;
+/** About how many pixels a scatter shades for each vertex. */
+const PIXELS_PER_VERTEX = 16;
 /** With its lights and shadows, a scene's pixel costs about this many of a field's. */
-const SCENE_PIXELS = 3;
+const SCENE_PIXEL_COST = 3;
 
 export function compilePreview(
   plan: Plan,
@@ -41,54 +42,54 @@ export function compilePreview(
 ): PreviewPlan | NoPreview {
   const viewer = viewerOf(plan, wire, view);
   const live = orderLive(plan.graph, [viewer]);
-  if (live.length > MOST_NODES) return 'too large';
-  const lenders = new Set([...plan.buffers.values()].flatMap(({ node, key }) => (isCut(key) ? [] : node)));
+  if (live.length > MAX_NODES) return 'too large';
+  const bufferOwners = new Set([...plan.buffers.values()].flatMap(({ node, key }) => (isCutBuffer(key) ? [] : node)));
   const costModel = new CostModel(limits);
   const { stage } = plan;
   const faults = new Map(plan.diagnostics.flatMap(({ node, shader }) => (shader ? [[node, 'refused']] : [])));
-  // What does not run in the plan is worked out at the size of the view.
-  const sizeFor = (node: string): Size => (lenders.has(node) ? stage : view.size);
+  // A node that has no buffers in the running plan is computed at the size of the view.
+  const sizeFor = (node: string): Size => (bufferOwners.has(node) ? stage : view.size);
   const traced = trace(live, { stage, sizeFor, limits, costModel, faults, report: () => {} });
-  // Stepping a simulation that is paused would change what it shows once it is wired.
-  const untouchable = new Set(lenders);
+  // Skip the kernels of nodes whose buffers are borrowed, and of those with state or a readback: stepping a paused
+  // simulation would change what it shows once it is wired.
+  const notDrawn = new Set(bufferOwners);
   for (const [id, node] of traced) {
-    if (id !== VIEWER && Object.values(node.buffers).some(({ state, readBack }) => state || readBack))
-      untouchable.add(id);
-    if (untouchable.has(id)) node.kernels = [];
+    if (id !== VIEWER && Object.values(node.buffers).some(({ state, readBack }) => state || readBack)) notDrawn.add(id);
+    if (notDrawn.has(id)) node.kernels = [];
   }
 
-  const { passes, buffers: all } = buildPasses(traced, [viewer], { stage, limits, costModel });
+  const { passes, buffers: allBuffers } = buildPasses(traced, [viewer], { stage, limits, costModel });
   const written = new Set(passes.map(({ target }) => target));
   const borrowed = [...new Set(passes.flatMap(reads))].filter((key) => !written.has(key));
   if (borrowed.some((key) => !plan.buffers.has(key))) return 'not running';
-  const buffers = new Map([...all].filter(([key]) => written.has(key)));
+  const buffers = new Map([...allBuffers].filter(([key]) => written.has(key)));
   allocate(passes, buffers);
   const pixels = passes.reduce((sum, { target = '', drawing }) => {
     const [width = 0, height = 0] = buffers.get(target)?.spec.size ?? [];
     return (
       sum +
       (drawing.kind === 'scatter'
-        ? MARK_PIXELS * drawing.vertices
-        : width * height * (drawing.kind === 'scene' ? SCENE_PIXELS : 1))
+        ? PIXELS_PER_VERTEX * drawing.vertices
+        : width * height * (drawing.kind === 'scene' ? SCENE_PIXEL_COST : 1))
     );
   }, 0);
   return { passes, buffers, borrowed, pixels };
 }
 
-/** The programs of one node, with nothing wired to it: enough for a driver to pass judgement on its code. */
+/** Compiles one node with nothing wired to it, which is enough for the driver to validate its code. */
 export function compileAlone(
   { stage }: Plan,
-  written: CheckedNode,
+  original: CheckedNode,
   limits: DeviceLimits,
 ): Pick<Plan, 'passes' | 'buffers'> {
-  const node = { ...written, wires: new Map() };
+  const node = { ...original, wires: new Map() };
   const viewer = viewerOf({ graph: new Map([[node.id, node]]) }, `${node.id}.out`, { size: [1, 1], precision: 'byte' });
   const costModel = new CostModel(limits);
   const traced = trace([node, viewer], { stage, limits, costModel, faults: new Map(), report: () => {} });
   return buildPasses(traced, [viewer], { stage, limits, costModel });
 }
 
-function isCut(key: string): boolean {
+function isCutBuffer(key: string): boolean {
   return splitBufferKey(key).name.includes('/');
 }
 
@@ -99,17 +100,17 @@ function viewerOf(
 ): CheckedNode {
   const from = splitWire(wire);
   const source = graph.get(from.node);
-  const whole = pointCountOf(source, from.output);
+  const fullCount = pointCountOf(source, from.output);
   if (source?.definition.outputs[from.output]?.kind === 'scene')
-    return viewing(overviewOf(view), { ...from, kind: 'scene' });
-  const most = Math.round((view.size[0] * view.size[1]) / PIXELS_A_POINT);
-  const pointCount = whole && { ...whole, count: Math.min(whole.count, most) };
+    return viewerNode(sceneViewerDefinition(view), { ...from, kind: 'scene' });
+  const maxPoints = Math.round((view.size[0] * view.size[1]) / PIXELS_PER_POINT);
+  const pointCount = fullCount && { ...fullCount, count: Math.min(fullCount.count, maxPoints) };
   const common = {
     doc: '',
     outputs: {},
     buffers: () => ({ view: { ...view, readBack: true, blended: !!pointCount } }),
   };
-  // A few points are drawn large, and a crowd fine.
+  // The more points there are, the smaller each is drawn.
   const size = Math.min(0.14, Math.max(3 / view.size[1], 0.5 / Math.sqrt(pointCount?.count ?? 1)));
   const definition: Definition = pointCount
     ? defineProcess({
@@ -130,10 +131,10 @@ function viewerOf(
         inputs: { source: field('') },
         kernels: [{ writes: 'view', glsl: (inputs) => inputs.source('p') }],
       });
-  return viewing(definition, { ...from, pointCount, kind: pointCount ? 'points' : 'field' });
+  return viewerNode(definition, { ...from, pointCount, kind: pointCount ? 'points' : 'field' });
 }
 
-function overviewOf(view: Pick<BufferSpec, 'size' | 'precision'>): Definition {
+function sceneViewerDefinition(view: Pick<BufferSpec, 'size' | 'precision'>): Definition {
   return defineProcess({
     doc: '',
     inputs: { source: scene('') },
@@ -146,7 +147,7 @@ function overviewOf(view: Pick<BufferSpec, 'size' | 'precision'>): Definition {
   });
 }
 
-function viewing(definition: Definition, wire: Wire): CheckedNode {
+function viewerNode(definition: Definition, wire: Wire): CheckedNode {
   const wires = new Map([['source', wire]]);
   return {
     id: VIEWER,

@@ -6,11 +6,11 @@ import { postOrder } from './post-order';
 import { bufferKey } from './term';
 import type { TracedNode } from './trace';
 
-export function sceneShader(drawer: CheckedNode, traced: ReadonlyMap<string, TracedNode>): Shader {
+export function sceneShader(drawingNode: CheckedNode, traced: ReadonlyMap<string, TracedNode>): Shader {
   const sources = (node: CheckedNode): TracedNode[] =>
     sceneWires(node).flatMap(([, wire]) => traced.get(wire.node) ?? []);
-  const upstream = postOrder(sources(drawer), ({ node }) => sources(node));
-  const descriptions = sceneWires(drawer).map(([uniform, { node, output }]): Binding => ({
+  const upstream = postOrder(sources(drawingNode), ({ node }) => sources(node));
+  const descriptions = sceneWires(drawingNode).map(([uniform, { node, output }]): Binding => ({
     uniform,
     type: 'scene',
     node,
@@ -24,15 +24,15 @@ export function sceneShader(drawer: CheckedNode, traced: ReadonlyMap<string, Tra
     }),
   );
   return {
-    nodes: [...upstream.map(({ node }) => node.id), drawer.id],
-    // Programs are kept by their source, so this one outlives every edit, and with it what it has built.
-    source: `// The scene of ${JSON.stringify(drawer.identity)}`,
+    nodes: [...upstream.map(({ node }) => node.id), drawingNode.id],
+    // Programs are cached by their source, so this one survives every edit, along with the objects that it has built.
+    source: `// The scene of ${JSON.stringify(drawingNode.identity)}`,
     bindings: [...descriptions, ...buffers],
-    spans: [{ node: drawer.id, from: 1, to: 1 }],
+    spans: [{ node: drawingNode.id, from: 1, to: 1 }],
   };
 }
 
-/** A delayed scene is only ever felt, never handed on. */
+/** Leaves out delayed inputs: a node may consult such a scene, but never includes it in its own output. */
 function sceneWires({ wires, definition }: CheckedNode): [string, Wire][] {
   return [...wires].filter(([input, { kind }]) => kind === 'scene' && !isDelayed(definition.inputs[input]));
 }

@@ -6,7 +6,7 @@ import { postOrder } from './post-order';
 
 const SCHEDULE_ORDER: readonly Pass['schedule'][] = ['step', 'commit', 'frame'];
 
-/** Keeps what the outputs need, and what is read back as values. */
+/** Keeps the passes that the outputs need, and those that are read back as values. */
 export function prunePasses(drafts: Drafts, outputs: readonly CheckedNode[]): Drafts {
   const ids = new Set(outputs.map(({ id }) => id));
   const roots = drafts.passes.filter(({ group, reason }) => ids.has(group) || reason === 'reading');

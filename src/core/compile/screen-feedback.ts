@@ -1,12 +1,15 @@
-// A loop often ends at the screen and at its own start. The screen then shows what the loop has just stored, and the
-// field is worked out once.
+// Lets the screen show a feedback buffer directly. Where one field feeds both the screen and a feedback node, it is
+// then evaluated only once.
 import type { Size } from '../node/definition';
 import { calledElsewhere, fuse } from './cost-model';
 import type { Piece } from './partition';
 import type { Term } from './term';
 import type { TracedNode } from './trace';
 
-/** The screen's one piece with its source replaced by a feedback buffer, and the node that owns that buffer. */
+/**
+ * Returns the screen's only piece, rewritten to read the feedback buffer, and the node that owns that buffer. Returns
+ * nothing where the shortcut does not apply.
+ */
 export function feedbackOnScreen(
   pieces: readonly Piece[],
   size: Size,
@@ -14,7 +17,7 @@ export function feedbackOnScreen(
 ): { piece: Piece; feedbackNode: string } | undefined {
   const [{ root, fused }, ...cuts] = pieces as [Piece];
   const [[input, source] = [], ...others] = root.here;
-  // Behind a cut, the loop might be one that is to rest while it is skipped.
+  // Behind a cut, the loop might be in a skippable branch, and must then pause while that is skipped.
   if (input === undefined || cuts.length + others.length + root.elsewhere.length > 0) return undefined;
   for (const { node } of [...fused, ...calledElsewhere(fused)]) {
     for (const { kernel, term } of traced.get(node.id)?.kernels ?? []) {

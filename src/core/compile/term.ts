@@ -1,4 +1,4 @@
-// A term is one GLSL body of one node. Writing it out is also how we learn what it reads.
+// A term is one GLSL body of one node. Running the body gives its text, and also reveals which inputs it reads.
 import type {
   Body,
   BufferGlsl,
@@ -19,19 +19,19 @@ interface Argument {
   input: string;
   name: string;
   type: GlslType;
-  /** Its value, given the name of the local that holds the wired field. */
+  /** Returns the argument's GLSL, given the name of the local that holds the wired field. */
   from(local: string): string;
 }
 
-/** A body, and what it gives: a colour, a `Point` by its index, a changed `Point`, or a `Mark`. */
+/** A body, and the sort of thing that it returns: a colour, a `Point` by its index, a changed `Point`, or a `Mark`. */
 export interface BodyCode {
   body: Body;
   sort: GpuKind | 'mark';
-  /** Where a kernel's `point` comes from. */
+  /** The points input or buffer from which a kernel's `point` comes. */
   over?: string;
 }
 
-/** An expression that has the same value everywhere. The statements know it by its name. */
+/** An expression that has the same value at every position. The statements refer to it by `name`. */
 export interface Invariant {
   name: string;
   type: UniformType;
@@ -42,22 +42,22 @@ export interface WrittenBody {
   invariants: Invariant[];
   statements: string;
   declarations: Declaration[];
-  /** The `Point` at `index` that a kernel works from. */
-  subject: string;
+  /** The GLSL for the `Point` at `index` that a kernel starts from. */
+  sourcePoint: string;
   uniforms: Binding[];
   here: Argument[];
-  /** Inputs that the body calls for another position or point, once for each place where it does. */
+  /** The inputs that the body samples at another position or point, once for each call. */
   elsewhere: string[];
 }
 
-export interface GlslNames {
-  /** What begins every name that belongs to the node. */
+interface GlslNames {
+  /** The prefix of every name that belongs to the node. */
   prefix: string;
-  /** The same for this one body of it. */
+  /** The prefix of every name that belongs to this one body. */
   body: string;
-  /** The function that evaluates whatever is wired to an input. */
+  /** Returns the name of the function that evaluates whatever is wired to an input. */
   sampler(input: string): string;
-  /** The size of the pass, if the body runs only at the middles of its pixels. */
+  /** The size of the pass, if the body runs only at the centres of its pixels. */
   pixels?: Size;
 }
 
@@ -67,15 +67,15 @@ export interface Term extends BodyCode {
   name: string;
   buffers: Readonly<Record<string, BufferSpec>>;
   uniforms: readonly Binding[];
-  /** It is the sum of these, which can each be a pass of their own. */
+  /** Present if the term is a sum: its addends, each of which can be a pass of its own. */
   parts?: readonly Term[];
-  /** What it reads at its own position, by input. */
+  /** The terms that it reads at its own position, by input. */
   here: ReadonlyMap<string, Term>;
-  /** What it reads at other positions, once for each place where it does. */
+  /** The terms that it reads at other positions, once for each call. */
   elsewhere: readonly (readonly [input: string, term: Term])[];
 }
 
-const TYPES: Partial<Record<Port['kind'], UniformType>> = {
+const UNIFORM_TYPES: Partial<Record<Port['kind'], UniformType>> = {
   number: 'float',
   boolean: 'bool',
   vector: 'vec3',
@@ -105,8 +105,8 @@ export function writeBody(
   const elsewhere: string[] = [];
   const declarations: Declaration[] = [];
 
-  const declare = (type: GlslType, source: Binding['source'], name: string, word = `${name}_${source}`): string => {
-    const uniform = `${names.prefix}_${word}`;
+  const declare = (type: GlslType, source: Binding['source'], name: string, suffix = `${name}_${source}`): string => {
+    const uniform = `${names.prefix}_${suffix}`;
     uniforms.set(uniform, { uniform, type, node: node.id, source, name });
     return uniform;
   };
@@ -118,9 +118,10 @@ export function writeBody(
       here.set(input, { input, name, type, from: (local) => local });
       return name;
     }
-    const added = input in depths ? `${declare(type, 'input', input)} + ${declare('float', 'depth', input)} * ` : '';
+    const basePlusDepth =
+      input in depths ? `${declare(type, 'input', input)} + ${declare('float', 'depth', input)} * ` : '';
     const from = (local: string): string =>
-      bounded(added + (type === 'float' ? `level(${local})` : `${local}.xyz`), port);
+      clampToRange(basePlusDepth + (type === 'float' ? `level(${local})` : `${local}.xyz`), port);
     here.set(input, { input, name, type, from });
     return name;
   };
@@ -140,7 +141,7 @@ export function writeBody(
       );
     }
     if (port.kind === 'rule') return (point: string) => (wires.has(name) ? call(name, `index, ${point}`) : point);
-    const type = TYPES[port.kind];
+    const type = UNIFORM_TYPES[port.kind];
     if (!type) throw new Error(`${name} exists on the CPU only, so GLSL cannot read it.`);
     if (port.kind === 'field') {
       return (position: string): string =>
@@ -172,7 +173,7 @@ export function writeBody(
     return Object.defineProperty(sample, 'aspect', { get: () => `aspectOf(${texture()})` }) as PictureGlsl;
   };
 
-  const inputs = lazily(definition.inputs, input);
+  const inputs = lazyRecord(definition.inputs, input);
   for (const [name, port] of Object.entries(definition.inputs)) {
     if (port.kind !== 'number' || port.unit !== '°') continue;
     const get = (): string =>
@@ -189,23 +190,23 @@ export function writeBody(
     return name;
   };
 
-  const own = lazily(buffers, buffer);
+  const bufferGlsl = lazyRecord(buffers, buffer);
   const code = body(inputs, {
     once,
-    buffers: own,
+    buffers: bufferGlsl,
     pictures: Object.fromEntries(definition.pictures.map((name) => [name, picture(name)])),
-    uniforms: lazily(definition.uniforms, (name, type) => declare(type, 'result', name)),
+    uniforms: lazyRecord(definition.uniforms, (name, type) => declare(type, 'result', name)),
     prefix: names.prefix,
     declare: (declaration) => void declarations.push(declaration),
   });
   const statements = /\breturn\b/.test(code) ? code : `return ${code.trim()};`;
-  const subjects = over && (over in buffers ? own[over] : (inputs[over] as (index: string) => string));
-  const subject = subjects ? subjects('index') : 'nobody()';
+  const pointAt = over && (over in buffers ? bufferGlsl[over] : (inputs[over] as (index: string) => string));
+  const sourcePoint = pointAt ? pointAt('index') : 'nobody()';
   return {
     statements,
     declarations,
     invariants,
-    subject,
+    sourcePoint,
     uniforms: [...uniforms.values()],
     here: [...here.values()],
     elsewhere,
@@ -216,19 +217,19 @@ export function wordsOf(glsl: string): string[] {
   return glsl.split(/\W+/);
 }
 
-function lazily<From, To>(
+function lazyRecord<From, To>(
   entries: Readonly<Record<string, From>>,
   make: (name: string, from: From) => To,
 ): Record<string, To> {
-  const made = {};
+  const record = {};
   for (const [name, from] of Object.entries(entries))
-    Object.defineProperty(made, name, { get: () => make(name, from) });
-  return made;
+    Object.defineProperty(record, name, { get: () => make(name, from) });
+  return record;
 }
 
-/** Holds a wired field to the input's hard range. */
-function bounded(value: string, { min, max, integer }: Range): string {
-  const whole = integer ? `floor(${value} + 0.5)` : value;
-  const above = min === undefined ? whole : `max(${whole}, ${float(min)})`;
-  return max === undefined ? above : `min(${above}, ${float(max)})`;
+/** Returns GLSL that clamps a wired field to the input's hard range. */
+function clampToRange(value: string, { min, max, integer }: Range): string {
+  const rounded = integer ? `floor(${value} + 0.5)` : value;
+  const atLeastMin = min === undefined ? rounded : `max(${rounded}, ${float(min)})`;
+  return max === undefined ? atLeastMin : `min(${atLeastMin}, ${float(max)})`;
 }

@@ -4,14 +4,14 @@ import type { GpuKind, Values } from '../node/values';
 import { applies, isDelayed } from '../node/wiring';
 import { megabytes } from '../patch/limits';
 import { messageOf } from '../patch/refusal';
-import { fedTo } from './check';
+import { pointCountInto } from './check';
 import type { CostModel } from './cost-model';
 import type { ReportDiagnostic } from './diagnostics';
 import type { CheckedNode, DeviceLimits } from './plan';
 import { writeBody, type BodyCode, type Term, type WrittenBody } from './term';
 
-/** The most that the buffers which a patch keeps from step to step may take. */
-const STATE_BYTES = 2 * 1024 ** 3;
+/** The limit on the memory that a patch's state buffers take together. */
+const MAX_STATE_BYTES = 2 * 1024 ** 3;
 const PIXEL_BYTES: Record<BufferSpec['precision'], number> = { byte: 4, half: 8, float: 16 };
 
 export type TracedKernel =
@@ -19,7 +19,7 @@ export type TracedKernel =
   | {
       kernel: ShaderKernel;
       term: Term;
-      /** It reads a delayed input, so it runs at the end of the step. */
+      /** The kernel reads a delayed input, so it runs at the end of the step. */
       commits: boolean;
     };
 
@@ -30,9 +30,9 @@ export interface TracedNode {
   kernels: TracedKernel[];
 }
 
-export interface TraceOptions {
+interface TraceOptions {
   stage: Size;
-  /** The size from which a node's buffers take theirs, if it is not the stage's. */
+  /** Returns the size to use in place of the stage's when sizing a node's buffers. */
   sizeFor?(node: string): Size;
   limits: DeviceLimits;
   costModel: CostModel;
@@ -54,10 +54,10 @@ interface Drafts {
   kernels: ({ kernel: SceneKernel; draft?: undefined } | { kernel: ShaderKernel; draft: Draft; commits: boolean })[];
 }
 
-export function trace(live: readonly CheckedNode[], around: TraceOptions): Map<string, TracedNode> {
+export function trace(live: readonly CheckedNode[], options: TraceOptions): Map<string, TracedNode> {
   const traced = new Map<string, TracedNode>();
-  const later: (() => void)[] = [];
-  let stateBytes = 0;
+  const deferred: (() => void)[] = [];
+  let totalBytes = 0;
 
   const link = (node: CheckedNode, buffers: Term['buffers'], draft: Draft): Term => {
     const source = (input: string): readonly [string, Term] => {
@@ -69,57 +69,63 @@ export function trace(live: readonly CheckedNode[], around: TraceOptions): Map<s
     return { node, name, body, sort, over, buffers, uniforms, here, elsewhere: draft.elsewhere.map(source) };
   };
 
-  /** A term that samples more than any pass can hold loses those wires. */
-  const afford = (node: CheckedNode, buffers: Term['buffers'], draft: Draft): Term => {
+  /** Links a term. If it samples more than any pass can hold, reports that and drops those wires. */
+  const linkWithinLimits = (node: CheckedNode, buffers: Term['buffers'], draft: Draft): Term => {
     const term = link(node, buffers, draft);
-    if (draft.parts) return { ...term, parts: draft.parts.map((part) => afford(node, buffers, part)) };
-    const cause = around.costModel.impossible(term);
+    if (draft.parts) return { ...term, parts: draft.parts.map((part) => linkWithinLimits(node, buffers, part)) };
+    const cause = options.costModel.whyImpossible(term);
     if (!cause) return term;
     const inputs = new Set(draft.elsewhere.length > 0 ? draft.elsewhere : draft.here.map(({ input }) => input));
     const message = `What feeds ${[...inputs].join(' and ')} ${cause}, so it is ignored. Put a raster node in between.`;
-    around.report({ node: node.id, severity: 'error', message });
+    options.report({ node: node.id, severity: 'error', message });
     const unwired = { ...node, wires: new Map([...node.wires].filter(([input]) => !inputs.has(input))) };
-    return (inputs.size > 0 ? afford : link)(unwired, buffers, run(unwired, draft.name, draft, buffers));
+    return (inputs.size > 0 ? linkWithinLimits : link)(
+      unwired,
+      buffers,
+      draftBody(unwired, draft.name, draft, buffers),
+    );
   };
 
   for (const node of live) {
     let drafts: Drafts;
     try {
-      const fault = around.faults.get(node.id);
+      const fault = options.faults.get(node.id);
       if (fault) throw new Error(fault);
-      drafts = node.broken ? bypass(node) : draftNode(node, around);
-      const bytes = Object.values(drafts.buffers).reduce((sum, spec) => sum + keptBytes(spec), 0);
-      if (stateBytes + bytes > STATE_BYTES) {
-        const over = `With the ${megabytes(bytes)} that it keeps, the patch would keep more than ${megabytes(STATE_BYTES)}`;
-        throw new Error(`${over}. Lower its resolution or length.`);
+      drafts = node.broken ? bypass(node) : draftNode(node, options);
+      const bytes = Object.values(drafts.buffers).reduce((sum, spec) => sum + stateBytesOf(spec), 0);
+      if (totalBytes + bytes > MAX_STATE_BYTES) {
+        const excess = `With the ${megabytes(bytes)} that it keeps, the patch would keep more than ${megabytes(MAX_STATE_BYTES)}`;
+        throw new Error(`${excess}. Lower its resolution or length.`);
       }
-      stateBytes += bytes;
+      totalBytes += bytes;
     } catch (error) {
-      around.report({
+      options.report({
         node: node.id,
         severity: 'error',
         message: messageOf(error),
-        ...(around.faults.has(node.id) && { shader: true }),
+        ...(options.faults.has(node.id) && { shader: true }),
       });
       drafts = bypass(node);
     }
     const { buffers } = drafts;
-    const outputs = new Map(drafts.outputs.map((draft) => [draft.name, afford(node, buffers, draft)]));
+    const outputs = new Map(drafts.outputs.map((draft) => [draft.name, linkWithinLimits(node, buffers, draft)]));
     const kernels: TracedKernel[] = [];
     traced.set(node.id, { node, buffers, outputs, kernels });
     // A delayed input may come from a node that has not been traced yet.
-    later.push(() => {
-      for (const each of drafts.kernels)
+    deferred.push(() => {
+      for (const drafted of drafts.kernels)
         kernels.push(
-          each.draft ? { kernel: each.kernel, commits: each.commits, term: afford(node, buffers, each.draft) } : each,
+          drafted.draft
+            ? { kernel: drafted.kernel, commits: drafted.commits, term: linkWithinLimits(node, buffers, drafted.draft) }
+            : drafted,
         );
     });
   }
-  for (const correction of later) correction();
+  for (const linkKernels of deferred) linkKernels();
   return traced;
 }
 
-function run(node: CheckedNode, name: string, { body, sort, over }: BodyCode, buffers: Term['buffers']): Draft {
+function draftBody(node: CheckedNode, name: string, { body, sort, over }: BodyCode, buffers: Term['buffers']): Draft {
   return {
     name,
     body,
@@ -131,7 +137,7 @@ function run(node: CheckedNode, name: string, { body, sort, over }: BodyCode, bu
 
 function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: TraceOptions): Drafts {
   const { definition, values } = node;
-  const fed = (input: string): number => fedTo(node, input);
+  const fed = (input: string): number => pointCountInto(node, input);
   const buffers = definition.buffers?.(values, sizeFor?.(node.id) ?? stage, needs?.get(node.identity) ?? {}, fed) ?? {};
   for (const { size, layers = 1 } of Object.values(buffers)) {
     if (Math.max(...size) > limits.textureSide) {
@@ -142,7 +148,7 @@ function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: TraceOp
     if (layers > limits.layers)
       throw new Error(`It needs ${layers} frames, and this device stops at ${limits.layers}.`);
   }
-  const waits = (draft: Draft): boolean =>
+  const readsDelayedInput = (draft: Draft): boolean =>
     [
       ...draft.here.map(({ input }) => input),
       ...draft.elsewhere,
@@ -151,9 +157,9 @@ function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: TraceOp
   const outputs = Object.entries(definition.bodies).map(([name, body]) =>
     definition.addends && name === 'out'
       ? sumOf(node, body, buffers)
-      : run(node, name, { body, sort: sortOf(node, name) }, buffers),
+      : draftBody(node, name, { body, sort: sortOf(node, name) }, buffers),
   );
-  if (outputs.some(waits)) throw new Error('Only a kernel may read a delayed input.');
+  if (outputs.some(readsDelayedInput)) throw new Error('Only a kernel may read a delayed input.');
   const kernels = definition.kernels
     .filter((kernel) => applies(kernel, values) && (!kernel.with || fed(kernel.with) > 0))
     .map((kernel) => {
@@ -166,48 +172,48 @@ function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: TraceOp
         );
       const sort = kernel.kind === 'scatter' ? 'mark' : kernel.kind === 'points' ? 'points' : 'field';
       const over = 'over' in kernel ? kernel.over : undefined;
-      const draft = run(node, kernel.writes, { body: kernel.glsl, sort, over }, buffers);
-      return { kernel, draft, commits: waits(draft) };
+      const draft = draftBody(node, kernel.writes, { body: kernel.glsl, sort, over }, buffers);
+      return { kernel, draft, commits: readsDelayedInput(draft) };
     });
   return { buffers, outputs, kernels };
 }
 
-/** The output `out`, with the addends of the inputs that are wired. */
+/** Drafts the output `out` as the sum of its own body and the addends of the inputs that are wired. */
 function sumOf(node: CheckedNode, base: Body, buffers: Term['buffers']): Draft {
   const addends = Object.entries(node.definition.addends ?? {}).filter(([input]) => node.wires.has(input));
   const parts = [['out', base] as const, ...addends].map(([name, body]) =>
-    run(node, name, { body, sort: 'field' }, buffers),
+    draftBody(node, name, { body, sort: 'field' }, buffers),
   );
-  const body: Body = (inputs, own) => parts.map((part) => part.body(inputs, own)).join(' + ');
-  return { ...run(node, 'out', { body, sort: 'field' }, buffers), parts };
+  const body: Body = (inputs, resources) => parts.map((part) => part.body(inputs, resources)).join(' + ');
+  return { ...draftBody(node, 'out', { body, sort: 'field' }, buffers), parts };
 }
 
 function sortOf({ definition }: CheckedNode, output: string): GpuKind {
   return definition.outputs[output]?.kind as GpuKind;
 }
 
-/** What each sort of body is called with, and what it gives when there is nothing to hand on. */
-const UNTOUCHED: Record<GpuKind, [argument: string, nothing: string]> = {
+/** For each sort of body: its argument, and its result when there is no input to pass through. */
+const PASS_THROUGH: Record<GpuKind, [argument: string, empty: string]> = {
   field: ['p', 'vec4(0.0)'],
   points: ['index', 'nobody()'],
   rule: ['point', 'point'],
 };
 
-/** A node at fault hands on its first field or its rules untouched, so that the picture survives it. */
+/** A faulty node passes its first field or its rules through unchanged, so that the rest of the picture still draws. */
 function bypass(node: CheckedNode): Drafts {
   const outputs = Object.keys(node.definition.bodies).map((name) => {
     const sort = sortOf(node, name);
-    const [argument, nothing] = UNTOUCHED[sort];
+    const [argument, empty] = PASS_THROUGH[sort];
     const [through] =
       Object.entries(node.definition.inputs).find(
         ([, port]) => port.kind === sort && sort !== 'points' && !isDelayed(port),
       ) ?? [];
-    const body: Body = (inputs) => (through ? (inputs[through] as (at: string) => string)(argument) : nothing);
-    return run(node, name, { body, sort }, {});
+    const body: Body = (inputs) => (through ? (inputs[through] as (at: string) => string)(argument) : empty);
+    return draftBody(node, name, { body, sort }, {});
   });
   return { buffers: {}, kernels: [], outputs };
 }
 
-export function keptBytes({ state, size, layers = 2, precision, points }: BufferSpec): number {
+export function stateBytesOf({ state, size, layers = 2, precision, points }: BufferSpec): number {
   return state ? size[0] * size[1] * layers * PIXEL_BYTES[precision] * (points ? 3 : 1) : 0;
 }

@@ -1,4 +1,4 @@
-// The short way round the compiler, for edits that leave every pass as it is.
+// The fast path that avoids compiling, for edits that leave every pass as it is.
 import type { Catalog } from '../node/definition';
 import type { Patch } from '../patch/schema';
 import { checkParams, stoppedAtOf } from './check';
@@ -7,7 +7,7 @@ import type { Plan } from './plan';
 
 const same = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
 
-/** The plan with the patch's new values, or nothing if more has changed than values, places and labels. */
+/** Returns the plan with the patch's new values, or nothing if more has changed than values, positions and labels. */
 export function updateValues(plan: Plan, patch: Patch, catalog: Catalog): Plan | undefined {
   const before = plan.flat.nodes;
   const flat = flatten(patch, catalog);
@@ -25,16 +25,16 @@ export function updateValues(plan: Plan, patch: Patch, catalog: Catalog): Plan |
     const checked = graph.get(id);
     if (!checked || String(Object.keys(node.depths ?? {})) !== String(Object.keys(checked.depths))) return undefined;
 
-    // A diagnostic that comes or goes is left to the compiler.
-    let clean = true;
+    // If either the old or the new values have a diagnostic, a full compile has to add or remove it.
+    let hasDiagnostic = false;
     const { definition } = checked;
-    const soiled = (): void => void (clean = false);
-    checkParams(id, old, definition, soiled);
-    const values = checkParams(id, node, definition, soiled);
+    const report = (): void => void (hasDiagnostic = true);
+    checkParams(id, old, definition, report);
+    const values = checkParams(id, node, definition, report);
     const sameSettings = Object.entries(definition.inputs).every(
       ([name, { rate }]) => rate !== 'structural' || values[name] === checked.values[name],
     );
-    if (!clean || !sameSettings) return undefined;
+    if (hasDiagnostic || !sameSettings) return undefined;
     graph.set(id, { ...checked, values, depths: node.depths ?? {}, stoppedAt: stoppedAtOf(node) });
   }
   return { ...plan, patch, flat, graph };

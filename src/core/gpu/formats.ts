@@ -1,7 +1,7 @@
+// What this device can do, and the texture that serves a buffer on it.
 import type { DeviceLimits } from '../compile/plan';
 import type { BufferSpec } from '../node/definition';
 import { Refusal } from '../patch/refusal';
-// What this device can do, and the texture that serves a buffer on it.
 import {
   ClampToEdgeWrapping,
   FloatType,
@@ -26,9 +26,14 @@ export interface Capabilities {
   drawsFloat: boolean;
   filtersFloat: boolean;
   blendsFloat: boolean;
-  /** A point's three textures can be drawn into at once. Older Apple GPUs take 256 bits a pixel, and those are 384. */
+  /**
+   * A population's three textures can be drawn into at once. They take 384 bits a pixel, and older Apple GPUs allow
+   * 256.
+   */
   drawsWholePoints: boolean;
-  /** WebGL runs on the CPU. The three settings below are then chosen for it, and the benchmark `software` measures each. */
+  /**
+   * WebGL runs on the CPU. The three settings below are then chosen for it, and the benchmark `software` measures each.
+   */
   software: boolean;
   /** How many vectors of varyings may carry uniforms to the fragment stage. See `stagesOf`. */
   relayVectors: number;

@@ -1,6 +1,6 @@
+// The textures that take pictures from outside.
 import type { Floats } from '../node/devices';
 import type { PictureTexture } from '../runtime/gpu';
-// The textures that take pictures from outside.
 import {
   DataTexture,
   FloatType,

@@ -1,7 +1,7 @@
+// One program, drawn over the whole of a target or added into it as marks.
 import type { BufferSpec } from '../node/definition';
 import type { Value } from '../node/values';
 import type { UniformDeclaration, Program, ProgramSpec, ShaderFault, Target, Texture } from '../runtime/gpu';
-// One program, drawn over the whole of a target or added into it as marks.
 import { stagesOf } from './shader-stages';
 import {
   BufferGeometry,
@@ -21,9 +21,9 @@ import {
   type WebGLRenderTarget,
 } from './three';
 
-/** The vertex stage makes its own positions. */
-const VERTICES = new BufferGeometry();
-const NO_BITS = Object.assign(new DataTexture(new Uint32Array(4), 1, 1, RGBAIntegerFormat, UnsignedIntType), {
+/** Has no attributes, since the vertex stage computes its own positions. */
+const EMPTY_GEOMETRY = new BufferGeometry();
+const ZERO_UINT_TEXTURE = Object.assign(new DataTexture(new Uint32Array(4), 1, 1, RGBAIntegerFormat, UnsignedIntType), {
   needsUpdate: true,
 });
 const CAMERA = new Camera();
@@ -37,7 +37,7 @@ const ZEROS: Record<UniformDeclaration['type'], unknown> = {
   vec4: [0, 0, 0, 0],
   sampler2D: null,
   sampler2DArray: null,
-  points: [NO_BITS, NO_BITS, NO_BITS],
+  points: [ZERO_UINT_TEXTURE, ZERO_UINT_TEXTURE, ZERO_UINT_TEXTURE],
   scene: null,
 };
 
@@ -47,7 +47,9 @@ export interface ThreeTarget extends Target {
   readonly parts?: readonly (readonly number[])[];
 }
 
-/** The target is bound already. */
+/**
+ * Calls `draw` once for each of the target's `parts`, or just once if it has none. The target must be bound already.
+ */
 export function drawInParts(renderer: WebGLRenderer, target: Target | undefined, draw: () => void): void {
   const { parts, renderTarget } = (target ?? {}) as Partial<ThreeTarget>;
   if (!parts || !renderTarget) return draw();
@@ -68,19 +70,19 @@ export function drawInParts(renderer: WebGLRenderer, target: Target | undefined,
 }
 
 /** three's own record of a program. */
-interface Linked {
+interface LinkedProgram {
   isReady(): boolean;
   getUniforms(): unknown;
 }
 
 export class ThreeProgram implements Program {
   readonly #renderer: WebGLRenderer;
-  readonly #scratch: (like: BufferSpec | undefined) => Target;
+  readonly #createScratch: (like: BufferSpec | undefined) => Target;
   readonly #mesh: Mesh<BufferGeometry, RawShaderMaterial> | Points<BufferGeometry, RawShaderMaterial>;
 
   constructor(
     renderer: WebGLRenderer,
-    scratch: (like: BufferSpec | undefined) => Target,
+    createScratch: (like: BufferSpec | undefined) => Target,
     spec: ProgramSpec,
     relayVectors: number,
   ) {
@@ -88,7 +90,7 @@ export class ThreeProgram implements Program {
     const isSolid = drawing.kind === 'scatter' && drawing.solid;
     const adds = drawing.kind === 'fill' ? drawing.adds : !isSolid;
     this.#renderer = renderer;
-    this.#scratch = scratch;
+    this.#createScratch = createScratch;
     const material = new RawShaderMaterial({
       glslVersion: GLSL3,
       ...stagesOf(spec, relayVectors),
@@ -104,8 +106,8 @@ export class ThreeProgram implements Program {
     });
     this.#mesh =
       drawing.kind === 'scatter' && drawing.primitive === 'points'
-        ? new Points(VERTICES, material)
-        : new Mesh(VERTICES, material);
+        ? new Points(EMPTY_GEOMETRY, material)
+        : new Mesh(EMPTY_GEOMETRY, material);
     this.#mesh.frustumCulled = false;
     renderer.compile(this.#mesh, CAMERA);
   }
@@ -126,7 +128,7 @@ export class ThreeProgram implements Program {
     // This makes three look at the log, and a program that was refused must not be drawn.
     this.#linked?.getUniforms();
     if (log === undefined) {
-      const scratch = this.#scratch(like);
+      const scratch = this.#createScratch(like);
       this.draw(scratch);
       scratch.dispose();
     }
@@ -142,7 +144,7 @@ export class ThreeProgram implements Program {
   }
 
   draw(target: Target | undefined, layer = 0, vertices = 3): void {
-    VERTICES.setDrawRange(0, vertices);
+    EMPTY_GEOMETRY.setDrawRange(0, vertices);
     this.#mesh.material.uniformsNeedUpdate = true;
     this.#renderer.setRenderTarget((target as ThreeTarget | undefined)?.renderTarget ?? null, layer);
     drawInParts(this.#renderer, target, () => this.#renderer.render(this.#mesh, CAMERA));
@@ -152,7 +154,7 @@ export class ThreeProgram implements Program {
     this.#mesh.material.dispose();
   }
 
-  get #linked(): Linked | undefined {
-    return (this.#renderer.properties.get(this.#mesh.material) as { currentProgram?: Linked }).currentProgram;
+  get #linked(): LinkedProgram | undefined {
+    return (this.#renderer.properties.get(this.#mesh.material) as { currentProgram?: LinkedProgram }).currentProgram;
   }
 }

@@ -1,9 +1,10 @@
+// Reads a target back through a ring of pixel buffers, which the caller polls. three's own asynchronous read stalls in
+// a hidden tab.
 import type { Readback } from '../node/definition';
 import type { Reader } from '../runtime/gpu';
-// A ring of pixel buffers, polled from outside. three's own asynchronous read stalls in a hidden tab.
 import { UnsignedByteType, type WebGLRenderer, type WebGLRenderTarget } from './three';
 
-const RING = 3;
+const RING_SIZE = 3;
 
 export class RingReader implements Reader {
   readonly #renderer: WebGLRenderer;
@@ -11,7 +12,7 @@ export class RingReader implements Reader {
   readonly #target: WebGLRenderTarget;
   readonly #data: Readback;
   readonly #free: WebGLBuffer[];
-  readonly #underWay: { buffer: WebGLBuffer; fence: WebGLSync }[] = [];
+  readonly #inFlight: { buffer: WebGLBuffer; fence: WebGLSync }[] = [];
 
   constructor(renderer: WebGLRenderer, target: WebGLRenderTarget) {
     const gl = (this.#gl = renderer.getContext() as WebGL2RenderingContext);
@@ -20,7 +21,7 @@ export class RingReader implements Reader {
     this.#data = new (target.texture.type === UnsignedByteType ? Uint8Array : Float32Array)(
       4 * target.width * target.height,
     );
-    this.#free = Array.from({ length: RING }, () => gl.createBuffer());
+    this.#free = Array.from({ length: RING_SIZE }, () => gl.createBuffer());
   }
 
   /** While the GPU is a whole ring behind, a request is dropped rather than queued. */
@@ -41,16 +42,16 @@ export class RingReader implements Reader {
       0,
     );
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
-    this.#underWay.push({ buffer, fence: gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0) as WebGLSync });
+    this.#inFlight.push({ buffer, fence: gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0) as WebGLSync });
     gl.flush();
   }
 
   take(waits: boolean): Readback | undefined {
     const gl = this.#gl;
-    const last = this.#underWay.findLastIndex(
+    const last = this.#inFlight.findLastIndex(
       ({ fence }) => waits || gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.SIGNALED,
     );
-    const done = this.#underWay.splice(0, last + 1);
+    const done = this.#inFlight.splice(0, last + 1);
     const newest = done.at(-1);
     if (!newest) return undefined;
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, newest.buffer);
@@ -64,7 +65,7 @@ export class RingReader implements Reader {
   }
 
   dispose(): void {
-    for (const { fence } of this.#underWay) this.#gl.deleteSync(fence);
-    for (const buffer of [...this.#free, ...this.#underWay.map((read) => read.buffer)]) this.#gl.deleteBuffer(buffer);
+    for (const { fence } of this.#inFlight) this.#gl.deleteSync(fence);
+    for (const buffer of [...this.#free, ...this.#inFlight.map((read) => read.buffer)]) this.#gl.deleteBuffer(buffer);
   }
 }

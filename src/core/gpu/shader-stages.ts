@@ -10,7 +10,7 @@ import type { ProgramSpec } from '../runtime/gpu';
 export function stagesOf(spec: ProgramSpec, relayVectors: number): { vertexShader: string; fragmentShader: string } {
   const { source } = spec;
   const relayed = relayedUniforms(spec, relayVectors);
-  // three puts lines of its own in front, and a driver's error should count ours.
+  // three prepends lines of its own, so `#line` makes a driver's errors count from the start of our source.
   if (relayed.length === 0)
     return { vertexShader: `#define VERTEX\n#line 1\n${source}`, fragmentShader: `#line 1\n${source}` };
 

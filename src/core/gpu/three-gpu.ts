@@ -1,3 +1,4 @@
+// The GPU, through three's WebGL2 renderer.
 import type { DeviceLimits } from '../compile/plan';
 import type { BufferSpec, Size, Framing } from '../node/definition';
 import type { Picture } from '../node/devices';
@@ -7,7 +8,6 @@ import { capabilitiesOf, createRenderTarget, type Capabilities } from './formats
 import { floatsTexture, imageTexture } from './pictures';
 import { ThreeProgram, drawInParts, type ThreeTarget } from './program';
 import { RingReader } from './reader';
-// The GPU, through three's WebGL2 renderer.
 import { WebGLRenderer } from './three';
 
 const RESTORE_MILLISECONDS = 500;
@@ -21,8 +21,8 @@ export class ThreeGpu implements Gpu {
     throw new Error('This page cannot draw scenes.');
   };
   readonly #gl: WebGL2RenderingContext;
-  /** From the loss of the context until three has set itself up in the next. */
-  #down = false;
+  /** True from the loss of the context until three has set itself up in the restored one. */
+  #awaitsRestore = false;
   #disposed = false;
 
   constructor(canvas: HTMLCanvasElement) {
@@ -42,17 +42,17 @@ export class ThreeGpu implements Gpu {
     this.renderer = new WebGLRenderer({ canvas, context: gl, depth: false, alpha: true });
     this.renderer.autoClear = false;
     this.renderer.sortObjects = false;
-    const lifeline = gl.getExtension('WEBGL_lose_context');
+    const loseContext = gl.getExtension('WEBGL_lose_context');
     canvas.addEventListener('webglcontextlost', () => {
-      this.#down = true;
-      this.generation = this.generation + 1;
+      this.#awaitsRestore = true;
+      this.generation++;
       // A browser brings back a context that the driver took, but not one that it was told to drop.
-      setTimeout(() => this.#down && !this.#disposed && lifeline?.restoreContext(), RESTORE_MILLISECONDS);
+      setTimeout(() => this.#awaitsRestore && !this.#disposed && loseContext?.restoreContext(), RESTORE_MILLISECONDS);
     });
     canvas.addEventListener('webglcontextrestored', () => {
       // Asking for the extensions is what turns them on again.
       capabilitiesOf(gl);
-      this.#down = false;
+      this.#awaitsRestore = false;
     });
   }
 
@@ -67,7 +67,7 @@ export class ThreeGpu implements Gpu {
   }
 
   get lost(): boolean {
-    return this.#down || this.#gl.isContextLost();
+    return this.#awaitsRestore || this.#gl.isContextLost();
   }
 
   resize([width, height]: Size): void {
@@ -77,9 +77,9 @@ export class ThreeGpu implements Gpu {
 
   program(spec: ProgramSpec): Program {
     if (spec.drawing.kind === 'scene') return this.sceneProgram(spec.drawing.framing);
-    const scratch = (like: BufferSpec | undefined): Target =>
+    const createScratch = (like: BufferSpec | undefined): Target =>
       this.target({ precision: 'byte', ...like, size: [1, 1], layers: like?.layers && 1 });
-    return new ThreeProgram(this.renderer, scratch, spec, this.capabilities.relayVectors);
+    return new ThreeProgram(this.renderer, createScratch, spec, this.capabilities.relayVectors);
   }
 
   reader(target: Target): Reader {

@@ -1,4 +1,5 @@
-// The parts of three that every patch needs. By way of its index, all that scenes use would be downloaded with them.
+// The parts of three that every patch needs. Importing them from its index would also download all that only scenes
+// use.
 export { Camera } from 'three/src/cameras/Camera.js';
 export * from 'three/src/constants.js';
 export { BufferGeometry } from 'three/src/core/BufferGeometry.js';

@@ -58,7 +58,10 @@ export type Settings<I extends Ports> = {
   readonly [Name in keyof I as I[Name]['kind'] extends 'count' | 'choice' | 'text' ? Name : never]: ValueOf<I[Name]>;
 };
 
-/** Gives the `vec4` of a field at a `vec3` position. Exactly `'p'` means "here", which is shared and may be cut. */
+/**
+ * Gives the `vec4` of a field at a `vec3` position. Exactly `'p'` means the body's own position, where the field is
+ * evaluated once for all its readers and may be cut into a pass of its own.
+ */
 export type Sample = (position: string) => string;
 
 /** The inputs as a GLSL body receives them: settings as themselves, fields as functions, the rest as names. */
@@ -95,7 +98,7 @@ interface Shader {
 
 type TypedBody<I extends Ports, B extends string, P extends string, U extends string> = (
   inputs: InputGlsl<I>,
-  own: {
+  resources: {
     once: Once;
     buffers: Readonly<Record<B, BufferGlsl>>;
     pictures: Readonly<Record<P, PictureGlsl>>;
@@ -103,7 +106,7 @@ type TypedBody<I extends Ports, B extends string, P extends string, U extends st
   },
 ) => string;
 
-const NOTHING = { aliases: [], uses: [], cost: 1, bodies: {}, uniforms: {}, pictures: [], kernels: [] };
+const DEFAULTS = { aliases: [], uses: [], cost: 1, bodies: {}, uniforms: {}, pictures: [], kernels: [] };
 
 /** A function of position, in GLSL, that fuses into whatever samples it. */
 export function defineField<I extends Ports>(
@@ -147,14 +150,14 @@ export function defineValue<I extends Ports, O extends Outputs, State = never>(
     value: (inputs: object, state?: unknown, context?: Context) => Record<string, Value>;
   };
   const create = (context: Context): Process => {
-    let kept = state?.(context);
+    let current = state?.(context);
     return {
-      step: (inputs) => value(inputs, kept, context),
-      reset: () => void (kept = state?.(context)),
+      step: (inputs) => value(inputs, current, context),
+      reset: () => void (current = state?.(context)),
     };
   };
   return {
-    ...NOTHING,
+    ...DEFAULTS,
     ...header,
     ...(state ? { create } : { evaluate: (inputs) => value(inputs) }),
     inputs: withoutFields(header.inputs),
@@ -195,7 +198,7 @@ export function defineProcess<
       ) => Partial<Record<B, BufferSpec>>;
       kernels?: readonly Kernel<TypedBody<I, B, P, U>>[];
       bodies?: Record<OutputsOf<O, GpuKind>, TypedBody<I, B, P, U>>;
-      pointCount?: (settings: Settings<I>, given: PointCountOf) => Record<OutputsOf<O, 'points'>, PointCount>;
+      pointCount?: (settings: Settings<I>, countOfInput: PointCountOf) => Record<OutputsOf<O, 'points'>, PointCount>;
       addends?: Record<string, TypedBody<I, B, P, U>>;
       evaluate?: (
         inputs: InputValues<I>,
@@ -205,5 +208,5 @@ export function defineProcess<
       create?: (context: Context) => Process<InputValues<I>, OutputValues<O> & Record<NoInfer<U>, Value>>;
     },
 ): Definition {
-  return { ...NOTHING, ...node } as unknown as Definition;
+  return { ...DEFAULTS, ...node } as unknown as Definition;
 }

@@ -23,9 +23,9 @@ export interface BufferSpec {
   layers?: number;
   /** Makes it a population of this many points rather than a picture. `pointBuffer` writes such a spec. */
   points?: number;
-  /** Marks are added into it, so on a device that cannot blend floats it holds halves. */
+  /** Is drawn into with additive blending, so on a device that cannot blend floats it holds half floats. */
   blended?: boolean;
-  /** It knows how near each pixel is, so that a `solid` mark hides those with a lower z. */
+  /** Has a depth buffer, so that a `solid` mark hides those with a lower z. */
   depth?: boolean;
   /** Its pixels go to the process's `receive`, a few frames after they are written. */
   readBack?: boolean;
@@ -42,7 +42,7 @@ export interface PointCount {
   weight: number;
 }
 
-/** The census of what is wired to a points input. While nothing is, its count is 0. */
+/** Returns the count of the points that are wired to an input, which is 0 while nothing is. */
 export type PointCountOf = (input: string) => PointCount;
 
 /** A population inside GLSL. While nothing is wired, its count is 0. */
@@ -78,9 +78,9 @@ export interface PictureGlsl {
 /** GLSL that stands outside any function. */
 export interface Declaration {
   glsl: string;
-  /** The text input that it follows line for line, so that a driver's error can point there. */
+  /** The text input that this GLSL matches line for line, so that a driver's error can point there. */
   input?: string;
-  /** It belongs to the vertex stage of a `placed` kernel. */
+  /** Belongs to the vertex stage of a `quad` kernel. */
   vertex?: boolean;
 }
 
@@ -92,8 +92,8 @@ export interface CodeFault {
 }
 
 /**
- * Has an expression of the node's inputs worked out once for the whole pass, unless a field is wired to one that it
- * uses. It may call the node's libraries, but not name its locals.
+ * Marks an expression of the node's inputs to be evaluated once for the whole pass, unless a field is wired to an input
+ * that it uses. It may call the node's libraries, but not use the body's locals.
  */
 export type Once = (type: Exclude<UniformType, 'bool'>, expression: string) => string;
 
@@ -103,9 +103,9 @@ export interface BodyResources {
   buffers: Readonly<Record<string, BufferGlsl>>;
   pictures: Readonly<Record<string, PictureGlsl>>;
   uniforms: Readonly<Record<string, string>>;
-  /** Begins no name of any other node in the program. */
+  /** A prefix for GLSL names that no other node in the program uses. */
   prefix: string;
-  /** Puts it before the body's own function, and after all that the body reads. */
+  /** Puts a declaration before the body's own function, and after everything that the body reads. */
   declare(declaration: Declaration): void;
 }
 
@@ -113,11 +113,11 @@ export interface BodyResources {
  * Returns a `vec4` expression of the position `p`, or statements that `return` one.
  * To refuse its settings, it throws an error whose message the user will read on the node.
  */
-export type Body = (inputs: Readonly<Record<string, unknown>>, own: BodyResources) => string;
+export type Body = (inputs: Readonly<Record<string, unknown>>, resources: BodyResources) => string;
 
 export type MarkShape = 'dot' | 'soft' | 'streak' | 'dart';
 
-/** Through the scene's camera, or from where all of it shows. */
+/** `view` looks through the scene's camera, and `overview` from where the whole scene is visible. */
 export type Framing = 'view' | 'overview';
 
 interface KernelOptions extends Pick<PortOptions, 'only' | 'with'> {
@@ -130,7 +130,7 @@ interface KernelOptions extends Pick<PortOptions, 'only' | 'with'> {
 }
 
 /** Computes every pixel of a picture. This is the usual kind, so its tag may be left out. */
-export interface PixelKernel<B> extends KernelOptions {
+interface PixelKernel<B> extends KernelOptions {
   kind?: 'pixels';
   glsl: B;
   /** Names a result of `step`: which layer of a stack to write. */
@@ -139,20 +139,26 @@ export interface PixelKernel<B> extends KernelOptions {
   repeat?: string;
   /** Names a picture of floats whose pixels give `p` for those of the buffer, in place of the stage. */
   at?: string;
-  /** Names the delayed input that it stores, premultiplied and otherwise unchanged, so that a screen can show the buffer. */
+  /**
+   * Names the delayed input that it stores, premultiplied and otherwise unchanged, so that a screen can show the
+   * buffer.
+   */
   copies?: string;
 }
 
 /** Computes every `Point` of a population. Its body has `index`, `point`, and that point's position as `p`. */
-export interface PointsKernel<B> extends KernelOptions {
+interface PointsKernel<B> extends KernelOptions {
   kind: 'points';
   glsl: B;
   /** The points input, or the node's own population, from which `point` comes. */
   over?: string;
 }
 
-/** Draws a `Mark` for each point, added to what earlier kernels wrote, or to zeros. Its body has what a points kernel's has. */
-export interface ScatterKernel<B> extends KernelOptions {
+/**
+ * Draws a `Mark` for each point, added to what earlier kernels wrote, or to zeros. Its body has what a points kernel's
+ * has.
+ */
+interface ScatterKernel<B> extends KernelOptions {
   kind: 'scatter';
   glsl: B;
   over: string;
@@ -162,7 +168,7 @@ export interface ScatterKernel<B> extends KernelOptions {
 }
 
 /** Its body declares a vertex stage, which places the six corners of two triangles. What they do not cover is zero. */
-export interface QuadKernel<B> extends KernelOptions {
+interface QuadKernel<B> extends KernelOptions {
   kind: 'quad';
   glsl: B;
 }
@@ -180,34 +186,40 @@ export const SCREEN = 'screen';
 
 export type UniformType = 'float' | 'bool' | 'vec2' | 'vec3' | 'vec4';
 
-/** Where a node stands in its patch. */
+/** What a stateless node may know about its place in the patch. */
 export interface Place {
-  /** Names the node and its buffers. Unlike its id in the patch, it outlasts collapsing and unpacking. */
+  /**
+   * The node's identity, which also names its buffers. Unlike its id in the patch, it survives collapsing and
+   * unpacking.
+   */
   id: string;
   /** How many points are wired to an input: 1 for a field, and 0 for a value or for nothing. */
   fed(input: string): number;
 }
 
 export interface Context {
-  /** As in `Place`. */
+  /** The node's identity, as in `Place`. */
   id: string;
-  /** The present stage. */
+  /** The current size of the stage. */
   readonly stage: Size;
   devices: Devices;
   /** From 0 up to 1. The sequence depends on the seed and the node's id alone, and restarts on a reset. */
   random(): number;
 }
 
-/** A node's life on the CPU. Its results are its value outputs, its own uniforms and its kernels' switches. */
+/**
+ * The stateful part of a node, on the CPU. Its results are its value outputs, its own uniforms and its kernels'
+ * switches.
+ */
 export interface Process<Inputs = Values, Results = Values> {
   /** Runs once in every fixed step. */
   step(inputs: Inputs): Results;
-  /** The data is good until this returns. */
+  /** Receives the pixels of a `readBack` buffer. The data is valid only during the call. */
   receive?(buffer: string, data: Readback): void;
-  /** What its buffers depend on that is known only while it runs. A change recompiles the patch. */
+  /** Returns whatever the node's buffers depend on that is known only at run time. A change recompiles the patch. */
   needs?(): Values;
   reset?(): void;
-  /** No output needs the node any more. It wakes with its next step. */
+  /** Called when no output needs the node any more, or the patch is paused. The node wakes with its next step. */
   sleep?(): void;
   dispose?(): void;
   feeds?: Readonly<Record<string, Feed>>;
@@ -224,7 +236,7 @@ export interface Traits {
   setsUpDevice?: boolean;
   /** It only marks up the canvas, and is drawn in this way. */
   annotation?: 'note' | 'frame';
-  /** It stands for a port of the subpatch that it lies in. */
+  /** It stands for a port of the subpatch that contains it. */
   boundary?: 'inlet' | 'outlet';
 }
 
@@ -242,13 +254,16 @@ export interface Definition extends Traits {
   cost: number;
   /** One for each output that is a field, a population or a rule. */
   bodies: Readonly<Record<string, Body>>;
-  /** By field input: an expression that is added to `out` while that input is wired, in a pass that is skipped when not needed. */
+  /**
+   * By field input: an expression that is added to `out` while that input is wired, in a pass that is skipped when not
+   * needed.
+   */
   addends?: Readonly<Record<string, Body>>;
-  /** For each output that is a population. */
-  pointCount?(settings: Values, given: PointCountOf): Readonly<Record<string, PointCount>>;
+  /** Returns the count of each output that is a population. */
+  pointCount?(settings: Values, countOfInput: PointCountOf): Readonly<Record<string, PointCount>>;
   uniforms: Readonly<Record<string, UniformType>>;
   pictures: readonly string[];
-  /** Why these stored values cannot work together, if they cannot. */
+  /** Returns why these stored values cannot work together, if they cannot. */
   check?(values: Values): string | undefined;
   buffers?(settings: Values, stage: Size, needs: Values, fed: Place['fed']): Readonly<Record<string, BufferSpec>>;
   /** In the order in which they run. */
@@ -258,7 +273,7 @@ export interface Definition extends Traits {
   create?(context: Context): Process;
   /** For a node whose header depends on its own text. Pure: equal text gives the identical object. */
   specialise?(params: Readonly<Record<string, unknown>> | undefined): Definition;
-  /** Its text could not be read, so it has ports but nothing to run. */
+  /** Set if the node's text could not be parsed, so that it has ports but nothing to run. */
   fault?: CodeFault;
 }
 

@@ -4,11 +4,11 @@
 export interface Notice {
   severity: 'info' | 'warning' | 'error';
   message: string;
-  /** Where it lies in the node's own code. */
+  /** Where the problem lies in the node's own code. */
   at?: { input: string; line: number | undefined };
   /** Shown on the node as a button. It runs inside the user's click, as permission prompts require. */
   action?: { label: string; run(): void };
-  /** With this, its button is also shown on the picture, after these few words. */
+  /** A short label. If present, it is shown over the picture, followed by the action's button. */
   chip?: string;
   /** A choice that belongs to this machine, not to the patch. */
   menu?: { label: string; options: readonly { id: string; label: string }[]; chosen: string; choose(id: string): void };
@@ -23,13 +23,13 @@ export interface Floats {
 
 export interface Picture {
   source: TexImageSource | Floats;
-  /** It seldom changes, so it is worth preparing smaller copies for when it is shown small. */
+  /** The picture seldom changes, so it is worth making mipmaps for. */
   still: boolean;
   /** Changes whenever the content does, so that an unchanged picture is not uploaded again. */
   version: number;
 }
 
-/** A source of pictures. While it has none, the last one stays. */
+/** A source of pictures. While it has none to give, the last one is still shown. */
 export interface Feed {
   picture(): Picture | undefined;
   notice(): Notice | undefined;
@@ -41,7 +41,7 @@ export interface AssetFeed extends Feed {
 }
 
 export interface DataFeed<Data> extends AssetFeed {
-  /** From the last file that could be read. */
+  /** The data of the last file that could be read. */
   readonly data: Data | undefined;
 }
 
@@ -56,6 +56,6 @@ export interface ShowDevice {
 export interface Devices {
   show: ShowDevice;
   file<Data>(read: (bytes: Uint8Array, name: string) => Promise<Data>): DataFeed<Data>;
-  /** An exact render draws no frame until this is done. */
+  /** Makes an offline render wait for this before it draws a frame. */
   waitFor(loading: Promise<unknown>): void;
 }

@@ -1,17 +1,17 @@
-// A list of like inputs and outputs, such as a terrain's animations. A patch names them by number: `place1`, `place2`.
+// A repeated group of inputs and outputs. A patch names them by number: `place1`, `place2`.
 import type { InputGlsl, InputValues } from './define';
-import type { UniformType } from './definition';
-import type { Body } from './definition';
+import type { Body, UniformType } from './definition';
 import type { Ports, Outputs } from './ports';
 import type { Values } from './values';
 
 type Numbered<Entries> = { [Name in keyof Entries & string as `${Name}${number}`]: Entries[Name] };
 
 interface ListSpec<I extends Ports, O extends Outputs, U extends string> {
+  /** The largest number of items. */
   most: number;
   /**
-   * Those of one item, from 1. Its first input is its socket. The item's other ports, and the next item's socket, are
-   * shown once that is wired. `item` picks that item's values out of the node's.
+   * Returns the inputs of one item, numbered from 1. The first input is the item's socket: its other ports, and the
+   * next item's socket, are shown once that is wired. `item` picks this item's values out of the node's.
    */
   inputs(number: number, item: (inputs: Values) => Values): I;
   outputs: O;
@@ -19,15 +19,15 @@ interface ListSpec<I extends Ports, O extends Outputs, U extends string> {
 }
 
 interface PortList<I extends Ports, O extends Outputs, U extends string> {
-  /** To be spread into the node's own. */
+  /** These three are to be spread into the node's own. */
   inputs: Numbered<I>;
   outputs: Numbered<O>;
   uniforms: Record<`${U}${number}`, UniformType>;
-  /** Hands `work` the values of the wired items, and names the results that it gives for each. */
+  /** Calls `compute` with the values of the wired items, and adds each item's number to the names of its results. */
   evaluate<Result extends Values>(
     inputs: object,
     wired: (input: string) => boolean,
-    work: (items: InputValues<I>[]) => Result[],
+    compute: (items: InputValues<I>[]) => Result[],
   ): Numbered<Result>;
   /** One addend for each item, by its socket. */
   addends(
@@ -41,38 +41,42 @@ export function portList<I extends Ports, O extends Outputs, U extends string>(
   const numbers = Array.from({ length: spec.most }, (_, index) => index + 1);
   const names = Object.keys(spec.inputs(1, (inputs) => inputs));
   const [socket = ''] = names;
-  const named = (number: number, entries: object): [string, unknown][] =>
+  const numberedEntries = (number: number, entries: object): [string, unknown][] =>
     Object.entries(entries).map(([name, entry]) => [name + number, entry]);
-  const forAll = (entries: (number: number) => object): never =>
-    Object.fromEntries(numbers.flatMap((number) => named(number, entries(number)))) as never;
-  const shown = (ports: Ports | Outputs, number: number): object => {
-    const after = (name: string): string | undefined =>
+  const forAllItems = (entries: (number: number) => object): never =>
+    Object.fromEntries(numbers.flatMap((number) => numberedEntries(number, entries(number)))) as never;
+  const shownWhenWired = (ports: Ports | Outputs, number: number): object => {
+    const prerequisite = (name: string): string | undefined =>
       name !== socket ? socket + number : number > 1 ? socket + (number - 1) : undefined;
-    return Object.fromEntries(Object.entries(ports).map(([name, port]) => [name, { ...port, with: after(name) }]));
+    return Object.fromEntries(
+      Object.entries(ports).map(([name, port]) => [name, { ...port, with: prerequisite(name) }]),
+    );
   };
   return {
-    inputs: forAll((number) =>
-      shown(
+    inputs: forAllItems((number) =>
+      shownWhenWired(
         spec.inputs(number, (inputs) => itemOf(inputs, names, number)),
         number,
       ),
     ),
-    outputs: forAll((number) => shown(spec.outputs, number)),
-    uniforms: forAll(() => spec.uniforms),
-    evaluate(inputs, wired, work) {
+    outputs: forAllItems((number) => shownWhenWired(spec.outputs, number)),
+    uniforms: forAllItems(() => spec.uniforms),
+    evaluate(inputs, wired, compute) {
       const present = numbers.filter((number) => wired(socket + number));
-      const results = work(present.map((number) => itemOf(inputs, names, number)));
-      return Object.fromEntries(present.flatMap((number, index) => named(number, results[index] ?? {}))) as never;
+      const results = compute(present.map((number) => itemOf(inputs, names, number)));
+      return Object.fromEntries(
+        present.flatMap((number, index) => numberedEntries(number, results[index] ?? {})),
+      ) as never;
     },
     addends: (glsl) =>
-      forAll((number): Record<string, Body> => ({
+      forAllItems((number): Record<string, Body> => ({
         [socket]: (inputs, { uniforms }) =>
           glsl(itemOf(inputs, names, number), itemOf(uniforms, Object.keys(spec.uniforms), number)),
       })),
   };
 }
 
-/** Each is read only when it is asked for, since reading an input in a GLSL body is what declares its uniform. */
+/** Picks out one item's entries as lazy getters, since reading an input in a GLSL body is what declares its uniform. */
 function itemOf<Item>(all: object, names: readonly string[], number: number): Item {
   const getters = names.map((name) => [name, { get: () => Reflect.get(all, name + number) }]);
   return Object.defineProperties({}, Object.fromEntries(getters)) as Item;

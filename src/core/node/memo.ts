@@ -1,4 +1,4 @@
-// Tells whether a list of values is what it was the last time, and keeps what was worked out from it.
+// Detects whether a list of values has changed since the last call, and caches a result computed from it.
 
 export class Memo<Result = never> {
   readonly #values: unknown[] = [];
@@ -11,17 +11,20 @@ export class Memo<Result = never> {
     return this.#last.result;
   }
 
-  /** Arrays count by their elements, which are copied, since a node may fill the same array again. */
+  /**
+   * Stores the values, and returns whether any changed. Arrays are compared by their elements, which are copied, since
+   * a node may fill the same array again.
+   */
   differs(values: readonly unknown[]): boolean {
-    const kept = this.#values;
-    let differs = kept.length !== values.length;
-    kept.length = values.length;
+    const previous = this.#values;
+    let differs = previous.length !== values.length;
+    previous.length = values.length;
     for (let at = 0; at < values.length; at++) {
-      const now = values[at];
-      const before = kept[at];
-      const isList = Array.isArray(now);
-      if (isList ? sameElements(now, before) : now === before) continue;
-      kept[at] = isList ? [...now] : now;
+      const value = values[at];
+      const before = previous[at];
+      const isList = Array.isArray(value);
+      if (isList ? sameElements(value, before) : value === before) continue;
+      previous[at] = isList ? [...value] : value;
       differs = true;
     }
     return differs;
@@ -30,12 +33,12 @@ export class Memo<Result = never> {
 
 const memos = new WeakMap<object, Memo<unknown>>();
 
-/** The memo of a running node that has no state of its own. Each such node keeps one `inputs` object, and fills it again. */
+/** Returns the memo of a running node that has no state of its own. The key is its `inputs` object, which it reuses. */
 export function memoOf<Result>(inputs: object): Memo<Result> {
   if (!memos.has(inputs)) memos.set(inputs, new Memo());
   return memos.get(inputs) as Memo<Result>;
 }
 
-function sameElements(now: unknown[], before: unknown): boolean {
-  return Array.isArray(before) && now.length === before.length && now.every((part, at) => part === before[at]);
+function sameElements(value: unknown[], before: unknown): boolean {
+  return Array.isArray(before) && value.length === before.length && value.every((part, at) => part === before[at]);
 }

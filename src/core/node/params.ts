@@ -3,7 +3,7 @@ import type { Port, Range, TextPort } from './ports';
 import { NO_SCENE } from './scene';
 import { NO_EVENTS, NO_LEDS, clamp, parseColour, toColour, toVector, type Value } from './values';
 
-export interface ParamReading {
+interface ParamReading {
   value: Value;
   /** What was wrong with the stored value, as the end of a sentence that begins with the parameter's name. */
   problem?: { severity: 'error' | 'warning'; message: string };
@@ -29,18 +29,18 @@ export function limit(value: number, { min = -LARGEST, max = LARGEST, integer }:
   return clamp(integer ? Math.round(value) : value, min, max);
 }
 
-/** A number as people type it: with spaces around it, a true minus sign, or a comma for the point. */
+/** Parses a number as people type it: with spaces around it, a true minus sign, or a decimal comma. */
 export function parseNumber(text: string): number | undefined {
   const plain = text.trim().replace('−', '-');
   // "1,000" is one thousand to some and one to others.
   if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(plain)) return undefined;
-  const pointed = plain.replace(',', '.');
-  return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(pointed) ? Number(pointed) : undefined;
+  const withPoint = plain.replace(',', '.');
+  return /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(withPoint) ? Number(withPoint) : undefined;
 }
 
 export function readParam(port: Port, stored: unknown): ParamReading {
   if (stored === undefined) return { value: defaultValue(port) };
-  const wrong = (expected: string): ParamReading => ({
+  const invalid = (expected: string): ParamReading => ({
     value: defaultValue(port),
     problem: { severity: 'error', message: `must be ${expected}, not ${quote(stored)}. The default is used` },
   });
@@ -48,14 +48,15 @@ export function readParam(port: Port, stored: unknown): ParamReading {
     case 'number':
     case 'count': {
       const given = typeof stored === 'string' ? parseNumber(stored) : stored;
-      // The largest count is no stand-in for a larger one: it may be all that the machine can bear.
-      if (port.kind === 'count' && Number(given) > (port.max ?? LARGEST)) return wrong(`at most ${port.max}`);
-      return typeof given === 'number' ? ranged(given, limit(given, port), port) : wrong('a number');
+      // A count above the maximum is refused rather than clamped, since the maximum may be all that the machine can
+      // bear.
+      if (port.kind === 'count' && Number(given) > (port.max ?? LARGEST)) return invalid(`at most ${port.max}`);
+      return typeof given === 'number' ? warnIfClamped(given, limit(given, port), port) : invalid('a number');
     }
     case 'vector': {
-      if (typeof stored !== 'number' && !isNumbers(stored, 2, 3)) return wrong('[x, y] or [x, y, z]');
+      if (typeof stored !== 'number' && !isNumbers(stored, 2, 3)) return invalid('[x, y] or [x, y, z]');
       const given = toVector(typeof stored === 'number' ? stored : [...stored, port.default[2]].slice(0, 3));
-      return ranged(
+      return warnIfClamped(
         given,
         given.map((part) => limit(part, port)),
         port,
@@ -67,21 +68,21 @@ export function readParam(port: Port, stored: unknown): ParamReading {
         return { value: toColour(stored).map((channel) => limit(channel, {})) };
       }
       const value = typeof stored === 'string' ? parseColour(stored) : undefined;
-      return value ? { value } : wrong('a colour such as "#ff8800"');
+      return value ? { value } : invalid('a colour such as "#ff8800"');
     }
     case 'boolean':
-      return typeof stored === 'boolean' ? { value: stored } : wrong('true or false');
+      return typeof stored === 'boolean' ? { value: stored } : invalid('true or false');
     case 'choice': {
       const typed = typeof stored === 'object' ? '' : String(stored).trim().toLowerCase();
       const value = port.options.find((option) => option.toLowerCase() === typed);
-      return value === undefined ? wrong(`one of ${port.options.join(', ')}`) : { value };
+      return value === undefined ? invalid(`one of ${port.options.join(', ')}`) : { value };
     }
     case 'text':
     case 'asset': {
-      if (typeof stored === 'object') return wrong('text');
+      if (typeof stored === 'object') return invalid('text');
       const { table, code } = port as Partial<TextPort>;
       const longest = table ? LONGEST_TABLE : code ? LONGEST_CODE : LONGEST_TEXT;
-      return String(stored).length > longest ? wrong(`at most ${longest} characters`) : { value: String(stored) };
+      return String(stored).length > longest ? invalid(`at most ${longest} characters`) : { value: String(stored) };
     }
     case 'any':
     case 'event':
@@ -93,7 +94,7 @@ export function readParam(port: Port, stored: unknown): ParamReading {
   }
 }
 
-/** Outside text inside a message, kept short. */
+/** Quotes a value from the user for a message, and shortens it if it is long. */
 export function quote(value: unknown): string {
   const text = JSON.stringify(value);
   return text.length > 48 ? `${text.slice(0, 47)}…` : text;
@@ -108,7 +109,7 @@ function isNumbers(value: unknown, fewest: number, most: number): value is numbe
   );
 }
 
-function ranged(given: Value, value: Value, { min, max, integer }: Range): ParamReading {
+function warnIfClamped(given: Value, value: Value, { min, max, integer }: Range): ParamReading {
   if (String(given) === String(value)) return { value };
   const bounds =
     min !== undefined && max === undefined

@@ -3,8 +3,8 @@ import type { BufferSpec, PointCount, Context } from './definition';
 
 /** The size of population for which amounts are stated. */
 export const REFERENCE_COUNT = 10_000;
-/** A handful of points would otherwise each leave a crater. */
-const HEAVIEST = 10;
+/** Caps a point's weight, since each of a handful of points would otherwise have a huge effect. */
+const MAX_WEIGHT = 10;
 
 /** Its width is a power of two, so that an index splits into column and row without dividing. */
 export function pointBuffer(points: number): BufferSpec {
@@ -14,10 +14,10 @@ export function pointBuffer(points: number): BufferSpec {
 
 /** More points each count for less, so that the count can change without retuning anything else. */
 export function weighted(count: number): PointCount {
-  return { count, weight: Math.min(HEAVIEST, REFERENCE_COUNT / count) };
+  return { count, weight: Math.min(MAX_WEIGHT, REFERENCE_COUNT / count) };
 }
 
-/** A new seed for a step's `chances`, small enough for a float to hold exactly. */
+/** Returns a new seed for a step's random numbers in GLSL, small enough for a float to hold exactly. */
 export function seedOf(context: Context): number {
   return Math.floor(context.random() * 2 ** 24);
 }

@@ -14,7 +14,10 @@ export interface PortOptions {
   socket?: boolean;
   /** Is shown only once this other input is wired. */
   with?: string;
-  /** Does nothing while one of these numbers has that value and no wire. It stays in sight, and the inspector says so. */
+  /**
+   * The input has no effect while one of these number inputs is unwired and has the given value. It stays visible, and
+   * the inspector says so.
+   */
   idleAt?: Readonly<Record<string, number>>;
 }
 
@@ -40,9 +43,9 @@ export interface Range {
 export interface NumberPort extends Common, Range {
   kind: 'number';
   default: number;
-  /** What the editor stores on a node as it is added. A patch that names no value still means `default`. */
+  /** What the editor stores on a node as it is added. A patch that stores no value still gets `default`. */
   initial?: number;
-  /** Stands for the clock while nothing is wired to it. */
+  /** The input follows the clock while nothing is wired to it. */
   clock?: true;
   /** A clock that returns to zero at this many seconds, so that a shader can read it precisely. */
   wraps?: number;
@@ -54,7 +57,7 @@ export interface AnglePort extends NumberPort {
   unit: '°';
 }
 
-export interface CountPort extends Common, Range {
+interface CountPort extends Common, Range {
   kind: 'count';
   default: number;
 }
@@ -66,54 +69,56 @@ export interface VectorPort extends Common, Range {
   flat?: boolean;
 }
 
-export interface ColourPort extends Common {
+interface ColourPort extends Common {
   kind: 'colour';
   /** As hex, or as floats where hex cannot hold it. */
   default: string | Colour;
-  /** It is four numbers in this range, which need not be a colour. */
+  /** The value is four numbers in this range, which need not be a colour. */
   numbers?: Range;
 }
 
-export interface FieldOptions extends PortOptions {
+interface FieldOptions extends PortOptions {
   /** The colour that stands in while nothing is wired. */
   default?: ColourPort['default'];
   /** Consumed at the end of a step and seen in the next, so a loop may cross it. */
   delayed?: boolean;
-  /** Whether the input matters at these values. While it does not, what feeds it alone is skipped. */
+  /**
+   * Returns whether the input matters at these values. While it does not, whatever feeds only this input is skipped.
+   */
   needed?: (inputs: Values) => boolean;
 }
 
-export interface FieldPort extends Common, FieldOptions {
+interface FieldPort extends Common, FieldOptions {
   kind: 'field';
   default: ColourPort['default'];
 }
 
-export interface PointsPort extends Common, Pick<FieldOptions, 'delayed'> {
+interface PointsPort extends Common, Pick<FieldOptions, 'delayed'> {
   kind: 'points';
 }
 
-export interface RulePort extends Common {
+interface RulePort extends Common {
   kind: 'rule';
 }
 
-export interface LayoutPort extends Common {
+interface LayoutPort extends Common {
   kind: 'layout';
 }
 
-export interface ScenePort extends Common, Pick<FieldOptions, 'delayed'> {
+interface ScenePort extends Common, Pick<FieldOptions, 'delayed'> {
   kind: 'scene';
 }
 
-export interface AnyPort extends Common {
+interface AnyPort extends Common {
   kind: 'any';
 }
 
-export interface BooleanPort extends Common {
+interface BooleanPort extends Common {
   kind: 'boolean';
   default: boolean;
 }
 
-export interface EventPort extends Common {
+interface EventPort extends Common {
   kind: 'event';
   /** Returns the node's state to its start. */
   resets?: true;
@@ -131,15 +136,15 @@ export interface TextPort extends Common {
   multiline?: boolean;
   /** Half-typed text would be a fault, so the editor takes it only when it is finished. */
   patient?: boolean;
-  /** It is long, and is imported and exported as a CSV file rather than typed. */
+  /** The text is long, and is imported and exported as a CSV file rather than typed. */
   table?: boolean;
-  /** It is GLSL, of any number of lines or of one. It is edited as code, and cannot be performed. */
+  /** The text is GLSL: a whole shader, or one line. It is edited as code, and cannot be performed. */
   code?: 'shader' | 'line';
 }
 
 export interface AssetPort extends Common {
   kind: 'asset';
-  /** The kind of file, as a feature declares it: `image`, `video`, `audio`, `layout` or `model`. */
+  /** The kind of file, as a feature declares it, such as `image`. */
   media: string;
 }
 
@@ -167,7 +172,10 @@ export interface Output<Kind extends WireKind = WireKind> {
   title?: string;
   /** Is shown only once this input is wired. */
   with?: string;
-  /** It depends on none of the node's fields, so it may feed them. It then arrives a moment late. */
+  /**
+   * The output depends on none of the node's fields, so a loop may lead from it back to them. A reader that runs before
+   * the node gets the previous value.
+   */
   early?: boolean;
 }
 export type Outputs = Readonly<Record<string, Output>>;
@@ -207,7 +215,10 @@ export function number(doc: string, options: Numeric<number> & Pick<NumberPort, 
   return { kind: 'number', doc, rate: 'varying', ...options, slider: sliderOf(options) };
 }
 
-/** A body also gets it as `NAMETurn`, its cosine and sine, which saves working those out for every pixel. */
+/**
+ * An angle in degrees. A body also gets its cosine and sine as the `vec2` `NAMETurn`, which saves computing those for
+ * every pixel.
+ */
 export function angle(doc: string, options: Partial<Numeric<number>> = {}): AnglePort {
   return { ...number(doc, { default: 0, slider: [-180, 180], ...options }), unit: '°' };
 }
@@ -291,7 +302,7 @@ export function output<Kind extends WireKind>(
   return { kind, doc, ...options };
 }
 
-/** The same inputs, each taking one value for the whole picture. */
+/** Returns the same inputs, changed so that each takes one value for the whole picture and no field. */
 export function withoutFields<I extends Ports>(inputs: I): I {
   return Object.fromEntries(
     Object.entries(inputs).map(([name, port]) => [name, port.rate === 'varying' ? { ...port, rate: 'uniform' } : port]),

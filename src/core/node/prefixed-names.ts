@@ -1,6 +1,6 @@
-// Gives the marked names of confined code their node's prefix, and takes it off again for messages.
+// Gives each name that is marked `@name` in user-written GLSL its node's prefix, and removes that again for messages.
 
-/** `provided` gives the GLSL for a name that the host supplies. */
+/** `provided` returns the GLSL for a built-in name, which gets no prefix. */
 export function link(text: string, prefix: string, provided: (name: string) => string | undefined): string {
   // GLSL reserves names that hold two underscores in a row.
   return text.replace(
@@ -9,8 +9,8 @@ export function link(text: string, prefix: string, provided: (name: string) => s
   );
 }
 
-/** A driver's message, with the names that the artist wrote. */
-export function unlink(message: string): string {
+/** Returns a driver's message with the names as the user wrote them. */
+export function stripPrefixes(message: string): string {
   return message.replace(/\b[a-z]+\d+Own_(\w+)/gi, (_, name: string) =>
     name.replace(/^0_/, '_').replaceAll('_0_', '__'),
   );

@@ -1,6 +1,6 @@
 // What a scene wire carries: a description of things in space. It is never changed, so one can be used many times.
 
-/** Four by four, column after column. */
+/** A 4 × 4 matrix in column-major order. */
 export type Matrix = ArrayLike<number> & Iterable<number>;
 
 /** What a scene adds up to, with every copy counted. */

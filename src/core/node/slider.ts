@@ -1,4 +1,4 @@
-// Between a number and its place along a slider.
+// Converts between a number and its position along a slider.
 import { limit } from './params';
 import type { Range } from './ports';
 
@@ -9,7 +9,7 @@ export function placeOf(value: number, { slider: [low, high], curve }: Range): n
     : (value - low) / (high - low);
 }
 
-/** Rounded to no more digits than a hand can mean. */
+/** Returns the value at a position, rounded to no more digits than a drag can control. */
 export function valueAt(place: number, range: Range, fine = false): number {
   const {
     slider: [low, high],
@@ -23,7 +23,7 @@ export function valueAt(place: number, range: Range, fine = false): number {
   );
 }
 
-/** One press of an arrow key. */
+/** Returns the value after one press of an arrow key. */
 export function nudged(value: number, direction: number, range: Range, fine: boolean): number {
   const next = valueAt(placeOf(value, range) + direction * (fine ? 0.001 : 0.01), range, fine);
   return range.integer && next === value ? limit(value + direction, range) : next;

@@ -1,11 +1,11 @@
 // Reads the steps of a sequence as people type or paste them.
 import { parseNumber, quote } from './params';
 
-const MOST_STEPS = 1024;
+const MAX_STEPS = 1024;
 /** Drum notation: x is a hit, and the others are rests. */
 const PATTERN = /^[x._-]+$/i;
 
-/** The steps, or else a message for the user. */
+/** Returns the steps, or else a message for the user. */
 export function parseSteps(text: string): number[] | string {
   const words = text
     .replace(/[−–]/g, '-')
@@ -26,18 +26,18 @@ export function parseSteps(text: string): number[] | string {
     steps.push(...values);
   }
   if (steps.length === 0) return 'There are no steps. Type some numbers, such as 1 0 0.5 0.';
-  return steps.length > MOST_STEPS ? `There are ${steps.length} steps, and the most is ${MOST_STEPS}.` : steps;
+  return steps.length > MAX_STEPS ? `There are ${steps.length} steps, and the most is ${MAX_STEPS}.` : steps;
 }
 
-/** A word's one comma, between digits, is a decimal point. Any other comma parts two steps. */
+/** A word's only comma, between digits, is a decimal point. Any other comma separates two steps. */
 function cellsOf(word: string): string[] {
   return /^[^,.]*\d,\d[^,.]*$/.test(word) ? [word] : word.split(',');
 }
 
 function valueOf(cell: string): number {
-  const [above = NaN, below = 1, ...more] = cell
+  const [numerator = NaN, denominator = 1, ...more] = cell
     .replace(/%$/, '/100')
     .split('/')
     .map((part) => parseNumber(part) ?? NaN);
-  return more.length > 0 ? NaN : above / below;
+  return more.length > 0 ? NaN : numerator / denominator;
 }

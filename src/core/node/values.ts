@@ -32,7 +32,7 @@ export function onGpu(kind: string | undefined): kind is GpuKind {
   return kind === 'field' || kind === 'points' || kind === 'rule';
 }
 
-/** What is previewed as a picture, rather than as values. */
+/** Returns whether a wire of this kind is previewed as a picture, rather than as values. */
 export function isPictured(kind: string | undefined): boolean {
   return onGpu(kind) || kind === 'scene';
 }
@@ -91,13 +91,13 @@ export function wrap(value: number, period: number): number {
   return value - period * Math.floor(value / period);
 }
 
-/** From 0 to 1 as `share` goes from 0 to 1, with no jolt at either end. */
+/** Smoothstep: goes from 0 to 1 as `share` does, with no jolt at either end. */
 export function eased(share: number): number {
-  const held = clamp(share, 0, 1);
-  return held * held * (3 - 2 * held);
+  const clamped = clamp(share, 0, 1);
+  return clamped * clamped * (3 - 2 * clamped);
 }
 
-/** As hex where that loses nothing, and otherwise as it is. */
+/** Returns the form in which a patch stores a colour: hex where that loses nothing, and otherwise the four numbers. */
 export function storedColour(colour: Colour): string | Colour {
   const hex = formatColour(colour);
   return parseColour(hex)?.every((channel, at) => Math.abs(channel - (colour[at] ?? 0)) < 1e-6) ? hex : colour;

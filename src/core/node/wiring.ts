@@ -1,4 +1,4 @@
-// Which outputs may be wired to which inputs.
+// Which outputs may be wired to which inputs, and other questions about ports and traits.
 import type { Catalog, Traits } from './definition';
 import type { AssetPort, Port, PortOptions } from './ports';
 import type { Values, WireKind } from './values';
@@ -30,7 +30,7 @@ export function isDelayed(port: Port | undefined): boolean {
   return port !== undefined && 'delayed' in port && port.delayed === true;
 }
 
-/** The node that takes this kind of file, and the input in which it does. */
+/** Returns the type of node that takes this kind of file, and the input that takes it. */
 export function assetNodeFor(catalog: Catalog, media: AssetPort['media']): { type: string; param: string } {
   for (const [type, { inputs }] of catalog) {
     const [param = '', port] = Object.entries(inputs)[0] ?? [];
@@ -48,12 +48,12 @@ export function isScreen(definition: Traits | undefined): boolean {
   return definition?.shows === 'field';
 }
 
-/** Whether an audience sees it: a screen, or lights. */
+/** Whether an audience sees the node's output: a screen, or lights. */
 export function isDisplay(definition: Traits | undefined): boolean {
   return isScreen(definition) || definition?.shows === 'layout';
 }
 
-/** What a rate or a duration in beats is multiplied by, at a tempo. Nothing for a parameter that is neither. */
+/** Returns the factor that converts a rate or a duration from beats to seconds, or nothing for any other parameter. */
 export function perBeat(port: Port | undefined, bpm: number): number | undefined {
   if (port?.kind !== 'number' || port.clock) return undefined;
   return { s: 60 / bpm, Hz: bpm / 60, '/s': bpm / 60 }[port.unit ?? ''];

@@ -3,14 +3,16 @@ import { STEP_SECONDS, clamp } from '../node/values';
 
 /** The most steps that one frame runs to catch up. Beyond that, simulations slow down and the clock goes on. */
 export const MAX_STEPS = 4;
-/** Catching up makes a slow frame slower still, so a machine that fell behind is asked for less for a while. */
-const STRAINED_STEPS = 2;
-/** Owing more than this, a strained machine is better off showing every step that it manages. */
-const CRAWLING_STEPS = 6;
-const STRAIN_SECONDS = 3;
+/** Catching up makes a slow frame slower still, so for `OVERLOAD_SECONDS` after dropping steps the limit is this. */
+const OVERLOADED_MAX_STEPS = 2;
+/**
+ * With more steps than this due, an overloaded machine runs one a frame, so that it shows every step that it manages.
+ */
+const SEVERE_BACKLOG_STEPS = 6;
+const OVERLOAD_SECONDS = 3;
 /** How far steps may lead or trail the clock. Above a half, so that jitter at 60 Hz never gives 0 and then 2. */
 const SLACK_STEPS = 0.75;
-/** Sixtieths do not add up exactly, least of all over days. */
+/** A tolerance, since sixtieths of a second do not add up exactly, least of all over days. */
 const ROUNDING_STEPS = 0.02;
 
 export class Clock {
@@ -18,7 +20,7 @@ export class Clock {
   #elapsed = 0;
   /** The number of the last step, counting any that were dropped. */
   #step = -1;
-  #strainedUntil = 0;
+  #overloadedUntil = 0;
 
   constructor(startSeconds = 0) {
     this.#start = startSeconds;
@@ -38,11 +40,11 @@ export class Clock {
    */
   advanceExactly(deltaSeconds: number): number | undefined {
     if (this.started) this.#elapsed += deltaSeconds;
-    const owed = this.#elapsed / STEP_SECONDS - this.#step;
-    return owed > ROUNDING_STEPS ? this.#start + ++this.#step * STEP_SECONDS : undefined;
+    const stepsBehind = this.#elapsed / STEP_SECONDS - this.#step;
+    return stepsBehind > ROUNDING_STEPS ? this.#start + ++this.#step * STEP_SECONDS : undefined;
   }
 
-  /** Sets the clock on or back, with no steps for the time between. */
+  /** Moves the clock forwards or backwards, with no steps for the time between. */
   leap(seconds: number): void {
     this.#start += seconds;
   }
@@ -54,12 +56,15 @@ export class Clock {
       return [this.#start];
     }
     this.#elapsed += deltaSeconds;
-    const owed = this.#elapsed / STEP_SECONDS - this.#step;
-    const usual = Math.round(deltaSeconds / STEP_SECONDS);
-    const due = Math.max(0, clamp(usual, Math.ceil(owed - SLACK_STEPS), Math.floor(owed + SLACK_STEPS)));
-    const strained = due > CRAWLING_STEPS ? 1 : STRAINED_STEPS;
-    const count = Math.min(due, this.#elapsed < this.#strainedUntil ? strained : MAX_STEPS);
-    if (count < due) this.#strainedUntil = this.#elapsed + STRAIN_SECONDS;
+    const stepsBehind = this.#elapsed / STEP_SECONDS - this.#step;
+    const nominal = Math.round(deltaSeconds / STEP_SECONDS);
+    const due = Math.max(
+      0,
+      clamp(nominal, Math.ceil(stepsBehind - SLACK_STEPS), Math.floor(stepsBehind + SLACK_STEPS)),
+    );
+    const overloadedLimit = due > SEVERE_BACKLOG_STEPS ? 1 : OVERLOADED_MAX_STEPS;
+    const count = Math.min(due, this.#elapsed < this.#overloadedUntil ? overloadedLimit : MAX_STEPS);
+    if (count < due) this.#overloadedUntil = this.#elapsed + OVERLOAD_SECONDS;
     this.#step += due;
     return Array.from({ length: count }, (_, index) => this.#start + (this.#step - count + 1 + index) * STEP_SECONDS);
   }

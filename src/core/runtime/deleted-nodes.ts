@@ -1,12 +1,12 @@
 // Nodes that have left the patch, with their state, for as long as an undo is likely to bring them back.
 import type { Plan } from '../compile/plan';
 import { splitBufferKey } from '../compile/term';
-import { keptBytes } from '../compile/trace';
+import { stateBytesOf } from '../compile/trace';
 import { MEGABYTE } from '../patch/limits';
 import type { Instance } from './instance';
 
-const MOST_NODES = 1000;
-const MOST_TEXTURE_BYTES = 256 * MEGABYTE;
+const MAX_NODES = 1000;
+const MAX_TEXTURE_BYTES = 256 * MEGABYTE;
 
 export class DeletedNodes {
   /** By identity, the oldest first. */
@@ -21,12 +21,15 @@ export class DeletedNodes {
     return this.#kept.has(identity);
   }
 
-  /** `plan` is the last that they were in. One that holds a device, a file or an output lets go of it at once. */
+  /**
+   * `plan` is the last plan that held these instances. One that holds a device, a file or an output is discarded at
+   * once, to release that.
+   */
   keep(instances: readonly Instance[], plan: Plan | undefined): void {
     const sizes = new Map<string, number>();
     for (const { key, spec } of plan?.buffers.values() ?? []) {
       const { identity } = splitBufferKey(key);
-      sizes.set(identity, (sizes.get(identity) ?? 0) + keptBytes(spec));
+      sizes.set(identity, (sizes.get(identity) ?? 0) + stateBytesOf(spec));
     }
     for (const instance of instances) {
       const { identity, definition } = instance.node;
@@ -38,7 +41,7 @@ export class DeletedNodes {
     }
     let total = [...this.#kept.values()].reduce((sum, { bytes }) => sum + bytes, 0);
     for (const [identity, { instance, bytes }] of this.#kept) {
-      if (this.#kept.size <= MOST_NODES && total <= MOST_TEXTURE_BYTES) break;
+      if (this.#kept.size <= MAX_NODES && total <= MAX_TEXTURE_BYTES) break;
       total -= bytes;
       this.#kept.delete(identity);
       this.#discard(instance);

@@ -22,18 +22,20 @@ export interface PictureTexture extends Texture {
 }
 
 export interface ShaderFault {
-  /** In the program's source, where the driver says. */
+  /** The line of the program's source, if the driver names one. */
   line: number | undefined;
   message: string;
 }
 
 export interface Program {
-  /** The driver has done what it can in the background, so `warm` will be as quick as it gets. */
+  /**
+   * Returns whether the driver has finished compiling in the background, so that `warm` will be as quick as it gets.
+   */
   compiled(): boolean;
   /** Draws once, out of sight, into a target like the real one: drivers put off most of their work until then. */
   warm(like: BufferSpec | undefined): ShaderFault | undefined;
   set(uniform: string, value: Value | Texture | undefined): void;
-  /** Without a target it draws to the screen. A scatter says how many vertices it has. */
+  /** Draws to the screen if there is no target. `vertices` is given for a scatter. */
   draw(target: Target | undefined, layer?: number, vertices?: number): void;
   dispose(): void;
 }
@@ -41,30 +43,30 @@ export interface Program {
 export interface Reader {
   /** Starts to copy what the target holds now. */
   request(): void;
-  /** The newest copy that has arrived since the last call. */
+  /** Returns the newest copy that has arrived since the last call. With `waits`, blocks until all have arrived. */
   take(waits: boolean): Readback | undefined;
   dispose(): void;
 }
 
-/** Milliseconds, once the GPU has got that far, or NaN if it could not tell. */
+/** Returns the milliseconds taken, nothing while the GPU has not finished, or NaN if the measurement failed. */
 export type Timing = () => number | undefined;
 
 export interface Gpu {
   readonly limits: DeviceLimits;
   /** While true, nothing can be drawn or compiled. */
   readonly lost: boolean;
-  /** Changes when the context is lost, and everything that was made in it with it. */
+  /** Changes whenever the context is lost, which invalidates everything that was created in it. */
   readonly generation: number;
   resize(stage: Size): void;
   program(spec: ProgramSpec): Program;
   reader(target: Target): Reader;
   target(spec: BufferSpec): Target;
-  /** For pictures of the same sort as this one. */
+  /** Creates a texture for pictures of the same sort as `first`. */
   picture(first: Picture): PictureTexture;
-  /** Returns what tells whether everything asked for so far has been drawn. */
+  /** Returns a function that tells whether the GPU has finished everything that was submitted before the fence. */
   fence(): () => boolean;
   time(draw: () => void): Timing;
-  /** Copies a target of bytes to the screen, whose size it has. */
+  /** Copies a target to the screen. It must hold bytes, and be of the screen's size. */
   show(target: Target): void;
   /** Fills a target with zeros, or the screen with black. */
   clear(target: Target | undefined): void;

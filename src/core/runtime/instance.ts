@@ -1,6 +1,6 @@
 // One node of a running patch: its live inputs, its results and its process. It outlives edits to the patch.
 import alea from 'alea';
-import { fedTo } from '../compile/check';
+import { pointCountInto } from '../compile/check';
 import type { CheckedNode } from '../compile/plan';
 import type { Context, Definition, Place, Process } from '../node/definition';
 import type { Notice } from '../node/devices';
@@ -23,12 +23,12 @@ import { isDelayed, perBeat } from '../node/wiring';
 import { messageOf } from '../patch/refusal';
 import { Phase } from './phase';
 
-/** Whoever performs the patch: it keeps the beat, and lays live values over the stored ones. */
+/** What the scheduler needs of the show: the tempo, and the live values that override the stored ones. */
 export interface LiveControl {
   readonly tempo: { readonly bpm: number; readonly beat: number };
-  /** A new object whenever one of them has changed. */
+  /** Returns a node's live values, as a new object whenever one of them has changed. */
   liveValuesOf(node: string): Values | undefined;
-  /** The nodes for which that has changed since the last call. */
+  /** Returns the nodes whose live values have changed since the last call. */
   takeChanged(): Iterable<string>;
   /** Called before every frame. */
   advance(seconds: number): void;
@@ -41,54 +41,54 @@ export type InstanceContext = Pick<Context, 'devices' | 'stage'> & { seed: numbe
 export type OutputLookup = (node: string, output: string) => Value | undefined;
 
 export class Instance {
-  /** Stored values, with wires and the clock laid over them. */
+  /** The current inputs: stored values, overridden by live values, wires and the clock. */
   inputs: Values = {};
   results: Values = {};
-  /** How far the node has moved. It is added to its phase input. */
+  /** How far the node has moved, in cycles. This is added to its phase input. */
   motion = 0;
-  /** It was reset, and its buffers have not been cleared yet. */
-  restarted = false;
-  /** It has had no step since it was made or reset. */
+  /** The node was reset, and its buffers have not been cleared yet. */
+  needsClearing = false;
+  /** The node has had no step since it was created or reset. */
   fresh = true;
   readonly process: Process | undefined;
   #node: CheckedNode;
-  /** The stored values, with live ones laid over them. */
+  /** The stored values, overridden by live ones. */
   #values: Values;
-  #laid: Values | undefined;
+  #liveValues: Values | undefined;
   #fault: string | undefined;
   #phase: Phase | undefined;
   #random: () => number;
-  readonly #memo = new Memo();
-  readonly #world: InstanceContext;
+  readonly #resultsMemo = new Memo();
+  readonly #context: InstanceContext;
   readonly #place: Place;
-  readonly #events: readonly (readonly [string, Port])[];
-  readonly #clock: string | undefined;
-  readonly #moving: readonly [name: string, period: number] | undefined;
+  readonly #eventPorts: readonly (readonly [string, Port])[];
+  readonly #clockInput: string | undefined;
+  readonly #phaseInput: readonly [name: string, period: number] | undefined;
   /** Triggers fired by hand, waiting for the next step. */
-  readonly #fired = new Map<string, number[]>();
+  readonly #pendingEvents = new Map<string, number[]>();
   /** How often each trigger has fired. */
   readonly firings = new Map<string, number>();
   /** The trigger inputs whose wired value was high at the last step. */
-  readonly #high = new Set<string>();
+  readonly #highInputs = new Set<string>();
 
-  constructor(node: CheckedNode, world: InstanceContext) {
+  constructor(node: CheckedNode, context: InstanceContext) {
     const ports = Object.entries(node.definition.inputs);
     const numbers = ports.filter((entry): entry is [string, NumberPort] => entry[1].kind === 'number');
     const [phase, { period = 0 } = {}] = numbers.find(([, port]) => port.period) ?? [];
     this.#node = node;
-    this.#world = world;
-    this.#place = { id: node.identity, fed: (input) => fedTo(this.#node, input) };
-    this.#events = ports.filter(([, port]) => port.kind === 'event');
-    this.#clock = numbers.find(([, port]) => port.clock)?.[0];
-    this.#moving = phase ? [phase, period] : undefined;
-    this.#random = alea(world.seed, node.identity);
+    this.#context = context;
+    this.#place = { id: node.identity, fed: (input) => pointCountInto(this.#node, input) };
+    this.#eventPorts = ports.filter(([, port]) => port.kind === 'event');
+    this.#clockInput = numbers.find(([, port]) => port.clock)?.[0];
+    this.#phaseInput = phase ? [phase, period] : undefined;
+    this.#random = alea(context.seed, node.identity);
     this.inputs = { ...(this.#values = node.values) };
-    this.process = this.#guarded(() =>
+    this.process = this.#catchFault(() =>
       node.definition.create?.({
         id: node.identity,
-        devices: world.devices,
+        devices: context.devices,
         get stage() {
-          return world.stage;
+          return context.stage;
         },
         random: () => this.#random(),
       }),
@@ -104,7 +104,7 @@ export class Instance {
     if (node.beats.includes('speed') !== this.#node.beats.includes('speed')) this.#phase = undefined;
     this.#node = node;
     this.#values = node.values;
-    this.#laid = undefined;
+    this.#liveValues = undefined;
     this.inputs = { ...node.values };
   }
 
@@ -112,15 +112,18 @@ export class Instance {
     return this.#phase;
   }
 
-  /** Its stored speed of 0 is in force. Its phase then comes from the patch, so that an undo or a link shows the same. */
+  /**
+   * Whether a stored speed of 0 is in force. The phase then comes from the patch, so that an undo or a shared link
+   * shows the same picture.
+   */
   get pinned(): boolean {
-    return this.#node.values.speed === 0 && !this.#node.wires.has('speed') && this.#laid?.speed === undefined;
+    return this.#node.values.speed === 0 && !this.#node.wires.has('speed') && this.#liveValues?.speed === undefined;
   }
 
-  /** It may change although no parameter or wire of it has. */
-  get restless(): boolean {
-    if (this.process || this.#events.length > 0 || this.#node.beats.length > 0) return true;
-    return this.#clock !== undefined && !(this.#moving && this.inputs.speed === 0);
+  /** Whether the node may change even though none of its parameters or wires has. */
+  get changesByItself(): boolean {
+    if (this.process || this.#eventPorts.length > 0 || this.#node.beats.length > 0) return true;
+    return this.#clockInput !== undefined && !(this.#phaseInput && this.inputs.speed === 0);
   }
 
   notice(): Notice | undefined {
@@ -130,73 +133,75 @@ export class Instance {
   }
 
   fire(input: string, value: number): void {
-    this.#fired.set(input, [...(this.#fired.get(input) ?? []), value]);
+    this.#pendingEvents.set(input, [...(this.#pendingEvents.get(input) ?? []), value]);
   }
 
   /** Brings the inputs up to date. Only a step may change what the next step sees. */
-  gather(seconds: number, stepping: boolean, lookup: OutputLookup): void {
+  updateInputs(seconds: number, stepping: boolean, lookup: OutputLookup): void {
     const { id, values, wires, beats, definition } = this.#node;
-    const { liveControl } = this.#world;
-    const laid = liveControl.liveValuesOf(id);
-    if (laid !== this.#laid) Object.assign(this.inputs, (this.#values = { ...values, ...(this.#laid = laid) }));
-    if (this.#clock) this.inputs[this.#clock] = seconds;
+    const { liveControl } = this.#context;
+    const liveValues = liveControl.liveValuesOf(id);
+    if (liveValues !== this.#liveValues)
+      Object.assign(this.inputs, (this.#values = { ...values, ...(this.#liveValues = liveValues) }));
+    if (this.#clockInput) this.inputs[this.#clockInput] = seconds;
     for (const name of beats) this.inputs[name] = this.#values[name] as Value;
-    for (const name of wires.keys()) this.#receive(name, seconds, lookup);
-    const { wraps } = (definition.inputs[this.#clock ?? ''] ?? {}) as Partial<NumberPort>;
-    if (wraps && this.#clock) this.inputs[this.#clock] = (this.inputs[this.#clock] as number) % wraps;
+    for (const name of wires.keys()) this.#readWire(name, seconds, lookup);
+    const { wraps } = (definition.inputs[this.#clockInput ?? ''] ?? {}) as Partial<NumberPort>;
+    if (wraps && this.#clockInput) this.inputs[this.#clockInput] = (this.inputs[this.#clockInput] as number) % wraps;
     // A speed in beats counts beats rather than seconds, so that it stays on the beat through any change of tempo.
-    const onBeat = beats.includes('speed') && !wires.has(this.#clock ?? '') ? (this.inputs.speed as number) : undefined;
+    const speedPerBeat =
+      beats.includes('speed') && !wires.has(this.#clockInput ?? '') ? (this.inputs.speed as number) : undefined;
     for (const name of new Set(beats)) {
       const port = definition.inputs[name];
       const factor = perBeat(port, liveControl.tempo.bpm);
       if (factor) this.inputs[name] = limit((this.inputs[name] as number) * factor, port as NumberPort);
     }
-    for (const [name, port] of this.#events) {
-      const events = stepping ? this.#collect(name, lookup) : NO_EVENTS;
+    for (const [name, port] of this.#eventPorts) {
+      const events = stepping ? this.#takeEvents(name, lookup) : NO_EVENTS;
       this.inputs[name] = events;
       if (events.length > 0) this.firings.set(name, (this.firings.get(name) ?? 0) + 1);
       if (events.length > 0 && port.kind === 'event' && port.resets) this.reset();
     }
     if (stepping) this.fresh = false;
-    if (!this.#moving) return;
-    const time = onBeat === undefined ? (this.inputs[this.#clock ?? ''] as number) : liveControl.tempo.beat;
+    if (!this.#phaseInput) return;
+    const time = speedPerBeat === undefined ? (this.inputs[this.#clockInput ?? ''] as number) : liveControl.tempo.beat;
     if (this.pinned) this.#phase = undefined;
-    // Speed is taken up in steps alone, so the phase is the same on every display.
+    // A new speed takes effect only in a step, so that the phase is the same at any frame rate.
     if (stepping || !this.#phase) {
-      this.#phase ??= new Phase(this.#moving[1], this.#node.stoppedAt);
-      this.#phase.setSpeed(onBeat ?? (this.inputs.speed as number), time);
-      if (stepping && onBeat !== undefined) this.#phase.align();
+      this.#phase ??= new Phase(this.#phaseInput[1], this.#node.stoppedAt);
+      this.#phase.setSpeed(speedPerBeat ?? (this.inputs.speed as number), time);
+      if (stepping && speedPerBeat !== undefined) this.#phase.align();
     }
     this.motion = this.#phase.at(time);
   }
 
   /** A delayed input may be wired to a node that runs later in the step, so it is read again at the end. */
-  gatherDelayed(lookup: OutputLookup): void {
+  updateDelayedInputs(lookup: OutputLookup): void {
     const { wires, definition } = this.#node;
-    for (const name of wires.keys()) if (isDelayed(definition.inputs[name])) this.#receive(name, 0, lookup);
+    for (const name of wires.keys()) if (isDelayed(definition.inputs[name])) this.#readWire(name, 0, lookup);
   }
 
-  /** True if its results have changed. */
+  /** Evaluates or steps the node, and returns whether its results changed. */
   run(stepping: boolean): boolean {
     const { definition, wires } = this.#node;
     const runner: Definition['evaluate'] =
       definition.evaluate ?? (stepping ? this.process?.step.bind(this.process) : undefined);
     if (!runner) return false;
-    const [phase] = this.#moving ?? [];
+    const [phase] = this.#phaseInput ?? [];
     const inputs = phase ? { ...this.inputs, [phase]: (this.inputs[phase] as number) + this.motion } : this.inputs;
-    this.results = this.#guarded(() => runner(inputs, (input) => wires.has(input), this.#place)) ?? this.results;
-    return this.#memo.differs(Object.values(this.results));
+    this.results = this.#catchFault(() => runner(inputs, (input) => wires.has(input), this.#place)) ?? this.results;
+    return this.#resultsMemo.differs(Object.values(this.results));
   }
 
-  /** Goes on from a phase's `offset`, as it was before a reload. */
+  /** Continues from a `Phase.offset` that was saved before a reload. */
   resumePhase(offset: number): void {
-    if (this.#moving) this.#phase = new Phase(this.#moving[1], offset);
+    if (this.#phaseInput) this.#phase = new Phase(this.#phaseInput[1], offset);
   }
 
   reset(): void {
-    this.restarted = this.fresh = true;
+    this.needsClearing = this.fresh = true;
     this.#phase = undefined;
-    this.#random = alea(this.#world.seed, this.#node.identity);
+    this.#random = alea(this.#context.seed, this.#node.identity);
     this.process?.reset?.();
   }
 
@@ -205,36 +210,36 @@ export class Instance {
     this.process?.dispose?.();
   }
 
-  #receive(name: string, seconds: number, lookup: OutputLookup): void {
+  #readWire(name: string, seconds: number, lookup: OutputLookup): void {
     const { definition, wires, depths } = this.#node;
     const wire = wires.get(name);
     const port = definition.inputs[name];
     if (!wire || !port || onGpu(wire.kind) || port.kind === 'event') return;
     const value = lookup(wire.node, wire.output);
-    const stored = name === this.#clock ? seconds : (this.#values[name] as Value);
+    const stored = name === this.#clockInput ? seconds : (this.#values[name] as Value);
     this.inputs[name] =
       value === undefined || port.kind === 'layout' || port.kind === 'scene'
         ? (value ?? stored)
-        : received(port, value as PlainValue, stored as PlainValue, depths[name]);
+        : convertWired(port, value as PlainValue, stored as PlainValue, depths[name]);
   }
 
-  /** A value wired to a trigger fires it on rising past a half. */
-  #collect(name: string, lookup: OutputLookup): Events {
-    const events = this.#fired.get(name) ?? [];
-    this.#fired.delete(name);
+  /** Returns a trigger input's events for this step. A wired value fires the trigger when it rises above 0.5. */
+  #takeEvents(name: string, lookup: OutputLookup): Events {
+    const events = this.#pendingEvents.get(name) ?? [];
+    this.#pendingEvents.delete(name);
     const wire = this.#node.wires.get(name);
     const value = wire && lookup(wire.node, wire.output);
     if (value === undefined) return events;
     if (wire?.kind === 'event') return [...events, ...(value as Events)];
-    if (!toBoolean(value as PlainValue)) this.#high.delete(name);
-    else if (!this.#high.has(name)) {
-      this.#high.add(name);
+    if (!toBoolean(value as PlainValue)) this.#highInputs.delete(name);
+    else if (!this.#highInputs.has(name)) {
+      this.#highInputs.add(name);
       events.push(1);
     }
     return events;
   }
 
-  #guarded<T>(work: () => T): T | undefined {
+  #catchFault<T>(work: () => T): T | undefined {
     try {
       this.#fault = undefined;
       return work();
@@ -245,8 +250,8 @@ export class Instance {
   }
 }
 
-/** A wire's value as the input takes it: of its kind, in its range, and never NaN. */
-function received(port: Port, value: PlainValue, stored: PlainValue, depth: number | undefined): Value {
+/** Converts a wire's value for an input: to its kind, within its range, and never NaN. */
+function convertWired(port: Port, value: PlainValue, stored: PlainValue, depth: number | undefined): Value {
   const blend = (wired: number, base: number | undefined): number =>
     (depth === undefined ? wired : (base ?? 0) + depth * wired) || 0;
   if (port.kind === 'number') return limit(blend(toNumber(value), stored as number), port);

@@ -8,7 +8,7 @@ export class Instances {
   readonly #deleted: DeletedNodes;
   readonly #onDiscard: (instance: Instance, wasDeleted: boolean) => void;
 
-  /** `onDiscard` is told of each instance before it is disposed of, and whether it had been waiting for an undo. */
+  /** `onDiscard` is called before an instance is disposed of. `wasDeleted` says whether its node had left the patch. */
   constructor(onDiscard: (instance: Instance, wasDeleted: boolean) => void) {
     this.#onDiscard = onDiscard;
     this.#deleted = new DeletedNodes((instance) => this.#discard(instance, true));
@@ -34,31 +34,32 @@ export class Instances {
   }
 
   /**
-   * Keeps the instances that the plan can go on with, under the ids that it gives them. Returns a test of whether a
+   * Keeps the instances that the new plan can reuse, under their new ids. Returns a function that tells whether a
    * node's state is still wanted, by the plan or for an undo.
    */
-  carryOver(plan: Plan, before: Plan | undefined): (identity: string) => boolean {
-    const left = new Map(this.all().map((instance) => [instance.node.identity, instance]));
+  carryOver(plan: Plan, previous: Plan | undefined): (identity: string) => boolean {
+    const unclaimed = new Map(this.all().map((instance) => [instance.node.identity, instance]));
     this.#byId.clear();
     for (const [id, node] of plan.graph) {
-      const instance = left.get(node.identity) ?? this.#deleted.take(node.identity);
+      const instance = unclaimed.get(node.identity) ?? this.#deleted.take(node.identity);
       if (!instance) continue;
-      left.delete(node.identity);
-      // A bypassed output lets go of what it was sending to.
-      const stops = node.bypassed && !instance.node.bypassed && Object.keys(node.definition.outputs).length === 0;
-      if (stops || node.definition !== instance.node.definition) this.#discard(instance, false);
+      unclaimed.delete(node.identity);
+      // An output that has just been bypassed is discarded, so that it releases whatever it was sending to.
+      const isOutputStopped =
+        node.bypassed && !instance.node.bypassed && Object.keys(node.definition.outputs).length === 0;
+      if (isOutputStopped || node.definition !== instance.node.definition) this.#discard(instance, false);
       else {
         instance.node = node;
         this.#byId.set(id, instance);
       }
     }
-    this.#deleted.keep([...left.values()], before);
+    this.#deleted.keep([...unclaimed.values()], previous);
     const carried = new Set(this.all().map(({ node }) => node.identity));
     return (identity) => carried.has(identity) || this.#deleted.has(identity);
   }
 
-  addMissing({ graph }: Plan, world: InstanceContext): void {
-    for (const [id, node] of graph) if (!this.#byId.has(id)) this.#byId.set(id, new Instance(node, world));
+  addMissing({ graph }: Plan, context: InstanceContext): void {
+    for (const [id, node] of graph) if (!this.#byId.has(id)) this.#byId.set(id, new Instance(node, context));
   }
 
   reset(): void {

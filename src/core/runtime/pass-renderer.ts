@@ -11,17 +11,18 @@ import { Programs } from './programs';
 import { Readbacks } from './readbacks';
 import { Targets } from './targets';
 
-/** For a preview: whose buffers and pictures it reads, and who gets what it reads back. */
-interface Borrowing {
-  lender: PassRenderer;
+/** For a preview: the main renderer, whose buffers and pictures it reads, and the callback for what it reads back. */
+interface PreviewSource {
+  mainRenderer: PassRenderer;
   receive(data: Readback): void;
 }
 
 export class PassRenderer {
   /** Called whenever one node's passes are over and another's begin. */
   betweenNodes: (() => void) | undefined;
-  /** The buffers that a preview is waiting to see. */
-  awaited: (() => Iterable<string>) | undefined;
+  /** Returns the keys of the buffers that previews are waiting to read. */
+  previewedBuffers: (() => Iterable<string>) | undefined;
+  /** While set, wraps each draw so as to time it. */
   timed: ((pass: Pass, draw: () => void) => void) | undefined;
   readonly programs: Programs;
   readonly targets: Targets;
@@ -29,18 +30,18 @@ export class PassRenderer {
   readonly readbacks: Readbacks;
   readonly #gpu: Gpu;
   readonly #instances: Pick<Instances, 'get'>;
-  readonly #borrowing: Borrowing | undefined;
+  readonly #preview: PreviewSource | undefined;
   #lastNode = '';
   #correction: Values = {};
 
-  constructor(gpu: Gpu, instances: Pick<Instances, 'get'>, borrowing?: Borrowing) {
-    this.#borrowing = borrowing;
+  constructor(gpu: Gpu, instances: Pick<Instances, 'get'>, preview?: PreviewSource) {
+    this.#preview = preview;
     this.#gpu = gpu;
     this.#instances = instances;
     this.programs = new Programs(gpu);
     this.targets = new Targets(gpu);
     this.readbacks = new Readbacks(gpu);
-    this.pictures = borrowing?.lender.pictures ?? new PictureTextures(gpu);
+    this.pictures = preview?.mainRenderer.pictures ?? new PictureTextures(gpu);
   }
 
   get limits(): DeviceLimits {
@@ -55,7 +56,7 @@ export class PassRenderer {
     return this.targets.adopt(plan, survives);
   }
 
-  /** The numbers of the last pass's warp, mask and fader. */
+  /** Sets the uniforms of the screen pass's warp, mask and fader. */
   setCorrection(values: Values): void {
     this.#correction = values;
   }
@@ -66,17 +67,17 @@ export class PassRenderer {
     for (const pass of this.timed ? listed : []) if (!due.includes(pass)) this.timed?.(pass, () => {});
   }
 
-  /** A canvas forgets its picture once that has been shown, so a still one is kept in a texture. */
-  showStill(): void {
-    const still = this.targets.reading(SCREEN);
-    if (still) this.#gpu.show(still);
+  /** Copies the cached screen, if there is one, to the canvas, which loses its contents once they have been shown. */
+  showCachedScreen(): void {
+    const cached = this.targets.reading(SCREEN);
+    if (cached) this.#gpu.show(cached);
   }
 
-  /** The passes that the outputs need at the present values, in running order. */
-  demanded({ passes }: Pick<Plan, 'passes'>): readonly Pass[] {
+  /** Returns the passes that the outputs need at the current values, in running order. */
+  neededPasses({ passes }: Pick<Plan, 'passes'>): readonly Pass[] {
     if (!passes.some((pass) => pass.gate)) return passes;
     const needs = (pass: Pass): Pass[] =>
-      pass.needs.flatMap((index) => passes[index] ?? []).filter((need) => this.isOpen(need));
+      pass.needs.flatMap((index) => passes[index] ?? []).filter((need) => this.isGateOpen(need));
     const needed = new Set(
       postOrder(
         passes.filter((pass) => pass.reason === 'output' || pass.reason === 'reading'),
@@ -86,7 +87,7 @@ export class PassRenderer {
     return passes.filter((pass) => needed.has(pass));
   }
 
-  isOpen({ gate }: Pass): boolean {
+  isGateOpen({ gate }: Pass): boolean {
     const instance = gate && this.#instances.get(gate.node);
     const port = instance?.node.definition.inputs[gate?.input ?? ''];
     return instance && port?.kind === 'field' ? (port.needed?.(instance.inputs) ?? true) : true;
@@ -99,7 +100,7 @@ export class PassRenderer {
     else this.#draw(pass);
   }
 
-  blank(): void {
+  clearScreen(): void {
     this.#gpu.clear(undefined);
   }
 
@@ -111,45 +112,45 @@ export class PassRenderer {
   }
 
   #draw(pass: Pass): void {
-    if (!this.runs(pass)) return;
+    if (!this.isEnabled(pass)) return;
     const results = this.#instances.get(pass.node)?.results ?? {};
     const program = this.programs.of(pass);
     const { target: key = SCREEN, drawing } = pass;
-    const marks = drawing.kind === 'scatter' ? drawing : undefined;
+    const scatter = drawing.kind === 'scatter' ? drawing : undefined;
     const fill = drawing.kind === 'fill' ? drawing : undefined;
-    const ahead = pass.showsFeedback && key === SCREEN;
+    const readsCommitted = pass.showsFeedback && key === SCREEN;
     for (let runs = fill?.repeat ? Number(results[fill.repeat]) : 1; runs > 0; runs--) {
-      for (const binding of pass.bindings) program.set(binding.uniform, this.#valueOf(binding, ahead));
-      if (marks && !marks.clears) return program.draw(this.targets.reading(key), 0, marks.vertices);
+      for (const binding of pass.bindings) program.set(binding.uniform, this.#valueOf(binding, readsCommitted));
+      if (scatter && !scatter.clears) return program.draw(this.targets.reading(key), 0, scatter.vertices);
       const target = this.targets.writing(key);
       if (!target) return program.draw(undefined);
-      if (marks) this.#gpu.clear(target);
-      program.draw(target, Number(results[fill?.layer ?? ''] ?? 0), marks?.vertices);
-      this.targets.wrote(key, pass.schedule === 'commit');
+      if (scatter) this.#gpu.clear(target);
+      program.draw(target, Number(results[fill?.layer ?? ''] ?? 0), scatter?.vertices);
+      this.targets.markWritten(key, pass.schedule === 'commit');
       if (pass.reason !== 'reading') continue;
       const name = splitBufferKey(key).name;
       const deliver = (data: Readback): void => this.#instances.get(pass.node)?.process?.receive?.(name, data);
-      this.readbacks.request(key, target, this.#borrowing?.receive ?? deliver);
+      this.readbacks.request(key, target, this.#preview?.receive ?? deliver);
     }
   }
 
-  /** False while its node has switched it off. */
-  runs({ node, when }: Pass): boolean {
+  /** Returns false while the pass's node has switched it off. */
+  isEnabled({ node, when }: Pass): boolean {
     return !when || Boolean(this.#instances.get(node)?.results[when]);
   }
 
-  /** All that a pass's picture depends on, but for buffers. */
+  /** Returns everything that a pass's picture depends on, except buffers. */
   valuesOf({ node, bindings, drawing }: Pass): unknown[] {
     const { repeat = '', layer = '' } = drawing.kind === 'fill' ? drawing : {};
     const results = this.#instances.get(node)?.results ?? {};
     const values = bindings.map((binding) => {
       const feed = binding.source === 'picture' && this.#instances.get(binding.node)?.process?.feeds?.[binding.name];
-      return feed ? this.pictures.edition(feed) : binding.source !== 'buffer' && this.#valueOf(binding);
+      return feed ? this.pictures.versionToken(feed) : binding.source !== 'buffer' && this.#valueOf(binding);
     });
     return [results[repeat], results[layer], ...values];
   }
 
-  #valueOf({ node, source, name }: Binding, ahead = false): Value | Texture | undefined {
+  #valueOf({ node, source, name }: Binding, readsCommitted = false): Value | Texture | undefined {
     const instance = this.#instances.get(node);
     switch (source) {
       case 'input':
@@ -167,8 +168,8 @@ export class PassRenderer {
       case 'correction':
         return this.#correction[name];
       case 'buffer':
-        if (ahead) return this.targets.latest(name);
-        return this.targets.reading(name) ?? this.#borrowing?.lender.targets.reading(name);
+        if (readsCommitted) return this.targets.latest(name);
+        return this.targets.reading(name) ?? this.#preview?.mainRenderer.targets.reading(name);
       case 'picture': {
         const feed = instance?.process?.feeds?.[name];
         return feed && this.pictures.of(feed);

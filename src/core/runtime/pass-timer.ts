@@ -3,18 +3,18 @@ import type { Pass } from '../compile/plan';
 import type { Gpu, Timing } from './gpu';
 import type { Scheduler } from './scheduler';
 
-/** How much a new measurement counts against those before it. */
+/** The weight of a new measurement in the moving average. */
 const WEIGHT = 0.4;
-const APART_MILLISECONDS = 700;
+const INTERVAL_MILLISECONDS = 700;
 
-/** Below this, whatever is slowing the machine is not a node. */
-const LEAST_MILLISECONDS = 4;
+/** A node that takes less than this is not what is slowing the machine. */
+const MIN_COSTLY_MILLISECONDS = 4;
 
 export class PassTimer {
   readonly #scheduler: Scheduler;
   readonly #gpu: Gpu;
   readonly #milliseconds = new WeakMap<Pass, number>();
-  readonly #underWay = new Map<Pass, Timing>();
+  readonly #pending = new Map<Pass, Timing>();
   #timedAt = -Infinity;
 
   constructor(scheduler: Scheduler, gpu: Gpu) {
@@ -22,44 +22,46 @@ export class PassTimer {
     this.#gpu = gpu;
   }
 
-  /** Nothing until it has been timed. */
+  /** Returns nothing until the pass has been timed. */
   millisecondsOf(pass: Pass): number | undefined {
     return this.#milliseconds.get(pass);
   }
 
-  /** The nodes of a pass share its time by how heavy their code is. */
+  /**
+   * Returns the slowest node, and its share of the total time. A pass's time is divided among its nodes by their
+   * `cost`.
+   */
   costliest(): { node: string; share: number } | undefined {
     const { renderer, plan } = this.#scheduler;
     const times = new Map<string, number>();
     let total = 0;
-    for (const pass of plan ? renderer.demanded(plan) : []) {
+    for (const pass of plan ? renderer.neededPasses(plan) : []) {
       const milliseconds = this.#milliseconds.get(pass) ?? 0;
       // A scatter or a population costs what it does because of its size, not because of what it samples.
       const nodes = pass.drawing.kind === 'scatter' || pass.reason === 'points' ? [pass.node] : pass.nodes;
       const costs = nodes.map((id) => plan?.graph.get(id)?.definition.cost ?? 1);
-      const whole = costs.reduce((sum, cost) => sum + cost, 0) || 1;
+      const totalCost = costs.reduce((sum, cost) => sum + cost, 0) || 1;
       for (const [index, id] of nodes.entries())
-        times.set(id, (times.get(id) ?? 0) + (milliseconds * (costs[index] ?? 0)) / whole);
+        times.set(id, (times.get(id) ?? 0) + (milliseconds * (costs[index] ?? 0)) / totalCost);
       total += milliseconds;
     }
-    const [node, most = 0] = [...times].toSorted((a, b) => b[1] - a[1])[0] ?? [];
-    return node !== undefined && most >= LEAST_MILLISECONDS ? { node, share: most / total } : undefined;
+    const [node, longest = 0] = [...times].toSorted((a, b) => b[1] - a[1])[0] ?? [];
+    return node !== undefined && longest >= MIN_COSTLY_MILLISECONDS ? { node, share: longest / total } : undefined;
   }
 
   /** Called after every frame. Without timer queries, a timed frame waits for the GPU after each pass. */
   tick(wanted: boolean, now: number): void {
     const { renderer } = this.#scheduler;
     renderer.timed = undefined;
-    for (const [pass, timing] of this.#underWay) {
+    for (const [pass, timing] of this.#pending) {
       const taken = timing();
       if (taken === undefined) return;
       const before = this.#milliseconds.get(pass) ?? taken;
       if (!Number.isNaN(taken)) this.#milliseconds.set(pass, before + WEIGHT * (taken - before));
-      this.#underWay.delete(pass);
+      this.#pending.delete(pass);
     }
-    if (!wanted || now - this.#timedAt < APART_MILLISECONDS) return;
+    if (!wanted || now - this.#timedAt < INTERVAL_MILLISECONDS) return;
     this.#timedAt = now;
-    renderer.timed = (pass, draw) =>
-      this.#underWay.has(pass) ? draw() : this.#underWay.set(pass, this.#gpu.time(draw));
+    renderer.timed = (pass, draw) => (this.#pending.has(pass) ? draw() : this.#pending.set(pass, this.#gpu.time(draw)));
   }
 }

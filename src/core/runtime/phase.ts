@@ -1,11 +1,11 @@
 // How far a moving node has moved. Kept in doubles here, so that a shader only ever sees a small number.
 import { wrap } from '../node/values';
 
-export type PhaseAnchor = [phase: number, time: number, speed: number];
+type PhaseAnchor = [phase: number, time: number, speed: number];
 
 /** A speed that has been steady for this many steps has been set, and is no longer being dragged or faded. */
 const STEADY_STEPS = 6;
-/** It then gets back on the beat in this many. */
+/** The phase then eases back onto the beat over this many steps. */
 const ALIGNING_STEPS = 18;
 
 export class Phase {
@@ -21,7 +21,7 @@ export class Phase {
     this.#anchorPhase = offset;
   }
 
-  /** Where it would have had to start, at time 0 and at its present speed, to be where it is. */
+  /** The phase at time 0 that would lead, at the current speed, to the current phase. */
   get offset(): number {
     return this.at(0);
   }
@@ -30,7 +30,7 @@ export class Phase {
     return [this.#anchorPhase, this.#anchorTime, this.#speed ?? 0];
   }
 
-  /** How far ahead the same node is on another machine, the short way round. */
+  /** Returns how far ahead the same node is on another machine, the short way round the period. */
   gapTo([phase, time, speed]: PhaseAnchor): number {
     const half = this.#period / 2;
     return wrap(phase + speed * (this.#time - time) - this.at(this.#time) + half, this.#period) - half;
@@ -51,11 +51,13 @@ export class Phase {
     this.#time = time;
   }
 
-  /** For a speed in beats, at each step: eases the phase to where that speed would have taken it from the first beat. */
+  /**
+   * For a speed in beats, at each step: eases the phase to where that speed would have taken it from the first beat.
+   */
   align(): void {
-    const left = STEADY_STEPS + ALIGNING_STEPS - this.#steadySteps++;
-    if (!this.#speed || left > ALIGNING_STEPS || left < 1) return;
-    this.#anchorPhase += (Math.round(this.offset) - this.offset) / left;
+    const stepsLeft = STEADY_STEPS + ALIGNING_STEPS - this.#steadySteps++;
+    if (!this.#speed || stepsLeft > ALIGNING_STEPS || stepsLeft < 1) return;
+    this.#anchorPhase += (Math.round(this.offset) - this.offset) / stepsLeft;
   }
 
   at(time: number): number {

@@ -1,4 +1,4 @@
-// The textures that hold pictures from cameras, files and text, uploaded only when they change.
+// The textures that hold the pictures of feeds. A picture is uploaded only when it changes.
 import type { Feed, Picture } from '../node/devices';
 import type { Gpu, PictureTexture } from './gpu';
 
@@ -10,7 +10,7 @@ export class PictureTextures {
     this.#gpu = gpu;
   }
 
-  /** Nothing until the feed has given a picture; after that, the last that it gave. */
+  /** Returns the texture of the feed's latest picture, or nothing if the feed has not given one yet. */
   of(feed: Feed): PictureTexture | undefined {
     let upload = this.#uploads.get(feed);
     const picture = feed.picture();
@@ -26,8 +26,8 @@ export class PictureTextures {
     return upload?.texture;
   }
 
-  /** Another object whenever the picture has changed. */
-  edition(feed: Feed): unknown {
+  /** Returns an object that is replaced whenever the picture changes, for comparing by identity. */
+  versionToken(feed: Feed): unknown {
     this.of(feed);
     return this.#uploads.get(feed);
   }

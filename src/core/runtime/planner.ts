@@ -1,4 +1,5 @@
-// Takes the latest patch to a plan whose programs have all drawn. Until then, the last good plan plays on.
+// Compiles the latest patch, and hands over its plan once all of its programs have drawn. Until then, the last good
+// plan keeps running.
 import { compile, type CompileOptions } from '../compile/compile';
 import type { Diagnostic } from '../compile/diagnostics';
 import type { OutputCorrection } from '../compile/output-correction';
@@ -11,7 +12,7 @@ import type { Programs } from './programs';
 import { ShaderValidation } from './shader-validation';
 
 export class Planner {
-  /** Of the latest patch, whether or not it runs yet. */
+  /** The diagnostics of the latest patch, whether or not it runs yet. */
   diagnostics: readonly Diagnostic[] = [];
   readonly #catalog: Catalog;
   readonly #programs: Programs;
@@ -19,10 +20,10 @@ export class Planner {
   readonly #faults = new Map<string, string>();
   readonly #validation = new ShaderValidation();
   readonly #needs = new Map<string, Values>();
-  #outdated = false;
-  #wanted: Patch | undefined;
+  #needsFullCompile = false;
+  #queuedPatch: Patch | undefined;
   #latest: Plan | undefined;
-  #waiting = false;
+  #awaitsPrograms = false;
 
   constructor(catalog: Catalog, programs: Programs, options: CompileOptions) {
     this.#catalog = catalog;
@@ -31,86 +32,88 @@ export class Planner {
   }
 
   get busy(): boolean {
-    return this.#wanted !== undefined || this.#waiting;
+    return this.#queuedPatch !== undefined || this.#awaitsPrograms;
   }
 
-  /** Several edits between two frames are compiled once. */
-  want(patch: Patch): void {
-    this.#wanted = patch;
+  /** Queues a patch for the next `poll`, so that several edits between two frames are compiled once. */
+  queue(patch: Patch): void {
+    this.#queuedPatch = patch;
   }
 
-  /** Compiles again if it is another finish than before. */
+  /** Recompiles if the correction has changed. */
   setCorrection(correction: OutputCorrection): void {
     if (JSON.stringify(correction) === JSON.stringify(this.#options.correction)) return;
     this.#options.correction = correction;
-    this.again();
+    this.recompile();
   }
 
-  /** Compiles the latest patch afresh. */
-  again(): void {
-    this.#outdated = true;
-    this.#wanted ??= this.#latest?.patch;
+  /** Queues a full compile of the latest patch. */
+  recompile(): void {
+    this.#needsFullCompile = true;
+    this.#queuedPatch ??= this.#latest?.patch;
   }
 
-  /** The next patch is another, so no code of this one may stand in for its own. */
-  forget(): void {
-    this.#validation.good.clear();
+  /** Called when another patch opens, so that no code of this one is used as a fallback there. */
+  forgetPatch(): void {
+    this.#validation.lastGood.clear();
     this.#latest = undefined;
   }
 
-  /** No undo will bring that node back as it was, so its last good code can go. */
+  /** Drops a node's last good code, once its state is no longer kept for an undo. */
   forgetCode(identity: string): void {
-    this.#validation.good.delete(identity);
+    this.#validation.lastGood.delete(identity);
   }
 
-  /** Takes note of what a running node needs, and compiles again if that is news. */
-  learn(identity: string, needs: Values | undefined): boolean {
+  /** Records what a running node's buffers need, and returns whether that has changed. New needs cause a recompile. */
+  setNeeds(identity: string, needs: Values | undefined): boolean {
     if (JSON.stringify(needs) === JSON.stringify(this.#needs.get(identity))) return false;
     if (!needs) return this.#needs.delete(identity);
     this.#needs.set(identity, needs);
-    this.again();
+    this.recompile();
     return true;
   }
 
   /** Returns a new plan once, when it is ready to run. */
   poll(): Plan | undefined {
-    if (this.#wanted) {
-      const tuned =
-        this.#latest && !this.#outdated ? updateValues(this.#latest, this.#wanted, this.#catalog) : undefined;
-      this.#outdated = false;
-      if (!tuned) for (const faults of [this.#faults, this.#validation.refused]) faults.clear();
-      this.#begin(tuned ?? compile(this.#wanted, this.#catalog, this.#options));
-      this.#wanted = undefined;
+    if (this.#queuedPatch) {
+      const updated =
+        this.#latest && !this.#needsFullCompile
+          ? updateValues(this.#latest, this.#queuedPatch, this.#catalog)
+          : undefined;
+      this.#needsFullCompile = false;
+      if (!updated) for (const faults of [this.#faults, this.#validation.refused]) faults.clear();
+      this.#setLatest(updated ?? compile(this.#queuedPatch, this.#catalog, this.#options));
+      this.#queuedPatch = undefined;
     }
     const plan = this.#latest;
-    if (!plan || !this.#waiting) return undefined;
+    if (!plan || !this.#awaitsPrograms) return undefined;
     let readiness = this.#programs.prepare(plan);
-    if (readiness === 'ready') readiness = this.#validation.prove(plan, this.#programs, this.#options.limits);
+    if (readiness === 'ready') readiness = this.#validation.validate(plan, this.#programs, this.#options.limits);
     if (readiness === 'waiting') return undefined;
-    this.#waiting = false;
+    this.#awaitsPrograms = false;
     if (readiness === 'ready') return plan;
 
     const { pass, fault } = readiness;
-    if (this.#validation.blame(plan, pass, fault)) {
-      this.#begin(compile(plan.patch, this.#catalog, this.#options));
+    if (this.#validation.attributeFault(plan, pass, fault)) {
+      this.#setLatest(compile(plan.patch, this.#catalog, this.#options));
       return undefined;
     }
     const { line = 0 } = fault;
-    const author = pass.spans.find(({ from, to }) => from <= line && line <= to)?.node;
+    const culprit = pass.spans.find(({ from, to }) => from <= line && line <= to)?.node;
     const message = `The graphics driver refused its shader: ${fault.message}`;
-    const isOutput = author === pass.node && pass.reason === 'output';
-    if (author && !isOutput && !this.#faults.has(author)) {
-      this.#faults.set(author, message);
-      this.#begin(compile(plan.patch, this.#catalog, this.#options));
+    const isOutput = culprit === pass.node && pass.reason === 'output';
+    if (culprit && !isOutput && !this.#faults.has(culprit)) {
+      this.#faults.set(culprit, message);
+      this.#setLatest(compile(plan.patch, this.#catalog, this.#options));
     } else {
       this.diagnostics = [...plan.diagnostics, { node: pass.node, severity: 'error', message }];
     }
     return undefined;
   }
 
-  #begin(plan: Plan): void {
+  #setLatest(plan: Plan): void {
     this.#latest = plan;
-    this.#waiting = true;
+    this.#awaitsPrograms = true;
     this.diagnostics = plan.diagnostics;
   }
 }

@@ -1,4 +1,4 @@
-// Stands in for the nodes that no output needs, so that they can be previewed without being changed.
+// Runs copies of the nodes that no output needs, so that previewing them does not change their state.
 import { orderLive } from '../compile/order';
 import type { CheckedNode, Plan } from '../compile/plan';
 import { STEP_SECONDS } from '../node/values';
@@ -6,69 +6,69 @@ import { MAX_STEPS } from './clock';
 import { Instance, type OutputLookup } from './instance';
 import type { Scheduler } from './scheduler';
 
-const MOST = 200;
+const MAX_INSTANCES = 200;
 
 export class PreviewInstances {
   readonly #scheduler: Scheduler;
   readonly #lookup: OutputLookup = (node, output) => this.get(node)?.results[output];
-  #cast = new Map<string, Instance>();
-  /** A camera or a file cannot be opened twice, so its own node is asked, and told to rest again at once. */
-  #feeding: string[] = [];
-  #fed = new WeakSet<CheckedNode>();
+  #instances = new Map<string, Instance>();
+  /**
+   * The ids of the idle nodes that have feeds. A feed cannot be opened twice, so the node's real instance is run, and
+   * put back to sleep at once.
+   */
+  #feedNodes: string[] = [];
+  #refreshed = new WeakSet<CheckedNode>();
 
   constructor(scheduler: Scheduler) {
     this.#scheduler = scheduler;
   }
 
-  /** The understudy of a node, or else the node itself. */
+  /** Returns a node's preview instance, or else its real one. */
   get(node: string): Instance | undefined {
-    return this.#cast.get(node) ?? this.#scheduler.instance(node);
+    return this.#instances.get(node) ?? this.#scheduler.instance(node);
   }
 
-  /** Whether it would play if an output needed it, and meanwhile gives no values. */
-  rests(node: string): boolean {
-    return this.#feeding.includes(node) && this.#scheduler.instance(node)?.process?.sleep !== undefined;
+  /** Returns whether the node is a feed that sleeps until an output needs it, and so gives no values. */
+  isAsleep(node: string): boolean {
+    return this.#feedNodes.includes(node) && this.#scheduler.instance(node)?.process?.sleep !== undefined;
   }
 
-  /** For these nodes and all that feeds them. */
-  cast(plan: Plan | undefined, nodes: readonly string[] = []): void {
+  /** Keeps preview instances for the idle ones among these nodes and all that feeds them, and disposes of the rest. */
+  keepFor(plan: Plan | undefined, nodes: readonly string[] = []): void {
     const live = new Set(plan?.live);
     const wanted = nodes.flatMap((id) => (live.has(id) ? [] : (plan?.graph.get(id) ?? [])));
-    const idle = (plan ? orderLive(plan.graph, wanted) : []).filter(({ id }) => !live.has(id)).slice(0, MOST);
-    const before = new Map(
-      [...this.#cast.values()].map((previewInstance) => [previewInstance.node.identity, previewInstance]),
-    );
-    this.#cast = new Map();
-    this.#feeding = idle.flatMap(({ id, definition }) => (definition.pictures.length > 0 ? id : []));
+    const idle = (plan ? orderLive(plan.graph, wanted) : []).filter(({ id }) => !live.has(id)).slice(0, MAX_INSTANCES);
+    const previous = new Map([...this.#instances.values()].map((instance) => [instance.node.identity, instance]));
+    this.#instances = new Map();
+    this.#feedNodes = idle.flatMap(({ id, definition }) => (definition.pictures.length > 0 ? id : []));
     for (const node of idle) {
       if (node.definition.pictures.length > 0 || node.definition.sink) continue;
-      const known = before.get(node.identity);
-      const previewInstance =
-        known?.node.definition === node.definition ? known : new Instance(node, this.#scheduler.world);
-      previewInstance.node = node;
-      this.#cast.set(node.id, previewInstance);
+      const known = previous.get(node.identity);
+      const instance = known?.node.definition === node.definition ? known : new Instance(node, this.#scheduler.world);
+      instance.node = node;
+      this.#instances.set(node.id, instance);
     }
-    for (const previewInstance of before.values())
-      if (this.#cast.get(previewInstance.node.id) !== previewInstance) previewInstance.dispose();
+    for (const instance of previous.values())
+      if (this.#instances.get(instance.node.id) !== instance) instance.dispose();
   }
 
   advance(seconds: number): void {
     const steps = Math.min(MAX_STEPS, Math.round(seconds / STEP_SECONDS));
     for (let step = 0; step < Math.max(1, steps); step++) {
-      for (const previewInstance of this.#cast.values()) {
-        const stepping = steps > 0 || previewInstance.fresh;
-        previewInstance.gather(this.#scheduler.seconds, stepping, this.#lookup);
-        previewInstance.run(stepping);
+      for (const instance of this.#instances.values()) {
+        const stepping = steps > 0 || instance.fresh;
+        instance.updateInputs(this.#scheduler.seconds, stepping, this.#lookup);
+        instance.run(stepping);
       }
     }
   }
 
-  /** Brings the pictures of idle cameras and files up to date. What would play is woken only when it is edited. */
-  feed(): void {
-    for (const instance of this.#feeding.flatMap((id) => this.#scheduler.instance(id) ?? [])) {
-      if (instance.process?.sleep && this.#fed.has(instance.node)) continue;
-      this.#fed.add(instance.node);
-      instance.gather(this.#scheduler.seconds, false, this.#lookup);
+  /** Brings the pictures of idle feeds up to date. One that can sleep is woken only when its node is edited. */
+  refreshFeeds(): void {
+    for (const instance of this.#feedNodes.flatMap((id) => this.#scheduler.instance(id) ?? [])) {
+      if (instance.process?.sleep && this.#refreshed.has(instance.node)) continue;
+      this.#refreshed.add(instance.node);
+      instance.updateInputs(this.#scheduler.seconds, false, this.#lookup);
       instance.run(true);
       instance.process?.sleep?.();
     }

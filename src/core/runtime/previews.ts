@@ -1,4 +1,5 @@
-// Small pictures of outputs that have been fused away. They take turns, within a budget that shrinks when frames are late.
+// Small pictures of outputs that have been fused away. They take turns, within a budget that shrinks when frames are
+// late.
 import type { DeviceLimits, Plan } from '../compile/plan';
 import { compilePreview, type PreviewPlan, type NoPreview } from '../compile/preview';
 import type { BufferSpec, Readback } from '../node/definition';
@@ -11,33 +12,33 @@ import type { Scheduler } from './scheduler';
 
 export interface PreviewRequest extends Pick<BufferSpec, 'size' | 'precision'> {
   wire: string;
-  /** Rows run upwards. The data is good until this returns. */
+  /** Rows run upwards. The data is valid only during the call. */
   show(picture: Readback | NoPreview): void;
 }
 
 interface Preview {
   renderer: PassRenderer;
-  /** What it was compiled from. */
-  from?: readonly [Plan['passes'], string];
+  /** The running plan's passes and the wire that `plan` was compiled for. */
+  compiledFor?: readonly [Plan['passes'], string];
   plan?: PreviewPlan;
   ready: boolean;
-  /** It has given a picture. */
-  seen?: boolean;
+  hasPicture?: boolean;
 }
 
 /** A frame that takes longer than this is late. */
 const LATE_SECONDS = 1 / 45;
-/** In pixels a frame. While frames are late, previews get a share of what the output shades. */
-const MOST_PIXELS = 80_000;
-const LEAST_PIXELS = 2000;
+/** The bounds of the budget, in pixels a frame. */
+const MAX_PIXELS = 80_000;
+const MIN_PIXELS = 2000;
+/** While frames are late, the budget shrinks to this share of the stage's pixels. */
 const SHARE_WHILE_LATE = 0.03;
-/** On a machine that is far too slow, they get less again. */
-const CRAWLING_SECONDS = 0.25;
-const SHARE_WHILE_CRAWLING = 0.3;
-/** What compiling one program counts as. */
+/** While frames take longer than this, previews get only `SHARE_WHILE_VERY_LATE` of the budget. */
+const VERY_LATE_SECONDS = 0.25;
+const SHARE_WHILE_VERY_LATE = 0.3;
+/** What compiling one preview takes from the budget. */
 const COMPILE_PIXELS = 15_000;
-/** Programs outlast their wishes for a while, so that panning back compiles nothing. */
-const MOST_KEPT = 64;
+/** This many previews are kept, even if no longer requested, so that panning back compiles nothing. */
+const MAX_KEPT = 64;
 
 export class Previews {
   /** During a show no program is compiled, since that can cost a frame. */
@@ -46,19 +47,25 @@ export class Previews {
   readonly #gpu: Gpu;
   readonly #limits: DeviceLimits;
   readonly #previewInstances: PreviewInstances;
-  /** The least lately wished for first. */
+  /** The least recently requested first. */
   readonly #previews = new Map<PreviewRequest, Preview>();
-  /** Ready, paid for, and waiting for the moment in a frame at which what they borrow is there. */
+  /**
+   * Previews that are compiled and charged to the budget, and wait for the moment in a frame when the buffers that they
+   * borrow are filled.
+   */
   readonly #due = new Set<Preview>();
-  #wishes: readonly PreviewRequest[] = [];
-  /** Wished for once. They go first, whatever they cost, and are true until they have been shown. */
-  readonly #single = new Map<PreviewRequest, boolean>();
-  /** Those with no picture yet go out of turn, since on a slow machine a round takes many seconds. */
-  #blank: PreviewRequest[] = [];
+  #requests: readonly PreviewRequest[] = [];
+  /**
+   * Requests for a single picture, which go first whatever they cost. The value is true until the picture has been
+   * shown.
+   */
+  readonly #oneOffs = new Map<PreviewRequest, boolean>();
+  /** Requests with no picture yet. They go out of turn, since on a slow machine a round takes many seconds. */
+  #withoutPicture: PreviewRequest[] = [];
   #generation = 0;
   #turn = 0;
   #plan: Plan | undefined;
-  #allowance = LEAST_PIXELS;
+  #budget = MIN_PIXELS;
   #credit = 0;
 
   constructor(scheduler: Scheduler, gpu: Gpu) {
@@ -67,155 +74,165 @@ export class Previews {
     this.#limits = gpu.limits;
     this.#previewInstances = new PreviewInstances(scheduler);
     scheduler.renderer.betweenNodes = () => this.#drawDue();
-    scheduler.renderer.awaited = () => [...this.#due].flatMap(({ plan }) => plan?.borrowed ?? []);
+    scheduler.renderer.previewedBuffers = () => [...this.#due].flatMap(({ plan }) => plan?.borrowed ?? []);
   }
 
-  /** Replaces all wishes. One for a value needs no picture, and only keeps that value coming. */
-  want(wishes: readonly PreviewRequest[]): void {
-    this.#wishes = wishes;
+  /**
+   * Replaces the standing requests. A request for a value output draws no picture, and only keeps that value up to
+   * date.
+   */
+  want(requests: readonly PreviewRequest[]): void {
+    this.#requests = requests;
     this.#plan = undefined;
     this.#due.clear();
-    for (const wish of wishes) {
-      const preview = this.#previews.get(wish);
-      if (preview && this.#previews.delete(wish)) this.#previews.set(wish, preview);
+    for (const request of requests) {
+      const preview = this.#previews.get(request);
+      if (preview && this.#previews.delete(request)) this.#previews.set(request, preview);
     }
-    for (const wish of [...this.#previews.keys()].slice(0, -Math.max(MOST_KEPT, wishes.length))) this.#drop(wish);
+    for (const request of [...this.#previews.keys()].slice(0, -Math.max(MAX_KEPT, requests.length)))
+      this.#drop(request);
   }
 
-  /** A single picture is being waited for. */
+  /** Whether a request made with `once` is outstanding. */
   get awaited(): boolean {
-    return this.#single.size > 0;
+    return this.#oneOffs.size > 0;
   }
 
-  /** One picture of a field, in bytes with rows that run upwards. */
+  /** Resolves to one picture of a field, in bytes with rows that run upwards. */
   once(wire: string, size: PreviewRequest['size']): Promise<Readback | NoPreview> {
     return new Promise((resolve) => {
       const show = (picture: Readback | NoPreview): void => {
-        if (this.#single.get(wish)) resolve(picture.slice() as Readback | NoPreview);
-        this.#single.set(wish, false);
+        if (this.#oneOffs.get(request)) resolve(picture.slice() as Readback | NoPreview);
+        this.#oneOffs.set(request, false);
       };
-      const wish: PreviewRequest = { wire, size, precision: 'byte', show };
-      this.#single.set(wish, true);
+      const request: PreviewRequest = { wire, size, precision: 'byte', show };
+      this.#oneOffs.set(request, true);
     });
   }
 
-  /** Lets go of everything, as when another patch opens. */
+  /** Releases everything, as when another patch opens. */
   clear(): void {
-    for (const wish of this.#single.keys()) wish.show('not running');
+    for (const request of this.#oneOffs.keys()) request.show('not running');
     this.want([]);
-    this.#previewInstances.cast(undefined);
-    for (const wish of this.#previews.keys()) this.#drop(wish);
+    this.#previewInstances.keepFor(undefined);
+    for (const request of this.#previews.keys()) this.#drop(request);
   }
 
   valueOn(wire: string): Value | undefined {
     const { node, output } = splitWire(this.#scheduler.plan?.flat.sourceOf(wire) ?? '');
-    return this.#previewInstances.rests(node) ? undefined : this.#previewInstances.get(node)?.results[output];
+    return this.#previewInstances.isAsleep(node) ? undefined : this.#previewInstances.get(node)?.results[output];
   }
 
-  /** Called after every frame, with how long that took to come, and how far it moved the clock. */
+  /**
+   * Called after every frame. `seconds` is the time since the last frame, and `elapsed` is how far the patch's clock
+   * moved.
+   */
   tick(seconds: number, elapsed = seconds): void {
     const { plan, busy } = this.#scheduler;
-    if (this.#generation !== this.#gpu.generation) for (const wish of this.#previews.keys()) this.#drop(wish);
+    if (this.#generation !== this.#gpu.generation) for (const request of this.#previews.keys()) this.#drop(request);
     this.#generation = this.#gpu.generation;
     if (!plan || busy || this.#gpu.lost) return this.#due.clear();
-    if (plan !== this.#plan) this.#recast(plan);
+    if (plan !== this.#plan) this.#adoptPlan(plan);
     this.#previewInstances.advance(elapsed);
     for (const { renderer } of this.#previews.values()) renderer.readbacks.collect(false);
 
-    for (const [wish, waits] of this.#single) {
-      if (waits) this.#serve(plan, wish);
-      else if (this.#single.delete(wish)) this.#drop(wish);
+    for (const [request, isPending] of this.#oneOffs) {
+      if (isPending) this.#serve(plan, request);
+      else if (this.#oneOffs.delete(request)) this.#drop(request);
     }
 
-    const floor = clamp(SHARE_WHILE_LATE * plan.stage[0] * plan.stage[1], LEAST_PIXELS, MOST_PIXELS);
-    this.#allowance = clamp(this.#allowance * (seconds > LATE_SECONDS ? 0.5 : 1.03), floor, MOST_PIXELS);
-    const share = seconds > CRAWLING_SECONDS ? SHARE_WHILE_CRAWLING : 1;
-    this.#credit = Math.min(this.#credit + share * this.#allowance, this.#allowance);
-    for (let tried = 0; tried < this.#wishes.length && this.#credit > 0; tried++) {
-      const wish = this.#blank[0] ?? (this.#wishes[this.#turn % this.#wishes.length] as PreviewRequest);
-      if (!this.#serve(plan, wish)) break;
-      if (!this.#blank.shift()) this.#turn++;
+    const floor = clamp(SHARE_WHILE_LATE * plan.stage[0] * plan.stage[1], MIN_PIXELS, MAX_PIXELS);
+    this.#budget = clamp(this.#budget * (seconds > LATE_SECONDS ? 0.5 : 1.03), floor, MAX_PIXELS);
+    const share = seconds > VERY_LATE_SECONDS ? SHARE_WHILE_VERY_LATE : 1;
+    this.#credit = Math.min(this.#credit + share * this.#budget, this.#budget);
+    for (let tried = 0; tried < this.#requests.length && this.#credit > 0; tried++) {
+      const request = this.#withoutPicture[0] ?? (this.#requests[this.#turn % this.#requests.length] as PreviewRequest);
+      if (!this.#serve(plan, request)) break;
+      if (!this.#withoutPicture.shift()) this.#turn++;
     }
     this.#drawDue();
   }
 
-  #recast(plan: Plan): void {
+  #adoptPlan(plan: Plan): void {
     if (plan.passes !== this.#plan?.passes) {
       this.#due.clear();
-      this.#blank = this.#wishes.filter((wish) => !this.#previews.get(wish)?.seen);
+      this.#withoutPicture = this.#requests.filter((request) => !this.#previews.get(request)?.hasPicture);
     }
     this.#plan = plan;
-    this.#previewInstances.cast(
+    this.#previewInstances.keepFor(
       plan,
-      this.#wishes.map(({ wire }) => splitWire(plan.flat.sourceOf(wire) ?? '').node),
+      this.#requests.map(({ wire }) => splitWire(plan.flat.sourceOf(wire) ?? '').node),
     );
   }
 
-  /** False if it needs another frame before the next may have its turn. */
-  #serve(plan: Plan, wish: PreviewRequest): boolean {
-    const wire = plan.flat.sourceOf(wish.wire) ?? '';
+  /**
+   * Compiles a request's preview if need be, and queues it for drawing. Returns false if it needs another frame before
+   * the next request may have its turn.
+   */
+  #serve(plan: Plan, request: PreviewRequest): boolean {
+    const wire = plan.flat.sourceOf(request.wire) ?? '';
     const { node, output } = splitWire(wire);
     const kind = plan.graph.get(node)?.definition.outputs[output]?.kind;
-    if (!kind || (!isPictured(kind) && this.#previewInstances.rests(node))) wish.show('not running');
+    if (!kind || (!isPictured(kind) && this.#previewInstances.isAsleep(node))) request.show('not running');
     if (!isPictured(kind) || kind === 'rule') return true;
-    const preview = this.#previews.get(wish) ?? this.#add(wish);
-    if (preview.from?.[0] !== plan.passes || preview.from[1] !== wire) {
-      const made = compilePreview(plan, wire, wish, this.#limits);
-      if (typeof made === 'string') wish.show(made);
+    const preview = this.#previews.get(request) ?? this.#add(request);
+    if (preview.compiledFor?.[0] !== plan.passes || preview.compiledFor[1] !== wire) {
+      const compiled = compilePreview(plan, wire, request, this.#limits);
+      if (typeof compiled === 'string') request.show(compiled);
       Object.assign(preview, {
-        from: [plan.passes, wire],
-        plan: typeof made === 'string' ? undefined : made,
+        compiledFor: [plan.passes, wire],
+        plan: typeof compiled === 'string' ? undefined : compiled,
         ready: false,
-        seen: preview.seen && typeof made !== 'string',
+        hasPicture: preview.hasPicture && typeof compiled !== 'string',
       });
-      this.#credit -= LEAST_PIXELS;
+      this.#credit -= MIN_PIXELS;
     }
     if (!preview.plan || this.#due.has(preview)) return true;
     const { programs, targets, readbacks } = preview.renderer;
     if (!preview.ready) {
-      const fresh = !programs.has(preview.plan);
-      if (fresh && !this.mayCompile && !this.#single.has(wish)) return true;
+      const needsCompile = !programs.has(preview.plan);
+      if (needsCompile && !this.mayCompile && !this.#oneOffs.has(request)) return true;
       const readiness = programs.prepare(preview.plan);
-      if (fresh) this.#credit -= COMPILE_PIXELS;
+      if (needsCompile) this.#credit -= COMPILE_PIXELS;
       if (readiness === 'waiting') return false;
-      if (readiness !== 'ready' && this.#single.has(wish)) wish.show('not running');
+      if (readiness !== 'ready' && this.#oneOffs.has(request)) request.show('not running');
       if (readiness !== 'ready') return !(preview.plan = undefined);
       readbacks.clear();
       targets.adopt(preview.plan, () => false);
       programs.keepOnly(preview.plan.passes);
       preview.ready = true;
     }
-    if (!this.#single.has(wish)) this.#credit -= preview.plan.pixels;
+    if (!this.#oneOffs.has(request)) this.#credit -= preview.plan.pixels;
     this.#due.add(preview);
     return true;
   }
 
   #drawDue(): void {
     if (this.#scheduler.plan?.passes !== this.#plan?.passes) return;
-    const lender = this.#scheduler.renderer.targets;
+    const mainTargets = this.#scheduler.renderer.targets;
     for (const preview of this.#due) {
       const { renderer, plan } = preview;
-      if (!plan?.borrowed.every((key) => lender.holds(key))) continue;
+      if (!plan?.borrowed.every((key) => mainTargets.holds(key))) continue;
       this.#due.delete(preview);
-      this.#previewInstances.feed();
-      for (const pass of renderer.demanded(plan)) renderer.draw(pass);
+      this.#previewInstances.refreshFeeds();
+      for (const pass of renderer.neededPasses(plan)) renderer.draw(pass);
     }
   }
 
-  #add(wish: PreviewRequest): Preview {
+  #add(request: PreviewRequest): Preview {
     const receive = (data: Readback): void => {
-      preview.seen = true;
-      wish.show(data);
+      preview.hasPicture = true;
+      request.show(data);
     };
-    const borrowing = { lender: this.#scheduler.renderer, receive };
-    const preview: Preview = { renderer: new PassRenderer(this.#gpu, this.#previewInstances, borrowing), ready: false };
-    this.#previews.set(wish, preview);
+    const source = { mainRenderer: this.#scheduler.renderer, receive };
+    const preview: Preview = { renderer: new PassRenderer(this.#gpu, this.#previewInstances, source), ready: false };
+    this.#previews.set(request, preview);
     return preview;
   }
 
-  #drop(wish: PreviewRequest): void {
-    this.#due.delete(this.#previews.get(wish) as Preview);
-    this.#previews.get(wish)?.renderer.dispose();
-    this.#previews.delete(wish);
+  #drop(request: PreviewRequest): void {
+    this.#due.delete(this.#previews.get(request) as Preview);
+    this.#previews.get(request)?.renderer.dispose();
+    this.#previews.delete(request);
   }
 }

@@ -20,7 +20,7 @@ export class Programs {
     this.#gpu = gpu;
   }
 
-  /** Brings a plan nearer to running. It warms one program a call, so the picture moves on in between. */
+  /** Compiles and warms a plan's programs. Only one is warmed in each call, so that frames can be drawn in between. */
   prepare(plan: Pick<Plan, 'passes' | 'buffers'>): Readiness {
     const entries = plan.passes.map((pass) => [pass, this.#entry(pass)] as const);
     let warmedOne = false;

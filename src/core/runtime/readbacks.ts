@@ -11,9 +11,9 @@ export class Readbacks {
   }
 
   request(key: string, target: Target, deliver: (data: Readback) => void): void {
-    const known = this.#readers.get(key);
-    if (known && known.target !== target) known.reader.dispose();
-    const reader = known?.target === target ? known.reader : this.#gpu.reader(target);
+    const existing = this.#readers.get(key);
+    if (existing && existing.target !== target) existing.reader.dispose();
+    const reader = existing?.target === target ? existing.reader : this.#gpu.reader(target);
     this.#readers.set(key, { reader, target, deliver });
     reader.request();
   }
@@ -26,7 +26,7 @@ export class Readbacks {
     }
   }
 
-  /** Forgets whatever is under way. */
+  /** Discards any reads that are in flight. */
   clear(): void {
     for (const { reader } of this.#readers.values()) reader.dispose();
     this.#readers.clear();

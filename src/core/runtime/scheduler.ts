@@ -30,11 +30,11 @@ export class Scheduler {
   readonly renderer: PassRenderer;
   readonly #gpu: Gpu;
   readonly #planner: Planner;
-  readonly #world: { -readonly [Key in keyof InstanceContext]: InstanceContext[Key] };
+  readonly #context: { -readonly [Key in keyof InstanceContext]: InstanceContext[Key] };
   readonly #startSeconds: number;
   readonly #instances = new Instances(({ node, process }, wasDeleted) => {
     for (const feed of Object.values(process?.feeds ?? {})) this.renderer.pictures.release(feed);
-    this.#planner.learn(node.identity, undefined);
+    this.#planner.setNeeds(node.identity, undefined);
     if (wasDeleted && !this.#replacing) this.#planner.forgetCode(node.identity);
   });
   readonly #lookup: OutputLookup = (node, output) => this.#instances.get(node)?.results[output];
@@ -43,19 +43,19 @@ export class Scheduler {
   #changes: ChangeTracker | undefined;
   /** The nodes that some output needs, each after those that feed it. */
   #live: readonly Instance[] = [];
-  /** The live nodes that have a life of their own. */
+  /** The live nodes that have a `Process`. */
   #processes: readonly Instance[] = [];
 
   /** The next plan is of another patch, and inherits nothing. */
   #replacing = false;
 
-  /** The life of the GPU to which the textures and programs belong. */
+  /** The `Gpu.generation` to which the textures and programs belong. */
   #generation: number;
 
   constructor({ catalog, gpu, devices, liveControl, seed = 0, startSeconds = 0, forceCut }: SchedulerOptions) {
     this.#gpu = gpu;
     this.#generation = gpu.generation;
-    this.#world = { devices, liveControl, seed, stage: DEFAULT_STAGE };
+    this.#context = { devices, liveControl, seed, stage: DEFAULT_STAGE };
     this.#startSeconds = startSeconds;
     this.#clock = new Clock(startSeconds);
     this.renderer = new PassRenderer(gpu, this.#instances);
@@ -71,12 +71,12 @@ export class Scheduler {
     return this.#planner.diagnostics;
   }
 
-  /** The latest patch is not running yet. */
+  /** Whether the latest patch is still waiting to run. */
   get busy(): boolean {
     return this.#planner.busy;
   }
 
-  /** The last frame was drawn, and is on the canvas. */
+  /** Whether the last frame was drawn, and is on the canvas. */
   get drawing(): boolean {
     return this.#plan !== undefined && !this.#gpu.lost && this.#generation === this.#gpu.generation;
   }
@@ -86,14 +86,14 @@ export class Scheduler {
   }
 
   get world(): InstanceContext {
-    return this.#world;
+    return this.#context;
   }
 
   get seconds(): number {
     return this.#clock.seconds;
   }
 
-  /** The patch that was opened last has drawn a frame. */
+  /** Whether the patch that was opened last has drawn a frame. */
   get started(): boolean {
     return !this.#replacing && this.#clock.started;
   }
@@ -119,12 +119,15 @@ export class Scheduler {
     return this.instance(node)?.results[output];
   }
 
-  /** All that there is to say about the nodes: the compiler's diagnostics, and what running nodes report. */
+  /** Returns the compiler's diagnostics, and the notices that running nodes report. */
   notices(): (Notice & { node: string })[] {
     const all: (Notice & { node: string })[] = [...this.diagnostics];
     for (const [node, { bypassed }] of this.#plan?.graph ?? []) {
       const notice = bypassed ? undefined : this.instance(node)?.notice();
-      if (notice && !this.diagnostics.some((said) => said.node === node && said.message === notice.message))
+      if (
+        notice &&
+        !this.diagnostics.some((diagnostic) => diagnostic.node === node && diagnostic.message === notice.message)
+      )
         all.push({ ...notice, node });
     }
     return all;
@@ -133,16 +136,16 @@ export class Scheduler {
   /** Starts another patch from nothing. */
   open(patch: Patch): void {
     this.#replacing = true;
-    this.#planner.forget();
-    this.#planner.want(patch);
+    this.#planner.forgetPatch();
+    this.#planner.queue(patch);
   }
 
   /** Follows an edit. Nodes keep their state. */
   update(patch: Patch): void {
-    this.#planner.want(patch);
+    this.#planner.queue(patch);
   }
 
-  /** How the screen is to be warped, masked and dimmed. */
+  /** Sets how the screen is warped, masked and dimmed. */
   correction(correction: OutputCorrection, values: Values): void {
     this.#planner.setCorrection(correction);
     this.renderer.setCorrection(values);
@@ -152,7 +155,7 @@ export class Scheduler {
   /** Returns the clock and all state to their start. Devices stay open. */
   restart(): void {
     this.#clock = new Clock(this.#startSeconds);
-    this.#world.liveControl.restart();
+    this.#context.liveControl.restart();
     this.#instances.reset();
     this.#changes?.restarted();
   }
@@ -163,20 +166,21 @@ export class Scheduler {
     if (by !== 0) this.#changes?.nodeChanged(node);
   }
 
-  /** A file has arrived, which even a paused patch should show. */
+  /** Makes even a paused patch evaluate its nodes again, as when a file has arrived. */
   refresh(): void {
-    this.#changes?.unsettle();
+    this.#changes?.invalidatePausedFrame();
   }
 
   /** Draws the next frame of a live run. */
   frame(deltaSeconds: number): void {
     if (!this.prepare()) return;
     this.renderer.readbacks.collect(false);
-    this.#conduct(deltaSeconds);
-    this.#steps(deltaSeconds);
-    // A frame drawn into buffers that a new layout has outgrown would be thrown away, and the LEDs stay dark meanwhile.
-    if (!this.#replacing && this.#learnNeeds()) this.prepare();
-    this.#changes?.unsettle();
+    this.#advanceShow(deltaSeconds);
+    this.#runSteps(deltaSeconds);
+    // If a node has outgrown its buffers, recompile first. This frame would otherwise be wasted, and its output stay
+    // dark.
+    if (!this.#replacing && this.#updateNeeds()) this.prepare();
+    this.#changes?.invalidatePausedFrame();
     this.#drawFrame();
   }
 
@@ -184,15 +188,15 @@ export class Scheduler {
   pausedFrame(): void {
     if (!this.prepare()) return;
     this.renderer.readbacks.collect(false);
-    this.#conduct(0);
-    const starts = this.#live.some(({ fresh }) => fresh);
-    const evaluates = this.#changes?.settlePause() || starts;
-    if (starts) this.#steps(STEP_SECONDS);
-    for (const instance of evaluates ? this.#live : []) {
+    this.#advanceShow(0);
+    const needsFirstStep = this.#live.some(({ fresh }) => fresh);
+    const mustEvaluate = this.#changes?.takePausedFrameDue() || needsFirstStep;
+    if (needsFirstStep) this.#runSteps(STEP_SECONDS);
+    for (const instance of mustEvaluate ? this.#live : []) {
       const { process } = instance;
-      // In order, so that a file's new layout reaches the LEDs through whatever lies between.
-      if (!starts && (!process || process.feeds)) {
-        instance.gather(this.#clock.seconds, false, this.#lookup);
+      // In order, so that what a feed has just loaded reaches the outputs through the nodes in between.
+      if (!needsFirstStep && (!process || process.feeds)) {
+        instance.updateInputs(this.#clock.seconds, false, this.#lookup);
         this.#run(instance, process !== undefined);
       }
       process?.sleep?.();
@@ -202,12 +206,12 @@ export class Scheduler {
   }
 
   /**
-   * Moves on by at most a step, waiting for files to reach that moment, and draws its frame if it will be `shown`.
-   * True if a step was run.
+   * Moves on by at most a step, waiting for files to reach that moment, and draws the frame if it will be `shown`.
+   * Returns whether a step was run.
    */
   async exactFrame(settled: () => Promise<void>, shown = true, deltaSeconds = STEP_SECONDS): Promise<boolean> {
     if (!this.prepare()) return false;
-    this.#conduct(deltaSeconds);
+    this.#advanceShow(deltaSeconds);
     const step = this.#clock.advanceExactly(deltaSeconds);
     if (step !== undefined) {
       this.#evaluate(step, true);
@@ -234,18 +238,18 @@ export class Scheduler {
     for (this.prepare(); this.busy && !this.#gpu.lost; this.prepare()) await pause();
   }
 
-  /** Works on the latest patch without drawing. True if there is a plan that can be drawn. */
+  /** Continues compiling the latest patch, without drawing. Returns whether there is a plan that can be drawn. */
   prepare(): boolean {
     if (this.#generation !== this.#gpu.generation) {
-      // Nodes keep their devices and their values. Only simulations start again.
+      // The context was lost. Nodes keep their devices and their values, and only simulations start again.
       this.#generation = this.#gpu.generation;
       this.renderer.dispose();
       this.renderer.pictures.clear();
       this.#plan = undefined;
-      this.#planner.again();
+      this.#planner.recompile();
     }
     if (this.#gpu.lost) return false;
-    this.#learnNeeds();
+    this.#updateNeeds();
     const next = this.#planner.poll();
     if (next) this.#adopt(next);
     return this.#plan !== undefined;
@@ -257,25 +261,27 @@ export class Scheduler {
     this.#plan = undefined;
   }
 
-  /** Asks the running nodes what their buffers need. Returns whether that has changed, so that the patch compiles again. */
-  #learnNeeds(): boolean {
+  /**
+   * Asks the running nodes what their buffers need. Returns whether that has changed, so that the patch compiles again.
+   */
+  #updateNeeds(): boolean {
     let changed = false;
     for (const { node, process } of this.#processes)
-      if (process?.needs && this.#planner.learn(node.identity, process.needs())) changed = true;
+      if (process?.needs && this.#planner.setNeeds(node.identity, process.needs())) changed = true;
     return changed;
   }
 
   #adopt(plan: Plan): void {
-    const before = this.#plan;
-    const sameStructure = plan.passes === before?.passes && !this.#replacing;
+    const previous = this.#plan;
+    const sameStructure = plan.passes === previous?.passes && !this.#replacing;
     this.#plan = plan;
     if (sameStructure) return this.#changes?.planChanged(this.#instances.update(plan));
 
     if (this.#replacing) this.#instances.clear();
-    const restarted = this.renderer.adopt(plan, this.#instances.carryOver(plan, before));
-    this.#world.stage = plan.stage;
+    const restarted = this.renderer.adopt(plan, this.#instances.carryOver(plan, previous));
+    this.#context.stage = plan.stage;
     for (const id of restarted) this.#instances.get(id)?.reset();
-    this.#instances.addMissing(plan, this.#world);
+    this.#instances.addMissing(plan, this.#context);
 
     const live = new Set(plan.live.flatMap((id) => this.#instances.get(id) ?? []));
     for (const instance of this.#processes) {
@@ -285,17 +291,17 @@ export class Scheduler {
     this.#processes = this.#live.filter(({ process }) => process);
     this.#changes = new ChangeTracker(plan, this.#live, this.renderer);
     this.#gpu.resize(plan.screen);
-    if (!drawsScreen(plan.passes)) this.renderer.blank();
+    if (!drawsScreen(plan.passes)) this.renderer.clearScreen();
     if (this.#replacing) this.#clock = new Clock(this.#startSeconds);
     this.#replacing = false;
   }
 
   /** A new patch's show waits until that patch is running, and its first frame takes no time. */
-  #conduct(deltaSeconds: number): void {
-    if (!this.#replacing) this.#world.liveControl.advance(this.#clock.started ? deltaSeconds : 0);
+  #advanceShow(deltaSeconds: number): void {
+    if (!this.#replacing) this.#context.liveControl.advance(this.#clock.started ? deltaSeconds : 0);
   }
 
-  #steps(deltaSeconds: number): void {
+  #runSteps(deltaSeconds: number): void {
     for (const seconds of this.#clock.advance(deltaSeconds)) {
       this.#evaluate(seconds, true);
       this.#drawStep();
@@ -305,13 +311,13 @@ export class Scheduler {
   #evaluate(seconds: number, stepping: boolean): void {
     const changes = this.#changes;
     if (!changes) return;
-    for (const id of this.#world.liveControl.takeChanged()) changes.nodeChanged(id);
+    for (const id of this.#context.liveControl.takeChanged()) changes.nodeChanged(id);
     changes.forEachDueNode(stepping, (instance) => {
-      instance.gather(seconds, stepping, this.#lookup);
+      instance.updateInputs(seconds, stepping, this.#lookup);
       if (changes.simulations.has(instance.node.id)) changes.nodeEvaluated(instance.node.id, false);
       else this.#run(instance, stepping);
     });
-    for (const id of changes.simulations) this.#instances.get(id)?.gatherDelayed(this.#lookup);
+    for (const id of changes.simulations) this.#instances.get(id)?.updateDelayedInputs(this.#lookup);
   }
 
   #run(instance: Instance, stepping: boolean): void {
@@ -324,18 +330,18 @@ export class Scheduler {
     renderer.targets.beginStep();
     for (const id of changes.simulations) {
       const instance = this.#instances.get(id);
-      if (!instance?.restarted) continue;
+      if (!instance?.needsClearing) continue;
       changes.buffersCleared(renderer.targets.clear(instance.node.identity));
-      instance.restarted = false;
+      instance.needsClearing = false;
     }
     const runSimulation = (id: string): void => this.#run(this.#instances.get(id) as Instance, true);
-    renderer.drawDue(changes.dueInStep(runSimulation, renderer.awaited?.() ?? []));
+    renderer.drawDue(changes.dueInStep(runSimulation, renderer.previewedBuffers?.() ?? []));
   }
 
   #drawFrame(): void {
     const { renderer } = this;
     this.#evaluate(this.#clock.seconds, false);
-    renderer.drawDue((this.#changes as ChangeTracker).dueInFrame(renderer.awaited?.() ?? []));
-    renderer.showStill();
+    renderer.drawDue((this.#changes as ChangeTracker).dueInFrame(renderer.previewedBuffers?.() ?? []));
+    renderer.showCachedScreen();
   }
 }

@@ -5,8 +5,8 @@ import { splitBufferKey } from '../compile/term';
 import type { BufferSpec } from '../node/definition';
 import type { Gpu, Target } from './gpu';
 
-interface Kept {
-  /** Of its node. */
+interface StateTextures {
+  /** The identity of the node that owns the buffer. */
   identity: string;
   front: Target;
   /** Where the next state is written, if this one is being read meanwhile. */
@@ -15,16 +15,16 @@ interface Kept {
 
 export class Targets {
   readonly #gpu: Gpu;
-  readonly #kept = new Map<string, Kept>();
+  readonly #state = new Map<string, StateTextures>();
   readonly #committed = new Set<string>();
   /** The buffer that was last written into each texture of the pool. */
   readonly #occupants = new Map<Target | undefined, string>();
   /** Buffers that have left the pool for a texture of their own. */
   readonly #pinned = new Map<string, Target>();
   /** The textures of the pool that serve several buffers. */
-  readonly #crowded = new Set<Target | undefined>();
+  readonly #sharedTextures = new Set<Target | undefined>();
   #pool: Target[] = [];
-  #shared = new Map<string, Target>();
+  #pooled = new Map<string, Target>();
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
@@ -35,23 +35,23 @@ export class Targets {
    * A node that `survives` keeps its state even while no output needs it.
    */
   adopt(plan: Pick<Plan, 'buffers'>, survives: (identity: string) => boolean): Set<string> {
-    for (const [key, { identity }] of this.#kept) if (!survives(identity)) this.#release(key);
+    for (const [key, { identity }] of this.#state) if (!survives(identity)) this.#release(key);
     const restarted = new Set<string>();
     const spare = this.#pool;
     const slots = new Map<number, Target>();
-    this.#shared = new Map();
+    this.#pooled = new Map();
     this.#occupants.clear();
-    this.#crowded.clear();
+    this.#sharedTextures.clear();
     for (const key of this.#pinned.keys()) this.unpin(key);
     for (const buffer of plan.buffers.values()) {
       if (buffer.spec.state) {
-        if (!this.#keep(buffer)) restarted.add(buffer.node);
+        if (!this.#adoptState(buffer)) restarted.add(buffer.node);
         continue;
       }
-      const target = slots.get(buffer.slot) ?? take(spare, buffer) ?? this.#gpu.target(buffer.spec);
-      if (slots.has(buffer.slot)) this.#crowded.add(target);
+      const target = slots.get(buffer.slot) ?? takeMatching(spare, buffer) ?? this.#gpu.target(buffer.spec);
+      if (slots.has(buffer.slot)) this.#sharedTextures.add(target);
       slots.set(buffer.slot, target);
-      this.#shared.set(buffer.key, target);
+      this.#pooled.set(buffer.key, target);
     }
     for (const target of spare) target.dispose();
     this.#pool = [...slots.values()];
@@ -59,23 +59,23 @@ export class Targets {
   }
 
   reading(key: string): Target | undefined {
-    return this.#kept.get(key)?.front ?? this.#pinned.get(key) ?? this.#shared.get(key);
+    return this.#state.get(key)?.front ?? this.#pinned.get(key) ?? this.#pooled.get(key);
   }
 
-  /** With whatever has been committed for the next step. */
+  /** Like `reading`, but sees what has been committed for the next step. */
   latest(key: string): Target | undefined {
     return this.#committed.has(key) ? this.writing(key) : this.reading(key);
   }
 
-  /** False while the buffer's texture is lent to another. */
+  /** Returns whether the buffer's texture holds its content, rather than nothing yet or another buffer's. */
   holds(key: string): boolean {
-    return this.#kept.has(key) || this.#occupants.get(this.reading(key)) === key;
+    return this.#state.has(key) || this.#occupants.get(this.reading(key)) === key;
   }
 
-  /** No other buffer is ever written into its texture. */
-  isAlone(key: string): boolean {
+  /** Returns whether no other buffer is ever written into this buffer's texture. */
+  hasOwnTexture(key: string): boolean {
     const target = this.reading(key);
-    return target !== undefined && !this.#crowded.has(target);
+    return target !== undefined && !this.#sharedTextures.has(target);
   }
 
   /** Gives a buffer an empty texture of its own. */
@@ -92,29 +92,29 @@ export class Targets {
   }
 
   writing(key: string): Target | undefined {
-    return this.#kept.get(key)?.back ?? this.reading(key);
+    return this.#state.get(key)?.back ?? this.reading(key);
   }
 
   /** Makes what was written readable: at once, or if it `commits`, when the next step begins. */
-  wrote(key: string, commits: boolean): void {
-    const kept = this.#kept.get(key);
-    if (!kept) this.#occupants.set(this.reading(key), key);
+  markWritten(key: string, commits: boolean): void {
+    const state = this.#state.get(key);
+    if (!state) this.#occupants.set(this.reading(key), key);
     else if (commits) this.#committed.add(key);
-    else if (kept.back) {
-      const written = kept.back;
-      kept.back = kept.front;
-      kept.front = written;
+    else if (state.back) {
+      const written = state.back;
+      state.back = state.front;
+      state.front = written;
     }
   }
 
   beginStep(): void {
-    for (const key of this.#committed) this.wrote(key, false);
+    for (const key of this.#committed) this.markWritten(key, false);
     this.#committed.clear();
   }
 
-  /** Returns the keys of the buffers that it has cleared. */
+  /** Clears a node's state buffers, and returns their keys. */
   clear(identity: string): string[] {
-    const own = [...this.#kept].filter(([, kept]) => kept.identity === identity);
+    const own = [...this.#state].filter(([, state]) => state.identity === identity);
     for (const [key, { front }] of own) {
       this.#committed.delete(key);
       this.#gpu.clear(front);
@@ -123,18 +123,18 @@ export class Targets {
   }
 
   dispose(): void {
-    for (const key of this.#kept.keys()) this.#release(key);
+    for (const key of this.#state.keys()) this.#release(key);
     for (const target of this.#pool.splice(0)) target.dispose();
     for (const key of this.#pinned.keys()) this.unpin(key);
-    this.#shared.clear();
+    this.#pooled.clear();
   }
 
-  /** True if the buffer's content has been carried over. */
-  #keep({ key, spec, doubled }: PlannedBuffer): boolean {
-    const old = this.#kept.get(key);
+  /** Gives a state buffer its textures, and returns whether its content was carried over. */
+  #adoptState({ key, spec, doubled }: PlannedBuffer): boolean {
+    const old = this.#state.get(key);
     if (old && textureKind(old.front.spec) === textureKind(spec) && doubled === Boolean(old.back)) return true;
     this.#release(key);
-    this.#kept.set(key, {
+    this.#state.set(key, {
       identity: splitBufferKey(key).identity,
       front: this.#gpu.target(spec),
       back: doubled ? this.#gpu.target(spec) : undefined,
@@ -143,15 +143,15 @@ export class Targets {
   }
 
   #release(key: string): void {
-    const kept = this.#kept.get(key);
-    kept?.front.dispose();
-    kept?.back?.dispose();
-    this.#kept.delete(key);
+    const state = this.#state.get(key);
+    state?.front.dispose();
+    state?.back?.dispose();
+    this.#state.delete(key);
     this.#committed.delete(key);
   }
 }
 
-function take(spare: Target[], { spec }: PlannedBuffer): Target | undefined {
+function takeMatching(spare: Target[], { spec }: PlannedBuffer): Target | undefined {
   const index = spare.findIndex((target) => textureKind(target.spec) === textureKind(spec));
   return index < 0 ? undefined : spare.splice(index, 1)[0];
 }

@@ -111,9 +111,9 @@ describe('work that every pixel shares', () => {
   test('is done in the vertex stage, unless a field makes it vary', () => {
     const levels = (inputs) => ({ type: 'colour/levels', inputs: { source: 'wave.out', ...inputs } });
     const inverse = '1.0 / levels1_gamma';
-    const even = stages({ wave, levels: levels({}), screen: screen('levels.out') });
+    const constant = stages({ wave, levels: levels({}), screen: screen('levels.out') });
     const varied = stages({ wave, levels: levels({ gamma: 'wave.out' }), screen: screen('levels.out') });
-    expect([...even, ...varied].map((stage) => stage.includes(inverse))).toEqual([true, false, false, true]);
+    expect([...constant, ...varied].map((stage) => stage.includes(inverse))).toEqual([true, false, false, true]);
   });
 
   test('includes whole nodes, up to the first that depends on the place', () => {

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../../../src/core/host/browser';
 import { folder, listen } from '../../../src/core/host/server';
 
-function impose() {
+function imposeLimits() {
   const gl = WebGL2RenderingContext.prototype;
   const LEAST = {
     MAX_TEXTURE_SIZE: 2048,
@@ -23,15 +23,15 @@ function impose() {
   };
   const answers = new Map(Object.entries(LEAST).map(([name, value]) => [gl[name], value]));
   answers.set(gl.RENDERER, 'The least').set(gl.ALIASED_POINT_SIZE_RANGE, Float32Array.of(1, 64));
-  const around = (name, wrapper) => {
+  const intercept = (name, wrapper) => {
     const real = gl[name];
     gl[name] = function (...given) {
       return wrapper(() => real.apply(this, given), given, this);
     };
   };
-  const within = (what, value, limit) => value > limit && window.excesses.push(`${what}: ${value}`);
+  const checkLimit = (what, value, limit) => value > limit && window.excesses.push(`${what}: ${value}`);
   window.excesses = [];
-  around('getParameter', (real, [name]) => answers.get(name) ?? real());
+  intercept('getParameter', (real, [name]) => answers.get(name) ?? real());
   // As on older Apple GPUs, which take two of a point's three textures at once.
   const hasThree = (context) =>
     context.getParameter(gl.DRAW_FRAMEBUFFER_BINDING) &&
@@ -42,40 +42,44 @@ function impose() {
         gl.FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE,
       ),
     );
-  around('checkFramebufferStatus', (real, _, context) => (hasThree(context) ? gl.FRAMEBUFFER_UNSUPPORTED : real()));
+  intercept('checkFramebufferStatus', (real, _, context) => (hasThree(context) ? gl.FRAMEBUFFER_UNSUPPORTED : real()));
   for (const name of ['drawArrays', 'clearBufferuiv'])
-    around(name, (real, [mode], context) => {
+    intercept(name, (real, [mode], context) => {
       if (hasThree(context)) window.excesses.push('three attachments');
       const isPoints = name === 'drawArrays' && mode === gl.POINTS;
       const [vertex] = isPoints ? context.getAttachedShaders(context.getParameter(gl.CURRENT_PROGRAM)) : [];
       if (vertex)
-        within('point size', Number(/LARGEST_MARK = ([\d.]+)/.exec(context.getShaderSource(vertex))?.[1]), 64);
+        checkLimit('point size', Number(/LARGEST_MARK = ([\d.]+)/.exec(context.getShaderSource(vertex))?.[1]), 64);
       return real();
     });
   // Without a way to draw into floats Fieldwork refuses to start, and every phone has this one.
-  around('getExtension', (real, [name]) =>
+  intercept('getExtension', (real, [name]) =>
     /^(EXT_color_buffer_float|WEBGL_lose_context)$/.test(name) ? real() : null,
   );
   for (const name of ['texStorage2D', 'texStorage3D', 'texImage2D', 'texImage3D'])
-    around(name, (real, given) => {
-      if (given.length !== 6 || name === 'texStorage3D') within('side', Math.max(given[3], given[4]), 2048);
-      if (name.endsWith('3D')) within('layers', given[5], 256);
+    intercept(name, (real, given) => {
+      if (given.length !== 6 || name === 'texStorage3D') checkLimit('side', Math.max(given[3], given[4]), 2048);
+      if (name.endsWith('3D')) checkLimit('layers', given[5], 256);
       return real();
     });
-  around('linkProgram', (real, [program], context) => {
+  intercept('linkProgram', (real, [program], context) => {
     real();
     const uniforms = Array.from({ length: context.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, at) =>
       context.getActiveUniform(program, at),
     );
     const count = (weights) => uniforms.reduce((sum, { type, size }) => sum + size * (weights[type] ?? 0), 0);
     const samplers = ['SAMPLER_2D', 'SAMPLER_2D_ARRAY', 'SAMPLER_2D_SHADOW', 'SAMPLER_CUBE', 'UNSIGNED_INT_SAMPLER_2D'];
-    within('samplers', count(Object.fromEntries(samplers.map((type) => [gl[type], 1]))), 16);
+    checkLimit('samplers', count(Object.fromEntries(samplers.map((type) => [gl[type], 1]))), 16);
     const vectors = { FLOAT: 0.25, FLOAT_VEC2: 0.5, FLOAT_VEC3: 1, FLOAT_VEC4: 1, FLOAT_MAT3: 3, FLOAT_MAT4: 4 };
-    within('uniforms', count(Object.fromEntries(Object.entries(vectors).map(([type, size]) => [gl[type], size]))), 224);
-    const handed = [...context.getShaderSource(context.getAttachedShaders(program)[0]).matchAll(/^flat out (\w+)/gm)];
-    within(
+    checkLimit(
+      'uniforms',
+      count(Object.fromEntries(Object.entries(vectors).map(([type, size]) => [gl[type], size]))),
+      224,
+    );
+    const varyings = [...context.getShaderSource(context.getAttachedShaders(program)[0]).matchAll(/^flat out (\w+)/gm)];
+    checkLimit(
       'varyings',
-      handed.reduce((sum, [, type]) => sum + ({ float: 0.25, vec2: 0.5 }[type] ?? 1), 0),
+      varyings.reduce((sum, [, type]) => sum + ({ float: 0.25, vec2: 0.5 }[type] ?? 1), 0),
       15,
     );
   });
@@ -91,7 +95,7 @@ async function render(patch, imposed) {
   try {
     const faults = [];
     page.on('console', (message) => /GL_INVALID|WebGL: INVALID/.test(message.text()) && faults.push(message.text()));
-    await page.addInitScript(`window.progress = () => {}; ${imposed ? `(${impose})()` : ''}`);
+    await page.addInitScript(`window.progress = () => {}; ${imposed ? `(${imposeLimits})()` : ''}`);
     await page.goto(`${site.url}headless.html`);
     const job = { patch, frames: 6, fps: 60, seed: 0, assets: [] };
     const { result, refusal } = await page.evaluate((given) => window.call('render', given), job);

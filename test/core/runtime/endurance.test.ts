@@ -7,17 +7,17 @@ import { rig } from '../../support/rig';
 
 const DAYS_30 = 30 * 24 * 3600;
 
-const silent = () => new Proxy({}, { get: () => () => undefined });
+const stub = () => new Proxy({}, { get: () => () => undefined });
 
-/** Of every number that a pass is given: how much of its steady change from frame to frame 32-bit floats get wrong. */
-function coarseness({ nodes, ...sections }, startSeconds, extra = {}) {
+/** Returns the worst relative error that 32-bit floats make in any uniform's change from one frame to the next. */
+function worstRoundingError({ nodes, ...sections }, startSeconds, extra = {}) {
   const { gpu, run } = rig(nodes, {
     sections,
     startSeconds,
     extra,
-    devices: { camera: silent, leds: silent, text: silent },
+    devices: { camera: stub, leds: stub, text: stub },
   });
-  Object.assign(gpu, { picture: silent, reader: silent });
+  Object.assign(gpu, { picture: stub, reader: stub });
   run(20);
   const [before, after] = [0, 1].map(() => {
     gpu.draws = [];
@@ -33,7 +33,7 @@ function coarseness({ nodes, ...sections }, startSeconds, extra = {}) {
 }
 
 test.each(readdirSync('patches'))('after 30 days, floats keep every motion of %s smooth', (name) => {
-  expect(coarseness(JSON.parse(readFileSync(`patches/${name}`, 'utf8')), DAYS_30)).toBeLessThan(0.02);
+  expect(worstRoundingError(JSON.parse(readFileSync(`patches/${name}`, 'utf8')), DAYS_30)).toBeLessThan(0.02);
 });
 
 test('a clock that is handed to a shader as it is would fail that', () => {
@@ -41,7 +41,10 @@ test('a clock that is handed to a shader as it is would fail that', () => {
   const patch = {
     nodes: { raw: { type: 'test/raw' }, screen: { type: 'output/screen', inputs: { source: 'raw.out' } } },
   };
-  expect([0, DAYS_30].map((start) => coarseness(patch, start, { 'test/raw': raw }) > 0.02)).toEqual([false, true]);
+  expect([0, DAYS_30].map((start) => worstRoundingError(patch, start, { 'test/raw': raw }) > 0.02)).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test('the very first frame of a large layout reads all of its LEDs', () => {
@@ -61,22 +64,22 @@ test('a slow GPU is given a short queue, and rests while the user is at work', (
   /** Ticks at 60 Hz for ten seconds over a GPU that takes `cost` a frame. */
   const drive = (cost, yields) => {
     let now = 0;
-    let free = 0;
+    let freeAt = 0;
     let frames = 0;
-    let latest = 0;
-    const pace = new FramePacer({
+    let longestWait = 0;
+    const pacer = new FramePacer({
       fence: () => {
-        const due = (free = Math.max(free, now) + cost);
+        const due = (freeAt = Math.max(freeAt, now) + cost);
         return () => now >= due;
       },
     });
     for (; now < 10_000; now += 1000 / 60) {
-      if (!pace.admits(now, yields)) continue;
-      pace.drew(now);
+      if (!pacer.admits(now, yields)) continue;
+      pacer.drew(now);
       frames++;
-      if (now > 2000) latest = Math.max(latest, free - now);
+      if (now > 2000) longestWait = Math.max(longestWait, freeAt - now);
     }
-    return { rate: Math.round(frames / 10), queued: Math.ceil(latest / cost - 0.01) };
+    return { rate: Math.round(frames / 10), queued: Math.ceil(longestWait / cost - 0.01) };
   };
   expect(drive(5, true)).toEqual({ rate: 60, queued: 1 });
   expect(drive(250, false)).toEqual({ rate: 4, queued: 2 });

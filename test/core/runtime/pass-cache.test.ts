@@ -95,9 +95,9 @@ test('a frame evaluates only the nodes that move, and those that take their valu
   const running = rig({ ...blurs(40), lfo, map, last, screen: screen('last') });
   expect(running.scheduler.diagnostics).toEqual([]);
   running.run(3);
-  const gather = vi.spyOn(Instance.prototype, 'gather');
+  const updateInputs = vi.spyOn(Instance.prototype, 'updateInputs');
   running.run(3);
-  expect(new Set(gather.mock.contexts.map(({ node }) => node.id))).toEqual(new Set(['lfo', 'map', 'last']));
+  expect(new Set(updateInputs.mock.contexts.map(({ node }) => node.id))).toEqual(new Set(['lfo', 'map', 'last']));
 });
 
 const KINDS = [
@@ -114,7 +114,7 @@ const KINDS = [
 ];
 const pick = fc.nat(1000);
 const graphs = fc.array(fc.tuple(fc.constantFrom(...KINDS), pick, pick, pick), { minLength: 4, maxLength: 12 });
-const deeds = fc.array(
+const actions = fc.array(
   fc.tuple(fc.constantFrom('edit', 'play', 'lfo', 'release', 'wait', 'fast', 'pause', 'restart', 'long'), pick, pick),
   { minLength: 10, maxLength: 25 },
 );
@@ -136,23 +136,23 @@ function perform(graph, script) {
   const reading = renderer.targets.reading.bind(renderer.targets);
   renderer.targets.reading = (key) => {
     const writer = scheduler.plan.passes.find(({ target }) => target === key);
-    return writer?.gate && !renderer.demanded(scheduler.plan).includes(writer) ? undefined : reading(key);
+    return writer?.gate && !renderer.neededPasses(scheduler.plan).includes(writer) ? undefined : reading(key);
   };
-  const hand = { kind: 'midi' };
-  return script.flatMap(([deed, which, how]) => {
+  const holder = { kind: 'midi' };
+  return script.flatMap(([action, which, how]) => {
     const id = `n${which % graph.length}`;
     const [, knob] = graph[which % graph.length][0];
     const value = knob === 'hold' ? how % 2 === 0 : [0, 0.1, 1][how % 3];
-    if (deed === 'edit' && knob) set(id, { [knob]: value });
-    if (deed === 'play' && knob) show.live.claim(`${id}.${knob}`, hand);
-    if (deed === 'play' && knob) show.live.write(`${id}.${knob}`, hand, value);
-    if (deed === 'lfo') set('lfo', { speed: how % 2 });
-    if (deed === 'release') show.live.releaseAll();
-    if (deed === 'restart') scheduler.restart();
-    return Array.from({ length: deed === 'long' && how % 4 === 0 ? 125 : 3 }, () => {
+    if (action === 'edit' && knob) set(id, { [knob]: value });
+    if (action === 'play' && knob) show.live.claim(`${id}.${knob}`, holder);
+    if (action === 'play' && knob) show.live.write(`${id}.${knob}`, holder, value);
+    if (action === 'lfo') set('lfo', { speed: how % 2 });
+    if (action === 'release') show.live.releaseAll();
+    if (action === 'restart') scheduler.restart();
+    return Array.from({ length: action === 'long' && how % 4 === 0 ? 125 : 3 }, () => {
       gpu.screen.digest = 'forgotten';
-      if (deed === 'pause') scheduler.pausedFrame();
-      else scheduler.frame(deed === 'fast' ? 1 / 144 : 1 / 60);
+      if (action === 'pause') scheduler.pausedFrame();
+      else scheduler.frame(action === 'fast' ? 1 / 144 : 1 / 60);
       return gpu.screen.digest;
     });
   });
@@ -161,15 +161,15 @@ function perform(graph, script) {
 test('under any edits and gestures, the screen is what drawing everything would give', () => {
   const { forEach } = DirtyNodes.prototype;
   fc.assert(
-    fc.property(graphs, deeds, (graph, script) => {
+    fc.property(graphs, actions, (graph, script) => {
       vi.restoreAllMocks();
-      const thrifty = perform(graph, script);
+      const cached = perform(graph, script);
       vi.spyOn(PassCache.prototype, 'due').mockImplementation((passes) => passes);
       vi.spyOn(DirtyNodes.prototype, 'forEach').mockImplementation(function (...given) {
         this.markAll();
         forEach.apply(this, given);
       });
-      expect(thrifty).toEqual(perform(graph, script));
+      expect(cached).toEqual(perform(graph, script));
     }),
     { seed: 10, numRuns: 60 },
   );

@@ -44,7 +44,7 @@ test('previews leave the output’s draws as they were, and write none of its te
   for (const wire of wires) expect(watched.shown[wire].at(-1), wire).toBeInstanceOf(Uint8Array);
 });
 
-test('they give way while frames are late, compile nothing in a show, and leave nothing behind', () => {
+test('previews give way while frames are late, compile nothing in a show, and leave nothing behind', () => {
   const wires = ['altitude.out', 'spread.out', 'beds.out', 'draw.out'];
   const { run, shown, gpu, previews, edit } = previewing(RIVERS, wires);
   const programs = gpu.programs.size;
@@ -65,7 +65,7 @@ test('they give way while frames are late, compile nothing in a show, and leave 
   expect([gpu.programs.size, gpu.targets.size]).toEqual([programs, targets]);
 });
 
-test('a node that no output needs is previewed by an understudy, and a simulation is left paused', () => {
+test('a node that no output needs is previewed by a copy, and a simulation is left paused', () => {
   const nodes = { clock: { type: 'input/time' }, crowd: { type: 'points/particles' } };
   const { run, previews, scheduler, shown } = previewing(nodes, ['clock.out', 'crowd.out']);
   run(61);

@@ -72,7 +72,7 @@ test('the last good plan draws until the next has compiled', () => {
   expect(gpu.draws.at(-1).source).toContain('rings1');
 });
 
-test('a shader that the driver refuses is laid at its node, which is bypassed', () => {
+test('a shader that the driver refuses is attributed to its node, which is bypassed', () => {
   const broken = defineField({ doc: 'Broken.', inputs: { source: field('In.') }, glsl: () => 'nonsense' });
   const { gpu, edit, run, scheduler } = rig(
     { noise: { type: 'generator/noise' }, screen: screen('noise.out') },

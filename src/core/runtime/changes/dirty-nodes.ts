@@ -6,7 +6,7 @@ export class DirtyNodes {
   /** Each after those that feed it. */
   readonly #live: readonly Instance[];
   readonly #indices = new Map<string, number>();
-  /** By index: the indices of the nodes that take its values. */
+  /** For each node's index, the indices of the nodes that read its values. */
   readonly #consumers: number[][];
   readonly #dirty: Uint8Array;
 
@@ -33,13 +33,16 @@ export class DirtyNodes {
     for (const index of this.#consumers[this.#indices.get(node) ?? -1] ?? []) this.#dirty[index] = 1;
   }
 
-  /** In order, including any that are marked on the way. Only a step clears a mark, since a new speed takes effect only in a step. */
+  /**
+   * Visits the dirty nodes in order, including any that are marked on the way. Only a step clears a mark, since a new
+   * speed takes effect only in a step.
+   */
   forEach(stepping: boolean, visit: (instance: Instance) => void): void {
     const dirty = this.#dirty;
     for (let index = dirty.indexOf(1); index >= 0; index = dirty.indexOf(1, index + 1)) {
       const instance = this.#live[index] as Instance;
       visit(instance);
-      if (stepping && !instance.restless) dirty[index] = 0;
+      if (stepping && !instance.changesByItself) dirty[index] = 0;
     }
   }
 }

@@ -1,5 +1,5 @@
-// Decides which nodes are evaluated and which passes are drawn. The scheduler reports what has happened, and asks what is due.
-// It alone uses the other files of this folder.
+// Decides which nodes are evaluated and which passes are drawn. The scheduler reports what has happened, and asks what
+// is due. It alone uses the other files of this folder.
 import type { Plan, Pass } from '../../compile/plan';
 import type { Instance } from '../instance';
 import type { PassRenderer } from '../pass-renderer';
@@ -8,14 +8,14 @@ import { PassCache } from './pass-cache';
 import { PassSchedule } from './pass-schedule';
 
 /** The passes of a step or a frame, and those of them that have to be drawn. */
-export interface DuePasses {
+interface DuePasses {
   listed: readonly Pass[];
   due: readonly Pass[];
 }
 
-/** There is one for each structure of passes. A plan that differs only in its values keeps it. */
+/** A tracker lasts as long as the plan's passes do, so it is kept when only values change. */
 export class ChangeTracker {
-  /** The nodes that keep buffers. They step along with their passes, and pause while those are skipped. */
+  /** The nodes that have state buffers. They step along with their passes, and pause while those are skipped. */
   readonly simulations: ReadonlySet<string>;
   readonly #nodes: DirtyNodes;
   readonly #schedule: PassSchedule;
@@ -24,7 +24,7 @@ export class ChangeTracker {
   /** The plan has changed since the last step, so what that step left for the display is out of date. */
   #isStepOutdated = true;
   /** The patch is paused, and nothing has happened since its nodes were last evaluated. */
-  #isPauseSettled = false;
+  #isPausedFrameCurrent = false;
 
   constructor(plan: Plan, live: readonly Instance[], renderer: PassRenderer) {
     this.simulations = new Set([...plan.buffers.values()].flatMap(({ node, spec }) => (spec.state ? node : [])));
@@ -45,7 +45,7 @@ export class ChangeTracker {
     this.#nodes.mark(node);
   }
 
-  /** That node's inputs have been brought up to date, and perhaps its results have changed. */
+  /** Called once a node's inputs have been brought up to date, whether or not its results changed. */
   nodeEvaluated(node: string, resultsChanged: boolean): void {
     if (resultsChanged) this.#nodes.markConsumers(node);
     this.#cache.uniformsChanged(node);
@@ -63,15 +63,15 @@ export class ChangeTracker {
     this.#nodes.markAll();
   }
 
-  /** The patch has played on, or a file has arrived, so a pause has something new to show. */
-  unsettle(): void {
-    this.#isPauseSettled = false;
+  /** Makes the next paused frame evaluate the nodes, as it must once the patch has played on or a file has arrived. */
+  invalidatePausedFrame(): void {
+    this.#isPausedFrameCurrent = false;
   }
 
-  /** Returns whether a paused frame has to evaluate the nodes, which it is then taken to do. */
-  settlePause(): boolean {
-    const isDue = this.#isStepOutdated || !this.#isPauseSettled;
-    this.#isPauseSettled = true;
+  /** Returns whether a paused frame has to evaluate the nodes, and assumes that the caller then does so. */
+  takePausedFrameDue(): boolean {
+    const isDue = this.#isStepOutdated || !this.#isPausedFrameCurrent;
+    this.#isPausedFrameCurrent = true;
     return isDue;
   }
 

@@ -1,136 +1,143 @@
-// Finds the passes that would draw what they drew before. Where a still picture meets a moving one, it is given a
-// texture of its own, since one from the pool is soon written over.
+// Skips the passes that would draw what they drew before. A still buffer that a changing pass reads is pinned: it gets
+// a texture of its own, since one from the pool is soon overwritten. A round is one step or one frame.
 import { append } from '../../collections';
-import { keptForFrames, reads, type Binding, type Pass, type Plan } from '../../compile/plan';
+import { stepBuffersReadByFrames, reads, type Binding, type Pass, type Plan } from '../../compile/plan';
 import { SCREEN, type BufferSpec } from '../../node/definition';
 import { Memo } from '../../node/memo';
 import type { PassRenderer } from '../pass-renderer';
 import type { Targets } from '../targets';
 
-/** Such a texture is given up once it has saved nothing in this many steps and frames. */
-const PATIENCE = 240;
-/** In all such textures together. At most that is 512 MB. */
-const MOST_CACHED_PIXELS = 2 ** 25;
+/** A buffer is unpinned once it has saved no drawing for this many rounds. */
+const UNPIN_AFTER_ROUNDS = 240;
+/** The limit for all pinned textures together. At most that is 512 MB. */
+const MAX_PINNED_PIXELS = 2 ** 25;
 
 /** Passes that are drawn together or not at all: the kernels of one node, or the parts of one cut. */
 interface Unit {
   passes: Pass[];
   reads: string[];
   writes: string[];
-  /** It is drawn whatever its inputs: it keeps state, is read back, or draws a scene. */
-  restless: boolean;
+  /** The unit cannot be cached, for instance because it keeps state, is read back, or draws a scene. */
+  uncacheable: boolean;
   memo: Memo;
   /** One of its nodes has been evaluated, so its uniforms may have changed. */
-  suspect: boolean;
+  uniformsDirty: boolean;
   /** A buffer that it reads has changed since it was last examined. */
-  outdated: boolean;
-  /** A restless pass ran in the last round, and what it committed shows only now. */
-  ran: boolean;
-  /** The last rounds in which it had to be drawn, and in which its picture was read. */
-  movedIn: number;
+  buffersDirty: boolean;
+  /** For an uncacheable unit: it ran in the last round, so what it committed becomes visible only in this one. */
+  ranLastRound: boolean;
+  /** The last round in which its picture changed, so that it had to be drawn. */
+  changedIn: number;
+  /** The last round in which its picture was read. */
   neededIn: number;
 }
 
 export class PassCache {
   readonly #targets: Targets;
   readonly #renderer: PassRenderer;
-  readonly #specs: (key: string) => BufferSpec;
+  readonly #specOf: (key: string) => BufferSpec;
   readonly #units = new Map<Pass, Unit>();
-  readonly #places: ReadonlyMap<Pass, number>;
-  readonly #lists = new WeakMap<readonly Pass[], Unit[]>();
+  readonly #passIndices: ReadonlyMap<Pass, number>;
+  readonly #unitsByList = new WeakMap<readonly Pass[], Unit[]>();
   readonly #writers = new Map<string, Unit>();
-  readonly #byNode = new Map<string, Unit[]>();
+  readonly #unitsByNode = new Map<string, Unit[]>();
   readonly #readers = new Map<string, Unit[]>();
-  /** The screen, and what frames read of a step. */
-  readonly #shown: readonly string[];
-  /** The buffers that have their own texture, with the last round in which that was of use. */
-  readonly #useful = new Map<string, number>();
+  /** The buffers that are always needed: the screen, and those that a step writes and a frame reads. */
+  readonly #alwaysNeeded: readonly string[];
+  /** The pinned buffers, each with the last round in which pinning was of use. */
+  readonly #pinned = new Map<string, number>();
   #round = 0;
 
   constructor({ passes, buffers, screen }: Plan, renderer: PassRenderer) {
     this.#renderer = renderer;
     this.#targets = renderer.targets;
-    this.#specs = (key) => buffers.get(key)?.spec ?? { size: screen, precision: 'byte', filter: 'nearest' };
-    this.#places = new Map(passes.map((pass, place) => [pass, place]));
+    this.#specOf = (key) => buffers.get(key)?.spec ?? { size: screen, precision: 'byte', filter: 'nearest' };
+    this.#passIndices = new Map(passes.map((pass, index) => [pass, index]));
     const groups = new Map<string, Pass[]>();
     for (const pass of passes) append(groups, pass.group, pass);
     for (const group of groups.values()) {
-      const restless = group.some((pass) => {
-        const { state, readBack } = this.#specs(pass.target ?? SCREEN);
+      const uncacheable = group.some((pass) => {
+        const { state, readBack } = this.#specOf(pass.target ?? SCREEN);
         return state || readBack || pass.drawing.kind === 'scene' || pass.when || pass.schedule !== group[0]?.schedule;
       });
-      for (const members of restless ? group.map((pass) => [pass]) : [group]) this.#add(members, restless);
+      for (const members of uncacheable ? group.map((pass) => [pass]) : [group]) this.#add(members, uncacheable);
     }
-    this.#shown = [SCREEN, ...keptForFrames(passes)];
+    this.#alwaysNeeded = [SCREEN, ...stepBuffersReadByFrames(passes)];
   }
 
-  /** That node's inputs or results may have changed. */
+  /** Called when a node's inputs or results may have changed. */
   uniformsChanged(node: string): void {
-    for (const unit of this.#byNode.get(node) ?? []) unit.suspect = true;
+    for (const unit of this.#unitsByNode.get(node) ?? []) unit.uniformsDirty = true;
   }
 
-  /** That buffer has changed by other means than a pass. */
+  /** Marks the units that read a buffer as out of date. */
   bufferChanged(key: string): void {
-    for (const unit of this.#readers.get(key) ?? []) unit.outdated = true;
+    for (const unit of this.#readers.get(key) ?? []) unit.buffersDirty = true;
   }
 
-  /** Those of a step's or a frame's passes that have to be drawn, if the `wanted` buffers are to be seen too. */
+  /**
+   * Returns those of a step's or a frame's passes that have to be drawn, for the outputs and for the `wanted` buffers.
+   */
   due(passes: readonly Pass[], wanted: Iterable<string>): Pass[] {
     const round = ++this.#round;
     const units = this.#unitsOf(passes);
-    for (const unit of units) if (unit.restless || unit.suspect || unit.outdated) this.#examine(unit, passes);
+    for (const unit of units)
+      if (unit.uncacheable || unit.uniformsDirty || unit.buffersDirty) this.#examine(unit, passes);
 
     const due: Pass[] = [];
-    /** True where a moving pass reads it. */
+    /** The buffers that this round needs, each with whether a changing pass reads it. */
     const needed = new Map<string, boolean>();
-    const need = (key: string, meetsMotion: boolean): void => {
-      needed.set(key, meetsMotion || needed.get(key) === true);
+    const need = (key: string, hasChangingReader: boolean): void => {
+      needed.set(key, hasChangingReader || needed.get(key) === true);
       const writer = this.#writers.get(key);
       if (writer) writer.neededIn = round;
     };
     for (const key of wanted) need(key, false);
-    for (const key of this.#shown) need(key, true);
+    for (const key of this.#alwaysNeeded) need(key, true);
     for (let at = units.length - 1; at >= 0; at--) {
       const unit = units[at] as Unit;
-      const moves = unit.movedIn === round;
-      if (!moves && unit.neededIn !== round) continue;
-      if (!moves && unit.writes.filter((key) => needed.has(key) && !this.#kept(key, needed.get(key))).length === 0)
+      const changes = unit.changedIn === round;
+      if (!changes && unit.neededIn !== round) continue;
+      if (
+        !changes &&
+        unit.writes.filter((key) => needed.has(key) && !this.#ensureCached(key, needed.get(key))).length === 0
+      )
         continue;
       due.push(...unit.passes.filter((pass) => !pass.gate || passes.includes(pass)));
-      if (!unit.restless || unit.ran) for (const key of unit.reads) need(key, moves);
+      if (!unit.uncacheable || unit.ranLastRound) for (const key of unit.reads) need(key, changes);
     }
-    for (const [key, usefulIn] of this.#useful) {
-      if (round - usefulIn < PATIENCE) continue;
-      // What it holds may be needed until it is drawn again.
+    for (const [key, usefulIn] of this.#pinned) {
+      if (round - usefulIn < UNPIN_AFTER_ROUNDS) continue;
+      // A buffer that is needed can be unpinned only in a round that draws it again.
       const writer = passes.find(({ target = SCREEN }) => target === key);
       if (!writer || (needed.has(key) && !due.includes(writer))) continue;
-      this.#useful.delete(key);
+      this.#pinned.delete(key);
       this.#targets.unpin(key);
     }
-    return due.toSorted((a, b) => (this.#places.get(a) ?? 0) - (this.#places.get(b) ?? 0));
+    return due.toSorted((a, b) => (this.#passIndices.get(a) ?? 0) - (this.#passIndices.get(b) ?? 0));
   }
 
-  /** A unit takes the place of its last pass, which comes after all that it reads. */
+  /** Orders each unit by its last pass, which comes after everything that the unit reads. */
   #unitsOf(passes: readonly Pass[]): Unit[] {
     const units =
-      this.#lists.get(passes) ??
+      this.#unitsByList.get(passes) ??
       [...new Set(passes.toReversed().map((pass) => this.#units.get(pass) as Unit))].toReversed();
-    this.#lists.set(passes, units);
+    this.#unitsByList.set(passes, units);
     return units;
   }
 
-  #add(passes: Pass[], restless: boolean): void {
+  #add(passes: Pass[], uncacheable: boolean): void {
     const writes = [...new Set(passes.map(({ target }) => target ?? SCREEN))];
     const unit: Unit = {
       passes,
       writes,
       reads: [...new Set(passes.flatMap(reads))].filter((key) => !writes.includes(key)),
-      restless,
+      uncacheable,
       memo: new Memo(),
-      suspect: true,
-      outdated: true,
-      ran: false,
-      movedIn: 0,
+      uniformsDirty: true,
+      buffersDirty: true,
+      ranLastRound: false,
+      changedIn: 0,
       neededIn: 0,
     };
     const bound = passes.flatMap(({ node, gate, bindings }): Pick<Binding, 'node'>[] => [
@@ -139,40 +146,43 @@ export class PassCache {
       ...bindings.filter(({ source }) => source !== 'buffer'),
     ]);
     for (const pass of passes) this.#units.set(pass, unit);
-    for (const node of new Set(bound.map((binding) => binding.node))) append(this.#byNode, node, unit);
+    for (const node of new Set(bound.map((binding) => binding.node))) append(this.#unitsByNode, node, unit);
     for (const key of writes) this.#writers.set(key, unit);
     for (const key of unit.reads) append(this.#readers, key, unit);
   }
 
-  /** If its picture changes in this round, its readers are told. */
+  /** Works out whether the unit's picture changes in this round, and if so marks its readers as out of date. */
   #examine(unit: Unit, listed: readonly Pass[]): void {
     const { passes } = unit;
-    let changes = unit.outdated;
-    if (unit.restless) {
-      const runs = this.#renderer.runs(passes[0] as Pass);
-      changes = runs || unit.ran;
-      unit.ran = runs;
-    } else if (unit.suspect) {
+    let changes = unit.buffersDirty;
+    if (unit.uncacheable) {
+      const runs = this.#renderer.isEnabled(passes[0] as Pass);
+      changes = runs || unit.ranLastRound;
+      unit.ranLastRound = runs;
+    } else if (unit.uniformsDirty) {
       const drawn = passes.length > 1 ? passes.filter((pass) => !pass.gate || listed.includes(pass)) : passes;
       if (unit.memo.differs(drawn.flatMap((pass) => [pass, ...this.#renderer.valuesOf(pass)]))) changes = true;
     }
-    unit.suspect = unit.outdated = false;
+    unit.uniformsDirty = unit.buffersDirty = false;
     if (changes) for (const key of unit.writes) this.bufferChanged(key);
-    if (changes || unit.restless) unit.movedIn = this.#round;
+    if (changes || unit.uncacheable) unit.changedIn = this.#round;
   }
 
-  /** Whether a still buffer is there to be read, and will stay so. */
-  #kept(key: string, meetsMotion = false): boolean {
+  /**
+   * Returns whether an unchanged buffer still holds its picture, in a texture that nothing else overwrites. Also pins
+   * the buffer if a changing pass reads it.
+   */
+  #ensureCached(key: string, hasChangingReader = false): boolean {
     const targets = this.#targets;
-    const isNew = meetsMotion && !targets.isAlone(key) && this.#hasRoomFor(key);
-    if (isNew) targets.pin(key, this.#specs(key));
-    if (isNew || this.#useful.has(key)) this.#useful.set(key, this.#round);
-    return targets.isAlone(key) && targets.holds(key);
+    const shouldPin = hasChangingReader && !targets.hasOwnTexture(key) && this.#hasRoomFor(key);
+    if (shouldPin) targets.pin(key, this.#specOf(key));
+    if (shouldPin || this.#pinned.has(key)) this.#pinned.set(key, this.#round);
+    return targets.hasOwnTexture(key) && targets.holds(key);
   }
 
   #hasRoomFor(key: string): boolean {
-    const specs = [key, ...this.#useful.keys()].map(this.#specs);
+    const specs = [key, ...this.#pinned.keys()].map(this.#specOf);
     const pixels = specs.reduce((sum, { size, layers = 1 }) => sum + size[0] * size[1] * layers, 0);
-    return pixels <= MOST_CACHED_PIXELS && Math.max(...this.#specs(key).size) <= this.#renderer.limits.textureSide;
+    return pixels <= MAX_PINNED_PIXELS && Math.max(...this.#specOf(key).size) <= this.#renderer.limits.textureSide;
   }
 }

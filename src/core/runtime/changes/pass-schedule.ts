@@ -1,9 +1,9 @@
-// Which of a plan's passes belong to a step and which to a frame, less the branches that are closed just now.
+// Splits a plan's passes between a step and a frame, leaving out the branches that are being skipped.
 import type { Pass, Plan } from '../../compile/plan';
 import { Memo } from '../../node/memo';
 import type { PassRenderer } from '../pass-renderer';
 
-interface Lists {
+interface PassLists {
   step: readonly Pass[];
   frame: readonly Pass[];
   /** For a frame that follows an edit with no step in between, so that what the step left for it is out of date. */
@@ -13,16 +13,16 @@ interface Lists {
 }
 
 export class PassSchedule {
-  readonly #list: () => Lists;
+  readonly #buildLists: () => PassLists;
   readonly #gated: readonly Pass[];
   readonly #renderer: PassRenderer;
-  readonly #memo = new Memo<Lists>();
+  readonly #memo = new Memo<PassLists>();
 
   constructor(plan: Plan, simulations: ReadonlySet<string>, renderer: PassRenderer) {
     this.#renderer = renderer;
     this.#gated = plan.passes.filter(({ gate }) => gate);
-    this.#list = () => {
-      const passes = renderer.demanded(plan);
+    this.#buildLists = () => {
+      const passes = renderer.neededPasses(plan);
       const step = passes.filter(({ schedule }) => schedule !== 'frame');
       return {
         step,
@@ -36,11 +36,11 @@ export class PassSchedule {
     };
   }
 
-  /** The same lists until a branch opens or closes. */
-  current(): Lists {
+  /** Returns the same object until a branch starts or stops being skipped. */
+  current(): PassLists {
     return this.#memo.get(
-      this.#gated.map((pass) => this.#renderer.isOpen(pass)),
-      this.#list,
+      this.#gated.map((pass) => this.#renderer.isGateOpen(pass)),
+      this.#buildLists,
     );
   }
 }
