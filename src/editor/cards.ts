@@ -34,25 +34,25 @@ export interface Socket {
   /** Absent where the file has a wire but the node has no such port. */
   kind: WireKind | undefined;
   row: number;
-  /** A loop may cross it. */
+  /** The port is delayed by a step, so a loop may pass through it. */
   delayed: boolean;
 }
 
 export interface InputSocket extends Socket {
-  /** With its scope. */
+  /** The output that feeds this input, as `scope/node.output`. */
   wire: string | undefined;
-  /** It is a number that can be scrubbed on the card. */
+  /** Present if the input is a number that can be scrubbed on the card. */
   knob?: NumberPort;
 }
 
-export type CardShape = 'node' | 'port' | 'subpatch' | 'note' | 'frame';
+type CardShape = 'node' | 'port' | 'subpatch' | 'note' | 'frame';
 
 export interface Card {
   id: string;
   at: Pair;
   size: Pair;
   title: string;
-  /** Beside the title: what it is, if it has a label, or else its main setting. */
+  /** Shown beside the title: the node's type if it has a label, or else its main setting. */
   detail: string;
   shape: CardShape;
   bypassed: boolean;
@@ -67,14 +67,14 @@ export interface Card {
   notice: Notice | undefined;
 }
 
-export interface CardOptions {
+interface CardOptions {
   catalog: Catalog;
   /** `instance/` inside a subpatch. */
   scope?: string;
-  /** By node, the gravest first. */
+  /** By node id, the most severe first. */
   notices: ReadonlyMap<string, readonly Notice[]>;
   previews: boolean;
-  /** The width of text on a card. */
+  /** Returns the width of text in a card's small font. */
   measure(text: string): number;
 }
 
@@ -84,22 +84,22 @@ export function valuesOf(node: Pick<PatchNode, 'params'>, { inputs }: Definition
   );
 }
 
-/** Some ports come one after another, as those before them are wired. */
+/** A port that declares `with` appears only once the input that it names is wired. */
 export function isShown(node: PatchNode, port: { with?: string } | undefined): boolean {
   return !port?.with || node.inputs?.[port.with] !== undefined;
 }
 
-export function shownOf(node: PatchNode, ports: Readonly<Record<string, { with?: string }>> = {}): string[] {
+export function shownPortNames(node: PatchNode, ports: Readonly<Record<string, { with?: string }>> = {}): string[] {
   return Object.keys(ports).filter((name) => isShown(node, ports[name]));
 }
 
-/** The output that says most about a node: its first, unless that is a rule, which cannot be seen. */
+/** The output to preview: the first that is neither a rule nor of kind `any`, since those cannot be seen. */
 function mainOutput({ outputs }: Pick<Definition, 'outputs'>): string | undefined {
   return Object.keys(outputs).find((name) => outputs[name]?.kind !== 'rule' && outputs[name]?.kind !== 'any');
 }
 
-export function cardsOf(patch: Patch, reading: CardOptions): Card[] {
-  const { scope = '', catalog } = reading;
+export function cardsOf(patch: Patch, options: CardOptions): Card[] {
+  const { scope = '', catalog } = options;
   const nodes = Object.entries(nodesAt(patch, scope));
   const wired = new Map<string, Set<string>>();
   for (const [, { inputs = {} }] of nodes) {
@@ -107,10 +107,10 @@ export function cardsOf(patch: Patch, reading: CardOptions): Card[] {
       wired.set(node, (wired.get(node) ?? new Set<string>()).add(output));
   }
   const cards = nodes.map(([id, node]) =>
-    cardOf(scope + id, node, definitionFor(patch, catalog, node), wired.get(id) ?? [], reading),
+    cardOf(scope + id, node, definitionFor(patch, catalog, node), wired.get(id) ?? [], options),
   );
   if (!scope) return cards;
-  lendKinds(cards);
+  inferBoundaryKinds(cards);
   // An inlet or an outlet has the name that its port has outside.
   const { inputs = {}, outputs = {} } = definitionOf(patch, catalog, scope.slice(0, -1)) ?? {};
   for (const card of cards) card.title = (inputs[localId(card.id)] ?? outputs[localId(card.id)])?.title ?? card.title;
@@ -124,15 +124,15 @@ function cardOf(
   wiredOutputs: Iterable<string>,
   { scope, notices, previews, measure }: CardOptions,
 ): Card {
-  const { inputs: ports = {}, outputs: gives = {} } = definition ?? {};
+  const { inputs: ports = {}, outputs: outputPorts = {} } = definition ?? {};
   const shape = shapeOf(definition);
   const values = definition ? valuesOf(node, definition) : {};
-  const outputs = [...new Set([...shownOf(node, gives), ...wiredOutputs])].map((name, row) => ({
+  const outputs = [...new Set([...shownPortNames(node, outputPorts), ...wiredOutputs])].map((name, row) => ({
     name,
     row,
-    label: gives[name]?.title?.toLowerCase() ?? spaced(name),
-    kind: gives[name]?.kind,
-    delayed: gives[name]?.early === true,
+    label: outputPorts[name]?.title?.toLowerCase() ?? spaced(name),
+    kind: outputPorts[name]?.kind,
+    delayed: outputPorts[name]?.early === true,
   }));
   const inputs = inputSockets(node, definition, values, outputs.length, scope).filter(
     ({ wire }) => shape !== 'frame' || wire,
@@ -143,30 +143,30 @@ function cardOf(
   const rows = Math.max(outputs.length, ...inputs.map(({ row }) => row + 1));
   let top = isNote && !node.label ? CARD.margin : CARD.head + CARD.row * rows;
 
-  const seen = previews && !node.bypass ? mainOutput({ outputs: gives }) : undefined;
-  const kind = gives[seen ?? '']?.kind;
-  const tall = isPictured(kind) || kind === 'layout' ? CARD.picture : CARD.trace;
+  const previewOutput = previews && !node.bypass ? mainOutput({ outputs: outputPorts }) : undefined;
+  const kind = outputPorts[previewOutput ?? '']?.kind;
+  const previewHeight = isPictured(kind) || kind === 'layout' ? CARD.picture : CARD.trace;
   const preview = kind && {
-    wire: `${id}.${seen}`,
+    wire: `${id}.${previewOutput}`,
     kind,
-    box: [CARD.foot, top + 3, width - 2 * CARD.foot, tall] as const,
+    box: [CARD.foot, top + 3, width - 2 * CARD.foot, previewHeight] as const,
   };
-  if (preview) top += tall + 3;
+  if (preview) top += previewHeight + 3;
 
-  const words = isNote ? String(values.text) : notice?.message;
-  const lines = words ? wrapText(words, width - 2 * CARD.margin, isNote ? 40 : 5, measure) : [];
-  const below =
+  const text = isNote ? String(values.text) : notice?.message;
+  const lines = text ? wrapText(text, width - 2 * CARD.margin, isNote ? 40 : 5, measure) : [];
+  const footerHeight =
     lines.length * CARD.line + (lines.length > 0 ? CARD.foot : 0) + (notice?.action ? CARD.button + CARD.foot : 0);
   const [mainName = '', main] = Object.entries(ports).find(([, port]) => !isPictured(port.kind)) ?? [];
   const setting = main?.kind === 'choice' && mainName !== 'resolution' ? String(values[mainName]) : '';
   const isPort = shape === 'port';
-  const what = shape === 'subpatch' ? shape : node.label || isPort ? titleOf(node.type).toLowerCase() : setting;
+  const detail = shape === 'subpatch' ? shape : node.label || isPort ? titleOf(node.type).toLowerCase() : setting;
   return {
     id,
     at: node.at ?? [0, 0],
-    size: shape === 'frame' ? [Number(values.width), Number(values.height)] : [width, top + below + CARD.foot],
+    size: shape === 'frame' ? [Number(values.width), Number(values.height)] : [width, top + footerHeight + CARD.foot],
     title: isNote ? (node.label ?? '') : nameOf(node),
-    detail: node.bypass ? 'bypassed' : isNote ? '' : what,
+    detail: node.bypass ? 'bypassed' : isNote ? '' : detail,
     shape,
     bypassed: node.bypass === true,
     tint: shape === 'frame' ? formatColour(values.colour as Colour).slice(0, 7) : undefined,
@@ -199,12 +199,12 @@ export function inputSockets(
   const first = usable.find(knobOf);
   const shown = [...new Set([...Object.keys(ports), ...Object.keys(node.inputs ?? {})])].filter((name) => {
     const port = ports[name];
-    const offered = port && socketKind(port) && (port.socket || name === first || node.exposed?.includes(name));
-    return (offered && usable.includes(name)) || node.inputs?.[name] !== undefined;
+    const wantsSocket = port && socketKind(port) && (port.socket || name === first || node.exposed?.includes(name));
+    return (wantsSocket && usable.includes(name)) || node.inputs?.[name] !== undefined;
   });
-  const plain = shown.filter((name) => !knobOf(name));
-  const gap = Math.max(0, outputs - plain.length);
-  return [...plain, ...shown.filter(knobOf)].map((name, index) => {
+  const withoutKnob = shown.filter((name) => !knobOf(name));
+  const gap = Math.max(0, outputs - withoutKnob.length);
+  return [...withoutKnob, ...shown.filter(knobOf)].map((name, index) => {
     const port = ports[name];
     const wire = node.inputs?.[name];
     return {
@@ -219,8 +219,8 @@ export function inputSockets(
   });
 }
 
-/** An inlet or an outlet looks like what it is wired to. */
-function lendKinds(cards: readonly Card[]): void {
+/** Gives each socket of kind `any`, as on inlets and outlets, the kind of the socket that it is wired to. */
+function inferBoundaryKinds(cards: readonly Card[]): void {
   const outputs = new Map(
     cards.flatMap(({ id, outputs: all }) => all.map((socket) => [`${id}.${socket.name}`, socket])),
   );
@@ -232,7 +232,7 @@ function lendKinds(cards: readonly Card[]): void {
 }
 
 /** How far below the top of its card a socket lies. */
-export function socketDepth(row: number): number {
+export function socketY(row: number): number {
   return CARD.head + CARD.row * (row + 0.5);
 }
 

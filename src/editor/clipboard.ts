@@ -20,9 +20,9 @@ export function listenToClipboard({
   files: Files;
   board: Board;
 }): void {
-  const ours = (event: ClipboardEvent): boolean => !isTyping(event.target) && !isCovered();
+  const isForGraph = (event: ClipboardEvent): boolean => !isTyping(event.target) && !isCovered();
   const copy = (event: ClipboardEvent): boolean => {
-    if (!ours(event) || getSelection()?.toString() || session.selection.value.length === 0) return false;
+    if (!isForGraph(event) || getSelection()?.toString() || session.selection.value.length === 0) return false;
     arranging.selectFramed();
     event.clipboardData?.setData('text/plain', writePatch(patching.copy(), session.format));
     event.preventDefault();
@@ -31,11 +31,11 @@ export function listenToClipboard({
   document.addEventListener('copy', copy);
   document.addEventListener('cut', (event) => copy(event) && patching.cut());
   document.addEventListener('paste', (event) => {
-    if (!ours(event)) return;
+    if (!isForGraph(event)) return;
     event.preventDefault();
     const pasted = Array.from(event.clipboardData?.files ?? []);
     const text = event.clipboardData?.getData('text/plain');
-    if (pasted.length > 0) void files.drop(pasted, board.landing());
+    if (pasted.length > 0) void files.drop(pasted, board.dropTarget());
     else void files.paste(text);
   });
 }

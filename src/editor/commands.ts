@@ -1,5 +1,5 @@
-import type { Pair } from '../core/patch/schema';
 // What the user can ask for by name, from a button, a menu, the palette or a key.
+import type { Pair } from '../core/patch/schema';
 import { writePatch } from '../core/patch/write';
 import type { Board } from './canvas/board';
 import type { Files } from './files';
@@ -13,7 +13,7 @@ import type { Viewing } from './previews/viewing';
 import type { Session } from './session';
 import { forFile } from './session/outgoing';
 
-type Entry = Omit<Command, 'group'>;
+type UngroupedCommand = Omit<Command, 'group'>;
 
 /** The editor's own commands, by name. */
 export type Commands = ReturnType<typeof createCommands> & Record<'help' | 'controls' | 'shortcuts', Command>;
@@ -31,21 +31,23 @@ interface Parts {
 
 const DIRECTIONS: Record<string, Pair> = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
 
-function group<Name extends string>(name: string, entries: Record<Name, Entry>): Record<Name, Command> {
-  const commands = Object.entries<Entry>(entries).map(([key, entry]) => [key, { ...entry, group: name }]);
+function group<Name extends string>(name: string, entries: Record<Name, UngroupedCommand>): Record<Name, Command> {
+  const commands = Object.entries<UngroupedCommand>(entries).map(([key, entry]) => [key, { ...entry, group: name }]);
   return Object.fromEntries(commands);
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- Its keys are the names of the commands.
 export function createCommands({ session, patching, adding, arranging, nesting, files, board, viewing }: Parts) {
   const { master } = session.show;
-  const atLeast = (count: number): Pick<Command, 'can'> => ({ can: () => session.selection.value.length >= count });
-  const one = (run: (id: string) => void): Pick<Command, 'can' | 'run'> => ({
+  const needsSelected = (count: number): Pick<Command, 'can'> => ({
+    can: () => session.selection.value.length >= count,
+  });
+  const forOneNode = (run: (id: string) => void): Pick<Command, 'can' | 'run'> => ({
     can: () => session.selection.value.length === 1,
     run: () => run(session.selection.value[0] ?? ''),
   });
-  const subpatch = (run: (id: string) => void): Pick<Command, 'can' | 'run'> => ({
-    ...one(run),
+  const forSubpatch = (run: (id: string) => void): Pick<Command, 'can' | 'run'> => ({
+    ...forOneNode(run),
     can: () => nesting.selected !== undefined,
   });
   const deselect = (): void => {
@@ -68,8 +70,8 @@ export function createCommands({ session, patching, adding, arranging, nesting, 
     keyOnly: true,
     run: (key = '') => run(DIRECTIONS[key.replace(/.*arrow/, '')] ?? [1, 0]),
   });
-  const framed = (run: () => void): Pick<Command, 'can' | 'run'> => ({
-    ...atLeast(1),
+  const withFramedNodes = (run: () => void): Pick<Command, 'can' | 'run'> => ({
+    ...needsSelected(1),
     run: () => {
       arranging.selectFramed();
       run();
@@ -92,62 +94,74 @@ export function createCommands({ session, patching, adding, arranging, nesting, 
     }),
     ...group('Nodes', {
       add: { label: 'Add node', keys: ['mod+k'], whileTyping: true, run: () => adding.at() },
-      addAfter: { label: 'Add a node after it', keys: ['mod+j'], ...one((id) => adding.after(id)) },
-      replace: { label: 'Replace', keys: ['mod+i'], ...one((id) => adding.instead(id)) },
-      bypass: { label: 'Bypass', keys: ['mod+e'], ...atLeast(1), run: () => patching.toggleBypass() },
-      reset: { label: 'Reset its values', ...atLeast(1), run: () => patching.resetValues() },
-      duplicate: { label: 'Duplicate', keys: ['mod+d'], ...framed(() => patching.duplicate(arranging.placeForCopy())) },
-      copy: { label: 'Copy', keys: ['mod+c'], native: true, ...framed(copy) },
+      addAfter: { label: 'Add a node after it', keys: ['mod+j'], ...forOneNode((id) => adding.after(id)) },
+      replace: { label: 'Replace', keys: ['mod+i'], ...forOneNode((id) => adding.instead(id)) },
+      bypass: { label: 'Bypass', keys: ['mod+e'], ...needsSelected(1), run: () => patching.toggleBypass() },
+      reset: { label: 'Reset its values', ...needsSelected(1), run: () => patching.resetValues() },
+      duplicate: {
+        label: 'Duplicate',
+        keys: ['mod+d'],
+        ...withFramedNodes(() => patching.duplicate(arranging.placeForCopy())),
+      },
+      copy: { label: 'Copy', keys: ['mod+c'], native: true, ...withFramedNodes(copy) },
       paste: { label: 'Paste', keys: ['mod+v'], native: true, run: () => void files.paste() },
       remove: {
         label: 'Delete',
         keys: ['delete', 'backspace'],
         onGraph: true,
-        ...atLeast(1),
+        ...needsSelected(1),
         run: () => patching.remove(),
       },
       heal: {
         label: 'Delete and heal',
         keys: ['shift+delete', 'shift+backspace'],
         onGraph: true,
-        ...atLeast(1),
+        ...needsSelected(1),
         run: () => patching.removeAndHeal(),
       },
     }),
     ...group('Subpatches', {
-      collapse: { label: 'Collapse into a subpatch', keys: ['mod+g'], ...framed(() => nesting.collapse()) },
-      unpack: { label: 'Unpack the subpatch', keys: ['mod+shift+g'], ...subpatch((id) => nesting.unpack(id)) },
-      enter: { label: 'Enter the subpatch', ...subpatch((id) => nesting.enter(id)) },
+      collapse: { label: 'Collapse into a subpatch', keys: ['mod+g'], ...withFramedNodes(() => nesting.collapse()) },
+      unpack: { label: 'Unpack the subpatch', keys: ['mod+shift+g'], ...forSubpatch((id) => nesting.unpack(id)) },
+      enter: { label: 'Enter the subpatch', ...forSubpatch((id) => nesting.enter(id)) },
       leave: { label: 'Leave the subpatch', can: () => session.scope.value !== '', run: () => nesting.leave() },
-      unique: { label: 'Give it a copy of its own', ...subpatch((id) => nesting.makeUnique(id)) },
-      shelve: {
+      unique: { label: 'Give it a copy of its own', ...forSubpatch((id) => nesting.makeUnique(id)) },
+      saveToLibrary: {
         label: 'Save the subpatch to the library',
-        ...subpatch((id) => void nesting.shelve(id).catch(sayFailure)),
+        ...forSubpatch((id) => void nesting.saveToLibrary(id).catch(sayFailure)),
       },
     }),
     ...group('Selecting', {
       selectAll: { label: 'Select all', keys: ['mod+a'], run: () => patching.selectAll() },
       deselect: { label: 'Select nothing, or leave', keys: ['escape'], keyOnly: true, run: deselect },
-      step: { label: 'Select the next node', ...arrows('mod+', (way) => arranging.step(way, false)) },
+      step: {
+        label: 'Select the next node',
+        ...arrows('mod+', (direction) => arranging.selectNeighbour(direction, false)),
+      },
       extend: {
         label: 'Select that one too',
-        ...arrows('mod+shift+', (way) => arranging.step(way, true)),
+        ...arrows('mod+shift+', (direction) => arranging.selectNeighbour(direction, true)),
       },
       inspect: {
         label: 'Go to its inputs, or enter it',
         keys: ['enter'],
         onGraph: true,
         keyOnly: true,
-        ...one(inspect),
+        ...forOneNode(inspect),
       },
     }),
     ...group('Arranging', {
       tidy: { label: 'Tidy', keys: ['mod+l'], run: () => void arranging.tidy() },
-      column: { label: 'Align in a column', ...atLeast(2), run: () => arranging.align(0) },
-      row: { label: 'Align in a row', ...atLeast(2), run: () => arranging.align(1) },
-      spread: { label: 'Space evenly', ...atLeast(3), run: () => arranging.spread() },
-      frame: { label: 'Put a frame round it', keys: ['mod+shift+f'], ...atLeast(1), run: () => arranging.frame() },
-      nudge: { label: 'Nudge', ...atLeast(1), ...arrows('shift+', (way) => arranging.nudge(way)) },
+      column: { label: 'Align in a column', ...needsSelected(2), run: () => arranging.align(0) },
+      row: { label: 'Align in a row', ...needsSelected(2), run: () => arranging.align(1) },
+      spread: { label: 'Space evenly', ...needsSelected(3), run: () => arranging.spread() },
+      frame: {
+        label: 'Put a frame round it',
+        keys: ['mod+shift+f'],
+        ...needsSelected(1),
+        run: () => arranging.frame(),
+      },
+      nudge: { label: 'Nudge', ...needsSelected(1), ...arrows('shift+', (direction) => arranging.nudge(direction)) },
     }),
     ...group('View', {
       fit: { label: 'Show the whole graph', keys: ['home'], onGraph: true, run: () => board.fit() },
@@ -155,7 +169,7 @@ export function createCommands({ session, patching, adding, arranging, nesting, 
         label: 'Show the selection',
         keys: ['shift+home'],
         onGraph: true,
-        ...atLeast(1),
+        ...needsSelected(1),
         run: () => board.fit(session.selection.value),
       },
       zoomIn: { label: 'Zoom in', keys: ['mod+=', 'mod+shift++', 'mod++'], onGraph: true, run: () => board.zoom(1.25) },

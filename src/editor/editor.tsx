@@ -21,7 +21,7 @@ import { Nesting } from './moves/nesting';
 import { Patching } from './moves/patching';
 import { showCanvasMenu } from './node-menu';
 import { overlay, sheet } from './overlays';
-import { sideShare, Divider } from './panels/divider';
+import { sideWidthPercent, Divider } from './panels/divider';
 import { GraphBar } from './panels/graph-bar';
 import { Menu } from './panels/menu';
 import { Messages } from './panels/messages';
@@ -68,8 +68,8 @@ export async function showEditor(options: Options): Promise<Board> {
   const viewing = new Viewing();
   const patching = new Patching(session, catalog);
   const nesting = new Nesting(session, catalog);
-  const board: Board = new Board({ session, monitor, thumbnails, viewing, patching, nesting }, (event, loose) =>
-    adding.at(event, loose),
+  const board: Board = new Board({ session, monitor, thumbnails, viewing, patching, nesting }, (event, anchor) =>
+    adding.at(event, anchor),
   );
   const adding = new Adding(session, patching, board, catalog);
   const arranging = new Arranging(session, board, catalog);
@@ -100,10 +100,10 @@ export async function showEditor(options: Options): Promise<Board> {
   addEventListener('drop', (event) => {
     const dropped = Array.from(event.dataTransfer?.files ?? []);
     if (dropped.length > 0) event.preventDefault();
-    void files.drop(dropped, board.landing(event));
+    void files.drop(dropped, board.dropTarget(event));
   });
   effect(() => void (document.title = `${session.patch.value.title || 'Untitled'} · Fieldwork`));
-  effect(() => document.body.style.setProperty('--side', `${sideShare.value}%`));
+  effect(() => document.body.style.setProperty('--side', `${sideWidthPercent.value}%`));
 
   const stage = { picture, session, monitor, board, commands };
   const Large = (): VNode | null =>
@@ -116,12 +116,12 @@ export async function showEditor(options: Options): Promise<Board> {
           <Mount element={board.canvas} name="surface" />
           <GraphBar {...{ session, viewing, nesting, commands }} />
           <Large />
-          <Messages session={session} rescue={commands.export} />
+          <Messages session={session} exportCommand={commands.export} />
         </section>
         <Divider />
         <div class="side">
           <Stage {...stage} />
-          <Tabs session={session} shown={viewing.tab} tabs={tabs} />
+          <Tabs session={session} activeTab={viewing.tab} tabs={tabs} />
         </div>
       </main>
     </>
@@ -138,13 +138,13 @@ export async function showEditor(options: Options): Promise<Board> {
 }
 
 function Overlays(): VNode {
-  const floating = overlay.value;
-  const large = sheet.value;
+  const openOverlay = overlay.value;
+  const openSheet = sheet.value;
   return (
     <>
-      {large && <Sheet key={large} {...large} />}
-      {floating?.kind === 'menu' && <Menu key={floating} {...floating} />}
-      {floating?.kind === 'palette' && <Palette key={floating} {...floating} />}
+      {openSheet && <Sheet key={openSheet} {...openSheet} />}
+      {openOverlay?.kind === 'menu' && <Menu key={openOverlay} {...openOverlay} />}
+      {openOverlay?.kind === 'palette' && <Palette key={openOverlay} {...openOverlay} />}
     </>
   );
 }

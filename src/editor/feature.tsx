@@ -8,45 +8,47 @@ import type { ControlProps } from './inspector/control-props';
 import type { Command } from './keys';
 
 /**
- * Places in the top bar, over and under the picture, and above the parameters of the controls view. Features fill each in
- * the order in which the app lists them.
+ * Places in the top bar, over and under the picture, and above the parameters of the controls view. Features fill each
+ * in the order in which the app lists them.
  */
-export type SlotName = 'beforeTitle' | 'afterTitle' | 'toolbar' | 'sharing' | 'overPicture' | 'transport' | 'controls';
+type SlotName = 'beforeTitle' | 'afterTitle' | 'toolbar' | 'sharing' | 'overPicture' | 'transport' | 'controls';
 
 export interface SlotProps {
-  /** It is in the controls view, and not beside the graph. */
+  /** Whether the slot is in the controls view, rather than beside the graph. */
   inControls: boolean;
 }
 
 export interface Tab {
   name: string;
   Panel: FunctionComponent;
-  /** It works on the selection, so choosing a node does not leave it for the inspector. */
+  /** The tab works on the selection, so selecting a node does not switch to the inspector. */
   usesSelection?: boolean;
 }
 
 /** Shown above the inputs of some types of node. */
-export interface NodePart {
+interface NodePart {
   types: readonly string[];
   Part: FunctionComponent<{ id: string }>;
-  /** It is shown in the controls view too. */
+  /** Show the part in the controls view too. */
   inControls?: boolean;
-  /** It says all that the node's own information would, so the inspector shows only its warnings and errors. */
+  /** The part covers the node's info notices, so the inspector shows only the node's warnings and errors. */
   replacesInfo?: boolean;
 }
 
-/** Files that become a node: the one whose first input takes this `media`. */
+/** A kind of file that becomes a node when dropped: the node whose first input takes this `media`. */
 export interface FileKind {
   media: string;
-  /** For the file chooser. */
+  /** The `accept` attribute for the file chooser. */
   accept: string;
   /** Whether a file is of this kind, by its name or its type. */
   matches?(file: File): boolean;
-  /** For a file that is no patch, and that nothing matches. It takes the file, unless it throws a `Refusal`. */
+  /**
+   * Called for a file that is not a patch and matches no kind. The file is of this kind unless a `Refusal` is thrown.
+   */
   check?(file: File): Promise<void>;
 }
 
-/** Files whose MIME type begins with that word. */
+/** The kind for files whose MIME type begins with `media`, such as `image`. */
 export function kindByType(media: string): FileKind {
   return { media, accept: `${media}/*`, matches: ({ type }) => type.split('/')[0] === media };
 }
@@ -56,15 +58,18 @@ export interface EditorFeature {
   tabs?: readonly Tab[];
   slots?: Partial<Record<SlotName, FunctionComponent<SlotProps>>>;
   nodeParts?: readonly NodePart[];
-  /** Its own control for a parameter, in place of the usual one. */
+  /** Returns a control to use for a parameter in place of the usual one, if the feature has one. */
   control?(props: ControlProps): VNode | undefined;
   fileKinds?: readonly FileKind[];
-  /** Takes those of the dropped files that it reads together. Returns the others, and how many nodes it has placed. */
-  takeFiles?(files: readonly File[], landing: DropTarget): Promise<{ rest: readonly File[]; placed: number }>;
-  /** Each returns whether it has taken what it was offered. */
+  /** Handles any dropped files that the feature reads together. Returns the rest, and how many nodes it has placed. */
+  takeFiles?(files: readonly File[], dropTarget: DropTarget): Promise<{ rest: readonly File[]; placed: number }>;
+  /** Returns whether the feature has handled the zip. */
   takeZip?(zip: Zip): Promise<boolean>;
-  takeText?(pasted: string, landing: DropTarget): boolean;
-  /** Adds its own sections of a node's example to the patch. `renamed` gives the new address for one of the example's. */
+  /** Returns whether the feature has handled the pasted text. */
+  takeText?(pasted: string, dropTarget: DropTarget): boolean;
+  /**
+   * Adds the feature's sections of a help example to the patch. `renamed` maps the example's addresses to the new ones.
+   */
   pasteExample?(draft: Patch, example: Patch, renamed: (address: string) => string): void;
 }
 

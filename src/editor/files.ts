@@ -13,14 +13,14 @@ import { FORMAT, type Pair, type Patch } from '../core/patch/schema';
 import { isZip, openZip } from '../core/patch/zip';
 import type { Board, DropTarget } from './canvas/board';
 import type { EditorFeature, FileKind } from './feature';
-import { sayLacking, chooseFile, fileName, download, unreadable } from './file-io';
+import { sayLacking, chooseFile, fileName, download, refuseUnreadable } from './file-io';
 import { autoWire } from './moves/auto-wire';
 import type { Patching } from './moves/patching';
 import { closeSheet, sayRefusal, toasts, whileSaying } from './overlays';
 import type { Session } from './session';
 import { offerBundle, openLink } from './session/opening';
 
-/** From one dropped file's node down to the next. */
+/** The vertical distance between the nodes of files that are dropped together. */
 export const DROP_SPACING = 220;
 
 export class Files {
@@ -46,13 +46,13 @@ export class Files {
     );
   }
 
-  /** Features first take the files that they read together. Of the rest, a patch opens, and any other becomes a node. */
-  async drop(files: readonly File[], landing: DropTarget): Promise<void> {
-    const [x, y] = landing.place;
+  /** Features first take the files that they read together. Of the rest, a patch opens and others become nodes. */
+  async drop(files: readonly File[], dropTarget: DropTarget): Promise<void> {
+    const [x, y] = dropTarget.place;
     let rest = files;
     let placed = 0;
     for (const { takeFiles } of this.#features()) {
-      const taken = await takeFiles?.(rest, landing);
+      const taken = await takeFiles?.(rest, dropTarget);
       rest = taken?.rest ?? rest;
       placed += taken?.placed ?? 0;
     }
@@ -63,18 +63,19 @@ export class Files {
   async paste(text?: string): Promise<void> {
     const board = this.#board;
     try {
-      const given = text ?? (await navigator.clipboard?.readText().catch(() => undefined));
-      if (given === undefined) throw new Refusal('The browser keeps the clipboard to itself. Paste from the keyboard.');
-      if (isLink(given)) return void (await openLink(this.#session, given));
-      if (!this.#features().some(({ takeText }) => takeText?.(given, board.landing())))
-        this.#patching.paste(readPatch(given, 'The clipboard', this.#session.format), board.place());
+      const pasted = text ?? (await navigator.clipboard?.readText().catch(() => undefined));
+      if (pasted === undefined)
+        throw new Refusal('The browser keeps the clipboard to itself. Paste from the keyboard.');
+      if (isLink(pasted)) return void (await openLink(this.#session, pasted));
+      if (!this.#features().some(({ takeText }) => takeText?.(pasted, board.dropTarget())))
+        this.#patching.paste(readPatch(pasted, 'The clipboard', this.#session.format), board.place());
       board.revealSelection();
     } catch (error) {
       sayRefusal(error);
     }
   }
 
-  /** `patch` is as it is to go out. */
+  /** Downloads `patch` exactly as given: as JSON, or as a zip if it has media. */
   async export(patch: Patch): Promise<void> {
     const assets = await this.#session.library.assetsOf(patch);
     sayLacking(patch, assets);
@@ -101,21 +102,21 @@ export class Files {
     });
   }
 
-  /** Nothing for a patch. */
+  /** Returns the file's kind of media, or undefined if it should be opened as a patch. */
   async #mediaOf(file: File): Promise<string | undefined> {
-    if ((await isPng(file).catch(unreadable(file))) && (await embeddedIn(file, file.name))) return undefined;
+    if ((await isPng(file).catch(refuseUnreadable(file))) && (await embeddedIn(file, file.name))) return undefined;
     const matching = this.#kinds.find(({ matches }) => matches?.(file));
     if (matching) return matching.media;
-    const start = await file.slice(0, LIMITS.patchBytes).text().catch(unreadable(file));
+    const start = await file.slice(0, LIMITS.patchBytes).text().catch(refuseUnreadable(file));
     if (start.startsWith('PK') || start.includes(`"${FORMAT}"`)) return undefined;
-    const checking = this.#kinds.find(({ check }) => check);
-    await checking?.check?.(file);
-    return checking?.media;
+    const fallbackKind = this.#kinds.find(({ check }) => check);
+    await fallbackKind?.check?.(file);
+    return fallbackKind?.media;
   }
 
   async #open(file: File): Promise<void> {
     const { format } = this.#session;
-    const zip = (await isZip(file).catch(unreadable(file))) ? await openZip(file, file.name) : undefined;
+    const zip = (await isZip(file).catch(refuseUnreadable(file))) ? await openZip(file, file.name) : undefined;
     for (const { takeZip } of this.#features()) if (zip && (await takeZip?.(zip))) return;
     const bundle = await whileSaying(
       `Reading ${file.name}…`,
@@ -126,24 +127,24 @@ export class Files {
     closeSheet();
   }
 
-  /** Whatever is let in must fit an export that can be opened again. */
-  async attach(file: File, param: string, nodeIn: (patch: Patch) => string): Promise<void> {
-    const room = LIMITS.mediaBytes;
-    if (file.size > room) throw tooLarge(file.name, file.size, room);
+  /** Stores a file and sets a node's `param` to it. Media is limited so that an export can always be opened again. */
+  async attach(file: File, param: string, findOrAddNode: (patch: Patch) => string): Promise<void> {
+    const maxBytes = LIMITS.mediaBytes;
+    if (file.size > maxBytes) throw tooLarge(file.name, file.size, maxBytes);
     const opened = this.#session.opened.value;
     const content = file.slice(0, file.size, file.type);
-    const hash = await whileSaying(`Reading ${file.name}…`, hashOf(content).catch(unreadable(file)));
+    const hash = await whileSaying(`Reading ${file.name}…`, hashOf(content).catch(refuseUnreadable(file)));
     const assets = (await this.#session.library.assetsOf(this.#session.patch.value)).set(hash, content);
-    if ([...assets.values()].reduce((sum, { size }) => sum + size, 0) > room) {
-      throw new Refusal(`With ${file.name}, this patch's media would pass the limit of ${megabytes(room)}.`);
+    if ([...assets.values()].reduce((sum, { size }) => sum + size, 0) > maxBytes) {
+      throw new Refusal(`With ${file.name}, this patch's media would pass the limit of ${megabytes(maxBytes)}.`);
     }
     this.#session.library.saveAsset(hash, content);
-    // Until it is stored, it is read from the user's file, which may be moved or changed.
+    // Until the asset is stored, it is read from the user's file, which may be moved or changed.
     await this.#session.library.flushed();
     if (opened !== this.#session.opened.value) return;
     let node = '';
     this.#session.edit((patch) =>
-      setAsset(patch, (node = nodeIn(patch)), param, hash, { name: file.name, type: file.type }),
+      setAsset(patch, (node = findOrAddNode(patch)), param, hash, { name: file.name, type: file.type }),
     );
     this.#session.select([node]);
   }

@@ -1,10 +1,13 @@
-// A button that removes itself, as Disconnect and Reset do, would leave the keyboard at the top of the page.
+// Keeps keyboard focus nearby when a button removes itself, as Disconnect and Reset do.
 
 const FOCUSABLE = 'button:enabled, input:enabled, select:enabled, textarea:enabled, [tabindex="0"]';
 
-/** When the button that has the keyboard goes, the first control in the nearest thing around it gets it. */
+/**
+ * When the focused button is removed, focuses the first control in its nearest remaining ancestor. Otherwise focus
+ * would go back to the top of the page.
+ */
 export function keepFocusNearby(): void {
-  /** That button, and all that it lay in, from the inside out. */
+  /** The focused button and its ancestors, innermost first. */
   let path: Element[] = [];
   addEventListener('focusin', (event) => {
     const elements = event.composedPath().filter((target) => target instanceof Element);
@@ -13,8 +16,8 @@ export function keepFocusNearby(): void {
   addEventListener('pointerdown', () => (path = []), { capture: true });
   new MutationObserver(() => {
     if (path[0]?.isConnected !== false || document.activeElement !== document.body) return;
-    const around = path.find((element) => element.isConnected && element.querySelector(FOCUSABLE));
+    const ancestor = path.find((element) => element.isConnected && element.querySelector(FOCUSABLE));
     path = [];
-    around?.querySelector<HTMLElement>(FOCUSABLE)?.focus();
+    ancestor?.querySelector<HTMLElement>(FOCUSABLE)?.focus();
   }).observe(document.body, { childList: true, subtree: true });
 }

@@ -1,4 +1,4 @@
-// Commands, and the keys that run them. Plain keys are left to the patch, which may be played from them.
+// Commands, and the keys that run them. Plain keys are left to the patch, which may use them as inputs.
 import { latinKey } from '../core/browser/latin-key';
 import { overlay, sheet, type MenuItem } from './overlays';
 
@@ -8,22 +8,22 @@ export interface Command {
   group: string;
   /** The first is the one that is shown. `mod` is Ctrl, or Command on a Mac. */
   keys?: readonly string[];
-  /** Works only while the graph has the keyboard, and not from a panel. */
+  /** Works only while the graph has keyboard focus, and not from a panel. */
   onGraph?: boolean;
   /** Works in a text box too, where other keys have meanings of their own. */
   whileTyping?: boolean;
-  /** Works even then, and while a menu is open. */
+  /** Works in a text box, and also while a menu, a palette or a sheet is open. */
   urgent?: boolean;
   /** Holding its key does not repeat it. */
   once?: boolean;
-  /** The browser acts on its key. */
+  /** The key is only listed: the browser's own event, such as copy or paste, does the work. */
   native?: boolean;
-  /** It makes no sense in the palette. */
+  /** Leaves the command out of the palette. */
   keyOnly?: boolean;
   /** Also lists it in this section of the top bar's menu. */
   menu?: 'help' | 'history' | 'files';
   can?(): boolean;
-  /** Is told which of its keys was pressed, if one was. */
+  /** `key` is the one of `keys` that was pressed, if the command was run from the keyboard. */
   run(key?: string): void;
 }
 
@@ -38,6 +38,7 @@ export function itemOf(command: Command): MenuItem {
   return { label: command.label, hint: hintOf(command), run: () => command.run() };
 }
 
+/** Returns whether a menu, a palette or a sheet is open. */
 export function isCovered(): boolean {
   return overlay.value !== undefined || sheet.value !== undefined;
 }
@@ -46,30 +47,30 @@ export function isTyping(target: EventTarget | null): boolean {
   return target instanceof Element && target.matches('textarea, .code-box, input:not([type=checkbox], [type=color])');
 }
 
-/** A box gives up what has been typed into it when it loses the keyboard. */
+/** Makes the focused text box commit what has been typed, which it does on losing focus. */
 export function finishTyping(): void {
   if (isTyping(document.activeElement)) (document.activeElement as HTMLElement).blur();
 }
 
 export function listenToKeys(commands: readonly Command[], graph: HTMLElement, isGraphCovered: () => boolean): void {
-  // A clicked button would keep the keyboard, and a performer's space bar would press it again.
-  const handBack = ({ detail, target }: MouseEvent): void => {
+  // A clicked button would keep focus, and a performer's space bar would press it again.
+  const refocusGraph = ({ detail, target }: MouseEvent): void => {
     if (detail > 0 && (target as Element).closest('button') && !sheet.value) graph.focus();
   };
-  addEventListener('click', handBack, { capture: true });
+  addEventListener('click', refocusGraph, { capture: true });
   addEventListener('keydown', (event) => {
     const { ctrlKey, metaKey, shiftKey, altKey, key = '', target } = event;
     const pressed = `${ctrlKey || metaKey ? 'mod+' : ''}${shiftKey ? 'shift+' : ''}${latinKey(event)}`;
     const command = commands.find(({ keys, native }) => !native && keys?.includes(pressed));
     if (!command || altKey || event.defaultPrevented || (isCovered() && !command.urgent)) return;
     if (command.onGraph && target !== graph && target !== document.body) return;
-    // A box of one line has no use for the keys of a presenter's clicker.
-    const isFree = target instanceof HTMLInputElement && /^page(up|down)$/.test(pressed);
-    if (isTyping(target) && !isFree && !command.whileTyping && !command.urgent) return;
+    // A single-line box has no use for Page Up and Page Down, which a presenter's clicker sends.
+    const isClickerKey = target instanceof HTMLInputElement && /^page(up|down)$/.test(pressed);
+    if (isTyping(target) && !isClickerKey && !command.whileTyping && !command.urgent) return;
     event.preventDefault();
     if ((event.repeat && command.once) || command.can?.() === false) return;
     finishTyping();
-    // Escape in a panel gives the keyboard back, and keeps the selection.
+    // Escape in a panel returns focus to the graph, and keeps the selection.
     if (
       key === 'Escape' &&
       target instanceof Element &&

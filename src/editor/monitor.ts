@@ -1,4 +1,4 @@
-// What the running patch has to say, read a few times a second so that the panels never slow the picture.
+// The state of the running patch, polled a few times a second so that the panels never slow the picture.
 import { batch, signal, type Signal } from '@preact/signals';
 import { append } from '../core/collections';
 import type { Pass } from '../core/compile/plan';
@@ -10,17 +10,17 @@ import type { Master, MasterState } from '../core/show/master';
 
 const READ_MILLISECONDS = 120;
 const RATE_MILLISECONDS = 1000;
-/** Some displays run at 30 frames a second. */
-const SLOW_RATE = 27;
-const GRAVITY: readonly Notice['severity'][] = ['error', 'warning', 'info'];
+/** Just under 30, since some displays run at 30 frames a second. */
+const SLOW_FRAMES_PER_SECOND = 27;
+const SEVERITY_ORDER: readonly Notice['severity'][] = ['error', 'warning', 'info'];
 
-/** A node, and each subpatch that it lies in. */
+/** Returns the ids of the subpatches that contain a node, outermost first, followed by the node's own id. */
 export function withOwners(id: string): string[] {
   return id.split('/').map((_, depth, steps) => steps.slice(0, depth + 1).join('/'));
 }
 
 export class Monitor {
-  /** By node, the gravest first. A subpatch has those of its nodes. */
+  /** By node id, the most severe first. A subpatch also has the notices of the nodes inside it. */
   readonly notices = signal<ReadonlyMap<string, readonly Notice[]>>(new Map());
   /** The nodes that no output needs. */
   readonly idle = signal<ReadonlySet<string>>(new Set());
@@ -28,21 +28,24 @@ export class Monitor {
   readonly passes = signal<readonly Pass[]>([]);
   /** While the output is slow: the node that takes the largest share of its time. */
   readonly costliest = signal<{ node: string; share: number } | undefined>(undefined);
-  /** The GPU has gone, and is being brought back. */
+  /** The GPU context has been lost, and is being restored. */
   readonly lost = signal(false);
   readonly compiling = signal(true);
   readonly paused = signal(false);
-  /** A component that reads this is drawn again at each reading. */
+  /**
+   * The time of the last poll, in milliseconds. A component that reads it, as in `now.value >= 0`, is rendered again at
+   * each poll.
+   */
   readonly now = signal(0);
   readonly master: Signal<MasterState>;
   readonly #scheduler: Scheduler;
   readonly #timer: PassTimer;
   readonly #listeners = new Set<(now: number) => void>();
-  #timers = 0;
-  #said = '';
-  #live: readonly string[] | undefined;
+  #timingRequests = 0;
+  #noticesJson = '';
+  #liveNodes: readonly string[] | undefined;
   #frames = 0;
-  #countedFrom = 0;
+  #countStartedAt = 0;
 
   constructor(scheduler: Scheduler, timer: PassTimer, master: Master) {
     this.master = signal(master.state);
@@ -51,7 +54,7 @@ export class Monitor {
     this.#timer = timer;
   }
 
-  /** A component that asks for a live value is drawn again at each reading. */
+  /** Returns a running node's current input or result. A component that calls this is rendered again at each poll. */
   live(node: string, side: 'inputs' | 'results', name: string): Value | undefined {
     if (this.now.value < 0) return undefined;
     return side === 'results'
@@ -63,13 +66,13 @@ export class Monitor {
     return this.now.value >= 0 ? this.#timer.millisecondsOf(pass) : undefined;
   }
 
-  /** Has the passes timed, until the function that it returns is called. */
+  /** Turns on the timing of passes, until the returned function is called. */
   timePasses(): () => void {
-    this.#timers++;
-    return () => void this.#timers--;
+    this.#timingRequests++;
+    return () => void this.#timingRequests--;
   }
 
-  /** The listener runs straight after each frame, while the picture can be read. Returns what stops it. */
+  /** The listener runs straight after each frame, while the picture can be read. Returns a function that removes it. */
   afterFrame(listener: (now: number) => void): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
@@ -82,15 +85,15 @@ export class Monitor {
   /** Called after every frame. */
   tick(now: number): void {
     this.#frames++;
-    const isSlow = (this.framesPerSecond.peek() ?? Infinity) < SLOW_RATE && !this.paused.peek();
-    this.#timer.tick(this.#timers > 0 || isSlow, now);
+    const isSlow = (this.framesPerSecond.peek() ?? Infinity) < SLOW_FRAMES_PER_SECOND && !this.paused.peek();
+    this.#timer.tick(this.#timingRequests > 0 || isSlow, now);
     for (const listener of this.#listeners) listener(now);
-    if (now - this.#countedFrom >= RATE_MILLISECONDS) {
-      if (this.#countedFrom > 0)
-        this.framesPerSecond.value = Math.round((1000 * this.#frames) / (now - this.#countedFrom));
+    if (now - this.#countStartedAt >= RATE_MILLISECONDS) {
+      if (this.#countStartedAt > 0)
+        this.framesPerSecond.value = Math.round((1000 * this.#frames) / (now - this.#countStartedAt));
       this.costliest.value = isSlow ? this.#timer.costliest() : undefined;
       this.#frames = 0;
-      this.#countedFrom = now;
+      this.#countStartedAt = now;
     }
     if (now - this.now.peek() < READ_MILLISECONDS) return;
     batch(() => {
@@ -104,18 +107,20 @@ export class Monitor {
     this.compiling.value = busy;
     this.lost.value = this.#scheduler.lost;
     const all = this.#scheduler.notices();
-    const said = JSON.stringify(all);
-    // The same words on a new plan may come with new buttons.
-    if (said !== this.#said || plan?.live !== this.#live) {
+    const noticesJson = JSON.stringify(all);
+    // The same messages on a new plan may come with new actions, which the JSON does not show.
+    if (noticesJson !== this.#noticesJson || plan?.live !== this.#liveNodes) {
       const notices = new Map<string, Notice[]>();
-      for (const notice of all.toSorted((a, b) => GRAVITY.indexOf(a.severity) - GRAVITY.indexOf(b.severity))) {
+      for (const notice of all.toSorted(
+        (a, b) => SEVERITY_ORDER.indexOf(a.severity) - SEVERITY_ORDER.indexOf(b.severity),
+      )) {
         for (const id of withOwners(notice.node)) append(notices, id, notice);
       }
       this.notices.value = notices;
-      this.#said = said;
+      this.#noticesJson = noticesJson;
     }
-    if (!plan || plan.live === this.#live) return;
-    const live = new Set((this.#live = plan.live).flatMap(withOwners));
+    if (!plan || plan.live === this.#liveNodes) return;
+    const live = new Set((this.#liveNodes = plan.live).flatMap(withOwners));
     this.idle.value = new Set([...plan.graph.keys()].flatMap(withOwners).filter((id) => !live.has(id)));
     this.passes.value = plan.passes;
   }

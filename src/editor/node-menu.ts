@@ -1,5 +1,5 @@
-import type { Pair } from '../core/patch/schema';
 // The menus of the selection and of the empty canvas.
+import type { Pair } from '../core/patch/schema';
 import type { PointerPosition, Board } from './canvas/board';
 import type { Commands } from './commands';
 import { itemOf, type Command } from './keys';
@@ -11,26 +11,30 @@ function section(...commands: (Command | undefined)[]): MenuSection {
   return { items: commands.flatMap((command) => (command && (command.can?.() ?? true) ? itemOf(command) : [])) };
 }
 
-export function showNodeMenu(at: Pair, all: Commands): void {
+export function showNodeMenu(at: Pair, commands: Commands): void {
   showMenu(
     at,
-    section(all.enter, all.large, all.help),
-    section(all.addAfter, all.replace, all.bypass, all.reset),
-    section(all.collapse, all.unpack, all.unique, all.shelve),
-    section(all.row, all.column, all.spread, all.frame),
-    section(all.copy, all.duplicate, all.heal, all.remove),
+    section(commands.enter, commands.large, commands.help),
+    section(commands.addAfter, commands.replace, commands.bypass, commands.reset),
+    section(commands.collapse, commands.unpack, commands.unique, commands.saveToLibrary),
+    section(commands.row, commands.column, commands.spread, commands.frame),
+    section(commands.copy, commands.duplicate, commands.heal, commands.remove),
   );
 }
 
 export function showCanvasMenu(
   event: PointerPosition,
   { board, session, adding }: { board: Board; session: Session; adding: Adding },
-  all: Commands,
+  commands: Commands,
 ): void {
   const id = board.nodeAt(event);
   const at = [event.clientX, event.clientY] as const;
   if (id && !session.selection.value.includes(id)) session.select([id]);
-  if (id) return showNodeMenu(at, all);
-  const add = { ...all.add, run: () => adding.at(event) };
-  showMenu(at, section(add, all.paste), section(all.selectAll, all.tidy, all.fit, all.previews, all.leave));
+  if (id) return showNodeMenu(at, commands);
+  const add = { ...commands.add, run: () => adding.at(event) };
+  showMenu(
+    at,
+    section(add, commands.paste),
+    section(commands.selectAll, commands.tidy, commands.fit, commands.previews, commands.leave),
+  );
 }

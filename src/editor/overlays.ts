@@ -33,7 +33,7 @@ export interface Choice {
 
 export interface Sheet {
   title: string;
-  /** Its class. */
+  /** The sheet's CSS class. */
   name: string;
   Content: FunctionComponent;
 }
@@ -43,7 +43,7 @@ export type Overlay =
   | { kind: 'menu'; at: Pair; sections: readonly MenuSection[] }
   | { kind: 'palette'; at: Pair; label: string; prompt: string; choices: ReadonlySignal<readonly Choice[]> };
 
-export type Toast = Pick<Notice, 'severity' | 'message' | 'action'>;
+type Toast = Pick<Notice, 'severity' | 'message' | 'action'>;
 
 export const overlay = signal<Overlay | undefined>(undefined);
 export const sheet = signal<Sheet | undefined>(undefined);
@@ -51,7 +51,7 @@ export const toasts = signal<readonly Toast[]>([]);
 
 const TOAST_MILLISECONDS = 6000;
 const NOTICEABLE_MILLISECONDS = 1000;
-const MOST_TOASTS = 3;
+const MAX_TOASTS = 3;
 
 export function showMenu(at: Pair, ...sections: MenuSection[]): void {
   overlay.value = { kind: 'menu', at, sections: sections.filter(({ items }) => items.length > 0) };
@@ -71,10 +71,10 @@ export function below(event: Event): Pair {
   return [left, bottom + 4];
 }
 
-/** An error, or one with a button, stays until it is dismissed. */
+/** Shows a toast. An error, or a toast with a button, stays until it is dismissed. */
 export function say(severity: Toast['severity'], message: string, action?: Toast['action']): void {
   const toast = { severity, message, action };
-  toasts.value = [...toasts.value.filter((other) => other.message !== message), toast].slice(-MOST_TOASTS);
+  toasts.value = [...toasts.value.filter((other) => other.message !== message), toast].slice(-MAX_TOASTS);
   if (severity !== 'error' && !action) setTimeout(() => dismiss(toast), TOAST_MILLISECONDS);
 }
 
@@ -92,7 +92,7 @@ export function dismiss(toast: Toast): void {
   toasts.value = toasts.value.filter((other) => other !== toast);
 }
 
-/** Tells the user of bad input. Any other error is a fault of ours, and goes on up. */
+/** Tells the user of bad input. Any other error is a bug, and is rethrown. */
 export function sayRefusal(error: unknown): void {
   if (!(error instanceof Refusal)) throw error;
   say('error', error.message);

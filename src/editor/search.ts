@@ -5,11 +5,11 @@ import type { Choice } from './overlays';
 export type Findable = Pick<Choice, 'title' | 'aliases' | 'doc'>;
 
 /** What Jitter puts before the name of an object, and TouchDesigner after that of an operator. */
-const FAMILY = /^jit\.(?:gl\.)?| (?:top|chop|sop)$/g;
+const FOREIGN_AFFIXES = /^jit\.(?:gl\.)?| (?:top|chop|sop)$/g;
 
-/** A match in the title counts most, then one in another name for it, or in its description. */
+/** A match in the title counts most, then a match in an alias, then one in the description. */
 export function search<Found extends Findable>(choices: readonly Found[], typed: string): readonly Found[] {
-  const query = typed.trim().toLowerCase().replace('color', 'colour').replace(FAMILY, '');
+  const query = typed.trim().toLowerCase().replace('color', 'colour').replace(FOREIGN_AFFIXES, '');
   if (!query) return choices;
   const match = (text: string): number => single(query, text)?.score ?? 0;
   const score = ({ title, aliases = [], doc = '' }: Findable): number =>

@@ -1,7 +1,7 @@
 // Words broken into lines, for a canvas, which cannot do that itself.
 
 /** No line is wider than `width`, and the last ends with an ellipsis if some did not fit. */
-export function wrapText(text: string, width: number, most: number, measure: (text: string) => number): string[] {
+export function wrapText(text: string, width: number, maxLines: number, measure: (text: string) => number): string[] {
   const lines: string[] = [];
   for (const paragraph of text.split('\n')) {
     let line = '';
@@ -12,10 +12,10 @@ export function wrapText(text: string, width: number, most: number, measure: (te
         continue;
       }
       line = word;
-      if (lines.length > most) break;
+      if (lines.length > maxLines) break;
     }
     lines.push(line.trimEnd());
-    if (lines.length > most) return [...lines.slice(0, most - 1), `${lines[most - 1]}…`];
+    if (lines.length > maxLines) return [...lines.slice(0, maxLines - 1), `${lines[maxLines - 1]}…`];
   }
   return lines;
 }

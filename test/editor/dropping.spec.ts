@@ -1,4 +1,4 @@
-// Where things land on the canvas, and where the keyboard is afterwards.
+// Where things land on the canvas, and where keyboard focus is afterwards.
 import { PAIR, expect, small, test } from '../support/editor-page';
 import { press } from '../support/library-rig';
 

@@ -9,31 +9,32 @@ import { emptyPatch } from '../../src/core/patch/schema';
 import { graphsOf } from '../../src/core/patch/subpatches';
 import { cardsOf } from '../../src/editor/cards';
 import { SUBJECT, exampleOf } from '../../src/editor/help/example';
-import { pasting } from '../../src/editor/help/paste';
+import { pasteExampleEdit } from '../../src/editor/help/paste';
 import { withPlaces } from '../../src/editor/moves/arrange';
 import { pastePresets } from '../../src/features/cues/edits';
 
 const [stock, recipes] = ['stock', 'examples'].map((name) =>
   JSON.parse(readFileSync(`src/editor/help/examples/${name}.json`, 'utf8')),
 );
-const written = (type) => exampleOf(type, catalog, stock, recipes[type]);
+const exampleFor = (type) => exampleOf(type, catalog, stock, recipes[type]);
 const cardsIn = (patch) => cardsOf(patch, { catalog, notices: new Map(), previews: true, measure: () => 0 });
-const showing = (patch, kind) => Object.values(patch.nodes).filter(({ type }) => catalog.get(type)?.shows === kind);
+const nodesShowing = (patch, kind) =>
+  Object.values(patch.nodes).filter(({ type }) => catalog.get(type)?.shows === kind);
 
 function pasted(example, patch) {
   return produce(
     patch,
     (draft) =>
-      void pasting(example, { patch, scope: '', cards: cardsIn(patch), catalog }, [{ pasteExample: pastePresets }])(
-        draft,
-      ),
+      void pasteExampleEdit(example, { patch, scope: '', cards: cardsIn(patch), catalog }, [
+        { pasteExample: pastePresets },
+      ])(draft),
   );
 }
 
 function expectToRun(example, type) {
   const plan = compile(acceptPatch(example, type, format), catalog);
   expect(plan.diagnostics).toEqual([]);
-  expect(showing(example, 'field').length + showing(example, 'layout').length).toBe(1);
+  expect(nodesShowing(example, 'field').length + nodesShowing(example, 'layout').length).toBe(1);
   expect(plan.passes.length).toBeGreaterThan(0);
   return plan;
 }
@@ -41,7 +42,7 @@ function expectToRun(example, type) {
 test.each([...catalog])(
   'the example of %s compiles cleanly, is small, and runs that node',
   (type, { annotation, boundary }) => {
-    const example = written(type);
+    const example = exampleFor(type);
     const plan = expectToRun(example, type);
     const nodes = graphsOf(example).flatMap((graph) => Object.values(graph));
     expect(nodes.map((node) => node.type)).toContain(type);
@@ -78,16 +79,16 @@ test('a subpatch gets an example from its inlets and outlets', () => {
 });
 
 test('pasting leaves one screen, takes it only if it was free, and covers nothing', () => {
-  const example = written('space/kaleidoscope');
+  const example = exampleFor('space/kaleidoscope');
   const blank = { ...emptyPatch(), nodes: { screen: { type: 'output/screen', at: [0, 0] } } };
-  const busy = withPlaces(written('colour/blend'), catalog);
+  const busy = withPlaces(exampleFor('colour/blend'), catalog);
   for (const [patch, source] of [
     [emptyPatch(), /^kaleidoscope-/],
     [blank, /^kaleidoscope-/],
     [busy, /^it\.out$/],
   ]) {
     const after = pasted(example, patch);
-    expect(showing(after, 'field').map(({ inputs }) => inputs.source)).toEqual([expect.stringMatching(source)]);
+    expect(nodesShowing(after, 'field').map(({ inputs }) => inputs.source)).toEqual([expect.stringMatching(source)]);
     expect(compile(after, catalog).diagnostics).toEqual([]);
   }
   const added = cardsIn(pasted(example, busy)).filter(({ id }) => !busy.nodes[id]);
@@ -96,9 +97,9 @@ test('pasting leaves one screen, takes it only if it was free, and covers nothin
 });
 
 test('an example’s presets follow its nodes to their new ids, and its cues stay behind', () => {
-  const { nodes, presets } = pasted(written('control/metasurface'), emptyPatch());
+  const { nodes, presets } = pasted(exampleFor('control/metasurface'), emptyPatch());
   const keys = Object.values(presets).flatMap(({ values, places }) => Object.keys({ ...values, ...places }));
   expect(keys).toHaveLength(9);
   expect(keys.filter((key) => !nodes[key.split('.')[0]])).toEqual([]);
-  expect(pasted(written('control/cues'), emptyPatch()).cues).toBeUndefined();
+  expect(pasted(exampleFor('control/cues'), emptyPatch()).cues).toBeUndefined();
 });

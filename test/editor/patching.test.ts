@@ -12,8 +12,8 @@ import { offersFor } from '../../src/editor/moves/offers';
 import { Patching } from '../../src/editor/moves/patching';
 import { patchOf } from '../support/rig';
 
-/** The moves, over as much of a session as they use. */
-function bench(nodes, more) {
+/** The editing actions, over a stub of as much of a session as they use. */
+function setUp(nodes, more) {
   const history = new History(patchOf(nodes, more));
   const session = {
     patch: {
@@ -57,7 +57,7 @@ const boxed = {
 };
 
 test('a node that is cut, and pasted into a subpatch, keeps its presets and mappings, which a copy does not take', () => {
-  const { history, session, patching } = bench(
+  const { history, session, patching } = setUp(
     { ...boxed, lfo: { type: 'value/lfo', at: [0, 0] }, lfo2: { type: 'value/lfo' } },
     {
       subpatches: { through },
@@ -80,7 +80,7 @@ test('a node that is cut, and pasted into a subpatch, keeps its presets and mapp
 
 test('a pasted node is not wired to a namesake of its source that does not fit', () => {
   const pasted = (type) => {
-    const { history, session, patching } = bench({ it: { type } });
+    const { history, session, patching } = setUp({ it: { type } });
     patching.paste(patchOf({ invert: { type: 'colour/invert', inputs: { source: 'it.out' } } }));
     return history.patch.nodes[session.selection.value[0]].inputs;
   };
@@ -92,14 +92,14 @@ test.each([
   ['control/osc-in', { address: '/fader' }, 'output/leds'],
   ['input/image', { file: 'a'.repeat(64) }, 'input/video'],
 ])('what suits only %s does not go to its replacement', (type, params, next) => {
-  const { history, replace } = bench({ it: { type, params } });
+  const { history, replace } = setUp({ it: { type, params } });
   replace('it', next);
   expect(history.patch.nodes).toEqual({ it: { type: next } });
 });
 
 test('a node that is replaced by its own kind keeps its code, and a note is never left bypassed', () => {
   const it = { type: 'code/expression', params: { code: 'sin(x)' }, bypass: true };
-  const { history, replace } = bench({ it });
+  const { history, replace } = setUp({ it });
   replace('it', it.type);
   expect(history.patch.nodes).toEqual({ it });
   replace('it', 'canvas/note');
@@ -107,7 +107,7 @@ test('a node that is replaced by its own kind keeps its code, and a note is neve
 });
 
 test('replacing an inlet or an outlet takes its wires from the instances', () => {
-  const { history, session, replace } = bench(boxed, { subpatches: { through } });
+  const { history, session, replace } = setUp(boxed, { subpatches: { through } });
   session.scope.value = 'box/';
   replace('box/source', 'generator/rings');
   replace('box/out', 'colour/tint');
@@ -115,24 +115,24 @@ test('replacing an inlet or an outlet takes its wires from the instances', () =>
 });
 
 test('a node takes no seat on a wire that leads to what it reads', () => {
-  const { patching } = bench({
+  const { patching } = setUp({
     noise: { type: 'generator/noise' },
     invert: { type: 'colour/invert', inputs: { source: 'noise.out' } },
     tint: { type: 'colour/tint', inputs: { source: 'invert.out' } },
     mix: { type: 'colour/mix', inputs: { b: 'invert.out' } },
   });
-  const seats = ['invert', 'tint'].map((node) => patching.seat('mix', { side: 'input', node, name: 'source' }));
-  expect(seats).toEqual([undefined, ['a', 'out']]);
+  const ports = ['invert', 'tint'].map((node) => patching.splicePorts('mix', { side: 'input', node, name: 'source' }));
+  expect(ports).toEqual([undefined, ['a', 'out']]);
 });
 
 test('the nodes of a bypassed subpatch are unpacked bypassed', () => {
-  const { history, session, nesting } = bench({ box: { ...boxed.box, bypass: true } }, { subpatches: { through } });
+  const { history, session, nesting } = setUp({ box: { ...boxed.box, bypass: true } }, { subpatches: { through } });
   nesting.unpack('box');
   expect(history.patch.nodes[session.selection.value[0]].bypass).toBe(true);
 });
 
 test('a frame is collapsed with what it holds, and a note beside them does not cost the outlet', () => {
-  const { history, session, nesting } = bench({
+  const { history, session, nesting } = setUp({
     frame: { type: 'canvas/frame', at: [0, 0], params: { width: 700, height: 300 } },
     noise: { type: 'generator/noise', at: [20, 50] },
     note: { type: 'canvas/note', at: [300, 50] },
@@ -150,7 +150,7 @@ test.each([
   ['moves nothing on a long one', 600, [0, 180, 600, 800]],
   ['moves nothing on one that runs backwards', -50, [0, 100, -50, 150]],
 ])('a node that is added on a wire %s', (_, end, lefts) => {
-  const { history, session, patching } = bench({
+  const { history, session, patching } = setUp({
     noise: { type: 'generator/noise', at: [0, 0] },
     tint: { type: 'colour/tint', at: [end, 0], inputs: { source: 'noise.out' } },
     screen: { type: 'output/screen', at: [end + 200, 0], inputs: { source: 'tint.out' } },

@@ -8,8 +8,8 @@ import { withOwners, type Monitor } from '../monitor';
 import { freePlace } from '../moves/arrange';
 import type { WireEnd } from '../moves/wires';
 import type { Thumbnails } from '../previews/thumbnails';
+import { gestureHandlers, type OfferNodes, type GestureTargets } from './gesture-handlers';
 import { Gestures } from './gestures';
-import { gestureHandlers, type OfferNodes, type GestureTargets } from './outcomes';
 import { SMALL_FONT } from './paint';
 import { View } from './view';
 import { fit, listenToWheel, reveal, zoom } from './zoom';
@@ -18,6 +18,7 @@ export type PointerPosition = { clientX: number; clientY: number };
 
 export interface DropTarget {
   place: Pair;
+  /** The input end of the wire under the pointer, if there is one. */
   onto?: WireEnd;
 }
 
@@ -29,8 +30,8 @@ export class Board {
   onPaint: () => void = () => {};
   readonly #view: View;
   readonly #gestures: Gestures;
-  /** Until the user moves the view or edits, it goes on fitting the patch as cards and the window change size. */
-  #fitting = true;
+  /** Until the user pans, zooms or edits, the view keeps fitting the patch as cards and the window change size. */
+  #autoFit = true;
 
   constructor(parts: GestureTargets & { monitor: Monitor; thumbnails: Thumbnails }, offerNodes: OfferNodes) {
     const { canvas } = this;
@@ -38,24 +39,24 @@ export class Board {
     const { catalog, show } = session;
     const view = (this.#view = new View(canvas, {
       thumbnails,
-      painted: () => this.onPaint(),
+      onPaint: () => this.onPaint(),
       select: (ids) => session.select(ids),
       valueOf: (address) => ({
         value: Number(show.live.value(address)),
-        held: show.live.holder(address) !== undefined,
+        isLive: show.live.holder(address) !== undefined,
       }),
     }));
-    const ruler = Object.assign(new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D, {
+    const textContext = Object.assign(new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D, {
       font: SMALL_FONT,
     });
-    const measure = (text: string): number => ruler.measureText(text).width;
+    const measure = (text: string): number => textContext.measureText(text).width;
     this.cards = computed(() => {
       const scope = session.scope.value;
       const notices = monitor.notices.value;
       const previews = viewing.previews.value;
       return cardsOf(session.patch.value, { catalog, scope, notices, previews, measure });
     });
-    const fusion = computed(() => (viewing.plan.value ? passesByNode(monitor.passes.value) : undefined));
+    const nodePasses = computed(() => (viewing.plan.value ? passesByNode(monitor.passes.value) : undefined));
     this.#gestures = new Gestures(view, {
       ...gestureHandlers(view, parts, offerNodes),
       menu: (event) => this.onMenu(event),
@@ -70,23 +71,23 @@ export class Board {
     effect(() => {
       if (stage.value && session.opened.value) thumbnails.reset(session.patch.peek().stage ?? DEFAULT_STAGE);
     });
-    thumbnails.changed = () => view.refresh();
-    let shown = { place: '', patch: session.patch.peek() };
+    thumbnails.onChange = () => view.repaintPreviews();
+    let shown = { location: '', patch: session.patch.peek() };
     effect(() => {
-      const place = `${session.opened.value}/${session.scope.value}`;
+      const location = `${session.opened.value}/${session.scope.value}`;
       const patch = session.patch.value;
-      // While another view is up, the canvas has no size to fit, and the fitting waits for it.
-      this.#fitting = place !== shown.place || (this.#fitting && (patch === shown.patch || !canvas.isConnected));
-      shown = { place, patch };
-      view.show(this.cards.value, session.selection.value, monitor.idle.value, fusion.value);
-      if (this.#fitting) untracked(() => fit(view));
+      // While the controls view is shown the canvas has no size, so auto-fit stays on until the canvas is back.
+      this.#autoFit = location !== shown.location || (this.#autoFit && (patch === shown.patch || !canvas.isConnected));
+      shown = { location, patch };
+      view.show(this.cards.value, session.selection.value, monitor.idle.value, nodePasses.value);
+      if (this.#autoFit) untracked(() => fit(view));
     });
-    effect(() => void (monitor.now.value && untracked(() => view.followKnobs())));
+    effect(() => void (monitor.now.value && untracked(() => view.redrawIfKnobsChanged())));
     listenToWheel(view);
     for (const event of ['wheel', 'pointerdown'])
-      canvas.addEventListener(event, () => (this.#fitting = false), { passive: true });
+      canvas.addEventListener(event, () => (this.#autoFit = false), { passive: true });
     new ResizeObserver(() => {
-      if (this.#fitting) fit(view);
+      if (this.#autoFit) fit(view);
       view.paint();
     }).observe(canvas);
     this.#watchPixelRatio();
@@ -97,20 +98,20 @@ export class Board {
     return this.#gestures.hover ?? this.#middle();
   }
 
-  /** A place in the graph is on the canvas at (place + offset) x scale. */
+  /** The view's transform: a position in the graph is drawn on the canvas at (position + offset) x scale. */
   get lens(): { scale: number; offset: Pair } {
     const { scale, offset } = this.#view.ds;
     return { scale, offset: [offset[0], offset[1]] };
   }
 
-  /** With no ids, the whole graph. */
+  /** Pans and zooms to show the given nodes, or the whole graph if `ids` is absent. */
   fit(ids?: readonly string[]): void {
-    this.#fitting &&= !ids;
+    this.#autoFit &&= !ids;
     fit(this.#view, ids);
   }
 
   zoom(factor: number): void {
-    this.#fitting = false;
+    this.#autoFit = false;
     zoom(this.#view, this.#middle(), factor);
   }
 
@@ -131,23 +132,24 @@ export class Board {
     return this.#view.wireAt(this.placeOf(event), 7);
   }
 
+  /** Converts a position in the window to one in the graph. */
   placeOf(event: PointerPosition): Pair {
-    return this.#view.place(event);
+    return this.#view.toGraph(event);
   }
 
   /** Where something new goes: under the pointer, or else in a free place near the middle of the view. */
   place(event: PointerPosition | undefined = this.#gestures.hover): Pair {
-    const over = event && document.elementFromPoint(event.clientX, event.clientY) === this.canvas;
-    if (over && !this.nodeAt(event)) return this.placeOf(event);
-    const [x, y] = this.placeOf(over ? event : this.#middle());
+    const isOverCanvas = event && document.elementFromPoint(event.clientX, event.clientY) === this.canvas;
+    if (isOverCanvas && !this.nodeAt(event)) return this.placeOf(event);
+    const [x, y] = this.placeOf(isOverCanvas ? event : this.#middle());
     return freePlace(this.cards.value, [x - CARD.width / 2, y - CARD.head]);
   }
 
   /** Where something that is dropped or pasted goes, with the wire that it lands on, if any. */
-  landing(event: PointerPosition | undefined = this.#gestures.hover): DropTarget {
-    const isClear =
+  dropTarget(event: PointerPosition | undefined = this.#gestures.hover): DropTarget {
+    const isOverBackground =
       event && document.elementFromPoint(event.clientX, event.clientY) === this.canvas && !this.nodeAt(event);
-    return { place: this.place(event), onto: isClear ? this.wireAt(event) : undefined };
+    return { place: this.place(event), onto: isOverBackground ? this.wireAt(event) : undefined };
   }
 
   #middle(): PointerPosition {
@@ -155,13 +157,13 @@ export class Board {
     return { clientX: left + width / 2, clientY: top + height / 2 };
   }
 
-  /** The ratio changes without a resize when the window moves to another screen. */
+  /** The device pixel ratio changes without a resize when the window moves to another screen. */
   #watchPixelRatio(): void {
-    const changed = (): void => {
+    const onChange = (): void => {
       this.#view.draw();
       this.#watchPixelRatio();
     };
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', onChange, { once: true });
   }
 }
 

@@ -2,9 +2,9 @@
 import type { Pair } from '../../core/patch/schema';
 import { CARD, buttonBox, knobBox, type Box, type InputSocket } from '../cards';
 import type { WireEnd } from '../moves/wires';
-import { GRIP, type CardNode } from './mirror';
+import { GRIP_SIZE, type CardNode } from './mirror';
 
-/** A press this near a card's left edge is for its socket. */
+/** A press within this distance of a card's left edge goes to the socket, not to the knob. */
 const SOCKET_EDGE = 14;
 
 function within({ pos }: CardNode, [left, top, width, height]: Box, place: Pair): boolean {
@@ -34,8 +34,8 @@ export function onButton(node: CardNode, place: Pair): boolean {
   return node.card.notice?.action !== undefined && within(node, buttonBox(node.card), place);
 }
 
-/** The corner by which a frame is sized. */
+/** Returns whether `place` is on the corner by which a frame is resized. */
 export function onGrip(node: CardNode, place: Pair): boolean {
   const { shape, size } = node.card;
-  return shape === 'frame' && within(node, [size[0] - GRIP, size[1] - GRIP, GRIP, GRIP], place);
+  return shape === 'frame' && within(node, [size[0] - GRIP_SIZE, size[1] - GRIP_SIZE, GRIP_SIZE, GRIP_SIZE], place);
 }

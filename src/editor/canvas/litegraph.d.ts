@@ -8,7 +8,7 @@ declare module 'litegraph.js/build/litegraph.core.js' {
 
   export interface Slot {
     name: string;
-    /** 0 takes anything. */
+    /** Type 0 connects to any other slot. */
     type: 0;
     /** From the node's top left corner. */
     pos: [number, number];
@@ -23,7 +23,7 @@ declare module 'litegraph.js/build/litegraph.core.js' {
 
   export class LGraphNode {
     id: string;
-    /** It has ten elements, and assigning to it copies two. */
+    /** The array has ten elements, and the setter copies the first two into it. */
     get pos(): Point;
     set pos(value: ArrayLike<number>);
     size: readonly [number, number];
@@ -52,7 +52,7 @@ declare module 'litegraph.js/build/litegraph.core.js' {
   }
 
   export class LGraphCanvas<Node extends LGraphNode> {
-    /** It refuses to attach a graph to a subclass, so pass none and assign `graph`. */
+    /** litegraph refuses to attach a graph to a subclass of this, so pass null and assign `graph` afterwards. */
     constructor(canvas: HTMLCanvasElement, graph: null, options: { skip_events: true; skip_render: true });
     canvas: HTMLCanvasElement;
     ctx: CanvasRenderingContext2D;

@@ -2,19 +2,19 @@
 /* oxlint-disable no-underscore-dangle -- litegraph's own add and remove sort the whole graph, and stop at 1,000 nodes. */
 import { LGraph, LGraphNode, LiteGraph } from 'litegraph.js/build/litegraph.core.js';
 import { splitWire } from '../../core/patch/schema';
-import { CARD, socketDepth, type Card } from '../cards';
+import { CARD, socketY, type Card } from '../cards';
 import type { WireEnd } from '../moves/wires';
 
 // A card's title lies inside its rectangle.
 LiteGraph.NODE_TITLE_HEIGHT = 0;
 
-/** The side of the corner by which a frame is sized. */
-export const GRIP = 18;
+/** The side length of the corner by which a frame is resized. */
+export const GRIP_SIZE = 18;
 
 export class CardNode extends LGraphNode {
   card: Card;
-  /** The input whose wire is in the user's hand. The patch keeps that wire until it is dropped. */
-  lifted: WireEnd | undefined;
+  /** The input whose wire the user is dragging away. The patch keeps that wire until it is dropped. */
+  detachedInput: WireEnd | undefined;
 
   constructor(card: Card) {
     super();
@@ -25,24 +25,24 @@ export class CardNode extends LGraphNode {
   }
 
   override disconnectInput(slot: number): void {
-    this.lifted = { side: 'input', node: this.id, name: this.inputs[slot]?.name ?? '' };
+    this.detachedInput = { side: 'input', node: this.id, name: this.inputs[slot]?.name ?? '' };
   }
 
-  /** A frame is picked up by its title or its corner. The rest of it is ground. */
+  /** A frame is hit only on its title or its resize corner. The rest of it counts as background. */
   override isPointInside(x: number, y: number, margin: number): boolean {
-    const across = x - this.pos[0] - this.size[0];
-    const down = y - this.pos[1];
-    const onHandle = down < CARD.head || (across > -GRIP && down > this.size[1] - GRIP);
+    const fromRight = x - this.pos[0] - this.size[0];
+    const fromTop = y - this.pos[1];
+    const onHandle = fromTop < CARD.head || (fromRight > -GRIP_SIZE && fromTop > this.size[1] - GRIP_SIZE);
     return super.isPointInside(x, y, margin) && (this.card.shape !== 'frame' || onHandle);
   }
 
-  /** Stays where it has been dragged to, unless the patch has moved it. */
+  /** Updates the node from its card. A node being dragged keeps its position, unless the patch has moved it. */
   show(card: Card): void {
     if (String(card.at) !== String(this.card.at)) this.pos = card.at;
     this.card = card;
     this.size = card.size;
-    this.inputs = card.inputs.map(({ name, row }) => ({ name, type: 0, pos: [0, socketDepth(row)], link: null }));
-    this.outputs = card.outputs.map(({ name, row }) => ({ name, type: 0, pos: [card.size[0], socketDepth(row)] }));
+    this.inputs = card.inputs.map(({ name, row }) => ({ name, type: 0, pos: [0, socketY(row)], link: null }));
+    this.outputs = card.outputs.map(({ name, row }) => ({ name, type: 0, pos: [card.size[0], socketY(row)] }));
   }
 }
 

@@ -1,187 +1,197 @@
-// How a card looks.
+// Paints a card: its body, title, knobs, sockets and text.
 import { placeOf } from '../../core/node/slider';
 import { clamp } from '../../core/node/values';
-import { CARD, buttonBox, knobBox, socketDepth, type Card, type InputSocket, type Socket } from '../cards';
-import { FONT, INK, SEVERITY_INK, passColour, socketLook } from '../theme';
+import { CARD, buttonBox, knobBox, socketY, type Card, type InputSocket, type Socket } from '../cards';
+import { FONT, INK, SEVERITY_INK, passColour, socketStyle } from '../theme';
 import { formatNumber } from '../words';
 
-type Pen = CanvasRenderingContext2D;
+type Context2D = CanvasRenderingContext2D;
 
 export const SMALL_FONT = `400 11.5px ${FONT}`;
 export const TITLE_FONT = `600 13px ${FONT}`;
 /** Below this zoom, words cannot be read, and a card has only its title, enlarged. */
-export const LEGIBLE = 0.3;
-/** Below this one, there is no room even for that. */
-const TITLED = 0.18;
-const FAR_TITLE_FONT = `500 31px ${FONT}`;
+export const MIN_LEGIBLE_SCALE = 0.3;
+/** Below this zoom, a card has no title either. */
+const MIN_TITLE_SCALE = 0.18;
+const ZOOMED_OUT_TITLE_FONT = `500 31px ${FONT}`;
 const RADIUS = 8;
-/** The room that a knob keeps for its number. */
-const KNOB_NUMBER = 42;
+const KNOB_NUMBER_WIDTH = 42;
 
-const shapes = new Map<string, Path2D>();
+const socketShapes = new Map<string, Path2D>();
 
 export interface KnobValue {
   value: number;
-  /** It is being performed, and may differ from what is stored. */
-  held: boolean;
+  /** The value is being performed, and may differ from the stored one. */
+  isLive: boolean;
 }
 
-export interface CardState {
+interface CardState {
   scale: number;
   selected: boolean;
   idle: boolean;
-  /** In the plan view, the passes that it has fused into. */
+  /** While the Plan tab is open, the indices of the passes that the node has fused into. */
   passes: readonly number[] | undefined;
   knob(name: string): KnobValue;
-  /** How a socket is to be drawn: with a wire on it, faded as no place for the wire in hand, or about to take it. */
-  socket(side: 'input' | 'output', socket: Socket): { wired: boolean; faded: boolean; aimed: boolean };
+  /**
+   * How to draw a socket. It is `faded` if the dragged wire does not fit it, and `targeted` if that wire would connect
+   * to it on release.
+   */
+  socket(side: 'input' | 'output', socket: Socket): { wired: boolean; faded: boolean; targeted: boolean };
 }
 
-/** At the origin. */
-export function paintCard(pen: Pen, card: Card, state: CardState): void {
+/** Paints with the card's top left corner at the context's origin. */
+export function paintCard(context: Context2D, card: Card, state: CardState): void {
   const severity = card.notice?.severity ?? 'info';
   const isNote = card.shape === 'note';
   const [pass] = state.passes ?? [];
   const outline = severity !== 'info' ? SEVERITY_INK[severity] : pass !== undefined ? passColour(pass) : undefined;
-  const body = (shift: number): void => {
-    pen.beginPath();
-    pen.roundRect(shift, -shift, ...card.size, RADIUS);
-    pen.fill();
-    pen.stroke();
+  const paintBody = (shift: number): void => {
+    context.beginPath();
+    context.roundRect(shift, -shift, ...card.size, RADIUS);
+    context.fill();
+    context.stroke();
   };
-  pen.fillStyle = severity === 'error' ? '#2a191b' : isNote || card.bypassed ? INK.note : INK.card;
-  pen.strokeStyle = state.selected ? INK.text : (outline ?? (isNote ? INK.grid : card.bypassed ? INK.faint : INK.line));
-  pen.lineWidth = Math.max(state.selected ? 1.5 : 1, 1 / state.scale);
-  if (card.bypassed) pen.setLineDash([4, 4]);
+  context.fillStyle = severity === 'error' ? '#2a191b' : isNote || card.bypassed ? INK.note : INK.card;
+  context.strokeStyle = state.selected
+    ? INK.text
+    : (outline ?? (isNote ? INK.grid : card.bypassed ? INK.faint : INK.line));
+  context.lineWidth = Math.max(state.selected ? 1.5 : 1, 1 / state.scale);
+  if (card.bypassed) context.setLineDash([4, 4]);
   // A subpatch is a stack of cards.
-  if (card.shape === 'subpatch') body(4);
-  body(0);
-  pen.setLineDash([]);
+  if (card.shape === 'subpatch') paintBody(4);
+  paintBody(0);
+  context.setLineDash([]);
   if (pass !== undefined) {
-    pen.fillStyle = `${passColour(pass)}30`;
-    pen.fill();
+    context.fillStyle = `${passColour(pass)}30`;
+    context.fill();
   }
-  pen.textBaseline = 'middle';
-  if (state.scale < TITLED) return;
-  if (state.scale < LEGIBLE) return paintFarTitle(pen, card, state.idle);
-  const fused =
+  context.textBaseline = 'middle';
+  if (state.scale < MIN_TITLE_SCALE) return;
+  if (state.scale < MIN_LEGIBLE_SCALE) return paintZoomedOutTitle(context, card, state.idle);
+  const passLabel =
     state.passes &&
     `pass ${state.passes
       .slice(0, 2)
       .map((index) => index + 1)
       .join(', ')}${state.passes.length > 2 ? '…' : ''}`;
-  paintHead(pen, { ...card, detail: fused ?? card.detail }, state.idle && !isNote, pass);
-  for (const input of card.inputs) paintKnob(pen, card, input, state);
-  paintSockets(pen, card, state);
-  paintWords(pen, card);
+  paintHead(context, { ...card, detail: passLabel ?? card.detail }, state.idle && !isNote, pass);
+  for (const input of card.inputs) paintKnob(context, card, input, state);
+  paintSockets(context, card, state);
+  paintText(context, card);
 }
 
-function paintFarTitle(pen: Pen, { title, size: [width, height] }: Card, idle: boolean): void {
-  const room = width - CARD.foot;
-  pen.font = FAR_TITLE_FONT;
-  pen.textAlign = 'center';
-  pen.fillStyle = idle ? INK.faint : INK.text;
-  pen.fillText(clipped(pen, title, room), width / 2, height / 2);
+function paintZoomedOutTitle(context: Context2D, { title, size: [width, height] }: Card, idle: boolean): void {
+  const maxWidth = width - CARD.foot;
+  context.font = ZOOMED_OUT_TITLE_FONT;
+  context.textAlign = 'center';
+  context.fillStyle = idle ? INK.faint : INK.text;
+  context.fillText(truncate(context, title, maxWidth), width / 2, height / 2);
 }
 
-function paintHead(pen: Pen, { title, detail, size: [width] }: Card, idle: boolean, pass: number | undefined): void {
-  const room = width - 2 * CARD.margin;
+function paintHead(
+  context: Context2D,
+  { title, detail, size: [width] }: Card,
+  idle: boolean,
+  pass: number | undefined,
+): void {
+  const maxWidth = width - 2 * CARD.margin;
   const middle = CARD.head / 2 + 2;
-  pen.font = SMALL_FONT;
-  const aside = pen.measureText(detail).width + 8;
-  pen.font = TITLE_FONT;
-  pen.textAlign = 'left';
-  pen.fillStyle = idle ? INK.faint : INK.text;
-  const shown = clipped(pen, title, pass === undefined ? room : room - aside);
-  pen.fillText(shown, CARD.margin, middle);
-  const left = room - pen.measureText(shown).width;
-  pen.font = SMALL_FONT;
-  pen.textAlign = 'right';
-  pen.fillStyle = pass === undefined ? INK.faint : passColour(pass);
-  if (aside <= left) pen.fillText(detail, width - CARD.margin, middle);
+  context.font = SMALL_FONT;
+  const detailWidth = context.measureText(detail).width + 8;
+  context.font = TITLE_FONT;
+  context.textAlign = 'left';
+  context.fillStyle = idle ? INK.faint : INK.text;
+  const shown = truncate(context, title, pass === undefined ? maxWidth : maxWidth - detailWidth);
+  context.fillText(shown, CARD.margin, middle);
+  const spareWidth = maxWidth - context.measureText(shown).width;
+  context.font = SMALL_FONT;
+  context.textAlign = 'right';
+  context.fillStyle = pass === undefined ? INK.faint : passColour(pass);
+  if (detailWidth <= spareWidth) context.fillText(detail, width - CARD.margin, middle);
 }
 
-function paintKnob(pen: Pen, card: Card, input: InputSocket, state: CardState): void {
+function paintKnob(context: Context2D, card: Card, input: InputSocket, state: CardState): void {
   if (!input.knob) return;
   const [left, top, width, height] = knobBox(card, input);
-  const { value, held } = state.knob(input.name);
+  const { value, isLive } = state.knob(input.name);
   const [zero, place] = [input.knob.curve ? 0 : placeOf(0, input.knob), placeOf(value, input.knob)].map((part) =>
     clamp(part, 0, 1),
   ) as [number, number];
-  pen.beginPath();
-  pen.roundRect(left, top, width, height, 4);
-  pen.fillStyle = INK.note;
-  pen.fill();
-  pen.beginPath();
-  pen.roundRect(left + width * Math.min(zero, place), top, width * Math.abs(place - zero), height, 4);
-  pen.fillStyle = INK.level;
-  pen.fill();
-  pen.fillStyle = held ? SEVERITY_INK.warning : INK.text;
-  pen.textAlign = 'right';
-  pen.fillText(formatNumber(Number(value.toPrecision(4))), left + width - 5, socketDepth(input.row), KNOB_NUMBER);
+  context.beginPath();
+  context.roundRect(left, top, width, height, 4);
+  context.fillStyle = INK.note;
+  context.fill();
+  context.beginPath();
+  context.roundRect(left + width * Math.min(zero, place), top, width * Math.abs(place - zero), height, 4);
+  context.fillStyle = INK.level;
+  context.fill();
+  context.fillStyle = isLive ? SEVERITY_INK.warning : INK.text;
+  context.textAlign = 'right';
+  context.fillText(formatNumber(Number(value.toPrecision(4))), left + width - 5, socketY(input.row), KNOB_NUMBER_WIDTH);
 }
 
-function paintSockets(pen: Pen, card: Card, state: CardState): void {
+function paintSockets(context: Context2D, card: Card, state: CardState): void {
   const [width] = card.size;
   for (const [side, sockets, others] of [
     ['input', card.inputs, card.outputs],
     ['output', card.outputs, card.inputs],
   ] as const) {
-    pen.textAlign = side === 'input' ? 'left' : 'right';
+    context.textAlign = side === 'input' ? 'left' : 'right';
     for (const socket of sockets) {
-      const { wired, faded, aimed } = state.socket(side, socket);
-      const { colour, path } = socketLook(socket.kind);
-      const shape = shapes.get(path) ?? (shapes.set(path, new Path2D(path)).get(path) as Path2D);
+      const { wired, faded, targeted } = state.socket(side, socket);
+      const { colour, path } = socketStyle(socket.kind);
+      const shape = socketShapes.get(path) ?? (socketShapes.set(path, new Path2D(path)).get(path) as Path2D);
       const other = others.find(({ row }) => row === socket.row);
       const isKnob = 'knob' in socket && socket.knob;
-      const facing = isKnob
-        ? KNOB_NUMBER
+      const reservedWidth = isKnob
+        ? KNOB_NUMBER_WIDTH
         : other
-          ? Math.min(width / 2 - CARD.margin, pen.measureText(other.label).width + 8)
+          ? Math.min(width / 2 - CARD.margin, context.measureText(other.label).width + 8)
           : 0;
-      pen.save();
-      pen.translate(side === 'input' ? 0 : width, socketDepth(socket.row));
-      pen.globalAlpha = faded ? 0.3 : 1;
-      pen.fillStyle = aimed ? INK.text : INK.soft;
-      pen.fillText(
-        clipped(pen, socket.label, width - 2 * CARD.margin - facing),
+      context.save();
+      context.translate(side === 'input' ? 0 : width, socketY(socket.row));
+      context.globalAlpha = faded ? 0.3 : 1;
+      context.fillStyle = targeted ? INK.text : INK.soft;
+      context.fillText(
+        truncate(context, socket.label, width - 2 * CARD.margin - reservedWidth),
         side === 'input' ? CARD.margin + (isKnob ? 2 : 0) : -CARD.margin,
         0,
       );
-      if (aimed) pen.scale(1.4, 1.4);
-      else if (isKnob && !wired) pen.scale(0.75, 0.75);
-      pen.fillStyle = wired || aimed ? colour : INK.ground;
-      pen.strokeStyle = colour;
-      pen.lineWidth = 1.25;
-      pen.lineJoin = 'round';
-      pen.fill(shape);
-      pen.stroke(shape);
-      pen.restore();
+      if (targeted) context.scale(1.4, 1.4);
+      else if (isKnob && !wired) context.scale(0.75, 0.75);
+      context.fillStyle = wired || targeted ? colour : INK.ground;
+      context.strokeStyle = colour;
+      context.lineWidth = 1.25;
+      context.lineJoin = 'round';
+      context.fill(shape);
+      context.stroke(shape);
+      context.restore();
     }
   }
 }
 
-function paintWords(pen: Pen, card: Card): void {
+function paintText(context: Context2D, card: Card): void {
   const { lines, linesTop, notice, shape, size } = card;
   const top = linesTop + (shape === 'note' ? 0 : 4) + CARD.line / 2;
-  pen.textAlign = 'left';
-  pen.fillStyle = SEVERITY_INK[notice?.severity ?? 'info'];
+  context.textAlign = 'left';
+  context.fillStyle = SEVERITY_INK[notice?.severity ?? 'info'];
   for (const [index, line] of lines.entries())
-    pen.fillText(line, CARD.margin, top + index * CARD.line, size[0] - 1.5 * CARD.margin);
+    context.fillText(line, CARD.margin, top + index * CARD.line, size[0] - 1.5 * CARD.margin);
   if (!notice?.action) return;
   const [left, buttonTop, width, height] = buttonBox(card);
-  pen.beginPath();
-  pen.roundRect(left, buttonTop, width, height, 5);
-  pen.fillStyle = INK.raised;
-  pen.fill();
-  pen.fillStyle = INK.text;
-  pen.textAlign = 'center';
-  pen.fillText(notice.action.label, left + width / 2, buttonTop + height / 2 + 0.5, width);
+  context.beginPath();
+  context.roundRect(left, buttonTop, width, height, 5);
+  context.fillStyle = INK.raised;
+  context.fill();
+  context.fillStyle = INK.text;
+  context.textAlign = 'center';
+  context.fillText(notice.action.label, left + width / 2, buttonTop + height / 2 + 0.5, width);
 }
 
-export function clipped(pen: Pen, text: string, room: number): string {
+export function truncate(context: Context2D, text: string, maxWidth: number): string {
   let letters = Array.from(text.slice(0, 80));
-  if (pen.measureText(letters.join('')).width <= room) return letters.join('');
-  while (letters.length > 0 && pen.measureText(`${letters.join('')}…`).width > room) letters = letters.slice(0, -1);
+  if (context.measureText(letters.join('')).width <= maxWidth) return letters.join('');
+  while (letters.length > 0 && context.measureText(`${letters.join('')}…`).width > maxWidth)
+    letters = letters.slice(0, -1);
   return `${letters.join('').trimEnd()}…`;
 }

@@ -2,10 +2,10 @@
 import { clamp } from '../../core/node/values';
 import type { View } from './view';
 
-type Client = { clientX: number; clientY: number };
+type ClientPoint = { clientX: number; clientY: number };
 
-const LEAST_SCALE = 0.02;
-const MOST_SCALE = 3;
+const MIN_SCALE = 0.02;
+const MAX_SCALE = 3;
 const FIT_MARGIN = 32;
 /** Clears the breadcrumbs and the buttons that lie over the top of the graph. */
 const FIT_HEADROOM = 40;
@@ -14,18 +14,18 @@ const TOUCH_HEADROOM = 56;
 const BURST_MILLISECONDS = 250;
 const LINE_PIXELS = 32;
 
-/** What lay under `from` comes to lie under `to`, larger by `factor`. */
-function carry(view: View, from: Client, to: Client, factor: number): void {
-  const before = view.place(from);
-  view.ds.scale = clamp(view.ds.scale * factor, LEAST_SCALE, MOST_SCALE);
-  const after = view.place(to);
+/** Moves the graph point under `from` to lie under `to`, and multiplies the scale by `factor`. */
+function panAndZoom(view: View, from: ClientPoint, to: ClientPoint, factor: number): void {
+  const before = view.toGraph(from);
+  view.ds.scale = clamp(view.ds.scale * factor, MIN_SCALE, MAX_SCALE);
+  const after = view.toGraph(to);
   view.ds.offset[0] += after[0] - before[0];
   view.ds.offset[1] += after[1] - before[1];
   view.draw();
 }
 
-export function zoom(view: View, about: Client, factor: number): void {
-  carry(view, about, about, factor);
+export function zoom(view: View, about: ClientPoint, factor: number): void {
+  panAndZoom(view, about, about, factor);
 }
 
 export function fit(view: View, ids?: readonly string[]): void {
@@ -43,8 +43,8 @@ export function fit(view: View, ids?: readonly string[]): void {
   const [top, bottom] = span(1);
   const above = matchMedia('(pointer: coarse)').matches ? TOUCH_HEADROOM : FIT_HEADROOM;
   const below = Math.min(FIT_HEADROOM, height / 12);
-  const room = Math.min((width - 2 * FIT_MARGIN) / (right - left), (height - above - below) / (bottom - top));
-  const scale = (view.ds.scale = clamp(room || 1, LEAST_SCALE, 1));
+  const fittingScale = Math.min((width - 2 * FIT_MARGIN) / (right - left), (height - above - below) / (bottom - top));
+  const scale = (view.ds.scale = clamp(fittingScale || 1, MIN_SCALE, 1));
   view.ds.offset = [
     Math.round((width / scale - left - right) / 2),
     Math.round(((height + above - below) / scale - top - bottom) / 2),
@@ -67,33 +67,36 @@ export function reveal(view: View, id: string): void {
   view.draw();
 }
 
-/** A mouse wheel and a pinch zoom, and two fingers on a trackpad pan. Only a wheel starts with a whole notch. */
+/**
+ * A mouse wheel or a pinch zooms, and two fingers on a trackpad pan. A wheel is recognised by its first event being a
+ * whole notch.
+ */
 export function listenToWheel(view: View): void {
-  let last = -Infinity;
-  let notched = false;
-  const wheel = (event: WheelEvent): void => {
+  let lastEventTime = -Infinity;
+  let isMouseWheel = false;
+  const onWheel = (event: WheelEvent): void => {
     event.preventDefault();
     const { deltaMode, deltaX, deltaY, ctrlKey, metaKey, timeStamp, clientX, clientY } = event;
     const { wheelDeltaY = 1 } = event as { wheelDeltaY?: number };
-    if (timeStamp - last > BURST_MILLISECONDS) {
-      notched = deltaX === 0 && (deltaMode !== 0 || Math.abs(deltaY) >= 50 || wheelDeltaY % 120 === 0);
+    if (timeStamp - lastEventTime > BURST_MILLISECONDS) {
+      isMouseWheel = deltaX === 0 && (deltaMode !== 0 || Math.abs(deltaY) >= 50 || wheelDeltaY % 120 === 0);
     }
-    last = timeStamp;
+    lastEventTime = timeStamp;
     const pixels = deltaY * (deltaMode === 0 ? 1 : LINE_PIXELS);
-    if (notched) carry(view, event, event, Math.exp(-clamp(pixels, -240, 240) / 700));
-    else if (ctrlKey || metaKey) carry(view, event, event, Math.exp(-clamp(pixels, -30, 30) / 100));
-    else carry(view, event, { clientX: clientX - deltaX, clientY: clientY - deltaY }, 1);
+    if (isMouseWheel) panAndZoom(view, event, event, Math.exp(-clamp(pixels, -240, 240) / 700));
+    else if (ctrlKey || metaKey) panAndZoom(view, event, event, Math.exp(-clamp(pixels, -30, 30) / 100));
+    else panAndZoom(view, event, { clientX: clientX - deltaX, clientY: clientY - deltaY }, 1);
   };
-  view.canvas.addEventListener('wheel', wheel, { passive: false });
+  view.canvas.addEventListener('wheel', onWheel, { passive: false });
 }
 
-/** One finger of two has moved. */
-export function pinch(view: View, from: Client, to: Client, other: Client): void {
-  const middle = ({ clientX, clientY }: Client): Client => ({
+/** Pans and zooms for one finger's move from `from` to `to`, while the second finger rests at `other`. */
+export function pinch(view: View, from: ClientPoint, to: ClientPoint, other: ClientPoint): void {
+  const middle = ({ clientX, clientY }: ClientPoint): ClientPoint => ({
     clientX: (clientX + other.clientX) / 2,
     clientY: (clientY + other.clientY) / 2,
   });
-  const apart = ({ clientX, clientY }: Client): number =>
+  const distance = ({ clientX, clientY }: ClientPoint): number =>
     Math.max(1, Math.hypot(clientX - other.clientX, clientY - other.clientY));
-  carry(view, middle(from), middle(to), apart(to) / apart(from));
+  panAndZoom(view, middle(from), middle(to), distance(to) / distance(from));
 }

@@ -1,10 +1,10 @@
+// The controls view: only the picture and the exposed parameters. It suits beginners, and phones open with it.
 import { signal } from '@preact/signals';
 import { Dices, LockOpen, Redo2, Undo2, Workflow } from 'lucide-preact';
 import './controls.css';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { tabSettings } from '../../core/browser/settings';
-// The picture and the exposed parameters alone: a beginner's way in, and what a phone opens with.
 import { Slot } from '../feature';
 import type { Files } from '../files';
 import type { Command } from '../keys';
@@ -16,15 +16,15 @@ import { exposedOf } from './exposed';
 import { Mutator } from './mutator';
 import { Notices, Parameters } from './panel';
 
-/** In the URL, and among the tab's notes. */
+/** The name of both the URL parameter and the tab setting that choose this view. */
 const KEY = 'controls';
-const PHONE = '(max-width: 600px), (max-height: 500px) and (pointer: coarse)';
+const PHONE_QUERY = '(max-width: 600px), (max-height: 500px) and (pointer: coarse)';
 
 export const showsControls = signal(
-  new URLSearchParams(location.search).has(KEY) || (tabSettings.read<boolean>(KEY) ?? matchMedia(PHONE).matches),
+  new URLSearchParams(location.search).has(KEY) || (tabSettings.read<boolean>(KEY) ?? matchMedia(PHONE_QUERY).matches),
 );
 
-/** A reload comes back to the same view. */
+/** Switches between this view and the graph, so that a reload comes back to the same one. */
 function setView(controls: boolean): void {
   showsControls.value = controls;
   tabSettings.write(KEY, controls);
@@ -49,8 +49,12 @@ export function ControlsView({ files, ...stage }: StageProps & { files: Files })
     session.select([]);
     return session.selection.subscribe(({ length }) => length > 0 && setView(false));
   }, []);
-  const stepper = (way: 'undo' | 'redo', icon: typeof Undo2): VNode => (
-    <IconButton icon={icon} command={{ ...commands[way], run: () => mutator.step(way) }} disabled={!mutator.can(way)} />
+  const historyButton = (direction: 'undo' | 'redo', icon: typeof Undo2): VNode => (
+    <IconButton
+      icon={icon}
+      command={{ ...commands[direction], run: () => mutator.step(direction) }}
+      disabled={!mutator.can(direction)}
+    />
   );
 
   return (
@@ -89,11 +93,11 @@ export function ControlsView({ files, ...stage }: StageProps & { files: Files })
               <Dices size={17} /> Mutate
             </button>
             <LiveChip session={session} monitor={monitor} />
-            {stepper('undo', Undo2)}
-            {stepper('redo', Redo2)}
+            {historyButton('undo', Undo2)}
+            {historyButton('redo', Redo2)}
           </footer>
         </section>
-        <Messages session={session} rescue={commands.export} />
+        <Messages session={session} exportCommand={commands.export} />
       </main>
     </>
   );

@@ -16,11 +16,13 @@ export interface ExposedGroup {
   ports: [name: string, port: Port][];
 }
 
-/** In the order in which they stand on the canvas. One that is replaced by a wire, or does not apply, is left out. */
+/**
+ * Groups are in their nodes' order on the canvas. A parameter is left out if a wire replaces it or it does not apply.
+ */
 export function exposedOf(patch: Patch, catalog: Catalog): ExposedGroup[] {
   const flat = flatten(patch, catalog).nodes;
   const ids = new Set([...Object.keys(patch.nodes), ...Object.keys(flat).flatMap(withOwners)]);
-  const place = (id: string, axis: 0 | 1): number => nodeOf(patch, withOwners(id)[0] ?? '')?.at?.[axis] ?? 0;
+  const coordinate = (id: string, axis: 0 | 1): number => nodeOf(patch, withOwners(id)[0] ?? '')?.at?.[axis] ?? 0;
   return [...ids]
     .flatMap((id) => {
       const node = nodeOf(patch, id);
@@ -38,5 +40,5 @@ export function exposedOf(patch: Patch, catalog: Catalog): ExposedGroup[] {
       const title = withOwners(id).map((owner) => nameOf(nodeOf(patch, owner) ?? node));
       return ports.length > 0 ? { id, title: title.join(' › '), definition, ports } : [];
     })
-    .toSorted((a, b) => place(a.id, 0) - place(b.id, 0) || place(a.id, 1) - place(b.id, 1));
+    .toSorted((a, b) => coordinate(a.id, 0) - coordinate(b.id, 0) || coordinate(a.id, 1) - coordinate(b.id, 1));
 }

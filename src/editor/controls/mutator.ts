@@ -1,4 +1,4 @@
-// The Mutate button's work: one undo step, or in show mode, live values that it can take back itself.
+// The Mutate button. It makes one undo step, or in show mode sets live values, with an undo history of its own.
 import { batch, effect, signal } from '@preact/signals';
 import { splitAddress } from '../../core/patch/schema';
 import { storeBeforeEdit, setParameter } from '../inspector/set-parameter';
@@ -10,17 +10,21 @@ type Look = ReadonlyMap<string, unknown>;
 
 export class Mutator {
   readonly #session: Session;
-  readonly #done = signal<readonly Look[]>([]);
-  readonly #undone = signal<readonly Look[]>([]);
+  readonly #undoStack = signal<readonly Look[]>([]);
+  readonly #redoStack = signal<readonly Look[]>([]);
 
   constructor(session: Session) {
     this.#session = session;
   }
 
-  /** Forgets its live steps whenever the patch or the mode is another. Returns what stops that. */
+  /**
+   * Clears the live undo history whenever a patch opens or show mode changes. Returns a function that stops watching.
+   */
   watch(): () => void {
     const { opened, locked } = this.#session;
-    return effect(() => void (opened.value + Number(locked.value), (this.#done.value = this.#undone.value = [])));
+    return effect(
+      () => void (opened.value + Number(locked.value), (this.#undoStack.value = this.#redoStack.value = [])),
+    );
   }
 
   addresses(groups: readonly ExposedGroup[]): string[] {
@@ -40,19 +44,21 @@ export class Mutator {
     storeBeforeEdit(this.#session, [...look.keys()]);
     const before = this.#set(look);
     if (session.locked.value) {
-      this.#done.value = [...this.#done.value, before];
-      this.#undone.value = [];
+      this.#undoStack.value = [...this.#undoStack.value, before];
+      this.#redoStack.value = [];
     }
   }
 
-  can(way: 'undo' | 'redo'): boolean {
+  can(direction: 'undo' | 'redo'): boolean {
     const { locked, can } = this.#session;
-    return locked.value ? (way === 'undo' ? this.#done : this.#undone).value.length > 0 : can.value[way];
+    return locked.value
+      ? (direction === 'undo' ? this.#undoStack : this.#redoStack).value.length > 0
+      : can.value[direction];
   }
 
-  step(way: 'undo' | 'redo'): void {
-    if (!this.#session.locked.value) return this.#session[way]();
-    const [from, to] = way === 'undo' ? [this.#done, this.#undone] : [this.#undone, this.#done];
+  step(direction: 'undo' | 'redo'): void {
+    if (!this.#session.locked.value) return this.#session[direction]();
+    const [from, to] = direction === 'undo' ? [this.#undoStack, this.#redoStack] : [this.#redoStack, this.#undoStack];
     const look = from.value.at(-1);
     if (look) {
       from.value = from.value.slice(0, -1);

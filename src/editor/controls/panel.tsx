@@ -1,4 +1,4 @@
-// What can be played in the controls view: whatever needs an answer, and the parameters.
+// The panel of the controls view: notices that need attention, and the exposed parameters.
 import type { VNode } from 'preact';
 import { readParam } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
@@ -13,9 +13,10 @@ import type { Session } from '../session';
 import { labelOf, nameOf } from '../words';
 import type { ExposedGroup } from './exposed';
 
-/** A stranger's patch can have any number of either. */
-const MOST_NOTICES = 6;
-const MOST_GROUPS = 100;
+/** A stranger's patch can have any number of notices, so the list is capped. */
+const MAX_NOTICES = 6;
+/** Likewise for nodes with exposed parameters. */
+const MAX_GROUPS = 100;
 
 interface Parts {
   session: Session;
@@ -28,19 +29,19 @@ export function Notices({ session, monitor }: Omit<Parts, 'files'>): VNode {
   const rows = [...monitor.notices.value].flatMap(([id, [notice]]) => {
     const node = nodeOf(patch, id);
     if (!notice || !node || subpatchOf(patch, node) || monitor.idle.value.has(id)) return [];
-    // One with a chip has its button on the picture.
-    const asks = notice.action ? !notice.chip : notice.menu;
-    if (!asks && notice.severity === 'info') return [];
+    // A notice with a chip already has its button on the picture.
+    const needsAnswer = notice.action ? !notice.chip : notice.menu;
+    if (!needsAnswer && notice.severity === 'info') return [];
     return <NoticeRow key={id} {...notice} message={`${nameOf(node)}: ${notice.message}`} />;
   });
-  return <>{rows.slice(0, MOST_NOTICES)}</>;
+  return <>{rows.slice(0, MAX_NOTICES)}</>;
 }
 
 export function Parameters({ groups, ...parts }: Parts & { groups: readonly ExposedGroup[] }): VNode {
   const partsFor = useNodeParts();
   return (
     <>
-      {groups.slice(0, MOST_GROUPS).map(({ id, title, ports }) => (
+      {groups.slice(0, MAX_GROUPS).map(({ id, title, ports }) => (
         <section key={id}>
           <h2>{title}</h2>
           {partsFor(nodeOf(parts.session.patch.value, id)?.type).map(
@@ -51,8 +52,8 @@ export function Parameters({ groups, ...parts }: Parts & { groups: readonly Expo
           ))}
         </section>
       ))}
-      {groups.length > MOST_GROUPS && (
-        <small>The graph has {groups.length - MOST_GROUPS} more nodes with controls.</small>
+      {groups.length > MAX_GROUPS && (
+        <small>The graph has {groups.length - MAX_GROUPS} more nodes with controls.</small>
       )}
     </>
   );

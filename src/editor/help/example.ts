@@ -11,7 +11,7 @@ import { valuesOf } from '../cards';
 
 /** The id of the node that an example is about. */
 export const SUBJECT = 'it';
-/** The stock's oscillator for a parameter, and its output. */
+/** The id of the stock oscillator that sweeps a parameter. */
 const SWEEP = 'sweep';
 const SCREEN = 'screen';
 /** Small, so that an example never holds up the open patch. */
@@ -19,22 +19,23 @@ const STAGE: Pair = [512, 256];
 /** How far along its slider, either way, a parameter is swept. */
 const SWEEP_SHARE = 0.25;
 
-/** Ready-made nodes by id. A wire without an output means that node's first. */
+/** Ready-made nodes for examples, by id. A wire that names no output means that node's first output. */
 export interface StockNodes {
   nodes: Nodes;
-  /** What is wired to the first, second… input of each kind. */
+  /** By wire kind, the ids of the nodes to wire to the first, second… input of that kind. */
   feeds: Partial<Record<WireKind, readonly string[]>>;
-  /** What makes each kind of output visible. */
+  /** By wire kind, the id of the node that makes such an output visible. */
   viewers: Partial<Record<WireKind, string>>;
 }
 
 export interface ExampleRecipe {
+  /** The example's caption. */
   says?: string;
-  /** The node that is seen, if the usual viewer will not do. */
+  /** The id of the node to show, if the usual viewer will not do. */
   shows?: string;
-  /** Each is laid over the stock's node of that id. Without the subject, the rule wires it. */
+  /** Each is merged over the stock node of the same id. If the subject is not listed, it gets the default wiring. */
   nodes?: Record<string, Partial<PatchNode>>;
-  /** Other sections that it needs, such as presets. */
+  /** Other sections that the example needs, such as presets. */
   patch?: Partial<Patch>;
 }
 
@@ -43,22 +44,23 @@ export function exampleOf(type: string, catalog: Catalog, stock: StockNodes, rec
   const headerOf = (node: PatchNode | undefined): Definition | undefined => node && definitionFor(patch, catalog, node);
   const all: Nodes = { ...stock.nodes, [SUBJECT]: { type } };
   const header = headerOf({ type, ...recipe.nodes?.[SUBJECT] }) as Definition;
-  const ruled = recipe.nodes?.[SUBJECT] ? {} : byRule(header, stock);
-  for (const [id, over] of [...Object.entries(ruled), ...Object.entries(recipe.nodes ?? {})])
-    all[id] = liveValuesOf(all[id], over);
+  const defaults = recipe.nodes?.[SUBJECT] ? {} : defaultWiring(header, stock);
+  for (const [id, overrides] of [...Object.entries(defaults), ...Object.entries(recipe.nodes ?? {})])
+    all[id] = mergeNode(all[id], overrides);
 
-  const [main] = Object.values(header.outputs);
-  const fed = splitWire(Object.values(all[SUBJECT]?.inputs ?? {})[0] ?? '').node;
-  // Of a node that gives nothing, what it is given is shown.
-  const given = Object.values(headerOf(all[fed])?.outputs ?? {})[0];
-  const viewer = stock.viewers[(main ?? given)?.kind ?? 'any'];
-  const watched = main || header.shows || header.annotation || header.boundary || header.isSubpatch ? SUBJECT : fed;
-  const shown = recipe.shows ?? (viewer === SUBJECT ? watched : (viewer ?? SUBJECT));
+  const [mainOutput] = Object.values(header.outputs);
+  const firstSource = splitWire(Object.values(all[SUBJECT]?.inputs ?? {})[0] ?? '').node;
+  // For a node with no outputs, its first wired input is shown.
+  const sourceOutput = Object.values(headerOf(all[firstSource])?.outputs ?? {})[0];
+  const viewer = stock.viewers[(mainOutput ?? sourceOutput)?.kind ?? 'any'];
+  const observed =
+    mainOutput || header.shows || header.annotation || header.boundary || header.isSubpatch ? SUBJECT : firstSource;
+  const shown = recipe.shows ?? (viewer === SUBJECT ? observed : (viewer ?? SUBJECT));
   const isPicture = Object.values(headerOf(all[shown])?.outputs ?? {})[0]?.kind === 'field';
-  if (isPicture) all[SCREEN] = liveValuesOf(all[SCREEN], { inputs: { source: shown } });
+  if (isPicture) all[SCREEN] = mergeNode(all[SCREEN], { inputs: { source: shown } });
 
   const wireOf = (wire: string): string => {
-    const id = wire === SUBJECT && !main ? watched : wire;
+    const id = wire === SUBJECT && !mainOutput ? observed : wire;
     return id.includes('.') ? id : `${id}.${Object.keys(headerOf(all[id])?.outputs ?? {})[0]}`;
   };
   const wiresOf = (id: string): [string, string][] =>
@@ -72,28 +74,32 @@ export function exampleOf(type: string, catalog: Catalog, stock: StockNodes, rec
   return patch;
 }
 
-function liveValuesOf(node: PatchNode | undefined, over: Partial<PatchNode>): PatchNode {
-  const whole = { type: '', ...node, ...over };
-  if (node?.params && over.params) whole.params = { ...node.params, ...over.params };
-  if (node?.inputs && over.inputs) whole.inputs = { ...node.inputs, ...over.inputs };
-  return whole;
+function mergeNode(node: PatchNode | undefined, overrides: Partial<PatchNode>): PatchNode {
+  const merged = { type: '', ...node, ...overrides };
+  if (node?.params && overrides.params) merged.params = { ...node.params, ...overrides.params };
+  if (node?.inputs && overrides.inputs) merged.inputs = { ...node.inputs, ...overrides.inputs };
+  return merged;
 }
 
-/** Feeds each socket. A node that changes a picture often does nothing at its defaults, so its first number is swept. */
-function byRule(header: Definition, { feeds }: StockNodes): Record<string, Partial<PatchNode>> {
+/**
+ * Wires a stock node to each socket. A node that changes a picture often does nothing at its defaults, so its first
+ * number is swept.
+ */
+function defaultWiring(header: Definition, { feeds }: StockNodes): Record<string, Partial<PatchNode>> {
   const values = valuesOf({}, header);
   const ports = Object.entries(header.inputs).filter(([, port]) => !port.with && applies(port, values));
-  const drawn = Object.values(header.outputs).some(({ kind }) => onGpu(kind));
+  const hasGpuOutput = Object.values(header.outputs).some(({ kind }) => onGpu(kind));
   const inputs: Record<string, string> = {};
   const used: Set<string> = new Set();
   for (const [name, port] of ports) {
-    const kind = port.socket && !(drawn && port.kind === 'number') ? socketKind(port) : undefined;
+    const kind = port.socket && !(hasGpuOutput && port.kind === 'number') ? socketKind(port) : undefined;
     const feed = kind && feeds[kind]?.find((id) => !used.has(id));
     if (feed) used.add((inputs[name] = feed));
   }
   const [name, knob] = ports.find(([, port]) => port.kind === 'number' && !port.clock) ?? [];
-  const changes = ports.some(([input, { kind }]) => kind === 'field' && inputs[input]);
-  if (!name || knob?.kind !== 'number' || !changes || !drawn) return used.size > 0 ? { [SUBJECT]: { inputs } } : {};
+  const hasFieldInput = ports.some(([input, { kind }]) => kind === 'field' && inputs[input]);
+  if (!name || knob?.kind !== 'number' || !hasFieldInput || !hasGpuOutput)
+    return used.size > 0 ? { [SUBJECT]: { inputs } } : {};
   const [low, high] = [-SWEEP_SHARE, SWEEP_SHARE].map((share) =>
     valueAt(clamp(placeOf(knob.default, knob) + share, 0, 1), knob),
   );

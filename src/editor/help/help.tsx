@@ -1,3 +1,4 @@
+// Help for a node: its header in words, and an example that runs and can be pasted in.
 import { computed } from '@preact/signals';
 import { ClipboardPaste } from 'lucide-preact';
 import type { VNode } from 'preact';
@@ -8,7 +9,6 @@ import { titleOf } from '../../core/node/names';
 import { STEP_SECONDS } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 import { nodeOf, type PatchNode } from '../../core/patch/schema';
-// Help for a node: its header in words, and an example that runs and can be pasted in.
 import type { Board } from '../canvas/board';
 import { EditorFeatures } from '../feature';
 import type { Command } from '../keys';
@@ -21,16 +21,16 @@ import { Mount } from '../panels/parts';
 import type { Session } from '../session';
 import { nameOf } from '../words';
 import type { Example } from './load';
-import { pasting } from './paste';
+import { pasteExampleEdit } from './paste';
 import type { Sandbox } from './sandbox';
 
-const loadExample: typeof import('./load').loadExample = async (...given) =>
-  (await import('./load')).loadExample(...given);
+const loadExample: typeof import('./load').loadExample = async (...args) =>
+  (await import('./load')).loadExample(...args);
 const Diagram = onDemand(async () => (await import('./diagram')).Diagram);
 const Ports = onDemand(async () => (await import('./ports')).Ports);
 
 /** A slow machine runs the example slowly, rather than catching up at the open patch's cost. */
-const LONGEST_FRAME_SECONDS = 2 * STEP_SECONDS;
+const MAX_FRAME_SECONDS = 2 * STEP_SECONDS;
 
 interface HelpParts {
   session: Session;
@@ -84,16 +84,16 @@ function Help({ parts, node, header }: { parts: HelpParts; node: PatchNode; head
   const [example, setExample] = useState<Example>();
   const [picture, setPicture] = useState<HTMLCanvasElement>();
   const [fault, setFault] = useState<string>();
-  const refuse = (error: unknown): void => {
+  const showRefusal = (error: unknown): void => {
     if (!(error instanceof Refusal)) throw error;
     setFault(error.message);
   };
-  useEffect(() => void loadExample(node, session.patch.peek(), catalog).then(setExample, refuse), []);
+  useEffect(() => void loadExample(node, session.patch.peek(), catalog).then(setExample, showRefusal), []);
   useEffect(() => {
     try {
-      return example && play(parts, example, setPicture);
+      return example && runExample(parts, example, setPicture);
     } catch (error) {
-      return refuse(error);
+      return showRefusal(error);
     }
   }, [example]);
 
@@ -101,7 +101,7 @@ function Help({ parts, node, header }: { parts: HelpParts; node: PatchNode; head
     closeSheet();
     for (const [hash, content] of assets) session.library.saveAsset(hash, content);
     const into = { patch: session.patch.value, scope: session.scope.value, cards: board.cards.value, catalog };
-    session.editAndSelect(pasting(patch, into, features));
+    session.editAndSelect(pasteExampleEdit(patch, into, features));
     board.fit();
   };
   const locked = session.locked.value;
@@ -129,18 +129,18 @@ function Help({ parts, node, header }: { parts: HelpParts; node: PatchNode; head
   );
 }
 
-/** Returns what stops it. */
-function play(
+/** Runs the example in a sandbox. Returns a function that stops it. */
+function runExample(
   { sandbox: createSandbox, monitor }: HelpParts,
   { patch, assets }: Example,
-  drawn: (picture: HTMLCanvasElement) => void,
+  onDrawn: (picture: HTMLCanvasElement) => void,
 ): () => void {
   const sandbox = createSandbox();
   sandbox.open(patch, assets);
   let last = performance.now();
   const stop = monitor.afterFrame(() => {
     const now = performance.now();
-    if (!document.hidden && sandbox.frame(Math.min(LONGEST_FRAME_SECONDS, (now - last) / 1000))) drawn(sandbox.picture);
+    if (!document.hidden && sandbox.frame(Math.min(MAX_FRAME_SECONDS, (now - last) / 1000))) onDrawn(sandbox.picture);
     last = now;
   });
   return () => {

@@ -1,4 +1,4 @@
-// The examples' ingredients, which lie outside the program and are loaded when help is first asked for.
+// Loads an example's data and media, which lie outside the bundle and are fetched when help is first opened.
 import { definitionFor } from '../../core/compile/definitions';
 import type { Catalog } from '../../core/node/definition';
 import type { Bundle } from '../../core/patch/bundle';
@@ -14,9 +14,9 @@ export interface Example extends Bundle {
 const data = import.meta.glob<unknown>('./examples/*.json', { import: 'default' });
 const media = import.meta.glob<string>('./examples/media/*', { eager: true, query: '?url', import: 'default' });
 
-/** `from` holds the node's subpatch, if it is one. */
+/** `from` is the patch that defines the node's subpatch, if the node is a subpatch. */
 export async function loadExample({ type, label }: PatchNode, from: Patch, catalog: Catalog): Promise<Example> {
-  const read = (name: string): Promise<unknown> | undefined => data[`./examples/${name}.json`]?.().catch(unreachable);
+  const read = (name: string): Promise<unknown> | undefined => data[`./examples/${name}.json`]?.().catch(refuseLoad);
   const [stock, recipes] = (await Promise.all([read('stock'), read('examples')])) as [
     StockNodes,
     Record<string, ExampleRecipe>,
@@ -29,7 +29,7 @@ export async function loadExample({ type, label }: PatchNode, from: Patch, catal
     for (const [param, name] of Object.entries(node.params ?? {})) {
       const url = media[`./examples/media/${String(name)}`];
       if (!url || definitionFor(patch, catalog, node)?.inputs[param]?.kind !== 'asset') continue;
-      const content = await fetch(url).then((reply) => (reply.ok ? reply.blob() : unreachable()), unreachable);
+      const content = await fetch(url).then((reply) => (reply.ok ? reply.blob() : refuseLoad()), refuseLoad);
       const hash = await hashOf(content);
       assets.set(hash, content);
       node.params = { ...node.params, [param]: hash };
@@ -39,6 +39,6 @@ export async function loadExample({ type, label }: PatchNode, from: Patch, catal
   return { patch, assets, says: recipe?.says };
 }
 
-function unreachable(): never {
+function refuseLoad(): never {
   throw new Refusal('The example could not be loaded. Check the connection to Fieldwork, and reload the page.');
 }

@@ -1,5 +1,5 @@
-import { flatten } from '../../core/compile/flatten';
 // Adds an example to the open patch, below what is there, as one undo step.
+import { flatten } from '../../core/compile/flatten';
 import type { Catalog } from '../../core/node/definition';
 import { isScreen } from '../../core/node/wiring';
 import { insert } from '../../core/patch/clipboard';
@@ -11,8 +11,11 @@ import { withPlaces } from '../moves/arrange';
 
 const GAP = 64;
 
-/** Gives the edit, which returns the new ids. A patch shows one screen: the example takes it only if it is unwired. */
-export function pasting(
+/**
+ * Returns an edit, which itself returns the new nodes' ids. A patch shows one screen, so the example takes over the
+ * patch's screen only if that is unwired.
+ */
+export function pasteExampleEdit(
   example: Patch,
   { patch, scope, cards, catalog }: { patch: Patch; scope: string; cards: readonly Card[]; catalog: Catalog },
   features: readonly Pick<EditorFeature, 'pasteExample'>[],
@@ -20,14 +23,19 @@ export function pasting(
   const screenIn = (nodes: Patch['nodes']): [string, Patch['nodes'][string]] | undefined =>
     Object.entries(nodes).find(([, { type }]) => isScreen(catalog.get(type)));
   const placed = withPlaces(example, catalog);
-  const [ownId = '', own] = screenIn(placed.nodes) ?? [];
-  const [theirId = '', theirs] = screenIn(nodesAt(patch, scope)) ?? [];
-  const keepsScreen = !scope && !screenIn(flatten(patch, catalog).nodes);
-  const nodes = Object.fromEntries(Object.entries(placed.nodes).filter(([id]) => keepsScreen || id !== ownId));
-  const takes = own && theirs && !theirs.inputs;
+  const [exampleScreenId = '', exampleScreen] = screenIn(placed.nodes) ?? [];
+  const [patchScreenId = '', patchScreen] = screenIn(nodesAt(patch, scope)) ?? [];
+  const keepsOwnScreen = !scope && !screenIn(flatten(patch, catalog).nodes);
+  const nodes = Object.fromEntries(
+    Object.entries(placed.nodes).filter(([id]) => keepsOwnScreen || id !== exampleScreenId),
+  );
+  const takesOverScreen = exampleScreen && patchScreen && !patchScreen.inputs;
   const offset: Pair =
-    takes && cards.length === 1
-      ? [(theirs.at?.[0] ?? 0) - (own.at?.[0] ?? 0), (theirs.at?.[1] ?? 0) - (own.at?.[1] ?? 0)]
+    takesOverScreen && cards.length === 1
+      ? [
+          (patchScreen.at?.[0] ?? 0) - (exampleScreen.at?.[0] ?? 0),
+          (patchScreen.at?.[1] ?? 0) - (exampleScreen.at?.[1] ?? 0),
+        ]
       : cards.length > 0
         ? [Math.min(...cards.map(({ at }) => at[0])), Math.max(...cards.map(({ at, size }) => at[1] + size[1])) + GAP]
         : [0, 0];
@@ -39,8 +47,8 @@ export function pasting(
       return ids.get(node) + address.slice(node.length);
     };
 
-    for (const [input, wire] of Object.entries(takes ? (own.inputs ?? {}) : {}))
-      connect(draft, renamed(wire), scope + theirId, input);
+    for (const [input, wire] of Object.entries(takesOverScreen ? (exampleScreen.inputs ?? {}) : {}))
+      connect(draft, renamed(wire), scope + patchScreenId, input);
     for (const feature of features) feature.pasteExample?.(draft, example, renamed);
     return [...ids.values()];
   };

@@ -8,7 +8,7 @@ import { SocketMark } from '../panels/parts';
 import { formatNumber, formatValue, labelOf } from '../words';
 
 const NOUNS: Partial<Record<Port['kind'], string>> = { event: 'trigger', boolean: 'on or off', any: 'anything' };
-const LONGEST_DEFAULT = 40;
+const MAX_DEFAULT_LENGTH = 40;
 
 export function Ports({ header: { inputs, outputs } }: { header: Definition }): VNode {
   return (
@@ -20,7 +20,7 @@ export function Ports({ header: { inputs, outputs } }: { header: Definition }): 
 }
 
 function List({ title, ports }: { title: string; ports: Readonly<Record<string, Port | Output>> }): VNode | null {
-  // Of a numbered run of ports, one stands for all.
+  // Only the first of a numbered series of ports is listed.
   const listed = Object.entries(ports).filter(([name, port]) => !port.with || /\D1$/.test(name));
   if (listed.length === 0) return null;
   return (
@@ -65,14 +65,14 @@ function valueFacts(port: Port): (string | false)[] {
   if (port.kind === 'number' && port.clock) return ['seconds'];
   if (!('default' in port) || port.kind === 'field' || port.default === '') return [nounOf(port)];
   if (typeof port.default === 'string')
-    return [nounOf(port), port.default.length <= LONGEST_DEFAULT && `default ${port.default}`];
+    return [nounOf(port), port.default.length <= MAX_DEFAULT_LENGTH && `default ${port.default}`];
   if (port.kind === 'colour' && port.numbers) return [`default ${port.default.join(', ')}`];
   if (!('slider' in port)) return [`default ${formatValue(port.default)}`];
   const { min, max, slider, unit } = port;
-  const hard = [
+  const hardLimits = [
     min !== undefined && min !== slider[0] && `at least ${formatNumber(min)}`,
     max !== undefined && max !== slider[1] && `at most ${formatNumber(max)}`,
   ];
   const span = `${min === slider[0] && max === slider[1] ? '' : 'slider '}${slider.map(formatNumber).join(' to ')}`;
-  return [`default ${formatValue(port.default)}${unit === '°' ? unit : unit ? ` ${unit}` : ''}`, span, ...hard];
+  return [`default ${formatValue(port.default)}${unit === '°' ? unit : unit ? ` ${unit}` : ''}`, span, ...hardLimits];
 }

@@ -11,13 +11,14 @@ export interface ControlProps {
   address: string;
   /** For an asset, the name of its file. */
   value: Value;
-  /** Takes what the patch will store. */
+  /** Sets the parameter, given in the form that the patch stores. */
   change(stored: unknown, gesture?: Gesture): void;
-  /** Takes text that was typed over `base`, which others may have changed meanwhile. */
+  /** Sets text that was typed over `base`, which others may have changed meanwhile. */
   retype(base: string, text: string, gesture: Gesture): void;
   /** Fires a trigger, or chooses a file. */
   press(): void;
-  /** For code: what is wrong with it, and whether it may be changed. */
+  /** For code: what is wrong with it. */
   fault?: Notice;
+  /** For code: whether editing is disabled. */
   locked?: boolean;
 }

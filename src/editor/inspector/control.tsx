@@ -13,10 +13,10 @@ import { TextBox } from './text-box';
 
 export function Control(props: ControlProps): VNode {
   const { label, port, address, value, change, press } = props;
-  const own = useContext(EditorFeatures)
+  const featureControl = useContext(EditorFeatures)
     .map(({ control }) => control?.(props))
     .find(Boolean);
-  if (own) return own;
+  if (featureControl) return featureControl;
   switch (port.kind) {
     case 'number':
     case 'count':
@@ -77,13 +77,13 @@ export function Control(props: ControlProps): VNode {
         </select>
       );
     case 'text': {
-      const typed = (text: string, gesture: Gesture, base: string): void =>
+      const onText = (text: string, gesture: Gesture, base: string): void =>
         port.multiline ? props.retype(base, text, gesture) : change(text, gesture);
       return (
         <TextBox
           label={label}
           value={value as string}
-          change={typed}
+          change={onText}
           multiline={port.multiline}
           takes={port.patient ? 'on leaving' : port.rate === 'structural' ? 'after a pause' : 'at once'}
         />
@@ -131,7 +131,7 @@ function ColourControl({ label, address, value, change }: ControlProps): VNode {
   const [red, green, blue, alpha] = value as Colour;
   const hex = formatColour([red, green, blue, 1]);
   const fitsHex = String(parseColour(hex)) === String([red, green, blue, 1]);
-  const picking = useRef<Gesture>({});
+  const pickGesture = useRef<Gesture>({});
   // Picking a colour for something transparent would otherwise seem to do nothing.
   const pick = (text: string, gesture: Gesture): void => {
     const picked = parseColour(text);
@@ -146,8 +146,8 @@ function ColourControl({ label, address, value, change }: ControlProps): VNode {
         data-target={`${address}.hue`}
         aria-label={label}
         value={hex}
-        onInput={(event) => pick(event.currentTarget.value, picking.current)}
-        onChange={() => (picking.current = {})}
+        onInput={(event) => pick(event.currentTarget.value, pickGesture.current)}
+        onChange={() => (pickGesture.current = {})}
       />
       <TextBox name="hex" label={`${label} as hex`} value={hex} change={pick} takes="on leaving" />
       <Slider

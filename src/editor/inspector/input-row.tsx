@@ -31,11 +31,11 @@ interface Props extends InputRowParts {
   name: string;
   /** Absent for a wire to an input that the node does not have. */
   port: Port | undefined;
-  /** Why it does nothing just now. */
-  idle: string | undefined;
+  /** Why the input has no effect at present, if it has none. */
+  idleReason: string | undefined;
 }
 
-export function InputRow({ id, node, name, port, idle, monitor, files, ...moves }: Props): VNode {
+export function InputRow({ id, node, name, port, idleReason, monitor, files, ...moves }: Props): VNode {
   const { session, patching } = moves;
   const { show, catalog } = session;
   const end: WireEnd = { side: 'input', node: id, name };
@@ -53,18 +53,18 @@ export function InputRow({ id, node, name, port, idle, monitor, files, ...moves 
   };
   const holder = monitor.now.value >= 0 && show.live.port(address) ? show.live.holder(address) : undefined;
   const value = holder ? show.live.value(address) : port && readParam(port, stored).value;
-  const inBeats =
+  const displayedPort =
     port?.kind === 'number' && node.beats?.includes(name)
       ? { ...port, unit: port.unit === 's' ? 'beats' : 'a beat' }
       : port;
   const shown =
     port?.kind === 'asset' && value ? (session.patch.value.assets?.[value as string]?.name ?? 'Missing file') : value;
   const from = sourceOf(session.patch.value, end);
-  const carried = from && kindAt(session.patch.value, catalog, from);
+  const sourceKind = from && kindAt(session.patch.value, catalog, from);
   const source = from && nodeOf(session.patch.value, from.node);
 
   return (
-    <div class={idle ? 'input idle' : 'input'} data-input={name}>
+    <div class={idleReason ? 'input idle' : 'input'} data-input={name}>
       {port ? (
         <button
           class={`quiet icon plug ${from || port?.socket || node.exposed?.includes(name) ? '' : 'unused'}`}
@@ -86,7 +86,7 @@ export function InputRow({ id, node, name, port, idle, monitor, files, ...moves 
           <div class="control">
             <Control
               label={label}
-              port={inBeats ?? port}
+              port={displayedPort ?? port}
               address={address}
               value={shown}
               change={change}
@@ -115,7 +115,7 @@ export function InputRow({ id, node, name, port, idle, monitor, files, ...moves 
                   ? `${source ? nameOf(source) : from.node}${from.name === 'out' ? '' : `, ${spaced(from.name)}`}`
                   : 'The clock'}
               </span>
-              {kind !== 'event' && !isPictured(carried) && (
+              {kind !== 'event' && !isPictured(sourceKind) && (
                 <LiveReadout
                   monitor={monitor}
                   node={from?.node ?? id}
@@ -138,7 +138,7 @@ export function InputRow({ id, node, name, port, idle, monitor, files, ...moves 
             )}
           </div>
         )}
-        {idle && <small>{idle}</small>}
+        {idleReason && <small>{idleReason}</small>}
       </div>
       {stored !== undefined && (
         <IconButton icon={RotateCcw} command={{ label: `Reset ${label}`, run: () => change(undefined) }} />

@@ -17,8 +17,8 @@ import { SelectionButtons } from './selection-buttons';
 import { Slider } from './slider';
 import { TextBox } from './text-box';
 
-const SIDE: Range = { min: 1, max: LIMITS.stageSide, integer: true, slider: [128, 3840], unit: 'px' };
-const MOST_LISTED = 300;
+const STAGE_SIDE_RANGE: Range = { min: 1, max: LIMITS.stageSide, integer: true, slider: [128, 3840], unit: 'px' };
+const MAX_LISTED = 300;
 
 interface ListProps {
   session: Session;
@@ -80,7 +80,7 @@ function PatchPanel(list: ListProps): VNode {
               label="Stage width"
               prefix="w"
               value={stage[0]}
-              range={SIDE}
+              range={STAGE_SIDE_RANGE}
               costly
               change={(width) => resize([width, stage[1]])}
             />
@@ -88,7 +88,7 @@ function PatchPanel(list: ListProps): VNode {
               label="Stage height"
               prefix="h"
               value={stage[1]}
-              range={SIDE}
+              range={STAGE_SIDE_RANGE}
               costly
               change={(height) => resize([stage[0], height])}
             />
@@ -107,7 +107,7 @@ function SubpatchPanel({ nesting, ...list }: ListProps & { nesting: Nesting }): 
   const scope = session.scope.value;
   const id = scope.slice(0, -1);
   const { title = '', doc = '' } = subpatchOf(patch, nodeOf(patch, id)) ?? {};
-  const describe = (text: string, gesture: object): void =>
+  const setDoc = (text: string, gesture: object): void =>
     session.edit((draft) => Object.assign(subpatchOf(draft, nodeOf(draft, id)) ?? {}, { doc: text }), gesture);
   return (
     <>
@@ -129,7 +129,7 @@ function SubpatchPanel({ nesting, ...list }: ListProps & { nesting: Nesting }): 
           label="What it does"
           placeholder="What it does, for whoever adds it"
           value={doc}
-          change={describe}
+          change={setDoc}
           multiline
         />
         <h3>Nodes</h3>
@@ -139,7 +139,7 @@ function SubpatchPanel({ nesting, ...list }: ListProps & { nesting: Nesting }): 
   );
 }
 
-/** From left to right, with any that are at fault first. */
+/** Lists nodes in their order from left to right, with any that have a warning or an error first. */
 function NodeList({ session, monitor, board, ids }: ListProps & { ids: readonly string[] }): VNode {
   const listed = ids
     .flatMap((id) => {
@@ -154,13 +154,13 @@ function NodeList({ session, monitor, board, ids }: ListProps & { ids: readonly 
   };
   return (
     <div class="nodes">
-      {listed.slice(0, MOST_LISTED).map(({ id, node, fault }) => (
+      {listed.slice(0, MAX_LISTED).map(({ id, node, fault }) => (
         <button key={id} title={fault?.message} onClick={() => choose(id)}>
           {fault && <SeverityIcon severity={fault.severity} />}
           <span class="grow">{nameOf(node)}</span>
         </button>
       ))}
-      {listed.length > MOST_LISTED && <small>and {listed.length - MOST_LISTED} more</small>}
+      {listed.length > MAX_LISTED && <small>and {listed.length - MAX_LISTED} more</small>}
     </div>
   );
 }

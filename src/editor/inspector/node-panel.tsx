@@ -1,4 +1,4 @@
-// The selected node, derived from its header.
+// The inspector's panel for the selected node, built from the node's header.
 import { useComputed } from '@preact/signals';
 import { ChevronLeft, CircleQuestionMark, LogOut, X } from 'lucide-preact';
 import type { VNode } from 'preact';
@@ -28,7 +28,7 @@ interface Props extends InputRowParts {
 }
 
 /** A damaged file can give a node any number of faults and of inputs that it does not have. */
-const MOST_ROWS = 100;
+const MAX_ROWS = 100;
 
 export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
   const { session, monitor, nesting } = rows;
@@ -37,17 +37,17 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
   const definition = definitionOf(session.patch.value, catalog, id);
   const ports = definition?.inputs ?? {};
   const values = definition ? valuesOf(node, definition) : {};
-  const applying = Object.keys(ports).filter(
+  const applicable = Object.keys(ports).filter(
     (name) => (applies(ports[name] ?? {}, values) && isShown(node, ports[name])) || node.inputs?.[name],
   );
-  const inputs = [...new Set([...applying, ...Object.keys(node.inputs ?? {})])];
-  const performed = useComputed(() => monitor.now.value >= 0 && show.liveValuesOf(id)).value;
-  const present = { ...values, ...performed };
-  const strays = Object.entries(node.params ?? {}).filter(([name]) => !ports[name]);
-  const inside = session.scope.value !== '';
-  const readings = Object.entries(definition?.outputs ?? {}).filter(
+  const inputs = [...new Set([...applicable, ...Object.keys(node.inputs ?? {})])];
+  const liveValues = useComputed(() => monitor.now.value >= 0 && show.liveValuesOf(id)).value;
+  const currentValues = { ...values, ...liveValues };
+  const unknownParams = Object.entries(node.params ?? {}).filter(([name]) => !ports[name]);
+  const inSubpatch = session.scope.value !== '';
+  const listedOutputs = Object.entries(definition?.outputs ?? {}).filter(
     ([, output]) =>
-      (inside || (!isPictured(output.kind) && output.kind !== 'event')) &&
+      (inSubpatch || (!isPictured(output.kind) && output.kind !== 'event')) &&
       output.kind !== 'any' &&
       isShown(node, output),
   );
@@ -71,8 +71,8 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
         {definition?.isSubpatch && (
           <div class="nodes">
             <button onClick={() => nesting.enter(id)}>Enter</button>
-            <button onClick={() => void nesting.shelve(id).catch(sayFailure)}>Save to the library</button>
-            {nesting.uses(id) > 1 && <small>Used {nesting.uses(id)} times</small>}
+            <button onClick={() => void nesting.saveToLibrary(id).catch(sayFailure)}>Save to the library</button>
+            {nesting.instanceCount(id) > 1 && <small>Used {nesting.instanceCount(id)} times</small>}
           </div>
         )}
         {node.bypass && (
@@ -86,14 +86,14 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
           .get(id)
           ?.filter(({ severity }) => severity !== 'info' || !parts.some(({ replacesInfo }) => replacesInfo))
           .filter(({ at }) => !at || definition?.isSubpatch)
-          .slice(0, MOST_ROWS)
+          .slice(0, MAX_ROWS)
           .map((notice) => (
             <NoticeRow {...notice} />
           ))}
         {parts.map(({ Part }) => (
           <Part id={id} />
         ))}
-        {inputs.slice(0, MOST_ROWS).map((name) => (
+        {inputs.slice(0, MAX_ROWS).map((name) => (
           <InputRow
             key={name}
             {...rows}
@@ -101,10 +101,10 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
             node={node}
             name={name}
             port={ports[name]}
-            idle={definition && whyIdle(node, definition, name, present)}
+            idleReason={definition && whyIdle(node, definition, name, currentValues)}
           />
         ))}
-        {strays.slice(0, MOST_ROWS).map(([name, stored]) => (
+        {unknownParams.slice(0, MAX_ROWS).map(([name, stored]) => (
           <div class="input" key={name}>
             <span />
             <span class="name">{name}</span>
@@ -118,17 +118,17 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
             />
           </div>
         ))}
-        {readings.length > 0 && (
+        {listedOutputs.length > 0 && (
           <h3>{monitor.idle.value.has(id) ? 'Gives, once it is wired towards an output' : 'Gives'}</h3>
         )}
-        {readings.map(([name, { kind, doc }]) => (
+        {listedOutputs.map(([name, { kind, doc }]) => (
           <div class="input" key={name}>
             <SocketMark kind={kind} filled />
             <span class="name" title={doc}>
               {labelOf(name, definition?.outputs[name])}
             </span>
             <LiveReadout monitor={monitor} node={id} side="results" name={name} />
-            {inside && (
+            {inSubpatch && (
               <IconButton
                 icon={LogOut}
                 command={{

@@ -1,4 +1,4 @@
-// What ends the inspector's header, whether one node is selected or many.
+// The buttons at the end of the inspector's header, whether one node is selected or many.
 import { Ellipsis, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Commands } from '../commands';

@@ -1,4 +1,4 @@
-// The pointer's hand on a parameter: an edit, or in show mode, a live value.
+// Sets a parameter from the interface: as an edit, or in show mode as a live value.
 import { defaultValue, readParam } from '../../core/node/params';
 import { setParam } from '../../core/patch/edits';
 import type { Gesture } from '../../core/patch/history';
@@ -8,7 +8,7 @@ import { POINTER } from '../../core/show/control-api';
 import { portAt } from '../moves/wires';
 import type { Session } from '../session';
 
-/** `undefined` is the default. */
+/** A `value` of `undefined` resets the parameter to its default. */
 export function setParameter(session: Session, node: string, name: string, value: unknown, gesture?: Gesture): void {
   const { show, catalog } = session;
   const port = portAt(session.patch.value, catalog, { side: 'input', node, name });
@@ -20,7 +20,10 @@ export function setParameter(session: Session, node: string, name: string, value
   session.edit((patch) => setParam(patch, node, name, isDefault ? undefined : value), gesture);
 }
 
-/** Stores the live values that an edit is about to replace, as a step of their own, so that Undo brings back what was on screen. */
+/**
+ * Stores the live values that an edit is about to replace, as a step of their own, so that Undo brings back what was on
+ * screen.
+ */
 export function storeBeforeEdit(session: Session, addresses: readonly string[]): void {
   const live = addresses.filter((address) => session.show.live.differs(address));
   if (live.length > 0 && !session.locked.value && !session.barred.value) session.storeLive(live);
@@ -39,8 +42,8 @@ export function mergeTypedText(
   const patch = session.latest();
   const port = portAt(patch, catalog, { side: 'input', node, name });
   const address = `${node}.${name}`;
-  const present = show.live.holder(address)
+  const current = show.live.holder(address)
     ? show.live.value(address)
     : port && readParam(port, nodeOf(patch, node)?.params?.[name]).value;
-  setParameter(session, node, name, mergeText(base, text, String(present ?? base).replace(/\r\n?/g, '\n')), gesture);
+  setParameter(session, node, name, mergeText(base, text, String(current ?? base).replace(/\r\n?/g, '\n')), gesture);
 }

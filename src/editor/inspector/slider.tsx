@@ -1,4 +1,4 @@
-// A number: drag it, click to type it, or use the arrow keys. A drag starts from the value, so nothing jumps.
+// A slider for a number: drag it, click to type, or use the arrow keys. Drags are relative, so nothing jumps.
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
@@ -19,7 +19,7 @@ interface Props {
   prefix?: string;
   /** Each new value recompiles or restarts, so a drag takes effect only when it ends. */
   costly?: boolean;
-  /** What a controller would be mapped to. */
+  /** The target that a controller mapped to this slider would drive. */
   target?: string;
 }
 
@@ -31,9 +31,12 @@ interface Drag {
   value?: number;
 }
 
-/** Typed on a slider, these begin a number. */
+/** Keys that start typing a number when a slider has focus. */
 export const NUMBER_KEY = /^[\d.,-]$/;
-/** Off during a show whose cues have such keys, which a slider that was only touched must not swallow. */
+/**
+ * Whether a click opens a slider's text entry. It is off during a show whose cues use number keys, which a slider that
+ * was only touched must not swallow.
+ */
 export const clickTypes = signal(true);
 
 const SLOP_PIXELS = 3;
@@ -45,38 +48,38 @@ export function Slider({ label, value, range, change, prefix, costly, target }: 
   const [typing, setTyping] = useState<string>();
   const [preview, setPreview] = useState<number>();
   const drag = useRef<Drag | undefined>(undefined);
-  const nudges = useRef<Gesture>({});
+  const nudgeGesture = useRef<Gesture>({});
   const track = useRef<HTMLDivElement>(null);
   const shown = preview ?? value;
 
-  const down = (event: PointerEvent): void => {
+  const onPointerDown = (event: PointerEvent): void => {
     if (event.button !== 0) return;
     track.current?.setPointerCapture(event.pointerId);
     const place = placeOf(value, range);
     drag.current = { x: event.clientX, place, bounds: [Math.min(0, place), Math.max(1, place)] };
   };
-  const move = ({ clientX, shiftKey }: PointerEvent): void => {
-    const held = drag.current;
-    if (!held || (held.value === undefined && Math.abs(clientX - held.x) < SLOP_PIXELS)) return;
+  const onPointerMove = ({ clientX, shiftKey }: PointerEvent): void => {
+    const active = drag.current;
+    if (!active || (active.value === undefined && Math.abs(clientX - active.x) < SLOP_PIXELS)) return;
     const travel = Math.max(TRAVEL_PIXELS, track.current?.clientWidth ?? 0) * (shiftKey ? 10 : 1);
-    held.place = clamp(held.place + (clientX - held.x) / travel, ...held.bounds);
-    held.x = clientX;
-    held.value = valueAt(held.place, range, shiftKey);
-    if (costly) setPreview(held.value);
-    else change(held.value, held);
+    active.place = clamp(active.place + (clientX - active.x) / travel, ...active.bounds);
+    active.x = clientX;
+    active.value = valueAt(active.place, range, shiftKey);
+    if (costly) setPreview(active.value);
+    else change(active.value, active);
   };
-  const up = ({ type }: PointerEvent): void => {
-    const held = drag.current;
+  const onPointerUp = ({ type }: PointerEvent): void => {
+    const active = drag.current;
     drag.current = undefined;
     setPreview(undefined);
-    if (!held || type === 'pointercancel') return;
-    if (held.value !== undefined) change(held.value, held);
+    if (!active || type === 'pointercancel') return;
+    if (active.value !== undefined) change(active.value, active);
     else if (clickTypes.peek()) setTyping(String(value));
   };
-  const press = (event: KeyboardEvent): void => {
+  const onKeyDown = (event: KeyboardEvent): void => {
     const direction = ARROWS[event.key];
     if (event.ctrlKey || event.metaKey || event.defaultPrevented) return;
-    if (direction) change(nudged(value, direction, range, event.shiftKey), nudges.current);
+    if (direction) change(nudged(value, direction, range, event.shiftKey), nudgeGesture.current);
     else if (event.key === 'Home' || event.key === 'End') change(range.slider[event.key === 'Home' ? 0 : 1]);
     else if (event.key === 'Enter') setTyping(String(value));
     else if (NUMBER_KEY.test(event.key)) setTyping(event.key);
@@ -84,7 +87,7 @@ export function Slider({ label, value, range, change, prefix, costly, target }: 
     event.preventDefault();
     event.stopPropagation();
   };
-  const typed = (text: string | undefined, refocus: boolean): void => {
+  const finishEntry = (text: string | undefined, refocus: boolean): void => {
     setTyping(undefined);
     if (refocus) track.current?.focus();
     if (text === undefined || text.trim() === '') return;
@@ -112,44 +115,46 @@ export function Slider({ label, value, range, change, prefix, costly, target }: 
         aria-valuemin={Math.min(shown, range.slider[0])}
         aria-valuemax={Math.max(shown, range.slider[1])}
         style={{ '--from': Math.min(zero, place), '--to': Math.max(zero, place), '--at': place }}
-        onPointerDown={down}
-        onPointerMove={move}
-        onPointerUp={up}
-        onPointerCancel={up}
+        onPointerDown={onPointerDown}
+        onPointerMove={onPointerMove}
+        onPointerUp={onPointerUp}
+        onPointerCancel={onPointerUp}
         onDblClick={() => setTyping(String(value))}
-        onKeyDown={press}
-        onBlur={() => (nudges.current = {})}
+        onKeyDown={onKeyDown}
+        onBlur={() => (nudgeGesture.current = {})}
       >
         {prefix && <small>{prefix}</small>}
         <span>{formatNumber(shown)}</span>
         {range.unit && <small>{range.unit}</small>}
       </div>
-      {typing !== undefined && <Entry label={label} start={typing} whole={typing === String(value)} done={typed} />}
+      {typing !== undefined && (
+        <NumberEntry label={label} start={typing} selectAll={typing === String(value)} onDone={finishEntry} />
+      )}
     </div>
   );
 }
 
-interface EntryProps {
+interface NumberEntryProps {
   label: string;
   start: string;
   /** Selects the text, so that typing replaces it. */
-  whole: boolean;
-  done(text: string | undefined, refocus: boolean): void;
+  selectAll: boolean;
+  onDone(text: string | undefined, refocus: boolean): void;
 }
 
-function Entry({ label, start, whole, done }: EntryProps): VNode {
+function NumberEntry({ label, start, selectAll, onDone }: NumberEntryProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   const finished = useRef(false);
   const finish = (text: string | undefined, refocus: boolean): void => {
     if (finished.current) return;
     finished.current = true;
-    done(text, refocus);
+    onDone(text, refocus);
   };
   useLayoutEffect(() => {
     const box = input.current as HTMLInputElement;
     box.value = start;
     box.focus();
-    if (whole) box.select();
+    if (selectAll) box.select();
   }, []);
   return (
     <input

@@ -17,8 +17,8 @@ export interface SocketMenuParts {
   nesting: Nesting;
 }
 
-/** The nearest on the canvas are offered. */
-const MOST_SOURCES = 60;
+/** The menu offers this many outputs to wire from, nearest on the canvas first. */
+const MAX_SOURCES = 60;
 
 export function socketMenu({ session, patching, adding, nesting }: SocketMenuParts, end: WireEnd): MenuSection[] {
   const patch = session.patch.value;
@@ -27,16 +27,16 @@ export function socketMenu({ session, patching, adding, nesting }: SocketMenuPar
   if (!node || !port) return [];
   const wire = node.inputs?.[end.name];
   const exposed = node.exposed?.includes(end.name) ?? false;
-  const adds = node.depths?.[end.name] !== undefined;
+  const addsToValue = node.depths?.[end.name] !== undefined;
 
   const scope = scopeOf(end.node);
   const wirable = socketKind(port) !== undefined;
   const items: MenuItem[] = wirable ? [{ label: 'Wire from a new node…', run: () => adding.before(end) }] : [];
   if (scope && !wire) items.push({ label: 'Make it an input of the subpatch', run: () => nesting.expose(end) });
   if (wire && 'slider' in port) {
-    const depth = adds ? undefined : Number(((port.slider[1] - port.slider[0]) / 4).toPrecision(2));
+    const depth = addsToValue ? undefined : Number(((port.slider[1] - port.slider[0]) / 4).toPrecision(2));
     const run = (): void => session.edit((draft) => setDepth(draft, end.node, end.name, depth));
-    items.push({ label: 'Add the wire to the value', checked: adds, run });
+    items.push({ label: 'Add the wire to the value', checked: addsToValue, run });
   }
   if (!['any', 'points', 'rule', 'layout', 'scene'].includes(port.kind)) {
     const run = (): void => session.edit((draft) => setListed(draft, end.node, 'exposed', end.name, !exposed));
@@ -64,5 +64,5 @@ export function socketMenu({ session, patching, adding, nesting }: SocketMenuPar
         run: () => patching.join({ side: 'output', node: scope + id, name }, end),
       }));
     });
-  return [{ items }, { title: 'Wire from', items: sources.slice(0, MOST_SOURCES) }];
+  return [{ items }, { title: 'Wire from', items: sources.slice(0, MAX_SOURCES) }];
 }

@@ -1,4 +1,4 @@
-// A box for text. What is typed in one visit is one undo step.
+// A text box. Everything that is typed between focus and blur is one undo step.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { LONGEST_TEXT } from '../../core/node/params';
@@ -8,12 +8,13 @@ import { placeAfter, textChanges } from '../../core/patch/text';
 interface Props {
   label: string;
   value: string;
-  /** `base` is the text that it was typed over. */
+  /** `base` is the text that the user's typing started from. */
   change(text: string, gesture: Gesture, base: string): void;
+  /** The element's CSS class. */
   name?: string;
   placeholder?: string;
   multiline?: boolean;
-  /** Where half-typed text would be a fault, it is taken only after a pause, or on leaving the box. */
+  /** When `change` is called. Where half-typed text would be a fault, use a pause or leaving the box. */
   takes?: 'at once' | 'after a pause' | 'on leaving';
 }
 
@@ -22,21 +23,21 @@ const PAUSE_MILLISECONDS = 700;
 export function TextBox({ label, value, change, name, placeholder, multiline, takes = 'at once' }: Props): VNode {
   const [draft, setDraft] = useState<string>();
   const area = useRef<HTMLTextAreaElement>(null);
-  const visit = useRef<{ base?: string; waiting?: () => void; timer?: ReturnType<typeof setTimeout> }>({});
+  const typing = useRef<{ base?: string; pendingChange?: () => void; timer?: ReturnType<typeof setTimeout> }>({});
   const flush = (): void => {
-    const { waiting, timer } = visit.current;
+    const { pendingChange, timer } = typing.current;
     clearTimeout(timer);
-    visit.current.waiting = undefined;
-    waiting?.();
+    typing.current.pendingChange = undefined;
+    pendingChange?.();
   };
   useLayoutEffect(() => flush, []);
-  const type = (event: Event): void => {
+  const onInput = (event: Event): void => {
     const text = (event.currentTarget as HTMLInputElement).value;
-    const gesture = visit.current;
+    const gesture = typing.current;
     setDraft(text);
     clearTimeout(gesture.timer);
     gesture.base ??= value.replace(/\r\n?/g, '\n');
-    gesture.waiting = () => {
+    gesture.pendingChange = () => {
       const base = gesture.base as string;
       gesture.base = text;
       change(text, gesture, base);
@@ -44,22 +45,22 @@ export function TextBox({ label, value, change, name, placeholder, multiline, ta
     if (takes === 'after a pause') gesture.timer = setTimeout(flush, PAUSE_MILLISECONDS);
     else if (takes === 'at once') flush();
   };
-  const leave = (): void => {
+  const onBlur = (): void => {
     flush();
-    visit.current = {};
+    typing.current = {};
     setDraft(undefined);
   };
-  const press = (event: KeyboardEvent): void => {
-    if (event.key === 'Escape' && takes === 'on leaving') visit.current.waiting = undefined;
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'Escape' && takes === 'on leaving') typing.current.pendingChange = undefined;
     if (event.key === 'Escape' || (event.key === 'Enter' && !multiline)) (event.currentTarget as HTMLElement).blur();
   };
-  // In a room, what others type comes in around the caret.
+  // In a room, others' edits are applied without disturbing the caret.
   useLayoutEffect(() => {
     const box = area.current;
-    if (!box || visit.current.waiting || draft === undefined || draft === value) return;
+    if (!box || typing.current.pendingChange || draft === undefined || draft === value) return;
     const changes = textChanges(draft, value);
     const [start, end] = [box.selectionStart, box.selectionEnd].map((place) => placeAfter(place, changes));
-    box.value = visit.current.base = value;
+    box.value = typing.current.base = value;
     box.setSelectionRange(start ?? 0, end ?? 0);
     setDraft(value);
   }, [value]);
@@ -71,9 +72,9 @@ export function TextBox({ label, value, change, name, placeholder, multiline, ta
     placeholder,
     maxLength: LONGEST_TEXT,
     spellcheck: false,
-    onInput: type,
-    onBlur: leave,
-    onKeyDown: press,
+    onInput,
+    onBlur,
+    onKeyDown,
   };
   return multiline ? (
     <textarea

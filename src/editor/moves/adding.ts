@@ -13,12 +13,13 @@ import type { Patching } from './patching';
 import { seatOn } from './rewiring';
 import { definitionOf, sourceOf, type WireEnd } from './wires';
 
-interface Asking {
+interface PaletteRequest {
   prompt: string;
   event?: PointerPosition;
-  loose?: WireEnd;
-  only?(offer: Offer): boolean;
-  take(offer: Offer): void;
+  /** The socket that the new node must be able to connect to. */
+  anchor?: WireEnd;
+  accepts?(offer: Offer): boolean;
+  onChoose(offer: Offer): void;
 }
 
 export class Adding {
@@ -26,7 +27,7 @@ export class Adding {
   readonly #patching: Patching;
   readonly #board: Board;
   readonly #catalog: Catalog;
-  readonly #shelved = signal<readonly Patch[]>([]);
+  readonly #libraryPatches = signal<readonly Patch[]>([]);
 
   constructor(session: Session, patching: Patching, board: Board, catalog: Catalog) {
     this.#session = session;
@@ -35,37 +36,40 @@ export class Adding {
     this.#catalog = catalog;
   }
 
-  /** On a wire, the node goes into it. With a loose wire, the new node's first socket lands on its end. */
-  at(event?: PointerPosition, loose?: WireEnd): void {
+  /**
+   * Adds a node at the pointer. Over a wire, the node is spliced into that wire. With an `anchor`, from which a wire
+   * was dragged, the node's first socket lands where the wire was released.
+   */
+  at(event?: PointerPosition, anchor?: WireEnd): void {
     const board = this.#board;
     const patching = this.#patching;
-    const onto = event && !loose ? board.wireAt(event) : undefined;
-    const [x, y] = event && loose ? board.placeOf(event) : board.place(event);
+    const onto = event && !anchor ? board.wireAt(event) : undefined;
+    const [x, y] = event && anchor ? board.placeOf(event) : board.place(event);
     const top = y - CARD.head - CARD.row / 2;
     if (onto) {
       const patch = this.#session.patch.value;
-      return this.#ask({
+      return this.#openPalette({
         prompt: 'Search nodes to put on this wire',
         event,
-        loose: sourceOf(patch, onto),
-        only: ({ node, definition }) => seatOn(patch, this.#catalog, onto, node, definition) !== undefined,
-        take: (offer) => patching.addOnWire(offer, [x - CARD.width / 2, top], onto),
+        anchor: sourceOf(patch, onto),
+        accepts: ({ node, definition }) => seatOn(patch, this.#catalog, onto, node, definition) !== undefined,
+        onChoose: (offer) => patching.addOnWire(offer, [x - CARD.width / 2, top], onto),
       });
     }
-    const place: Pair = loose ? [loose.side === 'input' ? x - CARD.width : x, top] : [x, y];
-    const prompt = loose ? 'Search nodes that fit this wire' : 'Search nodes';
-    this.#ask({ prompt, event, loose, take: (offer) => patching.add(offer, place, loose) });
+    const place: Pair = anchor ? [anchor.side === 'input' ? x - CARD.width : x, top] : [x, y];
+    const prompt = anchor ? 'Search nodes that fit this wire' : 'Search nodes';
+    this.#openPalette({ prompt, event, anchor, onChoose: (offer) => patching.add(offer, place, anchor) });
   }
 
-  /** A node that will feed an input, in a free place to the left of it. */
-  before(loose: WireEnd): void {
+  /** Adds a node to feed the input `anchor`, in a free place to the left of it. */
+  before(anchor: WireEnd): void {
     const cards = this.#board.cards.value;
-    const [x = 0, y = 0] = cards.find(({ id }) => id === loose.node)?.at ?? [];
+    const [x = 0, y = 0] = cards.find(({ id }) => id === anchor.node)?.at ?? [];
     const place = freePlace(cards, [x - 1.4 * CARD.width, y]);
-    this.#ask({
+    this.#openPalette({
       prompt: 'Search nodes that fit this input',
-      loose,
-      take: (offer) => this.#patching.add(offer, place, loose),
+      anchor,
+      onChoose: (offer) => this.#patching.add(offer, place, anchor),
     });
   }
 
@@ -75,46 +79,49 @@ export class Adding {
     const [input] = Object.keys(inputs);
     if (output === undefined)
       return input === undefined ? this.at() : this.before({ side: 'input', node, name: input });
-    const loose: WireEnd = { side: 'output', node, name: output };
-    const free = (place: Pair): Pair => freePlace(this.#board.cards.value, place);
-    this.#ask({
+    const anchor: WireEnd = { side: 'output', node, name: output };
+    const findFreePlace = (place: Pair): Pair => freePlace(this.#board.cards.value, place);
+    this.#openPalette({
       prompt: 'Search nodes to follow it',
-      loose,
-      take: (offer) => this.#patching.addAfter(offer, loose, free),
+      anchor,
+      onChoose: (offer) => this.#patching.addAfter(offer, anchor, findFreePlace),
     });
   }
 
   instead(node: string): void {
-    this.#ask({ prompt: 'Search nodes to replace it', take: (offer) => this.#patching.replace(offer, node) });
+    this.#openPalette({
+      prompt: 'Search nodes to replace it',
+      onChoose: (offer) => this.#patching.replace(offer, node),
+    });
   }
 
-  #ask({ prompt, event, loose, only = () => true, take }: Asking): void {
+  #openPalette({ prompt, event, anchor, accepts = () => true, onChoose }: PaletteRequest): void {
     const { patch, scope } = this.#session;
     const { clientX, clientY } = event ?? this.#board.pointer;
-    const taken = (offer: Offer): void => {
-      take(offer);
+    const choose = (offer: Offer): void => {
+      onChoose(offer);
       this.#board.revealSelection();
     };
     const choices = computed(() =>
       offersFor(
-        { catalog: this.#catalog, patch: patch.peek(), scope: scope.peek(), shelved: this.#shelved.value },
-        loose,
+        { catalog: this.#catalog, patch: patch.peek(), scope: scope.peek(), shelved: this.#libraryPatches.value },
+        anchor,
       )
-        .filter(only)
-        .map((offer) => choiceOf(offer, taken)),
+        .filter(accepts)
+        .map((offer) => choiceOf(offer, choose)),
     );
     overlay.value = { kind: 'palette', at: [clientX, clientY], label: 'Search nodes', prompt, choices };
-    void this.#restock();
+    void this.#reloadLibraryPatches();
   }
 
-  async #restock(): Promise<void> {
-    const offering = (await this.#session.library.list()).filter(({ patch }) => patch?.offers !== undefined);
-    if (offering.length + this.#shelved.peek().length === 0) return;
-    this.#shelved.value = offering.flatMap(({ patch }) => {
+  async #reloadLibraryPatches(): Promise<void> {
+    const records = (await this.#session.library.list()).filter(({ patch }) => patch?.offers !== undefined);
+    if (records.length + this.#libraryPatches.peek().length === 0) return;
+    this.#libraryPatches.value = records.flatMap(({ patch }) => {
       try {
         return acceptPatch(patch, '', this.#session.format);
       } catch {
-        // The gallery says what is wrong with it.
+        // An invalid patch is skipped here. The gallery reports what is wrong with it.
         return [];
       }
     });

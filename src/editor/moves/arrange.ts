@@ -10,19 +10,19 @@ export const COLUMN_GAP = 52;
 /** Leaves room for a message under a node. */
 const ROW_GAP = 76;
 const GAP = 16;
-const USUAL_HEIGHT = 140;
-/** A longer chain folds into further bands, so that it stays within the canvas's reach. */
-const COLUMNS = 64;
+const TYPICAL_CARD_HEIGHT = 140;
+/** A longer chain wraps round to the first column, so that it stays within the canvas's reach. */
+const MAX_COLUMNS = 64;
 
 /** Lays out the nodes that a hand-written file left without `at`: in columns along the wires, below the others. */
 export function withPlaces(patch: Patch, catalog: Catalog): Patch {
-  return produce(placed(patch, catalog), (draft: Patch) => {
+  return produce(placeTopLevel(patch, catalog), (draft: Patch) => {
     for (const [id, { nodes }] of Object.entries(patch.subpatches ?? {}))
-      Object.assign(draft.subpatches?.[id] ?? {}, { nodes: placed({ ...patch, nodes }, catalog).nodes });
+      Object.assign(draft.subpatches?.[id] ?? {}, { nodes: placeTopLevel({ ...patch, nodes }, catalog).nodes });
   });
 }
 
-function placed(patch: Patch, catalog: Catalog): Patch {
+function placeTopLevel(patch: Patch, catalog: Catalog): Patch {
   const entries = Object.entries(patch.nodes);
   if (entries.every(([, node]) => node.at)) return patch;
   const sources = (id: string): string[] =>
@@ -32,15 +32,15 @@ function placed(patch: Patch, catalog: Catalog): Patch {
   const cards = cardsOf(patch, { catalog, notices: new Map(), previews: true, measure: (text) => 7 * text.length });
   const sizes = new Map(cards.map(({ id, size }) => [id, size]));
   const bottom = Math.max(...cards.map(({ id, at, size }) => (nodeOf(patch, id)?.at ? at[1] + size[1] + ROW_GAP : 0)));
-  const loose = entries.flatMap(([id, node]) => (node.at ? [] : id));
-  const read = new Set(loose.flatMap(sources));
+  const unplaced = entries.flatMap(([id, node]) => (node.at ? [] : id));
+  const sourceIds = new Set(unplaced.flatMap(sources));
   const depths = new Map<string, number>();
   const columns: string[][] = [];
-  // Walking back from the ends first opens each loop where it returns.
-  for (const id of postOrder([...loose.filter((end) => !read.has(end)), ...loose], sources)) {
+  // Starting from the nodes that nothing reads breaks each loop at its returning wire.
+  for (const id of postOrder([...unplaced.filter((end) => !sourceIds.has(end)), ...unplaced], sources)) {
     const depth = Math.max(-1, ...sources(id).map((source) => depths.get(source) ?? -1)) + 1;
     depths.set(id, depth);
-    (columns[depth % COLUMNS] ??= []).push(id);
+    (columns[depth % MAX_COLUMNS] ??= []).push(id);
   }
   return produce(patch, (draft: Patch) => {
     let left = 0;
@@ -59,7 +59,10 @@ function placed(patch: Patch, catalog: Catalog): Patch {
 export function freePlace(
   cards: readonly Card[],
   [x, y]: Pair,
-  { size: [width, height] = [CARD.width, USUAL_HEIGHT], avoidsFrames }: { size?: Pair; avoidsFrames?: boolean } = {},
+  {
+    size: [width, height] = [CARD.width, TYPICAL_CARD_HEIGHT],
+    avoidsFrames,
+  }: { size?: Pair; avoidsFrames?: boolean } = {},
 ): Pair {
   const column = cards.filter(
     ({ at, size, shape }) =>

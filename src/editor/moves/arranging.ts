@@ -1,4 +1,4 @@
-// The user's moves that change where cards stand, and which is selected.
+// The user's actions that change where cards stand, and which are selected.
 import type { Catalog } from '../../core/node/definition';
 import { typeWith } from '../../core/node/wiring';
 import { addNode, moveNode } from '../../core/patch/edits';
@@ -9,15 +9,17 @@ import { CARD, framedBy, type Card } from '../cards';
 import { say } from '../overlays';
 import type { Session } from '../session';
 import { freePlace } from './arrange';
-import { MOST_TIDIED, aligned, boundsOf, neighbour, spread, tidied, type CardPositions } from './placing';
+import { MAX_TIDIED, aligned, boundsOf, neighbour, spread, tidied, type CardPositions } from './placing';
 
-const NUDGE = 12;
+const NUDGE_DISTANCE = 12;
 const FRAME_MARGIN = 20;
 
 export class Arranging {
   readonly #session: Session;
   readonly #board: Board;
   readonly #catalog: Catalog;
+  /** The undo gesture of the current run of nudges, with the selected ids that it applies to. */
+  #nudgeGesture = { selectedIds: '' };
 
   constructor(session: Session, board: Board, catalog: Catalog) {
     this.#session = session;
@@ -26,20 +28,19 @@ export class Arranging {
   }
 
   align(axis: 0 | 1): void {
-    this.#place(aligned(this.#selected, axis));
+    this.#moveCards(aligned(this.#selected, axis));
   }
 
   spread(): void {
-    this.#place(spread(this.#selected));
+    this.#moveCards(spread(this.#selected));
   }
 
-  /** The selection, or else everything. A frame moves as one, with what it holds. */
+  /** Lays out the selection, or everything if fewer than two are selected. A frame moves with its contents. */
   async tidy(): Promise<void> {
     const patch = this.#session.patch.value;
     const all = this.#board.cards.value;
     const chosen = this.#selected.length > 1 ? this.#selected : all;
-    if (chosen.length > MOST_TIDIED)
-      return say('warning', `Tidy takes up to ${MOST_TIDIED} nodes. Select some of them.`);
+    if (chosen.length > MAX_TIDIED) return say('warning', `Tidy takes up to ${MAX_TIDIED} nodes. Select some of them.`);
     const frameOf = new Map(chosen.flatMap((frame) => framedBy(frame, all).map(({ id }) => [id, frame] as const)));
     const wiresInto = (card: Card): Card['inputs'] =>
       [card, ...framedBy(card, all)].flatMap(({ inputs }) =>
@@ -48,21 +49,26 @@ export class Arranging {
     const units = chosen.flatMap((card) => (frameOf.has(card.id) ? [] : { ...card, inputs: wiresInto(card) }));
     const places = units.length > 0 ? await tidied(units) : undefined;
     if (!places || patch !== this.#session.patch.value) return;
-    this.#place(places);
+    this.#moveCards(places);
     if (chosen === all) this.#board.fit();
   }
 
   /** A run of nudges is one undo step. */
-  nudge([east, south]: Pair): void {
+  nudge([dx, dy]: Pair): void {
     const places: CardPositions = new Map(
-      this.#selected.map(({ id, at }) => [id, [at[0] + NUDGE * east, at[1] + NUDGE * south]]),
+      this.#selected.map(({ id, at }) => [id, [at[0] + NUDGE_DISTANCE * dx, at[1] + NUDGE_DISTANCE * dy]]),
     );
-    this.#place(places, this.#session.selection.value.join() === this.#nudged.of ? this.#nudged : this.#renudge());
+    this.#moveCards(
+      places,
+      this.#session.selection.value.join() === this.#nudgeGesture.selectedIds
+        ? this.#nudgeGesture
+        : this.#startNudgeGesture(),
+    );
     this.#board.revealSelection();
   }
 
-  /** With nothing selected, it starts from the leftmost node. */
-  step(direction: Pair, extend: boolean): void {
+  /** With nothing selected, selects the leftmost node. */
+  selectNeighbour(direction: Pair, extend: boolean): void {
     const cards = this.#board.cards.value;
     const from = this.#selected.at(-1);
     const next = from ? neighbour(cards, from, direction) : cards.toSorted((a, b) => a.at[0] - b.at[0])[0];
@@ -79,23 +85,24 @@ export class Arranging {
     this.#session.editAndSelect((draft) => [addNode(draft, frame, this.#session.scope.value)]);
   }
 
-  /** Before a move that takes nodes elsewhere: a frame goes with what it holds. */
+  /** Adds the contents of any selected frames to the selection, so that a copy or a collapse includes them. */
   selectFramed(): void {
-    const held = this.#selected.flatMap((card) => framedBy(card, this.#board.cards.value));
-    if (held.length > 0) this.#session.select([...this.#session.selection.value, ...held.map(({ id }) => id)]);
+    const framed = this.#selected.flatMap((card) => framedBy(card, this.#board.cards.value));
+    if (framed.length > 0) this.#session.select([...this.#session.selection.value, ...framed.map(({ id }) => id)]);
   }
 
-  /** A copy that touched its frame would be carried by it, so it goes in the first clear place below. */
+  /**
+   * Where to duplicate a selection that has a frame: the first clear place below, since the frame would carry a copy
+   * that overlapped it. Undefined for any other selection.
+   */
   placeForCopy(): Pair | undefined {
     if (!this.#selected.some(({ shape }) => shape === 'frame')) return undefined;
     const [left, top, width, height] = boundsOf(this.#selected);
     return freePlace(this.#board.cards.value, [left, top], { size: [width, height], avoidsFrames: true });
   }
 
-  #nudged = { of: '' };
-
-  #renudge(): Gesture {
-    return (this.#nudged = { of: this.#session.selection.value.join() });
+  #startNudgeGesture(): Gesture {
+    return (this.#nudgeGesture = { selectedIds: this.#session.selection.value.join() });
   }
 
   get #selected(): Card[] {
@@ -103,14 +110,14 @@ export class Arranging {
     return this.#session.selection.value.flatMap((id) => cards.get(id) ?? []);
   }
 
-  /** What a frame holds goes with it. */
-  #place(places: CardPositions, gesture?: Gesture): void {
+  /** A frame's contents move with it. */
+  #moveCards(places: CardPositions, gesture?: Gesture): void {
     const cards = this.#board.cards.value;
     this.#session.edit((draft) => {
       for (const card of cards) {
         const to = places.get(card.id);
         if (!to) continue;
-        for (const { id, at } of [card, ...framedBy(card, cards).filter((held) => !places.has(held.id))])
+        for (const { id, at } of [card, ...framedBy(card, cards).filter((framed) => !places.has(framed.id))])
           moveNode(draft, id, [at[0] + to[0] - card.at[0], at[1] + to[1] - card.at[1]]);
       }
     }, gesture);

@@ -1,4 +1,4 @@
-// Wires a dropped file's node to the output that is plainly waiting for it.
+// Wires a dropped file's node to the output node that is evidently waiting for it.
 import type { Catalog, Traits } from '../../core/node/definition';
 import { typeWith } from '../../core/node/wiring';
 import { addNode, connect } from '../../core/patch/edits';
@@ -8,19 +8,19 @@ import { COLUMN_GAP } from './arrange';
 import { definitionOf } from './wires';
 
 /**
- * A layout goes to the selected LED output, or else to one that has none. A picture goes to an empty screen, and a
- * model to an empty render node, which it brings along if the screen is empty.
+ * A layout goes to the selected LED output, or else to one that has no layout. A picture goes to an unwired screen. A
+ * model goes to an unwired render node, which is added if there is none and the screen is unwired.
  */
 export function autoWire(patch: Patch, catalog: Catalog, id: string, selection: readonly string[]): void {
-  const [output, given] = Object.entries(definitionOf(patch, catalog, id)?.outputs ?? {})[0] ?? [];
-  const kind = given?.kind;
+  const [output, outputPort] = Object.entries(definitionOf(patch, catalog, id)?.outputs ?? {})[0] ?? [];
+  const kind = outputPort?.kind;
   if (kind !== 'field' && kind !== 'layout' && kind !== 'scene') return;
   const scope = scopeOf(id);
-  const empty = (wanted: Traits['shows']): boolean =>
+  const hasUnwired = (wanted: Traits['shows']): boolean =>
     Object.values(nodesAt(patch, scope)).some(
       ({ type, inputs }) => catalog.get(type)?.shows === wanted && !inputs?.source,
     );
-  if (kind === 'scene' && empty('field') && !empty(kind)) {
+  if (kind === 'scene' && hasUnwired('field') && !hasUnwired(kind)) {
     const [x, y] = nodeOf(patch, id)?.at ?? [0, 0];
     const render = { type: typeWith(catalog, 'shows', kind), at: [x + CARD.width + COLUMN_GAP, y] as const };
     autoWire(patch, catalog, addNode(patch, render, scope), []);

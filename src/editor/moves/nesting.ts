@@ -1,4 +1,4 @@
-// The user's moves with subpatches.
+// The user's actions on subpatches.
 import { headersOf } from '../../core/compile/subpatch-headers';
 import type { Catalog } from '../../core/node/definition';
 import { typeWith } from '../../core/node/wiring';
@@ -42,15 +42,15 @@ export class Nesting {
     return others.length === 0 && subpatchOf(patch, nodeOf(patch, id)) ? id : undefined;
   }
 
-  /** How many nodes stand for the same subpatch as this one. */
-  uses(id: string): number {
+  /** How many nodes are instances of the same subpatch as node `id`. */
+  instanceCount(id: string): number {
     const patch = this.#session.patch.value;
-    return instancesLike(patch, nodeOf(patch, id)).length;
+    return instancesOfSameType(patch, nodeOf(patch, id)).length;
   }
 
   collapse(): void {
     const patch = this.#session.patch.value;
-    // The ports of the subpatch around them stay where they are.
+    // The inlets and outlets of the enclosing subpatch stay where they are.
     const headers = this.#headers;
     const ids = this.#session.selection.value.filter(
       (id) => ![headers.inlet, headers.outlet].includes(nodeOf(patch, id)?.type ?? ''),
@@ -59,21 +59,21 @@ export class Nesting {
     let title = 'Subpatch';
     for (let count = 2; titles.has(title); count++) title = `Subpatch ${count}`;
     if (ids.length === 0) return;
-    const [last = ''] = ids
+    const [rightmost = ''] = ids
       .filter((id) => canBypass(definitionOf(patch, this.#catalog, id)))
       .toSorted((a, b) => (nodeOf(patch, b)?.at?.[0] ?? 0) - (nodeOf(patch, a)?.at?.[0] ?? 0));
-    const [output] = Object.keys(definitionOf(patch, this.#catalog, last)?.outputs ?? {});
+    const [output] = Object.keys(definitionOf(patch, this.#catalog, rightmost)?.outputs ?? {});
     this.#session.editAndSelect((draft) => {
       const id = collapse(draft, ids, headers, title);
       const inner = Object.values(subpatchOf(draft, nodeOf(draft, id))?.nodes ?? {});
-      // With nothing reading them yet, it would have nothing to wire.
+      // If nothing read the collapsed nodes, the subpatch would have no output to wire.
       if (output && !inner.some(({ type }) => type === headers.outlet))
-        exposePort(draft, 'outlet', headers, `${id}/${localId(last)}`, output);
+        exposePort(draft, 'outlet', headers, `${id}/${localId(rightmost)}`, output);
       return [id];
     });
   }
 
-  /** The nodes of a bypassed one come out bypassed, or its outputs would start to send. */
+  /** The nodes of a bypassed subpatch come out bypassed, or else its output nodes would start to send. */
   unpack(id: string): void {
     const patch = this.#session.patch.value;
     this.#session.editAndSelect((draft) => {
@@ -99,14 +99,15 @@ export class Nesting {
     this.#session.edit((draft) => {
       const subpatch = subpatchOf(draft, nodeOf(draft, id));
       if (!subpatch) return;
-      for (const node of instancesLike(draft, nodeOf(draft, id))) if (node.label === subpatch.title) node.label = title;
+      for (const node of instancesOfSameType(draft, nodeOf(draft, id)))
+        if (node.label === subpatch.title) node.label = title;
       subpatch.title = title;
     }, gesture);
   }
 
-  /** The label of a subpatch's only use is its title too. */
+  /** Labels a node. Labelling the only instance of a subpatch also sets the subpatch's title. */
   label(id: string, label: string, gesture: Gesture): void {
-    const isOnlyUse = this.uses(id) === 1;
+    const isOnlyUse = this.instanceCount(id) === 1;
     this.#session.edit((draft) => {
       const subpatch = subpatchOf(draft, nodeOf(draft, id));
       if (subpatch && isOnlyUse && label) subpatch.title = label;
@@ -125,10 +126,10 @@ export class Nesting {
   }
 
   /**
-   * It becomes a patch of its own that shows it with the values of this use, and that offers it to all the others.
-   * Saving it again brings that patch up to date, and keeps the old one as a version.
+   * Saves a subpatch as a patch of its own, which shows it with this instance's values and offers it as a node to every
+   * other patch. Saving it again updates that patch, and keeps the old one as a version.
    */
-  async shelve(id: string): Promise<void> {
+  async saveToLibrary(id: string): Promise<void> {
     const { library, credit } = this.#session;
     const patch = this.#session.onScreen();
     const node = nodeOf(patch, id) as PatchNode;
@@ -164,6 +165,6 @@ export class Nesting {
   }
 }
 
-function instancesLike(patch: Patch, node: PatchNode | undefined): PatchNode[] {
+function instancesOfSameType(patch: Patch, node: PatchNode | undefined): PatchNode[] {
   return graphsOf(patch).flatMap((nodes) => Object.values(nodes).filter(({ type }) => type === node?.type));
 }

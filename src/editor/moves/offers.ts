@@ -1,4 +1,4 @@
-// What can be added: the node types, the patch's subpatches and the library's, and which of them a loose wire could join.
+// What can be added: node types, and the patch's and the library's subpatches, filtered by what a wire could join.
 import { definitionFor } from '../../core/compile/definitions';
 import type { Catalog, Definition } from '../../core/node/definition';
 import { spaced, titleOf } from '../../core/node/names';
@@ -10,8 +10,8 @@ import type { Choice } from '../overlays';
 import { familyOf, nameOf } from '../words';
 import { fittingInputs, fittingOutputs, kindAt, portAt, type WireEnd, type SocketFit } from './wires';
 
-/** Along the way of the picture. A family that is not named comes after these. */
-const FAMILIES = [
+/** In the order of the signal's flow, from source to output. A family that is not listed comes after these. */
+const FAMILY_ORDER = [
   'subpatch',
   'input',
   'generator',
@@ -32,15 +32,15 @@ const FAMILIES = [
 
 export interface Offer {
   node: PatchNode;
-  /** That node alone, with whatever it needs. */
+  /** A patch of that node alone, with the subpatches and assets that it needs. */
   part: Patch;
   definition: Definition;
-  /** Where the loose wire would join it. */
+  /** The port by which the node would connect to the anchor socket. */
   fit?: SocketFit;
   fromLibrary?: boolean;
 }
 
-export interface OfferSources {
+interface OfferSources {
   catalog: Catalog;
   patch: Patch;
   scope: string;
@@ -48,9 +48,10 @@ export interface OfferSources {
   shelved: readonly Patch[];
 }
 
-export function offersFor({ catalog, patch, scope, shelved }: OfferSources, loose?: WireEnd): Offer[] {
-  const kind = loose?.side === 'output' ? kindAt(patch, catalog, loose) : undefined;
-  const port = loose?.side === 'input' ? portAt(patch, catalog, loose) : undefined;
+/** With an `anchor`, returns only the nodes that can be wired to that socket. */
+export function offersFor({ catalog, patch, scope, shelved: libraryPatches }: OfferSources, anchor?: WireEnd): Offer[] {
+  const kind = anchor?.side === 'output' ? kindAt(patch, catalog, anchor) : undefined;
+  const port = anchor?.side === 'input' ? portAt(patch, catalog, anchor) : undefined;
   const offer = (node: PatchNode, { subpatches, assets }: Partial<Patch> = {}): Offer[] => {
     const part = { ...emptyPatch(), nodes: { node }, ...(subpatches && { subpatches, assets }) };
     const definition = definitionFor(part, catalog, node);
@@ -60,21 +61,21 @@ export function offersFor({ catalog, patch, scope, shelved }: OfferSources, loos
       : port
         ? fittingOutputs(port, definition)
         : [];
-    return fit || !loose ? [{ node, part, definition, fit }] : [];
+    return fit || !anchor ? [{ node, part, definition, fit }] : [];
   };
   const own = Object.entries(patch.subpatches ?? {}).map(([id, { title }]) => ({
     type: SUBPATCH + id,
     label: title || titleOf(id),
   }));
-  // The newest comes first, and hides any other of its name.
-  const saved = shelved
-    .map((from) => ({ from, node: savedUse(from) }))
-    .filter(({ node }, at, all) => all.findIndex((other) => isNamesake(other.node, node)) === at);
-  const isSameInside = ({ offers = '', subpatches }: Patch): boolean =>
+  // The newest saved subpatch comes first, and hides any other of the same name.
+  const saved = libraryPatches
+    .map((from) => ({ from, node: savedInstance(from) }))
+    .filter(({ node }, at, all) => all.findIndex((other) => hasSameTypeAndLabel(other.node, node)) === at);
+  const matchesOpenPatch = ({ offers = '', subpatches }: Patch): boolean =>
     canonical(subpatches?.[offers]) === canonical(patch.subpatches?.[offers]);
   const isSaved = (node: PatchNode): boolean =>
-    saved.some((one) => isNamesake(one.node, node) && isSameInside(one.from));
-  const rank = ({ node }: Offer): number => (FAMILIES.indexOf(familyOf(node.type)) + 1 || Infinity) as number;
+    saved.some((entry) => hasSameTypeAndLabel(entry.node, node) && matchesOpenPatch(entry.from));
+  const rank = ({ node }: Offer): number => (FAMILY_ORDER.indexOf(familyOf(node.type)) + 1 || Infinity) as number;
   const indirect = ({ fit }: Offer): number => Math.sign(fit?.distance ?? 0);
   return [
     ...own.filter((node) => !isSaved(node)).flatMap((node) => offer(node, patch)),
@@ -90,8 +91,8 @@ function newNode(type: string, { inputs }: Definition): PatchNode {
   return initial.length > 0 ? { type, params: Object.fromEntries(initial) } : { type };
 }
 
-/** The subpatch that a patch offers, under that patch's title and with the values that it gives it. */
-function savedUse({ offers = '', title, nodes, subpatches }: Patch): PatchNode {
+/** An instance of the subpatch that a library patch offers, with that patch's title and parameter values. */
+function savedInstance({ offers = '', title, nodes, subpatches }: Patch): PatchNode {
   const type = SUBPATCH + offers;
   const { params, beats, exposed, stoppedAt } = Object.values(nodes).find((node) => node.type === type) ?? {};
   return copy({
@@ -104,11 +105,11 @@ function savedUse({ offers = '', title, nodes, subpatches }: Patch): PatchNode {
   });
 }
 
-function isNamesake(a: PatchNode, b: PatchNode): boolean {
+function hasSameTypeAndLabel(a: PatchNode, b: PatchNode): boolean {
   return a.type === b.type && a.label === b.label;
 }
 
-export function choiceOf(offer: Offer, take: (offer: Offer) => void): Choice {
+export function choiceOf(offer: Offer, onChoose: (offer: Offer) => void): Choice {
   const { node, definition, fit, fromLibrary } = offer;
   const family = familyOf(node.type);
   return {
@@ -117,6 +118,6 @@ export function choiceOf(offer: Offer, take: (offer: Offer) => void): Choice {
     hint: fit?.distance ? spaced(fit.name) : fromLibrary ? 'library' : undefined,
     doc: definition.doc || 'A subpatch.',
     aliases: [...definition.aliases, `${family} ${nameOf(node)}`],
-    run: () => take(offer),
+    run: () => onChoose(offer),
   };
 }

@@ -1,4 +1,4 @@
-// The user's moves on the graph's nodes and wires, each as one undo step.
+// The user's actions on the graph's nodes and wires, each as one undo step.
 import { definitionFor } from '../../core/compile/definitions';
 import { flatten } from '../../core/compile/flatten';
 import type { Catalog, Definition } from '../../core/node/definition';
@@ -15,7 +15,7 @@ import { say, showMenu } from '../overlays';
 import type { Session } from '../session';
 import { labelOf, nameOf } from '../words';
 import { COLUMN_GAP, withPlaces } from './arrange';
-import { carryNotes, forgetDevice } from './node-settings';
+import { copyLocalSettings, forgetDevice } from './node-settings';
 import type { Offer } from './offers';
 import { canBypass, putOnWire, removeAndHeal, replace, seatOn, shareInletValue, splice } from './rewiring';
 import { definitionOf, fits, fittingInputs, fittingOutputs, inOrder, kindAt, objection } from './wires';
@@ -24,12 +24,13 @@ import { portAt, sourceOf, wire, wiresIn, type WireEnd } from './wires';
 const COPY_OFFSET = 32;
 
 interface Cut {
+  /** The value of `session.opened` at the cut, which tells whether the same patch is still open. */
   opened: number;
-  /** As it was before the cut. */
+  /** The patch as it was before the cut. */
   patch: Patch;
   scope: string;
   content: string;
-  /** Those that its nodes had, and those that they were last pasted under. */
+  /** The ids that the cut nodes had, and those that they have since been pasted under. */
   ids: readonly string[];
 }
 
@@ -43,69 +44,69 @@ export class Patching {
     this.#catalog = catalog;
   }
 
-  /** With a `loose` end, the new node is wired to it. */
-  add(offer: Offer, place: Pair, loose?: WireEnd): void {
+  /** With an `anchor`, the new node is wired to that socket. */
+  add(offer: Offer, place: Pair, anchor?: WireEnd): void {
     this.#addOne(offer, place, (draft, node) => {
-      if (loose && offer.fit) wire(draft, ...inOrder(loose, { side: opposite(loose), node, name: offer.fit.name }));
+      if (anchor && offer.fit) wire(draft, ...inOrder(anchor, { side: opposite(anchor), node, name: offer.fit.name }));
     });
   }
 
-  /** The new node takes over whatever read that output, and those that stand in its way move along. */
-  addAfter(offer: Offer, from: WireEnd, free: (place: Pair) => Pair): void {
+  /** The new node takes over feeding whatever read the output `from`, and nodes in its way move right. */
+  addAfter(offer: Offer, from: WireEnd, findFreePlace: (place: Pair) => Pair): void {
     const patch = this.#patch;
     const [x = 0, y = 0] = nodeOf(patch, from.node)?.at ?? [];
     const step = CARD.width + COLUMN_GAP;
     const scope = this.#session.scope.value;
-    const seats = wiresIn(patch, scope).flatMap(([source, to]) => {
+    const splices = wiresIn(patch, scope).flatMap(([source, to]) => {
       const reads = source.node === from.node && source.name === from.name;
-      const seat = reads && seatOn(patch, this.#catalog, to, offer.node, offer.definition);
-      return seat ? { to, seat } : [];
+      const ports = reads && seatOn(patch, this.#catalog, to, offer.node, offer.definition);
+      return ports ? { to, ports } : [];
     });
-    const pushed = Object.entries(seats.length > 0 ? nodesAt(patch, scope) : {}).flatMap(([id, { at = [0, 0] }]) =>
-      at[0] > x + CARD.width / 2 ? { id, at } : [],
+    const nodesToRight = Object.entries(splices.length > 0 ? nodesAt(patch, scope) : {}).flatMap(
+      ([id, { at = [0, 0] }]) => (at[0] > x + CARD.width / 2 ? { id, at } : []),
     );
-    const crowded = pushed.some(({ at }) => at[0] < x + 2 * step);
-    this.#addOne(offer, crowded ? [x + step, y] : free([x + step, y]), (draft, node) => {
-      for (const { id, at } of crowded ? pushed : []) moveNode(draft, scope + id, [at[0] + step, at[1]]);
-      for (const { to, seat } of seats) splice(draft, to, node, seat);
-      if (seats.length === 0 && offer.fit) wire(draft, from, { side: 'input', node, name: offer.fit.name });
+    const crowded = nodesToRight.some(({ at }) => at[0] < x + 2 * step);
+    this.#addOne(offer, crowded ? [x + step, y] : findFreePlace([x + step, y]), (draft, node) => {
+      for (const { id, at } of crowded ? nodesToRight : []) moveNode(draft, scope + id, [at[0] + step, at[1]]);
+      for (const { to, ports } of splices) splice(draft, to, node, ports);
+      if (splices.length === 0 && offer.fit) wire(draft, from, { side: 'input', node, name: offer.fit.name });
     });
   }
 
   addOnWire(offer: Offer, place: Pair, to: WireEnd): void {
     const patch = this.#patch;
-    const seat = seatOn(patch, this.#catalog, to, offer.node, offer.definition);
-    this.#addOne(offer, place, (draft, node) => seat && putOnWire(draft, to, node, seat));
+    const ports = seatOn(patch, this.#catalog, to, offer.node, offer.definition);
+    this.#addOne(offer, place, (draft, node) => ports && putOnWire(draft, to, node, ports));
   }
 
   replace(offer: Offer, id: string): void {
     const patch = this.#patch;
     this.#session.edit((draft) => {
-      const [fresh = ''] = insert(draft, offer.part, [0, 0], this.#session.scope.value).values();
-      replace(draft, patch, this.#catalog, id, fresh, offer.definition);
+      const [newId = ''] = insert(draft, offer.part, [0, 0], this.#session.scope.value).values();
+      replace(draft, patch, this.#catalog, id, newId, offer.definition);
     });
     if (nodeOf(this.#patch, id)?.type !== nodeOf(patch, id)?.type) forgetDevice(this.#session, id);
   }
 
-  /** How a node that nothing reads would sit on the wire into `to`, if it can. */
-  seat(id: string, to: WireEnd): ReturnType<typeof seatOn> {
+  /** The input and output by which a node that nothing reads would be spliced into the wire into `to`, if it can be. */
+  splicePorts(id: string, to: WireEnd): ReturnType<typeof seatOn> {
     const patch = this.#patch;
     const node = nodeOf(patch, id);
     const definition = definitionOf(patch, this.#catalog, id);
-    const seat = node && definition && to.node !== id ? seatOn(patch, this.#catalog, to, node, definition) : undefined;
-    // It may already read something that lies further down that wire.
+    const ports = node && definition && to.node !== id ? seatOn(patch, this.#catalog, to, node, definition) : undefined;
+    // The node may already read something downstream of that wire, which would make a loop.
     const loops =
-      seat && node?.inputs && objection(patch, this.#catalog, { side: 'output', node: id, name: seat[1] }, to);
-    return loops ? undefined : seat;
+      ports && node?.inputs && objection(patch, this.#catalog, { side: 'output', node: id, name: ports[1] }, to);
+    return loops ? undefined : ports;
   }
 
   /** `onto` is the input of the wire on which a single node was dropped. */
   move(places: ReadonlyMap<string, Pair>, onto?: WireEnd): void {
     const [id = ''] = places.keys();
-    const seat = onto && this.seat(id, onto);
+    const ports = onto && this.splicePorts(id, onto);
     this.#session.edit((draft) => {
       places.forEach((at, moved) => moveNode(draft, moved, at));
-      if (seat) putOnWire(draft, onto, id, seat);
+      if (ports) putOnWire(draft, onto, id, ports);
     });
   }
 
@@ -113,50 +114,51 @@ export class Patching {
     return a.side !== b.side && fits(this.#patch, this.#catalog, ...inOrder(a, b));
   }
 
-  /** `lifted` is the input from which the wire was taken. */
-  join(a: WireEnd, b: WireEnd, lifted?: WireEnd): void {
+  /** `detachedInput` is the input that the wire was pulled off, if any. */
+  join(a: WireEnd, b: WireEnd, detachedInput?: WireEnd): void {
     const [from, to] = inOrder(a, b);
-    if (lifted?.node === to.node && lifted.name === to.name) return;
+    if (detachedInput?.node === to.node && detachedInput.name === to.name) return;
     const cause = objection(this.#patch, this.#catalog, from, to);
     if (cause) return say('warning', cause);
     const before = this.#patch;
     this.#session.edit((patch) => {
-      if (lifted) disconnect(patch, lifted.node, lifted.name);
+      if (detachedInput) disconnect(patch, detachedInput.node, detachedInput.name);
       shareInletValue(patch, before, this.#catalog, from, to);
       wire(patch, from, to);
     });
   }
 
-  /** A wire dropped on a node's body takes the socket that is plainly meant, or else asks which. */
-  joinNode(loose: WireEnd, id: string, at: Pair, lifted?: WireEnd): void {
+  /** Connects a wire that was dropped on a node's body to the obvious socket, or else asks which. */
+  joinNode(anchor: WireEnd, id: string, at: Pair, detachedInput?: WireEnd): void {
     const patch = this.#patch;
     const node = nodeOf(patch, id);
     const definition = definitionOf(patch, this.#catalog, id);
-    if (!node || !definition || id === loose.node) return;
+    if (!node || !definition || id === anchor.node) return;
     const values = valuesOf(node, definition);
-    const ports = definition[`${opposite(loose)}s`];
-    const kind = kindAt(patch, this.#catalog, loose);
-    const port = portAt(patch, this.#catalog, loose);
+    const nodePorts = definition[`${opposite(anchor)}s`];
+    const kind = kindAt(patch, this.#catalog, anchor);
+    const port = portAt(patch, this.#catalog, anchor);
     const candidates =
-      loose.side === 'output'
+      anchor.side === 'output'
         ? kind && fittingInputs(kind, definition, values)
         : port && fittingOutputs(port, definition);
-    const fitting = candidates?.filter(({ name }) => isShown(node, ports[name]));
-    if (!fitting?.length) return say('warning', `${nameOf(node)} has no ${opposite(loose)} that this wire fits.`);
-    const join = (name: string): void => this.join(loose, { side: opposite(loose), node: id, name }, lifted);
-    const meant = kind === 'any' && loose.side === 'output' ? [] : fitting.filter(({ distance }) => distance === 0);
+    const fitting = candidates?.filter(({ name }) => isShown(node, nodePorts[name]));
+    if (!fitting?.length) return say('warning', `${nameOf(node)} has no ${opposite(anchor)} that this wire fits.`);
+    const join = (name: string): void => this.join(anchor, { side: opposite(anchor), node: id, name }, detachedInput);
+    const exactFits =
+      kind === 'any' && anchor.side === 'output' ? [] : fitting.filter(({ distance }) => distance === 0);
     const shown = inputSockets(node, definition, values);
-    const free = meant.find(({ name }) => shown.some((socket) => socket.name === name && !socket.wire));
-    const plain =
+    const free = exactFits.find(({ name }) => shown.some((socket) => socket.name === name && !socket.wire));
+    const obvious =
       fitting.length === 1
         ? fitting[0]
-        : loose.side === 'output'
-          ? (free ?? (meant.length === 1 && isPictured(kind) && meant[0]))
-          : meant.length === 1 && meant[0];
-    if (plain) return join(plain.name);
+        : anchor.side === 'output'
+          ? (free ?? (exactFits.length === 1 && isPictured(kind) && exactFits[0]))
+          : exactFits.length === 1 && exactFits[0];
+    if (obvious) return join(obvious.name);
     showMenu(at, {
       title: 'Wire to',
-      items: fitting.map(({ name }) => ({ label: labelOf(name, ports[name]), run: () => join(name) })),
+      items: fitting.map(({ name }) => ({ label: labelOf(name, nodePorts[name]), run: () => join(name) })),
     });
   }
 
@@ -179,7 +181,7 @@ export class Patching {
     this.#session.edit((patch) => ids.forEach((id) => setBypass(patch, id, bypass)));
   }
 
-  /** Files and words are work rather than settings, so they stay. */
+  /** Files and text are the user's content rather than settings, so they are not reset. */
   resetValues(): void {
     const patch = this.#patch;
     this.#session.edit((draft) => {
@@ -199,7 +201,7 @@ export class Patching {
     return excerpt(this.#patch, this.#selection);
   }
 
-  /** Pasted back into this patch, they are the same nodes to presets, cues, mappings and devices. */
+  /** If the cut nodes are pasted back into this patch, they keep their presets, cues, mappings and devices. */
   cut(): void {
     const { opened, scope } = this.#session;
     this.#cut = {
@@ -227,32 +229,33 @@ export class Patching {
     while (taken.has(String([Math.round(x + offset[0]), Math.round(y + offset[1])])))
       offset = [offset[0] + COPY_OFFSET, offset[1] + COPY_OFFSET];
     const before = this.#patch;
-    const cut = this.#cutOf(copied);
+    const cut = this.#matchingCut(copied);
     const moved = new Map<string, string>();
     this.#session.editAndSelect((draft) => {
-      const isBack = cut !== undefined && nodesAt(before, cut.scope) === nodesAt(before, scope);
-      const ids = insert(draft, part, offset, scope, isBack);
-      const fresh = new Set(ids.values());
-      // In another patch or another scope, the name of what fed it may be that of something else.
-      for (const [old, node] of ids) {
-        for (const [name, port] of Object.entries(definitionOf(part, this.#catalog, old)?.inputs ?? {})) {
+      const isSameGraph = cut !== undefined && nodesAt(before, cut.scope) === nodesAt(before, scope);
+      const ids = insert(draft, part, offset, scope, isSameGraph);
+      const pastedIds = new Set(ids.values());
+      // In another patch or scope, the id of a node's source may belong to a different node.
+      for (const [oldId, node] of ids) {
+        for (const [name, port] of Object.entries(definitionOf(part, this.#catalog, oldId)?.inputs ?? {})) {
           const from = sourceOf(draft, { node, name });
           const kind = from && kindAt(before, this.#catalog, from);
-          if (from && !fresh.has(from.node) && (!kind || mismatch(kind, port))) disconnect(draft, node, name);
+          if (from && !pastedIds.has(from.node) && (!kind || mismatch(kind, port))) disconnect(draft, node, name);
         }
       }
       if (cut) {
-        for (const [old, now] of ids) {
-          const boundary = definitionOf(part, this.#catalog, old)?.boundary;
-          if (!isBack || now !== scope + old) moved.set(cut.scope + old, now);
-          else if (boundary) restorePort(draft, cut.patch, now);
+        for (const [oldId, pastedId] of ids) {
+          const boundary = definitionOf(part, this.#catalog, oldId)?.boundary;
+          if (!isSameGraph || pastedId !== scope + oldId) moved.set(cut.scope + oldId, pastedId);
+          else if (boundary) restorePort(draft, cut.patch, pastedId);
         }
         followNodes(draft, this.#session.format, moved);
-        cut.ids = [...cut.ids, ...fresh];
+        cut.ids = [...cut.ids, ...pastedIds];
       }
-      return [...fresh];
+      return [...pastedIds];
     });
-    if (cut && this.#patch !== before) for (const [from, to] of moved) carryNotes(this.#session, cut.patch, from, to);
+    if (cut && this.#patch !== before)
+      for (const [from, to] of moved) copyLocalSettings(this.#session, cut.patch, from, to);
   }
 
   definitionFor(node: PatchNode): Definition | undefined {
@@ -267,22 +270,22 @@ export class Patching {
     return this.#session.selection.value;
   }
 
-  /** The last cut, if this is it and its nodes are not back yet. */
-  #cutOf(copied: Patch): Cut | undefined {
+  /** Returns the last cut, if `copied` is its content and its nodes are not back in the patch yet. */
+  #matchingCut(copied: Patch): Cut | undefined {
     const cut = this.#cut;
-    const isIt = cut?.opened === this.#session.opened.value && cut.content === canonical(copied);
-    if (!isIt || cut.ids.some((id) => nodeOf(this.#patch, id))) return undefined;
-    // They may be back under other ids, after an undo and a collapse.
+    const matches = cut?.opened === this.#session.opened.value && cut.content === canonical(copied);
+    if (!matches || cut.ids.some((id) => nodeOf(this.#patch, id))) return undefined;
+    // The nodes may be back under other ids, after an undo and a collapse.
     const present = new Set(flatten(this.#patch, this.#catalog).identities.values());
     const wasCut = (id: string): boolean => cut.ids.some((each) => id === each || id.startsWith(`${each}/`));
     const former = [...flatten(cut.patch, this.#catalog).identities];
     return former.some(([id, identity]) => wasCut(id) && present.has(identity)) ? undefined : cut;
   }
 
-  #addOne({ part }: Offer, place: Pair, then: (draft: Patch, id: string) => void): void {
+  #addOne({ part }: Offer, place: Pair, connectNew: (draft: Patch, id: string) => void): void {
     this.#session.editAndSelect((draft) => {
       const [id = ''] = insert(draft, part, place, this.#session.scope.value).values();
-      then(draft, id);
+      connectNew(draft, id);
       return [id];
     });
   }

@@ -1,6 +1,5 @@
 // Where cards go when they are aligned, spread, tidied or stepped through. Pure.
-import type { Pair } from '../../core/patch/schema';
-import { splitWire } from '../../core/patch/schema';
+import { splitWire, type Pair } from '../../core/patch/schema';
 import type { Box, Card } from '../cards';
 import { COLUMN_GAP } from './arrange';
 
@@ -8,30 +7,31 @@ export type CardPositions = Map<string, Pair>;
 type Axis = 0 | 1;
 
 const GAP = 24;
-export const MOST_TIDIED = 400;
+export const MAX_TIDIED = 400;
 
 export function boundsOf(cards: readonly Card[]): Box {
-  const least = (axis: Axis): number => Math.min(...cards.map(({ at }) => at[axis]));
-  const most = (axis: Axis): number => Math.max(...cards.map(({ at, size }) => at[axis] + size[axis]));
-  return [least(0), least(1), most(0) - least(0), most(1) - least(1)];
+  const min = (axis: Axis): number => Math.min(...cards.map(({ at }) => at[axis]));
+  const max = (axis: Axis): number => Math.max(...cards.map(({ at, size }) => at[axis] + size[axis]));
+  return [min(0), min(1), max(0) - min(0), max(1) - min(1)];
 }
 
-/** Gives them one left edge or one top edge, and moves apart any that would then overlap. */
+/** Gives the cards a common left or top edge, and moves apart any that would then overlap. */
 export function aligned(cards: readonly Card[], axis: Axis): CardPositions {
-  const [edge, along] = [boundsOf(cards)[axis], axis === 0 ? 1 : 0] as const;
-  let reached = -Infinity;
+  const edge = boundsOf(cards)[axis];
+  const along = axis === 0 ? 1 : 0;
+  let nextFree = -Infinity;
   return new Map(
     cards
       .toSorted((a, b) => a.at[along] - b.at[along])
       .map(({ id, at, size }) => {
-        const start = Math.max(at[along], reached);
-        reached = start + size[along] + GAP;
+        const start = Math.max(at[along], nextFree);
+        nextFree = start + size[along] + GAP;
         return [id, axis === 0 ? [edge, start] : [start, edge]];
       }),
   );
 }
 
-/** Equal gaps, along the longer side of what they cover. */
+/** Spaces the cards with equal gaps, along the longer side of their bounding box. */
 export function spread(cards: readonly Card[]): CardPositions {
   const bounds = boundsOf(cards);
   const axis: Axis = bounds[2] > bounds[3] ? 0 : 1;
@@ -49,7 +49,7 @@ export function spread(cards: readonly Card[]): CardPositions {
   );
 }
 
-/** In columns along the wires, from the same top left corner. */
+/** Lays the cards out in columns along the wires, keeping the top left corner of their bounding box. */
 export async function tidied(cards: readonly Card[], columnGap = COLUMN_GAP): Promise<CardPositions> {
   const { graphlib, layout } = await import('@dagrejs/dagre');
   const graph = new graphlib.Graph().setGraph({ rankdir: 'LR', ranksep: columnGap, nodesep: GAP, edgesep: 4 });
@@ -72,14 +72,14 @@ export async function tidied(cards: readonly Card[], columnGap = COLUMN_GAP): Pr
   );
 }
 
-/** The nearest card in a direction. Straying to the side counts for more than going far. */
-export function neighbour(cards: readonly Card[], from: Card, [east, south]: Pair): Card | undefined {
+/** The nearest card in a direction. Distance to the side is penalised more than distance ahead. */
+export function neighbour(cards: readonly Card[], from: Card, [dx, dy]: Pair): Card | undefined {
   const cost = ({ at }: Card): number => {
     const x = at[0] - from.at[0];
     const y = at[1] - from.at[1];
-    const ahead = x * east + y * south;
-    const aside = Math.abs(x * south + y * east);
-    return ahead > 0 ? ahead + 2.5 * aside : Infinity;
+    const ahead = x * dx + y * dy;
+    const sideways = Math.abs(x * dy + y * dx);
+    return ahead > 0 ? ahead + 2.5 * sideways : Infinity;
   };
   return cards.filter((card) => cost(card) < Infinity).toSorted((a, b) => cost(a) - cost(b))[0];
 }

@@ -1,4 +1,4 @@
-// The moves that change several wires at once. Each reads `patch`, and changes a `draft` of it.
+// Edits that change several wires at once. Each reads `patch`, and changes a `draft` of it.
 import { definitionOf, inletDefault, throughOf } from '../../core/compile/definitions';
 import type { Catalog, Definition } from '../../core/node/definition';
 import { readParam } from '../../core/node/params';
@@ -9,9 +9,9 @@ import { localId, nodeOf, nodesAt, scopeOf, type Patch, type PatchNode } from '.
 import { CARD, valuesOf } from '../cards';
 import { fits, fittingInputs, fittingOutputs, kindAt, portAt, sourceOf, wire, wiresIn, type WireEnd } from './wires';
 
-const LEAST_GAP = 32;
+const MIN_GAP = 32;
 
-/** The input and the output by which a node would sit on the wire into `to`. Only a socket that is plainly meant will do. */
+/** The input and output by which a node would be spliced into the wire into `to`. The input must be an exact fit. */
 export function seatOn(
   patch: Patch,
   catalog: Catalog,
@@ -36,26 +36,26 @@ export function splice(draft: Patch, to: WireEnd, node: string, [input, output]:
   wire(draft, { side: 'output', node, name: output }, to);
 }
 
-/** Where the wire is too short for the node, the one that reads it moves along, with all that stands beyond. */
-export function putOnWire(draft: Patch, to: WireEnd, id: string, seat: readonly [string, string]): void {
+/** Splices a node into a wire. If the wire is too short, the node that reads it moves right, with all beyond it. */
+export function putOnWire(draft: Patch, to: WireEnd, id: string, ports: readonly [string, string]): void {
   const scope = scopeOf(id);
   const [x, y] = nodeOf(draft, id)?.at ?? [0, 0];
   const leftOf = (end?: WireEnd): number => (end && nodeOf(draft, end.node)?.at?.[0]) ?? 0;
   const start = leftOf(sourceOf(draft, to));
   const end = leftOf(to);
-  const step = CARD.width + LEAST_GAP;
+  const step = CARD.width + MIN_GAP;
   // A wire that runs backwards, as a loop's does, has no room between its ends to widen.
   const left = end > start ? Math.max(start + step, Math.min(x, end - step)) : x;
-  const lack = end > start ? left + step - end : 0;
-  for (const [other, { at }] of Object.entries(lack > 0 ? nodesAt(draft, scope) : {}))
-    if (at && at[0] > Math.max(start, end - CARD.width / 2)) moveNode(draft, scope + other, [at[0] + lack, at[1]]);
+  const shortfall = end > start ? left + step - end : 0;
+  for (const [other, { at }] of Object.entries(shortfall > 0 ? nodesAt(draft, scope) : {}))
+    if (at && at[0] > Math.max(start, end - CARD.width / 2)) moveNode(draft, scope + other, [at[0] + shortfall, at[1]]);
   moveNode(draft, id, [left, y]);
-  splice(draft, to, id, seat);
+  splice(draft, to, id, ports);
 }
 
 /**
- * An inlet's default is the value of the topmost input that it feeds. One more that it comes to feed takes that value, so
- * that the default stays as it is wherever the nodes stand.
+ * An inlet's default is the value of the topmost input that it feeds. So an input that is newly wired to an inlet is
+ * given that value, which keeps the default the same wherever the nodes stand.
  */
 export function shareInletValue(draft: Patch, patch: Patch, catalog: Catalog, from: WireEnd, to: WireEnd): void {
   if (definitionOf(patch, catalog, from.node)?.boundary !== 'inlet') return;
@@ -64,12 +64,12 @@ export function shareInletValue(draft: Patch, patch: Patch, catalog: Catalog, fr
     node: scopeOf(from.node).slice(0, -1),
     name: localId(from.node),
   });
-  const fed = portAt(patch, catalog, to);
-  const value = inletDefault({ type: '' }, '', inlet, fed);
+  const fedPort = portAt(patch, catalog, to);
+  const value = inletDefault({ type: '' }, '', inlet, fedPort);
   if (
-    fed &&
+    fedPort &&
     value !== undefined &&
-    String(value) !== String(readParam(fed, nodeOf(patch, to.node)?.params?.[to.name]).value)
+    String(value) !== String(readParam(fedPort, nodeOf(patch, to.node)?.params?.[to.name]).value)
   )
     setParam(draft, to.node, to.name, value);
 }
@@ -78,7 +78,7 @@ export function canBypass(definition: Definition | undefined): boolean {
   return !definition?.annotation && !definition?.boundary;
 }
 
-/** Whatever read these nodes reads what fed them. */
+/** Removes nodes, and rewires whatever read them to what fed them. */
 export function removeAndHeal(draft: Patch, patch: Patch, catalog: Catalog, ids: readonly string[]): void {
   const removed = new Set(ids);
   for (const [first, to] of wiresIn(patch, scopeOf(ids[0] ?? ''))) {
@@ -96,22 +96,22 @@ export function removeAndHeal(draft: Patch, patch: Patch, catalog: Catalog, ids:
 }
 
 /**
- * Puts the node `fresh` in the place of `id`, under that id, so that mappings and presets stay with it.
- * Wires and values go to the ports of the same name, and other wires to the first free socket of their kind.
+ * Puts the node `replacementId` in the place of `id`, under that id, so that mappings and presets stay with it. Wires
+ * and values go to the ports of the same name, and other wires to the first free socket of their kind.
  */
 export function replace(
   draft: Patch,
   patch: Patch,
   catalog: Catalog,
   id: string,
-  fresh: string,
+  replacementId: string,
   next: Definition,
 ): void {
   const old = nodeOf(patch, id) as PatchNode;
   const before = definitionOf(patch, catalog, id);
   const node = nodeOf(draft, id) as PatchNode;
-  const { type, label } = nodeOf(draft, fresh) as PatchNode;
-  if (type === old.type) return removeNodes(draft, [fresh]);
+  const { type, label } = nodeOf(draft, replacementId) as PatchNode;
+  if (type === old.type) return removeNodes(draft, [replacementId]);
   node.type = type;
   delete node.identity;
   delete node.stoppedAt;
@@ -121,17 +121,17 @@ export function replace(
   else if (before?.isSubpatch) delete node.label;
 
   const stored = [old.params, old.inputs].flatMap((section) => Object.keys(section ?? {}));
-  const moving: [WireEnd, boolean][] = [];
+  const displacedWires: [WireEnd, boolean][] = [];
   for (const name of new Set([...stored, ...(old.exposed ?? []), ...(old.beats ?? [])])) {
     const port = next.inputs[name];
     const from = sourceOf(patch, { node: id, name });
     const kind = from && kindAt(patch, catalog, from);
-    const same = port && isAlike(port, before?.inputs[name]) && !readParam(port, old.params?.[name]).problem;
-    if (same && !(kind && mismatch(kind, port))) continue;
+    const isCompatible = port && isAlike(port, before?.inputs[name]) && !readParam(port, old.params?.[name]).problem;
+    if (isCompatible && !(kind && mismatch(kind, port))) continue;
     forgetInput(node, name);
-    if (from) moving.push([from, isDelayed(before?.inputs[name])]);
+    if (from) displacedWires.push([from, isDelayed(before?.inputs[name])]);
   }
-  for (const [from, delayed] of moving) {
+  for (const [from, delayed] of displacedWires) {
     const kind = kindAt(patch, catalog, from);
     const free = (kind ? fittingInputs(kind, next, valuesOf(node, next)) : []).find(
       ({ name, distance }) => distance === 0 && !node.inputs?.[name] && (!delayed || isDelayed(next.inputs[name])),
@@ -145,10 +145,13 @@ export function replace(
     if (output) wire(draft, { ...from, name: output.name }, to);
     else disconnect(draft, to.node, to.name);
   }
-  removeNodes(draft, [fresh]);
+  removeNodes(draft, [replacementId]);
 }
 
-/** Code, addresses and files suit one kind of node, whatever their port is called. */
+/**
+ * Whether a value can move between two ports. Code, addresses and files suit one kind of node, whatever the port's
+ * name.
+ */
 function isAlike(port: Port, other: Port | undefined): boolean {
   if (port.kind === 'asset' && other?.kind === 'asset') return port.media === other.media;
   if (port.kind === 'text' && other?.kind === 'text')

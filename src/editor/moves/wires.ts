@@ -1,4 +1,4 @@
-// Where a wire may go, asked before it is made.
+// Queries about wires: what is connected, and whether a new wire may be made.
 import { produce } from 'immer';
 import { check } from '../../core/compile/check';
 import { definitionOf } from '../../core/compile/definitions';
@@ -84,17 +84,17 @@ function wiresInLoops(patch: Patch, catalog: Catalog): number {
   return count;
 }
 
-/** A port that a wire could join, and how well: 0 is what the wire was made for, and more is further from that. */
+/** A port that a wire could join. A `distance` of 0 is an exact fit, and a larger one is a worse fit. */
 export interface SocketFit {
   name: string;
   distance: number;
 }
 
 export function fittingInputs(kind: WireKind, { inputs }: Definition, values: Values): SocketFit[] {
-  const isMeant = (port: Port): boolean => socketKind(port) === kind || kind === 'any' || port.kind === 'any';
+  const isExactKind = (port: Port): boolean => socketKind(port) === kind || kind === 'any' || port.kind === 'any';
   return Object.entries(inputs)
     .filter(([, port]) => !mismatch(kind, port) && applies(port, values))
-    .map(([name, port]) => ({ name, distance: (isMeant(port) ? 0 : 2) + (port.socket ? 0 : 1) }))
+    .map(([name, port]) => ({ name, distance: (isExactKind(port) ? 0 : 2) + (port.socket ? 0 : 1) }))
     .toSorted((a, b) => a.distance - b.distance);
 }
 

@@ -4,17 +4,19 @@ import type { VNode } from 'preact';
 import { localSettings } from '../../core/browser/settings';
 import { clamp } from '../../core/node/values';
 
-const NOTE = 'side';
-const LEAST = 22;
-const USUAL = 42;
-const MOST = 80;
+const SETTING_KEY = 'side';
+const MIN_PERCENT = 22;
+const DEFAULT_PERCENT = 42;
+const MAX_PERCENT = 80;
 
-/** The width of the picture's column, in hundredths of the window. */
-export const sideShare = signal(clamp(Number(localSettings.read(NOTE)) || USUAL, LEAST, MOST));
+/** The width of the picture's column, as a percentage of the window's. */
+export const sideWidthPercent = signal(
+  clamp(Number(localSettings.read(SETTING_KEY)) || DEFAULT_PERCENT, MIN_PERCENT, MAX_PERCENT),
+);
 
-function share(value: number): void {
-  sideShare.value = clamp(value, LEAST, MOST);
-  localSettings.write(NOTE, sideShare.value);
+function setSideWidth(value: number): void {
+  sideWidthPercent.value = clamp(value, MIN_PERCENT, MAX_PERCENT);
+  localSettings.write(SETTING_KEY, sideWidthPercent.value);
 }
 
 export function Divider(): VNode {
@@ -25,13 +27,13 @@ export function Divider(): VNode {
       tabIndex={0}
       aria-label="Width of the picture"
       aria-orientation="vertical"
-      aria-valuenow={Math.round(sideShare.value)}
+      aria-valuenow={Math.round(sideWidthPercent.value)}
       onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
       onPointerMove={(event) =>
-        event.currentTarget.hasPointerCapture(event.pointerId) && share(100 - (100 * event.clientX) / innerWidth)
+        event.currentTarget.hasPointerCapture(event.pointerId) && setSideWidth(100 - (100 * event.clientX) / innerWidth)
       }
-      onDblClick={() => share(USUAL)}
-      onKeyDown={({ key }) => share(sideShare.value + ({ ArrowLeft: 2, ArrowRight: -2 }[key] ?? 0))}
+      onDblClick={() => setSideWidth(DEFAULT_PERCENT)}
+      onKeyDown={({ key }) => setSideWidth(sideWidthPercent.value + ({ ArrowLeft: 2, ArrowRight: -2 }[key] ?? 0))}
     />
   );
 }

@@ -19,19 +19,19 @@ interface Props {
 
 export function GraphBar({ session, viewing, nesting, commands }: Props): VNode {
   const patch = session.patch.value;
-  const inside = session.scope.value.slice(0, -1);
-  const uses = inside ? nesting.uses(inside) : 0;
+  const subpatchId = session.scope.value.slice(0, -1);
+  const uses = subpatchId ? nesting.instanceCount(subpatchId) : 0;
   return (
     <div class="graph-bar">
-      {inside && (
+      {subpatchId && (
         <nav aria-label="Subpatch">
           <button class="quiet" onClick={() => session.enter('')}>
             <span class="grow">{patch.title || 'Untitled'}</span>
           </button>
-          {withOwners(inside).map((id) => (
+          {withOwners(subpatchId).map((id) => (
             <Fragment key={id}>
               <ChevronRight size={13} />
-              <button class="quiet" aria-current={id === inside} onClick={() => session.enter(`${id}/`)}>
+              <button class="quiet" aria-current={id === subpatchId} onClick={() => session.enter(`${id}/`)}>
                 <span class="grow">{nameOf(nodeOf(patch, id) ?? { type: id })}</span>
               </button>
             </Fragment>

@@ -5,7 +5,7 @@ import { overlay, type MenuItem, type Overlay } from '../overlays';
 import { Popover, SocketMark } from './parts';
 
 export function Menu({ at, sections }: Extract<Overlay, { kind: 'menu' }>): VNode {
-  const step = (event: KeyboardEvent): void => {
+  const onKeyDown = (event: KeyboardEvent): void => {
     const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!direction) return;
     event.preventDefault();
@@ -14,7 +14,7 @@ export function Menu({ at, sections }: Extract<Overlay, { kind: 'menu' }>): VNod
   };
   return (
     <Popover at={at} label="Menu">
-      <div class="menu" role="menu" onKeyDown={step}>
+      <div class="menu" role="menu" onKeyDown={onKeyDown}>
         {sections.map(({ title, items }) => (
           <div role="group" aria-label={title}>
             {title && <h3 aria-hidden="true">{title}</h3>}

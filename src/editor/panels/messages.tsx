@@ -6,7 +6,7 @@ import { dismiss, sheet, toasts } from '../overlays';
 import type { Session } from '../session';
 import { IconButton, SeverityIcon } from './parts';
 
-export function Messages({ session, rescue }: { session: Session; rescue: Command }): VNode {
+export function Messages({ session, exportCommand }: { session: Session; exportCommand: Command }): VNode {
   const state = session.saveState.value;
   return (
     <div class="messages">
@@ -14,7 +14,7 @@ export function Messages({ session, rescue }: { session: Session; rescue: Comman
         <div class="toast" role="alert">
           <SeverityIcon severity="error" />
           <span>Your work is not being saved. {state.cause} Fieldwork keeps trying; export a file to be safe.</span>
-          <button onClick={() => rescue.run()}>{rescue.label}</button>
+          <button onClick={() => exportCommand.run()}>{exportCommand.label}</button>
         </div>
       )}
       {session.held.value && (
@@ -29,7 +29,7 @@ export function Messages({ session, rescue }: { session: Session; rescue: Comman
   );
 }
 
-/** A sheet covers the page, and so shows them itself. */
+/** A sheet covers the page, so while one is open it renders the toasts itself. */
 export function Toasts(): VNode {
   return (
     <>

@@ -9,18 +9,18 @@ import type { Session } from '../session';
 import { nameOf } from '../words';
 
 export function Meter({ session, monitor }: { session: Session; monitor: Monitor }): VNode {
-  const { length } = monitor.passes.value;
+  const passCount = monitor.passes.value.length;
   const rate = monitor.framesPerSecond.value;
-  const doing = monitor.lost.value
+  const activity = monitor.lost.value
     ? 'restarting the GPU…'
     : monitor.compiling.value && !session.held.value
       ? 'compiling…'
       : undefined;
-  const pace = doing ?? (monitor.paused.value ? 'paused' : rate !== undefined && `${rate} fps`);
+  const status = activity ?? (monitor.paused.value ? 'paused' : rate !== undefined && `${rate} fps`);
   return (
     <small class="meter grow" title={(session.patch.value.stage ?? DEFAULT_STAGE).join(' × ')}>
-      <span class="passes">{`${counted(length, 'pass', 'passes')}${pace ? ' · ' : ''}`}</span>
-      {pace}
+      <span class="passes">{`${counted(passCount, 'pass', 'passes')}${status ? ' · ' : ''}`}</span>
+      {status}
     </small>
   );
 }

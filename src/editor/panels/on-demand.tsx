@@ -8,13 +8,13 @@ export function onDemand<Props extends object>(
   load: () => Promise<FunctionComponent<Props>>,
 ): FunctionComponent<Props> {
   const loaded = signal<FunctionComponent<Props> | undefined>(undefined);
-  const fetchIt = (): void =>
+  const startLoading = (): void =>
     void load().then(
       (Part) => (loaded.value = Part),
       () => say('error', 'That part of Fieldwork could not be fetched. Check the connection, and reload.'),
     );
   return (props) => {
-    useEffect(() => void (loaded.peek() ?? fetchIt()), []);
+    useEffect(() => void (loaded.peek() ?? startLoading()), []);
     return loaded.value ? <loaded.value {...props} /> : null;
   };
 }

@@ -17,17 +17,17 @@ export function Palette({ at, label, prompt, choices }: Extract<Overlay, { kind:
     [index, found],
   );
 
-  const take = (choice: Choice): void => {
+  const choose = (choice: Choice): void => {
     overlay.value = undefined;
     choice.run();
   };
-  const press = (event: KeyboardEvent): void => {
+  const onKeyDown = (event: KeyboardEvent): void => {
     const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    // Enter may come before the last letter has been drawn.
+    // Enter may arrive before the results for the last letter typed have been rendered.
     const typed = (event.currentTarget as HTMLInputElement).value;
-    const meant = typed === query ? current : search(choices.value, typed)[0];
+    const chosen = typed === query ? current : search(choices.value, typed)[0];
     if (direction && found.length > 0) setIndex(wrap(index + direction, found.length));
-    else if (event.key === 'Enter' && meant) take(meant);
+    else if (event.key === 'Enter' && chosen) choose(chosen);
     else return;
     event.preventDefault();
   };
@@ -51,20 +51,20 @@ export function Palette({ at, label, prompt, choices }: Extract<Overlay, { kind:
               setQuery(event.currentTarget.value);
               setIndex(0);
             }}
-            onKeyDown={press}
+            onKeyDown={onKeyDown}
           />
         </label>
         <div id="choices" role="listbox" aria-label="Found" tabIndex={-1}>
-          {found.map((choice, place) => (
-            <Fragment key={place}>
-              {heading(choice) !== heading(found[place - 1]) && <h3 aria-hidden="true">{heading(choice)}</h3>}
+          {found.map((choice, position) => (
+            <Fragment key={position}>
+              {heading(choice) !== heading(found[position - 1]) && <h3 aria-hidden="true">{heading(choice)}</h3>}
               <div
-                id={`choice-${place}`}
+                id={`choice-${position}`}
                 role="option"
                 class="row"
-                aria-selected={place === index}
-                onPointerMove={() => setIndex(place)}
-                onClick={() => take(choice)}
+                aria-selected={position === index}
+                onPointerMove={() => setIndex(position)}
+                onClick={() => choose(choice)}
               >
                 <span class="grow">{choice.title}</span>
                 <small>{choice.hint ?? (query.trim() && choice.group.toLowerCase())}</small>

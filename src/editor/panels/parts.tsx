@@ -7,7 +7,7 @@ import { clamp, type WireKind } from '../../core/node/values';
 import type { Pair } from '../../core/patch/schema';
 import { hintOf, type Command } from '../keys';
 import { overlay } from '../overlays';
-import { socketLook } from '../theme';
+import { socketStyle } from '../theme';
 
 const EDGE_PIXELS = 8;
 const SEVERITY_ICONS: Record<Notice['severity'], LucideIcon> = {
@@ -38,7 +38,7 @@ export function SeverityIcon({ severity }: Pick<Notice, 'severity'>): VNode {
 }
 
 export function SocketMark({ kind, filled }: { kind: WireKind | undefined; filled?: boolean }): VNode {
-  const { colour, path } = socketLook(kind);
+  const { colour, path } = socketStyle(kind);
   return (
     <svg class="socket" viewBox="-7 -7 14 14" aria-hidden="true">
       <path d={path} stroke={colour} fill={filled ? colour : 'none'} />
@@ -46,15 +46,15 @@ export function SocketMark({ kind, filled }: { kind: WireKind | undefined; fille
   );
 }
 
-/** Holds an element that lives outside the panels, and keeps it for the life of the page. */
+/** Shows an element that is created outside Preact and outlives the panel, such as a canvas. `name` is a CSS class. */
 export function Mount({ element, name }: { element: HTMLElement; name: string }): VNode {
   const holder = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => holder.current?.append(element), [element]);
   return <div ref={holder} class={name} />;
 }
 
-/** Opens a modal. Returns what closes it, and gives the keyboard back. */
-export function holdOpen(dialog: HTMLDialogElement): () => void {
+/** Returns a function that closes the dialog and restores focus. */
+export function openModal(dialog: HTMLDialogElement): () => void {
   const opener = document.activeElement as HTMLElement | null;
   dialog.showModal();
   return () => {
@@ -68,7 +68,7 @@ export function Popover({ at, label, children }: { at: Pair; label: string; chil
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = ref.current as HTMLDialogElement;
-    const close = holdOpen(dialog);
+    const close = openModal(dialog);
     dialog.style.left = `${Math.max(EDGE_PIXELS, clamp(at[0], 0, innerWidth - dialog.offsetWidth - EDGE_PIXELS))}px`;
     dialog.style.top = `${Math.max(EDGE_PIXELS, clamp(at[1], 0, innerHeight - dialog.offsetHeight - EDGE_PIXELS))}px`;
     return close;

@@ -2,13 +2,13 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { closeSheet, type Sheet as Shown } from '../overlays';
+import { closeSheet, type Sheet as SheetProps } from '../overlays';
 import { Toasts } from './messages';
-import { IconButton, holdOpen } from './parts';
+import { IconButton, openModal } from './parts';
 
-export function Sheet({ title, name, Content }: Shown): VNode {
+export function Sheet({ title, name, Content }: SheetProps): VNode {
   const ref = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => holdOpen(ref.current as HTMLDialogElement), []);
+  useLayoutEffect(() => openModal(ref.current as HTMLDialogElement), []);
   return (
     <dialog
       ref={ref}

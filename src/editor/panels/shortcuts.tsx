@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { hintOf, type Command } from '../keys';
 import { overlay, showSheet } from '../overlays';
 
-const BY_HAND: readonly (readonly [string, string])[] = [
+const POINTER_GESTURES: readonly (readonly [string, string])[] = [
   ['Add a node', 'Double-click the canvas'],
   ['Put a node on a wire', 'Drop it there, or double-click the wire'],
   ['Wire', 'Drag from a socket'],
@@ -60,7 +60,7 @@ function showShortcuts(commands: readonly Command[]): void {
   );
   const Content = (): VNode => (
     <div class="body" tabIndex={0}>
-      {[['By hand', BY_HAND] as const, ...groups].map(([name, rows]) => (
+      {[['By hand', POINTER_GESTURES] as const, ...groups].map(([name, rows]) => (
         <section key={name}>
           <h3>{name}</h3>
           <dl>

@@ -37,7 +37,7 @@ export function Stage({
   const patch = session.patch.value;
   const [width, height] = patch.stage ?? DEFAULT_STAGE;
   const paused = monitor.paused.value;
-  const [, [asking] = []] =
+  const [, [chipNotice] = []] =
     [...monitor.notices.value].find(
       ([id, [notice]]) =>
         notice?.chip && notice.action && !monitor.idle.value.has(id) && !subpatchOf(patch, nodeOf(patch, id)),
@@ -49,9 +49,9 @@ export function Stage({
         <Mount element={picture} name="picture" />
         <Slot name="overPicture" inControls={inControls} />
         <div class="remarks">
-          {asking && (
-            <button class="chip" title={asking.message} onClick={() => asking.action?.run()}>
-              {asking.chip} · {asking.action?.label}
+          {chipNotice && (
+            <button class="chip" title={chipNotice.message} onClick={() => chipNotice.action?.run()}>
+              {chipNotice.chip} · {chipNotice.action?.label}
             </button>
           )}
           <Costliest session={session} monitor={monitor} board={board} />
@@ -72,8 +72,8 @@ export function Stage({
           range={UNIT}
           change={(to) => session.show.master.set({ level: to })}
         />
-        {switchFor(commands.freeze, '/freeze', frozen)}
-        {switchFor(commands.blackout, '/blackout', blackout)}
+        {toggleButton(commands.freeze, '/freeze', frozen)}
+        {toggleButton(commands.blackout, '/blackout', blackout)}
         <Meter session={session} monitor={monitor} />
         {document.fullscreenEnabled && (
           <IconButton icon={Maximize} command={{ label: 'Full screen', run: () => fillScreen(frame.current) }} />
@@ -83,7 +83,7 @@ export function Stage({
   );
 }
 
-function switchFor(command: Command, target: string, on: boolean): VNode {
+function toggleButton(command: Command, target: string, on: boolean): VNode {
   return (
     <button
       class={on ? 'chip alarm' : 'chip'}

@@ -8,27 +8,27 @@ import type { Session } from '../session';
 
 export function Tabs({
   session,
-  shown: chosen,
+  activeTab,
   tabs,
 }: {
   session: Session;
-  shown: Signal<string>;
+  activeTab: Signal<string>;
   tabs: readonly Tab[];
 }): VNode {
   const names = tabs.map(({ name }) => name);
-  const shown = chosen.value;
-  const setShown = (name: string): void => void (chosen.value = name);
+  const shown = activeTab.value;
+  const setShown = (name: string): void => void (activeTab.value = name);
   const selected = session.selection.value.length === 1 ? session.selection.value[0] : undefined;
   const tab = tabs.find(({ name }) => name === shown);
   useEffect(() => void (selected && !tab?.usesSelection && setShown(names[0] ?? '')), [selected]);
-  const step = (event: KeyboardEvent): void => {
+  const onKeyDown = (event: KeyboardEvent): void => {
     const next = wrap(names.indexOf(shown) + ({ ArrowRight: 1, ArrowLeft: -1 }[event.key] ?? 0), names.length);
     setShown(names[next] ?? shown);
     if (names[next] !== shown) ((event.currentTarget as Element).children[next] as HTMLElement).focus();
   };
   return (
     <>
-      <div class="tabs" role="tablist" onKeyDown={step}>
+      <div class="tabs" role="tablist" onKeyDown={onKeyDown}>
         {names.map((name) => (
           <button
             key={name}

@@ -1,6 +1,6 @@
+// The bar along the top: which patch is open, whether it is saved, and the ways in and out.
 import { Check, Ellipsis, Plus, Redo2, SlidersHorizontal, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-// The bar along the top: which patch is open, whether it is saved, and the ways in and out.
 import { retitle } from '../../core/patch/edits';
 import { SHARED } from '../../core/storage/bookmarks';
 import './top-bar.css';

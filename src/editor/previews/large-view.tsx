@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { isPictured } from '../../core/node/values';
 import { nodeOf, type Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
-import { shownOf } from '../cards';
+import { shownPortNames } from '../cards';
 import type { Monitor } from '../monitor';
 import { definitionOf, kindAt, sourceOf } from '../moves/wires';
 import { IconButton } from '../panels/parts';
@@ -26,19 +26,19 @@ interface Props {
 export function LargeView({ session, viewing, thumbnails, monitor }: Props): VNode {
   const { catalog } = session;
   const canvas = useRef<HTMLCanvasElement>(null);
-  const last = useRef('');
+  const lastId = useRef('');
   const chosen = useSignal('');
   const pointer = useSignal<Pair | undefined>(undefined);
   const patch = session.patch.value;
-  const id = (last.current = session.selection.value.at(-1) ?? last.current);
+  const id = (lastId.current = session.selection.value.at(-1) ?? lastId.current);
   const node = nodeOf(patch, id);
   const definition = definitionOf(patch, catalog, id);
   const { outputs = {}, inputs = {} } = definition ?? {};
   const names = node
-    ? shownOf(node, outputs).filter((name) => outputs[name]?.kind !== 'rule' && outputs[name]?.kind !== 'any')
+    ? shownPortNames(node, outputs).filter((name) => outputs[name]?.kind !== 'rule' && outputs[name]?.kind !== 'any')
     : [];
   const name = names.includes(chosen.value) ? chosen.value : names[0];
-  // A node without outputs, such as the screen, shows what it is given.
+  // A node without outputs, such as the screen, shows what is wired to its first input.
   const end = name
     ? { side: 'output' as const, node: id, name }
     : sourceOf(patch, { node: id, name: Object.keys(inputs)[0] ?? '' });
@@ -48,18 +48,18 @@ export function LargeView({ session, viewing, thumbnails, monitor }: Props): VNo
 
   useLayoutEffect(() => {
     thumbnails.enlarge(kind && { wire, kind });
-    let painted = -1;
+    let paintedUpdates = -1;
     const stop = monitor.afterFrame(() => {
       const element = canvas.current;
       const { large } = thumbnails;
-      const pen = element?.getContext('2d');
-      if (!element || !pen || !large || large.updates === painted) return;
-      painted = large.updates;
+      const context = element?.getContext('2d');
+      if (!element || !context || !large || large.updates === paintedUpdates) return;
+      paintedUpdates = large.updates;
       const size = [element.clientWidth, element.clientHeight] as const;
       element.width = size[0] * devicePixelRatio;
       element.height = size[1] * devicePixelRatio;
-      pen.scale(devicePixelRatio, devicePixelRatio);
-      large.paint(pen, [0, 0, ...size]);
+      context.scale(devicePixelRatio, devicePixelRatio);
+      large.paint(context, [0, 0, ...size]);
     });
     return () => {
       stop();
@@ -67,7 +67,7 @@ export function LargeView({ session, viewing, thumbnails, monitor }: Props): VNo
     };
   }, [wire, kind, width, height, session.opened.value]);
 
-  const point = ({ offsetX, offsetY }: PointerEvent): void => {
+  const trackPointer = ({ offsetX, offsetY }: PointerEvent): void => {
     const { clientWidth = 1, clientHeight = 1 } = canvas.current ?? {};
     pointer.value = [offsetX / clientWidth, offsetY / clientHeight];
   };
@@ -94,8 +94,8 @@ export function LargeView({ session, viewing, thumbnails, monitor }: Props): VNo
           role="img"
           aria-label="What it gives"
           style={{ '--aspect': isPictured(kind) ? width / height : 2.5 }}
-          onPointerMove={point}
-          onPointerDown={point}
+          onPointerMove={trackPointer}
+          onPointerDown={trackPointer}
           onPointerLeave={() => (pointer.value = undefined)}
         />
       )}

@@ -1,4 +1,4 @@
-// The passes that the patch has become: what fused into each, why it is apart, how long it takes, and its GLSL.
+// Lists the compiled passes: the nodes fused into each, why it is separate, how long it takes, and its GLSL.
 import { ChevronDown, ChevronRight } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
@@ -9,8 +9,8 @@ import type { Session } from '../session';
 import { passColour } from '../theme';
 import { nameOf } from '../words';
 
-const MOST_LISTED = 200;
-const WHEN: Record<Pass['schedule'], string> = {
+const MAX_LISTED = 200;
+const SCHEDULE_LABELS: Record<Pass['schedule'], string> = {
   step: 'every step',
   commit: 'at the end of every step',
   frame: 'every frame',
@@ -30,9 +30,9 @@ export function PlanPanel({ session, monitor }: { session: Session; monitor: Mon
       <p class="doc">
         {passes.length === 0
           ? 'Nothing reaches an output, so nothing is drawn.'
-          : `Nodes of one colour have fused into one pass. Together the passes take ${written(total)}.`}
+          : `Nodes of one colour have fused into one pass. Together the passes take ${formatMilliseconds(total)}.`}
       </p>
-      {passes.slice(0, MOST_LISTED).map((pass, index) => (
+      {passes.slice(0, MAX_LISTED).map((pass, index) => (
         <div key={index}>
           <button
             class="quiet pass"
@@ -43,17 +43,17 @@ export function PlanPanel({ session, monitor }: { session: Session; monitor: Mon
           >
             <b>{index + 1}</b>
             <span class="grow">
-              {named(patch, (pass.drawing.kind === 'fill' && pass.drawing.adds && pass.nodes.at(-2)) || pass.node)}{' '}
+              {nodeName(patch, (pass.drawing.kind === 'fill' && pass.drawing.adds && pass.nodes.at(-2)) || pass.node)}{' '}
               <small>{REASONS[pass.reason]}</small>
             </span>
-            <small>{times[index] === undefined ? '–' : written(times[index])}</small>
+            <small>{times[index] === undefined ? '–' : formatMilliseconds(times[index])}</small>
             {open === index ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
           </button>
           {open === index && (
             <div class="details">
               <p>
-                It {REASONS[pass.reason]}, {WHEN[pass.schedule]}. It holds{' '}
-                {pass.nodes.map((id) => named(patch, id)).join(', ')}.
+                It {REASONS[pass.reason]}, {SCHEDULE_LABELS[pass.schedule]}. It holds{' '}
+                {pass.nodes.map((id) => nodeName(patch, id)).join(', ')}.
               </p>
               <pre tabIndex={0} role="group" aria-label="Its GLSL">
                 {pass.source}
@@ -62,16 +62,16 @@ export function PlanPanel({ session, monitor }: { session: Session; monitor: Mon
           )}
         </div>
       ))}
-      {passes.length > MOST_LISTED && <small>and {passes.length - MOST_LISTED} more</small>}
+      {passes.length > MAX_LISTED && <small>and {passes.length - MAX_LISTED} more</small>}
     </div>
   );
 }
 
-function named(patch: Patch, id: string): string {
+function nodeName(patch: Patch, id: string): string {
   const node = nodeOf(patch, id);
   return node ? nameOf(node) : id;
 }
 
-function written(milliseconds: number): string {
+function formatMilliseconds(milliseconds: number): string {
   return `${milliseconds.toFixed(milliseconds < 1 ? 2 : 1)} ms`;
 }

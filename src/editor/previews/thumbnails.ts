@@ -4,30 +4,32 @@ import { clamp, isPictured, type WireKind } from '../../core/node/values';
 import type { Previews } from '../../core/runtime/previews';
 import { Thumbnail } from './thumbnail';
 
-export interface PreviewSubject {
+interface PreviewSubject {
   wire: string;
   kind: WireKind;
 }
 
 const SMALL_PIXELS = 176 * 88;
 const LARGE_PIXELS = 512 * 256;
-const MOST_SHOWN = 60;
-const MOST_KEPT = 200;
-/** The graph is painted again at most this often, and while frames are late, once in this many, or once a second. */
+const MAX_SHOWN = 60;
+const MAX_CACHED = 200;
+/** The shortest time between repaints of the previews. */
 const PAINT_SECONDS = 1 / 32;
+/** Frames count as late while they take longer than this on average. */
 const LATE_SECONDS = 1 / 45;
+/** While frames are late, previews are repainted once in this many frames, or once a second if that is sooner. */
 const FRAMES_WHILE_LATE = 12;
 
 export class Thumbnails {
   /** Called when there is something new to paint. */
-  changed: () => void = () => {};
+  onChange: () => void = () => {};
   large: Thumbnail | undefined;
   readonly previews: Previews;
   readonly #small = new Map<string, Thumbnail>();
   #shown: readonly Thumbnail[] = [];
   #aspect = 2;
-  #painted = { updates: 0, seconds: 0, frames: 0 };
-  #frameSeconds = 0;
+  #lastPaint = { updates: 0, seconds: 0, frames: 0 };
+  #meanFrameSeconds = 0;
 
   constructor(previews: Previews) {
     this.previews = previews;
@@ -46,27 +48,28 @@ export class Thumbnails {
     return this.#small.get(wire);
   }
 
-  /** The outputs whose cards are in view. */
-  watch(subjects: readonly PreviewSubject[]): void {
-    const shown = subjects.slice(0, MOST_SHOWN).map(({ wire, kind }) => {
-      const known = this.#small.get(wire);
-      const thumbnail = known?.kind === kind ? known : new Thumbnail(wire, kind, this.#sized(SMALL_PIXELS), 'byte');
+  /** Sets the outputs to preview: those whose cards are in view. */
+  setVisible(subjects: readonly PreviewSubject[]): void {
+    const shown = subjects.slice(0, MAX_SHOWN).map(({ wire, kind }) => {
+      const cached = this.#small.get(wire);
+      const thumbnail =
+        cached?.kind === kind ? cached : new Thumbnail(wire, kind, this.#sizeWithArea(SMALL_PIXELS), 'byte');
       this.#small.delete(wire);
       this.#small.set(wire, thumbnail);
       return thumbnail;
     });
-    for (const wire of [...this.#small.keys()].slice(0, -MOST_KEPT)) this.#small.delete(wire);
+    for (const wire of [...this.#small.keys()].slice(0, -MAX_CACHED)) this.#small.delete(wire);
     const before = new Set(this.#shown);
     if (shown.length === before.size && shown.every((thumbnail) => before.has(thumbnail))) return;
     this.#shown = shown;
-    this.#wish();
+    this.#requestPreviews();
   }
 
-  /** Floats, so that the value under the pointer is the true one. */
+  /** Sets the large view's output. A field is read as floats, so that the value under the pointer is exact. */
   enlarge(subject: PreviewSubject | undefined): void {
     const precision = subject?.kind === 'field' ? 'float' : 'byte';
-    this.large = subject && new Thumbnail(subject.wire, subject.kind, this.#sized(LARGE_PIXELS), precision);
-    this.#wish();
+    this.large = subject && new Thumbnail(subject.wire, subject.kind, this.#sizeWithArea(LARGE_PIXELS), precision);
+    this.#requestPreviews();
   }
 
   /** Called after every frame. `elapsed` is how far the clock moved. */
@@ -79,29 +82,32 @@ export class Thumbnails {
       if (!isPictured(thumbnail.kind) && !isStill) thumbnail.record(this.previews.valueOn(thumbnail.wire));
       updates += thumbnail.updates;
     }
-    const painted = this.#painted;
-    this.#frameSeconds += 0.2 * (seconds - this.#frameSeconds);
-    painted.seconds = painted.seconds + seconds;
-    painted.frames = painted.frames + 1;
+    const lastPaint = this.#lastPaint;
+    this.#meanFrameSeconds += 0.2 * (seconds - this.#meanFrameSeconds);
+    lastPaint.seconds += seconds;
+    lastPaint.frames++;
     const due =
-      this.#frameSeconds > LATE_SECONDS
-        ? painted.frames >= FRAMES_WHILE_LATE || painted.seconds >= 1
-        : painted.seconds >= PAINT_SECONDS;
-    if (!due || updates === painted.updates) return;
-    this.#painted = { updates, seconds: 0, frames: 0 };
-    this.changed();
+      this.#meanFrameSeconds > LATE_SECONDS
+        ? lastPaint.frames >= FRAMES_WHILE_LATE || lastPaint.seconds >= 1
+        : lastPaint.seconds >= PAINT_SECONDS;
+    if (!due || updates === lastPaint.updates) return;
+    this.#lastPaint = { updates, seconds: 0, frames: 0 };
+    this.onChange();
   }
 
-  /** The large view gets more turns than a small one. */
-  #wish(): void {
+  /**
+   * Previews are drawn in rotation. The large view is queued again after every fourth small one, so it updates more
+   * often.
+   */
+  #requestPreviews(): void {
     const { large } = this;
-    const turns = this.#shown.flatMap((thumbnail, index) =>
+    const queue = this.#shown.flatMap((thumbnail, index) =>
       large && index % 4 === 3 ? [thumbnail, large] : thumbnail,
     );
-    this.previews.want(large ? [large, ...turns] : turns);
+    this.previews.want(large ? [large, ...queue] : queue);
   }
 
-  #sized(pixels: number): Size {
+  #sizeWithArea(pixels: number): Size {
     const aspect = clamp(this.#aspect, 1 / 16, 16);
     return [Math.round(Math.sqrt(pixels * aspect)), Math.round(Math.sqrt(pixels / aspect))];
   }

@@ -30,12 +30,12 @@ export class Credit {
     return Boolean(patch.author) && !this.isSignedByUser(patch);
   }
 
-  /** A patch that came from elsewhere is the user's all the same if it bears their name. */
+  /** Returns whether a patch is somebody else's. A received patch that bears the user's name is still the user's. */
   isOthers({ patch, received }: { patch: Patch | undefined; received?: boolean }): boolean {
     return received === true && !(patch && this.isSignedByUser(patch));
   }
 
-  /** The change to its credits that follows the user's edit of `source`, if there is one. */
+  /** Returns the edit to the credits, if any, that should follow the user's change of `source` into `edited`. */
   afterEdit(source: Patch, edited: Patch): Edit | undefined {
     const name = this.name.value;
     if (!this.borrowed.value) return name && !edited.author ? (patch) => sign(patch, name) : undefined;

@@ -21,22 +21,23 @@ import { Credit } from './credit';
 import { Selection } from './selection';
 
 /** A patch that others edit too. */
-export interface SharedPatch {
+interface SharedPatch {
   history: Editable & { changed(patch: Patch): void; catchUp(): void };
   /** Called before another patch is opened. */
   leave(): void;
 }
 
-interface Opening {
+interface OpenOptions {
   bookmark: Bookmark;
-  /** It is an example or somebody else's. */
+  /** The patch is an example or somebody else's. */
   borrowed: boolean;
   origin?: RecordDetails['origin'];
 }
 
-/** The tab's notes of show mode, and of what was being performed as the page closed. */
-const LOCKED = 'locked';
-const PERFORMANCE = 'performance';
+/** The tab setting for whether show mode is on. */
+const LOCKED_KEY = 'locked';
+/** The tab setting for what was being performed when the page closed. */
+const PERFORMANCE_KEY = 'performance';
 
 export class Session {
   readonly patch = signal<Patch>(emptyPatch());
@@ -45,11 +46,13 @@ export class Session {
   readonly can = signal({ undo: false, redo: false });
   /** Show mode: the stored patch cannot change. */
   readonly locked = signal(false);
-  /** It hung the GPU when it last ran, and nothing of it is compiled or drawn until the user says so. */
+  /** The patch hung the GPU when it last ran, so it is not compiled or drawn until the user says so. */
   readonly held = signal(false);
   /** Why this user may not edit the shared patch just now. */
   readonly barred = signal<string | undefined>(undefined);
-  /** In a room, opens the shared patch of which that record is the copy. False if it is not to be had. */
+  /**
+   * In a room, opens the shared patch of which record `id` is the local copy. Resolves to false if that is unavailable.
+   */
   rejoin: ((id: string) => Promise<boolean>) | undefined;
   readonly #autosave = new Autosave();
   readonly #selection = new Selection(this.patch);
@@ -64,21 +67,21 @@ export class Session {
   readonly show: Show;
   #history: Editable = new History(emptyPatch());
   #shared: SharedPatch | undefined;
-  /** Since the last checkpoint. */
+  /** Whether the patch has been edited since the last checkpoint. */
   #wasEdited = false;
 
   constructor(show: Show, catalog: Catalog, format: PatchFormat) {
     this.format = format;
     this.show = show;
     this.catalog = catalog;
-    this.lock(tabSettings.read(LOCKED) === true);
+    this.lock(tabSettings.read(LOCKED_KEY) === true);
   }
 
-  open(patch: Patch, opening: Opening): void {
-    this.#begin(new History(withPlaces(patch, this.catalog), (edited) => this.#changed(edited)), opening);
+  open(patch: Patch, options: OpenOptions): void {
+    this.#begin(new History(withPlaces(patch, this.catalog), (edited) => this.#changed(edited)), options);
   }
 
-  /** `id` begins with `SHARED`. The library keeps a copy under it. */
+  /** `id` begins with `SHARED`. The library keeps a copy of the patch under that id. */
   openShared(id: string, shared: SharedPatch, borrowed: boolean): void {
     this.#begin(shared.history, { bookmark: { id }, borrowed });
     this.#shared = shared;
@@ -86,7 +89,7 @@ export class Session {
     this.keepInLibrary();
   }
 
-  /** Gives it a place in the library, though it has not been edited. */
+  /** Saves the open patch in the library, even though it has not been edited. */
   keepInLibrary(): void {
     this.#autosave.save(this.patch.value, this.patch.value, this.credit.borrowed.value);
   }
@@ -106,7 +109,7 @@ export class Session {
   }
 
   get canEdit(): boolean {
-    return this.#objection === undefined;
+    return this.#readOnlyReason === undefined;
   }
 
   /** The patch, with the edits of others that have arrived and were yet to be read. */
@@ -117,10 +120,10 @@ export class Session {
 
   /** An edit that is refused changes nothing, and the user is told why. */
   edit(edit: Edit, gesture?: Gesture): void {
-    if (!this.#refuses()) this.#apply(edit, gesture);
+    if (!this.#refuseIfReadOnly()) this.#apply(edit, gesture);
   }
 
-  /** Selects the nodes that the edit names, unless it is refused. */
+  /** Applies an edit, and selects the nodes whose ids it returns, unless the edit is refused. */
   editAndSelect(edit: (patch: Patch) => string[]): void {
     const before = this.patch.value;
     let ids: string[] = [];
@@ -128,11 +131,14 @@ export class Session {
     if (this.patch.value !== before) this.select(ids);
   }
 
-  /** What it replaces becomes a version, and is one undo away too. False if it was refused. */
+  /**
+   * Restores a version. The patch that it replaces becomes a version, and is one undo away too. Returns false if
+   * refused.
+   */
   restore(version: Patch): boolean {
-    if (this.#refuses()) return false;
+    if (this.#refuseIfReadOnly()) return false;
     this.storeLive(this.show.performed());
-    this.#autosave.wantVersion();
+    this.#autosave.versionNextChange();
     // Live values would hide the version's own.
     this.show.release();
     this.#history.edit((patch) => revert(patch, withPlaces(version, this.catalog)));
@@ -141,17 +147,17 @@ export class Session {
   }
 
   undo(): void {
-    if (!this.#refuses()) this.#history.undo();
+    if (!this.#refuseIfReadOnly()) this.#history.undo();
   }
 
   redo(): void {
-    if (!this.#refuses()) this.#history.redo();
+    if (!this.#refuseIfReadOnly()) this.#history.redo();
   }
 
   lock(locked: boolean): void {
     this.show.settle(Infinity);
     this.locked.value = this.show.locked = locked;
-    tabSettings.write(LOCKED, locked);
+    tabSettings.write(LOCKED_KEY, locked);
   }
 
   /** Stores the values that controllers have come to rest at, outside undo. The tempo comes as `/bpm`. */
@@ -169,7 +175,7 @@ export class Session {
     this.#wasEdited = true;
   }
 
-  /** Stores live values as one undo step, at the user's wish, and so in show mode too. */
+  /** Stores live values as one undo step. The user asks for this explicitly, so it works in show mode too. */
   storeLive(addresses: readonly string[]): void {
     if (this.barred.value) say('info', this.barred.value);
     else this.#apply((patch) => storeLiveValues(patch, this.show, this.catalog, addresses));
@@ -180,7 +186,7 @@ export class Session {
     return withoutParent(lookOnScreen(this.show, this.catalog));
   }
 
-  /** For a page that may be closing: leaves all that the next one needs where it will find it. */
+  /** Called when the page may be closing. Saves all that the next page needs in order to resume. */
   suspend(): void {
     this.show.settle(Infinity);
     this.checkpoint();
@@ -189,17 +195,17 @@ export class Session {
 
   /** Called every second, so that a page that crashes comes back as it was. */
   checkpoint(): void {
-    // An edit may have stopped a node through a wire, which only the frames since have shown.
+    // An edit may have stopped a node through a wire, which only shows once some frames have run.
     if (this.#wasEdited && this.canEdit) this.#keepLook(this.patch.value);
     this.#wasEdited = false;
     const performance = this.show.performance();
-    if (performance) tabSettings.write(PERFORMANCE, { of: this.bookmark.value.id, ...performance });
+    if (performance) tabSettings.write(PERFORMANCE_KEY, { of: this.bookmark.value.id, ...performance });
   }
 
   /** After a reload, brings back the live values that the patch had. */
   resumePerformance(): void {
-    const noted = tabSettings.read<SavedPerformance & { of: string }>(PERFORMANCE);
-    if (noted?.of === this.bookmark.value.id) this.show.resumePerformance(noted);
+    const saved = tabSettings.read<SavedPerformance & { of: string }>(PERFORMANCE_KEY);
+    if (saved?.of === this.bookmark.value.id) this.show.resumePerformance(saved);
   }
 
   enter(scope: string): void {
@@ -210,32 +216,35 @@ export class Session {
     this.#selection.select(ids);
   }
 
-  /** The name by which devices, and this machine's notes, know a node. */
+  /** The name by which devices and local settings know a node. */
   identityOf(node: string): string {
     return flatten(this.patch.peek(), this.catalog).identities.get(node) ?? node;
   }
 
-  /** The key of a note that this machine keeps about a node of the open patch. */
+  /** The key of the local setting for a node of the open patch. */
   settingKey(identity: string): string {
     return settingsPrefixOf(this.bookmark.peek().id) + identity;
   }
 
-  get #objection(): string | undefined {
+  get #readOnlyReason(): string | undefined {
     return this.locked.value ? 'The patch is locked while Show mode is on.' : this.barred.value;
   }
 
-  #refuses(): boolean {
-    if (this.#objection) say('info', this.#objection);
-    return this.#objection !== undefined;
+  #refuseIfReadOnly(): boolean {
+    if (this.#readOnlyReason) say('info', this.#readOnlyReason);
+    return this.#readOnlyReason !== undefined;
   }
 
-  /** Whatever has to be stored for the picture to open again as it now is goes into the same undo step. */
+  /**
+   * Applies an edit. Anything else that must be stored for the patch to reopen with the same look joins the same undo
+   * step.
+   */
   #apply(edit: Edit, gesture: Gesture = {}): void {
     const before = this.latest();
     try {
       this.#history.edit(edit, gesture);
-      const more = this.patch.value !== before && editToKeepLook(before, this.show, this.catalog);
-      if (more) this.#history.edit(more, gesture);
+      const lookEdit = this.patch.value !== before && editToKeepLook(before, this.show, this.catalog);
+      if (lookEdit) this.#history.edit(lookEdit, gesture);
       this.#wasEdited ||= this.patch.value !== before;
     } catch (error) {
       sayRefusal(error);
@@ -243,11 +252,11 @@ export class Session {
   }
 
   #keepLook(before: Patch): void {
-    const more = editToKeepLook(before, this.show, this.catalog);
-    if (more) this.#history.amend(more);
+    const lookEdit = editToKeepLook(before, this.show, this.catalog);
+    if (lookEdit) this.#history.amend(lookEdit);
   }
 
-  #begin(history: Editable, { bookmark, borrowed, origin }: Opening): void {
+  #begin(history: Editable, { bookmark, borrowed, origin }: OpenOptions): void {
     this.show.settle(Infinity);
     this.#wasEdited = false;
     this.#shared?.leave();
@@ -271,7 +280,7 @@ export class Session {
       // Credits are outside undo. In a room they stay as they are, whoever edits.
       const credits = this.#shared ? undefined : this.credit.afterEdit(before, patch);
       if (credits) this.#history.amend(credits);
-      // An amendment has come through here with the finished patch.
+      // Amending the credits called this method again, and that call has already handled the final patch.
       if (this.#history.patch !== patch) return;
       this.show.update(patch);
       this.#autosave.save(before, patch, this.credit.borrowed.value);

@@ -1,3 +1,4 @@
+// The ways in which a patch comes to be open: from the library, an example, a file or a link.
 import type { Session } from '.';
 import { localSettings, tabSettings } from '../../core/browser/settings';
 import type { Bundle } from '../../core/patch/bundle';
@@ -6,7 +7,6 @@ import { readLink } from '../../core/patch/link';
 import type { RecordDetails } from '../../core/patch/records';
 import { Refusal } from '../../core/patch/refusal';
 import { BOOKMARKS, SHARED, type Bookmark } from '../../core/storage/bookmarks';
-// The ways in which a patch comes to be open: from the library, an example, a file or a link.
 import { BLANK, FIRST, blankPatch, loadExample } from '../../core/storage/examples';
 import { acceptStored, settingsPrefixOf, type StoredPatch } from '../../core/storage/library';
 import { newId } from '../../core/storage/stores';
@@ -53,7 +53,7 @@ export async function openSaved(session: Session, id: string): Promise<boolean> 
   const borrowed = session.credit.isOthers(record);
   if (!id.startsWith(SHARED)) session.open(patch, { bookmark: { id }, borrowed, origin: record.origin });
   else {
-    // The room's version replaces that record at the next meeting, so edits made away from it go elsewhere.
+    // The room's version will replace that record on rejoining, so edits made outside the room go into a copy.
     session.open(patch, { bookmark: { id: newId(), template: id }, borrowed, origin: 'room' });
     say('info', 'This patch is shared in a room that is not open here, so your edits go into a copy.');
   }
@@ -61,8 +61,9 @@ export async function openSaved(session: Session, id: string): Promise<boolean> 
 }
 
 /**
- * A patch that the library already holds is opened there, unless others edit it. Any other becomes a patch of its own, and replaces nothing.
- * Unless `details` say otherwise, one that has no author is taken to be the user's.
+ * Opens the library's own record if it already holds this patch, unless that record is shared in a room. Any other
+ * patch gets a new record, and replaces nothing. Unless `details` say otherwise, a patch with no author is taken to be
+ * the user's.
  */
 export async function openBundle(
   session: Session,
@@ -75,15 +76,15 @@ export async function openBundle(
   if (bundle.assets.size > 0) await library.flushed();
   const patch = withPlaces(await library.parents.takeFrom(bundle.patch), catalog);
   const hash = hashOfPatch(patch);
-  // One that has been given a device would start to use it, and nothing that is opened from outside may.
+  // A record with local settings would start to use its devices, which a patch opened from outside must never do.
   const hasNoDevice = ({ id }: StoredPatch): boolean => localSettings.keys(settingsPrefixOf(id)).length === 0;
-  const twin = (await library.list())
+  const identical = (await library.list())
     .filter(hasNoDevice)
     .find(
       (record) =>
         !record.id.startsWith(SHARED) && record.patch?.title === patch.title && hashOfPatch(record.patch) === hash,
     );
-  if (twin && (await openSaved(session, twin.id))) return;
+  if (identical && (await openSaved(session, identical.id))) return;
   const isOwn = (await library.parents.find(hash))?.sharedFrom !== undefined;
   const borrowed = !isOwn && credit.isOthers({ patch, received: details.received ?? Boolean(patch.author) });
   session.open(patch, { bookmark: { id: newId() }, borrowed, origin: details.origin ?? (isOwn ? 'link' : undefined) });
@@ -95,7 +96,10 @@ export async function openLink(session: Session, link: string): Promise<boolean>
   return patch !== undefined && offerBundle(session, { patch, assets: new Map() }, { received: true });
 }
 
-/** For what a slip of the hand can bring: a paste, a drop or a link. In show mode it asks first, and resolves to false. */
+/**
+ * Opens a bundle that may have come by accident: from a paste, a drop or a link. In show mode it asks first, and
+ * resolves to false.
+ */
 export async function offerBundle(
   session: Session,
   bundle: Bundle,

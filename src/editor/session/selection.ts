@@ -3,7 +3,7 @@ import { batch, computed, signal, type ReadonlySignal } from '@preact/signals';
 import { nodeOf, scopeOf, subpatchOf, type Patch } from '../../core/patch/schema';
 
 export class Selection {
-  /** `instance/` while the canvas shows a subpatch. It backs out of one that is undone. */
+  /** `instance/` while the canvas shows a subpatch. If that subpatch goes, as by an undo, the scope moves outwards. */
   readonly scope: ReadonlySignal<string>;
   readonly ids: ReadonlySignal<readonly string[]>;
   readonly #picked = signal<readonly string[]>([]);

@@ -21,7 +21,7 @@ function recalled(nodes, sections, id) {
   return editor;
 }
 
-function costModel(editor, ids) {
+function runningScales(editor, ids) {
   editor.run(3);
   return ids.map((id) => editor.scheduler.instance(id).inputs.scale);
 }
@@ -49,16 +49,16 @@ test('a page that crashes comes back with what was edited since it was last hidd
   editor.session.checkpoint();
   const reopened = editor.reopen(undefined, 'crashed');
   reopened.session.resumePerformance();
-  expect([costModel(reopened, ['noise']), reopened.show.tempo.bpm]).toEqual([[3], 90]);
+  expect([runningScales(reopened, ['noise']), reopened.show.tempo.bpm]).toEqual([[3], 90]);
 });
 
 test('undoing Restore brings back the look that was on screen', () => {
   const editor = recalled(plain, preset({ 'noise.scale': 8 }));
   const version = editor.session.patch.value;
   editor.session.restore(version);
-  expect(costModel(editor, ['noise'])).toEqual([2]);
+  expect(runningScales(editor, ['noise'])).toEqual([2]);
   editor.session.undo();
-  expect(costModel(editor, ['noise'])).toEqual([8]);
+  expect(runningScales(editor, ['noise'])).toEqual([8]);
 });
 
 test('a link keeps a live value that one use of a subpatch has on a subpatch inside it', () => {
@@ -73,7 +73,7 @@ test('a link keeps a live value that one use of a subpatch has on a subpatch ins
       ...preset({ 'a/inner.scale': 8 }),
     },
   );
-  expect(costModel(editor.reopen(editor.session.onScreen()), ['a/inner/noise', 'b/inner/noise'])).toEqual([8, 2]);
+  expect(runningScales(editor.reopen(editor.session.onScreen()), ['a/inner/noise', 'b/inner/noise'])).toEqual([8, 2]);
 });
 
 test.each([
@@ -93,7 +93,7 @@ test.each([
     { box: { type: 'subpatch/both', params: { scale: 4 } }, screen: screen('box.out') },
     { subpatches: { both: { nodes } }, ...preset(values) },
   );
-  expect(costModel(editor.reopen(editor.session.onScreen()), ['box/one', 'box/two'])).toEqual(expected);
+  expect(runningScales(editor.reopen(editor.session.onScreen()), ['box/one', 'box/two'])).toEqual(expected);
 });
 
 test('unpacking a bypassed subpatch keeps its stopped phases', () => {
@@ -125,7 +125,7 @@ test('a subpatch that is saved under another name does not replace the first', a
   const id = editor.collapse('noise');
   for (const name of ['Clouds', 'Cells']) {
     editor.nesting.label(id, name, {});
-    await editor.nesting.shelve(id);
+    await editor.nesting.saveToLibrary(id);
   }
   const titles = (await editor.session.library.list()).flatMap(({ patch }) => (patch.offers ? patch.title : []));
   expect(titles.toSorted()).toEqual(['Cells', 'Clouds']);

@@ -1,4 +1,4 @@
-// A seeded walk over the editor's own commands. What should change no pixel changes none, and what is shared is what is seen.
+// A seeded walk over the editor's commands: neutral edits change no pixel, and what is shared is what is seen.
 import { readFile } from 'node:fs/promises';
 import alea from 'alea';
 import { Editor, expect, small, test } from '../../support/editor-page';
@@ -7,7 +7,7 @@ import { press } from '../../support/library-rig';
 const at = (column, row = 0) => [200 * column, 170 * row];
 const preset = (name, order, values) => ({ name, order, values });
 
-/** Nothing moves until a speed is turned. It is of version 1, so that an earlier build can be walked too. */
+/** Nothing moves until a speed is set. The patch has format version 1, so that earlier builds can be tested too. */
 const PIECE = small(
   {
     noise: { type: 'generator/noise', at: at(0, 1), params: { speed: 0, channels: 'colour' }, exposed: ['scale'] },
@@ -49,13 +49,13 @@ async function stage({ page }) {
   });
 }
 
-function walker(editor, browser, seed) {
+function walkSteps(editor, browser, seed) {
   const { page } = editor;
   const { keyboard } = page;
   const random = alea(seed);
-  const any = (options) => options[Math.floor(random() * options.length)];
+  const pick = (options) => options[Math.floor(random() * options.length)];
   const cards = async (wanted) => (await editor.cards()).filter(wanted);
-  // As a box drawn round them does, but also where cards have come to overlap.
+  // Selects as dragging a box round the cards would, but also works where cards overlap.
   const select = async (chosen) => {
     await page.locator('.graph').evaluate(
       ({ data: view }, ids) =>
@@ -85,18 +85,18 @@ function walker(editor, browser, seed) {
     const crumb = page.getByRole('navigation').getByRole('button', { name: 'Small' });
     if (await crumb.count()) await crumb.click();
   };
-  const same = async (before, other = editor) => expect((await stage(other)) === before).toBe(true);
-  const undone = async (before) => (await press(page, 'Undo'), same(before));
-  const elsewhere = async (before, open) => {
+  const expectSame = async (before, other = editor) => expect((await stage(other)) === before).toBe(true);
+  const undoAndExpectSame = async (before) => (await press(page, 'Undo'), expectSame(before));
+  const expectSameInNewPage = async (before, open) => {
     const other = new Editor(await browser.newPage({ serviceWorkers: 'block' }), editor.url);
     await open(other);
-    await same(before, other);
+    await expectSame(before, other);
     await other.page.close();
   };
 
   return {
     async 'edit, and undo it'(before) {
-      if (await reachGenerator()) await type('Phase', random().toFixed(2)).then(() => undone(before));
+      if (await reachGenerator()) await type('Phase', random().toFixed(2)).then(() => undoAndExpectSame(before));
       await toTop();
     },
     async 'turn a speed and stop it'(before) {
@@ -110,40 +110,40 @@ function walker(editor, browser, seed) {
     },
     async 'recall a preset'() {
       await page.getByRole('tab', { name: 'Presets' }).click();
-      await press(page, `Recall ${any(['Fine', 'Broad'])}`);
+      await press(page, `Recall ${pick(['Fine', 'Broad'])}`);
       await page.getByRole('tab', { name: 'Inspector' }).click();
     },
     async collapse(before) {
       const members = await cards(isMember);
       await select(
-        [any(members), ...members.filter(() => random() < 0.3)].filter((one, nth, all) => all.indexOf(one) === nth),
+        [pick(members), ...members.filter(() => random() < 0.3)].filter((one, nth, all) => all.indexOf(one) === nth),
       );
       await keyboard.press('ControlOrMeta+g');
-      await same(before);
-      if (random() < 0.3) await undone(before);
+      await expectSame(before);
+      if (random() < 0.3) await undoAndExpectSame(before);
     },
     async unpack(before) {
       const [subpatch] = await cards(isSubpatch);
       if (subpatch) await select([subpatch]).then(() => keyboard.press('ControlOrMeta+Shift+g'));
-      await same(before);
+      await expectSame(before);
     },
     async 'delete, and undo it'(before) {
-      await select([any(await cards(isMember))]);
+      await select([pick(await cards(isMember))]);
       await keyboard.press('Delete');
       await editor.settled();
-      await undone(before);
+      await undoAndExpectSame(before);
     },
     async reload(before) {
       await page.reload();
-      await same(before);
+      await expectSame(before);
     },
     async 'mutate in Controls, and undo it'(before) {
       await press(page, 'Controls');
-      await same(before);
+      await expectSame(before);
       await press(page, 'Mutate');
-      await undone(before);
+      await undoAndExpectSame(before);
       await press(page, 'Graph');
-      await same(before);
+      await expectSame(before);
       expect(await page.locator('.graph').evaluate(({ data }) => data.ds.scale)).toBeGreaterThan(0.2);
     },
     async 'share a link'(before) {
@@ -151,13 +151,13 @@ function walker(editor, browser, seed) {
       await expect(page.getByLabel('Link', { exact: true })).toHaveValue(/#patch=/);
       const url = await page.getByLabel('Link', { exact: true }).inputValue();
       await press(page, 'Close');
-      await elsewhere(before, (other) => Object.assign(other, { url }).visitBlank());
+      await expectSameInNewPage(before, (other) => Object.assign(other, { url }).visitBlank());
     },
     async 'share a picture'(before) {
       const download = page.waitForEvent('download');
       await editor.command('Export picture');
       const png = await readFile(await (await download).path());
-      await elsewhere(before, async (other) => {
+      await expectSameInNewPage(before, async (other) => {
         await other.visitBlank();
         await other.offer(png, 'Small.png');
         await expect(other.page.getByLabel('Title')).toHaveValue('Small');
@@ -179,7 +179,7 @@ for (const [seed, rounds] of [
   test(`what you see is what you keep, on a walk with seed ${seed}`, { tag: '@slow' }, async ({ editor, browser }) => {
     test.slow();
     await editor.open(PIECE);
-    const { shuffled, ...steps } = walker(editor, browser, seed);
+    const { shuffled, ...steps } = walkSteps(editor, browser, seed);
     const opening = ['turn a speed and stop it', 'recall a preset', 'collapse'];
     const walk = [...opening, ...Array.from({ length: rounds }, () => shuffled(Object.keys(steps))).flat()];
     for (const [number, name] of walk.entries())

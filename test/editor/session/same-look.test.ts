@@ -71,10 +71,10 @@ test('a simulation keeps its textures through collapsing, unpacking, and a delet
   });
   const { session, gpu, run } = editor;
   run(3);
-  const held = new Set(gpu.targets);
+  const textures = new Set(gpu.targets);
   const { compiles } = gpu;
   let clears = 0;
-  gpu.clear = (target) => (clears += Number(held.has(target)));
+  gpu.clear = (target) => (clears += Number(textures.has(target)));
   const id = editor.collapse('trail', 'tint');
   run(2);
   editor.nesting.unpack(id);
@@ -85,7 +85,7 @@ test('a simulation keeps its textures through collapsing, unpacking, and a delet
   run(2);
   session.undo();
   run(2);
-  expect([held.size, gpu.targets, clears]).toEqual([2, held, 0]);
+  expect([textures.size, gpu.targets, clears]).toEqual([2, textures, 0]);
 });
 
 describe('a stopped phase', () => {
@@ -270,7 +270,7 @@ describe('a subpatch’s ports', () => {
   });
 
   const INLET = { type: 'canvas/inlet' };
-  const twoFed = (inputs) => ({
+  const boxWithInlet = (inputs) => ({
     box: {
       nodes: {
         in: INLET,
@@ -279,17 +279,17 @@ describe('a subpatch’s ports', () => {
       },
     },
   });
-  const USE = { it: { type: 'subpatch/box' }, meter: meter('it.out') };
+  const INSTANCE = { it: { type: 'subpatch/box' }, meter: meter('it.out') };
 
   test('drive every parameter that they feed at their default too, and unpack so', () => {
-    const editor = editorOf(USE, { subpatches: twoFed({ a: 'in.out', b: 'in.out' }) });
+    const editor = editorOf(INSTANCE, { subpatches: boxWithInlet({ a: 'in.out', b: 'in.out' }) });
     expect([3, 5, 3].map((value) => (editor.turn('it', 'in', value), read(editor)))).toEqual([6, 10, 6]);
     editor.nesting.unpack('it');
     expect(read(editor)).toBe(6);
   });
 
   test('keep their default when they are wired to a socket further up', () => {
-    const editor = editorOf(USE, { subpatches: twoFed({ b: 'in.out' }) });
+    const editor = editorOf(INSTANCE, { subpatches: boxWithInlet({ b: 'in.out' }) });
     editor.patching.join({ side: 'output', node: 'it/in', name: 'out' }, { side: 'input', node: 'it/sum', name: 'a' });
     expect(read(editor)).toBe(80);
   });
@@ -307,7 +307,10 @@ describe('a subpatch’s ports', () => {
   });
 
   test.each(['it/out', 'it/in'])('keep their wires and values outside when %s is cut and pasted', (port) => {
-    const editor = editorOf({ ...USE, it: { ...USE.it, params: { in: 7 } } }, { subpatches: twoFed({ a: 'in.out' }) });
+    const editor = editorOf(
+      { ...INSTANCE, it: { ...INSTANCE.it, params: { in: 7 } } },
+      { subpatches: boxWithInlet({ a: 'in.out' }) },
+    );
     const { session, patching } = editor;
     session.enter('it/');
     session.select([port]);
@@ -327,12 +330,14 @@ test('a subpatch is saved under the name that it was given, once, with the value
   nesting.label(id, 'Glow', {});
   for (const value of [0.3, 0.6]) {
     editor.turn(id, 'value', value);
-    await nesting.shelve(id);
+    await nesting.saveToLibrary(id);
   }
-  const shelved = (await session.library.list()).flatMap(({ patch }) => (patch.offers ? patch : []));
-  expect(shelved.map(({ title }) => title)).toEqual(['Glow']);
+  const libraryPatches = (await session.library.list()).flatMap(({ patch }) => (patch.offers ? patch : []));
+  expect(libraryPatches.map(({ title }) => title)).toEqual(['Glow']);
   for (const { patch } of [session, editorOf({}).session]) {
-    const offers = offersFor({ catalog, patch: patch.value, scope: '', shelved }).filter(({ node }) => node.label);
+    const offers = offersFor({ catalog, patch: patch.value, scope: '', shelved: libraryPatches }).filter(
+      ({ node }) => node.label,
+    );
     expect(offers.map(({ node }) => [node.label, node.params])).toEqual([['Glow', { value: 0.6 }]]);
   }
 });

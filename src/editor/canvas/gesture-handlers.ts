@@ -18,11 +18,11 @@ export interface GestureTargets {
   nesting: Nesting;
   viewing: Viewing;
 }
-export type OfferNodes = (event: PointerEvent, loose?: WireEnd) => void;
+export type OfferNodes = (event: PointerEvent, anchor?: WireEnd) => void;
 
-/** The drag that takes a number across its slider. */
+/** The length of drag that moves a number from one end of its slider to the other. */
 const TRAVEL_PIXELS = 240;
-const LEAST_FRAME = 80;
+const MIN_FRAME_SIZE = 80;
 
 export function gestureHandlers(
   view: View,
@@ -33,54 +33,50 @@ export function gestureHandlers(
   return {
     select: (ids) => session.select(ids),
     move: (places, onto) => patching.move(places, onto),
-    canSit: (node, onto) => patching.seat(node, onto) !== undefined,
-    pickUp: (loose) => {
-      const port = loose.side === 'input' ? portAt(session.patch.value, catalog, loose) : undefined;
-      const kind = port ? socketKind(port) : kindAt(session.patch.value, catalog, loose);
-      return { kind, fits: (end) => patching.fits(loose, end) };
+    canSplice: (node, onto) => patching.splicePorts(node, onto) !== undefined,
+    startWire: (anchor) => {
+      const port = anchor.side === 'input' ? portAt(session.patch.value, catalog, anchor) : undefined;
+      const kind = port ? socketKind(port) : kindAt(session.patch.value, catalog, anchor);
+      return { kind, fits: (end) => patching.fits(anchor, end) };
     },
-    drop: ({ loose, aim, lifted }, over, event) => {
-      if (aim) patching.join(loose, aim, lifted);
-      else if (over) patching.joinNode(loose, over, [event.clientX, event.clientY], lifted);
-      else if (lifted) patching.unwire(lifted);
-      else if (document.elementFromPoint(event.clientX, event.clientY) === view.canvas) offerNodes(event, loose);
+    dropWire: ({ anchor, targetSocket, detachedInput }, over, event) => {
+      if (targetSocket) patching.join(anchor, targetSocket, detachedInput);
+      else if (over) patching.joinNode(anchor, over, [event.clientX, event.clientY], detachedInput);
+      else if (detachedInput) patching.unwire(detachedInput);
+      else if (document.elementFromPoint(event.clientX, event.clientY) === view.canvas) offerNodes(event, anchor);
     },
     scrub: ({ id, card }, name) => {
       const range = card.inputs.find((input) => input.name === name)?.knob ?? { slider: [0, 1] as const };
       const start = placeOf(Number(show.live.value(`${id}.${name}`)), range);
       const drag = { place: start };
-      return ([across], fine) => {
-        drag.place = clamp(
-          drag.place + across / TRAVEL_PIXELS / (fine ? 10 : 1),
-          Math.min(0, start),
-          Math.max(1, start),
-        );
+      return ([dx], fine) => {
+        drag.place = clamp(drag.place + dx / TRAVEL_PIXELS / (fine ? 10 : 1), Math.min(0, start), Math.max(1, start));
         setParameter(session, id, name, valueAt(drag.place, range, fine), drag);
         view.draw();
       };
     },
     resize: ({ id, card }) => {
       const size = { width: card.size[0], height: card.size[1] };
-      return ([across, down]) => {
-        size.width = size.width + across / view.ds.scale;
-        size.height = size.height + down / view.ds.scale;
+      return ([dx, dy]) => {
+        size.width += dx / view.ds.scale;
+        size.height += dy / view.ds.scale;
         session.edit((patch) => {
           for (const [side, length] of Object.entries(size))
-            setParam(patch, id, side, Math.max(LEAST_FRAME, Math.round(length)));
+            setParam(patch, id, side, Math.max(MIN_FRAME_SIZE, Math.round(length)));
         }, size);
       };
     },
     open: (event, node, knob) => {
       if (!node) offerNodes(event);
-      else if (knob) typeInto(viewing, `${node.id}.${knob}`);
+      else if (knob) openNumberEntry(viewing, `${node.id}.${knob}`);
       else if (node.card.shape === 'subpatch') nesting.enter(node.id);
       else if (node.card.outputs.length > 0) viewing.large.value = true;
     },
   };
 }
 
-/** Opens the inspector's box for a number. */
-function typeInto(viewing: Viewing, address: string): void {
+/** Opens the text entry of a number's slider in the inspector. */
+function openNumberEntry(viewing: Viewing, address: string): void {
   viewing.tab.value = 'Inspector';
   setTimeout(() => {
     const slider = document.querySelector<HTMLElement>(`.inspector [data-target="${CSS.escape(address)}"]`);
