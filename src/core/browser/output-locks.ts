@@ -46,7 +46,7 @@ export class OutputLocks {
   want(output: string, onChange: () => void): void {
     const existing = this.#entries.get(output);
     const entry: Entry = existing ?? { state: this.#pageName ? 'asking' : 'held', listeners: new Set() };
-    entry.users.add(onChange);
+    entry.listeners.add(onChange);
     this.#entries.set(output, entry);
     if (!existing && this.#pageName) this.#request(output, entry, { ifAvailable: true }, TRIES);
   }
@@ -54,9 +54,9 @@ export class OutputLocks {
   /** Undoes `want`. The lock is released in a microtask, so an output that is wanted again at once keeps it. */
   drop(output: string, onChange: () => void): void {
     const entry = this.#entries.get(output);
-    if (!entry?.users.delete(onChange)) return;
+    if (!entry?.listeners.delete(onChange)) return;
     queueMicrotask(() => {
-      if (entry.users.size > 0 || this.#entries.get(output) !== entry) return;
+      if (entry.listeners.size > 0 || this.#entries.get(output) !== entry) return;
       this.#entries.delete(output);
       entry.unlock?.();
     });
@@ -77,7 +77,7 @@ export class OutputLocks {
     let unlock: Entry['unlock'];
     const setState = (state: Entry['state']): void => {
       entry.state = state;
-      for (const onChange of entry.users) onChange();
+      for (const onChange of entry.listeners) onChange();
     };
     const onLock = (lock: Lock | null): Promise<void> | void => {
       if (this.#entries.get(output) !== entry) return undefined;

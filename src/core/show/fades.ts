@@ -53,7 +53,7 @@ export class Fades {
 
   advance(seconds: number): void {
     for (const fade of this.#running) {
-      if (fade.runs?.() ?? true) fade.elapsed += seconds;
+      if (fade.isRunning?.() ?? true) fade.elapsed += seconds;
       const progress = shareDone(fade.elapsed, fade.seconds);
       for (const [address, to] of fade.to) {
         const port = this.#live.port(address);
