@@ -9,7 +9,7 @@ import { MOST_STREAM_BYTES, MULTICAST, type Stream } from './stream';
 
 const BAUDS = [300, 12_000_000] as const;
 
-const count = (value: number): string => value.toLocaleString('en');
+const formatCount = (value: number): string => value.toLocaleString('en');
 const within = (value: number, min: number, max: number): boolean =>
   Number.isInteger(value) && value >= min && value <= max;
 
@@ -21,10 +21,10 @@ function destinationFault({ protocol, host, port }: Stream): string | undefined 
 
 function sizeFault({ bytes, channels, spans }: Stream): string | undefined {
   if (bytes > MOST_STREAM_BYTES)
-    return `A frame would be ${count(bytes)} bytes, and one output carries ${count(MOST_STREAM_BYTES)} at most. Share the LEDs between several outputs.`;
+    return `A frame would be ${formatCount(bytes)} bytes, and one output carries ${formatCount(MOST_STREAM_BYTES)} at most. Share the LEDs between several outputs.`;
   if (!within(bytes, channels, MOST_STREAM_BYTES)) return 'There are no LEDs to send. Connect a layout.';
   if (spans.some(([start, end]) => !within(start, 0, end) || !within(end, start, bytes)))
-    return `A strip lies outside the frame's ${count(bytes)} bytes. Check the wiring.`;
+    return `A strip lies outside the frame's ${formatCount(bytes)} bytes. Check the wiring.`;
   return undefined;
 }
 
@@ -40,9 +40,9 @@ function universeFault(stream: Stream, name: string, [min, max]: readonly [numbe
 function rgbFault({ bytes, channels }: Stream, name: string, mostPixels: number): string | undefined {
   if (channels === 4) return `${name} has no white channel. Choose an RGB order, or send DDP, Art-Net or sACN.`;
   if (bytes % 3 !== 0)
-    return `${name} carries whole pixels, and ${count(bytes)} bytes end within one. Check the wiring.`;
+    return `${name} carries whole pixels, and ${formatCount(bytes)} bytes end within one. Check the wiring.`;
   if (bytes / 3 > mostPixels)
-    return `${name} carries ${count(mostPixels)} pixels at most, and this output has ${count(bytes / 3)}. Share them between several outputs.`;
+    return `${name} carries ${formatCount(mostPixels)} pixels at most, and this output has ${formatCount(bytes / 3)}. Share them between several outputs.`;
   return undefined;
 }
 
@@ -64,7 +64,7 @@ function protocolFault(stream: Stream): string | undefined {
   }
 }
 
-/** Settings that the stream's protocol does not use are not looked at. */
+/** Returns why the stream cannot be sent, or undefined. Settings that its protocol does not use are ignored. */
 export function streamFault(stream: Stream): string | undefined {
   return destinationFault(stream) ?? sizeFault(stream) ?? protocolFault(stream);
 }

@@ -22,14 +22,14 @@ function readAddress(address: string, protocol: keyof typeof PORTS): Pick<Stream
   return { host, port: port && (!web || protocol === 'wled') ? Number(port) : PORTS[protocol] };
 }
 
-/** Where the controller at an address has its own page. A port counts only if it is the page's. */
+/** The host and port of the controller's web page. A port in `address` is kept only if it is a web port. */
 export function webServerOf(address: string, protocol: keyof typeof PORTS): Pick<Stream, 'host' | 'port'> {
   const { host } = readAddress(address, protocol);
   const isWeb = protocol === 'wled' || /^\s*http:/i.test(address);
   return { host, port: isWeb ? readAddress(address, 'wled').port : PORTS.wled };
 }
 
-/** It has no bytes yet. */
+/** Returns an empty stream to the address. `wire` fills in its `bytes`, `spans` and `columns`. */
 export function streamTo(address: string, settings: LedSettings): Stream {
   const { protocol, universe, sync, priority, channel, baud } = settings;
   const channels = settings.white === 'none' ? 3 : 4;
@@ -49,7 +49,7 @@ export function streamTo(address: string, settings: LedSettings): Stream {
   };
 }
 
-/** What the user arms. It is empty while there is nowhere to send. */
+/** The name under which the user arms a stream, such as `ddp://10.0.0.5:4048`. Empty if the stream has no host. */
 export function destinationOf({ protocol, host, port }: Stream): string {
   if (!isNetworked(protocol)) return protocol === 'bitmap' ? 'a bitmap window' : 'a serial port';
   return host && `${protocol}://${host}:${port}`;

@@ -24,14 +24,16 @@ export interface LedSettings {
   white: string;
   brightness: number;
   gamma: number;
+  /** In amps. 0 means no limit. */
   supply: number;
+  /** The milliamps that one channel of one LED draws at full brightness. */
   draw: number;
   rate: number;
   latency: number;
 }
 
 export interface Leds {
-  /** `placed` is the layout where it stands in the field. */
+  /** `placed` is the layout after it has been moved and scaled into field space. */
   configure(settings: LedSettings, placed: Layout): void;
   /** Red, green, blue and white for each slot of the layout. */
   show(colours: Uint8Array): void;

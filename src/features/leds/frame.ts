@@ -6,6 +6,7 @@ import { byteOf, type Wiring } from './wiring';
 /** What a pixel's driver draws while it is dark. */
 const IDLE_MILLIAMPS = 1;
 
+/** Copies each slot's colour to the pixel that shows it, which puts the colours in strip order. */
 export function gather({ slots }: Wiring, colours: Uint32Array, pixels: Uint32Array): void {
   for (let pixel = 0; pixel < slots.length; pixel++) {
     const slot = slots[pixel] as number;
@@ -13,7 +14,7 @@ export function gather({ slots }: Wiring, colours: Uint32Array, pixels: Uint32Ar
   }
 }
 
-/** It rounds down, which keeps a current under its limit. */
+/** Scales every byte by `share`. Rounding down keeps the current under its limit. */
 export function dim(pixels: Uint32Array, share: number): void {
   const bytes = new Uint8Array(pixels.buffer);
   if (share < 1) for (let at = 0; at < bytes.length; at++) bytes[at] = (bytes[at] as number) * share;
@@ -44,6 +45,7 @@ export function limitCurrent(
   return { amps: idle + lit * share, share };
 }
 
+/** Writes each strip's pixels into its stream's frame, in the output's colour order. */
 export function pack(
   wiring: Wiring,
   pixels: Uint32Array,
@@ -54,14 +56,14 @@ export function pack(
   const [a = 0, b = 0, c = 0, d = 0] = Array.from(letters, (letter) => 8 * 'RGBW'.indexOf(letter));
   for (const strip of wiring.strips) {
     const frame = frames.get(strip.stream) as Uint8Array;
-    const four = strip.stream.channels === 4;
+    const hasWhite = strip.stream.channels === 4;
     const stride = byteOf(strip, 1) - byteOf(strip, 0);
     for (let pixel = strip.first, at = byteOf(strip, 0); pixel < strip.first + strip.length; pixel++, at += stride) {
       const word = pixels[pixel] as number;
       frame[at] = word >>> a;
       frame[at + 1] = word >>> b;
       frame[at + 2] = word >>> c;
-      if (four) frame[at + 3] = word >>> d;
+      if (hasWhite) frame[at + 3] = word >>> d;
     }
   }
 }

@@ -49,7 +49,10 @@ export function paintTest(test: TestPattern, { strips, cells }: Wiring, pixels: 
   }
 }
 
-/** `seen` is the colours that the 1, the 2 and the 3 LEDs really had, such as "GRB", while `order` was being sent. */
+/**
+ * Returns the strip's real colour order. `seen` is the colours, such as "GRB", that the test's groups of 1, 2 and 3
+ * LEDs showed while `order` was being sent.
+ */
 export function trueOrder(order: string, seen: string): string {
   return Array.from(order, (letter) => seen['RGB'.indexOf(letter)]).join('');
 }

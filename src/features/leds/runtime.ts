@@ -16,11 +16,11 @@ export function startLeds({
     ledOutputs,
     devices: { leds: ledOutputs.open },
     beforeFrame: () => ledOutputs.tick(),
-    // The last frame must not be held.
-    contextLost: () => ledOutputs.darken(),
+    // No more frames will come, and the LEDs must not stay on the last one.
+    contextLost: () => ledOutputs.sendBlack(),
     settingChanged(key, isOfPatch) {
       if (localSettings.read(key) === undefined)
-        ledOutputs.disarmHeld((destination) => key.endsWith(`/${destination}`));
+        ledOutputs.disarmOrphans((destination) => key.endsWith(`/${destination}`));
       if (isOfPatch) ledOutputs.followArming();
     },
     isSending: () => ledOutputs.sending,

@@ -1,13 +1,13 @@
 // One run of LED bytes to one controller: what the page, the bridge and the encoders agree on.
 import { MOST_MESSAGE_BYTES } from '../../core/bridge-protocol';
 
-/** These need UDP or TCP, which a page does not have. */
+/** The protocols that go through the bridge, since they need UDP or TCP, which a page does not have. */
 export const BRIDGED = ['ddp', 'artnet', 'sacn', 'opc'] as const;
 export type Bridged = (typeof BRIDGED)[number];
 export type Protocol = Bridged | 'wled' | 'adalight' | 'bitmap';
 
 export const PORTS: Record<Bridged | 'wled', number> = { ddp: 4048, artnet: 6454, sacn: 5568, opc: 7890, wled: 80 };
-/** As the host of an sACN stream, it stands for each universe's own group. */
+/** As the host of an sACN stream, this sends each universe to its own multicast group. */
 export const MULTICAST = 'multicast';
 export const MOST_STREAM_BYTES = MOST_MESSAGE_BYTES;
 export const MOST_FRAMES_PER_SECOND = 60;
@@ -49,10 +49,10 @@ export interface SenderStatus {
   dropped: number;
 }
 
-/** It connects, fails and recovers by itself, and never throws. */
+/** A sender connects and reconnects by itself. It reports failures in `status`, and never throws. */
 export interface Sender {
   readonly status: SenderStatus;
-  /** Sends all of the frame or none of it, and never queues. The bytes are the caller's again on return. */
+  /** Sends all of the frame or none of it, and never queues. The caller may reuse the array on return. */
   send(frame: Uint8Array): void;
   /** Leaves the LEDs black. */
   close(): void;
@@ -67,14 +67,14 @@ export interface Discovery {
   /** Where the ArtPoll goes: one node, or a broadcast address. */
   discover: string;
   port: number;
-  /** The interface that a poll to everyone is to use. */
+  /** The interface that a poll to `BROADCAST` is to use. */
   network?: string;
 }
 
 /** Every Art-Net node on the network hears a poll that is sent here. */
-export const EVERYONE = '255.255.255.255';
+export const BROADCAST = '255.255.255.255';
 
-/** What the bridge answers once, before it hangs up. `wled` is the host of a controller's web server. */
+/** A request that the bridge answers once, before it closes the socket. `wled` is a controller's host. */
 export type BridgeQuery = Discovery | { networks: true } | { wled: string; port: number };
 
 export interface ArtNetNode {

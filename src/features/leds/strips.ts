@@ -8,7 +8,7 @@ export interface Strip {
   reversed: boolean;
   /** Dark pixels ahead of its first LED. */
   skip: number;
-  /** Each of these follows on from the strip before, unless it is stated. */
+  /** An address. Without `to`, `universe` and `at`, the strip follows on from the one before. */
   to?: string;
   universe?: number;
   /** The pixel at which it starts, within its destination or its universe. */
@@ -27,22 +27,25 @@ export function readStrips(text: string): Strip[] {
         .toLowerCase()
         .match(/[^\s,;=]+/g) ?? [];
     if (words.length === 0) continue;
-    const refuse = (cause: string): Refusal => new Refusal(`Strips, line ${index + 1}: ${cause}`);
-    const whole = (what: string): number => {
+    const refusal = (cause: string): Refusal => new Refusal(`Strips, line ${index + 1}: ${cause}`);
+    const readInteger = (what: string): number => {
       const word = words.shift() ?? '';
       if (/^\d+$/.test(word) && Number(word) <= MOST_LEDS) return Number(word);
-      throw refuse(`expected ${what}, a whole number up to ${MOST_LEDS}, but found ${word ? quote(word) : 'nothing'}.`);
+      throw refusal(
+        `expected ${what}, a whole number up to ${MOST_LEDS}, but found ${word ? quote(word) : 'nothing'}.`,
+      );
     };
-    const strip: Strip = { length: whole('a length'), reversed: false, skip: 0 };
+    const strip: Strip = { length: readInteger('a length'), reversed: false, skip: 0 };
     let times = 1;
     for (let word = words.shift(); word; word = words.shift()) {
       if (/^(reversed?|backwards?)$/.test(word)) strip.reversed = true;
-      else if (word === 'skip' || word === 'universe' || word === 'at') strip[word] = whole(`a number after "${word}"`);
-      else if (word === 'times') times = whole('a number after "times"');
+      else if (word === 'skip' || word === 'universe' || word === 'at')
+        strip[word] = readInteger(`a number after "${word}"`);
+      else if (word === 'times') times = readInteger('a number after "times"');
       else if (word === 'to' && words.length > 0) strip.to = words.shift();
-      else if (!/^(leds?|pixels?|forwards?)$/.test(word)) throw refuse(`${quote(word)} means nothing here. ${ADVICE}`);
+      else if (!/^(leds?|pixels?|forwards?)$/.test(word)) throw refusal(`${quote(word)} means nothing here. ${ADVICE}`);
     }
-    if (strips.length + times > MOST_STRIPS) throw refuse(`an output has at most ${MOST_STRIPS} strips.`);
+    if (strips.length + times > MOST_STRIPS) throw refusal(`an output has at most ${MOST_STRIPS} strips.`);
     const { length, reversed, skip } = strip;
     for (let made = 0; made < times; made++) strips.push(made === 0 ? strip : { length, reversed, skip });
   }

@@ -1,7 +1,7 @@
 // A table of numbers as people save it: any delimiter, columns in any order, titles, comments and empty rows.
 import Papa from 'papaparse';
 import { Refusal } from '../../core/patch/refusal';
-import { Numbers, atLine, isNumber, quoted } from './cells';
+import { NumberReader, atLine, isNumber, quoted } from './cells';
 import { MOST_LEDS } from './layouts/layout';
 
 /** Room for an empty row after each LED, which some programs write, and for titles. */
@@ -9,20 +9,20 @@ const MOST_LINES = 2 * MOST_LEDS + 1000;
 const LONGEST_LINE = 10_000;
 /** The table must start within this many lines that are not empty. */
 const HEAD_LINES = 100;
-/** Those that a number cannot contain come first. */
+/** Tried in order. The delimiters that cannot occur inside a number come first. */
 const DELIMITERS = ['\t', ';', '|', ',', ' '];
-/** A spreadsheet's #N/A and #REF! are failed cells, not comments. A Markdown fence is one. */
+/** A spreadsheet's #N/A and #REF! are failed cells, not comments. A Markdown fence counts as a comment. */
 const COMMENT = /^(```|\/\/|#(?!N\/A|[A-Z/0]+[!?]))/;
 const UNIT = /^[([]?([mc]?m|in|inch|inches|ft|px|units?)[)\]]?$/i;
 
 export interface TableShape<Key extends string> {
   /** Each column's headings, in lower case and without spaces, punctuation or a unit in brackets. */
   readonly headings: Readonly<Record<Key, RegExp>>;
-  /** A row is the header if it names all of one of these. The first that fits says which columns are read. */
-  readonly headers: readonly { readonly needs: readonly Key[]; readonly takes?: readonly Key[] }[];
-  /** The columns of a table with no header, told apart by their number. */
-  readonly bare: readonly (readonly Key[])[];
-  /** Columns that count from 0. */
+  /** A row is the header if it names all the required columns of an entry. The first such entry is used. */
+  readonly headers: readonly { readonly required: readonly Key[]; readonly optional?: readonly Key[] }[];
+  /** The column orders that a table with no header may have. Its number of columns picks one. */
+  readonly headerless: readonly (readonly Key[])[];
+  /** Columns that must hold whole numbers, from 0. */
   readonly whole: readonly Key[];
   /** A row in which only this column is filled is an empty row. */
   readonly label?: Key;
@@ -34,37 +34,42 @@ export interface Table<Key extends string> {
   /** The line that each row stands on, counted from 1. */
   readonly lines: readonly number[];
   readonly columns: Partial<Record<Key, readonly number[]>>;
-  readonly headed: boolean;
+  readonly hasHeader: boolean;
   /** The headings of the columns that were not read. */
   readonly ignored: readonly string[];
 }
 
-interface Start<Key extends string> {
+interface TableStart<Key extends string> {
   readonly delimiter: string;
   /** How many lines come before the first row. */
   readonly skipped: number;
-  readonly places: readonly (readonly [Key, number])[];
+  readonly columnIndices: readonly (readonly [Key, number])[];
   readonly header?: readonly string[];
 }
 
 export function readTable<Key extends string>(text: string, name: string, shape: TableShape<Key>): Table<Key> {
   const source = linesOf(text, name);
   const start = findStart(source, name, shape);
-  if (!start) return { lines: [], columns: {}, headed: false, ignored: [] };
-  const { delimiter, places, header } = start;
-  const isRead = (place: number): boolean => places.some(([, at]) => at === place);
-  const fields = places.map(([key, at]) => ({ key, at, whole: shape.whole.includes(key), values: [] as number[] }));
-  const expected = places.map(([key]) => key).join(', ');
-  const width = header?.length ?? Math.max(...places.map(([, at]) => at + 1));
+  if (!start) return { lines: [], columns: {}, hasHeader: false, ignored: [] };
+  const { delimiter, columnIndices, header } = start;
+  const isRead = (column: number): boolean => columnIndices.some(([, at]) => at === column);
+  const fields = columnIndices.map(([key, at]) => ({
+    key,
+    at,
+    whole: shape.whole.includes(key),
+    values: [] as number[],
+  }));
+  const expected = columnIndices.map(([key]) => key).join(', ');
+  const width = header?.length ?? Math.max(...columnIndices.map(([, at]) => at + 1));
   const label = fields.find(({ key }) => key === shape.label);
-  const numbers = new Numbers();
+  const numbers = new NumberReader();
   const lines: number[] = [];
 
   eachRow(source, name, start, (cells, line) => {
-    if (label && filled(cells) === 1 && /^\d+$/.test(cells[label.at] ?? '')) return;
+    if (label && countFilled(cells) === 1 && /^\d+$/.test(cells[label.at] ?? '')) return;
     if (COMMENT.test(cells[0] ?? '') && !fields.every(({ at }) => isNumber(cells[at] ?? ''))) return;
     if (header && fields.every(({ at }) => cells[at] === header[at])) return;
-    if (header && lines.length === 0 && isUnits(cells)) return;
+    if (header && lines.length === 0 && isUnitsRow(cells)) return;
     for (const { key, at, whole, values } of fields) {
       const cell = cells[at] ?? '';
       const value = numbers.read(cell, line, whole);
@@ -79,15 +84,15 @@ export function readTable<Key extends string>(text: string, name: string, shape:
     if (cells.some((cell, at) => cell && (header ? at >= width : !isRead(at)))) {
       const hint = delimiter === ',' ? '. If its commas are decimal, separate the columns with semicolons' : '';
       const columns = header ? `${width} columns` : `the ${fields.length} columns of line ${start.skipped + 1}`;
-      throw atLine(name, line, `expected ${columns} but found ${filled(cells)}${hint}`);
+      throw atLine(name, line, `expected ${columns} but found ${countFilled(cells)}${hint}`);
     }
     if (lines.push(line) > MOST_LEDS) throw atLine(name, line, `the limit is ${MOST_LEDS.toLocaleString('en')} rows`);
   });
-  numbers.confirm(name, delimiter);
+  numbers.checkAmbiguities(name, delimiter);
 
   const columns: Table<Key>['columns'] = {};
   for (const { key, values } of fields) columns[key] = values;
-  return { lines, columns, headed: !!header, ignored: header?.filter((cell, at) => cell && !isRead(at)) ?? [] };
+  return { lines, columns, hasHeader: !!header, ignored: header?.filter((cell, at) => cell && !isRead(at)) ?? [] };
 }
 
 /** Refuses an LED that is past the limit or is listed twice. */
@@ -115,50 +120,54 @@ function linesOf(text: string, name: string): string[] {
   });
 }
 
-function spaced(line: string, delimiter: string): string {
+function collapseSpaces(line: string, delimiter: string): string {
   return delimiter === ' ' ? line.trim().replace(/\s+/g, ' ') : line;
 }
 
-function tidy(cells: string[]): string[] {
-  const tidied = cells.map((cell) => cell.trim().replace(/^(["'])(.*)\1$/, '$2'));
-  while (tidied.at(-1) === '') tidied.pop();
-  return tidied;
+function trimCells(cells: string[]): string[] {
+  const trimmed = cells.map((cell) => cell.trim().replace(/^(["'])(.*)\1$/, '$2'));
+  while (trimmed.at(-1) === '') trimmed.pop();
+  return trimmed;
 }
 
-function filled(cells: readonly string[]): number {
+function countFilled(cells: readonly string[]): number {
   return cells.filter(Boolean).length;
 }
 
-function isUnits(cells: readonly string[]): boolean {
+function isUnitsRow(cells: readonly string[]): boolean {
   return cells.some((cell) => UNIT.test(cell)) && !cells.some(isNumber);
 }
 
 function cellsOf(line: string, delimiter: string): string[] {
-  return tidy(Papa.parse<string[]>(spaced(line, delimiter), { delimiter }).data[0] ?? []);
+  return trimCells(Papa.parse<string[]>(collapseSpaces(line, delimiter), { delimiter }).data[0] ?? []);
 }
 
 function eachRow(
   source: readonly string[],
   name: string,
-  { delimiter, skipped }: Start<string>,
+  { delimiter, skipped }: TableStart<string>,
   visit: (cells: string[], line: number) => void,
 ): void {
-  const body = source.slice(skipped).map((text) => spaced(text, delimiter));
+  const body = source.slice(skipped).map((text) => collapseSpaces(text, delimiter));
   let line = skipped + 1;
   Papa.parse<string[]>(body.join('\n'), {
     delimiter,
     newline: '\n',
     step({ data, errors }) {
       if (errors.length > 0) throw atLine(name, line, 'a quotation mark is not closed, or has text after it');
-      const cells = tidy(data);
+      const cells = trimCells(data);
       if (cells.length > 0) visit(cells, line);
       line += data.join('').split('\n').length;
     },
   });
 }
 
-/** The header or, if numbers come first, the first row. Nothing is returned for a text with neither words nor numbers. */
-function findStart<Key extends string>(source: string[], name: string, shape: TableShape<Key>): Start<Key> | undefined {
+/** Finds the header or, if numbers come first, the first row. Returns undefined if all is blank or comment. */
+function findStart<Key extends string>(
+  source: string[],
+  name: string,
+  shape: TableShape<Key>,
+): TableStart<Key> | undefined {
   const head: { text: string; line: number }[] = [];
   for (let at = 0; at < source.length && head.length < HEAD_LINES; at++) {
     const text = source[at] ?? '';
@@ -173,35 +182,35 @@ function findStart<Key extends string>(source: string[], name: string, shape: Ta
       // A title or a comment may speak of x and y too.
       const prose = delimiter === ' ' || COMMENT.test(text);
       if (prose && at + 1 < head.length && (below.length !== header.length || !below.some(isNumber))) continue;
-      const places = placesIn(header, shape, name, line);
-      if (places) return { delimiter, skipped: line, places, header };
+      const columnIndices = matchHeader(header, shape, name, line);
+      if (columnIndices) return { delimiter, skipped: line, columnIndices, header };
     }
     if (COMMENT.test(text.trim())) continue;
     const delimiter = DELIMITERS.find((candidate) => {
       const cells = cellsOf(text, candidate).filter(Boolean);
-      // `1,5 200,5` is two numbers, and not three of which one has its thousands set off.
+      // `1,5 200,5` is two numbers with decimal commas, and not the three numbers 1, 5 200 and 5.
       return cells.length > 1 && cells.every((cell) => isNumber(cell) && !(candidate === ',' && cell.includes(' ')));
     });
-    if (delimiter) return bareStart(head.slice(0, at + 1), delimiter, name, shape);
+    if (delimiter) return headerlessStart(head.slice(0, at + 1), delimiter, name, shape);
   }
   const first = head.find(({ text }) => !COMMENT.test(text.trim()));
   if (first) throw atLine(name, first.line, `expected ${shape.expected} but found ${quoted(first.text.trim())}`);
   return undefined;
 }
 
-function placesIn<Key extends string>(
+function matchHeader<Key extends string>(
   header: readonly string[],
   { headings, headers }: TableShape<Key>,
   name: string,
   line: number,
 ): [Key, number][] | undefined {
   const words = header.map((cell) => (cell === '#' ? cell : cell.toLowerCase().replace(/[([].*|[^\p{L}\d]/gu, '')));
-  const named = (key: Key): number[] => words.flatMap((word, at) => (headings[key].test(word) ? [at] : []));
-  const fit = headers.find(({ needs }) => needs.every((key) => named(key).length > 0));
-  if (!fit) return undefined;
-  return [...fit.needs, ...(fit.takes ?? [])]
+  const columnsNamed = (key: Key): number[] => words.flatMap((word, at) => (headings[key].test(word) ? [at] : []));
+  const match = headers.find(({ required }) => required.every((key) => columnsNamed(key).length > 0));
+  if (!match) return undefined;
+  return [...match.required, ...(match.optional ?? [])]
     .flatMap((key): [Key, number][] => {
-      const [first, second] = named(key);
+      const [first, second] = columnsNamed(key);
       if (first !== undefined && second !== undefined) {
         const both = `${quoted(header[first] ?? '')} and ${quoted(header[second] ?? '')}`;
         throw atLine(name, line, `both ${both} could be the ${key} column. Rename one`);
@@ -211,28 +220,28 @@ function placesIn<Key extends string>(
     .toSorted((a, b) => a[1] - b[1]);
 }
 
-/** `head` ends with the first row that is all numbers. What stands above it may be a title, but not a spoilt row. */
-function bareStart<Key extends string>(
+/** `head` ends with the first row that is all numbers. A line above it may be a title, but a malformed row throws. */
+function headerlessStart<Key extends string>(
   head: readonly { text: string; line: number }[],
   delimiter: string,
   name: string,
-  { bare, expected }: TableShape<Key>,
-): Start<Key> {
+  { headerless, expected }: TableShape<Key>,
+): TableStart<Key> {
   const rows = head
     .filter(({ text }) => !COMMENT.test(text.trim()))
     .map(({ text, line }) => ({ text, line, cells: cellsOf(text, delimiter) }));
   const { cells: first = [], line: firstLine = 1 } = rows.pop() ?? {};
   const used = first.flatMap((cell, at) => (cell ? [at] : []));
-  const keys = bare.find(({ length }) => length === used.length);
+  const keys = headerless.find(({ length }) => length === used.length);
   for (const { text, line, cells } of rows) {
     const numbers = cells.filter(isNumber).length;
-    if (filled(cells) !== used.length && 2 * numbers <= filled(cells)) continue;
+    if (countFilled(cells) !== used.length && 2 * numbers <= countFilled(cells)) continue;
     if (numbers === 0) throw atLine(name, line, `expected a header that names ${expected} but found ${quoted(text)}`);
-    const spoilt = cells.find((cell) => cell && !isNumber(cell)) ?? text;
-    throw atLine(name, line, `expected ${keys?.join(', ') ?? expected} but found ${quoted(spoilt)}`);
+    const badCell = cells.find((cell) => cell && !isNumber(cell)) ?? text;
+    throw atLine(name, line, `expected ${keys?.join(', ') ?? expected} but found ${quoted(badCell)}`);
   }
   if (!keys) {
     throw atLine(name, firstLine, `found ${used.length} columns and no header. Add a header that names ${expected}`);
   }
-  return { delimiter, skipped: firstLine - 1, places: keys.map((key, at) => [key, used[at] ?? 0]) };
+  return { delimiter, skipped: firstLine - 1, columnIndices: keys.map((key, at) => [key, used[at] ?? 0]) };
 }

@@ -1,4 +1,4 @@
-// What pages ask of the twin, whose own code is fetched on demand.
+// The interface of the twin, the LEDs' 3D preview, whose code is loaded on demand.
 import type { Layout } from '../../core/node/values';
 
 export interface TwinView {

@@ -16,8 +16,8 @@ const SHAPE: TableShape<keyof WiringRow> = {
     strip: /^strip(index|id|number)?$/,
     offset: /^(offset|pixel|pixel(offset|index|number))$/,
   },
-  headers: [{ needs: COLUMNS }],
-  bare: [COLUMNS],
+  headers: [{ required: COLUMNS }],
+  headerless: [COLUMNS],
   whole: COLUMNS,
   expected: COLUMNS.join(', '),
 };

@@ -1,4 +1,4 @@
-// How LEDs are wired, which is apart from where they are: which strip each is on, and which bytes each strip gets.
+// How LEDs are wired, as distinct from where they are: which strip each is on, and which bytes each strip gets.
 import type { Layout } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 import { streamFault } from './check-stream';
@@ -7,13 +7,13 @@ import type { LedSettings } from './devices';
 import { MOST_LEDS } from './layouts/layout';
 import type { Stream } from './stream';
 import { MOST_STRIPS, readStrips, type Strip } from './strips';
-import { readWiringTable } from './wiring-table';
+import { readWiringTable, type WiringRow } from './wiring-table';
 
-export interface WiredStrip extends Pick<Strip, 'length' | 'reversed'> {
-  /** Where it begins among the pixels of all strips. */
+interface WiredStrip extends Pick<Strip, 'length' | 'reversed'> {
+  /** The index of its first pixel, among the pixels of all strips. */
   first: number;
   stream: Stream;
-  /** Where it begins in that stream's frames, after any skipped pixels. */
+  /** The offset of its first byte in the stream's frames, after any skipped pixels. */
   byte: number;
 }
 
@@ -25,17 +25,15 @@ export interface Wiring {
   /** How many of the layout's LEDs are on no strip. */
   unwired: number;
   /** An LED that the table names and the layout lacks, if there is one. */
-  stray?: number;
+  unknownLed?: number;
   /** Where the device applies a ledmap, the strips are its grid, and this is the pixel of each LED along the wire. */
   cells?: Int32Array;
 }
 
-type Rows = ReturnType<typeof readWiringTable>;
+/** Caches the last table parsed. A table is long and seldom changes, but is needed at every turn of a knob. */
+let lastTable: { text: string; rows: WiringRow[] } = { text: '', rows: [] };
 
-/** A table is long and seldom changes, but is asked for at every turn of a knob. */
-let lastTable: { text: string; rows: Rows } = { text: '', rows: [] };
-
-export function rowsOf(text: string): Rows {
+export function rowsOf(text: string): WiringRow[] {
   if (text !== lastTable.text) lastTable = { text, rows: readWiringTable(text, 'The wiring table') };
   return lastTable.rows;
 }
@@ -54,7 +52,7 @@ export function wire(settings: LedSettings, layout: Layout): Wiring {
       : rows.length > 0
         ? stripsFor(rows)
         : [{ length: ledmap?.size ?? layout.slots, reversed: false, skip: 0 }];
-  const strips = place(listed, settings);
+  const strips = placeStrips(listed, settings);
   const slots = new Int32Array(strips.reduce((sum, { length }) => sum + length, 0)).fill(-1);
   const isLed = (slot: number): boolean => Boolean(layout.positions[4 * slot + 3]);
 
@@ -67,10 +65,10 @@ export function wire(settings: LedSettings, layout: Layout): Wiring {
         `The wiring table puts LED ${led} at offset ${offset} of strip ${index}, but ${strip ? `that strip is ${strip.length} long` : `there are ${strips.length} strips`}. Both count from 0.`,
       );
     }
-    const taken = slots[strip.first + offset] ?? -1;
-    if (taken >= 0)
+    const occupant = slots[strip.first + offset] ?? -1;
+    if (occupant >= 0)
       throw new Refusal(
-        `The wiring table overlaps: LEDs ${taken} and ${led} are both at offset ${offset} of strip ${index}.`,
+        `The wiring table overlaps: LEDs ${occupant} and ${led} are both at offset ${offset} of strip ${index}.`,
       );
     slots[strip.first + offset] = led;
   }
@@ -84,12 +82,12 @@ export function wire(settings: LedSettings, layout: Layout): Wiring {
     streams: [...new Set(strips.map(({ stream }) => stream))],
     slots,
     unwired,
-    stray: rows.find(({ led }) => !isLed(led))?.led,
+    unknownLed: rows.find(({ led }) => !isLed(led))?.led,
     cells: ledmap?.cells,
   };
 }
 
-function stripsFor(rows: Rows): Strip[] {
+function stripsFor(rows: WiringRow[]): Strip[] {
   const lengths: number[] = [];
   for (const { strip, offset } of rows) {
     if (strip >= MOST_STRIPS)
@@ -100,14 +98,14 @@ function stripsFor(rows: Rows): Strip[] {
 }
 
 /** Gives each strip its bytes, and refuses strips that would share any. */
-function place(strips: readonly Strip[], settings: LedSettings): WiredStrip[] {
+function placeStrips(strips: readonly Strip[], settings: LedSettings): WiredStrip[] {
   const runs = new Map<string, { stream: Stream; end: number; spans: [start: number, end: number, strip: number][] }>();
   const columns = Math.max(...strips.map(({ skip, at = 0, length }) => at + skip + length));
   let address = settings.address;
   let first = 0;
   const placed = strips.map(({ length, reversed, skip, to, universe, at }, index): WiredStrip => {
-    const fresh = streamTo((address = to ?? address), settings);
-    const run = runs.get(destinationOf(fresh)) ?? { stream: fresh, end: 0, spans: [] };
+    const emptyStream = streamTo((address = to ?? address), settings);
+    const run = runs.get(destinationOf(emptyStream)) ?? { stream: emptyStream, end: 0, spans: [] };
     const { stream } = run;
     runs.set(destinationOf(stream), run);
     if (universe !== undefined && stream.protocol !== 'artnet' && stream.protocol !== 'sacn') {
@@ -172,13 +170,14 @@ export function stripOf({ strips }: Wiring, pixel: number): { strip: number; off
 }
 
 /** Whether two streams, of different outputs, would fight over a channel. */
-export function clash(a: Stream, b: Stream): boolean {
-  const apart =
+export function streamsOverlap(a: Stream, b: Stream): boolean {
+  const areIndependent =
     a.protocol === 'sacn'
       ? a.priority !== b.priority
       : a.protocol === 'opc' && a.channel * b.channel > 0 && a.channel !== b.channel;
-  if (!isNetworked(a.protocol) || !destinationOf(a) || destinationOf(a) !== destinationOf(b) || apart) return false;
-  // The others send every frame whole, from its first byte.
+  if (!isNetworked(a.protocol) || !destinationOf(a) || destinationOf(a) !== destinationOf(b) || areIndependent)
+    return false;
+  // Protocols without universes send every frame whole, from its first byte.
   if (a.protocol !== 'artnet' && a.protocol !== 'sacn') return true;
   const universes = ({ spans, universe, perUniverse }: Stream): [number, number][] =>
     spans.map(([start, end]) => [universe + Math.floor(start / perUniverse), universe + Math.ceil(end / perUniverse)]);

@@ -1,4 +1,4 @@
-// From a WLED controller's set-up to the settings that suit it, and to what in it will dim or override us.
+// From a WLED controller's set-up to the settings that suit it, and to cautions about what will alter our frames.
 import type { LedSettings } from './devices';
 import { PORTS } from './stream';
 import type { WledSetup } from './wled-setup';
@@ -12,9 +12,9 @@ export interface Advice {
   cautions: string[];
 }
 
-/** WLED's numbers for its settings. */
-const WHITE = { manual: 0, dual: 3, eachOutputsOwn: 255 };
-const DMX = { rgb: 4, rgbw: 6 };
+// The numbers by which WLED stores these settings.
+const WHITE_MODES = { manual: 0, dual: 3, perOutput: 255 };
+const DMX_MODES = { rgb: 4, rgbw: 6 };
 const NEVER_TIMES_OUT = 650;
 
 export function adviceFor(setup: WledSetup, protocol: string): Advice {
@@ -22,8 +22,8 @@ export function adviceFor(setup: WledSetup, protocol: string): Advice {
   const live = config?.if.live;
   const overDmx = protocol === 'artnet' || protocol === 'sacn';
   const appliesGamma = live?.['no-gc'] === false && config?.light.gc?.col !== 1;
-  // Where WLED works the white out, it throws ours away, and what is left of white is black.
-  const sendsWhite = overDmx ? live?.dmx?.mode === DMX.rgbw : Boolean(info.leds.rgbw) && takesWhite(setup);
+  // If WLED derives white itself, it discards our white channel, so white would come out black.
+  const sendsWhite = overDmx ? live?.dmx?.mode === DMX_MODES.rgbw : Boolean(info.leds.rgbw) && takesWhite(setup);
   return {
     output: {
       order: 'RGB',
@@ -33,14 +33,14 @@ export function adviceFor(setup: WledSetup, protocol: string): Advice {
     },
     count: info.leds.count,
     matrix: matrixOf(setup),
-    cautions: [...dimming(setup), ...overriding(setup), ...(overDmx ? dmxFaults(setup, protocol) : [])],
+    cautions: [...dimmingCautions(setup), ...overrideCautions(setup), ...(overDmx ? dmxCautions(setup, protocol) : [])],
   };
 }
 
 function takesWhite({ config }: WledSetup): boolean {
-  const { rgbwm = WHITE.eachOutputsOwn, ins = [] } = config?.hw.led ?? {};
-  const modes = rgbwm === WHITE.eachOutputsOwn ? ins.map((bus) => bus.rgbwm ?? WHITE.manual) : [rgbwm];
-  return config !== undefined && modes.every((mode) => mode === WHITE.manual || mode === WHITE.dual);
+  const { rgbwm = WHITE_MODES.perOutput, ins = [] } = config?.hw.led ?? {};
+  const modes = rgbwm === WHITE_MODES.perOutput ? ins.map((bus) => bus.rgbwm ?? WHITE_MODES.manual) : [rgbwm];
+  return config !== undefined && modes.every((mode) => mode === WHITE_MODES.manual || mode === WHITE_MODES.dual);
 }
 
 /** Unless it is told to ignore its maps, WLED undoes the wiring itself, and takes plain rows from the top left. */
@@ -56,12 +56,12 @@ function matrixOf({ info, config }: WledSetup): Advice['matrix'] {
   };
 }
 
-function dimming({ state, config }: WledSetup): string[] {
+function dimmingCautions({ state, config }: WledSetup): string[] {
   const { maxpwr = 0, ins = [] } = config?.hw.led ?? {};
   const milliamps = maxpwr || ins.reduce((sum, bus) => sum + (bus.maxpwr ?? 0), 0);
   const factor = config?.light['scale-bri'] ?? 100;
   const forced = config?.if.live.maxbri;
-  return those(
+  return applicable(
     !forced &&
       state.bri < 255 &&
       `Its own brightness dims everything to ${Math.round(state.bri / 2.55)}%. Raise it, or tick “Force max brightness” in its Sync Interfaces.`,
@@ -72,9 +72,9 @@ function dimming({ state, config }: WledSetup): string[] {
   );
 }
 
-function overriding({ state, config }: WledSetup): string[] {
+function overrideCautions({ state, config }: WledSetup): string[] {
   const { timeout = 25, mso, offset, dmx, rlm } = config?.if.live ?? {};
-  return those(
+  return applicable(
     Boolean(state.lor) && 'It is told to override live data, and will ignore us. End that on its own page.',
     state.on &&
       timeout !== NEVER_TIMES_OUT &&
@@ -88,22 +88,22 @@ function overriding({ state, config }: WledSetup): string[] {
   );
 }
 
-function dmxFaults(setup: WledSetup, protocol: 'artnet' | 'sacn'): string[] {
+function dmxCautions(setup: WledSetup, protocol: 'artnet' | 'sacn'): string[] {
   const { port = PORTS[protocol], dmx } = setup.config?.if.live ?? {};
   const name = protocol === 'artnet' ? 'Art-Net' : 'E1.31 (sACN)';
-  return those(
+  return applicable(
     port !== PORTS[protocol] &&
       `It listens on port ${port}, and not for ${name}. Choose that in its Sync Interfaces, and ask again.`,
     dmx &&
-      dmx.mode !== DMX.rgb &&
-      dmx.mode !== DMX.rgbw &&
+      dmx.mode !== DMX_MODES.rgb &&
+      dmx.mode !== DMX_MODES.rgbw &&
       'Its DMX mode does not give each LED a colour. Choose “Multi RGB”.',
-    dmx?.mode === DMX.rgbw &&
+    dmx?.mode === DMX_MODES.rgbw &&
       !takesWhite(setup) &&
       'It works out white by itself, which turns our white black. Choose the DMX mode “Multi RGB”, and ask again.',
   );
 }
 
-function those(...sentences: (string | false | undefined)[]): string[] {
+function applicable(...sentences: (string | false | undefined)[]): string[] {
   return sentences.filter((sentence) => typeof sentence === 'string');
 }

@@ -14,11 +14,11 @@ export interface MidiMessage {
   value: number;
 }
 
-/** A device is named by any part of its name, in either case. */
+/** A node's connection to MIDI. A device is named by any part of its name, in upper or lower case. */
 export interface MidiLine {
   /** What has arrived since the last reading. With no name, from every device. */
   read(device: string): MidiMessage[];
-  /** False if it could not be sent. */
+  /** Returns whether the message was sent. */
   send(device: string, message: MidiMessage): boolean;
   notice(device: string, side: 'input' | 'output'): Notice | undefined;
   dispose(): void;
@@ -56,26 +56,31 @@ export function lastNumberOf(kind: string): number {
 
 export function encodeMidi({ kind, channel, number = 0, value }: MidiMessage): number[][] {
   const raw = Math.round(clamp(value, 0, 1) * topOf(kind));
-  const which = clamp(number, 0, lastNumberOf(kind));
-  const on = (status: number, ...data: number[]): number[] => [status + channel - 1, ...data];
+  const clampedNumber = clamp(number, 0, lastNumberOf(kind));
+  const message = (status: number, ...data: number[]): number[] => [status + channel - 1, ...data];
   switch (kind) {
     case 'note':
       // Many pads go dark only for a note-on at velocity 0, which every instrument takes as a release.
-      return [on(0x90, which, raw)];
+      return [message(0x90, clampedNumber, raw)];
     case 'keyPressure':
-      return [on(0xa0, which, raw)];
+      return [message(0xa0, clampedNumber, raw)];
     case 'cc':
-      return [on(0xb0, which, raw)];
+      return [message(0xb0, clampedNumber, raw)];
     case 'cc14':
-      return [on(0xb0, which, raw >> 7), on(0xb0, which + 32, raw & 127)];
+      return [message(0xb0, clampedNumber, raw >> 7), message(0xb0, clampedNumber + 32, raw & 127)];
     case 'nrpn':
-      return [on(0xb0, 99, which >> 7), on(0xb0, 98, which & 127), on(0xb0, 6, raw >> 7), on(0xb0, 38, raw & 127)];
+      return [
+        message(0xb0, 99, clampedNumber >> 7),
+        message(0xb0, 98, clampedNumber & 127),
+        message(0xb0, 6, raw >> 7),
+        message(0xb0, 38, raw & 127),
+      ];
     case 'program':
-      return [on(0xc0, raw)];
+      return [message(0xc0, raw)];
     case 'pressure':
-      return [on(0xd0, raw)];
+      return [message(0xd0, raw)];
     case 'bend':
-      return [on(0xe0, raw & 127, raw >> 7)];
+      return [message(0xe0, raw & 127, raw >> 7)];
   }
 }
 

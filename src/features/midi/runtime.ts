@@ -11,7 +11,7 @@ const WHOLE_PATCH = '';
 
 export function startMidi({ show, armingOf, locks }: RuntimeContext): RuntimeFeature<MidiDevices> & { hub: MidiHub } {
   const hub = new MidiHub(show, armingOf(WHOLE_PATCH), locks);
-  let wanted: string | undefined;
+  let requested: string | undefined;
   return {
     hub,
     devices: hub.devices,
@@ -19,22 +19,22 @@ export function startMidi({ show, armingOf, locks }: RuntimeContext): RuntimeFea
     beforeFrame: (now) => hub.tick(now),
     play({ midi }) {
       if (midi === undefined) return;
-      wanted = midi === true ? '' : String(midi);
+      requested = midi === true ? '' : String(midi);
       hub.enable();
     },
-    faults: () => (wanted === undefined ? [] : missingDevices(hub, wanted)),
+    faults: () => (requested === undefined ? [] : missingDevices(hub, requested)),
   };
 }
 
-/** The controller that `--midi` names plays the mappings of every device that is missing. */
-function missingDevices({ ports, router }: MidiHub, wanted: string): string[] {
+/** Makes the controller that `--midi` names the fallback for missing devices, and returns the faults that remain. */
+function missingDevices({ ports, router }: MidiHub, requested: string): string[] {
   if (ports.access === 'asking') return [];
-  if (ports.excuse) return [ports.excuse];
+  if (ports.unavailableReason) return [ports.unavailableReason];
   const present = [...ports.inputs.keys()];
-  const standIn = findDevice(wanted, present);
-  router.standIn(standIn);
-  const missing = [...router.wanted].flatMap(([name, found]) => (found ? [] : name));
-  return (wanted && !standIn ? [wanted] : missing).map(
+  const fallback = findDevice(requested, present);
+  router.setFallbackDevice(fallback);
+  const missing = [...router.resolvedDevices].flatMap(([name, found]) => (found ? [] : name));
+  return (requested && !fallback ? [requested] : missing).map(
     (name) => `The MIDI device “${name}” is not connected. Connected: ${present.join(', ') || 'none'}.`,
   );
 }

@@ -5,18 +5,10 @@ import { freshId } from '../../core/patch/edits';
 import { oneOf, fields, flag, finite, within, pair, keyed, text } from '../../core/patch/rules';
 import { section, type Described } from '../../core/patch/section';
 
-export const KINDS = ['cc', 'cc14', 'nrpn', 'note', 'bend', 'pressure', 'keyPressure', 'program', 'osc'] as const;
-export const MODES = [
-  'absolute',
-  'momentary',
-  'toggle',
-  'velocity',
-  'twosComplement',
-  'signMagnitude',
-  'offset64',
-] as const;
-export const CURVES = ['linear', 'slow', 'fast', 's'] as const;
-export const TAKEOVERS = ['pickup', 'scale', 'jump'] as const;
+const KINDS = ['cc', 'cc14', 'nrpn', 'note', 'bend', 'pressure', 'keyPressure', 'program', 'osc'] as const;
+const MODES = ['absolute', 'momentary', 'toggle', 'velocity', 'twosComplement', 'signMagnitude', 'offset64'] as const;
+const CURVES = ['linear', 'slow', 'fast', 's'] as const;
+const TAKEOVERS = ['pickup', 'scale', 'jump'] as const;
 export const MOST_SMOOTHING_SECONDS = 10;
 const MOST_MAPPINGS = 2000;
 
@@ -46,7 +38,7 @@ export const mappingSchema = fields({
   invert: v.optional(flag),
   /** Seconds to cover about two thirds of a move. */
   smoothing: v.optional(within(0, MOST_SMOOTHING_SECONDS, false)),
-  /** `pickup` by default. */
+  /** By default `jump` for OSC, and `pickup` for the rest. */
   takeover: v.optional(oneOf(TAKEOVERS)),
   /** Whether values go back to the device, as they do by default. */
   feedback: v.optional(flag),
@@ -76,7 +68,7 @@ declare module '../../core/patch/schema' {
   interface Patch extends Described<typeof MIDI_SECTIONS> {}
 }
 
-/** An OSC sender is mostly a screen or a program, which has no place to get back to. */
+/** OSC jumps by default, since its sender is mostly a screen or a program, with no physical position to pick up. */
 export function takeoverOf({ takeover, kind }: Mapping): Takeover {
   return takeover ?? (kind === 'osc' ? 'jump' : 'pickup');
 }
@@ -85,7 +77,7 @@ export function modeOf({ kind, mode }: Pick<Mapping, 'kind' | 'mode'>): Mode {
   return mode ?? (kind === 'note' ? 'momentary' : 'absolute');
 }
 
-/** The same for every mapping of one control. */
+/** Identifies a control. Every mapping of one control has the same key. */
 export function keyOf({ kind, device, channel, number, address }: MidiControl): string {
   return [kind, channel, number, address ?? device].join('/');
 }

@@ -18,7 +18,7 @@ export interface OscOutput {
   /** Changes with each new connection, whose receiver has yet to hear the present value. */
   readonly connection: number;
   aim(destination: string, address: string): void;
-  /** False if it did not go, as before the destination is armed. */
+  /** Returns whether the message was sent. None is until the destination is armed. */
   send(numbers: readonly number[], type: 'float' | 'integer'): boolean;
   notice(): Notice | undefined;
   dispose(): void;
@@ -33,7 +33,7 @@ declare module '../../core/node/devices' {
   interface Devices extends OscDevices {}
 }
 
-/** Why this is not an address that a message can have, if it is not. */
+/** Returns why an OSC address is invalid, or undefined if it is valid. */
 export function oscAddressFault(address: string): string | undefined {
   if (address.length > LONGEST_OSC_ADDRESS) return `An OSC address has ${LONGEST_OSC_ADDRESS} characters at most.`;
   return /^\/[^\s\p{Cc}]*$/u.test(address)

@@ -1,5 +1,5 @@
+// The queue between the network and the page: it drops floods and malformed packets, and holds what is not yet due.
 import { messageOf } from '../../core/patch/refusal';
-// What stands between the network and the page: it drops floods and malformed packets, and holds what is not yet due.
 import { TokenBucket } from '../../core/token-bucket';
 import { OSC_LIMITS, costOf } from './limits';
 import { NO_COUNTS, type Message } from './message';
@@ -12,13 +12,13 @@ const MOST_SENDERS = 256;
 export class Inbox {
   readonly counts = { ...NO_COUNTS };
   fault = '';
-  readonly #all = new TokenBucket(OSC_LIMITS.perSecondFromAll);
-  /** Each has its own, so that one that floods cannot cost another its cue. */
-  readonly #senders = new Map<string, TokenBucket>();
+  readonly #sharedBucket = new TokenBucket(OSC_LIMITS.perSecondFromAll);
+  /** A bucket for each sender, so that a flood from one cannot make another lose its cue. */
+  readonly #senderBuckets = new Map<string, TokenBucket>();
   readonly #overflow = new Overflow();
   readonly #ready: Message[] = [];
   #readyCost = 0;
-  /** The soonest first. */
+  /** Messages that wait for their time tags, the soonest first. */
   #held: TimedMessage[] = [];
   #heldCost = 0;
 
@@ -28,16 +28,16 @@ export class Inbox {
   }
 
   receive(packet: Uint8Array, sender: string, now: number): void {
-    const own = this.#allowanceOf(sender);
-    if (!own.has(now) || !this.#all.has(now) || this.#readyCost >= OSC_LIMITS.ready)
-      return this.#spill(packet, sender, now);
+    const senderBucket = this.#bucketFor(sender);
+    if (!senderBucket.has(now) || !this.#sharedBucket.has(now) || this.#readyCost >= OSC_LIMITS.ready)
+      return this.#receiveOverLimit(packet, sender, now);
     const messages = this.#read(packet, sender);
     const cost = Math.max(costOf(messages), Math.ceil(packet.length / OSC_LIMITS.bytesInMessage), 1);
-    for (const allowance of [own, this.#all]) allowance.spend(cost);
+    for (const bucket of [senderBucket, this.#sharedBucket]) bucket.spend(cost);
     if (cost > OSC_LIMITS.ready) return this.#drop('flooded', 1, `A bundle from ${sender} is too large. Divide it.`);
     this.counts.received += messages.length;
-    this.#release(now);
-    this.#pass(messages.filter(({ due }) => due <= now));
+    this.#releaseDue(now);
+    this.#enqueue(messages.filter(({ due }) => due <= now));
     this.#hold(
       messages.filter(({ due }) => due > now),
       sender,
@@ -45,22 +45,22 @@ export class Inbox {
     );
   }
 
-  /** All that is due, in order. */
+  /** Removes and returns every message that is due, in order. */
   take(now: number): Message[] {
-    this.#pass(this.#overflow.take(now));
-    this.#release(now);
+    this.#enqueue(this.#overflow.take(now));
+    this.#releaseDue(now);
     this.#readyCost = 0;
     return this.#ready.splice(0);
   }
 
-  #allowanceOf(sender: string): TokenBucket {
-    const known = this.#senders.get(sender);
+  #bucketFor(sender: string): TokenBucket {
+    const known = this.#senderBuckets.get(sender);
     if (known) return known;
     // A program that is started for each message has a new port each time.
-    if (this.#senders.size >= MOST_SENDERS) this.#senders.clear();
-    const allowance = new TokenBucket(OSC_LIMITS.perSecondFromOne);
-    this.#senders.set(sender, allowance);
-    return allowance;
+    if (this.#senderBuckets.size >= MOST_SENDERS) this.#senderBuckets.clear();
+    const bucket = new TokenBucket(OSC_LIMITS.perSecondFromOne);
+    this.#senderBuckets.set(sender, bucket);
+    return bucket;
   }
 
   #read(packet: Uint8Array, sender: string): TimedMessage[] {
@@ -72,7 +72,7 @@ export class Inbox {
     }
   }
 
-  #spill(packet: Uint8Array, sender: string, now: number): void {
+  #receiveOverLimit(packet: Uint8Array, sender: string, now: number): void {
     const messages = packet.length > OSC_LIMITS.overflowBytes ? [] : this.#read(packet, sender);
     this.#overflow.keep(
       messages.filter(({ due }) => due <= now),
@@ -81,7 +81,7 @@ export class Inbox {
     this.#drop('flooded', 1, `${sender} sends more than can be taken. Lower its rate.`);
   }
 
-  #pass(messages: TimedMessage[]): void {
+  #enqueue(messages: TimedMessage[]): void {
     this.#overflow.supersede(messages);
     for (const { message } of messages) this.#ready.push(message);
     this.#readyCost += costOf(messages);
@@ -106,10 +106,10 @@ export class Inbox {
     this.counts.held = this.#held.length;
   }
 
-  #release(now: number): void {
-    const waiting = this.#held.findIndex(({ due }) => due > now);
-    const due = this.#held.splice(0, waiting < 0 ? Infinity : waiting);
-    this.#pass(due);
+  #releaseDue(now: number): void {
+    const firstNotDue = this.#held.findIndex(({ due }) => due > now);
+    const due = this.#held.splice(0, firstNotDue < 0 ? Infinity : firstNotDue);
+    this.#enqueue(due);
     this.#heldCost -= costOf(due);
     this.counts.held = this.#held.length;
   }

@@ -6,7 +6,9 @@ import { isPattern } from './pattern';
 export const OSC_LIMITS = {
   perSecondFromOne: 2000,
   perSecondFromAll: 5000,
+  /** The most that may wait for the page to take it. */
   ready: 4000,
+  /** The most that may wait for its time tag. */
   held: 2000,
   heldSeconds: 600,
   /** Of what is over the limits, this much is let through in every `overflowMilliseconds`. */

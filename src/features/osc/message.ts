@@ -7,7 +7,7 @@ const Message = v.object({ address: v.string(), args: v.array(v.union([v.number(
 export type Message = v.InferOutput<typeof Message>;
 export type Args = Message['args'];
 
-/** The first thing that the page says on a socket. Only the command line can choose where the bridge listens. */
+/** The page's first message on a socket. Only the command line can choose the interface on which the bridge listens. */
 export const OscRequest = v.variant('osc', [
   v.object({ osc: v.literal('in'), port: v.number() }),
   v.object({ osc: v.literal('out'), host: v.string(), port: v.number() }),
@@ -24,7 +24,7 @@ const Counts = v.object({
   /** Timed too far ahead, or with no room to wait. */
   unheld: v.number(),
 });
-export type Counts = v.InferOutput<typeof Counts>;
+type Counts = v.InferOutput<typeof Counts>;
 export const NO_COUNTS: Counts = { received: 0, malformed: 0, flooded: 0, held: 0, unheld: 0 };
 
 /** The page answers each delivery, and the bridge sends no other until then, so a slow page builds no backlog. */
@@ -57,7 +57,7 @@ export function numbersOf(args: Args): number[] {
     .filter(Number.isFinite);
 }
 
-/** A message as one number. Without any, it is a press. */
+/** The message's first number. A message with none counts as a press, 1. */
 export function valueOf(args: Args): number {
   return numbersOf(args)[0] ?? 1;
 }

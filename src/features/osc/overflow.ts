@@ -3,7 +3,7 @@ import { OSC_LIMITS, costOf } from './limits';
 import type { TimedMessage } from './packet';
 
 export class Overflow {
-  /** When what it keeps should be taken. */
+  /** When the kept messages should be taken. */
   due: number | undefined;
   /** By address, the latest last. */
   readonly #kept = new Map<string, TimedMessage>();
@@ -21,7 +21,7 @@ export class Overflow {
     this.due ??= now + OSC_LIMITS.overflowMilliseconds;
   }
 
-  /** Forgets what it has at the addresses of these later messages. */
+  /** Forgets the kept messages at the addresses of these later ones. */
   supersede(messages: readonly TimedMessage[]): void {
     for (const { message } of messages) {
       const older = this.#kept.get(message.address);

@@ -19,7 +19,7 @@ const COMMA = 0x2c;
 
 const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 /** A 32-bit 0.1 would otherwise be stored in the patch as 0.10000000149011612. */
-const tidy = (float: number): number => Number(float.toPrecision(7));
+const roundFloat32 = (float: number): number => Number(float.toPrecision(7));
 
 /** Throws a `Refusal` if any part is malformed, since a bundle applies whole or not at all. */
 export function readPacket(bytes: Uint8Array, due = -Infinity, depth = 0): TimedMessage[] {
@@ -45,11 +45,11 @@ export function readPacket(bytes: Uint8Array, due = -Infinity, depth = 0): Timed
 function readMessage(bytes: Uint8Array): Message {
   const length = bytes.indexOf(0);
   if (length > LONGEST_OSC_ADDRESS) throw new Refusal(`an address is longer than ${LONGEST_OSC_ADDRESS} bytes`);
-  const rest = 4 * Math.floor(length / 4) + 4;
+  const afterAddress = 4 * Math.floor(length / 4) + 4;
   const message =
-    length < 0 || bytes[rest] === COMMA
+    length < 0 || bytes[afterAddress] === COMMA
       ? decode(bytes)
-      : { ...decode(bytes.subarray(0, rest)), args: untagged(viewOf(bytes.subarray(rest))) };
+      : { ...decode(bytes.subarray(0, afterAddress)), args: readUntagged(viewOf(bytes.subarray(afterAddress))) };
   if (message.args.some((arg) => typeof arg === 'number' && !Number.isFinite(arg)))
     throw new Refusal('a number is infinite or NaN');
   return message;
@@ -58,20 +58,20 @@ function readMessage(bytes: Uint8Array): Message {
 function decode(bytes: Uint8Array): Message {
   try {
     const packet = fromBuffer(bytes);
-    if (packet.oscType === 'message') return { address: packet.address, args: packet.args.flatMap(plain) };
+    if (packet.oscType === 'message') return { address: packet.address, args: packet.args.flatMap(toArgs) };
   } catch {
-    // Its errors speak of offsets and DataViews.
+    // osc-min's errors speak of offsets and DataViews, so a plainer one is thrown below.
   }
   throw new Refusal('a message is cut short, or does not hold what its type tags say');
 }
 
 /** Nothing in a patch takes a nil, an impulse, a blob, a time or MIDI, so those are left out. */
-function plain(arg: OscArgOutputOrArray): Args {
+function toArgs(arg: OscArgOutputOrArray): Args {
   switch (arg.type) {
     case 'array':
-      return arg.value.flatMap(plain);
+      return arg.value.flatMap(toArgs);
     case 'float':
-      return [tidy(arg.value)];
+      return [roundFloat32(arg.value)];
     case 'bigint':
       return [Number(arg.value)];
     case 'color':
@@ -87,13 +87,13 @@ function plain(arg: OscArgOutputOrArray): Args {
   }
 }
 
-/** The oldest senders give no type tags. Everyday integers and floats share no bit pattern, so each can be told. */
-function untagged(view: DataView): number[] {
+/** The oldest senders give no type tags. Everyday integers and floats share no bit pattern, so the type is guessed. */
+function readUntagged(view: DataView): number[] {
   return Array.from({ length: view.byteLength / 4 }, (_, word) => {
     const integer = view.getInt32(4 * word);
     const float = view.getFloat32(4 * word);
     if (Math.abs(integer) < 2 ** 23) return integer;
-    if (Math.abs(float) > 1e-6 && Math.abs(float) < 1e6) return tidy(float);
+    if (Math.abs(float) > 1e-6 && Math.abs(float) < 1e6) return roundFloat32(float);
     throw new Refusal('a message has no type tags, and holds something other than numbers');
   });
 }

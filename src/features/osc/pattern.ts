@@ -1,13 +1,13 @@
 // OSC 1.0 address patterns: *, ?, [a-z], [!a-z] and {one,two}, within one part of an address.
 
-/** Where in a name a piece of pattern can end, if it starts at `at`. */
-type Piece = '*' | ((name: string, at: number) => number[]);
+/** One element of a pattern. The function gives each index in `name` at which a match that starts at `at` can end. */
+type Token = '*' | ((name: string, at: number) => number[]);
 
 export function isPattern(address: string): boolean {
   return /[*?[{]/.test(address);
 }
 
-function oneOf(list: string): (letter: string) => boolean {
+function characterClass(list: string): (letter: string) => boolean {
   const negated = list.startsWith('!');
   const ranges = Array.from(list.slice(Number(negated)).matchAll(/(.)(?:-(.))?/gs), ([, low = '', high = low]) => ({
     low,
@@ -16,30 +16,30 @@ function oneOf(list: string): (letter: string) => boolean {
   return (letter) => ranges.some(({ low, high }) => letter >= low && letter <= high) !== negated;
 }
 
-const single =
-  (fits: (letter: string) => boolean): Piece =>
+const oneCharacter =
+  (fits: (letter: string) => boolean): Token =>
   (name, at) =>
     at < name.length && fits(name.charAt(at)) ? [at + 1] : [];
 
-const words =
-  (options: string[]): Piece =>
+const alternatives =
+  (options: string[]): Token =>
   (name, at) =>
     options.filter((word) => name.startsWith(word, at)).map((word) => at + word.length);
 
 /** A bracket that is never closed stands for itself. */
-function piecesOf(pattern: string): Piece[] {
-  const pieces: Piece[] = [];
+function tokenise(pattern: string): Token[] {
+  const tokens: Token[] = [];
   for (let at = 0; at < pattern.length; at++) {
     const letter = pattern.charAt(at);
     const end = letter === '[' ? pattern.indexOf(']', at) : letter === '{' ? pattern.indexOf('}', at) : -1;
     if (end > 0) {
       const list = pattern.slice(at + 1, end);
-      pieces.push(letter === '[' ? single(oneOf(list)) : words(list.split(',')));
+      tokens.push(letter === '[' ? oneCharacter(characterClass(list)) : alternatives(list.split(',')));
       at = end;
-    } else if (letter === '*') pieces.push('*');
-    else pieces.push(single((other) => letter === '?' || other === letter));
+    } else if (letter === '*') tokens.push('*');
+    else tokens.push(oneCharacter((other) => letter === '?' || other === letter));
   }
-  return pieces;
+  return tokens;
 }
 
 /**
@@ -48,16 +48,16 @@ function piecesOf(pattern: string): Piece[] {
  */
 export function matcher(part: string): (name: string) => boolean {
   if (!isPattern(part)) return (name) => name === part;
-  const pieces = piecesOf(part);
+  const tokens = tokenise(part);
   return (name) => {
     if (name === part) return true;
     let reached = [0];
-    for (const piece of pieces) {
+    for (const token of tokens) {
       const first = Math.min(...reached);
       reached =
-        piece === '*'
+        token === '*'
           ? Array.from({ length: name.length - first + 1 }, (_, more) => first + more)
-          : [...new Set(reached.flatMap((at) => piece(name, at)))];
+          : [...new Set(reached.flatMap((at) => token(name, at)))];
       if (reached.length === 0) return false;
     }
     return reached.includes(name.length);

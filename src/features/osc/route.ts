@@ -23,9 +23,9 @@ export function targetsOf(show: ControlApi, cues: CuePlayer): OscTargets {
   };
 }
 
-/** Returns what is wrong with the arguments, if anything. */
+/** What an address does: a "method", in OSC's terms. Returns what is wrong with the arguments, if anything. */
 type Method = (args: Args) => string | undefined;
-type Found = [address: string, method: Method];
+type Match = [address: string, method: Method];
 
 const PARTS = ['x', 'y', 'z', 'r', 'g', 'b', 'a', 'hue'];
 const ACTIONS = {
@@ -38,17 +38,17 @@ const ACTIONS = {
   '/freeze': '/freeze',
 };
 
-/** Applies a message wherever its address matches. Returns why it was not understood, unless it was somewhere. */
+/** Applies a message wherever its address matches. Returns a fault, unless at least one match accepted it. */
 export function route(controls: OscTargets, { address, args }: Message): string | undefined {
-  // A node may well be called "tempo". Where both have an address, it is the show's, and nothing fires twice.
-  const methods = new Map([...inNodes(controls, address), ...inShow(controls, address)]);
-  if (methods.size === 0) return whyNowhere(controls, address);
+  // A node may be called "tempo". If a node and the show share an address the show wins, so nothing fires twice.
+  const methods = new Map([...nodeMethods(controls, address), ...showMethods(controls, address)]);
+  if (methods.size === 0) return explainNoMatch(controls, address);
   const faults = [...methods.values()].map((method) => method(args));
   return faults.every(Boolean) ? faults[0] : undefined;
 }
 
 /** The id of a node inside a subpatch holds slashes, and so takes up several parts of an address. */
-function inNodes(controls: OscTargets, address: string): Found[] {
+function nodeMethods(controls: OscTargets, address: string): Match[] {
   const matchers = address.split('/').slice(1).map(matcher);
   return controls.names().flatMap((node) => {
     const path = node.split('/');
@@ -58,47 +58,52 @@ function inNodes(controls: OscTargets, address: string): Found[] {
     if (isPart)
       return params.flatMap((param) =>
         PARTS.filter(isPart).flatMap((part) =>
-          atKnob(controls, `/${node}/${param}/${part}`, `${node}.${param}.${part}`),
+          knobMethods(controls, `/${node}/${param}/${part}`, `${node}.${param}.${part}`),
         ),
       );
-    const found = params.map((param): Found => [`/${node}/${param}`, (args) => setWhole(controls, node, param, args)]);
+    const found = params.map((param): Match => [
+      `/${node}/${param}`,
+      (args) => setWholeParam(controls, node, param, args),
+    ]);
     if (isParam('cursor') && controls.surfaces().includes(node))
       found.push([`/${node}/cursor`, (args) => glide(controls, node, args)]);
     return found;
   });
 }
 
-function inShow(controls: OscTargets, address: string): Found[] {
+function showMethods(controls: OscTargets, address: string): Match[] {
   const matches = addressMatcher(address);
-  const found = Object.entries(ACTIONS).flatMap(([own, target]) => (matches(own) ? atKnob(controls, own, target) : []));
+  const found = Object.entries(ACTIONS).flatMap(([actionAddress, target]) =>
+    matches(actionAddress) ? knobMethods(controls, actionAddress, target) : [],
+  );
   if (matches('/cursor')) found.push(['/cursor', (args) => glide(controls, undefined, args)]);
   const [, cue] = /^\/cue\/(\d+)$/.exec(address) ?? [];
   if (cue) found.push([address, (args) => jump(controls, Number(cue), args)]);
-  return [...found, ...inPresets(controls, address)];
+  return [...found, ...presetMethods(controls, address)];
 }
 
 /** An address cannot hold a space or a slash, and people do not remember capitals. */
-const loose = (name: string): string => name.toLowerCase().replaceAll(/[\s_/-]+/g, '_');
+const normalise = (name: string): string => name.toLowerCase().replaceAll(/[\s_/-]+/g, '_');
 
-function inPresets(controls: OscTargets, address: string): Found[] {
+function presetMethods(controls: OscTargets, address: string): Match[] {
   const [, section = '', wanted, ...more] = address.split('/');
   if (!wanted || more.length > 0 || !matcher(section)('preset')) return [];
   const presets = inOrder(controls.patch.presets).map(([id, { name }]) => ({ id, name }));
   const named =
     presets.find(({ name }) => name === wanted) ??
-    presets.find(({ name }) => loose(name) === loose(wanted)) ??
+    presets.find(({ name }) => normalise(name) === normalise(wanted)) ??
     presets.find(({ id }) => id === wanted);
   const matches = matcher(wanted.toLowerCase());
-  const chosen = named ? [named] : presets.filter(({ name }) => matches(loose(name)));
-  return chosen.flatMap(({ id }) => atKnob(controls, `/preset/${id}`, `/preset/${id}`));
+  const chosen = named ? [named] : presets.filter(({ name }) => matches(normalise(name)));
+  return chosen.flatMap(({ id }) => knobMethods(controls, `/preset/${id}`, `/preset/${id}`));
 }
 
-function atKnob(controls: OscTargets, address: string, target: string): Found[] {
+function knobMethods(controls: OscTargets, address: string, target: string): Match[] {
   const knob = controls.knob(target);
-  return knob ? [[address, (args) => turn(knob, args)]] : [];
+  return knob ? [[address, (args) => setKnob(knob, args)]] : [];
 }
 
-function turn(knob: Knob, args: Args): string | undefined {
+function setKnob(knob: Knob, args: Args): string | undefined {
   if (knob.kind === 'trigger') {
     // A button sends 1 when it is pressed and 0 when it is let go.
     if (valueOf(args) !== 0) knob.set(valueOf(args), 'OSC');
@@ -110,10 +115,10 @@ function turn(knob: Knob, args: Args): string | undefined {
   return undefined;
 }
 
-function setWhole(controls: OscTargets, node: string, param: string, args: Args): string | undefined {
+function setWholeParam(controls: OscTargets, node: string, param: string, args: Args): string | undefined {
   const [first] = args;
   const knob = controls.knob(`${node}.${param}`);
-  if (knob && !(knob.kind === 'choice' && typeof first === 'string')) return turn(knob, args);
+  if (knob && !(knob.kind === 'choice' && typeof first === 'string')) return setKnob(knob, args);
   if (first === undefined) return `/${node}/${param} needs a value.`;
   return controls.setParam(node, param, args.length === 1 ? first : args, 'OSC');
 }
@@ -124,7 +129,7 @@ function glide(controls: OscTargets, node: string | undefined, args: Args): stri
     return 'A cursor takes x and y, and then perhaps a number of seconds.';
   if (controls.surfaces().length === 0) return 'This patch has no metasurface or terrain.';
   if (seconds > 0) return void controls.glide(node, [x, y], seconds);
-  // An XY pad's stream of places is one gesture, which must not snatch a parameter back from a fader at every message.
+  // An XY pad's messages are one gesture, which must not take a parameter back from a fader at every message.
   for (const id of node === undefined ? controls.surfaces() : [node])
     for (const [axis, value] of Object.entries({ x, y })) controls.knob(`${id}.${axis}`)?.set(value, 'OSC');
   return undefined;
@@ -137,7 +142,7 @@ function jump(controls: OscTargets, cue: number, args: Args): string | undefined
   return undefined;
 }
 
-function whyNowhere(controls: OscTargets, address: string): string {
+function explainNoMatch(controls: OscTargets, address: string): string {
   const owners = controls.names().filter((id) => `${address}/`.startsWith(`/${id}/`));
   const [node = address.split('/')[1] ?? ''] = owners.toSorted((a, b) => b.length - a.length);
   const [param, part] = address.slice(node.length + 2).split('/');

@@ -28,14 +28,14 @@ export async function bench({ onTestFinished }: TestContext, options = { bridge:
   /** A string or bytes go as they are, and anything else as JSON. */
   async function page(request?: unknown) {
     const socket = connect();
-    const heard = [];
-    socket.on('message', (text) => heard.push(JSON.parse(String(text))));
+    const received = [];
+    socket.on('message', (text) => received.push(JSON.parse(String(text))));
     const closed = new Promise((resolve) => socket.on('close', resolve));
     await once(socket, 'open');
     if (request)
       socket.send(typeof request === 'string' || Buffer.isBuffer(request) ? request : JSON.stringify(request));
-    const reports = (state: string) => until(() => heard.at(-1)?.state === state && heard.at(-1));
-    return { socket, heard, closed, reports };
+    const reports = (state: string) => until(() => received.at(-1)?.state === state && received.at(-1));
+    return { socket, received, closed, reports };
   }
 
   async function udp(wanted = 0) {

@@ -39,11 +39,11 @@ async function stillRuns({ socket, stream, data }) {
 
 describe.concurrent('the bridge', () => {
   test.for(['ddp', 'artnet', 'sacn'])('sends %s, keeps it alive, and leaves it black', async (protocol, context) => {
-    const { packets, data, heard, socket } = await lit(await bench(context), protocol, { host: 'strip.test' });
+    const { packets, data, received, socket } = await lit(await bench(context), protocol, { host: 'strip.test' });
     await until(() => packets.length >= (protocol === 'sacn' ? 4 : 2));
     expect(new Set(data())).toEqual(new Set([LIT]));
-    await until(() => heard.at(-1).frames > 0);
-    expect(heard.at(-1)).toEqual({ state: 'sending', message: '', frames: 1, packets: 1, dropped: 0 });
+    await until(() => received.at(-1).frames > 0);
+    expect(received.at(-1)).toEqual({ state: 'sending', message: '', frames: 1, packets: 1, dropped: 0 });
     socket.close();
     await until(() => data().filter((bytes) => bytes === BLACK).length >= 3);
     expect(data().at(-1)).toBe(BLACK);
@@ -58,10 +58,10 @@ describe.concurrent('the bridge', () => {
   test.for(['the page dies', 'the site closes'])(
     'sACN goes black and then terminates when %s',
     async (cause, context) => {
-      const rig = await bench(context);
-      const { packets, data, socket, stream } = await lit(rig, 'sacn');
+      const bridge = await bench(context);
+      const { packets, data, socket, stream } = await lit(bridge, 'sacn');
       if (cause === 'the page dies') socket.terminate();
-      else await rig.site.close();
+      else await bridge.site.close();
       await until(() => packets.filter((packet) => packet[112]).length === 3);
       expect(packets.slice(-7).map((packet) => packet[112])).toEqual([0, 0, 0, 0, 0x40, 0x40, 0x40]);
       expect(data().slice(-7, -3)).toEqual([LIT, BLACK, BLACK, BLACK]);
@@ -71,20 +71,20 @@ describe.concurrent('the bridge', () => {
   );
 
   test("a stream's black does not land on the one that replaces it", async (context) => {
-    const rig = await bench(context);
-    const { socket, closed, stream, data } = await lit(rig, 'ddp');
+    const bridge = await bench(context);
+    const { socket, closed, stream, data } = await lit(bridge, 'ddp');
     socket.close();
     await closed;
-    (await rig.page(stream)).socket.send(frameOf(stream, 9));
+    (await bridge.page(stream)).socket.send(frameOf(stream, 9));
     await until(() => data().includes('0a0b0c0d0e0f'));
     expect(data().slice(0, data().indexOf('0a0b0c0d0e0f')).slice(-3)).toEqual([BLACK, BLACK, BLACK]);
   });
 
   test('a flood is thinned by whole frames, and its last frame still arrives', async (context) => {
-    const { socket, stream, heard, data } = await lit(await bench(context), 'ddp');
+    const { socket, stream, received, data } = await lit(await bench(context), 'ddp');
     for (let frame = 0; frame < 2000; frame++) socket.send(frameOf(stream));
     socket.send(frameOf(stream, 9));
-    const { frames, dropped } = await until(() => heard.find((status) => status.frames + status.dropped === 2002));
+    const { frames, dropped } = await until(() => received.find((status) => status.frames + status.dropped === 2002));
     expect(frames).toBeGreaterThanOrEqual(BURST_FRAMES);
     expect(dropped).toBeGreaterThan(0);
     await until(() => data().at(-1) === '0a0b0c0d0e0f');
@@ -113,8 +113,8 @@ describe.concurrent('the bridge', () => {
   });
 
   test('a bad message costs only its own socket', async (context) => {
-    const rig = await bench(context);
-    const good = await lit(rig, 'ddp');
+    const bridge = await bench(context);
+    const good = await lit(bridge, 'ddp');
     const changes = [
       { protocol: 'wled' },
       { port: 0 },
@@ -124,12 +124,12 @@ describe.concurrent('the bridge', () => {
       { host: '' },
     ];
     for (const request of ['{', 'null', Buffer.alloc(6), ...changes.map((change) => ({ ...good.stream, ...change }))]) {
-      const { closed, heard } = await rig.page(request);
+      const { closed, received } = await bridge.page(request);
       expect(await closed).toBe(1008);
-      expect(heard).toMatchObject([{ state: 'failed', refused: true }]);
+      expect(received).toMatchObject([{ state: 'failed', refused: true }]);
     }
     for (const frame of ['123456', Buffer.alloc(5, 1), Buffer.alloc(MOST_STREAM_BYTES + 1, 1)]) {
-      const { socket, closed, data } = await lit(rig, 'ddp');
+      const { socket, closed, data } = await lit(bridge, 'ddp');
       socket.send(frame);
       expect(await closed).toBe(frame.length > MOST_STREAM_BYTES ? 1009 : 1008);
       await until(() => data().at(-1) === BLACK);
@@ -145,15 +145,15 @@ describe.concurrent('the bridge', () => {
   });
 
   test('dead outputs say why, leave another running, and recover', async (context) => {
-    const rig = await bench(context);
-    const good = await lit(rig, 'ddp');
-    const unknown = await rig.page({ ...good.stream, host: 'absent.test' });
+    const bridge = await bench(context);
+    const good = await lit(bridge, 'ddp');
+    const unknown = await bridge.page({ ...good.stream, host: 'absent.test' });
     expect((await unknown.reports('failed')).message).toContain('No device named absent.test');
-    const dead = await lit(rig, 'artnet');
+    const dead = await lit(bridge, 'artnet');
     await dead.close();
     expect((await dead.reports('failed')).message).toContain(`Nothing is listening at 127.0.0.1:${dead.port}`);
     await stillRuns(good);
-    const { packets } = await rig.udp(dead.port);
+    const { packets } = await bridge.udp(dead.port);
     await dead.reports('sending');
     await until(() => dataOf(packets, 'artnet').includes(LIT));
   });
@@ -179,12 +179,14 @@ describe.concurrent('the bridge', () => {
     const { tcp, page, site } = await bench(context);
     const { port, connections } = await tcp(0, true);
     const stream = streamOf('opc', 21_845, { port });
-    const { socket, heard } = await page(stream);
+    const { socket, received } = await page(stream);
     const frame = frameOf(stream);
     const timer = setInterval(() => socket.send(frame), 16);
     context.onTestFinished(() => clearInterval(timer));
-    expect((await until(() => heard.find(({ state }) => state === 'failed'))).message).toContain('is not taking data');
-    expect(heard.at(-1).dropped).toBeGreaterThan(0);
+    expect((await until(() => received.find(({ state }) => state === 'failed'))).message).toContain(
+      'is not taking data',
+    );
+    expect(received.at(-1).dropped).toBeGreaterThan(0);
     await until(() => connections.length > 1);
     await site.close();
   });
@@ -196,9 +198,9 @@ describe.concurrent('the bridge', () => {
     socket.on('message', (_, from) => {
       for (const reply of [Buffer.from('noise'), ...replies]) socket.send(reply, from.port, '127.0.0.1');
     });
-    const { heard, closed } = await page({ discover: '127.0.0.1', port });
+    const { received, closed } = await page({ discover: '127.0.0.1', port });
     await closed;
-    expect(heard).toEqual([{ nodes: [{ address: '127.0.0.1', name: 'Porch', universes: [16, 17, 18, 19, 20] }] }]);
+    expect(received).toEqual([{ nodes: [{ address: '127.0.0.1', name: 'Porch', universes: [16, 17, 18, 19, 20] }] }]);
     expect(packets.map((packet) => packet.readUint16LE(8))).toEqual([0x2000]);
   });
 });

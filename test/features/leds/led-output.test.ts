@@ -20,11 +20,11 @@ afterEach(() => void senders.splice(0));
 
 function running(params) {
   const armed = new Set();
-  const rig = new LedOutputs(
+  const ledOutputs = new LedOutputs(
     () => ({ has: (to) => armed.has(to), set: (to, on) => armed[on ? 'add' : 'delete'](to) }),
     new Master(),
   );
-  const output = rig.open('leds');
+  const output = ledOutputs.open('leds');
   const layout = layoutOf(1, () => [0, 0, 0]);
   const set = (more) =>
     output.configure(valuesOf({ params: { address: 'a', ...params, ...more } }, catalog.get('output/leds')), layout);
@@ -36,7 +36,7 @@ function running(params) {
       output.show(Uint8Array.of(frame, 0, 0, 0));
     }
   };
-  return { rig, output, set, run, arm: () => output.notice().action.run() };
+  return { ledOutputs, output, set, run, arm: () => output.notice().action.run() };
 }
 
 test('nothing is opened until its destination is armed, and a new address is not armed', () => {
@@ -64,56 +64,56 @@ test('latency holds frames back, in order', () => {
 });
 
 test('blackout sends zeros, and a slip in the strips keeps the last wiring going', () => {
-  const { rig, output, set, run, arm } = running({ rate: 60 });
+  const { ledOutputs, output, set, run, arm } = running({ rate: 60 });
   arm();
   set({ strips: 'oops' });
   run(1);
-  rig.master.set({ blackout: true });
+  ledOutputs.master.set({ blackout: true });
   run(1);
   expect(senders).toMatchObject([{ sent: [1, 0, 0], closed: false }]);
   expect(output.notice()).toMatchObject({ severity: 'error' });
 });
 
 test('freeze holds a frame, and the master fader dims it as a projector would', () => {
-  const { rig, output, arm } = running({ rate: 60, gamma: 2 });
+  const { ledOutputs, output, arm } = running({ rate: 60, gamma: 2 });
   const show = (red) => {
     vi.advanceTimersByTime(1000 / 60);
     output.show(Uint8Array.of(red, 0, 0, 0));
   };
   arm();
-  rig.master.set({ frozen: true });
+  ledOutputs.master.set({ frozen: true });
   [200, 100].forEach(show);
-  rig.master.set({ level: 0.5 });
+  ledOutputs.master.set({ level: 0.5 });
   show(100);
-  rig.master.set({ frozen: false });
+  ledOutputs.master.set({ frozen: false });
   show(100);
   expect(senders[0].sent).toEqual([200, 200, 50, 25]);
 });
 
 test('a frozen frame outlasts its patch, obeys the master, and gives way to the next patch when it is released', () => {
-  const { rig, output, run, arm } = running({ rate: 60, gamma: 1 });
+  const { ledOutputs, output, run, arm } = running({ rate: 60, gamma: 1 });
   arm();
-  rig.master.set({ frozen: true });
+  ledOutputs.master.set({ frozen: true });
   output.show(Uint8Array.of(200, 0, 0, 0));
   run(2);
   output.dispose();
-  const next = rig.open('leds');
+  const next = ledOutputs.open('leds');
   next.configure(valuesOf({ params: { address: 'a' } }, catalog.get('output/leds')), output.layout);
-  rig.master.set({ level: 0.5 });
+  ledOutputs.master.set({ level: 0.5 });
   vi.advanceTimersByTime(100);
-  rig.tick();
+  ledOutputs.tick();
   expect(senders.map(({ sent, closed }) => [sent.at(-1), closed])).toEqual([[100, false]]);
-  rig.master.set({ frozen: false });
+  ledOutputs.master.set({ frozen: false });
   expect(senders.map(({ closed }) => closed)).toEqual([true, false]);
 });
 
 test('Disarm stops a frozen frame that has outlasted its node', async () => {
-  const { rig, output, run, arm } = running();
+  const { ledOutputs, output, run, arm } = running();
   arm();
-  rig.master.set({ frozen: true });
+  ledOutputs.master.set({ frozen: true });
   run(2);
   output.dispose();
-  const next = rig.open('leds');
+  const next = ledOutputs.open('leds');
   next.configure(valuesOf({ params: { address: 'a' } }, catalog.get('output/leds')), output.layout);
   await next.arm(next.links[0], false);
   expect(senders.map(({ closed }) => closed)).toEqual([true]);
@@ -139,10 +139,10 @@ test('a new LEDs node has a limit of current, and a stored one without keeps its
 });
 
 test('darkening needs no frame, and overtakes those that latency holds', () => {
-  const { rig, run, arm } = running({ latency: 500 });
+  const { ledOutputs, run, arm } = running({ latency: 500 });
   arm();
   run(3);
-  rig.darken();
+  ledOutputs.sendBlack();
   vi.advanceTimersByTime(1000);
   expect(senders[0].sent).toEqual([0]);
 });
@@ -156,8 +156,8 @@ test('changing the address stops the old stream, even while the strips are at fa
 });
 
 test('two outputs on the same channels say so, and so does a table that names a missing LED', () => {
-  const { rig, output, set } = running({ protocol: 'artnet' });
-  const other = rig.open('other');
+  const { ledOutputs, output, set } = running({ protocol: 'artnet' });
+  const other = ledOutputs.open('other');
   const configure = (params) =>
     other.configure(
       valuesOf({ params: { address: 'a', protocol: 'artnet', ...params } }, catalog.get('output/leds')),

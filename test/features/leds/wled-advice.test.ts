@@ -9,9 +9,9 @@ async function asked(context, change = () => {}) {
   change(pages);
   const wled = await fakeWled(pages);
   context.onTestFinished(wled.close);
-  const { heard, closed } = await (await bench(context)).page({ wled: '127.0.0.1', port: wled.port });
+  const { received, closed } = await (await bench(context)).page({ wled: '127.0.0.1', port: wled.port });
   await closed;
-  return { answer: heard[0], requests: wled.asked };
+  return { answer: received[0], requests: wled.asked };
 }
 
 test('a WLED with its defaults takes plain rows, no white and its own universe, and will dim and relight', async (context) => {

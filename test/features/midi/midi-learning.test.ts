@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cc, desk, turn } from './router-rig';
+import { cc, routerWith, turn } from './router-rig';
 
 const [ON, SOFT, OFF] = [127, 50, 0].map((velocity) => [0x90, 60, velocity]);
 const NOTE = { kind: 'note', number: 60 };
@@ -31,18 +31,18 @@ test.each([
   ['a program after its bank', '/go', [cc(0, 0), cc(32, 0), [0xc0, 5]], { kind: 'program', number: 5 }],
   ['any program', 'a.shape', [[0xc0, 5]], { kind: 'program' }],
 ])('learning recognises %s', (_, target, messages, expected) => {
-  expect(desk().learn(target, ...messages)).toStrictEqual({ target, device: 'Desk', channel: 1, ...expected });
+  expect(routerWith().learn(target, ...messages)).toStrictEqual({ target, device: 'Desk', channel: 1, ...expected });
 });
 
 test('clock and the release of a key teach nothing, and what is being learned is not played', () => {
-  const { learn, values } = desk({ takeover: 'jump' });
+  const { learn, values } = routerWith({ takeover: 'jump' });
   expect(learn('a.y', [0xf8], [0xfe], OFF)).toBeUndefined();
   expect(learn('a.y', ...turn(7, 40, 41))).toMatchObject(CC);
   expect(values['a.x']).toBe(0);
 });
 
 test('an OSC address is learned', () => {
-  const { router, wait } = desk();
+  const { router, wait } = routerWith();
   let learned;
   router.learn('a.x', (mapping) => (learned = mapping));
   expect(router.osc('/1/fader', 0.3, 0)).toBe(true);
@@ -51,7 +51,7 @@ test('an OSC address is learned', () => {
 });
 
 test('a steady OSC stream is not learned in a fader’s place, and goes on playing, until it leaves its range', () => {
-  const { router, values } = desk({ kind: 'osc', address: '/tilt', target: 'a.y' });
+  const { router, values } = routerWith({ kind: 'osc', address: '/tilt', target: 'a.y' });
   const learned = [];
   let now = 0;
   const stream = (count, more = () => {}) => {
@@ -74,8 +74,8 @@ test('a steady OSC stream is not learned in a fader’s place, and goes on playi
 });
 
 test('OSC jumps to its value, and a fader that has yet to pick its value up says which way to go', () => {
-  const { router, values, play } = desk({}, { kind: 'osc', address: '/f', target: 'a.y' });
+  const { router, values, play } = routerWith({}, { kind: 'osc', address: '/f', target: 'a.y' });
   router.osc('/f', 0.8, 0);
   play(cc(7, 100));
-  expect([values['a.y'], values['a.x'], [...router.waiting()]]).toEqual([0.8, 0, [['a.x', -1]]]);
+  expect([values['a.y'], values['a.x'], [...router.pickupDirections()]]).toEqual([0.8, 0, [['a.x', -1]]]);
 });

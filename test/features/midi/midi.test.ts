@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { sameDevice } from '../../../src/features/midi/mapping/names';
 import { positionFor, valueFor } from '../../../src/features/midi/mapping/range';
 import { mappingSchema } from '../../../src/features/midi/sections';
-import { cc, desk, turn } from './router-rig';
+import { cc, routerWith, turn } from './router-rig';
 
 const jump = { takeover: 'jump' };
 
@@ -31,7 +31,7 @@ describe('messages', () => {
     ['sign and magnitude', { mode: 'signMagnitude' }, turn(7, 5, 66), 3 / 127],
     ['offset 64', { mode: 'offset64' }, turn(7, 69, 62), 3 / 127],
   ])('%s', (_, mapping, messages, expected) => {
-    const { play, values } = desk({ ...jump, ...mapping });
+    const { play, values } = routerWith({ ...jump, ...mapping });
     play(...messages);
     expect(values['a.x']).toBeCloseTo(expected, 5);
   });
@@ -39,7 +39,7 @@ describe('messages', () => {
   test('a note is momentary, toggles, steps through a choice, and fires on the press only', () => {
     const note = { kind: 'note' };
     const toggle = { ...note, mode: 'toggle' };
-    const { play, values, fired } = desk(
+    const { play, values, fired } = routerWith(
       note,
       { ...toggle, target: 'a.on' },
       { ...toggle, target: 'a.shape' },
@@ -53,7 +53,7 @@ describe('messages', () => {
   });
 
   test('a fader fires once on its way up, and a button without a release every time', () => {
-    const { play, fired } = desk({ target: '/go' });
+    const { play, fired } = routerWith({ target: '/go' });
     play(...turn(7, 10, 70, 90, 127));
     expect(fired).toHaveLength(1);
     play(...turn(7, 0, 127, 127));
@@ -62,7 +62,7 @@ describe('messages', () => {
 
   test('a program picks an option or a cue, or is a button', () => {
     const any = { kind: 'program', number: undefined };
-    const { play, values, fired } = desk(
+    const { play, values, fired } = routerWith(
       { ...any, target: 'a.shape' },
       { ...any, target: '/jump' },
       { kind: 'program', number: 0, target: '/go' },
@@ -72,7 +72,7 @@ describe('messages', () => {
   });
 
   test('OSC is taken only at a mapped address', () => {
-    const { router, values } = desk({ ...jump, kind: 'osc', address: '/fader' });
+    const { router, values } = routerWith({ ...jump, kind: 'osc', address: '/fader' });
     const taken = [router.osc('/fader', 7, 0), router.osc('/other', 0.5, 0), router.osc('/fader', NaN, 0)];
     expect([taken, values['a.x']]).toEqual([[true, false, false], 1]);
   });
@@ -83,7 +83,7 @@ describe('messages', () => {
     fc.assert(
       fc.property(fc.array(bytes, { size: 'large' }), (messages) => {
         const any = { channel: undefined, number: undefined, takeover: 'scale' };
-        const { play, values } = desk(...kinds.map((kind) => ({ ...any, kind })));
+        const { play, values } = routerWith(...kinds.map((kind) => ({ ...any, kind })));
         return messages.every((message) => (play(message.flat()), values['a.x'] >= 0 && values['a.x'] <= 1));
       }),
       {
@@ -106,7 +106,7 @@ describe('messages', () => {
 describe('options', () => {
   test('range, inversion, curve and a logarithmic slider', () => {
     const osc = { ...jump, kind: 'osc', address: '/f' };
-    const { router, values } = desk(
+    const { router, values } = routerWith(
       { ...osc, range: [10, 20], invert: true },
       { ...osc, target: 'a.y', curve: 'slow' },
       { ...osc, target: 'a.hertz' },
@@ -117,12 +117,12 @@ describe('options', () => {
 
   test.each(['linear', 'slow', 'fast', 's'])('the %s curve can be undone, for pickup and feedback', (curve) => {
     const mapping = { curve, invert: true, range: [50, 2] };
-    const knob = desk().controls.knob('a.hertz');
+    const knob = routerWith().controls.knob('a.hertz');
     for (const at of [0, 0.3, 0.9, 1]) expect(positionFor(valueFor(at, mapping, knob), mapping, knob)).toBeCloseTo(at);
   });
 
   test('smoothing takes its time, arrives exactly, and gives way to another hand', () => {
-    const { play, wait, values } = desk({ ...jump, smoothing: 0.1 });
+    const { play, wait, values } = routerWith({ ...jump, smoothing: 0.1 });
     wait(10);
     play(cc(7, 127));
     wait(100);
@@ -148,10 +148,10 @@ describe('options', () => {
 
 describe('takeover', () => {
   test('pickup waits, catches a knob that leaps past, and waits again after an outside change', () => {
-    const { play, values, router, controls } = desk({});
+    const { play, values, router, controls } = routerWith({});
     values['a.x'] = 0.5;
     play(...turn(7, 10, 20));
-    expect([values['a.x'], router.binding('m0').waiting(controls.knob('a.x'))]).toEqual([0.5, 1]);
+    expect([values['a.x'], router.binding('m0').pickupDirection(controls.knob('a.x'))]).toEqual([0.5, 1]);
     play(cc(7, 127));
     expect(values['a.x']).toBe(1);
     values['a.x'] = 0.2;
@@ -162,7 +162,7 @@ describe('takeover', () => {
   });
 
   test('scale moves with the knob from where the value is, and they end together', () => {
-    const { play, values } = desk({ takeover: 'scale' });
+    const { play, values } = routerWith({ takeover: 'scale' });
     values['a.x'] = 0.8;
     play(...turn(7, 27, 77));
     expect(values['a.x']).toBeCloseTo(0.9);
@@ -171,16 +171,16 @@ describe('takeover', () => {
   });
 
   test('an encoder goes on from an outside change, and one click is one option', () => {
-    const { play, values } = desk({ mode: 'offset64' }, { mode: 'offset64', target: 'a.shape' });
+    const { play, values } = routerWith({ mode: 'offset64' }, { mode: 'offset64', target: 'a.shape' });
     values['a.x'] = 0.9;
     play(cc(7, 65));
     expect([values['a.x'], values['a.shape']]).toEqual([0.907874, 1]);
   });
 
   test('a knob that was moved while unplugged does not jump the value', () => {
-    const { play, values, router } = desk({});
+    const { play, values, router } = routerWith({});
     play(cc(7, 0));
-    router.plugged('Desk');
+    router.resetDevice('Desk');
     play(cc(7, 100));
     expect(values['a.x']).toBe(0);
   });
@@ -188,7 +188,11 @@ describe('takeover', () => {
 
 describe('feedback', () => {
   test('goes out for outside changes alone, once, and for the first target of a control', () => {
-    const { play, wait, values, sent } = desk({}, { target: 'a.y' }, { number: 8, target: 'a.on', feedback: false });
+    const { play, wait, values, sent } = routerWith(
+      {},
+      { target: 'a.y' },
+      { number: 8, target: 'a.on', feedback: false },
+    );
     wait(200);
     play(...turn(7, 1, 40));
     wait(1000);
@@ -198,7 +202,7 @@ describe('feedback', () => {
   });
 
   test('a motor fader is caught as it leaves the value, and is not driven under a finger', () => {
-    const { play, wait, values, sent } = desk({});
+    const { play, wait, values, sent } = routerWith({});
     play(cc(7, 0));
     values['a.x'] = 100 / 127;
     wait(100);
@@ -209,7 +213,7 @@ describe('feedback', () => {
   });
 
   test('a lamp that is handed back by a virtual port does not press its own button', () => {
-    const { play, wait, values, sent } = desk({ kind: 'note', mode: 'toggle', target: 'a.on' });
+    const { play, wait, values, sent } = routerWith({ kind: 'note', mode: 'toggle', target: 'a.on' });
     play([0x90, 7, 127]);
     for (let round = 0; round < 5; round++) {
       wait(40);

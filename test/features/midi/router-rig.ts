@@ -1,5 +1,5 @@
+// The MIDI router over a fake show that only keeps values, with a clock that the test moves.
 import { Tempo } from '../../../src/core/show/tempo';
-// The MIDI router over a console that only keeps values, with a clock that the test moves.
 import { Router } from '../../../src/features/midi/mapping/router';
 
 const UNIT = { kind: 'number', range: { slider: [0, 1] } };
@@ -17,7 +17,7 @@ export const cc = (number, value, channel = 1) => [0xaf + channel, number, value
 export const turn = (number, ...values) => values.map((value) => cc(number, value));
 
 /** Each mapping is CC 7 of "Desk" to `a.x`, unless it says otherwise. */
-export function desk(...mappings) {
+export function routerWith(...mappings) {
   const values = { 'a.x': 0, 'a.y': 0, 'a.hertz': 1, 'a.on': 0, 'a.shape': 0 };
   const fired = [];
   const sent = [];

@@ -17,11 +17,11 @@ async function listening(context, mapped?) {
 
 describe('receiving', () => {
   test('messages reach the console in order, and what goes wrong is counted and explained', async (context) => {
-    const { hub, done, send } = await listening(context);
+    const { hub, calls, send } = await listening(context);
     send(Buffer.from('not OSC'));
     send({ timetag: [0, 1], elements: [{ address: '/rings/speed', args: [2] }, '/nowhere', '/cue/go'] });
-    await until(() => done.length === 2);
-    expect(done).toEqual([
+    await until(() => calls.length === 2);
+    expect(calls).toEqual([
       ['rings.speed', 2],
       ['/go', 1],
     ]);
@@ -30,29 +30,29 @@ describe('receiving', () => {
   });
 
   test('a timed bundle comes later, with nothing more being sent', async (context) => {
-    const { done, send } = await listening(context);
+    const { calls, send } = await listening(context);
     send({ timetag: new Date(Date.now() + 300), elements: ['/cue/go'] });
-    await until(() => done.length > 0);
-    expect(done).toEqual([['/go', 1]]);
+    await until(() => calls.length > 0);
+    expect(calls).toEqual([['/go', 1]]);
   });
 
   test('a mapping takes a message in place of its address', async (context) => {
     const offered = [];
-    const { done, send } = await listening(context, (...offer) => offered.push(offer) && offer[0] !== '/cue/go');
+    const { calls, send } = await listening(context, (...offer) => offered.push(offer) && offer[0] !== '/cue/go');
     for (const content of [{ address: '/rings/speed', args: [0.5, 9] }, '/button', '/cue/go']) send(content);
-    await until(() => done.length > 0);
+    await until(() => calls.length > 0);
     expect(offered.flat()).toEqual(['/rings/speed', 0.5, '/button', 1, '/cue/go', 1]);
-    expect(done).toEqual([['/go', 1]]);
+    expect(calls).toEqual([['/go', 1]]);
   });
 
   test('a flood is dropped and counted, and then messages are heard again', async (context) => {
-    const { hub, done, send } = await listening(context);
+    const { hub, calls, send } = await listening(context);
     const many = packet({ timetag: [0, 1], elements: Array(500).fill('/x') });
     await until(() => {
       for (let count = 0; count < 5; count++) send(many);
       return hub.listener.counts.flooded > 0;
     });
-    await until(() => (send('/cue/go'), done.length > 0));
+    await until(() => (send('/cue/go'), calls.length > 0));
   });
 
   test('a port that is taken is refused, and had once it is free', async (context) => {
@@ -61,7 +61,7 @@ describe('receiving', () => {
     const refusal = await hub.listen(other.port).catch((error) => error);
     expect(refusal).toBeInstanceOf(Refusal);
     expect(refusal.message).toContain(`UDP port ${other.port} is in use`);
-    hub.choose(true, other.port);
+    hub.configure(true, other.port);
     await until(() => hub.listener.failure);
     await other.close();
     await until(() => hub.listener.host);
@@ -72,14 +72,14 @@ describe('receiving', () => {
     const port = await freePort();
     hub.resume();
     expect(hub.listener).toBeUndefined();
-    hub.choose(true, port);
+    hub.configure(true, port);
     await until(() => hub.listener.host);
     hub.listener.close();
     const reloaded = newHub();
     reloaded.resume();
     await until(() => reloaded.listener.host);
     await expect(udp(port)).rejects.toThrow('EADDRINUSE');
-    reloaded.choose(false);
+    reloaded.configure(false);
     await until(() => udp(port).catch(() => false));
     const again = newHub();
     again.resume();
@@ -88,16 +88,16 @@ describe('receiving', () => {
 
   test('a page cannot choose the interface', async (context) => {
     const { page, freePort } = await oscBench(context);
-    const { heard } = await page({ osc: 'in', host: '127.0.0.2', port: await freePort() });
-    expect((await until(() => heard[0])).host).toBe('127.0.0.1');
+    const { received } = await page({ osc: 'in', host: '127.0.0.2', port: await freePort() });
+    expect((await until(() => received[0])).host).toBe('127.0.0.1');
   });
 
   // Only Linux answers to the whole of 127.0.0.0/8.
   test.runIf(process.platform === 'linux')('the command line can', async (context) => {
     const { page, udp } = await oscBench(context, { oscHost: '127.0.0.2' });
     const { port } = await udp();
-    const { heard } = await page({ osc: 'in', port });
-    expect((await until(() => heard[0])).host).toBe('127.0.0.2');
+    const { received } = await page({ osc: 'in', port });
+    expect((await until(() => received[0])).host).toBe('127.0.0.2');
   });
 
   test('another site is turned away', async (context) => {
@@ -112,7 +112,7 @@ describe('sending', () => {
     const { page, udp } = await oscBench(context);
     const { port, packets } = await udp();
     const opened = await page({ osc: 'out', host: '127.0.0.1', port });
-    await until(() => opened.heard[0]);
+    await until(() => opened.received[0]);
     return { ...opened, packets, send: (message) => opened.socket.send(JSON.stringify(message)) };
   }
 
@@ -134,10 +134,10 @@ describe('sending', () => {
   });
 
   test('its rate is bounded', async (context) => {
-    const { send, heard } = await sending(context);
+    const { send, received } = await sending(context);
     await until(() => {
       for (let count = 0; count < MOST_SENT_PER_SECOND; count++) send({ address: '/a', type: 'float', numbers: [] });
-      return heard.at(-1).dropped > 0;
+      return received.at(-1).dropped > 0;
     });
   });
 });

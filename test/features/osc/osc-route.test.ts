@@ -2,11 +2,11 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addressMatcher, matcher } from '../../../src/features/osc/pattern';
 import { route } from '../../../src/features/osc/route';
-import { fakeConsole } from './rig';
+import { fakeTargets } from './rig';
 
 function sent(address, args) {
-  const { console, done } = fakeConsole();
-  return { fault: route(console, { address, args }), done };
+  const { targets, calls } = fakeTargets();
+  return { fault: route(targets, { address, args }), calls };
 }
 
 // prettier-ignore
@@ -44,14 +44,14 @@ test.each([
   ['/*/speed', [2], [['rings.speed', 2], ['rings2.speed', 2]]],
   ['/rings/centre/[xz]', [1], [['rings.centre.x', 1], ['rings.centre.z', 1]]],
   ['/{cue,rings}/{go,reset}', [], [['rings.reset', 1], ['/go', 1]]],
-])('%s %j', (address, args, done) => {
-  expect(sent(address, args)).toEqual({ done, fault: undefined });
+])('%s %j', (address, args, calls) => {
+  expect(sent(address, args)).toEqual({ calls, fault: undefined });
 });
 
 test.each(['/rings/reset', '/cue/go', '/cue/2', '/preset/p1', '/tempo/tap'])(
   'a release does not fire %s',
   (address) => {
-    for (const release of [0, false, '0']) expect(sent(address, [release])).toEqual({ done: [], fault: undefined });
+    for (const release of [0, false, '0']) expect(sent(address, [release])).toEqual({ calls: [], fault: undefined });
   },
 );
 
@@ -73,7 +73,7 @@ test.each([
   ['/cursor', [1, 1, -1], 'takes x and y'],
   ['/*/nothing', [1], 'Nothing in this patch matches'],
 ])('%s %j does nothing, and says why', (address, args, why) => {
-  expect(sent(address, args)).toEqual({ done: [], fault: expect.stringContaining(why) });
+  expect(sent(address, args)).toEqual({ calls: [], fault: expect.stringContaining(why) });
 });
 
 describe('patterns', () => {

@@ -31,8 +31,8 @@ test('oscsend changes the bytes that fieldwork play sends to its LEDs', async ({
   const flags = ['--osc-port', String(free.port), '--send', `ddp://127.0.0.1:${leds.port}`];
   const player = spawn(process.execPath, ['bin/fieldwork.js', 'play', path, ...flags]);
   const ended = once(player, 'close');
-  let said = '';
-  player.stderr.on('data', (text) => (said += text));
+  let stderrText = '';
+  player.stderr.on('data', (text) => (stderrText += text));
   onTestFinished(async () => {
     player.kill();
     await ended;
@@ -45,7 +45,10 @@ test('oscsend changes the bytes that fieldwork play sends to its LEDs', async ({
     vi.waitFor(
       () => {
         if (message) execFileSync('oscsend', ['127.0.0.1', String(free.port), ...message.split(' ')]);
-        expect([...(leds.packets.at(-1)?.subarray(DDP_HEADER_BYTES) ?? [])], said).toEqual([...colour, ...colour]);
+        expect([...(leds.packets.at(-1)?.subarray(DDP_HEADER_BYTES) ?? [])], stderrText).toEqual([
+          ...colour,
+          ...colour,
+        ]);
       },
       { timeout: 60_000, interval: 100 },
     );

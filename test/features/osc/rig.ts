@@ -1,4 +1,4 @@
-// A console that only keeps a record, and a hub that reaches the real bridge as a page would.
+// Fake OSC targets that only record their calls, and a hub that reaches the real bridge as a page would.
 import { toBuffer } from 'osc-min';
 import { vi, type TestContext } from 'vitest';
 import { WebSocket } from 'ws';
@@ -31,22 +31,22 @@ function kindOf(target: string) {
   return part ? undefined : kind;
 }
 
-export function fakeConsole() {
-  const done = [];
-  const console = {
+export function fakeTargets() {
+  const calls = [];
+  const targets = {
     patch: {
       presets: { p1: { name: 'Dawn', order: 1 }, p2: { name: 'Deep sea', order: 2 } },
       cues: { a: {}, b: {}, c: {} },
     },
     names: (node) => Object.keys(node === undefined ? PARAMS : PARAMS[node]),
     knob: (target) =>
-      kindOf(target) ? { kind: kindOf(target), label: target, set: (value) => done.push([target, value]) } : undefined,
+      kindOf(target) ? { kind: kindOf(target), label: target, set: (value) => calls.push([target, value]) } : undefined,
     setParam: (node, param, stored) =>
-      stored === 'nonsense' ? 'That is nonsense.' : void done.push(['store', `${node}.${param}`, stored]),
+      stored === 'nonsense' ? 'That is nonsense.' : void calls.push(['store', `${node}.${param}`, stored]),
     surfaces: () => ['land'],
-    glide: (node, to, seconds) => done.push(['glide', node, to, seconds]),
+    glide: (node, to, seconds) => calls.push(['glide', node, to, seconds]),
   };
-  return { console, done };
+  return { targets, calls };
 }
 
 export function packet(content): Buffer {
@@ -79,16 +79,16 @@ export async function hubBench(context: TestContext, mapped = (_address: string,
       }
     },
   );
-  const { console, done } = fakeConsole();
+  const { targets, calls } = fakeTargets();
   const armed = new Set<string>();
   const armingOf = () => ({ has: (url) => armed.has(url), set: (url, on) => armed[on ? 'add' : 'delete'](url) });
   const newHub = () => {
-    const hub = new OscHub(console, { mapped, armingOf, locks: new OutputLocks() });
+    const hub = new OscHub(targets, { mapped, armingOf, locks: new OutputLocks() });
     context.onTestFinished(() => {
       hub.listener?.close();
       for (const output of hub.outputs) output.dispose();
     });
     return hub;
   };
-  return { ...bridge, hub: newHub(), newHub, done, armed };
+  return { ...bridge, hub: newHub(), newHub, calls, armed };
 }

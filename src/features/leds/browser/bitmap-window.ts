@@ -1,15 +1,15 @@
-import { fillScreen } from '../../../core/browser/full-screen';
 // For a video-wall controller that reads a screen: a window with one of the screen's pixels for each LED.
+import { fillScreen } from '../../../core/browser/full-screen';
 import type { Sender, SenderStatus, Stream } from '../stream';
 
-const CLOSED = 'The bitmap window is closed or was blocked. Disarm it, and arm it again.';
+const CLOSED_MESSAGE = 'The bitmap window is closed or was blocked. Disarm it, and arm it again.';
 
-/** A window that has just been given up. New wiring takes it over, so that it stays full screen on the wall's display. */
-const spare: Window[] = [];
+/** Windows whose sender has just closed. After rewiring, the new sender reuses one, so it stays full screen. */
+const spareWindows: Window[] = [];
 
 export class BitmapWindow implements Sender {
   readonly status: SenderStatus = { state: 'sending', message: '', frames: 0, packets: 0, dropped: 0 };
-  readonly #window = spare.pop() ?? open('', '', 'popup,width=640,height=360');
+  readonly #window = spareWindows.pop() ?? open('', '', 'popup,width=640,height=360');
   readonly #canvas = this.#window?.document.createElement('canvas');
   readonly #image: ImageData;
   readonly #closing = new AbortController();
@@ -33,11 +33,11 @@ export class BitmapWindow implements Sender {
     const canvas = this.#canvas;
     const { data, width, height } = this.#image;
     if (!canvas || !this.#window || this.#window.closed)
-      return void Object.assign(this.status, { state: 'failed', message: CLOSED });
+      return void Object.assign(this.status, { state: 'failed', message: CLOSED_MESSAGE });
     for (let pixel = 0; pixel < width * height; pixel++) {
       for (let channel = 0; channel < 3; channel++) data[4 * pixel + channel] = frame[3 * pixel + channel] as number;
     }
-    // Whatever the zoom, and whichever screen it has been moved to.
+    // Keeps one LED to one screen pixel at any zoom, and on any screen that the window is moved to.
     canvas.style.width = `${width / this.#window.devicePixelRatio}px`;
     canvas.getContext('2d')?.putImageData(this.#image, 0, 0);
     this.status.frames++;
@@ -45,7 +45,7 @@ export class BitmapWindow implements Sender {
 
   close(): void {
     this.#closing.abort();
-    if (this.#window) spare.push(this.#window);
-    queueMicrotask(() => spare.pop()?.close());
+    if (this.#window) spareWindows.push(this.#window);
+    queueMicrotask(() => spareWindows.pop()?.close());
   }
 }

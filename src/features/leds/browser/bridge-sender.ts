@@ -12,25 +12,25 @@ const Report = v.object({
   frames: v.number(),
   packets: v.number(),
   dropped: v.number(),
-  /** The bridge will not carry this stream, and is about to hang up. */
+  /** The bridge has refused this stream, and is about to close the socket. */
   refused: v.optional(v.boolean()),
 });
 
-const NETWORK = 'led-network';
+const NETWORK_SETTING = 'led-network';
 
-/** The interface that multicast and polls use. It belongs to the machine. */
+/** The network interface for sACN multicast and Art-Net polls. It is a local setting. */
 export function chosenNetwork(): string | undefined {
-  return localSettings.read(NETWORK);
+  return localSettings.read(NETWORK_SETTING);
 }
 
 export function chooseNetwork(name: string | undefined): void {
-  localSettings.write(NETWORK, name);
+  localSettings.write(NETWORK_SETTING, name);
 }
 
 export class BridgeSender extends SocketSender {
   protected override keepAliveMilliseconds = Infinity;
-  /** The bridge counts from zero on each connection. */
-  #last?: v.InferOutput<typeof Report>;
+  /** Kept to turn the bridge's totals into increments, since they start from zero on each connection. */
+  #lastReport?: v.InferOutput<typeof Report>;
 
   constructor(stream: Stream) {
     super(stream);
@@ -41,21 +41,21 @@ export class BridgeSender extends SocketSender {
     return bridgeUrl();
   }
 
-  protected opened(socket: WebSocket): void {
+  protected onOpen(socket: WebSocket): void {
     socket.send(JSON.stringify({ ...this.stream, network: chosenNetwork() }));
   }
 
-  protected heard(report: unknown): void {
+  protected onMessage(report: unknown): void {
     if (!v.is(Report, report)) return;
     for (const total of ['frames', 'packets', 'dropped'] as const)
-      this.status[total] += report[total] - (this.#last?.[total] ?? 0);
-    this.#last = report;
-    this.report(report.state, report.message);
+      this.status[total] += report[total] - (this.#lastReport?.[total] ?? 0);
+    this.#lastReport = report;
+    this.setState(report.state, report.message);
   }
 
-  protected lost(): string {
-    const last = this.#last;
-    this.#last = undefined;
+  protected onLost(): string {
+    const last = this.#lastReport;
+    this.#lastReport = undefined;
     return last?.refused ? last.message : NO_BRIDGE;
   }
 
@@ -64,6 +64,6 @@ export class BridgeSender extends SocketSender {
     return 0;
   }
 
-  /** Only the bridge knows what reached the network. */
-  protected override count(): void {}
+  /** Counts nothing here: only the bridge knows what reached the network, and it reports the totals. */
+  protected override countFrame(): void {}
 }

@@ -9,27 +9,29 @@ import type { Master } from '../../../core/show/master';
 import type { Leds, LedSettings } from '../devices';
 import { dim, gather, limitCurrent, pack, type CurrentDraw } from '../frame';
 import { paintTest, type TestPattern } from '../patterns';
-import { clash, wire, type Wiring } from '../wiring';
+import { streamsOverlap, wire, type Wiring } from '../wiring';
 import { FrozenColours } from './frozen-colours';
 import { StreamLink } from './link';
 import { chooseSerialPort } from './serial-sender';
 
-/** What an output knows of the rig that it is part of. */
-interface Company {
+/** What an output needs from `LedOutputs`, the collection that owns it. */
+interface OutputOwner {
   readonly master: Master;
   readonly outputs: ReadonlyMap<string, LedOutput>;
   readonly locks: OutputLocks;
   readonly frozenFrames?: FrozenFrames;
-  /** Resolves to whether an output that has no limit of current is to be armed. */
+  /**
+   * Asks the user for the supply's amps before an output with no current limit is armed. Resolves to whether to arm.
+   */
   askForSupply?(output: LedOutput): Promise<boolean>;
-  /** An output of an earlier patch still holds its frozen frame there. */
-  isHeld(link: StreamLink): boolean;
-  disarmHeld(isDisarmed: (destination: string) => boolean): void;
-  forget(output: LedOutput): void;
+  /** Whether an output whose node has gone is still sending its frozen frame to this link's destination. */
+  isHeldByOrphan(link: StreamLink): boolean;
+  disarmOrphans(isDisarmed: (destination: string) => boolean): void;
+  remove(output: LedOutput): void;
 }
 
-/** The settings on which the wiring depends. */
-const WIRED = [
+/** A change to any of these rebuilds the wiring. */
+const WIRING_SETTINGS = [
   'protocol',
   'address',
   'universe',
@@ -52,39 +54,39 @@ export class LedOutput implements Leds {
   /** Shown instead of the field. */
   test: TestPattern | undefined;
   readonly #arming: Arming;
-  readonly #ledOutputs: Company;
+  readonly #owner: OutputOwner;
   readonly #frozen: FrozenColours;
   #settings: LedSettings | undefined;
   #pixels = new Uint32Array();
-  #promisedAmps = 0;
-  #fault: string | undefined;
-  #refusal: string | undefined;
+  #pendingSupplyAmps = 0;
+  #wiringFault: string | undefined;
+  #armingFault: string | undefined;
 
-  constructor(arming: Arming, ledOutputs: Company) {
+  constructor(arming: Arming, owner: OutputOwner) {
     this.#arming = arming;
-    this.#ledOutputs = ledOutputs;
-    this.#frozen = new FrozenColours(ledOutputs.frozenFrames, ledOutputs.master.state.frozen);
+    this.#owner = owner;
+    this.#frozen = new FrozenColours(owner.frozenFrames, owner.master.state.frozen);
   }
 
-  /** It is sending a frozen frame. */
-  get holding(): boolean {
+  get isSendingFrozen(): boolean {
     return this.#frozen.colours !== undefined && this.links.some(({ status }) => status);
   }
 
   configure(settings: LedSettings, layout: Layout): void {
-    const before = this.#settings;
-    const same = before && layout === this.layout && WIRED.every((name) => settings[name] === before[name]);
-    if (settings.supply > 0) this.#promisedAmps = 0;
-    this.#settings = { ...settings, supply: settings.supply || this.#promisedAmps };
+    const previous = this.#settings;
+    const isSameWiring =
+      previous && layout === this.layout && WIRING_SETTINGS.every((name) => settings[name] === previous[name]);
+    if (settings.supply > 0) this.#pendingSupplyAmps = 0;
+    this.#settings = { ...settings, supply: settings.supply || this.#pendingSupplyAmps };
     this.layout = layout;
-    if (same) return;
+    if (isSameWiring) return;
     try {
       this.#rewire(wire(settings, layout));
-      this.#fault = this.#refusal = undefined;
+      this.#wiringFault = this.#armingFault = undefined;
     } catch (error) {
       // The last good wiring plays on, or a slip of the keyboard would black out a show.
-      this.#fault = messageOf(error);
-      if (this.links.length === 0 || settings.address !== before?.address || settings.protocol !== before.protocol)
+      this.#wiringFault = messageOf(error);
+      if (this.links.length === 0 || settings.address !== previous?.address || settings.protocol !== previous.protocol)
         this.#rewire(wire({ ...settings, protocol: 'ddp', address: '', strips: '', table: '' }, layout));
     }
   }
@@ -95,12 +97,12 @@ export class LedOutput implements Leds {
     const now = performance.now();
     // Until the GPU's buffer has grown to a new layout, it holds too few.
     if (!settings || colours.length < 4 * this.layout.slots) return;
-    const { level, blackout, frozen } = this.#ledOutputs.master.state;
+    const { level, blackout, frozen } = this.#owner.master.state;
     if (!frozen) this.#frozen.release();
     const shown = frozen ? this.#frozen.hold(colours, this.links) : colours;
     if (this.test) paintTest(this.test, this.wiring, pixels, now / 1000);
     else gather(this.wiring, new Uint32Array(shown.buffer), pixels);
-    // The bytes are past their gamma, and the fader should look the same as it does on a projector.
+    // Gamma is already applied to the bytes, so apply it to the level too: the fade then matches a projector's.
     dim(pixels, blackout ? 0 : level ** settings.gamma);
     this.current = limitCurrent(pixels, settings, this.wiring.cells && this.layout.count);
     pack(
@@ -112,27 +114,27 @@ export class LedOutput implements Leds {
     for (const link of this.links) link.offer(now, settings.rate, settings.latency);
   }
 
-  /** Stands in for a supply of 0, until the node has one. */
-  limitTo(amps: number): void {
-    this.#promisedAmps = amps;
+  /** Limits the current to `amps` for as long as the node's own supply is still 0. */
+  setPendingSupply(amps: number): void {
+    this.#pendingSupplyAmps = amps;
     if (this.#settings) this.#settings.supply = amps;
   }
 
-  /** Goes on with the frozen frame, though its node has gone. */
-  repeat(): void {
+  /** Sends the frozen frame again. For an output whose node has gone, and so no longer calls `show`. */
+  repeatFrozen(): void {
     if (this.#frozen.colours) this.show(this.#frozen.colours);
   }
 
-  /** Takes up the machine's arming, which another page may have changed. */
+  /** Arms or disarms the links to match the local settings, which another page may have changed. */
   followArming(links: readonly StreamLink[]): void {
     for (const link of links)
-      link.setArmed(this.#arming.has(link.destination, JSON.stringify(link.stream)), this.#ledOutputs.isHeld(link));
+      link.setArmed(this.#arming.has(link.destination, JSON.stringify(link.stream)), this.#owner.isHeldByOrphan(link));
   }
 
   /** Sends black at once, without waiting for the GPU, the rate or the latency. */
-  darken(): void {
+  sendBlack(): void {
     this.#pixels.fill(0);
-    for (const link of this.links) link.darken();
+    for (const link of this.links) link.sendBlack();
   }
 
   /** What is really sent, as red, green, blue and white for each slot of the layout. */
@@ -146,18 +148,18 @@ export class LedOutput implements Leds {
 
   /** Call it inside the user's click, since it may open a window or ask for a port. */
   async arm(link: StreamLink, armed: boolean): Promise<void> {
-    this.#refusal = undefined;
+    this.#armingFault = undefined;
     try {
       const isUnlimited = armed && this.#settings?.supply === 0 && link.stream.protocol !== 'bitmap';
-      if (isUnlimited && this.#ledOutputs.askForSupply && !(await this.#ledOutputs.askForSupply(this))) return;
+      if (isUnlimited && this.#owner.askForSupply && !(await this.#owner.askForSupply(this))) return;
       if (armed && link.stream.protocol === 'adalight') await chooseSerialPort();
       this.#arming.set(link.destination, armed, JSON.stringify(link.stream));
-      if (!armed) this.#ledOutputs.disarmHeld((destination) => destination === link.destination);
+      if (!armed) this.#owner.disarmOrphans((destination) => destination === link.destination);
       if (!this.links.includes(link)) return;
-      link.setArmed(armed, this.#ledOutputs.isHeld(link));
-      if (armed) this.#ledOutputs.locks.take(link.key);
+      link.setArmed(armed, this.#owner.isHeldByOrphan(link));
+      if (armed) this.#owner.locks.take(link.key);
     } catch (error) {
-      this.#refusal = messageOf(error);
+      this.#armingFault = messageOf(error);
     }
   }
 
@@ -166,27 +168,27 @@ export class LedOutput implements Leds {
     const links = this.links.filter(({ destination }) => destination);
     const failed = links.find(({ status }) => status?.state === 'failed');
     const unarmed = links.find(({ armed }) => !armed);
-    if (this.#fault) return { severity: 'error', message: this.#fault };
+    if (this.#wiringFault) return { severity: 'error', message: this.#wiringFault };
     if (this.layout.count === 0) return info('It needs a layout.');
     if (failed) return { severity: 'error', message: failed.status?.message ?? '' };
-    const rival = [...this.#ledOutputs.outputs.values()]
+    const overlapping = [...this.#owner.outputs.values()]
       .filter((other) => other !== this)
       .flatMap((other) => other.links)
-      .find((other) => links.some(({ stream }) => clash(stream, other.stream)));
-    if (rival)
-      return { severity: 'error', message: `Another LED output overlaps its channels on ${rival.destination}.` };
-    if (this.wiring.stray !== undefined) {
+      .find((other) => links.some(({ stream }) => streamsOverlap(stream, other.stream)));
+    if (overlapping)
+      return { severity: 'error', message: `Another LED output overlaps its channels on ${overlapping.destination}.` };
+    if (this.wiring.unknownLed !== undefined) {
       return {
         severity: 'warning',
-        message: `The wiring table names LED ${this.wiring.stray}, which the layout lacks. LEDs count from 0.`,
+        message: `The wiring table names LED ${this.wiring.unknownLed}, which the layout lacks. LEDs count from 0.`,
       };
     }
-    const taken = links
-      .map((link) => link.armed && this.#ledOutputs.locks.notice(link.key, link.destination))
+    const lockNotice = links
+      .map((link) => link.armed && this.#owner.locks.notice(link.key, link.destination))
       .find(Boolean);
-    if (taken) return taken;
-    if (this.#ledOutputs.master.state.blackout) return info('Blacked out.');
-    if (links.some((link) => this.#ledOutputs.isHeld(link)))
+    if (lockNotice) return lockNotice;
+    if (this.#owner.master.state.blackout) return info('Blacked out.');
+    if (links.some((link) => this.#owner.isHeldByOrphan(link)))
       return info('Frozen on a frame of the patch that was open before.');
     if (this.test && !unarmed) {
       return {
@@ -197,8 +199,8 @@ export class LedOutput implements Leds {
     if (unarmed) {
       const action = { label: 'Arm', run: () => void this.arm(unarmed, true) };
       return {
-        severity: this.#refusal ? 'error' : 'info',
-        message: this.#refusal ?? `Not sending to ${unarmed.destination} yet.`,
+        severity: this.#armingFault ? 'error' : 'info',
+        message: this.#armingFault ?? `Not sending to ${unarmed.destination} yet.`,
         action,
       };
     }
@@ -212,7 +214,7 @@ export class LedOutput implements Leds {
   }
 
   dispose(): void {
-    this.#ledOutputs.forget(this);
+    this.#owner.remove(this);
   }
 
   close(): void {
@@ -221,9 +223,9 @@ export class LedOutput implements Leds {
 
   /** A stream that has not changed keeps its connection. */
   #rewire(wiring: Wiring): void {
-    const kept = new Map(this.links.map((link) => [JSON.stringify(link.stream), link]));
+    const existing = new Map(this.links.map((link) => [JSON.stringify(link.stream), link]));
     const links = wiring.streams.map(
-      (stream) => kept.get(JSON.stringify(stream)) ?? new StreamLink(stream, this.#ledOutputs.locks),
+      (stream) => existing.get(JSON.stringify(stream)) ?? new StreamLink(stream, this.#owner.locks),
     );
     for (const link of this.links) if (!links.includes(link)) link.setArmed(false);
     this.followArming(links);

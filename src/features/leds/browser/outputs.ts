@@ -12,12 +12,12 @@ export class LedOutputs {
   readonly master: Master;
   readonly locks: OutputLocks;
   readonly frozenFrames: FrozenFrames | undefined;
-  /** By the identity of its node. */
+  /** Keyed by the identity of each output's node. */
   readonly outputs = new Map<string, LedOutput>();
   askForSupply: ((output: LedOutput) => Promise<boolean>) | undefined;
   readonly #armingOf: (node: string) => Arming;
-  /** Outputs whose nodes have gone during Freeze, as when another patch is opened. They hold their frames until it ends. */
-  readonly #held: LedOutput[] = [];
+  /** Outputs whose nodes went during Freeze, as when another patch is opened. They send their frames until it ends. */
+  readonly #orphans: LedOutput[] = [];
 
   constructor(
     armingOf: (node: string) => Arming,
@@ -30,9 +30,9 @@ export class LedOutputs {
     this.locks = locks;
     this.frozenFrames = frozenFrames;
     master.onChange(() => {
-      if (master.state.blackout) this.darken();
-      if (master.state.frozen || this.#held.length === 0) return;
-      for (const output of this.#held.splice(0)) output.close();
+      if (master.state.blackout) this.sendBlack();
+      if (master.state.frozen || this.#orphans.length === 0) return;
+      for (const output of this.#orphans.splice(0)) output.close();
       this.followArming();
     });
   }
@@ -43,11 +43,11 @@ export class LedOutputs {
 
   /** Called before every frame. */
   tick(): void {
-    for (const output of this.#held) output.repeat();
+    for (const output of this.#orphans) output.repeatFrozen();
   }
 
-  darken(): void {
-    for (const output of this.#all) output.darken();
+  sendBlack(): void {
+    for (const output of this.#all) output.sendBlack();
   }
 
   followArming(): void {
@@ -57,20 +57,20 @@ export class LedOutputs {
   }
 
   /** Stops the frozen frames of earlier patches at the destinations that have been disarmed. */
-  disarmHeld(isDisarmed: (destination: string) => boolean): void {
-    for (const { links } of this.#held)
+  disarmOrphans(isDisarmed: (destination: string) => boolean): void {
+    for (const { links } of this.#orphans)
       for (const link of links) if (isDisarmed(link.destination)) link.setArmed(false);
   }
 
-  /** For when another network has been chosen. */
+  /** Call after the network interface has changed. */
   reconnectMulticast(): void {
     for (const { links } of this.outputs.values())
       for (const link of links) if (link.stream.host === MULTICAST) link.setArmed(false);
     this.followArming();
   }
 
-  isHeld({ key }: StreamLink): boolean {
-    return this.#held.some(({ links }) => links.some((link) => link.status && link.key === key));
+  isHeldByOrphan({ key }: StreamLink): boolean {
+    return this.#orphans.some(({ links }) => links.some((link) => link.status && link.key === key));
   }
 
   /** For a page that is closing. The bridge would black out its own streams, but not those that go straight out. */
@@ -84,13 +84,13 @@ export class LedOutputs {
     return output;
   };
 
-  forget(output: LedOutput): void {
+  remove(output: LedOutput): void {
     for (const [node, known] of this.outputs) if (known === output) this.outputs.delete(node);
-    if (this.master.state.frozen && output.holding) this.#held.push(output);
+    if (this.master.state.frozen && output.isSendingFrozen) this.#orphans.push(output);
     else output.close();
   }
 
   get #all(): LedOutput[] {
-    return [...this.outputs.values(), ...this.#held];
+    return [...this.outputs.values(), ...this.#orphans];
   }
 }

@@ -1,4 +1,4 @@
-// What the page's senders share: a frame goes now or is dropped, and the newest is repeated when frames stop.
+// The base of the page's senders: a frame goes now or is dropped, and the newest is repeated when frames stop.
 import { KEEP_ALIVE_MILLISECONDS, type Sender, type SenderStatus, type Stream } from '../stream';
 
 const TICK_MILLISECONDS = 100;
@@ -10,8 +10,8 @@ export abstract class PageSender implements Sender {
   protected closed = false;
   protected keepAliveMilliseconds = KEEP_ALIVE_MILLISECONDS;
   #newest?: LedFrame;
-  /** Whether the receiver lacks the newest frame. It may be the last, as a blackout is. */
-  #behind = false;
+  /** Whether the receiver lacks the newest frame. A dropped frame is sent later, as none may follow (a blackout). */
+  #hasUnsentFrame = false;
   #offeredAt = 0;
   #writtenAt = 0;
   readonly #ticker = setInterval(() => this.tick(), TICK_MILLISECONDS);
@@ -20,7 +20,7 @@ export abstract class PageSender implements Sender {
 
   /** Whether a frame would go out without waiting behind others. */
   protected abstract ready(): boolean;
-  /** Gives the number of packets. */
+  /** Returns the number of packets written. */
   protected abstract write(frame: LedFrame): number;
   /** Leaves the LEDs black, and lets go of the connection. */
   protected abstract finish(): void;
@@ -34,8 +34,8 @@ export abstract class PageSender implements Sender {
     this.#newest ??= new Uint8Array(frame.length);
     this.#newest.set(frame);
     this.#offeredAt = performance.now();
-    this.#behind = true;
-    if (this.ready()) this.count(this.#put(this.#newest));
+    this.#hasUnsentFrame = true;
+    if (this.ready()) this.countFrame(this.#writeFrame(this.#newest));
     else this.status.dropped++;
   }
 
@@ -46,30 +46,30 @@ export abstract class PageSender implements Sender {
     this.finish();
   }
 
-  protected count(packets: number): void {
+  protected countFrame(packets: number): void {
     this.status.frames++;
     this.status.packets += packets;
   }
 
-  protected report(state: SenderStatus['state'], message = ''): void {
+  protected setState(state: SenderStatus['state'], message = ''): void {
     Object.assign(this.status, { state, message });
   }
 
-  /** A new connection has seen no frame. */
-  protected reconnected(): void {
-    this.#behind = true;
+  /** Call on each new connection, whose receiver has had no frame yet. */
+  protected resendNewest(): void {
+    this.#hasUnsentFrame = true;
   }
 
   protected tick(): void {
     const now = performance.now();
-    const due = this.#behind
+    const due = this.#hasUnsentFrame
       ? now - this.#offeredAt >= TICK_MILLISECONDS
       : now - this.#writtenAt >= this.keepAliveMilliseconds;
-    if (due && this.#newest && this.ready()) this.#put(this.#newest);
+    if (due && this.#newest && this.ready()) this.#writeFrame(this.#newest);
   }
 
-  #put(frame: LedFrame): number {
-    this.#behind = false;
+  #writeFrame(frame: LedFrame): number {
+    this.#hasUnsentFrame = false;
     this.#writtenAt = performance.now();
     return this.write(frame);
   }

@@ -5,22 +5,22 @@ import { BridgeSender } from './bridge-sender';
 import { SerialSender } from './serial-sender';
 import { WledSender } from './wled-sender';
 
-function unsendable(message: string): Sender {
+function failedSender(message: string): Sender {
   const status: SenderStatus = { state: 'failed', message, frames: 0, packets: 0, dropped: 0 };
   return { status, send: () => void status.dropped++, close() {} };
 }
 
-/** It connects at once, so call it only for a destination that the user has armed. */
+/** The sender connects at once, so call this only for a destination that the user has armed. */
 export function openSender(stream: Stream): Sender {
   const fault = streamFault(stream);
-  if (fault) return unsendable(fault);
+  if (fault) return failedSender(fault);
   switch (stream.protocol) {
     case 'wled':
       return new WledSender(stream);
     case 'adalight':
       return new SerialSender(stream);
     case 'bitmap':
-      return unsendable('A bitmap is shown in a window, not sent.');
+      return failedSender('A bitmap is shown in a window, not sent.');
     default:
       return new BridgeSender(stream);
   }

@@ -13,24 +13,24 @@ const NO_SERIAL =
   'This browser has no Web Serial, which Adalight needs. Open Fieldwork in Chrome or Edge on a computer.';
 const UNPLUGGED = 'The serial device is gone. Plug it in again, or arm the output again to choose another.';
 
-/** A new object for each choice, even of the same port. */
-let choice: { port: SerialPort } | undefined;
-const claimed = new Set<SerialPort>();
-/** Ports on their way to being closed. An output that is opened again with other settings waits for its own. */
-const releases = new Set<Promise<void>>();
+/** The port that the user last picked. It is wrapped, so that picking the same port again counts as a new choice. */
+let userChoice: { port: SerialPort } | undefined;
+const portsInUse = new Set<SerialPort>();
+/** Ports that are being closed. A new sender waits for these, since it may need the same port with other settings. */
+const pendingReleases = new Set<Promise<void>>();
 
 const ignore = (): void => {};
 
-function track(release: Promise<void>): void {
-  releases.add(release);
-  void release.then(() => releases.delete(release));
+function trackRelease(release: Promise<void>): void {
+  pendingReleases.add(release);
+  void release.then(() => pendingReleases.delete(release));
 }
 
-/** Browsers allow it only within a click. The next sender to open takes the port. */
+/** Shows the browser's port picker, which is allowed only within a click. The next sender to open takes the port. */
 export async function chooseSerialPort(): Promise<void> {
   if (!('serial' in navigator)) throw new Refusal(NO_SERIAL);
   try {
-    choice = { port: await navigator.serial.requestPort() };
+    userChoice = { port: await navigator.serial.requestPort() };
   } catch (error) {
     throw new Refusal(
       error instanceof Error && error.name === 'NotFoundError'
@@ -40,27 +40,27 @@ export async function chooseSerialPort(): Promise<void> {
   }
 }
 
-/** A device that is plugged in again comes back as another object. */
+/** Compares USB ids, since a device that is plugged in again comes back as another object. */
 function sameModel(one: SerialPort, other: SerialPort): boolean {
   const a = one.getInfo();
   const b = other.getInfo();
   return a.usbVendorId !== undefined && a.usbVendorId === b.usbVendorId && a.usbProductId === b.usbProductId;
 }
 
-interface Line {
+interface Connection {
   port: SerialPort;
   writer?: WritableStreamDefaultWriter<Uint8Array>;
 }
 
 export class SerialSender extends PageSender {
-  #line?: Line;
-  /** The port that it last had. It never moves from there to another kind of device unasked. */
-  #own?: SerialPort;
-  #choiceSeen: typeof choice;
+  #connection?: Connection;
+  /** The sender reconnects only to this port or to the same model of device, unless the user picks another. */
+  #lastPort?: SerialPort;
+  #choiceSeen: typeof userChoice;
   #opening: Promise<void>;
   #timer?: ReturnType<typeof setTimeout>;
   #writingSince?: number;
-  /** When the wire will have carried all that was written. */
+  /** When the serial line will have finished sending all that was written. */
   #idleAt = 0;
   readonly #frameMilliseconds: number;
 
@@ -71,21 +71,21 @@ export class SerialSender extends PageSender {
   }
 
   protected ready(): boolean {
-    // A write ends when the system has the bytes, and the system would gather seconds of them.
+    // A write resolves once the OS has buffered the bytes, and the OS would buffer seconds of them.
     const wireKeepsUp = this.#idleAt - performance.now() < this.#frameMilliseconds;
-    return this.#line?.writer !== undefined && this.#writingSince === undefined && wireKeepsUp;
+    return this.#connection?.writer !== undefined && this.#writingSince === undefined && wireKeepsUp;
   }
 
   protected write(frame: LedFrame): number {
-    const line = this.#line;
+    const connection = this.#connection;
     this.#writingSince = performance.now();
     this.#idleAt = Math.max(this.#idleAt, this.#writingSince) + this.#frameMilliseconds;
-    line?.writer?.write(adalight(frame)).then(
+    connection?.writer?.write(adalight(frame)).then(
       () => {
-        if (this.#line === line) this.#writingSince = undefined;
+        if (this.#connection === connection) this.#writingSince = undefined;
       },
       () => {
-        if (this.#line === line) this.#retry(UNPLUGGED);
+        if (this.#connection === connection) this.#retry(UNPLUGGED);
       },
     );
     return 1;
@@ -101,51 +101,54 @@ export class SerialSender extends PageSender {
 
   protected finish(): void {
     clearTimeout(this.#timer);
-    track(this.#opening.then(() => this.#blackOut()).then(() => this.#release()));
+    trackRelease(this.#opening.then(() => this.#blackOut()).then(() => this.#release()));
   }
 
   /** Black follows the frame in flight, since WLED reads what is left of a cut frame as commands. */
   async #blackOut(): Promise<void> {
-    const writer = this.#line?.writer;
+    const writer = this.#connection?.writer;
     if (!writer) return;
     const drained = writer.write(adalight(new Uint8Array(this.stream.bytes))).then(() => writer.close());
-    const stalled = new Promise(
+    const timeout = new Promise(
       (resolve) => (this.#timer = setTimeout(resolve, 3 * this.#frameMilliseconds + STALL_MILLISECONDS)),
     );
-    await Promise.race([drained.catch(ignore), stalled]);
+    await Promise.race([drained.catch(ignore), timeout]);
     clearTimeout(this.#timer);
   }
 
-  async #find(): Promise<SerialPort> {
+  async #acquirePort(): Promise<SerialPort> {
     if (!('serial' in navigator)) throw new Refusal(NO_SERIAL);
-    const free = (await navigator.serial.getPorts()).filter((port) => !claimed.has(port));
-    if (choice && choice !== this.#choiceSeen && !claimed.has(choice.port)) this.#own = choice.port;
-    this.#choiceSeen = choice;
-    const own = this.#own;
-    const candidates = own ? free.filter((port) => (free.includes(own) ? port === own : sameModel(port, own))) : free;
+    const free = (await navigator.serial.getPorts()).filter((port) => !portsInUse.has(port));
+    if (userChoice && userChoice !== this.#choiceSeen && !portsInUse.has(userChoice.port))
+      this.#lastPort = userChoice.port;
+    this.#choiceSeen = userChoice;
+    const lastPort = this.#lastPort;
+    const candidates = lastPort
+      ? free.filter((port) => (free.includes(lastPort) ? port === lastPort : sameModel(port, lastPort)))
+      : free;
     const [port] = candidates;
-    if (own && !port) throw new Refusal(UNPLUGGED);
+    if (lastPort && !port) throw new Refusal(UNPLUGGED);
     if (!port)
       throw new Refusal('No serial port is free. Plug the controller in, and arm the output again to choose it.');
     if (candidates.length > 1) throw new Refusal('Several serial ports would do. Arm the output again to choose one.');
-    claimed.add(port);
-    this.#own = port;
+    portsInUse.add(port);
+    this.#lastPort = port;
     return port;
   }
 
   async #open(): Promise<void> {
     try {
-      await Promise.all(releases);
+      await Promise.all(pendingReleases);
       if (this.closed) return;
-      const line: Line = { port: await this.#find() };
-      await line.port.open({ baudRate: this.stream.baud }).catch((error: unknown) => {
-        claimed.delete(line.port);
+      const connection: Connection = { port: await this.#acquirePort() };
+      await connection.port.open({ baudRate: this.stream.baud }).catch((error: unknown) => {
+        portsInUse.delete(connection.port);
         throw error;
       });
-      this.#line = line;
+      this.#connection = connection;
       if (this.closed) return;
-      this.report('connecting');
-      this.#timer = setTimeout(() => this.#start(line), BOOT_MILLISECONDS);
+      this.setState('connecting');
+      this.#timer = setTimeout(() => this.#start(connection), BOOT_MILLISECONDS);
     } catch (error) {
       this.#retry(
         error instanceof Refusal
@@ -155,29 +158,29 @@ export class SerialSender extends PageSender {
     }
   }
 
-  #start(line: Line): void {
-    line.writer = line.port.writable?.getWriter();
-    if (!line.writer) return this.#retry(UNPLUGGED);
-    this.reconnected();
-    this.report('sending');
+  #start(connection: Connection): void {
+    connection.writer = connection.port.writable?.getWriter();
+    if (!connection.writer) return this.#retry(UNPLUGGED);
+    this.resendNewest();
+    this.setState('sending');
   }
 
   async #release(): Promise<void> {
-    const line = this.#line;
-    this.#line = this.#writingSince = undefined;
-    if (!line) return;
+    const connection = this.#connection;
+    this.#connection = this.#writingSince = undefined;
+    if (!connection) return;
     // A port does not close while its stream is locked.
-    line.writer?.abort().catch(ignore);
-    line.writer?.releaseLock();
-    const stuck = new Promise((resolve) => setTimeout(resolve, STALL_MILLISECONDS));
-    await Promise.race([line.port.close().catch(ignore), stuck]);
-    claimed.delete(line.port);
+    connection.writer?.abort().catch(ignore);
+    connection.writer?.releaseLock();
+    const timeout = new Promise((resolve) => setTimeout(resolve, STALL_MILLISECONDS));
+    await Promise.race([connection.port.close().catch(ignore), timeout]);
+    portsInUse.delete(connection.port);
   }
 
   #retry(message: string): void {
     if (this.closed) return;
-    this.report('failed', message);
-    track(this.#release());
+    this.setState('failed', message);
+    trackRelease(this.#release());
     this.#timer = setTimeout(() => (this.#opening = this.#open()), RETRY_MILLISECONDS);
   }
 }

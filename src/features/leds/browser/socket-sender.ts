@@ -14,11 +14,11 @@ export abstract class SocketSender extends PageSender {
   #backedUpSince?: number;
 
   protected abstract url(): string;
-  protected abstract opened(socket: WebSocket): void;
-  /** A text message, parsed. */
-  protected abstract heard(message: unknown): void;
-  /** What to tell the user now that there is no connection. */
-  protected abstract lost(): string;
+  protected abstract onOpen(socket: WebSocket): void;
+  /** Receives each text message, parsed as JSON. */
+  protected abstract onMessage(message: unknown): void;
+  /** Called when the connection is lost or cannot be made. Returns the message for the user. */
+  protected abstract onLost(): string;
 
   protected connect(): void {
     try {
@@ -33,11 +33,11 @@ export abstract class SocketSender extends PageSender {
     this.#timer = setTimeout(() => this.#retry(), CONNECT_MILLISECONDS);
     const open = (): void => {
       clearTimeout(this.#timer);
-      this.reconnected();
-      this.opened(socket);
+      this.resendNewest();
+      this.onOpen(socket);
     };
     socket.addEventListener('open', open, options);
-    socket.addEventListener('message', ({ data }) => this.heard(parseMessage(data)), options);
+    socket.addEventListener('message', ({ data }) => this.onMessage(parseMessage(data)), options);
     socket.addEventListener('close', () => this.#retry(), options);
   }
 
@@ -46,7 +46,7 @@ export abstract class SocketSender extends PageSender {
   }
 
   protected ready(): boolean {
-    // The count falls only between tasks, so it may still include a frame that has left.
+    // `bufferedAmount` falls only between tasks, so it may still include a frame that has left.
     const ready = this.open && (this.socket?.bufferedAmount ?? 0) <= this.stream.bytes;
     if (ready) this.#backedUpSince = undefined;
     else if (this.open) this.#backedUpSince ??= performance.now();
@@ -59,10 +59,10 @@ export abstract class SocketSender extends PageSender {
   }
 
   protected finish(): void {
-    this.#hangUp();
+    this.#disconnect();
   }
 
-  #hangUp(): void {
+  #disconnect(): void {
     clearTimeout(this.#timer);
     this.#listening.abort();
     this.socket?.close();
@@ -70,8 +70,8 @@ export abstract class SocketSender extends PageSender {
   }
 
   #retry(): void {
-    this.#hangUp();
-    this.report('failed', this.lost());
+    this.#disconnect();
+    this.setState('failed', this.onLost());
     this.#timer = setTimeout(() => this.connect(), RETRY_MILLISECONDS);
   }
 }

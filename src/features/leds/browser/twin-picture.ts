@@ -8,7 +8,7 @@ import type { LedOutputs } from './outputs';
 export class TwinPicture implements SubstitutePicture {
   readonly #ledOutputs: LedOutputs;
   #Twin: (new () => TwinView) | undefined;
-  /** It has a graphics context of its own, so it is made only when it is first drawn. */
+  /** Made only when first needed, since the twin has a graphics context of its own. */
   #twin: TwinView | undefined;
 
   constructor(ledOutputs: LedOutputs) {
@@ -27,7 +27,7 @@ export class TwinPicture implements SubstitutePicture {
     this.#Twin ??= (await import('./twin')).Twin;
   }
 
-  /** For a panel that draws it itself. */
+  /** For a panel that draws the twin itself. */
   async view(): Promise<TwinView> {
     await this.load();
     return (this.#twin ??= new (this.#Twin as new () => TwinView)());

@@ -40,10 +40,10 @@ export class Twin implements TwinView {
       depthTest: false,
     }),
   );
-  #given = NO_LEDS;
+  #layout = NO_LEDS;
   #fitted = NO_LEDS;
-  /** What the view was last set up for. Moving a layout about the stage does not turn it back. */
-  #framed = '';
+  /** The LED count and flatness for which the camera was last placed. Moving a layout does not reset the camera. */
+  #framingKey = '';
 
   constructor() {
     this.#points.frustumCulled = false;
@@ -54,7 +54,7 @@ export class Twin implements TwinView {
     if (this.canvas.width !== width || this.canvas.height !== height) this.#renderer.setSize(width, height, false);
     this.#camera.aspect = width / height;
     this.#camera.updateProjectionMatrix();
-    if (layout !== this.#given) this.#build(layout);
+    if (layout !== this.#layout) this.#build(layout);
     const { geometry, material } = this.#points;
     if (geometry.attributes.sent) Object.assign(geometry.attributes.sent, { array: colours, needsUpdate: true });
     Object.assign(material.uniforms.rows ?? {}, { value: height });
@@ -84,18 +84,20 @@ export class Twin implements TwinView {
 
   project(slot: number): [number, number] | undefined {
     const position = positionOf(this.#fitted, slot);
-    const seen = position && new Vector3(...position).project(this.#camera);
-    const [width, height] = this.#shown;
-    return seen && Math.abs(seen.z) < 1 ? [((seen.x + 1) * width) / 2, ((1 - seen.y) * height) / 2] : undefined;
+    const projected = position && new Vector3(...position).project(this.#camera);
+    const [width, height] = this.#cssSize;
+    return projected && Math.abs(projected.z) < 1
+      ? [((projected.x + 1) * width) / 2, ((1 - projected.y) * height) / 2]
+      : undefined;
   }
 
-  get #shown(): [number, number] {
+  get #cssSize(): [number, number] {
     return [this.canvas.width / devicePixelRatio, this.canvas.height / devicePixelRatio];
   }
 
   #build(layout: Layout): void {
     const fitted = fitCube(layout);
-    this.#given = layout;
+    this.#layout = layout;
     this.#fitted = fitted;
     this.#points.geometry.dispose();
     this.#points.geometry = new BufferGeometry()
@@ -109,33 +111,34 @@ export class Twin implements TwinView {
     Object.assign(this.#points.material.uniforms.spacing ?? {}, {
       value: Math.min(spacingOf(fitted), flat ? 0.16 : 0.1),
     });
-    if (this.#framed === `${fitted.count} ${flat}`) return;
-    this.#framed = `${fitted.count} ${flat}`;
+    if (this.#framingKey === `${fitted.count} ${flat}`) return;
+    this.#framingKey = `${fitted.count} ${flat}`;
     let radius = 0.1;
     for (let slot = 0; slot < fitted.slots; slot++)
       radius = Math.max(radius, Math.hypot(...(positionOf(fitted, slot) ?? [])));
-    const reach = flat
+    const halfHeight = flat
       ? 1.2 * Math.max(y, x / this.#camera.aspect, 0.1)
       : (1.12 * radius) / Math.min(1, this.#camera.aspect);
     this.#camera.position
       .set(flat ? 0 : 0.42, flat ? 0 : 0.26, 1)
-      .setLength(reach / Math.tan((VIEW_DEGREES * Math.PI) / 360));
+      .setLength(halfHeight / Math.tan((VIEW_DEGREES * Math.PI) / 360));
     this.#controls.target.set(0, 0, 0);
     this.#controls.update();
   }
 }
 
-/** The usual distance from an LED to its nearest neighbour, from a sample. */
+/** The median distance from an LED to its nearest neighbour, over a sample of the LEDs. */
 function spacingOf({ positions, slots }: Layout): number {
   const gaps: number[] = [];
   for (let slot = 0; slot < slots; slot += Math.ceil(slots / 15)) {
-    let least = Infinity;
+    let nearestSquared = Infinity;
     for (let at = 0; at < positions.length && positions[4 * slot + 3]; at += 4) {
-      const apart = (axis: number): number =>
+      const squaredOffset = (axis: number): number =>
         ((positions[at + axis] as number) - (positions[4 * slot + axis] as number)) ** 2;
-      if (positions[at + 3]) least = Math.min(least, apart(0) + apart(1) + apart(2) || Infinity);
+      if (positions[at + 3])
+        nearestSquared = Math.min(nearestSquared, squaredOffset(0) + squaredOffset(1) + squaredOffset(2) || Infinity);
     }
-    if (least < Infinity) gaps.push(Math.sqrt(least));
+    if (nearestSquared < Infinity) gaps.push(Math.sqrt(nearestSquared));
   }
   return gaps.toSorted((a, b) => a - b)[gaps.length >> 1] ?? 1;
 }

@@ -17,7 +17,7 @@ export class WledSender extends SocketSender {
 
   constructor(stream: Stream) {
     super(stream);
-    // Either chip takes the smaller messages.
+    // Until the greeting names the chip, use the ESP8266's smaller messages, which both chips accept.
     this.#encoder = wledEncoder(stream, 'esp8266');
     this.connect();
   }
@@ -26,25 +26,25 @@ export class WledSender extends SocketSender {
     return `ws://${this.stream.host}:${this.stream.port}/ws`;
   }
 
-  protected opened(): void {
+  protected onOpen(): void {
     this.#greeted = false;
     this.#encoder = wledEncoder(this.stream, 'esp8266');
-    this.report('sending');
+    this.setState('sending');
   }
 
-  protected heard(message: unknown): void {
+  protected onMessage(message: unknown): void {
     if (this.#greeted || !v.is(Greeting, message)) return;
     this.#greeted = true;
     if (/^esp32/i.test(message.info.arch)) this.#encoder = wledEncoder(this.stream, 'esp32');
-    const [old] = TOO_OLD.exec(message.info.ver) ?? [];
-    if (old)
-      this.report(
+    const [oldVersion] = TOO_OLD.exec(message.info.ver) ?? [];
+    if (oldVersion)
+      this.setState(
         'failed',
-        `${this.stream.host} runs WLED ${old}, and its WebSocket takes frames only from version 16. Update it, or send DDP.`,
+        `${this.stream.host} runs WLED ${oldVersion}, and its WebSocket takes frames only from version 16. Update it, or send DDP.`,
       );
   }
 
-  protected lost(): string {
+  protected onLost(): string {
     const advice =
       location.protocol === 'https:'
         ? 'A page from https may be kept from reaching it: start Fieldwork with `npm start` or `fieldwork serve`, and open it from there.'

@@ -3,52 +3,52 @@ import type { Socket } from 'node:dgram';
 import { ANY_ADDRESS, bindFor, bindUdp, closeUdp, connectUdp, isLoopback } from '../../../core/host/udp-socket';
 import { PORTS } from '../stream';
 
-/** Our sockets on the port, with their addresses. Each stream has its own, so a dead node fills only its buffer. */
-const held = new Map<Socket, string>();
+/** Our sockets on the port, with their addresses. Each stream has its own, so a dead node blocks no other stream. */
+const boundSockets = new Map<Socket, string>();
 const listeners = new Set<(packet: Uint8Array) => void>();
-/** One bind at a time, or a trial of ours would look like another program. */
-let turn: Promise<unknown> = Promise.resolve();
+/** Binds run one at a time, or the exclusive test bind of one would make the port look taken to another. */
+let bindQueue: Promise<unknown> = Promise.resolve();
 
-/** Hears what arrives on any of our sockets on the port, until the function that it gives is called. */
-export function overhear(listener: (packet: Uint8Array) => void): () => void {
+/** Calls `listener` with each packet that arrives on any of our sockets on the port. Returns what unsubscribes it. */
+export function onArtNetPacket(listener: (packet: Uint8Array) => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);
 }
 
-async function claim(address: string): Promise<Socket> {
-  if (![...held.values()].includes(address)) {
+async function bindIfFree(address: string): Promise<Socket> {
+  if (![...boundSockets.values()].includes(address)) {
     // A shared bind would succeed beside another program, and take its packets. An exclusive one fails instead.
     await closeUdp(await bindUdp(address, PORTS.artnet));
     // Windows lets even that succeed beside a program that listens on every address.
     if (process.platform === 'win32') await closeUdp(await bindUdp(ANY_ADDRESS, PORTS.artnet));
   }
   const socket = await bindUdp(address, PORTS.artnet, true);
-  held.set(socket, address);
+  boundSockets.set(socket, address);
   return socket
-    .on('close', () => held.delete(socket))
+    .on('close', () => boundSockets.delete(socket))
     .on('message', (packet) => listeners.forEach((listener) => listener(packet)));
 }
 
-/** The port on one address only, which leaves it free on loopback. Gives nothing if another program has it. */
+/** Binds the port on one address only, which leaves it free on loopback. Undefined if another program has it. */
 export function bindArtNet(address: string): Promise<Socket | undefined> {
-  const socket = turn.then(() => claim(address)).catch(() => undefined);
-  turn = socket;
+  const socket = bindQueue.then(() => bindIfFree(address)).catch(() => undefined);
+  bindQueue = socket;
   return socket;
 }
 
-/** Our address on the way to a node. A node on this machine gives none, since it needs the port itself. */
-export async function addressFacing(node: string, port: number): Promise<string | undefined> {
+/** The local address that routes to a node. Undefined for a node on this machine, which needs the port itself. */
+export async function localAddressFor(node: string, port: number): Promise<string | undefined> {
   if (isLoopback(node)) return undefined;
-  const trial = await connectUdp(await bindFor(node), node, port, true);
-  const { address } = trial.address();
-  await closeUdp(trial);
+  const probe = await connectUdp(await bindFor(node), node, port, true);
+  const { address } = probe.address();
+  await closeUdp(probe);
   return address === node ? undefined : address;
 }
 
-/** From port 6454 if that can be had, and from any other if not. */
+/** Connects from port 6454 if that is free, and otherwise from any port. */
 export async function connectArtNet(node: string, port: number): Promise<Socket> {
-  const address = await addressFacing(node, port);
-  const proper = address && (await bindArtNet(address));
-  const connected = proper && (await connectUdp(proper, node, port, true).catch(() => undefined));
+  const address = await localAddressFor(node, port);
+  const onArtNetPort = address && (await bindArtNet(address));
+  const connected = onArtNetPort && (await connectUdp(onArtNetPort, node, port, true).catch(() => undefined));
   return connected || connectUdp(await bindFor(node), node, port, true);
 }

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import type { Stream } from '../stream';
 
-/** Only Linux has one. It tells apart machines that were all left with the same name. */
+/** Tells apart machines that have the same host name. Empty except on Linux. */
 function machineId(): string {
   try {
     return readFileSync('/etc/machine-id', 'utf8');
@@ -14,8 +14,8 @@ function machineId(): string {
 }
 
 /**
- * A name-based UUID that is the same whenever this command sends this stream. A receiver keeps one priority for each, so no
- * two streams may share one. This machine's addresses are left out, since they come and go with the cables.
+ * A name-based UUID that is the same whenever this command sends this stream. A receiver keeps one priority for each
+ * CID, so no two streams may share a CID. This machine's addresses are left out, since they change with the cabling.
  */
 export function deriveCid({ host, port, universe, priority }: Stream): Uint8Array {
   const facts = [

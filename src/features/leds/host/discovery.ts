@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { resolveHost, explainNetworkError } from '../../../core/host/network-errors';
 import { bindFor } from '../../../core/host/udp-socket';
 import { artPoll, readArtPollReply } from '../protocols/artnet';
-import { EVERYONE, PORTS, type ArtNetNode, type Discovery, type DiscoveryAnswer } from '../stream';
-import { addressFacing, bindArtNet, overhear } from './artnet-port';
+import { BROADCAST, PORTS, type ArtNetNode, type Discovery, type DiscoveryAnswer } from '../stream';
+import { localAddressFor, bindArtNet, onArtNetPacket } from './artnet-port';
 import { findNetwork, networks } from './networks';
 
 /** How long Art-Net gives a node to answer. */
@@ -16,11 +16,11 @@ const PORT_TAKEN = `No node answered, but another program has port ${PORTS.artne
 /** Older nodes broadcast their replies, which a socket on our own address does not hear. */
 function broadcastAddresses(address: string): string[] {
   const subnet = networks().find((network) => network.address === address);
-  return [...(subnet ? [subnet.broadcast] : []), EVERYONE];
+  return [...(subnet ? [subnet.broadcast] : []), BROADCAST];
 }
 
 /** A node with more than four ports sends several replies, which become one entry. */
-function gather(nodes: Map<string, ArtNetNode>, packet: Uint8Array): void {
+function addReply(nodes: Map<string, ArtNetNode>, packet: Uint8Array): void {
   const reply = readArtPollReply(packet);
   if (!reply || (nodes.size >= MOST_NODES && !nodes.has(reply.address))) return;
   const known = nodes.get(reply.address) ?? reply;
@@ -33,30 +33,31 @@ export async function discover(
   signal: AbortSignal,
 ): Promise<DiscoveryAnswer> {
   const nodes = new Map<string, ArtNetNode>();
-  const hear = (packet: Uint8Array): void => gather(nodes, packet);
-  const stopHearing = overhear(hear);
+  const onPacket = (packet: Uint8Array): void => addReply(nodes, packet);
+  const unsubscribe = onArtNetPacket(onPacket);
   const sockets: (Socket | undefined)[] = [];
   try {
-    const target = host === EVERYONE && network ? findNetwork(network).broadcast : await resolveHost(host);
-    const ours = await addressFacing(target, port);
-    if (ours) sockets.push(...(await Promise.all([ours, ...broadcastAddresses(ours)].map(bindArtNet))));
-    const [proper] = sockets;
-    const socket = proper ?? (await bindFor(target)).on('message', hear);
-    if (!proper) sockets.push(socket);
+    const target = host === BROADCAST && network ? findNetwork(network).broadcast : await resolveHost(host);
+    const localAddress = await localAddressFor(target, port);
+    if (localAddress)
+      sockets.push(...(await Promise.all([localAddress, ...broadcastAddresses(localAddress)].map(bindArtNet))));
+    const [onArtNetPort] = sockets;
+    const socket = onArtNetPort ?? (await bindFor(target)).on('message', onPacket);
+    if (!onArtNetPort) sockets.push(socket);
     signal.throwIfAborted();
     socket.setBroadcast(true);
     await new Promise<void>((resolve, reject) =>
       socket.send(artPoll(), port, target, (error) => (error ? reject(error) : resolve())),
     );
     await sleep(REPLY_MILLISECONDS, undefined, { signal });
-    if (nodes.size === 0 && ours && !proper) return { message: PORT_TAKEN };
+    if (nodes.size === 0 && localAddress && !onArtNetPort) return { message: PORT_TAKEN };
     return {
       nodes: [...nodes.values()].toSorted((a, b) => a.address.localeCompare(b.address, 'en', { numeric: true })),
     };
   } catch (error) {
     return { message: explainNetworkError(error, host, port) };
   } finally {
-    stopHearing();
+    unsubscribe();
     for (const socket of sockets) socket?.close();
   }
 }

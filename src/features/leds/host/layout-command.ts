@@ -1,6 +1,6 @@
+// `fieldwork layout`: reads a layout file and says what is in it.
 import { openFile } from '../../../core/host/files';
 import { printable } from '../../../core/host/terminal';
-// `fieldwork layout`: reads a layout file and says what is in it.
 import { checkSize, readLayout, type LayoutFile } from '../layouts/read';
 import { boxOf } from '../layouts/read/axes';
 

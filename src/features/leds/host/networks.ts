@@ -2,7 +2,7 @@
 import { networkInterfaces } from 'node:os';
 import { Refusal } from '../../../core/patch/refusal';
 
-export interface Network {
+interface Network {
   name: string;
   address: string;
   broadcast: string;
@@ -18,7 +18,7 @@ export function networks(): Network[] {
   );
 }
 
-/** By its name, which outlasts a change of address, or by this machine's address on it. */
+/** `wanted` is an interface's name, which outlasts a change of address, or this machine's address on it. */
 export function findNetwork(wanted: string): Network {
   const all = networks();
   const found = all.find(({ name, address }) => name === wanted || address === wanted);

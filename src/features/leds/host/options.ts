@@ -1,4 +1,4 @@
-// `--layout` and `--send`, which replace those of a patch's LED output.
+// `--layout` and `--send`, which replace the layout and the destination of a patch's LED output.
 import { checkParams } from '../../../core/compile/check';
 import { flatten, activeNodes } from '../../../core/compile/flatten';
 import { addTemporaryAsset } from '../../../core/host/settings';
@@ -29,9 +29,9 @@ export async function applyLedOptions(
 ): Promise<'all' | Record<string, string>> {
   const { patch } = bundle;
   for (const option of layout) await replaceLayout(bundle, path, option, catalog);
-  const aims = send.map((option) => aim(patch, path, option, catalog));
-  const named = Object.fromEntries(aims);
-  if (aims.length > Object.keys(named).length)
+  const destinations = send.map((option) => applySend(patch, path, option, catalog));
+  const named = Object.fromEntries(destinations);
+  if (destinations.length > Object.keys(named).length)
     throw new Refusal(
       '--send is given twice for one output. For a second controller, use "to" in its strips, and --arm.',
     );
@@ -39,7 +39,7 @@ export async function applyLedOptions(
   return arm ? 'all' : named;
 }
 
-/** An option may begin with `id=`, and must where there are several outputs. */
+/** Splits an option into the output's id and the value. The prefix `id=` is needed only with several outputs. */
 function outputFor(
   patch: Patch,
   path: string,
@@ -66,8 +66,8 @@ async function replaceLayout(bundle: Bundle, path: string, option: string, catal
   connect(bundle.patch, `${addNode(bundle.patch, { type, params: { [param]: key } }, scopeOf(id))}.out`, id, 'layout');
 }
 
-/** Returns the output and the destination, which naming it has armed. */
-function aim(patch: Patch, path: string, option: string, catalog: Catalog): [id: string, destination: string] {
+/** Sets an output's protocol and address from one `--send`. Returns its id and the destination to arm. */
+function applySend(patch: Patch, path: string, option: string, catalog: Catalog): [id: string, destination: string] {
   const [id, url] = outputFor(patch, path, '--send', option, catalog);
   const [, protocol, address] = /^(ddp|artnet|sacn|opc|wled):\/\/([^/?#]+)\/?$/i.exec(url) ?? [];
   if (!protocol || !address)

@@ -16,52 +16,60 @@ import { openUdp } from './udp-link';
 
 export type BridgedStream = Stream & { protocol: Bridged };
 
-/** A display's 60 frames a second are not exactly ours. */
-const FRAMES_PER_MILLISECONDS = (1.05 * MOST_FRAMES_PER_SECOND) / 1000;
+/** The rate limit. It has 5% of slack, since a display's 60 frames a second are not exactly 60 by our clock. */
+const FRAMES_PER_MILLISECOND = (1.05 * MOST_FRAMES_PER_SECOND) / 1000;
 export const BURST_FRAMES = 15;
-/** How soon a frame is repeated when the receiver is owed it. */
-const SOON_MILLISECONDS = 120;
+/** How soon the newest frame is sent again while some of its copies have yet to go. */
+const RESEND_MILLISECONDS = 120;
 const BLACK_GAP_MILLISECONDS = 25;
 /** A dead receiver must not keep the program from ending. */
-const GOODBYE_MILLISECONDS = 1500;
+const CLOSE_TIMEOUT_MILLISECONDS = 1500;
 
-/** `copies` is how often a last frame goes before the keep-alives, and `blacks` allows for lost packets. */
-const WAYS = {
-  ddp: { encoder: (stream: Stream) => ddpEncoder(stream), open: openUdp, copies: 1, blacks: 3 },
-  artnet: { encoder: artNetEncoder, open: openUdp, copies: 1, blacks: 3 },
-  sacn: { encoder: (stream: Stream) => sacnEncoder(stream, deriveCid(stream)), open: openUdp, copies: 3, blacks: 3 },
-  opc: { encoder: opcEncoder, open: openTcp, copies: 1, blacks: 1 },
+/**
+ * `copies` is how many times the last frame is sent before the slower keep-alives begin. `blackFrames` is how many are
+ * sent on closing: several over UDP, where packets may be lost.
+ */
+const TRANSPORTS = {
+  ddp: { encoder: (stream: Stream) => ddpEncoder(stream), open: openUdp, copies: 1, blackFrames: 3 },
+  artnet: { encoder: artNetEncoder, open: openUdp, copies: 1, blackFrames: 3 },
+  sacn: {
+    encoder: (stream: Stream) => sacnEncoder(stream, deriveCid(stream)),
+    open: openUdp,
+    copies: 3,
+    blackFrames: 3,
+  },
+  opc: { encoder: opcEncoder, open: openTcp, copies: 1, blackFrames: 1 },
 };
 
 export class BridgeOutput {
-  readonly #way: (typeof WAYS)[Bridged];
+  readonly #transport: (typeof TRANSPORTS)[Bridged];
   readonly #encoder: PacketEncoder;
   readonly #totals = { frames: 0, packets: 0, dropped: 0 };
   #link?: ControllerLink;
   #connecting: Promise<void>;
   #error?: unknown;
   #busySince?: number;
-  /** Even if it was dropped: it may be the last, as a blackout is. */
+  /** The newest frame. It is kept even if it was dropped, since none may follow it, as after a blackout. */
   #newest?: Uint8Array;
-  #copiesOwed = 0;
-  #allowance = { frames: BURST_FRAMES, at: performance.now() };
+  #copiesLeft = 0;
+  #tokenBucket = { frames: BURST_FRAMES, at: performance.now() };
   #repeatTimer?: NodeJS.Timeout;
   #retryTimer?: NodeJS.Timeout;
   #closing?: Promise<void>;
   #closed = false;
 
-  /** It waits for `after`, so that the black of the stream that it replaces does not land on its frames. */
+  /** Connects only after `after`, so that the black frames of the stream that it replaces do not land on its own. */
   constructor(
     readonly stream: BridgedStream,
     after: Promise<unknown>,
   ) {
-    this.#way = WAYS[stream.protocol];
-    this.#encoder = this.#way.encoder(stream);
+    this.#transport = TRANSPORTS[stream.protocol];
+    this.#encoder = this.#transport.encoder(stream);
     this.#connecting = after.then(() => this.#connect());
   }
 
   get status(): SenderStatus {
-    const error = this.#error ?? this.#link?.trouble;
+    const error = this.#error ?? this.#link?.recentError;
     if (error)
       return {
         state: 'failed',
@@ -71,12 +79,12 @@ export class BridgeOutput {
     return { state: this.#link ? 'sending' : 'connecting', message: '', ...this.#totals };
   }
 
-  /** The frame becomes the output's. */
+  /** Keeps `frame` without copying it, so the caller must not change it afterwards. */
   send(frame: Uint8Array): void {
     if (this.#closing) return;
     this.#newest = frame;
-    this.#copiesOwed = this.#way.copies;
-    const packets = this.#allowed() ? this.#transmit() : 0;
+    this.#copiesLeft = this.#transport.copies;
+    const packets = this.#takeToken() ? this.#transmit() : 0;
     this.#totals[packets > 0 ? 'frames' : 'dropped']++;
     this.#totals.packets += packets;
     this.#repeatLater();
@@ -87,19 +95,19 @@ export class BridgeOutput {
     clearTimeout(this.#repeatTimer);
     clearTimeout(this.#retryTimer);
     this.#closing ??= new Promise<void>((resolve) => {
-      const deadline = setTimeout(resolve, GOODBYE_MILLISECONDS);
-      void this.#goodbye().then(() => resolve(clearTimeout(deadline)));
+      const deadline = setTimeout(resolve, CLOSE_TIMEOUT_MILLISECONDS);
+      void this.#blackOutAndEnd().then(() => resolve(clearTimeout(deadline)));
     }).then(() => {
       this.#closed = true;
-      this.#hangUp();
+      this.#disconnect();
     });
     return this.#closing;
   }
 
-  async #goodbye(): Promise<void> {
+  async #blackOutAndEnd(): Promise<void> {
     await this.#connecting;
     const black = new Uint8Array(this.stream.bytes);
-    for (let copy = 0; copy < this.#way.blacks && this.#link; copy++) {
+    for (let copy = 0; copy < this.#transport.blackFrames && this.#link; copy++) {
       this.#link.write(this.#encoder.frame(black));
       await sleep(BLACK_GAP_MILLISECONDS);
     }
@@ -110,7 +118,7 @@ export class BridgeOutput {
   async #connect(): Promise<void> {
     let link: ControllerLink | undefined;
     try {
-      link = await this.#way.open(this.stream, (error) => {
+      link = await this.#transport.open(this.stream, (error) => {
         if (link && link === this.#link) this.#fail(error);
       });
     } catch (error) {
@@ -119,11 +127,11 @@ export class BridgeOutput {
     if (this.#closed) return link.destroy();
     this.#link = link;
     this.#error = undefined;
-    this.#copiesOwed = this.#way.copies;
+    this.#copiesLeft = this.#transport.copies;
     if (!this.#closing) this.#repeat();
   }
 
-  #hangUp(): void {
+  #disconnect(): void {
     const link = this.#link;
     this.#link = this.#busySince = undefined;
     link?.destroy();
@@ -131,21 +139,21 @@ export class BridgeOutput {
 
   #fail(error: unknown): void {
     this.#error = error;
-    this.#hangUp();
+    this.#disconnect();
     if (!this.#closing) this.#retryTimer = setTimeout(() => (this.#connecting = this.#connect()), RETRY_MILLISECONDS);
   }
 
-  #allowed(): boolean {
+  #takeToken(): boolean {
     const now = performance.now();
     const frames = Math.min(
       BURST_FRAMES,
-      this.#allowance.frames + (now - this.#allowance.at) * FRAMES_PER_MILLISECONDS,
+      this.#tokenBucket.frames + (now - this.#tokenBucket.at) * FRAMES_PER_MILLISECOND,
     );
-    this.#allowance = { frames: frames >= 1 ? frames - 1 : frames, at: now };
+    this.#tokenBucket = { frames: frames >= 1 ? frames - 1 : frames, at: now };
     return frames >= 1;
   }
 
-  /** Sends all of the newest frame or none of it, and gives the number of packets. */
+  /** Sends all of the newest frame or none of it. Returns the number of packets sent. */
   #transmit(): number {
     if (!this.#link || !this.#newest) return 0;
     if (this.#link.busy) {
@@ -155,7 +163,7 @@ export class BridgeOutput {
     }
     const packets = this.#encoder.frame(this.#newest);
     this.#busySince = undefined;
-    this.#copiesOwed--;
+    this.#copiesLeft--;
     this.#link.write(packets);
     return packets.length;
   }
@@ -170,7 +178,7 @@ export class BridgeOutput {
     if (this.#link && this.#newest)
       this.#repeatTimer = setTimeout(
         () => this.#repeat(),
-        this.#copiesOwed > 0 ? SOON_MILLISECONDS : KEEP_ALIVE_MILLISECONDS,
+        this.#copiesLeft > 0 ? RESEND_MILLISECONDS : KEEP_ALIVE_MILLISECONDS,
       );
   }
 }

@@ -25,12 +25,12 @@ const StreamRequest = v.object({
   columns: v.number(),
   network: v.optional(v.string()),
 });
-const QUESTIONS = [
+const QUERIES = [
   v.object({ discover: v.string(), port: v.number(), network: v.optional(v.string()) }),
   v.object({ networks: v.literal(true) }),
   v.object({ wled: v.string(), port: v.number() }),
 ] as const;
-const Request = v.pipe(v.string(), v.parseJson(), v.union([StreamRequest, ...QUESTIONS]));
+const Request = v.pipe(v.string(), v.parseJson(), v.union([StreamRequest, ...QUERIES]));
 
 function faultOf(request: v.InferOutput<typeof Request>): string | undefined {
   if ('discover' in request) return addressFault(request.discover, request.port);
@@ -39,7 +39,7 @@ function faultOf(request: v.InferOutput<typeof Request>): string | undefined {
   return streamFault(request);
 }
 
-/** Nothing if it is not about LEDs. Throws a `Refusal` for anything that cannot be carried out. */
+/** Returns undefined if the message is not about LEDs. Throws a `Refusal` if it cannot be carried out. */
 export function readRequest(message: Buffer): BridgedStream | BridgeQuery | undefined {
   if (message.length > MOST_REQUEST_BYTES)
     throw new Refusal('This output has more strips than the bridge takes. Share them between several outputs.');

@@ -13,13 +13,13 @@ const REPORT_MILLISECONDS = 250;
 
 export class LedRoute implements BridgeRoute {
   readonly #outputs = new Set<BridgeOutput>();
-  /** Outputs that are going black, with the promise of their end. */
-  readonly #leaving = new Map<BridgeOutput, Promise<unknown>>();
+  /** Outputs that are sending their last black frames, each with a promise that resolves when it has closed. */
+  readonly #closing = new Map<BridgeOutput, Promise<unknown>>();
 
   take(socket: WebSocket, message: Buffer): boolean {
     const request = readRequest(message);
     if (!request) return false;
-    if ('protocol' in request) this.#carry(socket, request);
+    if ('protocol' in request) this.#openOutput(socket, request);
     else void this.#answer(socket, request);
     return true;
   }
@@ -29,23 +29,23 @@ export class LedRoute implements BridgeRoute {
     return Promise.all([...this.#outputs].map((output) => output.close()));
   }
 
-  async #answer(socket: WebSocket, question: BridgeQuery): Promise<void> {
-    const gone = new AbortController();
-    socket.once('close', () => gone.abort());
-    socket.send(JSON.stringify(await answerTo(question, gone.signal)));
+  async #answer(socket: WebSocket, query: BridgeQuery): Promise<void> {
+    const disconnected = new AbortController();
+    socket.once('close', () => disconnected.abort());
+    socket.send(JSON.stringify(await runQuery(query, disconnected.signal)));
     socket.close();
   }
 
-  #carry(socket: WebSocket, stream: BridgedStream): void {
-    const replaced = [...this.#leaving].filter(([old]) => old.stream.host === stream.host);
-    const output = new BridgeOutput(stream, Promise.all(replaced.map(([, ended]) => ended)));
+  #openOutput(socket: WebSocket, stream: BridgedStream): void {
+    const replaced = [...this.#closing].filter(([old]) => old.stream.host === stream.host);
+    const output = new BridgeOutput(stream, Promise.all(replaced.map(([, closed]) => closed)));
     this.#outputs.add(output);
     const reporter = setInterval(() => {
       if (socket.bufferedAmount === 0) socket.send(JSON.stringify(output.status));
     }, REPORT_MILLISECONDS);
     const stop = (): void => {
       clearInterval(reporter);
-      this.#retire(output);
+      this.#closeOutput(output);
     };
     socket.on('error', stop).on('close', stop);
     socket.on('message', (frame: Buffer, binary) => {
@@ -55,17 +55,17 @@ export class LedRoute implements BridgeRoute {
     });
   }
 
-  #retire(output: BridgeOutput): void {
-    if (!this.#outputs.has(output) || this.#leaving.has(output)) return;
-    const ended = output.close().then(() => {
+  #closeOutput(output: BridgeOutput): void {
+    if (!this.#outputs.has(output) || this.#closing.has(output)) return;
+    const closed = output.close().then(() => {
       this.#outputs.delete(output);
-      this.#leaving.delete(output);
+      this.#closing.delete(output);
     });
-    this.#leaving.set(output, ended);
+    this.#closing.set(output, closed);
   }
 }
 
-async function answerTo(question: BridgeQuery, signal: AbortSignal): Promise<object> {
-  if ('discover' in question) return discover(question, signal);
-  return 'wled' in question ? askWled(question.wled, question.port, signal) : { networks: networks() };
+async function runQuery(query: BridgeQuery, signal: AbortSignal): Promise<object> {
+  if ('discover' in query) return discover(query, signal);
+  return 'wled' in query ? askWled(query.wled, query.port, signal) : { networks: networks() };
 }

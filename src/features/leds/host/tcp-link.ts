@@ -5,13 +5,13 @@ import { resolveHost } from '../../../core/host/network-errors';
 import { STALL_MILLISECONDS, type Stream } from '../stream';
 import type { ControllerLink, OnLost } from './link';
 
-const failure = (code: string): Error => Object.assign(new Error(code), { code });
+const errorWithCode = (code: string): Error => Object.assign(new Error(code), { code });
 
-export async function openTcp({ host, port }: Stream, lost: OnLost): Promise<ControllerLink> {
+export async function openTcp({ host, port }: Stream, onLost: OnLost): Promise<ControllerLink> {
   const socket = connect({ host: await resolveHost(host), port, noDelay: true });
-  const timer = setTimeout(() => socket.destroy(failure('ETIMEDOUT')), STALL_MILLISECONDS);
+  const timer = setTimeout(() => socket.destroy(errorWithCode('ETIMEDOUT')), STALL_MILLISECONDS);
   await once(socket, 'connect').finally(() => clearTimeout(timer));
-  socket.on('error', lost).on('end', () => lost(failure('ECONNRESET')));
+  socket.on('error', onLost).on('end', () => onLost(errorWithCode('ECONNRESET')));
   // Nothing is expected back, but the far end's closing is seen only by reading.
   socket.resume();
   return {

@@ -8,18 +8,18 @@ import { connectArtNet } from './artnet-port';
 import type { ControllerLink, OnLost } from './link';
 import { findNetwork } from './networks';
 
-/** Small frames that arrive together all go, while a large one must have left before the next. */
+/** Lets a burst of small frames through, while a large frame must have left before the next is taken. */
 const MOST_UNSENT_PACKETS = 64;
-/** Longer than two keep-alives, each of which would be refused again. */
-const REFUSAL_LASTS_MILLISECONDS = 2000;
+/** How long a closed port is reported. It spans two keep-alives, each of which would renew the error. */
+const PORT_CLOSED_MILLISECONDS = 2000;
 /** Windows reports a closed port as a reset. */
-const PORT_CLOSED = ['ECONNREFUSED', 'ECONNRESET'];
+const PORT_CLOSED_CODES = ['ECONNREFUSED', 'ECONNRESET'];
 
 async function socketFor({ protocol, host, port, network }: Stream): Promise<Socket> {
   if (host === MULTICAST) {
-    const ours = network ? findNetwork(network).address : ANY_ADDRESS;
-    const socket = await bindUdp(ours, 0);
-    if (network) socket.setMulticastInterface(ours);
+    const localAddress = network ? findNetwork(network).address : ANY_ADDRESS;
+    const socket = await bindUdp(localAddress, 0);
+    if (network) socket.setMulticastInterface(localAddress);
     return socket;
   }
   const address = await resolveHost(host);
@@ -28,39 +28,39 @@ async function socketFor({ protocol, host, port, network }: Stream): Promise<Soc
     : connectUdp(await bindFor(address), address, port, false);
 }
 
-export async function openUdp(stream: Stream, lost: OnLost): Promise<ControllerLink> {
+export async function openUdp(stream: Stream, onLost: OnLost): Promise<ControllerLink> {
   const socket = await socketFor(stream);
   let unsent = 0;
-  let drained: (() => void) | undefined;
-  let refusal: { error: Error; at: number } | undefined;
+  let onDrained: (() => void) | undefined;
+  let portClosed: { error: Error; at: number } | undefined;
   let closed = false;
 
-  function failed(error: Error): void {
-    // Frames go on, so that the receiver has one as soon as it starts.
-    if (PORT_CLOSED.includes(codeOf(error) ?? '')) refusal = { error, at: performance.now() };
-    else lost(error);
+  function onError(error: Error): void {
+    // Keep sending to a closed port, so that the receiver has a frame as soon as it starts.
+    if (PORT_CLOSED_CODES.includes(codeOf(error) ?? '')) portClosed = { error, at: performance.now() };
+    else onLost(error);
   }
 
-  function sent(error: Error | null): void {
-    if (error) failed(error);
-    if (--unsent === 0) drained?.();
+  function onSent(error: Error | null): void {
+    if (error) onError(error);
+    if (--unsent === 0) onDrained?.();
   }
 
-  socket.on('error', failed);
+  socket.on('error', onError);
   return {
     get busy() {
       return unsent > MOST_UNSENT_PACKETS;
     },
-    get trouble() {
-      return refusal && performance.now() - refusal.at < REFUSAL_LASTS_MILLISECONDS ? refusal.error : undefined;
+    get recentError() {
+      return portClosed && performance.now() - portClosed.at < PORT_CLOSED_MILLISECONDS ? portClosed.error : undefined;
     },
     write(packets) {
       unsent += packets.length;
       for (const { bytes, universe = 0 } of packets)
-        if (stream.host === MULTICAST) socket.send(bytes, stream.port, multicastGroup(universe), sent);
-        else socket.send(bytes, sent);
+        if (stream.host === MULTICAST) socket.send(bytes, stream.port, multicastGroup(universe), onSent);
+        else socket.send(bytes, onSent);
     },
-    end: () => new Promise((resolve) => (unsent === 0 ? resolve() : (drained = resolve))),
+    end: () => new Promise((resolve) => (unsent === 0 ? resolve() : (onDrained = resolve))),
     destroy() {
       if (!closed) socket.close();
       closed = true;

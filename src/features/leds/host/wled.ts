@@ -1,29 +1,33 @@
-// Reads two fixed pages of a WLED controller. It changes nothing there, and follows no redirect.
+// Fetches a WLED controller's status and configuration. It changes nothing there, and follows no redirect.
 import * as v from 'valibot';
 import { explainNetworkError } from '../../../core/host/network-errors';
 import { wledConfigSchema, wledStatusSchema, type WledSetup } from '../wled-setup';
 
-const ANSWER_MILLISECONDS = 5000;
+const TIMEOUT_MILLISECONDS = 5000;
 /** WLED builds its answers in a buffer of some 32 kB. */
 const MOST_BYTES = 256 * 1024;
 
-export async function askWled(host: string, port: number, gone: AbortSignal): Promise<WledSetup | { message: string }> {
+export async function askWled(
+  host: string,
+  port: number,
+  cancelled: AbortSignal,
+): Promise<WledSetup | { message: string }> {
   const read = async <Schema extends v.GenericSchema>(
     path: string,
     schema: Schema,
   ): Promise<v.InferOutput<Schema> | undefined> => {
-    const signal = AbortSignal.any([gone, AbortSignal.timeout(ANSWER_MILLISECONDS)]);
+    const signal = AbortSignal.any([cancelled, AbortSignal.timeout(TIMEOUT_MILLISECONDS)]);
     const { ok, body } = await fetch(`http://${host}:${port}${path}`, { signal, redirect: 'manual' });
-    const pieces: Uint8Array[] = [];
+    const chunks: Uint8Array[] = [];
     let bytes = 0;
-    for await (const piece of body ?? []) {
-      bytes += piece.length;
+    for await (const chunk of body ?? []) {
+      bytes += chunk.length;
       if (!ok || bytes > MOST_BYTES) return undefined;
-      pieces.push(piece);
+      chunks.push(chunk);
     }
     const { success, output } = v.safeParse(
       v.pipe(v.string(), v.parseJson(), schema),
-      Buffer.concat(pieces).toString(),
+      Buffer.concat(chunks).toString(),
     );
     return success ? output : undefined;
   };

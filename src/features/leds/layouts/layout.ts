@@ -3,7 +3,7 @@ import type { Layout, Vector } from '../../../core/node/values';
 
 export const MOST_LEDS = 1_000_000;
 
-/** `at` gives nothing for a gap. */
+/** `at` gives the position of each slot, or undefined for a gap. */
 export function layoutOf(slots: number, at: (index: number) => Vector | undefined): Layout {
   if (slots > MOST_LEDS) throw new Error(`That is ${slots} LEDs, and the limit is ${MOST_LEDS}.`);
   const positions = new Float32Array(4 * slots);

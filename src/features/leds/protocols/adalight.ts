@@ -1,6 +1,6 @@
 // Adalight, for a serial line.
 
-/** The count less one has 16 bits. */
+/** The header holds the pixel count minus one, in 16 bits. */
 export const MOST_ADALIGHT_PIXELS = 65_536;
 const MAGIC = new TextEncoder().encode('Ada');
 

@@ -14,7 +14,7 @@ const DMX_HEADER_BYTES = 18;
 const LEAST_REPLY_BYTES = 207;
 const CAN_OUTPUT = 0x80;
 
-function blank(opcode: number, length: number): Uint8Array<ArrayBuffer> {
+function newPacket(opcode: number, length: number): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(length);
   bytes.set(ID);
   bytes.set([opcode & 0xff, opcode >> 8, 0, VERSION], ID.length);
@@ -23,7 +23,7 @@ function blank(opcode: number, length: number): Uint8Array<ArrayBuffer> {
 
 function artDmx(universe: number, sequence: number, data: Uint8Array): Uint8Array<ArrayBuffer> {
   const evenLength = data.length + (data.length % 2);
-  const bytes = blank(OPCODES.dmx, DMX_HEADER_BYTES + evenLength);
+  const bytes = newPacket(OPCODES.dmx, DMX_HEADER_BYTES + evenLength);
   // The universe is little-endian, and the length big-endian.
   bytes.set([sequence, 0, universe & 0xff, universe >> 8, evenLength >> 8, evenLength & 0xff], 12);
   bytes.set(data, DMX_HEADER_BYTES);
@@ -32,7 +32,7 @@ function artDmx(universe: number, sequence: number, data: Uint8Array): Uint8Arra
 
 export function artNetEncoder(stream: Stream): PacketEncoder {
   const slices = universesOf(stream);
-  // Every universe goes out in every frame, so one counter serves as each one's own. 0 would mean no sequence.
+  // Every universe goes out in every frame, so they can share one counter. It skips 0, which means no sequence.
   let sequence = 0;
   return {
     frame(frame) {
@@ -40,16 +40,16 @@ export function artNetEncoder(stream: Stream): PacketEncoder {
       const data = slices.map(({ universe, start, end }) => ({
         bytes: artDmx(universe, sequence, frame.subarray(start, end)),
       }));
-      return stream.sync ? [...data, { bytes: blank(OPCODES.sync, 14) }] : data;
+      return stream.sync ? [...data, { bytes: newPacket(OPCODES.sync, 14) }] : data;
     },
   };
 }
 
 export function artPoll(): Uint8Array<ArrayBuffer> {
-  return blank(OPCODES.poll, 14);
+  return newPacket(OPCODES.poll, 14);
 }
 
-/** A reply lists four ports at most, so a larger node sends several. Any other packet gives nothing. */
+/** A reply lists four ports at most, so a larger node sends several. Returns undefined for any other packet. */
 export function readArtPollReply(bytes: Uint8Array): ArtNetNode | undefined {
   if (bytes.length < LEAST_REPLY_BYTES || ID.some((byte, index) => bytes[index] !== byte)) return undefined;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

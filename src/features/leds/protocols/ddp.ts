@@ -20,7 +20,7 @@ function packet(data: Uint8Array, type: number, sequence: number, offset: number
 }
 
 export function ddpEncoder({ channels }: Stream, mostDataBytes = 1440): PacketEncoder {
-  // WLED divides the offset by the size of a pixel, so none may be cut.
+  // WLED divides the offset by the size of a pixel, so no pixel may be split between packets.
   const step = mostDataBytes - (mostDataBytes % channels);
   let sequence = 0;
   return {

@@ -2,7 +2,7 @@
 import type { Stream } from '../stream';
 import type { PacketEncoder } from './encoder';
 
-/** The length in bytes has 16 bits. */
+/** The header holds the length in bytes, in 16 bits. */
 export const MOST_OPC_PIXELS = 21_845;
 const SET_PIXELS = 0;
 

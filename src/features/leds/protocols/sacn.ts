@@ -8,12 +8,13 @@ export const MOST_SACN_PRIORITY = 200;
 
 const PREAMBLE = Uint8Array.of(0, 0x10, 0, 0, ...new TextEncoder().encode('ASC-E1.17\0\0\0'));
 const SOURCE_NAME = new TextEncoder().encode('Fieldwork');
-/** Where each layer starts. */
+/** The byte offsets of the root, framing and DMP layers. */
 const ROOT = 16;
 const FRAMING = 38;
 const DMP = 115;
+
 const HEADER_BYTES = 126;
-/** Fewer are legal, but Wireshark reads six of any packet and calls a shorter one malformed. The rest are zero. */
+/** Fewer are legal, but Wireshark reads six slots and calls a shorter packet malformed. The padding is zero. */
 const LEAST_SLOTS = 6;
 const SYNC_BYTES = 49;
 const VECTORS = { data: { root: 4, framing: 2 }, sync: { root: 8, framing: 1 } };
@@ -27,18 +28,18 @@ export function multicastGroup(universe: number): string {
 }
 
 /** A layer starts with its flags and the length from there to the end of the packet. */
-function openLayer(view: DataView, start: number): void {
+function writeLayerLength(view: DataView, start: number): void {
   view.setUint16(start, 0x7000 + view.byteLength - start);
 }
 
-function blank(kind: keyof typeof VECTORS, length: number, cid: Uint8Array): [Packet['bytes'], DataView] {
+function newPacket(kind: keyof typeof VECTORS, length: number, cid: Uint8Array): [Packet['bytes'], DataView] {
   const bytes = new Uint8Array(length);
   const view = new DataView(bytes.buffer);
   bytes.set(PREAMBLE);
-  openLayer(view, ROOT);
+  writeLayerLength(view, ROOT);
   view.setUint32(ROOT + 2, VECTORS[kind].root);
   bytes.set(cid, ROOT + 6);
-  openLayer(view, FRAMING);
+  writeLayerLength(view, FRAMING);
   view.setUint32(FRAMING + 2, VECTORS[kind].framing);
   return [bytes, view];
 }
@@ -46,16 +47,16 @@ function blank(kind: keyof typeof VECTORS, length: number, cid: Uint8Array): [Pa
 /** `cid` is the 16 bytes by which receivers know this source. */
 export function sacnEncoder(stream: Stream, cid: Uint8Array): PacketEncoder {
   const slices = universesOf(stream);
-  // A receiver has already joined the group of a universe that it shows, and no other stream uses this one.
+  // Sync goes to the stream's first universe: its receiver has already joined that group, and no other stream uses it.
   const syncUniverse = stream.sync ? (slices[0]?.universe ?? 0) : 0;
-  // Every universe goes out in every round, so one counter serves as each one's own.
+  // Every universe goes out in every frame, so they can share one counter.
   let sequence = 0;
   let syncSequence = 0;
 
-  function round(frame: Uint8Array, options: number): Packet[] {
+  function dataPackets(frame: Uint8Array, options: number): Packet[] {
     const packets = slices.map(({ universe, start, end }) => {
       const slots = Math.max(end - start, LEAST_SLOTS);
-      const [bytes, view] = blank('data', HEADER_BYTES + slots, cid);
+      const [bytes, view] = newPacket('data', HEADER_BYTES + slots, cid);
       bytes.set(SOURCE_NAME, 44);
       view.setUint8(108, stream.priority);
       // No sync follows a termination, so it must not wait for one.
@@ -63,7 +64,7 @@ export function sacnEncoder(stream: Stream, cid: Uint8Array): PacketEncoder {
       view.setUint8(111, sequence);
       view.setUint8(112, options);
       view.setUint16(113, universe);
-      openLayer(view, DMP);
+      writeLayerLength(view, DMP);
       bytes.set(DMP_FIELDS, DMP + 2);
       // The count includes the start code, which is zero.
       view.setUint16(123, slots + 1);
@@ -75,7 +76,7 @@ export function sacnEncoder(stream: Stream, cid: Uint8Array): PacketEncoder {
   }
 
   function sync(): Packet {
-    const [bytes, view] = blank('sync', SYNC_BYTES, cid);
+    const [bytes, view] = newPacket('sync', SYNC_BYTES, cid);
     view.setUint8(44, syncSequence);
     view.setUint16(45, syncUniverse);
     syncSequence = (syncSequence + 1) % 256;
@@ -83,10 +84,10 @@ export function sacnEncoder(stream: Stream, cid: Uint8Array): PacketEncoder {
   }
 
   return {
-    frame: (frame) => (syncUniverse ? [...round(frame, 0), sync()] : round(frame, 0)),
+    frame: (frame) => (syncUniverse ? [...dataPackets(frame, 0), sync()] : dataPackets(frame, 0)),
     end() {
       const black = new Uint8Array(stream.bytes);
-      return Array.from({ length: TERMINATIONS }, () => round(black, TERMINATED)).flat();
+      return Array.from({ length: TERMINATIONS }, () => dataPackets(black, TERMINATED)).flat();
     },
   };
 }

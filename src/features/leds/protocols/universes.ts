@@ -1,14 +1,14 @@
 // Cuts a frame into DMX universes.
 import type { Stream } from '../stream';
 
-export interface Slice {
+interface Slice {
   universe: number;
-  /** Its bytes in the frame. */
+  /** With `end`, the range of the frame's bytes that the universe carries. */
   start: number;
   end: number;
 }
 
-/** Those that a span touches, in order. */
+/** The universes that any of the stream's spans touches, in order. */
 export function universesOf({ bytes, spans, universe, perUniverse }: Stream): Slice[] {
   const touched = new Uint8Array(Math.ceil(bytes / perUniverse));
   for (const [start, end] of spans)

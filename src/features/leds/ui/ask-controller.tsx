@@ -28,15 +28,15 @@ export async function askController(
   if (opened !== session.opened.value || !nodeOf(patch, id)) return;
   const advice = adviceFor(setup, protocol);
   const layout = scopeOf(id) + splitWire(nodeOf(patch, id)?.inputs?.layout ?? '').node;
-  const sizing = sizingOf(advice, Object.keys(definitionOf(patch, session.catalog, layout)?.inputs ?? {}));
-  const changes = Object.entries({ [id]: advice.output, [layout]: sizing ?? {} }).flatMap(([node, wanted]) => {
+  const layoutParams = layoutParamsFor(advice, Object.keys(definitionOf(patch, session.catalog, layout)?.inputs ?? {}));
+  const changes = Object.entries({ [id]: advice.output, [layout]: layoutParams ?? {} }).flatMap(([node, wanted]) => {
     const stored = nodeOf(patch, node);
     const definition = definitionOf(patch, session.catalog, node);
     if (!stored || !definition) return [];
     const values = valuesOf(stored, definition);
     return Object.entries(wanted).flatMap(([param, value]) => {
-      const words = `${labelOf(param, definition.inputs[param])} to ${wordFor(value)}`;
-      return values[param] === value ? [] : { node, param, value, words };
+      const description = `${labelOf(param, definition.inputs[param])} to ${formatValue(value)}`;
+      return values[param] === value ? [] : { node, param, value, description };
     });
   });
   if (changes.length > 0)
@@ -44,12 +44,14 @@ export async function askController(
 
   const { name, ver } = setup.info;
   const { count, matrix } = advice;
-  const ours = state.outputOf(id)?.layout.count;
+  const layoutCount = state.outputOf(id)?.layout.count;
   const cautions = [
-    ...(!sizing && ours !== count ? [`The layout here has ${counted(ours ?? 0, 'LED')}. Give it ${count}.`] : []),
+    ...(!layoutParams && layoutCount !== count
+      ? [`The layout here has ${counted(layoutCount ?? 0, 'LED')}. Give it ${count}.`]
+      : []),
     ...advice.cautions,
   ];
-  const wasSet = session.patch.value !== patch;
+  const wasApplied = session.patch.value !== patch;
   const Content = (): VNode => (
     <section>
       <p>
@@ -57,7 +59,7 @@ export async function askController(
         {matrix && ` as a matrix of ${matrix.columns} × ${matrix.rows}`}.{' '}
         {changes.length === 0
           ? 'Nothing had to be changed here.'
-          : `${wasSet ? 'That has set' : 'Here, set'} ${changes.map(({ words }) => words).join(', ')}.`}
+          : `${wasApplied ? 'That has set' : 'Here, set'} ${changes.map(({ description }) => description).join(', ')}.`}
       </p>
       {cautions.length > 0 && <h3>On the controller</h3>}
       <ul>
@@ -70,12 +72,12 @@ export async function askController(
   showSheet({ title: name || host, name: 'controller', Content });
 }
 
-/** The values for a layout node with those inputs, if it is of a kind that the controller describes. */
-function sizingOf({ matrix, count }: Advice, inputs: readonly string[]): object | undefined {
+/** The parameters that size a layout node like the controller's LEDs. Undefined if its `inputs` cannot do that. */
+function layoutParamsFor({ matrix, count }: Advice, inputs: readonly string[]): object | undefined {
   if (matrix && Object.keys(matrix).every((name) => inputs.includes(name))) return matrix;
   return inputs.includes('count') ? { count } : undefined;
 }
 
-function wordFor(value: unknown): string {
+function formatValue(value: unknown): string {
   return typeof value === 'boolean' ? (value ? 'on' : 'off') : String(value);
 }

@@ -36,7 +36,7 @@ export function ledsUi(session: Session, monitor: Monitor, ledOutputs: LedOutput
   const OverPicture = ({ inControls }: SlotProps): VNode | null => {
     const { selected, shown, showsTwin } = view.value;
     if (shown !== undefined && showsTwin)
-      return <TwinPane state={state} node={shown} lightsOne={!inControls && !session.locked.value} />;
+      return <TwinPane state={state} node={shown} canLightLed={!inControls && !session.locked.value} />;
     return selected ? <Placement state={state} session={session} monitor={monitor} node={selected} /> : null;
   };
   const TwinSwitch = (): VNode | null => {

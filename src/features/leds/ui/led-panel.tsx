@@ -13,7 +13,7 @@ import type { StreamLink } from '../browser/link';
 import type { LedOutput } from '../browser/output';
 import { discoverArtNet } from '../browser/queries';
 import { PATTERNS, trueOrder } from '../patterns';
-import { EVERYONE, MULTICAST } from '../stream';
+import { BROADCAST, MULTICAST } from '../stream';
 import { stripOf } from '../wiring';
 import { askController } from './ask-controller';
 import { NetworkChoice } from './network-choice';
@@ -37,7 +37,7 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
   if (!output || output.layout.count === 0) return null;
   const { test, current, wiring } = output;
   const learning = state.learning.value?.node === id ? state.learning.value.pixel : undefined;
-  const asked = learning === undefined ? undefined : stripOf(wiring, learning);
+  const litPosition = learning === undefined ? undefined : stripOf(wiring, learning);
   const isMulticast = output.links.some(({ stream }) => stream.host === MULTICAST);
   const mayBeWled =
     ['ddp', 'artnet', 'sacn', 'wled'].includes(protocol ?? '') && Boolean(address?.trim()) && !isMulticast;
@@ -45,7 +45,7 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
 
   const discover = async (event: Event): Promise<void> => {
     const at = below(event);
-    const nodes = await discoverArtNet(address?.trim().replace(/:\d+$/, '') || EVERYONE).catch((error: unknown) =>
+    const nodes = await discoverArtNet(address?.trim().replace(/:\d+$/, '') || BROADCAST).catch((error: unknown) =>
       say('warning', messageOf(error)),
     );
     if (nodes?.length === 0) say('info', 'No Art-Net node answered. With Address empty, the whole network is asked.');
@@ -69,14 +69,14 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
         {output.layout.count} LEDs on {counted(wiring.strips.length, 'strip')} · about {current.amps.toFixed(1)} A
         {current.share < 1 && `, dimmed to ${Math.round(100 * current.share)}% by the supply`}
       </small>
-      {asked && learning !== undefined ? (
+      {litPosition && learning !== undefined ? (
         <div class="row">
           <span class="ask">
-            Strip {asked.strip}, offset {asked.offset} is lit. Click that LED in the twin.
+            Strip {litPosition.strip}, offset {litPosition.offset} is lit. Click that LED in the twin.
           </span>
-          <button onClick={() => state.learn(id, learning - 1)}>Back</button>
-          <button onClick={() => state.learn(id, learning + 1)}>Skip</button>
-          <button onClick={() => state.learn(id, undefined)}>Done</button>
+          <button onClick={() => state.askAbout(id, learning - 1)}>Back</button>
+          <button onClick={() => state.askAbout(id, learning + 1)}>Skip</button>
+          <button onClick={() => state.askAbout(id, undefined)}>Done</button>
         </div>
       ) : (
         <div class="row">
@@ -130,7 +130,7 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
 
 function Destination({ output, link, locks }: { output: LedOutput; link: StreamLink; locks: OutputLocks }): VNode {
   const { armed, status, destination, framesPerSecond } = link;
-  const words = {
+  const statusText = {
     connecting: 'connecting…',
     sending: `${framesPerSecond} frames a second`,
     failed: 'failing',
@@ -142,7 +142,7 @@ function Destination({ output, link, locks }: { output: LedOutput; link: StreamL
       <span class="ask" title={status?.message}>
         {destination}{' '}
         <small>
-          {words}
+          {statusText}
           {status?.dropped ? `, ${status.dropped} dropped` : ''}
         </small>
       </span>

@@ -8,10 +8,10 @@ import type { LedOutputs } from '../browser/outputs';
 import { listNetworks } from '../browser/queries';
 
 export function NetworkChoice({ ledOutputs }: { ledOutputs: LedOutputs }): VNode {
-  const all = useSignal<{ name: string; address: string }[]>([]);
+  const networks = useSignal<{ name: string; address: string }[]>([]);
   const chosen = useSignal(chosenNetwork() ?? '');
-  const read = (): void => void attempt(async () => (all.value = await listNetworks()));
-  useEffect(read, []);
+  const refresh = (): void => void attempt(async () => (networks.value = await listNetworks()));
+  useEffect(refresh, []);
   const choose = (name: string): void => {
     chooseNetwork((chosen.value = name) || undefined);
     ledOutputs.reconnectMulticast();
@@ -20,12 +20,12 @@ export function NetworkChoice({ ledOutputs }: { ledOutputs: LedOutputs }): VNode
     <select
       aria-label="Network"
       value={chosen.value}
-      onFocus={read}
+      onFocus={refresh}
       onChange={(event) => choose(event.currentTarget.value)}
     >
       <option value="">The network that the system picks</option>
-      {chosen.value && !all.value.some(({ name }) => name === chosen.value) && <option>{chosen.value}</option>}
-      {all.value.map(({ name, address }) => (
+      {chosen.value && !networks.value.some(({ name }) => name === chosen.value) && <option>{chosen.value}</option>}
+      {networks.value.map(({ name, address }) => (
         <option key={address} value={name}>
           {name}, {address}
         </option>

@@ -24,7 +24,7 @@ export function Placement({ state, session, monitor, node }: Props): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const drawn = useRef<{ layout?: Layout; size?: string }>({});
   const drag = useRef<{ x: number; y: number; centre: Vector } | undefined>(undefined);
-  const turning = useRef({});
+  const wheelGesture = useRef({});
   useFrames(
     () => canvas.current,
     ([width, height]) => {
@@ -41,18 +41,18 @@ export function Placement({ state, session, monitor, node }: Props): VNode {
     [node],
   );
 
-  const down = (event: PointerEvent): void => {
+  const startDrag = (event: PointerEvent): void => {
     canvas.current?.setPointerCapture(event.pointerId);
     drag.current = { x: event.clientX, y: event.clientY, centre: monitor.live(node, 'inputs', 'centre') as Vector };
   };
   const move = ({ clientX, clientY }: PointerEvent): void => {
-    const held = drag.current;
+    const dragStart = drag.current;
     const unit = 2 / (canvas.current?.clientHeight ?? 1);
-    if (!held) return;
+    if (!dragStart) return;
     const centre = [
-      held.centre[0] + (clientX - held.x) * unit,
-      held.centre[1] - (clientY - held.y) * unit,
-      held.centre[2],
+      dragStart.centre[0] + (clientX - dragStart.x) * unit,
+      dragStart.centre[1] - (clientY - dragStart.y) * unit,
+      dragStart.centre[2],
     ];
     session.edit(
       (patch) =>
@@ -62,7 +62,7 @@ export function Placement({ state, session, monitor, node }: Props): VNode {
           'centre',
           centre.map((part) => Number(part.toFixed(3))),
         ),
-      held,
+      dragStart,
     );
   };
   const wheel = (event: WheelEvent): void => {
@@ -70,41 +70,41 @@ export function Placement({ state, session, monitor, node }: Props): VNode {
     session.edit((patch) => {
       const scale = (Number(nodeOf(patch, node)?.params?.scale) || 1) * Math.exp(-event.deltaY / 1500);
       setParam(patch, node, 'scale', Math.max(0.01, Number(scale.toPrecision(4))));
-    }, turning.current);
+    }, wheelGesture.current);
   };
-  const release = (): void => void (drag.current = undefined);
+  const endDrag = (): void => void (drag.current = undefined);
   return (
     <canvas
       ref={canvas}
       class="placement"
       title="Drag the LEDs into place, and size them with the wheel"
-      onPointerDown={down}
+      onPointerDown={startDrag}
       onPointerMove={move}
-      onPointerUp={release}
-      onPointerCancel={release}
+      onPointerUp={endDrag}
+      onPointerCancel={endDrag}
       onWheel={wheel}
     />
   );
 }
 
 function paint(canvas: HTMLCanvasElement, layout: Layout): void {
-  const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
   const unit = canvas.height / 2;
   const radius = (layout.count > 600 ? 1 : 2.2) * devicePixelRatio;
-  pen.beginPath();
+  context.beginPath();
   for (let slot = 0; slot < layout.slots; slot += Math.ceil(layout.slots / MOST_SHOWN)) {
     const position = positionOf(layout, slot);
     if (!position) continue;
     const x = canvas.width / 2 + position[0] * unit;
     const y = unit - position[1] * unit;
-    pen.moveTo(x + radius, y);
-    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    context.moveTo(x + radius, y);
+    context.arc(x, y, radius, 0, 2 * Math.PI);
   }
   for (const [colour, width] of [
     ['#000a', 2.5],
     ['#fff', 1],
   ] as const) {
-    Object.assign(pen, { strokeStyle: colour, lineWidth: width * devicePixelRatio });
-    pen.stroke();
+    Object.assign(context, { strokeStyle: colour, lineWidth: width * devicePixelRatio });
+    context.stroke();
   }
 }

@@ -14,15 +14,15 @@ import { writeWiringTable } from '../wiring-table';
 
 export class LedUiState {
   readonly ledOutputs: LedOutputs;
-  /** In a patch that has a screen too. */
+  /** Whether the twin replaces the picture. A patch with no screen shows the twin regardless. */
   readonly showsTwin = signal(false);
 
-  /** The pixel that is lit, and whose place is asked for. */
+  /** While the wiring is being learned: the lit pixel, which the user is asked to click in the twin. */
   readonly learning = signal<{ node: string; pixel: number } | undefined>(undefined);
   readonly #session: Session;
   readonly #twin: TwinPicture;
-  /** Each answer of this lesson, with the table as it was before it. */
-  #answered: { table: string; pixel: number }[] = [];
+  /** The answers so far, each with the wiring table as it was before, so that an undo can be recognised. */
+  #answers: { table: string; pixel: number }[] = [];
 
   constructor(session: Session, monitor: Monitor, ledOutputs: LedOutputs, twin: TwinPicture) {
     this.#session = session;
@@ -36,7 +36,7 @@ export class LedUiState {
       return node !== undefined && askForSupply(session, node, output);
     };
     session.opened.subscribe(() => (this.learning.value = undefined));
-    monitor.now.subscribe(() => this.#keepLessonTrue());
+    monitor.now.subscribe(() => this.#syncLearning());
   }
 
   outputOf(node: string): LedOutput | undefined {
@@ -47,40 +47,40 @@ export class LedUiState {
     return this.#twin.view();
   }
 
-  /** Lights that pixel alone. Past the last, or with nothing, the lesson is over. */
-  learn(node: string, pixel: number | undefined): void {
+  /** Lights one pixel for the user to point out. A pixel past the last, or undefined, ends the learning. */
+  askAbout(node: string, pixel: number | undefined): void {
     const output = this.outputOf(node);
     if (!output) return;
-    const goesOn = pixel !== undefined && pixel < output.wiring.slots.length;
-    output.test = goesOn ? { pixel: Math.max(0, pixel) } : undefined;
-    this.learning.value = goesOn ? { node, pixel: Math.max(0, pixel) } : undefined;
-    if (goesOn) this.showsTwin.value = true;
+    const continues = pixel !== undefined && pixel < output.wiring.slots.length;
+    output.test = continues ? { pixel: Math.max(0, pixel) } : undefined;
+    this.learning.value = continues ? { node, pixel: Math.max(0, pixel) } : undefined;
+    if (continues) this.showsTwin.value = true;
   }
 
-  /** A lesson takes up after the last pixel that the table knows. */
+  /** Starts after the last pixel that the wiring table already has. */
   startLearning(node: string, { wiring: { slots } }: LedOutput): void {
     const next = this.#table(node) ? slots.findLastIndex((slot) => slot >= 0) + 1 : 0;
-    this.learn(node, next % Math.max(1, slots.length));
+    this.askAbout(node, next % Math.max(1, slots.length));
   }
 
-  /** The user has pointed out the LED that is lit. */
+  /** Records that `led` is the lit pixel, and asks about the next. */
   answer(led: number): void {
     const { node = '', pixel = 0 } = this.learning.value ?? {};
     const { wiring } = this.outputOf(node) ?? {};
-    const place = wiring && stripOf(wiring, pixel);
-    if (!place) return;
+    const position = wiring && stripOf(wiring, pixel);
+    if (!position) return;
     const before = this.#table(node);
     this.#session.edit((patch) => {
       const others = rowsOf(this.#table(node)).filter(
-        (row) => row.led !== led && (row.strip !== place.strip || row.offset !== place.offset),
+        (row) => row.led !== led && (row.strip !== position.strip || row.offset !== position.offset),
       );
-      setParam(patch, node, 'table', writeWiringTable([...others, { led, ...place }]));
+      setParam(patch, node, 'table', writeWiringTable([...others, { led, ...position }]));
       // Without a list of strips, they would shrink to what the table knows so far.
       if (!nodeOf(patch, node)?.params?.strips)
         setParam(patch, node, 'strips', wiring.strips.map(({ length }) => length).join('\n'));
     });
-    if (this.#table(node) !== before) this.#answered.push({ table: before, pixel });
-    this.learn(node, pixel + 1);
+    if (this.#table(node) !== before) this.#answers.push({ table: before, pixel });
+    this.askAbout(node, pixel + 1);
   }
 
   /** The LEDs whose places have been learned. */
@@ -97,13 +97,13 @@ export class LedUiState {
     return writeWiringTable(rows.filter(({ led }) => led >= 0));
   }
 
-  /** A lesson ends with its node or its test, and an undo of an answer asks that question again. */
-  #keepLessonTrue(): void {
+  /** Ends the learning if its node or its test has gone, and asks again about a pixel whose answer was undone. */
+  #syncLearning(): void {
     const { node } = this.learning.peek() ?? {};
-    if (node === undefined) return void (this.#answered = []);
+    if (node === undefined) return void (this.#answers = []);
     if (typeof this.outputOf(node)?.test !== 'object') return void (this.learning.value = undefined);
-    const undone = this.#answered.findIndex(({ table }) => table === this.#table(node));
-    if (undone >= 0) this.learn(node, this.#answered.splice(undone)[0]?.pixel);
+    const undone = this.#answers.findIndex(({ table }) => table === this.#table(node));
+    if (undone >= 0) this.askAbout(node, this.#answers.splice(undone)[0]?.pixel);
   }
 
   #table(node: string): string {

@@ -1,4 +1,4 @@
-// Asks what the power supply can give, before LEDs that have no limit of current are armed.
+// Asks what the power supply can give, before LEDs that have no current limit are armed.
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { counted } from '../../../core/node/names';
@@ -14,18 +14,18 @@ export function askForSupply(session: Session, node: string, output: LedOutput):
     const arm = (amps?: number): void => {
       if (amps && session.locked.value) session.store(new Map([[`${node}.supply`, amps]]));
       else if (amps) session.edit((patch) => setParam(patch, node, 'supply', amps));
-      // The patch takes the limit up a frame later, and no frame may go out before that.
-      if (amps) output.limitTo(amps);
+      // The edit reaches the output a frame later, and no frame may go out unlimited before then.
+      if (amps) output.setPendingSupply(amps);
       resolve(true);
       closeSheet();
     };
-    const Content = (): VNode => <Question output={output} arm={arm} />;
+    const Content = (): VNode => <SupplyForm output={output} arm={arm} />;
     showSheet({ title: 'What can the power supply give?', name: 'supply', Content });
-    const stop = sheet.subscribe((shown) => shown?.Content === Content || (stop(), resolve(false)));
+    const unsubscribe = sheet.subscribe((shown) => shown?.Content === Content || (unsubscribe(), resolve(false)));
   });
 }
 
-function Question({ output, arm }: { output: LedOutput; arm(amps?: number): void }): VNode {
+function SupplyForm({ output, arm }: { output: LedOutput; arm(amps?: number): void }): VNode {
   const typed = useSignal('');
   const amps = parseNumber(typed.value.replace(/\s*a(mps?)?\s*$/i, '')) ?? 0;
   const submit = (event: Event): void => {

@@ -10,34 +10,32 @@ import { MidiNodePort, ON_SCREEN } from './node-port';
 import { MidiPorts } from './ports';
 
 /** One page at a time sends to the machine's MIDI devices. */
-const CLAIM = 'midi';
+const OUTPUT_LOCK = 'midi';
 
 export class MidiHub {
   readonly devices: MidiDevices = {
     midi: () => {
-      const line: MidiNodePort = new MidiNodePort(this, () => this.#lines.delete(line));
-      this.#lines.add(line);
-      return line;
+      const nodePort: MidiNodePort = new MidiNodePort(this, () => this.#nodePorts.delete(nodePort));
+      this.#nodePorts.add(nodePort);
+      return nodePort;
     },
   };
   readonly ports: MidiPorts = new MidiPorts({
     message: (device, bytes, at) => this.receive(device, bytes, at),
     changed: (arrived) => {
-      for (const gone of this.#held.devices.filter((device) => !this.present.includes(device)))
-        for (const off of this.#held.of(gone)) this.receive(gone, off);
+      for (const gone of this.#heldNotes.devices.filter((device) => !this.present.includes(device)))
+        for (const off of this.#heldNotes.noteOffsFor(gone)) this.receive(gone, off);
       this.router.setPresent(this.present);
-      for (const device of arrived) this.router.plugged(device);
+      for (const device of arrived) this.router.resetDevice(device);
     },
   });
   readonly router: Router;
-  readonly #held = new HeldNotes();
-  readonly #lines = new Set<MidiNodePort>();
-
+  readonly #heldNotes = new HeldNotes();
+  readonly #nodePorts = new Set<MidiNodePort>();
   readonly #arming: Arming;
-
   readonly #locks: OutputLocks;
-  /** The devices may show what another page sent them. */
-  readonly #claimChanged = (): void => this.present.forEach((device) => this.router.plugged(device));
+  /** Sends all feedback again, since the devices may be showing what another page sent them. */
+  readonly #onLockChange = (): void => this.present.forEach((device) => this.router.resetDevice(device));
 
   constructor(controls: ControlApi, arming: Arming, locks = new OutputLocks()) {
     this.#locks = locks;
@@ -60,23 +58,25 @@ export class MidiHub {
   }
 
   /** What to tell the user while another page sends MIDI. */
-  get taken(): Notice | undefined {
-    return this.#locks.notice(CLAIM, 'MIDI devices');
+  get lockNotice(): Notice | undefined {
+    return this.#locks.notice(OUTPUT_LOCK, 'MIDI devices');
   }
 
   /** In a patch that others edit, each device is allowed by name. */
   maySendTo(output: string): boolean {
-    this.#claim();
-    return this.#locks.holds(CLAIM) && this.maySend && (!this.#arming.shared || this.#arming.has(`midi/${output}`));
+    this.#updateLock();
+    return (
+      this.#locks.holds(OUTPUT_LOCK) && this.maySend && (!this.#arming.shared || this.#arming.has(`midi/${output}`))
+    );
   }
 
-  /** Turns MIDI on, and lets this patch send. It may prompt, so it belongs in a click. */
+  /** Turns MIDI on, and lets this patch send. The browser may prompt, so call it within a click. */
   enable(output?: string): void {
-    if (!this.maySend) for (const device of this.present) this.router.plugged(device);
+    if (!this.maySend) for (const device of this.present) this.router.resetDevice(device);
     if (output !== undefined && this.#arming.shared) this.#arming.set(`midi/${output}`, true);
     this.#arming.set('midi', true);
-    this.#claim();
-    this.#locks.take(CLAIM);
+    this.#updateLock();
+    this.#locks.take(OUTPUT_LOCK);
     void this.ports.enable();
   }
 
@@ -87,24 +87,24 @@ export class MidiHub {
 
   /** Called before every frame. */
   tick(now: number): void {
-    this.#claim();
-    // A frame's own time may be well past, and echoes are told by how soon they come.
+    this.#updateLock();
+    // A frame's timestamp may be well in the past, and echoes are recognised by how soon they follow a send.
     this.router.tick(Math.max(now, performance.now()));
   }
 
-  /** Offers an OSC message to learning and to the mappings. True if one took it. */
+  /** Offers an OSC message to learning and to the mappings. Returns whether either used it. */
   osc(address: string, value: number): boolean {
     return this.router.osc(address, value, performance.now());
   }
 
-  /** The one way in, for hardware and for the on-screen controller. */
+  /** Handles every incoming message, from hardware or from the on-screen controller. */
   receive(device: string, bytes: readonly number[] | Uint8Array, at = performance.now()): void {
     const moves = this.router.receive(device, bytes, at);
-    for (const line of this.#lines) line.add(moves);
-    for (const off of this.#held.hear(device, bytes)) this.receive(device, off, at);
+    for (const nodePort of this.#nodePorts) nodePort.enqueue(moves);
+    for (const off of this.#heldNotes.track(device, bytes)) this.receive(device, off, at);
   }
 
-  #claim(): void {
-    this.#locks[this.maySend ? 'want' : 'drop'](CLAIM, this.#claimChanged);
+  #updateLock(): void {
+    this.#locks[this.maySend ? 'want' : 'drop'](OUTPUT_LOCK, this.#onLockChange);
   }
 }

@@ -1,4 +1,4 @@
-// What a MIDI node is given: a queue of what has arrived, and a way out.
+// What a MIDI node is given: a queue of incoming messages, and a way to send.
 import type { Notice } from '../../../core/node/devices';
 import { quote } from '../../../core/node/params';
 import type { ControlMove } from '../mapping/decoder';
@@ -10,12 +10,12 @@ export const ON_SCREEN = 'On-screen controller';
 
 interface Hub {
   readonly ports: MidiPorts;
-  readonly taken: Notice | undefined;
+  readonly lockNotice: Notice | undefined;
   maySendTo(output: string): boolean;
   enable(output?: string): void;
 }
 
-/** Nobody reads while the patch is paused. */
+/** Bounds the queue, which no node reads while the patch is paused. */
 const MOST_QUEUED = 4096;
 
 export class MidiNodePort implements MidiLine {
@@ -28,7 +28,7 @@ export class MidiNodePort implements MidiLine {
     this.dispose = dispose;
   }
 
-  add(moves: readonly ControlMove[]): void {
+  enqueue(moves: readonly ControlMove[]): void {
     if (this.#queue.push(...moves) > MOST_QUEUED) this.#queue.splice(0, MOST_QUEUED / 2);
   }
 
@@ -36,9 +36,9 @@ export class MidiNodePort implements MidiLine {
     const queue = this.#queue;
     if (queue.length === 0) return [];
     this.#queue = [];
-    // One that has just been unplugged has yet to let its notes go.
-    const heard = queue.flatMap((move) => move.device ?? []);
-    const name = findDevice(device, this.#names('input')) ?? findDevice(device, [...new Set(heard)]);
+    // A device that has just been unplugged is no longer listed, but its note-offs are still in the queue.
+    const queuedDevices = queue.flatMap((move) => move.device ?? []);
+    const name = findDevice(device, this.#names('input')) ?? findDevice(device, [...new Set(queuedDevices)]);
     return queue.filter((move) => !move.steps && (!device.trim() || move.device === name)) as MidiMessage[];
   }
 
@@ -52,16 +52,16 @@ export class MidiNodePort implements MidiLine {
   }
 
   notice(device: string, side: 'input' | 'output'): Notice | undefined {
-    const { excuse, canEnable, faults } = this.#hub.ports;
+    const { unavailableReason, canEnable, faults } = this.#hub.ports;
     const names = this.#names(side);
     const name = findDevice(device, names);
-    if (excuse && name === undefined) {
+    if (unavailableReason && name === undefined) {
       const action = canEnable ? { label: 'Enable MIDI', run: () => this.#hub.enable() } : undefined;
-      return { severity: 'info', message: excuse, action };
+      return { severity: 'info', message: unavailableReason, action };
     }
     if (name !== undefined && side === 'output' && !this.#hub.maySendTo(name)) {
       const action = { label: 'Let it send', run: () => this.#hub.enable(name) };
-      return this.#hub.taken ?? { severity: 'info', message: `This patch would send to ${name}.`, action };
+      return this.#hub.lockNotice ?? { severity: 'info', message: `This patch would send to ${name}.`, action };
     }
     if (name !== undefined) {
       const fault = faults.get(name);

@@ -4,15 +4,15 @@ import { localSettings } from '../../../core/browser/settings';
 import { messageOf } from '../../../core/patch/refusal';
 import { sameDevice } from '../mapping/names';
 
-export type Access = 'off' | 'asking' | 'on' | 'unsupported' | 'refused' | 'failed';
+type Access = 'off' | 'asking' | 'on' | 'unsupported' | 'refused' | 'failed';
 
-export interface PortEvents {
+interface PortEvents {
   message(device: string, bytes: Uint8Array, at: number): void;
   /** `arrived` names the inputs that are new, or whose output is. */
   changed(arrived: readonly string[]): void;
 }
 
-const ENABLED = 'midi';
+const ENABLED_SETTING = 'midi';
 
 export class MidiPorts {
   access: Access = typeof navigator.requestMIDIAccess === 'function' ? 'off' : 'unsupported';
@@ -28,8 +28,8 @@ export class MidiPorts {
     this.#events = events;
   }
 
-  /** Why no hardware is heard, and what to do about it. */
-  get excuse(): string | undefined {
+  /** Why MIDI hardware cannot be used, and what to do about it. Undefined while MIDI is on. */
+  get unavailableReason(): string | undefined {
     return {
       on: undefined,
       off: 'MIDI is off on this machine.',
@@ -47,33 +47,33 @@ export class MidiPorts {
   }
 
   async resume(): Promise<void> {
-    if (localSettings.read(ENABLED) !== true) return;
+    if (localSettings.read(ENABLED_SETTING) !== true) return;
     const permission = await navigator.permissions?.query({ name: 'midi' }).catch(() => undefined);
     if (permission?.state === 'granted') await this.enable();
   }
 
-  /** May prompt, so it belongs in a click. */
+  /** The browser may prompt, so call this within a click. */
   async enable(): Promise<void> {
     if (!this.canEnable) return;
     this.access = 'asking';
     try {
       const access = await navigator.requestMIDIAccess({ sysex: false });
       const { WebMidi: library } = await import('webmidi');
-      // One port that another program holds rejects all of this, although the rest have opened.
+      // `enable` rejects if another program holds any one port, although the other ports have opened.
       await library.enable({ requestMIDIAccessFunction: () => access }).catch((error: unknown) => {
         if (!library.enabled) throw error;
       });
       // webmidi reports a port only once it has opened, and a lost one only if it had.
-      const update = access.onstatechange;
+      const libraryHandler = access.onstatechange;
       // oxlint-disable-next-line unicorn/prefer-add-event-listener -- Ours must run after webmidi's own handler.
       access.onstatechange = (event) => {
-        update?.call(access, event);
-        this.#list();
+        libraryHandler?.call(access, event);
+        this.#refreshPorts();
       };
       this.#library = library;
       this.access = 'on';
-      localSettings.write(ENABLED, true);
-      this.#list();
+      localSettings.write(ENABLED_SETTING, true);
+      this.#refreshPorts();
     } catch (error) {
       const refused = error instanceof Error && /^(NotAllowed|Security)Error$/.test(error.name);
       this.access = refused ? 'refused' : 'failed';
@@ -87,8 +87,8 @@ export class MidiPorts {
     if (!library) return;
     this.#library = undefined;
     this.access = 'asking';
-    localSettings.write(ENABLED, undefined);
-    this.#list();
+    localSettings.write(ENABLED_SETTING, undefined);
+    this.#refreshPorts();
     await library.disable().catch(() => {});
     this.access = 'off';
   }
@@ -111,9 +111,9 @@ export class MidiPorts {
     }
   }
 
-  #list(): void {
-    const inputs = this.#update(this.inputs, this.#library?.inputs);
-    const outputs = this.#update(this.outputs, this.#library?.outputs);
+  #refreshPorts(): void {
+    const inputs = this.#syncNames(this.inputs, this.#library?.inputs);
+    const outputs = this.#syncNames(this.outputs, this.#library?.outputs);
     for (const name of inputs) {
       const input = this.inputs.get(name);
       // A port that comes back is the same object, with its old listener.
@@ -126,17 +126,17 @@ export class MidiPorts {
     this.#events.changed([...this.inputs.keys()].filter(isNew));
   }
 
-  /** Returns the names that are new. A port keeps its name while it stays, and a twin gets a number. */
-  #update<Port extends Input | Output>(named: Map<string, Port>, all: readonly Port[] = []): string[] {
+  /** Updates `named`, and returns the new names. A port keeps its name while connected, and a duplicate is numbered. */
+  #syncNames<Port extends Input | Output>(named: Map<string, Port>, all: readonly Port[] = []): string[] {
     const present = all.filter(({ state }) => state === 'connected');
     for (const [name, port] of named) if (!present.includes(port)) named.delete(name);
     const known = new Set(named.values());
     return present
       .filter((port) => !known.has(port))
       .map((port) => {
-        const given = port.name || 'Unnamed device';
-        let name = given;
-        for (let twin = 2; named.has(name); twin++) name = `${given} (${twin})`;
+        const baseName = port.name || 'Unnamed device';
+        let name = baseName;
+        for (let suffix = 2; named.has(name); suffix++) name = `${baseName} (${suffix})`;
         named.set(name, port);
         this.faults.delete(name);
         port.open().catch((error: unknown) => {

@@ -1,15 +1,15 @@
+// One mapping at run time: whether its control has picked up the target, and what feedback the control needs.
 import { clamp } from '../../../core/node/values';
 import type { Knob } from '../../../core/show/control-api';
-// One mapping at work: whether its control holds the target, and what the control should be told.
 import { topOf } from '../messages';
 import { modeOf, takeoverOf, type Mapping } from '../sections';
 import { isEndless, stepsOf, type ControlMove } from './decoder';
 import { endsOf, isWhole, positionFor, valueFor } from './range';
 
 /** A control this close to the value has reached it. */
-const NEAR = 1.5 / 127;
+const PICKUP_TOLERANCE = 1.5 / 127;
 /** A motor fader that was sent to the value may be this far from it by its first message. */
-const NEAR_A_MOTOR = 6 / 127;
+const MOTOR_TOLERANCE = 6 / 127;
 /** Storing a value may round it by this much, which is no change from outside. */
 const ROUNDING = 0.3 / 127;
 /** A fader that has moved this recently is under a finger, which a motor must not fight. */
@@ -17,105 +17,110 @@ const TOUCH_MILLISECONDS = 250;
 
 export class ActiveMapping {
   mapping: Mapping;
-  /** The device that last moved it. */
-  heardFrom: string | undefined;
+  /** The device that last moved the control. */
+  lastDevice: string | undefined;
   /** What the control last sent. */
-  #last: number | undefined;
-  /** While it holds the target: where it is taking it, how far it has got, and what the target then was. */
-  #hold: { goal: number; at: number; left: number } | undefined;
-  #caught = false;
-  /** The position that the device knows of, in its own steps. */
-  #told: number | undefined;
-  #sentSinceMoved = false;
+  #lastReceived: number | undefined;
+  /**
+   * Set while the target is where this mapping last put it. All are positions, from 0 to 1: `goal` is where the control
+   * asked for, `at` is how far smoothing has got, and `targetAt` is the target read back after that write.
+   */
+  #motion: { goal: number; at: number; targetAt: number } | undefined;
+  #pickedUp = false;
+  /** The position that the device is believed to show, in its own steps. */
+  #devicePosition: number | undefined;
+  #feedbackSinceMove = false;
   #movedAt = -Infinity;
 
   constructor(mapping: Mapping) {
     this.mapping = mapping;
   }
 
-  /** After an edit the control is where it was, but may stand for another value. */
+  /** Takes an edited mapping. The control has not moved, but may now stand for another value. */
   remap(mapping: Mapping): void {
     this.mapping = mapping;
-    this.#hold = undefined;
-    this.#caught = false;
+    this.#motion = undefined;
+    this.#pickedUp = false;
   }
 
-  /** The control may have been moved unseen, or have lost what it was showing. */
-  replugged(): void {
-    this.#last = undefined;
-    this.#told = undefined;
-    this.#caught = false;
+  /** Forgets the control's state: it may have been moved while unplugged, or have lost what it was showing. */
+  resetControl(): void {
+    this.#lastReceived = undefined;
+    this.#devicePosition = undefined;
+    this.#pickedUp = false;
   }
 
   /** Where the control would have to stand to give the target's value. */
   position(knob: Knob): number {
     const now = positionFor(knob.get(), this.mapping, knob);
-    if (this.#hold && Math.abs(now - this.#hold.left) > ROUNDING) {
-      this.#hold = undefined;
-      this.#caught = false;
+    if (this.#motion && Math.abs(now - this.#motion.targetAt) > ROUNDING) {
+      this.#motion = undefined;
+      this.#pickedUp = false;
     }
-    return this.#hold?.goal ?? now;
+    return this.#motion?.goal ?? now;
   }
 
   /** Which way the control must go to pick its target up: 1, -1, or 0 if it need not. */
-  waiting(knob: Knob): number {
+  pickupDirection(knob: Knob): number {
     const position = this.position(knob);
-    if (this.#caught || this.#last === undefined || !takesOver(this.mapping, knob)) return 0;
-    return takeoverOf(this.mapping) === 'pickup' ? Math.sign(position - this.#last) : 0;
+    if (this.#pickedUp || this.#lastReceived === undefined || !hasTakeover(this.mapping, knob)) return 0;
+    return takeoverOf(this.mapping) === 'pickup' ? Math.sign(position - this.#lastReceived) : 0;
   }
 
   move(move: ControlMove, knob: Knob, now: number): void {
     const mode = modeOf(this.mapping);
     const steps = move.steps ?? (isEndless(mode) ? stepsOf(mode, Math.round(move.value * 127)) : undefined);
-    this.heardFrom = move.device;
+    this.lastDevice = move.device;
     // Some encoders send a neutral value between their clicks.
     if (steps === 0) return;
     if (steps !== undefined) return this.#turn(steps, knob);
-    if (move.kind === 'program' && this.mapping.number === undefined) this.#choose(move, knob);
+    if (move.kind === 'program' && this.mapping.number === undefined) this.#selectProgram(move, knob);
     else if (knob.kind === 'trigger' || mode !== 'absolute' || move.kind === 'program') this.#button(move, knob);
     else this.#slide(move.value, knob);
-    this.#last = move.value;
-    this.#sentSinceMoved = false;
+    this.#lastReceived = move.value;
+    this.#feedbackSinceMove = false;
     if (mode === 'absolute') this.#movedAt = now;
   }
 
-  /** Carries a smoothed move on. */
+  /** Advances a smoothed move by `seconds`. */
   glide(seconds: number, knob: Knob): void {
     this.position(knob);
-    if (!this.#hold || this.#hold.at === this.#hold.goal) return;
-    const { goal, at } = this.#hold;
-    const rest = (goal - at) * Math.exp(-seconds / (this.mapping.smoothing ?? 0)) || 0;
-    this.#set(goal, Math.abs(rest) < 1e-4 ? goal : goal - rest, knob);
+    if (!this.#motion || this.#motion.at === this.#motion.goal) return;
+    const { goal, at } = this.#motion;
+    const remaining = (goal - at) * Math.exp(-seconds / (this.mapping.smoothing ?? 0)) || 0;
+    this.#write(goal, Math.abs(remaining) < 1e-4 ? goal : goal - remaining, knob);
   }
 
   /** The position to send to the device, if it does not know it already. */
   feedback(knob: Knob, now: number): number | undefined {
     const position = this.position(knob);
-    if (this.#inSteps(position) === this.#told || now - this.#movedAt < TOUCH_MILLISECONDS) return undefined;
-    this.#told = this.#inSteps(position);
-    this.#sentSinceMoved = true;
+    if (this.#toDeviceSteps(position) === this.#devicePosition || now - this.#movedAt < TOUCH_MILLISECONDS)
+      return undefined;
+    this.#devicePosition = this.#toDeviceSteps(position);
+    this.#feedbackSinceMove = true;
     return position;
   }
 
-  /** Another mapping of the same control has sent it somewhere. */
-  displaced(): void {
-    this.#last = undefined;
-    this.#caught = false;
+  /** Call when feedback from another mapping of the same control has moved the control. */
+  losePickup(): void {
+    this.#lastReceived = undefined;
+    this.#pickedUp = false;
   }
 
   #slide(to: number, knob: Knob): void {
     const position = this.position(knob);
-    const from = this.#last;
-    const takeover = takesOver(this.mapping, knob) ? takeoverOf(this.mapping) : 'jump';
+    const from = this.#lastReceived;
+    const takeover = hasTakeover(this.mapping, knob) ? takeoverOf(this.mapping) : 'jump';
     const distance = Math.abs(to - position);
-    const passed = from !== undefined && (from - position) * (to - position) <= 0;
-    const followed = this.#sentSinceMoved && distance <= Math.min(NEAR_A_MOTOR, Math.abs(to - (from ?? Infinity)));
-    this.#caught ||= takeover === 'jump' || distance <= NEAR || passed || followed;
-    if (this.#caught) this.#go(to, knob, true);
+    const crossedValue = from !== undefined && (from - position) * (to - position) <= 0;
+    const followedFeedback =
+      this.#feedbackSinceMove && distance <= Math.min(MOTOR_TOLERANCE, Math.abs(to - (from ?? Infinity)));
+    this.#pickedUp ||= takeover === 'jump' || distance <= PICKUP_TOLERANCE || crossedValue || followedFeedback;
+    if (this.#pickedUp) this.#moveTo(to, knob, true);
     else if (takeover === 'scale' && from !== undefined && from !== to) {
-      // The value has as far to go to its end as the control has to its own, so they meet there at the latest.
+      // The value covers the same share of its remaining travel as the control, so they meet by the end.
       const end = to > from ? 1 : 0;
-      this.#go(clamp(position + ((end - position) * (to - from)) / (end - from), 0, 1), knob, true);
+      this.#moveTo(clamp(position + ((end - position) * (to - from)) / (end - from), 0, 1), knob, true);
     }
   }
 
@@ -123,7 +128,7 @@ export class ActiveMapping {
     if (knob.kind === 'trigger') return void (steps > 0 && this.#fire(1, knob));
     const [from, to] = endsOf(this.mapping, knob);
     const clicks = isWhole(knob) ? clamp(Math.abs(to - from), 1, 127) : 127;
-    this.#go(clamp(this.position(knob) + steps / clicks, 0, 1), knob, false);
+    this.#moveTo(clamp(this.position(knob) + steps / clicks, 0, 1), knob, false);
   }
 
   #button({ kind, value }: ControlMove, knob: Knob): void {
@@ -131,26 +136,27 @@ export class ActiveMapping {
     const isDown = (sent = 0): boolean => (mode === 'absolute' ? sent >= 0.5 : sent > 0);
     const down = kind === 'program' || isDown(value);
     // Some buttons send no release, only the same press again.
-    const again = kind === 'note' || kind === 'program' || (value === 1 && this.#last === 1 && topOf(kind) === 127);
-    const pressed = down && (again || !isDown(this.#last));
+    const isRepeat =
+      kind === 'note' || kind === 'program' || (value === 1 && this.#lastReceived === 1 && topOf(kind) === 127);
+    const pressed = down && (isRepeat || !isDown(this.#lastReceived));
     const strength = mode === 'velocity' && kind !== 'program' ? value : Number(down);
     if (knob.kind === 'trigger') return void (pressed && this.#fire(strength, knob));
-    if (mode !== 'toggle') return this.#go(strength, knob, true);
+    if (mode !== 'toggle') return this.#moveTo(strength, knob, true);
     // A pad puts its own lamp out when it is let go.
-    if (!down) this.#told = undefined;
+    if (!down) this.#devicePosition = undefined;
     if (!pressed) return;
     const [from, to] = endsOf(this.mapping, knob);
     const stops = knob.kind === 'choice' ? Math.max(1, Math.abs(to - from)) : 1;
-    this.#go(((Math.round(this.position(knob) * stops) + 1) % (stops + 1)) / stops, knob, false);
+    this.#moveTo(((Math.round(this.position(knob) * stops) + 1) % (stops + 1)) / stops, knob, false);
   }
 
-  /** Any program: the first picks the first option or cue, and so on. */
-  #choose({ number = 0, value }: ControlMove, knob: Knob): void {
+  /** For a mapping of any program number: the first program picks the first option or cue, and so on. */
+  #selectProgram({ number = 0, value }: ControlMove, knob: Knob): void {
     const [first, last] = knob.range.slider;
     if (knob.kind === 'trigger') knob.set(1, 'MIDI');
     else if (this.mapping.target === '/jump') knob.set(first + number, 'MIDI');
     else if (knob.kind === 'choice') knob.set(Math.min(first + number, last), 'MIDI');
-    else this.#go(value, knob, true);
+    else this.#moveTo(value, knob, true);
   }
 
   #fire(strength: number, knob: Knob): void {
@@ -158,28 +164,31 @@ export class ActiveMapping {
     knob.set(range ? valueFor(strength, this.mapping, knob) : strength, kind === 'osc' ? 'OSC' : 'MIDI');
   }
 
-  /** `shown` says that the control already shows this move, so sending it back would be an echo. */
-  #go(goal: number, knob: Knob, shown: boolean): void {
+  /** With `deviceShowsIt`, the control already shows this move, so no feedback is sent for it. */
+  #moveTo(goal: number, knob: Knob, deviceShowsIt: boolean): void {
     const position = this.position(knob);
     const smooth = Boolean(this.mapping.smoothing) && knob.kind === 'number';
-    this.#set(goal, smooth ? (this.#hold?.at ?? position) : goal, knob);
-    if (shown) this.#told = this.#inSteps(goal);
+    this.#write(goal, smooth ? (this.#motion?.at ?? position) : goal, knob);
+    if (deviceShowsIt) this.#devicePosition = this.#toDeviceSteps(goal);
   }
 
-  #set(goal: number, at: number, knob: Knob): void {
+  #write(goal: number, at: number, knob: Knob): void {
     const value = valueFor(at, this.mapping, knob);
     // Choosing a cue again would start it again, at every step of a fader.
     if (knob.kind !== 'choice' || value !== knob.get()) knob.set(value, this.mapping.kind === 'osc' ? 'OSC' : 'MIDI');
-    this.#hold = { goal, at, left: positionFor(knob.get(), this.mapping, knob) };
+    this.#motion = { goal, at, targetAt: positionFor(knob.get(), this.mapping, knob) };
   }
 
-  #inSteps(position: number): number {
+  #toDeviceSteps(position: number): number {
     return Math.round(position * topOf(this.mapping.kind));
   }
 }
 
-/** Only a control that stays where it is left can disagree with its target. Aftertouch starts from nothing each time. */
-export function takesOver(mapping: Mapping, knob: Knob): boolean {
-  const stays = !['note', 'program', 'pressure', 'keyPressure'].includes(mapping.kind);
-  return stays && modeOf(mapping) === 'absolute' && (knob.kind === 'number' || knob.kind === 'choice');
+/**
+ * Whether the mapping needs a takeover mode. Only a control that stays where it is left can disagree with its target;
+ * aftertouch, for one, starts from 0 each time.
+ */
+export function hasTakeover(mapping: Mapping, knob: Knob): boolean {
+  const keepsPosition = !['note', 'program', 'pressure', 'keyPressure'].includes(mapping.kind);
+  return keepsPosition && modeOf(mapping) === 'absolute' && (knob.kind === 'number' || knob.kind === 'choice');
 }

@@ -15,32 +15,32 @@ const PAIR_MILLISECONDS = 10;
 const NO_PARAMETER = 16383;
 
 /** A 14-bit value that comes in two halves, in either order or singly. */
-class Halves {
+class FourteenBitValue {
   #high = 0;
   #low = 0;
-  #fine = false;
-  #single: { high: boolean; at: number } | undefined;
+  #hasSeenLow = false;
+  #unpaired: { high: boolean; at: number } | undefined;
 
-  take(high: boolean, byte: number, at: number): { value: number; half: boolean } {
-    const paired = this.#single?.high === !high && at - this.#single.at <= PAIR_MILLISECONDS;
-    this.#single = paired ? undefined : { high, at };
+  update(high: boolean, byte: number, at: number): { value: number; half: boolean } {
+    const paired = this.#unpaired?.high === !high && at - this.#unpaired.at <= PAIR_MILLISECONDS;
+    this.#unpaired = paired ? undefined : { high, at };
     if (high) {
       this.#high = byte;
       this.#low = paired ? this.#low : 0;
     } else {
       this.#low = byte;
-      this.#fine = true;
+      this.#hasSeenLow = true;
     }
     // A sender of high halves alone must still reach the top.
-    return { value: this.#fine ? ((this.#high << 7) | this.#low) / 16383 : this.#high / 127, half: !paired };
+    return { value: this.#hasSeenLow ? ((this.#high << 7) | this.#low) / 16383 : this.#high / 127, half: !paired };
   }
 }
 
 export class Decoder {
   readonly #device: string;
-  readonly #halves = new Map<string, Halves>();
+  readonly #fourteenBitValues = new Map<string, FourteenBitValue>();
   /** By channel, the NRPN that data entry goes to. */
-  readonly #selected = new Map<number, { high?: number; low?: number }>();
+  readonly #selectedNrpn = new Map<number, { high?: number; low?: number }>();
 
   constructor(device: string) {
     this.#device = device;
@@ -51,54 +51,56 @@ export class Decoder {
     const [status = 0, first = 0, second = 0] = Array.from(bytes);
     const type = status & 0xf0;
     if (bytes.length < (type === 0xc0 || type === 0xd0 ? 2 : 3) || first > 127 || second > 127) return [];
-    const from = { device: this.#device, channel: (status & 15) + 1 };
+    const source = { device: this.#device, channel: (status & 15) + 1 };
     switch (type) {
       case 0x80:
       case 0x90:
-        return [{ ...from, kind: 'note', number: first, value: type === 0x90 ? second / 127 : 0 }];
+        return [{ ...source, kind: 'note', number: first, value: type === 0x90 ? second / 127 : 0 }];
       case 0xa0:
-        return [{ ...from, kind: 'keyPressure', number: first, value: second / 127 }];
+        return [{ ...source, kind: 'keyPressure', number: first, value: second / 127 }];
       case 0xb0:
-        return this.#controller({ ...from, kind: 'cc', number: first, value: second / 127 }, second, at);
+        return this.#readController({ ...source, kind: 'cc', number: first, value: second / 127 }, second, at);
       case 0xc0:
-        return [{ ...from, kind: 'program', number: first, value: first / 127 }];
+        return [{ ...source, kind: 'program', number: first, value: first / 127 }];
       case 0xd0:
-        return [{ ...from, kind: 'pressure', value: first / 127 }];
+        return [{ ...source, kind: 'pressure', value: first / 127 }];
       case 0xe0:
-        return [{ ...from, kind: 'bend', value: bendOf((second << 7) | first) }];
+        return [{ ...source, kind: 'bend', value: bendOf((second << 7) | first) }];
       default:
         return [];
     }
   }
 
-  #controller(cc: ControlMove & { channel: number; number: number }, byte: number, at: number): ControlMove[] {
+  #readController(cc: ControlMove & { channel: number; number: number }, byte: number, at: number): ControlMove[] {
     const { channel, number } = cc;
-    const selected = this.#selected.get(channel);
-    if (number === 99) this.#selected.set(channel, { ...selected, high: byte });
-    if (number === 98) this.#selected.set(channel, { ...selected, low: byte });
+    const selected = this.#selectedNrpn.get(channel);
+    if (number === 99) this.#selectedNrpn.set(channel, { ...selected, high: byte });
+    if (number === 98) this.#selectedNrpn.set(channel, { ...selected, low: byte });
     // From here on, data entry belongs to an RPN.
-    if (number === 100 || number === 101) this.#selected.delete(channel);
+    if (number === 100 || number === 101) this.#selectedNrpn.delete(channel);
     const { high, low } = selected ?? {};
     const parameter = high === undefined || low === undefined ? NO_PARAMETER : (high << 7) | low;
     if (parameter !== NO_PARAMETER) {
       const nrpn = { ...cc, kind: 'nrpn', number: parameter } as const;
       if (number === 96 || number === 97) return [{ ...nrpn, steps: number === 96 ? 1 : -1 }];
       if (number === 6 || number === 38)
-        return [{ ...nrpn, value: this.#halvesOf(`${channel}n${parameter}`).take(number === 6, byte, at).value }];
+        return [
+          { ...nrpn, value: this.#fourteenBitValue(`${channel}n${parameter}`).update(number === 6, byte, at).value },
+        ];
     }
     if (number >= 64) return [cc];
-    const wide = this.#halvesOf(`${channel}c${number % 32}`).take(number < 32, byte, at);
-    return [cc, { ...cc, kind: 'cc14', number: number % 32, ...wide }];
+    const fourteenBit = this.#fourteenBitValue(`${channel}c${number % 32}`).update(number < 32, byte, at);
+    return [cc, { ...cc, kind: 'cc14', number: number % 32, ...fourteenBit }];
   }
 
-  #halvesOf(key: string): Halves {
-    const halves = this.#halves.get(key) ?? new Halves();
-    this.#halves.set(key, halves);
-    return halves;
+  #fourteenBitValue(key: string): FourteenBitValue {
+    const state = this.#fourteenBitValues.get(key) ?? new FourteenBitValue();
+    this.#fourteenBitValues.set(key, state);
+    return state;
   }
 }
 
-/** A wheel at rest is exactly a half. */
+/** Scales pitch bend to 0 to 1, so that a wheel at rest gives exactly 0.5. */
 function bendOf(raw: number): number {
   return raw <= 8192 ? raw / 16384 : raw / 16383;
 }

@@ -5,13 +5,13 @@ const ECHO_MILLISECONDS = 80;
 export class EchoFilter {
   #sent: { message: string; at: number }[] = [];
 
-  sent(bytes: readonly number[], at: number): void {
+  recordSent(bytes: readonly number[], at: number): void {
     this.#sent = this.#sent.filter((sent) => at - sent.at <= ECHO_MILLISECONDS);
     this.#sent.push({ message: bytes.join(), at });
   }
 
-  /** Each message that was sent explains one that arrives. */
-  explains(bytes: ArrayLike<number>, at: number): boolean {
+  /** Returns whether an incoming message echoes one just sent. Each sent message matches once at most. */
+  consumeEcho(bytes: ArrayLike<number>, at: number): boolean {
     if (this.#sent.length === 0) return false;
     const [status = 0, ...data] = Array.from(bytes);
     // Some systems turn a note-on at velocity 0 into a note-off.

@@ -1,7 +1,7 @@
 // One device has different names on different systems, and often for its input and its output.
 
-/** Without what Windows and ALSA add to a first port, and without any word for its direction. */
-function coreOf(name: string): string {
+/** Strips what Windows and ALSA add to the name of a first port, and any word for its direction. */
+function normalise(name: string): string {
   return name
     .toLowerCase()
     .replace(/^\d+- /, '')
@@ -10,14 +10,14 @@ function coreOf(name: string): string {
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-/** The name itself, or else the only one that is the same device by another system's spelling. */
+/** Finds `name` in `among`, or else the only entry that is the same device as another system spells it. */
 export function sameDevice(name: string, among: readonly string[]): string | undefined {
   if (among.includes(name)) return name;
-  const alike = among.filter((other) => coreOf(other) === coreOf(name));
+  const alike = among.filter((other) => normalise(other) === normalise(name));
   return alike.length === 1 ? alike[0] : undefined;
 }
 
-/** For a name typed into a node, of which a part is enough. */
+/** Finds a device by a name typed into a node, where a part of the name is enough. */
 export function findDevice(part: string, among: readonly string[]): string | undefined {
   const wanted = part.trim().toLowerCase();
   if (!wanted) return undefined;

@@ -4,9 +4,9 @@ import { clamp } from '../../../core/node/values';
 import type { Knob } from '../../../core/show/control-api';
 import type { Curve, Mapping } from '../sections';
 
-type Shape = (place: number) => number;
+type Shape = (fraction: number) => number;
 
-/** Each with its inverse. */
+/** Each curve, and its inverse. */
 const CURVES: Record<Curve, readonly [Shape, Shape]> = {
   linear: [(x) => x, (y) => y],
   slow: [(x) => x ** 2, Math.sqrt],
@@ -28,8 +28,8 @@ function isLog(knob: Knob, from: number, to: number): boolean {
 
 export function valueFor(position: number, mapping: Mapping, knob: Knob): number {
   const [from, to] = endsOf(mapping, knob);
-  const place = CURVES[mapping.curve ?? 'linear'][0](mapping.invert ? 1 - position : position);
-  const exact = isLog(knob, from, to) ? from * (to / from) ** place : from * (1 - place) + to * place;
+  const fraction = CURVES[mapping.curve ?? 'linear'][0](mapping.invert ? 1 - position : position);
+  const exact = isLog(knob, from, to) ? from * (to / from) ** fraction : from * (1 - fraction) + to * fraction;
   // Six digits tell all 16,384 steps of a fader apart, and keep a stored patch readable.
   return limit(isWhole(knob) ? Math.round(exact) : Number(exact.toPrecision(6)), knob.range);
 }
@@ -37,9 +37,9 @@ export function valueFor(position: number, mapping: Mapping, knob: Knob): number
 /** A value beyond the mapping's range is at its nearer end. */
 export function positionFor(value: number, mapping: Mapping, knob: Knob): number {
   const [from, to] = endsOf(mapping, knob);
-  const place = isLog(knob, from, to)
+  const fraction = isLog(knob, from, to)
     ? Math.log(Math.max(value, 0) / from) / Math.log(to / from)
     : (value - from) / (to - from);
-  const position = CURVES[mapping.curve ?? 'linear'][1](clamp(place || 0, 0, 1));
+  const position = CURVES[mapping.curve ?? 'linear'][1](clamp(fraction || 0, 0, 1));
   return mapping.invert ? 1 - position : position;
 }

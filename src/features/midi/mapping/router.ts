@@ -1,7 +1,7 @@
+// Routes what controllers send to learning, the tempo and the mappings, and sends values back as feedback.
 import { clamp } from '../../../core/node/values';
 import type { Patch } from '../../../core/patch/schema';
 import type { ControlApi, Knob } from '../../../core/show/control-api';
-// Takes what controllers send to learning, the tempo and the mappings, and takes values back to them.
 import { encodeMidi } from '../messages';
 import { keyOf, type MidiControl, type Mapping } from '../sections';
 import { ActiveMapping } from './binding';
@@ -15,27 +15,26 @@ import { BusyAddresses } from './streams';
 const FEEDBACK_MILLISECONDS = 33;
 const MOST_RECENT = 12;
 
-/** False if the device has no output, or would not take it. */
-export type SendMidi = (device: string, bytes: number[]) => boolean;
+/** Returns false if the device has no output, or the message could not be sent. */
+type SendMidi = (device: string, bytes: number[]) => boolean;
 
 export class Router {
-  /** The last move of each of the controls that moved last, the oldest first. */
+  /** The latest move of each recently moved control, the oldest first. */
   readonly recent = new Map<string, ControlMove>();
   readonly #controls: ControlApi;
   readonly #send: SendMidi;
-  readonly #lines = new Map<string, { decoder: Decoder; echoes: EchoFilter }>();
-  readonly #streams = new BusyAddresses();
+  readonly #deviceStates = new Map<string, { decoder: Decoder; echoes: EchoFilter }>();
+  readonly #busyAddresses = new BusyAddresses();
   #bindings = new Map<string, ActiveMapping>();
   #learning:
-    | { learner: Learner; isStream(address: string, value: number): boolean; done(mapping: Mapping): void }
+    | { learner: Learner; isBackground(address: string, value: number): boolean; done(mapping: Mapping): void }
     | undefined;
   #present: readonly string[] = [];
-  /** From each device name in the patch to the device that answers to it here. */
-  #found = new Map<string, string | undefined>();
-  #standIn: string | undefined;
+  #resolvedDevices = new Map<string, string | undefined>();
+  #fallbackDevice: string | undefined;
   #patch: Patch | undefined;
   #tickedAt: number | undefined;
-  #fedAt = -Infinity;
+  #feedbackAt = -Infinity;
 
   constructor(controls: ControlApi, send: SendMidi) {
     this.#controls = controls;
@@ -46,16 +45,20 @@ export class Router {
     return this.#learning?.learner;
   }
 
-  /** The device names that the patch uses, each with the device that answers to it, if any does. */
-  get wanted(): ReadonlyMap<string, string | undefined> {
+  /** Each device name that the patch uses, with the connected device that plays its mappings, if there is one. */
+  get resolvedDevices(): ReadonlyMap<string, string | undefined> {
     this.#sync();
-    return this.#found;
+    return this.#resolvedDevices;
   }
 
-  /** The next control to move is not played, but handed to `done`. False if there is no such target. */
+  /** The next control to move is not played: its mapping goes to `done`. Returns false if there is no such target. */
   learn(target: string, done: (mapping: Mapping) => void): boolean {
     const knob = this.#controls.knob(target);
-    this.#learning = knob && { learner: new Learner(target, knob.kind), isStream: this.#streams.running(), done };
+    this.#learning = knob && {
+      learner: new Learner(target, knob.kind),
+      isBackground: this.#busyAddresses.backgroundFilter(),
+      done,
+    };
     return knob !== undefined;
   }
 
@@ -69,17 +72,17 @@ export class Router {
   }
 
   /** By target, which way a control has to move to pick it up. */
-  waiting(): Map<string, number> {
-    const ways = new Map<string, number>();
+  pickupDirections(): Map<string, number> {
+    const directions = new Map<string, number>();
     for (const binding of this.#bindings.values()) {
       const knob =
-        binding.heardFrom !== undefined || binding.mapping.kind === 'osc'
+        binding.lastDevice !== undefined || binding.mapping.kind === 'osc'
           ? this.#controls.knob(binding.mapping.target)
           : undefined;
-      const way = knob && binding.waiting(knob);
-      if (way) ways.set(binding.mapping.target, way);
+      const direction = knob && binding.pickupDirection(knob);
+      if (direction) directions.set(binding.mapping.target, direction);
     }
-    return ways;
+    return directions;
   }
 
   setPresent(devices: readonly string[]): void {
@@ -87,19 +90,19 @@ export class Router {
     this.#patch = undefined;
   }
 
-  /** Has one device play the mappings of all that are missing. */
-  standIn(device: string | undefined): void {
-    if (device !== this.#standIn) {
-      this.#standIn = device;
+  /** Sets the device that plays the mappings of every missing device. */
+  setFallbackDevice(device: string | undefined): void {
+    if (device !== this.#fallbackDevice) {
+      this.#fallbackDevice = device;
       this.#patch = undefined;
     }
   }
 
-  /** One of a device's ports has come, or come back. */
-  plugged(device: string): void {
+  /** Forgets a device's state, as when it has been plugged in. Pickup starts afresh, and feedback is sent again. */
+  resetDevice(device: string): void {
     this.#sync();
-    this.#lines.delete(device);
-    for (const binding of this.#bindings.values()) if (this.#deviceOf(binding) === device) binding.replugged();
+    this.#deviceStates.delete(device);
+    for (const binding of this.#bindings.values()) if (this.#deviceOf(binding) === device) binding.resetControl();
   }
 
   /** Acts on a message at once, and returns the ways in which it can be read. */
@@ -107,64 +110,64 @@ export class Router {
     this.#sync();
     if ((bytes[0] ?? 0) >= 0xf0) {
       const clock = this.#patch?.tempo?.clock;
-      if (clock !== undefined && this.#found.get(clock) === device) this.#controls.tempo.hear(bytes, at);
+      if (clock !== undefined && this.#resolvedDevices.get(clock) === device) this.#controls.tempo.hear(bytes, at);
       return [];
     }
-    const { decoder, echoes } = this.#lineOf(device);
+    const { decoder, echoes } = this.#stateOf(device);
     // The decoder must see an echo too, since it may select an NRPN.
     const moves = decoder.read(bytes, at);
-    if (echoes.explains(bytes, at)) return [];
-    this.#take(moves, at);
+    if (echoes.consumeEcho(bytes, at)) return [];
+    this.#dispatch(moves, at);
     return moves;
   }
 
-  /** True if learning or a mapping took it. */
+  /** Returns whether learning or a mapping used the message. */
   osc(address: string, value: number, at: number): boolean {
     this.#sync();
     if (!Number.isFinite(value)) return false;
     const move: ControlMove = { kind: 'osc', address, value: clamp(value, 0, 1) };
-    this.#streams.hear(address, move.value, at);
-    return this.#take([move], at, this.#learning?.isStream(address, move.value));
+    this.#busyAddresses.observe(address, move.value, at);
+    return this.#dispatch([move], at, this.#learning?.isBackground(address, move.value));
   }
 
   tick(now: number): void {
     this.#sync();
-    this.#conclude(now);
+    this.#finishLearning(now);
     const seconds = Math.max(0, now - (this.#tickedAt ?? now)) / 1000;
     this.#tickedAt = now;
     for (const binding of this.#bindings.values()) {
       const knob = binding.mapping.smoothing ? this.#controls.knob(binding.mapping.target) : undefined;
       if (knob) binding.glide(seconds, knob);
     }
-    if (now - this.#fedAt < FEEDBACK_MILLISECONDS) return;
-    this.#fedAt = now;
-    this.#feedBack(now);
+    if (now - this.#feedbackAt < FEEDBACK_MILLISECONDS) return;
+    this.#feedbackAt = now;
+    this.#sendFeedback(now);
   }
 
-  #take(moves: readonly ControlMove[], at: number, isStream = false): boolean {
-    const plainest = moves.findLast(({ half }) => !half);
-    if (plainest) {
-      this.recent.delete(keyOf(plainest));
-      this.recent.set(keyOf(plainest), plainest);
+  #dispatch(moves: readonly ControlMove[], at: number, isBackground = false): boolean {
+    const lastComplete = moves.findLast(({ half }) => !half);
+    if (lastComplete) {
+      this.recent.delete(keyOf(lastComplete));
+      this.recent.set(keyOf(lastComplete), lastComplete);
       if (this.recent.size > MOST_RECENT) this.recent.delete(this.recent.keys().next().value ?? '');
     }
-    if (this.#learning && !isStream) {
-      for (const move of moves) this.#learning.learner.hear(move, at);
-      this.#conclude(at);
+    if (this.#learning && !isBackground) {
+      for (const move of moves) this.#learning.learner.observe(move, at);
+      this.#finishLearning(at);
       return true;
     }
-    let taken = false;
+    let handled = false;
     for (const binding of this.#bindings.values()) {
       const move = moves.find((candidate) => this.#matches(binding.mapping, candidate));
       const knob = move && this.#controls.knob(binding.mapping.target);
       if (!move || !knob) continue;
       binding.move(move, knob, at);
-      taken = true;
+      handled = true;
     }
-    return taken;
+    return handled;
   }
 
-  #conclude(now: number): void {
+  #finishLearning(now: number): void {
     const learning = this.#learning;
     const mapping = learning?.learner.result(now);
     if (!learning || !mapping) return;
@@ -176,14 +179,14 @@ export class Router {
     if (kind !== move.kind) return false;
     if (kind === 'osc') return address === move.address;
     return (
-      (device === undefined || (this.#found.get(device) ?? device) === move.device) &&
+      (device === undefined || (this.#resolvedDevices.get(device) ?? device) === move.device) &&
       (channel ?? move.channel) === move.channel &&
       (move.number === undefined || (number ?? move.number) === move.number)
     );
   }
 
   /** A control that drives several targets shows the first. */
-  #feedBack(now: number): void {
+  #sendFeedback(now: number): void {
     const sent = new Map<string, boolean>();
     for (const binding of this.#bindings.values()) {
       const { mapping } = binding;
@@ -192,24 +195,24 @@ export class Router {
       const knob = device === undefined ? undefined : this.#controls.knob(mapping.target);
       if (device === undefined || !knob || kind === 'osc') continue;
       const key = keyOf({ ...mapping, device });
-      if (sent.get(key)) binding.displaced();
-      if (sent.has(key) || mapping.feedback === false || !canShow(mapping, knob)) continue;
+      if (sent.get(key)) binding.losePickup();
+      if (sent.has(key) || mapping.feedback === false || !supportsFeedback(mapping, knob)) continue;
       const value = binding.feedback(knob, now);
       sent.set(key, value !== undefined);
       if (value === undefined) continue;
       for (const bytes of encodeMidi({ kind, channel, number, value }))
-        if (this.#send(device, bytes)) this.#lineOf(device).echoes.sent(bytes, now);
+        if (this.#send(device, bytes)) this.#stateOf(device).echoes.recordSent(bytes, now);
     }
   }
 
-  #deviceOf({ mapping: { device }, heardFrom }: ActiveMapping): string | undefined {
-    return device === undefined ? heardFrom : this.#found.get(device);
+  #deviceOf({ mapping: { device }, lastDevice }: ActiveMapping): string | undefined {
+    return device === undefined ? lastDevice : this.#resolvedDevices.get(device);
   }
 
-  #lineOf(device: string): { decoder: Decoder; echoes: EchoFilter } {
-    const line = this.#lines.get(device) ?? { decoder: new Decoder(device), echoes: new EchoFilter() };
-    this.#lines.set(device, line);
-    return line;
+  #stateOf(device: string): { decoder: Decoder; echoes: EchoFilter } {
+    const state = this.#deviceStates.get(device) ?? { decoder: new Decoder(device), echoes: new EchoFilter() };
+    this.#deviceStates.set(device, state);
+    return state;
   }
 
   #sync(): void {
@@ -229,14 +232,16 @@ export class Router {
     const names = new Set(
       [...entries.map(([, { device }]) => device), patch.tempo?.clock].filter((name) => name !== undefined),
     );
-    // A device with mappings of its own does not stand in for a missing twin.
+    // A device with mappings of its own is not matched to a missing device of the same model.
     const free = (name: string): string[] => this.#present.filter((other) => other === name || !names.has(other));
-    this.#found = new Map([...names].map((name) => [name, sameDevice(name, free(name)) ?? this.#standIn]));
+    this.#resolvedDevices = new Map(
+      [...names].map((name) => [name, sameDevice(name, free(name)) ?? this.#fallbackDevice]),
+    );
   }
 }
 
 /** Whether a control could have a motor or a lamp, and its target a value to show there. */
-export function canShow({ kind, number }: MidiControl, knob: Knob): boolean {
+export function supportsFeedback({ kind, number }: MidiControl, knob: Knob): boolean {
   const numbered = ['cc', 'cc14', 'nrpn', 'note'].includes(kind) && number !== undefined;
   return knob.kind !== 'trigger' && (numbered || kind === 'bend');
 }

@@ -6,6 +6,7 @@ const STEADY_MILLISECONDS = 2000;
 const MARGIN = 0.15;
 const MOST_ADDRESSES = 2000;
 
+/** An unbroken stream of messages at one address: its first and last times, and the range of its values. */
 interface Run {
   from: number;
   until: number;
@@ -16,15 +17,15 @@ interface Run {
 export class BusyAddresses {
   readonly #runs = new Map<string, Run>();
 
-  hear(address: string, value: number, now: number): void {
+  observe(address: string, value: number, now: number): void {
     const run = this.#runs.get(address);
     if (this.#runs.size >= MOST_ADDRESSES && !run) this.#runs.clear();
     const { from = now, low = value, high = value } = run && now - run.until <= GAP_MILLISECONDS ? run : {};
     this.#runs.set(address, { from, until: now, low: Math.min(low, value), high: Math.max(high, value) });
   }
 
-  /** Returns what tells whether a message only continues a stream that is running now. */
-  running(): (address: string, value: number) => boolean {
+  /** Returns a test of whether a later message only continues a stream that is already running now. */
+  backgroundFilter(): (address: string, value: number) => boolean {
     const steady = new Map([...this.#runs].filter(([, { from, until }]) => until - from >= STEADY_MILLISECONDS));
     return (address, value) => {
       const run = steady.get(address);

@@ -1,4 +1,4 @@
-// The devices that are here, those that the patch misses, and where the tempo comes from.
+// The connected devices, those that the patch uses but are missing, and where the tempo comes from.
 import type { VNode } from 'preact';
 import type { Tempo } from '../../../core/show/tempo';
 import { SeverityIcon } from '../../../editor/panels/parts';
@@ -14,14 +14,14 @@ const CLOCK_WORDS: Record<Tempo['clock'], string> = {
 
 export function Devices({ hub, session, monitor }: MidiProps): VNode {
   const { ports, router, present } = hub;
-  const missing = [...router.wanted].filter(([, found]) => found === undefined).map(([name]) => name);
+  const missing = [...router.resolvedDevices].filter(([, found]) => found === undefined).map(([name]) => name);
   void monitor.now.value;
   return (
     <div class="devices" role="group" aria-label="Devices">
-      {ports.excuse ? (
+      {ports.unavailableReason ? (
         <div class="row">
           <SeverityIcon severity={ports.access === 'off' || ports.access === 'asking' ? 'info' : 'warning'} />
-          <span class="says">{ports.excuse}</span>
+          <span class="says">{ports.unavailableReason}</span>
           {ports.canEnable && <button onClick={() => hub.enable()}>Enable MIDI</button>}
         </div>
       ) : (
@@ -39,17 +39,17 @@ export function Devices({ hub, session, monitor }: MidiProps): VNode {
           </button>
         </div>
       )}
-      {!ports.excuse && !hub.maySend && session.patch.value.mappings && (
+      {!ports.unavailableReason && !hub.maySend && session.patch.value.mappings && (
         <div class="row">
           <SeverityIcon severity="info" />
           <span class="says">This patch sends nothing back to motor faders and lamps yet.</span>
           <button onClick={() => hub.enable()}>Let it send</button>
         </div>
       )}
-      {!ports.excuse && hub.taken && (
+      {!ports.unavailableReason && hub.lockNotice && (
         <div class="row">
           <SeverityIcon severity="warning" />
-          <span class="says">{hub.taken.message}</span>
+          <span class="says">{hub.lockNotice.message}</span>
           <button onClick={() => hub.enable()}>Take over</button>
         </div>
       )}
@@ -65,8 +65,8 @@ export function Devices({ hub, session, monitor }: MidiProps): VNode {
       )}
       {missing.map((name) => (
         <div key={name} class="row">
-          <SeverityIcon severity={ports.excuse ? 'info' : 'warning'} />
-          <span class="says">{ports.excuse ? `This patch uses ${name}.` : `${name} is not connected.`}</span>
+          <SeverityIcon severity={ports.unavailableReason ? 'info' : 'warning'} />
+          <span class="says">{ports.unavailableReason ? `This patch uses ${name}.` : `${name} is not connected.`}</span>
           <select
             aria-label={`Use another device for ${name}`}
             value=""

@@ -3,7 +3,7 @@ import { freshId } from '../../../core/patch/edits';
 import type { Patch } from '../../../core/patch/schema';
 import { keyOf, type Mapping } from '../sections';
 
-/** Learning the same control for the same target again keeps its range and other options. Returns its id. */
+/** Returns the mapping's id. Learning the same control for the same target again keeps its range and other options. */
 export function addMapping(patch: Patch, learned: Mapping): string {
   const mappings = (patch.mappings ??= {});
   const same = Object.entries(mappings).find(

@@ -6,13 +6,13 @@ import type { Session } from '../../../editor/session';
 import type { MidiHub } from '../browser/hub';
 import { LearnButton } from './learn-button';
 import './midi.css';
-import { markWaiting } from './picking';
+import { markPickups } from './picking';
 
 const MidiPanel = onDemand(async () => (await import('./midi-panel')).MidiPanel);
 
 export function midiUi(session: Session, monitor: Monitor, hub: MidiHub): EditorFeature {
   const props = { hub, controls: session.show, session, monitor };
-  monitor.now.subscribe(() => markWaiting(hub.router.waiting()));
+  monitor.now.subscribe(() => markPickups(hub.router.pickupDirections()));
   return {
     tabs: [{ name: 'MIDI', Panel: () => <MidiPanel {...props} /> }],
     slots: { toolbar: () => <LearnButton {...props} /> },

@@ -6,11 +6,10 @@ import { useLayoutEffect } from 'preact/hooks';
 import { isEndless } from '../mapping/decoder';
 import type { Mapping } from '../sections';
 import { addMapping } from './edits';
-import { holdPage, markTargets } from './picking';
+import { startPicking, markTargets } from './picking';
 import type { MidiProps } from './props';
 import { controlName } from './words';
 
-/** Always in the top bar. */
 export function LearnButton(props: MidiProps): VNode {
   const on = useSignal(false);
   const locked = props.session.locked.value;
@@ -29,25 +28,28 @@ export function LearnButton(props: MidiProps): VNode {
       >
         <SlidersVertical size={14} /> Learn
       </button>
-      {on.value && <Learning {...props} leave={() => (on.value = false)} />}
+      {on.value && <LearnPrompt {...props} leave={() => (on.value = false)} />}
     </span>
   );
 }
 
-function Learning({ hub, controls, session, monitor, leave }: MidiProps & { leave(): void }): VNode {
+function LearnPrompt({ hub, controls, session, monitor, leave }: MidiProps & { leave(): void }): VNode {
   const { router, ports } = hub;
-  /** What the last press or move came to. A new object each time, so that it is drawn at once. */
-  const last = useSignal<{ id?: string; refused?: boolean }>({});
+  /** The result of the last pick or move. It is a new object each time, so that the prompt is redrawn at once. */
+  const outcome = useSignal<{ id?: string; refused?: boolean }>({});
   const mappings = session.patch.value.mappings ?? {};
   const { learner } = router;
   void monitor.now.value;
 
   useLayoutEffect(() => {
-    const learned = (mapping: Mapping): void =>
-      session.edit((patch) => (last.value = { id: addMapping(patch, mapping) }));
-    const release = holdPage((target) => (last.value = { refused: !router.learn(target, learned) }), leave);
+    const onLearned = (mapping: Mapping): void =>
+      session.edit((patch) => (outcome.value = { id: addMapping(patch, mapping) }));
+    const stopPicking = startPicking(
+      (target) => (outcome.value = { refused: !router.learn(target, onLearned) }),
+      leave,
+    );
     return () => {
-      release();
+      stopPicking();
       router.stopLearning();
     };
   }, []);
@@ -57,13 +59,13 @@ function Learning({ hub, controls, session, monitor, leave }: MidiProps & { leav
   const prompt = (): string => {
     if (learner?.needsOtherWay) return 'An endless encoder. Turn it the other way too.';
     if (learner) return `Move a control for ${controls.knob(learner.target)?.label ?? learner.target}.`;
-    const { id = '', refused } = last.value;
+    const { id = '', refused } = outcome.value;
     if (refused) return 'That cannot be played from a controller. Click something else.';
     const mapping = mappings[id];
     const knob = mapping && controls.knob(mapping.target);
     if (!mapping || !knob) return 'Click a parameter, a trigger, a cue or a preset.';
-    const way = router.binding(id)?.waiting(knob);
-    const next = way ? `Move it ${way > 0 ? 'up' : 'down'} to pick the value up.` : 'Click the next.';
+    const direction = router.binding(id)?.pickupDirection(knob);
+    const next = direction ? `Move it ${direction > 0 ? 'up' : 'down'} to pick the value up.` : 'Click the next.';
     return `${controlName(mapping)}${isEndless(mapping.mode) ? ', endless,' : ''} plays ${knob.label}. ${next}`;
   };
 
@@ -71,7 +73,7 @@ function Learning({ hub, controls, session, monitor, leave }: MidiProps & { leav
     <div class="toast">
       <span role="status">
         {prompt()}
-        {ports.excuse && <small>{ports.excuse} The MIDI tab has a controller on screen.</small>}
+        {ports.unavailableReason && <small>{ports.unavailableReason} The MIDI tab has a controller on screen.</small>}
       </span>
       <button title="Escape" onClick={leave}>
         Done

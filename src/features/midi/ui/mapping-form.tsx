@@ -3,9 +3,9 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Gesture } from '../../../core/patch/history';
 import { Slider } from '../../../editor/inspector/slider';
 import { TextBox } from '../../../editor/inspector/text-box';
-import { takesOver } from '../mapping/binding';
+import { hasTakeover } from '../mapping/binding';
 import { endsOf } from '../mapping/range';
-import { canShow } from '../mapping/router';
+import { supportsFeedback } from '../mapping/router';
 import { lastNumberOf } from '../messages';
 import { MOST_SMOOTHING_SECONDS, modeOf, takeoverOf, type Mapping, type Mode } from '../sections';
 import { changeMapping } from './edits';
@@ -29,12 +29,12 @@ export function MappingForm(props: MidiProps & { id: string; mapping: Mapping })
   const change = (changes: Partial<Mapping>, gesture?: Gesture): void =>
     session.edit((patch) => changeMapping(patch, id, changes), gesture);
   const devices = [...new Set([...hub.present, device ?? ''])].filter(Boolean).map((name) => [name, name] as const);
-  const numbered = (other: Mapping['kind']): boolean => other !== 'bend' && other !== 'pressure';
-  const rekind = (next: Mapping['kind']): void =>
+  const hasNumber = (other: Mapping['kind']): boolean => other !== 'bend' && other !== 'pressure';
+  const changeKind = (next: Mapping['kind']): void =>
     change({
       kind: next,
       mode: undefined,
-      number: numbered(next) ? Math.min(number ?? 0, lastNumberOf(next)) : undefined,
+      number: hasNumber(next) ? Math.min(number ?? 0, lastNumberOf(next)) : undefined,
     });
   const [from, to] = knob ? endsOf(mapping, knob) : [0, 1];
 
@@ -66,8 +66,8 @@ export function MappingForm(props: MidiProps & { id: string; mapping: Mapping })
             />
           </Row>
           <Row name="Message">
-            <Select label="Message" value={kind} options={MIDI_KINDS} choose={rekind} />
-            {numbered(kind) && number !== undefined && (
+            <Select label="Message" value={kind} options={MIDI_KINDS} choose={changeKind} />
+            {hasNumber(kind) && number !== undefined && (
               <Slider
                 label="Number"
                 value={number}
@@ -76,7 +76,7 @@ export function MappingForm(props: MidiProps & { id: string; mapping: Mapping })
                 costly
               />
             )}
-            {numbered(kind) && (
+            {hasNumber(kind) && (
               <Flag name="Any" on={number === undefined} set={(on) => change({ number: on ? undefined : 0 })} />
             )}
           </Row>
@@ -89,7 +89,7 @@ export function MappingForm(props: MidiProps & { id: string; mapping: Mapping })
           options={Object.entries(MODE_WORDS).filter(([mode]) => modesOf(kind).includes(mode) || mode === mapping.mode)}
           choose={(mode) => change({ mode })}
         />
-        {knob && takesOver(mapping, knob) && (
+        {knob && hasTakeover(mapping, knob) && (
           <Select
             label="Takeover"
             value={takeoverOf(mapping)}
@@ -132,7 +132,7 @@ export function MappingForm(props: MidiProps & { id: string; mapping: Mapping })
           />
         </Row>
       )}
-      {knob && canShow(mapping, knob) && (
+      {knob && supportsFeedback(mapping, knob) && (
         <Row name="Feedback">
           <Flag
             name="Send to its motor or lights"

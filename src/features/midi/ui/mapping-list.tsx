@@ -38,7 +38,7 @@ export function MappingList(props: MidiProps): VNode {
                 {open ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
                 <span class="grow">{label}</span>
                 <small>{controlName(mapping)}</small>
-                <Standing {...props} id={id} mapping={mapping} />
+                <TargetStatus {...props} id={id} mapping={mapping} />
               </button>
               <IconButton icon={X} command={remove} disabled={session.locked.value} />
             </div>
@@ -50,13 +50,13 @@ export function MappingList(props: MidiProps): VNode {
   );
 }
 
-function Standing({ hub, controls, monitor, id, mapping }: MidiProps & { id: string; mapping: Mapping }): VNode {
+function TargetStatus({ hub, controls, monitor, id, mapping }: MidiProps & { id: string; mapping: Mapping }): VNode {
   const knob = controls.knob(mapping.target);
   const binding = hub.router.binding(id);
   void monitor.now.value;
   if (!knob || !binding) return <small class="standing waits">no target</small>;
   if (knob.kind === 'trigger') return <small class="standing">fires</small>;
-  const way = binding.waiting(knob);
-  if (way) return <small class="standing waits">move {way > 0 ? 'up' : 'down'}</small>;
+  const direction = binding.pickupDirection(knob);
+  if (direction) return <small class="standing waits">move {direction > 0 ? 'up' : 'down'}</small>;
   return <i class="standing level" style={{ '--at': binding.position(knob) }} />;
 }

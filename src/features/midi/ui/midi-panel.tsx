@@ -13,7 +13,7 @@ export function MidiPanel(props: MidiProps): VNode {
       <div class="midi">
         <Devices {...props} />
         <TempoRow {...props} />
-        <StandIn {...props} />
+        <OnScreenSection {...props} />
         <div class="columns">
           <div>
             <h3>Mappings</h3>
@@ -26,17 +26,17 @@ export function MidiPanel(props: MidiProps): VNode {
   );
 }
 
-/** It shows by itself while there is no hardware to play. */
-function StandIn(props: MidiProps): VNode {
-  const chosen = useSignal<boolean | undefined>(undefined);
-  const open = chosen.value ?? props.hub.ports.inputs.size === 0;
+/** Open by default while no MIDI input is connected. */
+function OnScreenSection(props: MidiProps): VNode {
+  const userChoice = useSignal<boolean | undefined>(undefined);
+  const open = userChoice.value ?? props.hub.ports.inputs.size === 0;
   void props.monitor.now.value;
   return (
     <details open={open}>
       <summary
         onClick={(event) => {
           event.preventDefault();
-          chosen.value = !open;
+          userChoice.value = !open;
         }}
       >
         On-screen controller

@@ -10,13 +10,13 @@ import { keyOf, modeOf, type MidiControl, type Mapping } from '../sections';
 import type { MidiProps } from './props';
 import { controlName } from './words';
 
-const TRAVEL = { min: 0, max: 127, slider: [0, 127], integer: true } as const;
-const OWN: readonly MidiControl[] = [
+const FADER_RANGE = { min: 0, max: 127, slider: [0, 127], integer: true } as const;
+const BUILT_IN_CONTROLS: readonly MidiControl[] = [
   ...[21, 22, 23, 24].map((number) => ({ kind: 'cc', number }) as const),
   ...[36, 37, 38, 39].map((number) => ({ kind: 'note', number }) as const),
 ].map((control) => ({ ...control, device: ON_SCREEN, channel: 1 }));
 
-interface Part {
+interface Widget {
   control: MidiControl;
   /** The first of its mappings. */
   mapped?: readonly [id: string, mapping: Mapping];
@@ -24,24 +24,25 @@ interface Part {
 
 export function OnScreen(props: MidiProps): VNode {
   const { hub, session } = props;
-  const parts = new Map<string, Part>(OWN.map((control) => [keyOf(control), { control }]));
+  const widgets = new Map<string, Widget>(BUILT_IN_CONTROLS.map((control) => [keyOf(control), { control }]));
   for (const mapped of Object.entries(session.patch.value.mappings ?? {})) {
     const { kind, device = ON_SCREEN, channel = 1, number } = mapped[1];
     const control = { kind, device, channel, number };
-    const missing = device === ON_SCREEN || hub.router.wanted.get(device) === undefined;
-    if (kind !== 'osc' && missing && !parts.get(keyOf(control))?.mapped) parts.set(keyOf(control), { control, mapped });
+    const missing = device === ON_SCREEN || hub.router.resolvedDevices.get(device) === undefined;
+    if (kind !== 'osc' && missing && !widgets.get(keyOf(control))?.mapped)
+      widgets.set(keyOf(control), { control, mapped });
   }
   void props.monitor.now.value;
   return (
     <div class="on-screen" role="group" aria-label={ON_SCREEN}>
-      {[...parts].map(([key, part]) => (
-        <Playable key={key} {...props} {...part} />
+      {[...widgets].map(([key, widget]) => (
+        <ControlWidget key={key} {...props} {...widget} />
       ))}
     </div>
   );
 }
 
-function Playable({ hub, controls, monitor, control, mapped }: MidiProps & Part): VNode {
+function ControlWidget({ hub, controls, monitor, control, mapped }: MidiProps & Widget): VNode {
   const { kind, device = ON_SCREEN, channel = 1, number } = control;
   const sent = useSignal(0);
   const [id = '', mapping] = mapped ?? [];
@@ -77,13 +78,13 @@ function Playable({ hub, controls, monitor, control, mapped }: MidiProps & Part)
   const shown =
     position === undefined || hub.router.learner || kind === 'program' ? sent.value : Math.round(127 * position);
   const slide = (byte: number): void => {
-    // Like a motor fader it stands at the value, and so it picks that up as it leaves.
+    // The slider shows the target's value, like a motor fader. Sending that value first picks the target up.
     if (shown !== sent.value) send(shown);
     if (byte !== sent.value) send(byte);
   };
   return (
     <div title={title}>
-      <Slider label={name} prefix={name} value={shown} range={TRAVEL} change={slide} />
+      <Slider label={name} prefix={name} value={shown} range={FADER_RANGE} change={slide} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-// Learn mode's hold on the page: a press on anything with a `data-target` picks it instead of operating it.
+// Picking in Learn mode: a press on anything with a `data-target` picks it instead of operating it.
 import type { Mapping } from '../sections';
 
 const PRESSES = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'click', 'dblclick'] as const;
@@ -12,11 +12,11 @@ function swallow(event: Event): void {
   event.stopImmediatePropagation();
 }
 
-/** Returns what gives the page back. */
-export function holdPage(pick: (target: string) => void, leave: () => void): () => void {
-  const hold = new AbortController();
-  const options = { capture: true, signal: hold.signal };
-  const press = (event: Event): void => {
+/** Intercepts presses and keys on targets, and calls `leave` on Escape. Returns a function that stops this. */
+export function startPicking(pick: (target: string) => void, leave: () => void): () => void {
+  const listeners = new AbortController();
+  const options = { capture: true, signal: listeners.signal };
+  const onPress = (event: Event): void => {
     const target = pickable(event)?.dataset.target;
     if (target === undefined) return;
     swallow(event);
@@ -34,11 +34,11 @@ export function holdPage(pick: (target: string) => void, leave: () => void): () 
     swallow(event);
     if (event.key === 'Enter' || event.key === ' ') pick(target);
   };
-  for (const type of PRESSES) addEventListener(type, press, options);
+  for (const type of PRESSES) addEventListener(type, onPress, options);
   addEventListener('keydown', key, options);
   document.body.classList.add('learning');
   return () => {
-    hold.abort();
+    listeners.abort();
     document.body.classList.remove('learning');
     for (const element of document.querySelectorAll('[data-learn]')) element.removeAttribute('data-learn');
   };
@@ -54,11 +54,11 @@ export function markTargets(picked: string | undefined, mappings: readonly Mappi
 }
 
 /** Shows on each target which way its control has to move to pick the value up. */
-export function markWaiting(ways: ReadonlyMap<string, number>): void {
-  const selector = ways.size > 0 ? '[data-target]' : '[data-waits]';
+export function markPickups(directions: ReadonlyMap<string, number>): void {
+  const selector = directions.size > 0 ? '[data-target]' : '[data-waits]';
   for (const { dataset } of document.querySelectorAll<HTMLElement>(selector)) {
-    const way = ways.get(dataset.target ?? '');
-    if (way) dataset.waits = way > 0 ? 'up' : 'down';
+    const direction = directions.get(dataset.target ?? '');
+    if (direction) dataset.waits = direction > 0 ? 'up' : 'down';
     else delete dataset.waits;
   }
 }

@@ -1,5 +1,5 @@
-import type { ControlMove } from '../mapping/decoder';
 // How controls and their options are written for people.
+import type { ControlMove } from '../mapping/decoder';
 import { topOf } from '../messages';
 import type { MidiControl, Curve, Mode, Takeover } from '../sections';
 

@@ -13,8 +13,8 @@ import { OscListener } from './listener';
 import { ArmedOutput } from './output';
 import { OscSenders } from './senders';
 
-export interface OscOptions {
-  /** Offers a message to learning and to the mappings. True if one took it. */
+interface OscOptions {
+  /** Offers a message to learning and to the mappings. Returns whether either used it. */
   mapped(address: string, value: number): boolean;
   armingOf(node: string): Arming;
   locks: OutputLocks;
@@ -26,9 +26,9 @@ export interface LoggedMessage extends Message {
   fault: string | undefined;
 }
 
-const NOTE = 'osc';
+const SETTING = 'osc';
 /** TouchOSC and many others send here unless told otherwise. */
-const USUAL_PORT = 8000;
+const DEFAULT_PORT = 8000;
 const MOST_LOGGED = 40;
 
 export function isPort(port: unknown): port is number {
@@ -40,8 +40,8 @@ export class OscHub {
   readonly outputs = new Set<ArmedOutput>();
   /** By address, the latest last, so that a fader does not wash everything else away. */
   readonly log = new Map<string, LoggedMessage>();
-  port = USUAL_PORT;
-  /** There is one while OSC is switched on. */
+  port = DEFAULT_PORT;
+  /** Set while OSC is switched on. */
   listener: OscListener | undefined;
   notUnderstood = 0;
   messagesPerSecond = 0;
@@ -49,7 +49,7 @@ export class OscHub {
   readonly #options: OscOptions;
   readonly #inputs = new Set<AddressInput>();
   readonly #senders = new OscSenders();
-  #second = { from: 0, messages: 0 };
+  #rateWindow = { from: 0, messages: 0 };
 
   constructor(controls: OscTargets, options: OscOptions) {
     this.#controls = controls;
@@ -58,43 +58,43 @@ export class OscHub {
 
   /** Listens again if the user had it listening on this machine. */
   resume(): void {
-    const { on, port } = localSettings.read<{ on?: unknown; port?: unknown }>(NOTE) ?? {};
-    if (isPort(port)) this.#switch(on === true, port);
+    const { on, port } = localSettings.read<{ on?: unknown; port?: unknown }>(SETTING) ?? {};
+    if (isPort(port)) this.#setListening(on === true, port);
   }
 
-  /** The user's choice, which is remembered. While the port cannot be had, it keeps trying. */
-  choose(on: boolean, port = this.port): void {
-    localSettings.write(NOTE, { on, port });
-    this.#switch(on, port);
+  /** Switches listening on or off, and stores that as a local setting. While the port is unavailable, it retries. */
+  configure(on: boolean, port = this.port): void {
+    localSettings.write(SETTING, { on, port });
+    this.#setListening(on, port);
   }
 
-  /** Rejects with a `Refusal` if the port cannot be had. */
+  /** Listens without storing the setting. Rejects with a `Refusal` if the port is unavailable. */
   async listen(port: number): Promise<void> {
-    this.#switch(true, port);
+    this.#setListening(true, port);
     const { listener } = this;
-    const failure = await listener?.tried;
+    const failure = await listener?.firstAttempt;
     if (!failure || listener?.host) return;
-    if (listener === this.listener) this.#switch(false, port);
+    if (listener === this.listener) this.#setListening(false, port);
     throw new Refusal(failure);
   }
 
   /** Called before every frame. Messages do not wait for it: they apply as they come. */
   tick(now: number): void {
-    const { from, messages } = this.#second;
+    const { from, messages } = this.#rateWindow;
     if (now - from < 1000) return;
     this.messagesPerSecond = Math.round((1000 * messages) / (now - from));
-    this.#second = { from: now, messages: 0 };
+    this.#rateWindow = { from: now, messages: 0 };
   }
 
   receive(message: Message): void {
     const { address, args } = message;
     const matches = addressMatcher(address);
     const inputs = [...this.#inputs].filter((input) => matches(input.address));
-    for (const input of inputs) input.hear(args);
-    const unrouted = this.#options.mapped(address, valueOf(args)) ? undefined : route(this.#controls, message);
-    const fault = inputs.length > 0 ? undefined : unrouted;
+    for (const input of inputs) input.receive(args);
+    const routeFault = this.#options.mapped(address, valueOf(args)) ? undefined : route(this.#controls, message);
+    const fault = inputs.length > 0 ? undefined : routeFault;
     if (fault) this.notUnderstood++;
-    this.#second.messages++;
+    this.#rateWindow.messages++;
 
     const count = (this.log.get(address)?.count ?? 0) + 1;
     this.log.delete(address);
@@ -102,7 +102,7 @@ export class OscHub {
     if (this.log.size > MOST_LOGGED) this.log.delete(this.log.keys().next().value as string);
   }
 
-  #switch(on: boolean, port: number): void {
+  #setListening(on: boolean, port: number): void {
     this.port = port;
     if (on && this.listener?.port === port) return;
     this.listener?.close();
@@ -113,12 +113,12 @@ export class OscHub {
   #notice(): Notice | undefined {
     const { listener, port } = this;
     if (listener) return listener.failure ? { severity: 'error', message: listener.failure } : undefined;
-    const action = { label: `Listen on port ${port}`, run: () => this.choose(true) };
+    const action = { label: `Listen on port ${port}`, run: () => this.configure(true) };
     return { severity: 'info', message: 'OSC is switched off.', action };
   }
 
   #openInput(): AddressInput {
-    const input = new AddressInput({ notice: () => this.#notice(), forget: (gone) => this.#inputs.delete(gone) });
+    const input = new AddressInput({ notice: () => this.#notice(), remove: (gone) => this.#inputs.delete(gone) });
     this.#inputs.add(input);
     return input;
   }

@@ -1,4 +1,4 @@
-// What one node has heard at its address.
+// What one node has received at its address.
 import type { Notice } from '../../../core/node/devices';
 import { limit } from '../../../core/node/params';
 import { MOST_OSC_NUMBERS, type OscInput } from '../devices';
@@ -9,7 +9,7 @@ const MOST_EVENTS_A_STEP = 64;
 interface Owner {
   /** Why nothing can arrive, if nothing can. */
   notice(): Notice | undefined;
-  forget(input: AddressInput): void;
+  remove(input: AddressInput): void;
 }
 
 export class AddressInput implements OscInput {
@@ -17,17 +17,17 @@ export class AddressInput implements OscInput {
   readonly #owner: Owner;
   #numbers: readonly number[] = [];
   #events: number[] | undefined;
-  #heard = false;
+  #hasReceived = false;
 
   constructor(owner: Owner) {
     this.#owner = owner;
   }
 
-  hear(args: Args): void {
+  receive(args: Args): void {
     const numbers = numbersOf(args.slice(0, MOST_OSC_NUMBERS)).map((value) => limit(value, {}));
     if (numbers.length > 0) this.#numbers = numbers;
     if (this.#events && this.#events.length < MOST_EVENTS_A_STEP) this.#events.push(numbers[0] ?? 1);
-    this.#heard = true;
+    this.#hasReceived = true;
   }
 
   read(address: string): ReturnType<OscInput['read']> {
@@ -35,7 +35,7 @@ export class AddressInput implements OscInput {
       this.address = address;
       this.#numbers = [];
       this.#events = [];
-      this.#heard = false;
+      this.#hasReceived = false;
     }
     const events = this.#events ?? [];
     this.#events = [];
@@ -47,7 +47,7 @@ export class AddressInput implements OscInput {
   }
 
   notice(): Notice | undefined {
-    const waiting = this.address && !this.#heard;
+    const waiting = this.address && !this.#hasReceived;
     return (
       this.#owner.notice() ??
       (waiting ? { severity: 'info', message: `Nothing has arrived at ${this.address} yet.` } : undefined)
@@ -55,6 +55,6 @@ export class AddressInput implements OscInput {
   }
 
   dispose(): void {
-    this.#owner.forget(this);
+    this.#owner.remove(this);
   }
 }

@@ -7,42 +7,42 @@ export class OscListener {
   readonly port: number;
   /** Where the bridge listens, while it does. */
   host: string | undefined;
-  /** Why it does not. */
+  /** Why the bridge is not listening, if it has failed. */
   failure: string | undefined;
   counts = NO_COUNTS;
   /** Why the last packet to be dropped was dropped. */
   fault = '';
   /** Resolves after the first attempt, with its failure if it failed. */
-  readonly tried: Promise<string | undefined>;
-  readonly #line: OscSocket;
-  #settle: (failure: string | undefined) => void = () => {};
+  readonly firstAttempt: Promise<string | undefined>;
+  readonly #socket: OscSocket;
+  #resolveFirstAttempt: (failure: string | undefined) => void = () => {};
 
   constructor(port: number, receive: (message: Message) => void) {
     this.port = port;
-    this.tried = new Promise((resolve) => (this.#settle = resolve));
-    this.#line = new OscSocket(
+    this.firstAttempt = new Promise((resolve) => (this.#resolveFirstAttempt = resolve));
+    this.#socket = new OscSocket(
       { osc: 'in', port },
       {
-        heard: (delivery) => {
-          // The answer goes first, so that a fault in one message cannot stop all the rest to come.
-          this.#line.send('next');
+        onMessage: (delivery) => {
+          // Acknowledge first, so that an exception from one message cannot stop all later deliveries.
+          this.#socket.send('next');
           if (!v.is(Delivery, delivery)) return;
           this.host = delivery.host;
           this.counts = delivery.counts;
           this.fault = delivery.fault;
-          this.#settle((this.failure = undefined));
+          this.#resolveFirstAttempt((this.failure = undefined));
           for (const message of delivery.messages) receive(message);
         },
-        lost: (why) => {
+        onLost: (reason) => {
           this.host = undefined;
-          this.#settle((this.failure = why));
+          this.#resolveFirstAttempt((this.failure = reason));
         },
       },
     );
   }
 
   close(): void {
-    this.#line.close();
-    this.#settle(undefined);
+    this.#socket.close();
+    this.#resolveFirstAttempt(undefined);
   }
 }

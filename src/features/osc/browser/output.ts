@@ -1,4 +1,4 @@
-// One node's way out: where it is aimed, and whether the user has armed that.
+// One node's OSC output: its destination, and whether the user has armed that.
 import { addressFault } from '../../../core/address';
 import type { Arming } from '../../../core/browser/consent';
 import type { OutputLocks } from '../../../core/browser/output-locks';
@@ -18,22 +18,22 @@ export class ArmedOutput implements OscOutput {
   destination: Destination | undefined;
   address = '';
   armed = false;
-  /** There is one only while the destination is armed, and this page's to drive. */
+  /** Set only while the destination is armed and this page holds its output lock. */
   sender: OscSender | undefined;
   readonly node: string;
   readonly #arming: Arming;
   readonly #senders: OscSenders;
   readonly #locks: OutputLocks;
-  readonly #forget: () => void;
-  readonly #changed = (): void => this.#connect();
-  #typed = '';
+  readonly #onDispose: () => void;
+  readonly #onLockChange = (): void => this.#updateSender();
+  #destinationText = '';
 
-  constructor(node: string, arming: Arming, senders: OscSenders, locks: OutputLocks, forget: () => void) {
+  constructor(node: string, arming: Arming, senders: OscSenders, locks: OutputLocks, onDispose: () => void) {
     this.#locks = locks;
     this.node = node;
     this.#arming = arming;
     this.#senders = senders;
-    this.#forget = forget;
+    this.#onDispose = onDispose;
   }
 
   get connection(): number {
@@ -41,20 +41,20 @@ export class ArmedOutput implements OscOutput {
   }
 
   aim(destination: string, address: string): void {
-    if (destination === this.#typed && address === this.address) return;
-    if (destination !== this.#typed) this.#setArmed(false);
-    this.#typed = destination;
+    if (destination === this.#destinationText && address === this.address) return;
+    if (destination !== this.#destinationText) this.#setArmed(false);
+    this.#destinationText = destination;
     this.destination = readDestination(destination);
     this.address = address;
     this.followArming();
   }
 
-  /** Takes up the machine's arming, which another page may have changed. */
+  /** Arms or disarms the output to match the local settings, which another page may have changed. */
   followArming(): void {
     if (this.destination) this.#setArmed(this.#arming.has(this.destination.url, this.address));
   }
 
-  /** It names the destination that the user saw, in case the node has since been aimed elsewhere. */
+  /** `url` is the destination that the user saw, in case the node's has changed since. */
   arm(url: string, armed: boolean): void {
     this.#arming.set(url, armed, this.address);
     if (url === this.destination?.url) this.#setArmed(armed);
@@ -69,9 +69,9 @@ export class ArmedOutput implements OscOutput {
 
   notice(): Notice | undefined {
     const advice = 'a host and a port, such as 127.0.0.1:9000.';
-    if (!this.#typed.trim()) return { severity: 'info', message: `Give it a destination: ${advice}` };
+    if (!this.#destinationText.trim()) return { severity: 'info', message: `Give it a destination: ${advice}` };
     if (!this.destination)
-      return { severity: 'error', message: `${quote(this.#typed)} is not a destination. Write ${advice}` };
+      return { severity: 'error', message: `${quote(this.#destinationText)} is not a destination. Write ${advice}` };
     const { url } = this.destination;
     const { sender } = this;
     const action = { label: sender ? 'Disarm' : 'Arm', run: () => this.arm(url, !sender) };
@@ -84,19 +84,19 @@ export class ArmedOutput implements OscOutput {
   dispose(): void {
     this.#setArmed(false);
     this.destination = undefined;
-    this.#forget();
+    this.#onDispose();
   }
 
   #setArmed(armed: boolean): void {
     this.armed = armed;
-    if (this.destination) this.#locks[armed ? 'want' : 'drop'](this.destination.url, this.#changed);
-    this.#connect();
+    if (this.destination) this.#locks[armed ? 'want' : 'drop'](this.destination.url, this.#onLockChange);
+    this.#updateSender();
   }
 
-  #connect(): void {
-    const wanted = this.armed && this.#locks.holds(this.destination?.url ?? '');
-    if (!this.destination || wanted === (this.sender !== undefined)) return;
-    if (!wanted) this.#senders.release(this.destination);
-    this.sender = wanted ? this.#senders.hold(this.destination) : undefined;
+  #updateSender(): void {
+    const shouldSend = this.armed && this.#locks.holds(this.destination?.url ?? '');
+    if (!this.destination || shouldSend === (this.sender !== undefined)) return;
+    if (!shouldSend) this.#senders.release(this.destination);
+    this.sender = shouldSend ? this.#senders.hold(this.destination) : undefined;
   }
 }

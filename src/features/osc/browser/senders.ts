@@ -16,18 +16,18 @@ export class OscSender {
   /** A number that no other connection has had, or 0 while there is none. */
   connection = 0;
   report: SendReport = { sent: 0, dropped: 0, fault: '' };
-  readonly #line: OscSocket;
+  readonly #socket: OscSocket;
 
   constructor({ host, port }: Destination) {
-    this.#line = new OscSocket(
+    this.#socket = new OscSocket(
       { osc: 'out', host, port },
       {
-        heard: (report) => {
+        onMessage: (report) => {
           if (!v.is(SendReport, report)) return;
           this.report = report;
           this.connection ||= ++connections;
         },
-        lost: (fault) => {
+        onLost: (fault) => {
           this.connection = 0;
           this.report = { ...this.report, fault };
         },
@@ -36,11 +36,11 @@ export class OscSender {
   }
 
   send(message: Outgoing): boolean {
-    return this.connection > 0 && this.#line.send(message);
+    return this.connection > 0 && this.#socket.send(message);
   }
 
   close(): void {
-    this.#line.close();
+    this.#socket.close();
   }
 }
 

@@ -7,29 +7,29 @@ import type { OscRequest } from '../message';
 const MOST_UNSENT_BYTES = 65_536;
 const Refused = v.object({ refused: v.literal(true), message: v.string() });
 
-interface Ears {
-  heard(said: unknown): void;
-  lost(why: string): void;
+interface SocketHandlers {
+  onMessage(message: unknown): void;
+  onLost(reason: string): void;
 }
 
 export class OscSocket {
   readonly #request: OscRequest;
-  readonly #ears: Ears;
+  readonly #handlers: SocketHandlers;
   #closed = false;
   #socket: WebSocket | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(request: OscRequest, ears: Ears) {
+  constructor(request: OscRequest, handlers: SocketHandlers) {
     this.#request = request;
-    this.#ears = ears;
+    this.#handlers = handlers;
     this.#connect();
   }
 
-  /** False if it did not go. */
-  send(said: unknown): boolean {
+  /** Returns whether the message was sent. */
+  send(message: unknown): boolean {
     const socket = this.#socket;
     if (socket?.readyState !== WebSocket.OPEN || socket.bufferedAmount > MOST_UNSENT_BYTES) return false;
-    socket.send(JSON.stringify(said));
+    socket.send(JSON.stringify(message));
     return true;
   }
 
@@ -41,17 +41,17 @@ export class OscSocket {
 
   #connect(): void {
     const socket = (this.#socket = new WebSocket(bridgeUrl()));
-    let why = NO_BRIDGE;
+    let reason = NO_BRIDGE;
     socket.addEventListener('open', () => this.send(this.#request));
     socket.addEventListener('message', ({ data }) => {
-      const said = parseMessage(data);
-      if (v.is(Refused, said)) why = said.message;
-      else if (!this.#closed) this.#ears.heard(said);
+      const message = parseMessage(data);
+      if (v.is(Refused, message)) reason = message.message;
+      else if (!this.#closed) this.#handlers.onMessage(message);
     });
     socket.addEventListener('close', () => {
       if (this.#closed) return;
       this.#timer = setTimeout(() => this.#connect(), RETRY_MILLISECONDS);
-      this.#ears.lost(why);
+      this.#handlers.onLost(reason);
     });
   }
 }

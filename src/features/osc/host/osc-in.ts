@@ -8,7 +8,7 @@ import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { Inbox } from '../inbox';
 import type { Delivery } from '../message';
 
-/** How soon the page hears of counts that have changed while no message came with them. */
+/** How often changed counts are sent to the page when there is no message to carry them. */
 const REPORT_MILLISECONDS = 250;
 const HOST_ADVICE = "Give --osc-host one of this machine's IPv4 addresses, or 0.0.0.0 for all of them.";
 
@@ -41,19 +41,19 @@ export async function receiveOsc(page: WebSocket, host: string, port: number): P
   if (page.readyState !== page.OPEN) return void udp.close();
 
   const inbox = new Inbox();
-  let unanswered = false;
-  let reported = '';
+  let awaitingAck = false;
+  let reportedCounts = '';
   let timer: NodeJS.Timeout | undefined;
 
   function deliver(withCounts = false): void {
-    if (unanswered) return;
+    if (awaitingAck) return;
     const messages = inbox.take(Date.now());
     const { counts, fault, nextDue } = inbox;
     clearTimeout(timer);
     if (nextDue !== undefined) timer = setTimeout(deliver, Math.max(1, nextDue - Date.now()));
-    if (messages.length === 0 && (!withCounts || JSON.stringify(counts) === reported)) return;
-    unanswered = true;
-    reported = JSON.stringify(counts);
+    if (messages.length === 0 && (!withCounts || JSON.stringify(counts) === reportedCounts)) return;
+    awaitingAck = true;
+    reportedCounts = JSON.stringify(counts);
     page.send(JSON.stringify({ host, counts, fault, messages } satisfies Delivery));
   }
 
@@ -63,7 +63,7 @@ export async function receiveOsc(page: WebSocket, host: string, port: number): P
     deliver();
   });
   page.on('message', () => {
-    unanswered = false;
+    awaitingAck = false;
     deliver();
   });
   page.once('close', () => {

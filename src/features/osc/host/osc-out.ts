@@ -17,9 +17,9 @@ const FAULT_LASTS_MILLISECONDS = 2000;
 const Request = v.pipe(v.string(), v.parseJson(), Outgoing);
 
 function encode({ address, type, numbers }: Outgoing): DataView {
-  const held = (value: number): number =>
+  const toType = (value: number): number =>
     type === 'float' ? value : clamp(Math.round(value), -(2 ** 31), 2 ** 31 - 1);
-  return toBuffer({ address, args: numbers.map((value) => ({ type, value: held(value) })) });
+  return toBuffer({ address, args: numbers.map((value) => ({ type, value: toType(value) })) });
 }
 
 /** The first report tells the page that it may begin. */
@@ -33,29 +33,29 @@ export async function sendOsc(page: WebSocket, host: string, port: number): Prom
   }
   if (page.readyState !== page.OPEN) return void udp.close();
 
-  const allowance = new TokenBucket(MOST_SENT_PER_SECOND);
+  const tokenBucket = new TokenBucket(MOST_SENT_PER_SECOND);
   const totals = { sent: 0, dropped: 0 };
-  let trouble = { fault: '', at: 0 };
+  let lastError = { fault: '', at: 0 };
 
-  function failed(error: Error | null): void {
-    if (error) trouble = { fault: explainNetworkError(error, host, port), at: performance.now() };
+  function onError(error: Error | null): void {
+    if (error) lastError = { fault: explainNetworkError(error, host, port), at: performance.now() };
   }
 
   function report(): void {
-    const fault = performance.now() - trouble.at < FAULT_LASTS_MILLISECONDS ? trouble.fault : '';
+    const fault = performance.now() - lastError.at < FAULT_LASTS_MILLISECONDS ? lastError.fault : '';
     if (page.bufferedAmount === 0) page.send(JSON.stringify({ ...totals, fault } satisfies SendReport));
   }
 
   const reporter = setInterval(report, REPORT_MILLISECONDS);
-  udp.on('error', failed);
+  udp.on('error', onError);
   page.on('message', (text: Buffer) => {
     if (page.readyState !== page.OPEN) return;
-    if (!allowance.has(performance.now()) || udp.getSendQueueCount() > MOST_UNSENT) return void totals.dropped++;
+    if (!tokenBucket.has(performance.now()) || udp.getSendQueueCount() > MOST_UNSENT) return void totals.dropped++;
     const { success, output } = v.safeParse(Request, text.toString(), { abortEarly: true });
     if (!success) return refuse(page, 'The bridge expected an OSC address and its numbers. Reload the page.');
-    allowance.spend(1);
+    tokenBucket.spend(1);
     totals.sent++;
-    udp.send(encode(output), failed);
+    udp.send(encode(output), onError);
   });
   page.once('close', () => {
     clearInterval(reporter);

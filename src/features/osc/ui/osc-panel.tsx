@@ -17,25 +17,25 @@ export function OscPanel({ hub, monitor }: { hub: OscHub; monitor: Monitor }): V
   void monitor.now.value;
   const { listener, port } = hub;
   const choosePort = (text: string): void => {
-    if (/^\d+$/.test(text.trim()) && isPort(Number(text))) hub.choose(hub.listener !== undefined, Number(text));
+    if (/^\d+$/.test(text.trim()) && isPort(Number(text))) hub.configure(hub.listener !== undefined, Number(text));
     else say('warning', 'A port is a whole number from 1 to 65535.');
   };
   return (
     <div class="body">
       <div class="osc">
         <div class="line">
-          <button onClick={() => hub.choose(!hub.listener)}>{listener ? 'Stop listening' : 'Listen'}</button>
+          <button onClick={() => hub.configure(!hub.listener)}>{listener ? 'Stop listening' : 'Listen'}</button>
           <label class="line">
             Port
             <TextBox label="OSC port" name="port" value={String(port)} change={choosePort} takes="on leaving" />
           </label>
           <i class={listener?.host ? 'lamp on' : 'lamp'} />
           <span class="grow" role="status">
-            {stateOf(listener)}
+            {statusText(listener)}
           </span>
         </div>
         {listener?.failure && <Fault severity="error" message={listener.failure} />}
-        {listener?.host && <small>{countsOf(hub, listener)}</small>}
+        {listener?.host && <small>{countsText(hub, listener)}</small>}
         {listener?.fault && <Fault severity="warning" message={listener.fault} />}
         {[...hub.outputs].map((output) => destinationRow(output))}
         {hub.log.size > 0 ? (
@@ -48,14 +48,14 @@ export function OscPanel({ hub, monitor }: { hub: OscHub; monitor: Monitor }): V
   );
 }
 
-function stateOf(listener: OscListener | undefined): string {
+function statusText(listener: OscListener | undefined): string {
   if (!listener) return 'Off';
   const { host, failure } = listener;
   if (!host) return failure ? 'Trying again…' : 'Starting…';
   return host.startsWith('127.') ? `This machine only, at ${host}` : `The network, at ${host}`;
 }
 
-function countsOf({ messagesPerSecond, notUnderstood }: OscHub, { counts }: OscListener): string {
+function countsText({ messagesPerSecond, notUnderstood }: OscHub, { counts }: OscListener): string {
   const { received, malformed, flooded, held, unheld } = counts;
   return [
     `${received} received, ${messagesPerSecond} a second`,

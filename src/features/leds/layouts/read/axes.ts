@@ -26,7 +26,10 @@ export function planeOf(leds: readonly Led[]): 'xy' | 'xz' | undefined {
   return isThin(y, z) ? 'xz' : undefined;
 }
 
-/** A tree that stands along z: in GIFT's own frame, or in any units if it is tallest that way. */
+/**
+ * Whether the LEDs look like a tree standing along z: either they are in GIFT coordinates (x and y within ±1, z from
+ * 0), or z is their longest extent.
+ */
 export function isTree(leds: readonly Led[]): boolean {
   const { low, high, size } = boxOf(leds);
   const reach = Math.max(-low[0], -low[1], high[0], high[1]);

@@ -6,7 +6,7 @@ import type { Led, LayoutReading } from './file';
 
 type Column = 'index' | 'x' | 'y' | 'z' | 'u' | 'v';
 
-function axis(letter: string): RegExp {
+function axisHeading(letter: string): RegExp {
   const word = '(pos|position|coord|coordinate|location|axis)?';
   return new RegExp(`^(led|pixel|point)?${word}${letter}${word}(mm|cm|m|in|inch|inches|ft|px)?$`);
 }
@@ -14,18 +14,18 @@ function axis(letter: string): RegExp {
 const SHAPE: TableShape<Column> = {
   headings: {
     index: /^(#|i|led|pixel|(led|pixel|wire)?(index|idx|id|number|no|nr))$/,
-    x: axis('x'),
-    y: axis('y'),
-    z: axis('z'),
+    x: axisHeading('x'),
+    y: axisHeading('y'),
+    z: axisHeading('z'),
     u: /^u$/,
     v: /^v$/,
   },
   headers: [
-    { needs: ['x', 'y'], takes: ['z', 'index'] },
-    { needs: ['x', 'z'], takes: ['index'] },
-    { needs: ['u', 'v'], takes: ['index'] },
+    { required: ['x', 'y'], optional: ['z', 'index'] },
+    { required: ['x', 'z'], optional: ['index'] },
+    { required: ['u', 'v'], optional: ['index'] },
   ],
-  bare: [
+  headerless: [
     ['x', 'y'],
     ['x', 'y', 'z'],
     ['index', 'x', 'y', 'z'],
@@ -38,7 +38,7 @@ const SHAPE: TableShape<Column> = {
 export function readCsv(text: string, name: string): LayoutReading {
   const table = readTable(text, name, SHAPE);
   const { index, u, v, x = u, y = v, z } = table.columns;
-  if (index && !table.headed) {
+  if (index && !table.hasHeader) {
     const row = index.findIndex((value, at) => value <= (index[at - 1] ?? -1));
     const cause = 'the first of four columns does not count upwards. Add a header, such as index, x, y, z';
     if (row >= 0) throw atLine(name, table.lines[row] ?? 0, cause);
@@ -48,24 +48,24 @@ export function readCsv(text: string, name: string): LayoutReading {
     index: index?.[row] ?? row,
     position: [x?.[row] ?? 0, y?.[row] ?? 0, z?.[row] ?? 0],
   }));
-  return { format: 'csv', leds, up: upOf(table, leds), notes: notesOn(table) };
+  return { format: 'csv', leds, up: upOf(table, leds), notes: notesFor(table) };
 }
 
 function upOf({ columns, ignored }: Table<Column>, leds: readonly Led[]): LayoutReading['up'] {
   // u and v are a camera's, and count from the top of its picture.
   if (columns.v) return '-y';
-  // marimapper, known by its normals, writes y up whatever the shape.
+  // marimapper's files, recognised by their normal columns, have y up whatever the shape.
   if (ignored.includes('xn')) return 'y';
   const plane = planeOf(leds);
   return plane === 'xz' || (!plane && isTree(leds)) ? 'z' : 'y';
 }
 
-function notesOn({ columns: { index, x = [], z }, headed, ignored }: Table<Column>): string[] {
+function notesFor({ columns: { index, x = [], z }, hasHeader, ignored }: Table<Column>): string[] {
   const notes: string[] = [];
   if (ignored.length > 0) notes.push(`Columns not read: ${ignored.join(', ')}.`);
   if (index?.includes(1) && !index.includes(0)) notes.push('Indices count from 0, so the first slot is a gap.');
   const [start = 0] = x;
-  if (!headed && !index && z && x.length > 2 && [0, 1].includes(start) && x.every((at, row) => at === start + row)) {
+  if (!hasHeader && !index && z && x.length > 2 && [0, 1].includes(start) && x.every((at, row) => at === start + row)) {
     notes.push('The first column was read as x. If it is the index, add the header index, x, y.');
   }
   return notes;

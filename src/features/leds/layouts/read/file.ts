@@ -26,7 +26,7 @@ export interface LayoutReading {
   readonly notes?: readonly string[];
 }
 
-/** Its LEDs are sorted by index. */
+/** A reading that has been checked, with its LEDs sorted by index. */
 export interface LayoutFile extends LayoutReading {
   /** How many LEDs have a position. */
   readonly count: number;

@@ -1,10 +1,10 @@
+// Reads a layout file of any format. The content tells the format, and the name is only for messages.
 import { decodeText } from '../../../../core/patch/decode-text';
-// The door for layout files: the content tells the format, and the name is only for messages.
 import { Refusal } from '../../../../core/patch/refusal';
 import { boxOf } from './axes';
 import { readCsv } from './csv';
 import { checkSize, checkSlots, type LayoutFile, type LayoutReading } from './file';
-import { isRecord, parseJson, pastBlanks, scriptRefusal } from './json';
+import { isRecord, parseJson, skipBlanks, scriptRefusal } from './json';
 import { isObj, readObj } from './obj';
 import { readPly } from './ply';
 import { readPoints } from './points';
@@ -36,7 +36,7 @@ function readAny(bytes: Uint8Array, name: string): LayoutReading {
     const fix = text.startsWith('PK') ? 'Unzip it or, if it is a spreadsheet, save it as CSV' : 'Save it as UTF-8 CSV';
     throw new Refusal(`${name} is neither text nor a PLY file. ${fix}.`);
   }
-  const start = pastBlanks(text, 0);
+  const start = skipBlanks(text, 0);
   const opening = text.slice(start, start + 200);
   if (/^<[?!a-z]/i.test(opening)) return readXlights(text, name);
   if (SCRIPT.test(opening)) throw scriptRefusal(name);
@@ -49,7 +49,7 @@ function readAny(bytes: Uint8Array, name: string): LayoutReading {
 
 /** A table's rows may be in brackets too, but those open on a number or a heading. */
 function isJson(text: string, start: number): boolean {
-  const inside = pastBlanks(text, start + 1);
+  const inside = skipBlanks(text, start + 1);
   const first = text.slice(inside, inside + 200);
   if (text[start] === '[') return /^([[\]{]|null|$)/.test(first);
   return text[start] === '{' && /^(["'}]|\w+\s*:|$)/.test(first);

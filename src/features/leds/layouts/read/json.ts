@@ -15,8 +15,8 @@ export function scriptRefusal(name: string): Refusal {
   );
 }
 
-/** Where the comment that starts here ends, or the same place if none does. */
-function pastComment(text: string, at: number): number {
+/** Returns the index after the comment that starts at `at`, or `at` if none starts there. */
+function skipComment(text: string, at: number): number {
   if (text.startsWith('/*', at)) {
     const end = text.indexOf('*/', at + 2);
     return end < 0 ? text.length : end + 2;
@@ -26,13 +26,13 @@ function pastComment(text: string, at: number): number {
   return line.test(text) ? line.lastIndex : at;
 }
 
-/** The first place from here that is neither space nor comment. */
-export function pastBlanks(text: string, from: number): number {
+/** Returns the first index, from `from` on, that is neither white space nor comment. */
+export function skipBlanks(text: string, from: number): number {
   const space = /\s*/y;
   for (let at = from; ;) {
     space.lastIndex = at;
     space.test(text);
-    at = pastComment(text, space.lastIndex);
+    at = skipComment(text, space.lastIndex);
     if (at === space.lastIndex) return at;
   }
 }
@@ -48,7 +48,7 @@ function checkLimits(text: string, name: string): void {
       if (character === '\\') at++;
       else if (character === quote) quote = '';
     } else if (character === '"' || character === "'") quote = character;
-    else if (character === '/') at = Math.max(at, pastComment(text, at) - 1);
+    else if (character === '/') at = Math.max(at, skipComment(text, at) - 1);
     else if (character === ']' || character === '}') depth--;
     else if (character === '[' || character === '{') {
       values++;
@@ -66,11 +66,11 @@ export function parseJson(text: string, name: string): unknown {
     // Many times faster than JSON5, and large files are written by programs.
     return JSON.parse(text);
   } catch {
-    return parseEdited(text.trimEnd().replace(/;$/, ''), name);
+    return parseJson5(text.trimEnd().replace(/;$/, ''), name);
   }
 }
 
-function parseEdited(text: string, name: string): unknown {
+function parseJson5(text: string, name: string): unknown {
   try {
     return JSON5.parse(text);
   } catch (error) {
@@ -84,13 +84,13 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Some exporters put their numbers in quotes. Anything else is NaN. */
+/** Accepts a number or, as some exporters write it, a number in quotes. Anything else is NaN. */
 export function numberOf(value: unknown): number {
   if (typeof value === 'string') return decimal(value);
   return typeof value === 'number' && Number.isFinite(value) ? value : NaN;
 }
 
 /** A value as a message shows it. */
-export function shown(value: unknown): string {
+export function quotedValue(value: unknown): string {
   return quoted(typeof value === 'string' ? value : JSON5.stringify(value ?? null));
 }

@@ -54,17 +54,17 @@ export function readHeader(bytes: Uint8Array, name: string): PlyHeader {
     .entries()) {
     const [keyword, ...words] = line.trim().split(/\s+/);
     const [first = '', second = ''] = words;
-    const unknown = (): Refusal => atLine(name, at + 1, `${quoted(line)} is not a valid PLY ${keyword}`);
+    const invalidLine = (): Refusal => atLine(name, at + 1, `${quoted(line)} is not a valid PLY ${keyword}`);
     const scalar = (word = ''): Scalar => {
       const [, type] = SCALARS.find(([names]) => names.test(word)) ?? [];
-      if (!type) throw unknown();
+      if (!type) throw invalidLine();
       return type;
     };
     if (keyword === 'format') {
-      if (!/^(ascii|binary_(little|big)_endian)$/.test(first)) throw unknown();
+      if (!/^(ascii|binary_(little|big)_endian)$/.test(first)) throw invalidLine();
       encoding = first;
     } else if (keyword === 'element') {
-      if (!/^\d+$/.test(second)) throw unknown();
+      if (!/^\d+$/.test(second)) throw invalidLine();
       elements.push({ name: first, count: Number(second), properties: [] });
     } else if (keyword === 'property') {
       const length = first === 'list' ? scalar(second) : undefined;

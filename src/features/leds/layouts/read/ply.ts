@@ -6,7 +6,7 @@ import { checkSlots, decimal, lineAt, type Led, type LayoutReading } from './fil
 import { readHeader, type PlyHeader, type PlyElement, type Property, type Scalar } from './ply-header';
 
 /** Gives the next row of an element: a number for each property, and for a list its length. */
-type Rows = (element: PlyElement) => number[];
+type RowReader = (element: PlyElement) => number[];
 
 export function readPly(bytes: Uint8Array, name: string): LayoutReading {
   const header = readHeader(bytes, name);
@@ -17,12 +17,16 @@ export function readPly(bytes: Uint8Array, name: string): LayoutReading {
   if (!vertex || x < 0 || y < 0) throw new Refusal(`${name} has no vertex element with x and y.`);
   checkSlots(vertex.count, name);
 
-  const next = (header.encoding === 'ascii' ? textRows : binaryRows)(bytes.subarray(header.text.length), header, name);
+  const nextRow = (header.encoding === 'ascii' ? textRows : binaryRows)(
+    bytes.subarray(header.text.length),
+    header,
+    name,
+  );
   for (const element of header.elements.slice(0, header.elements.indexOf(vertex))) {
-    if (element.properties.length > 0) for (let row = 0; row < element.count; row++) next(element);
+    if (element.properties.length > 0) for (let row = 0; row < element.count; row++) nextRow(element);
   }
   const leds = Array.from({ length: vertex.count }, (_, index): Led => {
-    const row = next(vertex);
+    const row = nextRow(vertex);
     const position = [row[x] ?? NaN, row[y] ?? NaN, row[z] ?? 0] as const;
     if (position.every(Number.isFinite)) return { index, position };
     throw new Refusal(`${name} vertex ${index}: expected x, y, z but found ${position.join(', ')}.`);
@@ -38,7 +42,7 @@ function cutShort(name: string, element: PlyElement): Refusal {
   return new Refusal(`${name} is cut short: its header promises ${element.count} of ${quoted(element.name)}.`);
 }
 
-function textRows(body: Uint8Array, header: PlyHeader, name: string): Rows {
+function textRows(body: Uint8Array, header: PlyHeader, name: string): RowReader {
   const text = new TextDecoder().decode(body);
   const lines = text.matchAll(/\S.*/g);
   return (element) => {
@@ -64,7 +68,7 @@ function textRows(body: Uint8Array, header: PlyHeader, name: string): Rows {
   };
 }
 
-function binaryRows(body: Uint8Array, { encoding }: PlyHeader, name: string): Rows {
+function binaryRows(body: Uint8Array, { encoding }: PlyHeader, name: string): RowReader {
   const view = new DataView(body.buffer, body.byteOffset, body.byteLength);
   const little = encoding === 'binary_little_endian';
   let at = 0;

@@ -2,7 +2,7 @@
 import { Refusal } from '../../../../core/patch/refusal';
 import { planeOf } from './axes';
 import type { Led, LayoutReading } from './file';
-import { isRecord, numberOf, shown } from './json';
+import { isRecord, numberOf, quotedValue } from './json';
 
 export function readPoints(entries: readonly unknown[], name: string): LayoutReading {
   const opc = isRecord(entries.find((entry) => entry !== null));
@@ -17,7 +17,7 @@ export function readPoints(entries: readonly unknown[], name: string): LayoutRea
     if (numbers.length !== axes || numbers.some(Number.isNaN)) {
       const list = axes === 2 ? '[x, y]' : '[x, y, z]';
       throw new Refusal(
-        `${name} LED ${index}: expected ${opc ? `{"point": ${list}}` : list} but found ${shown(entry)}.`,
+        `${name} LED ${index}: expected ${opc ? `{"point": ${list}}` : list} but found ${quotedValue(entry)}.`,
       );
     }
     leds.push({ index, position: [x, y, z] });

@@ -7,7 +7,7 @@ import { quoted } from '../../cells';
 import { checkSlots, type LayoutReading } from './file';
 import { isRecord } from './json';
 
-/** The XML parser takes some tens of bytes of memory for each that it reads. */
+/** The XML parser takes some tens of bytes of memory for each byte that it reads. */
 const MOST_XML_BYTES = 16 * 1024 * 1024;
 
 interface Model {
@@ -15,13 +15,13 @@ interface Model {
   readonly attributes: Partial<Record<string, string>>;
 }
 
-type Place = (node: number, position: Vector) => void;
+type PlaceNode = (node: number, position: Vector) => void;
 
 export function readXlights(text: string, name: string): LayoutReading {
   const { CustomModel: grid = '', CustomModelCompressed: list = '' } = customModel(text, name).attributes;
   const positions = new Map<number, Vector>();
   let repeats = false;
-  const place: Place = (node, position) => {
+  const place: PlaceNode = (node, position) => {
     if (node === 0) return;
     checkSlots(node, name);
     const earlier = positions.get(node);
@@ -40,7 +40,7 @@ export function readXlights(text: string, name: string): LayoutReading {
   };
 }
 
-function readGrid(grid: string, name: string, place: Place): void {
+function readGrid(grid: string, name: string, place: PlaceNode): void {
   for (const [z, layer] of grid.split('|').entries()) {
     for (const [y, row] of layer.split(';').entries()) {
       for (const [x, cell] of row.split(',').entries()) {
@@ -55,7 +55,7 @@ function readGrid(grid: string, name: string, place: Place): void {
   }
 }
 
-function readList(list: string, name: string, place: Place): void {
+function readList(list: string, name: string, place: PlaceNode): void {
   for (const [entry] of list.matchAll(/[^;\s][^;]*/g)) {
     const cells = entry.split(',', 5).map((cell) => cell.trim());
     if (cells.length < 3 || cells.length > 4 || !cells.every((cell) => /^\d{1,15}$/.test(cell))) {
@@ -67,7 +67,7 @@ function readList(list: string, name: string, place: Place): void {
 }
 
 function customModel(text: string, name: string): Model {
-  const models = modelsIn(parsed(text, name));
+  const models = modelsIn(parseXml(text, name));
   const custom = models.filter(({ tag, attributes }) => tag === 'custommodel' || attributes.DisplayAs === 'Custom');
   const [model] = custom;
   if (model && custom.length === 1) return model;
@@ -90,7 +90,7 @@ function modelsIn(elements: unknown): Model[] {
   });
 }
 
-function parsed(text: string, name: string): unknown {
+function parseXml(text: string, name: string): unknown {
   if (text.length > MOST_XML_BYTES) {
     throw new Refusal(`${name} is ${megabytes(text.length)}; the limit for XML is ${megabytes(MOST_XML_BYTES)}.`);
   }
