@@ -5,7 +5,7 @@ import { triggerKnob } from '../../core/show/knobs';
 import type { CueRunner } from './cues';
 import { inOrder } from './sections';
 
-export function actionOf(
+export function cueKnobOf(
   target: string,
   patch: Patch,
   cues: CueRunner,

@@ -7,8 +7,8 @@ import { nodeOf } from '../../core/patch/schema';
 import type { LiveValues } from '../../core/show/live-values';
 
 /**
- * With no `nodes`, and inside a subpatch, it takes all but those that run the show or its hardware. `settings` adds
- * the parameters that restart or recompile.
+ * Returns the addresses to capture for `nodes`, or for the whole patch if that is empty. A sink or a node that sets up
+ * a device is left out unless it is itself in `nodes`. `settings` adds the parameters that restart or recompile.
  */
 export function addressesOf(live: LiveValues, catalog: Catalog, nodes: readonly string[], settings: boolean): string[] {
   const inside = live.ids().filter((id) => nodes.length === 0 || nodes.some((node) => id.startsWith(`${node}/`)));
@@ -20,18 +20,18 @@ export function addressesOf(live: LiveValues, catalog: Catalog, nodes: readonly 
       Object.entries(inputs).map(([name, port]) => [name, readParam(port, node.params?.[name]).value]),
     );
     return Object.entries(inputs).flatMap(([name, port]) => {
-      const replaced = node.inputs?.[name] !== undefined && node.depths?.[name] === undefined;
-      const unfit =
+      const isReplacedByWire = node.inputs?.[name] !== undefined && node.depths?.[name] === undefined;
+      const cannotBeCaptured =
         port.kind === 'event' ||
         (port.kind === 'number' && port.clock) ||
         (port.kind === 'text' && (port.patient || port.table));
-      const left =
-        replaced ||
-        unfit ||
+      const isExcluded =
+        isReplacedByWire ||
+        cannotBeCaptured ||
         (port.rate === 'structural' && !settings) ||
         (port.with && !node.inputs?.[port.with]) ||
         (port.kind === 'field' && port.socket);
-      return left || !live.port(`${id}.${name}`) || !applies(port, values) ? [] : `${id}.${name}`;
+      return isExcluded || !live.port(`${id}.${name}`) || !applies(port, values) ? [] : `${id}.${name}`;
     });
   });
 }

@@ -7,7 +7,7 @@ import type { ShowEvent } from '../../core/show/events';
 import { lookOf } from '../../core/show/fades';
 import type { NodeMoves } from '../../core/show/moved';
 import type { Show } from '../../core/show/show';
-import { actionOf } from './actions';
+import { cueKnobOf } from './actions';
 import { cursorLook } from './cue-looks';
 import { CueRunner, type CueEvent } from './cues';
 import { Metasurface } from './metasurface';
@@ -50,7 +50,7 @@ export class CuePlayer implements Automation {
       beatRuns: () => show.tempo.clock !== 'stopped',
       fire: (address) => show.fire(address, 1),
       metasurface: (node) => this.#metasurfaces.get(node),
-      acted: (act) => show.announce(act),
+      onEvent: (event) => show.announce(event),
     });
   }
 
@@ -58,7 +58,7 @@ export class CuePlayer implements Automation {
     return this.list.number > 0;
   }
 
-  /** Has the first frame begin at the cue with that id, as it would stand once its fade was over. */
+  /** Makes the first frame begin at the cue with that id, as it would stand once its fade was over. */
   startAt(id: string | undefined): void {
     this.resume({ cue: inOrder(this.#show.patch.cues).findIndex(([other]) => other === id) + 1 });
   }
@@ -76,14 +76,14 @@ export class CuePlayer implements Automation {
 
   cursorOf(node: string): Pair {
     const { patch, live, scheduler } = this.#show;
-    const along = (axis: string): number => {
+    const coordinate = (axis: string): number => {
       const wired = nodeOf(patch, node)?.inputs?.[axis] ? scheduler.instance(node)?.inputs[axis] : undefined;
       return Number(wired ?? live.value(`${node}.${axis}`));
     };
-    return [along('x'), along('y')];
+    return [coordinate('x'), coordinate('y')];
   }
 
-  /** Has a metasurface take every parameter of its presets. */
+  /** Makes a metasurface take hold of every parameter of its presets. */
   grab(node: string): void {
     this.#metasurfaces.get(node)?.grab();
     this.#show.announce({ kind: 'grab', node });
@@ -108,7 +108,7 @@ export class CuePlayer implements Automation {
     const known = new Map([...this.#metasurfaces].map(([id, surface]) => [moves.node(id), surface]));
     const ids = this.#nodesOf(METASURFACE_NODE).filter((id) => !nodeOf(patch, id)?.bypass);
     this.#metasurfaces = new Map(ids.map((id) => [id, known.get(id) ?? new Metasurface(live, id)]));
-    for (const [id, surface] of this.#metasurfaces) surface.moveTo(id);
+    for (const [id, surface] of this.#metasurfaces) surface.setNodeId(id);
   }
 
   restart(): void {
@@ -132,13 +132,13 @@ export class CuePlayer implements Automation {
   }
 
   knob(target: string): Knob | undefined {
-    return actionOf(target, this.#show.patch, this.list, (preset) => this.recall(preset));
+    return cueKnobOf(target, this.#show.patch, this.list, (preset) => this.recall(preset));
   }
 
-  perform(act: ShowEvent): void {
-    if (act.kind === 'recall') this.recall(act.preset, act.seconds);
-    else if (act.kind === 'grab') this.grab(act.node);
-    else if (act.kind === 'go' || act.kind === 'arrive' || act.kind === 'stop') this.list.perform(act);
+  perform(event: ShowEvent): void {
+    if (event.kind === 'recall') this.recall(event.preset, event.seconds);
+    else if (event.kind === 'grab') this.grab(event.node);
+    else if (event.kind === 'go' || event.kind === 'arrive' || event.kind === 'stop') this.list.perform(event);
   }
 
   reapply(): void {
@@ -166,14 +166,14 @@ export class CuePlayer implements Automation {
     this.#resumeAt = cue > 0 ? { cue, byHand } : undefined;
   }
 
-  /** The parameters that a metasurface blends but does not hold. Nothing until the patch has run. */
+  /** The parameters that a metasurface blends but does not hold. Undefined until the patch has run. */
   #offSurface(): string[] | undefined {
     if (!this.#started) return undefined;
-    // One whose cursor has just been moved is about to take them all.
+    // A surface whose cursor has just moved is about to take hold of all its parameters, so it is left out.
     const resting = [...this.#metasurfaces].filter(
       ([node, { cursor }]) => String(cursor) === String(this.cursorOf(node)),
     );
-    return [...new Set(resting.flatMap(([, surface]) => surface.unheld()))].toSorted();
+    return [...new Set(resting.flatMap(([, surface]) => surface.unheldAddresses()))].toSorted();
   }
 
   #nodesOf(...types: string[]): string[] {

@@ -31,7 +31,7 @@ export function removeEntry(patch: Patch, section: Section, id: string): void {
     for (const cue of Object.values(patch.cues ?? {})) if (cue.preset === id) delete cue.preset;
 }
 
-/** `undefined` takes a key out. */
+/** A change to `undefined` deletes that key. */
 export function changeCue(patch: Patch, id: string, changes: Partial<Cue>): void {
   const cue = patch.cues?.[id] as Record<string, unknown> | undefined;
   for (const [key, value] of Object.entries(cue ? changes : {})) {

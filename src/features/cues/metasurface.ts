@@ -9,7 +9,7 @@ import { sibson } from './sibson';
 /** A cursor that has been still for this long begins a new gesture when it moves. */
 const REST_SECONDS = 0.4;
 
-interface Laid {
+interface PlacedPresets {
   presets: Patch['presets'];
   looks: Look[];
   weigh(cursor: Pair): number[];
@@ -19,17 +19,17 @@ export class Metasurface {
   readonly #live: LiveValues;
   #node: string;
   #holder: Holder = { name: 'Surface', isDerived: true };
-  #built: Laid | undefined;
+  #cache: PlacedPresets | undefined;
   #cursor: Pair | undefined;
-  /** It has been grabbed, and has yet to write. */
+  /** The surface has been grabbed, and has yet to write its values. */
   #grabbed = false;
-  #still = Infinity;
+  #stillSeconds = Infinity;
   #byCue = false;
-  /** Who held its cursor in the last frame. */
-  #mover: Holder | undefined;
-  /** The values that were astray when a glide took them, and how far they have come towards the surface. */
-  #joining: { from: Look; seconds: number; elapsed: number } | undefined;
-  /** What it last wrote to. */
+  /** Who held the cursor in the last frame. */
+  #cursorHolder: Holder | undefined;
+  /** The values that differed from the surface's when a glide took them, and how far their fade to it has run. */
+  #transition: { from: Look; seconds: number; elapsed: number } | undefined;
+  /** The addresses that the surface last wrote to. */
   #written: string[] = [];
 
   constructor(live: LiveValues, node: string) {
@@ -42,14 +42,14 @@ export class Metasurface {
     return this.#cursor;
   }
 
-  /** Its node has been given another id. */
-  moveTo(node: string): void {
+  /** Call this when the surface's node has been given another id. */
+  setNodeId(node: string): void {
     this.#node = node;
   }
 
-  /** The parameters of its presets that something else has set, or that have been released, since it last took them. */
-  unheld(): string[] {
-    const addresses = new Set(this.#build().looks.flatMap((look) => [...look.keys()]));
+  /** The presets' parameters that something else has set, or that were released, since the surface last took them. */
+  unheldAddresses(): string[] {
+    const addresses = new Set(this.#placedPresets().looks.flatMap((look) => [...look.keys()]));
     return [...addresses].filter(
       (address) => !address.startsWith(`${this.#node}.`) && !this.#live.holder(address)?.isDerived,
     );
@@ -57,7 +57,7 @@ export class Metasurface {
 
   /** Where a preset leaves a parameter out, its stored value stands in. */
   lookAt(cursor: Pair): Look {
-    const { looks, weigh } = this.#build();
+    const { looks, weigh } = this.#placedPresets();
     const weights = weigh(cursor);
     const look: Look = new Map();
     for (const address of new Set(looks.flatMap((each) => [...each.keys()]))) {
@@ -70,7 +70,7 @@ export class Metasurface {
     return look;
   }
 
-  /** Begins a gesture, which takes every parameter of its presets. Those that lie elsewhere come over in `seconds`. */
+  /** Begins a gesture, taking hold of every parameter of the presets. Values that differ fade over in `seconds`. */
   grab(seconds = 0): void {
     const live = this.#live;
     const from: Look = new Map();
@@ -79,54 +79,56 @@ export class Metasurface {
       if (String(live.value(address)) !== String(value)) from.set(address, live.value(address));
       live.claim(address, this.#holder);
     }
-    this.#joining = seconds > 0 ? { from, seconds, elapsed: 0 } : undefined;
+    this.#transition = seconds > 0 ? { from, seconds, elapsed: 0 } : undefined;
     this.#grabbed = true;
-    this.#still = 0;
+    this.#stillSeconds = 0;
   }
 
-  /** A cue that moves the cursor says for itself whether the surface takes hold. */
+  /** `byCue` says that a cue holds the cursor. The cue then decides whether to `grab`, and a move does not. */
   advance(seconds: number, cursor: Pair, byCue: boolean): void {
-    const changed = this.#built?.presets !== this.#live.patch.presets;
-    const mover = this.#live.holder(`${this.#node}.x`);
+    const presetsChanged = this.#cache?.presets !== this.#live.patch.presets;
+    const cursorHolder = this.#live.holder(`${this.#node}.x`);
     // A message that puts the cursor where it already is still asks for the look that lies there.
-    const moved = String(cursor) !== String(this.#cursor) || (mover?.name === 'OSC' && mover !== this.#mover);
+    const moved =
+      String(cursor) !== String(this.#cursor) || (cursorHolder?.name === 'OSC' && cursorHolder !== this.#cursorHolder);
     // A hand that takes the cursor from a cue starts a gesture, even though the cursor never rested.
-    if (moved && !byCue && (this.#byCue || this.#still > REST_SECONDS)) this.grab();
-    this.#still = moved ? 0 : this.#still + seconds;
+    if (moved && !byCue && (this.#byCue || this.#stillSeconds > REST_SECONDS)) this.grab();
+    this.#stillSeconds = moved ? 0 : this.#stillSeconds + seconds;
     this.#cursor = cursor;
     this.#byCue = byCue;
-    this.#mover = mover;
-    if (moved || changed || this.#grabbed || this.#joining) this.#write(this.#join(this.lookAt(cursor), seconds));
+    this.#cursorHolder = cursorHolder;
+    if (moved || presetsChanged || this.#grabbed || this.#transition)
+      this.#write(this.#applyTransition(this.lookAt(cursor), seconds));
     this.#grabbed = false;
   }
 
-  #join(look: Look, seconds: number): Look {
-    const joining = this.#joining;
-    if (!joining) return look;
-    const share = shareDone((joining.elapsed += seconds), joining.seconds);
-    for (const [address, from] of joining.from) {
+  #applyTransition(look: Look, seconds: number): Look {
+    const transition = this.#transition;
+    if (!transition) return look;
+    const share = shareDone((transition.elapsed += seconds), transition.seconds);
+    for (const [address, from] of transition.from) {
       const port = this.#live.port(address);
       const to = look.get(address);
       if (port && to !== undefined) look.set(address, between(port, from, to, share));
     }
-    if (share === 1) this.#joining = undefined;
+    if (share === 1) this.#transition = undefined;
     return look;
   }
 
   #write(look: Look): void {
     const live = this.#live;
-    // The last preset to have it has left the surface.
+    // Releases each parameter that no preset on the surface has any longer.
     for (const address of this.#written)
       if (!look.has(address) && live.holder(address)?.isDerived) live.release(address);
     for (const [address, value] of look) live.write(address, this.#holder, value);
     this.#written = [...look.keys()];
   }
 
-  #build(): Laid {
+  #placedPresets(): PlacedPresets {
     const { presets } = this.#live.patch;
-    if (this.#built && this.#built.presets === presets) return this.#built;
+    if (this.#cache && this.#cache.presets === presets) return this.#cache;
     const placed = inOrder(presets).flatMap(([, preset]) => (preset.places?.[this.#node] ? preset : []));
     const weigh = sibson(placed.map(({ places }) => places?.[this.#node] as Pair));
-    return (this.#built = { presets, weigh, looks: placed.map((preset) => lookOf(this.#live, preset)) });
+    return (this.#cache = { presets, weigh, looks: placed.map((preset) => lookOf(this.#live, preset)) });
   }
 }

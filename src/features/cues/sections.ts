@@ -15,7 +15,7 @@ const presetSchema = fields({
   name: text,
   /** Its place in the list. */
   order: finite,
-  /** As parameters are stored, by `nodeId.param`. */
+  /** Values in their stored form, by `nodeId.param`. */
   values: keyed(text, v.unknown()),
   /** Where it lies on each metasurface, by that node's id. */
   places: v.optional(keyed(text, place)),
@@ -98,7 +98,7 @@ export type Preset = v.InferOutput<typeof presetSchema>;
 export type Cue = v.InferOutput<typeof cueSchema>;
 export type CueList = v.InferOutput<typeof cueListSchema>;
 
-/** With their ids, in the order of their list. */
+/** Returns the entries with their ids, in the order of their list. */
 export function inOrder<Entry extends { order: number }>(
   entries: Readonly<Record<string, Entry>> = {},
 ): [string, Entry][] {

@@ -5,7 +5,7 @@ import type { Patch } from '../../core/patch/schema';
 import { addCue } from './edits';
 import { MOST_ENTRIES } from './sections';
 
-export interface SequenceEntry {
+interface SequenceEntry {
   name: string;
   seconds: number;
 }
@@ -26,7 +26,7 @@ export function readSequence(text: string, file: string): SequenceEntry[] {
   const lines = all.filter((line) => line.text !== '' && !line.text.startsWith('#'));
   if (lines.length > 2 * MOST_ENTRIES.cues + 1)
     throw new Refusal(`${file} has more than ${MOST_ENTRIES.cues} entries, which is the limit.`);
-  // A title above the list leaves an odd line over, with a name after it.
+  // A title above the list makes the number of lines odd, and is followed by a name instead of a duration.
   if (lines.length % 2 === 1 && lines.length > 2 && secondsOf(lines[1]?.text ?? '') === undefined) lines.shift();
   if (lines.length === 0) throw new Refusal(`${file} is empty.`);
   return lines.flatMap(({ text: name, line }, index) => {
@@ -45,7 +45,7 @@ export function addSequence(patch: Patch, sequence: readonly SequenceEntry[]): s
   const presets = new Map(Object.entries(patch.presets ?? {}).map(([id, { name }]) => [name.trim().toLowerCase(), id]));
   const unknown = new Set<string>();
   for (const { name, seconds } of sequence) {
-    // The paper's names are those of files.
+    // The paper's names are file names, so a folder and an extension are ignored.
     const bare = name.replace(/^.*[\\/]/s, '').replace(/\.[a-z]\w{0,3}$/i, '');
     const preset = presets.get(name.toLowerCase()) ?? presets.get(bare.toLowerCase());
     if (!preset) unknown.add(bare);

@@ -20,8 +20,9 @@ const distance = (a: Pair, b: Pair): number => Math.hypot(...minus(a, b));
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /**
- * Gives a weight for each point, and they sum to 1. Points that coincide share theirs equally. Outside the hull, the
- * cursor counts as at the nearest place on it, where Sibson's weights are linear between the two points on either side.
+ * Returns a function from a cursor to a weight for each point. The weights sum to 1, and points that coincide share
+ * theirs equally. A cursor outside the hull counts as at the nearest place on it, where Sibson's weights are linear
+ * between the two points on either side.
  */
 export function sibson(points: readonly Pair[]): (cursor: Pair) => number[] {
   const [origin = [0, 0]] = points;
@@ -34,12 +35,12 @@ export function sibson(points: readonly Pair[]): (cursor: Pair) => number[] {
     const known = sites.findIndex((site) => distance(site, point) < NEAR);
     return known >= 0 ? known : sites.push(point) - 1;
   });
-  const sharers = sites.map((_, site) => siteOf.filter((other) => other === site).length);
+  const pointsPerSite = sites.map((_, site) => siteOf.filter((other) => other === site).length);
   const edges = edgesOf(sites);
 
   return (cursor) => {
     const weights = weigh(sites, edges, scaled(cursor));
-    return siteOf.map((site) => (weights.get(site) ?? 0) / (sharers[site] as number));
+    return siteOf.map((site) => (weights.get(site) ?? 0) / (pointsPerSite[site] as number));
   };
 }
 
@@ -148,6 +149,6 @@ function nearerTo(place: Pair, rival: Pair, polygon: Pair[]): Pair[] {
 
 function area([first, ...rest]: Pair[]): number {
   if (!first) return 0;
-  const spokes = rest.map((corner) => minus(corner, first));
-  return Math.max(0, sum(spokes.slice(1).map((spoke, index) => cross(spokes[index] as Pair, spoke))) / 2);
+  const offsets = rest.map((corner) => minus(corner, first));
+  return Math.max(0, sum(offsets.slice(1).map((offset, index) => cross(offsets[index] as Pair, offset))) / 2);
 }

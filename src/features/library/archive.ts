@@ -18,29 +18,29 @@ export interface Archived extends RecordDetails {
   versions: Version[];
 }
 
-/** Its patches are read one by one. One that cannot be read is passed over, with its cause among the `faults`. */
+/** An opened archive. Patches are read one by one, and one that cannot be read is skipped and reported in `faults`. */
 export interface Archive {
   patches: AsyncIterable<Archived>;
-  /** Nothing if the zip lacks it, or it is damaged. */
+  /** Resolves to undefined if the file is missing or damaged. */
   asset(hash: string, entry: AssetEntry): Promise<Blob | undefined>;
   faults: string[];
 }
 
 const FORMAT = 'fieldwork-library';
 const VERSION = 1;
-const INDEX = /(?:^|\/)library\.json$/;
+const INDEX_PATH = /(?:^|\/)library\.json$/;
 
 const headSchema = v.object({ format: v.literal(FORMAT), version: v.number() });
-const filed = { file: v.string(), savedAt: timeSchema };
+const fileFields = { file: v.string(), savedAt: timeSchema };
 const indexSchema = v.object({
   patches: v.array(
     v.object({
-      ...filed,
+      ...fileFields,
       binned: v.optional(v.boolean()),
       received: v.optional(v.boolean()),
       origin: v.optional(v.picklist(ORIGINS)),
       thumbnail: v.optional(v.string()),
-      versions: v.array(v.object({ ...filed, name: v.optional(v.string()) })),
+      versions: v.array(v.object({ ...fileFields, name: v.optional(v.string()) })),
     }),
   ),
 });
@@ -48,22 +48,22 @@ const indexSchema = v.object({
 type Index = v.InferOutput<typeof indexSchema>;
 
 export function isArchive({ paths }: Zip): boolean {
-  return paths.some((path) => INDEX.test(path));
+  return paths.some((path) => INDEX_PATH.test(path));
 }
 
 /** The media that a patch and its versions name. */
 export function assetsNamedBy({ patch, versions }: Archived): Map<string, AssetEntry> {
-  return new Map([{ patch }, ...versions].flatMap((one) => Object.entries(one.patch.assets ?? {})));
+  return new Map([{ patch }, ...versions].flatMap((version) => Object.entries(version.patch.assets ?? {})));
 }
 
-/** One patch at a time is held in memory. `lacking` names the media that `find` does not have. */
+/** Holds one patch in memory at a time. `missing` names the media that `findAsset` does not have. */
 export async function writeArchive(
   patches: Iterable<Archived> | AsyncIterable<Archived>,
-  find: (hash: string, entry: AssetEntry) => Promise<Blob | undefined>,
+  findAsset: (hash: string, entry: AssetEntry) => Promise<Blob | undefined>,
   format: PatchFormat,
-): Promise<{ zip: Blob; count: number; lacking: string[] }> {
+): Promise<{ zip: Blob; count: number; missing: string[] }> {
   const index: Index['patches'] = [];
-  const lacking: string[] = [];
+  const missing: string[] = [];
   async function* entries(): AsyncIterable<ZipEntry> {
     const media = new Map<string, AssetEntry>();
     let files = 1;
@@ -74,8 +74,8 @@ export async function writeArchive(
         file: `patches/${stem}.json`,
         ...details,
         thumbnail: thumbnail && `thumbnails/${stem}.jpg`,
-        versions: versions.map(({ name, savedAt }, nth) => ({
-          file: `versions/${stem}/${nth + 1}.json`,
+        versions: versions.map(({ name, savedAt }, position) => ({
+          file: `versions/${stem}/${position + 1}.json`,
           name,
           savedAt,
         })),
@@ -87,20 +87,20 @@ export async function writeArchive(
         throw new Refusal('The library has too many patches and versions for one zip. Empty the bin.');
       yield [listed.file, writePatch(patch, format)];
       if (thumbnail) yield [listed.thumbnail as string, thumbnail];
-      for (const [nth, { file }] of listed.versions.entries())
-        yield [file, writePatch((versions[nth] as Version).patch, format)];
+      for (const [position, { file }] of listed.versions.entries())
+        yield [file, writePatch((versions[position] as Version).patch, format)];
     }
     yield ['library.json', JSON.stringify({ format: FORMAT, version: VERSION, patches: index }, undefined, 2)];
     for (const [hash, entry] of media) {
-      const content = await find(hash, entry);
+      const content = await findAsset(hash, entry);
       if (content) yield [`assets/${hash}`, content];
-      else lacking.push(entry?.name ?? hash);
+      else missing.push(entry?.name ?? hash);
     }
   }
-  return { zip: await writeZip(entries()), count: index.length, lacking };
+  return { zip: await writeZip(entries()), count: index.length, missing };
 }
 
-/** Only what survives every file system, so that a zip that is made again still agrees with its index. */
+/** A file name in plain ASCII, so that a zip that is unpacked and packed again anywhere still agrees with its index. */
 function stemOf({ title }: Patch, number: number): string {
   const words = typeof title === 'string' ? title.replace(/[^\p{L}\p{N}]+/gu, ' ') : '';
   const plain = words.normalize('NFD').replace(/[^ -~]/g, '');
@@ -108,25 +108,25 @@ function stemOf({ title }: Patch, number: number): string {
 }
 
 export async function openArchive(zip: Zip, format: PatchFormat): Promise<Archive> {
-  const indexPath = zip.paths.find((path) => INDEX.test(path)) ?? '';
+  const indexPath = zip.paths.find((path) => INDEX_PATH.test(path)) ?? '';
   const root = indexPath.slice(0, -'library.json'.length);
   const index = await readIndex(await zip.text(indexPath), zip.name);
   const faults: string[] = [];
-  const fault = (error: unknown): undefined => void faults.push(messageOf(error));
+  const recordFault = (error: unknown): undefined => void faults.push(messageOf(error));
   const seen = new Set<string>();
-  const textIn = async (file: string): Promise<string> => {
+  const readText = async (file: string): Promise<string> => {
     // An index could otherwise name one large file a million times.
     if (seen.has(file)) throw new Refusal(`${file} is listed twice.`);
     if (!zip.has(root + file)) throw new Refusal(`${file} is missing.`);
     seen.add(file);
     return zip.text(root + file);
   };
-  const versionsIn = async (listed: Index['patches'][number]['versions']): Promise<Version[]> => {
+  const readVersions = async (listed: Index['patches'][number]['versions']): Promise<Version[]> => {
     const versions: Version[] = [];
     let bytes = 0;
     for (const { file, ...version } of listed) {
       try {
-        const text = await textIn(file);
+        const text = await readText(file);
         bytes += text.length;
         if (bytes > LIMITS.versionBytes) {
           faults.push(
@@ -136,12 +136,12 @@ export async function openArchive(zip: Zip, format: PatchFormat): Promise<Archiv
         }
         versions.push({ ...version, patch: readPatch(text, file, format) });
       } catch (error) {
-        fault(error);
+        recordFault(error);
       }
     }
     return versions;
   };
-  const pictureIn = async (file = ''): Promise<Blob | undefined> => {
+  const readThumbnail = async (file = ''): Promise<Blob | undefined> => {
     if (seen.has(file) || !zip.has(root + file)) return undefined;
     seen.add(file);
     const picture = await zip.read(root + file);
@@ -149,16 +149,16 @@ export async function openArchive(zip: Zip, format: PatchFormat): Promise<Archiv
   };
   async function* patches(): AsyncIterable<Archived> {
     for (const { file, thumbnail, versions: listed, ...details } of index.patches) {
-      const own = await textIn(file)
+      const current = await readText(file)
         .then((text) => readPatch(text, file, format))
-        .catch(fault);
-      const versions = await versionsIn(listed);
-      const patch = own ?? versions[0]?.patch;
-      if (patch) yield { ...details, patch, versions, thumbnail: await pictureIn(thumbnail).catch(fault) };
+        .catch(recordFault);
+      const versions = await readVersions(listed);
+      const patch = current ?? versions[0]?.patch;
+      if (patch) yield { ...details, patch, versions, thumbnail: await readThumbnail(thumbnail).catch(recordFault) };
     }
   }
   const asset: Archive['asset'] = async (hash, entry) =>
-    zip.has(`${root}assets/${hash}`) ? readAsset(zip, `${root}assets/`, hash, entry).catch(fault) : undefined;
+    zip.has(`${root}assets/${hash}`) ? readAsset(zip, `${root}assets/`, hash, entry).catch(recordFault) : undefined;
   return { patches: patches(), asset, faults };
 }
 

@@ -1,4 +1,4 @@
-// Copies a spool into an ordinary file, with the length and the index that video editors expect. Nothing is encoded again.
+// Copies a spool, without encoding again, into an ordinary file with the length and index that video editors expect.
 import { Conversion, Input, MP4, Mp4OutputFormat, Output, WEBM, WebMOutputFormat } from 'mediabunny';
 import type { Source, Target } from 'mediabunny';
 import type { Container } from './video-format';

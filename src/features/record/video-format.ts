@@ -1,4 +1,4 @@
-// What a video file is to be, in words that the page, its worker and the command line share.
+// The description of a video file, which the page, its worker and the command line share.
 import type { Pair } from '../../core/patch/schema';
 
 export const CONTAINERS = ['mp4', 'webm'] as const;
@@ -15,15 +15,15 @@ export interface FormatRequest {
   fps: number;
   /** Frames come in real time, so speed counts for more than size or quality. */
   live: boolean;
-  /** Of the sound, if that is not the rate of sound files. */
+  /** The sound's sample rate, if it differs from that of sound files. */
   sampleRate?: number;
 }
 
-/** What this browser's encoders can make of a wish. */
+/** The nearest format to a request that this browser can encode. */
 export interface VideoFormat extends FormatRequest {
   video: 'avc' | 'vp9' | 'av1' | 'vp8';
   audio: 'aac' | 'opus' | undefined;
-  /** How it differs from what the user would expect. */
+  /** Sentences for the user on how the format differs from what they would expect. */
   notes: string[];
 }
 

@@ -1,12 +1,12 @@
-// Keeps every screen of a shared patch in time. Whoever has been there longest sends a pulse, and the rest ease to it.
+// Keeps every page on a shared patch in time. The longest-connected one, the timekeeper, sends pulses to the rest.
 import * as v from 'valibot';
 import type { Awareness } from 'y-protocols/awareness';
 import type * as Y from 'yjs';
 import type { Scheduler } from '../../core/runtime/scheduler';
 import type { Show } from '../../core/show/show';
-import { MOST_SHARED, eventSchema, peopleIn, type Person, type Presence, type SyncMessage } from './presence';
+import { MOST_PRESENCE_ITEMS, eventSchema, peopleIn, type Person, type Presence, type Pulse } from './presence';
 
-export interface ClockSyncParts {
+interface ClockSyncParts {
   scheduler: Scheduler;
   show: Show;
   cues: { readonly number: number };
@@ -14,186 +14,191 @@ export interface ClockSyncParts {
   /** In milliseconds, by the clock that frames are given. */
   now(): number;
   connected(): boolean;
-  /** The leader has locked the patch. */
+  /** Whether the leader has locked the patch. */
   locked(): boolean;
 }
 
 const PULSE_MILLISECONDS = 500;
-/** After connecting, the others have been heard of within this. */
-const ARRIVAL_MILLISECONDS = 1500;
-/** A pulse is never early, so of the last few, the one that puts the clock furthest on was the least delayed. */
-const SAMPLES = 12;
+/** How long after connecting it may take for the other pages' presence to arrive. */
+const DISCOVERY_MILLISECONDS = 1500;
+/** How many clock offsets are kept. A pulse is never early, so the largest comes from the least delayed pulse. */
+const OFFSET_SAMPLES = 12;
 const EASE_SECONDS = 0.2;
-/** A wider gap is closed at once. */
+/** A wider gap to the timekeeper's clock is closed at once, without easing. */
 const LEAP_SECONDS = 0.25;
-/** Cues are announced as they go. One that still differs after this many pulses was missed. */
-const PATIENCE = 3;
-/** Each page's last. They are in the document and not in awareness, so that a lock covers it. */
-const ACTS = 'acts';
+/** Cues are sent as events. If the cue number still differs after this many pulses, an event was missed. */
+const CUE_MISMATCH_PULSES = 3;
+/** The Yjs map of each page's last show event. It is in the document, not in awareness, so that a lock covers it. */
+const EVENTS_MAP = 'acts';
 
 export class ClockSync {
-  readonly #players: ClockSyncParts;
-  readonly #acts: Y.Map<unknown>;
-  /** The keeper's clock less ours, in seconds. */
+  readonly #parts: ClockSyncParts;
+  readonly #events: Y.Map<unknown>;
+  /** Recent samples of the timekeeper's clock minus ours, in seconds. */
   #offsets: number[] = [];
-  #heard = { from: '', seconds: NaN };
-  #news: SyncMessage | undefined;
-  /** Phase still to be gained, by node. */
-  readonly #owed = new Map<string, number>();
-  #owedBeats = 0;
-  #astray = { cues: '', pulses: 0 };
+  #lastPulse = { from: '', seconds: NaN };
+  #pendingPulse: Pulse | undefined;
+  /** The phase that is still to be made up, by node. */
+  readonly #phaseErrors = new Map<string, number>();
+  #beatError = 0;
+  #cueMismatch = { cues: '', pulses: 0 };
   #run = 0;
   #sentAt = -Infinity;
   #tickedAt = 0;
-  #arrivedAt = Infinity;
+  #connectedAt = Infinity;
 
-  constructor(players: ClockSyncParts) {
-    const { show, awareness } = (this.#players = players);
-    this.#acts = awareness.doc.getMap(ACTS);
-    this.#tell({ adrift: true });
-    awareness.on('change', () => this.#listen());
-    this.#acts.observe(({ keysChanged }, { local }) => {
-      for (const client of local ? [] : keysChanged) this.#perform(this.#acts.get(client));
+  constructor(parts: ClockSyncParts) {
+    const { show, awareness } = (this.#parts = parts);
+    this.#events = awareness.doc.getMap(EVENTS_MAP);
+    this.#updatePresence({ adrift: true });
+    awareness.on('change', () => this.#receivePulse());
+    this.#events.observe(({ keysChanged }, { local }) => {
+      for (const client of local ? [] : keysChanged) this.#performRemoteEvent(this.#events.get(client));
     });
-    show.onEvent = (act) => {
-      if (act.kind === 'restart') this.#restarted();
-      // What is done alone is not replayed to the room on return.
-      if (players.connected() && (!players.locked() || this.#own.leader))
-        this.#acts.set(String(awareness.clientID), act);
+    show.onEvent = (event) => {
+      if (event.kind === 'restart') this.#resetAfterRestart();
+      // Events performed while offline are not replayed to the room on reconnecting.
+      if (parts.connected() && (!parts.locked() || this.#ownPresence.leader))
+        this.#events.set(String(awareness.clientID), event);
     };
   }
 
   /** Called after every frame, with that frame's time. */
   tick(now: number, paused: boolean): void {
-    const { scheduler, connected } = this.#players;
-    const share = 1 - Math.exp((this.#tickedAt - now) / 1000 / EASE_SECONDS);
+    const { scheduler, connected } = this.#parts;
+    const easing = 1 - Math.exp((this.#tickedAt - now) / 1000 / EASE_SECONDS);
     this.#tickedAt = now;
-    this.#arrivedAt = connected() && !paused ? Math.min(this.#arrivedAt, now) : Infinity;
-    if (paused) return void (this.#own.adrift || this.#tell({ rank: undefined, adrift: true, pulse: undefined }));
+    this.#connectedAt = connected() && !paused ? Math.min(this.#connectedAt, now) : Infinity;
+    if (paused)
+      return void (
+        this.#ownPresence.adrift || this.#updatePresence({ rank: undefined, adrift: true, pulse: undefined })
+      );
     if (!scheduler.started) return;
-    this.#follow(now, share);
+    this.#easeToTimekeeper(now, easing);
     if (now - this.#sentAt < PULSE_MILLISECONDS) return;
     this.#sentAt = now;
     const people = this.#people();
     const ranks = people.flatMap(({ rank }) => rank ?? []);
-    if (this.#own.rank === undefined && now - this.#arrivedAt >= ARRIVAL_MILLISECONDS)
-      if (!this.#own.adrift || !this.#keeper(people)) this.#tell({ rank: Math.max(-1, ...ranks) + 1, adrift: false });
-    if (this.#keeper(people)?.client === this.#players.awareness.clientID) this.#pulse(now, people);
-    else if (this.#own.pulse) this.#tell({ pulse: undefined });
+    if (this.#ownPresence.rank === undefined && now - this.#connectedAt >= DISCOVERY_MILLISECONDS)
+      if (!this.#ownPresence.adrift || !this.#timekeeper(people))
+        this.#updatePresence({ rank: Math.max(-1, ...ranks) + 1, adrift: false });
+    if (this.#timekeeper(people)?.client === this.#parts.awareness.clientID) this.#sendPulse(now, people);
+    else if (this.#ownPresence.pulse) this.#updatePresence({ pulse: undefined });
   }
 
-  leave(): void {
-    this.#players.show.onEvent = undefined;
+  dispose(): void {
+    this.#parts.show.onEvent = undefined;
   }
 
-  get #own(): Partial<Presence> {
-    return this.#players.awareness.getLocalState() ?? {};
+  get #ownPresence(): Partial<Presence> {
+    return this.#parts.awareness.getLocalState() ?? {};
   }
 
-  #tell(news: Partial<Presence>): void {
-    this.#players.awareness.setLocalState({ ...this.#own, ...news });
+  #updatePresence(changes: Partial<Presence>): void {
+    this.#parts.awareness.setLocalState({ ...this.#ownPresence, ...changes });
   }
 
   #people(): Person[] {
-    return peopleIn(this.#players.awareness.getStates());
+    return peopleIn(this.#parts.awareness.getStates());
   }
 
-  /** Nobody moves the leader's picture while the patch is locked. */
-  #keeper(people: readonly Person[]): Person | undefined {
+  /** The page with the lowest rank. While the patch is locked it is a leader's, so nobody else moves their picture. */
+  #timekeeper(people: readonly Person[]): Person | undefined {
     const leaders = people.filter(({ leader }) => leader);
-    return (this.#players.locked() && leaders.length > 0 ? leaders : people)
+    return (this.#parts.locked() && leaders.length > 0 ? leaders : people)
       .filter(({ rank }) => rank !== undefined)
       .toSorted((a, b) => Number(a.rank) - Number(b.rank) || a.client - b.client)[0];
   }
 
-  #pulse(now: number, people: readonly Person[]): void {
-    const { scheduler, show } = this.#players;
-    const late = (this.#players.now() - now) / 1000;
-    const phases = [...(scheduler.plan?.live ?? [])].flatMap((node): SyncMessage['phases'] => {
+  #sendPulse(now: number, people: readonly Person[]): void {
+    const { scheduler, show } = this.#parts;
+    const secondsSinceFrame = (this.#parts.now() - now) / 1000;
+    const phases = [...(scheduler.plan?.live ?? [])].flatMap((node): Pulse['phases'] => {
       const anchor = scheduler.instance(node)?.phase?.anchor;
       return anchor ? [[node, anchor]] : [];
     });
     const look = show.live
       .changed()
-      .slice(0, MOST_SHARED)
+      .slice(0, MOST_PRESENCE_ITEMS)
       .map((address) => [address, show.live.written(address)] as const)
       .filter(([, value]) => String(value).length < 100);
     this.#offsets = [];
-    this.#tell({
+    this.#updatePresence({
       pulse: {
         run: this.#run,
-        seconds: scheduler.seconds + late,
-        beat: show.tempo.beat + (late * show.tempo.bpm) / 60,
-        cue: this.#players.cues.number,
-        phases: phases.slice(0, MOST_SHARED),
+        seconds: scheduler.seconds + secondsSinceFrame,
+        beat: show.tempo.beat + (secondsSinceFrame * show.tempo.bpm) / 60,
+        cue: this.#parts.cues.number,
+        phases: phases.slice(0, MOST_PRESENCE_ITEMS),
         look: people.some(({ adrift }) => adrift) ? Object.fromEntries(look) : undefined,
       },
     });
   }
 
-  #listen(): void {
-    const { client, pulse } = this.#keeper(this.#people()) ?? {};
-    if (!pulse || client === this.#players.awareness.clientID || pulse.seconds === this.#heard.seconds) return;
+  #receivePulse(): void {
+    const { client, pulse } = this.#timekeeper(this.#people()) ?? {};
+    if (!pulse || client === this.#parts.awareness.clientID || pulse.seconds === this.#lastPulse.seconds) return;
     const from = `${client}/${pulse.run}`;
-    const isNew = from !== this.#heard.from;
-    this.#heard = { from, seconds: pulse.seconds };
-    // The first that is heard may have lain at the server for a while.
-    if (isNew) {
+    const isNewSource = from !== this.#lastPulse.from;
+    this.#lastPulse = { from, seconds: pulse.seconds };
+    // The first pulse from a new source may have been waiting at the server, so its time cannot be trusted.
+    if (isNewSource) {
       this.#offsets = [];
-      this.#news = undefined;
+      this.#pendingPulse = undefined;
       return;
     }
-    this.#offsets = [...this.#offsets, pulse.seconds - this.#players.now() / 1000].slice(-SAMPLES);
-    this.#news = pulse;
+    this.#offsets = [...this.#offsets, pulse.seconds - this.#parts.now() / 1000].slice(-OFFSET_SAMPLES);
+    this.#pendingPulse = pulse;
   }
 
-  #follow(now: number, share: number): void {
-    const { scheduler, show } = this.#players;
+  #easeToTimekeeper(now: number, easing: number): void {
+    const { scheduler, show } = this.#parts;
     if (this.#offsets.length === 0) return;
     const gap = now / 1000 + Math.max(...this.#offsets) - scheduler.seconds;
     // Phases are compared in the next frame, once the nodes have seen the new time.
     if (Math.abs(gap) > LEAP_SECONDS) return scheduler.leap(gap);
-    scheduler.leap(gap * share);
-    const part = this.#news && this.#own.adrift ? 1 : share;
-    if (this.#news) this.#compare(this.#news, scheduler.seconds + gap * (1 - share));
-    this.#news = undefined;
-    for (const [node, owed] of this.#owed) {
-      scheduler.shift(node, owed * part);
-      this.#owed.set(node, owed * (1 - part));
+    scheduler.leap(gap * easing);
+    const correctionShare = this.#pendingPulse && this.#ownPresence.adrift ? 1 : easing;
+    if (this.#pendingPulse) this.#compareWithPulse(this.#pendingPulse, scheduler.seconds + gap * (1 - easing));
+    this.#pendingPulse = undefined;
+    for (const [node, error] of this.#phaseErrors) {
+      scheduler.shift(node, error * correctionShare);
+      this.#phaseErrors.set(node, error * (1 - correctionShare));
     }
-    if (show.tempo.clock !== 'locked') show.tempo.beat += this.#owedBeats * part;
-    this.#owedBeats *= 1 - part;
+    if (show.tempo.clock !== 'locked') show.tempo.beat += this.#beatError * correctionShare;
+    this.#beatError *= 1 - correctionShare;
   }
 
-  #compare({ seconds, beat, cue, phases, look }: SyncMessage, clock: number): void {
-    const { scheduler, show } = this.#players;
-    this.#owed.clear();
-    for (const [node, anchor] of phases) this.#owed.set(node, scheduler.instance(node)?.phase?.gapTo(anchor) ?? 0);
-    this.#owedBeats = beat + ((clock - seconds) * show.tempo.bpm) / 60 - show.tempo.beat;
-    const cues = `${cue}/${this.#players.cues.number}`;
-    this.#astray = { cues, pulses: cues === this.#astray.cues ? this.#astray.pulses + 1 : 1 };
-    const arriving = this.#own.adrift && look;
-    if (cue !== this.#players.cues.number && (arriving || this.#astray.pulses >= PATIENCE))
-      show.perform({ kind: 'arrive', cue, longest: arriving ? 0 : 1 });
-    if (!arriving) return;
-    show.adopt(arriving);
-    this.#tell({ adrift: false });
+  #compareWithPulse({ seconds, beat, cue, phases, look }: Pulse, clock: number): void {
+    const { scheduler, show } = this.#parts;
+    this.#phaseErrors.clear();
+    for (const [node, anchor] of phases)
+      this.#phaseErrors.set(node, scheduler.instance(node)?.phase?.gapTo(anchor) ?? 0);
+    this.#beatError = beat + ((clock - seconds) * show.tempo.bpm) / 60 - show.tempo.beat;
+    const cues = `${cue}/${this.#parts.cues.number}`;
+    this.#cueMismatch = { cues, pulses: cues === this.#cueMismatch.cues ? this.#cueMismatch.pulses + 1 : 1 };
+    const lookToAdopt = this.#ownPresence.adrift && look;
+    if (cue !== this.#parts.cues.number && (lookToAdopt || this.#cueMismatch.pulses >= CUE_MISMATCH_PULSES))
+      show.perform({ kind: 'arrive', cue, longest: lookToAdopt ? 0 : 1 });
+    if (!lookToAdopt) return;
+    show.adopt(lookToAdopt);
+    this.#updatePresence({ adrift: false });
   }
 
-  #perform(said: unknown): void {
-    const { success, output: act } = v.safeParse(eventSchema, said);
-    // What comes with the first sync is old.
-    if (!success || !this.#players.connected()) return;
-    this.#players.show.perform(act);
-    if (act.kind === 'restart') this.#restarted();
+  #performRemoteEvent(received: unknown): void {
+    const { success, output: event } = v.safeParse(eventSchema, received);
+    // Events that arrive with the first sync are stale.
+    if (!success || !this.#parts.connected()) return;
+    this.#parts.show.perform(event);
+    if (event.kind === 'restart') this.#resetAfterRestart();
   }
 
-  #restarted(): void {
+  #resetAfterRestart(): void {
     this.#offsets = [];
-    this.#news = undefined;
-    this.#owedBeats = 0;
-    this.#heard.from = '';
-    this.#owed.clear();
+    this.#pendingPulse = undefined;
+    this.#beatError = 0;
+    this.#lastPulse.from = '';
+    this.#phaseErrors.clear();
     this.#run++;
   }
 }

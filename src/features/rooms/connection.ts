@@ -13,8 +13,8 @@ export interface DocumentAddress {
   Socket: typeof WebSocket;
 }
 
-export interface ConnectionListener {
-  /** It is connected, and has all that the server has. */
+interface ConnectionListener {
+  /** Called with whether the page is connected and has everything that the server has. */
   synced(synced: boolean): void;
   refused(reason: string): void;
 }
@@ -27,21 +27,21 @@ export interface Connection {
 const RETRY = { delay: 500, minDelay: 250, maxDelay: 3000 };
 const TOO_LARGE = 1009;
 
-/** Syncing carries all that was done meanwhile in one message, where a queue of each edit would be a flood. */
-class Line extends HocuspocusProviderWebsocket {
+/** Drops messages while offline. The next sync carries all edits in one message, where a queue would be a flood. */
+class UnbufferedSocket extends HocuspocusProviderWebsocket {
   override send(message: unknown): void {
     if (this.webSocket && this.webSocket.readyState === this.webSocket.OPEN) super.send(message);
   }
 
-  /** A retry that was already timed would otherwise bring it back after it has been closed. */
+  /** A retry that is already scheduled would otherwise reconnect the socket after it has been destroyed. */
   override destroy(): void {
     super.destroy();
     this.connect = async () => {};
   }
 }
 
-/** The stock provider repeats everyone's cursor back to the server, which grows as the square of the room. */
-class Provider extends HocuspocusProvider {
+/** The stock provider echoes everyone's cursor to the server, so its traffic grows as the square of the room's size. */
+class OwnAwarenessProvider extends HocuspocusProvider {
   override awarenessUpdateHandler(changes: Record<string, number[]>, origin: unknown): void {
     const own = this.document.clientID;
     if (Object.values(changes).some((clients) => clients.includes(own)))
@@ -60,9 +60,9 @@ export function connect(
     provider.on('sync', listener.synced);
     return { awareness: provider.awareness, close: () => provider.destroy() };
   }
-  const line = new Line({ url, WebSocketPolyfill: Socket, ...RETRY });
-  const provider = new Provider({
-    websocketProvider: line,
+  const socket = new UnbufferedSocket({ url, WebSocketPolyfill: Socket, ...RETRY });
+  const provider = new OwnAwarenessProvider({
+    websocketProvider: socket,
     document: doc,
     name,
     token,
@@ -77,6 +77,6 @@ export function connect(
   provider.attach();
   return {
     awareness: provider.awareness as Awareness,
-    close: () => (provider.destroy(), line.destroy()),
+    close: () => (provider.destroy(), socket.destroy()),
   };
 }

@@ -8,14 +8,17 @@ export interface Relative<Entry> {
   parent?: Relative<Entry>;
 }
 
-/** One list for each patch whose parent is not on the shelf, with that patch first. A first remix shares its parent's row. */
+/**
+ * Returns one family for each patch whose parent is not on the shelf, with that patch first. A patch's first remix
+ * shares its row.
+ */
 export function familiesOf<Entry extends Pick<ShelfEntry, 'id' | 'parent'>>(
   entries: readonly Entry[],
 ): Relative<Entry>[][] {
   const ids = new Set(entries.map(({ id }) => id));
   return entries
     .filter(({ parent = '' }) => !ids.has(parent))
-    .map((founder) => {
+    .map((root) => {
       const family: Relative<Entry>[] = [];
       let row = 0;
       const place = (entry: Entry, parent?: Relative<Entry>): void => {
@@ -25,7 +28,7 @@ export function familiesOf<Entry extends Pick<ShelfEntry, 'id' | 'parent'>>(
         for (const remix of remixes) place(remix, relative);
         if (remixes.length === 0) row++;
       };
-      place(founder);
+      place(root);
       return family;
     });
 }

@@ -1,4 +1,4 @@
-// How much a room takes. docs/rooms.md states the same figures.
+// A room's limits. docs/rooms.md states the same figures.
 import { MEGABYTE } from '../../core/patch/limits';
 
 const KILOBYTE = 1024;
@@ -18,10 +18,10 @@ export const ROOM = {
   nameCharacters: 60,
   connections: 2000,
   connectionsPerAddress: 100,
-  /** Of one socket. The burst covers a drag that was held up by bad Wi-Fi. */
+  /** For each socket. The burst covers a drag that was held up by bad Wi-Fi. */
   messages: { perSecond: 300, burst: 2000 },
   bytes: { perSecond: MEGABYTE, burst: 32 * MEGABYTE },
-  /** Of one address. The burst covers an export of the whole shelf. */
+  /** For each address. The burst covers an export of the whole shelf. */
   requests: { perSecond: 100, burst: 2000 },
   puts: { perSecond: 0.2, burst: 20 },
 } as const;

@@ -1,9 +1,9 @@
-// What each page tells the others about itself, through Yjs's awareness. It is checked like anything from a stranger.
+// What each page tells the others about itself, through Yjs's awareness. It is validated as untrusted input.
 import * as v from 'valibot';
 import { ROOM } from './limits';
 
-/** Of selected nodes, moving nodes and live values. It keeps a page within its share of bytes. */
-export const MOST_SHARED = 150;
+/** Caps each list of selected nodes, phases and live values, so that a page stays within `ROOM.presenceBytes`. */
+export const MOST_PRESENCE_ITEMS = 150;
 
 const LARGEST = 1e12;
 const number = v.pipe(v.number(), v.minValue(-LARGEST), v.maxValue(LARGEST));
@@ -23,21 +23,22 @@ const pulseSchema = v.object({
 
 const presenceSchema = v.object({
   name: v.pipe(v.string(), v.maxLength(ROOM.nameCharacters)),
-  /** A room's server lets only the leader say so. */
+  /** A room's server accepts this only from the leader. */
   leader: v.optional(v.boolean()),
-  /** Gives a colour. */
+  /** Picks the person's colour. */
   seat: v.optional(count),
   /** The subpatch that is on the canvas, as a node type, or nothing at the top. */
   within: v.optional(v.string()),
   cursor: v.optional(v.tuple([number, number])),
-  selection: v.optional(v.pipe(v.array(v.string()), v.maxLength(MOST_SHARED))),
-  /** The lowest keeps time for all. A page has none while it is arriving or paused. */
+  selection: v.optional(v.pipe(v.array(v.string()), v.maxLength(MOST_PRESENCE_ITEMS))),
+  /** The page with the lowest rank is the timekeeper. A page has none while it is joining or paused. */
   rank: v.optional(count),
+  /** The page has just joined or been paused, and has yet to catch up with the timekeeper. */
   adrift: v.optional(v.boolean()),
   pulse: v.optional(pulseSchema),
 });
 
-export type SyncMessage = v.InferOutput<typeof pulseSchema>;
+export type Pulse = v.InferOutput<typeof pulseSchema>;
 export type Presence = v.InferOutput<typeof presenceSchema>;
 export type Person = Presence & { client: number };
 

@@ -1,13 +1,13 @@
 // What a room's server and its pages say to each other, besides Yjs.
 
-/** Every request under this is a POST, since only then does a browser say which origin it comes from. */
+/** Every request under this path is a POST, since only then does a browser say which origin it comes from. */
 export const ROOM_PATH = 'room/';
 /**
- * A page can set no header on a socket but its protocols, so the key travels as the one after this. The number keeps out
- * a page of an earlier build, which would misread the documents and write over what it cannot see.
+ * A page can set no header on a socket but its protocols, so the key is sent as a second protocol. The version number
+ * keeps out a page of an earlier build, which would misread the documents and write over what it cannot see.
  */
 export const SOCKET_PROTOCOL = 'fieldwork-room-2';
-/** The code with which a socket is closed for what it sent. The reason is for the user. */
+/** The close code for a socket whose message was refused. The close reason is shown to the user. */
 export const REFUSED = 1008;
 /** The shelf's socket carries an empty message this often, since a page cannot see a ping. */
 export const HEARTBEAT_MILLISECONDS = 15_000;
@@ -18,7 +18,7 @@ export interface ShelfEntry {
   author: string;
   /** The entry of which it is a remix. */
   parent?: string;
-  /** Of the patch as it was last saved. */
+  /** The hash of the patch as it was last saved. */
   hash?: string;
   putAt: number;
   savedAt: number;
@@ -37,7 +37,7 @@ export interface ShelfState {
   /** Oldest first, each with the number of pages that have it open. */
   entries: (ShelfEntry & { people: number })[];
   projected?: string;
-  /** The last to be taken off the shelf since the room started. It can be put back. */
+  /** The last entry to be taken off the shelf since the room started. It can be put back. */
   removed?: Pick<ShelfEntry, 'id' | 'title'>;
   /** Edits are not reaching the leader's disk. */
   failing: boolean;

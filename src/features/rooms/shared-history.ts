@@ -9,7 +9,7 @@ import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
 import type { PatchFormat } from '../../core/patch/sections';
 import { PatchDocument } from './document';
-import { isPlain } from './repair';
+import { isPlainJson } from './repair';
 
 const EDIT = Symbol('edit');
 const AMEND = Symbol('amend');
@@ -17,7 +17,7 @@ const AMEND = Symbol('amend');
 export class SharedHistory implements Editable {
   readonly document: PatchDocument;
   changed: (patch: Patch) => void = () => {};
-  /** Told of this page's own edits, before `changed` is. */
+  /** Called for this page's own edits, before `changed` is. */
   edited: (before: Patch, after: Patch) => void = () => {};
   readonly #undo: Y.UndoManager;
   readonly #catalog: Catalog;
@@ -70,7 +70,7 @@ export class SharedHistory implements Editable {
     this.#step('redo');
   }
 
-  /** Takes in whatever has arrived. */
+  /** Reads the patch again, if the document has changed. */
   catchUp(): void {
     if (!this.#stale) return;
     clearTimeout(this.#timer);
@@ -78,10 +78,10 @@ export class SharedHistory implements Editable {
     this.changed((this.#patch = this.document.read()));
   }
 
-  #step(way: 'undo' | 'redo'): void {
+  #step(direction: 'undo' | 'redo'): void {
     this.#gesture = undefined;
-    this.#undo[way]();
-    // Steps of which others have left nothing are passed over, and the buttons must learn of that too.
+    this.#undo[direction]();
+    // Yjs skips steps that others have wholly overwritten, so `canUndo` may change though the patch does not.
     this.#stale = true;
     this.catchUp();
   }
@@ -91,15 +91,15 @@ export class SharedHistory implements Editable {
     const before = this.#patch;
     const after = produce(before, (draft: Patch) => void edit(draft));
     if (after === before) return;
-    this.document.write(before, shareable(after, this.#format), this.#catalog, origin);
+    this.document.write(before, checkShareable(after, this.#format), this.#catalog, origin);
     this.edited(before, after);
     this.catchUp();
   }
 }
 
-/** A room hangs up on whoever sends what this refuses. */
-export function shareable(patch: unknown, format: PatchFormat): Patch {
+/** Returns the validated patch, or throws. A room disconnects a page that sends what this refuses. */
+export function checkShareable(patch: unknown, format: PatchFormat): Patch {
   const accepted = acceptPatch(patch, 'The patch', format);
-  if (!isPlain(copy(accepted))) throw new Refusal('The patch is nested too deeply for a room.');
+  if (!isPlainJson(copy(accepted))) throw new Refusal('The patch is nested too deeply for a room.');
   return accepted;
 }

@@ -4,10 +4,10 @@ import * as Y from 'yjs';
 import type { Catalog } from '../../core/node/definition';
 import { textChanges } from '../../core/patch/text';
 
-/** The attribute of a text that the patch leaves out for as long as it says this. */
-const DEFAULT = 'default';
+/** The Y.Text attribute that holds the default. While the text equals it, the patch leaves the parameter out. */
+const DEFAULT_ATTRIBUTE = 'default';
 
-/** The default of each parameter of that type of node that merges as text. */
+/** Returns the parameters of a node type that merge as text, each with its default. */
 export function textsOf(catalog: Catalog, type: unknown): Map<string, string> {
   const ports = Object.entries(catalog.get(String(type))?.inputs ?? {});
   return new Map(
@@ -17,19 +17,20 @@ export function textsOf(catalog: Catalog, type: unknown): Map<string, string> {
   );
 }
 
-/** Nothing while it is at a default that the patch did not spell out. */
+/** Returns undefined while the text is at a default that the patch does not store. */
 export function readText(text: Y.Text): string | undefined {
   const content = text.toString();
-  return content === text.getAttribute(DEFAULT) ? undefined : content;
+  return content === text.getAttribute(DEFAULT_ATTRIBUTE) ? undefined : content;
 }
 
-/** `value` is what the patch stores. Whatever is there and is no Y.Text is replaced. */
-export function writeText(params: Y.Map<unknown>, name: string, value: string | undefined, usual: string): void {
-  const held = params.get(name);
-  const text = held instanceof Y.Text ? held : params.set(name, new Y.Text());
-  for (const { from, to, insert } of textChanges(text.toString(), value ?? usual).toReversed()) {
+/** `value` is undefined if the patch stores none. An existing entry that is not a Y.Text is replaced. */
+export function writeText(params: Y.Map<unknown>, name: string, value: string | undefined, defaultText: string): void {
+  const existing = params.get(name);
+  const text = existing instanceof Y.Text ? existing : params.set(name, new Y.Text());
+  for (const { from, to, insert } of textChanges(text.toString(), value ?? defaultText).toReversed()) {
     text.delete(from, to - from);
     text.insert(from, insert);
   }
-  if (value === undefined && text.getAttribute(DEFAULT) !== usual) text.setAttribute(DEFAULT, usual);
+  if (value === undefined && text.getAttribute(DEFAULT_ATTRIBUTE) !== defaultText)
+    text.setAttribute(DEFAULT_ATTRIBUTE, defaultText);
 }

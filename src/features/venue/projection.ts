@@ -14,7 +14,7 @@ export type Corners = readonly [bottomLeft: Pair, bottomRight: Pair, topRight: P
 /** Places run from -1 to 1 across the output, with y up. */
 export interface Projection {
   resolution: (typeof RESOLUTIONS)[number];
-  /** Without them, the picture is fitted whole. */
+  /** Without corners, the whole picture is fitted inside the output. */
   corners?: Corners;
   mask: readonly Pair[];
   /** The mask hides what is inside it, instead of what is outside. */
@@ -44,7 +44,7 @@ const schema = v.object({
   gamma: v.fallback(v.pipe(v.number(), v.minValue(1), v.maxValue(3)), 2.2),
 });
 
-/** Whatever is missing or damaged is at its default. */
+/** A setting that is missing or invalid takes its default. */
 export function readProjection(stored: object = {}): Projection {
   return v.parse(schema, { ...stored });
 }
@@ -70,13 +70,18 @@ export function sizeOf({ resolution }: Projection, stage: Size, screen: Size): S
 export function correctionOf(projection: Projection, stage: Size, screen: Size): Correction {
   const { corners, mask, cutOut, feather, edges, gamma } = projection;
   const size = sizeOf(projection, stage, screen);
-  const own = corners && pinOf(...corners);
-  const isWhole = Math.abs(size[0] - (size[1] * stage[0]) / stage[1]) < 1;
+  const customPin = corners && pinOf(...corners);
+  const hasStageAspect = Math.abs(size[0] - (size[1] * stage[0]) / stage[1]) < 1;
   const maskCorners = mask.length < 3 ? 0 : mask.length;
   return {
-    correction: { size, pinned: own !== undefined || !isWhole, maskCorners, softEdges: edges.some(Boolean) },
+    correction: {
+      size,
+      pinned: customPin !== undefined || !hasStageAspect,
+      maskCorners,
+      softEdges: edges.some(Boolean),
+    },
     values: {
-      ...(own ?? pinOf(...fitted(stage, size))),
+      ...(customPin ?? pinOf(...fitted(stage, size))),
       ...Object.fromEntries(mask.map((corner, index) => [`mask${index}`, corner])),
       outside: cutOut ? 1 : -1,
       feather,

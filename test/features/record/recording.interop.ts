@@ -63,7 +63,7 @@ function probe(name) {
 
 const ffmpeg = (...args) => execFileSync('ffmpeg', ['-v', 'quiet', ...args], { maxBuffer: 1 << 28, cwd: home });
 
-/** Each as a function from a pixel to its colour. */
+/** Returns each frame as a function from a pixel to its colour. */
 function framesOf(name) {
   const [width, height] = probe(name).size;
   const exact = ['-sws_flags', 'accurate_rnd+full_chroma_int', '-vsync', 'passthrough'];

@@ -10,7 +10,7 @@ beforeEach(() => {
 afterEach(() => void vi.useRealTimers().unstubAllGlobals());
 
 /** Runs a display at `hertz`, a little unevenly, into an encoder that notes what it is given. */
-async function film({ hertz, fps, seconds, picture = async () => {}, soundRate = undefined }) {
+async function record({ hertz, fps, seconds, picture = async () => {}, soundRate = undefined }) {
   const seen = { indices: [], silence: 0 };
   const encoder = {
     picture: (_, index) => (seen.indices.push(index), picture()),
@@ -18,15 +18,15 @@ async function film({ hertz, fps, seconds, picture = async () => {}, soundRate =
     close: async () => seen.indices.length,
   };
   const clock = soundRate === undefined ? undefined : { currentTime: 7, sampleRate: 48_000, outputLatency: 0 };
-  const take = new LiveRecording(encoder, { fps }, clock);
+  const recording = new LiveRecording(encoder, { fps }, clock);
   for (let frame = 0; frame < seconds * hertz; frame++) {
-    take.offer(() => ({ canvas: {}, level: 1 }));
+    recording.offer(() => ({ canvas: {}, level: 1 }));
     const milliseconds = 1000 / hertz + (frame % 2 ? 2 : -2);
     vi.advanceTimersByTime(milliseconds);
     if (clock) clock.currentTime += (soundRate * milliseconds) / 1000;
     for (let turn = 0; turn < 4; turn++) await undefined;
   }
-  return { take, ...seen };
+  return { recording, ...seen };
 }
 
 test.each([
@@ -35,28 +35,28 @@ test.each([
   [60, 30],
   [60, 24],
 ])('a display at %i Hz fills every frame of a recording at %i', async (hertz, fps) => {
-  const { indices, take } = await film({ hertz, fps, seconds: 10 });
+  const { indices, recording } = await record({ hertz, fps, seconds: 10 });
   expect(indices).toEqual(indices.map((_, index) => index));
   expect(Math.abs(indices.length - 10 * fps)).toBeLessThanOrEqual(1);
-  expect(take.dropped).toBe(0);
+  expect(recording.dropped).toBe(0);
 });
 
 test('a slow show is recorded at its true speed', async () => {
-  const { indices, take } = await film({ hertz: 10, fps: 60, seconds: 10 });
-  expect([indices.length, indices.at(-1), take.dropped]).toEqual([100, 594, 0]);
+  const { indices, recording } = await record({ hertz: 10, fps: 60, seconds: 10 });
+  expect([indices.length, indices.at(-1), recording.dropped]).toEqual([100, 594, 0]);
 });
 
 test('an encoder that stalls is given only a few frames, and the rest are counted as dropped', async () => {
-  const { indices, take } = await film({ hertz: 60, fps: 60, seconds: 2, picture: () => new Promise(() => {}) });
-  expect([indices.length, take.dropped]).toEqual([4, 116]);
+  const { indices, recording } = await record({ hertz: 60, fps: 60, seconds: 2, picture: () => new Promise(() => {}) });
+  expect([indices.length, recording.dropped]).toEqual([4, 116]);
 });
 
 test('the picture keeps to a sound clock that drifts, and silence stands in for one that stops', async () => {
-  const drifting = await film({ hertz: 60, fps: 60, seconds: 500, soundRate: 0.998 });
-  expect([drifting.take.seconds, drifting.silence]).toEqual([expect.closeTo(499, 1), 0]);
-  const stopped = await film({ hertz: 60, fps: 60, seconds: 20, soundRate: 0 });
-  expect(stopped.take.seconds).toBeCloseTo(20, 0);
-  expect(stopped.take.seconds - stopped.silence).toBeLessThan(0.35);
+  const drifting = await record({ hertz: 60, fps: 60, seconds: 500, soundRate: 0.998 });
+  expect([drifting.recording.seconds, drifting.silence]).toEqual([expect.closeTo(499, 1), 0]);
+  const stopped = await record({ hertz: 60, fps: 60, seconds: 20, soundRate: 0 });
+  expect(stopped.recording.seconds).toBeCloseTo(20, 0);
+  expect(stopped.recording.seconds - stopped.silence).toBeLessThan(0.35);
 });
 
 test.each([60, 72, 75, 120, 240])(
@@ -69,7 +69,7 @@ test.each([60, 72, 75, 120, 240])(
     for (let move = 0; move <= 600 * rate; move++) {
       const step = clock.advanceExactly(1 / rate);
       if (step !== undefined) {
-        steps = steps + 1;
+        steps++;
         latest = step;
       }
       lateness = Math.max(lateness, clock.seconds - latest);

@@ -13,7 +13,7 @@ beforeEach(() => {
     class extends EventTarget {
       order = sockets.push(this);
       close() {}
-      says(data) {
+      receive(data) {
         this.dispatchEvent(new MessageEvent('message', { data }));
       }
     },
@@ -25,17 +25,17 @@ test('a line that has gone silent is given up, and the shelf is followed on one 
   vi.useFakeTimers();
   const client = new RoomClient('key', format);
   client.follow();
-  sockets[0].says('{"projected":"a"}');
+  sockets[0].receive('{"projected":"a"}');
   for (let beat = 0; beat < 5; beat++) {
     vi.advanceTimersByTime(HEARTBEAT_MILLISECONDS);
-    sockets[0].says('');
+    sockets[0].receive('');
   }
   expect([sockets.length, client.online.value, client.shelf.value]).toEqual([1, true, { projected: 'a' }]);
   vi.advanceTimersByTime(3 * HEARTBEAT_MILLISECONDS);
   expect(client.online.value).toBe(false);
   sockets[0].dispatchEvent(new Event('close'));
   vi.advanceTimersByTime(HEARTBEAT_MILLISECONDS);
-  sockets[1].says('{"projected":"b"}');
+  sockets[1].receive('{"projected":"b"}');
   expect([sockets.length, client.online.value, client.shelf.value]).toEqual([2, true, { projected: 'b' }]);
 });
 

@@ -26,7 +26,7 @@ const SECTIONS = {
 /** Machines whose clocks read differently, on a network that takes 1 to 6 frames. */
 function network() {
   const screens = [];
-  const post = [];
+  const inFlight = [];
   const state = { frame: 0, locked: false };
   const server = new ValidationCopy(Y.encodeStateAsUpdate(new Y.Doc()));
   const join = (leader = false, nodes = NODES) => {
@@ -48,7 +48,7 @@ function network() {
     let sent = 0;
     const send = (deliver) => {
       for (const other of screens)
-        if (other !== screen) post.push({ due: state.frame + 1 + ((sent++ * 7) % 6), run: () => deliver(other) });
+        if (other !== screen) inFlight.push({ due: state.frame + 1 + ((sent++ * 7) % 6), run: () => deliver(other) });
     };
     // The room's server has to accept whatever is sent.
     doc.on('update', (update, origin) => origin || server.offer(update));
@@ -63,7 +63,7 @@ function network() {
   const run = (seconds) => {
     for (let left = seconds * 60; left > 0; left--) {
       state.frame++;
-      for (const letter of post.filter(({ due }) => due === state.frame)) letter.run();
+      for (const message of inFlight.filter(({ due }) => due === state.frame)) message.run();
       for (const { show, scheduler, clockSync, now } of screens) {
         show.unprompted(() => scheduler.frame(1 / 60));
         clockSync.tick(now(), false);

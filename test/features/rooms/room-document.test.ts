@@ -22,19 +22,19 @@ const START = patchOf(
   { subpatches: { group: { nodes: { inner: { type: 'generator/noise' } } } } },
 );
 
-/** Two people who hear of each other only when they `meet`. */
+/** Two people whose edits reach each other only when `sync` is called. */
 function pair(patch = START) {
   const docs = [new Y.Doc(), new Y.Doc()];
   new PatchDocument(docs[0], format).write({}, patch, catalog);
   const [ana, ben] = docs.map((doc) => new SharedHistory(doc, catalog, format));
-  const meet = () => {
+  const sync = () => {
     for (const [from, to] of [docs, docs.toReversed()]) Y.applyUpdate(to, Y.encodeStateAsUpdate(from));
     for (const one of [ana, ben]) one.catchUp();
     expect(JSON.stringify(ana.patch)).toBe(JSON.stringify(ben.patch));
     return ana.patch;
   };
-  meet();
-  return { ana, ben, meet, docs };
+  sync();
+  return { ana, ben, sync, docs };
 }
 
 const faultsOf = (patch) => rig(patch.nodes, { sections: patch }).scheduler.diagnostics.map(({ message }) => message);
@@ -54,10 +54,10 @@ test('every example comes through a document as it was', () => {
 
 describe('edits made apart', () => {
   test.each(['noise', 'group/inner'])('both win on different parameters of %s, which had none', (id) => {
-    const { ana, ben, meet } = pair();
+    const { ana, ben, sync } = pair();
     ana.edit((patch) => (setParam(patch, id, 'scale', 2), setListed(patch, id, 'exposed', 'scale', true)));
     ben.edit((patch) => (setParam(patch, id, 'speed', 3), setListed(patch, id, 'exposed', 'speed', true)));
-    const { nodes, subpatches } = meet();
+    const { nodes, subpatches } = sync();
     expect(id === 'noise' ? nodes.noise : subpatches.group.nodes.inner).toEqual({
       type: 'generator/noise',
       params: { scale: 2, speed: 3 },
@@ -66,7 +66,7 @@ describe('edits made apart', () => {
   });
 
   test('both win when each makes the first preset, cue and asset', () => {
-    const { ana, ben, meet } = pair();
+    const { ana, ben, sync } = pair();
     for (const [one, id] of [
       [ana, 'a'],
       [ben, 'b'],
@@ -76,17 +76,17 @@ describe('edits made apart', () => {
         patch.cues = { [id]: { order: 1 } };
         patch.assets = { [id.repeat(64)]: { name: id, type: 'image/png' } };
       });
-    const { presets, cues, assets } = meet();
+    const { presets, cues, assets } = sync();
     expect([presets, cues, assets].map((section) => Object.keys(section).length)).toEqual([2, 2, 2]);
   });
 
   test('clearing the last parameter spares one that another has just set', () => {
-    const { ana, ben, meet } = pair();
+    const { ana, ben, sync } = pair();
     ana.edit((patch) => setParam(patch, 'noise', 'scale', 2));
-    meet();
+    sync();
     ana.edit((patch) => setParam(patch, 'noise', 'scale', undefined));
     ben.edit((patch) => setParam(patch, 'noise', 'speed', 3));
-    expect(meet().nodes.noise.params).toEqual({ speed: 3 });
+    expect(sync().nodes.noise.params).toEqual({ speed: 3 });
   });
 
   test('a loop or a wire to a deleted node is a diagnostic', () => {
@@ -97,45 +97,45 @@ describe('edits made apart', () => {
     cut.ana.edit((patch) => connect(patch, 'noise.out', 'a', 'source'));
     cut.ben.edit((patch) => removeNodes(patch, ['noise']));
     for (const { patch } of [loop.ana, loop.ben, cut.ana, cut.ben]) expect(faultsOf(patch)).toEqual([]);
-    expect(faultsOf(loop.meet()).join()).toMatch(/loop/);
-    expect(faultsOf(cut.meet()).join()).toMatch(/noise/);
+    expect(faultsOf(loop.sync()).join()).toMatch(/loop/);
+    expect(faultsOf(cut.sync()).join()).toMatch(/noise/);
   });
 
   test('what has not changed stays the same object', () => {
-    const { ana, ben, meet } = pair();
+    const { ana, ben, sync } = pair();
     const before = ana.patch;
     ben.edit((patch) => setParam(patch, 'noise', 'scale', 2));
-    expect(meet().nodes.a).toBe(before.nodes.a);
+    expect(sync().nodes.a).toBe(before.nodes.a);
     expect(ana.patch.subpatches).toBe(before.subpatches);
   });
 });
 
 describe('undo', () => {
   test('takes back a gesture of one’s own, and neither another’s edit nor an amendment', () => {
-    const { ana, ben, meet } = pair();
+    const { ana, ben, sync } = pair();
     const drag = {};
     for (const scale of [1, 2, 3]) {
       ana.edit((patch) => setParam(patch, 'noise', 'scale', scale), drag);
       ben.edit((patch) => setParam(patch, 'noise', 'speed', scale));
-      meet();
+      sync();
     }
     ana.amend((patch) => setParam(patch, 'noise', 'phase', 0.5));
     ana.undo();
-    expect(meet().nodes.noise.params).toEqual({ speed: 3, phase: 0.5 });
+    expect(sync().nodes.noise.params).toEqual({ speed: 3, phase: 0.5 });
     expect([ana.canUndo, ana.canRedo, ben.canUndo]).toEqual([false, true, true]);
     ana.redo();
-    expect(meet().nodes.noise.params.scale).toBe(3);
+    expect(sync().nodes.noise.params.scale).toBe(3);
   });
 
   test('passes over what others have since deleted or changed', () => {
-    const { ana, ben, meet } = pair();
+    const { ana, ben, sync } = pair();
     ana.edit((patch) => (patch.title = 'Hers'));
     ana.edit((patch) => setParam(patch, 'noise', 'scale', 2));
-    meet();
+    sync();
     ben.edit((patch) => (removeNodes(patch, ['noise']), (patch.title = 'His')));
-    const before = meet();
+    const before = sync();
     for (const way of ['undo', 'undo', 'redo']) ana[way]();
-    expect(meet()).toEqual(before);
+    expect(sync()).toEqual(before);
   });
 });
 
@@ -158,9 +158,9 @@ describe('what is invalid', () => {
   };
 
   test.each(Object.keys(spoilers))('%s is left out, and editing goes on', (name) => {
-    const { ana, meet, docs } = pair();
+    const { ana, sync, docs } = pair();
     spoilers[name](docs[1].getMap('nodes'));
-    const { assets = {}, nodes, ...rest } = meet();
+    const { assets = {}, nodes, ...rest } = sync();
     expect({ ...rest, assets, ids: Object.keys(nodes).toSorted() }).toEqual({
       ...START,
       nodes: undefined,
@@ -168,17 +168,17 @@ describe('what is invalid', () => {
       ids: Object.keys(START.nodes).toSorted(),
     });
     ana.edit((patch) => setParam(patch, 'noise', 'scale', 2));
-    expect(acceptPatch(meet(), 'It', format).nodes.noise).toEqual({ type: 'generator/noise', params: { scale: 2 } });
+    expect(acceptPatch(sync(), 'It', format).nodes.noise).toEqual({ type: 'generator/noise', params: { scale: 2 } });
   });
 
   test('is refused before it is sent, and a merge past a limit still opens', () => {
-    const { ana, ben, meet } = pair();
+    const { ana, ben, sync } = pair();
     const presets = (stem, length) =>
       Object.fromEntries(Array.from({ length }, (_, order) => [stem + order, { name: '', order, values: {} }]));
     expect(() => ana.edit((patch) => (patch.presets = presets('a', MOST_ENTRIES.presets + 1)))).toThrow(/the limit is/);
     ana.edit((patch) => (patch.presets = presets('a', 600)));
     ben.edit((patch) => (patch.presets = presets('b', 600)));
-    expect(Object.keys(meet().presets)).toHaveLength(MOST_ENTRIES.presets);
+    expect(Object.keys(sync().presets)).toHaveLength(MOST_ENTRIES.presets);
   });
 });
 

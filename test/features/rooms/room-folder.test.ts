@@ -16,7 +16,7 @@ function scratch() {
   return folder;
 }
 
-/** Permissions do not stop root, but a file in the place of the folder stops anyone. Returns what mends it. */
+/** Permissions do not stop root, but a file in place of the folder stops anyone. Returns a function that undoes it. */
 function breakDisk(folder) {
   renameSync(folder, `${folder}-aside`);
   writeFileSync(folder, '');

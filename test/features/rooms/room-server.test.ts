@@ -11,7 +11,7 @@ import { format } from '../../../src/apps/format';
 import { addNode, connect, moveNode, removeNodes, setParam } from '../../../src/core/patch/edits';
 import { readPatch } from '../../../src/core/patch/read';
 import { chooseHost } from '../../../src/features/rooms/host/interfaces';
-import { names } from '../../../src/features/rooms/host/secrets';
+import { coversHost } from '../../../src/features/rooms/host/secrets';
 import { ROOM } from '../../../src/features/rooms/limits';
 import { patchOf, rig } from '../../support/rig';
 import { TestRoom } from '../../support/room';
@@ -327,7 +327,7 @@ test('with a certificate of its own, the link leads straight to HTTPS; and puts 
   onTestFinished(() => own.dispose());
   expect(own.room.invitation).toEqual({ link: expect.stringMatching(/^https:/) });
   expect(own.room.announcement).not.toMatch(/will warn/);
-  expect(names(readFileSync(pem, 'utf8'), 'room.example')).toBe(false);
+  expect(coversHost(readFileSync(pem, 'utf8'), 'room.example')).toBe(false);
   const answers = await Promise.all(
     Array.from({ length: ROOM.puts.burst + 10 }, () => own.ask('/room/put/', { body: '{}' })),
   );

@@ -26,7 +26,7 @@ async function started(prepare = () => {}) {
   return room;
 }
 
-/** Each replaces a word, and neither has heard of the other. */
+/** Each member replaces a word, before either has received the other's edit. */
 async function editApart(members, id, name, start, ...swaps) {
   for (const [at, { history }] of members.entries())
     history.edit((patch) => setParam(patch, id, name, start.replace(...swaps[at])));

@@ -26,7 +26,7 @@ const PATCH = {
   },
 };
 
-/** One participant's Wi-Fi. */
+/** A TCP proxy that stands for one participant's Wi-Fi, and can be cut. */
 async function wifi(port) {
   const open = new Set();
   const line = { up: true, cut: () => ((line.up = false), open.forEach((socket) => socket.destroy())) };
@@ -53,7 +53,7 @@ function stored(page, store, key) {
     async ([name, wanted]) => {
       const answer = (request) =>
         new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-      // Opening one that the page has yet to make would make it empty.
+      // Opening a database that the page has yet to create would create it empty.
       if (!(await indexedDB.databases()).some((known) => known.name === `fieldwork-1-${name}`)) return undefined;
       const db = await answer(indexedDB.open(`fieldwork-1-${name}`));
       return answer(db.transaction(name).objectStore(name).get(wanted)).finally(() => db.close());

@@ -114,7 +114,7 @@ test(
       }
       await editor.select('rings');
       await page.getByRole('slider', { name: 'Frequency' }).press('Enter');
-      // In the first round the store is sure to get nothing more.
+      // In the first round, no more writes can reach IndexedDB.
       if (frequency === 7)
         await page.evaluate(() => {
           const { transaction } = IDBDatabase.prototype;

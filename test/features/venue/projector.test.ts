@@ -7,7 +7,7 @@ import { playerOf, rig } from '../../support/rig';
 
 afterEach(() => vi.unstubAllGlobals());
 
-/** It `shows` a word in place of pixels. */
+/** A fake canvas, whose `shows` holds a word in place of pixels. */
 function canvas() {
   const made = {
     style: {},

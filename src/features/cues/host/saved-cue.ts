@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
 export class SavedCue {
-  /** Its id. */
+  /** The cue's id. */
   cue: string | undefined;
   readonly #file: string;
 
@@ -24,7 +24,7 @@ export class SavedCue {
       if (cue === undefined) rmSync(this.#file, { force: true });
       else writeFileSync(this.#file, cue, { flush: true });
     } catch {
-      // An installation's disk may be read-only. It still resumes after a restart of the browser.
+      // An installation's disk may be read-only. The cue stays in memory, so it still survives a browser restart.
     }
   }
 }

@@ -33,25 +33,25 @@ export function CueForm({
       return knob?.kind === 'trigger' ? [[`${node}.${param}`, knob.label]] : [];
     }),
   );
-  const here = (node: string): Cue['glide'] => ({
+  const glideToCursor = (node: string): Cue['glide'] => ({
     node,
     to: player.cursorOf(node).map((part) => Number(part.toFixed(3))) as unknown as Pair,
   });
-  const time = (key: 'wait' | 'fade' | 'follow' | 'at', label: string, most: number): VNode => (
+  const timeSlider = (key: 'wait' | 'fade' | 'follow' | 'at', label: string, sliderMax: number): VNode => (
     <Slider
       label={label}
       value={cue[key] ?? 0}
-      range={{ min: 0, slider: [0, most], unit: key === 'at' ? 's' : unit }}
+      range={{ min: 0, slider: [0, sliderMax], unit: key === 'at' ? 's' : unit }}
       change={(value, gesture) => change({ [key]: value }, gesture)}
     />
   );
-  const optional = (key: 'follow' | 'at', label: string, first: () => number): VNode => (
+  const timeSwitch = (key: 'follow' | 'at', label: string, initialValue: () => number): VNode => (
     <input
       type="checkbox"
       role="switch"
       aria-label={label}
       checked={cue[key] !== undefined}
-      onChange={() => change({ [key]: cue[key] === undefined ? first() : undefined })}
+      onChange={() => change({ [key]: cue[key] === undefined ? initialValue() : undefined })}
     />
   );
   const clock = splitWire(patch.cueList?.clock ?? '');
@@ -78,7 +78,7 @@ export function CueForm({
         />
       </Field>
       <Field label="Preset">
-        <Choose
+        <Select
           label="Preset"
           value={cue.preset}
           options={inOrder(patch.presets).map(([each, { name }]) => [each, name])}
@@ -87,27 +87,30 @@ export function CueForm({
       </Field>
       {surfaces.length > 0 && (
         <Field label="Glide">
-          <Choose
+          <Select
             label="Glide"
             value={glide?.node}
             options={surfaces}
-            change={(node) => change({ glide: node ? here(node) : undefined })}
+            change={(node) => change({ glide: node ? glideToCursor(node) : undefined })}
           />
           {glide && (
-            <button title="Takes the place where the cursor is now" onClick={() => change({ glide: here(glide.node) })}>
+            <button
+              title="Takes the place where the cursor is now"
+              onClick={() => change({ glide: glideToCursor(glide.node) })}
+            >
               To {glide.to.map((part) => part.toFixed(2)).join(', ')}
             </button>
           )}
         </Field>
       )}
       <Field label="Fire">
-        <Choose label="Fire" value={cue.fire} options={triggers} change={(fire) => change({ fire })} />
+        <Select label="Fire" value={cue.fire} options={triggers} change={(fire) => change({ fire })} />
       </Field>
-      <Field label="Wait">{time('wait', 'Wait', 10)}</Field>
-      <Field label="Fade">{time('fade', 'Fade', 30)}</Field>
+      <Field label="Wait">{timeSlider('wait', 'Wait', 10)}</Field>
+      <Field label="Fade">{timeSlider('fade', 'Fade', 30)}</Field>
       <Field label="Follow">
-        {optional('follow', 'The next cue follows by itself', () => (cue.fade ?? 0) + 8)}
-        {cue.follow !== undefined && time('follow', 'Follow', 120)}
+        {timeSwitch('follow', 'The next cue follows by itself', () => (cue.fade ?? 0) + 8)}
+        {cue.follow !== undefined && timeSlider('follow', 'Follow', 120)}
       </Field>
       <Field label="In beats">
         <input
@@ -120,10 +123,10 @@ export function CueForm({
       </Field>
       {clock.node && (
         <Field label="Timestamp">
-          {optional('at', 'It goes at a timestamp', () =>
+          {timeSwitch('at', 'It goes at a timestamp', () =>
             Number(Number(monitor.live(clock.node, 'results', clock.output) ?? 0).toFixed(2)),
           )}
-          {cue.at !== undefined && time('at', 'Timestamp', 600)}
+          {cue.at !== undefined && timeSlider('at', 'Timestamp', 600)}
         </Field>
       )}
       <Field label="Key">
@@ -149,7 +152,7 @@ function Field({ label, children }: { label: string; children: ComponentChildren
   );
 }
 
-function Choose({
+function Select({
   label,
   value = '',
   options,
@@ -164,9 +167,9 @@ function Choose({
     <select aria-label={label} value={value} onChange={(event) => change(event.currentTarget.value || undefined)}>
       <option value="">none</option>
       {value && !options.some(([known]) => known === value) && <option value={value}>{value} (gone)</option>}
-      {options.map(([each, words]) => (
+      {options.map(([each, text]) => (
         <option key={each} value={each}>
-          {words}
+          {text}
         </option>
       ))}
     </select>

@@ -1,9 +1,8 @@
-// The keys that cues are given.
+// Fires cues from the keys that are assigned to them.
 import { effect } from '@preact/signals';
 import { latinKey } from '../../../core/browser/latin-key';
 import { NUMBER_KEY, clickTypes } from '../../../editor/inspector/slider';
-import { isCovered } from '../../../editor/keys';
-import { isTyping } from '../../../editor/keys';
+import { isCovered, isTyping } from '../../../editor/keys';
 import type { Session } from '../../../editor/session';
 import { cueWithKey } from '../sections';
 
@@ -17,7 +16,7 @@ export function listenToCueKeys({ show, patch, locked }: Session): void {
     if (!repeat) show.press(`/cue/${id}`, 1);
   };
   addEventListener('keydown', press);
-  // A slider that has the keyboard would take a digit for the start of a number.
+  // Captured, since a focused slider would take a digit for the start of a number.
   addEventListener('keydown', (event) => NUMBER_KEY.test(event.key) && press(event), { capture: true });
   effect(() => {
     const hasNumberKeys = Object.values(patch.value.cues ?? {}).some(({ key = '' }) => NUMBER_KEY.test(key));

@@ -18,12 +18,12 @@ import type { CueProps } from './props';
 
 export function PresetPanel({ session, player }: Omit<CueProps, 'monitor'>): VNode {
   const { show, catalog } = session;
-  const [settings, setSettings] = useState(false);
+  const [withSettings, setWithSettings] = useState(false);
   const { presets, presetFade = 1 } = session.patch.value;
   const selection = session.selection.value;
-  const chosen = (): string[] => addressesOf(show.live, catalog, selection, settings);
+  const selectedAddresses = (): string[] => addressesOf(show.live, catalog, selection, withSettings);
   const add = (): void => {
-    const values = show.live.capture(chosen());
+    const values = show.live.capture(selectedAddresses());
     if (Object.keys(values).length === 0) return say('info', 'There are no parameters to capture there.');
     const names = new Set(Object.values(presets ?? {}).map(({ name }) => name));
     let number = names.size + 1;
@@ -37,7 +37,7 @@ export function PresetPanel({ session, player }: Omit<CueProps, 'monitor'>): VNo
           <Plus size={14} /> Capture {selection.length > 0 ? `${selection.length} selected` : 'all nodes'}
         </button>
         <label title="Choices and counts. They switch halfway through a fade, and may restart or recompile their node.">
-          <input type="checkbox" checked={settings} onChange={() => setSettings(!settings)} /> with settings
+          <input type="checkbox" checked={withSettings} onChange={() => setWithSettings(!withSettings)} /> with settings
         </label>
         <span class="grow" />
         <Slider
@@ -55,7 +55,7 @@ export function PresetPanel({ session, player }: Omit<CueProps, 'monitor'>): VNo
         </p>
       )}
       {inOrder(presets).map(([id, preset]) => (
-        <Row key={id} session={session} player={player} id={id} preset={preset} chosen={chosen} />
+        <Row key={id} session={session} player={player} id={id} preset={preset} selectedAddresses={selectedAddresses} />
       ))}
     </div>
   );
@@ -64,10 +64,10 @@ export function PresetPanel({ session, player }: Omit<CueProps, 'monitor'>): VNo
 interface RowProps extends Omit<CueProps, 'monitor'> {
   id: string;
   preset: Preset;
-  chosen(): string[];
+  selectedAddresses(): string[];
 }
 
-function Row({ session, player, id, preset, chosen }: RowProps): VNode {
+function Row({ session, player, id, preset, selectedAddresses }: RowProps): VNode {
   const { show } = session;
   const [open, setOpen] = useState(false);
   const entries = Object.entries(preset.values);
@@ -75,7 +75,7 @@ function Row({ session, player, id, preset, chosen }: RowProps): VNode {
     const inPatch: Edit = (patch) => patch.presets?.[id] && edit(patch.presets[id]);
     session.edit(inPatch, gesture);
   };
-  const take = (addresses: string[]): void =>
+  const capture = (addresses: string[]): void =>
     change((draft) => Object.assign(draft.values, show.live.capture(addresses)));
   const labelOf = (address: string): string => {
     const { node, param } = splitAddress(address);
@@ -107,7 +107,7 @@ function Row({ session, player, id, preset, chosen }: RowProps): VNode {
           icon={RefreshCw}
           command={{
             label: `Update ${preset.name} from the present values`,
-            run: () => take(Object.keys(preset.values)),
+            run: () => capture(Object.keys(preset.values)),
           }}
         />
         <IconButton
@@ -134,7 +134,7 @@ function Row({ session, player, id, preset, chosen }: RowProps): VNode {
             </div>
           ))}
           <div class="bar">
-            <button disabled={session.selection.value.length === 0} onClick={() => take(chosen())}>
+            <button disabled={session.selection.value.length === 0} onClick={() => capture(selectedAddresses())}>
               Add the selected nodes
             </button>
           </div>

@@ -1,4 +1,4 @@
-// A metasurface or a terrain, drawn. Drag anywhere to move the cursor, a point to move it, and a ring's handle to size it.
+// A metasurface's or terrain's pad. Drag anywhere to move the cursor, a point to move it, a ring's handle to size it.
 import { Delaunay } from 'd3-delaunay';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
@@ -31,44 +31,44 @@ type Drag = (to: Pair, gesture: Gesture) => void;
 
 export function SurfacePad({ session, monitor, player, id }: CueProps & { id: string }): VNode {
   const pad = useRef<SVGSVGElement>(null);
-  const held = useRef<{ drag: Drag } | undefined>(undefined);
+  const activeDrag = useRef<{ drag: Drag } | undefined>(undefined);
   const patch = session.patch.value;
   const cursor: Pair = monitor.now.value >= 0 ? player.cursorOf(id) : [0, 0];
   const isTerrain = nodeOf(patch, id)?.type === TERRAIN_NODE;
-  const spots = isTerrain ? animations(session, monitor, id) : presets(session, id, cursor);
+  const spots = isTerrain ? animationSpots(session, monitor, id) : presetSpots(session, id, cursor);
   const cells =
     !isTerrain &&
     spots.length > 0 &&
     Delaunay.from(spots.map(({ at }) => onPad(at))).voronoi([-UNIT, -UNIT, UNIT, UNIT]);
 
-  const follow = (event: PointerEvent): void => {
+  const continueDrag = (event: PointerEvent): void => {
     const { left, top, width, height } = (pad.current as SVGSVGElement).getBoundingClientRect();
-    const along = (share: number): number => Number(clamp(2 * share - 1, -1, 1).toFixed(3));
-    held.current?.drag(
-      [along((event.clientX - left) / width), along(1 - (event.clientY - top) / height)],
-      held.current,
+    const toCoordinate = (share: number): number => Number(clamp(2 * share - 1, -1, 1).toFixed(3));
+    activeDrag.current?.drag(
+      [toCoordinate((event.clientX - left) / width), toCoordinate(1 - (event.clientY - top) / height)],
+      activeDrag.current,
     );
   };
-  const take = (drag: Drag, event: PointerEvent): void => {
+  const startDrag = (drag: Drag, event: PointerEvent): void => {
     event.stopPropagation();
     pad.current?.setPointerCapture(event.pointerId);
-    held.current = { drag };
+    activeDrag.current = { drag };
   };
   const moveCursor = (event: PointerEvent): void => {
     storeBeforeEdit(session, [`${id}.x`, `${id}.y`]);
     player.grab(id);
-    take(
+    startDrag(
       ([x, y], gesture) =>
         Object.entries({ x, y }).forEach(([axis, value]) => setParameter(session, id, axis, value, gesture)),
       event,
     );
-    follow(event);
+    continueDrag(event);
   };
   /** In show mode the map is fixed, so a press anywhere moves the cursor. */
   const handle = (drag: Drag | undefined) => (event: PointerEvent) =>
-    drag && !session.locked.value && take(drag, event);
-  const release = (): void => void (held.current = undefined);
-  const ink = (index: number): string => `oklch(72% 0.12 ${250 + index * GOLDEN_DEGREES})`;
+    drag && !session.locked.value && startDrag(drag, event);
+  const endDrag = (): void => void (activeDrag.current = undefined);
+  const colourOf = (index: number): string => `oklch(72% 0.12 ${250 + index * GOLDEN_DEGREES})`;
   const [x, y] = onPad(cursor);
 
   return (
@@ -79,26 +79,26 @@ export function SurfacePad({ session, monitor, player, id }: CueProps & { id: st
         role="img"
         aria-label="The surface. The sliders below move its cursor too."
         onPointerDown={moveCursor}
-        onPointerMove={follow}
-        onPointerUp={release}
-        onPointerCancel={release}
+        onPointerMove={continueDrag}
+        onPointerUp={endDrag}
+        onPointerCancel={endDrag}
       >
         {spots.map(({ at, radius = 0, weight }, index) => {
-          const look = {
-            fill: ink(index),
-            stroke: ink(index),
+          const paint = {
+            fill: colourOf(index),
+            stroke: colourOf(index),
             'fill-opacity': 0.07 + 0.4 * weight,
             'stroke-opacity': 0.35,
             'stroke-width': 0.6,
           };
           return cells ? (
-            <path d={cells.renderCell(index)} {...look} />
+            <path d={cells.renderCell(index)} {...paint} />
           ) : (
-            <circle cx={onPad(at)[0]} cy={onPad(at)[1]} r={UNIT * Math.abs(radius)} {...look} />
+            <circle cx={onPad(at)[0]} cy={onPad(at)[1]} r={UNIT * Math.abs(radius)} {...paint} />
           );
         })}
         {spots.map(({ at, name, radius = 0, move, resize }, index) => (
-          <g transform={`translate(${onPad(at).join(' ')})`} fill={ink(index)}>
+          <g transform={`translate(${onPad(at).join(' ')})`} fill={colourOf(index)}>
             <text
               y={at[1] > 0.85 ? 14 : -7}
               text-anchor={Math.abs(at[0]) < 0.7 ? 'middle' : at[0] < 0 ? 'start' : 'end'}
@@ -118,7 +118,7 @@ export function SurfacePad({ session, monitor, player, id }: CueProps & { id: st
           Drag to move the cursor. Drag a dot to move an animation, and the small dot on its ring to size it.
         </small>
       ) : (
-        <Placed session={session} player={player} id={id} />
+        <PresetChecklist session={session} player={player} id={id} />
       )}
     </div>
   );
@@ -128,7 +128,7 @@ function onPad([x, y]: Pair): [number, number] {
   return [UNIT * x, -UNIT * y];
 }
 
-function presets(session: Session, id: string, cursor: Pair): Spot[] {
+function presetSpots(session: Session, id: string, cursor: Pair): Spot[] {
   const placed = inOrder(session.patch.value.presets).flatMap(([key, { name, places }]) =>
     places?.[id] ? { key, name, at: places[id] } : [],
   );
@@ -142,7 +142,7 @@ function presets(session: Session, id: string, cursor: Pair): Spot[] {
   }));
 }
 
-function animations(session: Session, monitor: Monitor, id: string): Spot[] {
+function animationSpots(session: Session, monitor: Monitor, id: string): Spot[] {
   const { show } = session;
   const patch = session.patch.value;
   return Object.entries(nodeOf(patch, id)?.inputs ?? {}).flatMap(([input, wire]): Spot[] => {
@@ -165,13 +165,15 @@ function animations(session: Session, monitor: Monitor, id: string): Spot[] {
   });
 }
 
-/** Which presets lie on the surface. */
-function Placed({ session, player, id }: Omit<CueProps, 'monitor'> & { id: string }): VNode {
+/** Chooses which presets lie on the surface. */
+function PresetChecklist({ session, player, id }: Omit<CueProps, 'monitor'> & { id: string }): VNode {
   const all = inOrder(session.patch.value.presets);
   const toggle = (key: string, index: number): void => {
-    const out = Math.min(0.9, 0.5 + 0.05 * index);
+    const distance = Math.min(0.9, 0.5 + 0.05 * index);
     const angle = (index * GOLDEN_DEGREES * Math.PI) / 180;
-    const at = [Math.cos(angle), Math.sin(angle)].map((part) => Number((out * part).toFixed(2))) as unknown as Pair;
+    const at = [Math.cos(angle), Math.sin(angle)].map((part) =>
+      Number((distance * part).toFixed(2)),
+    ) as unknown as Pair;
     session.edit(({ presets: { [key]: preset } = {} }) => {
       if (preset?.places?.[id]) delete preset.places[id];
       else if (preset) preset.places = { ...preset.places, [id]: at };

@@ -21,35 +21,35 @@ import type { Session } from '../../../editor/session';
 import { openBundle, openTemplate } from '../../../editor/session/opening';
 import { writeArchive } from '../archive';
 import { collectPatches } from '../browser/backup';
-import { noteBackup } from './backup-reminder';
+import { recordBackupTime } from './backup-reminder';
 
-export function sayUnread(): void {
+export function sayIncompleteExport(): void {
   say('error', 'The browser could not read all of its storage, so the zip is not complete. Reload, and export again.');
 }
 
-/** The note of a title that was given to a shared patch while it was not open. */
-export function pendingTitleOf(id: string): string {
+/** The key of the local setting that holds a title given to a shared patch while it was not open. */
+export function pendingTitleKey(id: string): string {
   return `${settingsPrefixOf(id)}.title`;
 }
 
-/** Downloads patches as a library's zip, and names the media that `find` did not have. */
+/** Downloads patches as a library's zip, and warns of any media that could not be found. */
 export async function exportArchive(name: string, ...contents: Parameters<typeof writeArchive>): Promise<void> {
-  const { zip, count, lacking } = await whileSaying('Packing the zip…', writeArchive(...contents));
+  const { zip, count, missing } = await whileSaying('Packing the zip…', writeArchive(...contents));
   if (count === 0) throw new Refusal('There is nothing to export yet.');
   download(zip, `${name} ${new Date().toLocaleDateString('sv')}.zip`);
-  if (lacking.length > 0)
+  if (missing.length > 0)
     say(
       'warning',
-      `The zip lacks ${counted(lacking.length, 'media file')} that this browser does not have, such as “${lacking[0]}”.`,
+      `The zip lacks ${counted(missing.length, 'media file')} that this browser does not have, such as “${missing[0]}”.`,
     );
 }
 
 export class LibraryActions {
-  /** With the bin. Nothing until it has been read. */
+  /** Every stored patch, the bin included. Undefined until `read` has finished. */
   readonly records = signal<readonly StoredPatch[] | undefined>(undefined);
   readonly #session: Session;
   readonly #library: Library;
-  #readings = 0;
+  #latestRead = 0;
 
   constructor(session: Session) {
     this.#session = session;
@@ -57,9 +57,9 @@ export class LibraryActions {
   }
 
   async read(): Promise<void> {
-    const reading = ++this.#readings;
+    const thisRead = ++this.#latestRead;
     const records = await this.#library.everything();
-    if (reading === this.#readings) this.records.value = records;
+    if (thisRead === this.#latestRead) this.records.value = records;
   }
 
   async rename(id: string, title: string): Promise<void> {
@@ -70,7 +70,7 @@ export class LibraryActions {
     retitle(patch, title);
     this.#library.save(id, patch, { ...detailsOf(record), origin: undefined });
     if (!id.startsWith(SHARED)) return;
-    localSettings.write(pendingTitleOf(id), title);
+    localSettings.write(pendingTitleKey(id), title);
     say('info', 'That patch is shared. The room gets its new title when you next open it there.');
   }
 
@@ -91,29 +91,29 @@ export class LibraryActions {
 
   async emptyBin(): Promise<void> {
     const binned = (await this.#library.everything()).filter((record) => record.binned);
-    const spared = await this.#library.remove(binned.map(({ id }) => id));
-    if (spared > 0)
-      say('warning', `${counted(spared, 'patch is', 'patches are')} still in the bin, being open in another tab.`);
+    const stillOpen = await this.#library.remove(binned.map(({ id }) => id));
+    if (stillOpen > 0)
+      say('warning', `${counted(stillOpen, 'patch is', 'patches are')} still in the bin, being open in another tab.`);
     await this.#library.sweep();
     await this.read();
   }
 
-  /** Opens the newest sound version of a damaged patch, as a patch of its own. */
-  async rescue(id: string): Promise<void> {
+  /** Opens the newest undamaged version of a damaged patch, as a patch of its own. */
+  async openLastGoodVersion(id: string): Promise<void> {
     const patch = (await this.#library.versions.list(id))
       .map((version) => acceptStored(version, this.#session.format))
-      .find((one) => !(one instanceof Refusal));
+      .find((result) => !(result instanceof Refusal));
     if (!patch) throw new Refusal('That patch is damaged, and has no earlier version. Export it to mend it by hand.');
     await openBundle(this.#session, { patch: patch as Patch, assets: new Map() }, { received: false });
     say('info', 'That patch is damaged, so this is a copy of its last good version.');
   }
 
   async exportAll(): Promise<void> {
-    let isWhole = true;
-    const patches = collectPatches(this.#library, () => (isWhole = false));
+    let isComplete = true;
+    const patches = collectPatches(this.#library, () => (isComplete = false));
     await exportArchive('Fieldwork library', patches, (hash) => this.#library.asset(hash), this.#session.format);
-    if (isWhole) noteBackup();
-    else sayUnread();
+    if (isComplete) recordBackupTime();
+    else sayIncompleteExport();
   }
 
   #isOpen(id: string): boolean {

@@ -12,11 +12,11 @@ import { describeChanges } from './wording';
 const MOST_SHOWN = 300;
 
 export function Changes({ from, to, session }: { from: Patch; to: Patch; session: Session }): VNode {
-  const told = describeChanges(from, to, session);
-  if (told.length === 0) return <p class="nothing">Nothing has changed.</p>;
+  const changes = describeChanges(from, to, session);
+  if (changes.length === 0) return <p class="nothing">Nothing has changed.</p>;
   return (
     <ul class="changes" aria-label="Changes">
-      {told.slice(0, MOST_SHOWN).map(({ kind, title, within, lines }) => (
+      {changes.slice(0, MOST_SHOWN).map(({ kind, title, within, lines }) => (
         <li>
           <small class={kind.toLowerCase()}>{kind}</small>
           <div>
@@ -33,7 +33,7 @@ export function Changes({ from, to, session }: { from: Patch; to: Patch; session
           </div>
         </li>
       ))}
-      {told.length > MOST_SHOWN && <li>And {counted(told.length - MOST_SHOWN, 'other')}.</li>}
+      {changes.length > MOST_SHOWN && <li>And {counted(changes.length - MOST_SHOWN, 'other')}.</li>}
     </ul>
   );
 }
@@ -41,10 +41,10 @@ export function Changes({ from, to, session }: { from: Patch; to: Patch; session
 export function Ancestry({ session }: { session: Session }): VNode {
   const patch = session.patch.value;
   const parent = useParent(patch, session);
-  const open = async ({ patch: whole, example }: Parent): Promise<void> => {
+  const open = async ({ patch: parentPatch, example }: Parent): Promise<void> => {
     closeSheet();
-    if (example) openTemplate(session, example, whole);
-    else await openBundle(session, { patch: whole, assets: new Map() }, { received: true, origin: 'parent' });
+    if (example) openTemplate(session, example, parentPatch);
+    else await openBundle(session, { patch: parentPatch, assets: new Map() }, { received: true, origin: 'parent' });
   };
   return (
     <div class="body split">

@@ -1,7 +1,7 @@
+// The gallery's entries: what each is called, which group it is in, and the words by which it is found.
 import { counted, titleOf } from '../../../core/node/names';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Ancestor, Patch } from '../../../core/patch/schema';
-// The gallery's entries: what each is called, which group it is in, and the words by which it is found.
 import type { PatchFormat } from '../../../core/patch/sections';
 import { graphsOf } from '../../../core/patch/subpatches';
 import { SHARED } from '../../../core/storage/bookmarks';
@@ -21,36 +21,41 @@ export interface GalleryEntry extends Findable {
   record?: StoredPatch;
 }
 
-const WHEN = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', hour: 'numeric', minute: 'numeric' });
+const DATE_TIME = new Intl.DateTimeFormat(undefined, {
+  day: 'numeric',
+  month: 'short',
+  hour: 'numeric',
+  minute: 'numeric',
+});
 
-export function when(time: number): string {
-  return WHEN.format(time);
+export function formatDateTime(time: number): string {
+  return DATE_TIME.format(time);
 }
 
-/** The time for today, and else the day. */
-function roughly(time: number): string {
+/** The time of day if the date is today, and otherwise the date. */
+function formatShortTime(time: number): string {
   const date = new Date(time);
   const today = date.toDateString() === new Date().toDateString();
   return date.toLocaleString(undefined, today ? { timeStyle: 'short' } : { day: 'numeric', month: 'short' });
 }
 
-function exactly(time: number): string {
+function formatFullTime(time: number): string {
   const date = new Date(time);
-  return date.toDateString() === new Date().toDateString() ? date.toLocaleTimeString() : when(time);
+  return date.toDateString() === new Date().toDateString() ? date.toLocaleTimeString() : formatDateTime(time);
 }
 
-export function credit({ title, author }: Ancestor): string {
+export function titleAndAuthor({ title, author }: Ancestor): string {
   return `${title || 'Untitled'}${author ? ` by ${author}` : ''}`;
 }
 
-const ORIGINS: Record<NonNullable<StoredPatch['origin']>, string> = {
+const ORIGIN_LABELS: Record<NonNullable<StoredPatch['origin']>, string> = {
   tab: 'Copy from another tab',
   link: 'As you shared it',
   parent: 'Parent of a remix',
   room: 'Copy from a room',
 };
 
-/** Those that share a title have their day and time in full. */
+/** Patches that share a title show their time in full, so that they can be told apart. */
 export function entriesOf(
   records: readonly StoredPatch[],
   isOthers: (record: StoredPatch) => boolean,
@@ -59,14 +64,14 @@ export function entriesOf(
   const counts = new Map<unknown, number>();
   for (const { patch } of records) counts.set(patch?.title, (counts.get(patch?.title) ?? 0) + 1);
   return records.map((record) =>
-    entryOf(record, isOthers(record), counts.get(record.patch?.title) === 1 ? roughly : exactly, format),
+    entryOf(record, isOthers(record), counts.get(record.patch?.title) === 1 ? formatShortTime : formatFullTime, format),
   );
 }
 
 function entryOf(
   record: StoredPatch,
   received: boolean,
-  dated: (time: number) => string,
+  formatTime: (time: number) => string,
   format: PatchFormat,
 ): GalleryEntry {
   const { id, savedAt, binned } = record;
@@ -84,10 +89,12 @@ function entryOf(
     };
   }
   const [parent] = patch.ancestry ?? [];
-  const origin = received && patch.author ? `By ${patch.author}` : parent && `Remix of ${credit(parent)}`;
-  const place = id.startsWith(SHARED) ? 'In a room' : record.origin && ORIGINS[record.origin];
-  const caption = [place, dated(savedAt), patch.offers === undefined ? origin : 'Subpatch'].filter(Boolean).join(' · ');
-  return { id, group, record, patch, caption, ...wordsOf(patch) };
+  const origin = received && patch.author ? `By ${patch.author}` : parent && `Remix of ${titleAndAuthor(parent)}`;
+  const place = id.startsWith(SHARED) ? 'In a room' : record.origin && ORIGIN_LABELS[record.origin];
+  const caption = [place, formatTime(savedAt), patch.offers === undefined ? origin : 'Subpatch']
+    .filter(Boolean)
+    .join(' · ');
+  return { id, group, record, patch, caption, ...searchTextOf(patch) };
 }
 
 export function exampleEntries(examples: ReadonlyMap<string, Patch>): GalleryEntry[] {
@@ -96,13 +103,13 @@ export function exampleEntries(examples: ReadonlyMap<string, Patch>): GalleryEnt
     group: patch.title?.startsWith('Lesson') ? 'Lessons' : 'Examples',
     patch,
     caption: counted(Object.keys(patch.nodes).length, 'node'),
-    ...wordsOf(patch),
+    ...searchTextOf(patch),
   }));
 }
 
-function wordsOf(patch: Patch): Findable {
+function searchTextOf(patch: Patch): Findable {
   const nodes = graphsOf(patch).flatMap((graph) => Object.values(graph));
   const words = nodes.flatMap(({ type, label, params = {} }) => [titleOf(type), label, ...Object.values(params)]);
-  const all = [patch.author, ...(patch.ancestry ?? []).map(credit), ...words];
+  const all = [patch.author, ...(patch.ancestry ?? []).map(titleAndAuthor), ...words];
   return { title: patch.title || 'Untitled', doc: all.filter((word) => typeof word === 'string').join('\n') };
 }

@@ -17,13 +17,13 @@ import { forFile } from '../../../editor/session/outgoing';
 import type { LibraryActions } from './actions';
 import { GROUPS, entriesOf, exampleEntries, type GalleryEntry } from './entries';
 import type { Snapshots } from './snapshots';
-import { Keeping } from './storage-status';
+import { StorageStatus } from './storage-status';
 import { Tile } from './tile';
 
 interface Props {
   session: Session;
   files: Files;
-  shelf: LibraryActions;
+  actions: LibraryActions;
   examples: ReadonlyMap<string, Patch>;
   snapshots: Snapshots;
 }
@@ -39,44 +39,45 @@ function item(label: string, work: () => Promise<unknown> | void): MenuItem {
   return { label, run: () => void work()?.catch(sayFailure) };
 }
 
-export function Gallery({ session, files, shelf, snapshots, examples }: Props): VNode {
+export function Gallery({ session, files, actions, snapshots, examples }: Props): VNode {
   const query = useSignal('');
   const view = useSignal('All');
-  const box = useRef<HTMLInputElement>(null);
+  const searchBox = useRef<HTMLInputElement>(null);
   const entries = useComputed(() => [
-    ...entriesOf(shelf.records.value ?? [], (record) => session.credit.isOthers(record), session.format),
+    ...entriesOf(actions.records.value ?? [], (record) => session.credit.isOthers(record), session.format),
     ...exampleEntries(examples),
   ]);
   useLayoutEffect(() => {
     snapshots.refresh();
     if (!session.locked.peek()) void session.library.sweep();
-    const stop = session.saveState.subscribe(() => void shelf.read());
-    return () => (stop(), void (shelf.records.value = undefined));
+    const stop = session.saveState.subscribe(() => void actions.read());
+    return () => (stop(), void (actions.records.value = undefined));
   }, []);
   // On a phone, the keyboard would cover the pictures.
-  useEffect(() => void (matchMedia('(pointer: fine)').matches && box.current?.focus()), []);
+  useEffect(() => void (matchMedia('(pointer: fine)').matches && searchBox.current?.focus()), []);
 
   const { id: openId, template } = session.bookmark.value;
   const isCurrent = ({ id, record }: GalleryEntry): boolean => id === (record ? openId : template);
   const open = async (entry: GalleryEntry): Promise<void> => {
     const { id, record, patch } = entry;
-    if (record?.binned) await shelf.bin(id, false);
-    if (!patch) await shelf.rescue(id);
+    if (record?.binned) await actions.bin(id, false);
+    if (!patch) await actions.openLastGoodVersion(id);
     else if (!record) openTemplate(session, id, patch);
-    else if (!isCurrent(entry) && !(await openSaved(session, id))) return shelf.read();
+    else if (!isCurrent(entry) && !(await openSaved(session, id))) return actions.read();
     closeSheet();
   };
   const menuOf = (entry: GalleryEntry, rename: () => void): MenuItem[] => {
     const { id, record, patch } = entry;
-    if (record?.binned) return [item('Restore', () => shelf.bin(id, false))];
-    const bin = item('Move to the bin', () => shelf.bin(id, true));
+    if (record?.binned) return [item('Restore', () => actions.bin(id, false))];
+    const bin = item('Move to the bin', () => actions.bin(id, true));
     if (!record || !patch) {
-      const raw = (): void => download(new Blob([JSON.stringify(record?.patch ?? {}, undefined, 2)]), 'Damaged.json');
-      return [item('Export as it is', raw), bin];
+      const exportRaw = (): void =>
+        download(new Blob([JSON.stringify(record?.patch ?? {}, undefined, 2)]), 'Damaged.json');
+      return [item('Export as it is', exportRaw), bin];
     }
     return [
       item('Rename', rename),
-      item('Duplicate', () => shelf.duplicate(record)),
+      item('Duplicate', () => actions.duplicate(record)),
       item('Export file', () => files.export(isCurrent(entry) ? forFile(session) : withoutParent(patch))),
       bin,
     ];
@@ -84,11 +85,11 @@ export function Gallery({ session, files, shelf, snapshots, examples }: Props): 
   const binned = entries.value.filter(({ group }) => group === 'Bin').length;
   const confirmEmpty = (event: Event): void =>
     showMenu(below(event), {
-      items: [item(`Delete ${counted(binned, 'patch', 'patches')} for good`, () => shelf.emptyBin())],
+      items: [item(`Delete ${counted(binned, 'patch', 'patches')} for good`, () => actions.emptyBin())],
     });
-  const matching = shelf.records.value ? search(entries.value, query.value) : [];
+  const matching = actions.records.value ? search(entries.value, query.value) : [];
   const found = matching.filter(({ group }) => VIEWS[view.value]?.includes(group));
-  const nothing = query.value.trim()
+  const emptyMessage = query.value.trim()
     ? `Nothing here matches “${query.value.trim()}”.`
     : view.value === 'Bin'
       ? 'The bin is empty.'
@@ -100,7 +101,7 @@ export function Gallery({ session, files, shelf, snapshots, examples }: Props): 
         <label class="find">
           <Search size={14} />
           <input
-            ref={box}
+            ref={searchBox}
             aria-label="Search patches"
             placeholder="Title, author or node"
             onInput={({ currentTarget }) => (query.value = currentTarget.value)}
@@ -139,21 +140,21 @@ export function Gallery({ session, files, shelf, snapshots, examples }: Props): 
                     key={entry.id}
                     entry={entry}
                     library={session.library}
-                    revision={isCurrent(entry) ? snapshots.stored.value : 0}
+                    revision={isCurrent(entry) ? snapshots.thumbnailRevision.value : 0}
                     current={isCurrent(entry)}
                     open={() => void open(entry).catch(sayFailure)}
                     menu={entry.record && ((rename) => menuOf(entry, rename))}
-                    rename={(title) => void shelf.rename(entry.id, title)}
+                    rename={(title) => void actions.rename(entry.id, title)}
                   />
                 ))}
             </ul>
           </section>
         ))}
-        {shelf.records.value && found.length === 0 && <p class="nothing">{nothing}</p>}
+        {actions.records.value && found.length === 0 && <p class="nothing">{emptyMessage}</p>}
       </div>
       <footer>
-        <Keeping key={binned} failing={session.saveState.value.kind === 'failed'} />
-        <button onClick={item('', () => shelf.exportAll()).run}>Export library</button>
+        <StorageStatus key={binned} failing={session.saveState.value.kind === 'failed'} />
+        <button onClick={item('', () => actions.exportAll()).run}>Export library</button>
         <button onClick={() => files.choosePatch()}>Import…</button>
       </footer>
     </>

@@ -1,4 +1,4 @@
-// Imports a library's zip beside what is there.
+// Imports a library's zip, keeping the patches that are already stored.
 import { counted } from '../../../core/node/names';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Zip } from '../../../core/patch/zip';

@@ -14,16 +14,16 @@ import { rememberShared } from '../../../editor/session/outgoing';
 import { isArchive } from '../archive';
 import { LibraryActions } from './actions';
 import { remindOfBackup } from './backup-reminder';
-import { credit } from './entries';
+import { titleAndAuthor } from './entries';
 import { importLibrary } from './import';
 import { Snapshots } from './snapshots';
 import type { StillSource } from './still';
 
 export type { Archived } from '../archive';
 export { collectPatches } from '../browser/backup';
-export { exportArchive, sayUnread, pendingTitleOf } from './actions';
+export { exportArchive, sayIncompleteExport, pendingTitleKey } from './actions';
 export { NameField } from './name-field';
-export { askShelf } from './parent';
+export { fetchFromShelf } from './parent';
 export { type StillSource, takeThumbnail } from './still';
 
 const Ancestry = onDemand(async () => (await import('./changes')).Ancestry);
@@ -32,34 +32,36 @@ const VersionList = onDemand(async () => (await import('./versions')).VersionLis
 
 export function libraryUi(source: StillSource, files: Files): EditorFeature & { exportPng(): void } {
   const { session, monitor } = source;
-  const shelf = new LibraryActions(session);
+  const actions = new LibraryActions(session);
   const snapshots = new Snapshots(source);
   const group = 'Patch';
-  const sheet = (title: string, name: string, Content: () => VNode): Command => ({
+  const sheetCommand = (title: string, name: string, Content: () => VNode): Command => ({
     label: title,
     group,
     run: () => showSheet({ title, name: `library ${name}`, Content }),
   });
   const Patches = onDemand(async () => {
     const [{ Gallery }, examples] = await Promise.all([import('./gallery'), loadExamples(session.format)]);
-    return () => <Gallery session={session} files={files} shelf={shelf} snapshots={snapshots} examples={examples} />;
+    return () => (
+      <Gallery session={session} files={files} actions={actions} snapshots={snapshots} examples={examples} />
+    );
   });
   const exportPng = (patch: Patch): void => void snapshots.exportPng(patch).catch(sayFailure);
-  const exportLibrary = (): void => void shelf.exportAll().catch(sayFailure);
+  const exportLibrary = (): void => void actions.exportAll().catch(sayFailure);
   remindOfBackup(session, exportLibrary);
   const commands = {
-    gallery: sheet('Patches', 'gallery', () => <Patches />),
-    share: sheet('Share', 'share', () => (
+    gallery: sheetCommand('Patches', 'gallery', () => <Patches />),
+    share: sheetCommand('Share', 'share', () => (
       <Share session={session} monitor={monitor} files={files} exportPng={exportPng} />
     )),
     versions: {
-      ...sheet('Versions', 'history', () => <VersionList session={session} />),
+      ...sheetCommand('Versions', 'history', () => <VersionList session={session} />),
       menu: 'history',
       keys: ['mod+shift+s'],
       whileTyping: true,
     },
     ancestry: {
-      ...sheet('What changed from its parent', 'history', () => <Ancestry session={session} />),
+      ...sheetCommand('What changed from its parent', 'history', () => <Ancestry session={session} />),
       menu: 'history',
       can: () => Boolean(session.patch.value.ancestry?.length),
     },
@@ -82,7 +84,7 @@ export function libraryUi(source: StillSource, files: Files): EditorFeature & { 
     return parent ? (
       <button
         class="quiet remix"
-        title={`Remix of ${credit(parent)}. See what changed.`}
+        title={`Remix of ${titleAndAuthor(parent)}. See what changed.`}
         onClick={() => commands.ancestry.run()}
       >
         <GitBranch size={13} /> <span class="word">Remix</span>

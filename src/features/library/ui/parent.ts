@@ -11,45 +11,45 @@ import type { Session } from '../../../editor/session';
 
 export interface Parent {
   patch: Patch;
-  /** Its name, if it is an example. */
+  /** The example's name, if the parent is an example. */
   example?: string;
 }
 
-/** In a room, asks the shelf for a patch by its hash. */
-export const askShelf = signal<((hash: string) => Promise<unknown>) | undefined>(undefined);
+/** Set while the page is in a room: fetches a patch from the shelf by its hash. */
+export const fetchFromShelf = signal<((hash: string) => Promise<unknown>) | undefined>(undefined);
 
-export async function findParent(
+async function findParent(
   { ancestry, parent: carried }: Patch,
   { library, format }: Session,
 ): Promise<Parent | undefined> {
   const { hash, title } = ancestry?.[0] ?? {};
-  const isIt = (patch: unknown): boolean =>
+  const isParent = (patch: unknown): boolean =>
     (patch as Patch | undefined)?.title === (title ?? (patch as Patch | undefined)?.title) &&
     hashOfPatch(patch) === hash;
   const [example, original] =
-    [...((await attempt(() => loadExamples(format))) ?? [])].find(([, patch]) => isIt(patch)) ?? [];
+    [...((await attempt(() => loadExamples(format))) ?? [])].find(([, patch]) => isParent(patch)) ?? [];
   if (original) return { patch: original, example };
-  const places = [
+  const lookups = [
     async () => carried,
     async () => (await library.parents.find(hash))?.patch,
-    () => searchLibrary(library, isIt),
-    async () => [await askShelf.peek()?.(hash ?? '')].find(isIt),
+    () => searchLibrary(library, isParent),
+    async () => [await fetchFromShelf.peek()?.(hash ?? '')].find(isParent),
   ];
-  for (const look of places) {
-    // A parent is checked only here, so that a faulty one does not keep its remix from opening.
-    const patch = acceptStored({ patch: await attempt(look) }, format);
+  for (const lookUp of lookups) {
+    // A parent is validated only here, so that a faulty one does not keep its remix from opening.
+    const patch = acceptStored({ patch: await attempt(lookUp) }, format);
     if (patch instanceof Refusal) continue;
-    // The place where it was found may not last.
+    // Stores a copy, since the place where the parent was found may not last.
     void library.parents.keep(patch);
     return { patch };
   }
   return undefined;
 }
 
-async function searchLibrary(library: Library, isIt: (patch: unknown) => boolean): Promise<Patch | undefined> {
+async function searchLibrary(library: Library, isParent: (patch: unknown) => boolean): Promise<Patch | undefined> {
   for (const record of await library.everything()) {
     const found = [record, ...((await attempt(() => library.versions.list(record.id))) ?? [])].find(({ patch }) =>
-      isIt(patch),
+      isParent(patch),
     );
     if (found) return found.patch;
   }

@@ -15,7 +15,7 @@ import { say, sayRefusal } from '../../../editor/overlays';
 import { SeverityIcon } from '../../../editor/panels/parts';
 import type { Session } from '../../../editor/session';
 import { rememberShared } from '../../../editor/session/outgoing';
-import { credit } from './entries';
+import { titleAndAuthor } from './entries';
 import { NameField } from './name-field';
 import { useParent } from './parent';
 
@@ -29,24 +29,26 @@ interface Props {
 }
 
 export function Share({ session, monitor, files, exportPng }: Props): VNode {
-  const made = useSignal<{ patch?: Patch; fragment?: string; fault?: string }>({});
-  const controls = useSignal(false);
+  const linkResult = useSignal<{ patch?: Patch; fragment?: string; fault?: string }>({});
+  const opensInControls = useSignal(false);
   const asItLooks = useSignal(true);
   const sendsParent = useSignal(false);
   const copied = useSignal<string | undefined>(undefined);
-  const box = useRef<HTMLInputElement>(null);
+  const linkBox = useRef<HTMLInputElement>(null);
   const stored = session.patch.value;
   const found = useParent(stored, session);
   const parent = typeof found === 'object' ? found : undefined;
   const sentParent = sendsParent.value ? parent?.patch : undefined;
-  const live = session.show.performed().length;
-  const look = (): Patch => withParent(asItLooks.value ? session.onScreen() : withoutParent(stored), sentParent);
+  const liveCount = session.show.performed().length;
+  const outgoingPatch = (): Patch =>
+    withParent(asItLooks.value ? session.onScreen() : withoutParent(stored), sentParent);
   // A fade or a controller may go on moving values while the sheet is open.
   const values = useComputed(() => monitor.now.value >= 0 && JSON.stringify(session.show.performance()?.values)).value;
-  const patch = useMemo(look, [stored, values, asItLooks.value, sentParent]);
+  const patch = useMemo(outgoingPatch, [stored, values, asItLooks.value, sentParent]);
   useLayoutEffect(() => {
     let isLatest = true;
-    const settle = (result: typeof made.value): void => void (isLatest && (made.value = { patch, ...result }));
+    const settle = (result: typeof linkResult.value): void =>
+      void (isLatest && (linkResult.value = { patch, ...result }));
     writeLink(patch).then(
       (fragment) => settle({ fragment }),
       (error: unknown) => settle({ fault: messageOf(error) }),
@@ -54,18 +56,21 @@ export function Share({ session, monitor, files, exportPng }: Props): VNode {
     return () => void (isLatest = false);
   }, [patch]);
 
-  // The link may be copied by hand at any moment. One that a fade replaces at once is not worth keeping.
+  // Remembers the patch at once, since the link may be copied by hand at any moment. Changes to live values are left
+  // out of the dependencies, because a fade replaces each such link immediately.
   useLayoutEffect(() => void rememberShared(session, patch), [stored, asItLooks.value]);
 
-  const { fragment, fault } = made.value.patch === patch ? made.value : {};
-  const link = fragment ? `${location.origin}${location.pathname}${controls.value ? '?controls' : ''}${fragment}` : '';
+  const { fragment, fault } = linkResult.value.patch === patch ? linkResult.value : {};
+  const link = fragment
+    ? `${location.origin}${location.pathname}${opensInControls.value ? '?controls' : ''}${fragment}`
+    : '';
   const copy = async (): Promise<void> => {
     rememberShared(session, patch);
     try {
       await navigator.clipboard.writeText(link);
       copied.value = link;
     } catch {
-      box.current?.select();
+      linkBox.current?.select();
       say('info', 'The browser keeps the clipboard to itself. The link is selected: copy it from the keyboard.');
     }
   };
@@ -76,7 +81,9 @@ export function Share({ session, monitor, files, exportPng }: Props): VNode {
       <section>
         <NameField session={session} placeholder="Anonymous" />
         <Signature session={session} />
-        {live > 0 && <Option chosen={asItLooks}>As it looks now, with its {counted(live, 'live value')}</Option>}
+        {liveCount > 0 && (
+          <Option chosen={asItLooks}>As it looks now, with its {counted(liveCount, 'live value')}</Option>
+        )}
         {parent && !parent.example && (
           <Option chosen={sendsParent}>Send its parent along, with all that you have since deleted</Option>
         )}
@@ -84,7 +91,7 @@ export function Share({ session, monitor, files, exportPng }: Props): VNode {
       <section>
         <div class="link">
           <input
-            ref={box}
+            ref={linkBox}
             readOnly
             aria-label="Link"
             value={link}
@@ -99,7 +106,7 @@ export function Share({ session, monitor, files, exportPng }: Props): VNode {
         <small>
           The link holds the whole patch{link && `, in ${counted(link.length, 'character')}`}. Nothing is uploaded.
         </small>
-        <Option chosen={controls}>Open it in the controls view</Option>
+        <Option chosen={opensInControls}>Open it in the controls view</Option>
         {fault && <Caution>{fault}</Caution>}
         {media.length > 0 && (
           <Caution>
@@ -115,11 +122,11 @@ export function Share({ session, monitor, files, exportPng }: Props): VNode {
         )}
       </section>
       <section class="exports">
-        <button onClick={() => void files.export(rememberShared(session, look())).catch(sayRefusal)}>
+        <button onClick={() => void files.export(rememberShared(session, outgoingPatch())).catch(sayRefusal)}>
           <FileDown size={14} /> Export file
         </button>
         <small>The patch with all its media.</small>
-        <button onClick={() => exportPng(rememberShared(session, look()))}>
+        <button onClick={() => exportPng(rememberShared(session, outgoingPatch()))}>
           <ImageDown size={14} /> Export picture
         </button>
         <small>A PNG that opens as this patch when it is dropped back in.</small>
@@ -131,12 +138,14 @@ export function Share({ session, monitor, files, exportPng }: Props): VNode {
 function Signature({ session }: { session: Session }): VNode {
   const patch = session.patch.value;
   const { name, borrowed } = session.credit;
-  if (borrowed.value) return <small>It is not your work, so it goes out as {credit(patch)}.</small>;
+  if (borrowed.value) return <small>It is not your work, so it goes out as {titleAndAuthor(patch)}.</small>;
   if (!name.value || patch.author === name.value)
     return <small>It goes on what you make, and stays in the ancestry of every remix.</small>;
   return (
     <div class="link">
-      <small class="grow">{patch.author ? `It goes out as ${credit(patch)}.` : 'This patch is not signed.'}</small>
+      <small class="grow">
+        {patch.author ? `It goes out as ${titleAndAuthor(patch)}.` : 'This patch is not signed.'}
+      </small>
       <button disabled={!session.canSign} onClick={() => session.sign()}>
         Sign it
       </button>

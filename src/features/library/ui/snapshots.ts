@@ -9,27 +9,27 @@ import type { Patch } from '../../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { sayLacking, fileName, download } from '../../../editor/file-io';
 import { say } from '../../../editor/overlays';
-import { cropped, drawStill, encode, takeThumbnail, type StillSource } from './still';
+import { cropped, drawStill, encodeCanvas, takeThumbnail, type StillSource } from './still';
 
-/** After the last edit. */
+/** How long after the last edit a thumbnail is taken. */
 const SETTLE_MILLISECONDS = 2000;
 
 export class Snapshots {
   /** Counts the thumbnails that have been stored. */
-  readonly stored = signal(0);
-  readonly #from: StillSource;
+  readonly thumbnailRevision = signal(0);
+  readonly #source: StillSource;
   /** With a projector, the frozen picture has to be drawn once more without the venue's corners and mask. */
-  #freezing: Promise<unknown> | undefined;
+  #drawingUncorrected: Promise<unknown> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(from: StillSource) {
-    this.#from = from;
-    from.session.patch.subscribe(() => this.refresh(SETTLE_MILLISECONDS));
-    const { session, monitor, projector } = from;
+  constructor(source: StillSource) {
+    this.#source = source;
+    source.session.patch.subscribe(() => this.refresh(SETTLE_MILLISECONDS));
+    const { session, monitor, projector } = source;
     computed(() => monitor.master.value.frozen).subscribe((frozen) => {
       const stage = session.patch.peek().stage ?? DEFAULT_STAGE;
       if (frozen && projector.screen)
-        this.#freezing = drawStill(from, stage).then((frame) => frame && projector.keepPlain(frame));
+        this.#drawingUncorrected = drawStill(source, stage).then((frame) => frame && projector.keepUncorrected(frame));
     });
   }
 
@@ -38,14 +38,16 @@ export class Snapshots {
     this.#timer = setTimeout(() => void this.#storeThumbnail(), afterMilliseconds);
   }
 
-  /** `patch` is the open one, as it is to go out. */
+  /** `patch` is the open patch, in the form in which it is to be embedded. */
   async exportPng(patch: Patch): Promise<void> {
-    const { session, projector } = this.#from;
+    const { session, projector } = this.#source;
     if (session.held.value) throw new Refusal('The patch has not run yet, so there is no picture to export.');
     const stage = patch.stage ?? DEFAULT_STAGE;
-    await this.#freezing;
-    const frozen = drawsScreen(this.#from.monitor.passes.value) ? await projector.plainFrozen() : undefined;
-    const png = await encode(frozen ? cropped(frozen, stage) : await drawStill(this.#from, stage), 'image/png');
+    await this.#drawingUncorrected;
+    const frozen = drawsScreen(this.#source.monitor.passes.value)
+      ? await projector.uncorrectedFrozenFrame()
+      : undefined;
+    const png = await encodeCanvas(frozen ? cropped(frozen, stage) : await drawStill(this.#source, stage), 'image/png');
     if (!png) throw new Refusal('The picture could not be read. Try again once the patch is running.');
     const assets = await session.library.assetsOf(patch);
     sayLacking(patch, assets);
@@ -59,11 +61,11 @@ export class Snapshots {
 
   /** Reading the picture may cost a frame, so none is taken during a show. */
   async #storeThumbnail(): Promise<void> {
-    const { session, monitor } = this.#from;
+    const { session, monitor } = this.#source;
     const { id, template } = session.bookmark.value;
     if (template !== undefined || session.locked.value) return;
     if (monitor.compiling.value || monitor.lost.value) return this.refresh(SETTLE_MILLISECONDS);
-    await session.library.saveThumbnail(id, await takeThumbnail(this.#from));
-    this.stored.value++;
+    await session.library.saveThumbnail(id, await takeThumbnail(this.#source));
+    this.thumbnailRevision.value++;
   }
 }

@@ -21,24 +21,24 @@ export interface StillSource {
   substitute: SubstitutePicture;
 }
 
-export async function takeThumbnail(from: StillSource): Promise<Blob | null> {
-  return encode(await drawStill(from, [THUMBNAIL.width, THUMBNAIL.height]), 'image/jpeg');
+export async function takeThumbnail(source: StillSource): Promise<Blob | null> {
+  return encodeCanvas(await drawStill(source, [THUMBNAIL.width, THUMBNAIL.height]), 'image/jpeg');
 }
 
-export function encode(canvas: HTMLCanvasElement | undefined, type: string): Promise<Blob | null> {
+export function encodeCanvas(canvas: HTMLCanvasElement | undefined, type: string): Promise<Blob | null> {
   return new Promise((resolve) => (canvas ? canvas.toBlob(resolve, type, 0.8) : resolve(null)));
 }
 
-/** The middle of the picture, filling that size. Nothing if another patch has been opened meanwhile. */
-export async function drawStill(from: StillSource, size: Pair): Promise<HTMLCanvasElement | undefined> {
-  const { session, monitor } = from;
+/** Draws the next frame, cropped to fill `size`. Resolves to undefined if another patch is opened meanwhile. */
+export async function drawStill(source: StillSource, size: Pair): Promise<HTMLCanvasElement | undefined> {
+  const { session, monitor } = source;
   const opened = session.opened.value;
-  const withPicture = await sourceOf(from, size);
+  const withPicture = await preparePicture(source, size);
   return new Promise((resolve) => {
     const stop = monitor.afterFrame(() => {
       stop();
       if (opened !== session.opened.peek()) resolve(undefined);
-      else withPicture((source) => resolve(cropped(source, size)));
+      else withPicture((canvas) => resolve(cropped(canvas, size)));
     });
   });
 }
@@ -46,44 +46,47 @@ export async function drawStill(from: StillSource, size: Pair): Promise<HTMLCanv
 export function cropped(source: HTMLCanvasElement, [width, height]: Pair): HTMLCanvasElement {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const scale = Math.max(width / source.width, height / source.height);
-  const across = scale * source.width;
-  const down = scale * source.height;
+  const scaledWidth = scale * source.width;
+  const scaledHeight = scale * source.height;
   const context = Object.assign(canvas.getContext('2d') as CanvasRenderingContext2D, { imageSmoothingQuality: 'high' });
   context.fillRect(0, 0, width, height);
-  context.drawImage(source, (width - across) / 2, (height - down) / 2, across, down);
+  context.drawImage(source, (width - scaledWidth) / 2, (height - scaledHeight) / 2, scaledWidth, scaledHeight);
   return canvas;
 }
 
-/** A patch with no screen is pictured by its substitute. */
-async function sourceOf(from: StillSource, size: Pair): Promise<(use: (source: HTMLCanvasElement) => void) => void> {
-  const { session, picture, projector, substitute } = from;
+/** Resolves to a function that passes the canvas to copy to `use`. A patch with no screen uses its substitute. */
+async function preparePicture(
+  source: StillSource,
+  size: Pair,
+): Promise<(use: (canvas: HTMLCanvasElement) => void) => void> {
+  const { session, picture, projector, substitute } = source;
   const { catalog } = session;
   const nodes = Object.values(flatten(session.patch.value, catalog).nodes);
   const screen = nodes.find(({ type, bypass }) => isScreen(catalog.get(type)) && !bypass);
   if (screen || !substitute.isAvailable) {
-    const source = (projector.screen && (await withoutVenue(from, screen?.inputs?.source, size))) ?? picture;
-    return (use) => use(source);
+    const canvas = (projector.screen && (await drawUncorrected(source, screen?.inputs?.source, size))) ?? picture;
+    return (use) => use(canvas);
   }
   await substitute.load();
   return (use) => {
-    const shown = substitute.size;
+    const previousSize = substitute.size;
     use(substitute.draw(size) ?? picture);
-    if (shown) substitute.draw(shown);
+    if (previousSize) substitute.draw(previousSize);
   };
 }
 
-/** While it is projected, the picture has the venue's corners and mask in it, so the screen's field is drawn once more. */
-async function withoutVenue(
-  from: StillSource,
+/** A projected picture has the venue's corners and mask in it, so this draws the screen's field again without them. */
+async function drawUncorrected(
+  source: StillSource,
   wire: string | undefined,
-  [across, down]: Pair,
+  [minWidth, minHeight]: Pair,
 ): Promise<HTMLCanvasElement | undefined> {
-  const { session, previews } = from;
+  const { session, previews } = source;
   const { node, output: name } = splitWire(wire ?? '');
   if (!wire || kindAt(session.patch.value, session.catalog, { side: 'output', node, name }) !== 'field')
     return undefined;
   const stage = session.patch.value.stage ?? DEFAULT_STAGE;
-  const scale = Math.max(across / stage[0], down / stage[1]);
+  const scale = Math.max(minWidth / stage[0], minHeight / stage[1]);
   const width = Math.round(scale * stage[0]);
   const height = Math.round(scale * stage[1]);
   const bytes = await previews.once(wire, [width, height]);

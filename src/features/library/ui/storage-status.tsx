@@ -8,37 +8,37 @@ import { storageState } from '../../../core/storage/stores';
 import { say } from '../../../editor/overlays';
 import { WEEK_WARNING, clearsAfterAWeek } from './backup-reminder';
 
-const LOOK_MILLISECONDS = 1000;
+const POLL_MILLISECONDS = 1000;
 
-export function Keeping({ failing }: { failing: boolean }): VNode {
+export function StorageStatus({ failing }: { failing: boolean }): VNode {
   const storage = useSignal<Awaited<ReturnType<typeof storageState>>>(undefined);
   const offline = useSignal<OfflineState | undefined>(undefined);
   const fetching = useSignal(false);
-  const look = async (): Promise<void> => {
+  const poll = async (): Promise<void> => {
     storage.value = await storageState();
     offline.value = await offlineState();
   };
   useEffect(() => {
-    void look();
-    const timer = setInterval(look, LOOK_MILLISECONDS);
+    void poll();
+    const timer = setInterval(poll, POLL_MILLISECONDS);
     return () => clearInterval(timer);
   }, []);
-  const keep = async (): Promise<void> => {
+  const downloadPhysics = async (): Promise<void> => {
     fetching.value = true;
     if (!(await keepPhysics())) say('error', 'The physics engine could not be fetched. Check the connection.');
-    await look();
+    await poll();
     fetching.value = false;
   };
 
   const { persistent, usedBytes } = storage.value ?? {};
   const { starts, physicsBytes = 0 } = offline.value ?? {};
-  const promise = persistent ? 'which has promised to keep it.' : 'which may clear it if the disk runs low.';
+  const persistence = persistent ? 'which has promised to keep it.' : 'which may clear it if the disk runs low.';
   const sentences = failing
     ? ['This browser is not storing your work. Export it to be safe.']
     : [
         clearsAfterAWeek()
           ? `${WEEK_WARNING} Export the library to keep them.`
-          : usedBytes !== undefined && `${megabytes(usedBytes)} in this browser, ${promise}`,
+          : usedBytes !== undefined && `${megabytes(usedBytes)} in this browser, ${persistence}`,
         physicsBytes > 0 && `Physics (${megabytes(physicsBytes)}) still needs the network.`,
         physicsBytes === 0 && starts && 'Ready to start offline.',
       ];
@@ -46,7 +46,7 @@ export function Keeping({ failing }: { failing: boolean }): VNode {
     <>
       <small>{sentences.filter(Boolean).join(' ')}</small>
       {!failing && physicsBytes > 0 && (
-        <button disabled={fetching.value} onClick={() => void keep()}>
+        <button disabled={fetching.value} onClick={() => void downloadPhysics()}>
           Keep offline
         </button>
       )}

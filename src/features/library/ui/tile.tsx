@@ -12,7 +12,7 @@ import type { GalleryEntry } from './entries';
 interface Props {
   entry: GalleryEntry;
   library: Library;
-  /** It changes when its thumbnail may have. */
+  /** Changes whenever the thumbnail may have changed. */
   revision: number;
   current: boolean;
   open(): void;
@@ -22,20 +22,20 @@ interface Props {
 }
 
 const MOST_SKETCHED = 80;
-const pictures = import.meta.glob<string>('./thumbnails/*.webp', { eager: true, import: 'default' });
+const exampleThumbnails = import.meta.glob<string>('./thumbnails/*.webp', { eager: true, import: 'default' });
 
 export function Tile({ entry, library, revision, current, open, menu, rename }: Props): VNode {
   const { id, title, caption, patch, record } = entry;
   const [renaming, setRenaming] = useState(false);
-  const [stored, setStored] = useState<Blob>();
-  const [url, setUrl] = useState(record ? undefined : pictures[`./thumbnails/${id}.webp`]);
-  useEffect(() => void (record && library.thumbnail(id).then(setStored)), [id, revision]);
+  const [thumbnail, setThumbnail] = useState<Blob>();
+  const [url, setUrl] = useState(record ? undefined : exampleThumbnails[`./thumbnails/${id}.webp`]);
+  useEffect(() => void (record && library.thumbnail(id).then(setThumbnail)), [id, revision]);
   useEffect(() => {
-    const made = stored && URL.createObjectURL(stored);
-    if (made) setUrl(made);
-    return () => made && URL.revokeObjectURL(made);
-  }, [stored]);
-  const renamed = (text: string): void => {
+    const objectUrl = thumbnail && URL.createObjectURL(thumbnail);
+    if (objectUrl) setUrl(objectUrl);
+    return () => objectUrl && URL.revokeObjectURL(objectUrl);
+  }, [thumbnail]);
+  const finishRenaming = (text: string): void => {
     setRenaming(false);
     if (text !== (patch?.title ?? '')) rename(text);
   };
@@ -54,7 +54,7 @@ export function Tile({ entry, library, revision, current, open, menu, rename }: 
         <strong>{title}</strong>
         <small>{caption}</small>
       </button>
-      {renaming && <NameBox name={patch?.title ?? ''} done={renamed} />}
+      {renaming && <NameBox name={patch?.title ?? ''} done={finishRenaming} />}
       {menu && !renaming && (
         <button
           class="quiet icon"
@@ -72,11 +72,11 @@ export function Tile({ entry, library, revision, current, open, menu, rename }: 
 function NameBox({ name, done }: { name: string; done(name: string): void }): VNode {
   const box = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
-    // The menu is still closing, and will hand the keyboard back first.
+    // The menu is still closing, and will restore the focus first.
     const timer = setTimeout(() => box.current?.select());
     return () => clearTimeout(timer);
   }, []);
-  const press = (event: KeyboardEvent & { currentTarget: HTMLInputElement }): void => {
+  const onKeyDown = (event: KeyboardEvent & { currentTarget: HTMLInputElement }): void => {
     if (event.key === 'Escape') event.currentTarget.value = name;
     else if (event.key !== 'Enter') return;
     event.preventDefault();
@@ -88,7 +88,7 @@ function NameBox({ name, done }: { name: string; done(name: string): void }): VN
       aria-label="New name"
       defaultValue={name}
       maxLength={LONGEST_TEXT}
-      onKeyDown={press}
+      onKeyDown={onKeyDown}
       onBlur={({ currentTarget }) => done(currentTarget.value.trim())}
     />
   );
@@ -104,8 +104,8 @@ function Sketch({ patch }: { patch: Patch }): VNode {
     const all = places.size > 0 ? [...places.values()].map((at) => at[axis] as number) : [0];
     return [Math.min(...all) - width, Math.max(...all) - Math.min(...all) + size + 2 * width];
   };
-  const [left, across] = span(0, width);
-  const [top, down] = span(1, height);
+  const [left, viewWidth] = span(0, width);
+  const [top, viewHeight] = span(1, height);
   const wires = nodes.flatMap(([id, { inputs = {} }]) =>
     Object.values(inputs).map((wire) => {
       const from = places.get(splitWire(wire).node);
@@ -114,7 +114,7 @@ function Sketch({ patch }: { patch: Patch }): VNode {
     }),
   );
   return (
-    <svg class="sketch" viewBox={`${left} ${top} ${across} ${down}`} aria-hidden="true">
+    <svg class="sketch" viewBox={`${left} ${top} ${viewWidth} ${viewHeight}`} aria-hidden="true">
       <path d={wires.join('')} />
       {[...places].map(([id, [x, y]]) => (
         <rect key={id} x={x} y={y} width={width} height={height} rx={12} />

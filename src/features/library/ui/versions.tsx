@@ -10,25 +10,25 @@ import type { StoredVersion } from '../../../core/storage/versions';
 import { below, closeSheet, say, showMenu, sayFailure } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { Changes } from './changes';
-import { when } from './entries';
+import { formatDateTime } from './entries';
 
 export function VersionList({ session }: { session: Session }): VNode {
   const all = useSignal<StoredVersion[] | undefined>(undefined);
-  const picked = useSignal('');
+  const selectedKey = useSignal('');
   const name = useSignal('');
   const { versions } = session.library;
   const { id } = session.bookmark.value;
   const read = async (): Promise<void> => void (all.value = (await versions.list(id).catch(sayFailure)) ?? []);
   useEffect(() => void read(), [id]);
 
-  const keep = (event: Event): void => {
+  const saveVersion = (event: Event): void => {
     event.preventDefault();
     const version = { patch: session.onScreen(), savedAt: Date.now(), name: name.value.trim() };
     session.adopt();
-    versions.keep(id, version).then(() => ((name.value = picked.value = ''), read()), sayFailure);
+    versions.keep(id, version).then(() => ((name.value = selectedKey.value = ''), read()), sayFailure);
   };
-  const chosen = all.value?.find(({ key }) => key === picked.value) ?? all.value?.[0];
-  const patch = chosen && acceptStored(chosen, session.format);
+  const selected = all.value?.find(({ key }) => key === selectedKey.value) ?? all.value?.[0];
+  const patch = selected && acceptStored(selected, session.format);
   const restore = (): void => {
     const before = session.patch.value;
     if (!session.restore(patch as Patch)) return;
@@ -40,14 +40,14 @@ export function VersionList({ session }: { session: Session }): VNode {
   const confirmDelete = (event: Event): void => {
     const run = (): void =>
       void versions
-        .remove(chosen as StoredVersion)
+        .remove(selected as StoredVersion)
         .then(() => Promise.all([read(), session.library.sweep()]), sayFailure);
     showMenu(below(event), { items: [{ label: 'Delete this version for good', run }] });
   };
   return (
     <div class="body split">
       <section aria-label="Versions">
-        <form onSubmit={keep}>
+        <form onSubmit={saveVersion}>
           <input
             aria-label="Name this version"
             placeholder="Name this version"
@@ -61,11 +61,11 @@ export function VersionList({ session }: { session: Session }): VNode {
           <button
             key={version.key}
             class="quiet version"
-            aria-pressed={version === chosen}
-            onClick={() => (picked.value = version.key)}
+            aria-pressed={version === selected}
+            onClick={() => (selectedKey.value = version.key)}
           >
             {version.name ? <strong class="grow">{version.name}</strong> : <span class="grow">Automatic</span>}
-            <small>{when(version.savedAt)}</small>
+            <small>{formatDateTime(version.savedAt)}</small>
           </button>
         ))}
       </section>

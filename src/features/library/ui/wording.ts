@@ -14,15 +14,15 @@ interface Line {
   to?: string;
 }
 
-export interface DescribedChange {
+interface DescribedChange {
   kind: 'Added' | 'Removed' | 'Changed';
   title: string;
-  /** The subpatch that it lies in. */
+  /** The title of the subpatch that the change lies in. */
   within?: string;
   lines: Line[];
 }
 
-const LONGEST = 80;
+const LONGEST_VALUE = 80;
 
 export function describeChanges(
   before: Patch,
@@ -38,84 +38,87 @@ export function describeChanges(
   const lines = rest
     .filter((change) => !nounOf(change))
     .map(({ path, from, to }): Line => {
-      const show = format.sections[path[0] ?? '']?.describe ?? plain;
+      const show = format.sections[path[0] ?? '']?.describe ?? formatBriefly;
       return { what: path.map(titleOf).join(' '), from: show(from), to: show(to) };
     });
   if (moved > 0) lines.push({ what: `${counted(moved, 'node')} moved on the canvas` });
   return [
-    ...nodes.map((change) => tellNode(change, before, after, catalog)),
-    ...rest.filter(nounOf).map((change) => tellEntry(change, nounOf(change))),
+    ...nodes.map((change) => describeNodeChange(change, before, after, catalog)),
+    ...rest.filter(nounOf).map((change) => describeEntryChange(change, nounOf(change))),
     ...(lines.length > 0 ? [{ kind: 'Changed', title: 'The patch', lines } as const] : []),
   ];
 }
 
-function tellNode(change: NodeChange, before: Patch, after: Patch, catalog: Catalog): DescribedChange {
+function describeNodeChange(change: NodeChange, before: Patch, after: Patch, catalog: Catalog): DescribedChange {
   const { subpatch, id, from, to, changes } = change;
   const inside = (patch: Patch): Patch =>
     subpatch === undefined ? patch : { ...patch, nodes: patch.subpatches?.[subpatch]?.nodes ?? {} };
-  const olds = inside(before);
-  const news = inside(after);
-  const called = (patch: Patch, node: PatchNode): string =>
+  const oldGraph = inside(before);
+  const newGraph = inside(after);
+  const displayName = (patch: Patch, node: PatchNode): string =>
     node.label || subpatchOf(patch, node)?.title || nameOf(node);
-  const ports = (to && definitionOf(news, catalog, id)?.inputs) ?? {};
-  const wire = (patch: Patch, value: unknown): string => {
+  const ports = (to && definitionOf(newGraph, catalog, id)?.inputs) ?? {};
+  const wireSource = (patch: Patch, value: unknown): string => {
     if (typeof value !== 'string') return 'nothing';
     const { node, output } = splitWire(value);
     const source = nodeOf(patch, node);
-    return (source ? called(patch, source) : node) + (output === 'out' ? '' : ` · ${titleOf(output)}`);
+    return (source ? displayName(patch, source) : node) + (output === 'out' ? '' : ` · ${titleOf(output)}`);
   };
   const line = ({ path: [part = '', name], from: old, to: now }: Change): Line => {
-    if (name === undefined) return { what: titleOf(part), from: plain(old), to: plain(now) };
+    if (name === undefined) return { what: titleOf(part), from: formatBriefly(old), to: formatBriefly(now) };
     const port = ports[name];
     const what = labelOf(name, port);
-    if (part === 'inputs') return { what: `${what} wire`, from: wire(olds, old), to: wire(news, now) };
-    if (part === 'depths') return { what: `${what} depth`, from: plain(old), to: plain(now) };
+    if (part === 'inputs')
+      return { what: `${what} wire`, from: wireSource(oldGraph, old), to: wireSource(newGraph, now) };
+    if (part === 'depths') return { what: `${what} depth`, from: formatBriefly(old), to: formatBriefly(now) };
     const show = (patch: Patch, value: unknown): string => {
       if (typeof value === 'string')
-        return plain(Object.hasOwn(patch.assets ?? {}, value) ? patch.assets?.[value]?.name : value);
-      const usual = port && defaultValue(port);
-      return plain(value ?? (typeof usual === 'object' ? formatValue(usual) : usual));
+        return formatBriefly(Object.hasOwn(patch.assets ?? {}, value) ? patch.assets?.[value]?.name : value);
+      const fallback = port && defaultValue(port);
+      return formatBriefly(value ?? (typeof fallback === 'object' ? formatValue(fallback) : fallback));
     };
     return { what, from: show(before, old), to: show(after, now) };
   };
-  // What a new node is fed by says more than its name does.
-  const fed = Object.entries((!from && to?.inputs) || {}).map(([name, value]) => ({
+  // A new node's wires say more about it than its name does.
+  const newWires = Object.entries((!from && to?.inputs) || {}).map(([name, wire]) => ({
     what: `${labelOf(name, ports[name])} wire`,
-    to: wire(news, value),
+    to: wireSource(newGraph, wire),
   }));
   const owner = subpatch === undefined ? undefined : (to ? after : before).subpatches?.[subpatch];
   return {
     kind: kindOf(change),
-    title: to ? called(after, to) : called(before, from as PatchNode),
+    title: to ? displayName(after, to) : displayName(before, from as PatchNode),
     within: owner && (owner.title || 'a subpatch'),
-    lines: [...fed, ...changes.map(line)],
+    lines: [...newWires, ...changes.map(line)],
   };
 }
 
-function tellEntry({ path: [, id], from, to }: Change, noun = ''): DescribedChange {
+function describeEntryChange({ path: [, id], from, to }: Change, noun = ''): DescribedChange {
   const [old, now] = [from, to] as (Record<string, unknown> | undefined)[];
   const { name, title, target } = now ?? old ?? {};
   const lines = Object.keys(old && now ? { ...old, ...now } : {})
     .filter((key) => JSON.stringify(old?.[key]) !== JSON.stringify(now?.[key]))
     .map((key) => {
       const nested = [old?.[key], now?.[key]].some((value) => typeof value === 'object' && !Array.isArray(value));
-      return nested ? { what: `Its ${key}` } : { what: titleOf(key), from: plain(old?.[key]), to: plain(now?.[key]) };
+      return nested
+        ? { what: `Its ${key}` }
+        : { what: titleOf(key), from: formatBriefly(old?.[key]), to: formatBriefly(now?.[key]) };
     });
-  return { kind: kindOf({ from, to }), title: `${noun} “${plain(name ?? title ?? target ?? id)}”`, lines };
+  return { kind: kindOf({ from, to }), title: `${noun} “${formatBriefly(name ?? title ?? target ?? id)}”`, lines };
 }
 
 function kindOf({ from, to }: Pick<Change, 'from' | 'to'>): DescribedChange['kind'] {
   return from === undefined ? 'Added' : to === undefined ? 'Removed' : 'Changed';
 }
 
-function plain(value: unknown): string {
+function formatBriefly(value: unknown): string {
   if (value === undefined || value === '') return 'none';
   if (typeof value === 'number') return formatNumber(value);
   if (typeof value === 'boolean') return formatValue(value);
   const text = Array.isArray(value)
-    ? value.slice(0, LONGEST).map(plain).join(', ')
+    ? value.slice(0, LONGEST_VALUE).map(formatBriefly).join(', ')
     : typeof value === 'string'
       ? value
       : JSON.stringify(value);
-  return text.length > LONGEST ? `${text.slice(0, LONGEST - 1)}…` : text;
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE - 1)}…` : text;
 }

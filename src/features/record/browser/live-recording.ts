@@ -3,13 +3,15 @@ import { transfer } from 'comlink';
 import type { VideoFormat } from '../video-format';
 import type { Encoder } from './encoder';
 
-/** Each holds a picture's worth of memory until it has been encoded. */
-const MOST_UNDER_WAY = 4;
-/** This far behind the wall's clock, the sound has stopped. */
+/** Each frame holds a picture's worth of memory until it has been encoded. */
+const MOST_PENDING_FRAMES = 4;
+/** A sound clock that falls this far behind the wall clock counts as stopped. */
 const STALL_SECONDS = 0.3;
-/** How much of the gap between the two clocks each frame closes. The sound's moves in steps, which must not show. */
-const FOLLOWING = 0.01;
-/** A frame is due a little early, or a display at the film's own rate would miss one at every wobble. */
+/**
+ * The share of the gap between the clocks that each frame closes. It is small, since the sound clock moves in steps.
+ */
+const DRIFT_CORRECTION = 0.01;
+/** A frame is due a little early, or a display at the video's own rate would miss one at every jitter. */
 const SLACK_FRAMES = 0.75;
 
 export interface CapturedFrame {
@@ -28,15 +30,15 @@ export class LiveRecording {
   readonly #encoder: Pick<Encoder, 'picture' | 'sound' | 'close'>;
   readonly #fps: number;
   readonly #clock: SoundClock | undefined;
-  readonly #underWay = new Set<Promise<void>>();
+  readonly #pendingFrames = new Set<Promise<void>>();
   #fail: (error: unknown) => void = () => {};
   #wallStart = performance.now() / 1000;
   #soundStart: number;
-  #soundSeen = 0;
-  #index = -1;
-  #sent = 0;
+  #lastSoundTime = 0;
+  #frameIndex = -1;
+  #sentFrames = 0;
 
-  /** With the `clock` of the sound that the encoder listens to, the picture keeps to that, since the two drift apart. */
+  /** Given the `clock` of the recorded sound, frames are timed by it, since it drifts from the wall clock. */
   constructor(
     encoder: Pick<Encoder, 'picture' | 'sound' | 'close'>,
     { fps }: Pick<VideoFormat, 'fps'>,
@@ -47,58 +49,58 @@ export class LiveRecording {
     this.#clock = clock;
     this.failure = new Promise((_, reject) => (this.#fail = reject));
     this.#soundStart = clock?.currentTime ?? 0;
-    // The picture follows what has left the speakers, and the encoder hears it that much sooner.
-    if (clock?.outputLatency) this.#silence(clock.outputLatency, clock);
+    // The picture is in time with the speakers, and the encoder gets the sound earlier than they do by this latency.
+    if (clock?.outputLatency) this.#addSilence(clock.outputLatency, clock);
   }
 
   get seconds(): number {
-    return (this.#index + 1) / this.#fps;
+    return (this.#frameIndex + 1) / this.#fps;
   }
 
-  /** Called straight after each frame. */
-  offer(shoot: () => CapturedFrame): void {
-    const due = this.#now() * this.#fps;
-    if (due < this.#index + 1 - SLACK_FRAMES) return;
-    const isNext = this.#sent === 0 || due < this.#index + 1 + SLACK_FRAMES;
-    this.#index = isNext ? this.#index + 1 : Math.round(due);
-    if (this.#underWay.size >= MOST_UNDER_WAY) return void this.dropped++;
+  /** Call this straight after each frame is drawn. It calls `capture` only if a video frame is due. */
+  offer(capture: () => CapturedFrame): void {
+    const due = this.#elapsedSeconds() * this.#fps;
+    if (due < this.#frameIndex + 1 - SLACK_FRAMES) return;
+    const isNext = this.#sentFrames === 0 || due < this.#frameIndex + 1 + SLACK_FRAMES;
+    this.#frameIndex = isNext ? this.#frameIndex + 1 : Math.round(due);
+    if (this.#pendingFrames.size >= MOST_PENDING_FRAMES) return void this.dropped++;
     try {
-      const { canvas, level } = shoot();
+      const { canvas, level } = capture();
       const picture = new VideoFrame(canvas, { timestamp: 0 });
-      const work = this.#encoder.picture(transfer(picture, [picture]), this.#index, level).catch(this.#fail);
-      this.#underWay.add(work);
-      void work.then(() => this.#underWay.delete(work));
-      this.#sent++;
+      const work = this.#encoder.picture(transfer(picture, [picture]), this.#frameIndex, level).catch(this.#fail);
+      this.#pendingFrames.add(work);
+      void work.then(() => this.#pendingFrames.delete(work));
+      this.#sentFrames++;
     } catch {
       // A canvas whose context is lost has no picture to give, and the show's frame must go on.
       this.dropped++;
     }
   }
 
-  /** Gives the number of frames in the file. */
+  /** Returns the number of frames in the file. */
   async close(): Promise<number> {
-    await Promise.all(this.#underWay);
+    await Promise.all(this.#pendingFrames);
     const frames = await this.#encoder.close();
-    // An encoder in a hurry drops frames of its own.
-    this.dropped += this.#sent - frames;
+    // A real-time encoder may drop frames of its own.
+    this.dropped += this.#sentFrames - frames;
     return frames;
   }
 
-  #now(): number {
+  #elapsedSeconds(): number {
     const wall = performance.now() / 1000 - this.#wallStart;
     const clock = this.#clock;
     if (!clock) return wall;
     const gap = wall - (clock.currentTime - this.#soundStart);
     if (gap > STALL_SECONDS) {
       // A file waits for both of its tracks, so sound that has stopped would hold the pictures in memory.
-      this.#silence(gap, clock);
+      this.#addSilence(gap, clock);
       this.#soundStart -= gap;
-    } else if (clock.currentTime !== this.#soundSeen) this.#wallStart += FOLLOWING * gap;
-    this.#soundSeen = clock.currentTime;
+    } else if (clock.currentTime !== this.#lastSoundTime) this.#wallStart += DRIFT_CORRECTION * gap;
+    this.#lastSoundTime = clock.currentTime;
     return wall;
   }
 
-  #silence(seconds: number, { sampleRate }: SoundClock): void {
+  #addSilence(seconds: number, { sampleRate }: SoundClock): void {
     // A second at a time, since a machine may have slept for hours.
     const fill = async (): Promise<void> => {
       for (let left = Math.round(seconds * sampleRate); left > 0; left -= sampleRate)

@@ -11,10 +11,10 @@ import {
   type StreamTargetChunk,
 } from 'mediabunny';
 import type { Append, VideoFormat } from '../video-format';
-import { SOUND, encodingOf } from './codecs';
+import { AUDIO_CONFIG, encodingOf } from './codecs';
 
-/** A piece of the spool starts at a key frame, and is written once the next has come. */
-const PIECE_SECONDS = 1;
+/** A fragment of the spool starts at a key frame, and is written once the next key frame has come. */
+const FRAGMENT_SECONDS = 1;
 const ENCODABLE_RATES = new Set([44_100, 48_000]);
 
 export class Muxer {
@@ -22,47 +22,49 @@ export class Muxer {
   readonly #output: Output;
   readonly #video: VideoSampleSource;
   readonly #audio: AudioSampleSource | undefined;
-  #canvas: OffscreenCanvasRenderingContext2D | undefined;
-  #encoded = 0;
-  #heardSeconds = 0;
-  /** A failure stays in it, and is met by the next caller who waits. */
-  #sounding: Promise<void>;
+  #context: OffscreenCanvasRenderingContext2D | undefined;
+  #encodedFrames = 0;
+  #audioSeconds = 0;
+  /** Audio is added in order. A failure stays in this chain, and rejects the next call that waits for it. */
+  #audioQueue: Promise<void>;
   #started: Promise<void>;
-  /** It is kept from the muxer, which may swallow a failed write and go on taking frames. */
-  #unwritten: { error: unknown } | undefined;
+  /** A failed write is kept here, not thrown, since Mediabunny may swallow the error and go on taking frames. */
+  #writeFailure: { error: unknown } | undefined;
 
   constructor(videoFormat: VideoFormat, append: Append) {
     this.#videoFormat = videoFormat;
     const write = async ({ data }: StreamTargetChunk): Promise<void> => {
       try {
-        if (!this.#unwritten) await append(data);
+        if (!this.#writeFailure) await append(data);
       } catch (error) {
-        this.#unwritten = { error };
+        this.#writeFailure = { error };
       }
     };
     this.#output = new Output({
       format:
         videoFormat.container === 'mp4'
-          ? new Mp4OutputFormat({ fastStart: 'fragmented', minimumFragmentDuration: PIECE_SECONDS / 2 })
-          : new WebMOutputFormat({ appendOnly: true, minimumClusterDuration: PIECE_SECONDS / 2 }),
+          ? new Mp4OutputFormat({ fastStart: 'fragmented', minimumFragmentDuration: FRAGMENT_SECONDS / 2 })
+          : new WebMOutputFormat({ appendOnly: true, minimumClusterDuration: FRAGMENT_SECONDS / 2 }),
       target: new StreamTarget(new WritableStream<StreamTargetChunk>({ write })),
     });
     this.#video = new VideoSampleSource({
       ...encodingOf(videoFormat),
       codec: videoFormat.video,
-      keyFrameInterval: PIECE_SECONDS,
-      onEncodedPacket: () => this.#encoded++,
+      keyFrameInterval: FRAGMENT_SECONDS,
+      onEncodedPacket: () => this.#encodedFrames++,
     });
     this.#output.addVideoTrack(this.#video, { frameRate: videoFormat.fps });
-    const { quality, sampleRate } = SOUND;
+    const { quality, sampleRate } = AUDIO_CONFIG;
     // The resampler holds back several seconds, which a crash would cost, so it is kept for the rare rates.
     const transform = ENCODABLE_RATES.has(videoFormat.sampleRate ?? sampleRate) ? undefined : { sampleRate };
     this.#audio = videoFormat.audio && new AudioSampleSource({ codec: videoFormat.audio, quality, transform });
     if (this.#audio) this.#output.addAudioTrack(this.#audio);
-    this.#sounding = this.#started = this.#output.start();
+    this.#audioQueue = this.#started = this.#output.start();
   }
 
-  /** Takes the picture, and closes it. One of another size is fitted between black bars. */
+  /**
+   * Encodes the picture at brightness `level`, and closes it. A picture of another size is fitted between black bars.
+   */
   async picture(picture: VideoFrame, index: number, level = 1): Promise<void> {
     const { fps, size } = this.#videoFormat;
     const fits = level === 1 && picture.displayWidth === size[0] && picture.displayHeight === size[1];
@@ -73,7 +75,7 @@ export class Muxer {
     try {
       await this.#started;
       await this.#video.add(sample);
-      if (this.#unwritten) throw this.#unwritten.error;
+      if (this.#writeFailure) throw this.#writeFailure.error;
     } finally {
       sample.close();
       picture.close();
@@ -82,9 +84,9 @@ export class Muxer {
 
   /** Adds to the sound. `planes` holds the left channel, and then the right. */
   sound(planes: Float32Array, sampleRate: number): Promise<void> {
-    const timestamp = this.#heardSeconds;
-    this.#heardSeconds += planes.length / 2 / sampleRate;
-    return (this.#sounding = this.#sounding.then(async () => {
+    const timestamp = this.#audioSeconds;
+    this.#audioSeconds += planes.length / 2 / sampleRate;
+    return (this.#audioQueue = this.#audioQueue.then(async () => {
       const sample = new AudioSample({
         data: planes,
         format: 'f32-planar',
@@ -96,26 +98,26 @@ export class Muxer {
     }));
   }
 
-  /** Gives the number of frames in the file. */
+  /** Returns the number of frames in the file. */
   async close(): Promise<number> {
-    await this.#sounding;
+    await this.#audioQueue;
     await this.#output.finalize();
-    if (this.#unwritten) throw this.#unwritten.error;
-    return this.#encoded;
+    if (this.#writeFailure) throw this.#writeFailure.error;
+    return this.#encodedFrames;
   }
 
   #fit(picture: VideoFrame, level: number): OffscreenCanvas {
     const [width, height] = this.#videoFormat.size;
-    const context = (this.#canvas ??= new OffscreenCanvas(width, height).getContext('2d', {
+    const context = (this.#context ??= new OffscreenCanvas(width, height).getContext('2d', {
       alpha: false,
     }) as OffscreenCanvasRenderingContext2D);
     const scale = Math.min(width / picture.displayWidth, height / picture.displayHeight);
-    const across = Math.round(scale * picture.displayWidth);
-    const down = Math.round(scale * picture.displayHeight);
+    const fittedWidth = Math.round(scale * picture.displayWidth);
+    const fittedHeight = Math.round(scale * picture.displayHeight);
     context.globalAlpha = 1;
     context.fillRect(0, 0, width, height);
     context.globalAlpha = level;
-    context.drawImage(picture, (width - across) >> 1, (height - down) >> 1, across, down);
+    context.drawImage(picture, (width - fittedWidth) >> 1, (height - fittedHeight) >> 1, fittedWidth, fittedHeight);
     return context.canvas;
   }
 }

@@ -3,8 +3,7 @@ import { transfer } from 'comlink';
 import type { Diagnostic } from '../../../core/compile/diagnostics';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Pair } from '../../../core/patch/schema';
-import { RATE } from '../../sound';
-import { STEP_SAMPLES } from '../../sound';
+import { RATE, STEP_SAMPLES } from '../../sound';
 import type { Append, FormatRequest } from '../video-format';
 import type { Encoder } from './encoder';
 
@@ -13,45 +12,45 @@ export interface ExactRun {
   /** Whether it plays any sound file. */
   readonly sounds: boolean;
   diagnostics(): Diagnostic[];
-  /** Moves on to `seconds` from the start, and gives the sound of each step that this took, as planes. */
+  /** Runs until `seconds` from the start, and returns the sound of each step that this took, as planar samples. */
   runTo(seconds: number, shown: boolean): Promise<Float32Array[]>;
   /** The last frame that was shown. It must be read before anything is awaited. */
   picture(): HTMLCanvasElement;
   dispose(): void;
 }
 
-export interface RenderOptions extends Omit<FormatRequest, 'live'> {
+interface RenderOptions extends Omit<FormatRequest, 'live'> {
   frames: number;
   sound: boolean;
-  /** A name in the vault, or what takes the bytes. */
+  /** A name in the recording store, or a function that takes the bytes. */
   to: string | Append;
   open(size: Pair): Promise<ExactRun>;
   progress(framesDone: number): Promise<void> | void;
   signal?: AbortSignal;
 }
 
-export interface Rendered {
+interface Rendered {
   frames: number;
   /** What the user should know about the file. */
   notes: string[];
   diagnostics: Diagnostic[];
 }
 
-/** One that is cancelled ends early, and is whole as far as it goes. */
-export async function renderVideo(encoder: Encoder, order: RenderOptions): Promise<Rendered> {
-  const { container, size, fps, frames, signal } = order;
-  const wish = { container, size, fps, live: false };
-  const run = await order.open((await encoder.choose(wish, false)).size);
+/** A render that is cancelled ends early, and leaves a valid file of the frames so far. */
+export async function renderVideo(encoder: Encoder, options: RenderOptions): Promise<Rendered> {
+  const { container, size, fps, frames, signal } = options;
+  const request = { container, size, fps, live: false };
+  const run = await options.open((await encoder.choose(request, false)).size);
   try {
-    const videoFormat = await encoder.choose(wish, order.sound && run.sounds);
-    await encoder.open(videoFormat, order.to);
+    const videoFormat = await encoder.choose(request, options.sound && run.sounds);
+    await encoder.open(videoFormat, options.to);
     let samplesLeft = videoFormat.audio ? Math.round((frames / fps) * RATE) : 0;
     const addSound = async (steps: Float32Array[]): Promise<void> => {
       for (const planes of steps) {
         const count = Math.min(samplesLeft, STEP_SAMPLES);
         samplesLeft -= count;
-        const kept = planes.filter((_, at) => at % STEP_SAMPLES < count);
-        if (count > 0) await encoder.sound(kept, RATE);
+        const trimmed = planes.filter((_, at) => at % STEP_SAMPLES < count);
+        if (count > 0) await encoder.sound(trimmed, RATE);
       }
     };
     let done = 0;
@@ -60,7 +59,7 @@ export async function renderVideo(encoder: Encoder, order: RenderOptions): Promi
       const steps = await run.runTo(done / fps, true);
       const picture = new VideoFrame(run.picture(), { timestamp: 0 });
       await Promise.all([encoder.picture(transfer(picture, [picture]), done++), addSound(steps)]);
-      await order.progress(done);
+      await options.progress(done);
     }
     // The sound goes on for as long as the last frame is shown.
     if (samplesLeft > 0 && done === frames) await addSound(await run.runTo(frames / fps, false));

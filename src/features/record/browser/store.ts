@@ -3,16 +3,16 @@ import { Refusal } from '../../../core/patch/refusal';
 import { HEADER_BYTES } from '../video-format';
 
 const FOLDER = 'recordings';
-/** Ends the name of a recording that has not been sealed. */
-export const SPOOL = '.part';
+/** Ends the file name of a spool: a recording that has not been remuxed into an ordinary file. */
+export const SPOOL_SUFFIX = '.part';
 
 export interface StoredRecording {
   name: string;
   bytes: number;
-  sealed: boolean;
+  isRemuxed: boolean;
 }
 
-export async function vault(): Promise<FileSystemDirectoryHandle> {
+export async function recordingsFolder(): Promise<FileSystemDirectoryHandle> {
   try {
     return await (await navigator.storage.getDirectory()).getDirectoryHandle(FOLDER, { create: true });
   } catch {
@@ -21,33 +21,33 @@ export async function vault(): Promise<FileSystemDirectoryHandle> {
 }
 
 /** While `work` runs, no tab lists that recording. */
-export function holding<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+export function withLock<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
   return navigator.locks.request(`${FOLDER}/${name}`, work);
 }
 
-/** A spool counts before a sealed file, which may have been cut off while it was being copied. */
+/** Prefers the spool to the remuxed file, since while both exist the remux may have been cut off. */
 export async function fileOf(name: string): Promise<File> {
-  const folder = await vault();
-  return (await folder.getFileHandle(name + SPOOL).catch(() => folder.getFileHandle(name))).getFile();
+  const folder = await recordingsFolder();
+  return (await folder.getFileHandle(name + SPOOL_SUFFIX).catch(() => folder.getFileHandle(name))).getFile();
 }
 
 /** The newest first. */
-export async function listKept(): Promise<StoredRecording[]> {
+export async function listRecordings(): Promise<StoredRecording[]> {
   const names = new Set<string>();
-  for await (const name of (await vault()).keys())
-    names.add(name.endsWith(SPOOL) ? name.slice(0, -SPOOL.length) : name);
+  for await (const name of (await recordingsFolder()).keys())
+    names.add(name.endsWith(SPOOL_SUFFIX) ? name.slice(0, -SPOOL_SUFFIX.length) : name);
   const { held = [] } = await navigator.locks.query();
-  const kept: (StoredRecording & { at: number })[] = [];
+  const recordings: (StoredRecording & { modifiedAt: number })[] = [];
   for (const name of names) {
     if (held.some((lock) => lock.name === `${FOLDER}/${name}`)) continue;
     const file = await fileOf(name).catch(() => undefined);
     if (file && file.size > HEADER_BYTES)
-      kept.push({ name, bytes: file.size, sealed: file.name === name, at: file.lastModified });
+      recordings.push({ name, bytes: file.size, isRemuxed: file.name === name, modifiedAt: file.lastModified });
   }
-  return kept.toSorted((a, b) => b.at - a.at);
+  return recordings.toSorted((a, b) => b.modifiedAt - a.modifiedAt);
 }
 
 export async function discard(name: string): Promise<void> {
-  const folder = await vault();
-  await Promise.allSettled([name, name + SPOOL].map((entry) => folder.removeEntry(entry)));
+  const folder = await recordingsFolder();
+  await Promise.allSettled([name, name + SPOOL_SUFFIX].map((entry) => folder.removeEntry(entry)));
 }

@@ -3,12 +3,12 @@ import { expose } from 'comlink';
 import { BlobSource, StreamTarget, type StreamTargetChunk } from 'mediabunny';
 import { remux } from '../remux';
 import { containerOf, type Append, type VideoFormat } from '../video-format';
-import { chooseFilm } from './codecs';
+import { chooseFormat } from './codecs';
 import { Muxer } from './muxer';
-import { SPOOL, fileOf, vault } from './store';
+import { SPOOL_SUFFIX, fileOf, recordingsFolder } from './store';
 
-/** A file of the vault, written in place. Only a worker has these. */
-interface Access {
+/** A file of the recording store, written in place. Only a worker can open one. */
+interface SyncAccessHandle {
   write(bytes: Uint8Array, options: { at: number }): number;
   truncate(size: number): void;
   getSize(): number;
@@ -20,32 +20,34 @@ interface Access {
 const BATCH_SAMPLES = 1024;
 
 let muxer: Muxer;
-let spool: Access | undefined;
-let tap: MessagePort | undefined;
+let spool: SyncAccessHandle | undefined;
+let audioPort: MessagePort | undefined;
 
-async function create(name: string): Promise<Access> {
-  const handle = await (await vault()).getFileHandle(name, { create: true });
-  const file = await (handle as unknown as { createSyncAccessHandle(): Promise<Access> }).createSyncAccessHandle();
+async function create(name: string): Promise<SyncAccessHandle> {
+  const handle = await (await recordingsFolder()).getFileHandle(name, { create: true });
+  const file = await (
+    handle as unknown as { createSyncAccessHandle(): Promise<SyncAccessHandle> }
+  ).createSyncAccessHandle();
   file.truncate(0);
   return file;
 }
 
-function write(file: Access, bytes: Uint8Array, at: number): void {
-  const full = new Error('The disk, or this browser’s share of it, is full.');
+function write(file: SyncAccessHandle, bytes: Uint8Array, at: number): void {
+  const diskFull = new Error('The disk, or this browser’s share of it, is full.');
   try {
-    if (file.write(bytes, { at }) !== bytes.length) throw full;
+    if (file.write(bytes, { at }) !== bytes.length) throw diskFull;
   } catch (error) {
-    throw (error as Error).name === 'QuotaExceededError' ? full : error;
+    throw (error as Error).name === 'QuotaExceededError' ? diskFull : error;
   }
 }
 
-const calls = {
-  choose: chooseFilm,
+const api = {
+  choose: chooseFormat,
 
-  /** `to` is a name in the vault, or takes the bytes itself. */
+  /** `to` is a name in the recording store, or a function that takes the bytes. */
   async open(videoFormat: VideoFormat, to: string | Append): Promise<void> {
     if (typeof to !== 'string') return void (muxer = new Muxer(videoFormat, to));
-    const file = (spool = await create(to + SPOOL));
+    const file = (spool = await create(to + SPOOL_SUFFIX));
     muxer = new Muxer(videoFormat, (bytes) => {
       write(file, bytes, file.getSize());
       file.flush();
@@ -57,7 +59,7 @@ const calls = {
 
   /** Sound comes straight from the audio thread, so that a busy page leaves no gap in it. */
   listen(port: MessagePort, sampleRate: number): void {
-    tap = port;
+    audioPort = port;
     let planes = new Float32Array(2 * BATCH_SAMPLES);
     let filled = 0;
     port.addEventListener('message', ({ data: [left, right] }: MessageEvent<[Float32Array, Float32Array]>) => {
@@ -72,35 +74,35 @@ const calls = {
     port.start();
   },
 
-  /** Ends the spool, and gives the number of frames in it. */
+  /** Ends the spool, and returns the number of frames in it. */
   async close(): Promise<number> {
-    calls.hush();
+    api.stopListening();
     try {
       return await muxer.close();
     } finally {
-      calls.release();
+      api.release();
     }
   },
 
-  hush(): void {
+  stopListening(): void {
     // oxlint-disable-next-line require-post-message-target-origin -- A port has no origin to name.
-    tap?.postMessage('close');
-    tap?.close();
+    audioPort?.postMessage('close');
+    audioPort?.close();
   },
 
-  /** Lets go of the spool as it stands. */
+  /** Closes the spool as it stands, without finishing it. */
   release(): void {
-    calls.hush();
+    api.stopListening();
     spool?.close();
   },
 
-  /** Without room for the copy the spool stays, which plays as it is. */
+  /** Replaces the spool with an ordinary file. If that fails, as on a full disk, the spool stays, and still plays. */
   async remux(name: string): Promise<void> {
-    const folder = await vault();
+    const folder = await recordingsFolder();
     const source = await fileOf(name);
     if (source.name === name) return;
-    let file: Access | undefined;
-    let spare: string = name;
+    let file: SyncAccessHandle | undefined;
+    let nameToDelete: string = name;
     try {
       const copy = (file = await create(name));
       const sink = new WritableStream<StreamTargetChunk>({
@@ -108,14 +110,14 @@ const calls = {
       });
       await remux(containerOf(name) ?? 'mp4', new BlobSource(source), new StreamTarget(sink, { chunked: true }));
       copy.flush();
-      spare = source.name;
+      nameToDelete = source.name;
     } finally {
       file?.close();
-      await folder.removeEntry(spare);
+      await folder.removeEntry(nameToDelete);
     }
   },
 };
 
-export type EncoderApi = typeof calls;
+export type EncoderApi = typeof api;
 
-expose(calls);
+expose(api);

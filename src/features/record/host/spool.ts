@@ -7,7 +7,7 @@ import { fileFault } from '../../../core/host/files';
 import { Refusal } from '../../../core/patch/refusal';
 import { HEADER_BYTES, type Container } from '../video-format';
 
-/** Asked first, so that hours of rendering do not end in a refusal. */
+/** Call this before rendering, so that hours of work do not end in a refusal. */
 export async function checkWritable(out: string): Promise<void> {
   await access(dirname(out), constants.W_OK).catch((error: unknown) => Promise.reject(fileFault(dirname(out), error)));
   if (!existsSync(out)) return;
@@ -16,14 +16,14 @@ export async function checkWritable(out: string): Promise<void> {
 }
 
 export async function replace(out: string, write: (path: string) => Promise<void>): Promise<void> {
-  // A link goes on pointing at the file.
+  // If `out` is a symbolic link, its target is replaced and the link stays.
   const real = await realpath(out).catch(() => out);
-  const beside = `${real}.${randomUUID().slice(0, 8)}.tmp`;
+  const temporary = `${real}.${randomUUID().slice(0, 8)}.tmp`;
   try {
-    await write(beside);
-    await rename(beside, real);
+    await write(temporary);
+    await rename(temporary, real);
   } catch (error) {
-    await rm(beside, { force: true });
+    await rm(temporary, { force: true });
     throw fileFault(out, error);
   }
 }
@@ -31,16 +31,16 @@ export async function replace(out: string, write: (path: string) => Promise<void
 /** A video as it grows, beside `out`. However the process ends, what it holds is left there, and plays. */
 export class Spool {
   readonly path: string;
-  /** Why the disk took no more. */
+  /** Why a write failed, if one did. */
   fault: Refusal | undefined;
   readonly #out: string;
   readonly #file: number;
 
   constructor(out: string) {
     const stem = out.slice(0, -extname(out).length || undefined);
-    const ending = extname(out);
-    let path = `${stem}.partial${ending}`;
-    for (let copy = 2; existsSync(path); copy++) path = `${stem}.partial-${copy}${ending}`;
+    const extension = extname(out);
+    let path = `${stem}.partial${extension}`;
+    for (let copy = 2; existsSync(path); copy++) path = `${stem}.partial-${copy}${extension}`;
     this.path = path;
     this.#out = out;
     try {

@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import type { Monitor } from '../../../editor/monitor';
 import type { Recorder } from './recorder';
 
-export function clockOf(seconds: number): string {
+export function formatDuration(seconds: number): string {
   const whole = Math.floor(seconds);
   const hours = Math.floor(whole / 3600);
   const minutes = Math.floor(whole / 60) % 60;
@@ -16,14 +16,14 @@ export function RecordingChips({ recorder, monitor }: { recorder: Recorder; moni
   const live = recorder.live.value;
   const rendering = recorder.rendering.value;
   const { recordings } = recorder;
-  const fresh = recordings.fresh.value;
+  const unsaved = recordings.unsaved.value;
   if (live) void monitor.now.value;
-  const { seconds = 0, dropped = 0 } = live?.take ?? {};
+  const { seconds = 0, dropped = 0 } = live?.recording ?? {};
   return (
     <div class="recording-chips">
       {live && (
         <button class="chip taking" title="Stop recording" disabled={!live.stop} onClick={() => live.stop?.()}>
-          <Square size={9} /> {live.stop ? `Recording ${clockOf(seconds)}` : 'Finishing…'}
+          <Square size={9} /> {live.stop ? `Recording ${formatDuration(seconds)}` : 'Finishing…'}
           {dropped > 0 && <em> · {dropped.toLocaleString('en')} dropped</em>}
         </button>
       )}
@@ -32,12 +32,12 @@ export function RecordingChips({ recorder, monitor }: { recorder: Recorder; moni
           Rendering {Math.floor((100 * rendering.done) / rendering.frames)}% <X size={12} />
         </button>
       )}
-      {fresh && !live && !rendering && (
+      {unsaved && !live && !rendering && (
         <button
           class="chip"
-          title={fresh}
+          title={unsaved}
           disabled={Boolean(recordings.saving.value)}
-          onClick={() => recordings.save(fresh)}
+          onClick={() => recordings.save(unsaved)}
         >
           <Download size={12} /> {recordings.saving.value ? 'Saving…' : 'Save the video'}
         </button>

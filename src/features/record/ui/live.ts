@@ -5,8 +5,7 @@ import { drawsScreen } from '../../../core/compile/plan';
 import { counted } from '../../../core/node/names';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { say } from '../../../editor/overlays';
-import { audioContext, recordingBus } from '../../sound/runtime';
-import { openWorklet } from '../../sound/runtime';
+import { audioContext, openWorklet, recordingBus } from '../../sound/runtime';
 import { sizeOf } from '../../venue/runtime';
 import type { Encoder } from '../browser/encoder';
 import { LiveRecording, type CapturedFrame } from '../browser/live-recording';
@@ -19,13 +18,13 @@ interface Options {
   sound: boolean;
   name: string;
   stopped: Promise<unknown>;
-  started(take: LiveRecording): void;
+  started(recording: LiveRecording): void;
 }
 
-/** False if it was stopped before its first frame. */
+/** Resolves when the recording ends: to false if it was stopped before its first frame. */
 export async function recordLive(source: RecordingSource, encoder: Encoder, options: Options): Promise<boolean> {
   const { container, fps, sound, name, stopped, started } = options;
-  const shoot = await shooter(source);
+  const capture = await prepareCapture(source);
   const { projection, screen } = source.projector;
   const stage = source.session.patch.peek().stage ?? DEFAULT_STAGE;
   // The canvas has no size of its own until the patch has been compiled.
@@ -35,27 +34,27 @@ export async function recordLive(source: RecordingSource, encoder: Encoder, opti
   await encoder.open(videoFormat, name);
   if (videoFormat.notes.length > 0) say('info', videoFormat.notes.join(' '));
 
-  const hush = videoFormat.audio && (await listen(encoder));
-  const take = new LiveRecording(encoder, videoFormat, hush && audioContext());
-  const stop = source.monitor.afterFrame(() => take.offer(shoot));
-  started(take);
+  const disconnectSound = videoFormat.audio && (await connectSound(encoder));
+  const recording = new LiveRecording(encoder, videoFormat, disconnectSound && audioContext());
+  const stop = source.monitor.afterFrame(() => recording.offer(capture));
+  started(recording);
   try {
-    await Promise.race([stopped, take.failure]);
+    await Promise.race([stopped, recording.failure]);
   } finally {
     stop();
-    hush?.();
+    disconnectSound?.();
   }
-  if (take.seconds === 0) return false;
-  const frames = await take.close();
-  if (take.dropped > 0) {
-    const share = `${take.dropped.toLocaleString('en')} of ${counted(frames + take.dropped, 'frame')}`;
+  if (recording.seconds === 0) return false;
+  const frames = await recording.close();
+  if (recording.dropped > 0) {
+    const share = `${recording.dropped.toLocaleString('en')} of ${counted(frames + recording.dropped, 'frame')}`;
     say('warning', `The recording left out ${share}, so as not to slow the show. A lower rate or size would help.`);
   }
   return true;
 }
 
-/** Leads the page's sound to the encoder. Returns what ends that. */
-async function listen(encoder: Encoder): Promise<() => void> {
+/** Sends the page's sound to the encoder. Returns a function that disconnects it. */
+async function connectSound(encoder: Encoder): Promise<() => void> {
   const context = audioContext();
   const bus = recordingBus();
   const worklet = await openWorklet();
@@ -70,7 +69,7 @@ async function listen(encoder: Encoder): Promise<() => void> {
   };
 }
 
-async function shooter({
+async function prepareCapture({
   picture,
   projector,
   monitor,

@@ -11,7 +11,7 @@ import { below, showMenu } from '../../../editor/overlays';
 import { Field } from '../../../editor/panels/parts';
 import type { StoredRecording } from '../browser/store';
 import type { Container } from '../video-format';
-import { clockOf } from './chips';
+import { formatDuration } from './chips';
 import { LONGEST_RENDER_SECONDS, type Recorder } from './recorder';
 import type { Recordings } from './recordings';
 
@@ -78,9 +78,9 @@ export function RecordPanel({ recorder, exportPng }: Props): VNode {
         </label>
       </Field>
       <Render recorder={recorder} />
-      {recordings.kept.value.length > 0 && <h3>Kept in this browser</h3>}
-      {recordings.kept.value.map((kept) => (
-        <KeptRow key={kept.name} kept={kept} recordings={recordings} />
+      {recordings.stored.value.length > 0 && <h3>Kept in this browser</h3>}
+      {recordings.stored.value.map((recording) => (
+        <RecordingRow key={recording.name} recording={recording} recordings={recordings} />
       ))}
     </section>
   );
@@ -134,7 +134,7 @@ function Render({ recorder }: { recorder: Recorder }): VNode {
           <progress aria-label="Progress of the render" value={rendering.done} max={rendering.frames} />
           <small class="meter">
             {rendering.done} of {rendering.frames}
-            {rendering.secondsLeft !== undefined && ` · ${clockOf(Math.ceil(rendering.secondsLeft))} left`}
+            {rendering.secondsLeft !== undefined && ` · ${formatDuration(Math.ceil(rendering.secondsLeft))} left`}
           </small>
         </div>
       ) : (
@@ -146,11 +146,11 @@ function Render({ recorder }: { recorder: Recorder }): VNode {
   );
 }
 
-function KeptRow({
-  kept: { name, bytes, sealed },
+function RecordingRow({
+  recording: { name, bytes, isRemuxed },
   recordings,
 }: {
-  kept: StoredRecording;
+  recording: StoredRecording;
   recordings: Recordings;
 }): VNode {
   const confirm = (event: Event): void =>
@@ -161,7 +161,7 @@ function KeptRow({
       <span class="grow" title={name}>
         {name}
       </span>
-      <small>{sealed ? megabytes(bytes) : `${megabytes(bytes)}, cut off`}</small>
+      <small>{isRemuxed ? megabytes(bytes) : `${megabytes(bytes)}, cut off`}</small>
       <button
         class="quiet"
         aria-label={`Save ${name}`}

@@ -15,20 +15,20 @@ import { Recordings } from './recordings';
 import type { RecordingSource } from './source';
 
 export const LONGEST_RENDER_SECONDS = 86_400;
-const NOTE = 'recording';
+const SETTINGS_KEY = 'recording';
 const PROGRESS_MILLISECONDS = 100;
 
 const between = (min: number, max: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.minValue(min), v.maxValue(max));
-const SETTINGS = v.object({
+const settingsSchema = v.object({
   container: v.fallback(v.picklist(CONTAINERS), 'mp4'),
   fps: v.fallback(between(FRAME_RATES.min, FRAME_RATES.max), FRAME_RATES.usual),
   sound: v.fallback(v.boolean(), true),
   seconds: v.fallback(between(0, LONGEST_RENDER_SECONDS), 10),
 });
-export type RecorderSettings = v.InferOutput<typeof SETTINGS>;
+type RecorderSettings = v.InferOutput<typeof settingsSchema>;
 
-export interface Rendering {
+interface Rendering {
   done: number;
   frames: number;
   secondsLeft?: number;
@@ -37,11 +37,13 @@ export interface Rendering {
 
 export class Recorder {
   readonly recordings = new Recordings();
-  readonly settings = signal<RecorderSettings>(v.parse(SETTINGS, { ...localSettings.read<object>(NOTE) }));
-  /** Of a render. Without one it is the stage's. */
+  readonly settings = signal<RecorderSettings>(
+    v.parse(settingsSchema, { ...localSettings.read<object>(SETTINGS_KEY) }),
+  );
+  /** The size of a render, if it is not the stage's. */
   readonly size = signal<Pair | undefined>(undefined);
-  /** There is no take while it starts, and no way to stop while it finishes. */
-  readonly live = signal<{ take?: LiveRecording; stop?(): void } | undefined>(undefined);
+  /** The live recording. `recording` is missing while it starts, and `stop` while it finishes. */
+  readonly live = signal<{ recording?: LiveRecording; stop?(): void } | undefined>(undefined);
   readonly rendering = signal<Rendering | undefined>(undefined);
   readonly #source: RecordingSource;
 
@@ -78,7 +80,7 @@ export class Recorder {
   }
 
   adjust(changes: Partial<RecorderSettings>): void {
-    localSettings.write(NOTE, (this.settings.value = { ...this.settings.value, ...changes }));
+    localSettings.write(SETTINGS_KEY, (this.settings.value = { ...this.settings.value, ...changes }));
   }
 
   async record(): Promise<void> {
@@ -86,7 +88,7 @@ export class Recorder {
     if (settings.sound) allowSound();
     const stopped = new Promise<void>((stop) => (this.live.value = { stop }));
     void stopped.then(() => this.live.value && (this.live.value = {}));
-    const started = (take: LiveRecording): void => void (this.live.value = { ...this.live.value, take });
+    const started = (recording: LiveRecording): void => void (this.live.value = { ...this.live.value, recording });
     await this.recordings.make(this.#source.session.patch.value, settings.container, async (encoder, name) =>
       (await import('./live')).recordLive(this.#source, encoder, { ...settings, name, stopped, started }),
     );
@@ -107,27 +109,27 @@ export class Recorder {
     const stop = new AbortController();
     const cancel = (): void => stop.abort();
     this.rendering.value = { done: 0, frames, cancel };
-    let began = 0;
-    let told = 0;
+    let firstFrameAt = 0;
+    let reportedAt = 0;
     const progress = (done: number): void => {
       const now = performance.now();
-      if (done === 1) began = now;
-      if (done < frames && now - told < PROGRESS_MILLISECONDS) return;
-      told = now;
-      const secondsLeft = done > 1 ? ((now - began) / 1000 / (done - 1)) * (frames - done) : undefined;
+      if (done === 1) firstFrameAt = now;
+      if (done < frames && now - reportedAt < PROGRESS_MILLISECONDS) return;
+      reportedAt = now;
+      const secondsLeft = done > 1 ? ((now - firstFrameAt) / 1000 / (done - 1)) * (frames - done) : undefined;
       this.rendering.value = { done, frames, secondsLeft, cancel };
     };
     await this.recordings.make(patch, settings.container, async (encoder, to) => {
       const { renderVideo } = await import('../browser/offline');
       const open = (stage: Pair): ReturnType<RecordingSource['exact']> => exact({ ...patch, stage });
-      const order = { ...settings, size, frames, to, open, progress, signal: stop.signal };
-      const { notes: remarks, diagnostics, frames: made } = await renderVideo(encoder, order);
+      const options = { ...settings, size, frames, to, open, progress, signal: stop.signal };
+      const { notes, diagnostics, frames: renderedFrames } = await renderVideo(encoder, options);
       const faults = diagnostics.slice(0, 1).map(({ node: id, message }) => {
         const node = nodeOf(patch, id);
         return `In the render, ${node ? nameOf(node) : id} said: ${message}`;
       });
-      if (made > 0 && remarks.length + faults.length > 0) say('warning', [...remarks, ...faults].join(' '));
-      return made > 0;
+      if (renderedFrames > 0 && notes.length + faults.length > 0) say('warning', [...notes, ...faults].join(' '));
+      return renderedFrames > 0;
     });
     this.rendering.value = undefined;
   }

@@ -1,52 +1,55 @@
-// The recordings that this browser holds, and their way out to a file of the user's.
+// The recordings that this browser holds, and saving them to a file of the user's.
 import { signal } from '@preact/signals';
 import { messageOf, type Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { download } from '../../../editor/file-io';
 import { say } from '../../../editor/overlays';
 import { withEncoder, type Encoder } from '../browser/encoder';
-import { discard, fileOf, holding, listKept, type StoredRecording } from '../browser/store';
+import { discard, fileOf, withLock, listRecordings, type StoredRecording } from '../browser/store';
 import { containerOf, type Container } from '../video-format';
 
 const LONGEST_TITLE = 60;
 
 export class Recordings {
-  readonly kept = signal<readonly StoredRecording[]>([]);
-  /** The one that has just been made or found, until the user has done something about it. */
-  readonly fresh = signal<string | undefined>(undefined);
+  readonly stored = signal<readonly StoredRecording[]>([]);
+  /** The name of the recording that has just been made or recovered, until the user saves or deletes it. */
+  readonly unsaved = signal<string | undefined>(undefined);
   readonly saving = signal<string | undefined>(undefined);
 
-  /** Tells of a recording that was cut off. */
+  /** Warns of a recording that was cut off, and offers to save it. */
   async recover(): Promise<void> {
     await this.refresh();
-    const cut = this.kept.value.find(({ sealed }) => !sealed);
-    if (!cut) return;
-    this.fresh.value = cut.name;
-    say('warning', `“${cut.name}” was cut off. What it had is kept, under Output.`);
+    const cutOff = this.stored.value.find(({ isRemuxed }) => !isRemuxed);
+    if (!cutOff) return;
+    this.unsaved.value = cutOff.name;
+    say('warning', `“${cutOff.name}” was cut off. What it had is kept, under Output.`);
   }
 
   async refresh(): Promise<void> {
-    this.kept.value = await listKept().catch(() => []);
+    this.stored.value = await listRecordings().catch(() => []);
   }
 
-  /** Gives `fill` an encoder and a new name. Whatever goes wrong, what has been written is kept. */
+  /**
+   * Calls `fill` with an encoder and a new name. If `fill` resolves to false, the recording is discarded. After an
+   * error, what has been written is kept.
+   */
   async make(
     patch: Patch,
     container: Container,
     fill: (encoder: Encoder, name: string) => Promise<boolean>,
   ): Promise<void> {
     if (!isSecureContext) return say('error', 'Recording needs the page to be on localhost, or served over HTTPS.');
-    const stem = `${safe(patch.title ?? '')} ${new Date().toLocaleString('sv').replaceAll(':', '.')}`;
+    const stem = `${safeFileName(patch.title ?? '')} ${new Date().toLocaleString('sv').replaceAll(':', '.')}`;
     const { held = [] } = await navigator.locks.query();
-    const taken = [...this.kept.value, ...held].filter(({ name = '' }) => name.includes(stem)).length;
+    const taken = [...this.stored.value, ...held].filter(({ name = '' }) => name.includes(stem)).length;
     const name = `${stem}${taken > 0 ? ` ${taken + 1}` : ''}.${container}`;
-    const fault = await holding(name, async () => {
-      const wanted = await withEncoder((encoder) => fill(encoder, name));
-      await (wanted ? remux(name) : discard(name));
+    const fault = await withLock(name, async () => {
+      const hasFrames = await withEncoder((encoder) => fill(encoder, name));
+      await (hasFrames ? remux(name) : discard(name));
     }).catch(messageOf);
     await this.refresh();
-    const isKept = this.kept.value.some((kept) => kept.name === name);
-    if (isKept) this.fresh.value = name;
+    const isKept = this.stored.value.some((recording) => recording.name === name);
+    if (isKept) this.unsaved.value = name;
     else await discard(name).catch(() => {});
     if (fault) say('error', `The video has stopped. ${fault}${isKept ? ' What it had is kept, under Output.' : ''}`);
   }
@@ -58,7 +61,7 @@ export class Recordings {
       const container = containerOf(name) ?? 'mp4';
       const types = [{ accept: { [`video/${container}`]: `.${container}` as const } }];
       const chosen = await window.showSaveFilePicker?.({ id: 'recordings', suggestedName: name, types });
-      await holding(name, async () => {
+      await withLock(name, async () => {
         await remux(name);
         const file = await fileOf(name);
         // Nothing tells when a download has ended, so the recording stays until the user deletes it.
@@ -67,7 +70,7 @@ export class Recordings {
         await discard(name);
         say('info', `Saved as “${chosen.name}”.`);
       });
-      if (this.fresh.value === name) this.fresh.value = undefined;
+      if (this.unsaved.value === name) this.unsaved.value = undefined;
     } catch (error) {
       if ((error as Error).name !== 'AbortError')
         say('error', `“${name}” could not be saved, and is still kept here. ${messageOf(error)}`);
@@ -77,13 +80,13 @@ export class Recordings {
   }
 
   async delete(name: string): Promise<void> {
-    if (this.fresh.value === name) this.fresh.value = undefined;
+    if (this.unsaved.value === name) this.unsaved.value = undefined;
     await discard(name);
     await this.refresh();
   }
 }
 
-/** A spool that cannot be sealed, for want of room, plays as it is. */
+/** A spool that cannot be remuxed, as on a full disk, still plays, so a failure is only a warning. */
 async function remux(name: string): Promise<void> {
   if ((await fileOf(name)).name === name) return;
   await withEncoder((encoder) => encoder.remux(name)).catch((error: Refusal) =>
@@ -91,7 +94,7 @@ async function remux(name: string): Promise<void> {
   );
 }
 
-function safe(title: string): string {
+function safeFileName(title: string): string {
   const letters = [...title.replace(/[\p{C}\\/:*?"<>|.]+/gu, ' ').trim()];
   return letters.slice(0, LONGEST_TITLE).join('') || 'Untitled';
 }

@@ -11,7 +11,7 @@ export interface RecordingSource {
   monitor: Monitor;
   picture: HTMLCanvasElement;
   projector: Projector;
-  /** Apart from the one on the page, whose size is its pane's. */
+  /** Separate from the page's own substitute, which has the size of its pane. */
   substitute: SubstitutePicture;
   /** Opens a patch for an offline render. */
   exact(patch: Patch): Promise<ExactRun>;

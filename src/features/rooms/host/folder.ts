@@ -1,4 +1,4 @@
-// A room's folder. Only its owner may read what is in it, and a kill leaves each file as it was or as it was to be.
+// A room's folder. Only its owner may read it, and writes are atomic, so a kill never leaves half a file.
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
@@ -8,7 +8,7 @@ import { Refusal } from '../../../core/patch/refusal';
 
 const UNFINISHED = /^[\da-f-]{36}\.unfinished$/;
 
-/** Its message holds a path of the leader's machine, so it is not for participants. */
+/** The message holds a path on the leader's machine, so it must not be shown to participants. */
 export class DiskFault extends Refusal {}
 
 function diskFault(path: string, error: unknown): DiskFault {
@@ -17,8 +17,8 @@ function diskFault(path: string, error: unknown): DiskFault {
 
 export class Folder {
   readonly path: string;
-  /** The last write of each file that is under way. */
-  readonly #writing = new Map<string, Promise<void>>();
+  /** The latest write of each file, by name. The next write of that file waits for it. */
+  readonly #pendingWrites = new Map<string, Promise<void>>();
 
   constructor(path: string) {
     this.path = path;
@@ -29,7 +29,7 @@ export class Folder {
     }
   }
 
-  /** Clears away the writes that a kill cut short, and refuses a folder that takes no more. Lock the room first. */
+  /** Deletes the writes that a kill cut short, and throws if the folder is not writable. Lock the room first. */
   prepare(): this {
     try {
       writeFileSync(join(this.path, `${randomUUID()}.unfinished`), 'A trial of the disk.', { mode: 0o600 });
@@ -40,7 +40,7 @@ export class Folder {
     return this;
   }
 
-  within(name: string): Folder {
+  subfolder(name: string): Folder {
     return new Folder(join(this.path, name)).prepare();
   }
 
@@ -59,18 +59,21 @@ export class Folder {
 
   /** Writes of one file land in the order in which they were asked for. */
   write(name: string, content: string | Uint8Array): Promise<void> {
-    const work = (): Promise<void> => this.receive(content, () => name);
-    const writing = (this.#writing.get(name) ?? Promise.resolve()).then(work, work);
-    this.#writing.set(name, writing);
+    const work = (): Promise<void> => this.writeAtomically(content, () => name);
+    const writing = (this.#pendingWrites.get(name) ?? Promise.resolve()).then(work, work);
+    this.#pendingWrites.set(name, writing);
     return writing;
   }
 
-  /** The file is named once all of it has come. If `nameIt` throws, nothing is kept. */
-  async receive(content: string | Uint8Array | AsyncIterable<Uint8Array>, nameIt: () => string): Promise<void> {
+  /** Calls `chooseName` once all of the content is on disk. If that throws, nothing is kept. */
+  async writeAtomically(
+    content: string | Uint8Array | AsyncIterable<Uint8Array>,
+    chooseName: () => string,
+  ): Promise<void> {
     const unfinished = join(this.path, `${randomUUID()}.unfinished`);
     try {
       await writeFile(unfinished, content, { mode: 0o600, flush: true });
-      await rename(unfinished, join(this.path, nameIt()));
+      await rename(unfinished, join(this.path, chooseName()));
     } catch (error) {
       // On a disk that has failed, this fails too, and the first error says more.
       await rm(unfinished, { force: true }).catch(() => {});
@@ -79,6 +82,6 @@ export class Folder {
   }
 
   async settled(): Promise<void> {
-    await Promise.allSettled(this.#writing.values());
+    await Promise.allSettled(this.#pendingWrites.values());
   }
 }

@@ -15,16 +15,18 @@ async function askTerminal(question: string): Promise<string> {
 /** `host` is an address, an interface's name, or a name by which others reach this machine. */
 export async function chooseHost(
   host: string | undefined,
-  all = networkInterfaces(),
+  interfaces = networkInterfaces(),
   ask: Ask | undefined = process.stdin.isTTY ? askTerminal : undefined,
 ): Promise<string> {
-  const known = Object.entries(all).flatMap(([name, addresses = []]) => addresses.map((one) => ({ ...one, name })));
+  const known = Object.entries(interfaces).flatMap(([name, addresses = []]) =>
+    addresses.map((info) => ({ ...info, name })),
+  );
   const networks = known.filter(({ family, internal }) => family === 'IPv4' && !internal);
   const listed = networks.map(({ address, name }) => `${address} (${name})`);
   if (host !== undefined) {
     const named = known.find(({ name, family }) => name === host && family === 'IPv4');
     if (named || known.some(({ address }) => address === host)) return named?.address ?? host;
-    // A name ends in a word. Anything else could be read as an address, and 0 as all of them.
+    // A host name's last label starts with a letter. Anything else could be read as an address, and 0 as all of them.
     if (!isIP(host) && /^([a-z\d-]+\.)*[a-z][a-z\d-]*$/i.test(host)) return host;
     throw new Refusal(
       `--host ${host} is not an address of this machine, which has ${listed.join(', ') || 'no network'}.`,

@@ -15,8 +15,8 @@ export interface Handlers {
 }
 
 /** The first byte of every TLS connection. */
-const HANDSHAKE = 0x16;
-const SILENCE_MILLISECONDS = 20_000;
+const TLS_HANDSHAKE = 0x16;
+const IDLE_MILLISECONDS = 20_000;
 
 export async function listenTo(
   host: string,
@@ -24,28 +24,28 @@ export async function listenTo(
   { cert, key }: Certificate,
   handlers: Handlers,
 ): Promise<{ port: number; close(): void }> {
-  const secure = createSecure({ cert, key, handshakeTimeout: SILENCE_MILLISECONDS }, guardRequests(handlers.secure));
+  const secure = createSecure({ cert, key, handshakeTimeout: IDLE_MILLISECONDS }, guardRequests(handlers.secure));
   const plain = createPlain(guardRequests(handlers.plain));
   secure.on('upgrade', guardUpgrades(handlers.upgrade));
-  for (const server of [secure, plain]) server.setTimeout(SILENCE_MILLISECONDS);
-  const open = new Map<Socket, string | undefined>();
-  const door = createServer({ noDelay: true }, (socket) => {
+  for (const server of [secure, plain]) server.setTimeout(IDLE_MILLISECONDS);
+  const openSockets = new Map<Socket, string | undefined>();
+  const tcpServer = createServer({ noDelay: true }, (socket) => {
     const address = socket.remoteAddress;
-    if ([...open.values()].filter((other) => other === address).length >= ROOM.connectionsPerAddress)
+    if ([...openSockets.values()].filter((other) => other === address).length >= ROOM.connectionsPerAddress)
       return void socket.destroy();
-    const silence = setTimeout(() => socket.destroy(), SILENCE_MILLISECONDS);
-    open.set(socket, address);
-    socket.on('error', () => {}).on('close', () => (open.delete(socket), clearTimeout(silence)));
-    socket.once('data', (first) => {
-      clearTimeout(silence);
-      socket.pause().unshift(first);
-      (first[0] === HANDSHAKE ? secure : plain).emit('connection', socket);
+    const idleTimer = setTimeout(() => socket.destroy(), IDLE_MILLISECONDS);
+    openSockets.set(socket, address);
+    socket.on('error', () => {}).on('close', () => (openSockets.delete(socket), clearTimeout(idleTimer)));
+    socket.once('data', (firstChunk) => {
+      clearTimeout(idleTimer);
+      socket.pause().unshift(firstChunk);
+      (firstChunk[0] === TLS_HANDSHAKE ? secure : plain).emit('connection', socket);
       process.nextTick(() => socket.resume());
     });
   });
-  door.maxConnections = ROOM.connections;
+  tcpServer.maxConnections = ROOM.connections;
   try {
-    await once(door.listen(port, host), 'listening');
+    await once(tcpServer.listen(port, host), 'listening');
   } catch (error) {
     const isBusy = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     throw new Refusal(
@@ -55,12 +55,12 @@ export async function listenTo(
     );
   }
   // A connection that cannot be accepted, as when the process has no file descriptors left, is that client's loss.
-  door.on('error', () => {});
+  tcpServer.on('error', () => {});
   return {
-    port: (door.address() as AddressInfo).port,
+    port: (tcpServer.address() as AddressInfo).port,
     close() {
-      door.close();
-      for (const socket of open.keys()) socket.destroy();
+      tcpServer.close();
+      for (const socket of openSockets.keys()) socket.destroy();
     },
   };
 }

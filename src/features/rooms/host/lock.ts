@@ -12,29 +12,29 @@ const LOCK_FILE = /^server-(\d+)-[\da-f-]{36}\.lock$/;
 const ownLocks = new Set<string>();
 
 /**
- * Returns what unlocks it. Each server writes a file of its own before it looks for those of others, so two that start
- * together cannot both miss each other.
+ * Returns a function that unlocks the folder. Each server writes a lock file of its own before it looks for those of
+ * others, so two that start together cannot both miss each other.
  */
 export function lockFolder(folder: string): () => void {
-  const own = `server-${process.pid}-${randomUUID()}.lock`;
+  const ownName = `server-${process.pid}-${randomUUID()}.lock`;
   try {
-    writeFileSync(join(folder, own), '', { mode: 0o600 });
+    writeFileSync(join(folder, ownName), '', { mode: 0o600 });
   } catch (error) {
     throw new Refusal(`The room cannot be saved in ${fileFault(folder, error).message}`);
   }
-  ownLocks.add(own);
+  ownLocks.add(ownName);
   const unlock = (): void => {
-    ownLocks.delete(own);
+    ownLocks.delete(ownName);
     try {
-      rmSync(join(folder, own));
+      rmSync(join(folder, ownName));
     } catch {
       // The next server sees that this process has gone.
     }
   };
   for (const name of readdirSync(folder)) {
     const pid = Number(LOCK_FILE.exec(name)?.[1]);
-    if (!pid || name === own) continue;
-    if (pid === process.pid ? ownLocks.has(name) : isRunning(pid) && isSinceBoot(join(folder, name))) {
+    if (!pid || name === ownName) continue;
+    if (pid === process.pid ? ownLocks.has(name) : isRunning(pid) && isModifiedSinceBoot(join(folder, name))) {
       unlock();
       throw new Refusal(
         `Another Fieldwork (process ${pid}) is serving the room in ${folder}. Stop it, or choose another folder. If that process is not Fieldwork, delete ${name} there.`,
@@ -54,8 +54,8 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** After a restart of the machine, a process id says nothing. */
-function isSinceBoot(path: string): boolean {
+/** A lock from before the machine's last boot is stale, even if its process id is in use again. */
+function isModifiedSinceBoot(path: string): boolean {
   const { mtimeMs = 0 } = statSync(path, { throwIfNoEntry: false }) ?? {};
   return mtimeMs > Date.now() - 1000 * uptime();
 }

@@ -12,48 +12,51 @@ export class RoomMedia {
   readonly #folder: Folder;
   /** By hash. */
   readonly #files = new Map<string, { path: string; bytes: number }>();
-  /** The sizes of files that are still coming. */
-  readonly #coming = new Set<{ bytes: number }>();
+  /** The space reserved for files that are still being uploaded. */
+  readonly #uploading = new Set<{ bytes: number }>();
 
   constructor(folder: Folder) {
     this.#folder = folder;
-    for (const hash of folder.names(/^[0-9a-f]{64}$/)) this.#note(hash);
+    for (const hash of folder.names(/^[0-9a-f]{64}$/)) this.#register(hash);
   }
 
   find(hash: string): { path: string; bytes: number } | undefined {
     return this.#files.get(hash);
   }
 
-  /** Refuses a file of that size if it would not fit. A browser shows no answer that comes while it is still sending. */
-  admit(bytes: number): void {
+  /**
+   * Throws if a file of that size would not fit. Pages ask this before they upload, since a browser shows no response
+   * that arrives while it is still sending.
+   */
+  checkFits(bytes: number): void {
     if (bytes > ROOM.mediaFileBytes) throw tooLarge('The file', bytes, ROOM.mediaFileBytes);
-    const all = [...this.#files.values(), ...this.#coming];
+    const all = [...this.#files.values(), ...this.#uploading];
     if (all.length >= ROOM.mediaFiles || all.reduce((sum, file) => sum + file.bytes, bytes) > ROOM.mediaBytes)
       throw new Refusal(`The room is full: it holds ${ROOM.mediaFiles} files, or ${megabytes(ROOM.mediaBytes)}.`);
   }
 
   /** `content` yields no more than `bytes`. */
-  async add(claimed: string, bytes: number, content: AsyncIterable<Uint8Array>): Promise<void> {
-    this.admit(bytes);
+  async add(claimedHash: string, bytes: number, content: AsyncIterable<Uint8Array>): Promise<void> {
+    this.checkFits(bytes);
     const digest = createHash('sha256');
-    const place = { bytes };
+    const reservation = { bytes };
     async function* hashed(): AsyncIterable<Uint8Array> {
       for await (const part of content) yield (digest.update(part), part);
     }
     let hash = '';
-    this.#coming.add(place);
+    this.#uploading.add(reservation);
     try {
-      await this.#folder.receive(hashed(), () => {
-        if ((hash = digest.digest('hex')) !== claimed) throw new Refusal('The file does not match its hash.');
+      await this.#folder.writeAtomically(hashed(), () => {
+        if ((hash = digest.digest('hex')) !== claimedHash) throw new Refusal('The file does not match its hash.');
         return hash;
       });
-      this.#note(hash);
+      this.#register(hash);
     } finally {
-      this.#coming.delete(place);
+      this.#uploading.delete(reservation);
     }
   }
 
-  #note(hash: string): void {
+  #register(hash: string): void {
     const path = join(this.#folder.path, hash);
     this.#files.set(hash, { path, bytes: statSync(path).size });
   }

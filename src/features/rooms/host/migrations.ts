@@ -1,4 +1,4 @@
-// The door of a shelf's folder: what an earlier Fieldwork left there is brought up to date before the room opens.
+// Migrates a shelf's folder that an earlier Fieldwork saved, before the room opens.
 import * as Y from 'yjs';
 import type { Catalog } from '../../../core/node/definition';
 import { hashOfPatch } from '../../../core/patch/hash';
@@ -7,13 +7,13 @@ import { withoutParent } from '../../../core/patch/remix';
 import type { PatchFormat } from '../../../core/patch/sections';
 import { PatchDocument } from '../document';
 import type { Folder } from './folder';
-import { keepParent } from './parents';
+import { saveParent } from './parents';
 
 /** The first takes version 1 to version 2, and so on. A step may be cut short, so running it again must do no harm. */
 const MIGRATIONS: readonly ((shelf: Folder, catalog: Catalog, format: PatchFormat) => Promise<void>)[] = [fromVersion1];
 const VERSION_FILE = 'version';
 
-/** Of two edits made apart to one entry, Yjs keeps the higher client's. So any that a browser still holds prevails. */
+/** Of two concurrent edits to one entry, Yjs keeps the higher client's. So an edit that a browser still holds wins. */
 const MIGRATING_CLIENT = 0;
 
 export async function migrateShelf(shelf: Folder, catalog: Catalog, format: PatchFormat): Promise<Folder> {
@@ -34,7 +34,7 @@ async function fromVersion1(shelf: Folder, catalog: Catalog, format: PatchFormat
     try {
       Y.applyUpdate(doc, shelf.read(name) as Buffer);
     } catch {
-      // It stays as it is, and whoever opens it is told that it is damaged.
+      // The file is left as it is, and whoever opens that patch is told that it is damaged.
       continue;
     }
     doc.clientID = MIGRATING_CLIENT;
@@ -43,9 +43,9 @@ async function fromVersion1(shelf: Folder, catalog: Catalog, format: PatchFormat
     const patch = document.read();
     const { parent, ancestry } = patch;
     if (parent !== undefined && ancestry?.[0]) {
-      await keepParent(shelf, parent);
-      const named = ancestry.with(0, { ...ancestry[0], hash: hashOfPatch(parent) });
-      document.write(patch, { ...withoutParent(patch), ancestry: named }, catalog);
+      await saveParent(shelf, parent);
+      const ancestryWithHash = ancestry.with(0, { ...ancestry[0], hash: hashOfPatch(parent) });
+      document.write(patch, { ...withoutParent(patch), ancestry: ancestryWithHash }, catalog);
     }
     await shelf.write(name, Y.encodeStateAsUpdate(doc));
   }

@@ -2,11 +2,11 @@
 import { hashOfPatch } from '../../../core/patch/hash';
 import type { Folder } from './folder';
 
-export function keepParent(shelf: Folder, parent: unknown): Promise<void> {
+export function saveParent(shelf: Folder, parent: unknown): Promise<void> {
   return shelf.write(`${hashOfPatch(parent)}.parent`, JSON.stringify(parent));
 }
 
-/** As JSON. */
+/** Returns the parent as JSON, if the shelf has it. */
 export function readParent(shelf: Folder, hash: string): Buffer | undefined {
   return /^[0-9a-f]{64}$/.test(hash) ? shelf.read(`${hash}.parent`) : undefined;
 }

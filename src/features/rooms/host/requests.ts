@@ -8,7 +8,7 @@ import { Refusal } from '../../../core/patch/refusal';
 import { TokenBucket } from '../../../core/token-bucket';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
-import { shareable } from '../shared-history';
+import { checkShareable } from '../shared-history';
 import { DiskFault } from './folder';
 import type { RoomMedia } from './media';
 import type { Shelf } from './shelf';
@@ -30,11 +30,11 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
   'cache-control': 'no-store',
 };
-const LEADERS = ['lock', 'unlock', 'project', 'unproject', 'remove', 'put-back'];
+const LEADER_VERBS = ['lock', 'unlock', 'project', 'unproject', 'remove', 'put-back'];
 
 const INSUFFICIENT_STORAGE = 507;
 
-export function deny(response: ServerResponse, error: unknown, leader: boolean): void {
+export function sendError(response: ServerResponse, error: unknown, leader: boolean): void {
   if (response.headersSent) return void response.destroy();
   const status =
     error instanceof RequestDenied ? error.status : error instanceof DiskFault ? INSUFFICIENT_STORAGE : 400;
@@ -47,8 +47,8 @@ export class Requests {
   readonly #shelf: Shelf;
   readonly #media: RoomMedia;
   readonly #sockets: RoomSockets;
-  /** By kind and address. */
-  readonly #allowances = new Map<string, TokenBucket>();
+  /** Rate limits, by kind of request and remote address. */
+  readonly #buckets = new Map<string, TokenBucket>();
 
   constructor(shelf: Shelf, media: RoomMedia, sockets: RoomSockets) {
     this.#shelf = shelf;
@@ -57,13 +57,12 @@ export class Requests {
   }
 
   /** Counts a request against its sender's rate, and refuses it past that. */
-  charge({ socket }: IncomingMessage, kind: 'requests' | 'puts'): void {
+  limitRate({ socket }: IncomingMessage, kind: 'requests' | 'puts'): void {
     const key = `${kind} ${socket.remoteAddress}`;
-    const allowance = this.#allowances.get(key) ?? new TokenBucket(ROOM[kind].perSecond, ROOM[kind].burst);
-    this.#allowances.set(key, allowance);
-    if (!allowance.has(performance.now()))
-      throw new RequestDenied(429, 'That was too many at once. Wait a few seconds.');
-    allowance.spend(1);
+    const bucket = this.#buckets.get(key) ?? new TokenBucket(ROOM[kind].perSecond, ROOM[kind].burst);
+    this.#buckets.set(key, bucket);
+    if (!bucket.has(performance.now())) throw new RequestDenied(429, 'That was too many at once. Wait a few seconds.');
+    bucket.spend(1);
   }
 
   entry(id: string): ShelfEntry {
@@ -78,9 +77,9 @@ export class Requests {
     response: ServerResponse,
     leader: boolean,
   ): Promise<void> {
-    if (!leader && LEADERS.includes(verb)) throw new RequestDenied(403, 'Only the leader can do that.');
+    if (!leader && LEADER_VERBS.includes(verb)) throw new RequestDenied(403, 'Only the leader can do that.');
     if (verb !== 'media') {
-      const answer = await this.#do(verb, name, request, leader);
+      const answer = await this.#runVerb(verb, name, request, leader);
       return void response.writeHead(200, HEADERS).end(answer);
     }
     const file = this.#media.find(name);
@@ -88,7 +87,12 @@ export class Requests {
     await pipeline(createReadStream(file.path), response.writeHead(200, { ...HEADERS, 'content-length': file.bytes }));
   }
 
-  async #do(verb: string, name: string, request: IncomingMessage, leader: boolean): Promise<string | Buffer | void> {
+  async #runVerb(
+    verb: string,
+    name: string,
+    request: IncomingMessage,
+    leader: boolean,
+  ): Promise<string | Buffer | void> {
     const shelf = this.#shelf;
     switch (verb) {
       case 'shelf':
@@ -96,16 +100,19 @@ export class Requests {
       case 'patch':
         return JSON.stringify(shelf.copyOf(this.entry(name)).read(shelf.format));
       case 'parent':
-        return shelf.withHash(name) ?? 'null';
+        return shelf.patchByHash(name) ?? 'null';
       case 'put': {
-        if (!leader) this.charge(request, 'puts');
-        const patch = shareable(JSON.parse(String(await bodyOf(request, 'The patch', ROOM.patchBytes))), shelf.format);
+        if (!leader) this.limitRate(request, 'puts');
+        const patch = checkShareable(
+          JSON.parse(String(await bodyOf(request, 'The patch', ROOM.patchBytes))),
+          shelf.format,
+        );
         return (await shelf.put(patch, name)).id;
       }
       case 'has-media':
         return String(this.#media.find(name) !== undefined);
       case 'admit-media':
-        return this.#media.admit(Number(name));
+        return this.#media.checkFits(Number(name));
       case 'put-media':
         return this.#media.add(name, lengthOf(request), request);
       case 'picture':
@@ -115,7 +122,7 @@ export class Requests {
         const picture = await bodyOf(request, 'The picture', ROOM.pictureBytes);
         if (entry.locked && !leader) throw new RequestDenied(403, 'The leader has locked this patch.');
         if (picture.toString('hex', 0, 3) !== 'ffd8ff') throw new Refusal('The picture is not a JPEG.');
-        return shelf.picture(entry, picture);
+        return shelf.savePicture(entry, picture);
       }
       case 'lock':
       case 'unlock':
@@ -133,7 +140,7 @@ export class Requests {
   }
 }
 
-/** Node reads no further than a stated length, so a body is judged before any of it is taken. */
+/** Node reads no further than the stated length, so a body's size can be checked before any of it is read. */
 function lengthOf({ headers }: IncomingMessage): number {
   if (headers['content-length'] === undefined) throw new RequestDenied(411, 'The request must state its length.');
   return Number(headers['content-length']);

@@ -9,26 +9,26 @@ import type { Folder } from './folder';
 export interface Certificate {
   cert: string;
   key: string;
-  /** Only of one that the room made. */
+  /** Set only for a self-signed certificate that the room made. */
   fingerprint?: string;
 }
 
 const KEY_FILE = 'room-key';
 const CERTIFICATE_FILE = 'certificate.pem';
 const KEY_BYTES = 18;
-const DAY = 86_400_000;
-/** Apple's systems refuse one that lasts much longer. */
+const DAY_MILLISECONDS = 86_400_000;
+/** Apple's systems refuse a certificate that lasts much longer. */
 const CERTIFICATE_DAYS = 365;
 
-export async function keyIn(folder: Folder): Promise<string> {
-  const kept = folder.read(KEY_FILE)?.toString().trim() ?? '';
-  if (/^[\w-]{24,}$/.test(kept)) return kept;
+export async function loadOrCreateKey(folder: Folder): Promise<string> {
+  const stored = folder.read(KEY_FILE)?.toString().trim() ?? '';
+  if (/^[\w-]{24,}$/.test(stored)) return stored;
   const key = randomBytes(KEY_BYTES).toString('base64url');
   await folder.write(KEY_FILE, `${key}\n`);
   return key;
 }
 
-/** It takes as long whatever is offered. */
+/** Compares in constant time. */
 export function isKey(offered: string, key: string): boolean {
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   return timingSafeEqual(digest(offered), digest(key));
@@ -46,16 +46,16 @@ export async function readCertificate(certPath: string, keyPath: string): Promis
   return { cert, key };
 }
 
-/** One file holds the certificate and its private key. Another is made when the address changes or it runs out. */
-export async function certificateIn(folder: Folder, host: string): Promise<Certificate> {
+/** One file holds the certificate and its private key. It is replaced when the address changes or it expires. */
+export async function loadOrCreateCertificate(folder: Folder, host: string): Promise<Certificate> {
   let pem = folder.read(CERTIFICATE_FILE)?.toString() ?? '';
-  if (!serves(pem, host)) {
+  if (!isUsableFor(pem, host)) {
     const { generate } = await import('selfsigned');
-    const made = await generate([{ name: 'commonName', value: 'Fieldwork room' }], {
+    const generated = await generate([{ name: 'commonName', value: 'Fieldwork room' }], {
       keyType: 'ec',
       algorithm: 'sha256',
-      notBeforeDate: new Date(Date.now() - DAY),
-      notAfterDate: new Date(Date.now() + CERTIFICATE_DAYS * DAY),
+      notBeforeDate: new Date(Date.now() - DAY_MILLISECONDS),
+      notAfterDate: new Date(Date.now() + CERTIFICATE_DAYS * DAY_MILLISECONDS),
       extensions: [
         { name: 'basicConstraints', cA: false },
         { name: 'keyUsage', digitalSignature: true },
@@ -63,21 +63,21 @@ export async function certificateIn(folder: Folder, host: string): Promise<Certi
         { name: 'subjectAltName', altNames: [isIP(host) ? { type: 7, ip: host } : { type: 2, value: host }] },
       ],
     });
-    await folder.write(CERTIFICATE_FILE, (pem = `${made.cert}\n${made.private}\n`));
+    await folder.write(CERTIFICATE_FILE, (pem = `${generated.cert}\n${generated.private}\n`));
   }
   return { cert: pem, key: pem, fingerprint: new X509Certificate(pem).fingerprint256 };
 }
 
 /** Whether a browser would find that address or name in the certificate. */
-export function names(cert: string, host: string): boolean {
+export function coversHost(cert: string, host: string): boolean {
   const certificate = new X509Certificate(cert);
   return (isIP(host) ? certificate.checkIP(host) : certificate.checkHost(host)) !== undefined;
 }
 
-function serves(pem: string, host: string): boolean {
+function isUsableFor(pem: string, host: string): boolean {
   try {
     createSecureContext({ cert: pem, key: pem });
-    return names(pem, host) && Date.parse(new X509Certificate(pem).validTo) > Date.now() + DAY;
+    return coversHost(pem, host) && Date.parse(new X509Certificate(pem).validTo) > Date.now() + DAY_MILLISECONDS;
   } catch {
     return false;
   }

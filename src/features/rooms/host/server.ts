@@ -15,8 +15,8 @@ import { listenTo, type Handlers } from './listener';
 import { lockFolder } from './lock';
 import { RoomMedia } from './media';
 import { migrateShelf } from './migrations';
-import { RequestDenied, Requests, deny } from './requests';
-import { certificateIn, isKey, keyIn, names, readCertificate } from './secrets';
+import { RequestDenied, Requests, sendError } from './requests';
+import { loadOrCreateCertificate, isKey, loadOrCreateKey, coversHost, readCertificate } from './secrets';
 import { Shelf } from './shelf';
 import { RoomSockets } from './sockets';
 
@@ -37,13 +37,13 @@ export interface Room {
   invitation: Invitation;
   /** For the terminal. */
   announcement: string;
-  /** For the server on loopback. `upgrade` is false for a socket that is not the room's. */
+  /** For the server on loopback. `upgrade` returns false for a socket that is not the room's. */
   leader: { handle: RequestListener; upgrade(...request: Parameters<Handlers['upgrade']>): boolean };
   /** Resolves once the shelf is on disk, and rejects if it cannot be put there. */
   close(): Promise<void>;
 }
 
-/** What the join page is made of. */
+/** The files that the join page loads. Nothing else is served over plain HTTP. */
 const JOIN_FILES = /^\/(icon\.svg|assets\/[\w.-]+)$/;
 
 export async function openRoom(options: RoomOptions): Promise<Room> {
@@ -62,21 +62,23 @@ export async function openRoom(options: RoomOptions): Promise<Room> {
 async function serveRoom(folder: Folder, host: string, options: RoomOptions): Promise<Room> {
   const { app, catalog, format } = options;
   const certificate =
-    options.cert && options.key ? await readCertificate(options.cert, options.key) : await certificateIn(folder, host);
-  const key = await keyIn(folder);
+    options.cert && options.key
+      ? await readCertificate(options.cert, options.key)
+      : await loadOrCreateCertificate(folder, host);
+  const key = await loadOrCreateKey(folder);
   const shelf: Shelf = new Shelf(
-    await migrateShelf(folder.within('shelf'), catalog, format),
+    await migrateShelf(folder.subfolder('shelf'), catalog, format),
     catalog,
     format,
     (id) => sockets.peopleOn(id) > 0,
   );
   const sockets = new RoomSockets(shelf, () => invitation);
-  const requests = new Requests(shelf, new RoomMedia(folder.within('media')), sockets);
+  const requests = new Requests(shelf, new RoomMedia(folder.subfolder('media')), sockets);
 
-  const admit = (request: IncomingMessage, leader: boolean): void => {
+  const authorise = (request: IncomingMessage, leader: boolean): void => {
     if (leader && !fromOwnPage(request)) throw new RequestDenied(403, 'Only the leader’s own page may ask here.');
     if (leader) return;
-    requests.charge(request, 'requests');
+    requests.limitRate(request, 'requests');
     const { authorization = '', 'sec-websocket-protocol': protocols } = request.headers;
     if (!isKey((protocols ?? authorization).split(/[, ]/).at(-1) ?? '', key))
       throw new RequestDenied(403, 'This link is not for this room. Ask the leader for the link again.');
@@ -93,17 +95,17 @@ async function serveRoom(folder: Folder, host: string, options: RoomOptions): Pr
           return void response.writeHead(200, { 'content-type': 'application/x-x509-ca-cert' }).end(raw);
         }
         if (!route) return app(request, response);
-        admit(request, leader);
+        authorise(request, leader);
         if (request.method !== 'POST') throw new RequestDenied(405, 'A room takes POST.');
         await requests.answer(route, request, response, leader);
       } catch (error) {
-        deny(response, error, leader);
+        sendError(response, error, leader);
       }
     };
   const upgrade = (leader: boolean, request: IncomingMessage, connection: Duplex, head: Buffer): void => {
     try {
       const [verb, id = ''] = routeOf(request) ?? [];
-      admit(request, leader);
+      authorise(request, leader);
       if (verb !== 'shelf' && verb !== 'patch') throw new RequestDenied(404, 'A room has no such socket.');
       sockets.accept(request, connection, head, leader, verb === 'patch' ? requests.entry(id) : undefined);
     } catch (error) {
@@ -122,7 +124,7 @@ async function serveRoom(folder: Folder, host: string, options: RoomOptions): Pr
     },
   });
   const { fingerprint } = certificate;
-  // A browser's warning comes before any page at the same address could explain it, so the link leads to plain HTTP first.
+  // The link leads to plain HTTP first, since a browser's warning comes before any HTTPS page could explain it.
   const address = `${fingerprint ? 'http' : 'https'}://${isIPv6(host) ? `[${host}]` : host}:${listener.port}`;
   const invitation: Invitation = { link: `${address}/#room=${key}`, fingerprint };
   return {
@@ -130,7 +132,7 @@ async function serveRoom(folder: Folder, host: string, options: RoomOptions): Pr
     announcement: [
       `The room is at ${invitation.link}`,
       `Whoever has that link can read and edit the shelf, which is kept in ${folder.path}.`,
-      ...(names(certificate.cert, host)
+      ...(coversHost(certificate.cert, host)
         ? []
         : [`The certificate is not for ${host}, so browsers will warn. Give the name that it is for as --host.`]),
       ...(process.stdout.isTTY ? [renderANSI(invitation.link, { border: 2 })] : []),

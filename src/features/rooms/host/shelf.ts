@@ -15,12 +15,12 @@ import { writePatch } from '../../../core/patch/write';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
 import type { Folder } from './folder';
-import { keepParent, readParent } from './parents';
+import { saveParent, readParent } from './parents';
 import { ValidationCopy } from './validation-copy';
 
-/** Pages keep their own edits and offer them again, so a kill within this loses nothing. */
+/** How often edits are saved. Pages keep their own edits and send them again, so a kill in between loses nothing. */
 const SAVE_MILLISECONDS = 1000;
-const PROJECTED = 'projected';
+const PROJECTED_FILE = 'projected';
 const LONGEST_TITLE = 200;
 
 const entrySchema = v.object({
@@ -49,15 +49,15 @@ function warn(message: string): void {
 }
 
 export class Shelf {
-  changed: () => void = () => {};
+  onChange: () => void = () => {};
   projected: string | undefined;
   readonly #folder: Folder;
   readonly #catalog: Catalog;
   readonly format: PatchFormat;
   readonly #entries = new Map<string, ShelfEntry>();
-  /** Those that have been taken off since the room started, the latest last. */
+  /** The entries that have been taken off the shelf since the room started, the latest last. */
   readonly #removed: ShelfEntry[] = [];
-  /** Those that are open, or not yet stored. */
+  /** The validation copies of the patches that are open or have unsaved edits, by id. */
   readonly #copies = new Map<string, ValidationCopy>();
   readonly #unsaved = new Set<string>();
   readonly #timer = setInterval(() => void this.#save(), SAVE_MILLISECONDS).unref();
@@ -79,7 +79,7 @@ export class Shelf {
         warn(`${folder.path}/${name} is damaged, so that patch is left off the shelf.`);
       }
     }
-    this.projected = this.find(String(folder.read(PROJECTED)))?.id;
+    this.projected = this.find(String(folder.read(PROJECTED_FILE)))?.id;
   }
 
   get entries(): ShelfEntry[] {
@@ -109,30 +109,30 @@ export class Shelf {
     }
   }
 
-  /** As JSON: a patch that is on the shelf, or one that was as a remix on it was made. */
-  withHash(hash: string): Buffer | string | undefined {
-    const entry = this.entries.find((one) => one.hash === hash);
+  /** Returns, as JSON, the stored parent of a remix or the patch on the shelf that has this hash. */
+  patchByHash(hash: string): Buffer | string | undefined {
+    const entry = this.entries.find((candidate) => candidate.hash === hash);
     return readParent(this.#folder, hash) ?? (entry && JSON.stringify(this.copyOf(entry).read(this.format)));
   }
 
-  /** It is on disk when this resolves. A parent that it carries is kept beside it. */
+  /** Resolves once the patch is on disk. If it carries its parent, that is saved in a file of its own. */
   async put(given: Patch, parent = ''): Promise<ShelfEntry> {
-    this.#needSpace();
+    this.#checkNotFull();
     const patch = withoutParent(given);
     const id = randomBytes(8).toString('hex');
     const now = Date.now();
     const entry = { id, ...summaryOf(patch), parent: this.find(parent)?.id, putAt: now, savedAt: now, locked: false };
     const snapshot = ValidationCopy.of(patch, this.#catalog, this.format).snapshot();
     if (snapshot.length > ROOM.documentBytes) throw new Refusal('The patch is too large for a room.');
-    if (given.parent !== undefined) await keepParent(this.#folder, given.parent);
+    if (given.parent !== undefined) await saveParent(this.#folder, given.parent);
     await this.#folder.write(`${id}.yjs`, snapshot);
     await this.#folder.write(`${id}.json`, JSON.stringify(entry));
     this.#entries.set(id, entry);
-    this.changed();
+    this.onChange();
     return entry;
   }
 
-  edited({ id }: ShelfEntry): void {
+  markUnsaved({ id }: ShelfEntry): void {
     this.#unsaved.add(id);
   }
 
@@ -140,35 +140,38 @@ export class Shelf {
     return this.#folder.read(`${id}.jpg`);
   }
 
-  async picture(entry: ShelfEntry, jpeg: Buffer): Promise<void> {
+  async savePicture(entry: ShelfEntry, jpeg: Buffer): Promise<void> {
     await this.#folder.write(`${entry.id}.jpg`, jpeg);
-    await this.#amend(entry, { picturedAt: Date.now() });
+    await this.#updateEntry(entry, { picturedAt: Date.now() });
   }
 
   lock(entry: ShelfEntry, locked: boolean): Promise<void> {
-    return this.#amend(entry, { locked });
+    return this.#updateEntry(entry, { locked });
   }
 
   project(entry: ShelfEntry | undefined): Promise<void> {
     this.projected = entry?.id;
-    this.changed();
-    return this.#folder.write(PROJECTED, entry?.id ?? '');
+    this.onChange();
+    return this.#folder.write(PROJECTED_FILE, entry?.id ?? '');
   }
 
-  /** Its files stay. */
+  /** The entry's files stay on disk, so that it can be put back. */
   async remove(entry: ShelfEntry): Promise<void> {
     this.#entries.delete(entry.id);
     this.#removed.push(entry);
-    await Promise.all([this.#amend(entry, { removed: true }), this.projected === entry.id && this.project(undefined)]);
+    await Promise.all([
+      this.#updateEntry(entry, { removed: true }),
+      this.projected === entry.id && this.project(undefined),
+    ]);
   }
 
   async putBack(id: string): Promise<void> {
-    this.#needSpace();
+    this.#checkNotFull();
     const entry = this.#removed.find((removed) => removed.id === id);
     if (!entry) throw new Refusal('That patch has not been taken off the shelf.');
     this.#removed.splice(this.#removed.indexOf(entry), 1);
     this.#entries.set(id, entry);
-    await this.#amend(entry, { removed: undefined });
+    await this.#updateEntry(entry, { removed: undefined });
   }
 
   /** Rejects if there are edits that could not be saved. */
@@ -178,14 +181,14 @@ export class Shelf {
     await this.#save();
     await this.#folder.settled();
     if (this.#unsaved.size === 0) return;
-    const titles = [...this.#unsaved].map((id) => `“${this.#known(id)?.title || 'Untitled'}”`);
+    const titles = [...this.#unsaved].map((id) => `“${this.#findEvenIfRemoved(id)?.title || 'Untitled'}”`);
     throw new Refusal(
-      `The last edits to ${titles.join(', ')} are not on the shelf. ${this.#fault} ${this.#rescue()}Each browser also keeps its own edits, and offers them again when it is next on that patch.`,
+      `The last edits to ${titles.join(', ')} are not on the shelf. ${this.#fault} ${this.#saveToTemporaryFolder()}Each browser also keeps its own edits, and offers them again when it is next on that patch.`,
     );
   }
 
-  /** Writes the unsaved patches among the temporary files, which may be on another disk. Returns a sentence about it. */
-  #rescue(): string {
+  /** Writes the unsaved patches to a temporary folder, which may be on another disk. Returns a sentence on where. */
+  #saveToTemporaryFolder(): string {
     try {
       const folder = mkdtempSync(join(tmpdir(), 'fieldwork-unsaved-'));
       for (const [id, copy] of this.#copies)
@@ -197,30 +200,30 @@ export class Shelf {
     }
   }
 
-  #known(id: string): ShelfEntry | undefined {
+  #findEvenIfRemoved(id: string): ShelfEntry | undefined {
     return this.find(id) ?? this.#removed.find((removed) => removed.id === id);
   }
 
   #setFault(fault: string | undefined): void {
     if (fault && !this.failing) warn(`The shelf is not being saved, and the room keeps trying. ${fault}`);
-    const isNews = this.failing !== (fault !== undefined);
+    const hasChanged = this.failing !== (fault !== undefined);
     this.#fault = fault;
-    if (isNews) this.changed();
+    if (hasChanged) this.onChange();
   }
 
-  #needSpace(): void {
+  #checkNotFull(): void {
     if (this.#entries.size >= ROOM.patches) throw new Refusal(`The shelf is full: it holds ${ROOM.patches} patches.`);
   }
 
-  async #amend(entry: ShelfEntry, news: Partial<ShelfEntry & { removed: true }>): Promise<void> {
-    Object.assign(entry, news);
-    this.changed();
+  async #updateEntry(entry: ShelfEntry, changes: Partial<ShelfEntry & { removed: true }>): Promise<void> {
+    Object.assign(entry, changes);
+    this.onChange();
     try {
       await this.#folder.write(`${entry.id}.json`, JSON.stringify(entry));
     } catch (error) {
-      // The change holds in the running room, so it is saved along with the next try at the patch.
+      // The change already applies in the running room, so the patch is marked unsaved and the next save retries it.
       this.copyOf(entry);
-      this.edited(entry);
+      this.markUnsaved(entry);
       throw error;
     }
   }
@@ -232,11 +235,11 @@ export class Shelf {
   async #saveEach(): Promise<void> {
     let fault: string | undefined;
     for (const [id, copy] of this.#copies) {
-      const entry = this.#known(id);
+      const entry = this.#findEvenIfRemoved(id);
       try {
         if (entry && this.#unsaved.delete(id)) {
           await this.#folder.write(`${id}.yjs`, copy.snapshot());
-          await this.#amend(entry, { ...summaryOf(copy.read(this.format)), savedAt: Date.now() });
+          await this.#updateEntry(entry, { ...summaryOf(copy.read(this.format)), savedAt: Date.now() });
         } else if (!this.#isOpen(id)) this.#copies.delete(id);
       } catch (error) {
         fault = messageOf(error);

@@ -1,4 +1,4 @@
-// A room's WebSockets: one for each page on a shared patch, which Hocuspocus serves, and one on which a page follows the shelf.
+// A room's WebSockets: one for each page on a shared patch, which Hocuspocus serves, and one that follows the shelf.
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Hocuspocus } from '@hocuspocus/server';
@@ -17,17 +17,17 @@ import {
 import { MessageFilter } from './message-filter';
 import type { Shelf } from './shelf';
 
-const NEWS_MILLISECONDS = 100;
+const BROADCAST_MILLISECONDS = 100;
 /** How long a socket that has been refused has to read why. */
-const PARTING_MILLISECONDS = 1000;
+const CLOSE_GRACE_MILLISECONDS = 1000;
 const FRAMING_BYTES = 1024;
 
-class Socket extends WebSocket {
-  /** The shared patch that it is on. Without one, it follows the shelf. */
+class FilteredSocket extends WebSocket {
+  /** The id of the shared patch that this socket is on. A socket without one follows the shelf. */
   patch: string | undefined;
-  gate: MessageFilter | undefined;
-  answered = true;
-  /** Hocuspocus emits a second time what came while it was opening the document. */
+  filter: MessageFilter | undefined;
+  hasAnsweredPing = true;
+  /** Hocuspocus emits again the messages that came while it was opening the document. They are filtered only once. */
   readonly #admitted = new WeakSet<Uint8Array>();
 
   override emit(event: string | symbol, ...args: unknown[]): boolean {
@@ -38,11 +38,11 @@ class Socket extends WebSocket {
     if (this.#admitted.has(message)) return true;
     if (this.readyState !== this.OPEN) return false;
     try {
-      if (!this.gate) throw new Refusal('The shelf takes no messages.');
-      return this.gate.admits(message) && Boolean(this.#admitted.add(message));
+      if (!this.filter) throw new Refusal('The shelf takes no messages.');
+      return this.filter.admits(message) && Boolean(this.#admitted.add(message));
     } catch (error) {
       this.close(REFUSED, error instanceof Refusal ? error.message : 'A message was malformed.');
-      setTimeout(() => this.terminate(), PARTING_MILLISECONDS).unref();
+      setTimeout(() => this.terminate(), CLOSE_GRACE_MILLISECONDS).unref();
       return false;
     }
   }
@@ -51,24 +51,24 @@ class Socket extends WebSocket {
 export class RoomSockets {
   readonly #server = new WebSocketServer({
     noServer: true,
-    WebSocket: Socket,
+    WebSocket: FilteredSocket,
     maxPayload: ROOM.documentBytes + FRAMING_BYTES,
     handleProtocols: () => SOCKET_PROTOCOL,
   });
   readonly #hocuspocus = new Hocuspocus({
-    // The shelf does the storing. This only sets how soon a document that all have left is let go.
+    // The shelf does the storing. This only sets how soon a document is unloaded once everyone has left it.
     debounce: 100,
     onLoadDocument: async ({ document, context }) => applyUpdate(document, this.#shelf.copyOf(context).snapshot()),
   });
-  readonly #heartbeat = setInterval(() => this.#checkOnAll(), HEARTBEAT_MILLISECONDS).unref();
+  readonly #heartbeat = setInterval(() => this.#pingAll(), HEARTBEAT_MILLISECONDS).unref();
   readonly #shelf: Shelf;
   readonly #invitation: () => Invitation;
-  #news: ReturnType<typeof setTimeout> | undefined;
+  #broadcastTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(shelf: Shelf, invitation: () => Invitation) {
     this.#shelf = shelf;
     this.#invitation = invitation;
-    shelf.changed = () => this.#announce();
+    shelf.onChange = () => this.#broadcastChange();
   }
 
   get state(): ShelfState {
@@ -85,13 +85,13 @@ export class RoomSockets {
   accept(request: IncomingMessage, connection: Duplex, head: Buffer, leader: boolean, entry?: ShelfEntry): void {
     this.#server.handleUpgrade(request, connection, head, (socket) => {
       // After an error, such as a message that is too long, the socket closes itself.
-      socket.on('error', () => {}).on('pong', () => (socket.answered = true));
+      socket.on('error', () => {}).on('pong', () => (socket.hasAnsweredPing = true));
       if (!entry) return socket.send(JSON.stringify(this.state));
       socket.patch = entry.id;
-      socket.gate = new MessageFilter(this.#shelf, entry, leader);
+      socket.filter = new MessageFilter(this.#shelf, entry, leader);
       this.#hocuspocus.handleConnection(socket, request, entry);
-      socket.on('close', () => this.#announce());
-      this.#announce();
+      socket.on('close', () => this.#broadcastChange());
+      this.#broadcastChange();
     });
   }
 
@@ -101,25 +101,25 @@ export class RoomSockets {
     for (const socket of this.#server.clients) socket.terminate();
   }
 
-  #announce(): void {
+  #broadcastChange(): void {
     for (const socket of this.#server.clients) {
-      const reminder = socket.gate?.takeReminder();
+      const resyncRequest = socket.filter?.takeResyncRequest();
       if (socket.patch && !this.#shelf.find(socket.patch)) socket.terminate();
-      else if (reminder) socket.send(reminder);
+      else if (resyncRequest) socket.send(resyncRequest);
     }
-    if (this.#news) return;
-    this.#news = setTimeout(() => {
-      this.#news = undefined;
-      const news = JSON.stringify(this.state);
-      for (const socket of this.#server.clients) if (!socket.patch) socket.send(news);
-    }, NEWS_MILLISECONDS).unref();
+    if (this.#broadcastTimer) return;
+    this.#broadcastTimer = setTimeout(() => {
+      this.#broadcastTimer = undefined;
+      const stateJson = JSON.stringify(this.state);
+      for (const socket of this.#server.clients) if (!socket.patch) socket.send(stateJson);
+    }, BROADCAST_MILLISECONDS).unref();
   }
 
-  /** A page that has gone, or that does not read, would have the room's messages pile up for it. */
-  #checkOnAll(): void {
+  /** Drops each page that has gone or is not reading, since the room's messages would pile up for it. */
+  #pingAll(): void {
     for (const socket of this.#server.clients) {
-      if (!socket.answered || socket.bufferedAmount > ROOM.bytes.burst) socket.terminate();
-      socket.answered = false;
+      if (!socket.hasAnsweredPing || socket.bufferedAmount > ROOM.bytes.burst) socket.terminate();
+      socket.hasAnsweredPing = false;
       socket.ping();
       if (!socket.patch) socket.send('');
     }

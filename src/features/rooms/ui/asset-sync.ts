@@ -1,20 +1,20 @@
+// Carries media between this browser's library and the room.
 import { localSettings } from '../../../core/browser/settings';
 import { hashOf } from '../../../core/patch/hash';
 import { messageOf } from '../../../core/patch/refusal';
 import type { AssetEntry, Patch } from '../../../core/patch/schema';
-// Carries media between this browser's library and the room.
 import type { Library } from '../../../core/storage/library';
 import { say } from '../../../editor/overlays';
 import { OutOfReach, type RoomClient } from './client';
 
-/** A note for each file that is still to be sent, so that a reload does not forget it. */
-const OWED = 'room/owed/';
+/** A local setting under this prefix marks each file that is still to be uploaded, so that it survives a reload. */
+const PENDING_UPLOAD_PREFIX = 'room/owed/';
 
 export class AssetSync {
   readonly #client: RoomClient;
   readonly #library: Library;
   readonly #fetching = new Map<string, Promise<Blob | undefined>>();
-  #sending = Promise.resolve();
+  #uploadQueue = Promise.resolve();
 
   constructor(client: RoomClient, library: Library) {
     this.#client = client;
@@ -22,21 +22,21 @@ export class AssetSync {
   }
 
   /**
-   * Sends the files that this user has added. Those that others name are never sent, or naming a hash would be a way
-   * to take a file from somebody's library.
+   * Uploads the files that this user's edit has added. Those that others add to the patch are never uploaded, or naming
+   * a hash would be a way to take a file from somebody's library.
    */
-  send(before: Pick<Patch, 'assets'>, after: Patch): void {
+  uploadAdded(before: Pick<Patch, 'assets'>, after: Patch): void {
     if (before.assets === after.assets) return;
     for (const [hash, { name }] of Object.entries(after.assets ?? {}))
-      if (!before.assets?.[hash]) localSettings.write(OWED + hash, name);
-    this.resume();
+      if (!before.assets?.[hash]) localSettings.write(PENDING_UPLOAD_PREFIX + hash, name);
+    this.uploadPending();
   }
 
-  resume(): void {
-    this.#sending = this.#sending.then(async () => {
-      for (const key of localSettings.keys(OWED)) {
+  uploadPending(): void {
+    this.#uploadQueue = this.#uploadQueue.then(async () => {
+      for (const key of localSettings.keys(PENDING_UPLOAD_PREFIX)) {
         try {
-          await this.#upload(key.slice(OWED.length));
+          await this.#upload(key.slice(PENDING_UPLOAD_PREFIX.length));
         } catch (error) {
           if (error instanceof OutOfReach) return;
           say('error', `The others will not get "${localSettings.read(key)}". ${messageOf(error)}`);
@@ -46,12 +46,12 @@ export class AssetSync {
     });
   }
 
-  /** Gets those of the patch's media that the room has and the library lacks. */
+  /** Downloads those of the patch's media that the room has and the library lacks. */
   async fetchAll({ assets = {} }: Patch): Promise<void> {
     for (const [hash, entry] of Object.entries(assets)) await this.fetch(hash, entry);
   }
 
-  /** From the library, or else from the room. The library keeps it. */
+  /** Returns the file from the library, or else downloads it from the room and stores it in the library. */
   fetch(hash: string, entry: AssetEntry): Promise<Blob | undefined> {
     const fetching = this.#fetching.get(hash) ?? this.#download(hash, entry).finally(() => this.#fetching.delete(hash));
     this.#fetching.set(hash, fetching);
@@ -66,11 +66,11 @@ export class AssetSync {
   }
 
   async #download(hash: string, { type }: AssetEntry): Promise<Blob | undefined> {
-    const kept = await this.#library.asset(hash);
-    if (kept || !this.#client.online.peek()) return kept;
-    const sent = await this.#client.ask('media', hash).catch(() => undefined);
-    if (!sent || (await hashOf(sent)) !== hash) return undefined;
-    const content = new Blob([sent], { type });
+    const stored = await this.#library.asset(hash);
+    if (stored || !this.#client.online.peek()) return stored;
+    const downloaded = await this.#client.ask('media', hash).catch(() => undefined);
+    if (!downloaded || (await hashOf(downloaded)) !== hash) return undefined;
+    const content = new Blob([downloaded], { type });
     this.#library.saveAsset(hash, content);
     return content;
   }

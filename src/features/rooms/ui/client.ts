@@ -1,4 +1,4 @@
-// This page's line to the room's server: its requests, and the shelf as it changes.
+// This page's client of the room's server: its requests, and the shelf as it changes.
 import { signal } from '@preact/signals';
 import { acceptPatch } from '../../../core/patch/read';
 import { Refusal } from '../../../core/patch/refusal';
@@ -12,13 +12,13 @@ import { HEARTBEAT_MILLISECONDS, ROOM_PATH, SOCKET_PROTOCOL, type ShelfEntry, ty
 const RETRY_MILLISECONDS = 1500;
 const SILENCE_MILLISECONDS = 2.5 * HEARTBEAT_MILLISECONDS;
 const SUSPICIOUS_FAILURES = 3;
-const TOO_MANY = 429;
+const TOO_MANY_REQUESTS = 429;
 
 /** The room did not answer, or cannot just now, so it is worth asking again. */
 export class OutOfReach extends Refusal {}
 
 export class RoomClient {
-  /** As it was last heard of. */
+  /** The last state of the shelf that was received. */
   readonly shelf = signal<ShelfState | undefined>(undefined);
   readonly online = signal(false);
   /** The room answers requests, and yet no socket to it has ever opened. */
@@ -44,14 +44,16 @@ export class RoomClient {
 
   async ask(verb: string, name = '', body?: BodyInit): Promise<Blob> {
     const headers: HeadersInit = this.#key ? { authorization: `Bearer ${this.#key}` } : {};
-    const lost = (): never => {
+    const throwOutOfReach = (): never => {
       throw new OutOfReach('The room is out of reach. Check that you are on its network.');
     };
-    const response = await fetch(`${ROOM_PATH}${verb}/${name}`, { method: 'POST', headers, body }).catch(lost);
-    const answer = await response.blob().catch(lost);
+    const response = await fetch(`${ROOM_PATH}${verb}/${name}`, { method: 'POST', headers, body }).catch(
+      throwOutOfReach,
+    );
+    const answer = await response.blob().catch(throwOutOfReach);
     if (response.ok) return answer;
-    const Fault = response.status === TOO_MANY || response.status >= 500 ? OutOfReach : Refusal;
-    throw new Fault((await answer.text()).slice(0, 300) || 'There is no room at this address.');
+    const ErrorClass = response.status === TOO_MANY_REQUESTS || response.status >= 500 ? OutOfReach : Refusal;
+    throw new ErrorClass((await answer.text()).slice(0, 300) || 'There is no room at this address.');
   }
 
   async json<Answer>(verb: string, name?: string): Promise<Answer> {
@@ -62,7 +64,10 @@ export class RoomClient {
     return acceptPatch(await this.json('patch', id), 'The patch on the shelf', this.#format);
   }
 
-  /** By id, as many of them as can be had: neither a damaged patch nor a lost room holds back the rest. Whoever imports them has received them. */
+  /**
+   * Downloads as many of the entries as it can, by id. A damaged patch is skipped, and if the room is lost, the copies
+   * so far are returned. Each is marked `received`, so that whoever imports it does not become its author.
+   */
   async copies(entries: readonly ShelfEntry[]): Promise<Map<string, Archived>> {
     const copies = new Map<string, Archived>();
     for (const { id, savedAt, picturedAt } of this.online.peek() ? entries : []) {
@@ -85,35 +90,35 @@ export class RoomClient {
     return copies;
   }
 
-  placeOf(id: string): DocumentAddress {
+  addressOf(id: string): DocumentAddress {
     return { speaks: 'hocuspocus', url: socketUrl(`patch/${id}`), name: id, Socket: this.#Socket };
   }
 
   /** Follows the shelf for the life of the page. */
   follow(): void {
     const socket = new this.#Socket(socketUrl('shelf'));
-    const over = new AbortController();
-    const lose = (): void => {
-      clearTimeout(silence);
-      over.abort();
+    const listeners = new AbortController();
+    const reconnect = (): void => {
+      clearTimeout(silenceTimer);
+      listeners.abort();
       socket.close();
       this.online.value = false;
-      if (!this.#hasConnected && ++this.#failures === SUSPICIOUS_FAILURES) void this.#suspectSockets();
+      if (!this.#hasConnected && ++this.#failures === SUSPICIOUS_FAILURES) void this.#checkSocketsRefused();
       setTimeout(() => this.follow(), RETRY_MILLISECONDS);
     };
     // When Wi-Fi fades, a socket that sends nothing is never told that it has closed.
-    let silence = setTimeout(lose, SILENCE_MILLISECONDS);
-    const hear = ({ data }: MessageEvent<string>): void => {
-      clearTimeout(silence);
-      silence = setTimeout(lose, SILENCE_MILLISECONDS);
+    let silenceTimer = setTimeout(reconnect, SILENCE_MILLISECONDS);
+    const onMessage = ({ data }: MessageEvent<string>): void => {
+      clearTimeout(silenceTimer);
+      silenceTimer = setTimeout(reconnect, SILENCE_MILLISECONDS);
       if (data) this.shelf.value = JSON.parse(data);
       this.online.value = this.#hasConnected = true;
     };
-    socket.addEventListener('message', hear, { signal: over.signal });
-    socket.addEventListener('close', lose, { signal: over.signal });
+    socket.addEventListener('message', onMessage, { signal: listeners.signal });
+    socket.addEventListener('close', reconnect, { signal: listeners.signal });
   }
 
-  async #suspectSockets(): Promise<void> {
+  async #checkSocketsRefused(): Promise<void> {
     const answer = await this.ask('shelf').catch(() => undefined);
     if (answer) this.socketsRefused.value = true;
     else this.#failures = 0;

@@ -1,14 +1,14 @@
 // The remixes on the shelf, drawn from each parent on the left to its children on the right.
 import type { VNode } from 'preact';
 import { familiesOf, type Relative } from '../family';
-import { ShelfTile, type ShelfTileEntry, type Handling } from './shelf-tile';
+import { ShelfTile, type ShelfTileEntry, type TileHandlers } from './shelf-tile';
 
 const TILE = { width: 176, height: 130 };
 const STEP = { across: 240, down: 144 };
-/** The middle of a tile's picture. */
-const WAIST = TILE.width / 4;
+/** The distance from the top of a tile to the middle of its picture. */
+const PICTURE_MIDDLE = TILE.width / 4;
 
-export function FamilyTree({ entries, ...handling }: Handling & { entries: readonly ShelfTileEntry[] }): VNode {
+export function FamilyTree({ entries, ...handlers }: TileHandlers & { entries: readonly ShelfTileEntry[] }): VNode {
   const families = familiesOf(entries).filter(({ length }) => length > 1);
   if (families.length === 0)
     return (
@@ -24,7 +24,7 @@ export function FamilyTree({ entries, ...handling }: Handling & { entries: reado
             <svg width={width} height={height} aria-hidden="true">
               <path d={family.map(branchTo).join('')} />
               {family.slice(1).map(({ entry, column, row }) => (
-                <circle key={entry.id} cx={column * STEP.across - 7} cy={row * STEP.down + WAIST} r={3} />
+                <circle key={entry.id} cx={column * STEP.across - 7} cy={row * STEP.down + PICTURE_MIDDLE} r={3} />
               ))}
             </svg>
             <ol>
@@ -33,7 +33,7 @@ export function FamilyTree({ entries, ...handling }: Handling & { entries: reado
                   key={entry.id}
                   entry={entry}
                   style={{ left: `${column * STEP.across}px`, top: `${row * STEP.down}px`, width: `${TILE.width}px` }}
-                  {...handling}
+                  {...handlers}
                 />
               ))}
             </ol>
@@ -48,8 +48,8 @@ function branchTo({ parent, column, row }: Relative<ShelfTileEntry>): string {
   if (!parent) return '';
   const left = parent.column * STEP.across + TILE.width + 4;
   const right = column * STEP.across - 7;
-  const top = parent.row * STEP.down + WAIST;
-  const bottom = row * STEP.down + WAIST;
+  const top = parent.row * STEP.down + PICTURE_MIDDLE;
+  const bottom = row * STEP.down + PICTURE_MIDDLE;
   const bend = 14;
   const trunk = (left + right) / 2;
   const drop = `H${trunk - bend}q${bend} 0 ${bend} ${bend}V${bottom - bend}q0 ${bend} ${bend} ${bend}`;

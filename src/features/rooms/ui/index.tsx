@@ -11,7 +11,7 @@ export async function roomsUi(
   parts: RoomParts,
 ): Promise<EditorFeature & { joined?(board: Board, source: StillSource): void }> {
   addEventListener('hashchange', () => INVITATION.test(location.hash) && location.reload());
-  // Without its room, the editor still opens.
+  // The editor still opens if the room's code cannot be loaded.
   const room = (await isInvited()) ? await attempt(() => import('./room')) : undefined;
-  return { slots: { sharing: () => roomButton.value ?? null }, joined: await room?.enter(parts) };
+  return { slots: { sharing: () => roomButton.value ?? null }, joined: await room?.enterRoom(parts) };
 }

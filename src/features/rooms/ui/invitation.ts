@@ -5,10 +5,10 @@ import { isLoopback } from '../../../core/browser/offline';
 import { localSettings, tabSettings } from '../../../core/browser/settings';
 import { attempt } from '../../../core/storage/stores';
 
-/** The notes that hold the key to this address's room, and the link to the Yjs server that this tab has joined. */
+/** The names of the settings that hold this origin's room key, and the link to the Yjs server that this tab joined. */
 export const ROOM_SETTINGS = { key: 'room/key', server: 'room/server' } as const;
 export const INVITATION = /^#(room|yjs|hocuspocus)=(.+)$/;
-const ASKING_MILLISECONDS = 5000;
+const FETCH_TIMEOUT_MILLISECONDS = 5000;
 
 export const roomButton = signal<VNode | undefined>(undefined);
 
@@ -18,9 +18,9 @@ export async function isInvited(): Promise<boolean> {
   return isLeading();
 }
 
-/** The file says no, and a server that has a room answers in its place. */
+/** Whether this is the leader's page. The static `leading.json` says false, and a server with a room overrides it. */
 export async function isLeading(): Promise<boolean> {
-  const ask = async (): Promise<unknown> =>
-    (await fetch('leading.json', { signal: AbortSignal.timeout(ASKING_MILLISECONDS) })).json();
-  return isLoopback(location) && (await attempt(ask)) === true;
+  const fetchLeading = async (): Promise<unknown> =>
+    (await fetch('leading.json', { signal: AbortSignal.timeout(FETCH_TIMEOUT_MILLISECONDS) })).json();
+  return isLoopback(location) && (await attempt(fetchLeading)) === true;
 }

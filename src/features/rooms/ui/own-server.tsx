@@ -1,4 +1,4 @@
-// Editing together at a Yjs server that is no room: one patch, named by a link, with no shelf and no leader.
+// Shared editing on a plain Yjs server instead of a room: one patch, named by a link, with no shelf and no leader.
 import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { tabSettings } from '../../../core/browser/settings';
@@ -11,9 +11,9 @@ import type { DocumentAddress } from '../connection';
 import { INVITATION, ROOM_SETTINGS } from './invitation';
 import { joinSharedPatch, openSharedPatch, type JoinRequest, type RoomParts } from './shared-patch';
 
-function placeIn(fragment: string): DocumentAddress {
-  const [, speaks, address = ''] = INVITATION.exec(fragment) ?? [];
-  const url = URL.canParse(address) ? new URL(address) : undefined;
+function parseAddress(fragment: string): DocumentAddress {
+  const [, speaks, link = ''] = INVITATION.exec(fragment) ?? [];
+  const url = URL.canParse(link) ? new URL(link) : undefined;
   const [, path = '', name] = /^(.*)\/([^/]+)$/.exec(url?.pathname ?? '') ?? [];
   if (!url || !name || !/^wss?:$/.test(url.protocol))
     throw new Refusal(`The link must name a server and a patch, as in #${speaks}=wss://example.org/our-patch.`);
@@ -21,31 +21,33 @@ function placeIn(fragment: string): DocumentAddress {
   return { speaks: speaks as DocumentAddress['speaks'], url: url.origin + path, name, token, Socket: WebSocket };
 }
 
-async function meetingAt(fragment: string): Promise<JoinRequest> {
-  const place = placeIn(fragment);
-  const id = await hashOf(new Blob([`${place.url}/${place.name}`]));
-  return { id, place, leader: false, locked: signal(false) };
+async function joinRequestFor(fragment: string): Promise<JoinRequest> {
+  const address = parseAddress(fragment);
+  const id = await hashOf(new Blob([`${address.url}/${address.name}`]));
+  return { id, address, leader: false, locked: signal(false) };
 }
 
-/** After a reload, goes back to the server that this tab had joined. False if that record is not its patch. */
+/**
+ * After a reload, rejoins the server that this tab had joined. Returns false if `record` is not that server's patch.
+ */
 export async function rejoinServer(parts: RoomParts, record: string): Promise<boolean> {
   const fragment = tabSettings.read<string>(ROOM_SETTINGS.server);
-  const meeting = fragment ? await meetingAt(fragment) : undefined;
-  if (!meeting || SHARED + meeting.id !== record) return false;
-  await joinSharedPatch(parts, meeting);
+  const request = fragment ? await joinRequestFor(fragment) : undefined;
+  if (!request || SHARED + request.id !== record) return false;
+  await joinSharedPatch(parts, request);
   return true;
 }
 
 /** A link may be a stranger's, so nothing connects until the user has seen where to. */
 export async function offerServer(parts: RoomParts, fragment: string): Promise<void> {
-  const meeting = await meetingAt(fragment);
-  if (openSharedPatch.peek()?.id === meeting.id) return;
+  const request = await joinRequestFor(fragment);
+  if (openSharedPatch.peek()?.id === request.id) return;
   const joining = signal(false);
   const fault = signal('');
   const join = async (): Promise<void> => {
     joining.value = true;
     fault.value = '';
-    await joinSharedPatch(parts, { ...meeting, seed: parts.session.onScreen() }).finally(() => (joining.value = false));
+    await joinSharedPatch(parts, { ...request, seed: parts.session.onScreen() }).finally(() => (joining.value = false));
     tabSettings.write(ROOM_SETTINGS.server, fragment);
     closeSheet();
   };
@@ -53,8 +55,9 @@ export async function offerServer(parts: RoomParts, fragment: string): Promise<v
     <div class="body">
       <section>
         <p>
-          This link is to <strong>{meeting.place.name}</strong>, at <strong>{new URL(meeting.place.url).host}</strong>.
-          If nobody has begun that patch, the one that you have open is sent as its start.
+          This link is to <strong>{request.address.name}</strong>, at{' '}
+          <strong>{new URL(request.address.url).host}</strong>. If nobody has begun that patch, the one that you have
+          open is sent as its start.
         </p>
         <NameField session={parts.session} placeholder="Guest" />
         {fault.value && <p role="alert">{fault.value}</p>}

@@ -24,14 +24,17 @@ export function showParticipants(board: Board): void {
 }
 
 function Participants({ shared }: { shared: OpenSharedPatch }): VNode {
-  // As text, so that a cursor's every move does not draw this again.
-  const roll = useComputed(() => {
+  // Computed as a string, so that a cursor's every move does not render this again.
+  const peopleJson = useComputed(() => {
     const own = shared.own.value;
     const others = shared.others.value;
-    return JSON.stringify([own ? ['You', colourOf(own)] : [], ...others.map((one) => [nameOf(one), colourOf(one)])]);
+    return JSON.stringify([
+      own ? ['You', colourOf(own)] : [],
+      ...others.map((person) => [nameOf(person), colourOf(person)]),
+    ]);
   });
-  const leads = useComputed(() => shared.own.value?.leader);
-  const people = (JSON.parse(roll.value) as string[][]).filter(({ length }) => length > 0);
+  const isLeader = useComputed(() => shared.own.value?.leader);
+  const people = (JSON.parse(peopleJson.value) as string[][]).filter(({ length }) => length > 0);
   const rest = people.slice(MOST_NAMED).map(([name]) => name);
   return (
     <ul aria-label="On this patch">
@@ -43,7 +46,7 @@ function Participants({ shared }: { shared: OpenSharedPatch }): VNode {
       {rest.length > 0 && <li title={rest.join(', ')}>and {rest.length} more</li>}
       {shared.locked.value && (
         <li class="state">
-          <Lock size={12} /> {leads.value ? 'Locked: only you can edit' : 'Locked by the leader'}
+          <Lock size={12} /> {isLeader.value ? 'Locked: only you can edit' : 'Locked by the leader'}
         </li>
       )}
       {!shared.synced.value && (

@@ -3,8 +3,7 @@ import { signal, useSignal } from '@preact/signals';
 import { Check, Undo2, Upload } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { closeSheet, sayRefusal, type MenuItem, type MenuSection } from '../../../editor/overlays';
-import { NameField } from '../../library/ui';
-import type { StillSource } from '../../library/ui';
+import { NameField, type StillSource } from '../../library/ui';
 import { nameOf } from './cursors';
 import { FamilyTree } from './family-tree';
 import { Invite } from './invite';
@@ -38,21 +37,23 @@ export function RoomSheet({ source, actions }: { source: StillSource; actions: S
   const join = ({ id }: ShelfTileEntry): Promise<void> => actions.join(id).then(closeSheet);
   const menu = (entry: ShelfTileEntry): MenuSection[] => {
     const { id, locked } = entry;
-    const everyones = [
+    const commonItems = [
       item('Edit together', () => join(entry), 'Everyone sees it'),
       item('Remix', () => actions.remix(id).then(closeSheet), 'A copy of your own'),
-      ...(openSharedPatch.value?.id === id ? [item('Take its picture again', () => actions.picture(source, id))] : []),
+      ...(openSharedPatch.value?.id === id
+        ? [item('Take its picture again', () => actions.uploadPicture(source, id))]
+        : []),
     ];
-    const leaders = [
+    const leaderItems = [
       shelf?.projected === id
         ? item('Take off the projector', () => client.ask('unproject').then(() => source.projector.window.close()))
         : item('Put on the projector', () => actions.project(source.projector, id)),
       item(locked ? 'Unlock' : 'Lock', () => client.ask(locked ? 'unlock' : 'lock', id)),
       item('Take off the shelf', () => client.ask('remove', id)),
     ];
-    return [{ items: everyones }, { items: client.leader ? leaders : [] }];
+    return [{ items: commonItems }, { items: client.leader ? leaderItems : [] }];
   };
-  const handling = { client, menu, open: (entry: ShelfTileEntry) => run(() => join(entry))() };
+  const handlers = { client, menu, open: (entry: ShelfTileEntry) => run(() => join(entry))() };
   const isShelved = actions.find(openSharedPatch.value?.id) !== undefined;
 
   return (
@@ -87,13 +88,13 @@ export function RoomSheet({ source, actions }: { source: StillSource; actions: S
         ) : view === 'Invite' ? (
           <Invite {...shelf.invitation} />
         ) : view === 'Family tree' ? (
-          <FamilyTree entries={entries} {...handling} />
+          <FamilyTree entries={entries} {...handlers} />
         ) : entries.length === 0 ? (
           <p class="nothing">The shelf is empty. Put your open patch on it, and the others can join in or remix it.</p>
         ) : (
           <ul aria-label="Shelf">
             {entries.toReversed().map((entry) => (
-              <ShelfTile key={entry.id} entry={entry} {...handling} />
+              <ShelfTile key={entry.id} entry={entry} {...handlers} />
             ))}
           </ul>
         )}

@@ -1,10 +1,10 @@
+// The entry point of a room's code, which is loaded only on a page that is invited to one.
 import { computed } from '@preact/signals';
 import { Lock, Users, WifiOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import './room.css';
 import { keepForRoom } from '../../../core/browser/offline';
 import { localSettings, tabSettings } from '../../../core/browser/settings';
-// The way in to all of a room's code, which is loaded only on a page that is invited to one.
 import type { PatchFormat } from '../../../core/patch/sections';
 import { SHARED } from '../../../core/storage/bookmarks';
 import type { Board } from '../../../editor/canvas/board';
@@ -20,12 +20,13 @@ import { RoomSheet, roomView } from './room-sheet';
 import { openSharedPatch, type RoomParts } from './shared-patch';
 import { ShelfActions } from './shelf-actions';
 
-/** The tab's notes of the invitation that it has been shown, and of the projected patch that it last followed. */
-const GREETED = 'room/greeted';
-const FOLLOWED = 'room/followed';
+/** The tab setting that says that this tab has had its greeting, which is the room's sheet opening by itself. */
+const GREETED_SETTING = 'room/greeted';
+/** The tab setting that holds the id of the projected patch that this tab last followed. */
+const FOLLOWED_SETTING = 'room/followed';
 
-/** To be called before a patch is opened. What it returns is called once the editor is on the page. */
-export async function enter(parts: RoomParts): Promise<(board: Board, source: StillSource) => void> {
+/** Call this before a patch is opened, and the function that it returns once the editor is on the page. */
+export async function enterRoom(parts: RoomParts): Promise<(board: Board, source: StillSource) => void> {
   const [fragment, kind, key] = INVITATION.exec(location.hash) ?? [];
   // The key stays out of the history, and off a screen that is being shared.
   if (fragment) history.replaceState(null, '', location.pathname + location.search);
@@ -33,7 +34,7 @@ export async function enter(parts: RoomParts): Promise<(board: Board, source: St
   const actions = client && new ShelfActions(parts, client);
   const rejoin = async (record: string): Promise<boolean> => {
     const id = record.slice(SHARED.length);
-    if (!actions?.has(id)) return rejoinServer(parts, record);
+    if (!actions?.isShelfId(id)) return rejoinServer(parts, record);
     if (actions.client.shelf.peek() && !actions.find(id)) return false;
     await actions.join(id);
     return true;
@@ -42,16 +43,16 @@ export async function enter(parts: RoomParts): Promise<(board: Board, source: St
   return (board, source) => {
     showParticipants(board);
     void keepForRoom();
-    if (actions) furnish(source, actions);
+    if (actions) setUpRoomUi(source, actions);
     if (fragment && kind !== 'room') void offerServer(parts, fragment).catch(sayRefusal);
   };
 }
 
-/** A room that does not answer is waited for. A key that is refused is forgotten. */
-async function findRoom(offered: string | undefined, format: PatchFormat): Promise<RoomClient | undefined> {
+/** If the room does not answer, the client keeps trying. If the room refuses the key, the key is forgotten. */
+async function findRoom(linkKey: string | undefined, format: PatchFormat): Promise<RoomClient | undefined> {
   const leading = await isLeading();
-  const kept = localSettings.read<string>(ROOM_SETTINGS.key);
-  const key = offered?.replace(/[^\w-]/g, '') || kept;
+  const storedKey = localSettings.read<string>(ROOM_SETTINGS.key);
+  const key = linkKey?.replace(/[^\w-]/g, '') || storedKey;
   if (!leading && !key) return undefined;
   const client = new RoomClient(leading ? undefined : key, format);
   try {
@@ -59,7 +60,7 @@ async function findRoom(offered: string | undefined, format: PatchFormat): Promi
     client.online.value = true;
   } catch (error) {
     if (!(error instanceof OutOfReach)) {
-      if (kept && kept !== key) return findRoom(undefined, format);
+      if (storedKey && storedKey !== key) return findRoom(undefined, format);
       localSettings.write(ROOM_SETTINGS.key, undefined);
       return void sayRefusal(error);
     }
@@ -69,31 +70,32 @@ async function findRoom(offered: string | undefined, format: PatchFormat): Promi
   return client;
 }
 
-function furnish(source: StillSource, actions: ShelfActions): void {
+function setUpRoomUi(source: StillSource, actions: ShelfActions): void {
   const { client } = actions;
   const Content = (): VNode => <RoomSheet source={source} actions={actions} />;
   const show = (): void => showSheet({ title: 'Room', name: 'library gallery room', Content });
   roomButton.value = <RoomButton client={client} show={show} />;
 
-  client.socketsRefused.subscribe((refused) => refused && sayRefused());
+  client.socketsRefused.subscribe((refused) => refused && saySocketsRefused());
 
   const projected = computed(() => client.shelf.value?.projected);
   const isRemote = (): boolean => !client.leader && showsControls.peek();
   let isFirst = true;
   projected.subscribe((id) => {
-    // A remote follows the projector, unless its user has gone on to a patch of their own.
-    const isNew = tabSettings.read(FOLLOWED) !== id;
+    // A phone that serves as a remote follows the projected patch, unless its user has opened a patch of their own.
+    const isNew = tabSettings.read(FOLLOWED_SETTING) !== id;
     const follows = openSharedPatch.peek() !== undefined || source.session.bookmark.peek().template !== undefined;
     if (id && isNew && isRemote() && (follows || isFirst)) {
-      tabSettings.write(FOLLOWED, id);
+      tabSettings.write(FOLLOWED_SETTING, id);
       if (sheet.peek()?.Content === Content) closeSheet();
       void actions.join(id).catch(sayRefusal);
     }
     isFirst = false;
   });
 
-  if (tabSettings.read(GREETED) || (isRemote() && projected.peek())) return tabSettings.write(GREETED, true);
-  tabSettings.write(GREETED, true);
+  if (tabSettings.read(GREETED_SETTING) || (isRemote() && projected.peek()))
+    return tabSettings.write(GREETED_SETTING, true);
+  tabSettings.write(GREETED_SETTING, true);
   if (client.leader) roomView.value = 'Invite';
   show();
 }
@@ -104,10 +106,10 @@ function RoomButton({ client, show }: { client: RoomClient; show(): void }): VNo
     : openSharedPatch.value?.locked.value
       ? [Lock, 'this patch is locked']
       : [Users, openSharedPatch.value ? 'this patch is on the shelf' : 'the shelf and the link'];
-  const look = !client.online.value ? 'lost' : openSharedPatch.value ? 'joined' : '';
+  const stateClass = !client.online.value ? 'lost' : openSharedPatch.value ? 'joined' : '';
   return (
     <button
-      class={`icon room-button ${look}`}
+      class={`icon room-button ${stateClass}`}
       aria-label="Room"
       title={`Room: ${state}`}
       aria-haspopup="dialog"
@@ -118,7 +120,7 @@ function RoomButton({ client, show }: { client: RoomClient; show(): void }): VNo
   );
 }
 
-function sayRefused(): void {
+function saySocketsRefused(): void {
   if (location.protocol !== 'https:') return say('error', 'The room answers, but something blocks its WebSocket.');
   say(
     'error',

@@ -10,13 +10,13 @@ import type { Monitor } from '../../../editor/monitor';
 import { say } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import type { CuePlayer } from '../../cues';
-import { pendingTitleOf } from '../../library/ui';
+import { pendingTitleKey } from '../../library/ui';
 import { ClockSync } from '../clock-sync';
 import { connect, type Connection, type DocumentAddress } from '../connection';
 import { ROOM } from '../limits';
-import { MOST_SHARED, peopleIn, type Person, type Presence } from '../presence';
-import { SharedHistory, shareable } from '../shared-history';
-import { keepDocument } from './stored-document';
+import { MOST_PRESENCE_ITEMS, peopleIn, type Person, type Presence } from '../presence';
+import { SharedHistory, checkShareable } from '../shared-history';
+import { persistDocument } from './stored-document';
 
 export interface RoomParts {
   session: Session;
@@ -26,44 +26,49 @@ export interface RoomParts {
 
 export interface JoinRequest {
   id: string;
-  place: DocumentAddress;
+  address: DocumentAddress;
   leader: boolean;
   locked: ReadonlySignal<boolean>;
-  /** What it begins as, if nobody has begun it. */
+  /** The patch to start from, if the shared document is empty. */
   seed?: Patch;
-  /** The user has just put a patch of their own there. */
+  /** The user has just put this patch on the shelf, and it is their own work. */
   own?: boolean;
 }
 
-const SYNC_MILLISECONDS = 20_000;
+const SYNC_TIMEOUT_MILLISECONDS = 20_000;
 
 /** The shared patch that is open, if one is. */
 export const openSharedPatch = signal<OpenSharedPatch | undefined>(undefined);
 
-/** Opens it in the editor, unless the user has opened something else meanwhile. */
-export async function joinSharedPatch(parts: RoomParts, meeting: JoinRequest): Promise<void> {
-  if (openSharedPatch.peek()?.id === meeting.id) return;
+/** Joins a shared patch and opens it in the editor, unless the user has opened something else meanwhile. */
+export async function joinSharedPatch(parts: RoomParts, request: JoinRequest): Promise<void> {
+  if (openSharedPatch.peek()?.id === request.id) return;
   const doc = new Doc();
   const opened = parts.session.opened.peek();
-  const [record] = await Promise.all([parts.session.library.load(SHARED + meeting.id), keepDocument(meeting.id, doc)]);
-  const next = new OpenSharedPatch(parts, meeting, doc);
-  const { document } = next.history;
-  if (document.empty) await Promise.race([next.answered, after(SYNC_MILLISECONDS)]);
+  const [record] = await Promise.all([
+    parts.session.library.load(SHARED + request.id),
+    persistDocument(request.id, doc),
+  ]);
+  const shared = new OpenSharedPatch(parts, request, doc);
+  const { document } = shared.history;
+  if (document.empty) await Promise.race([shared.answered, delay(SYNC_TIMEOUT_MILLISECONDS)]);
   try {
-    const seed = document.empty && next.synced.peek() ? meeting.seed : undefined;
-    if (seed) document.write({}, shareable(seed, parts.session.format), parts.session.catalog);
-    // A room has done this to its shelf already.
-    else if (meeting.seed && next.synced.peek()) document.shareTexts(parts.session.catalog);
-    const isOwn = record ? !record.received : meeting.own || (seed && !parts.session.credit.borrowed.peek());
+    const seed = document.empty && shared.synced.peek() ? request.seed : undefined;
+    if (seed) document.write({}, checkShareable(seed, parts.session.format), parts.session.catalog);
+    // Only a plain Yjs server is joined with a seed. A room has already migrated the texts on its shelf.
+    else if (request.seed && shared.synced.peek()) document.shareTexts(parts.session.catalog);
+    const isOwn = record ? !record.received : request.own || (seed && !parts.session.credit.borrowed.peek());
     if (document.empty)
-      throw new Refusal(next.refusal.peek() || 'The shared patch is out of reach. Check that you are on its network.');
-    if (opened === parts.session.opened.peek()) next.open(Boolean(isOwn));
+      throw new Refusal(
+        shared.refusal.peek() || 'The shared patch is out of reach. Check that you are on its network.',
+      );
+    if (opened === parts.session.opened.peek()) shared.open(Boolean(isOwn));
   } finally {
-    if (openSharedPatch.peek() !== next) next.leave();
+    if (openSharedPatch.peek() !== shared) shared.leave();
   }
 }
 
-function after(milliseconds: number): Promise<void> {
+function delay(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
@@ -74,18 +79,18 @@ export class OpenSharedPatch {
   readonly synced = signal(false);
   readonly others = signal<readonly Person[]>([]);
   readonly own = signal<Person | undefined>(undefined);
-  /** The subpatch on this canvas. Its instances all show the same nodes. */
+  /** The node type of the subpatch on this canvas, or '' at the top. Its instances all show the same nodes. */
   readonly within: ReadonlySignal<string>;
   /** Why the server last hung up. */
   readonly refusal = signal('');
-  /** The server has synced or refused. */
+  /** Resolves once the server has synced or refused. */
   readonly answered: Promise<void>;
   readonly #parts: RoomParts;
   readonly #leader: boolean;
   readonly #connection: Connection;
   readonly #stops: (() => void)[] = [];
 
-  constructor(parts: RoomParts, { id, place, leader, locked }: JoinRequest, doc: Doc) {
+  constructor(parts: RoomParts, { id, address, leader, locked }: JoinRequest, doc: Doc) {
     const { session } = parts;
     this.#parts = parts;
     this.id = id;
@@ -96,7 +101,7 @@ export class OpenSharedPatch {
     this.answered = new Promise((resolve) =>
       this.#stops.push(effect(() => void ((this.synced.value || this.refusal.value) && resolve()))),
     );
-    this.#connection = connect(doc, place, {
+    this.#connection = connect(doc, address, {
       synced: (synced) => (this.synced.value = synced),
       refused: (reason) => {
         this.refusal.value = reason;
@@ -125,40 +130,40 @@ export class OpenSharedPatch {
       connected: () => this.synced.peek(),
       locked: () => this.locked.peek(),
     });
-    awareness.on('change', () => this.#lookAround());
+    awareness.on('change', () => this.#onPresenceChange());
     this.#stops.push(
-      () => clockSync.leave(),
+      () => clockSync.dispose(),
       monitor.afterFrame((now) => clockSync.tick(now, monitor.paused.peek())),
       effect(() =>
-        this.tell({
+        this.updatePresence({
           name: session.credit.name.value.slice(0, ROOM.nameCharacters),
           leader: this.#leader,
           within: this.within.value,
-          selection: session.selection.value.slice(0, MOST_SHARED).map(localId),
+          selection: session.selection.value.slice(0, MOST_PRESENCE_ITEMS).map(localId),
         }),
       ),
       this.locked.subscribe((locked) => {
         session.barred.value = locked && !this.#leader ? 'The leader has locked this patch.' : undefined;
       }),
     );
-    this.#catchUpOnNames();
+    this.#applyPendingNames();
   }
 
   /** The user's name, or a new title, may have been given while this patch was not open. */
-  #catchUpOnNames(): void {
+  #applyPendingNames(): void {
     const { session } = this.#parts;
     if (!session.patch.peek().author) session.sign();
-    const note = pendingTitleOf(SHARED + this.id);
-    const title = localSettings.read<string>(note);
+    const settingKey = pendingTitleKey(SHARED + this.id);
+    const title = localSettings.read<string>(settingKey);
     if (title === undefined) return;
-    localSettings.write(note, undefined);
+    localSettings.write(settingKey, undefined);
     if (session.canEdit) session.edit((patch) => retitle(patch, title));
     else say('warning', `This patch is locked, so it has not been given the title “${title}”.`);
   }
 
-  tell(news: Partial<Presence>): void {
+  updatePresence(changes: Partial<Presence>): void {
     const { awareness } = this.#connection;
-    awareness.setLocalState({ ...awareness.getLocalState(), ...news });
+    awareness.setLocalState({ ...awareness.getLocalState(), ...changes });
   }
 
   leave(): void {
@@ -168,8 +173,8 @@ export class OpenSharedPatch {
     this.history.document.doc.destroy();
   }
 
-  /** Of two with one seat, and so one colour, the later client moves. */
-  #lookAround(): void {
+  /** Refreshes who is here, and picks a free seat if needed. Of two on one seat, the higher client id moves. */
+  #onPresenceChange(): void {
     const { awareness } = this.#connection;
     const people = peopleIn(awareness.getStates());
     const own = people.find(({ client }) => client === awareness.clientID);
@@ -181,6 +186,6 @@ export class OpenSharedPatch {
       (own.seat !== undefined && !others.some(({ seat, client }) => seat === own.seat && client < own.client))
     )
       return;
-    this.tell({ seat: people.findIndex((_, seat) => others.every((other) => other.seat !== seat)) });
+    this.updatePresence({ seat: people.findIndex((_, seat) => others.every((other) => other.seat !== seat)) });
   }
 }

@@ -9,11 +9,15 @@ import { BOOKMARKS, SHARED, type Bookmark } from '../../../core/storage/bookmark
 import { newId } from '../../../core/storage/stores';
 import { say, sayFailure } from '../../../editor/overlays';
 import { openBundle } from '../../../editor/session/opening';
-import { collectPatches } from '../../library/ui';
-import type { Archived } from '../../library/ui';
-import { askShelf } from '../../library/ui';
-import { exportArchive, sayUnread } from '../../library/ui';
-import { takeThumbnail, type StillSource } from '../../library/ui';
+import {
+  collectPatches,
+  exportArchive,
+  fetchFromShelf,
+  sayIncompleteExport,
+  takeThumbnail,
+  type Archived,
+  type StillSource,
+} from '../../library/ui';
 import type { Projector } from '../../venue/runtime';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
@@ -21,12 +25,12 @@ import { AssetSync } from './asset-sync';
 import type { RoomClient } from './client';
 import { joinSharedPatch, openSharedPatch, type RoomParts } from './shared-patch';
 
-/** A note, by a patch's id in the library, of the entry that it was copied from. */
-const SOURCE = 'room/source/';
-/** Likewise, of the hash that the entry's patch had then. */
-const SOURCE_HASH = 'room/source-hash/';
+/** Followed by a patch's id in the library, this names the local setting that holds the entry it was copied from. */
+const SOURCE_PREFIX = 'room/source/';
+/** The same, for the hash that the entry's patch had when it was copied. */
+const SOURCE_HASH_PREFIX = 'room/source-hash/';
 /** A file may be named in a patch well before all of it has reached the room. */
-const MEDIA_MILLISECONDS = 2000;
+const MEDIA_RETRY_MILLISECONDS = 2000;
 
 export const DISK_FAILING =
   'The room cannot save to the leader’s disk, and keeps trying. Your own edits are kept in this browser.';
@@ -36,29 +40,30 @@ export class ShelfActions {
   readonly #parts: RoomParts;
   readonly #assetSync: AssetSync;
   /** The id in the library of the patch that was last copied from the shelf. */
-  readonly #copied = signal('');
+  readonly #lastCopiedId = signal('');
 
   constructor(parts: RoomParts, client: RoomClient) {
     const { session } = parts;
     this.#parts = parts;
     this.client = client;
     this.#assetSync = new AssetSync(client, session.library);
-    const sendMedia = (): void => void (client.online.peek() && this.#assetSync.resume());
+    const sendMedia = (): void => void (client.online.peek() && this.#assetSync.uploadPending());
     client.online.subscribe(sendMedia);
     // An upload can fail though the shelf's socket stays open.
-    setInterval(sendMedia, MEDIA_MILLISECONDS);
+    setInterval(sendMedia, MEDIA_RETRY_MILLISECONDS);
     effect(() => {
       const shared = openSharedPatch.value;
       const { id } = session.bookmark.value;
-      if (shared && this.has(shared.id)) shared.history.edited = (before, after) => this.#assetSync.send(before, after);
-      else if (id !== this.#copied.value && !localSettings.read(SOURCE + id)) return undefined;
+      if (shared && this.isShelfId(shared.id))
+        shared.history.edited = (before, after) => this.#assetSync.uploadAdded(before, after);
+      else if (id !== this.#lastCopiedId.value && !localSettings.read(SOURCE_PREFIX + id)) return undefined;
       const fetchMedia = (): void => void this.#assetSync.fetchAll(session.patch.peek());
-      const timer = setInterval(fetchMedia, MEDIA_MILLISECONDS);
+      const timer = setInterval(fetchMedia, MEDIA_RETRY_MILLISECONDS);
       const stop = computed(() => session.patch.value.assets).subscribe(fetchMedia);
       return () => (stop(), clearInterval(timer));
     });
     computed(() => client.shelf.value?.failing).subscribe((failing) => failing && say('error', DISK_FAILING));
-    askShelf.value = (hash) => client.json('parent', hash);
+    fetchFromShelf.value = (hash) => client.json('parent', hash);
     let listed: string[] = [];
     client.shelf.subscribe((shelf) => {
       const id = openSharedPatch.peek()?.id ?? '';
@@ -71,8 +76,8 @@ export class ShelfActions {
     });
   }
 
-  /** Whether the id is of the kind that a shelf gives. */
-  has(id: string): boolean {
+  /** Whether the id has the form of a shelf entry's. It need not be on the shelf. */
+  isShelfId(id: string): boolean {
     return /^[0-9a-f]{16}$/.test(id);
   }
 
@@ -84,14 +89,14 @@ export class ShelfActions {
     const locked = computed(() => this.find(id)?.locked ?? false);
     return joinSharedPatch(this.#parts, {
       id,
-      place: this.client.placeOf(id),
+      address: this.client.addressOf(id),
       leader: this.client.leader,
       locked,
       own,
     });
   }
 
-  /** Puts the open patch on the shelf as it looks, and goes on with it there. */
+  /** Puts the open patch on the shelf with its live values, and switches the editor to the shared patch. */
   async put(stills: StillSource): Promise<void> {
     const { session } = stills;
     const { library, credit } = session;
@@ -100,23 +105,28 @@ export class ShelfActions {
     const { id: from, template } = session.bookmark.value;
     const isOwn = !credit.borrowed.value;
     if (isOwn && credit.name.value) sign(patch, credit.name.value);
-    const source = localSettings.read<string>(SOURCE + from);
-    const plain = new Blob([JSON.stringify(patch)]);
-    if (plain.size > ROOM.patchBytes) throw tooLarge('The patch', plain.size, ROOM.patchBytes);
+    const source = localSettings.read<string>(SOURCE_PREFIX + from);
+    const bareJson = new Blob([JSON.stringify(patch)]);
+    if (bareJson.size > ROOM.patchBytes) throw tooLarge('The patch', bareJson.size, ROOM.patchBytes);
     // A parent goes along only to the shelf that it came from.
-    const isFromShelf = this.find(source) && localSettings.read(SOURCE_HASH + from) === patch.ancestry?.[0]?.hash;
-    const whole = new Blob([JSON.stringify(isOwn && isFromShelf ? await library.parents.addTo(patch) : patch)]);
-    const id = await (await this.client.ask('put', source, whole.size > ROOM.patchBytes ? plain : whole)).text();
-    this.#assetSync.send({}, patch);
-    await this.picture(stills, id);
+    const isFromShelf =
+      this.find(source) && localSettings.read(SOURCE_HASH_PREFIX + from) === patch.ancestry?.[0]?.hash;
+    const jsonWithParent = new Blob([
+      JSON.stringify(isOwn && isFromShelf ? await library.parents.addTo(patch) : patch),
+    ]);
+    const id = await (
+      await this.client.ask('put', source, jsonWithParent.size > ROOM.patchBytes ? bareJson : jsonWithParent)
+    ).text();
+    this.#assetSync.uploadAdded({}, patch);
+    await this.uploadPicture(stills, id);
     if (opened !== session.opened.value) return;
     await this.join(id, isOwn);
     if (template === undefined && openSharedPatch.peek()?.id === id)
-      await this.#succeed(from, SHARED + id).catch(sayFailure);
+      await this.#replaceWithShared(from, SHARED + id).catch(sayFailure);
   }
 
   /** The shared patch takes the place of the one that was put on the shelf, which becomes one of its versions. */
-  async #succeed(from: string, to: string): Promise<void> {
+  async #replaceWithShared(from: string, to: string): Promise<void> {
     const { library } = this.#parts.session;
     const record = await library.load(from);
     if (!record || from.startsWith(SHARED)) return;
@@ -127,25 +137,25 @@ export class ShelfActions {
     await library.remove([from]);
   }
 
-  /** Only ever on a click, since the picture may show a camera. */
-  async picture(stills: StillSource, id: string): Promise<void> {
+  /** Call this only on the user's click, since the picture may show a camera. */
+  async uploadPicture(stills: StillSource, id: string): Promise<void> {
     const picture = await takeThumbnail(stills);
     if (picture) await this.client.ask('put-picture', id, picture);
   }
 
-  /** Opens a copy, which becomes a remix at its first edit. Looking twice stores it once. */
+  /** Opens a copy, which becomes a remix at its first edit. Opening the same patch twice stores only one copy. */
   async remix(id: string): Promise<void> {
     const { session } = this.#parts;
     const patch = await this.client.patch(id);
     await openBundle(session, { patch, assets: new Map() }, { received: true, origin: 'room' });
-    localSettings.write(SOURCE + session.bookmark.value.id, id);
-    localSettings.write(SOURCE_HASH + session.bookmark.value.id, hashOfPatch(session.patch.value));
+    localSettings.write(SOURCE_PREFIX + session.bookmark.value.id, id);
+    localSettings.write(SOURCE_HASH_PREFIX + session.bookmark.value.id, hashOfPatch(session.patch.value));
     // Its media is then fetched, as that of any open patch from the shelf is.
-    this.#copied.value = session.bookmark.value.id;
+    this.#lastCopiedId.value = session.bookmark.value.id;
   }
 
   async project(projector: Projector, id: string): Promise<void> {
-    // A window opens only within the click.
+    // The window is opened before any await, since a browser allows a pop-up only during the click.
     const opening = projector.window.view ? undefined : projector.window.open();
     await Promise.all([opening, this.client.ask('project', id), this.join(id)]);
   }
@@ -158,20 +168,22 @@ export class ShelfActions {
     await this.#export('Fieldwork room', copies.values());
   }
 
-  /** This browser's library, with the shelf's latest of whatever the user has joined or signed. */
+  /**
+   * Exports this browser's library, with the shelf's latest version of each patch that the user has joined or signed.
+   */
   async takeHome(): Promise<void> {
     const { library, credit } = this.#parts.session;
-    const kept = new Map((await library.list()).map((record) => [record.id, record]));
-    const theirs = (this.client.shelf.value?.entries ?? []).filter(
-      (entry) => kept.has(SHARED + entry.id) || (credit.name.value && entry.author === credit.name.value),
+    const records = new Map((await library.list()).map((record) => [record.id, record]));
+    const usersEntries = (this.client.shelf.value?.entries ?? []).filter(
+      (entry) => records.has(SHARED + entry.id) || (credit.name.value && entry.author === credit.name.value),
     );
-    const copies = await this.client.copies(theirs);
-    if (copies.size < theirs.length)
+    const copies = await this.client.copies(usersEntries);
+    if (copies.size < usersEntries.length)
       say('warning', 'The room did not answer, so the zip has your work as this browser last saw it.');
     async function* patches(): AsyncIterable<Archived> {
-      yield* collectPatches(library, sayUnread);
+      yield* collectPatches(library, sayIncompleteExport);
       for (const [id, copy] of copies) {
-        const record = kept.get(SHARED + id);
+        const record = records.get(SHARED + id);
         // The copy here may hold edits that the room has not seen, so neither replaces the other.
         if (hashOfPatch(record?.patch) !== hashOfPatch(copy.patch))
           yield { ...copy, received: record?.received, origin: 'room' };

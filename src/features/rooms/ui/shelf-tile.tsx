@@ -10,13 +10,13 @@ import { openSharedPatch } from './shared-patch';
 
 export type ShelfTileEntry = ShelfState['entries'][number];
 
-export interface Handling {
+export interface TileHandlers {
   client: RoomClient;
   open(entry: ShelfTileEntry): void;
   menu(entry: ShelfTileEntry): MenuSection[];
 }
 
-/** By entry. They outlast the sheet, so that opening it again asks for nothing. */
+/** By entry id. The cache outlasts the sheet, so that opening it again fetches nothing. */
 const pictures = new Map<string, { at: number; url: string }>();
 
 export function ShelfTile({
@@ -25,7 +25,7 @@ export function ShelfTile({
   client,
   open,
   menu,
-}: Handling & { entry: ShelfTileEntry; style?: CSSProperties }): VNode {
+}: TileHandlers & { entry: ShelfTileEntry; style?: CSSProperties }): VNode {
   const { id, author, picturedAt, people, locked } = entry;
   const title = entry.title || 'Untitled';
   const [url, setUrl] = useState(pictures.get(id)?.url);
@@ -37,7 +37,7 @@ export function ShelfTile({
       pictures.set(id, { at: picturedAt, url: URL.createObjectURL(new Blob([picture], { type: 'image/jpeg' })) });
       setUrl(pictures.get(id)?.url);
     };
-    // Without its picture it is still a tile.
+    // If the picture cannot be fetched, the tile keeps its icon.
     client.ask('picture', id).then(show, () => {});
   }, [id, picturedAt]);
   const remixes = entries.filter(({ parent }) => parent === id).length;

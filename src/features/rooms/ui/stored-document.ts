@@ -1,4 +1,4 @@
-// This browser's copy of a shared document. Edits lie in a journal too, until IndexedDB is sure to have them.
+// This browser's copy of a shared document. Edits are also journalled in local settings until IndexedDB has them.
 import { fromBase64, toBase64 } from 'lib0/buffer';
 import { IndexeddbPersistence, fetchUpdates } from 'y-indexeddb';
 import { applyUpdate, mergeUpdates, type Doc, type Transaction } from 'yjs';
@@ -7,42 +7,46 @@ import { SHARED } from '../../../core/storage/bookmarks';
 import { attempt } from '../../../core/storage/stores';
 
 /** Storage that is blocked never answers. */
-const STORE_MILLISECONDS = 3000;
+const OPEN_TIMEOUT_MILLISECONDS = 3000;
 
 /** Fills `doc` with what this browser has of it, and from then on stores what changes. */
-export async function keepDocument(id: string, doc: Doc): Promise<void> {
+export async function persistDocument(id: string, doc: Doc): Promise<void> {
   const opening = attempt(() => new IndexeddbPersistence(`fieldwork-${SHARED}${id}`, doc).whenSynced);
   const store = await Promise.race([
     opening,
-    new Promise<undefined>((resolve) => setTimeout(resolve, STORE_MILLISECONDS)),
+    new Promise<undefined>((resolve) => setTimeout(resolve, OPEN_TIMEOUT_MILLISECONDS)),
   ]);
   /** Transactions end in order, so once this one has been answered, all that came before it is stored. */
   const isStored = async (): Promise<boolean> => Boolean(store && (await attempt(() => fetchUpdates(store))));
-  const journals = `room/unsaved/${id}/`;
+  const journalPrefix = `room/unsaved/${id}/`;
 
-  const left = new Map(localSettings.keys(journals).map((key) => [key, localSettings.read<string>(key) ?? '']));
-  for (const text of left.values()) await attempt(async () => applyUpdate(doc, fromBase64(text)));
-  // Another tab may still be writing its own.
-  if (left.size > 0 && (await isStored()))
-    for (const [key, text] of left) if (localSettings.read(key) === text) localSettings.write(key, undefined);
+  const leftoverJournals = new Map(
+    localSettings.keys(journalPrefix).map((key) => [key, localSettings.read<string>(key) ?? '']),
+  );
+  for (const text of leftoverJournals.values()) await attempt(async () => applyUpdate(doc, fromBase64(text)));
+  // A journal that has changed since it was read belongs to a tab that is still open, so it stays.
+  if (leftoverJournals.size > 0 && (await isStored()))
+    for (const [key, text] of leftoverJournals)
+      if (localSettings.read(key) === text) localSettings.write(key, undefined);
 
-  const own = journals + doc.clientID;
-  let unsure: Uint8Array[] = [];
-  let asking = false;
-  const journal = (): void => localSettings.write(own, unsure.length > 0 ? toBase64(mergeUpdates(unsure)) : undefined);
+  const journalKey = journalPrefix + doc.clientID;
+  let unconfirmed: Uint8Array[] = [];
+  let isConfirming = false;
+  const writeJournal = (): void =>
+    localSettings.write(journalKey, unconfirmed.length > 0 ? toBase64(mergeUpdates(unconfirmed)) : undefined);
   const confirm = async (): Promise<void> => {
-    asking = true;
-    for (let count = unsure.length; count > 0 && (await isStored()); count = unsure.length) {
-      unsure = unsure.slice(count);
-      journal();
+    isConfirming = true;
+    for (let count = unconfirmed.length; count > 0 && (await isStored()); count = unconfirmed.length) {
+      unconfirmed = unconfirmed.slice(count);
+      writeJournal();
     }
-    unsure = unsure.length > 0 ? [mergeUpdates(unsure)] : [];
-    asking = false;
+    unconfirmed = unconfirmed.length > 0 ? [mergeUpdates(unconfirmed)] : [];
+    isConfirming = false;
   };
   doc.on('update', (update: Uint8Array, _origin: unknown, _doc: Doc, { local }: Transaction) => {
     if (!local) return;
-    unsure.push(update);
-    journal();
-    if (!asking) void confirm();
+    unconfirmed.push(update);
+    writeJournal();
+    if (!isConfirming) void confirm();
   });
 }

@@ -2,19 +2,19 @@
 import { Refusal } from '../../../core/patch/refusal';
 
 /**
- * The window announces itself with this event, again and again, so that it outlasts a reload of the editor. It takes
- * its leave with an empty one, since the page that follows it may be one that throws when it is touched.
+ * The window announces itself with this event repeatedly, so that a reloaded editor finds it again. On leaving it sends
+ * one with no detail, since the page that replaces it may be one that throws when it is touched.
  */
 export const HELLO = 'fieldwork-output';
 
-interface Placed {
+interface ScreenBounds {
   left: number;
   top: number;
   width: number;
   height: number;
 }
 
-type ScreenDetails = () => Promise<{ screens: Placed[]; currentScreen: Placed }>;
+type ScreenDetails = () => Promise<{ screens: ScreenBounds[]; currentScreen: ScreenBounds }>;
 
 export class OutputWindow {
   #view: Window | undefined;
@@ -31,7 +31,7 @@ export class OutputWindow {
     return this.view?.document.querySelector('canvas') ?? undefined;
   }
 
-  /** Call it inside a click. Where the browser can tell, it goes to the other screen. */
+  /** Call this inside a click. Where the browser lists its screens, the window is moved to another one. */
   async open(): Promise<void> {
     if (this.view) return this.view.focus();
     const view = open('output.html', HELLO, 'popup,width=960,height=540');

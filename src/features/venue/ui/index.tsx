@@ -11,7 +11,7 @@ import { openPlayer, exportSite } from './player';
 
 const OutputPanel = onDemand(async () => (await import('./output-panel')).OutputPanel);
 
-/** `Footer` ends the Output tab. */
+/** `Footer` is shown at the end of the Output tab. */
 export function venueUi(
   session: Session,
   monitor: Monitor,

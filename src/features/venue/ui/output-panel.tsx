@@ -16,18 +16,18 @@ import { WarpPad } from './warp-pad';
 
 const SHARE: Range = { min: 0, max: 1, slider: [0, 0.5] };
 const SIDES = ['left', 'right', 'bottom', 'top'];
-const RESOLUTION_WORDS: Record<Projection['resolution'], string> = {
+const RESOLUTION_LABELS: Record<Projection['resolution'], string> = {
   screen: 'The screen’s own',
   half: 'Half the screen’s',
   stage: 'The stage’s',
 };
-const FIRST_MASK: Projection['mask'] = [
+const INITIAL_MASK: Projection['mask'] = [
   [-0.7, -0.7],
   [0.7, -0.7],
   [0.7, 0.7],
   [-0.7, 0.7],
 ];
-const USUAL_SCREEN = [1920, 1080] as const;
+const DEFAULT_SCREEN = [1920, 1080] as const;
 
 interface Props {
   session: Session;
@@ -37,23 +37,23 @@ interface Props {
 }
 
 export function OutputPanel({ session, monitor, projector, children }: Props): VNode {
-  const edits = useSignal(0);
-  void [monitor.now.value, edits.value];
+  const revision = useSignal(0);
+  void [monitor.now.value, revision.value];
   const { projection, screen } = projector;
   const { mask, edges, corners, cutOut, feather, gamma, resolution } = projection;
   const stage = session.patch.value.stage ?? DEFAULT_STAGE;
   const adjust = (changes: Partial<Projection>): void => {
     projector.adjust(changes);
-    edits.value++;
+    revision.value++;
   };
-  // These belong to the machine, and so are outside the patch's undo.
-  const discard = (message: string, changes: Partial<Projection>, before: Partial<Projection>): void => {
+  // The projection belongs to the machine, so the patch's undo does not cover it.
+  const adjustWithUndo = (message: string, changes: Partial<Projection>, before: Partial<Projection>): void => {
     adjust(changes);
     say('info', message, { label: 'Undo', run: () => adjust(before) });
   };
   const toggleCard = (): void => {
-    projector.card = !projector.card;
-    edits.value++;
+    projector.showsTestCard = !projector.showsTestCard;
+    revision.value++;
   };
   return (
     <div class="body score output">
@@ -65,13 +65,17 @@ export function OutputPanel({ session, monitor, projector, children }: Props): V
             <MonitorUp size={14} /> Open an output window
           </button>
         )}
-        <button class={projector.card ? 'lit' : 'quiet'} aria-pressed={projector.card} onClick={toggleCard}>
+        <button
+          class={projector.showsTestCard ? 'lit' : 'quiet'}
+          aria-pressed={projector.showsTestCard}
+          onClick={toggleCard}
+        >
           Test card
         </button>
         <small class="grow meter">{screen && sizeOf(projection, stage, screen).join(' × ')}</small>
       </div>
       <div class="warp">
-        <WarpPad projection={projection} stage={stage} screen={screen ?? USUAL_SCREEN} adjust={adjust} />
+        <WarpPad projection={projection} stage={stage} screen={screen ?? DEFAULT_SCREEN} adjust={adjust} />
         <div class="placed">
           <small>
             Drag a corner, or nudge it with the arrow keys.
@@ -82,13 +86,15 @@ export function OutputPanel({ session, monitor, projector, children }: Props): V
           <div class="bar">
             <button
               disabled={!corners}
-              onClick={() => discard('The corners are reset.', { corners: undefined }, { corners })}
+              onClick={() => adjustWithUndo('The corners are reset.', { corners: undefined }, { corners })}
             >
               Reset corners
             </button>
             <button
               onClick={() =>
-                mask.length > 0 ? discard('The mask is removed.', { mask: [] }, { mask }) : adjust({ mask: FIRST_MASK })
+                mask.length > 0
+                  ? adjustWithUndo('The mask is removed.', { mask: [] }, { mask })
+                  : adjust({ mask: INITIAL_MASK })
               }
             >
               {mask.length > 0 ? 'Remove mask' : 'Add a mask'}
@@ -141,7 +147,7 @@ export function OutputPanel({ session, monitor, projector, children }: Props): V
         >
           {RESOLUTIONS.map((each) => (
             <option key={each} value={each}>
-              {RESOLUTION_WORDS[each]}
+              {RESOLUTION_LABELS[each]}
             </option>
           ))}
         </select>

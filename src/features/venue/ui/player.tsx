@@ -10,24 +10,24 @@ import { sayRefusal } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { forFile } from '../../../editor/session/outgoing';
 
-/** In this tab, so that the player gets the outputs that the editor lets go of. */
+/** Opens the player in this tab, so that it gets the outputs that the editor releases. */
 export function openPlayer(session: Session): void {
   localSettings.write(BOOKMARKS.player, session.bookmark.value);
   location.assign('?play');
 }
 
 export async function exportSite(session: Session): Promise<void> {
-  const fetched = async (path: string): Promise<Blob> => {
-    const answer = await fetch(path).catch(() => undefined);
-    if (!answer?.ok) throw new Refusal(`The player’s file ${path} could not be fetched. Reload, and try again.`);
-    return answer.blob();
+  const fetchFile = async (path: string): Promise<Blob> => {
+    const response = await fetch(path).catch(() => undefined);
+    if (!response?.ok) throw new Refusal(`The player’s file ${path} could not be fetched. Reload, and try again.`);
+    return response.blob();
   };
   const patch = forFile(session);
   const assets = await session.library.assetsOf(patch);
   sayLacking(patch, assets);
-  const paths: string[] = JSON.parse(await (await fetched('site-files.json')).text());
+  const paths: string[] = JSON.parse(await (await fetchFile('site-files.json')).text());
   const player = await Promise.all(
-    paths.map(async (path) => [path.replace('site.html', 'index.html'), await fetched(path)] as const),
+    paths.map(async (path) => [path.replace('site.html', 'index.html'), await fetchFile(path)] as const),
   );
   const media = [...assets].map(([hash, content]) => [`assets/${hash}`, content] as const);
   download(

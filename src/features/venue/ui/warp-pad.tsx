@@ -1,4 +1,4 @@
-// The output in small, with the picture's corners and the mask's to drag.
+// A miniature of the output, in which the corners of the picture and of the mask are dragged.
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { pinOf } from '../../../core/node/corner-pin';
@@ -20,12 +20,12 @@ const HALF_WIDTH = 100;
 const CORNER_NAMES = ['Bottom left', 'Bottom right', 'Top right', 'Top left'];
 const ARROWS: Record<string, Pair> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-export function WarpPad({ projection: { corners: own, mask }, stage, screen, adjust }: Props): VNode {
+export function WarpPad({ projection: { corners: customCorners, mask }, stage, screen, adjust }: Props): VNode {
   const pad = useRef<SVGSVGElement>(null);
-  const corners = own ?? fitted(stage, screen);
+  const corners = customCorners ?? fitted(stage, screen);
   const half: Pair = [HALF_WIDTH, (HALF_WIDTH * screen[1]) / screen[0]];
-  const drawn = ([x, y]: Pair): Pair => [x * half[0], -y * half[1]];
-  const outline = (places: readonly Pair[]): string => places.map(drawn).join(' ');
+  const toPad = ([x, y]: Pair): Pair => [x * half[0], -y * half[1]];
+  const outline = (places: readonly Pair[]): string => places.map(toPad).join(' ');
 
   const handle = (name: string, kind: string, place: Pair, move: (to: Pair) => void, remove?: () => void): VNode => {
     const moveTo = (x: number, y: number): void => move([clamp(x, -REACH, REACH), clamp(y, -REACH, REACH)]);
@@ -34,16 +34,17 @@ export function WarpPad({ projection: { corners: own, mask }, stage, screen, adj
       const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(pad.current?.getScreenCTM()?.inverse());
       moveTo(x / half[0], -y / half[1]);
     };
-    // One press is one pixel of the projector.
-    const press = (event: KeyboardEvent): void => {
-      const way = ARROWS[event.key];
+    // One press is one pixel of the projector, or ten with Shift. The output spans 2 units, so the steps are doubled.
+    const onKeyDown = (event: KeyboardEvent): void => {
+      const direction = ARROWS[event.key];
       const pixels = event.shiftKey ? 20 : 2;
-      if (way) moveTo(place[0] + (way[0] * pixels) / screen[0], place[1] + (way[1] * pixels) / screen[1]);
+      if (direction)
+        moveTo(place[0] + (direction[0] * pixels) / screen[0], place[1] + (direction[1] * pixels) / screen[1]);
       else if (event.key === 'Delete') remove?.();
       else return;
       event.preventDefault();
     };
-    const [cx, cy] = drawn(place);
+    const [cx, cy] = toPad(place);
     return (
       <circle
         key={name}
@@ -53,16 +54,16 @@ export function WarpPad({ projection: { corners: own, mask }, stage, screen, adj
         aria-label={name}
         onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
         onPointerMove={drag}
-        onKeyDown={press}
+        onKeyDown={onKeyDown}
         onDblClick={remove}
       />
     );
   };
-  const pin = (index: number, to: Pair): void => {
+  const moveCorner = (index: number, to: Pair): void => {
     const moved = corners.with(index, to) as unknown as Corners;
     if (pinOf(...moved)) adjust({ corners: moved });
   };
-  const between = (index: number): Pair => {
+  const midpointBefore = (index: number): Pair => {
     const [x, y] = mask[index] as Pair;
     const [lastX, lastY] = mask.at(index - 1) as Pair;
     return [(x + lastX) / 2, (y + lastY) / 2];
@@ -74,11 +75,13 @@ export function WarpPad({ projection: { corners: own, mask }, stage, screen, adj
       <rect x={-half[0]} y={-half[1]} width={2 * half[0]} height={2 * half[1]} />
       <polygon class="pin" points={outline(corners)} />
       <polygon class="mask" points={outline(mask)} />
-      {corners.map((corner, index) => handle(`${CORNER_NAMES[index]} corner`, 'pin', corner, (to) => pin(index, to)))}
+      {corners.map((corner, index) =>
+        handle(`${CORNER_NAMES[index]} corner`, 'pin', corner, (to) => moveCorner(index, to)),
+      )}
       {mask.length < MOST_MASK_CORNERS &&
         mask.map((_, index) => {
-          const [cx, cy] = drawn(between(index));
-          const add = (): void => adjust({ mask: mask.toSpliced(index, 0, between(index)) });
+          const [cx, cy] = toPad(midpointBefore(index));
+          const add = (): void => adjust({ mask: mask.toSpliced(index, 0, midpointBefore(index)) });
           return <circle key={index} class="handle mask" {...{ cx, cy, r: 2 }} onClick={add} />;
         })}
       {mask.map((corner, index) =>
