@@ -1,4 +1,11 @@
 // Makes the editor's parts, and lays out its panels with those of the app's features.
+import '@fontsource-variable/inter';
+import './styles/base.css';
+import './styles/layout.css';
+import './styles/inspector.css';
+import './styles/show.css';
+import './styles/views.css';
+import './styles/overlays.css';
 import { effect } from '@preact/signals';
 import type { VNode } from 'preact';
 import { render } from 'preact';
@@ -33,13 +40,6 @@ import { listingCommands } from './panels/shortcuts';
 import { Stage } from './panels/stage';
 import { Tabs } from './panels/tabs';
 import { TopBar } from './panels/top-bar';
-import '@fontsource-variable/inter';
-import './styles/base.css';
-import './styles/layout.css';
-import './styles/inspector.css';
-import './styles/show.css';
-import './styles/views.css';
-import './styles/overlays.css';
 import type { Thumbnails } from './previews/thumbnails';
 import { Viewing } from './previews/viewing';
 import type { Session } from './session';
