@@ -1,6 +1,6 @@
-import { defineWritten, source } from '../../src/features/code/define';
+import { defineCodeNode, codePort } from '../../src/features/code/define';
 import { readField } from '../../src/features/code/field';
-import { isHosted, readShader } from '../../src/features/code/isf/shader';
+import { isIsfOrShadertoy, readShader } from '../../src/features/code/isf/shader';
 
 const START = `// Each uniform becomes an input.
 uniform float waves = 6.0; // 1..20 How many there are.
@@ -14,9 +14,9 @@ vec4 main(vec3 p) {
 }
 `;
 
-export default defineWritten({
+export default defineCodeNode({
   doc: 'A field that you write in GLSL. Its uniforms become inputs, and it fuses as any other node does.',
   aliases: ['shader', 'code', 'custom', 'function', 'script', 'jit.gl.pix'],
-  sources: { code: source('A function main of the position p, and whatever it needs.', START) },
-  read: ([code = ''], sources) => (isHosted(code) ? readShader(code, '', sources) : readField(code, sources)),
+  sources: { code: codePort('A function main of the position p, and whatever it needs.', START) },
+  read: ([code = ''], sources) => (isIsfOrShadertoy(code) ? readShader(code, '', sources) : readField(code, sources)),
 });

@@ -1,4 +1,4 @@
-import { defineWritten, source } from '../../src/features/code/define';
+import { defineCodeNode, codePort } from '../../src/features/code/define';
 import { readShader } from '../../src/features/code/isf/shader';
 
 const START = `/*{
@@ -14,12 +14,12 @@ void main() {
 }
 `;
 
-export default defineWritten({
+export default defineCodeNode({
   doc: 'Runs an ISF shader, or a single-pass one from Shadertoy. Paste it here, or drop its files on the canvas.',
   aliases: ['shadertoy', 'shader', 'interactive shader format', 'vdmx', 'fs', 'frag'],
   sources: {
-    code: source('The fragment shader, with its header.', START),
-    vertex: source('The vertex shader, if it has one.', ''),
+    code: codePort('The fragment shader, with its header.', START),
+    vertex: codePort('The vertex shader, if it has one.', ''),
   },
   read: ([code = '', vertex = ''], sources) => readShader(code, vertex, sources),
 });

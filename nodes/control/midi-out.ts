@@ -17,7 +17,7 @@ export default defineProcess({
     }),
     play: trigger('Plays the note.', { only: NOTES, socket: true }),
     message: choice('The kind of message to send.', MIDI_KIND_NAMES),
-    device: text('Any part of the name of a device. Empty sends nothing.', { default: '', patient: true }),
+    device: text('Any part of the name of a device. Empty sends nothing.', { default: '', commitsOnFinish: true }),
     channel: number('The channel.', { default: 1, min: 1, max: 16, integer: true, rate: 'uniform' }),
     number: number('Which controller or key.', {
       default: 60,

@@ -5,7 +5,7 @@ export default defineProcess({
   doc: 'Gives the values and events that arrive at an OSC address.',
   aliases: ['open sound control', 'touchosc', 'receive', 'network'],
   inputs: {
-    address: text('The address to listen to.', { default: '/fader', patient: true }),
+    address: text('The address to listen to.', { default: '/fader', commitsOnFinish: true }),
     start: number('What it gives until a number arrives.', { default: 0, rate: 'uniform' }),
   },
   outputs: {

@@ -11,9 +11,9 @@ export default defineProcess({
   inputs: {
     destination: text('The receiver’s name or IP address and its port, such as 127.0.0.1:9000.', {
       default: '',
-      patient: true,
+      commitsOnFinish: true,
     }),
-    address: text('The address of each message.', { default: '/value', patient: true }),
+    address: text('The address of each message.', { default: '/value', commitsOnFinish: true }),
     send: choice('What a message holds. A value goes whenever it changes.', [
       'number',
       'integer',
@@ -47,7 +47,7 @@ export default defineProcess({
     return {
       step: (inputs) => {
         const { destination, address, send, value, rate } = inputs;
-        output.aim(destination, address.trim());
+        output.setDestination(destination, address.trim());
         if (send === 'event') {
           for (const strength of inputs.event.slice(0, MOST_EVENTS_A_STEP)) output.send([strength], 'float');
           return {};

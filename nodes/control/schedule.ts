@@ -16,7 +16,7 @@ export default defineValue({
     hours: text('One rule a line, such as "Tue-Fri 10:00-18:00", "Sat 8pm-2am" or "Mon closed". Later lines win.', {
       default: 'Daily 10:00-18:00',
       multiline: true,
-      patient: true,
+      commitsOnFinish: true,
     }),
     fade: number('How long its level takes to rise and to fall.', { default: 5, min: 0, slider: [0, 60], unit: 's' }),
   },

@@ -72,7 +72,7 @@ export default defineProcess({
         const moves = last.playing && from < duration;
         // Adjusting the audio to the patch's clock would be audible, so while it plays, the audio clock leads.
         const elapsed = sound.played() ?? Math.max(0, now - last.time);
-        const analysis = sound.hear(moves ? from : undefined, elapsed, loop, inputs);
+        const analysis = sound.analyse(moves ? from : undefined, elapsed, loop, inputs);
         const laps = moves ? Math.floor((from + elapsed + ROUNDING_SECONDS) / duration) : 0;
         const reached = laps > 0 && !loop ? duration : wrapOrClamp(moves ? from + elapsed : from);
         const seconds = seek.length > 0 ? wrapOrClamp(position) : reached;

@@ -23,7 +23,7 @@ export default defineProcess({
     const sound = devices.soundInput(id);
     return {
       feeds: { sound },
-      step: (inputs) => sound.hear(inputs.time, inputs.channel, inputs),
+      step: (inputs) => sound.analyse(inputs.time, inputs.channel, inputs),
       sleep: () => sound.sleep(),
       reset: () => sound.reset(),
     };

@@ -1,5 +1,5 @@
 import { defineLayout, layout, number, toggle, vector } from '../../src/core/node';
-import { fitCube, moved } from '../../src/features/leds/layouts/layout';
+import { fitCube, mapPositions } from '../../src/features/leds/layouts/layout';
 
 function rotatedInPlane(a: number, b: number, degrees: number): [number, number] {
   const cosine = Math.cos((degrees * Math.PI) / 180);
@@ -23,7 +23,7 @@ export default defineLayout({
     refit: toggle('Centres the result and fits it into the cube from -1 to 1 again.', { default: false }),
   },
   layout: ({ source, move, rotate, scale, stretch, refit }) => {
-    const result = moved(source, (position) => {
+    const result = mapPositions(source, (position) => {
       let x = position[0] * stretch[0] * scale;
       let y = position[1] * stretch[1] * scale;
       let z = position[2] * stretch[2] * scale;

@@ -18,7 +18,7 @@ export default defineValue({
     steps: text('Numbers such as 1 0.5 1/4 25%, or a rhythm such as x..x..x., where x is 1 and a dot is 0.', {
       default: '1 0 0.5 0',
       multiline: true,
-      patient: true,
+      commitsOnFinish: true,
     }),
     order: choice('The way through them.', ['forwards', 'backwards', 'bounce', 'random']),
     reset: reset('Returns to the first step. A trigger that comes with it plays that step, rather than the second.'),

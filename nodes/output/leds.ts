@@ -16,8 +16,8 @@ import {
   type Picture,
   type Size,
 } from '../../src/core/node';
-import { boundsOf, moved } from '../../src/features/leds/layouts/layout';
-import { wire } from '../../src/features/leds/wiring';
+import { boundsOf, mapPositions } from '../../src/features/leds/layouts/layout';
+import { buildWiring } from '../../src/features/leds/wiring';
 
 /** The width of the textures that hold one LED in each pixel. */
 const LEDS_PER_ROW = 512;
@@ -40,7 +40,7 @@ const ports = {
     'The controller’s name or IP address, with :port if it is not the usual one. sACN also takes “multicast”.',
     {
       default: '',
-      patient: true,
+      commitsOnFinish: true,
       only: { protocol: ['ddp', 'artnet', 'sacn', 'opc', 'wled'] },
     },
   ),
@@ -98,7 +98,7 @@ const ports = {
     {
       default: '',
       multiline: true,
-      patient: true,
+      commitsOnFinish: true,
     },
   ),
   table: text('The strip and offset of each LED. Without it, the LEDs fill the strips in order.', {
@@ -154,7 +154,7 @@ const ports = {
 function placeOnStage({ layout: given, fit, centre, scale }: InputValues<typeof ports>, [width, height]: Size): Layout {
   const { low, high } = boundsOf(given);
   const size = scale * (fit === 'cube' ? 1 : width / height / (Math.max(-low[0], high[0]) || 1));
-  return moved(given, ([x, y, z]) => [x * size + centre[0], y * size + centre[1], z * size + centre[2]]);
+  return mapPositions(given, ([x, y, z]) => [x * size + centre[0], y * size + centre[1], z * size + centre[2]]);
 }
 
 function rowsFor({ slots }: Layout): number {
@@ -176,7 +176,7 @@ export default defineProcess({
   outputs: {},
   check: (values) => {
     try {
-      return void wire(values, NO_LEDS);
+      return void buildWiring(values, NO_LEDS);
     } catch (error) {
       return (error as Error).message;
     }

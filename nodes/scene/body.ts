@@ -1,7 +1,7 @@
 import { number, scene, vector } from '../../src/core/node';
-import { identity } from '../../src/features/scene/cameras';
+import { idPort } from '../../src/features/scene/cameras';
 import { defineScene } from '../../src/features/scene/define';
-import { between, placing, plus } from '../../src/features/scene/matrices';
+import { lerp, transformMatrix, addScaled } from '../../src/features/scene/matrices';
 import { group, sceneOf } from '../../src/features/scene/parts';
 import { boundsAround } from '../../src/features/scene/rays';
 import { worldOf } from '../../src/features/scene/world';
@@ -45,13 +45,13 @@ export default defineScene({
       max: 1e4,
       slider: [-720, 720],
     }),
-    id: identity('The number by which triggers and collisions name it. Its copies count on from there.', 10),
+    id: idPort('The number by which triggers and collisions name it. Its copies count on from there.', 10),
   },
   describe: ({ source, ...body }, { id }) => {
     // A body's position is the centre of its bounds, wherever its solids were placed.
     const bounds = boundsAround(worldOf(source).solids);
-    const middle = bounds ? between(...bounds, 0.5) : ([0, 0, 0] as const);
-    const centred = group([source], placing(plus([0, 0, 0], middle, -1), [0, 0, 0]));
-    return group([sceneOf({ is: 'body', key: id, ...body }, [centred])], placing(middle, [0, 0, 0]));
+    const middle = bounds ? lerp(...bounds, 0.5) : ([0, 0, 0] as const);
+    const centred = group([source], transformMatrix(addScaled([0, 0, 0], middle, -1), [0, 0, 0]));
+    return group([sceneOf({ is: 'body', key: id, ...body }, [centred])], transformMatrix(middle, [0, 0, 0]));
   },
 });

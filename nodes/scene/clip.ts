@@ -1,5 +1,5 @@
 import { scene, vector, type Scene } from '../../src/core/node';
-import { defineScene, spot } from '../../src/features/scene/define';
+import { defineScene, positionPort } from '../../src/features/scene/define';
 import { sceneOf } from '../../src/features/scene/parts';
 
 const MOST_PLANES = 8;
@@ -14,7 +14,7 @@ export default defineScene({
   gives: 'What is left.',
   inputs: {
     source: scene('What to cut.'),
-    centre: spot('A point on the plane.'),
+    centre: positionPort('A point on the plane.'),
     normal: vector('Points to the side that is cut away.', { default: [0, 1, 0] }),
   },
   describe: ({ source, centre, normal }, { id }) => {

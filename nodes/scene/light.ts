@@ -1,5 +1,5 @@
 import { choice, colour, number, toggle } from '../../src/core/node';
-import { defineScene, spot } from '../../src/features/scene/define';
+import { defineScene, positionPort } from '../../src/features/scene/define';
 import { sceneOf } from '../../src/features/scene/parts';
 
 const AIMED = { kind: ['sun', 'spot'] };
@@ -24,10 +24,10 @@ export default defineScene({
       slider: [0, 4],
     }),
     position: {
-      ...spot('Where it stands. For a sun, only the direction counts.', [-2, 4, 3]),
+      ...positionPort('Where it stands. For a sun, only the direction counts.', [-2, 4, 3]),
       only: { kind: ['sun', 'point', 'spot'] },
     },
-    target: { ...spot('What it points at.'), only: AIMED },
+    target: { ...positionPort('What it points at.'), only: AIMED },
     spread: number('The width of its beam.', { default: 50, unit: '°', min: 1, max: 170, only: { kind: ['spot'] } }),
     shadows: toggle('Whether it casts shadows. Four lights in a scene can.', { default: true, only: AIMED }),
     radius: number('How far from the target its shadows reach. Less is sharper.', {

@@ -1,5 +1,5 @@
 import { NO_SCENE, asset, defineProcess, number, output, withoutFields, Memo, type Scene } from '../../src/core/node';
-import { placing } from '../../src/features/scene/matrices';
+import { transformMatrix } from '../../src/features/scene/matrices';
 import { group } from '../../src/features/scene/parts';
 
 export default defineProcess({
@@ -33,7 +33,7 @@ export default defineProcess({
         const out = memo.get([model, size, animation, model.animations > 0 && progress], () => {
           const scale = size / model.extent;
           const [x, y, z] = model.centre;
-          const fit = placing([-x * scale, -y * scale, -z * scale], [0, 0, 0], [scale, scale, scale]);
+          const fit = transformMatrix([-x * scale, -y * scale, -z * scale], [0, 0, 0], [scale, scale, scale]);
           return group([model.pose(id, animation, progress)], size > 0 ? fit : undefined);
         });
         return { out };

@@ -1,6 +1,6 @@
 import { choice, clamp, defineValue, number, output, scene, text, type Vector } from '../../src/core/node';
-import { spot } from '../../src/features/scene/define';
-import { facing, placing, plus, turnedTo } from '../../src/features/scene/matrices';
+import { positionPort } from '../../src/features/scene/define';
+import { lookAt, transformMatrix, addScaled, rotatedTowards } from '../../src/features/scene/matrices';
 import { group } from '../../src/features/scene/parts';
 import { pathThrough, readPoints } from '../../src/features/scene/path';
 
@@ -16,7 +16,7 @@ export default defineValue({
     through: text('The points that the path goes through, as x y z, one on each line.', {
       default: '-1 0 0\n0 0.4 -1\n1 0 0\n0 -0.4 1',
       multiline: true,
-      patient: true,
+      commitsOnFinish: true,
     }),
     ends: choice('Whether it returns to its first point.', ['closed', 'open']),
     turning: choice('Whether it turns to face the way that it goes.', ['along', 'none']),
@@ -27,7 +27,7 @@ export default defineValue({
       curve: 'log',
       only: { turning: ['along'] },
     }),
-    target: { ...spot('Something that it can look at on its way.'), only: { turning: ['along'] } },
+    target: { ...positionPort('Something that it can look at on its way.'), only: { turning: ['along'] } },
     attention: number('How far it turns from its way to the target.', {
       default: 0,
       min: 0,
@@ -51,11 +51,11 @@ export default defineValue({
     pathCache.set(inputs, path);
     const position = path.at(progress);
     const from = ends === 'closed' ? progress : clamp(progress, 0, 1 - ahead);
-    const towards = plus(position, plus(path.at(from + ahead), path.at(from), -1));
-    const orientation = turnedTo(facing(position, towards), facing(position, target), attention);
+    const towards = addScaled(position, addScaled(path.at(from + ahead), path.at(from), -1));
+    const orientation = rotatedTowards(lookAt(position, towards), lookAt(position, target), attention);
     return {
       position,
-      out: group([source], turning === 'along' ? orientation : placing(position, [0, 0, 0])),
+      out: group([source], turning === 'along' ? orientation : transformMatrix(position, [0, 0, 0])),
     };
   },
 });

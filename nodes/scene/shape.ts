@@ -1,6 +1,6 @@
 import { choice, colour, count, number, vector, type Vector } from '../../src/core/node';
-import { defineScene, rotation, spot } from '../../src/features/scene/define';
-import { placing } from '../../src/features/scene/matrices';
+import { defineScene, rotation, positionPort } from '../../src/features/scene/define';
+import { transformMatrix } from '../../src/features/scene/matrices';
 import { sceneOf } from '../../src/features/scene/parts';
 import { SHAPES, shapeMesh } from '../../src/features/scene/shapes';
 
@@ -15,7 +15,7 @@ export default defineScene({
       min: 0,
       slider: [0, 4],
     }),
-    centre: spot('Where its middle is.'),
+    centre: positionPort('Where its middle is.'),
     rotate: rotation(),
     colour: colour('Its colour, which multiplies that of a material.', { default: '#ffffff' }),
     bevel: number('How far its edges are rounded off.', {
@@ -45,7 +45,7 @@ export default defineScene({
       is: 'solid',
       key: id,
       mesh: shapeMesh({ shape, detail, thickness, bevel: sides.map((side) => rounding / side) as unknown as Vector }),
-      matrix: placing(centre, rotate, sides),
+      matrix: transformMatrix(centre, rotate, sides),
       colour: tint,
       shape: { name: shape, thickness },
     });

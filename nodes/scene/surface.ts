@@ -12,8 +12,8 @@ import {
   type Scene,
 } from '../../src/core/node';
 import { area } from '../../src/features/scene/area';
-import { spot } from '../../src/features/scene/define';
-import { placing } from '../../src/features/scene/matrices';
+import { positionPort } from '../../src/features/scene/define';
+import { transformMatrix } from '../../src/features/scene/matrices';
 import { sceneOf } from '../../src/features/scene/parts';
 import { groundMesh } from '../../src/features/scene/shapes';
 
@@ -27,7 +27,7 @@ export default defineProcess({
     ...withoutFields({
       height: number('How high an altitude of 1 stands.', { default: 0.4, slider: [0, 4] }),
       size: number('From its front to its back.', { default: 2, min: 0.001, slider: [1, 100], curve: 'log' }),
-      centre: spot('Where its middle is, at an altitude of 0.'),
+      centre: positionPort('Where its middle is, at an altitude of 0.'),
       colour: colour('Its colour, which multiplies that of a material.', { default: '#ffffff' }),
       area: area(),
       detail: count('How many cells lie along each side.', { default: 96, min: 1, max: 512, slider: [8, 256] }),
@@ -68,7 +68,7 @@ export default defineProcess({
         }
         const width = part === 'square' ? size : (size * context.stage[0]) / context.stage[1];
         const out = memo.get([heights, height, size, width, centre, tint], () => {
-          const matrix = placing(centre, [0, 0, 0], [width, height || 1e-6, size]);
+          const matrix = transformMatrix(centre, [0, 0, 0], [width, height || 1e-6, size]);
           const relief = { buffer: `${context.id}.heights`, side, heights };
           return sceneOf({ is: 'solid', key: context.id, mesh, matrix, colour: tint, relief });
         });

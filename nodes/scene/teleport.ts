@@ -1,5 +1,5 @@
 import { NO_SCENE, angle, choice, defineValue, output, trigger } from '../../src/core/node';
-import { spot } from '../../src/features/scene/define';
+import { positionPort } from '../../src/features/scene/define';
 import { sceneOf } from '../../src/features/scene/parts';
 
 export default defineValue({
@@ -8,7 +8,7 @@ export default defineValue({
   inputs: {
     trigger: trigger('Sends them now.', { socket: true }),
     who: choice('Every viewer, or whoever has the id with which the trigger fires.', ['viewers', 'named']),
-    destination: spot('Where they arrive: a viewer’s eye, or a body’s middle.', [0, 1.6, 0]),
+    destination: positionPort('Where they arrive: a viewer’s eye, or a body’s middle.', [0, 1.6, 0]),
     heading: angle('Which way they then face, anticlockwise from the back.'),
   },
   outputs: { out: output('scene', 'The teleport, which cannot be seen.') },

@@ -1,6 +1,6 @@
 import { number, scene, vector } from '../../src/core/node';
-import { defineScene, rotation, spot } from '../../src/features/scene/define';
-import { placing, plus, spinning, times } from '../../src/features/scene/matrices';
+import { defineScene, rotation, positionPort } from '../../src/features/scene/define';
+import { transformMatrix, addScaled, axisRotation, multiply } from '../../src/features/scene/matrices';
 import { group } from '../../src/features/scene/parts';
 
 export default defineScene({
@@ -9,7 +9,7 @@ export default defineScene({
   gives: 'The scene in its new place.',
   inputs: {
     source: scene('What to move.'),
-    move: spot('How far it moves, where the stage is 2 tall.'),
+    move: positionPort('How far it moves, where the stage is 2 tall.'),
     rotate: rotation(),
     turns: number('How many whole turns it first makes about the axis.', { default: 0 }),
     axis: vector('What those turns go round.', { default: [0, 1, 0] }),
@@ -18,11 +18,11 @@ export default defineScene({
       default: [1, 1, 1],
       slider: [-2, 2],
     }),
-    pivot: spot('The point that it turns and grows about.'),
+    pivot: positionPort('The point that it turns and grows about.'),
   },
   describe: ({ source, move, rotate, turns, axis, scale, stretch, pivot }) => {
-    const spun = spinning(axis, turns, plus([0, 0, 0], stretch, scale));
-    const fromPivot = placing(plus([0, 0, 0], pivot, -1), [0, 0, 0]);
-    return group([source], times(placing(plus(move, pivot), rotate), times(spun, fromPivot)));
+    const spun = axisRotation(axis, turns, addScaled([0, 0, 0], stretch, scale));
+    const fromPivot = transformMatrix(addScaled([0, 0, 0], pivot, -1), [0, 0, 0]);
+    return group([source], multiply(transformMatrix(addScaled(move, pivot), rotate), multiply(spun, fromPivot)));
   },
 });

@@ -1,6 +1,6 @@
 import { choice, defineValue, number, output, scene, vector } from '../../src/core/node';
-import { spot } from '../../src/features/scene/define';
-import { plus } from '../../src/features/scene/matrices';
+import { positionPort } from '../../src/features/scene/define';
+import { addScaled } from '../../src/features/scene/matrices';
 import { worldOf } from '../../src/features/scene/world';
 
 export default defineValue({
@@ -9,7 +9,7 @@ export default defineValue({
   inputs: {
     visitors: scene('Whom it watches: every viewer, camera and body in this scene.'),
     shape: choice('A column reaches through every height.', ['sphere', 'column', 'box']),
-    centre: spot('Where it is.'),
+    centre: positionPort('Where it is.'),
     radius: number('How far it reaches.', {
       default: 1,
       min: 0,
@@ -40,7 +40,7 @@ export default defineValue({
     const before = state.present;
     state.present = new Set();
     for (const { id, position } of worldOf(visitors).visitors) {
-      const [x, y, z] = plus(position, centre, -1);
+      const [x, y, z] = addScaled(position, centre, -1);
       const outside =
         shape === 'box'
           ? Math.max(Math.abs(x) - size[0] / 2, Math.abs(y) - size[1] / 2, Math.abs(z) - size[2] / 2)

@@ -13,10 +13,10 @@ import {
   withoutFields,
   type Vector,
 } from '../../src/core/node';
-import { cameraScene, identity, lens } from '../../src/features/scene/cameras';
-import { spot } from '../../src/features/scene/define';
-import { between, plus } from '../../src/features/scene/matrices';
-import { STILL, watchSteering } from '../../src/features/scene/steering';
+import { cameraScene, idPort, lens } from '../../src/features/scene/cameras';
+import { positionPort } from '../../src/features/scene/define';
+import { lerp, addScaled } from '../../src/features/scene/matrices';
+import { NO_STEERING, watchSteering } from '../../src/features/scene/steering';
 import { Walker } from '../../src/features/scene/walker';
 import { worldOf } from '../../src/features/scene/world';
 
@@ -33,7 +33,7 @@ export default defineProcess({
     }),
     guide: scene('A camera, such as one on a path, that leads it until someone steers.'),
     mode: choice('It keeps to the ground, or goes wherever it looks.', ['walk', 'fly']),
-    start: spot('Where its eye is at first.', [0, 1.6, 5]),
+    start: positionPort('Where its eye is at first.', [0, 1.6, 5]),
     heading: angle('Which way it faces at first, anticlockwise from the back.'),
     height: number('How high its eye is above the ground.', {
       default: 1.6,
@@ -62,7 +62,7 @@ export default defineProcess({
       min: 0,
       slider: [0, 120],
     }),
-    id: identity('The number by which a trigger names it.', 1),
+    id: idPort('The number by which a trigger names it.', 1),
     reset: reset('Returns it to the start.'),
   }),
   outputs: {
@@ -86,7 +86,7 @@ export default defineProcess({
       walker: new Walker(),
       tour: new Walker(),
       idleSeconds: Infinity,
-      velocity: STILL.move,
+      velocity: NO_STEERING.move,
       startKey: '',
     });
     let state = initialState();
@@ -97,31 +97,31 @@ export default defineProcess({
         const world = worldOf(inputs.world);
         const guide = worldOf(inputs.guide).camera;
         const controls = (steering ??= watchSteering(devices)).read();
-        const { move, turn, drag } = inputs.keys ? controls : STILL;
-        const wantedVelocity = plus(move, inputs.move);
+        const { move, turn, drag } = inputs.keys ? controls : NO_STEERING;
+        const wantedVelocity = addScaled(move, inputs.move);
         const leftTurn = turn + inputs.turn;
         const teleport = world.teleports.findLast(({ who }) => who === 'viewers' || who.includes(id));
         state.idleSeconds =
           teleport || [...wantedVelocity, leftTurn, ...drag].some(Boolean) ? 0 : state.idleSeconds + STEP_SECONDS;
-        if (state.startKey !== `${start} ${heading}`) walker.leap(start, heading);
+        if (state.startKey !== `${start} ${heading}`) walker.teleport(start, heading);
         state.startKey = `${start} ${heading}`;
 
         let crossed = false;
         if (guide) {
           tour.follow(guide.matrix);
-          if (mode === 'walk') tour.stand(world, height, true);
-          crossed = tour.cross(world);
+          if (mode === 'walk') tour.followGround(world, height, true);
+          crossed = tour.crossPortal(world);
         }
         const guided = guide !== undefined && state.idleSeconds > inputs.patience;
         if (guided) {
-          walker.leap(tour.position, tour.heading);
+          walker.teleport(tour.position, tour.heading);
           walker.pitch = tour.pitch;
           walker.within = tour.within;
         } else {
-          if (teleport) walker.leap(teleport.destination, teleport.heading);
-          state.velocity = between(state.velocity, wantedVelocity, VELOCITY_EASING);
-          const step = plus(
-            STILL.move,
+          if (teleport) walker.teleport(teleport.destination, teleport.heading);
+          state.velocity = lerp(state.velocity, wantedVelocity, VELOCITY_EASING);
+          const step = addScaled(
+            NO_STEERING.move,
             state.velocity,
             Math.hypot(...state.velocity) > 1e-4 ? speed * STEP_SECONDS : 0,
           );
@@ -132,9 +132,9 @@ export default defineProcess({
           if (mode === 'fly') walker.fly(step);
           else {
             walker.walk(world, step, height);
-            walker.stand(world, height, false);
+            walker.followGround(world, height, false);
           }
-          crossed = walker.cross(world);
+          crossed = walker.crossPortal(world);
         }
         const { matrix, position, within } = walker;
         const out = cameraScene(matrix, inputs.lens, id, within);

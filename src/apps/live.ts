@@ -74,7 +74,7 @@ export function createLive({ settingKey, isPlayer, ...options }: Options): LiveP
     const tick = (now: number): void => {
       if (held?.()) return after?.(0, now);
       const { correction, values } = projector.correction(show.patch.stage ?? DEFAULT_STAGE, now);
-      scheduler.correction(correction, values);
+      scheduler.setCorrection(correction, values);
       const hasAudience = projector.window.view !== undefined || all.some((feature) => feature.isSending?.());
       const seconds = frame(now, { paused: paused?.(), yields: !hasAudience && yields?.() });
       if (seconds === undefined) return;

@@ -87,22 +87,22 @@ export function assemble(options: AssemblyOptions): Running {
     ...(Object.assign({}, ...all.map((feature) => feature.devices)) as FeatureDevices),
   };
   const scheduler = new Scheduler({ ...options, devices, liveControl: show });
-  scheduler.correction({}, { level: 1 });
+  scheduler.setCorrection({}, { level: 1 });
   pending.onDone = () => scheduler.refresh();
 
   const pacer = new FramePacer(gpu);
   let { generation } = gpu;
   let lastFrameAt: number | undefined;
   const frame: Running['frame'] = (now, { paused = false, yields = false } = {}) => {
-    show.settle(now);
+    show.storeSettled(now);
     for (const feature of all) feature.beforeFrame?.(now);
     if (generation !== gpu.generation) for (const feature of all) feature.contextLost?.();
     generation = gpu.generation;
-    if (!pacer.admits(now, yields)) return undefined;
+    if (!pacer.shouldDraw(now, yields)) return undefined;
     const seconds = (now - (lastFrameAt ?? now)) / 1000;
     lastFrameAt = now;
-    show.unprompted(() => (paused ? scheduler.pausedFrame() : scheduler.frame(seconds)));
-    pacer.drew(now);
+    show.withoutEvents(() => (paused ? scheduler.pausedFrame() : scheduler.frame(seconds)));
+    pacer.frameSubmitted(now);
     return seconds;
   };
   return { scheduler, show, features, all, frame };

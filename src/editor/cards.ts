@@ -5,7 +5,7 @@ import type { Notice } from '../core/node/devices';
 import { spaced, titleOf } from '../core/node/names';
 import { readParam } from '../core/node/params';
 import type { NumberPort } from '../core/node/ports';
-import { formatColour, isPictured, type Colour, type Values, type WireKind } from '../core/node/values';
+import { formatColour, hasPicturePreview, type Colour, type Values, type WireKind } from '../core/node/values';
 import { applies, isDelayed, socketKind } from '../core/node/wiring';
 import { localId, nodesAt, splitWire, type Pair, type Patch, type PatchNode } from '../core/patch/schema';
 import { nameOf } from './words';
@@ -145,7 +145,7 @@ function cardOf(
 
   const previewOutput = previews && !node.bypass ? mainOutput({ outputs: outputPorts }) : undefined;
   const kind = outputPorts[previewOutput ?? '']?.kind;
-  const previewHeight = isPictured(kind) || kind === 'layout' ? CARD.picture : CARD.trace;
+  const previewHeight = hasPicturePreview(kind) || kind === 'layout' ? CARD.picture : CARD.trace;
   const preview = kind && {
     wire: `${id}.${previewOutput}`,
     kind,
@@ -157,7 +157,7 @@ function cardOf(
   const lines = text ? wrapText(text, width - 2 * CARD.margin, isNote ? 40 : 5, measure) : [];
   const footerHeight =
     lines.length * CARD.line + (lines.length > 0 ? CARD.foot : 0) + (notice?.action ? CARD.button + CARD.foot : 0);
-  const [mainName = '', main] = Object.entries(ports).find(([, port]) => !isPictured(port.kind)) ?? [];
+  const [mainName = '', main] = Object.entries(ports).find(([, port]) => !hasPicturePreview(port.kind)) ?? [];
   const setting = main?.kind === 'choice' && mainName !== 'resolution' ? String(values[mainName]) : '';
   const isPort = shape === 'port';
   const detail = shape === 'subpatch' ? shape : node.label || isPort ? titleOf(node.type).toLowerCase() : setting;

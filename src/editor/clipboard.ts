@@ -2,7 +2,7 @@
 import { writePatch } from '../core/patch/write';
 import type { Board } from './canvas/board';
 import type { Files } from './files';
-import { isTyping, isCovered } from './keys';
+import { isTyping, isOverlayOpen } from './keys';
 import type { Arranging } from './moves/arranging';
 import type { Patching } from './moves/patching';
 import type { Session } from './session';
@@ -20,7 +20,7 @@ export function listenToClipboard({
   files: Files;
   board: Board;
 }): void {
-  const isForGraph = (event: ClipboardEvent): boolean => !isTyping(event.target) && !isCovered();
+  const isForGraph = (event: ClipboardEvent): boolean => !isTyping(event.target) && !isOverlayOpen();
   const copy = (event: ClipboardEvent): boolean => {
     if (!isForGraph(event) || getSelection()?.toString() || session.selection.value.length === 0) return false;
     arranging.selectFramed();

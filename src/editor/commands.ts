@@ -11,7 +11,7 @@ import type { Patching } from './moves/patching';
 import { sayRefusal, sayFailure } from './overlays';
 import type { Viewing } from './previews/viewing';
 import type { Session } from './session';
-import { forFile } from './session/outgoing';
+import { patchToExport } from './session/outgoing';
 
 type UngroupedCommand = Omit<Command, 'group'>;
 
@@ -89,7 +89,7 @@ export function createCommands({ session, patching, adding, arranging, nesting, 
         menu: 'files',
         keys: ['mod+s'],
         whileTyping: true,
-        run: () => void files.export(forFile(session)).catch(sayRefusal),
+        run: () => void files.export(patchToExport(session)).catch(sayRefusal),
       },
     }),
     ...group('Nodes', {

@@ -7,8 +7,7 @@ import './styles/show.css';
 import './styles/views.css';
 import './styles/overlays.css';
 import { effect } from '@preact/signals';
-import type { VNode } from 'preact';
-import { render } from 'preact';
+import { render, type VNode } from 'preact';
 import { Board } from './canvas/board';
 import { SMALL_FONT } from './canvas/paint';
 import { listenToClipboard } from './clipboard';
@@ -74,6 +73,12 @@ export async function showEditor(options: Options): Promise<Board> {
   const adding = new Adding(session, patching, board, catalog);
   const arranging = new Arranging(session, board, catalog);
   const files: Files = new Files(session, patching, board, () => features);
+  // Before the features are made, so that a command has its key ahead of any listener of theirs.
+  listenToKeys(
+    () => allCommands,
+    board.canvas,
+    () => viewing.large.peek(),
+  );
   const features = options.features(files);
 
   const commands = {
@@ -92,7 +97,6 @@ export async function showEditor(options: Options): Promise<Board> {
     { name: 'Plan', usesSelection: true, Panel: () => <PlanPanel session={session} monitor={monitor} /> },
   ];
 
-  listenToKeys(allCommands, board.canvas, () => viewing.large.peek());
   keepFocusNearby();
   listenToClipboard({ session, patching, arranging, files, board });
   board.onMenu = (event) => showCanvasMenu(event, { board, session, adding }, commands);

@@ -11,7 +11,7 @@ export function fileName({ title }: Patch, extension: string): string {
   return `${title?.trim() || 'Untitled'}.${extension}`;
 }
 
-export function sayLacking(patch: Patch, assets: ReadonlyMap<string, Blob>): void {
+export function warnOfMissingAssets(patch: Patch, assets: ReadonlyMap<string, Blob>): void {
   const missing = Object.entries(patch.assets ?? {}).flatMap(([hash, { name }]) =>
     assets.has(hash) ? [] : `"${name}"`,
   );

@@ -13,10 +13,10 @@ import { FORMAT, type Pair, type Patch } from '../core/patch/schema';
 import { isZip, openZip } from '../core/patch/zip';
 import type { Board, DropTarget } from './canvas/board';
 import type { EditorFeature, FileKind } from './feature';
-import { sayLacking, chooseFile, fileName, download, refuseUnreadable } from './file-io';
+import { warnOfMissingAssets, chooseFile, fileName, download, refuseUnreadable } from './file-io';
 import { autoWire } from './moves/auto-wire';
 import type { Patching } from './moves/patching';
-import { closeSheet, sayRefusal, toasts, whileSaying } from './overlays';
+import { closeSheet, sayRefusal, toasts, withProgressToast } from './overlays';
 import type { Session } from './session';
 import { offerBundle, openLink } from './session/opening';
 
@@ -78,7 +78,7 @@ export class Files {
   /** Downloads `patch` exactly as given: as JSON, or as a zip if it has media. */
   async export(patch: Patch): Promise<void> {
     const assets = await this.#session.library.assetsOf(patch);
-    sayLacking(patch, assets);
+    warnOfMissingAssets(patch, assets);
     download(
       await writeBundle({ patch, assets }, this.#session.format),
       fileName(patch, assets.size > 0 ? 'zip' : 'json'),
@@ -118,7 +118,7 @@ export class Files {
     const { format } = this.#session;
     const zip = (await isZip(file).catch(refuseUnreadable(file))) ? await openZip(file, file.name) : undefined;
     for (const { takeZip } of this.#features()) if (zip && (await takeZip?.(zip))) return;
-    const bundle = await whileSaying(
+    const bundle = await withProgressToast(
       `Reading ${file.name}…`,
       zip ? unzipBundle(zip, format) : readBundle(file, file.name, format),
     );
@@ -133,7 +133,7 @@ export class Files {
     if (file.size > maxBytes) throw tooLarge(file.name, file.size, maxBytes);
     const opened = this.#session.opened.value;
     const content = file.slice(0, file.size, file.type);
-    const hash = await whileSaying(`Reading ${file.name}…`, hashOf(content).catch(refuseUnreadable(file)));
+    const hash = await withProgressToast(`Reading ${file.name}…`, hashOf(content).catch(refuseUnreadable(file)));
     const assets = (await this.#session.library.assetsOf(this.#session.patch.value)).set(hash, content);
     if ([...assets.values()].reduce((sum, { size }) => sum + size, 0) > maxBytes) {
       throw new Refusal(`With ${file.name}, this patch's media would pass the limit of ${megabytes(maxBytes)}.`);

@@ -27,11 +27,10 @@ export interface Command {
   run(key?: string): void;
 }
 
-const MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
-
 export function hintOf({ keys: [first = ''] = [] }: Pick<Command, 'keys'>): string {
   const words = first.replace('arrowleft', 'arrows').replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
-  return MAC ? words.replace('Mod+', '⌘').replace('Shift+', '⇧') : words.replace('Mod', 'Ctrl');
+  const isMac = /Mac|iPhone|iPad/.test(navigator.userAgent);
+  return isMac ? words.replace('Mod+', '⌘').replace('Shift+', '⇧') : words.replace('Mod', 'Ctrl');
 }
 
 export function itemOf(command: Command): MenuItem {
@@ -39,7 +38,7 @@ export function itemOf(command: Command): MenuItem {
 }
 
 /** Returns whether a menu, a palette or a sheet is open. */
-export function isCovered(): boolean {
+export function isOverlayOpen(): boolean {
   return overlay.value !== undefined || sheet.value !== undefined;
 }
 
@@ -52,7 +51,11 @@ export function finishTyping(): void {
   if (isTyping(document.activeElement)) (document.activeElement as HTMLElement).blur();
 }
 
-export function listenToKeys(commands: readonly Command[], graph: HTMLElement, isGraphCovered: () => boolean): void {
+export function listenToKeys(
+  commands: () => readonly Command[],
+  graph: HTMLElement,
+  isGraphCovered: () => boolean,
+): void {
   // A clicked button would keep focus, and a performer's space bar would press it again.
   const refocusGraph = ({ detail, target }: MouseEvent): void => {
     if (detail > 0 && (target as Element).closest('button') && !sheet.value) graph.focus();
@@ -61,8 +64,8 @@ export function listenToKeys(commands: readonly Command[], graph: HTMLElement, i
   addEventListener('keydown', (event) => {
     const { ctrlKey, metaKey, shiftKey, altKey, key = '', target } = event;
     const pressed = `${ctrlKey || metaKey ? 'mod+' : ''}${shiftKey ? 'shift+' : ''}${latinKey(event)}`;
-    const command = commands.find(({ keys, native }) => !native && keys?.includes(pressed));
-    if (!command || altKey || event.defaultPrevented || (isCovered() && !command.urgent)) return;
+    const command = commands().find(({ keys, native }) => !native && keys?.includes(pressed));
+    if (!command || altKey || event.defaultPrevented || (isOverlayOpen() && !command.urgent)) return;
     if (command.onGraph && target !== graph && target !== document.body) return;
     // A single-line box has no use for Page Up and Page Down, which a presenter's clicker sends.
     const isClickerKey = target instanceof HTMLInputElement && /^page(up|down)$/.test(pressed);

@@ -66,7 +66,7 @@ export function closeSheet(): void {
 }
 
 /** Where a menu opens from a button. */
-export function below(event: Event): Pair {
+export function positionBelow(event: Event): Pair {
   const { left, bottom } = (event.currentTarget as Element).getBoundingClientRect();
   return [left, bottom + 4];
 }
@@ -79,7 +79,7 @@ export function say(severity: Toast['severity'], message: string, action?: Toast
 }
 
 /** Shows a message for as long as the work lasts, if that is long enough to notice. */
-export function whileSaying<Result>(message: string, work: Promise<Result>): Promise<Result> {
+export function withProgressToast<Result>(message: string, work: Promise<Result>): Promise<Result> {
   const toast: Toast = { severity: 'info', message };
   const timer = setTimeout(() => (toasts.value = [...toasts.value, toast]), NOTICEABLE_MILLISECONDS);
   return work.finally(() => {

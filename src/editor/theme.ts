@@ -4,7 +4,7 @@ import type { WireKind } from '../core/node/values';
 
 export const FONT = '"Inter Variable", system-ui, sans-serif';
 
-export const INK = {
+export const COLOURS = {
   ground: '#0d0e11',
   grid: '#23262d',
   card: '#1a1d23',
@@ -18,7 +18,7 @@ export const INK = {
 } as const;
 
 export const SEVERITY_INK: Record<Notice['severity'], string> = {
-  info: INK.soft,
+  info: COLOURS.soft,
   warning: '#f0c674',
   error: '#ff8a80',
 };
@@ -36,7 +36,7 @@ const PASS_COLOURS = [
 ];
 
 export function passColour(index: number): string {
-  return PASS_COLOURS[index % PASS_COLOURS.length] ?? INK.soft;
+  return PASS_COLOURS[index % PASS_COLOURS.length] ?? COLOURS.soft;
 }
 
 interface SocketStyle {
@@ -58,7 +58,7 @@ const SOCKETS: Record<WireKind | 'unknown', SocketStyle> = {
   vector: VALUE_SOCKET,
   colour: VALUE_SOCKET,
   event: { colour: '#f291b7', path: 'M-3.5-5 5 0-3.5 5Z' },
-  any: { colour: INK.soft, path: 'M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0Z' },
+  any: { colour: COLOURS.soft, path: 'M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0Z' },
   unknown: { colour: SEVERITY_INK.error, path: 'M-4-4 0-2 4-4 2 0 4 4 0 2-4 4-2 0Z' },
 };
 

@@ -34,7 +34,7 @@ function setUp(nodes, more) {
   };
   const patching = new Patching(session, catalog);
   const replace = (id, type) => {
-    const offers = offersFor({ catalog, patch: history.patch, scope: session.scope.value, shelved: [] });
+    const offers = offersFor({ catalog, patch: history.patch, scope: session.scope.value, libraryPatches: [] });
     patching.replace(
       offers.find(({ node }) => node.type === type),
       id,
@@ -155,7 +155,7 @@ test.each([
     tint: { type: 'colour/tint', at: [end, 0], inputs: { source: 'noise.out' } },
     screen: { type: 'output/screen', at: [end + 200, 0], inputs: { source: 'tint.out' } },
   });
-  const offers = offersFor({ catalog, patch: history.patch, scope: '', shelved: [] });
+  const offers = offersFor({ catalog, patch: history.patch, scope: '', libraryPatches: [] });
   const invert = offers.find(({ node }) => node.type === 'colour/invert');
   patching.addOnWire(invert, [100, 0], { side: 'input', node: 'tint', name: 'source' });
   const ids = ['noise', ...session.selection.value, 'tint', 'screen'];

@@ -3,8 +3,8 @@ import { catalog } from '../../src/apps/catalog';
 import { angle, colour, number } from '../../src/core/node';
 import { setParam } from '../../src/core/patch/edits';
 import { History } from '../../src/core/patch/history';
-import { between } from '../../src/core/show/blend';
-import { addressesOf } from '../../src/features/cues/capture';
+import { interpolate } from '../../src/core/show/blend';
+import { capturableAddresses } from '../../src/features/cues/capture';
 import { addSequence, readSequence } from '../../src/features/cues/sequence';
 import { playerOf, patchOf, rig } from '../support/rig';
 
@@ -45,15 +45,15 @@ const cuesOf = (...cues) => ({
 
 describe('blending', () => {
   test('angles go the short way, unless they are amounts', () => {
-    expect(between(angle('A.'), 170, -170, 0.25)).toBe(175);
-    expect(between(number('A.', { default: 0, unit: '°', min: 0, max: 360 }), 10, 350, 0.5)).toBe(180);
+    expect(interpolate(angle('A.'), 170, -170, 0.25)).toBe(175);
+    expect(interpolate(number('A.', { default: 0, unit: '°', min: 0, max: 360 }), 10, 350, 0.5)).toBe(180);
   });
 
   test('colours meet where the eye puts the middle', () => {
     const port = colour('C.', { default: '#000' });
-    expect(between(port, [0, 0, 0, 1], [1, 1, 1, 1], 0.5)[0]).toBeCloseTo(0.389, 2);
+    expect(interpolate(port, [0, 0, 0, 1], [1, 1, 1, 1], 0.5)[0]).toBeCloseTo(0.389, 2);
     // Halfway from red to green is a gold, where plain numbers give a dark olive of 0.5.
-    expect(between(port, [1, 0, 0, 1], [0, 1, 0, 1], 0.5)[0]).toBeGreaterThan(0.75);
+    expect(interpolate(port, [1, 0, 0, 1], [0, 1, 0, 1], 0.5)[0]).toBeGreaterThan(0.75);
   });
 });
 
@@ -69,9 +69,9 @@ describe('presets', () => {
   test('capture what is live, and leave out settings unless asked', () => {
     const { show } = playing({}, { rings: { type: 'generator/rings' } });
     playerOf(show).recall('high', 0);
-    expect(show.live.capture(addressesOf(show.live, catalog, ['a'], false))).toEqual({ 'a.value': 20 });
-    expect(addressesOf(show.live, catalog, ['rings'], false)).not.toContain('rings.wave');
-    expect(show.live.capture(addressesOf(show.live, catalog, ['rings'], true))).toMatchObject({
+    expect(show.live.capture(capturableAddresses(show.live, catalog, ['a'], false))).toEqual({ 'a.value': 20 });
+    expect(capturableAddresses(show.live, catalog, ['rings'], false)).not.toContain('rings.wave');
+    expect(show.live.capture(capturableAddresses(show.live, catalog, ['rings'], true))).toMatchObject({
       'rings.wave': 'sine',
       'rings.colour': '#ffffff',
     });
@@ -113,14 +113,14 @@ describe('who holds a parameter', () => {
   test('a control is stored once, when it has come to rest, and never in show mode', () => {
     const { show, store } = playing();
     for (let now = 0; now < 1000; now++) {
-      show.settle(now);
+      show.storeSettled(now);
       show.knob('a.value').set(now, 'MIDI');
     }
     expect(store).not.toHaveBeenCalled();
-    show.settle(2000);
+    show.storeSettled(2000);
     show.locked = true;
     show.knob('b.value').set(1, 'OSC');
-    show.settle(Infinity);
+    show.storeSettled(Infinity);
     expect(store.mock.calls).toEqual([[new Map([['a.value', 999]])]]);
   });
 

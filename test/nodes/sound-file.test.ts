@@ -10,7 +10,7 @@ function playing() {
     play: (seconds) => void (file.soundsFrom ??= seconds),
     stop: () => void (file.soundsFrom = undefined),
     played: () => (file.soundsFrom === undefined ? undefined : 0.1),
-    hear: () => ({}),
+    analyse: () => ({}),
     reset: () => {},
   };
   const nodes = { song: { type: 'input/sound-file', params: { file: 'song.wav' } } };

@@ -15,8 +15,8 @@ import { acceptPatch, readPatch } from '../../src/core/patch/read';
 import { nodeOf, nodesAt } from '../../src/core/patch/schema';
 import { writePatch } from '../../src/core/patch/write';
 import { cardsOf } from '../../src/editor/cards';
-import { objection } from '../../src/editor/moves/wires';
-import { addressesOf } from '../../src/features/cues/capture';
+import { whyCannotWire } from '../../src/editor/moves/wires';
+import { capturableAddresses } from '../../src/features/cues/capture';
 import { patchOf, rig, watch } from '../support/rig';
 
 const headers = (draft) => headersOf(current(draft), catalog, format);
@@ -176,7 +176,7 @@ test('a loop through a subpatch is judged by what is inside', () => {
   const ask = (inner) => {
     const nodes = { sub: { type: 'subpatch/s' }, a: { type: 'colour/invert', inputs: { source: 'sub.out' } } };
     const patch = patchOf(nodes, { subpatches: { s: inner } });
-    return objection(patch, catalog, { node: 'a', name: 'out' }, { node: 'sub', name: 'in' });
+    return whyCannotWire(patch, catalog, { node: 'a', name: 'out' }, { node: 'sub', name: 'in' });
   };
   expect(ask(through('colour/invert', 'source'))).toMatch(/loop/);
   expect(ask(through('image/feedback', 'next'))).toBeUndefined();
@@ -268,7 +268,8 @@ test('a port has one name inside and out, which is its own and has no made-up id
 test('a new preset takes the values inside subpatches, but not those that run the show', () => {
   const nodes = { dial: { type: 'value/number' }, out: { type: 'control/metasurface' } };
   const { show } = rig({ it: { type: 'subpatch/box' } }, { sections: { subpatches: { box: { nodes } } } });
-  for (const chosen of [[], ['it']]) expect(addressesOf(show.live, catalog, chosen, false)).toEqual(['it/dial.value']);
+  for (const chosen of [[], ['it']])
+    expect(capturableAddresses(show.live, catalog, chosen, false)).toEqual(['it/dial.value']);
 });
 
 test.each([
@@ -283,7 +284,7 @@ test.each([
       sound: { type: 'input/sound-file', bypass },
     };
     const presets = { one: { name: 'One', order: 1, values: { 'dial.value': 9 }, places: { surface: [0, 0] } } };
-    const soundFile = () => ({ notice() {}, load() {}, played() {}, hear() {}, stop() {}, reset() {}, duration: 0 });
+    const soundFile = () => ({ notice() {}, load() {}, played() {}, analyse() {}, stop() {}, reset() {}, duration: 0 });
     const { show, scheduler, run } = rig(nodes, { sections: { presets }, devices: { soundFile } });
     run();
     show.press('surface.x', 0.5);

@@ -100,7 +100,7 @@ export class TestRoom {
     const member = { doc, history: new SharedHistory(doc, catalog, format), refusals: [], synced: false };
     const open = () => (member.socket = this.socket(`room/patch/${id}`, options));
     const place = {
-      speaks: 'hocuspocus',
+      protocol: 'hocuspocus',
       url: 'wss://127.0.0.1',
       name: id,
       Socket: function () {

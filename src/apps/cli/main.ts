@@ -86,7 +86,12 @@ program
 const play = program
   .command('play')
   .description('run a patch in real time without a window, and send its LEDs')
-  .argument('<patch>', PATCH_HELP, findPatch)
+  .argument('<patch>', PATCH_HELP, findPatch);
+
+// The features' options, such as where to send, come first in the help.
+for (const feature of FEATURES) feature.extend?.({ program, serve, play });
+
+play
   .option('--camera [name|file]', 'use a camera: the usual one, one whose name contains this, or a video or image')
   .option('--audio [name]', 'use a sound input: the usual one, or one whose name contains this')
   .option('--from-top', 'start from the top, instead of resuming at the last cue')
@@ -94,8 +99,6 @@ const play = program
   .option('--seed <seed>', 'the seed of everything random', whole(0, Number.MAX_SAFE_INTEGER), 0)
   .option('--set <id.param=value>', 'replaces a parameter; may be given many times', parseOverride)
   .action(async (path, options) => (await import('./play')).play(path, options));
-
-for (const feature of FEATURES) feature.extend?.({ program, serve, play });
 
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -7,7 +7,7 @@ import { readBundle, type Bundle } from '../../core/patch/bundle';
 import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
 import { openShader } from '../../features/code/host/open-shader';
-import { FRAGMENT } from '../../features/code/isf/files';
+import { FRAGMENT_EXTENSION } from '../../features/code/isf/files';
 import { CAMERA_NODE } from '../../features/media/devices';
 import { catalog } from '../catalog';
 import { format } from '../format';
@@ -27,7 +27,7 @@ export function findPatch(name: string): string {
 
 /** An export that was unzipped still finds its media, in the folder beside it. */
 export async function openPatch(path: string): Promise<Bundle> {
-  if (FRAGMENT.test(path)) return openShader(path, catalog);
+  if (FRAGMENT_EXTENSION.test(path)) return openShader(path, catalog);
   const bundle = await readBundle(await openFile(path), path, format, storeOnDisk);
   for (const [hash, { type }] of Object.entries(bundle.patch.assets ?? {})) {
     const assetPath = join(dirname(path), 'assets', hash);

@@ -6,7 +6,7 @@ import { describe, showProgress } from '../../core/host/terminal';
 import { isDisplay } from '../../core/node/wiring';
 import { Refusal } from '../../core/patch/refusal';
 import type { Pair } from '../../core/patch/schema';
-import { Spool, checkWritable, replace } from '../../features/record/host/spool';
+import { Spool, checkWritable, replaceAtomically } from '../../features/record/host/spool';
 import { containerOf } from '../../features/record/video-format';
 import { catalog } from '../catalog';
 import { withPage } from './headless';
@@ -44,7 +44,7 @@ export async function render(path: string, options: Options): Promise<void> {
     (error: unknown) => Promise.reject(spool?.fault ?? error),
   );
   if (spool) await spool.finish(container);
-  else await replace(out, (temporaryPath) => writeFile(temporaryPath, result.pngBase64 ?? '', 'base64'));
+  else await replaceAtomically(out, (temporaryPath) => writeFile(temporaryPath, result.pngBase64 ?? '', 'base64'));
   for (const note of result.notes) console.error(`${out}: ${note}`);
   for (const diagnostic of result.diagnostics) console.error(describe(path, diagnostic));
 }

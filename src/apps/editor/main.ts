@@ -72,10 +72,12 @@ async function start(): Promise<void> {
   });
 
   const watchdog = new Watchdog(picture);
-  session.held.value = await watchdog.mayHang(session.bookmark.peek().id);
-  session.held.subscribe((held) => (monitor.paused.value = held));
-  monitor.paused.subscribe((paused) => paused || (session.held.value = false));
-  effect(() => void (session.opened.value && !session.held.value && watchdog.watch(session.bookmark.peek().id)));
+  session.heldAfterHang.value = await watchdog.mayHang(session.bookmark.peek().id);
+  session.heldAfterHang.subscribe((held) => (monitor.paused.value = held));
+  monitor.paused.subscribe((paused) => paused || (session.heldAfterHang.value = false));
+  effect(
+    () => void (session.opened.value && !session.heldAfterHang.value && watchdog.watch(session.bookmark.peek().id)),
+  );
   const { ledOutputs } = features.leds;
   const twin = new TwinPicture(ledOutputs);
   const stills = { session, monitor, picture, projector, previews: thumbnails.previews, substitute: twin };
@@ -112,12 +114,12 @@ async function start(): Promise<void> {
   for (const type of ['pointerdown', 'pointermove', 'wheel', 'keydown'])
     addEventListener(type, () => (lastInputAt = performance.now()), { capture: true, passive: true });
   live.start({
-    held: () => session.held.peek(),
+    held: () => session.heldAfterHang.peek(),
     paused: () => monitor.paused.peek(),
     yields: () =>
       !session.locked.peek() && !document.fullscreenElement && performance.now() - lastInputAt < ACTIVE_MILLISECONDS,
     after: (seconds, now) => {
-      if ((!document.hidden || thumbnails.previews.awaited) && !session.held.peek())
+      if ((!document.hidden || thumbnails.previews.hasPendingOneOff) && !session.heldAfterHang.peek())
         thumbnails.tick(seconds, monitor.paused.peek() ? 0 : seconds, session.locked.peek());
       monitor.tick(now);
       watchdog.tick(!scheduler.busy);

@@ -43,7 +43,7 @@ export function createSandbox(stored: AssetSource): Sandbox {
     },
     frame: (seconds) => {
       scheduler.frame(seconds);
-      if (showsTwin()) twinCanvas = twin.draw(scheduler.world.stage);
+      if (showsTwin()) twinCanvas = twin.draw(scheduler.instanceContext.stage);
       return !scheduler.busy && (!showsTwin() || twinCanvas !== undefined);
     },
     dispose: () => {

@@ -17,7 +17,7 @@ const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve))
 
 export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRun> {
   const mix = new Mix();
-  const { gpu, scheduler, pending, features } = await load(job, { exact: true, deaf: true, mix, assets });
+  const { gpu, scheduler, pending, features } = await load(job, { exact: true, ignoresKeys: true, mix, assets });
   const twin = new TwinPicture(features.leds.ledOutputs);
   await twin.load();
   let lastSeconds: number | undefined;
@@ -38,7 +38,7 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
   };
 
   return {
-    sounds: mix.used,
+    hasSound: mix.used,
     diagnostics: (): Diagnostic[] => diagnosticsOf(scheduler),
     async runTo(seconds, shown) {
       const span = seconds - (lastSeconds ?? seconds);
@@ -56,7 +56,9 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
       return sound;
     },
     picture() {
-      return (!drawsScreen(scheduler.plan?.passes) && twin.draw(scheduler.world.stage)) || gpu.renderer.domElement;
+      return (
+        (!drawsScreen(scheduler.plan?.passes) && twin.draw(scheduler.instanceContext.stage)) || gpu.renderer.domElement
+      );
     },
     dispose() {
       scheduler.dispose();

@@ -17,7 +17,7 @@ export interface Runtime extends Running {
 
 export async function load(
   { patch, seed, camera: cameraAsset, assets: served }: Job,
-  options: Pick<AssemblyOptions, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'deaf'> &
+  options: Pick<AssemblyOptions, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'ignoresKeys'> &
     Partial<Pick<AssemblyOptions, 'camera' | 'assets'>>,
 ): Promise<Runtime> {
   const picture = document.createElement('canvas');

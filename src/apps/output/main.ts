@@ -1,7 +1,7 @@
 // The output window's own script. The editor draws into its canvas.
 import './page.css';
 import { fillScreen, keepAwake } from '../../core/browser/full-screen';
-import { HELLO } from '../../features/venue/browser/output-window';
+import { OUTPUT_WINDOW_EVENT } from '../../features/venue/browser/output-window';
 
 const HELLO_MILLISECONDS = 500;
 
@@ -13,10 +13,10 @@ function dispatchToEditor(event: Event): void {
   }
 }
 
-const hello = (): void => dispatchToEditor(new CustomEvent(HELLO, { detail: window }));
+const hello = (): void => dispatchToEditor(new CustomEvent(OUTPUT_WINDOW_EVENT, { detail: window }));
 setInterval(hello, HELLO_MILLISECONDS);
 hello();
-addEventListener('pagehide', () => dispatchToEditor(new CustomEvent(HELLO)));
+addEventListener('pagehide', () => dispatchToEditor(new CustomEvent(OUTPUT_WINDOW_EVENT)));
 // A key that is down when this window loses focus never gets its `keyup`.
 addEventListener('blur', () => dispatchToEditor(new Event('blur')));
 keepAwake();

@@ -22,7 +22,7 @@ export interface RuntimeContext extends Consent {
   /** No sound is played, and sound inputs are stand-ins, as in an exact run. */
   silent?: boolean;
   /** The keys that are pressed on this page are not meant for this patch. */
-  deaf?: boolean;
+  ignoresKeys?: boolean;
 }
 
 export interface RuntimeFeature<Own extends Partial<Devices> = Partial<Devices>> {

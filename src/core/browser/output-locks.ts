@@ -30,20 +30,20 @@ export class OutputLocks {
   }
 
   /** The name of the other page that holds the output's lock, if one does. */
-  rival(output: string): string | undefined {
+  otherHolder(output: string): string | undefined {
     if (this.#entries.get(output)?.state !== 'taken') return undefined;
     return localSettings.read<string>(HOLDER_PREFIX + output) ?? 'another tab';
   }
 
   /** What to tell the user while another page holds the lock. */
   notice(output: string, destination: string): Notice | undefined {
-    const rival = this.rival(output);
+    const rival = this.otherHolder(output);
     if (rival === undefined) return undefined;
     const action = { label: 'Take over', run: () => this.take(output) };
     return { severity: 'warning', message: `Not sending to ${destination}: ${rival} took it.`, action };
   }
 
-  want(output: string, onChange: () => void): void {
+  request(output: string, onChange: () => void): void {
     const existing = this.#entries.get(output);
     const entry: Entry = existing ?? { state: this.#pageName ? 'asking' : 'held', listeners: new Set() };
     entry.listeners.add(onChange);
@@ -51,8 +51,8 @@ export class OutputLocks {
     if (!existing && this.#pageName) this.#request(output, entry, { ifAvailable: true }, TRIES);
   }
 
-  /** Undoes `want`. The lock is released in a microtask, so an output that is wanted again at once keeps it. */
-  drop(output: string, onChange: () => void): void {
+  /** Undoes `request`. The lock is released in a microtask, so an output that is wanted again at once keeps it. */
+  release(output: string, onChange: () => void): void {
     const entry = this.#entries.get(output);
     if (!entry?.listeners.delete(onChange)) return;
     queueMicrotask(() => {

@@ -3,11 +3,11 @@ import type { Catalog, PointCount, CodeFault, Definition, PointCountOf } from '.
 import { titleOf } from '../node/names';
 import { quote, readParam } from '../node/params';
 import type { Values } from '../node/values';
-import { mismatch } from '../node/wiring';
+import { whyIncompatible } from '../node/wiring';
 import { SUBPATCH, splitWire, type Nodes, type PatchNode } from '../patch/schema';
 import { plainDefinition } from './definitions';
 import { describePorts, type Diagnostic, type ReportDiagnostic } from './diagnostics';
-import type { Flat } from './flatten';
+import type { FlatPatch } from './flatten';
 import type { CheckedNode, Graph, Wire } from './plan';
 import { postOrder } from './post-order';
 
@@ -24,7 +24,7 @@ export interface CodeStatus {
  * orders or nests them.
  */
 export function check(
-  { nodes, identities }: Flat,
+  { nodes, identities }: FlatPatch,
   catalog: Catalog,
   report: ReportDiagnostic,
   code: CodeStatus = {},
@@ -148,7 +148,7 @@ function checkWires(
       );
       continue;
     }
-    const cause = mismatch(kind, port);
+    const cause = whyIncompatible(kind, port);
     if (cause) refuse(`${name} ${cause}, so the wire from ${quote(stored)} is ignored.`);
     else wires.set(name, { ...from, kind, early: outputs[from.output]?.early });
   }

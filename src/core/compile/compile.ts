@@ -8,7 +8,7 @@ import { check, type CodeStatus } from './check';
 import { CostModel } from './cost-model';
 import type { Diagnostic } from './diagnostics';
 import { flatten } from './flatten';
-import { findOutputs, openLoops, orderLive } from './order';
+import { findOutputs, breakLoops, orderLive } from './order';
 import type { OutputCorrection } from './output-correction';
 import { buildPasses } from './passes';
 import { MINIMUM_LIMITS, type DeviceLimits, type Plan } from './plan';
@@ -35,7 +35,7 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   const report = (diagnostic: Diagnostic): void => void diagnostics.push(diagnostic);
 
   const graph = check(flat, catalog, report, options.code);
-  openLoops(graph, report);
+  breakLoops(graph, report);
   const outputs = findOutputs(graph, report);
   const live = orderLive(graph, outputs);
   const traced = trace(live, { stage, limits, costModel, faults, needs: options.needs, report });

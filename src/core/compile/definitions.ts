@@ -41,7 +41,7 @@ export function definitionFor(patch: Patch, catalog: Catalog, node: PatchNode, d
 }
 
 /** Returns the input that a bypassed node passes through to this output: the first wired one of the same kind. */
-export function throughOf(node: PatchNode, { inputs, outputs }: Definition, output: string): string | undefined {
+export function bypassInputOf(node: PatchNode, { inputs, outputs }: Definition, output: string): string | undefined {
   const kind = outputs[output]?.kind;
   const sockets = Object.entries(inputs).filter(
     ([, port]) => (port.socket || port.kind === 'rule') && !isDelayed(port),

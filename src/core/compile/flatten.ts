@@ -5,10 +5,10 @@ import { quote } from '../node/params';
 import type { Port } from '../node/ports';
 import { identityPart, scopeOf, splitWire, subpatchOf, type Nodes, type Patch, type PatchNode } from '../patch/schema';
 import { nestingFaults } from '../patch/subpatches';
-import { definitionFor, inletDefault, throughOf } from './definitions';
+import { definitionFor, inletDefault, bypassInputOf } from './definitions';
 import { describePorts, type Diagnostic } from './diagnostics';
 
-export interface Flat {
+export interface FlatPatch {
   /** By ids such as `instance/node`. There are no subpatches, inlets or outlets among them. */
   nodes: Nodes;
   /** Each node's identity, by id: a unique name that survives collapsing into a subpatch and unpacking. */
@@ -38,9 +38,9 @@ type Expanded = Map<string, ExpandedNode>;
 /** An identity grows with each level of nesting, and very long keys make every lookup slow. */
 const LONGEST_IDENTITY = 1024;
 
-const flatCache = new WeakMap<Patch, { catalog: Catalog; flat: Flat }>();
+const flatCache = new WeakMap<Patch, { catalog: Catalog; flat: FlatPatch }>();
 
-export function flatten(patch: Patch, catalog: Catalog): Flat {
+export function flatten(patch: Patch, catalog: Catalog): FlatPatch {
   const cached = flatCache.get(patch);
   if (cached?.catalog === catalog) return cached.flat;
   const diagnostics: Diagnostic[] = [];
@@ -167,7 +167,7 @@ function followWire(expanded: Expanded, start: string): ResolvedWire {
     seen.add(wire);
     const { node: id, output } = splitWire(wire);
     const { node, definition } = expanded.get(id) ?? {};
-    if (node?.bypass && definition) wire = wireInto(id, throughOf(node, definition, output));
+    if (node?.bypass && definition) wire = wireInto(id, bypassInputOf(node, definition, output));
     else if (definition?.isSubpatch) {
       if (!definition.outputs[output])
         return { inlets, fault: `is wired to ${quote(output)}, but that subpatch has no such output.` };

@@ -15,7 +15,7 @@ function dependenciesOf(graph: Graph, node: CheckedNode): CheckedNode[] {
 }
 
 /** Drops every wire inside a loop: dropping one would be a guess, and would depend on the nodes' names. */
-export function openLoops(graph: Graph, report: ReportDiagnostic): void {
+export function breakLoops(graph: Graph, report: ReportDiagnostic): void {
   const consumers = new Map<CheckedNode, CheckedNode[]>([...graph.values()].map((node) => [node, []]));
   for (const node of graph.values())
     for (const dependency of dependenciesOf(graph, node)) consumers.get(dependency)?.push(node);

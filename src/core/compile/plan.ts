@@ -3,7 +3,7 @@ import type { BufferSpec, PointCount, Definition, Size, UniformType, Framing } f
 import type { Values, WireKind } from '../node/values';
 import type { Patch } from '../patch/schema';
 import type { Diagnostic } from './diagnostics';
-import type { Flat } from './flatten';
+import type { FlatPatch } from './flatten';
 
 export interface Wire {
   node: string;
@@ -154,7 +154,7 @@ export interface Pass {
 
 export interface Plan {
   patch: Patch;
-  flat: Flat;
+  flat: FlatPatch;
   stage: Size;
   /** The size at which the screen is drawn. */
   screen: Size;

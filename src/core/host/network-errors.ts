@@ -3,7 +3,7 @@ import { lookup } from 'node:dns/promises';
 import { isIPv4 } from 'node:net';
 import { messageOf, Refusal } from '../patch/refusal';
 
-export class Stall extends Error {}
+export class StallError extends Error {}
 
 export async function resolveHost(host: string): Promise<string> {
   return isIPv4(host) ? host : (await lookup(host, { family: 4 })).address;
@@ -16,7 +16,7 @@ export function codeOf(error: unknown): string | undefined {
 export function explainNetworkError(error: unknown, host: string, port: number): string {
   const place = `${host}:${port}`;
   if (error instanceof Refusal) return error.message;
-  if (error instanceof Stall) return `${place} is not taking data. Check that it is on, and lower the rate.`;
+  if (error instanceof StallError) return `${place} is not taking data. Check that it is on, and lower the rate.`;
   switch (codeOf(error)) {
     case 'ENOTFOUND':
     case 'EAI_AGAIN':

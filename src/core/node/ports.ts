@@ -135,7 +135,7 @@ export interface TextPort extends Common {
   default: string;
   multiline?: boolean;
   /** Half-typed text would be a fault, so the editor takes it only when it is finished. */
-  patient?: boolean;
+  commitsOnFinish?: boolean;
   /** The text is long, and is imported and exported as a CSV file rather than typed. */
   table?: boolean;
   /** The text is GLSL: a whole shader, or one line. It is edited as code, and cannot be performed. */
@@ -263,7 +263,8 @@ export function choice<const Option extends string>(
 /** Only structural text reaches a GLSL body, which must parse it and never paste it as it is. */
 export function text(
   doc: string,
-  options: PortOptions & Pick<TextPort, 'default' | 'multiline' | 'patient' | 'table'> & { rate?: 'structural' },
+  options: PortOptions &
+    Pick<TextPort, 'default' | 'multiline' | 'commitsOnFinish' | 'table'> & { rate?: 'structural' },
 ): TextPort {
   return { kind: 'text', doc, rate: 'uniform', ...options };
 }

@@ -1,7 +1,7 @@
 // Gives each name that is marked `@name` in user-written GLSL its node's prefix, and removes that again for messages.
 
 /** `provided` returns the GLSL for a built-in name, which gets no prefix. */
-export function link(text: string, prefix: string, provided: (name: string) => string | undefined): string {
+export function addPrefixes(text: string, prefix: string, provided: (name: string) => string | undefined): string {
   // GLSL reserves names that hold two underscores in a row.
   return text.replace(
     /@(\w+)/g,

@@ -33,7 +33,7 @@ export function onGpu(kind: string | undefined): kind is GpuKind {
 }
 
 /** Returns whether a wire of this kind is previewed as a picture, rather than as values. */
-export function isPictured(kind: string | undefined): boolean {
+export function hasPicturePreview(kind: string | undefined): boolean {
   return onGpu(kind) || kind === 'scene';
 }
 

@@ -12,7 +12,7 @@ export function socketKind(port: Port): WireKind | undefined {
 }
 
 /** Why an output of this kind cannot feed the input, as the end of a sentence; nothing if it can. */
-export function mismatch(from: WireKind, port: Port): string | undefined {
+export function whyIncompatible(from: WireKind, port: Port): string | undefined {
   if (from === 'any' || port.kind === 'any') return undefined;
   if (!socketKind(port)) return 'is a setting and takes no wire';
   if (from !== port.kind && [from, port.kind].some((kind) => ['points', 'rule', 'layout', 'scene'].includes(kind))) {

@@ -19,7 +19,7 @@ export class FramePacer {
   /**
    * Returns whether to draw now. With `yields`, a slow frame is followed by an equally long rest, for the page's sake.
    */
-  admits(now: number, yields: boolean): boolean {
+  shouldDraw(now: number, yields: boolean): boolean {
     for (let oldest = this.#inFlight[0]; oldest?.done(); oldest = this.#inFlight[0]) {
       this.#inFlight.shift();
       if (now > this.#finishedAt) this.#lastFrameMilliseconds = now - Math.max(oldest.startedAt, this.#finishedAt);
@@ -32,7 +32,7 @@ export class FramePacer {
       : length < 2;
   }
 
-  drew(now: number): void {
+  frameSubmitted(now: number): void {
     this.#inFlight.push({ startedAt: now, done: this.#gpu.fence() });
   }
 }

@@ -116,7 +116,7 @@ export class Instance {
    * Whether a stored speed of 0 is in force. The phase then comes from the patch, so that an undo or a shared link
    * shows the same picture.
    */
-  get pinned(): boolean {
+  get isStopped(): boolean {
     return this.#node.values.speed === 0 && !this.#node.wires.has('speed') && this.#liveValues?.speed === undefined;
   }
 
@@ -165,7 +165,7 @@ export class Instance {
     if (stepping) this.fresh = false;
     if (!this.#phaseInput) return;
     const time = speedPerBeat === undefined ? (this.inputs[this.#clockInput ?? ''] as number) : liveControl.tempo.beat;
-    if (this.pinned) this.#phase = undefined;
+    if (this.isStopped) this.#phase = undefined;
     // A new speed takes effect only in a step, so that the phase is the same at any frame rate.
     if (stepping || !this.#phase) {
       this.#phase ??= new Phase(this.#phaseInput[1], this.#node.stoppedAt);

@@ -44,7 +44,8 @@ export class PreviewInstances {
     for (const node of idle) {
       if (node.definition.pictures.length > 0 || node.definition.sink) continue;
       const known = previous.get(node.identity);
-      const instance = known?.node.definition === node.definition ? known : new Instance(node, this.#scheduler.world);
+      const instance =
+        known?.node.definition === node.definition ? known : new Instance(node, this.#scheduler.instanceContext);
       instance.node = node;
       this.#instances.set(node.id, instance);
     }

@@ -3,7 +3,7 @@
 import type { DeviceLimits, Plan } from '../compile/plan';
 import { compilePreview, type PreviewPlan, type NoPreview } from '../compile/preview';
 import type { BufferSpec, Readback } from '../node/definition';
-import { clamp, isPictured, type Value } from '../node/values';
+import { clamp, hasPicturePreview, type Value } from '../node/values';
 import { splitWire } from '../patch/schema';
 import type { Gpu } from './gpu';
 import { PassRenderer } from './pass-renderer';
@@ -81,7 +81,7 @@ export class Previews {
    * Replaces the standing requests. A request for a value output draws no picture, and only keeps that value up to
    * date.
    */
-  want(requests: readonly PreviewRequest[]): void {
+  setRequests(requests: readonly PreviewRequest[]): void {
     this.#requests = requests;
     this.#plan = undefined;
     this.#due.clear();
@@ -94,7 +94,7 @@ export class Previews {
   }
 
   /** Whether a request made with `once` is outstanding. */
-  get awaited(): boolean {
+  get hasPendingOneOff(): boolean {
     return this.#oneOffs.size > 0;
   }
 
@@ -113,7 +113,7 @@ export class Previews {
   /** Releases everything, as when another patch opens. */
   clear(): void {
     for (const request of this.#oneOffs.keys()) request.show('not running');
-    this.want([]);
+    this.setRequests([]);
     this.#previewInstances.keepFor(undefined);
     for (const request of this.#previews.keys()) this.#drop(request);
   }
@@ -173,8 +173,8 @@ export class Previews {
     const wire = plan.flat.sourceOf(request.wire) ?? '';
     const { node, output } = splitWire(wire);
     const kind = plan.graph.get(node)?.definition.outputs[output]?.kind;
-    if (!kind || (!isPictured(kind) && this.#previewInstances.isAsleep(node))) request.show('not running');
-    if (!isPictured(kind) || kind === 'rule') return true;
+    if (!kind || (!hasPicturePreview(kind) && this.#previewInstances.isAsleep(node))) request.show('not running');
+    if (!hasPicturePreview(kind) || kind === 'rule') return true;
     const preview = this.#previews.get(request) ?? this.#add(request);
     if (preview.compiledFor?.[0] !== plan.passes || preview.compiledFor[1] !== wire) {
       const compiled = compilePreview(plan, wire, request, this.#limits);

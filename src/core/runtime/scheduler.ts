@@ -85,7 +85,7 @@ export class Scheduler {
     return this.#gpu.lost;
   }
 
-  get world(): InstanceContext {
+  get instanceContext(): InstanceContext {
     return this.#context;
   }
 
@@ -99,7 +99,7 @@ export class Scheduler {
   }
 
   /** Moves the clock, to agree with another machine's. */
-  leap(seconds: number): void {
+  shiftClock(seconds: number): void {
     this.#clock.leap(seconds);
   }
 
@@ -146,7 +146,7 @@ export class Scheduler {
   }
 
   /** Sets how the screen is warped, masked and dimmed. */
-  correction(correction: OutputCorrection, values: Values): void {
+  setCorrection(correction: OutputCorrection, values: Values): void {
     this.#planner.setCorrection(correction);
     this.renderer.setCorrection(values);
     this.#changes?.correctionChanged();
@@ -161,7 +161,7 @@ export class Scheduler {
   }
 
   /** Moves one node's phase on, to keep up with another machine. */
-  shift(node: string, by: number): void {
+  shiftPhase(node: string, by: number): void {
     this.instance(node)?.phase?.shift(by);
     if (by !== 0) this.#changes?.nodeChanged(node);
   }

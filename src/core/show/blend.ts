@@ -29,7 +29,7 @@ function isDirection(port: Port): boolean {
 }
 
 /** Returns the weighted blend of the values. The weights must sum to 1. */
-export function among(port: Port, values: Weighted): PlainValue {
+export function blend(port: Port, values: Weighted): PlainValue {
   const [heaviest, maxWeight] = values.reduce((best, next) => (next[1] >= best[1] ? next : best));
   if (maxWeight >= 1) return heaviest;
   const mean = (read: (value: never) => number): number =>
@@ -50,9 +50,9 @@ export function among(port: Port, values: Weighted): PlainValue {
   return Number(heaviest) + (Math.atan2(y ?? 0, x ?? 1) * 180) / Math.PI;
 }
 
-export function between(port: Port, from: PlainValue, to: PlainValue, share: number): PlainValue {
+export function interpolate(port: Port, from: PlainValue, to: PlainValue, share: number): PlainValue {
   if (share >= 1 || !isDirection(port))
-    return among(port, [
+    return blend(port, [
       [from, 1 - share],
       [to, share],
     ]);

@@ -1,7 +1,7 @@
 // Timed moves of many parameters at once.
 import { readParam } from '../node/params';
 import type { PlainValue } from '../node/values';
-import { between, shareDone } from './blend';
+import { interpolate, shareDone } from './blend';
 import type { Holder, LiveValues } from './live-values';
 import { rekey } from './moved';
 
@@ -22,7 +22,7 @@ export function lookOf(live: LiveValues, preset: { values: Record<string, unknow
   for (const [address, stored] of Object.entries(preset?.values ?? {})) {
     const port = address.split('.').length === 2 ? live.port(address) : undefined;
     // A look never changes what the machine sends, or where to.
-    if (port && port.kind !== 'event' && !(port.kind === 'text' && (port.patient || port.table)))
+    if (port && port.kind !== 'event' && !(port.kind === 'text' && (port.commitsOnFinish || port.table)))
       look.set(address, readParam(port, stored).value as PlainValue);
   }
   return look;
@@ -57,7 +57,7 @@ export class Fades {
       const progress = shareDone(fade.elapsed, fade.seconds);
       for (const [address, to] of fade.to) {
         const port = this.#live.port(address);
-        if (port) this.#live.write(address, fade.holder, between(port, fade.from.get(address) ?? to, to, progress));
+        if (port) this.#live.write(address, fade.holder, interpolate(port, fade.from.get(address) ?? to, to, progress));
       }
     }
     this.#running = this.#running.filter((fade) => fade.elapsed < fade.seconds - 1e-9);

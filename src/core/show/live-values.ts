@@ -156,12 +156,12 @@ export class LiveValues {
   /** The current values of those of the parameters that exist, in the form that a patch stores. */
   capture(addresses: readonly string[]): Record<string, unknown> {
     return Object.fromEntries(
-      addresses.filter((address) => this.port(address)).map((address) => [address, this.written(address)]),
+      addresses.filter((address) => this.port(address)).map((address) => [address, this.storedForm(address)]),
     );
   }
 
   /** The current value, in the form that a patch stores. */
-  written(address: string): unknown {
+  storedForm(address: string): unknown {
     const value = this.value(address);
     return typeof value === 'object' && value.length === 4 ? storedColour(value as Colour) : value;
   }

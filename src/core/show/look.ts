@@ -77,13 +77,13 @@ export function storeLiveValues(
     const { node, param } = splitAddress(address);
     const isAlike = (fed: string): boolean => fed === address || (live.differs(fed) && agree(fed, address));
     if (inlet === address || aliases.get(inlet)?.every(isAlike) || nodes[node]?.inputs?.[param]) {
-      store(inlet, live.written(address));
+      store(inlet, live.storedForm(address));
     } else {
       // One inlet cannot give two values, so this input is disconnected from it.
       unshare(node);
       disconnect(draft, node, param);
-      setParam(draft, node, param, live.written(address));
-      store(inlet, live.written(inlet));
+      setParam(draft, node, param, live.storedForm(address));
+      store(inlet, live.storedForm(inlet));
     }
   }
 }

@@ -1,5 +1,5 @@
 // Where a parameter has gone when an edit has moved its node into a subpatch or out of one.
-import type { Flat } from '../compile/flatten';
+import type { FlatPatch } from '../compile/flatten';
 import { splitAddress } from '../patch/schema';
 
 export interface NodeMoves {
@@ -9,7 +9,7 @@ export interface NodeMoves {
   address(address: string): readonly string[];
 }
 
-export function movesBetween(before: Flat, after: Flat): NodeMoves {
+export function movesBetween(before: FlatPatch, after: FlatPatch): NodeMoves {
   let ids: Map<string | undefined, string> | undefined;
   const node: NodeMoves['node'] = (id) => {
     ids ??= new Map([...after.identities].map(([each, identity]) => [identity, each]));

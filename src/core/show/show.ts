@@ -103,18 +103,18 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
 
   /** Back to the start, and to the stored values. */
   restart(): void {
-    this.settle(Infinity);
+    this.storeSettled(Infinity);
     this.fades.stop();
     for (const automation of this.#automations) automation.restart();
     this.live.releaseAll();
     if (this.patch.tempo?.clock === undefined) this.tempo.follows = false;
     this.tempo.restart();
     this.#started = false;
-    this.announce({ kind: 'restart' });
+    this.emit({ kind: 'restart' });
   }
 
   /** Runs `work` without passing its events to `onEvent`. */
-  unprompted(work: () => void): void {
+  withoutEvents(work: () => void): void {
     const before = this.#eventsMuted;
     this.#eventsMuted = true;
     try {
@@ -126,7 +126,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
 
   /** Repeats what was done on another machine. */
   perform(event: ShowEvent): void {
-    this.unprompted(() => {
+    this.withoutEvents(() => {
       if (event.kind === 'fire') this.fire(event.address, event.value);
       else if (event.kind === 'release') this.release(event.address);
       else if (event.kind === 'restart') this.#scheduler().restart();
@@ -135,7 +135,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   }
 
   /** Applies live values at once, by address, such as those of another machine. */
-  adopt(values: Record<string, unknown>): void {
+  applyLiveValues(values: Record<string, unknown>): void {
     this.fades.start(lookOf(this.live, { values }), 0, 'Preset');
   }
 
@@ -184,7 +184,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     if (address === undefined) this.live.releaseAll();
     else if (this.live.holder(address)) this.live.release(address);
     else return;
-    this.announce({ kind: 'release', address });
+    this.emit({ kind: 'release', address });
   }
 
   liveValuesOf(node: string): Values | undefined {
@@ -208,7 +208,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   }
 
   /** Stores the controls that have stopped moving by `now`, in milliseconds. With `Infinity`, stores them all. */
-  settle(now: number): void {
+  storeSettled(now: number): void {
     if (Number.isFinite(now)) this.#now = now;
     const settled = [...this.#lastMovedAt].flatMap(([address, movedAt]) =>
       now - movedAt >= STORE_DELAY_MILLISECONDS ? address : [],
@@ -217,7 +217,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     for (const address of settled) {
       this.#lastMovedAt.delete(address);
       if (address === '/bpm') values.set(address, Number(this.tempo.bpm.toFixed(2)));
-      else if (this.live.holder(address)?.stores) values.set(address, this.live.written(address));
+      else if (this.live.holder(address)?.stores) values.set(address, this.live.storedForm(address));
     }
     if (values.size > 0) this.#store(values);
   }
@@ -289,14 +289,14 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     if (!this.locked) this.#lastMovedAt.set(address, this.#now);
   }
 
-  /** Passes an event to `onEvent`, except inside `unprompted`. */
-  announce(event: ShowEvent): void {
+  /** Passes an event to `onEvent`, except inside `withoutEvents`. */
+  emit(event: ShowEvent): void {
     if (!this.#eventsMuted) this.onEvent?.(event);
   }
 
   #trigger(address: string, value: number): void {
     this.fire(address, value);
-    this.announce({ kind: 'fire', address, value });
+    this.emit({ kind: 'fire', address, value });
   }
 
   /** Fires a trigger without announcing it. */
@@ -316,7 +316,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
 
   #restorePerformance({ values, phases }: SavedPerformance): void {
     for (const address of this.performed()) if (!Object.hasOwn(values, address)) this.live.release(address);
-    this.adopt(values);
+    this.applyLiveValues(values);
     const instances = this.instances();
     for (const [identity, offset] of Object.entries(phases)) instances.get(identity)?.resumePhase(offset);
   }

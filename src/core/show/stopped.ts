@@ -80,6 +80,6 @@ function isDriven({ inputs }: PatchNode): boolean {
 }
 
 /** Whether the clock does not move the node, and the patch alone does not determine its phase. */
-function isAtRest({ phase, pinned, inputs, node }: Instance): boolean {
+function isAtRest({ phase, isStopped: pinned, inputs, node }: Instance): boolean {
   return phase !== undefined && !pinned && (inputs.speed === 0 || node.wires.has('time'));
 }

@@ -97,11 +97,11 @@ export class Library {
 
   /** Newest first, without the bin. */
   async list(): Promise<StoredPatch[]> {
-    return (await this.everything()).filter(({ binned }) => !binned);
+    return (await this.listWithBin()).filter(({ binned }) => !binned);
   }
 
   /** Records are read one by one and are not checked, so a damaged one does not hide the others. */
-  async everything(): Promise<StoredPatch[]> {
+  async listWithBin(): Promise<StoredPatch[]> {
     const unsaved = [...this.#unsaved.keys()];
     const ids = new Set([...unsaved, ...((await attempt(() => keys(this.#patches))) ?? []).map(String)]);
     const records = await Promise.all([...ids].map(async (id) => normalise(id, await this.#read(id))));
@@ -230,7 +230,7 @@ export class Library {
   }
 
   /** Notifies the listener after patches have been added, so that it lists them again. */
-  announce(): void {
+  notifyChanged(): void {
     if (!this.#writing) this.#listener.state({ kind: 'saved' });
   }
 

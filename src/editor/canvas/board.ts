@@ -99,7 +99,7 @@ export class Board {
   }
 
   /** The view's transform: a position in the graph is drawn on the canvas at (position + offset) x scale. */
-  get lens(): { scale: number; offset: Pair } {
+  get transform(): { scale: number; offset: Pair } {
     const { scale, offset } = this.#view.ds;
     return { scale, offset: [offset[0], offset[1]] };
   }

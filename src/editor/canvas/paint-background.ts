@@ -1,7 +1,7 @@
 // Paints what lies behind the cards: the grid, the frames and the wires. Also the selection box.
 import type { WireKind } from '../../core/node/values';
 import { CARD, type Card } from '../cards';
-import { INK, socketStyle } from '../theme';
+import { COLOURS, socketStyle } from '../theme';
 import { GRIP_SIZE } from './mirror';
 import { TITLE_FONT, truncate } from './paint';
 
@@ -30,7 +30,7 @@ interface WireStyle {
 export function paintGrid(context: Context2D, area: Area, scale: number): void {
   const step = GRID_SPACING * 2 ** Math.max(0, Math.ceil(Math.log2(0.7 / scale)));
   const dot = 1.25 / scale;
-  context.fillStyle = INK.grid;
+  context.fillStyle = COLOURS.grid;
   for (let x = Math.floor(area[0] / step) * step; x < area[0] + area[2]; x += step) {
     for (let y = Math.floor(area[1] / step) * step; y < area[1] + area[3]; y += step) context.fillRect(x, y, dot, dot);
   }
@@ -63,7 +63,7 @@ export function paintWire(
   { kind, opacity, scale, delayed, highlighted }: WireStyle,
 ): void {
   context.save();
-  context.strokeStyle = highlighted ? INK.text : socketStyle(kind).colour;
+  context.strokeStyle = highlighted ? COLOURS.text : socketStyle(kind).colour;
   context.globalAlpha = highlighted ? 1 : opacity;
   context.lineWidth = Math.max(highlighted ? 3.5 : 1.75, 1 / scale);
   if (delayed) context.setLineDash([6, 5]);
@@ -73,7 +73,7 @@ export function paintWire(
 
 export function paintSelectionBox(context: Context2D, box: Area, scale: number): void {
   context.fillStyle = '#ffffff0d';
-  context.strokeStyle = INK.faint;
+  context.strokeStyle = COLOURS.faint;
   context.lineWidth = 1 / scale;
   context.fillRect(box[0], box[1], box[2], box[3]);
   context.strokeRect(box[0], box[1], box[2], box[3]);
@@ -90,7 +90,7 @@ export function paintFrame(
   context.roundRect(0, 0, width, height, 10);
   context.fillStyle = `${tint}1a`;
   context.fill();
-  context.strokeStyle = selected ? INK.text : `${tint}66`;
+  context.strokeStyle = selected ? COLOURS.text : `${tint}66`;
   context.lineWidth = Math.max(1, 1 / scale);
   context.moveTo(width - GRIP_SIZE + 4, height - 5);
   context.lineTo(width - 5, height - GRIP_SIZE + 4);
@@ -101,6 +101,6 @@ export function paintFrame(
   context.font = TITLE_FONT;
   context.textAlign = 'left';
   context.textBaseline = 'middle';
-  context.fillStyle = INK.soft;
+  context.fillStyle = COLOURS.soft;
   context.fillText(truncate(context, title, width - 2 * CARD.margin), CARD.margin, CARD.head / 2 + 1);
 }

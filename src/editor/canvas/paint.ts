@@ -2,7 +2,7 @@
 import { placeOf } from '../../core/node/slider';
 import { clamp } from '../../core/node/values';
 import { CARD, buttonBox, knobBox, socketY, type Card, type InputSocket, type Socket } from '../cards';
-import { FONT, INK, SEVERITY_INK, passColour, socketStyle } from '../theme';
+import { FONT, COLOURS, SEVERITY_INK, passColour, socketStyle } from '../theme';
 import { formatNumber } from '../words';
 
 type Context2D = CanvasRenderingContext2D;
@@ -51,10 +51,10 @@ export function paintCard(context: Context2D, card: Card, state: CardState): voi
     context.fill();
     context.stroke();
   };
-  context.fillStyle = severity === 'error' ? '#2a191b' : isNote || card.bypassed ? INK.note : INK.card;
+  context.fillStyle = severity === 'error' ? '#2a191b' : isNote || card.bypassed ? COLOURS.note : COLOURS.card;
   context.strokeStyle = state.selected
-    ? INK.text
-    : (outline ?? (isNote ? INK.grid : card.bypassed ? INK.faint : INK.line));
+    ? COLOURS.text
+    : (outline ?? (isNote ? COLOURS.grid : card.bypassed ? COLOURS.faint : COLOURS.line));
   context.lineWidth = Math.max(state.selected ? 1.5 : 1, 1 / state.scale);
   if (card.bypassed) context.setLineDash([4, 4]);
   // A subpatch is a stack of cards.
@@ -84,7 +84,7 @@ function paintZoomedOutTitle(context: Context2D, { title, size: [width, height] 
   const maxWidth = width - CARD.foot;
   context.font = ZOOMED_OUT_TITLE_FONT;
   context.textAlign = 'center';
-  context.fillStyle = idle ? INK.faint : INK.text;
+  context.fillStyle = idle ? COLOURS.faint : COLOURS.text;
   context.fillText(truncate(context, title, maxWidth), width / 2, height / 2);
 }
 
@@ -100,13 +100,13 @@ function paintHead(
   const detailWidth = context.measureText(detail).width + 8;
   context.font = TITLE_FONT;
   context.textAlign = 'left';
-  context.fillStyle = idle ? INK.faint : INK.text;
+  context.fillStyle = idle ? COLOURS.faint : COLOURS.text;
   const shown = truncate(context, title, pass === undefined ? maxWidth : maxWidth - detailWidth);
   context.fillText(shown, CARD.margin, middle);
   const spareWidth = maxWidth - context.measureText(shown).width;
   context.font = SMALL_FONT;
   context.textAlign = 'right';
-  context.fillStyle = pass === undefined ? INK.faint : passColour(pass);
+  context.fillStyle = pass === undefined ? COLOURS.faint : passColour(pass);
   if (detailWidth <= spareWidth) context.fillText(detail, width - CARD.margin, middle);
 }
 
@@ -119,13 +119,13 @@ function paintKnob(context: Context2D, card: Card, input: InputSocket, state: Ca
   ) as [number, number];
   context.beginPath();
   context.roundRect(left, top, width, height, 4);
-  context.fillStyle = INK.note;
+  context.fillStyle = COLOURS.note;
   context.fill();
   context.beginPath();
   context.roundRect(left + width * Math.min(zero, place), top, width * Math.abs(place - zero), height, 4);
-  context.fillStyle = INK.level;
+  context.fillStyle = COLOURS.level;
   context.fill();
-  context.fillStyle = isLive ? SEVERITY_INK.warning : INK.text;
+  context.fillStyle = isLive ? SEVERITY_INK.warning : COLOURS.text;
   context.textAlign = 'right';
   context.fillText(formatNumber(Number(value.toPrecision(4))), left + width - 5, socketY(input.row), KNOB_NUMBER_WIDTH);
 }
@@ -151,7 +151,7 @@ function paintSockets(context: Context2D, card: Card, state: CardState): void {
       context.save();
       context.translate(side === 'input' ? 0 : width, socketY(socket.row));
       context.globalAlpha = faded ? 0.3 : 1;
-      context.fillStyle = targeted ? INK.text : INK.soft;
+      context.fillStyle = targeted ? COLOURS.text : COLOURS.soft;
       context.fillText(
         truncate(context, socket.label, width - 2 * CARD.margin - reservedWidth),
         side === 'input' ? CARD.margin + (isKnob ? 2 : 0) : -CARD.margin,
@@ -159,7 +159,7 @@ function paintSockets(context: Context2D, card: Card, state: CardState): void {
       );
       if (targeted) context.scale(1.4, 1.4);
       else if (isKnob && !wired) context.scale(0.75, 0.75);
-      context.fillStyle = wired || targeted ? colour : INK.ground;
+      context.fillStyle = wired || targeted ? colour : COLOURS.ground;
       context.strokeStyle = colour;
       context.lineWidth = 1.25;
       context.lineJoin = 'round';
@@ -181,9 +181,9 @@ function paintText(context: Context2D, card: Card): void {
   const [left, buttonTop, width, height] = buttonBox(card);
   context.beginPath();
   context.roundRect(left, buttonTop, width, height, 5);
-  context.fillStyle = INK.raised;
+  context.fillStyle = COLOURS.raised;
   context.fill();
-  context.fillStyle = INK.text;
+  context.fillStyle = COLOURS.text;
   context.textAlign = 'center';
   context.fillText(notice.action.label, left + width / 2, buttonTop + height / 2 + 0.5, width);
 }

@@ -5,7 +5,7 @@ import type { Pair } from '../../core/patch/schema';
 import type { Card, Socket } from '../cards';
 import type { WireEnd } from '../moves/wires';
 import type { Thumbnails } from '../previews/thumbnails';
-import { INK } from '../theme';
+import { COLOURS } from '../theme';
 import { GraphMirror, type CardNode } from './mirror';
 import { MIN_LEGIBLE_SCALE, paintCard, type KnobValue } from './paint';
 import { paintSelectionBox, paintFrame, paintGrid, paintWire, wirePath } from './paint-background';
@@ -144,7 +144,7 @@ export class View extends LGraphCanvas<CardNode> {
     const rows = Math.round(height * devicePixelRatio);
     if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
     context.setTransform(columns / width, 0, 0, rows / height, 0, 0);
-    context.fillStyle = INK.ground;
+    context.fillStyle = COLOURS.ground;
     context.fillRect(0, 0, width, height);
     ds.toCanvasContext(context);
     this.#options.onPaint();

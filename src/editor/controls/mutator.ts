@@ -68,7 +68,7 @@ export class Mutator {
 
   /** Returns the values that it replaced. */
   #set(look: Look): Look {
-    const before = new Map([...look.keys()].map((address) => [address, this.#session.show.live.written(address)]));
+    const before = new Map([...look.keys()].map((address) => [address, this.#session.show.live.storedForm(address)]));
     batch(() => {
       for (const [address, value] of look) {
         const { node, param } = splitAddress(address);

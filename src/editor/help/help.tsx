@@ -56,7 +56,7 @@ function showIndex(parts: HelpParts): void {
     catalog: parts.session.catalog,
     patch: parts.session.patch.value,
     scope: '/',
-    shelved: [],
+    libraryPatches: [],
   });
   overlay.value = {
     kind: 'palette',

@@ -85,7 +85,7 @@ export function Control(props: ControlProps): VNode {
           value={value as string}
           change={onText}
           multiline={port.multiline}
-          takes={port.patient ? 'on leaving' : port.rate === 'structural' ? 'after a pause' : 'at once'}
+          takes={port.commitsOnFinish ? 'on leaving' : port.rate === 'structural' ? 'after a pause' : 'at once'}
         />
       );
     }

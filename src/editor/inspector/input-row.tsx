@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { spaced } from '../../core/node/names';
 import { readParam } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
-import { isPictured } from '../../core/node/values';
+import { hasPicturePreview } from '../../core/node/values';
 import { socketKind } from '../../core/node/wiring';
 import { setDepth } from '../../core/patch/edits';
 import type { Gesture } from '../../core/patch/history';
@@ -12,7 +12,7 @@ import { nodeOf, type PatchNode } from '../../core/patch/schema';
 import type { Files } from '../files';
 import type { Monitor } from '../monitor';
 import { kindAt, sourceOf, type WireEnd } from '../moves/wires';
-import { below, showMenu } from '../overlays';
+import { positionBelow, showMenu } from '../overlays';
 import { IconButton, SocketMark } from '../panels/parts';
 import { formatValue, labelOf, nameOf } from '../words';
 import { Control } from './control';
@@ -71,7 +71,7 @@ export function InputRow({ id, node, name, port, idleReason, monitor, files, ...
           aria-label={`Wiring of ${label}`}
           aria-haspopup="menu"
           title="Wire it"
-          onClick={(event) => showMenu(below(event), ...socketMenu(moves, end))}
+          onClick={(event) => showMenu(positionBelow(event), ...socketMenu(moves, end))}
         >
           <SocketMark kind={kind ?? 'any'} filled={from !== undefined} />
         </button>
@@ -115,7 +115,7 @@ export function InputRow({ id, node, name, port, idleReason, monitor, files, ...
                   ? `${source ? nameOf(source) : from.node}${from.name === 'out' ? '' : `, ${spaced(from.name)}`}`
                   : 'The clock'}
               </span>
-              {kind !== 'event' && !isPictured(sourceKind) && (
+              {kind !== 'event' && !hasPicturePreview(sourceKind) && (
                 <LiveReadout
                   monitor={monitor}
                   node={from?.node ?? id}

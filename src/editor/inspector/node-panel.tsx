@@ -5,7 +5,7 @@ import type { VNode } from 'preact';
 import type { Notice } from '../../core/node/devices';
 import { titleOf } from '../../core/node/names';
 import { quote } from '../../core/node/params';
-import { isPictured } from '../../core/node/values';
+import { hasPicturePreview } from '../../core/node/values';
 import { applies } from '../../core/node/wiring';
 import { setParam } from '../../core/patch/edits';
 import type { PatchNode } from '../../core/patch/schema';
@@ -47,7 +47,7 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
   const inSubpatch = session.scope.value !== '';
   const listedOutputs = Object.entries(definition?.outputs ?? {}).filter(
     ([, output]) =>
-      (inSubpatch || (!isPictured(output.kind) && output.kind !== 'event')) &&
+      (inSubpatch || (!hasPicturePreview(output.kind) && output.kind !== 'event')) &&
       output.kind !== 'any' &&
       isShown(node, output),
   );

@@ -3,7 +3,7 @@ import { Ellipsis, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Commands } from '../commands';
 import { showNodeMenu } from '../node-menu';
-import { below } from '../overlays';
+import { positionBelow } from '../overlays';
 import { IconButton } from '../panels/parts';
 
 export function SelectionButtons({ commands }: { commands: Commands }): VNode {
@@ -13,7 +13,7 @@ export function SelectionButtons({ commands }: { commands: Commands }): VNode {
         class="quiet icon"
         aria-label="More"
         aria-haspopup="menu"
-        onClick={(event) => showNodeMenu(below(event), commands)}
+        onClick={(event) => showNodeMenu(positionBelow(event), commands)}
       >
         <Ellipsis size={16} />
       </button>

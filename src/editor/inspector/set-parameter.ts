@@ -16,7 +16,7 @@ export function setParameter(session: Session, node: string, name: string, value
   if (session.locked.value && show.live.port(address)) return void show.setParam(node, name, value, POINTER);
   const isDefault = port && String(readParam(port, value).value) === String(defaultValue(port));
   storeBeforeEdit(session, [address]);
-  if (!session.barred.value) show.release(address);
+  if (!session.sharedLockReason.value) show.release(address);
   session.edit((patch) => setParam(patch, node, name, isDefault ? undefined : value), gesture);
 }
 
@@ -26,7 +26,7 @@ export function setParameter(session: Session, node: string, name: string, value
  */
 export function storeBeforeEdit(session: Session, addresses: readonly string[]): void {
   const live = addresses.filter((address) => session.show.live.differs(address));
-  if (live.length > 0 && !session.locked.value && !session.barred.value) session.storeLive(live);
+  if (live.length > 0 && !session.locked.value && !session.sharedLockReason.value) session.storeLive(live);
 }
 
 /** Sets a text to what was typed over `base`, together with whatever others in a room have done to it since. */

@@ -37,7 +37,7 @@ export const NUMBER_KEY = /^[\d.,-]$/;
  * Whether a click opens a slider's text entry. It is off during a show whose cues use number keys, which a slider that
  * was only touched must not swallow.
  */
-export const clickTypes = signal(true);
+export const clickOpensEntry = signal(true);
 
 const SLOP_PIXELS = 3;
 /** However narrow a slider is, its whole range takes at least this long a drag. */
@@ -74,7 +74,7 @@ export function Slider({ label, value, range, change, prefix, costly, target }: 
     setPreview(undefined);
     if (!active || type === 'pointercancel') return;
     if (active.value !== undefined) change(active.value, active);
-    else if (clickTypes.peek()) setTyping(String(value));
+    else if (clickOpensEntry.peek()) setTyping(String(value));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const direction = ARROWS[event.key];

@@ -10,7 +10,7 @@ import type { Session } from '../session';
 import { freePlace } from './arrange';
 import { choiceOf, offersFor, type Offer } from './offers';
 import type { Patching } from './patching';
-import { seatOn } from './rewiring';
+import { splicePortsFor } from './rewiring';
 import { definitionOf, sourceOf, type WireEnd } from './wires';
 
 interface PaletteRequest {
@@ -52,7 +52,7 @@ export class Adding {
         prompt: 'Search nodes to put on this wire',
         event,
         anchor: sourceOf(patch, onto),
-        accepts: ({ node, definition }) => seatOn(patch, this.#catalog, onto, node, definition) !== undefined,
+        accepts: ({ node, definition }) => splicePortsFor(patch, this.#catalog, onto, node, definition) !== undefined,
         onChoose: (offer) => patching.addOnWire(offer, [x - CARD.width / 2, top], onto),
       });
     }
@@ -104,7 +104,12 @@ export class Adding {
     };
     const choices = computed(() =>
       offersFor(
-        { catalog: this.#catalog, patch: patch.peek(), scope: scope.peek(), shelved: this.#libraryPatches.value },
+        {
+          catalog: this.#catalog,
+          patch: patch.peek(),
+          scope: scope.peek(),
+          libraryPatches: this.#libraryPatches.value,
+        },
         anchor,
       )
         .filter(accepts)

@@ -45,11 +45,11 @@ interface OfferSources {
   patch: Patch;
   scope: string;
   /** The library's patches that offer a subpatch. */
-  shelved: readonly Patch[];
+  libraryPatches: readonly Patch[];
 }
 
 /** With an `anchor`, returns only the nodes that can be wired to that socket. */
-export function offersFor({ catalog, patch, scope, shelved: libraryPatches }: OfferSources, anchor?: WireEnd): Offer[] {
+export function offersFor({ catalog, patch, scope, libraryPatches }: OfferSources, anchor?: WireEnd): Offer[] {
   const kind = anchor?.side === 'output' ? kindAt(patch, catalog, anchor) : undefined;
   const port = anchor?.side === 'input' ? portAt(patch, catalog, anchor) : undefined;
   const offer = (node: PatchNode, { subpatches, assets }: Partial<Patch> = {}): Offer[] => {

@@ -2,8 +2,8 @@
 import { definitionFor } from '../../core/compile/definitions';
 import { flatten } from '../../core/compile/flatten';
 import type { Catalog, Definition } from '../../core/node/definition';
-import { isPictured } from '../../core/node/values';
-import { mismatch } from '../../core/node/wiring';
+import { hasPicturePreview } from '../../core/node/values';
+import { whyIncompatible } from '../../core/node/wiring';
 import { excerpt, insert } from '../../core/patch/clipboard';
 import { disconnect, moveNode, removeNodes, setBypass, setParam } from '../../core/patch/edits';
 import { followNodes } from '../../core/patch/readdress';
@@ -17,8 +17,8 @@ import { labelOf, nameOf } from '../words';
 import { COLUMN_GAP, withPlaces } from './arrange';
 import { copyLocalSettings, forgetDevice } from './node-settings';
 import type { Offer } from './offers';
-import { canBypass, putOnWire, removeAndHeal, replace, seatOn, shareInletValue, splice } from './rewiring';
-import { definitionOf, fits, fittingInputs, fittingOutputs, inOrder, kindAt, objection } from './wires';
+import { canBypass, putOnWire, removeAndHeal, replace, splicePortsFor, shareInletValue, splice } from './rewiring';
+import { definitionOf, fits, fittingInputs, fittingOutputs, inOrder, kindAt, whyCannotWire } from './wires';
 import { portAt, sourceOf, wire, wiresIn, type WireEnd } from './wires';
 
 const COPY_OFFSET = 32;
@@ -59,7 +59,7 @@ export class Patching {
     const scope = this.#session.scope.value;
     const splices = wiresIn(patch, scope).flatMap(([source, to]) => {
       const reads = source.node === from.node && source.name === from.name;
-      const ports = reads && seatOn(patch, this.#catalog, to, offer.node, offer.definition);
+      const ports = reads && splicePortsFor(patch, this.#catalog, to, offer.node, offer.definition);
       return ports ? { to, ports } : [];
     });
     const nodesToRight = Object.entries(splices.length > 0 ? nodesAt(patch, scope) : {}).flatMap(
@@ -75,7 +75,7 @@ export class Patching {
 
   addOnWire(offer: Offer, place: Pair, to: WireEnd): void {
     const patch = this.#patch;
-    const ports = seatOn(patch, this.#catalog, to, offer.node, offer.definition);
+    const ports = splicePortsFor(patch, this.#catalog, to, offer.node, offer.definition);
     this.#addOne(offer, place, (draft, node) => ports && putOnWire(draft, to, node, ports));
   }
 
@@ -89,14 +89,15 @@ export class Patching {
   }
 
   /** The input and output by which a node that nothing reads would be spliced into the wire into `to`, if it can be. */
-  splicePorts(id: string, to: WireEnd): ReturnType<typeof seatOn> {
+  splicePorts(id: string, to: WireEnd): ReturnType<typeof splicePortsFor> {
     const patch = this.#patch;
     const node = nodeOf(patch, id);
     const definition = definitionOf(patch, this.#catalog, id);
-    const ports = node && definition && to.node !== id ? seatOn(patch, this.#catalog, to, node, definition) : undefined;
+    const ports =
+      node && definition && to.node !== id ? splicePortsFor(patch, this.#catalog, to, node, definition) : undefined;
     // The node may already read something downstream of that wire, which would make a loop.
     const loops =
-      ports && node?.inputs && objection(patch, this.#catalog, { side: 'output', node: id, name: ports[1] }, to);
+      ports && node?.inputs && whyCannotWire(patch, this.#catalog, { side: 'output', node: id, name: ports[1] }, to);
     return loops ? undefined : ports;
   }
 
@@ -118,7 +119,7 @@ export class Patching {
   join(a: WireEnd, b: WireEnd, detachedInput?: WireEnd): void {
     const [from, to] = inOrder(a, b);
     if (detachedInput?.node === to.node && detachedInput.name === to.name) return;
-    const cause = objection(this.#patch, this.#catalog, from, to);
+    const cause = whyCannotWire(this.#patch, this.#catalog, from, to);
     if (cause) return say('warning', cause);
     const before = this.#patch;
     this.#session.edit((patch) => {
@@ -153,7 +154,7 @@ export class Patching {
       fitting.length === 1
         ? fitting[0]
         : anchor.side === 'output'
-          ? (free ?? (exactFits.length === 1 && isPictured(kind) && exactFits[0]))
+          ? (free ?? (exactFits.length === 1 && hasPicturePreview(kind) && exactFits[0]))
           : exactFits.length === 1 && exactFits[0];
     if (obvious) return join(obvious.name);
     showMenu(at, {
@@ -240,7 +241,8 @@ export class Patching {
         for (const [name, port] of Object.entries(definitionOf(part, this.#catalog, oldId)?.inputs ?? {})) {
           const from = sourceOf(draft, { node, name });
           const kind = from && kindAt(before, this.#catalog, from);
-          if (from && !pastedIds.has(from.node) && (!kind || mismatch(kind, port))) disconnect(draft, node, name);
+          if (from && !pastedIds.has(from.node) && (!kind || whyIncompatible(kind, port)))
+            disconnect(draft, node, name);
         }
       }
       if (cut) {

@@ -1,9 +1,9 @@
 // Edits that change several wires at once. Each reads `patch`, and changes a `draft` of it.
-import { definitionOf, inletDefault, throughOf } from '../../core/compile/definitions';
+import { definitionOf, inletDefault, bypassInputOf } from '../../core/compile/definitions';
 import type { Catalog, Definition } from '../../core/node/definition';
 import { readParam } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
-import { isDelayed, mismatch } from '../../core/node/wiring';
+import { isDelayed, whyIncompatible } from '../../core/node/wiring';
 import { disconnect, forgetInput, moveNode, removeNodes, removePorts, setParam } from '../../core/patch/edits';
 import { localId, nodeOf, nodesAt, scopeOf, type Patch, type PatchNode } from '../../core/patch/schema';
 import { CARD, valuesOf } from '../cards';
@@ -12,7 +12,7 @@ import { fits, fittingInputs, fittingOutputs, kindAt, portAt, sourceOf, wire, wi
 const MIN_GAP = 32;
 
 /** The input and output by which a node would be spliced into the wire into `to`. The input must be an exact fit. */
-export function seatOn(
+export function splicePortsFor(
   patch: Patch,
   catalog: Catalog,
   to: WireEnd,
@@ -87,7 +87,7 @@ export function removeAndHeal(draft: Patch, patch: Patch, catalog: Catalog, ids:
       const node = nodeOf(patch, from.node) as PatchNode;
       const definition = definitionOf(patch, catalog, from.node);
       const name: string | undefined =
-        definition && steps < removed.size ? throughOf(node, definition, from.name) : undefined;
+        definition && steps < removed.size ? bypassInputOf(node, definition, from.name) : undefined;
       from = name === undefined ? undefined : sourceOf(patch, { node: from.node, name });
     }
     if (from && from !== first && fits(patch, catalog, from, to)) wire(draft, from, to);
@@ -127,7 +127,7 @@ export function replace(
     const from = sourceOf(patch, { node: id, name });
     const kind = from && kindAt(patch, catalog, from);
     const isCompatible = port && isAlike(port, before?.inputs[name]) && !readParam(port, old.params?.[name]).problem;
-    if (isCompatible && !(kind && mismatch(kind, port))) continue;
+    if (isCompatible && !(kind && whyIncompatible(kind, port))) continue;
     forgetInput(node, name);
     if (from) displacedWires.push([from, isDelayed(before?.inputs[name])]);
   }
@@ -155,6 +155,6 @@ export function replace(
 function isAlike(port: Port, other: Port | undefined): boolean {
   if (port.kind === 'asset' && other?.kind === 'asset') return port.media === other.media;
   if (port.kind === 'text' && other?.kind === 'text')
-    return [port, other].every(({ code, patient }) => !code && !patient);
+    return [port, other].every(({ code, commitsOnFinish }) => !code && !commitsOnFinish);
   return port.kind === other?.kind;
 }

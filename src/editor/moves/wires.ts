@@ -3,12 +3,12 @@ import { produce } from 'immer';
 import { check } from '../../core/compile/check';
 import { definitionOf } from '../../core/compile/definitions';
 import { flatten } from '../../core/compile/flatten';
-import { LOOP_ADVICE, openLoops } from '../../core/compile/order';
+import { LOOP_ADVICE, breakLoops } from '../../core/compile/order';
 import type { Catalog, Definition } from '../../core/node/definition';
 import { titleOf } from '../../core/node/names';
 import type { Port } from '../../core/node/ports';
 import type { Values, WireKind } from '../../core/node/values';
-import { applies, mismatch, socketKind } from '../../core/node/wiring';
+import { applies, whyIncompatible, socketKind } from '../../core/node/wiring';
 import { connect } from '../../core/patch/edits';
 import { nodeOf, nodesAt, scopeOf, splitWire, type Patch } from '../../core/patch/schema';
 
@@ -58,15 +58,15 @@ export function inOrder(a: WireEnd, b: WireEnd): [from: WireEnd, to: WireEnd] {
 export function fits(patch: Patch, catalog: Catalog, from: WireEnd, to: WireEnd): boolean {
   const kind = kindAt(patch, catalog, from);
   const port = portAt(patch, catalog, to);
-  return kind !== undefined && port !== undefined && !mismatch(kind, port);
+  return kind !== undefined && port !== undefined && !whyIncompatible(kind, port);
 }
 
 /** Why the wire cannot be made, if it cannot. */
-export function objection(patch: Patch, catalog: Catalog, from: WireEnd, to: WireEnd): string | undefined {
+export function whyCannotWire(patch: Patch, catalog: Catalog, from: WireEnd, to: WireEnd): string | undefined {
   const kind = kindAt(patch, catalog, from);
   const port = portAt(patch, catalog, to);
   if (!kind || !port) return 'This Fieldwork does not know that socket, so it cannot wire it.';
-  const cause = mismatch(kind, port);
+  const cause = whyIncompatible(kind, port);
   if (cause) return `${port.title ?? titleOf(to.name)} ${cause}.`;
   const wired = produce(patch, (draft: Patch) => wire(draft, from, to));
   const loops = wiresInLoops(wired, catalog) > wiresInLoops(patch, catalog);
@@ -77,7 +77,7 @@ export function objection(patch: Patch, catalog: Catalog, from: WireEnd, to: Wir
 function wiresInLoops(patch: Patch, catalog: Catalog): number {
   const flat = flatten(patch, catalog);
   let count = flat.diagnostics.length;
-  openLoops(
+  breakLoops(
     check(flat, catalog, () => {}),
     () => count++,
   );
@@ -93,14 +93,14 @@ export interface SocketFit {
 export function fittingInputs(kind: WireKind, { inputs }: Definition, values: Values): SocketFit[] {
   const isExactKind = (port: Port): boolean => socketKind(port) === kind || kind === 'any' || port.kind === 'any';
   return Object.entries(inputs)
-    .filter(([, port]) => !mismatch(kind, port) && applies(port, values))
+    .filter(([, port]) => !whyIncompatible(kind, port) && applies(port, values))
     .map(([name, port]) => ({ name, distance: (isExactKind(port) ? 0 : 2) + (port.socket ? 0 : 1) }))
     .toSorted((a, b) => a.distance - b.distance);
 }
 
 export function fittingOutputs(port: Port, { outputs }: Definition): SocketFit[] {
   return Object.entries(outputs)
-    .filter(([, { kind }]) => !mismatch(kind, port))
+    .filter(([, { kind }]) => !whyIncompatible(kind, port))
     .map(([name, { kind }]) => ({ name, distance: kind === socketKind(port) || port.kind === 'any' ? 0 : 1 }))
     .toSorted((a, b) => a.distance - b.distance);
 }

@@ -1,7 +1,7 @@
 // Counts the values that are being performed and are not stored, and stores or drops them.
 import type { VNode } from 'preact';
 import type { Monitor } from '../monitor';
-import { below, showMenu } from '../overlays';
+import { positionBelow, showMenu } from '../overlays';
 import type { Session } from '../session';
 
 export function LiveChip({ session, monitor }: { session: Session; monitor: Monitor }): VNode | null {
@@ -17,7 +17,7 @@ export function LiveChip({ session, monitor }: { session: Session; monitor: Moni
       class="chip"
       aria-haspopup="menu"
       title="Values that are being performed, and are not stored"
-      onClick={(event) => showMenu(below(event), { items })}
+      onClick={(event) => showMenu(positionBelow(event), { items })}
     >
       {count} live
     </button>

@@ -17,11 +17,11 @@ export function Messages({ session, exportCommand }: { session: Session; exportC
           <button onClick={() => exportCommand.run()}>{exportCommand.label}</button>
         </div>
       )}
-      {session.held.value && (
+      {session.heldAfterHang.value && (
         <div class="toast" role="alert">
           <SeverityIcon severity="warning" />
           <span>This patch stopped the graphics when it last ran, so it has opened paused. You can edit it first.</span>
-          <button onClick={() => (session.held.value = false)}>Run it</button>
+          <button onClick={() => (session.heldAfterHang.value = false)}>Run it</button>
         </div>
       )}
       {!sheet.value && <Toasts />}

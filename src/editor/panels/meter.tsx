@@ -13,7 +13,7 @@ export function Meter({ session, monitor }: { session: Session; monitor: Monitor
   const rate = monitor.framesPerSecond.value;
   const activity = monitor.lost.value
     ? 'restarting the GPU…'
-    : monitor.compiling.value && !session.held.value
+    : monitor.compiling.value && !session.heldAfterHang.value
       ? 'compiling…'
       : undefined;
   const status = activity ?? (monitor.paused.value ? 'paused' : rate !== undefined && `${rate} fps`);

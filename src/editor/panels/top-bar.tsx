@@ -10,7 +10,7 @@ import { Slot } from '../feature';
 import { TextBox } from '../inspector/text-box';
 import { hintOf, itemOf, type Command } from '../keys';
 import type { Monitor } from '../monitor';
-import { below, showMenu } from '../overlays';
+import { positionBelow, showMenu } from '../overlays';
 import type { Session } from '../session';
 import { IconButton, SeverityIcon } from './parts';
 import { ShowControls } from './show-controls';
@@ -27,7 +27,10 @@ export function TopBar({ session, monitor, commands, allCommands }: Props): VNod
   const { title = '' } = session.patch.value;
   const showMore = (event: Event): void => {
     const sections = ['help', 'history', 'files'].map((name) => allCommands.filter(({ menu }) => menu === name));
-    showMenu(below(event), ...sections.map((all) => ({ items: all.filter(({ can }) => can?.() ?? true).map(itemOf) })));
+    showMenu(
+      positionBelow(event),
+      ...sections.map((all) => ({ items: all.filter(({ can }) => can?.() ?? true).map(itemOf) })),
+    );
   };
   return (
     <header class="top">

@@ -3,7 +3,7 @@ import { useSignal } from '@preact/signals';
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { isPictured } from '../../core/node/values';
+import { hasPicturePreview } from '../../core/node/values';
 import { nodeOf, type Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { shownPortNames } from '../cards';
@@ -93,7 +93,7 @@ export function LargeView({ session, viewing, thumbnails, monitor }: Props): VNo
           ref={canvas}
           role="img"
           aria-label="What it gives"
-          style={{ '--aspect': isPictured(kind) ? width / height : 2.5 }}
+          style={{ '--aspect': hasPicturePreview(kind) ? width / height : 2.5 }}
           onPointerMove={trackPointer}
           onPointerDown={trackPointer}
           onPointerLeave={() => (pointer.value = undefined)}
@@ -108,7 +108,7 @@ export function LargeView({ session, viewing, thumbnails, monitor }: Props): VNo
 
 function readingAt(thumbnail: Thumbnail | undefined, [across, down]: Pair, aspect: number): string {
   if (!thumbnail) return '';
-  if (!isPictured(thumbnail.kind)) return formatValue(thumbnail.valueAt(across));
+  if (!hasPicturePreview(thumbnail.kind)) return formatValue(thumbnail.valueAt(across));
   const [columns, rows] = thumbnail.size;
   const column = Math.min(columns - 1, Math.floor(across * columns));
   const row = Math.max(0, Math.ceil((1 - down) * rows) - 1);

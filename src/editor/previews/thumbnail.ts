@@ -3,7 +3,7 @@ import type { NoPreview } from '../../core/compile/preview';
 import type { BufferSpec, Readback, Size } from '../../core/node/definition';
 import {
   formatColour,
-  isPictured,
+  hasPicturePreview,
   toColour,
   toNumber,
   type Layout,
@@ -13,7 +13,7 @@ import {
 } from '../../core/node/values';
 import type { PreviewRequest } from '../../core/runtime/previews';
 import type { Box } from '../cards';
-import { FONT, INK, socketStyle } from '../theme';
+import { FONT, COLOURS, socketStyle } from '../theme';
 import { formatValue } from '../words';
 
 type Context2D = CanvasRenderingContext2D;
@@ -72,12 +72,12 @@ export class Thumbnail implements PreviewRequest {
   /** Fills the whole box, so a thumbnail can be repainted without clearing it first. */
   paint(context: Context2D, box: Box): void {
     const [left, top, width, height] = box;
-    context.fillStyle = isPictured(this.kind) ? '#000' : INK.ground;
+    context.fillStyle = hasPicturePreview(this.kind) ? '#000' : COLOURS.ground;
     context.fillRect(...box);
     context.font = `400 10.5px ${FONT}`;
     context.textBaseline = 'middle';
     if (this.#noPreview) {
-      context.fillStyle = INK.faint;
+      context.fillStyle = COLOURS.faint;
       context.textAlign = 'center';
       context.fillText(NO_PREVIEW_LABELS[this.#noPreview], left + width / 2, top + height / 2);
     } else if (this.data) this.#paintPicture(context, box, this.data);
@@ -140,8 +140,8 @@ export class Thumbnail implements PreviewRequest {
     }
     if (kind === 'event') return;
     context.textAlign = 'left';
-    context.fillStyle = INK.text;
-    context.strokeStyle = INK.ground;
+    context.fillStyle = COLOURS.text;
+    context.strokeStyle = COLOURS.ground;
     context.lineWidth = 3;
     const label = [formatValue(history.at(-1)), left + 4, top + 9, width - 8] as const;
     context.strokeText(...label);

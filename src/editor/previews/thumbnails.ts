@@ -1,6 +1,6 @@
 // Keeps the previews of the cards in view, and of the large view, and says when they are worth painting again.
 import type { Size } from '../../core/node/definition';
-import { clamp, isPictured, type WireKind } from '../../core/node/values';
+import { clamp, hasPicturePreview, type WireKind } from '../../core/node/values';
 import type { Previews } from '../../core/runtime/previews';
 import { Thumbnail } from './thumbnail';
 
@@ -79,7 +79,7 @@ export class Thumbnails {
     let updates = 0;
     for (const thumbnail of this.large ? [this.large, ...this.#shown] : this.#shown) {
       const isStill = elapsed === 0 && thumbnail.history.length > 0;
-      if (!isPictured(thumbnail.kind) && !isStill) thumbnail.record(this.previews.valueOn(thumbnail.wire));
+      if (!hasPicturePreview(thumbnail.kind) && !isStill) thumbnail.record(this.previews.valueOn(thumbnail.wire));
       updates += thumbnail.updates;
     }
     const lastPaint = this.#lastPaint;
@@ -104,7 +104,7 @@ export class Thumbnails {
     const queue = this.#shown.flatMap((thumbnail, index) =>
       large && index % 4 === 3 ? [thumbnail, large] : thumbnail,
     );
-    this.previews.want(large ? [large, ...queue] : queue);
+    this.previews.setRequests(large ? [large, ...queue] : queue);
   }
 
   #sizeWithArea(pixels: number): Size {

@@ -31,7 +31,7 @@ export class Credit {
   }
 
   /** Returns whether a patch is somebody else's. A received patch that bears the user's name is still the user's. */
-  isOthers({ patch, received }: { patch: Patch | undefined; received?: boolean }): boolean {
+  isSomeoneElses({ patch, received }: { patch: Patch | undefined; received?: boolean }): boolean {
     return received === true && !(patch && this.isSignedByUser(patch));
   }
 

@@ -47,9 +47,9 @@ export class Session {
   /** Show mode: the stored patch cannot change. */
   readonly locked = signal(false);
   /** The patch hung the GPU when it last ran, so it is not compiled or drawn until the user says so. */
-  readonly held = signal(false);
+  readonly heldAfterHang = signal(false);
   /** Why this user may not edit the shared patch just now. */
-  readonly barred = signal<string | undefined>(undefined);
+  readonly sharedLockReason = signal<string | undefined>(undefined);
   /**
    * In a room, opens the shared patch of which record `id` is the local copy. Resolves to false if that is unavailable.
    */
@@ -155,14 +155,14 @@ export class Session {
   }
 
   lock(locked: boolean): void {
-    this.show.settle(Infinity);
+    this.show.storeSettled(Infinity);
     this.locked.value = this.show.locked = locked;
     tabSettings.write(LOCKED_KEY, locked);
   }
 
   /** Stores the values that controllers have come to rest at, outside undo. The tempo comes as `/bpm`. */
   store(values: ReadonlyMap<string, unknown>): void {
-    if (this.barred.value) return;
+    if (this.sharedLockReason.value) return;
     const before = this.patch.value;
     this.#history.amend((patch) => {
       for (const [address, value] of values) {
@@ -177,7 +177,7 @@ export class Session {
 
   /** Stores live values as one undo step. The user asks for this explicitly, so it works in show mode too. */
   storeLive(addresses: readonly string[]): void {
-    if (this.barred.value) say('info', this.barred.value);
+    if (this.sharedLockReason.value) say('info', this.sharedLockReason.value);
     else this.#apply((patch) => storeLiveValues(patch, this.show, this.catalog, addresses));
   }
 
@@ -188,7 +188,7 @@ export class Session {
 
   /** Called when the page may be closing. Saves all that the next page needs in order to resume. */
   suspend(): void {
-    this.show.settle(Infinity);
+    this.show.storeSettled(Infinity);
     this.checkpoint();
     this.library.journal();
   }
@@ -227,7 +227,7 @@ export class Session {
   }
 
   get #readOnlyReason(): string | undefined {
-    return this.locked.value ? 'The patch is locked while Show mode is on.' : this.barred.value;
+    return this.locked.value ? 'The patch is locked while Show mode is on.' : this.sharedLockReason.value;
   }
 
   #refuseIfReadOnly(): boolean {
@@ -257,7 +257,7 @@ export class Session {
   }
 
   #begin(history: Editable, { bookmark, borrowed, origin }: OpenOptions): void {
-    this.show.settle(Infinity);
+    this.show.storeSettled(Infinity);
     this.#wasEdited = false;
     this.#shared?.leave();
     this.#shared = undefined;
@@ -265,8 +265,8 @@ export class Session {
     this.show.open(history.patch);
     batch(() => {
       this.credit.borrowed.value = borrowed;
-      this.held.value = false;
-      this.barred.value = undefined;
+      this.heldAfterHang.value = false;
+      this.sharedLockReason.value = undefined;
       this.#autosave.begin(bookmark, history.patch, origin);
       this.#publish();
       this.enter('');

@@ -50,7 +50,7 @@ export async function openSaved(session: Session, id: string): Promise<boolean> 
     say('error', `${patch.message} Look under Patches for an earlier version.`);
     return false;
   }
-  const borrowed = session.credit.isOthers(record);
+  const borrowed = session.credit.isSomeoneElses(record);
   if (!id.startsWith(SHARED)) session.open(patch, { bookmark: { id }, borrowed, origin: record.origin });
   else {
     // The room's version will replace that record on rejoining, so edits made outside the room go into a copy.
@@ -86,7 +86,7 @@ export async function openBundle(
     );
   if (identical && (await openSaved(session, identical.id))) return;
   const isOwn = (await library.parents.find(hash))?.sharedFrom !== undefined;
-  const borrowed = !isOwn && credit.isOthers({ patch, received: details.received ?? Boolean(patch.author) });
+  const borrowed = !isOwn && credit.isSomeoneElses({ patch, received: details.received ?? Boolean(patch.author) });
   session.open(patch, { bookmark: { id: newId() }, borrowed, origin: details.origin ?? (isOwn ? 'link' : undefined) });
   session.keepInLibrary();
 }

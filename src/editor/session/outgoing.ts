@@ -13,7 +13,7 @@ export function rememberShared({ library, credit, bookmark }: Session, patch: Pa
  * The patch to export, as it looks now. In show mode, or part way through the piece, it is the stored patch instead,
  * which starts from the beginning.
  */
-export function forFile(session: Session): Patch {
+export function patchToExport(session: Session): Patch {
   const isPerforming = session.locked.peek() || session.show.isUnderWay;
   return rememberShared(session, isPerforming ? withoutParent(session.patch.peek()) : session.onScreen());
 }

@@ -1,5 +1,5 @@
 // Rewrites an artist's GLSL so that it cannot reach outside its node, keeping each statement on its source line.
-// The node's own names are marked `@name` until `link` knows the node's prefix. Generated names begin with a digit,
+// The node's own names are marked `@name` until `addPrefixes` knows the node's prefix. Generated names begin with a digit,
 // so they cannot clash with the artist's.
 import { CODE_LIMITS } from './limits';
 import { isFunction, isVariable, nameOf, type Item, type Variable } from './outline';

@@ -15,7 +15,7 @@ export function clock(): NumberPort {
   return { ...time(), wraps: CLOCK_PERIOD };
 }
 
-export function source(doc: string, initial: string, code: TextPort['code'] = 'shader'): TextPort {
+export function codePort(doc: string, initial: string, code: TextPort['code'] = 'shader'): TextPort {
   return { kind: 'text', doc, rate: 'structural', default: initial, code };
 }
 
@@ -30,7 +30,7 @@ interface CodeNodeSpec extends Pick<Definition, 'doc' | 'aliases'> {
 /**
  * Defines a node whose header comes from its code. Equal text gives the same object for as long as anything holds it.
  */
-export function defineWritten({ sources, read, ...header }: CodeNodeSpec): Definition {
+export function defineCodeNode({ sources, read, ...header }: CodeNodeSpec): Definition {
   const cache = new Map<string, WeakRef<Definition>>();
   const cleanup = new FinalizationRegistry<string>((key) => cache.get(key)?.deref() ?? cache.delete(key));
   const base = defineProcess({

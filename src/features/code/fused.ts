@@ -4,7 +4,7 @@ import ownCode from '../../../shaders/own-code.glsl?raw';
 import ownNoise from '../../../shaders/own-noise.glsl?raw';
 import type { Sample } from '../../core/node/define';
 import type { Body, Definition } from '../../core/node/definition';
-import { link } from '../../core/node/prefixed-names';
+import { addPrefixes } from '../../core/node/prefixed-names';
 import { confine } from './confine';
 import { withExplicitCasts } from './convert';
 import type { DeclaredInput } from './declared';
@@ -69,7 +69,7 @@ export function fusedBody(
       globals.push(`vec4 @${name}(vec2 at) { return @${name}(vec3(at, 0.0)); }`);
     }
     const linked = (glsl: string): string =>
-      link(glsl, resources.prefix, (name) => (taken.has(name) ? undefined : PROVIDED.get(name)));
+      addPrefixes(glsl, resources.prefix, (name) => (taken.has(name) ? undefined : PROVIDED.get(name)));
     resources.declare({ glsl: linked(globals.join('\n')) });
     resources.declare({ glsl: linked(text), input: 'code' });
     return linked([...statements, initialisation, 'return colourOf(@main(p));'].join('\n'));

@@ -10,7 +10,12 @@ import type { LiveValues } from '../../core/show/live-values';
  * Returns the addresses to capture for `nodes`, or for the whole patch if that is empty. A sink or a node that sets up
  * a device is left out unless it is itself in `nodes`. `settings` adds the parameters that restart or recompile.
  */
-export function addressesOf(live: LiveValues, catalog: Catalog, nodes: readonly string[], settings: boolean): string[] {
+export function capturableAddresses(
+  live: LiveValues,
+  catalog: Catalog,
+  nodes: readonly string[],
+  settings: boolean,
+): string[] {
   const inside = live.ids().filter((id) => nodes.length === 0 || nodes.some((node) => id.startsWith(`${node}/`)));
   return [...nodes, ...inside].flatMap((id) => {
     const node = nodeOf(live.patch, id);
@@ -24,7 +29,7 @@ export function addressesOf(live: LiveValues, catalog: Catalog, nodes: readonly 
       const cannotBeCaptured =
         port.kind === 'event' ||
         (port.kind === 'number' && port.clock) ||
-        (port.kind === 'text' && (port.patient || port.table));
+        (port.kind === 'text' && (port.commitsOnFinish || port.table));
       const isExcluded =
         isReplacedByWire ||
         cannotBeCaptured ||

@@ -50,7 +50,7 @@ export class CuePlayer implements Automation {
       beatRuns: () => show.tempo.clock !== 'stopped',
       fire: (address) => show.fire(address, 1),
       metasurface: (node) => this.#metasurfaces.get(node),
-      onEvent: (event) => show.announce(event),
+      onEvent: (event) => show.emit(event),
     });
   }
 
@@ -66,7 +66,7 @@ export class CuePlayer implements Automation {
   recall(preset: string, seconds = this.#show.patch.presetFade ?? 1): void {
     const { fades, live, patch } = this.#show;
     fades.start(lookOf(live, patch.presets?.[preset]), seconds, 'Preset');
-    this.#show.announce({ kind: 'recall', preset, seconds });
+    this.#show.emit({ kind: 'recall', preset, seconds });
   }
 
   /** The nodes that have a cursor. */
@@ -86,7 +86,7 @@ export class CuePlayer implements Automation {
   /** Makes a metasurface take hold of every parameter of its presets. */
   grab(node: string): void {
     this.#metasurfaces.get(node)?.grab();
-    this.#show.announce({ kind: 'grab', node });
+    this.#show.emit({ kind: 'grab', node });
   }
 
   /** Moves the cursor of a metasurface or terrain; with no node, of all of them. */

@@ -1,6 +1,6 @@
 // Presets laid out as points, and blended by where a cursor lies among them.
 import type { Pair, Patch } from '../../core/patch/schema';
-import { among, between, shareDone } from '../../core/show/blend';
+import { blend, interpolate, shareDone } from '../../core/show/blend';
 import { lookOf, type Look } from '../../core/show/fades';
 import type { Holder, LiveValues } from '../../core/show/live-values';
 import { inOrder } from './sections';
@@ -65,7 +65,7 @@ export class Metasurface {
       const values = looks.map(
         (each, index) => [each.get(address) ?? this.#live.stored(address), weights[index] ?? 0] as const,
       );
-      if (port && !address.startsWith(`${this.#node}.`)) look.set(address, among(port, values));
+      if (port && !address.startsWith(`${this.#node}.`)) look.set(address, blend(port, values));
     }
     return look;
   }
@@ -109,7 +109,7 @@ export class Metasurface {
     for (const [address, from] of transition.from) {
       const port = this.#live.port(address);
       const to = look.get(address);
-      if (port && to !== undefined) look.set(address, between(port, from, to, share));
+      if (port && to !== undefined) look.set(address, interpolate(port, from, to, share));
     }
     if (share === 1) this.#transition = undefined;
     return look;

@@ -30,8 +30,8 @@ class Button {
   }
 }
 
-export function startInput({ picture, deaf }: RuntimeContext): RuntimeFeature<InputDevices> {
-  return { devices: { pointer: () => watchPointer(picture), keyboard: () => watchKeyboard(deaf) } };
+export function startInput({ picture, ignoresKeys }: RuntimeContext): RuntimeFeature<InputDevices> {
+  return { devices: { pointer: () => watchPointer(picture), keyboard: () => watchKeyboard(ignoresKeys) } };
 }
 
 function watchPointer(picture: HTMLElement): Pointer {
@@ -73,9 +73,9 @@ function takesTyping(target: EventTarget | null): boolean {
   return target instanceof HTMLElement && (target.isContentEditable || target.matches('textarea, select'));
 }
 
-function watchKeyboard(deaf = false): Keyboard {
+function watchKeyboard(ignoresKeys = false): Keyboard {
   const listeners = new AbortController();
-  if (deaf) listeners.abort();
+  if (ignoresKeys) listeners.abort();
   const buttons = new Map<string, Button>();
   /** Keyed by physical key, since Shift can change what a key types between its press and its release. */
   const held = new Map<string, Button>();

@@ -29,7 +29,7 @@ export function webServerOf(address: string, protocol: keyof typeof PORTS): Pick
   return { host, port: isWeb ? readAddress(address, 'wled').port : PORTS.wled };
 }
 
-/** Returns an empty stream to the address. `wire` fills in its `bytes`, `spans` and `columns`. */
+/** Returns an empty stream to the address. `buildWiring` fills in its `bytes`, `spans` and `columns`. */
 export function streamTo(address: string, settings: LedSettings): Stream {
   const { protocol, universe, sync, priority, channel, baud } = settings;
   const channels = settings.white === 'none' ? 3 : 4;

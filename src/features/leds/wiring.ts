@@ -38,7 +38,7 @@ export function rowsOf(text: string): WiringRow[] {
   return lastTable.rows;
 }
 
-export function wire(settings: LedSettings, layout: Layout): Wiring {
+export function buildWiring(settings: LedSettings, layout: Layout): Wiring {
   const rows = rowsOf(settings.table);
   // A device that applies its own ledmap wants its grid, cell by cell.
   const ledmap =

@@ -17,7 +17,7 @@ export interface OscInput {
 export interface OscOutput {
   /** Changes with each new connection, whose receiver has yet to hear the present value. */
   readonly connection: number;
-  aim(destination: string, address: string): void;
+  setDestination(destination: string, address: string): void;
   /** Returns whether the message was sent. None is until the destination is armed. */
   send(numbers: readonly number[], type: 'float' | 'integer'): boolean;
   notice(): Notice | undefined;

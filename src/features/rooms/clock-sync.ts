@@ -120,7 +120,7 @@ export class ClockSync {
     const look = show.live
       .changed()
       .slice(0, MOST_PRESENCE_ITEMS)
-      .map((address) => [address, show.live.written(address)] as const)
+      .map((address) => [address, show.live.storedForm(address)] as const)
       .filter(([, value]) => String(value).length < 100);
     this.#offsets = [];
     this.#updatePresence({
@@ -156,13 +156,13 @@ export class ClockSync {
     if (this.#offsets.length === 0) return;
     const gap = now / 1000 + Math.max(...this.#offsets) - scheduler.seconds;
     // Phases are compared in the next frame, once the nodes have seen the new time.
-    if (Math.abs(gap) > LEAP_SECONDS) return scheduler.leap(gap);
-    scheduler.leap(gap * easing);
+    if (Math.abs(gap) > LEAP_SECONDS) return scheduler.shiftClock(gap);
+    scheduler.shiftClock(gap * easing);
     const correctionShare = this.#pendingPulse && this.#ownPresence.adrift ? 1 : easing;
     if (this.#pendingPulse) this.#compareWithPulse(this.#pendingPulse, scheduler.seconds + gap * (1 - easing));
     this.#pendingPulse = undefined;
     for (const [node, error] of this.#phaseErrors) {
-      scheduler.shift(node, error * correctionShare);
+      scheduler.shiftPhase(node, error * correctionShare);
       this.#phaseErrors.set(node, error * (1 - correctionShare));
     }
     if (show.tempo.clock !== 'locked') show.tempo.beat += this.#beatError * correctionShare;
@@ -181,7 +181,7 @@ export class ClockSync {
     if (cue !== this.#parts.cues.number && (lookToAdopt || this.#cueMismatch.pulses >= CUE_MISMATCH_PULSES))
       show.perform({ kind: 'arrive', cue, longest: lookToAdopt ? 0 : 1 });
     if (!lookToAdopt) return;
-    show.adopt(lookToAdopt);
+    show.applyLiveValues(lookToAdopt);
     this.#updatePresence({ adrift: false });
   }
 

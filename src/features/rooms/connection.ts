@@ -6,7 +6,7 @@ import type * as Y from 'yjs';
 import { REFUSED } from './protocol';
 
 export interface DocumentAddress {
-  speaks: 'hocuspocus' | 'yjs';
+  protocol: 'hocuspocus' | 'yjs';
   url: string;
   name: string;
   token?: string;
@@ -51,10 +51,10 @@ class OwnAwarenessProvider extends HocuspocusProvider {
 
 export function connect(
   doc: Y.Doc,
-  { speaks, url, name, token, Socket }: DocumentAddress,
+  { protocol, url, name, token, Socket }: DocumentAddress,
   listener: ConnectionListener,
 ): Connection {
-  if (speaks === 'yjs') {
+  if (protocol === 'yjs') {
     const params: Record<string, string> = token ? { token } : {};
     const provider = new WebsocketProvider(url, name, doc, { WebSocketPolyfill: Socket, params });
     provider.on('sync', listener.synced);

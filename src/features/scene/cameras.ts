@@ -3,7 +3,7 @@ import { number, type NumberPort } from '../../core/node/ports';
 import type { Matrix, Scene } from '../../core/node/scene';
 import type { Vector } from '../../core/node/values';
 import type { SceneCamera } from './description';
-import { RADIANS, transformPoint, placing } from './matrices';
+import { RADIANS, transformPoint, transformMatrix } from './matrices';
 import { sceneOf } from './parts';
 import { worldOf } from './world';
 
@@ -13,10 +13,10 @@ export const FAR_PLANE = 2000;
 
 const DEFAULT_LENS = 40;
 /** From here, the plane z = 0 exactly fills the stage. */
-export const USUAL_PLACE: Vector = [0, 0, 1 / Math.tan((DEFAULT_LENS / 2) * RADIANS)];
+export const DEFAULT_CAMERA_POSITION: Vector = [0, 0, 1 / Math.tan((DEFAULT_LENS / 2) * RADIANS)];
 const DEFAULT_CAMERA: SceneCamera = {
   is: 'camera',
-  matrix: placing(USUAL_PLACE, [0, 0, 0]),
+  matrix: transformMatrix(DEFAULT_CAMERA_POSITION, [0, 0, 0]),
   lens: DEFAULT_LENS,
   id: 1,
   within: [],
@@ -27,7 +27,7 @@ export function lens(initial = DEFAULT_LENS): NumberPort {
   return number(doc, { default: initial, unit: '°', min: 1, max: 170, slider: [10, 120], rate: 'uniform' });
 }
 
-export function identity(doc: string, initial: number): NumberPort {
+export function idPort(doc: string, initial: number): NumberPort {
   return number(doc, { default: initial, min: 0, max: 1e6, slider: [0, 100], integer: true, rate: 'uniform' });
 }
 

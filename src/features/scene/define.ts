@@ -33,6 +33,6 @@ export function rotation(doc = 'Degrees anticlockwise about x, then y, then z.')
   return vector(doc, { default: [0, 0, 0], unit: '°', slider: [-180, 180], rate: 'uniform' });
 }
 
-export function spot(doc: string, initial: Vector = [0, 0, 0]): VectorPort {
+export function positionPort(doc: string, initial: Vector = [0, 0, 0]): VectorPort {
   return vector(doc, { default: initial, slider: [-5, 5], rate: 'uniform' });
 }

@@ -11,19 +11,19 @@ export function composeMatrix(position: ReadonlyVec3, rotation: ReadonlyQuat, sc
 }
 
 /** Scales, then rotates by degrees about x, y and z in that order, then translates. */
-export function placing(position: Vector, rotate: Vector, scale?: ReadonlyVec3): Matrix {
+export function transformMatrix(position: Vector, rotate: Vector, scale?: ReadonlyVec3): Matrix {
   return composeMatrix(position, quat.fromEuler([], ...rotate, 'zyx'), scale);
 }
 
 /** A transform at `from` whose -z points at `to`, without roll. */
-export function facing(from: Vector, to: Vector): Matrix {
+export function lookAt(from: Vector, to: Vector): Matrix {
   const horizontal = Math.hypot(to[0] - from[0], to[2] - from[2]);
   const heading = Math.atan2(from[0] - to[0], from[2] - to[2]);
   const pitch = Math.atan2(to[1] - from[1], horizontal);
-  return placing(from, [pitch / RADIANS, heading / RADIANS, 0]);
+  return transformMatrix(from, [pitch / RADIANS, heading / RADIANS, 0]);
 }
 
-export function times(outer: Matrix, inner: Matrix | undefined): Matrix {
+export function multiply(outer: Matrix, inner: Matrix | undefined): Matrix {
   if (!inner || outer === IDENTITY) return inner ?? outer;
   return mat4.multiply([], outer as ReadonlyMat4, inner as ReadonlyMat4);
 }
@@ -42,11 +42,11 @@ export function column(matrix: Matrix, index: number): Vector {
   return [matrix[4 * index] as number, matrix[4 * index + 1] as number, matrix[4 * index + 2] as number];
 }
 
-export function between(from: Vector, to: Vector, share: number): Vector {
+export function lerp(from: Vector, to: Vector, share: number): Vector {
   return vec3.lerp([0, 0, 0], from, to, share) as unknown as Vector;
 }
 
-export function plus(from: Vector, step: Vector, factor = 1): Vector {
+export function addScaled(from: Vector, step: Vector, factor = 1): Vector {
   return [from[0] + factor * step[0], from[1] + factor * step[1], from[2] + factor * step[2]];
 }
 
@@ -64,18 +64,18 @@ export function poseOf(matrix: Matrix): { position: Vector; rotation: quat } {
 }
 
 /** How far item `index` of `count` has got, when they start one after another and each takes `span` of the time. */
-export function inTurn(progress: number, index: number, count: number, span: number): number {
+export function staggered(progress: number, index: number, count: number, span: number): number {
   return count > 1 ? eased((progress - ((1 - span) * index) / (count - 1)) / span) : eased(progress);
 }
 
 /** Scales, then rotates by `turns` revolutions about an axis of any length. */
-export function spinning(axis: Vector, turns: number, scale?: Vector): Matrix {
+export function axisRotation(axis: Vector, turns: number, scale?: Vector): Matrix {
   const angle = vec3.length(axis) > 0 ? 2 * Math.PI * turns : 0;
   return composeMatrix([0, 0, 0], quat.setAxisAngle([], vec3.normalize([], axis), angle), scale);
 }
 
 /** Keeps the position of `matrix`, and moves its rotation `share` of the way to that of `other`. */
-export function turnedTo(matrix: Matrix, other: Matrix, share: number): Matrix {
+export function rotatedTowards(matrix: Matrix, other: Matrix, share: number): Matrix {
   const { position, rotation } = poseOf(matrix);
   return composeMatrix(position, quat.slerp([], rotation, poseOf(other).rotation, share));
 }

@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import { clamp, type Vector } from '../../core/node/values';
 import type { Mesh, Solid } from './description';
-import { between, transformPoint, inverse } from './matrices';
+import { lerp, transformPoint, inverse } from './matrices';
 import type { PlacedSolid } from './world';
 
 const MARCH_STEPS = 24;
@@ -51,7 +51,7 @@ function heightAt({ side, heights }: NonNullable<Solid['relief']>, x: number, z:
 
 function hitRelief(relief: NonNullable<Solid['relief']>, from: Vector, to: Vector): number {
   const isAbove = (share: number): boolean => {
-    const [x, y, z] = between(from, to, share);
+    const [x, y, z] = lerp(from, to, share);
     return y > heightAt(relief, x, z);
   };
   const startsAbove = isAbove(0);
@@ -64,7 +64,7 @@ function hitRelief(relief: NonNullable<Solid['relief']>, from: Vector, to: Vecto
       if (isAbove(middle) === startsAbove) near = middle;
       else far = middle;
     }
-    const [x, , z] = between(from, to, far);
+    const [x, , z] = lerp(from, to, far);
     return Math.max(Math.abs(x), Math.abs(z)) <= 0.5 ? far : Infinity;
   }
   return Infinity;

@@ -14,7 +14,7 @@ interface Steering {
   drag: readonly [number, number];
 }
 
-export const STILL: Steering = { move: [0, 0, 0], turn: 0, drag: [0, 0] };
+export const NO_STEERING: Steering = { move: [0, 0, 0], turn: 0, drag: [0, 0] };
 
 export function watchSteering(devices: InputDevices): { read(): Steering; dispose(): void } {
   const keyboards = new Map(KEYS.map((key) => [key, devices.keyboard()]));
@@ -27,7 +27,8 @@ export function watchSteering(devices: InputDevices): { read(): Steering; dispos
       const move = [any('d') - any('a'), any('e') - any('q'), any('s', 'down') - any('w', 'up')];
       const pace = (down.has('shift') ? SHIFT_SPEEDUP : 1) / (Math.hypot(...move) || 1);
       const now = pointer.read();
-      const drag = last && now.held && now.presses === 0 ? ([now.x - last.x, now.y - last.y] as const) : STILL.drag;
+      const drag =
+        last && now.held && now.presses === 0 ? ([now.x - last.x, now.y - last.y] as const) : NO_STEERING.drag;
       last = now.held ? now : undefined;
       return { move: move.map((part) => part * pace) as never, turn: any('left') - any('right'), drag };
     },

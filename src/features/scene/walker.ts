@@ -2,7 +2,7 @@
 import type { Matrix } from '../../core/node/scene';
 import { STEP_SECONDS, clamp, type Vector } from '../../core/node/values';
 import { NEAR_PLANE } from './cameras';
-import { RADIANS, transformPoint, column, placing, plus } from './matrices';
+import { RADIANS, transformPoint, column, transformMatrix, addScaled } from './matrices';
 import { firstHit } from './rays';
 import { worldWithin, type World } from './world';
 
@@ -30,10 +30,10 @@ export class Walker {
   #nearPoint: Vector | undefined;
 
   get matrix(): Matrix {
-    return placing(this.position, [this.pitch, this.heading, 0]);
+    return transformMatrix(this.position, [this.pitch, this.heading, 0]);
   }
 
-  leap(position: Vector, heading: number): void {
+  teleport(position: Vector, heading: number): void {
     this.position = position;
     this.heading = heading;
     this.pitch = 0;
@@ -56,28 +56,29 @@ export class Walker {
 
   /** `step` is to the right, up and backwards, along the gaze. */
   fly(step: Vector): void {
-    this.position = plus(transformPoint(this.matrix, [step[0], 0, step[2]]), [0, step[1], 0]);
+    this.position = addScaled(transformPoint(this.matrix, [step[0], 0, step[2]]), [0, step[1], 0]);
   }
 
   /** Moves horizontally, sliding along whatever is too tall to step onto. */
   walk(outer: World, step: Vector, eyeHeight: number): void {
     const { solids } = worldWithin(outer, this.within).world;
     const walls = solids.filter(({ part }) => !part.relief);
-    const [x, , z] = transformPoint(placing([0, 0, 0], [0, this.heading, 0]), step);
+    const [x, , z] = transformPoint(transformMatrix([0, 0, 0], [0, this.heading, 0]), step);
     const moves: Vector[] = [[x, 0, z], [x, 0, 0], [0, 0, z]]; // prettier-ignore
     const isClear = (move: Vector): boolean =>
       [0, (MAX_STEP - 1) * eyeHeight].every((drop) => {
-        const from = plus(this.position, [0, drop, 0]);
+        const from = addScaled(this.position, [0, drop, 0]);
         return (
-          firstHit(walls, from, plus(from, move, 1 + (WALL_CLEARANCE * eyeHeight) / Math.hypot(...move))) === undefined
+          firstHit(walls, from, addScaled(from, move, 1 + (WALL_CLEARANCE * eyeHeight) / Math.hypot(...move))) ===
+          undefined
         );
       });
     const move = moves.find((candidate) => Math.hypot(...candidate) > 0 && isClear(candidate));
-    if (move) this.position = plus(this.position, move);
+    if (move) this.position = addScaled(this.position, move);
   }
 
   /** Climbs or falls towards the ground, or with `atOnce` snaps to it. With no ground below, the height stays. */
-  stand(outer: World, eyeHeight: number, atOnce: boolean): void {
+  followGround(outer: World, eyeHeight: number, atOnce: boolean): void {
     const { solids } = worldWithin(outer, this.within).world;
     const [x, y, z] = this.position;
     const groundBelow = (reliefs: boolean, top: number): number => {
@@ -98,7 +99,7 @@ export class Walker {
   }
 
   /** Goes through a portal when the near plane does, since its mask is clipped from then on. Returns whether it did. */
-  cross(outer: World): boolean {
+  crossPortal(outer: World): boolean {
     const { world, within } = worldWithin(outer, this.within);
     const from = this.#nearPoint;
     const to = transformPoint(this.matrix, [0, 0, -NEAR_PLANE]);

@@ -3,7 +3,7 @@ import { vec4 } from 'gl-matrix';
 import type { Matrix, Part, Scene } from '../../core/node/scene';
 import type { Colour, Vector } from '../../core/node/values';
 import type { SceneCamera, InstancedCopies, Light, Material, Sky, Solid, Teleport } from './description';
-import { IDENTITY, column, times } from './matrices';
+import { IDENTITY, column, multiply } from './matrices';
 
 export interface Placed<P> {
   part: P;
@@ -57,7 +57,7 @@ function flatten(root: Scene, start: Context): World {
     let innerContext = outerContext;
     switch (part.is) {
       case 'solid':
-        return void world.solids.push({ ...outerContext, part, matrix: times(matrix, part.matrix) });
+        return void world.solids.push({ ...outerContext, part, matrix: multiply(matrix, part.matrix) });
       case 'light':
         return void world.lights.push({ part, matrix });
       case 'sky':
@@ -65,7 +65,7 @@ function flatten(root: Scene, start: Context): World {
       case 'teleport':
         return void world.teleports.push(part);
       case 'camera': {
-        const camera = { ...part, matrix: times(matrix, part.matrix) };
+        const camera = { ...part, matrix: multiply(matrix, part.matrix) };
         world.camera ??= camera;
         return void world.visitors.push({ id: part.id, position: column(camera.matrix, 3) });
       }
@@ -80,7 +80,7 @@ function flatten(root: Scene, start: Context): World {
         });
       }
       case 'group':
-        if (part.matrix) innerContext = { ...outerContext, matrix: times(matrix, part.matrix) };
+        if (part.matrix) innerContext = { ...outerContext, matrix: multiply(matrix, part.matrix) };
         if (part.tint)
           innerContext = {
             ...innerContext,
@@ -93,7 +93,10 @@ function flatten(root: Scene, start: Context): World {
       case 'clip':
         innerContext = {
           ...outerContext,
-          clips: [...outerContext.clips, { part, matrix: times(outerContext.instances?.matrix ?? IDENTITY, matrix) }],
+          clips: [
+            ...outerContext.clips,
+            { part, matrix: multiply(outerContext.instances?.matrix ?? IDENTITY, matrix) },
+          ],
         };
         break;
       case 'instances':

@@ -28,8 +28,8 @@ export interface SoundLevels {
 
 export interface SoundInput extends Feed {
   /** Analyses what came in since the last call. `seconds` is the stand-in's time, and channel 0 is the mean of all. */
-  hear(seconds: number, channel: number, settings: AnalysisSettings): SoundLevels;
-  /** Discards incoming sound until the next `hear`. */
+  analyse(seconds: number, channel: number, settings: AnalysisSettings): SoundLevels;
+  /** Discards incoming sound until the next `analyse`. */
   sleep(): void;
   /** Clears the analysis. */
   reset(): void;
@@ -44,7 +44,7 @@ export interface SoundFile extends AssetFeed {
   /** How many seconds the speakers have played since the last call, if the file is playing. */
   played(): number | undefined;
   /** Analyses `seconds` of the file starting at `from`, or of silence if `from` is undefined. */
-  hear(from: number | undefined, seconds: number, loop: boolean, settings: AnalysisSettings): SoundLevels;
+  analyse(from: number | undefined, seconds: number, loop: boolean, settings: AnalysisSettings): SoundLevels;
   /** Clears the analysis. */
   reset(): void;
 }

@@ -12,7 +12,7 @@ import { GraphMirror } from '../../../src/editor/canvas/mirror';
 import { cardsOf } from '../../../src/editor/cards';
 import { withPlaces } from '../../../src/editor/moves/arrange';
 import { offersFor } from '../../../src/editor/moves/offers';
-import { objection } from '../../../src/editor/moves/wires';
+import { whyCannotWire } from '../../../src/editor/moves/wires';
 import { wrapText } from '../../../src/editor/wrap-text';
 import { firstFound } from '../../support/palette';
 import { patchOf } from '../../support/rig';
@@ -125,7 +125,7 @@ test('a wire is refused if it closes a loop, unless the loop waits a step', () =
     held: { type: 'image/feedback', inputs: { next: 'b.out' } },
     lfo: { type: 'value/lfo' },
   });
-  const ask = (from, node, name) => objection(patch, catalog, { node: from, name: 'out' }, { node, name });
+  const ask = (from, node, name) => whyCannotWire(patch, catalog, { node: from, name: 'out' }, { node, name });
   expect(ask('b', 'a', 'source')).toMatch(/loop/);
   expect(ask('held', 'a', 'source')).toBeUndefined();
   expect(ask('a', 'lfo', 'speed')).toMatch(/not a field/);
@@ -162,7 +162,9 @@ test.each([
 test('a loose wire is offered only what fits', () => {
   const patch = patchOf({ noise: { type: 'generator/noise' } });
   const types = (side, name) =>
-    offersFor({ catalog, patch, scope: '', shelved: [] }, { side, node: 'noise', name }).map(({ node }) => node.type);
+    offersFor({ catalog, patch, scope: '', libraryPatches: [] }, { side, node: 'noise', name }).map(
+      ({ node }) => node.type,
+    );
   expect(types('output', 'out')).toContain('colour/invert');
   expect(types('output', 'out')).not.toContain('value/lfo');
   expect(types('input', 'speed')).toContain('value/lfo');

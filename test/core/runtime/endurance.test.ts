@@ -74,8 +74,8 @@ test('a slow GPU is given a short queue, and rests while the user is at work', (
       },
     });
     for (; now < 10_000; now += 1000 / 60) {
-      if (!pacer.admits(now, yields)) continue;
-      pacer.drew(now);
+      if (!pacer.shouldDraw(now, yields)) continue;
+      pacer.frameSubmitted(now);
       frames++;
       if (now > 2000) longestWait = Math.max(longestWait, freeAt - now);
     }

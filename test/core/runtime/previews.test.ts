@@ -18,7 +18,7 @@ function previewing(nodes, wires, options) {
   };
   const previews = new Previews(scheduler, gpu);
   const shown = Object.fromEntries(wires.map((wire) => [wire, []]));
-  previews.want(
+  previews.setRequests(
     wires.map((wire) => ({ wire, size: [176, 88], precision: 'byte', show: (data) => shown[wire].push(data) })),
   );
   const run = (frames, hertz = 60) => {
@@ -86,7 +86,7 @@ test('on a slow machine, a node that has just begun to run gets its picture befo
 });
 
 test('a sound input that no output needs says so, instead of showing silence', () => {
-  const devices = { soundInput: () => ({ hear: () => ({ level: 0 }), sleep() {}, reset() {}, dispose() {} }) };
+  const devices = { soundInput: () => ({ analyse: () => ({ level: 0 }), sleep() {}, reset() {}, dispose() {} }) };
   const { run, previews, shown } = previewing({ sound: { type: 'input/sound' } }, ['sound.level'], { devices });
   run(2);
   expect([previews.valueOn('sound.level'), shown['sound.level'].at(-1)]).toEqual([undefined, 'not running']);

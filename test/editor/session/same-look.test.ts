@@ -120,7 +120,7 @@ describe('a stopped phase', () => {
   test.each([
     [
       'a controller',
-      ({ show, run }) => (show.knob('wave.speed').set(0, 'MIDI'), run(36), show.settle(Infinity)),
+      ({ show, run }) => (show.knob('wave.speed').set(0, 'MIDI'), run(36), show.storeSettled(Infinity)),
       'stored',
     ],
     ['a preset', ({ show }) => playerOf(show).recall('still', 0), 'shared'],
@@ -335,7 +335,7 @@ test('a subpatch is saved under the name that it was given, once, with the value
   const libraryPatches = (await session.library.list()).flatMap(({ patch }) => (patch.offers ? patch : []));
   expect(libraryPatches.map(({ title }) => title)).toEqual(['Glow']);
   for (const { patch } of [session, editorOf({}).session]) {
-    const offers = offersFor({ catalog, patch: patch.value, scope: '', shelved: libraryPatches }).filter(
+    const offers = offersFor({ catalog, patch: patch.value, scope: '', libraryPatches: libraryPatches }).filter(
       ({ node }) => node.label,
     );
     expect(offers.map(({ node }) => [node.label, node.params])).toEqual([['Glow', { value: 0.6 }]]);

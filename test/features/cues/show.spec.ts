@@ -110,3 +110,11 @@ test(
     expect((await editor.exported()).tempo).toEqual({ bpm: 95 });
   },
 );
+
+test('a key that runs a command is not taken by a cue', { tag: '@slow' }, async ({ page, editor }) => {
+  const cues = { c1: { order: 1 }, c2: { order: 2 }, c3: { order: 3, key: 'pagedown' } };
+  await editor.open({ ...PAIR, cues });
+  await page.getByRole('tab', { name: 'Cues' }).click();
+  await page.keyboard.press('PageDown');
+  await expect(page.locator('.transport-cues')).toContainText('Cue 1 of');
+});

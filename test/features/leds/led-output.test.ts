@@ -133,7 +133,7 @@ test('a pad that two pages hear blacks out once, though the other page is first 
 });
 
 test('a new LEDs node has a limit of current, and a stored one without keeps its meaning', () => {
-  const offers = offersFor({ catalog, patch: { nodes: {} }, scope: '', shelved: [] });
+  const offers = offersFor({ catalog, patch: { nodes: {} }, scope: '', libraryPatches: [] });
   expect(offers.find(({ node }) => node.type === 'output/leds').node.params).toEqual({ supply: 2 });
   expect(valuesOf({}, catalog.get('output/leds')).supply).toBe(0);
 });

@@ -6,7 +6,7 @@ import { gather, limitCurrent, pack } from '../../../src/features/leds/frame';
 import { layoutOf } from '../../../src/features/leds/layouts/layout';
 import { readLayout, upright } from '../../../src/features/leds/layouts/read';
 import { paintTest, trueOrder } from '../../../src/features/leds/patterns';
-import { byteOf, channelAt, wire } from '../../../src/features/leds/wiring';
+import { byteOf, channelAt, buildWiring } from '../../../src/features/leds/wiring';
 import { patchOf } from '../../support/rig';
 
 const settingsOf = (params) => valuesOf({ params: { address: 'a', ...params } }, catalog.get('output/leds'));
@@ -15,7 +15,7 @@ const line = (count) => layoutOf(count, (index) => [index, 0, 0]);
 /** The frames that go out when LED n has the colour (n + 1, 100, 200, 50). */
 function frames(params, layout) {
   const settings = settingsOf(params);
-  const wiring = wire(settings, layout);
+  const wiring = buildWiring(settings, layout);
   const colours = new Uint8Array(4 * layout.slots).map((_, at) => [(at >> 2) + 1, 100, 200, 50][at % 4]);
   const pixels = new Uint32Array(wiring.slots.length);
   const out = new Map(wiring.streams.map((stream) => [stream, new Uint8Array(stream.bytes)]));
@@ -43,7 +43,7 @@ test('strips take the LEDs in turn: reversed, after skipped pixels, and at their
 test('a gap in the layout stays a dark pixel, and LEDs beyond the strips are counted', () => {
   const gappy = layoutOf(4, (index) => (index === 1 ? undefined : [index, 0, 0]));
   expect(reds({}, gappy)).toEqual([[1, 0, 3, 4]]);
-  expect(wire(settingsOf({ strips: '3' }), gappy).unwired).toBe(1);
+  expect(buildWiring(settingsOf({ strips: '3' }), gappy).unwired).toBe(1);
 });
 
 test('a table puts each LED where it says', () => {
@@ -52,7 +52,7 @@ test('a table puts each LED where it says', () => {
 
 test('pixel 171 begins the second universe, unless all 512 channels are used', () => {
   const channel = (params, offset) => {
-    const [strip] = wire(settingsOf({ protocol: 'artnet', ...params }), line(200)).strips;
+    const [strip] = buildWiring(settingsOf({ protocol: 'artnet', ...params }), line(200)).strips;
     return channelAt(strip.stream, byteOf(strip, offset));
   };
   expect([channel({}, 169), channel({}, 170)]).toEqual(['universe 1, channel 508', 'universe 2, channel 1']);
@@ -71,7 +71,7 @@ test('a ledmap is applied once: by the device, or here', () => {
   for (const [cell, index] of map.entries()) if (index >= 0) onWire[index] = stream[cell];
   expect(onWire).toEqual([1, 2, 3]);
   const pixels = new Uint32Array(4);
-  paintTest('direction', wire(settingsOf({}), layout), pixels, 0);
+  paintTest('direction', buildWiring(settingsOf({}), layout), pixels, 0);
   expect([pixels[map.indexOf(0)], pixels[map.indexOf(2)]]).toEqual([128 << 8, 128]);
   expect(reds({ ledmap: 'here' }, layout)).toEqual([[1, 2, 3]]);
 });
@@ -85,7 +85,9 @@ test.each([
   [' 10.0.0.5:99 ', '10.0.0.5:99'],
   ['ddp://a', 'a:4048'],
 ])('the address %s is read as people paste it', (address, expected) =>
-  expect(wire(settingsOf({ address }), line(1)).streams.map(({ host, port }) => `${host}:${port}`)).toEqual([expected]),
+  expect(buildWiring(settingsOf({ address }), line(1)).streams.map(({ host, port }) => `${host}:${port}`)).toEqual([
+    expected,
+  ]),
 );
 
 describe('bad wiring is a diagnostic', () => {
@@ -118,7 +120,7 @@ test('the colour pattern leads from any order to a strip’s true one', () => {
   const orders = catalog.get('output/leds').inputs.order.options;
   for (const sent of orders) {
     const settings = settingsOf({ order: sent });
-    const wiring = wire(settings, line(6));
+    const wiring = buildWiring(settings, line(6));
     const pixels = new Uint32Array(6);
     const frame = new Uint8Array(18);
     paintTest('colour order', wiring, pixels, 0);

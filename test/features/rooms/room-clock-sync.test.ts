@@ -65,7 +65,7 @@ function network() {
       state.frame++;
       for (const message of inFlight.filter(({ due }) => due === state.frame)) message.run();
       for (const { show, scheduler, clockSync, now } of screens) {
-        show.unprompted(() => scheduler.frame(1 / 60));
+        show.withoutEvents(() => scheduler.frame(1 / 60));
         clockSync.tick(now(), false);
       }
     }
@@ -137,7 +137,7 @@ describe('screens in a room', () => {
     state.locked = true;
     run(2);
     const before = leader.scheduler.seconds;
-    guest.scheduler.leap(100);
+    guest.scheduler.shiftClock(100);
     playerOf(guest.show).list.go();
     run(3);
     expect(leader.scheduler.seconds).toBeCloseTo(before + 3, 6);
@@ -194,16 +194,16 @@ describe.each([
     const output = new ArmedOutput(
       'out',
       consent().armingOf('out'),
-      { hold: () => ({}), release: () => {} },
+      { acquire: () => ({}), release: () => {} },
       new OutputLocks(),
       () => {},
     );
-    output.aim('127.0.0.1:9000', '/level');
+    output.setDestination('127.0.0.1:9000', '/level');
     output.arm('osc://127.0.0.1:9000', true);
     expect(output.sender).toBeDefined();
-    output.aim('127.0.0.1:9000', '/quit');
+    output.setDestination('127.0.0.1:9000', '/quit');
     expect(output.sender !== undefined).toBe(carriesOver);
-    output.aim('127.0.0.1:9001', '/level');
+    output.setDestination('127.0.0.1:9001', '/level');
     expect(output.sender).toBeUndefined();
   });
 

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { actionOf } from '../../../src/apps/player/keys';
 import { Master } from '../../../src/core/show/master';
-import { HELLO } from '../../../src/features/venue/browser/output-window';
+import { OUTPUT_WINDOW_EVENT } from '../../../src/features/venue/browser/output-window';
 import { Projector } from '../../../src/features/venue/browser/projector';
 import { playerOf, rig } from '../../support/rig';
 
@@ -23,7 +23,7 @@ function venue() {
   const picture = canvas();
   const master = new Master();
   const projector = new Projector(picture, master, false);
-  const announce = (detail) => page.dispatchEvent(new CustomEvent(HELLO, { detail }));
+  const announce = (detail) => page.dispatchEvent(new CustomEvent(OUTPUT_WINDOW_EVENT, { detail }));
   return {
     projector,
     master,

@@ -12,7 +12,7 @@ import { hashOf } from '../../../core/patch/hash';
 import { emptyPatch } from '../../../core/patch/schema';
 import { CAMERA_NODE } from '../../media/devices';
 import { SOUND_NODE } from '../../sound/devices';
-import { FRAGMENT, checkLength, shaderNode, GLSL_NODE } from '../isf/files';
+import { FRAGMENT_EXTENSION, checkLength, shaderNode, GLSL_NODE } from '../isf/files';
 
 const IMAGE = /\.(png|jpe?g|webp|gif|bmp|avif)$/i;
 
@@ -23,7 +23,9 @@ export async function openShader(path: string, catalog: Catalog): Promise<Bundle
     checkLength(file, content.size, true);
     return decodeText(new Uint8Array(await content.arrayBuffer()));
   };
-  const vertex = ['.vs', '.vert'].map((ending) => path.replace(FRAGMENT, ending)).find((file) => existsSync(file));
+  const vertex = ['.vs', '.vert']
+    .map((ending) => path.replace(FRAGMENT_EXTENSION, ending))
+    .find((file) => existsSync(file));
   const { node, imports, images, sounds } = shaderNode(catalog, path, await read(path), vertex && (await read(vertex)));
   const screen = { type: typeWith(catalog, 'shows', 'field'), inputs: { source: 'shader.out' } };
   const bundle: Bundle = { patch: { ...emptyPatch(), nodes: { shader: node, screen } }, assets: new Map() };

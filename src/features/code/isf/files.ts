@@ -5,12 +5,12 @@ import { Refusal } from '../../../core/patch/refusal';
 import type { PatchNode } from '../../../core/patch/schema';
 import { CodeError, normaliseNewlines } from '../tokens';
 import { hasHeader, readHeader, type IsfInput } from './header';
-import { fileName, isHosted } from './shader';
+import { fileName, isIsfOrShadertoy } from './shader';
 
 export const GLSL_NODE = 'code/glsl';
 const ISF_NODE = 'code/isf';
 
-export const FRAGMENT = /\.(fs|frag|isf|glsl)$/i;
+export const FRAGMENT_EXTENSION = /\.(fs|frag|isf|glsl)$/i;
 export const VERTEX = /\.(vs|vert)$/i;
 
 export interface ShaderNode {
@@ -34,12 +34,14 @@ export function shaderNode(catalog: Catalog, name: string | undefined, code: str
   for (const text of [code, vertex]) checkLength(name ?? 'The clipboard', text.length);
   if (!isShader(code))
     throw new Refusal(`${name} is not an ISF shader, which opens with a JSON comment, nor one with a mainImage.`);
-  const type = isHosted(code) ? ISF_NODE : GLSL_NODE;
+  const type = isIsfOrShadertoy(code) ? ISF_NODE : GLSL_NODE;
   const params = {
     code: normaliseNewlines(code),
-    ...(vertex && isHosted(code) && { vertex: normaliseNewlines(vertex) }),
+    ...(vertex && isIsfOrShadertoy(code) && { vertex: normaliseNewlines(vertex) }),
   };
-  const label = name ? fileName(name).replace(FRAGMENT, '') : isHosted(code) && !hasHeader(code) && 'Shadertoy';
+  const label = name
+    ? fileName(name).replace(FRAGMENT_EXTENSION, '')
+    : isIsfOrShadertoy(code) && !hasHeader(code) && 'Shadertoy';
   const ports = Object.entries(catalog.get(type)?.specialise?.(params).inputs ?? {});
   const portsOf = (kind: string): string[] => ports.flatMap(([port, spec]) => (spec.kind === kind ? port : []));
 
@@ -60,7 +62,7 @@ export function shaderNode(catalog: Catalog, name: string | undefined, code: str
 }
 
 export function isShader(text: string): boolean {
-  return isHosted(text) || /\b(vec[234]|float)\s+main\s*\(/.test(text);
+  return isIsfOrShadertoy(text) || /\b(vec[234]|float)\s+main\s*\(/.test(text);
 }
 
 function headerOrEmpty(code: string): { inputs: IsfInput[]; imported: { PATH: string }[] } {

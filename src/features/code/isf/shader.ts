@@ -22,7 +22,7 @@ const ISF_GLOBALS = Object.entries({
 const DEFAULT_VERTEX = 'void main() { isf_vertShaderInit(); }';
 
 /** Whether the text is an ISF or Shadertoy shader, rather than a field. */
-export function isHosted(code: string): boolean {
+export function isIsfOrShadertoy(code: string): boolean {
   return hasHeader(code) || isShadertoy(code);
 }
 

@@ -1,5 +1,5 @@
 // One stage of an ISF shader, fragment or vertex, with what a host declares for it.
-import { link } from '../../../core/node/prefixed-names';
+import { addPrefixes } from '../../../core/node/prefixed-names';
 import { confine, type Confined } from '../confine';
 import { withExplicitCasts } from '../convert';
 import { measureInlinedSize } from '../inlined-size';
@@ -98,7 +98,9 @@ export function linkStage(
   };
   for (const name of stage.used) if (!stage.declared.has(name)) declareGlobal(name);
   const linked = (glsl: string): string =>
-    link(glsl, prefix, (name) => (stage.declared.has(name) ? undefined : (samplerOf(name) ?? PROVIDED.get(name))));
+    addPrefixes(glsl, prefix, (name) =>
+      stage.declared.has(name) ? undefined : (samplerOf(name) ?? PROVIDED.get(name)),
+    );
   return {
     globals: linked(globals.join('\n')),
     text: linked(stage.text),

@@ -6,7 +6,7 @@ import type { DropTarget } from '../../../editor/canvas/board';
 import { CARD } from '../../../editor/cards';
 import { COLUMN_GAP } from '../../../editor/moves/arrange';
 import { autoWire } from '../../../editor/moves/auto-wire';
-import { putOnWire, seatOn } from '../../../editor/moves/rewiring';
+import { putOnWire, splicePortsFor } from '../../../editor/moves/rewiring';
 import type { Session } from '../../../editor/session';
 import { SOUND_NODE } from '../../sound/devices';
 import { isShader, shaderNode, type ShaderNode } from '../isf/files';
@@ -31,7 +31,7 @@ export function addShader(
   const before = session.patch.value;
   const scope = session.scope.value;
   const definition = plainDefinition(catalog, node);
-  const seat = onto && definition && seatOn(before, catalog, onto, node, definition);
+  const seat = onto && definition && splicePortsFor(before, catalog, onto, node, definition);
   const x = Math.round(place[0] - (seat ? CARD.width / 2 : 0));
   const y = Math.round(place[1] - (seat ? CARD.head : 0));
   session.editAndSelect((patch) => {

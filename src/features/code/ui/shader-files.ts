@@ -5,7 +5,7 @@ import { textOf } from '../../../editor/file-io';
 import { DROP_SPACING, type Files } from '../../../editor/files';
 import { sayRefusal } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
-import { FRAGMENT, VERTEX, checkLength, shaderNode } from '../isf/files';
+import { FRAGMENT_EXTENSION, VERTEX, checkLength, shaderNode } from '../isf/files';
 import { fileName } from '../isf/shader';
 import { addShader } from './adding';
 
@@ -26,9 +26,9 @@ export async function takeShaders(
     return found;
   };
   let placed = 0;
-  for (const file of dropped.filter(({ name }) => FRAGMENT.test(name))) {
+  for (const file of dropped.filter(({ name }) => FRAGMENT_EXTENSION.test(name))) {
     rest.delete(file);
-    const stem = file.name.replace(FRAGMENT, '').toLowerCase();
+    const stem = file.name.replace(FRAGMENT_EXTENSION, '').toLowerCase();
     const vertex = take((name) => VERTEX.test(name) && name.replace(VERTEX, '') === stem);
     try {
       const shader = shaderNode(session.catalog, file.name, await codeOf(file), vertex && (await codeOf(vertex)));

@@ -1,15 +1,15 @@
 // Fires cues from the keys that are assigned to them.
 import { effect } from '@preact/signals';
 import { latinKey } from '../../../core/browser/latin-key';
-import { NUMBER_KEY, clickTypes } from '../../../editor/inspector/slider';
-import { isCovered, isTyping } from '../../../editor/keys';
+import { NUMBER_KEY, clickOpensEntry } from '../../../editor/inspector/slider';
+import { isOverlayOpen, isTyping } from '../../../editor/keys';
 import type { Session } from '../../../editor/session';
 import { cueWithKey } from '../sections';
 
 export function listenToCueKeys({ show, patch, locked }: Session): void {
   const press = (event: KeyboardEvent): void => {
     const { key = '', ctrlKey, metaKey, repeat, target } = event;
-    if (ctrlKey || metaKey || isTyping(target) || isCovered() || event.defaultPrevented) return;
+    if (ctrlKey || metaKey || isTyping(target) || isOverlayOpen() || event.defaultPrevented) return;
     const id = cueWithKey(show.patch.cues, key, latinKey(event));
     if (id === undefined) return;
     event.preventDefault();
@@ -20,6 +20,6 @@ export function listenToCueKeys({ show, patch, locked }: Session): void {
   addEventListener('keydown', (event) => NUMBER_KEY.test(event.key) && press(event), { capture: true });
   effect(() => {
     const hasNumberKeys = Object.values(patch.value.cues ?? {}).some(({ key = '' }) => NUMBER_KEY.test(key));
-    clickTypes.value = !(locked.value && hasNumberKeys);
+    clickOpensEntry.value = !(locked.value && hasNumberKeys);
   });
 }

@@ -11,7 +11,7 @@ import { TextBox } from '../../../editor/inspector/text-box';
 import { say } from '../../../editor/overlays';
 import { IconButton } from '../../../editor/panels/parts';
 import { nameOf } from '../../../editor/words';
-import { addressesOf } from '../capture';
+import { capturableAddresses } from '../capture';
 import { addPreset, removeEntry } from '../edits';
 import { inOrder, type Preset } from '../sections';
 import type { CueProps } from './props';
@@ -21,7 +21,7 @@ export function PresetPanel({ session, player }: Omit<CueProps, 'monitor'>): VNo
   const [withSettings, setWithSettings] = useState(false);
   const { presets, presetFade = 1 } = session.patch.value;
   const selection = session.selection.value;
-  const selectedAddresses = (): string[] => addressesOf(show.live, catalog, selection, withSettings);
+  const selectedAddresses = (): string[] => capturableAddresses(show.live, catalog, selection, withSettings);
   const add = (): void => {
     const values = show.live.capture(selectedAddresses());
     if (Object.keys(values).length === 0) return say('info', 'There are no parameters to capture there.');

@@ -45,8 +45,8 @@ export class StreamLink {
   setArmed(armed: boolean, suspended = false): void {
     this.#armed = armed && this.destination !== '';
     this.#suspended = suspended;
-    if (this.#armed && isNetworked(this.stream.protocol)) this.#locks.want(this.key, this.#onLockChange);
-    else this.#locks.drop(this.key, this.#onLockChange);
+    if (this.#armed && isNetworked(this.stream.protocol)) this.#locks.request(this.key, this.#onLockChange);
+    else this.#locks.release(this.key, this.#onLockChange);
     this.#updateSender();
   }
 

@@ -9,7 +9,7 @@ import type { Master } from '../../../core/show/master';
 import type { Leds, LedSettings } from '../devices';
 import { dim, gather, limitCurrent, pack, type CurrentDraw } from '../frame';
 import { paintTest, type TestPattern } from '../patterns';
-import { streamsOverlap, wire, type Wiring } from '../wiring';
+import { streamsOverlap, buildWiring, type Wiring } from '../wiring';
 import { FrozenColours } from './frozen-colours';
 import { StreamLink } from './link';
 import { chooseSerialPort } from './serial-sender';
@@ -81,13 +81,13 @@ export class LedOutput implements Leds {
     this.layout = layout;
     if (isSameWiring) return;
     try {
-      this.#rewire(wire(settings, layout));
+      this.#rewire(buildWiring(settings, layout));
       this.#wiringFault = this.#armingFault = undefined;
     } catch (error) {
       // The last good wiring plays on, or a slip of the keyboard would black out a show.
       this.#wiringFault = messageOf(error);
       if (this.links.length === 0 || settings.address !== previous?.address || settings.protocol !== previous.protocol)
-        this.#rewire(wire({ ...settings, protocol: 'ddp', address: '', strips: '', table: '' }, layout));
+        this.#rewire(buildWiring({ ...settings, protocol: 'ddp', address: '', strips: '', table: '' }, layout));
     }
   }
 

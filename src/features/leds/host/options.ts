@@ -12,7 +12,7 @@ import { scopeOf, type Patch, type PatchNode } from '../../../core/patch/schema'
 import { destinationOf, streamTo } from '../destination';
 import { isLedOutput, type LedSettings } from '../devices';
 import { checkSize, readLayout } from '../layouts/read';
-import { wire } from '../wiring';
+import { buildWiring } from '../wiring';
 
 export interface LedOptions {
   layout?: string[];
@@ -89,7 +89,7 @@ function requireWiring(
 ): void {
   let streams;
   try {
-    ({ streams } = wire(settingsOf(patch, id, catalog), NO_LEDS));
+    ({ streams } = buildWiring(settingsOf(patch, id, catalog), NO_LEDS));
   } catch (error) {
     throw new Refusal(`${path}: ${id}: ${messageOf(error)}`);
   }

@@ -1,7 +1,7 @@
 // One stream's life in the bridge: connecting, pacing, keeping alive, and going black.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
-import { Stall, explainNetworkError } from '../../../core/host/network-errors';
+import { StallError, explainNetworkError } from '../../../core/host/network-errors';
 import { artNetEncoder } from '../protocols/artnet';
 import { ddpEncoder } from '../protocols/ddp';
 import type { PacketEncoder } from '../protocols/encoder';
@@ -158,7 +158,7 @@ export class BridgeOutput {
     if (!this.#link || !this.#newest) return 0;
     if (this.#link.busy) {
       this.#busySince ??= performance.now();
-      if (performance.now() - this.#busySince > STALL_MILLISECONDS) this.#fail(new Stall());
+      if (performance.now() - this.#busySince > STALL_MILLISECONDS) this.#fail(new StallError());
       return 0;
     }
     const packets = this.#encoder.frame(this.#newest);

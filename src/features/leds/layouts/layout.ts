@@ -25,7 +25,7 @@ export function positionOf({ positions }: Layout, index: number): Vector | undef
     : undefined;
 }
 
-export function moved(layout: Layout, move: (position: Vector) => Vector): Layout {
+export function mapPositions(layout: Layout, move: (position: Vector) => Vector): Layout {
   const placed = layoutOf(layout.slots, (index) => {
     const position = positionOf(layout, index);
     return position && move(position);
@@ -53,5 +53,5 @@ export function fitCube(layout: Layout): Layout {
   const { low, high } = boundsOf(layout);
   const scale = 2 / (Math.max(high[0] - low[0], high[1] - low[1], high[2] - low[2]) || 1);
   const fit = (value: number, axis: 0 | 1 | 2): number => (value - (low[axis] + high[axis]) / 2) * scale;
-  return moved(layout, ([x, y, z]) => [fit(x, 0), fit(y, 1), fit(z, 2)]);
+  return mapPositions(layout, ([x, y, z]) => [fit(x, 0), fit(y, 1), fit(z, 2)]);
 }

@@ -5,7 +5,7 @@ import { setParam } from '../../../core/patch/edits';
 import { nodeOf, scopeOf, splitWire } from '../../../core/patch/schema';
 import { valuesOf } from '../../../editor/cards';
 import { definitionOf } from '../../../editor/moves/wires';
-import { showSheet, whileSaying } from '../../../editor/overlays';
+import { showSheet, withProgressToast } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { labelOf } from '../../../editor/words';
 import { askWled } from '../browser/queries';
@@ -23,7 +23,7 @@ export async function askController(
   if (!isNetworked(protocol)) return;
   const { host, port } = webServerOf(address, protocol);
   const opened = session.opened.value;
-  const setup = await whileSaying(`Asking ${host}…`, askWled(host, port));
+  const setup = await withProgressToast(`Asking ${host}…`, askWled(host, port));
   const patch = session.patch.value;
   if (opened !== session.opened.value || !nodeOf(patch, id)) return;
   const advice = adviceFor(setup, protocol);

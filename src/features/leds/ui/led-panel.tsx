@@ -6,7 +6,7 @@ import { setParam } from '../../../core/patch/edits';
 import { messageOf } from '../../../core/patch/refusal';
 import { download } from '../../../editor/file-io';
 import type { Monitor } from '../../../editor/monitor';
-import { below, say, sayRefusal, showMenu } from '../../../editor/overlays';
+import { positionBelow, say, sayRefusal, showMenu } from '../../../editor/overlays';
 import { SeverityIcon } from '../../../editor/panels/parts';
 import type { Session } from '../../../editor/session';
 import type { StreamLink } from '../browser/link';
@@ -44,7 +44,7 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
   const set = (name: string, value: unknown): void => session.edit((patch) => setParam(patch, id, name, value));
 
   const discover = async (event: Event): Promise<void> => {
-    const at = below(event);
+    const at = positionBelow(event);
     const nodes = await discoverArtNet(address?.trim().replace(/:\d+$/, '') || BROADCAST).catch((error: unknown) =>
       say('warning', messageOf(error)),
     );
@@ -134,7 +134,7 @@ function Destination({ output, link, locks }: { output: LedOutput; link: StreamL
     connecting: 'connecting…',
     sending: `${framesPerSecond} frames a second`,
     failed: 'failing',
-    off: !armed ? 'not armed' : locks.rival(link.key) ? 'taken by another tab' : 'waiting',
+    off: !armed ? 'not armed' : locks.otherHolder(link.key) ? 'taken by another tab' : 'waiting',
   }[status?.state ?? 'off'];
   return (
     <div class="row">

@@ -13,7 +13,7 @@ import { assetsNamedBy, type Archive, type Archived } from '../archive';
 export async function* collectPatches(library: Library, onReadFailure: () => void): AsyncIterable<Archived> {
   const { parents } = library;
   if (!(await library.isReadable())) onReadFailure();
-  for (const { id, patch, ...details } of await library.everything()) {
+  for (const { id, patch, ...details } of await library.listWithBin()) {
     const versions: Version[] = [];
     const storedVersions = await attempt(() => library.versions.list(id));
     if (!storedVersions) onReadFailure();
@@ -33,7 +33,7 @@ export async function mergeArchive(
   isOthers: (patch: Patch) => boolean,
 ): Promise<{ added: number; known: number }> {
   const recordsByHash = new Map<string, { id: string; binned?: boolean }[]>();
-  for (const { id, binned, patch } of await library.everything()) {
+  for (const { id, binned, patch } of await library.listWithBin()) {
     const hash = hashOfPatch(patch);
     recordsByHash.set(hash, [...(recordsByHash.get(hash) ?? []), { id, binned }]);
   }

@@ -16,7 +16,7 @@ import {
 } from '../../../core/storage/library';
 import { newId } from '../../../core/storage/stores';
 import { download } from '../../../editor/file-io';
-import { say, whileSaying } from '../../../editor/overlays';
+import { say, withProgressToast } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { openBundle, openTemplate } from '../../../editor/session/opening';
 import { writeArchive } from '../archive';
@@ -34,7 +34,7 @@ export function pendingTitleKey(id: string): string {
 
 /** Downloads patches as a library's zip, and warns of any media that could not be found. */
 export async function exportArchive(name: string, ...contents: Parameters<typeof writeArchive>): Promise<void> {
-  const { zip, count, missing } = await whileSaying('Packing the zip…', writeArchive(...contents));
+  const { zip, count, missing } = await withProgressToast('Packing the zip…', writeArchive(...contents));
   if (count === 0) throw new Refusal('There is nothing to export yet.');
   download(zip, `${name} ${new Date().toLocaleDateString('sv')}.zip`);
   if (missing.length > 0)
@@ -58,7 +58,7 @@ export class LibraryActions {
 
   async read(): Promise<void> {
     const thisRead = ++this.#latestRead;
-    const records = await this.#library.everything();
+    const records = await this.#library.listWithBin();
     if (thisRead === this.#latestRead) this.records.value = records;
   }
 
@@ -90,7 +90,7 @@ export class LibraryActions {
   }
 
   async emptyBin(): Promise<void> {
-    const binned = (await this.#library.everything()).filter((record) => record.binned);
+    const binned = (await this.#library.listWithBin()).filter((record) => record.binned);
     const stillOpen = await this.#library.remove(binned.map(({ id }) => id));
     if (stillOpen > 0)
       say('warning', `${counted(stillOpen, 'patch is', 'patches are')} still in the bin, being open in another tab.`);

@@ -9,11 +9,11 @@ import type { Patch } from '../../../core/patch/schema';
 import { BLANK } from '../../../core/storage/examples';
 import { download } from '../../../editor/file-io';
 import type { Files } from '../../../editor/files';
-import { below, closeSheet, showMenu, sayFailure, type MenuItem } from '../../../editor/overlays';
+import { positionBelow, closeSheet, showMenu, sayFailure, type MenuItem } from '../../../editor/overlays';
 import { search } from '../../../editor/search';
 import type { Session } from '../../../editor/session';
 import { openSaved, openTemplate } from '../../../editor/session/opening';
-import { forFile } from '../../../editor/session/outgoing';
+import { patchToExport } from '../../../editor/session/outgoing';
 import type { LibraryActions } from './actions';
 import { GROUPS, entriesOf, exampleEntries, type GalleryEntry } from './entries';
 import type { Snapshots } from './snapshots';
@@ -44,7 +44,7 @@ export function Gallery({ session, files, actions, snapshots, examples }: Props)
   const view = useSignal('All');
   const searchBox = useRef<HTMLInputElement>(null);
   const entries = useComputed(() => [
-    ...entriesOf(actions.records.value ?? [], (record) => session.credit.isOthers(record), session.format),
+    ...entriesOf(actions.records.value ?? [], (record) => session.credit.isSomeoneElses(record), session.format),
     ...exampleEntries(examples),
   ]);
   useLayoutEffect(() => {
@@ -78,13 +78,13 @@ export function Gallery({ session, files, actions, snapshots, examples }: Props)
     return [
       item('Rename', rename),
       item('Duplicate', () => actions.duplicate(record)),
-      item('Export file', () => files.export(isCurrent(entry) ? forFile(session) : withoutParent(patch))),
+      item('Export file', () => files.export(isCurrent(entry) ? patchToExport(session) : withoutParent(patch))),
       bin,
     ];
   };
   const binned = entries.value.filter(({ group }) => group === 'Bin').length;
   const confirmEmpty = (event: Event): void =>
-    showMenu(below(event), {
+    showMenu(positionBelow(event), {
       items: [item(`Delete ${counted(binned, 'patch', 'patches')} for good`, () => actions.emptyBin())],
     });
   const matching = actions.records.value ? search(entries.value, query.value) : [];

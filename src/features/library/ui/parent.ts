@@ -47,7 +47,7 @@ async function findParent(
 }
 
 async function searchLibrary(library: Library, isParent: (patch: unknown) => boolean): Promise<Patch | undefined> {
-  for (const record of await library.everything()) {
+  for (const record of await library.listWithBin()) {
     const found = [record, ...((await attempt(() => library.versions.list(record.id))) ?? [])].find(({ patch }) =>
       isParent(patch),
     );

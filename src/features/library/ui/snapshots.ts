@@ -7,7 +7,7 @@ import { embedInPng } from '../../../core/patch/png';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
-import { sayLacking, fileName, download } from '../../../editor/file-io';
+import { warnOfMissingAssets, fileName, download } from '../../../editor/file-io';
 import { say } from '../../../editor/overlays';
 import { cropped, drawStill, encodeCanvas, takeThumbnail, type StillSource } from './still';
 
@@ -41,7 +41,7 @@ export class Snapshots {
   /** `patch` is the open patch, in the form in which it is to be embedded. */
   async exportPng(patch: Patch): Promise<void> {
     const { session, projector } = this.#source;
-    if (session.held.value) throw new Refusal('The patch has not run yet, so there is no picture to export.');
+    if (session.heldAfterHang.value) throw new Refusal('The patch has not run yet, so there is no picture to export.');
     const stage = patch.stage ?? DEFAULT_STAGE;
     await this.#drawingUncorrected;
     const frozen = drawsScreen(this.#source.monitor.passes.value)
@@ -50,7 +50,7 @@ export class Snapshots {
     const png = await encodeCanvas(frozen ? cropped(frozen, stage) : await drawStill(this.#source, stage), 'image/png');
     if (!png) throw new Refusal('The picture could not be read. Try again once the patch is running.');
     const assets = await session.library.assetsOf(patch);
-    sayLacking(patch, assets);
+    warnOfMissingAssets(patch, assets);
     if ([...assets.values()].reduce((sum, { size }) => sum + size, 0) > LIMITS.pngMediaBytes) {
       assets.clear();
       const limit = megabytes(LIMITS.pngMediaBytes);

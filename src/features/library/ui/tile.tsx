@@ -6,7 +6,7 @@ import { LONGEST_TEXT } from '../../../core/node/params';
 import { splitWire, type Pair, type Patch } from '../../../core/patch/schema';
 import type { Library } from '../../../core/storage/library';
 import { CARD } from '../../../editor/cards';
-import { below, showMenu, type MenuItem } from '../../../editor/overlays';
+import { positionBelow, showMenu, type MenuItem } from '../../../editor/overlays';
 import type { GalleryEntry } from './entries';
 
 interface Props {
@@ -60,7 +60,7 @@ export function Tile({ entry, library, revision, current, open, menu, rename }: 
           class="quiet icon"
           aria-label={`Actions for ${title}`}
           aria-haspopup="menu"
-          onClick={(event) => showMenu(below(event), { items: menu(() => setRenaming(true)) })}
+          onClick={(event) => showMenu(positionBelow(event), { items: menu(() => setRenaming(true)) })}
         >
           <Ellipsis size={16} />
         </button>

@@ -7,7 +7,7 @@ import type { Patch } from '../../../core/patch/schema';
 import { canonical } from '../../../core/patch/write';
 import { acceptStored } from '../../../core/storage/library';
 import type { StoredVersion } from '../../../core/storage/versions';
-import { below, closeSheet, say, showMenu, sayFailure } from '../../../editor/overlays';
+import { positionBelow, closeSheet, say, showMenu, sayFailure } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { Changes } from './changes';
 import { formatDateTime } from './entries';
@@ -42,7 +42,7 @@ export function VersionList({ session }: { session: Session }): VNode {
       void versions
         .remove(selected as StoredVersion)
         .then(() => Promise.all([read(), session.library.sweep()]), sayFailure);
-    showMenu(below(event), { items: [{ label: 'Delete this version for good', run }] });
+    showMenu(positionBelow(event), { items: [{ label: 'Delete this version for good', run }] });
   };
   return (
     <div class="body split">

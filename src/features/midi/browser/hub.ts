@@ -105,6 +105,6 @@ export class MidiHub {
   }
 
   #updateLock(): void {
-    this.#locks[this.maySend ? 'want' : 'drop'](OUTPUT_LOCK, this.#onLockChange);
+    this.#locks[this.maySend ? 'request' : 'release'](OUTPUT_LOCK, this.#onLockChange);
   }
 }

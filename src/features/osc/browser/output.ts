@@ -40,7 +40,7 @@ export class ArmedOutput implements OscOutput {
     return this.sender?.connection ?? 0;
   }
 
-  aim(destination: string, address: string): void {
+  setDestination(destination: string, address: string): void {
     if (destination === this.#destinationText && address === this.address) return;
     if (destination !== this.#destinationText) this.#setArmed(false);
     this.#destinationText = destination;
@@ -89,7 +89,7 @@ export class ArmedOutput implements OscOutput {
 
   #setArmed(armed: boolean): void {
     this.armed = armed;
-    if (this.destination) this.#locks[armed ? 'want' : 'drop'](this.destination.url, this.#onLockChange);
+    if (this.destination) this.#locks[armed ? 'request' : 'release'](this.destination.url, this.#onLockChange);
     this.#updateSender();
   }
 
@@ -97,6 +97,6 @@ export class ArmedOutput implements OscOutput {
     const shouldSend = this.armed && this.#locks.holds(this.destination?.url ?? '');
     if (!this.destination || shouldSend === (this.sender !== undefined)) return;
     if (!shouldSend) this.#senders.release(this.destination);
-    this.sender = shouldSend ? this.#senders.hold(this.destination) : undefined;
+    this.sender = shouldSend ? this.#senders.acquire(this.destination) : undefined;
   }
 }

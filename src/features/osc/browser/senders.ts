@@ -47,7 +47,7 @@ export class OscSender {
 export class OscSenders {
   readonly #open = new Map<string, { sender: OscSender; users: number }>();
 
-  hold(destination: Destination): OscSender {
+  acquire(destination: Destination): OscSender {
     const entry = this.#open.get(destination.url) ?? { sender: new OscSender(destination), users: 0 };
     this.#open.set(destination.url, entry);
     entry.users++;

@@ -10,7 +10,7 @@ import type { Encoder } from './encoder';
 /** A patch that runs apart from any show, and only when it is told to. */
 export interface ExactRun {
   /** Whether it plays any sound file. */
-  readonly sounds: boolean;
+  readonly hasSound: boolean;
   diagnostics(): Diagnostic[];
   /** Runs until `seconds` from the start, and returns the sound of each step that this took, as planar samples. */
   runTo(seconds: number, shown: boolean): Promise<Float32Array[]>;
@@ -42,7 +42,7 @@ export async function renderVideo(encoder: Encoder, options: RenderOptions): Pro
   const request = { container, size, fps, live: false };
   const run = await options.open((await encoder.choose(request, false)).size);
   try {
-    const videoFormat = await encoder.choose(request, options.sound && run.sounds);
+    const videoFormat = await encoder.choose(request, options.sound && run.hasSound);
     await encoder.open(videoFormat, options.to);
     let samplesLeft = videoFormat.audio ? Math.round((frames / fps) * RATE) : 0;
     const addSound = async (steps: Float32Array[]): Promise<void> => {

@@ -15,7 +15,7 @@ export async function checkWritable(out: string): Promise<void> {
   await access(out, constants.W_OK).catch((error: unknown) => Promise.reject(fileFault(out, error)));
 }
 
-export async function replace(out: string, write: (path: string) => Promise<void>): Promise<void> {
+export async function replaceAtomically(out: string, write: (path: string) => Promise<void>): Promise<void> {
   // If `out` is a symbolic link, its target is replaced and the link stays.
   const real = await realpath(out).catch(() => out);
   const temporary = `${real}.${randomUUID().slice(0, 8)}.tmp`;
@@ -67,7 +67,9 @@ export class Spool {
     closeSync(this.#file);
     const { FilePathSource, FilePathTarget } = await import('mediabunny');
     const { remux } = await import('../remux');
-    await replace(this.#out, (path) => remux(container, new FilePathSource(this.path), new FilePathTarget(path)));
+    await replaceAtomically(this.#out, (path) =>
+      remux(container, new FilePathSource(this.path), new FilePathTarget(path)),
+    );
     await rm(this.path);
   }
 }

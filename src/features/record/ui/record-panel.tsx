@@ -7,7 +7,7 @@ import { LIMITS, megabytes } from '../../../core/patch/limits';
 import type { Pair } from '../../../core/patch/schema';
 import { Slider } from '../../../editor/inspector/slider';
 import { hintOf } from '../../../editor/keys';
-import { below, showMenu } from '../../../editor/overlays';
+import { positionBelow, showMenu } from '../../../editor/overlays';
 import { Field } from '../../../editor/panels/parts';
 import type { StoredRecording } from '../browser/store';
 import type { Container } from '../video-format';
@@ -96,7 +96,7 @@ function Render({ recorder }: { recorder: Recorder }): VNode {
     run: () => resize(size),
   }));
   const offerSizes = (event: Event): void =>
-    showMenu(below(event), { items: [{ label: 'The stage’s', run: () => resize(undefined) }, ...sizes] });
+    showMenu(positionBelow(event), { items: [{ label: 'The stage’s', run: () => resize(undefined) }, ...sizes] });
   return (
     <>
       <Field name="Render at">
@@ -154,7 +154,9 @@ function RecordingRow({
   recordings: Recordings;
 }): VNode {
   const confirm = (event: Event): void =>
-    showMenu(below(event), { items: [{ label: 'Delete it for good', run: () => void recordings.delete(name) }] });
+    showMenu(positionBelow(event), {
+      items: [{ label: 'Delete it for good', run: () => void recordings.delete(name) }],
+    });
   const saving = recordings.saving.value;
   return (
     <div class="entry">

@@ -103,7 +103,7 @@ export class Recorder {
     const nodes = [patch, ...Object.values(patch.subpatches ?? {})].flatMap((graph) => Object.values(graph.nodes));
     if (!nodes.some(({ type }) => isDisplay(session.catalog.get(type))))
       return say('info', 'The patch has no screen node or LED output, so there is nothing to render.');
-    if (session.held.value) return say('info', 'The patch is held. Run it before you render it.');
+    if (session.heldAfterHang.value) return say('info', 'The patch is held. Run it before you render it.');
 
     const frames = Math.max(1, Math.round(settings.seconds * settings.fps));
     const stop = new AbortController();

@@ -91,7 +91,7 @@ export class RoomClient {
   }
 
   addressOf(id: string): DocumentAddress {
-    return { speaks: 'hocuspocus', url: socketUrl(`patch/${id}`), name: id, Socket: this.#Socket };
+    return { protocol: 'hocuspocus', url: socketUrl(`patch/${id}`), name: id, Socket: this.#Socket };
   }
 
   /** Follows the shelf for the life of the page. */

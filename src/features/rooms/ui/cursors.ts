@@ -2,7 +2,7 @@
 import { effect } from '@preact/signals';
 import { localId, type Pair } from '../../../core/patch/schema';
 import type { Board } from '../../../editor/canvas/board';
-import { FONT, INK, passColour } from '../../../editor/theme';
+import { FONT, COLOURS, passColour } from '../../../editor/theme';
 import type { Person } from '../presence';
 import { openSharedPatch } from './shared-patch';
 
@@ -59,7 +59,7 @@ export class Cursors {
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
     context.font = `600 11px ${FONT}`;
-    const { scale, offset } = board.lens;
+    const { scale, offset } = board.transform;
     const onCanvas = ([x, y]: Pair): Pair => [(x + offset[0]) * scale, (y + offset[1]) * scale];
     const shared = openSharedPatch.peek();
     const inSameGraph = shared?.others.peek().filter(({ within }) => within === shared.within.peek()) ?? [];
@@ -109,7 +109,7 @@ function paintCursor(context: CanvasRenderingContext2D, person: Person, [x, y]: 
   const arrow = new Path2D(ARROW);
   context.save();
   context.translate(x, y);
-  Object.assign(context, { strokeStyle: INK.ground, lineWidth: 3, lineJoin: 'round' }).stroke(arrow);
+  Object.assign(context, { strokeStyle: COLOURS.ground, lineWidth: 3, lineJoin: 'round' }).stroke(arrow);
   context.fillStyle = colourOf(person);
   // oxlint-disable-next-line no-array-fill-with-reference-type -- This is a canvas.
   context.fill(arrow);
@@ -125,7 +125,7 @@ function paintTag(context: CanvasRenderingContext2D, person: Person, left: numbe
   context.beginPath();
   context.roundRect(left, top, width, TAG_HEIGHT, 5);
   Object.assign(context, { fillStyle: colourOf(person) }).fill();
-  Object.assign(context, { fillStyle: INK.ground, textBaseline: 'middle' }).fillText(
+  Object.assign(context, { fillStyle: COLOURS.ground, textBaseline: 'middle' }).fillText(
     name,
     left + 6,
     top + TAG_HEIGHT / 2 + 0.5,

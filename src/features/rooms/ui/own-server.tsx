@@ -12,13 +12,13 @@ import { INVITATION, ROOM_SETTINGS } from './invitation';
 import { joinSharedPatch, openSharedPatch, type JoinRequest, type RoomParts } from './shared-patch';
 
 function parseAddress(fragment: string): DocumentAddress {
-  const [, speaks, link = ''] = INVITATION.exec(fragment) ?? [];
+  const [, protocol, link = ''] = INVITATION.exec(fragment) ?? [];
   const url = URL.canParse(link) ? new URL(link) : undefined;
   const [, path = '', name] = /^(.*)\/([^/]+)$/.exec(url?.pathname ?? '') ?? [];
   if (!url || !name || !/^wss?:$/.test(url.protocol))
-    throw new Refusal(`The link must name a server and a patch, as in #${speaks}=wss://example.org/our-patch.`);
+    throw new Refusal(`The link must name a server and a patch, as in #${protocol}=wss://example.org/our-patch.`);
   const token = url.searchParams.get('token') ?? undefined;
-  return { speaks: speaks as DocumentAddress['speaks'], url: url.origin + path, name, token, Socket: WebSocket };
+  return { protocol: protocol as DocumentAddress['protocol'], url: url.origin + path, name, token, Socket: WebSocket };
 }
 
 async function joinRequestFor(fragment: string): Promise<JoinRequest> {

@@ -118,7 +118,7 @@ export class OpenSharedPatch {
     session.openShared(
       SHARED + this.id,
       this,
-      session.credit.isOthers({ patch: this.history.patch, received: !isOwn }),
+      session.credit.isSomeoneElses({ patch: this.history.patch, received: !isOwn }),
     );
     openSharedPatch.value = this;
     const clockSync = new ClockSync({
@@ -143,7 +143,7 @@ export class OpenSharedPatch {
         }),
       ),
       this.locked.subscribe((locked) => {
-        session.barred.value = locked && !this.#leader ? 'The leader has locked this patch.' : undefined;
+        session.sharedLockReason.value = locked && !this.#leader ? 'The leader has locked this patch.' : undefined;
       }),
     );
     this.#applyPendingNames();

@@ -3,7 +3,7 @@ import { Ellipsis, Lock, Presentation, Users, Workflow } from 'lucide-preact';
 import type { CSSProperties, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { counted } from '../../../core/node/names';
-import { below, showMenu, type MenuSection } from '../../../editor/overlays';
+import { positionBelow, showMenu, type MenuSection } from '../../../editor/overlays';
 import type { ShelfState } from '../protocol';
 import type { RoomClient } from './client';
 import { openSharedPatch } from './shared-patch';
@@ -77,7 +77,7 @@ export function ShelfTile({
         class="quiet icon"
         aria-label={`Actions for ${title}`}
         aria-haspopup="menu"
-        onClick={(event) => showMenu(below(event), ...menu(entry))}
+        onClick={(event) => showMenu(positionBelow(event), ...menu(entry))}
       >
         <Ellipsis size={16} />
       </button>

@@ -19,7 +19,7 @@ import { counted } from '../../../core/node/names';
 import type { Scene } from '../../../core/node/scene';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Mesh, Model } from '../description';
-import { between } from '../matrices';
+import { lerp } from '../matrices';
 import { group, checkLimit, sceneOf } from '../parts';
 import { boundsAround } from '../rays';
 import { worldOf } from '../world';
@@ -91,7 +91,7 @@ export function modelOf({ scene: root, animations }: GLTF): Model {
   return {
     summary: `${triangles.toLocaleString('en')} triangles${animationNote}.${tooLargeToDeform ? ' Its skin has too many vertices to bend.' : ''}`,
     animations: animations.length,
-    centre: between(low, high, 0.5),
+    centre: lerp(low, high, 0.5),
     extent: Math.max(1e-9, ...high.map((side, axis) => side - (low[axis] as number))),
     pose,
   };

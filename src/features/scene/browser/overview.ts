@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import { FAR_PLANE } from '../cameras';
 import type { SceneCamera } from '../description';
-import { IDENTITY, RADIANS, between, facing, placing, plus } from '../matrices';
+import { IDENTITY, RADIANS, lerp, lookAt, transformMatrix, addScaled } from '../matrices';
 import { boundsAround } from '../rays';
 import { shapeMesh } from '../shapes';
 import type { PlacedSolid, World } from '../world';
@@ -15,7 +15,7 @@ const VIEW_DIRECTION = vec3.normalize([], [0.45, 0.35, 1]) as unknown as [number
 /** A ball on a floor, on which a light, a sky or a camera can show what it does. */
 const SAMPLE_SOLIDS = (['sphere', 'box'] as const).map((shape): PlacedSolid => {
   const mesh = shapeMesh({ shape, detail: 24, thickness: 0, bevel: [0, 0, 0] });
-  const matrix = shape === 'box' ? placing([0, -0.52, 0], [0, 0, 0], [1.6, 0.04, 1.6]) : IDENTITY;
+  const matrix = shape === 'box' ? transformMatrix([0, -0.52, 0], [0, 0, 0], [1.6, 0.04, 1.6]) : IDENTITY;
   return { part: { is: 'solid', key: `/${shape}`, mesh, colour: [0.8, 0.8, 0.8, 1] }, matrix, clips: [] };
 });
 
@@ -36,10 +36,10 @@ export function overviewOf(given: World): { world: World; camera: SceneCamera } 
     VIEW_DIRECTION,
     VIEW_DIRECTION,
   ];
-  const middle = between(low, high, 0.5);
+  const middle = lerp(low, high, 0.5);
   const fittingDistance = (0.45 * vec3.distance(low, high)) / Math.tan((LENS / 2) * RADIANS);
   // From too far off, fog would be all that there is to see.
   const distance = Math.max(0.1, Math.min(fittingDistance, FAR_PLANE / 2, 0.6 / (world.sky?.fog ?? 0)));
-  const matrix = facing(plus(middle, VIEW_DIRECTION, distance), middle);
+  const matrix = lookAt(addScaled(middle, VIEW_DIRECTION, distance), middle);
   return { world, camera: world.camera ?? { is: 'camera', matrix, lens: LENS, id: 0, within: [] } };
 }

@@ -11,7 +11,7 @@ import { quat, vec3 } from 'gl-matrix';
 import type { Matrix } from '../../../core/node/scene';
 import type { Vector } from '../../../core/node/values';
 import type { BodyPart, Solid } from '../description';
-import { IDENTITY, RADIANS, between, inverse, poseOf, composeMatrix, nearlyEqual, times } from '../matrices';
+import { IDENTITY, RADIANS, lerp, inverse, poseOf, composeMatrix, nearlyEqual, multiply } from '../matrices';
 import type { Placed } from '../world';
 import { colliderOf, vectorOf, xyz, xyzw } from './colliders';
 
@@ -61,7 +61,7 @@ export class PhysicsBody {
     this.part = body;
     if (!this.#described || !nearlyEqual(matrix, this.#described)) {
       this.#start = poseOf(matrix);
-      this.scaling = times(inverse(composeMatrix(this.#start.position, this.#start.rotation)) ?? IDENTITY, matrix);
+      this.scaling = multiply(inverse(composeMatrix(this.#start.position, this.#start.rotation)) ?? IDENTITY, matrix);
       if (body || !this.#described) this.restart();
       else {
         // Moved kinematically rather than teleported, so that it pushes what is in its way.
@@ -70,7 +70,7 @@ export class PhysicsBody {
       }
       this.#described = matrix;
     }
-    this.#updateColliders(solids.map(({ part, matrix: inner }) => ({ part, matrix: times(this.scaling, inner) })));
+    this.#updateColliders(solids.map(({ part, matrix: inner }) => ({ part, matrix: multiply(this.scaling, inner) })));
     this.previousVelocity = vectorOf(this.rigid.linvel());
     this.#updateSurface();
   }
@@ -97,7 +97,7 @@ export class PhysicsBody {
   rewind(share: number): void {
     const from = (this.#rewindFrom ??= this.pose);
     const to = this.#start;
-    const [x, y, z] = between(from.position, to.position, share);
+    const [x, y, z] = lerp(from.position, to.position, share);
     const arch = share * (1 - share) * vec3.distance(from.position, to.position);
     if (share === 1) this.restart();
     else this.teleport({ position: [x, y + arch, z], rotation: quat.slerp([], from.rotation, to.rotation, share) });

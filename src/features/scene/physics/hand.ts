@@ -4,7 +4,7 @@ import { vec3 } from 'gl-matrix';
 import { STEP_SECONDS, type Vector } from '../../../core/node/values';
 import { FAR_PLANE, unproject } from '../cameras';
 import type { SceneCamera } from '../description';
-import { IDENTITY, transformPoint, column, inverse, plus } from '../matrices';
+import { IDENTITY, transformPoint, column, inverse, addScaled } from '../matrices';
 import type { PhysicsBody } from './body';
 import { xyz } from './colliders';
 
@@ -29,7 +29,7 @@ export class GraspingHand {
     this.#closed = closed;
     if (!this.#held) return;
     const { body, grip, depth } = this.#held;
-    const gap = plus(unproject(camera, at, depth), transformPoint(body.matrix, grip), -1);
+    const gap = addScaled(unproject(camera, at, depth), transformPoint(body.matrix, grip), -1);
     const rate = Math.min(FOLLOW_RATE / STEP_SECONDS, MAX_SPEED / vec3.length(gap));
     body.rigid.setLinvel(xyz(vec3.scale([], gap, rate)), true);
     body.rigid.setAngvel(xyz([0, 0, 0]), true);
@@ -42,7 +42,7 @@ export class GraspingHand {
 
   #grasp(world: World, camera: SceneCamera, at: Vector): void {
     const eye = column(camera.matrix, 3);
-    const hit = world.castRay(new Ray(xyz(eye), xyz(plus(unproject(camera, at, 1), eye, -1))), FAR_PLANE, false);
+    const hit = world.castRay(new Ray(xyz(eye), xyz(addScaled(unproject(camera, at, 1), eye, -1))), FAR_PLANE, false);
     const body = hit?.collider.parent()?.userData as PhysicsBody | undefined;
     if (!hit || !body?.part) return;
     const depth = hit.timeOfImpact;

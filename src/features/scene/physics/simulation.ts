@@ -4,7 +4,7 @@ import { quat, vec3 } from 'gl-matrix';
 import type { Matrix, Scene } from '../../../core/node/scene';
 import { STEP_SECONDS, type Vector } from '../../../core/node/values';
 import type { SceneCamera } from '../description';
-import { IDENTITY, inTurn, inverse, times } from '../matrices';
+import { IDENTITY, staggered, inverse, multiply } from '../matrices';
 import { group } from '../parts';
 import { worldOf } from '../world';
 import { PhysicsBody } from './body';
@@ -65,7 +65,7 @@ export class Simulation {
     this.#world.gravity = xyz(gravity);
     this.#hand.update(this.#world, camera, hand, grasp && rewind === 0);
     for (const [index, body] of free.entries()) {
-      if (rewind > 0) body.rewind(inTurn(rewind, index, free.length, REWIND_SPAN));
+      if (rewind > 0) body.rewind(staggered(rewind, index, free.length, REWIND_SPAN));
       else body.endRewind();
       if (drop > 0 && rewind === 0 && body !== this.#hand.holding && body.fallen(gravity) > drop) body.restart();
       if (vec3.length(body.pose.position) > MAX_DISTANCE) body.rigid.sleep();
@@ -117,7 +117,7 @@ export class Simulation {
       const { part, children, totals } = scene;
       const toLocal = part.is === 'body' || part.is === 'solid' ? isInRange(matrix) && inverse(matrix) : undefined;
       if (part.is === 'solid' && toLocal) {
-        const worldMatrix = times(matrix, part.matrix);
+        const worldMatrix = multiply(matrix, part.matrix);
         if (isInRange(worldMatrix))
           bodyFor(`solid ${part.key}`, false).follow(worldMatrix, [{ part, matrix: IDENTITY }]);
       } else if (part.is === 'body' && toLocal) {
@@ -127,9 +127,11 @@ export class Simulation {
           worldOf(scene).solids.filter(({ instances }) => !instances),
           part,
         );
-        return () => group([scene], times(toLocal, times(body.matrix, body.scaling)));
+        return () => group([scene], multiply(toLocal, multiply(body.matrix, body.scaling)));
       } else if (part.is !== 'portal' && part.is !== 'instances' && part.is !== 'body') {
-        const inner = children.map((child) => visit(child, part.is === 'group' ? times(matrix, part.matrix) : matrix));
+        const inner = children.map((child) =>
+          visit(child, part.is === 'group' ? multiply(matrix, part.matrix) : matrix),
+        );
         if (totals.bodies > 0) return () => ({ ...scene, children: inner.map((describe) => describe()) });
       }
       return () => scene;

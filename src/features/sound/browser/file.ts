@@ -63,7 +63,7 @@ export class DecodedFile extends FileFeed implements SoundFile {
     return this.#voice?.played();
   }
 
-  hear(from: number | undefined, seconds: number, loop: boolean, settings: AnalysisSettings): SoundLevels {
+  analyse(from: number | undefined, seconds: number, loop: boolean, settings: AnalysisSettings): SoundLevels {
     this.#speed = from === undefined ? 1 : seconds / STEP_SECONDS;
     const channels = from === undefined ? [] : this.#channels;
     const first = Math.round((from ?? 0) * RATE);

@@ -10,7 +10,7 @@ import type { Block } from './tap';
 export class LiveInput implements SoundInput {
   readonly #microphone: Microphone | undefined;
   #analysis = new Analysis();
-  /** The time of the last call of `hear`, or undefined after `sleep`. */
+  /** The time of the last call of `analyse`, or undefined after `sleep`. */
   #lastSeconds: number | undefined;
   #channel = 0;
   #channelCount = Infinity;
@@ -20,7 +20,7 @@ export class LiveInput implements SoundInput {
     this.#microphone = microphone;
   }
 
-  hear(seconds: number, channel: number, settings: AnalysisSettings): SoundLevels {
+  analyse(seconds: number, channel: number, settings: AnalysisSettings): SoundLevels {
     const tap = this.#microphone?.tap;
     const rate = tap?.rate ?? RATE;
     if (rate !== this.#analysis.rate) this.#analysis = new Analysis(rate);

@@ -5,7 +5,7 @@ import { Refusal } from '../../../core/patch/refusal';
  * The window announces itself with this event repeatedly, so that a reloaded editor finds it again. On leaving it sends
  * one with no detail, since the page that replaces it may be one that throws when it is touched.
  */
-export const HELLO = 'fieldwork-output';
+export const OUTPUT_WINDOW_EVENT = 'fieldwork-output';
 
 interface ScreenBounds {
   left: number;
@@ -20,7 +20,10 @@ export class OutputWindow {
   #view: Window | undefined;
 
   constructor() {
-    addEventListener(HELLO, (event) => (this.#view = (event as CustomEvent<Window | null>).detail ?? undefined));
+    addEventListener(
+      OUTPUT_WINDOW_EVENT,
+      (event) => (this.#view = (event as CustomEvent<Window | null>).detail ?? undefined),
+    );
   }
 
   get view(): Window | undefined {
@@ -34,7 +37,7 @@ export class OutputWindow {
   /** Call this inside a click. Where the browser lists its screens, the window is moved to another one. */
   async open(): Promise<void> {
     if (this.view) return this.view.focus();
-    const view = open('output.html', HELLO, 'popup,width=960,height=540');
+    const view = open('output.html', OUTPUT_WINDOW_EVENT, 'popup,width=960,height=540');
     if (!view) throw new Refusal('The browser blocked the output window. Allow pop-ups for this site.');
     const { getScreenDetails } = window as { getScreenDetails?: ScreenDetails };
     if (!(screen as { isExtended?: boolean }).isExtended) return;

@@ -5,10 +5,10 @@ import { Refusal } from '../../../core/patch/refusal';
 import { writePatch } from '../../../core/patch/write';
 import { writeZip } from '../../../core/patch/zip';
 import { BOOKMARKS } from '../../../core/storage/bookmarks';
-import { sayLacking, fileName, download } from '../../../editor/file-io';
+import { warnOfMissingAssets, fileName, download } from '../../../editor/file-io';
 import { sayRefusal } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
-import { forFile } from '../../../editor/session/outgoing';
+import { patchToExport } from '../../../editor/session/outgoing';
 
 /** Opens the player in this tab, so that it gets the outputs that the editor releases. */
 export function openPlayer(session: Session): void {
@@ -22,9 +22,9 @@ export async function exportSite(session: Session): Promise<void> {
     if (!response?.ok) throw new Refusal(`The player’s file ${path} could not be fetched. Reload, and try again.`);
     return response.blob();
   };
-  const patch = forFile(session);
+  const patch = patchToExport(session);
   const assets = await session.library.assetsOf(patch);
-  sayLacking(patch, assets);
+  warnOfMissingAssets(patch, assets);
   const paths: string[] = JSON.parse(await (await fetchFile('site-files.json')).text());
   const player = await Promise.all(
     paths.map(async (path) => [path.replace('site.html', 'index.html'), await fetchFile(path)] as const),
