@@ -16,8 +16,8 @@ function stages(count) {
   const text = JSON.stringify(largePatch(count));
   const canvas = document.body.appendChild(document.createElement('canvas'));
   Object.assign(canvas.style, { width: `${200 * ACROSS * ZOOM}px`, height: `${(200 * count * ZOOM) / ACROSS}px` });
-  const thumbnails = { watch() {}, of() {} };
-  const view = new View(canvas, { thumbnails, select() {}, painted() {}, valueOf: () => ({ value: 1, held: false }) });
+  const thumbnails = { setVisible() {}, of() {} };
+  const view = new View(canvas, { thumbnails, select() {}, onPaint() {}, valueOf: () => ({ value: 1, held: false }) });
   view.ds.scale = ZOOM;
   view.draw = () => {};
   const open = () => new History(withPlaces(readPatch(text, 'It', format), catalog)).patch;
