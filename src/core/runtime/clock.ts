@@ -45,7 +45,7 @@ export class Clock {
   }
 
   /** Moves the clock forwards or backwards, with no steps for the time between. */
-  leap(seconds: number): void {
+  shift(seconds: number): void {
     this.#start += seconds;
   }
 

@@ -100,7 +100,7 @@ export class Scheduler {
 
   /** Moves the clock, to agree with another machine's. */
   shiftClock(seconds: number): void {
-    this.#clock.leap(seconds);
+    this.#clock.shift(seconds);
   }
 
   instance(node: string): Instance | undefined {

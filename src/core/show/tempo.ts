@@ -92,7 +92,7 @@ export class Tempo {
   }
 
   /** Handles a MIDI system message. `milliseconds` is when the port received it. */
-  hear([status, low = 0, high = 0]: Iterable<number>, milliseconds: number): void {
+  receive([status, low = 0, high = 0]: Iterable<number>, milliseconds: number): void {
     if (!this.follows) return;
     if (status === 0xf8) this.#pulse(milliseconds);
     else if (status === 0xfc) this.#transport = 'stopped';

@@ -26,7 +26,7 @@ export class Walker {
   /** The keys of the portals that the walker has gone through, in order. */
   within: readonly string[] = [];
   #fallSpeed = 0;
-  /** Where the centre of the near plane last was. Undefined after a leap, which crosses no portal. */
+  /** Where the centre of the near plane last was. Undefined after a teleport, which crosses no portal. */
   #nearPoint: Vector | undefined;
 
   get matrix(): Matrix {

@@ -16,7 +16,7 @@ const NODES = {
 function daw({ show, run }) {
   let pulses = 0;
   show.tempo.follows = true;
-  const send = (status) => show.tempo.hear([status], (1000 * pulses) / 48);
+  const send = (status) => show.tempo.receive([status], (1000 * pulses) / 48);
   const play = (seconds) => {
     for (let frame = 0; frame < 48 * seconds; frame++, pulses++) {
       send(0xf8);

@@ -16,18 +16,18 @@ function followingClock(jitter = 0) {
   const run = (seconds, bpm, heard = true) =>
     Array.from({ length: Math.round(seconds * 60) }, () => {
       for (now += 1000 / 60; due < now; due += 2500 / bpm)
-        if (heard) tempo.hear(PULSE, due + jitter * (random() - 0.5));
+        if (heard) tempo.receive(PULSE, due + jitter * (random() - 0.5));
       tempo.advance(1 / 60);
       return tempo.beat;
     });
-  return { tempo, run, send: (bytes) => tempo.hear(bytes, now) };
+  return { tempo, run, send: (bytes) => tempo.receive(bytes, now) };
 }
 
 const steps = (beats) => beats.slice(1).map((beat, at) => beat - beats[at]);
 
 test('on its own it counts exactly, and ignores clock', () => {
   const tempo = new Tempo();
-  tempo.hear(STOP, 0);
+  tempo.receive(STOP, 0);
   tempo.advance(1.5);
   expect(tempo.beat).toBe(3);
 });

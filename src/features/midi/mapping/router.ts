@@ -110,7 +110,7 @@ export class Router {
     this.#sync();
     if ((bytes[0] ?? 0) >= 0xf0) {
       const clock = this.#patch?.tempo?.clock;
-      if (clock !== undefined && this.#resolvedDevices.get(clock) === device) this.#controls.tempo.hear(bytes, at);
+      if (clock !== undefined && this.#resolvedDevices.get(clock) === device) this.#controls.tempo.receive(bytes, at);
       return [];
     }
     const { decoder, echoes } = this.#stateOf(device);

@@ -32,7 +32,7 @@ export class MessageFilter {
   }
 
   /** Returns false for a message that is to be ignored, and throws for one that should close the connection. */
-  admits(message: Uint8Array): boolean {
+  accepts(message: Uint8Array): boolean {
     const now = performance.now();
     if (!this.#messageBucket.has(now) || !this.#byteBucket.has(now))
       throw new Refusal('Too much was sent too quickly.');
@@ -42,9 +42,9 @@ export class MessageFilter {
     const decoder = createDecoder(Uint8Array.from(message));
     if (readVarString(decoder) !== this.#entry.id) throw new Refusal('A message was for another patch.');
     const type = readVarUint(decoder);
-    if (type === MessageType.Auth) return this.#admitsAuth(decoder);
-    if (type === MessageType.Sync) return this.#hasSentAuth && this.#admitsSync(decoder);
-    if (type === MessageType.Awareness) return this.#hasSentAuth && this.#admitsAwareness(readVarUint8Array(decoder));
+    if (type === MessageType.Auth) return this.#acceptsAuth(decoder);
+    if (type === MessageType.Sync) return this.#hasSentAuth && this.#acceptsSync(decoder);
+    if (type === MessageType.Awareness) return this.#hasSentAuth && this.#acceptsAwareness(readVarUint8Array(decoder));
     if (type === MessageType.CLOSE) return false;
     throw new Refusal('A message was of no known kind.');
   }
@@ -61,13 +61,13 @@ export class MessageFilter {
     });
   }
 
-  #admitsAuth(decoder: Decoder): boolean {
+  #acceptsAuth(decoder: Decoder): boolean {
     readVarUint(decoder);
     readVarString(decoder);
     return !this.#hasSentAuth && (this.#hasSentAuth = true);
   }
 
-  #admitsSync(decoder: Decoder): boolean {
+  #acceptsSync(decoder: Decoder): boolean {
     const step = readVarUint(decoder);
     const content = readVarUint8Array(decoder);
     const copy = this.#shelf.copyOf(this.#entry);
@@ -89,7 +89,7 @@ export class MessageFilter {
     return outcome !== 'early';
   }
 
-  #admitsAwareness(update: Uint8Array): boolean {
+  #acceptsAwareness(update: Uint8Array): boolean {
     const decoder = createDecoder(update);
     const count = readVarUint(decoder);
     const client = readVarUint(decoder);

@@ -39,7 +39,7 @@ class FilteredSocket extends WebSocket {
     if (this.readyState !== this.OPEN) return false;
     try {
       if (!this.filter) throw new Refusal('The shelf takes no messages.');
-      return this.filter.admits(message) && Boolean(this.#admitted.add(message));
+      return this.filter.accepts(message) && Boolean(this.#admitted.add(message));
     } catch (error) {
       this.close(REFUSED, error instanceof Refusal ? error.message : 'A message was malformed.');
       setTimeout(() => this.terminate(), CLOSE_GRACE_MILLISECONDS).unref();
