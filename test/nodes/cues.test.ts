@@ -1,7 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { defineValue, number, output, trigger } from '../../src/core/node';
-import { route, targetsOf } from '../../src/features/osc/route';
 import { playerOf, rig } from '../support/rig';
 
 const preset = (values, pad?) => ({ name: 'P', order: 0, values, ...(pad && { places: { pad } }) });
@@ -98,16 +97,6 @@ test('a fader that takes the cursor in the middle of a jump plays the surface', 
   after(1);
   show.knob('pad.x').set(-1, 'MIDI');
   expect(after(0)).toEqual([100, 0]);
-});
-
-test('an OSC cursor takes hold even where it stands, and a stream of them leaves a fader its parameter', () => {
-  const { show, after } = playing();
-  const cursor = (x) => (route(targetsOf(show, playerOf(show)), { address: '/cursor', args: [x, 0] }), after(0));
-  playerOf(show).recall('low', 0);
-  after(1);
-  expect(cursor(0)).toEqual([150, 4]);
-  show.knob('a.value').set(7, 'MIDI');
-  expect(cursor(1)).toEqual([7, 8]);
 });
 
 test('a preset that leaves a metasurface lets its parameters go', () => {

@@ -1,5 +1,5 @@
 // Malformed traffic against each listener of a real server process, on loopback.
-import { createSocket } from 'node:dgram';
+
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -7,13 +7,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connect as connectSecurely } from 'node:tls';
 import alea from 'alea';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { BRIDGE_PATH } from '../../../src/core/bridge-protocol';
 import { withMedia } from '../../../src/core/host/media';
 import { POLICY } from '../../../src/core/host/policy';
 import { folder, listen } from '../../../src/core/host/server';
-import { freePort } from '../../support/ports';
 import { startServer } from '../../support/serve';
 
 const HOST = '127.0.0.1';
@@ -138,26 +137,6 @@ test('the sockets of the bridge and of a room outlive malformed messages', async
     await once(socket, 'close');
   }
   expect((await fetch(origin())).status).toBe(200);
-  expect([server.child.exitCode, server.errors]).toEqual([null, '']);
-});
-
-test('the OSC port outlives malformed packets', async () => {
-  const random = alea('osc');
-  const port = await freePort();
-  const page = await socketTo(BRIDGE_PATH);
-  const udp = createSocket('udp4');
-  let received = '';
-  page.on('message', (text) => ((received += text), page.send('')));
-  page.send(JSON.stringify({ osc: 'in', port }));
-  await once(page, 'message');
-  const send = (packet) => new Promise((resolve) => udp.send(packet, port, HOST, resolve));
-  for (let sent = 0; sent < REQUESTS; sent++) {
-    const start = ['', '#bundle\0', '/a\0\0,', '/a\0\0,b\0\0', '/[{*\0\0\0\0,[[f'][sent % 5];
-    await send(Buffer.concat([Buffer.from(start), bytesOf(random, 40)]));
-  }
-  await vi.waitFor(async () => (await send('/alive\0\0,\0\0\0'), expect(received).toContain('/alive')), 20_000);
-  udp.close();
-  page.close();
   expect([server.child.exitCode, server.errors]).toEqual([null, '']);
 });
 

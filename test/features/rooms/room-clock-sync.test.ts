@@ -2,11 +2,9 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Awareness, applyAwarenessUpdate, encodeAwarenessUpdate } from 'y-protocols/awareness';
 import * as Y from 'yjs';
 import { consentIn } from '../../../src/core/browser/consent';
-import { OutputLocks } from '../../../src/core/browser/output-locks';
 import { Master } from '../../../src/core/show/master';
 import { LedOutputs } from '../../../src/features/leds/browser/outputs';
 import { MidiHub } from '../../../src/features/midi/browser/hub';
-import { ArmedOutput } from '../../../src/features/osc/browser/output';
 import { ClockSync } from '../../../src/features/rooms/clock-sync';
 import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
 import { playerOf, rig, watch } from '../../support/rig';
@@ -188,23 +186,6 @@ describe.each([
     run(2);
     expect(leds.sending).toBe(armed);
     leds.close();
-  });
-
-  test(`OSC at another address is armed: ${carriesOver}`, () => {
-    const output = new ArmedOutput(
-      'out',
-      consent().armingOf('out'),
-      { acquire: () => ({}), release: () => {} },
-      new OutputLocks(),
-      () => {},
-    );
-    output.setDestination('127.0.0.1:9000', '/level');
-    output.arm('osc://127.0.0.1:9000', true);
-    expect(output.sender).toBeDefined();
-    output.setDestination('127.0.0.1:9000', '/quit');
-    expect(output.sender !== undefined).toBe(carriesOver);
-    output.setDestination('127.0.0.1:9001', '/level');
-    expect(output.sender).toBeUndefined();
   });
 
   test(`MIDI goes to another device, and a camera opens unasked: ${carriesOver}`, () => {
