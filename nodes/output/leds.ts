@@ -196,7 +196,7 @@ export default defineProcess({
     },
   ],
   create: (context) => {
-    const leds = context.devices.leds(context.id);
+    const leds = context.devices.leds(context.id, buildWiring);
     const memo = new Memo<Layout>();
     let placed = NO_LEDS;
     let picture = positionsPicture(placed);

@@ -54,3 +54,19 @@ export function destinationOf({ protocol, host, port }: Stream): string {
   if (!isNetworked(protocol)) return protocol === 'bitmap' ? 'a bitmap window' : 'a serial port';
   return host && `${protocol}://${host}:${port}`;
 }
+
+/** Whether two streams, of different outputs, would fight over a channel. */
+export function streamsOverlap(a: Stream, b: Stream): boolean {
+  const areIndependent =
+    a.protocol === 'sacn'
+      ? a.priority !== b.priority
+      : a.protocol === 'opc' && a.channel * b.channel > 0 && a.channel !== b.channel;
+  if (!isNetworked(a.protocol) || !destinationOf(a) || destinationOf(a) !== destinationOf(b) || areIndependent)
+    return false;
+  // Protocols without universes send every frame whole, from its first byte.
+  if (a.protocol !== 'artnet' && a.protocol !== 'sacn') return true;
+  const universes = ({ spans, universe, perUniverse }: Stream): [number, number][] =>
+    spans.map(([start, end]) => [universe + Math.floor(start / perUniverse), universe + Math.ceil(end / perUniverse)]);
+  const others = universes(b);
+  return universes(a).some(([start, end]) => others.some(([from, to]) => start < to && from < end));
+}

@@ -2,6 +2,7 @@
 import type { Traits } from '../../core/node/definition';
 import type { Notice } from '../../core/node/devices';
 import type { Layout } from '../../core/node/values';
+import type { Wiring } from './wired-strips';
 
 export function isLedOutput(definition: Traits | undefined): boolean {
   return definition?.shows === 'layout';
@@ -41,8 +42,11 @@ export interface Leds {
   dispose(): void;
 }
 
+export type BuildWiring = (settings: LedSettings, layout: Layout) => Wiring;
+
 export interface LedDevices {
-  leds(node: string): Leds;
+  /** The node brings `buildWiring`, so that a patch without LEDs does not download the reader of wiring tables. */
+  leds(node: string, buildWiring: BuildWiring): Leds;
 }
 
 declare module '../../core/node/devices' {

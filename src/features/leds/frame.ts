@@ -1,7 +1,7 @@
 // From a colour for each slot to the bytes of each stream. A colour is one word: red, green, blue and white bytes.
 import type { LedSettings } from './devices';
 import type { Stream } from './stream';
-import { byteOf, type Wiring } from './wiring';
+import { byteOf, type Wiring } from './wired-strips';
 
 /** What a pixel's driver draws while it is dark. */
 const IDLE_MILLIAMPS = 1;

@@ -1,5 +1,5 @@
 // Test patterns, which find a strip's colour order, direction and count.
-import type { Wiring } from './wiring';
+import type { Wiring } from './wired-strips';
 
 type Rgb = readonly [number, number, number];
 const RED: Rgb = [1, 0, 0];

@@ -2,33 +2,13 @@
 import type { Layout } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 import { streamFault } from './check-stream';
-import { destinationOf, isNetworked, streamTo } from './destination';
+import { destinationOf, streamTo } from './destination';
 import type { LedSettings } from './devices';
 import { MOST_LEDS } from './layouts/layout';
 import type { Stream } from './stream';
 import { MOST_STRIPS, readStrips, type Strip } from './strips';
+import type { WiredStrip, Wiring } from './wired-strips';
 import { readWiringTable, type WiringRow } from './wiring-table';
-
-interface WiredStrip extends Pick<Strip, 'length' | 'reversed'> {
-  /** The index of its first pixel, among the pixels of all strips. */
-  first: number;
-  stream: Stream;
-  /** The offset of its first byte in the stream's frames, after any skipped pixels. */
-  byte: number;
-}
-
-export interface Wiring {
-  strips: readonly WiredStrip[];
-  streams: readonly Stream[];
-  /** For each pixel of the strips, end to end: the slot of the layout that it shows, or -1. */
-  slots: Int32Array;
-  /** How many of the layout's LEDs are on no strip. */
-  unwired: number;
-  /** An LED that the table names and the layout lacks, if there is one. */
-  unknownLed?: number;
-  /** Where the device applies a ledmap, the strips are its grid, and this is the pixel of each LED along the wire. */
-  cells?: Int32Array;
-}
 
 /** Caches the last table parsed. A table is long and seldom changes, but is needed at every turn of a knob. */
 let lastTable: { text: string; rows: WiringRow[] } = { text: '', rows: [] };
@@ -159,28 +139,8 @@ export function channelAt({ protocol, universe, perUniverse, channels, columns }
   return `universe ${universe + Math.floor(byte / perUniverse)}, channel ${(byte % perUniverse) + 1}`;
 }
 
-export function byteOf({ byte, length, reversed, stream }: WiredStrip, offset: number): number {
-  return byte + (reversed ? length - 1 - offset : offset) * stream.channels;
-}
-
 /** Which strip a pixel is on, and how far along it. */
 export function stripOf({ strips }: Wiring, pixel: number): { strip: number; offset: number } | undefined {
   const strip = strips.findIndex(({ first, length }) => pixel >= first && pixel < first + length);
   return strip < 0 ? undefined : { strip, offset: pixel - (strips[strip]?.first ?? 0) };
-}
-
-/** Whether two streams, of different outputs, would fight over a channel. */
-export function streamsOverlap(a: Stream, b: Stream): boolean {
-  const areIndependent =
-    a.protocol === 'sacn'
-      ? a.priority !== b.priority
-      : a.protocol === 'opc' && a.channel * b.channel > 0 && a.channel !== b.channel;
-  if (!isNetworked(a.protocol) || !destinationOf(a) || destinationOf(a) !== destinationOf(b) || areIndependent)
-    return false;
-  // Protocols without universes send every frame whole, from its first byte.
-  if (a.protocol !== 'artnet' && a.protocol !== 'sacn') return true;
-  const universes = ({ spans, universe, perUniverse }: Stream): [number, number][] =>
-    spans.map(([start, end]) => [universe + Math.floor(start / perUniverse), universe + Math.ceil(end / perUniverse)]);
-  const others = universes(b);
-  return universes(a).some(([start, end]) => others.some(([from, to]) => start < to && from < end));
 }

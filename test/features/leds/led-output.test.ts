@@ -5,6 +5,7 @@ import { valuesOf } from '../../../src/editor/cards';
 import { offersFor } from '../../../src/editor/moves/offers';
 import { LedOutputs } from '../../../src/features/leds/browser/outputs';
 import { layoutOf } from '../../../src/features/leds/layouts/layout';
+import { buildWiring } from '../../../src/features/leds/wiring';
 
 const senders = vi.hoisted(() => []);
 vi.mock('../../../src/features/leds/browser/senders', () => ({
@@ -24,7 +25,7 @@ function running(params) {
     () => ({ has: (to) => armed.has(to), set: (to, on) => armed[on ? 'add' : 'delete'](to) }),
     new Master(),
   );
-  const output = ledOutputs.open('leds');
+  const output = ledOutputs.open('leds', buildWiring);
   const layout = layoutOf(1, () => [0, 0, 0]);
   const set = (more) =>
     output.configure(valuesOf({ params: { address: 'a', ...params, ...more } }, catalog.get('output/leds')), layout);
@@ -97,7 +98,7 @@ test('a frozen frame outlasts its patch, obeys the master, and gives way to the 
   output.show(Uint8Array.of(200, 0, 0, 0));
   run(2);
   output.dispose();
-  const next = ledOutputs.open('leds');
+  const next = ledOutputs.open('leds', buildWiring);
   next.configure(valuesOf({ params: { address: 'a' } }, catalog.get('output/leds')), output.layout);
   ledOutputs.master.set({ level: 0.5 });
   vi.advanceTimersByTime(100);
@@ -113,7 +114,7 @@ test('Disarm stops a frozen frame that has outlasted its node', async () => {
   ledOutputs.master.set({ frozen: true });
   run(2);
   output.dispose();
-  const next = ledOutputs.open('leds');
+  const next = ledOutputs.open('leds', buildWiring);
   next.configure(valuesOf({ params: { address: 'a' } }, catalog.get('output/leds')), output.layout);
   await next.arm(next.links[0], false);
   expect(senders.map(({ closed }) => closed)).toEqual([true]);
@@ -157,7 +158,7 @@ test('changing the address stops the old stream, even while the strips are at fa
 
 test('two outputs on the same channels say so, and so does a table that names a missing LED', () => {
   const { ledOutputs, output, set } = running({ protocol: 'artnet' });
-  const other = ledOutputs.open('other');
+  const other = ledOutputs.open('other', buildWiring);
   const configure = (params) =>
     other.configure(
       valuesOf({ params: { address: 'a', protocol: 'artnet', ...params } }, catalog.get('output/leds')),

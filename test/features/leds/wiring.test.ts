@@ -6,7 +6,8 @@ import { gather, limitCurrent, pack } from '../../../src/features/leds/frame';
 import { layoutOf } from '../../../src/features/leds/layouts/layout';
 import { readLayout, upright } from '../../../src/features/leds/layouts/read';
 import { paintTest, trueOrder } from '../../../src/features/leds/patterns';
-import { byteOf, channelAt, buildWiring } from '../../../src/features/leds/wiring';
+import { byteOf } from '../../../src/features/leds/wired-strips';
+import { channelAt, buildWiring } from '../../../src/features/leds/wiring';
 import { patchOf } from '../../support/rig';
 
 const settingsOf = (params) => valuesOf({ params: { address: 'a', ...params } }, catalog.get('output/leds'));

@@ -6,10 +6,11 @@ import type { Notice } from '../../../core/node/devices';
 import { NO_LEDS, type Layout } from '../../../core/node/values';
 import { messageOf } from '../../../core/patch/refusal';
 import type { Master } from '../../../core/show/master';
-import type { Leds, LedSettings } from '../devices';
+import { streamsOverlap } from '../destination';
+import type { Leds, LedSettings, BuildWiring } from '../devices';
 import { dim, gather, limitCurrent, pack, type CurrentDraw } from '../frame';
 import { paintTest, type TestPattern } from '../patterns';
-import { streamsOverlap, buildWiring, type Wiring } from '../wiring';
+import type { Wiring } from '../wired-strips';
 import { FrozenColours } from './frozen-colours';
 import { StreamLink } from './link';
 import { chooseSerialPort } from './serial-sender';
@@ -53,6 +54,7 @@ export class LedOutput implements Leds {
   current: CurrentDraw = { amps: 0, share: 1 };
   /** Shown instead of the field. */
   test: TestPattern | undefined;
+  readonly #buildWiring: BuildWiring;
   readonly #arming: Arming;
   readonly #owner: OutputOwner;
   readonly #frozen: FrozenColours;
@@ -62,7 +64,8 @@ export class LedOutput implements Leds {
   #wiringFault: string | undefined;
   #armingFault: string | undefined;
 
-  constructor(arming: Arming, owner: OutputOwner) {
+  constructor(arming: Arming, owner: OutputOwner, buildWiring: BuildWiring) {
+    this.#buildWiring = buildWiring;
     this.#arming = arming;
     this.#owner = owner;
     this.#frozen = new FrozenColours(owner.frozenFrames, owner.master.state.frozen);
@@ -81,13 +84,13 @@ export class LedOutput implements Leds {
     this.layout = layout;
     if (isSameWiring) return;
     try {
-      this.#rewire(buildWiring(settings, layout));
+      this.#rewire(this.#buildWiring(settings, layout));
       this.#wiringFault = this.#armingFault = undefined;
     } catch (error) {
       // The last good wiring plays on, or a slip of the keyboard would black out a show.
       this.#wiringFault = messageOf(error);
       if (this.links.length === 0 || settings.address !== previous?.address || settings.protocol !== previous.protocol)
-        this.#rewire(buildWiring({ ...settings, protocol: 'ddp', address: '', strips: '', table: '' }, layout));
+        this.#rewire(this.#buildWiring({ ...settings, protocol: 'ddp', address: '', strips: '', table: '' }, layout));
     }
   }
 

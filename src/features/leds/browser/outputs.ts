@@ -4,6 +4,7 @@ import type { FrozenFrames } from '../../../core/browser/frozen-frames';
 import { OutputLocks } from '../../../core/browser/output-locks';
 import type { Master } from '../../../core/show/master';
 import { isNetworked } from '../destination';
+import type { BuildWiring } from '../devices';
 import { MULTICAST } from '../stream';
 import type { StreamLink } from './link';
 import { LedOutput } from './output';
@@ -78,8 +79,8 @@ export class LedOutputs {
     for (const output of this.#all) output.close();
   }
 
-  readonly open = (node: string): LedOutput => {
-    const output = new LedOutput(this.#armingOf(node), this);
+  readonly open = (node: string, buildWiring: BuildWiring): LedOutput => {
+    const output = new LedOutput(this.#armingOf(node), this, buildWiring);
     this.outputs.set(node, output);
     return output;
   };

@@ -4,7 +4,8 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { Mount } from '../../../editor/panels/parts';
 import type { LedOutput } from '../browser/output';
 import type { TwinView } from '../twin-view';
-import { byteOf, channelAt, stripOf } from '../wiring';
+import { byteOf } from '../wired-strips';
+import { channelAt, stripOf } from '../wiring';
 import type { LedUiState } from './state';
 import { useFrames } from './use-frames';
 
