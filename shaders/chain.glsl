@@ -1,4 +1,4 @@
-// Inverse kinematics for a chain of equal links, each of which is a unit vector.
+// Inverse kinematics for a chain. Each link is a unit vector, with a length that is 1 on average.
 const int MOST_LINKS = 32;
 
 // Rotates a vector about the axis `turn`, whose length is the angle in radians.
@@ -15,13 +15,13 @@ vec3 limited(vec3 link, vec3 before, vec2 limit) {
 }
 
 // One step of damped least squares: the smallest total turn of the joints that brings the tip towards `goal`.
-// Positions are in links, from the root.
-void reachFor(inout vec3 links[MOST_LINKS], int count, vec3 goal, vec3 root, vec2 limit) {
+// Positions are in links of length 1, from the root.
+void reachFor(inout vec3 links[MOST_LINKS], int count, vec3 goal, vec3 root, float lengths[MOST_LINKS], vec2 limits[MOST_LINKS]) {
   // The Jacobian times its transpose, summed over the joints from each one's arm to the tip.
   mat3 ease = mat3(0.0);
   vec3 arm = vec3(0.0);
   for (int joint = count - 1; joint >= 0; joint--) {
-    arm += links[joint];
+    arm += lengths[joint] * links[joint];
     ease += mat3(dot(arm, arm)) - outerProduct(arm, arm);
   }
   vec3 miss = goal - arm;
@@ -30,7 +30,7 @@ void reachFor(inout vec3 links[MOST_LINKS], int count, vec3 goal, vec3 root, vec
   vec3 pull = inverse(ease + mat3(damping)) * miss, turn = vec3(0.0), before = root;
   for (int joint = 0; joint < count; joint++) {
     turn += cross(arm, pull);
-    arm -= links[joint];
-    before = links[joint] = normalize(limited(spun(links[joint], turn), before, limit));
+    arm -= lengths[joint] * links[joint];
+    before = links[joint] = normalize(limited(spun(links[joint], turn), before, limits[joint]));
   }
 }

@@ -27,3 +27,8 @@ vec4 varied(vec4 colour, float amount, float chance) {
 float spreadOut(int index) {
   return float((uint(index) * 0x9e3779b9u + 0x80000000u) >> 8) / 16777216.0;
 }
+
+// Moves red, green and blue each by up to its own `amounts`, either way.
+vec4 channelsVaried(vec4 colour, vec3 amounts, vec3 chance) {
+  return vec4(max(colour.rgb + amounts * (2.0 * chance - 1.0), 0.0), colour.a);
+}

@@ -10,14 +10,16 @@ out vec4 result;
 
 void main() {
   vec2 offset = gl_FragCoord.xy - markPlace.xy;
-#if defined(DART)
+#if defined(ONE_PIXEL)
+  float cover = 1.0;
+#elif defined(DART)
   // Two swept wings that meet at the head, with a notch between their tips.
   float along = dot(offset, markPlace.zw), across = abs(dot(offset, vec2(-markPlace.w, markPlace.z)));
   float slope = 0.5 * max(width, 1.0) / max(markSize.y, 1.0);
   float wing = (along * slope - across) * inversesqrt(1.0 + slope * slope);
   float notch = (0.65 * markSize.y * slope + 0.35 * across - along * slope) * inversesqrt(0.1225 + slope * slope);
   float cover = clamp(min(min(wing, notch), min(along, markSize.y - along)) + 0.5, 0.0, 1.0);
-#elif defined(SOLID)
+#elif defined(SOLID) && !defined(RECTANGLE)
   // A solid mark is never thinner than a pixel, or it would flicker.
   vec2 aside = offset - markPlace.zw * clamp(dot(offset, markPlace.zw), 0.0, markSize.y);
   float cover = float(length(aside) <= max(0.5 * width, 0.6));

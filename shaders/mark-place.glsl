@@ -1,6 +1,6 @@
 // The vertex stage of a scatter: where one point's mark lies on the target.
 
-// `size` is its width in field units. Only a streak or a dart has a tail, which lies this far from its head.
+// `size` is its width in field units. Only a streak, a dart or a rectangle has a tail, which lies this far from its head.
 struct Mark {
   vec2 head;
   vec2 tail;
@@ -21,7 +21,7 @@ void placeMark(Mark mark, float z, bool shows) {
   vec2 head = mark.head * scale + 0.5 * TARGET;
   float width = clamp(mark.size * scale.y, 0.0, LARGEST_MARK);
   markColour = finite(mark.colour);
-#if defined(DART) || (defined(STREAK) && defined(SOLID))
+#if defined(DART) || (defined(STREAK) && defined(SOLID) && !defined(RECTANGLE))
   float span = min(length(mark.tail * scale), 0.25 * LARGEST_MARK * LARGEST_MARK / max(width, 2.0));
   vec2 along = span > 1e-4 ? normalize(mark.tail * scale) : vec2(1.0, 0.0);
   // The smallest triangle around the mark, with room for round ends.
@@ -46,7 +46,7 @@ void placeMark(Mark mark, float z, bool shows) {
   float reach = 0.5 * max(width, 2.5) + 0.5;
   int corner = gl_VertexID % 3;
   at += reach * (corner == 0 ? vec2(0.0, 2.0) : vec2(corner == 1 ? 1.75 : -1.75, -1.0));
-#elif defined(SOLID)
+#elif defined(SOLID) || defined(ONE_PIXEL)
   gl_PointSize = max(width, 1.0);
 #elif defined(SOFT)
   gl_PointSize = max(width, 2.5);

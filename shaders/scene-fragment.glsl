@@ -11,9 +11,17 @@ uniform float sceneTiles;
 varying vec4 sceneTint;
 #endif
 
+#ifdef FADES
+uniform float sceneOpacity;
+#endif
+
 // What multiplies the material's own colour, in linear light.
 vec4 painted() {
-  vec4 paint = vec4(1.0);
+    vec4 paint = vec4(1.0);
+#ifdef FADES
+  // Fading by a dither needs no sorting, so it works for any material.
+  if (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) >= sceneOpacity) discard;
+#endif
 #ifdef TEXTURED
   // The opposite edges of an untiled texture must not bleed into each other.
   vec2 margin = 0.5 / vec2(textureSize(sceneTexture, 0)), uv = sceneUv * sceneTiles;

@@ -1,15 +1,27 @@
 import geometry from '../../shaders/geometry.glsl?raw';
-import { angle, choice, defineRule, number, vector, type InputGlsl } from '../../src/core/node';
+import { angle, choice, defineRule, field, number, vector, type InputGlsl } from '../../src/core/node';
 
 const planeOnly = { only: { shape: ['plane'] } };
 
+const fieldOnly = { only: { shape: ['field'] } };
+/** How far apart a field is sampled, to find its slope. */
+const SLOPE_STEP = 0.002;
+
 const ports = {
-  shape: choice('What they meet: a plane, a sphere from outside, or a bowl, which is a sphere from inside.', [
-    'plane',
-    'sphere',
-    'bowl',
-  ]),
-  centre: vector('The middle of the sphere, or a place on the plane.', { default: [0, -0.8, 0], slider: [-2, 2] }),
+  shape: choice(
+    'What they meet: a plane, a sphere from outside, a bowl, which is a sphere from inside, or the bright part of a field.',
+    ['plane', 'sphere', 'bowl', 'field'],
+  ),
+  solids: field(
+    'What they cannot enter, where it is bright. Wire a Solids node here, or any field with soft edges.',
+    fieldOnly,
+  ),
+  threshold: number('The brightness at its surface.', { default: 0.5, ...fieldOnly }),
+  centre: vector('The middle of the sphere, or a place on the plane.', {
+    default: [0, -0.8, 0],
+    slider: [-2, 2],
+    only: { shape: ['plane', 'sphere', 'bowl'] },
+  }),
   radius: number('The radius of the sphere.', {
     default: 0.5,
     min: 0,
@@ -36,21 +48,33 @@ const ports = {
   }),
 };
 
+/** A field's slope gives the surface's normal, and how far off it is. */
+function fieldSurfaceGlsl({ solids, threshold }: InputGlsl<typeof ports>): string {
+  return `vec4 levels;
+    for (int tap = 0; tap < 4; tap++) levels[tap] = level(${solids(`point.position + ${SLOPE_STEP} * vec3(equal(ivec3(tap), ivec3(0, 1, 2)))`)});
+    vec3 fall = (levels.w - levels.xyz) / ${SLOPE_STEP};
+    if (length(fall) < 1e-3) return point;
+    vec3 normal = normalize(fall);
+    // Deep inside, a shallow slope would put the surface too far away.
+    float gap = max((${threshold} - levels.w) / length(fall), -0.05);`;
+}
+
 function normalAndGapGlsl(inputs: InputGlsl<typeof ports>): string {
+  if (inputs.shape === 'field') return fieldSurfaceGlsl(inputs);
   const sign = inputs.shape === 'bowl' ? '-' : '';
+  const arm = `vec3 arm = point.position - ${inputs.centre};\n    `;
   return inputs.shape === 'plane'
-    ? `vec3 normal = heading(${inputs.directionTurn}, ${inputs.tiltTurn});\n    float gap = dot(arm, normal);`
-    : `vec3 normal = ${sign}normalize(arm + vec3(0.0, 1e-9, 0.0));\n    float gap = ${sign}(length(arm) - ${inputs.radius});`;
+    ? `${arm}vec3 normal = heading(${inputs.directionTurn}, ${inputs.tiltTurn});\n    float gap = dot(arm, normal);`
+    : `${arm}vec3 normal = ${sign}normalize(arm + vec3(0.0, 1e-9, 0.0));\n    float gap = ${sign}(length(arm) - ${inputs.radius});`;
 }
 
 export default defineRule({
-  doc: 'Bounces points off a plane or a sphere, with friction. Put it after the forces that press them against it.',
+  doc: 'Bounces points off a plane, a sphere or a scene’s solids, with friction. Put it after the forces that press them against it.',
   aliases: ['collide', 'floor', 'wall', 'ground', 'friction', 'slide'],
   inputs: ports,
   uses: [geometry],
   cost: 2,
   glsl: (inputs) => `
-    vec3 arm = point.position - ${inputs.centre};
     ${normalAndGapGlsl(inputs)}
     point.position -= normal * min(gap, 0.0);
     // Bounce in the step that would cross the surface, so that no speed can carry a point through.

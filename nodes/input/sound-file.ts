@@ -1,10 +1,27 @@
-import { asset, defineProcess, number, output, time, toggle, trigger, wrap, type Notice } from '../../src/core/node';
+import {
+  asset,
+  defineProcess,
+  number,
+  output,
+  scene,
+  time,
+  toggle,
+  trigger,
+  wrap,
+  type Notice,
+  type Scene,
+  type Vector,
+} from '../../src/core/node';
+import { positionPort } from '../../src/features/scene/define';
+import { IDENTITY, inverse, transformPoint, unscaled } from '../../src/features/scene/matrices';
+import { worldOf } from '../../src/features/scene/world';
 import {
   ANALYSIS_OUTPUTS,
   ANALYSIS_BODIES,
   ANALYSIS_INPUTS,
   LONGEST_SOUND_MINUTES,
 } from '../../src/features/sound/devices';
+import { gainsAt, type Gains } from '../../src/features/sound/panning';
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose a sound file.' };
 /** Sums of 1/60 s are inexact. This tolerance keeps the end from being detected a step late. */
@@ -20,9 +37,26 @@ interface Playhead {
   playing: boolean;
 }
 
+function panningOf(listener: Scene, centre: Vector, radius: number): Gains | undefined {
+  const { camera } = worldOf(listener);
+  return camera && gainsAt(transformPoint(inverse(unscaled(camera.matrix)) ?? IDENTITY, centre), radius);
+}
+
 export default defineProcess({
   doc: 'Plays a sound file through the speakers, and listens to it.',
-  aliases: ['audio file', 'music', 'song', 'soundtrack', 'player', 'mp3', 'wav', 'fft', 'spectrum'],
+  aliases: [
+    'audio file',
+    'music',
+    'song',
+    'soundtrack',
+    'player',
+    'mp3',
+    'wav',
+    'fft',
+    'spectrum',
+    'spatial audio',
+    '3d sound',
+  ],
   sink: true,
   inputs: {
     file: asset(`The sound: WAV, MP3, FLAC or Ogg, of up to ${LONGEST_SOUND_MINUTES} minutes.`, 'audio'),
@@ -42,6 +76,22 @@ export default defineProcess({
       rate: 'uniform',
     }),
     seek: trigger('Jumps to the position.'),
+    listener: scene(
+      'A viewer or a camera. With one, the sound stands at a place in its scene, and is heard from there.',
+      { socket: false },
+    ),
+    centre: {
+      ...positionPort('Where the sound stands. Wire a body’s or a transform’s position here.'),
+      with: 'listener',
+    },
+    radius: number('Within this distance it is at its loudest. Beyond, it halves as the distance doubles.', {
+      default: 1,
+      min: 0.001,
+      slider: [0.1, 30],
+      curve: 'log',
+      rate: 'uniform',
+      with: 'listener',
+    }),
     ...ANALYSIS_INPUTS,
     time: { ...time(), doc: 'Moves it while it cannot be heard, as in a render. The clock, unless a value is wired.' },
   },
@@ -79,7 +129,7 @@ export default defineProcess({
 
         const shouldPlay = playing && seconds < duration;
         if (!shouldPlay || seek.length > 0) sound.stop();
-        if (shouldPlay) sound.play(seconds, loop, volume);
+        if (shouldPlay) sound.play(seconds, loop, volume, panningOf(inputs.listener, inputs.centre, inputs.radius));
         playhead = { file, seconds, time: now, playing };
         return { ...analysis, position: seconds, ended: Array<number>(Math.min(laps, loop ? MOST_LAPS : 1)).fill(1) };
       },

@@ -60,6 +60,17 @@ export default defineProcess({
         return { out: past?.value ?? value, fired: takeDueEvents(line, due) };
       },
       reset: () => void (line = emptyLine()),
+      // The events that are on their way, as pairs of an age and a value.
+      save: () => ({
+        waiting: line.batches.flatMap(({ at, events }) => events.flatMap((event) => [line.seconds - at, event])),
+      }),
+      restore: ({ waiting }) => {
+        const pairs: number[] = Array.isArray(waiting) ? waiting : [];
+        line.batches = pairs.flatMap((age, at) =>
+          at % 2 ? [] : { at: line.seconds - age, events: [pairs[at + 1] ?? 1] },
+        );
+        line.waiting = line.batches.length;
+      },
       notice: () => (line.seconds - line.overflowedAt < 2 ? OVERFLOW_NOTICE : undefined),
     };
   },

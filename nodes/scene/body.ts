@@ -1,16 +1,33 @@
-import { number, scene, vector } from '../../src/core/node';
+import {
+  Memo,
+  defineProcess,
+  number,
+  output,
+  scene,
+  vector,
+  withoutFields,
+  type Scene,
+  type Vector,
+} from '../../src/core/node';
 import { idPort } from '../../src/features/scene/cameras';
-import { defineScene } from '../../src/features/scene/define';
+import type { BodyPart, Motion } from '../../src/features/scene/description';
 import { lerp, transformMatrix, addScaled } from '../../src/features/scene/matrices';
 import { group, sceneOf } from '../../src/features/scene/parts';
 import { boundsAround } from '../../src/features/scene/rays';
 import { worldOf } from '../../src/features/scene/world';
 
-export default defineScene({
+/** A body's position is the centre of its bounds, wherever its solids were placed. */
+function describe(source: Scene, part: BodyPart): { out: Scene; position: Vector } {
+  const bounds = boundsAround(worldOf(source).solids);
+  const position = bounds ? lerp(...bounds, 0.5) : ([0, 0, 0] as const);
+  const centred = group([source], transformMatrix(addScaled([0, 0, 0], position, -1), [0, 0, 0]));
+  return { out: group([sceneOf(part, [centred])], transformMatrix(position, [0, 0, 0])), position };
+}
+
+export default defineProcess({
   doc: 'Makes a scene one rigid body, which a physics node sets free. Repeat it afterwards for many.',
   aliases: ['rigid body', 'dynamic', 'mass', 'friction', 'bounce', '3d'],
-  gives: 'The body, where it starts.',
-  inputs: {
+  inputs: withoutFields({
     source: scene('Its solids. Each collides as if it were wrapped tightly, without hollows.'),
     density: number('Its mass for each unit of volume.', {
       default: 1,
@@ -46,12 +63,23 @@ export default defineScene({
       slider: [-720, 720],
     }),
     id: idPort('The number by which triggers and collisions name it. Its copies count on from there.', 10),
+  }),
+  outputs: {
+    out: output('scene', 'The body, where it starts.'),
+    position: output('vector', 'Where physics has taken its middle, as of the last step. Of copies, it is the first.'),
+    velocity: output('vector', 'How fast it is moving there, in units a second.'),
   },
-  describe: ({ source, ...body }, { id }) => {
-    // A body's position is the centre of its bounds, wherever its solids were placed.
-    const bounds = boundsAround(worldOf(source).solids);
-    const middle = bounds ? lerp(...bounds, 0.5) : ([0, 0, 0] as const);
-    const centred = group([source], transformMatrix(addScaled([0, 0, 0], middle, -1), [0, 0, 0]));
-    return group([sceneOf({ is: 'body', key: id, ...body }, [centred])], transformMatrix(middle, [0, 0, 0]));
+  create: ({ id: key }) => {
+    const memo = new Memo<ReturnType<typeof describe>>();
+    let motion: Motion | undefined;
+    const report = (reported: Motion): void => void (motion = reported);
+    return {
+      step: (inputs) => {
+        const { source, ...body } = inputs;
+        const described = memo.get(Object.values(inputs), () => describe(source, { is: 'body', key, ...body, report }));
+        return { ...described, velocity: body.velocity, ...motion };
+      },
+      reset: () => void (motion = undefined),
+    };
   },
 });

@@ -25,8 +25,8 @@ export default defineProcess({
   doc: 'Lets the bodies in a scene fall, slide and collide. Every other solid stays where it is put, and is in their way.',
   aliases: ['rigid bodies', 'rapier', 'gravity', 'collision', 'simulation', 'grab', '3d'],
   inputs: withoutFields({
-    source: scene('The bodies, and what they land on.'),
-    camera: scene('The camera through which the hand reaches, as on the render node.'),
+    source: scene('The bodies, their joints, what they land on, and any hands.'),
+    camera: scene('The camera through which the hand reaches, as on the render node. A viewer brings its wands.'),
     hand: vector('Where the hand is on the picture. Wire the pointer’s position here.', {
       default: [0, 0, 0],
       socket: true,
@@ -34,6 +34,17 @@ export default defineProcess({
     grasp: toggle('Closes the hand on the body that is seen there. Wire the pointer’s held here.', {
       default: false,
       socket: true,
+    }),
+    turning: toggle('While this is on, moving the hand turns what it holds instead. Wire a key here.', {
+      default: false,
+      with: 'hand',
+    }),
+    push: number('Moves what the hand holds this much further from the camera.', {
+      default: 0,
+      min: -1000,
+      max: 1000,
+      slider: [-5, 5],
+      with: 'hand',
     }),
     gravity: number('The speed that a falling body gains in a second. Negative lifts it.', {
       default: 9.8,
@@ -64,7 +75,7 @@ export default defineProcess({
     out: output('scene', 'The scene, with each body where it has got to.'),
     collided: output('event', 'Fires with the id of each body that hits something.'),
     impact: output('number', 'The speed of this step’s hardest collision, or 0.'),
-    holding: output('boolean', 'Whether the hand has a body.'),
+    holding: output('boolean', 'Whether any hand has a body.'),
     seconds: output(
       'number',
       'How long it has run, which on a slow machine is less than the clock. A timer can take its time from here.',

@@ -1,12 +1,12 @@
-import { number, scene, vector } from '../../src/core/node';
-import { defineScene, rotation, positionPort } from '../../src/features/scene/define';
-import { transformMatrix, addScaled, axisRotation, multiply } from '../../src/features/scene/matrices';
-import { group } from '../../src/features/scene/parts';
+import { defineValue, memoOf, number, output, scene, vector, type Scene, type Vector } from '../../src/core/node';
+import { rotation, positionPort } from '../../src/features/scene/define';
+import { transformMatrix, addScaled, axisRotation, multiply, transformPoint } from '../../src/features/scene/matrices';
+import { group, originOf } from '../../src/features/scene/parts';
 
-export default defineScene({
+export default defineValue({
   doc: 'Stretches, turns and moves a scene, in that order. Wire a timer to its turns to spin it.',
   aliases: ['move', 'translate', 'rotate', 'scale', 'spinner', 'orbit', '3d'],
-  gives: 'The scene in its new place.',
+
   inputs: {
     source: scene('What to move.'),
     move: positionPort('How far it moves, where the stage is 2 tall.'),
@@ -20,9 +20,19 @@ export default defineScene({
     }),
     pivot: positionPort('The point that it turns and grows about.'),
   },
-  describe: ({ source, move, rotate, turns, axis, scale, stretch, pivot }) => {
-    const spun = axisRotation(axis, turns, addScaled([0, 0, 0], stretch, scale));
-    const fromPivot = transformMatrix(addScaled([0, 0, 0], pivot, -1), [0, 0, 0]);
-    return group([source], multiply(transformMatrix(addScaled(move, pivot), rotate), multiply(spun, fromPivot)));
+  outputs: {
+    out: output('scene', 'The scene in its new place.'),
+    position: output(
+      'vector',
+      'Where the first thing in the scene has gone: the middle of a shape, a camera, or else the origin.',
+    ),
   },
+  value: (inputs) =>
+    memoOf<{ out: Scene; position: Vector }>(inputs).get(Object.values(inputs), () => {
+      const { source, move, rotate, turns, axis, scale, stretch, pivot } = inputs;
+      const spun = axisRotation(axis, turns, addScaled([0, 0, 0], stretch, scale));
+      const fromPivot = transformMatrix(addScaled([0, 0, 0], pivot, -1), [0, 0, 0]);
+      const matrix = multiply(transformMatrix(addScaled(move, pivot), rotate), multiply(spun, fromPivot));
+      return { out: group([source], matrix), position: transformPoint(matrix, originOf(source)) };
+    }),
 });

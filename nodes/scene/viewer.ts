@@ -13,19 +13,23 @@ import {
   withoutFields,
   type Vector,
 } from '../../src/core/node';
-import { cameraScene, idPort, lens } from '../../src/features/scene/cameras';
+import { idPort, lens } from '../../src/features/scene/cameras';
 import { positionPort } from '../../src/features/scene/define';
+import { idInRoom } from '../../src/features/scene/devices';
+import { HeadsetSteering } from '../../src/features/scene/headset-steering';
 import { lerp, addScaled } from '../../src/features/scene/matrices';
+import { sceneOf } from '../../src/features/scene/parts';
 import { NO_STEERING, watchSteering } from '../../src/features/scene/steering';
 import { Walker } from '../../src/features/scene/walker';
 import { worldOf } from '../../src/features/scene/world';
 
+const LOWEST_EYE = 0.06;
 const TURN_DEGREES_A_SECOND = 90;
 /** The share of the gap to the requested velocity that is closed in each step. */
 const VELOCITY_EASING = 0.2;
 
 export default defineProcess({
-  doc: 'A camera that walks or flies: W, A, S, D or the arrows move it, E and Q rise and sink, and a drag looks about.',
+  doc: 'A camera that walks or flies: W, A, S, D or the arrows move it, E and Q rise and sink, and a drag looks about. A finger that is held on the picture walks.',
   aliases: ['walk', 'fly', 'first person', 'navigate', 'user', 'avatar', 'wasd', '3d'],
   inputs: withoutFields({
     world: scene('The ground, walls, portals and teleports that it meets. A loop may pass through here.', {
@@ -37,7 +41,7 @@ export default defineProcess({
     heading: angle('Which way it faces at first, anticlockwise from the back.'),
     height: number('How high its eye is above the ground.', {
       default: 1.6,
-      min: 0.06,
+      min: LOWEST_EYE,
       slider: [0.1, 3],
       only: { mode: ['walk'] },
     }),
@@ -62,7 +66,7 @@ export default defineProcess({
       min: 0,
       slider: [0, 120],
     }),
-    id: idPort('The number by which a trigger names it.', 1),
+    id: idPort('The number by which a trigger names it. In a room, each seat adds 10,000.', 1),
     reset: reset('Returns it to the start.'),
   }),
   outputs: {
@@ -72,7 +76,7 @@ export default defineProcess({
     beyond: output('boolean', 'Whether it is on the far side of a portal.'),
     crossed: output('event', 'Fires with its id when it goes through a portal.'),
   },
-  create: ({ devices }) => {
+  create: ({ id: key, devices }) => {
     let steering: ReturnType<typeof watchSteering> | undefined;
     const stopSteering = (): void => (steering = void steering?.dispose());
     // The tour keeps running while someone steers, so that it is on the right side of the portals when it resumes.
@@ -82,6 +86,7 @@ export default defineProcess({
       idleSeconds: number;
       velocity: Vector;
       startKey: string;
+      headset?: HeadsetSteering;
     } => ({
       walker: new Walker(),
       tour: new Walker(),
@@ -92,19 +97,28 @@ export default defineProcess({
     let state = initialState();
     return {
       step: (inputs) => {
-        const { mode, start, heading, height, speed, id } = inputs;
+        const { mode, start, heading, speed } = inputs;
+        const room = devices.room?.();
+        const id = idInRoom(inputs.id, room?.self);
+        const tracking = devices.headset?.trackingOf(key);
+        state.headset = tracking && (state.headset ?? new HeadsetSteering(tracking));
+        const { headset } = state;
         const { walker, tour } = state;
         const world = worldOf(inputs.world);
         const guide = worldOf(inputs.guide).camera;
         const controls = (steering ??= watchSteering(devices)).read();
         const { move, turn, drag } = inputs.keys ? controls : NO_STEERING;
-        const wantedVelocity = addScaled(move, inputs.move);
+        if (state.startKey !== `${start} ${heading}`) walker.teleport(start, heading);
+        state.startKey = `${start} ${heading}`;
+        const byWand = tracking && headset?.steer(walker, tracking, world, inputs.height, mode === 'fly');
+        const height = Math.max(LOWEST_EYE, inputs.height + (headset?.rise ?? 0));
+        const wantedVelocity = addScaled(addScaled(move, inputs.move), byWand ?? NO_STEERING.move);
         const leftTurn = turn + inputs.turn;
         const teleport = world.teleports.findLast(({ who }) => who === 'viewers' || who.includes(id));
         state.idleSeconds =
-          teleport || [...wantedVelocity, leftTurn, ...drag].some(Boolean) ? 0 : state.idleSeconds + STEP_SECONDS;
-        if (state.startKey !== `${start} ${heading}`) walker.teleport(start, heading);
-        state.startKey = `${start} ${heading}`;
+          teleport || headset || [...wantedVelocity, leftTurn, ...drag].some(Boolean)
+            ? 0
+            : state.idleSeconds + STEP_SECONDS;
 
         let crossed = false;
         if (guide) {
@@ -136,8 +150,17 @@ export default defineProcess({
           }
           crossed = walker.crossPortal(world);
         }
-        const { matrix, position, within } = walker;
-        const out = cameraScene(matrix, inputs.lens, id, within);
+        const { matrix, ...inHeadset } = headset?.look(walker) ?? { matrix: walker.matrix, wands: [] };
+        const { position, within } = walker;
+        const out = sceneOf({
+          is: 'camera',
+          matrix,
+          lens: inputs.lens,
+          id: inputs.id,
+          within,
+          viewer: { key, guided, ...inHeadset },
+        });
+        room?.showViewer(key, { position, heading: walker.heading, pitch: walker.pitch, within, guided });
         return { out, position, guided, beyond: within.length > 0, crossed: crossed ? [id] : NO_EVENTS };
       },
       reset: () => void (state = initialState()),

@@ -81,7 +81,7 @@ export function createLive({ settingKey, isPlayer, ...options }: Options): LiveP
       if (scheduler.drawing) projector.present(!scheduler.busy);
       after?.(seconds, now);
     };
-    startTicker(tick, () => [projector.window.view, window]);
+    startTicker(tick, () => [...all.map((feature) => feature.display?.()), projector.window.view, window]);
   };
   return { ...running, picture, gpu, projector, start };
 }

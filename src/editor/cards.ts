@@ -127,7 +127,8 @@ function cardOf(
   const { inputs: ports = {}, outputs: outputPorts = {} } = definition ?? {};
   const shape = shapeOf(definition);
   const values = definition ? valuesOf(node, definition) : {};
-  const outputs = [...new Set([...shownPortNames(node, outputPorts), ...wiredOutputs])].map((name, row) => ({
+  const offered = shownPortNames(node, outputPorts).filter((name) => applies(outputPorts[name] ?? {}, values));
+  const outputs = [...new Set([...offered, ...wiredOutputs])].map((name, row) => ({
     name,
     row,
     label: outputPorts[name]?.title?.toLowerCase() ?? spaced(name),

@@ -30,6 +30,10 @@ export class RecordingGpu {
 
   show() {}
 
+  picture() {
+    return { upload: () => {}, dispose: () => {} };
+  }
+
   program({ source }) {
     const uniforms = {};
     const program = {

@@ -1,16 +1,10 @@
-// Scene nodes in few words, and a rig that runs them.
+// A rig that runs scene nodes.
 import { defineProcess, scene, SCREEN } from '../../src/core/node';
 import { worldOf } from '../../src/features/scene/world';
+import { node } from './nodes';
 import { rig } from './rig';
 
-/** A wire without an output means `out`. */
-export function node(type, params = {}, wires = {}) {
-  const inputs = Object.entries(wires).map(([name, wire]) => [name, wire.includes('.') ? wire : `${wire}.out`]);
-  return { type, params, inputs: Object.fromEntries(inputs) };
-}
-
-export const shape = (params = {}) => node('scene/shape', params);
-export const group = (...ids) => node('scene/group', {}, Object.fromEntries(ids.map((id, at) => ['abcdef'[at], id])));
+export { group, node, shape } from './nodes';
 
 const watcher = defineProcess({
   doc: 'Needs a scene.',
@@ -21,13 +15,14 @@ const watcher = defineProcess({
 });
 
 /** Runs the node `it`. `held` is the keys that are down. */
-export async function staged(nodes, sections = {}) {
+export async function staged(nodes, sections = {}, more = {}) {
   const loading = [];
   const held = new Set();
   const devices = {
     waitFor: (work) => loading.push(work),
     keyboard: () => ({ read: (key) => ({ held: held.has(key) }), dispose: () => {} }),
     pointer: () => ({ read: () => ({ x: 0, y: 0, held: false }), dispose: () => {} }),
+    ...more,
   };
   const running = rig(
     { ...nodes, watcher: node('test/watcher', {}, { source: 'it' }) },

@@ -64,7 +64,7 @@ async function start(): Promise<void> {
   addEventListener('beforeunload', (event) => session.library.atRisk && event.preventDefault());
   // Whoever reloads in the middle of a show gets the build that they rehearsed with.
   if (!session.locked.peek()) await takeUpdate();
-  const rooms = await roomsUi({ session, monitor, cues: features.cues.player });
+  const rooms = await roomsUi({ session, monitor, cues: features.cues.player, scene: features.scene });
   await resume(session, takeLink());
   addEventListener('hashchange', () => {
     const link = takeLink();

@@ -7,6 +7,7 @@ import type { PendingLoads, AssetSource } from './assets';
 import type { Consent } from './consent';
 import type { FrozenFrames } from './frozen-frames';
 import type { OutputLocks } from './output-locks';
+import type { Display } from './ticker';
 
 export interface RuntimeContext extends Consent {
   show: Show;
@@ -38,6 +39,8 @@ export interface RuntimeFeature<Own extends Partial<Devices> = Partial<Devices>>
   settingChanged?(key: string, isOfPatch: boolean): void;
   /** Whether an audience may be watching one of the feature's outputs. */
   isSending?(): boolean;
+  /** Returns a display that is to set the pace of frames, ahead of any window. */
+  display?(): Display | undefined;
   /** The page is closing. */
   close?(): void;
   /** `fieldwork play` is starting, with these options from its command line. */

@@ -77,10 +77,10 @@ export function stoppedAtOf({ stoppedAt }: PatchNode): number | undefined {
   return typeof stoppedAt === 'number' ? stoppedAt : undefined;
 }
 
-/** How many points are wired to an input: 1 for a field, and 0 for a value or for nothing. */
+/** How many points are wired to an input: 1 for a field or a rule, and 0 for a value or for nothing. */
 export function pointCountInto({ wires }: CheckedNode, input: string): number {
   const wire = wires.get(input);
-  return wire?.pointCount?.count ?? Number(wire?.kind === 'field');
+  return wire?.pointCount?.count ?? Number(wire?.kind === 'field' || wire?.kind === 'rule');
 }
 
 export function pointCountOf(node: CheckedNode | undefined, output: string): PointCount | undefined {
@@ -108,7 +108,7 @@ export function checkParams(id: string, node: PatchNode, definition: Definition,
   const message = definition.check?.(values);
   if (message) report({ node: id, severity: 'error', message });
   for (const name of Object.keys(node.params ?? {})) {
-    if (name in definition.inputs) continue;
+    if (Object.hasOwn(definition.inputs, name)) continue;
     const ignored = `There is no parameter ${quote(name)}, so it is ignored. ${describePorts('inputs', definition.inputs)}`;
     report({ node: id, severity: 'warning', message: ignored });
   }
@@ -125,7 +125,7 @@ function checkWires(
 ): Map<string, Wire> {
   const refuse = (message: string): void => report({ node: id, severity: 'error', message });
   for (const name of Object.keys(node.inputs ?? {})) {
-    if (name in definition.inputs) continue;
+    if (Object.hasOwn(definition.inputs, name)) continue;
     refuse(`A wire leads to ${quote(name)}, which is not an input. ${describePorts('inputs', definition.inputs)}`);
   }
   const wires = new Map<string, Wire>();

@@ -57,7 +57,7 @@ interface ShaderTemplate {
 export type MarksDomain = Extract<Domain, { kind: 'marks' }>;
 
 function hasTail(shape: MarkShape): boolean {
-  return shape === 'streak' || shape === 'dart';
+  return shape === 'streak' || shape === 'dart' || shape === 'rectangle';
 }
 
 function largestMarkOf({ shape, count }: MarksDomain): number {
@@ -66,7 +66,7 @@ function largestMarkOf({ shape, count }: MarksDomain): number {
 
 /** A mark that has a direction is drawn as a triangle, and so is one that may outgrow the device's points. */
 export function isTriangle(marks: MarksDomain): boolean {
-  return hasTail(marks.shape) || largestMarkOf(marks) + 1 > marks.pointSize;
+  return hasTail(marks.shape) || (marks.shape !== 'pixel' && largestMarkOf(marks) + 1 > marks.pointSize);
 }
 
 export function preamble([width, height]: Size, domain: Domain): string {
@@ -108,7 +108,9 @@ export function templateOf(
     const triangle = isTriangle(domain);
     const constants = [`const vec2 TARGET = ${vec(domain.size)};`, `const float LARGEST_MARK = ${float(largest)};`];
     const flags = [
-      domain.shape.toUpperCase(),
+      domain.shape === 'pixel' ? 'ONE_PIXEL' : domain.shape.toUpperCase(),
+      // A rectangle is a streak whose ends are square even when it is solid.
+      ...(domain.shape === 'rectangle' ? ['STREAK'] : []),
       ...(domain.solid ? ['SOLID'] : []),
       ...(triangle ? ['AS_TRIANGLE'] : []),
       'AT_POINTS',

@@ -40,7 +40,11 @@ function lower(owner: TracedNode, tracedKernel: TracedKernel, options: LowerOpti
   if (!tracedKernel.term)
     return {
       owner,
-      pass: { ...common, reason: 'scene', drawing: { kind: 'scene', framing: tracedKernel.kernel.framing } },
+      pass: {
+        ...common,
+        reason: 'scene',
+        drawing: { kind: 'scene', framing: tracedKernel.kernel.framing, identity: node.identity },
+      },
     };
 
   const { kernel, term } = tracedKernel;

@@ -123,6 +123,8 @@ export type Drawing =
       /** Draws the scenes in the pass's bindings. The pass's `source` is then only a cache key. */
       kind: 'scene';
       framing: Framing;
+      /** The identity of the node that draws. */
+      identity: string;
     };
 
 export interface Pass {

@@ -170,7 +170,10 @@ export function writeBody(
   const picture = (name: string): PictureGlsl => {
     const texture = (): string => declare('sampler2D', 'picture', name);
     const sample = (uv: string): string => `readPicture(${texture()}, ${uv})`;
-    return Object.defineProperty(sample, 'aspect', { get: () => `aspectOf(${texture()})` }) as PictureGlsl;
+    return Object.defineProperties(sample, {
+      aspect: { get: () => `aspectOf(${texture()})` },
+      sampler: { get: texture },
+    }) as PictureGlsl;
   };
 
   const inputs = lazyRecord(definition.inputs, input);

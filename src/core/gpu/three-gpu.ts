@@ -17,7 +17,7 @@ export class ThreeGpu implements Gpu {
   readonly renderer: WebGLRenderer;
   readonly capabilities: Capabilities;
   /** A feature sets this. The core does not know how a scene is drawn. */
-  sceneProgram = (_framing: Framing): Program => {
+  sceneProgram = (_framing: Framing, _identity: string): Program => {
     throw new Error('This page cannot draw scenes.');
   };
   readonly #gl: WebGL2RenderingContext;
@@ -76,7 +76,7 @@ export class ThreeGpu implements Gpu {
   }
 
   program(spec: ProgramSpec): Program {
-    if (spec.drawing.kind === 'scene') return this.sceneProgram(spec.drawing.framing);
+    if (spec.drawing.kind === 'scene') return this.sceneProgram(spec.drawing.framing, spec.drawing.identity);
     const createScratch = (like: BufferSpec | undefined): Target =>
       this.target({ precision: 'byte', ...like, size: [1, 1], layers: like?.layers && 1 });
     return new ThreeProgram(this.renderer, createScratch, spec, this.capabilities.relayVectors);

@@ -154,6 +154,12 @@ export function defineValue<I extends Ports, O extends Outputs, State = never>(
     return {
       step: (inputs) => value(inputs, current, context),
       reset: () => void (current = state?.(context)),
+      save: () => Object.fromEntries(Object.entries(current as object).filter(([, part]) => isSavable(part))),
+      restore: (saved) => {
+        const own = current as Record<string, unknown>;
+        for (const [name, part] of Object.entries(saved))
+          if (own[name] === undefined || (isSavable(own[name]) && typeof own[name] === typeof part)) own[name] = part;
+      },
     };
   };
   return {
@@ -162,6 +168,10 @@ export function defineValue<I extends Ports, O extends Outputs, State = never>(
     ...(state ? { create } : { evaluate: (inputs) => value(inputs) }),
     inputs: withoutFields(header.inputs),
   };
+}
+
+function isSavable(part: unknown): boolean {
+  return typeof part === 'string' || typeof part === 'boolean' || [part].flat().every(Number.isFinite);
 }
 
 /** LED positions, in TypeScript. They are worked out again only when an input changes. */

@@ -73,6 +73,8 @@ export interface PictureGlsl {
   (uv: string): string;
   /** A `float`: width over height. */
   aspect: string;
+  /** Its `sampler2D`, for reading a picture of floats texel by texel. */
+  sampler: string;
 }
 
 /** GLSL that stands outside any function. */
@@ -115,7 +117,8 @@ export interface BodyResources {
  */
 export type Body = (inputs: Readonly<Record<string, unknown>>, resources: BodyResources) => string;
 
-export type MarkShape = 'dot' | 'soft' | 'streak' | 'dart';
+/** A `pixel` mark covers just the pixel that its head is in, for adding up data. */
+export type MarkShape = 'pixel' | 'dot' | 'soft' | 'streak' | 'dart' | 'rectangle';
 
 /** `view` looks through the scene's camera, and `overview` from where the whole scene is visible. */
 export type Framing = 'view' | 'overview';
@@ -193,7 +196,7 @@ export interface Place {
    * unpacking.
    */
   id: string;
-  /** How many points are wired to an input: 1 for a field, and 0 for a value or for nothing. */
+  /** How many points are wired to an input: 1 for a field or a rule, and 0 for a value or for nothing. */
   fed(input: string): number;
 }
 
@@ -207,6 +210,8 @@ export interface Context {
   random(): number;
 }
 
+export type SavedState = Readonly<Record<string, number | boolean | string | readonly number[]>>;
+
 /**
  * The stateful part of a node, on the CPU. Its results are its value outputs, its own uniforms and its kernels'
  * switches.
@@ -219,6 +224,10 @@ export interface Process<Inputs = Values, Results = Values> {
   /** Returns whatever the node's buffers depend on that is known only at run time. A change recompiles the patch. */
   needs?(): Values;
   reset?(): void;
+  /** Returns its state, so that the same node on another machine can carry on from there. */
+  save?(): SavedState;
+  /** Takes what `save` returned. It may come from a stranger. */
+  restore?(saved: SavedState): void;
   /** Called when no output needs the node any more, or the patch is paused. The node wakes with its next step. */
   sleep?(): void;
   dispose?(): void;

@@ -12,9 +12,10 @@ export { SCREEN, type BufferGlsl, type BufferSpec, type Once, type Size } from '
 export type { Notice, Picture } from './devices';
 export { fit, fitted } from './fit';
 export { edges, resolution, stageBuffer, withRows } from './flat';
+export { FloatsFeed } from './floats-feed';
 export { float, vec } from './glsl';
 export { portList } from './list';
-export { Memo } from './memo';
+export { Memo, memoOf } from './memo';
 export { parseKernel } from './kernel-text';
 export { REFERENCE_COUNT, weighted, pointBuffer, seedOf } from './population';
 export {

@@ -172,6 +172,8 @@ export interface Output<Kind extends WireKind = WireKind> {
   title?: string;
   /** Is shown only once this input is wired. */
   with?: string;
+  /** Is shown only under these settings, or while it is wired. */
+  only?: PortOptions['only'];
   /**
    * The output depends on none of the node's fields, so a loop may lead from it back to them. A reader that runs before
    * the node gets the previous value.
@@ -298,7 +300,7 @@ export function motion(options: { speed: number; period?: number; slider?: Range
 export function output<Kind extends WireKind>(
   kind: Kind,
   doc: string,
-  options: Pick<Output, 'with' | 'early'> = {},
+  options: Pick<Output, 'with' | 'only' | 'early'> = {},
 ): Output<Kind> {
   return { kind, doc, ...options };
 }

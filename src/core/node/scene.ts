@@ -10,6 +10,7 @@ export interface SceneTotals {
   lights: number;
   portals: number;
   bodies: number;
+  joints: number;
   /** The longest chain of parts within parts. */
   nesting: number;
 }
@@ -30,5 +31,5 @@ export type Part = SceneParts[keyof SceneParts];
 export const NO_SCENE: Scene = {
   part: { is: 'group' },
   children: [],
-  totals: { parts: 0, triangles: 0, lights: 0, portals: 0, bodies: 0, nesting: 0 },
+  totals: { parts: 0, triangles: 0, lights: 0, portals: 0, bodies: 0, joints: 0, nesting: 0 },
 };

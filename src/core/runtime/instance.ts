@@ -2,7 +2,7 @@
 import alea from 'alea';
 import { pointCountInto } from '../compile/check';
 import type { CheckedNode } from '../compile/plan';
-import type { Context, Definition, Place, Process } from '../node/definition';
+import type { Context, Definition, Place, Process, SavedState } from '../node/definition';
 import type { Notice } from '../node/devices';
 import { Memo } from '../node/memo';
 import { limit } from '../node/params';
@@ -40,6 +40,13 @@ export type InstanceContext = Pick<Context, 'devices' | 'stage'> & { seed: numbe
 /** The latest value of another node's output. */
 export type OutputLookup = (node: string, output: string) => Value | undefined;
 
+export interface SavedInstance {
+  process: SavedState;
+  /** The trigger inputs whose wired value is high. */
+  high: string[];
+  random: [number, number, number, number];
+}
+
 export class Instance {
   /** The current inputs: stored values, overridden by live values, wires and the clock. */
   inputs: Values = {};
@@ -57,7 +64,7 @@ export class Instance {
   #liveValues: Values | undefined;
   #fault: string | undefined;
   #phase: Phase | undefined;
-  #random: () => number;
+  #random: ReturnType<typeof alea>;
   readonly #resultsMemo = new Memo();
   readonly #context: InstanceContext;
   readonly #place: Place;
@@ -196,6 +203,19 @@ export class Instance {
   /** Continues from a `Phase.offset` that was saved before a reload. */
   resumePhase(offset: number): void {
     if (this.#phaseInput) this.#phase = new Phase(this.#phaseInput[1], offset);
+  }
+
+  /** Returns nothing for a node whose state cannot be handed to another machine. */
+  save(): SavedInstance | undefined {
+    const process = this.process?.save?.();
+    return process && { process, high: [...this.#highInputs], random: this.#random.exportState() };
+  }
+
+  restore({ process, high, random }: SavedInstance): void {
+    this.process?.restore?.(process);
+    this.#highInputs.clear();
+    for (const name of high) this.#highInputs.add(name);
+    this.#random.importState(random);
   }
 
   reset(): void {

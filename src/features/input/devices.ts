@@ -8,8 +8,8 @@ export interface Presses {
 }
 
 export interface Pointer {
-  /** `x` and `y` run from -1 to 1 across the picture, y up. */
-  read(): Presses & { x: number; y: number };
+  /** `x` and `y` run from -1 to 1 across the picture, y up. `fingers` counts those that are on it. */
+  read(): Presses & { x: number; y: number; fingers: number };
   dispose(): void;
 }
 

@@ -39,6 +39,7 @@ function watchPointer(picture: HTMLElement): Pointer {
   const button = new Button();
   let x = 0;
   let y = 0;
+  const fingers = new Set<number>();
   const move = (event: PointerEvent): void => {
     const { left, top, width, height } = picture.getBoundingClientRect();
     if (!event.isPrimary || width === 0 || height === 0) return;
@@ -47,18 +48,22 @@ function watchPointer(picture: HTMLElement): Pointer {
     y = clamp(1 - (2 * (event.clientY - top)) / height, -1, 1);
   };
   const press = (event: PointerEvent): void => {
+    if (event.pointerType === 'touch') fingers.add(event.pointerId);
     if (!event.isPrimary || event.button !== 0) return;
     picture.setPointerCapture(event.pointerId);
     move(event);
     button.set(true);
   };
   const release = (event: PointerEvent): void => {
+    fingers.delete(event.pointerId);
     if (event.isPrimary) button.set(false);
   };
   picture.addEventListener('pointermove', move, listeners);
   picture.addEventListener('pointerdown', press, listeners);
   for (const event of ['pointerup', 'pointercancel'] as const) picture.addEventListener(event, release, listeners);
-  return { read: () => ({ x, y, ...button.take() }), dispose: () => listeners.abort() };
+  // A finger that is held still would open the system's menu, which cancels the touch.
+  picture.addEventListener('contextmenu', (event) => fingers.size > 0 && event.preventDefault(), listeners);
+  return { read: () => ({ x, y, fingers: fingers.size, ...button.take() }), dispose: () => listeners.abort() };
 }
 
 /** A key is named by what it types, in either case, or by its name: "space", "enter", "up". */

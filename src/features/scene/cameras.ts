@@ -31,8 +31,8 @@ export function idPort(doc: string, initial: number): NumberPort {
   return number(doc, { default: initial, min: 0, max: 1e6, slider: [0, 100], integer: true, rate: 'uniform' });
 }
 
-export function cameraScene(matrix: Matrix, degrees: number, id: number, within: readonly string[] = []): Scene {
-  return sceneOf({ is: 'camera', matrix, lens: degrees, id, within });
+export function cameraScene(matrix: Matrix, degrees: number, id: number): Scene {
+  return sceneOf({ is: 'camera', matrix, lens: degrees, id, within: [] });
 }
 
 /** The first camera in any of the scenes, or else the default camera. */

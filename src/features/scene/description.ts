@@ -16,6 +16,10 @@ declare module '../../core/node/scene' {
     camera: SceneCamera;
     body: BodyPart;
     teleport: Teleport;
+    joint: Joint;
+    hand: Hand;
+    forces: Forces;
+    avatar: Avatar;
   }
 }
 
@@ -102,6 +106,29 @@ export interface SceneCamera {
   id: number;
   /** The keys of the portals that the camera has gone through, in order. */
   within: readonly string[];
+  /** Set if the camera is a viewer, and so stands for a person. */
+  viewer?: ViewerState;
+}
+
+export interface ViewerState {
+  key: string;
+  /** Its guide is leading it. */
+  guided: boolean;
+  /** In a headset: takes the headset's tracking space into the camera's own. */
+  tracking?: Matrix;
+  wands: readonly Wand[];
+}
+
+export const WAND_BUTTONS = ['trigger', 'grip', 'stick', 'lower', 'upper'] as const;
+
+/** A headset's controller. It points along its own -z. */
+export interface Wand {
+  side: 'left' | 'right';
+  /** Relative to the camera, or to the headset's tracking space. */
+  matrix: Matrix;
+  held: Readonly<Record<(typeof WAND_BUTTONS)[number], boolean>>;
+  /** To the right and forwards, from -1 to 1. */
+  stick: readonly [number, number];
 }
 
 export interface BodyPart {
@@ -114,6 +141,61 @@ export interface BodyPart {
   bounce: number;
   velocity: Vector;
   spin: Vector;
+  /** Physics calls this after each step, for the first copy. */
+  report(motion: Motion): void;
+}
+
+export interface Motion {
+  position: Vector;
+  velocity: Vector;
+}
+
+export interface Joint {
+  is: 'joint';
+  key: string;
+  kind: 'hinge' | 'ball' | 'slider' | 'fixed' | 'spring';
+  /** The keys of the bodies or solids that it joins. Where none is named, it joins what lies at its place. */
+  a: string | undefined;
+  b: string | undefined;
+  centre: Vector;
+  /** Where a spring meets the second body. */
+  end: Vector;
+  axis: Vector;
+  /** In radians, or in units along a slider, from where the bodies start. */
+  limits: readonly [number, number] | undefined;
+  /** `target` is in the same units, or those a second. `strength` is the most torque or force. */
+  motor: { drives: 'speed' | 'position'; target: number; strength: number } | undefined;
+  /** `slack` is the length at rest, as a share of the length at the start. */
+  spring: { stiffness: number; damping: number; slack: number };
+  /** Physics calls this after each step, for the first copy, with how far it has moved, or why it holds nothing. */
+  report(state: number | string): void;
+}
+
+/** A hand points along its own -z. */
+export interface Hand {
+  is: 'hand';
+  key: string;
+  closed: boolean;
+  /** How far away it can grasp what it points at. */
+  reach: number;
+}
+
+/** Accelerates the bodies among its children. */
+export interface Forces {
+  is: 'forces';
+  /** Physics calls this before each step, and gets an acceleration for each body. */
+  exchange(bodies: readonly Motion[]): readonly Vector[];
+}
+
+/** Its children stand for a person. They are seen, but nothing bumps into them. */
+export interface Avatar {
+  is: 'avatar';
+  key: string;
+  /** The keys of the portals that the person has gone through. */
+  within: readonly string[];
+  /** From 0 to 1. */
+  opacity: number;
+  label?: { text: string; colour: Colour; position: Vector; height: number };
 }
 
 /** A teleport is in its scene only for the one step in which it acts. */
@@ -132,12 +214,4 @@ export interface Model {
   extent: number;
   /** Poses the model at `progress` (0 to 1) through an animation (counted from 1). The parts' keys begin with `key`. */
   pose(key: string, animation: number, progress: number): Scene;
-}
-
-export interface SceneDevices {
-  readModel(bytes: Uint8Array, name: string): Promise<Model>;
-}
-
-declare module '../../core/node/devices' {
-  interface Devices extends SceneDevices {}
 }

@@ -79,3 +79,19 @@ export function rotatedTowards(matrix: Matrix, other: Matrix, share: number): Ma
   const { position, rotation } = poseOf(matrix);
   return composeMatrix(position, quat.slerp([], rotation, poseOf(other).rotation, share));
 }
+
+/** A matrix's position and rotation alone. */
+export function unscaled(matrix: Matrix): Matrix {
+  const { position, rotation } = poseOf(matrix);
+  return composeMatrix(position, rotation);
+}
+
+export function transformDirection(matrix: Matrix, direction: Vector): Vector {
+  return addScaled(transformPoint(matrix, direction), column(matrix, 3), -1);
+}
+
+/** The angle in degrees from -z to where a matrix's own -z points, anticlockwise as seen from above. */
+export function headingOf(matrix: Matrix): number {
+  const [x, , z] = column(matrix, 2);
+  return Math.atan2(x, z) / RADIANS;
+}

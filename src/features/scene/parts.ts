@@ -1,6 +1,8 @@
 // Puts scenes together, and refuses one that passes a limit. docs/scenes.md states the same figures.
 import { NO_SCENE, type Matrix, type Part, type Scene, type SceneTotals } from '../../core/node/scene';
+import type { Vector } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
+import { transformPoint } from './matrices';
 
 const LIMITS: Readonly<SceneTotals> = {
   parts: 20_000,
@@ -8,6 +10,7 @@ const LIMITS: Readonly<SceneTotals> = {
   lights: 16,
   portals: 8,
   bodies: 1000,
+  joints: 1000,
   nesting: 100,
 };
 
@@ -20,6 +23,7 @@ export function sceneOf(part: Part, contents: readonly Scene[] = []): Scene {
     totals.triangles += inner.triangles;
     totals.portals += inner.portals;
     totals.bodies += inner.bodies;
+    totals.joints += inner.joints;
     totals.lights += inner.lights;
     totals.nesting = Math.max(totals.nesting, inner.nesting);
   }
@@ -29,6 +33,7 @@ export function sceneOf(part: Part, contents: readonly Scene[] = []): Scene {
   else if (part.is === 'instances') totals.triangles *= part.count;
   else if (part.is === 'light') totals.lights++;
   else if (part.is === 'body') totals.bodies++;
+  else if (part.is === 'joint') totals.joints++;
   else if (part.is === 'portal') totals.portals++;
   for (const measure in LIMITS) checkLimit(measure as keyof SceneTotals, totals[measure as keyof SceneTotals]);
   // What lies beyond a portal is lit on its own.
@@ -46,6 +51,19 @@ export function checkLimit(measure: keyof SceneTotals, amount: number): void {
 
 export function group(children: readonly Scene[], matrix?: Matrix): Scene {
   return sceneOf({ is: 'group', matrix }, children);
+}
+
+/** Where the first thing in a scene stands. */
+export function originOf({ part, children: [first] }: Scene): Vector {
+  const inner = first ? originOf(first) : part.is === 'light' ? part.position : ([0, 0, 0] as const);
+  return 'matrix' in part && part.matrix ? transformPoint(part.matrix, inner) : inner;
+}
+
+/** The key of the first body in a scene, or else of its first solid. */
+export function firstKeyIn(scene: Scene): string | undefined {
+  if (scene.part.is === 'body' || scene.part.is === 'solid') return scene.part.key;
+  const holder = scene.children.find(({ totals }) => (scene.totals.bodies > 0 ? totals.bodies : totals.triangles) > 0);
+  return holder && firstKeyIn(holder);
 }
 
 export function contains({ part, children }: Scene, kind: Part['is']): boolean {

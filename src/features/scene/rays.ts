@@ -24,11 +24,11 @@ export function boundsOf({ positions }: Mesh): Bounds {
   return boundsCache.set(positions, [low, high] as never).get(positions) as Bounds;
 }
 
-/** The fraction of the way from `from` to `to` at which the first solid is hit. Instances are ignored. */
+/** The fraction of the way from `from` to `to` at which the first solid is hit. Instances and avatars are ignored. */
 export function firstHit(solids: readonly PlacedSolid[], from: Vector, to: Vector): number | undefined {
   let first = Infinity;
-  for (const { part, matrix, instances } of solids) {
-    const toLocal = instances ? undefined : inverse(matrix);
+  for (const { part, matrix, instances, avatar } of solids) {
+    const toLocal = instances || avatar ? undefined : inverse(matrix);
     if (!toLocal) continue;
     const a = transformPoint(toLocal, from);
     const b = transformPoint(toLocal, to);
@@ -38,7 +38,7 @@ export function firstHit(solids: readonly PlacedSolid[], from: Vector, to: Vecto
 }
 
 /** Interpolates over the same triangles that are drawn. */
-function heightAt({ side, heights }: NonNullable<Solid['relief']>, x: number, z: number): number {
+export function heightAt({ side, heights }: NonNullable<Solid['relief']>, x: number, z: number): number {
   const [u, v] = [x + 0.5, 0.5 - z].map((share) => clamp(share, 0, 1) * (side - 1)) as [number, number];
   const left = Math.min(side - 2, Math.floor(u));
   const front = Math.min(side - 2, Math.floor(v));

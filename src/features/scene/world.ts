@@ -2,7 +2,18 @@
 import { vec4 } from 'gl-matrix';
 import type { Matrix, Part, Scene } from '../../core/node/scene';
 import type { Colour, Vector } from '../../core/node/values';
-import type { SceneCamera, InstancedCopies, Light, Material, Sky, Solid, Teleport } from './description';
+import type {
+  Avatar,
+  Hand,
+  SceneCamera,
+  InstancedCopies,
+  Light,
+  Material,
+  Sky,
+  Solid,
+  Teleport,
+  Joint,
+} from './description';
 import { IDENTITY, column, multiply } from './matrices';
 
 export interface Placed<P> {
@@ -21,6 +32,8 @@ export interface PlacedSolid extends Placed<Solid> {
    * places the points in the world.
    */
   instances?: Placed<InstancedCopies>;
+  /** Set if the solid is part of an avatar, which nothing bumps into. */
+  avatar?: Avatar;
 }
 
 interface Portal {
@@ -34,7 +47,10 @@ export interface World {
   lights: Placed<Light>[];
   portals: Portal[];
   /** Cameras and bodies, which can enter a trigger. */
-  visitors: { id: number; position: Vector }[];
+  visitors: { id: number; position: Vector; isViewer: boolean }[];
+  avatars: Placed<Avatar>[];
+  hands: Placed<Hand>[];
+  joints: Placed<Joint>[];
   teleports: Teleport[];
   camera?: SceneCamera;
   sky?: Sky;
@@ -45,13 +61,38 @@ type Context = Omit<PlacedSolid, 'part'>;
 const worldCache = new WeakMap<Scene, World>();
 
 export function worldOf(scene: Scene): World {
-  const world = worldCache.get(scene) ?? flatten(scene, { matrix: IDENTITY, clips: [] });
+  const world = worldCache.get(scene) ?? flattenWithAvatars(scene);
   worldCache.set(scene, world);
   return world;
 }
 
-function flatten(root: Scene, start: Context): World {
-  const world: World = { solids: [], lights: [], portals: [], visitors: [], teleports: [] };
+/** Avatars by key, each with what it looks like. */
+type Avatars = Map<string, Placed<Avatar> & { solids: PlacedSolid[] }>;
+
+/** Puts each avatar into the world that its person is in, wherever in the scene it was grouped. */
+function flattenWithAvatars(scene: Scene): World {
+  const avatars: Avatars = new Map();
+  const outer = flatten(scene, { matrix: IDENTITY, clips: [] }, avatars);
+  for (const { part, matrix, solids } of avatars.values()) {
+    let world: World | undefined = outer;
+    for (const key of part.within) world = world?.portals.find((portal) => portal.key === key)?.beyond;
+    world?.solids.push(...solids);
+    world?.avatars.push({ part, matrix });
+  }
+  return outer;
+}
+
+function flatten(root: Scene, start: Context, avatars: Avatars): World {
+  const world: World = {
+    solids: [],
+    lights: [],
+    portals: [],
+    visitors: [],
+    teleports: [],
+    avatars: [],
+    hands: [],
+    joints: [],
+  };
   const visit = ({ part, children }: Scene, outerContext: Context): void => {
     const { matrix } = outerContext;
     let innerContext = outerContext;
@@ -64,18 +105,30 @@ function flatten(root: Scene, start: Context): World {
         return void (world.sky ??= part);
       case 'teleport':
         return void world.teleports.push(part);
+      case 'joint':
+        return void world.joints.push({ part, matrix });
+      case 'hand':
+        return void world.hands.push({ part, matrix });
+      case 'avatar': {
+        const solids = children.flatMap((child) => flatten(child, { ...outerContext, avatar: part }, new Map()).solids);
+        return void avatars.set(part.key, { part, matrix, solids });
+      }
       case 'camera': {
         const camera = { ...part, matrix: multiply(matrix, part.matrix) };
         world.camera ??= camera;
-        return void world.visitors.push({ id: part.id, position: column(camera.matrix, 3) });
+        return void world.visitors.push({
+          id: part.id,
+          position: column(camera.matrix, 3),
+          isViewer: part.viewer !== undefined,
+        });
       }
       case 'portal': {
         const [mask, beyond] = children as [Scene, Scene];
         const earlierCopies = world.portals.filter(({ key }) => key.startsWith(`${part.key} `)).length;
-        const otherWorld = flatten(beyond, { matrix, clips: [] });
+        const otherWorld = flatten(beyond, { matrix, clips: [] }, avatars);
         return void world.portals.push({
           key: `${part.key} ${earlierCopies}`,
-          mask: flatten(mask, outerContext).solids,
+          mask: flatten(mask, outerContext, avatars).solids,
           beyond: otherWorld,
         });
       }
@@ -103,7 +156,11 @@ function flatten(root: Scene, start: Context): World {
         innerContext = { ...outerContext, matrix: IDENTITY, instances: { part, matrix } };
         break;
       case 'body':
-        world.visitors.push({ id: part.id + (copies.get(part.key) ?? 0), position: column(matrix, 3) });
+        world.visitors.push({
+          id: part.id + (copies.get(part.key) ?? 0),
+          position: column(matrix, 3),
+          isViewer: false,
+        });
         copies.set(part.key, (copies.get(part.key) ?? 0) + 1);
     }
     for (const child of children) visit(child, innerContext);

@@ -4,6 +4,7 @@ import type { Feed, AssetFeed } from '../../core/node/devices';
 import { float } from '../../core/node/glsl';
 import { number, output } from '../../core/node/ports';
 import type { Events } from '../../core/node/values';
+import type { Gains } from './panning';
 
 /** The picture of a sound feed is two rows of this many greys: its spectrum from low to high, then its waveform. */
 export const SPECTRUM_COLUMNS = 256;
@@ -38,8 +39,8 @@ export interface SoundInput extends Feed {
 export interface SoundFile extends AssetFeed {
   /** In seconds; 0 until the file has loaded. */
   readonly duration: number;
-  /** Plays from `seconds` on, unless the file is already playing. */
-  play(seconds: number, loop: boolean, volume: number): void;
+  /** Plays from `seconds` on, unless the file is already playing. With `panning`, its channels are first mixed to one. */
+  play(seconds: number, loop: boolean, volume: number, panning?: Gains): void;
   stop(): void;
   /** How many seconds the speakers have played since the last call, if the file is playing. */
   played(): number | undefined;

@@ -1,6 +1,7 @@
 // The sound of an offline render: what its files would have played, added up one step at a time.
 import { STEP_SECONDS } from '../../core/node/values';
 import { RATE } from './analysis';
+import type { Gains } from './panning';
 
 export const STEP_SAMPLES = Math.round(RATE * STEP_SECONDS);
 
@@ -11,8 +12,10 @@ interface SoundSegment {
   /** Other than 1 where the file's time is wired. The pitch goes with it, as a tape's would. */
   speed: number;
   loop: boolean;
-  /** The volume at the start of the step and at its end. It is ramped, since a jump would click. */
-  volumes: readonly [number, number];
+  /** The gains at the start of the step and at its end. They are ramped, since a jump would click. */
+  gains: readonly [Gains, Gains];
+  /** Both sides play the mean of the channels. */
+  mono: boolean;
 }
 
 export class Mix {
@@ -20,10 +23,16 @@ export class Mix {
   used = false;
   #planes = new Float32Array(2 * STEP_SAMPLES);
 
-  add({ channels, seconds, speed, loop, volumes: [from, to] }: SoundSegment): void {
-    for (const side of [0, 1]) {
-      const samples = channels[side] ?? channels[0] ?? [];
-      const read = (index: number): number => samples[loop ? index % samples.length : index] ?? 0;
+  add({ channels, seconds, speed, loop, gains, mono }: SoundSegment): void {
+    for (const side of [0, 1] as const) {
+      const from = gains[0][side];
+      const to = gains[1][side];
+      const heard = mono ? channels.slice(0, 2) : [channels[side] ?? channels[0] ?? []];
+      const read = (index: number): number => {
+        let sum = 0;
+        for (const samples of heard) sum += samples[loop ? index % samples.length : index] ?? 0;
+        return sum / heard.length;
+      };
       for (let index = 0; index < STEP_SAMPLES; index++) {
         const position = seconds * RATE + index * speed;
         const whole = Math.floor(position);

@@ -74,9 +74,9 @@ function framesOf(name) {
   });
 }
 
-/** The amplitude of one pitch in a tenth of a second of the left channel. */
-function soundOf(name) {
-  const bytes = ffmpeg('-i', name, '-af', 'pan=mono|c0=c0', '-ar', '48000', '-f', 'f32le', '-');
+/** The amplitude of one pitch in a tenth of a second of one channel, the left unless another is named. */
+function soundOf(name, channel = 0) {
+  const bytes = ffmpeg('-i', name, '-af', `pan=mono|c0=c${channel}`, '-ar', '48000', '-f', 'f32le', '-');
   const samples = new Float32Array(new Uint8Array(bytes).buffer);
   return (hertz, seconds) => {
     const part = samples.subarray(Math.round(seconds * 48_000)).subarray(0, 4800);
@@ -372,4 +372,37 @@ test('the editor renders every frame at another size, and a cancelled render kee
   expect(probe('short.mp4')).toMatchObject({ frames: 30, size: [200, 64], seconds: 0.5 });
   expect(framesOf('short.mp4')[29](100, 32)).toEqual(near([0x20, 0xc0, 0x50]));
   expect(probe('cancelled.mp4').frames).toBeGreaterThanOrEqual(10);
+});
+
+test('a sound that stands in a scene has its distance and direction, in a render and in a live recording', async () => {
+  tones('0.5*sin(2*PI*440*t)', 'tune.wav');
+  const tune = new Blob([readFileSync(at('tune.wav'))], { type: 'audio/wav' });
+  const hash = await hashOf(tune);
+  // The ears face along x, so the sound is two radii to their right.
+  const nodes = {
+    ears: { type: 'scene/camera', params: { position: [0, 0, 0], target: [1, 0, 0] } },
+    tune: { type: 'input/sound-file', params: { file: hash, centre: [0, 0, 2] }, inputs: { listener: 'ears.out' } },
+  };
+  const patch = { ...patchOf(flat('#808080'), nodes), assets: { [hash]: { name: 'tune.wav', type: 'audio/wav' } } };
+  const levels = (name, times) =>
+    [0, 1].map((side) => Math.max(...times.map((time) => soundOf(name, side)(440, time))));
+  const expected = [Math.cos, Math.sin].map((part) => expect.closeTo(0.25 * part((1.85 * Math.PI) / 4), 1.5));
+  await render(
+    saved({ ...patch, assets: undefined }),
+    '--set',
+    'tune.file=tune.wav',
+    '--frames',
+    '40',
+    '--out',
+    'out.mp4',
+  );
+  expect(levels('out.mp4', [0.3])).toEqual(expected);
+  await inEditor(async ({ page, open, goOn, save, press }) => {
+    await open(patch, new Map([[hash, tune]]));
+    await press('Record');
+    await goOn(2);
+    await page.locator('.chip.taking').click();
+    await save('live.mp4');
+  });
+  expect(levels('live.mp4', [0.5, 0.8, 1.1])).toEqual(expected);
 });

@@ -80,8 +80,25 @@ test.each([60, 72, 75, 120, 240])(
 
 test('the mix adds files at their volumes, loops them, and gives a mono file to both sides', () => {
   const mix = new Mix();
-  const steady = { seconds: 0, speed: 1, loop: false, volumes: [1, 1] };
-  mix.add({ ...steady, channels: [Float32Array.of(1, 2, 3)], loop: true, speed: 0.5, volumes: [2, 2] });
+  const steady = {
+    seconds: 0,
+    speed: 1,
+    loop: false,
+    gains: [
+      [1, 1],
+      [1, 1],
+    ],
+  };
+  mix.add({
+    ...steady,
+    channels: [Float32Array.of(1, 2, 3)],
+    loop: true,
+    speed: 0.5,
+    gains: [
+      [2, 2],
+      [2, 2],
+    ],
+  });
   mix.add({ ...steady, channels: [Float32Array.of(10), Float32Array.of(20)] });
   const planes = [...mix.take()];
   expect(planes.slice(0, 7)).toEqual([12, 3, 4, 5, 6, 4, 2]);

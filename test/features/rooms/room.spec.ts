@@ -1,8 +1,10 @@
 // The editor in a real room on loopback, under a certificate that was clicked through.
 import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { readArchive } from '../../support/archive';
 import { Editor, PAIR, expect, small, test as base } from '../../support/editor-page';
 import { downloaded, pick, press, tiles } from '../../support/library-rig';
+import { node } from '../../support/nodes';
 import { TestRoom } from '../../support/room';
 
 const test = base.extend({
@@ -49,8 +51,8 @@ test('two people type into one shader and one note at once, and all of it stands
   const id = await room.put(small(nodes));
   const editors = [await guest(), await guest()];
   for (const editor of editors) await join(editor, 'Small');
-  const typeTogether = async (node, box, ...typing) => {
-    for (const editor of editors) await editor.select(node);
+  const typeTogether = async (title, box, ...typing) => {
+    for (const editor of editors) await editor.select(title);
     await Promise.all(
       editors.map(async ({ page }, at) => {
         await box(page).click();
@@ -63,7 +65,7 @@ test('two people type into one shader and one note at once, and all of it stands
       }),
     );
   };
-  const stored = async (node, name) => (await room.json(`/room/patch/${id}`)).nodes[node].params?.[name];
+  const stored = async (nodeId, name) => (await room.json(`/room/patch/${id}`)).nodes[nodeId].params?.[name];
 
   await typeTogether(
     'own',
@@ -205,5 +207,97 @@ test(
     await expect(page.locator('.toast')).toContainText('until it trusts the certificate');
     const answer = await context.request.get(`https://127.0.0.1:${room.port}/fieldwork-room.crt`);
     expect(await answer.body()).toEqual(new X509Certificate(room.ca).raw);
+  },
+);
+
+/** Garden without its tour, showing how far each tree has grown as red, green and blue. The last is out of reach. */
+function gardenAsColours() {
+  const garden = JSON.parse(readFileSync('patches/garden.json', 'utf8'));
+  const { nodes } = garden;
+  delete nodes.viewer.inputs.guide;
+  nodes.viewer.params.speed = 1;
+  nodes.b.params.place = [0, 0, -9];
+  nodes.c.params.place = [0, 0, -90];
+  nodes.grown = { type: 'colour/pack', at: [0, -200], inputs: { red: 'a.grown', green: 'b.grown', blue: 'c.grown' } };
+  nodes.screen.inputs.source = 'grown.out';
+  return { ...garden, stage: [32, 16] };
+}
+
+test(
+  'three browsers in Garden agree on its trees, though one joins late and one drops off',
+  SLOW,
+  async ({ browser, room, guest }) => {
+    test.slow();
+    await room.put(gardenAsColours());
+    const context = await browser.newContext({ ignoreHTTPSErrors: true, serviceWorkers: 'block' });
+    const line = { isDown: false, sockets: [] };
+    await context.routeWebSocket(/./, (socket) =>
+      line.isDown ? socket.close() : line.sockets.push(socket, socket.connectToServer()),
+    );
+    const walker = await guest();
+    const dropper = await guest(context);
+    for (const editor of [walker, dropper]) await join(editor, 'Garden');
+    const grown = async (editor) => {
+      const picture = await editor.picture();
+      const { width } = await editor.page.locator('.picture canvas').boundingBox();
+      const at = 4 * Math.round(20.5 * width);
+      return [...picture.subarray(at, at + 3)];
+    };
+    const walkUntil = async (tree) => {
+      await walker.page.keyboard.down('w');
+      await expect
+        .poll(async () => (await grown(walker))[tree], { intervals: [50], timeout: 60_000 })
+        .toBeGreaterThan(0);
+      await walker.page.keyboard.up('w');
+    };
+    await walkUntil(0);
+    await expect.poll(() => grown(dropper)).toEqual([255, 0, 0]);
+
+    line.isDown = true;
+    for (const socket of line.sockets) await socket.close();
+    await walkUntil(1);
+    await expect.poll(() => grown(walker)).toEqual([255, 255, 0]);
+    expect(await grown(dropper)).toEqual([255, 0, 0]);
+    const late = await guest();
+    await join(late, 'Garden');
+    line.isDown = false;
+    for (const editor of [late, dropper, walker]) await expect.poll(() => grown(editor)).toEqual([255, 255, 0]);
+  },
+);
+
+test(
+  'a phone walks by touch, and the others see its avatar come into view, and fade',
+  SLOW,
+  async ({ browser, room, guest }) => {
+    await room.put(
+      small({
+        viewer: node('scene/viewer', { speed: 1 }),
+        people: node('scene/visitors', { fade: 0.5 }, { viewer: 'viewer' }),
+        render: node('scene/render', {}, { source: 'people', camera: 'viewer' }),
+        screen: node('output/screen', {}, { source: 'render' }),
+      }),
+    );
+    const touch = { hasTouch: true, isMobile: true, viewport: { width: 390, height: 780 } };
+    const context = await browser.newContext({ ignoreHTTPSErrors: true, serviceWorkers: 'block', ...touch });
+    const watcher = await guest();
+    const phone = await guest(context);
+    await join(watcher, 'Small');
+    await phone.page
+      .getByRole('list', { name: 'Shelf' })
+      .getByRole('button', { name: /^Small/ })
+      .click();
+    await expect(watcher.page.getByRole('list', { name: 'On this patch' })).toContainText('Guest');
+    await watcher.settled();
+    const empty = await watcher.picture();
+    const { x, y, width, height } = await phone.page.locator('.picture canvas').boundingBox();
+    const fingers = await context.newCDPSession(phone.page);
+    await fingers.send('Input.dispatchTouchEvent', {
+      type: 'touchStart',
+      touchPoints: [{ x: x + width / 2, y: y + height / 2 }],
+    });
+    await expect.poll(() => watcher.change(empty), { intervals: [100] }).toBeGreaterThan(1);
+    await fingers.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+    await phone.page.close();
+    await expect.poll(() => watcher.change(empty)).toBe(0);
   },
 );

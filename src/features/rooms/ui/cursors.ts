@@ -2,8 +2,9 @@
 import { effect } from '@preact/signals';
 import { localId, type Pair } from '../../../core/patch/schema';
 import type { Board } from '../../../editor/canvas/board';
-import { FONT, COLOURS, passColour } from '../../../editor/theme';
+import { FONT, COLOURS } from '../../../editor/theme';
 import type { Person } from '../presence';
+import { nameOf, colourOf } from './people';
 import { openSharedPatch } from './shared-patch';
 
 const SEND_MILLISECONDS = 60;
@@ -13,14 +14,6 @@ const ARROW = 'M0 0 13 5.5 7.4 7.4 5.5 13Z';
 const TAG_HEIGHT = 18;
 const TAG_LETTERS = 20;
 const RING_GAP = 4;
-
-export function nameOf({ name, leader }: Pick<Person, 'name' | 'leader'>): string {
-  return name.trim() || (leader ? 'Leader' : 'Guest');
-}
-
-export function colourOf({ seat = 0 }: Person): string {
-  return passColour(seat + 1);
-}
 
 export class Cursors {
   readonly canvas = Object.assign(document.createElement('canvas'), { ariaHidden: 'true' });

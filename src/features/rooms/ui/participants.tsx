@@ -3,7 +3,8 @@ import { useComputed } from '@preact/signals';
 import { Lock, WifiOff } from 'lucide-preact';
 import { render, type VNode } from 'preact';
 import type { Board } from '../../../editor/canvas/board';
-import { Cursors, colourOf, nameOf } from './cursors';
+import { Cursors } from './cursors';
+import { nameOf, colourOf } from './people';
 import { openSharedPatch, type OpenSharedPatch } from './shared-patch';
 
 const MOST_NAMED = 5;

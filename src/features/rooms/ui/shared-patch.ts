@@ -2,6 +2,7 @@
 import { computed, effect, signal, type ReadonlySignal } from '@preact/signals';
 import { Doc } from 'yjs';
 import { localSettings } from '../../../core/browser/settings';
+import { parseColour, type Colour } from '../../../core/node/values';
 import { retitle } from '../../../core/patch/edits';
 import { Refusal } from '../../../core/patch/refusal';
 import { localId, nodeOf, type Patch } from '../../../core/patch/schema';
@@ -11,17 +12,21 @@ import { say } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import type { CuePlayer } from '../../cues';
 import { pendingTitleKey } from '../../library/ui';
+import type { SceneFeature } from '../../scene/runtime';
 import { ClockSync } from '../clock-sync';
 import { connect, type Connection, type DocumentAddress } from '../connection';
 import { ROOM } from '../limits';
 import { MOST_PRESENCE_ITEMS, peopleIn, type Person, type Presence } from '../presence';
 import { SharedHistory, checkShareable } from '../shared-history';
+import { VisitSync } from '../visit-sync';
+import { colourOf, nameOf } from './people';
 import { persistDocument } from './stored-document';
 
 export interface RoomParts {
   session: Session;
   monitor: Monitor;
   cues: CuePlayer;
+  scene: SceneFeature;
 }
 
 export interface JoinRequest {
@@ -36,6 +41,8 @@ export interface JoinRequest {
 }
 
 const SYNC_TIMEOUT_MILLISECONDS = 20_000;
+/** Visitors are also reported between frames, which may be far apart on a slow machine. */
+const VISIT_TICK_MILLISECONDS = 40;
 
 /** The shared patch that is open, if one is. */
 export const openSharedPatch = signal<OpenSharedPatch | undefined>(undefined);
@@ -131,6 +138,7 @@ export class OpenSharedPatch {
       locked: () => this.locked.peek(),
     });
     awareness.on('change', () => this.#onPresenceChange());
+    this.#joinScene();
     this.#stops.push(
       () => clockSync.dispose(),
       monitor.afterFrame((now) => clockSync.tick(now, monitor.paused.peek())),
@@ -147,6 +155,31 @@ export class OpenSharedPatch {
       }),
     );
     this.#applyPendingNames();
+  }
+
+  #joinScene(): void {
+    const { session, monitor, scene } = this.#parts;
+    const { awareness } = this.#connection;
+    const visits = new VisitSync({
+      scheduler: session.show.scheduler,
+      awareness,
+      connected: () => this.synced.peek(),
+      locked: () => this.locked.peek(),
+      describe: (person) => ({
+        client: person.client,
+        seat: person.seat ?? 0,
+        name: nameOf(person),
+        colour: parseColour(colourOf(person)) as Colour,
+      }),
+    });
+    const tick = (): void => visits.tick(performance.now());
+    const timer = setInterval(tick, VISIT_TICK_MILLISECONDS);
+    awareness.on('change', (_: unknown, origin: unknown) => origin !== 'local' && visits.receive(performance.now()));
+    scene.room = visits;
+    this.#stops.push(monitor.afterFrame(tick), () => {
+      clearInterval(timer);
+      if (scene.room === visits) scene.room = undefined;
+    });
   }
 
   /** The user's name, or a new title, may have been given while this patch was not open. */

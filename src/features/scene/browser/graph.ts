@@ -3,6 +3,7 @@ import { Mesh, Scene, type Camera, type InstancedBufferGeometry, type Object3D }
 import type { Target } from '../../../core/runtime/gpu';
 import type { PlacedSolid, World } from '../world';
 import { GpuGeometry } from './geometry';
+import { Label } from './label';
 import { SceneLights } from './lights';
 import { SolidMaterial, isTwoSided, type SolidBuffers } from './material';
 import { ResourceCache } from './resource-cache';
@@ -20,6 +21,7 @@ export class SceneGraph {
   readonly scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
   readonly #materials = new ResourceCache<SolidMaterial>();
   readonly #lights = new SceneLights();
+  readonly #labels = new ResourceCache<Label>();
   readonly #sky = new SkyRenderer();
   readonly #meshes: Mesh[] = [];
   /** The materials that have been updated in this frame. */
@@ -40,13 +42,18 @@ export class SceneGraph {
     for (const solid of world?.solids ?? []) add(solid, false);
     this.#meshes.length = objects.length;
     if (world) objects.push(...this.#lights.update(world.lights, resources.shadowMapSize), this.#sky.mesh);
+    for (const { part, matrix } of world?.avatars ?? []) {
+      const { key, label, opacity } = part;
+      if (label) objects.push(this.#labels.get(key, () => new Label()).update(label, matrix, opacity));
+    }
+    this.#labels.sweep();
     this.#sky.update(world?.sky, this.#lights.sun, resources.camera);
     this.scene.children = objects;
     this.#materials.sweep();
   }
 
   dispose(): void {
-    for (const owned of [this.#materials, this.#lights, this.#sky]) owned.dispose();
+    for (const owned of [this.#materials, this.#labels, this.#lights, this.#sky]) owned.dispose();
   }
 
   /** Gives `mesh` the solid's geometry, material and matrix. Returns false if there is nothing to draw. */
@@ -69,10 +76,13 @@ export class SceneGraph {
         buffers.places?.spec.points ?? 0,
       );
 
-    // Copies of a solid share a material, unless they need uniforms of their own: for instances, clips or a tint.
+    // Copies of a solid share a material, unless they need uniforms of their own: for instances, clips, an avatar or a tint.
     const tint = mask ? undefined : solid.tint;
     if (!this.#tints.has(tint)) this.#tints.set(tint, this.#tints.size);
-    const uniformsKey = instances || clips.length > 0 ? `${index} ${clips.length}` : tint && this.#tints.get(tint);
+    const uniformsKey =
+      instances || clips.length > 0
+        ? `${index} ${clips.length}`
+        : (solid.avatar?.key ?? (tint && this.#tints.get(tint)));
     const variant = [
       mask,
       material?.finish,

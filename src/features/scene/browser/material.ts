@@ -68,6 +68,7 @@ export class SolidMaterial {
   readonly #uniforms = {
     sceneGlow: { value: 0 },
     sceneTiles: { value: 1 },
+    sceneOpacity: { value: 1 },
     sceneTexture: { value: null as unknown },
     heights: { value: null as unknown },
     places: { value: null as unknown },
@@ -99,6 +100,7 @@ export class SolidMaterial {
       AT_POINTS: buffers.places,
       UNLIT: material instanceof MeshBasicMaterial,
       ADDED: blend === 'add',
+      FADES: solid.avatar,
     };
     const defines = Object.fromEntries(Object.entries(flags).flatMap(([name, on]) => (on ? [[name, '']] : [])));
     for (const each of [material, this.shadow]) {
@@ -113,7 +115,7 @@ export class SolidMaterial {
   }
 
   update(
-    { part, material: described, matrix, clips, tint }: PlacedSolid,
+    { part, material: described, matrix, clips, tint, avatar }: PlacedSolid,
     { texture, heights, places }: SolidBuffers,
   ): void {
     const { material } = this;
@@ -132,6 +134,7 @@ export class SolidMaterial {
     }
     uniforms.sceneGlow.value = described?.glow ?? 0;
     uniforms.sceneTiles.value = described?.tiles ?? 1;
+    uniforms.sceneOpacity.value = avatar?.opacity ?? 1;
     uniforms.sceneTexture.value = texture?.handle;
     uniforms.heights.value = heights?.handle;
     if (places) {

@@ -1,8 +1,9 @@
 // How a preview shows a scene: from outside and whole, unless it has a camera of its own.
 import { vec3 } from 'gl-matrix';
+import type { Vector, Colour } from '../../../core/node/values';
 import { FAR_PLANE } from '../cameras';
 import type { SceneCamera } from '../description';
-import { IDENTITY, RADIANS, lerp, lookAt, transformMatrix, addScaled } from '../matrices';
+import { IDENTITY, RADIANS, lerp, lookAt, transformMatrix, addScaled, transformPoint, column } from '../matrices';
 import { boundsAround } from '../rays';
 import { shapeMesh } from '../shapes';
 import type { PlacedSolid, World } from '../world';
@@ -28,7 +29,34 @@ function withoutFloors(solids: readonly PlacedSolid[]): PlacedSolid[] {
   return solids.filter((_, index) => (sizes[index] as number) <= FLOOR_RATIO * median);
 }
 
-export function overviewOf(given: World): { world: World; camera: SceneCamera } {
+const MARKER_MESH = shapeMesh({ shape: 'sphere', detail: 12, thickness: 0, bevel: [0, 0, 0] });
+/** A marker's width, as a share of the distance across the scene. */
+const MARKER_SHARE = 0.07;
+
+/** Joints and hands cannot be seen in a render, so a preview marks them: joints in orange, and hands in green. */
+function withMarkers(world: World): World {
+  const marked: [Vector, Colour][] = [
+    ...world.joints.flatMap(({ part, matrix }) =>
+      (part.kind === 'spring' ? [part.centre, part.end] : [part.centre]).map((place): [Vector, Colour] => [
+        transformPoint(matrix, place),
+        [1, 0.45, 0.1, 1],
+      ]),
+    ),
+    ...world.hands.map(({ matrix }): [Vector, Colour] => [column(matrix, 3), [0.3, 1, 0.5, 1]]),
+  ];
+  if (marked.length === 0) return world;
+  const bounds = boundsAround(withoutFloors(world.solids));
+  const width = MARKER_SHARE * (bounds ? vec3.distance(...bounds) : 1);
+  const markers = marked.map(([place, colour]): PlacedSolid => ({
+    part: { is: 'solid', key: `/marker ${colour}`, mesh: MARKER_MESH, colour },
+    matrix: transformMatrix(place, [0, 0, 0], [width, width, width]),
+    clips: [],
+  }));
+  return { ...world, solids: [...world.solids, ...markers] };
+}
+
+export function overviewOf(unmarked: World): { world: World; camera: SceneCamera } {
+  const given = withMarkers(unmarked);
   const isEmpty = given.solids.length + given.portals.length === 0;
   const world =
     isEmpty && (given.camera || given.sky || given.lights.length > 0) ? { ...given, solids: SAMPLE_SOLIDS } : given;

@@ -6,13 +6,17 @@ import { NO_SCENE, type Scene } from '../../../core/node/scene';
 import type { Value } from '../../../core/node/values';
 import type { Program, ShaderFault, Target, Texture } from '../../../core/runtime/gpu';
 import type { SceneRenderer } from './renderer';
+import type { VrSession } from './vr-session';
 
 export class SceneProgram implements Program {
   readonly #framing: Framing;
+  readonly #headset: () => VrSession | undefined;
   readonly #inputs = new Map<string, Value | Texture | undefined>();
   #sceneRenderer: SceneRenderer | 'loading' | 'failed' = 'loading';
 
-  constructor(renderer: WebGLRenderer, framing: Framing) {
+  /** `headset` returns the headset that shows this scene, if one does. */
+  constructor(renderer: WebGLRenderer, framing: Framing, headset: () => VrSession | undefined) {
+    this.#headset = headset;
     this.#framing = framing;
     import('./renderer').then(
       ({ SceneRenderer }) => (this.#sceneRenderer = new SceneRenderer(renderer)),
@@ -40,6 +44,7 @@ export class SceneProgram implements Program {
         source: sceneOn('source'),
         camera: sceneOn('camera'),
         overview: this.#framing === 'overview',
+        headset: this.#framing === 'view' ? this.#headset() : undefined,
         buffer: (key) => this.#inputs.get(key) as Target | undefined,
       });
     }

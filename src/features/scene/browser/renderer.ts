@@ -1,6 +1,6 @@
 // Draws a scene: first what is seen through each portal, inside its stencil, and then the world around them.
 import { Frustum, Matrix4, PerspectiveCamera, type Mesh, type WebGLRenderer, type WebGLRenderTarget } from 'three';
-import type { Scene } from '../../../core/node/scene';
+import type { Matrix, Scene } from '../../../core/node/scene';
 import { clamp } from '../../../core/node/values';
 import type { Target } from '../../../core/runtime/gpu';
 import { FAR_PLANE, NEAR_PLANE, cameraIn } from '../cameras';
@@ -11,11 +11,13 @@ import type { GpuGeometry } from './geometry';
 import { SceneGraph, type GraphResources } from './graph';
 import { overviewOf } from './overview';
 import { ResourceCache } from './resource-cache';
+import type { VrSession } from './vr-session';
 
 interface RenderRequest {
   source: Scene;
   camera: Scene;
   overview: boolean;
+  headset: VrSession | undefined;
   buffer(key: string): Target | undefined;
 }
 
@@ -34,15 +36,32 @@ export class SceneRenderer {
     renderer.shadowMap.enabled = renderer.localClippingEnabled = true;
   }
 
-  draw(target: WebGLRenderTarget, { source, camera: cameraScene, overview, buffer }: RenderRequest): void {
-    const renderer = this.#renderer;
+  draw(target: WebGLRenderTarget, { source, camera: cameraScene, overview, headset, buffer }: RenderRequest): void {
     const outer = worldOf(source);
     const seen = overview ? overviewOf(outer) : { world: outer, camera: cameraIn(cameraScene, source) };
     const { world, within } = worldWithin(seen.world, seen.camera.within);
     this.#updateCamera(seen.camera, target.width / target.height);
     const shadowMapSize = clamp(2 ** Math.ceil(Math.log2(2.5 * target.height)), 256, 4096);
     const resources: GraphResources = { geometries: this.#geometries, buffer, camera: this.#camera, shadowMapSize };
+    this.#drawWorld(target, world, within, resources);
 
+    const { eyes = [], rays = [] } = headset?.takeEyes(seen.camera, world) ?? {};
+    for (const eye of eyes) {
+      this.#placeCamera(eye.matrix);
+      this.#camera.projectionMatrixInverse.copy(this.#camera.projectionMatrix.fromArray(eye.projection)).invert();
+      this.#drawWorld(eye.target, { ...world, solids: [...world.solids, ...rays] }, within, resources);
+    }
+    this.#graphs.sweep();
+    this.#geometries.sweep();
+  }
+
+  dispose(): void {
+    this.#graphs.dispose();
+    this.#geometries.dispose();
+  }
+
+  #drawWorld(target: WebGLRenderTarget, world: World, within: readonly string[], resources: GraphResources): void {
+    const renderer = this.#renderer;
     renderer.setRenderTarget(target);
     renderer.setClearColor(0, 0);
     renderer.sortObjects = true;
@@ -59,13 +78,6 @@ export class SceneRenderer {
     } finally {
       renderer.sortObjects = false;
     }
-    this.#graphs.sweep();
-    this.#geometries.sweep();
-  }
-
-  dispose(): void {
-    this.#graphs.dispose();
-    this.#geometries.dispose();
   }
 
   #graphAt(path: readonly string[]): SceneGraph {
@@ -73,11 +85,15 @@ export class SceneRenderer {
   }
 
   #updateCamera({ matrix, lens }: SceneCamera, aspect: number): void {
-    const camera = Object.assign(this.#camera, { fov: lens, aspect });
+    Object.assign(this.#camera, { fov: lens, aspect }).updateProjectionMatrix();
+    this.#placeCamera(matrix);
+  }
+
+  #placeCamera(matrix: Matrix): void {
+    const camera = this.#camera;
     const { position, rotation } = poseOf(matrix);
     camera.position.set(...position);
     camera.quaternion.fromArray(rotation);
-    camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
   }
 

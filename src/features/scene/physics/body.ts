@@ -10,8 +10,19 @@ import {
 import { quat, vec3 } from 'gl-matrix';
 import type { Matrix } from '../../../core/node/scene';
 import type { Vector } from '../../../core/node/values';
-import type { BodyPart, Solid } from '../description';
-import { IDENTITY, RADIANS, lerp, inverse, poseOf, composeMatrix, nearlyEqual, multiply } from '../matrices';
+import type { BodyPart, Motion, Solid } from '../description';
+import {
+  IDENTITY,
+  RADIANS,
+  lerp,
+  inverse,
+  poseOf,
+  composeMatrix,
+  nearlyEqual,
+  multiply,
+  transformPoint,
+} from '../matrices';
+import { boundsAround } from '../rays';
 import type { Placed } from '../world';
 import { colliderOf, vectorOf, xyz, xyzw } from './colliders';
 
@@ -31,12 +42,20 @@ export class PhysicsBody {
   scaling: Matrix = IDENTITY;
   /** The velocity before the last step, by which an impact is measured. */
   previousVelocity: Vector = [0, 0, 0];
+  /** The key of the part that it stands for. Copies share it. */
+  key = '';
+  /** Counts the times that its description has moved or reshaped it. */
+  revision = 0;
+  /** The bodies that joints tie it to, itself among them. Empty while it has no joint. */
+  assembly: readonly PhysicsBody[] = [];
   readonly #world: World;
   #start: Pose = { position: [0, 0, 0], rotation: quat.create() };
   #described: Matrix | undefined;
   #solids: readonly Placed<Solid>[] = [];
   #colliders: Collider[] = [];
   #surfaceKey = '';
+  /** How far its solids reach from its origin. */
+  #radius = 0;
   /** The pose at which the current rewind began. */
   #rewindFrom: Pose | undefined;
 
@@ -56,14 +75,40 @@ export class PhysicsBody {
     return composeMatrix(position, rotation);
   }
 
+  /** Where its description puts it. */
+  get startMatrix(): Matrix {
+    return composeMatrix(this.#start.position, this.#start.rotation);
+  }
+
+  get motion(): Motion {
+    return { position: vectorOf(this.rigid.translation()), velocity: vectorOf(this.rigid.linvel()) };
+  }
+
+  /** A quick figure that `distanceAtStart` is never less than. */
+  leastDistanceAtStart(place: Vector): number {
+    return vec3.distance(place, this.#start.position) - this.#radius;
+  }
+
+  /** The distance from a place to the body, were the body at its start. It is 0 inside. */
+  distanceAtStart(place: Vector): number {
+    const now = xyz(transformPoint(multiply(this.matrix, inverse(this.startMatrix)), place));
+    const distances = this.#colliders.map((collider) => {
+      const nearest = collider.projectPoint(now, true);
+      return nearest ? vec3.distance(vectorOf(nearest.point), vectorOf(now)) : Infinity;
+    });
+    return Math.min(...distances);
+  }
+
   /** `solids` are placed within `matrix`. A free body whose matrix changes starts again from there. */
   follow(matrix: Matrix, solids: readonly Placed<Solid>[], body?: BodyPart): void {
     this.part = body;
     if (!this.#described || !nearlyEqual(matrix, this.#described)) {
       this.#start = poseOf(matrix);
       this.scaling = multiply(inverse(composeMatrix(this.#start.position, this.#start.rotation)) ?? IDENTITY, matrix);
-      if (body || !this.#described) this.restart();
-      else {
+      if (body || !this.#described) {
+        this.revision++;
+        this.restart();
+      } else {
         // Moved kinematically rather than teleported, so that it pushes what is in its way.
         this.rigid.setNextKinematicTranslation(xyz(this.#start.position));
         this.rigid.setNextKinematicRotation(xyzw(this.#start.rotation));
@@ -118,6 +163,10 @@ export class PhysicsBody {
     });
     if (unchanged && solids.length === this.#solids.length) return;
     for (const collider of this.#colliders) this.#world.removeCollider(collider, true);
+    if (this.part) this.revision++;
+    const bounds = boundsAround(solids.map((solid) => ({ ...solid, clips: [] })));
+    const corner = bounds?.[0].map((low, axis) => Math.max(-low, bounds[1][axis] as number)) ?? [];
+    this.#radius = solids.some(({ part }) => part.relief) ? Infinity : Math.hypot(...corner);
     this.#solids = solids;
     this.#surfaceKey = '';
     this.#colliders = solids.flatMap(({ part, matrix }) => {

@@ -6,6 +6,7 @@ import { STEP_SECONDS } from '../../../core/node/values';
 import { Analysis, RATE } from '../analysis';
 import type { SoundLevels, AnalysisSettings, SoundFile } from '../devices';
 import type { Mix } from '../mix';
+import type { Gains } from '../panning';
 import { allowSound, soundIsBlocked } from './context';
 import { decode } from './decode';
 import { Voice } from './voice';
@@ -19,8 +20,8 @@ const BLOCKED: Notice = {
 export class DecodedFile extends FileFeed implements SoundFile {
   readonly #exact: boolean;
   readonly #mix: Mix | undefined;
-  /** For the mix: the volume of the last step, if the file was playing. */
-  #volume: number | undefined;
+  /** For the mix: the gains of the last step, if the file was playing. */
+  #gains: Gains | undefined;
   /** For the mix: how fast the file's time is moving. */
   #speed = 1;
   #analysis = new Analysis();
@@ -41,21 +42,29 @@ export class DecodedFile extends FileFeed implements SoundFile {
     return this.#buffer?.duration ?? 0;
   }
 
-  play(seconds: number, loop: boolean, volume: number): void {
+  play(seconds: number, loop: boolean, volume: number, panning?: Gains): void {
     if (!this.#buffer) return;
-    const volumes = [this.#volume ?? volume, volume] as const;
-    this.#mix?.add({ channels: this.#channels, seconds, speed: this.#speed, loop, volumes });
-    this.#volume = volume;
+    const gains: Gains = [volume * (panning?.[0] ?? 1), volume * (panning?.[1] ?? 1)];
+    const mono = panning !== undefined;
+    this.#mix?.add({
+      channels: this.#channels,
+      seconds,
+      speed: this.#speed,
+      loop,
+      gains: [this.#gains ?? gains, gains],
+      mono,
+    });
+    this.#gains = gains;
     if (this.#exact) return;
-    if (soundIsBlocked() || this.#voice?.adjust(loop, volume) === false) this.stop();
-    if (!soundIsBlocked()) this.#voice ??= new Voice(this.#buffer, seconds, loop, volume);
+    if (soundIsBlocked() || this.#voice?.adjust(loop, gains, mono) === false) this.stop();
+    if (!soundIsBlocked()) this.#voice ??= new Voice(this.#buffer, seconds, loop, gains, mono);
     this.#shouldPlay = true;
   }
 
   stop(): void {
     this.#voice?.stop();
     this.#voice = undefined;
-    this.#volume = undefined;
+    this.#gains = undefined;
     this.#shouldPlay = false;
   }
 

@@ -1,4 +1,5 @@
 // One unbroken stretch of a file in the speakers, from a start or a seek until it is stopped.
+import type { Gains } from '../panning';
 import { audioContext, recordingBus } from './context';
 
 /**
@@ -11,28 +12,37 @@ const GLIDE_SECONDS = 0.005;
 export class Voice {
   readonly #context = audioContext();
   readonly #source: AudioBufferSourceNode;
-  readonly #gain: GainNode;
+  /** Mixes the file's channels to one or to two. */
+  readonly #mixer = new GainNode(this.#context, { channelCountMode: 'explicit' });
+  readonly #sides: readonly GainNode[];
+  readonly #output = new ChannelMergerNode(this.#context, { numberOfInputs: 2 });
   readonly #start = this.#context.currentTime + LEAD_SECONDS;
-  #volume: number;
+  #gains: Gains;
   #reportedSeconds = 0;
   #ended = false;
 
-  constructor(buffer: AudioBuffer, seconds: number, loop: boolean, volume: number) {
-    this.#volume = volume;
+  constructor(buffer: AudioBuffer, seconds: number, loop: boolean, gains: Gains, mono: boolean) {
+    this.#gains = gains;
     this.#source = new AudioBufferSourceNode(this.#context, { buffer, loop });
-    this.#gain = new GainNode(this.#context, { gain: volume });
-    this.#source.connect(this.#gain).connect(this.#context.destination);
-    this.#gain.connect(recordingBus());
+    this.#mixer.channelCount = mono ? 1 : 2;
+    this.#sides = gains.map((gain) => new GainNode(this.#context, { gain }));
+    const stereo = new GainNode(this.#context, { channelCount: 2, channelCountMode: 'explicit' });
+    const splitter = new ChannelSplitterNode(this.#context, { numberOfOutputs: 2 });
+    this.#source.connect(this.#mixer).connect(stereo).connect(splitter);
+    for (const [side, gain] of this.#sides.entries()) splitter.connect(gain, side).connect(this.#output, 0, side);
+    this.#output.connect(this.#context.destination);
+    this.#output.connect(recordingBus());
     this.#source.addEventListener('ended', () => {
       this.#ended = true;
-      this.#gain.disconnect();
+      this.#output.disconnect();
     });
     this.#source.start(this.#start, seconds);
   }
 
   /** Returns false if the voice should loop but has already ended. */
-  adjust(loop: boolean, volume: number): boolean {
-    if (volume !== this.#volume) this.#glideTo(volume);
+  adjust(loop: boolean, gains: Gains, mono: boolean): boolean {
+    if (String(gains) !== String(this.#gains)) this.#glideTo(gains);
+    this.#mixer.channelCount = mono ? 1 : 2;
     this.#source.loop = loop;
     return !(loop && this.#ended);
   }
@@ -48,13 +58,14 @@ export class Voice {
   stop(): void {
     const { currentTime, state } = this.#context;
     const audible = state === 'running' && currentTime >= this.#start;
-    if (audible) this.#glideTo(0);
-    else this.#gain.disconnect();
+    if (audible) this.#glideTo([0, 0]);
+    else this.#output.disconnect();
     this.#source.stop(audible ? currentTime + 8 * GLIDE_SECONDS : 0);
   }
 
-  #glideTo(volume: number): void {
-    this.#volume = volume;
-    this.#gain.gain.setTargetAtTime(volume, this.#context.currentTime, GLIDE_SECONDS);
+  #glideTo(gains: Gains): void {
+    this.#gains = gains;
+    for (const [side, { gain }] of this.#sides.entries())
+      gain.setTargetAtTime(gains[side] ?? 0, this.#context.currentTime, GLIDE_SECONDS);
   }
 }
