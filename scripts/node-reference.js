@@ -27,7 +27,8 @@ function acceptedValues({ kind, options, media, min, max, unit }) {
 function row([name, port]) {
   const mark = port.kind === 'field' ? '' : ({ varying: ' ≈', structural: ' ⚙' }[port.rate] ?? '');
   const only = Object.entries(port.only ?? {}).map(
-    ([setting, values]) => ` Only with ${setting} ${values.join(' or ')}.`,
+    ([setting, values]) =>
+      ` Only with ${setting} ${values.length > 4 && Number.isInteger(values[0]) ? `${values[0]} to ${values.at(-1)}` : values.join(' or ')}.`,
   );
   const initial = port.clock ? 'the clock' : (port.default ?? '') === '' ? '' : code(port.default);
   return `| ${[code(name) + mark, acceptedValues(port), initial, port.doc + only.join('')].map(cell).join(' | ')} |`;

@@ -9,7 +9,7 @@ import { THUMBNAIL } from '../src/features/library/ui/thumbnail-size';
 /** Long enough for particles and trails to have spread. */
 const FRAMES = '200';
 /** Frame counts for the examples that take longer to look their best. */
-const FRAMES_BY_EXAMPLE: Record<string, string> = { garden: '3420', 'flock-in-sculpture': '2100' };
+const FRAMES_BY_EXAMPLE: Record<string, string> = { galaxy: '900', garden: '3420', 'flock-in-sculpture': '2100' };
 
 const pathOf = (name: string): string => `src/features/library/ui/thumbnails/${name}.webp`;
 const examples = readdirSync('patches').flatMap((file) => (file.endsWith('.json') ? basename(file, '.json') : []));

@@ -2,8 +2,10 @@ import agentsGlsl from '../../shaders/agents.glsl?raw';
 import beliefs from '../../shaders/beliefs.glsl?raw';
 import chance from '../../shaders/chance.glsl?raw';
 import geometry from '../../shaders/geometry.glsl?raw';
+import planningGlsl from '../../shaders/planning.glsl?raw';
 import {
   choice,
+  clamp,
   colour,
   count,
   defineProcess,
@@ -20,7 +22,9 @@ import {
   toggle,
   vector,
   type BufferGlsl,
+  type BufferSpec,
   type InputGlsl,
+  type Size,
 } from '../../src/core/node';
 
 /** An agent has arrived when it is this near its destination, in field units. */
@@ -30,6 +34,13 @@ const DETOUR_SECONDS = 6;
 const REMEMBERED = 4;
 /** The most goals that an agent looks for, and the most threats. */
 const MOST_TARGETS = 256;
+/** Each agent that plans keeps a map, so their number is capped. */
+const MOST_PLANNERS = 128;
+/** How far a change of plan spreads across a map in one step, in cells. */
+const PLANNING_ROUNDS = 4;
+/** How many points of each agent's planned way are given out. */
+const ROUTE_POINTS = 48;
+const whilePlanning = { only: { planning: ['on'] } };
 
 const ports = {
   sees: field('Their world, usually the camera or a silhouette.'),
@@ -45,6 +56,19 @@ const ports = {
     max: 600,
     slider: [0, 30],
     rate: 'uniform',
+  }),
+  planning: choice(
+    `Whether each remembers the walls that it has seen, and plans a way round them to its goal or destination. Up to ${MOST_PLANNERS} can.`,
+    ['off', 'on'],
+  ),
+  wallMemory: number('How long they remember a wall that is out of sight.', {
+    default: 60,
+    unit: 's',
+    min: 0,
+    max: 600,
+    slider: [0, 120],
+    rate: 'uniform',
+    ...whilePlanning,
   }),
   fear: number('How far they keep from where they believe a threat to be.', {
     default: 0.6,
@@ -109,7 +133,10 @@ const ports = {
 };
 
 type Inputs = InputGlsl<typeof ports>;
-type Resources = { buffers: Record<'world' | 'walkers' | 'minds' | 'lines', BufferGlsl>; uniforms: { seed: string } };
+type Resources = {
+  buffers: Record<'world' | 'walkers' | 'minds' | 'lines' | 'maps', BufferGlsl>;
+  uniforms: Record<'seed' | 'rounds', string>;
+};
 
 /** Returns GLSL for the vector from the agent `point` to its destination, or undefined without destinations. */
 function toDestination({ destinations }: Inputs): string | undefined {
@@ -123,15 +150,79 @@ function beliefOf(minds: BufferGlsl, agent: string, row: string): string {
 }
 
 /** Steers `wish`, the turn that an agent wants, towards its nearest remembered goal. Fleeing threats takes priority. */
-function steerByBeliefs({ goals, threats, fear }: Inputs, minds: BufferGlsl): string {
+function steerByBeliefs({ goals, threats, fear, planning }: Inputs, minds: BufferGlsl): string {
   if (goals.count + threats.count === 0) return '';
   return `Intent intent = AIMLESS;
     for (int row = 0; row < ${REMEMBERED}; row++) {
       desire(intent, p.xy, ${beliefOf(minds, 'index', 'row')});
       dread(intent, p.xy, ${beliefOf(minds, 'index', `${REMEMBERED} + row`)}, ${fear});
     }
+    ${planning === 'on' ? 'if (planned) intent.gap = AIMLESS.gap;' : ''}
     wish = intended(intent, ahead, wish);
     haste += intent.alarm;`;
+}
+
+/** Returns GLSL that declares `aim`: the nearest goal that `agent` remembers, or else its destination, if `hasAim`. */
+function declareAim(inputs: Inputs, minds: BufferGlsl, agent: string): string {
+  const destination = toDestination(inputs);
+  const remembered = `for (int row = 0; row < ${REMEMBERED}; row++) desire(wanted, point.position.xy, ${beliefOf(minds, agent, 'row')});`;
+  return `Intent wanted = AIMLESS;
+    ${inputs.goals.count > 0 ? remembered : ''}
+    bool hasAim = ${destination ? 'true' : 'wanted.gap < AIMLESS.gap'};
+    vec2 aim = point.position.xy + (wanted.gap < AIMLESS.gap ? wanted.towards : ${destination ?? 'vec2(0.0)'});`;
+}
+
+/** Steers `wish` along the planned way, until the aim itself is near. */
+function steerByPlan(inputs: Inputs, { minds, maps }: Resources['buffers']): string {
+  if (inputs.planning === 'off') return '';
+  return `${declareAim(inputs, minds, 'index')}
+    bool planned = hasAim && distance(aim, p.xy) > 3.0 * MAP_CELL.y;
+    vec2 onwards = alongPlan(${maps.sampler}, index, p.xy, 3) - p.xy;
+    if (planned) {
+      wish = angleTo(ahead, onwards);
+      far = min(far, 2.0 * MAP_CELL.y);
+    }`;
+}
+
+const CELL_OF_MAP = `int who = mapOwner(ivec2(gl_FragCoord.xy));
+    ivec2 cell = ivec2(gl_FragCoord.xy) % MAP;`;
+
+function eyeOf({ viewDistance, viewAngle, seek }: Inputs, world: BufferGlsl): string {
+  return `Eye(point.position.xy, headingOf(point), ${viewDistance}, radians(${viewAngle}), ${world.pixel}.y, ${seek})`;
+}
+
+/** Marks the walls that an agent sees on its map, and rubs out those that it sees are gone. */
+function noteWalls(inputs: Inputs, { buffers: { world, walkers, maps } }: Resources): string {
+  return `
+    ${CELL_OF_MAP}
+    if (who >= ${inputs.count}) return vec4(0.0);
+    Point point = ${walkers('who')};
+    vec4 known = onMap(${maps.sampler}, who, cell);
+    float wall = point.life > 0.0 && !${inputs.seek} ? wallSeen(${eyeOf(inputs, world)}, ${world.sampler}, cell) : -1.0;
+    known.y = wall < 0.0 ? max(known.y - STEP, 0.0) : wall * (${inputs.wallMemory} + 0.5 * STEP);
+    return known;`;
+}
+
+function relaxMap(inputs: Inputs, { buffers: { walkers, minds, maps } }: Resources): string {
+  return `
+    ${CELL_OF_MAP}
+    if (who >= ${inputs.count}) return vec4(0.0);
+    Point point = ${walkers('who')};
+    ${declareAim(inputs, minds, 'who')}
+    return relaxed(${maps.sampler}, who, cell, aim, STAGE * ${inputs.bounds}.xy);`;
+}
+
+/** One tile for each agent, as shaders/planning.glsl lays them out. */
+function mapsBuffer(agents: number, [width, height]: Size): BufferSpec {
+  if (agents > MOST_PLANNERS)
+    throw new Error(`Up to ${MOST_PLANNERS} agents can plan. Lower the count, or turn planning off.`);
+  const columns = Math.floor(32 * clamp(width / height, 0.25, 4) + 0.5);
+  return {
+    size: [columns * Math.min(agents, 8), 32 * Math.ceil(agents / 8)],
+    precision: 'float',
+    filter: 'nearest',
+    state: true,
+  };
 }
 
 /** Updates one belief. Each row tracks every `REMEMBERED`th goal or threat, and holds the nearest that is in sight. */
@@ -141,7 +232,7 @@ function updateBelief(inputs: Inputs, world: BufferGlsl): string {
   const [goalCount, threatCount] = [goals, threats].map((targets) => Math.min(targets.count, MOST_TARGETS));
   return `int row = int(gl_FragCoord.y) - 1;
       bool threat = row >= ${REMEMBERED};
-      Eye eye = Eye(point.position.xy, headingOf(point), ${inputs.viewDistance}, radians(${inputs.viewAngle}), ${world.pixel}.y, ${inputs.seek});
+      Eye eye = ${eyeOf(inputs, world)};
       // A belief expires with time, or at once when the agent sees that the place is empty.
       mind.z = point.age == 0.0 || sees(eye, ${world.sampler}, mind.xy) ? 0.0 : max(mind.z - STEP, 0.0);
       float nearest = 1e9;
@@ -183,7 +274,8 @@ function castSightLine(inputs: Inputs, { buffers: { world, walkers, minds }, uni
 }
 
 /** Turns an agent towards its best sight line, and moves it unless that would enter an obstacle. */
-function walk(inputs: Inputs, { buffers: { world, minds, lines }, uniforms: { seed } }: Resources): string {
+function walk(inputs: Inputs, { buffers, uniforms: { seed } }: Resources): string {
+  const { world, minds, lines } = buffers;
   const { origins, destinations, samples, seek } = inputs;
   const goal = toDestination(inputs);
   const onArrival =
@@ -214,6 +306,7 @@ function walk(inputs: Inputs, { buffers: { world, minds, lines }, uniforms: { se
         : 'wish += 0.15 * habit.detour + homing(p.xy, ahead, corner);'
     }
     float haste = 1.0;
+    ${steerByPlan(inputs, buffers)}
     ${steerByBeliefs(inputs, minds)}
     for (int line = 0; line < ${samples}; line++) {
       consider(survey, ${lines(`index * ${samples} + line`)}, ahead, wish, far, within != ${seek});
@@ -269,7 +362,20 @@ function updateMind(inputs: Inputs, { buffers: { world, walkers, minds } }: Reso
 
 export default defineProcess({
   doc: 'Walkers that look about them along random sight lines, and steer by what they see.',
-  aliases: ['vision', 'walkers', 'creatures', 'pedestrians', 'avoid', 'seek', 'goals', 'threats', 'flee', 'memory'],
+  aliases: [
+    'vision',
+    'walkers',
+    'creatures',
+    'pedestrians',
+    'avoid',
+    'seek',
+    'goals',
+    'threats',
+    'flee',
+    'memory',
+    'pathfinding',
+    'plan',
+  ],
   inputs: ports,
   outputs: {
     out: output('points', 'The agents.'),
@@ -278,15 +384,17 @@ export default defineProcess({
       'points',
       'Where they believe their goals and threats to be. Streaks of length 1 join each to its believer.',
     ),
+    routes: output('points', 'The ways that they have planned. Streaks of length 1 join them up.', whilePlanning),
     view: output('field', 'What the agents see: obstacles in white, and one another in orange.'),
   },
-  uses: [chance, geometry, agentsGlsl, beliefs],
+  uses: [chance, geometry, agentsGlsl, beliefs, planningGlsl],
   cost: 8,
-  uniforms: { seed: 'float' },
+  uniforms: { seed: 'float', rounds: 'float' },
   pointCount: (settings) => ({
     out: { count: settings.count, weight: 1 },
     sight: { count: settings.count * settings.samples, weight: 1 },
     beliefs: { count: settings.count * 2 * REMEMBERED, weight: 1 },
+    routes: { count: settings.count * ROUTE_POINTS, weight: 1 },
   }),
   buffers: (settings, stage, _needs, fed) => ({
     world: { ...stageBuffer(settings, stage), precision: 'byte' },
@@ -299,6 +407,7 @@ export default defineProcess({
       state: true,
     },
     lines: pointBuffer(settings.count * settings.samples),
+    ...(settings.planning === 'on' && { maps: mapsBuffer(settings.count, stage) }),
   }),
   kernels: [
     {
@@ -314,6 +423,8 @@ export default defineProcess({
       glsl: ({ size }) => `Mark(p.xy, vec2(0.0), ${size}, vec4(0.0, 1.0, 0.0, 0.0))`,
     },
     { kind: 'points', writes: 'lines', glsl: castSightLine },
+    { writes: 'maps', glsl: noteWalls, ...whilePlanning },
+    { writes: 'maps', glsl: relaxMap, repeat: 'rounds', ...whilePlanning },
     { kind: 'points', writes: 'walkers', over: 'walkers', glsl: walk },
     { writes: 'minds', glsl: updateMind },
   ],
@@ -334,9 +445,18 @@ export default defineProcess({
       vec3 place = vec3(belief.xy, agent.position.z);
       vec4 colour = row < ${REMEMBERED} ? agent.colour : vec4(1.0, 0.1, 0.1, 1.0);
       return Point(place, place - agent.position, colour, 1.0, 1.0, min(belief.z / (${memory} + 0.5 * STEP), 1.0), who);`,
+    routes: ({ planning }, { buffers }) =>
+      planning === 'off'
+        ? 'nobody()'
+        : `
+      int who = index / ${ROUTE_POINTS};
+      point = ${buffers.walkers('who')};
+      vec2 from = alongPlan(${buffers.maps.sampler}, who, point.position.xy, 2 * (index % ${ROUTE_POINTS}));
+      vec2 to = alongPlan(${buffers.maps.sampler}, who, from, 2);
+      return Point(vec3(to, point.position.z), vec3(to - from, 0.0), point.colour, 1.0, 1.0, point.life * float(to != from), who);`,
     view: (_, { buffers }) => `
       vec4 seen = ${buffers.world('p')};
       return vec4(mix(seen.rrr, vec3(1.0, 0.58, 0.25), seen.g), 1.0);`,
   },
-  create: (context) => ({ step: () => ({ seed: seedOf(context) }) }),
+  create: (context) => ({ step: () => ({ seed: seedOf(context), rounds: PLANNING_ROUNDS }) }),
 });

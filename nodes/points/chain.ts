@@ -15,6 +15,8 @@ import {
   points,
   reset,
   seedOf,
+  text,
+  vec,
   vector,
   type BufferGlsl,
   type InputGlsl,
@@ -25,15 +27,36 @@ const POINTS_PER_LINK = 8;
 /** How many places each chain samples in a step, in search of a bright one. */
 const SEARCH_SAMPLES = 48;
 const SOLVER_ITERATIONS = 6;
+/** How many joints have an angle of their own. The joints after those repeat them. */
+const ANGLES = 8;
+const MOST_LINKS = 32;
 const uniform = { rate: 'uniform' } as const;
+const reaching = { only: { mode: ['reach'] } };
+const list = { default: '', rate: 'structural', commitsOnFinish: true } as const;
+
+const anglePorts = Object.fromEntries(
+  Array.from({ length: ANGLES }, (_, joint) => [
+    `bend${joint + 1}`,
+    angle(`How far joint ${joint + 1} is bent, anticlockwise. Every ${ANGLES}th joint after it is bent alike.`, {
+      ...uniform,
+      only: { mode: ['angles'], links: Array.from({ length: MOST_LINKS - joint }, (_link, more) => joint + 1 + more) },
+    }),
+  ]),
+) as Record<`bend${number}`, ReturnType<typeof angle>>;
 
 const ports = {
-  sees: field('What they reach for, wherever it is bright, such as a dancer’s silhouette.'),
+  sees: field('What they reach for, wherever it is bright, such as a dancer’s silhouette.', reaching),
   origins: points('Where they are rooted. Unwired, they stand in a row along the bottom of the stage.'),
-  destinations: points('What they reach for while they see nothing, each for the one that matches its number.'),
+  destinations: {
+    ...points('What they reach for while they see nothing, each for the one that matches its number.'),
+    ...reaching,
+  },
   count: count('How many chains there are.', { default: 5, min: 1, max: 1024, slider: [1, 100], curve: 'log' }),
-  links: count('How many links each has.', { default: 16, min: 1, max: 32 }),
+  links: count('How many links each has.', { default: 16, min: 1, max: MOST_LINKS }),
+  mode: choice('Whether they reach for a place, or follow the angles that you give their joints.', ['reach', 'angles']),
+  ...anglePorts,
   length: number('How long each is.', { default: 1.5, min: 0.001, slider: [0.1, 3], ...uniform }),
+  lengths: text('How long each link is beside the others, from the root, such as “3 2 1”. A short list repeats.', list),
   lengthSpread: number('How much their lengths differ, as a share of the length.', {
     default: 0,
     min: 0,
@@ -46,7 +69,9 @@ const ports = {
     max: 180,
     slider: [0, 180],
     ...uniform,
+    ...reaching,
   }),
+  limits: text('Each joint’s own limit in degrees, from the root, such as “180 90 20”. A short list repeats.', list),
   facing: choice('Whether they grow in one direction, or towards a place, or away from it.', [
     'direction',
     'inwards',
@@ -58,15 +83,26 @@ const ports = {
     ...uniform,
   }),
   centre: vector('That place.', { default: [0, 0, 0], only: { facing: ['inwards', 'outwards'] }, ...uniform }),
+  tip: choice(
+    'Whether the last link may point any way, or is to point one way as it reaches.',
+    ['free', 'aimed'],
+    reaching,
+  ),
+  tipDirection: angle('That way, anticlockwise from the right.', {
+    default: -90,
+    ...uniform,
+    only: { mode: ['reach'], tip: ['aimed'] },
+  }),
   fastest: number('The speed that a tip cannot pass as it reaches, in field units a second.', {
     default: 1.5,
     min: 0,
     slider: [0, 5],
     ...uniform,
+    ...reaching,
   }),
-  sway: number('How much they writhe.', { default: 0.5, min: 0, max: 2, slider: [0, 1], ...uniform }),
+  sway: number('How much they writhe.', { default: 0.5, min: 0, max: 2, slider: [0, 1], ...uniform, ...reaching }),
   ...motion({ speed: 0.2, slider: [-1, 1] }),
-  threshold: number('The brightness above which they reach for a place.', { default: 0.5, ...uniform }),
+  threshold: number('The brightness above which they reach for a place.', { default: 0.5, ...uniform, ...reaching }),
   size: number('Multiplies the size at which the root is drawn. They taper to 1 at the tip.', {
     default: 8,
     min: 0,
@@ -107,21 +143,69 @@ function pickTarget(inputs: Inputs, { buffers: { joints }, uniforms: { seed } }:
     return point;`;
 }
 
-/** Each joint solves its whole chain, and stores only its own position from the result. */
-function solve(inputs: Inputs, { buffers: { aims, joints } }: Resources): string {
-  const { origins, links, facing } = inputs;
-  const inRow = `pointAt(vec3(STAGE.x * ((2.0 * float(chain) + 1.0) / ${float(inputs.count)} - 1.0), -1.0, 0.0))`;
-  const rootDirection =
-    facing === 'direction'
-      ? `vec3(${inputs.directionTurn}, 0.0)`
-      : `${facing === 'inwards' ? '-' : ''}normalize(root.position - ${inputs.centre} + vec3(0.0, 1e-9, 0.0))`;
-  return `
-    int chain = min(index / ${links + 1}, ${inputs.count - 1}), first = chain * ${links + 1};
-    Point root = ${origins.count > 0 ? origins(`chain % ${origins.count}`) : inRow}, target = ${aims('chain')};
-    if (root.life <= 0.0) return nobody();
-    vec4 nature = chances(chain, 3.0);
-    float link = ${inputs.length} * (1.0 + ${inputs.lengthSpread} * (2.0 * nature.x - 1.0)) / ${float(links)};
-    vec3 grows = ${rootDirection}, links[MOST_LINKS], from = ${joints('first')}.position;
+/** Reads a list of numbers from 0 to `most`, and repeats it to give one for each link. */
+function perLink(name: string, typed: string, links: number, most: number): number[] | undefined {
+  // One comma between digits could be a decimal comma, so it is refused. Several can only separate.
+  const words = typed.split(/^[^\s;]*,[^\s;]*,[^\s;]*$/.test(typed.trim()) ? /[\s,]+/ : /,?[\s;]+/).filter(Boolean);
+  const values = words.map((word) => {
+    const value = Number(word.replace(/°$/, ''));
+    if (value >= 0 && value <= most) return value;
+    throw new Error(
+      `${name} must be numbers from 0 to ${most} with spaces between them and a point for decimals, and has “${word.slice(0, 20)}”.`,
+    );
+  });
+  return words.length > 0
+    ? Array.from({ length: links }, (_, link) => values[link % values.length] as number)
+    : undefined;
+}
+
+/** Returns GLSL that declares the arrays `lengths` and `limits`. */
+function declareLinks(inputs: Inputs): string {
+  const { links, lengths: typedLengths, limits: typedLimits } = inputs;
+  const lengths = perLink('Lengths', typedLengths, links, 1000) ?? Array<number>(links).fill(1);
+  const limits = perLink('Limits', typedLimits, links, 180)?.map((degrees) => (degrees * Math.PI) / 180);
+  const total = lengths.reduce((sum, length) => sum + length);
+  if (lengths.includes(0)) throw new Error('Lengths must all be more than 0.');
+  const assignments = lengths.map((length, joint) => {
+    const limit = limits?.[joint];
+    const turn = limit === undefined ? inputs.limitTurn : vec([Math.cos(limit), Math.sin(limit)]);
+    return `lengths[${joint}] = ${float((length * links) / total)}; limits[${joint}] = ${turn};`;
+  });
+  return ['float lengths[MOST_LINKS];', 'vec2 limits[MOST_LINKS];', ...assignments].join('\n    ');
+}
+
+/** Forward kinematics: each link is the last, turned by its joint's angle within that joint's limit. */
+function followAngles(inputs: Inputs): string {
+  const turns = Array.from({ length: inputs.links }, (_, joint) => {
+    const before = joint > 0 ? `links[${joint - 1}]` : 'grows';
+    const limit = `atan(abs(limits[${joint}].y), limits[${joint}].x)`;
+    const asked = `radians(${Reflect.get(inputs, `bend${(joint % ANGLES) + 1}`)})`;
+    const bend = inputs.limits.trim() ? `clamp(${asked}, -${limit}, ${limit})` : asked;
+    return `links[${joint}] = spun(${before}, vec3(0.0, 0.0, ${bend}));`;
+  });
+  return turns.join('\n    ');
+}
+
+/** One round of the solver. An aimed tip first has the other links bring its joint to where that must be. */
+function solverRound({ links, tip, tipDirectionTurn }: Inputs): string {
+  const reach = `reachFor(links, ${links}, goal, grows, lengths, limits);`;
+  if (tip === 'free') return reach;
+  const last = links - 1;
+  return `{
+        ${last > 0 ? reach : ''}
+        vec3 axis = cross(links[${last}], vec3(${tipDirectionTurn}, 0.0)) + vec3(0.0, 0.0, 1e-6);
+        float off = atan(length(axis), dot(links[${last}].xy, ${tipDirectionTurn}));
+        vec3 aim = spun(links[${last}], normalize(axis) * min(off, 0.03));
+        ${last > 0 ? `reachFor(links, ${last}, goal - lengths[${last}] * aim, grows, lengths, limits);` : ''}
+        links[${last}] = limited(aim, ${last > 0 ? `links[${last - 1}]` : 'grows'}, limits[${last}]);
+      }`;
+}
+
+/** Inverse kinematics: the joints ease towards their sway, and then bring the tip towards its target. */
+function reachForTarget(inputs: Inputs, { buffers: { aims, joints } }: Resources): string {
+  const { links } = inputs;
+  return `Point target = ${aims('chain')};
+    vec3 from = ${joints('first')}.position;
     vec3 before = grows, eased = grows, tip = vec3(0.0), side = vec3(0.0, 0.0, nature.y < 0.5 ? 1.0 : -1.0);
     for (int joint = 0; joint < ${links}; joint++) {
       vec3 to = ${joints('first + joint + 1')}.position;
@@ -134,8 +218,8 @@ function solve(inputs: Inputs, { buffers: { aims, joints } }: Resources): string
       vec3 bend = cross(before, now) + 1e-6 * side;
       bend *= atan(length(bend), dot(before, now)) / max(length(bend), 1e-12);
       bend = mix(bend, rest, 0.04);
-      eased = links[joint] = normalize(limited(spun(eased, bend - eased * dot(bend, eased)), eased, ${inputs.limitTurn}));
-      tip += now;
+      eased = links[joint] = normalize(limited(spun(eased, bend - eased * dot(bend, eased)), eased, limits[joint]));
+      tip += lengths[joint] * now;
       before = now;
       from = to;
     }
@@ -145,10 +229,29 @@ function solve(inputs: Inputs, { buffers: { aims, joints } }: Resources): string
       float span = ${float(links)} * (1.0 - 0.2 * min(${inputs.sway}, 1.0) * smoothstep(1.0, 1.3, length(wanted) / ${float(links)}));
       vec3 way = wanted * min(span / max(length(wanted), 1e-9), 1.0) - tip;
       vec3 goal = tip + way * min(${inputs.fastest} * STEP / link / max(length(way), 1e-9), 0.25);
-      for (int round = 0; round < ${SOLVER_ITERATIONS}; round++) reachFor(links, ${links}, goal, grows, ${inputs.limitTurn});
-    }
+      for (int round = 0; round < ${SOLVER_ITERATIONS * (inputs.tip === 'free' ? 1 : 2)}; round++) ${solverRound(inputs)}
+    }`;
+}
+
+/** Each joint solves its whole chain, and stores only its own position from the result. */
+function solve(inputs: Inputs, resources: Resources): string {
+  const { origins, links, facing } = inputs;
+  const inRow = `pointAt(vec3(STAGE.x * ((2.0 * float(chain) + 1.0) / ${float(inputs.count)} - 1.0), -1.0, 0.0))`;
+  const rootDirection =
+    facing === 'direction'
+      ? `vec3(${inputs.directionTurn}, 0.0)`
+      : `${facing === 'inwards' ? '-' : ''}normalize(root.position - ${inputs.centre} + vec3(0.0, 1e-9, 0.0))`;
+  return `
+    int chain = min(index / ${links + 1}, ${inputs.count - 1}), first = chain * ${links + 1};
+    Point root = ${origins.count > 0 ? origins(`chain % ${origins.count}`) : inRow};
+    if (root.life <= 0.0) return nobody();
+    vec4 nature = chances(chain, 3.0);
+    float link = ${inputs.length} * (1.0 + ${inputs.lengthSpread} * (2.0 * nature.x - 1.0)) / ${float(links)};
+    vec3 grows = ${rootDirection}, links[MOST_LINKS];
+    ${declareLinks(inputs)}
+    ${inputs.mode === 'angles' ? followAngles(inputs) : reachForTarget(inputs, resources)}
     vec3 place = root.position;
-    for (int joint = 0; joint < min(index - first, ${links}); joint++) place += link * links[joint];
+    for (int joint = 0; joint < min(index - first, ${links}); joint++) place += link * lengths[joint] * links[joint];
     return Point(place, (place - p) / STEP * point.life, vec4(1.0), 1.0, 1.0, 1.0, chain);`;
 }
 
@@ -177,12 +280,13 @@ function pointAlongChain(inputs: Inputs, { buffers: { joints } }: Resources): st
 }
 
 export default defineProcess({
-  doc: 'Jointed chains that reach for points, or for what they see, by inverse kinematics.',
-  aliases: ['tentacles', 'inverse kinematics', 'ik', 'arm', 'limb', 'reach', 'bones'],
+  doc: 'Jointed chains that reach for points, or for what they see, by inverse kinematics, or follow the angles that you give.',
+  aliases: ['tentacles', 'inverse kinematics', 'forward kinematics', 'ik', 'arm', 'limb', 'reach', 'bones'],
   inputs: ports,
   outputs: {
     out: output('points', 'Points all along them. Streaks of length 1 join them up.'),
     joints: output('points', 'Their joints, root first, with the velocity of each.'),
+    bones: output('points', 'The far end of each link. Streaks of length 1 draw the links straight.'),
     tips: output('points', 'Their tips, with the velocity of each.'),
   },
   uses: [chance, chainGlsl],
@@ -191,6 +295,7 @@ export default defineProcess({
   pointCount: (settings) => ({
     out: { count: settings.count * settings.links * POINTS_PER_LINK, weight: 1 },
     joints: { count: settings.count * (settings.links + 1), weight: 1 },
+    bones: { count: settings.count * settings.links, weight: 1 },
     tips: { count: settings.count, weight: 1 },
   }),
   buffers: (settings) => ({
@@ -198,7 +303,7 @@ export default defineProcess({
     joints: { ...pointBuffer(settings.count * (settings.links + 1)), state: true },
   }),
   kernels: [
-    { kind: 'points', writes: 'aims', over: 'aims', glsl: pickTarget },
+    { kind: 'points', writes: 'aims', over: 'aims', glsl: pickTarget, ...reaching },
     { kind: 'points', writes: 'joints', over: 'joints', glsl: solve },
   ],
   bodies: {
@@ -206,6 +311,12 @@ export default defineProcess({
     joints: (inputs, { buffers }) => `
       point = ${buffers.joints('index')};
       float share = float(index % ${inputs.links + 1}) / ${float(inputs.links)};
+      ${applyColourAndSize(inputs)}`,
+    bones: (inputs, { buffers }) => `
+      int joint = index + index / ${inputs.links} + 1;
+      point = ${buffers.joints('joint')};
+      point.velocity = point.position - ${buffers.joints('joint - 1')}.position;
+      float share = float(index % ${inputs.links} + 1) / ${float(inputs.links)};
       ${applyColourAndSize(inputs)}`,
     tips: (inputs, { buffers }) => `
       point = ${buffers.joints(`index * ${inputs.links + 1} + ${inputs.links}`)};

@@ -1,5 +1,6 @@
 import {
   STEP_SECONDS,
+  angle,
   choice,
   defineProcess,
   field,
@@ -17,11 +18,13 @@ import {
 
 const share = { default: 0, min: 0, max: 1 };
 const lightOnly = { mode: ['light'] };
+const rectanglesOnly = { only: { style: ['rectangles'] } };
 const STYLES = [
   ['dots', 'dot'],
   ['sprites', 'soft'],
   ['streaks', 'streak'],
   ['darts', 'dart'],
+  ['rectangles', 'rectangle'],
 ] as const;
 
 /** Returns GLSL for the share of a trail that remains after one step. */
@@ -35,6 +38,7 @@ const ports = {
     'sprites',
     'streaks',
     'darts',
+    'rectangles',
   ]),
   mode: choice(
     'Whether they add up as light, or the nearer hide the further. Solids are smoothest at double resolution.',
@@ -59,6 +63,16 @@ const ports = {
     slider: [0, 8],
     only: { style: ['darts'] },
   }),
+  aspect: number('How many times wider than tall a rectangle is.', {
+    default: 1,
+    min: 0.01,
+    max: 100,
+    slider: [0.1, 10],
+    curve: 'log',
+    ...rectanglesOnly,
+  }),
+  angle: angle('How far a rectangle is turned, anticlockwise.', rectanglesOnly),
+  aim: toggle('Also turns each rectangle the way that its point is moving.', { default: false, ...rectanglesOnly }),
   brightness: number('How bright they are. Where many meet, they burn towards white.', {
     default: 2,
     min: 0,
@@ -87,7 +101,18 @@ const ports = {
 
 type Inputs = InputGlsl<typeof ports>;
 
-function markShape({ style, length, size, flap }: Inputs): string {
+function rectangle({ size, aspect, angleTurn, aim }: Inputs): string {
+  return `vec2 way = ${aim} ? normalize(point.velocity.xy + vec2(1e-9, 0.0)) : vec2(1.0, 0.0);
+    way = mat2(way, -way.y, way.x) * ${angleTurn};
+    // The mark's tail lies along its longer side.
+    vec2 sides = ${size} * point.size * vec2(1.0, 1.0 / ${aspect});
+    vec2 tail = sides.x >= sides.y ? way * sides.x : vec2(-way.y, way.x) * sides.y;
+    return Mark(p.xy - 0.5 * tail, tail, min(sides.x, sides.y), light);`;
+}
+
+function markShape(inputs: Inputs): string {
+  if (inputs.style === 'rectangles') return rectangle(inputs);
+  const { style, length, size, flap } = inputs;
   if (style !== 'darts') {
     return `// A streak reaches no further back than the point's birth.
     return Mark(p.xy, -point.velocity.xy * min(${length}, point.age), ${size} * point.size, light);`;
@@ -126,8 +151,8 @@ function compositeSolids({ onto }: Inputs, drawn: string): string {
 }
 
 export default defineProcess({
-  doc: 'Draws points as dots, soft sprites, streaks or darts: as light with trails, or as solids.',
-  aliases: ['render points', 'sprites', 'streaks', 'show particles', 'plot', 'birds', 'arrows'],
+  doc: 'Draws points as dots, soft sprites, streaks, darts or rectangles: as light with trails, or as solids.',
+  aliases: ['render points', 'sprites', 'streaks', 'show particles', 'plot', 'birds', 'arrows', 'squares', 'confetti'],
   inputs: ports,
   outputs: { out: output('field', 'The picture.') },
   buffers: (settings, stage) => ({

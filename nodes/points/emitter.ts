@@ -14,17 +14,28 @@ import {
   points,
   reset,
   rule,
+  scene,
   seedOf,
   trigger,
   vector,
   type BufferGlsl,
   type InputGlsl,
   type InputValues,
+  type Size,
 } from '../../src/core/node';
+import { areaOnScreen } from '../../src/features/scene/screen-area';
 
 const uniform = { rate: 'uniform' } as const;
 const share = { min: 0, max: 1, ...uniform };
 const steadyOnly = { only: { when: ['steadily'] } };
+
+const changeSpread = (what: string): ReturnType<typeof number> =>
+  number(`How much the rates at which their ${what} change differ, as a share of that change.`, {
+    default: 0,
+    min: 0,
+    slider: [0, 2],
+    ...uniform,
+  });
 
 const ports = {
   emitters: points('Points that each carry the shape with them. Unwired, it stands at the centre.'),
@@ -55,10 +66,14 @@ const ports = {
     ...steadyOnly,
   }),
   ratePer: choice(
-    'Whether the rate is for them all, or for each square field unit of the stage that the shape spans.',
-    ['all', 'area'],
+    'Whether the rate is for them all, for each square field unit that the shape spans, or for each that it covers on screen.',
+    ['all', 'area', 'screen'],
     steadyOnly,
   ),
+  camera: scene('The camera through which it is on screen. Unwired, it is seen from the front.', {
+    only: { when: ['steadily'], ratePer: ['screen'] },
+    socket: false,
+  }),
   burst: number('How many are born at a trigger or a death.', {
     default: 500,
     min: 0,
@@ -97,6 +112,11 @@ const ports = {
     ...uniform,
   }),
   speedSpread: number('How much their first speeds differ, as a share of the speed.', { default: 0.2, ...share }),
+  swirl: number('How fast they also go round the shape’s axis, anticlockwise, in field units a second.', {
+    default: 0,
+    slider: [-2, 2],
+    ...uniform,
+  }),
   inherit: number('How much of the emitter’s velocity they take with them.', {
     default: 0,
     slider: [-2, 2],
@@ -114,6 +134,7 @@ const ports = {
   size: number('Multiplies the size at which they are drawn.', { default: 1, min: 0, slider: [0, 8], ...uniform }),
   sizeSpread: number('How much their sizes differ, as a share of the size.', { default: 0.3, ...share }),
   sizeChange: number('The size that they gain in a second.', { default: 0, unit: '/s', slider: [-4, 4], ...uniform }),
+  sizeChangeSpread: changeSpread('sizes'),
   colour: field('Their first colour. A field gives each the colour of its birthplace.', {
     default: '#ff9440',
     socket: false,
@@ -122,7 +143,11 @@ const ports = {
   hueSpread: number('How far hues differ from that: 1 is all the way round.', {
     default: 0.06,
     ...share,
-    idleAt: { emitterColour: 1 },
+  }),
+  colourSpread: vector('How far red, green and blue each differ from that, either way.', {
+    default: [0, 0, 0],
+    ...share,
+    slider: [0, 1],
   }),
   emitterColour: number('How much they take their emitter’s colour instead.', { default: 0, ...share }),
   colourChange: vector('The red, green and blue that they gain in a second. Fire loses blue first, and then green.', {
@@ -130,6 +155,7 @@ const ports = {
     slider: [-2, 2],
     ...uniform,
   }),
+  colourChangeSpread: changeSpread('reds, greens and blues'),
   opacity: number('How opaque they are at first.', { default: 1, min: 0, slider: [0, 1], ...uniform }),
   opacitySpread: number('How much their opacities differ, as a share of the opacity.', { default: 0, ...share }),
   opacityChange: number('The opacity that they gain in a second.', {
@@ -138,6 +164,7 @@ const ports = {
     slider: [-2, 2],
     ...uniform,
   }),
+  opacityChangeSpread: changeSpread('opacities'),
   bounds: vector('The width, height and depth beyond which they die, as shares of the stage.', {
     default: [4, 4, 4],
     min: 0,
@@ -174,9 +201,12 @@ const watchedCount = (emitters: number, particles: number): number => clamp(emit
  * Applies the changes with age to the point `name`. The buffer keeps the colour and size at birth, since a half float
  * would lose the small change that one step makes.
  */
-function applyAgeing({ colourChange, opacityChange, sizeChange }: Inputs, name: string): string {
-  return `${name}.colour = max(${name}.colour + vec4(${colourChange}, ${opacityChange}) * ${name}.age, 0.0);
-    ${name}.size = max(${name}.size + ${sizeChange} * ${name}.age, 0.0);`;
+function applyAgeing(inputs: Inputs, name: string): string {
+  const { colourChange, opacityChange, sizeChange } = inputs;
+  return `vec4 colourRates = 1.0 + vec4(vec3(${inputs.colourChangeSpread}), ${inputs.opacityChangeSpread}) * (2.0 * chances(index, 1.0) - 1.0);
+    float sizeRate = 1.0 + ${inputs.sizeChangeSpread} * (2.0 * chances(index, 0.0).y - 1.0);
+    ${name}.colour = max(${name}.colour + vec4(${colourChange}, ${opacityChange}) * colourRates * ${name}.age, 0.0);
+    ${name}.size = max(${name}.size + ${sizeChange} * sizeRate * ${name}.age, 0.0);`;
 }
 
 /** Declares `born`, `parent` and the parent's index `from`. Particles are reused in rotation, the oldest first. */
@@ -208,10 +238,14 @@ function stepParticle(inputs: Inputs, resources: Resources): string {
       vec3 forward = heading(${inputs.directionTurn}, ${inputs.tiltTurn}), aside = rotated(vec3(0.0, 1.0, 0.0), ${inputs.directionTurn});
       mat3 axes = mat3(forward, aside, cross(forward, aside));
       lived *= aim.w;
-      point = pointAt(parent.position - parent.velocity * lived + ${inputs.centre} + axes * ${SHAPES[inputs.shape]} * ${inputs.radius});
+      vec3 offset = axes * ${SHAPES[inputs.shape]}, around = cross(forward, offset);
+      point = pointAt(parent.position - parent.velocity * lived + ${inputs.centre} + offset * ${inputs.radius});
       point.velocity = axes * way * ${inputs.speed} * (1.0 + ${inputs.speedSpread} * (2.0 * aim.z - 1.0)) + ${inputs.inherit} * parent.velocity;
+      // The swirl eases off towards the axis, as a galaxy's does.
+      point.velocity += ${inputs.swirl} * around * inversesqrt(dot(around, around) + 0.04);
       point.colour = varied(${inputs.colour('point.position')}, ${inputs.hueSpread}, place.w);
       point.colour = mix(point.colour, varied(parent.colour, ${inputs.hueSpread}, place.w), ${inputs.emitterColour});
+      point.colour = channelsVaried(point.colour, ${inputs.colourSpread}, chances(index + 0x2000000, ${seed}).xyz);
       point.colour.a *= ${inputs.opacity} * (1.0 + ${inputs.opacitySpread} * look.x);
       point.size = ${inputs.size} * (1.0 + ${inputs.sizeSpread} * look.y);
       point.emitter = from;
@@ -237,7 +271,8 @@ bool hasDied(Point before, Point now) {
   return before.life > 0.0 && (now.life <= 0.0 || (now.age < before.age && now.age <= STEP));
 }`;
 
-function meanRate({ rate, ratePer, radius, shape }: InputValues<typeof ports>): number {
+function meanRate({ rate, ratePer, radius, shape, centre, camera }: InputValues<typeof ports>, stage: Size): number {
+  if (ratePer === 'screen') return rate * areaOnScreen(camera, centre, radius, stage[0] / stage[1]);
   return ratePer === 'all' ? rate : rate * (shape === 'square' ? 4 : Math.PI) * radius ** 2;
 }
 
@@ -282,7 +317,8 @@ export default defineProcess({
     let pendingBirths = 0;
     return {
       step: (inputs) => {
-        pendingBirths += meanRate(inputs) * STEP_SECONDS * (1 + inputs.rateSpread * (2 * context.random() - 1));
+        pendingBirths +=
+          meanRate(inputs, context.stage) * STEP_SECONDS * (1 + inputs.rateSpread * (2 * context.random() - 1));
         const births = Math.min(Math.floor(pendingBirths) + inputs.trigger.length * inputs.burst, inputs.count);
         const first = nextIndex % inputs.count;
         nextIndex = first + births;

@@ -15,6 +15,7 @@ import {
   reset,
   rule,
   seedOf,
+  vector,
   type InputGlsl,
 } from '../../src/core/node';
 
@@ -120,10 +121,16 @@ const ports = {
     ...share,
     ...ownColour,
   }),
+  colourSpread: vector('How far red, green and blue each differ from that, either way.', {
+    default: [0, 0, 0],
+    ...share,
+    slider: [0, 1],
+    ...ownColour,
+  }),
   huePer: choice(
-    'Whether each particle draws its own hue, or all from one emitter share one.',
+    'Whether each particle draws its own colour, or all from one emitter share one.',
     ['particle', 'emitter'],
-    { idleAt: { emitterColour: 1, hueSpread: 0 } },
+    ownColour,
   ),
   emitterColour: number('How much they take their emitter’s colour instead.', { default: 0, ...share }),
   reset: reset('Starts them all again.'),
@@ -174,6 +181,7 @@ function spawnParticle(inputs: InputGlsl<typeof ports>, seed: string): string {
     // The birth falls at a random moment within the step, so a stream shows no rings or beads.
     point.position = parent.position + vec3(${inputs.radius} * inDisc(more.xy), 0.0) + (point.velocity - parent.velocity) * STEP * more.z;
     vec4 own = varied(${inputs.colour('point.position')}, ${inputs.hueSpread}, ${inputs.huePer === 'emitter' ? 'spreadOut(from)' : 'luck.w'});
+    own = channelsVaried(own, ${inputs.colourSpread}, ${inputs.huePer === 'emitter' ? 'chances(from, 2.0)' : `chances(index + 0x1000000, ${seed})`}.xyz);
     point.colour = mix(own, parent.colour, ${inputs.emitterColour});
     point.size = 1.0;
     point.age = 0.0;

@@ -1,4 +1,6 @@
 import { angle, defineProcess, motion, number, output, points, vector } from '../../src/core/node';
+import { cameraScene } from '../../src/features/scene/cameras';
+import { RADIANS, multiply, transformMatrix } from '../../src/features/scene/matrices';
 
 const uniform = { rate: 'uniform' } as const;
 
@@ -44,9 +46,17 @@ export default defineProcess({
   },
   outputs: {
     out: output('points', 'The points as they are seen. Their z is how much nearer than the centre they are.'),
+    camera: output('scene', 'The same view as a camera, for a render node or an emitter.', { early: true }),
   },
   cost: 2,
   pointCount: (_, given) => ({ out: given('points') }),
+  evaluate: ({ centre, angle: around, phase, tilt, distance, scale }) => {
+    const orbit = transformMatrix(centre, [-tilt, around + 360 * phase, 0]);
+    const lens = (2 * Math.atan2(1, scale * distance)) / RADIANS;
+    return {
+      camera: cameraScene(multiply(orbit, transformMatrix([0, 0, distance], [0, 0, 0])), Math.min(lens, 170), 1),
+    };
+  },
   bodies: {
     out: (inputs) => `
       point = ${inputs.points('index')};

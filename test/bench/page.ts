@@ -1,5 +1,6 @@
 // The page on which the benchmark runs, for the command line or for someone who presses its button.
 import { capabilitiesOf } from '../../src/core/gpu/formats';
+import { attraction } from './attraction';
 import { boids } from './boids';
 import { chain } from './chain';
 import { goal } from './goal';
@@ -12,7 +13,7 @@ import { scheduler } from './scheduler';
 import { software } from './software';
 import { terrain } from './terrain';
 
-const SUITES = { chain, hydra, particles, boids, leds, terrain, scheduler, scale, software, goal };
+const SUITES = { chain, hydra, particles, boids, attraction, leds, terrain, scheduler, scale, software, goal };
 const { renderer, software: isSoftware } = capabilitiesOf(document.createElement('canvas').getContext('webgl2'));
 /** Without a GPU, the goal would take a quarter of an hour to miss. With one, no adjustment for software is made. */
 const USUAL = Object.keys(SUITES).filter((name) => name !== (isSoftware ? 'goal' : 'software'));

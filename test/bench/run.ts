@@ -8,9 +8,10 @@ import { buildSite } from '../support/site';
 import { download } from './download';
 import { editor } from './editor';
 import { rooms } from './rooms';
+import { visitors } from './visitors';
 
 /** These need the built app and whole pages to themselves, or no page at all. */
-const APART = { editor, download, rooms };
+const APART = { editor, download, rooms, visitors };
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, page: { type: 'boolean' } },

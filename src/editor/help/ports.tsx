@@ -53,7 +53,8 @@ function nounOf({ kind }: Port | Output): string {
 
 function factsOf(port: Port): (string | false | undefined)[] {
   const only = Object.entries(port.only ?? {}).map(
-    ([name, values]) => `only with ${spaced(name)} ${values.join(', ')}`,
+    ([name, values]) =>
+      `only with ${spaced(name)} ${values.length > 4 && typeof values[0] === 'number' ? `${values[0]} to ${values.at(-1)}` : values.join(', ')}`,
   );
   const varies = port.rate === 'varying' && port.kind !== 'field' && port.kind !== 'any' && 'takes a field';
   return [...valueFacts(port), varies, ...only];
