@@ -174,3 +174,17 @@ test('a trigger names each copy of a body that falls through it, and a teleport 
   expect(scene.world().visitors.map(({ position }) => position[0])).toEqual([5, expect.closeTo(0)]);
   expect(scene.steps(30, () => scene.results('gate').enter).flat()).toEqual([11]);
 });
+
+test('a body that is too thin for a hull does not stop the others', async () => {
+  const scene = await staged({
+    sliver: shape({ shape: 'cone', size: [1e5, 0, 0] }),
+    thin: node('scene/body', {}, { source: 'sliver' }),
+    box: shape({ centre: [0, 0, 5] }),
+    sound: node('scene/body', {}, { source: 'box' }),
+    all: group('thin', 'sound'),
+    it: node('scene/physics', {}, { source: 'all' }),
+  });
+  scene.run(30);
+  expect(scene.scheduler.notices()).toEqual([]);
+  expect(scene.results('sound').position[1]).toBeLessThan(-1);
+});

@@ -4,6 +4,7 @@ import {
   CoefficientCombineRule,
   RigidBodyDesc,
   type Collider,
+  type ColliderDesc,
   type RigidBody,
   type World,
 } from '@dimforge/rapier3d-compat';
@@ -174,8 +175,17 @@ export class PhysicsBody {
         ?.setFrictionCombineRule(CoefficientCombineRule.Min)
         .setRestitutionCombineRule(CoefficientCombineRule.Max)
         .setActiveEvents(this.part ? ActiveEvents.COLLISION_EVENTS : ActiveEvents.NONE);
-      return description ? this.#world.createCollider(description, this.rigid) : [];
+      return description ? this.#tryToCreate(description) : [];
     });
+  }
+
+  /** Rapier throws for a hull that is too thin beside its length. Such a solid is left out, as a tiny one is. */
+  #tryToCreate(description: ColliderDesc): Collider[] {
+    try {
+      return [this.#world.createCollider(description, this.rigid)];
+    } catch {
+      return [];
+    }
   }
 
   /** Rapier has only one friction, so a body gets its static or its kinetic one according to its speed. */
