@@ -86,3 +86,13 @@ test('a layout is worked out again only when an input changes', () => {
   inputs.clockwise = false;
   expect(definition.evaluate(inputs).out).not.toBe(first);
 });
+
+test('a string on a cone keeps its spacing from the bottom to the tip, and strands run up and down', () => {
+  const spiral = places(make('layout/cone', { count: 400, turns: 5, radius: 0.8, top: 0.25 }));
+  expect([spiral[0], spiral.at(-1)]).toEqual([[0, -1, 0.8], [0, 1, 0.2]]); // prettier-ignore
+  for (const [x, y, z] of spiral) expect(Math.hypot(x, z)).toBeCloseTo(0.5 - 0.3 * y, 2);
+  const gaps = spiral.slice(1).map((place, at) => Math.hypot(...place.map((part, axis) => part - spiral[at][axis])));
+  expect(Math.max(...gaps) / Math.min(...gaps)).toBeLessThan(1.1);
+  const strands = places(make('layout/cone', { pattern: 'strands', count: 12, strands: 4, radius: 1 }));
+  expect(strands.slice(0, 6).join(' ')).toBe('0,-1,1 0,0,0.5 0,1,0 0,1,0 0.5,0,0 1,-1,0');
+});
