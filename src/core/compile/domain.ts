@@ -61,12 +61,13 @@ function hasTail(shape: MarkShape): boolean {
 }
 
 function largestMarkOf({ shape, count }: MarksDomain): number {
+  if (shape === 'pixel') return 1;
   return Math.min(LARGEST_MARK * (hasTail(shape) ? 8 : 1), Math.sqrt(MAX_SCATTER_PIXELS / count));
 }
 
 /** A mark that has a direction is drawn as a triangle, and so is one that may outgrow the device's points. */
 export function isTriangle(marks: MarksDomain): boolean {
-  return hasTail(marks.shape) || (marks.shape !== 'pixel' && largestMarkOf(marks) + 1 > marks.pointSize);
+  return hasTail(marks.shape) || largestMarkOf(marks) + 1 > marks.pointSize;
 }
 
 export function preamble([width, height]: Size, domain: Domain): string {
