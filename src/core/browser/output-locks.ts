@@ -13,6 +13,8 @@ interface Entry {
   state: 'asking' | 'held' | 'taken';
   /** Called when the state changes. The lock is released once none is left. */
   listeners: Set<() => void>;
+  /** This page has asked to take the lock, perhaps from an earlier request of its own. */
+  isTaking?: boolean;
   unlock?(): void;
 }
 
@@ -64,7 +66,9 @@ export class OutputLocks {
 
   take(output: string): void {
     const entry = this.#entries.get(output);
-    if (entry && entry.state !== 'held') this.#request(output, entry, { steal: true }, 1);
+    if (!entry || entry.state === 'held' || entry.isTaking) return;
+    entry.isTaking = true;
+    this.#request(output, entry, { steal: true }, 1);
   }
 
   /** For a page that is closing. */
@@ -76,6 +80,8 @@ export class OutputLocks {
   #request(output: string, entry: Entry, options: LockOptions, tries: number): void {
     let unlock: Entry['unlock'];
     const setState = (state: Entry['state']): void => {
+      if (options.steal) entry.isTaking = false;
+      if (entry.state === state) return;
       entry.state = state;
       for (const onChange of entry.listeners) onChange();
     };
@@ -95,7 +101,7 @@ export class OutputLocks {
     // The request rejects if locks are forbidden, or when the lock is stolen, perhaps by a later request of this page.
     navigator.locks.request(`fieldwork-output-${output}`, options, onLock).catch(() => {
       if (!unlock) setState('held');
-      else if (entry.unlock === unlock) setState('taken');
+      else if (entry.unlock === unlock && !entry.isTaking) setState('taken');
     });
   }
 }
