@@ -1,6 +1,7 @@
 // Builds the pages: the editor with its player, the output window, an exported site's, a room's join page, and the one for headless commands.
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
+import { modelDecoders } from './scripts/model-decoders.ts';
 import { offlineFiles } from './scripts/offline-files.ts';
 import { pages } from './scripts/pages.ts';
 import { siteFiles } from './scripts/site-files.ts';
@@ -19,6 +20,7 @@ export default defineConfig({
       ],
     },
     threeSource(),
+    modelDecoders(),
     pages([
       'src/apps/headless/headless.html',
       'src/apps/output/output.html',

@@ -9,17 +9,18 @@ const ROOT = resolve(import.meta.dirname, '..');
 const CORE = {
   patch: [],
   node: [],
+  files: ['patch', 'node'],
   compile: ['patch', 'node'],
   runtime: ['patch', 'node', 'compile'],
   show: ['patch', 'node', 'compile', 'runtime'],
   gpu: ['patch', 'node', 'compile', 'runtime'],
   storage: ['patch', 'node', 'browser'],
-  browser: ['patch', 'node', 'compile', 'show', 'gpu', 'storage'],
-  host: ['patch', 'node', 'compile'],
+  browser: ['patch', 'node', 'compile', 'show', 'gpu', 'storage', 'files'],
+  host: ['patch', 'node', 'files', 'compile'],
 };
 
 /** The files by which one feature may import another. */
-const ENTRY = /^src\/features\/[^/]+\/(index|devices|sections|runtime|ui\/index|host\/index)\.tsx?$/;
+const ENTRY = /^src\/features\/[^/]+\/(index|devices|files|sections|runtime|ui\/index|host\/index)\.tsx?$/;
 
 /** The files that need Node, the editor, or a browser. Any other file runs anywhere. */
 const NODE_ONLY = /^src\/(core\/host|features\/[^/]+\/host|apps\/cli)\//;

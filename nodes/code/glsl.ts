@@ -1,6 +1,6 @@
 import { defineCodeNode, codePort } from '../../src/features/code/define';
 import { readField } from '../../src/features/code/field';
-import { isIsfOrShadertoy, readShader } from '../../src/features/code/isf/shader';
+import { readShader, isIsfOrShadertoy } from '../../src/features/code/isf/shader';
 
 const START = `// Each uniform becomes an input.
 uniform float waves = 6.0; // 1..20 How many there are.

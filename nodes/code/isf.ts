@@ -15,8 +15,8 @@ void main() {
 `;
 
 export default defineCodeNode({
-  doc: 'Runs an ISF shader, or a single-pass one from Shadertoy. Paste it here, or drop its files on the canvas.',
-  aliases: ['shadertoy', 'shader', 'interactive shader format', 'vdmx', 'fs', 'frag'],
+  doc: 'Runs an ISF shader, or a plain one from glslsandbox, glslCanvas or twigl. Paste it here, or drop its files on the canvas.',
+  aliases: ['glslsandbox', 'twigl', 'book of shaders', 'shader', 'interactive shader format', 'vdmx', 'fs', 'frag'],
   sources: {
     code: codePort('The fragment shader, with its header.', START),
     vertex: codePort('The vertex shader, if it has one.', ''),

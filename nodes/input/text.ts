@@ -1,4 +1,4 @@
-import { choice, colour, defineProcess, number, output, text, toggle, vector } from '../../src/core/node';
+import { choice, colour, defineProcess, number, output, text, toggle, vector, asset } from '../../src/core/node';
 
 export default defineProcess({
   doc: 'Lettering on a transparent ground.',
@@ -6,6 +6,7 @@ export default defineProcess({
   inputs: {
     text: text('What it says, on one line or several.', { default: 'Fieldwork', multiline: true }),
     font: choice('The family of letters. Sans looks the same on every machine.', ['sans', 'serif', 'mono']),
+    file: asset('A TTF, OTF, WOFF or WOFF2 font to use instead. You can also drop one on the canvas.', 'font'),
     weight: number('How heavy the strokes are: 400 is regular and 700 is bold.', {
       default: 700,
       min: 100,
@@ -43,8 +44,8 @@ export default defineProcess({
     const letters = devices.text();
     return {
       feeds: { letters },
-      step: ({ text: words, font, weight, italic, align, leading }) => ({
-        height: letters.set({ text: words, font, weight, italic, align, leading }),
+      step: ({ text: words, file, font, weight, italic, align, leading }) => ({
+        height: letters.set({ text: words, file, font, weight, italic, align, leading }),
       }),
     };
   },

@@ -12,12 +12,27 @@ import {
   toggle,
   trigger,
   wrap,
+  choice,
+  reading,
   type Notice,
 } from '../../src/core/node';
+import { ANALYSIS_INPUTS, ANALYSIS_BODIES, ANALYSIS_OUTPUTS } from '../../src/features/sound/devices';
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose a video file.' };
 /** A scrub stops this far before the end, so that a loop shows its last frame there rather than its first. */
 const END_MARGIN_SECONDS = 0.005;
+
+const FASTEST_SOUND = 4;
+/** Sound and picture may differ in length by this much, and still loop by themselves. */
+const LOOP_TOLERANCE_SECONDS = 0.001;
+const SILENCE = { level: 0, low: 0, mid: 0, high: 0, onset: NO_EVENTS };
+
+/** Returns the same ports, which show only while the sound is on. */
+function withSound<Listed extends Record<string, object>>(ports: Listed): Listed {
+  return Object.fromEntries(
+    Object.entries(ports).map(([name, port]) => [name, { ...port, only: { sound: ['on'] } }]),
+  ) as unknown as Listed;
+}
 
 /** The playback state that is carried from step to step. */
 interface Playhead {
@@ -32,10 +47,12 @@ interface Playhead {
 }
 
 export default defineProcess({
-  doc: 'Plays a video file, silently, in step with the clock.',
-  aliases: ['movie', 'film', 'clip', 'player', 'footage', 'mp4'],
+  doc: 'Plays a video, an animation or a picture sequence, in step with the clock.',
+  aliases: ['movie', 'film', 'clip', 'player', 'footage', 'mp4', 'hap', 'gif', 'sequence'],
   inputs: {
-    file: asset('The video: MP4 or WebM.', 'video'),
+    file: asset('The clip: MP4, WebM, HAP, Photo-JPEG, an animated picture, or numbered pictures.', 'video', [
+      'reading',
+    ]),
     playing: toggle('Plays. While this is off, it rests on its frame.', { default: true }),
     loop: toggle('Starts again at the end, rather than resting there.', { default: true }),
     speed: number('How fast it plays: 1 is as filmed, and below 0 is backwards.', {
@@ -61,6 +78,20 @@ export default defineProcess({
       rate: 'uniform',
     }),
     fit: fit('cover'),
+    sound: choice('Whether its sound is played and listened to. It is heard while the clip plays forwards.', [
+      'off',
+      'on',
+    ]),
+    ...withSound({
+      volume: number('How loud it is in the speakers. The measures do not depend on it.', {
+        default: 1,
+        min: 0,
+        max: 1,
+        rate: 'uniform',
+      }),
+      ...ANALYSIS_INPUTS,
+    }),
+    reading: reading('shows the pixels of a video as squares, even if the file gives them another shape'),
     time: time(),
   },
   outputs: {
@@ -68,16 +99,20 @@ export default defineProcess({
     position: output('number', 'Where it has got to, in seconds.'),
     progress: output('number', 'Where it has got to, from 0 to 1.'),
     ended: output('event', 'Fires whenever it plays to its end or, backwards, to its start.'),
+    ...withSound(ANALYSIS_OUTPUTS),
   },
-  pictures: ['frame'],
-  bodies: { out: (inputs, { pictures }) => fitted(pictures.frame, inputs.fit, 'p.xy') },
+  pictures: ['frame', 'sound'],
+  bodies: { out: (inputs, { pictures }) => fitted(pictures.frame, inputs.fit, 'p.xy'), ...ANALYSIS_BODIES },
   create: ({ devices }) => {
     const frame = devices.video();
+    const sound = devices.soundtrack();
     let playhead: Playhead | undefined;
     return {
-      feeds: { frame },
-      step: ({ file, playing, loop, speed, position, seek, scrub, time: now }) => {
-        frame.load(file);
+      feeds: { frame, sound },
+      step: (inputs) => {
+        const { file, playing, loop, speed, position, seek, scrub, time: now } = inputs;
+        frame.load(file, inputs.reading === 'legacy');
+        sound.load(inputs.sound === 'on' ? file : '');
         const { duration } = frame;
         const last =
           playhead?.file === file
@@ -85,7 +120,10 @@ export default defineProcess({
             : { seconds: position, time: now - STEP_SECONDS, speed: 0, pace: 1, scrub: 0 };
         const scrubbed = duration > 0 && scrub !== last.scrub;
         const jumped = scrubbed || seek.length > 0;
-        let seconds = last.seconds + last.speed * (now - last.time);
+        // Adjusting the sound to the patch's clock would be audible, so while it plays, the audio clock leads.
+        const heard = sound.played();
+        const moved = last.speed * (heard === undefined ? now - last.time : heard * last.pace);
+        let seconds = last.seconds + moved;
         const ended = duration > 0 && !jumped && reachesEnd(last.seconds, seconds, duration);
         if (scrubbed) seconds = Math.min(scrub * duration, duration - END_MARGIN_SECONDS);
         if (seek.length > 0) seconds = position;
@@ -105,10 +143,31 @@ export default defineProcess({
         // used. At a speed of 0, the video seeks exactly.
         const steadyPace = Math.abs(pace) < Math.abs(last.pace) ? pace : last.pace;
         frame.follow(seconds, jumped ? 0 : playhead.speed * steadyPace, loop);
-        return { position: seconds, progress: duration > 0 ? seconds / duration : 0, ended: ended ? [1] : NO_EVENTS };
+        const rate = playhead.speed * steadyPace;
+        const isAudible = rate > 0 && rate <= FASTEST_SOUND && seconds < duration;
+        if (!isAudible || jumped || (ended && Math.abs(sound.duration - duration) > LOOP_TOLERANCE_SECONDS))
+          sound.stop();
+        if (isAudible) sound.play(seconds, loop, inputs.volume, undefined, rate);
+        const levels =
+          sound.duration > 0
+            ? sound.analyse(moved > 0 ? last.seconds : undefined, moved > 0 ? moved : STEP_SECONDS, loop, inputs)
+            : SILENCE;
+        return {
+          ...levels,
+          position: seconds,
+          progress: duration > 0 ? seconds / duration : 0,
+          ended: ended ? [1] : NO_EVENTS,
+        };
       },
-      reset: () => void (playhead = undefined),
-      sleep: () => playhead && frame.follow(playhead.seconds, 0, playhead.loop),
+      reset: () => {
+        playhead = undefined;
+        sound.stop();
+        sound.reset();
+      },
+      sleep: () => {
+        sound.stop();
+        if (playhead) frame.follow(playhead.seconds, 0, playhead.loop);
+      },
       notice: ({ file }) => (file ? undefined : NO_FILE),
     };
   },

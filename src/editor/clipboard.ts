@@ -1,10 +1,12 @@
 // Copying, cutting and pasting by the browser's own keys.
 import { writePatch } from '../core/patch/write';
 import type { Board } from './canvas/board';
+import { incomingOf } from './file-io';
 import type { Files } from './files';
 import { isTyping, isOverlayOpen } from './keys';
 import type { Arranging } from './moves/arranging';
 import type { Patching } from './moves/patching';
+import { sayRefusal } from './overlays';
 import type { Session } from './session';
 
 export function listenToClipboard({
@@ -35,7 +37,7 @@ export function listenToClipboard({
     event.preventDefault();
     const pasted = Array.from(event.clipboardData?.files ?? []);
     const text = event.clipboardData?.getData('text/plain');
-    if (pasted.length > 0) void files.drop(pasted, board.dropTarget());
+    if (pasted.length > 0) files.drop(pasted.map(incomingOf), board.dropTarget()).catch(sayRefusal);
     else void files.paste(text);
   });
 }

@@ -83,7 +83,7 @@ export function createCommands({ session, patching, adding, arranging, nesting, 
     ...group('Patch', {
       undo: { label: 'Undo', keys: ['mod+z'], run: () => session.undo() },
       redo: { label: 'Redo', keys: ['mod+shift+z', 'mod+y'], run: () => session.redo() },
-      open: { label: 'Open file…', menu: 'files', keys: ['mod+o'], whileTyping: true, run: () => files.choosePatch() },
+      open: { label: 'Open file…', menu: 'files', keys: ['mod+o'], whileTyping: true, run: () => files.choose() },
       export: {
         label: 'Export file',
         menu: 'files',

@@ -1,12 +1,12 @@
 // Makes the editor's parts, and lays out its panels with those of the app's features.
 import '@fontsource-variable/inter';
+import { effect } from '@preact/signals';
 import './styles/base.css';
 import './styles/layout.css';
 import './styles/inspector.css';
 import './styles/show.css';
 import './styles/views.css';
 import './styles/overlays.css';
-import { effect } from '@preact/signals';
 import { render, type VNode } from 'preact';
 import { Board } from './canvas/board';
 import { SMALL_FONT } from './canvas/paint';
@@ -14,7 +14,8 @@ import { listenToClipboard } from './clipboard';
 import { createCommands } from './commands';
 import { ControlsView, controlsCommand, showsControls } from './controls/controls-view';
 import { EditorFeatures, type Tab, type EditorFeature } from './feature';
-import { Files } from './files';
+import { droppedFiles } from './file-io';
+import { Files, type FileReaders } from './files';
 import { keepFocusNearby } from './focus';
 import { helpCommand } from './help/help';
 import type { Sandbox } from './help/sandbox';
@@ -26,7 +27,7 @@ import { Arranging } from './moves/arranging';
 import { Nesting } from './moves/nesting';
 import { Patching } from './moves/patching';
 import { showCanvasMenu } from './node-menu';
-import { overlay, sheet } from './overlays';
+import { overlay, sheet, sayRefusal } from './overlays';
 import { sideWidthPercent, Divider } from './panels/divider';
 import { GraphBar } from './panels/graph-bar';
 import { Menu } from './panels/menu';
@@ -53,6 +54,7 @@ interface Options {
   monitor: Monitor;
   thumbnails: Thumbnails;
   sandbox(): Sandbox;
+  fileReaders: FileReaders;
   /** Makes the app's features, which may open and export files. */
   features(files: Files): readonly EditorFeature[];
 }
@@ -72,7 +74,7 @@ export async function showEditor(options: Options): Promise<Board> {
   );
   const adding = new Adding(session, patching, board, catalog);
   const arranging = new Arranging(session, board, catalog);
-  const files: Files = new Files(session, patching, board, () => features);
+  const files: Files = new Files(session, patching, board, () => features, options.fileReaders);
   // Before the features are made, so that a command has its key ahead of any listener of theirs.
   listenToKeys(
     () => allCommands,
@@ -102,9 +104,12 @@ export async function showEditor(options: Options): Promise<Board> {
   board.onMenu = (event) => showCanvasMenu(event, { board, session, adding }, commands);
   addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
   addEventListener('drop', (event) => {
-    const dropped = Array.from(event.dataTransfer?.files ?? []);
-    if (dropped.length > 0) event.preventDefault();
-    void files.drop(dropped, board.dropTarget(event));
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    const target = board.dropTarget(event);
+    droppedFiles(event.dataTransfer)
+      .then((dropped) => files.drop(dropped, target))
+      .catch(sayRefusal);
   });
   effect(() => void (document.title = `${session.patch.value.title || 'Untitled'} · Fieldwork`));
   effect(() => document.body.style.setProperty('--side', `${sideWidthPercent.value}%`));

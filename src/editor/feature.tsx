@@ -3,7 +3,6 @@ import { createContext, type VNode, type FunctionComponent } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Patch } from '../core/patch/schema';
 import type { Zip } from '../core/patch/zip';
-import type { DropTarget } from './canvas/board';
 import type { ControlProps } from './inspector/control-props';
 import type { Command } from './keys';
 
@@ -35,24 +34,6 @@ interface NodePart {
   replacesInfo?: boolean;
 }
 
-/** A kind of file that becomes a node when dropped: the node whose first input takes this `media`. */
-export interface FileKind {
-  media: string;
-  /** The `accept` attribute for the file chooser. */
-  accept: string;
-  /** Whether a file is of this kind, by its name or its type. */
-  matches?(file: File): boolean;
-  /**
-   * Called for a file that is not a patch and matches no kind. The file is of this kind unless a `Refusal` is thrown.
-   */
-  check?(file: File): Promise<void>;
-}
-
-/** The kind for files whose MIME type begins with `media`, such as `image`. */
-export function kindByType(media: string): FileKind {
-  return { media, accept: `${media}/*`, matches: ({ type }) => type.split('/')[0] === media };
-}
-
 export interface EditorFeature {
   commands?: readonly Command[];
   tabs?: readonly Tab[];
@@ -60,13 +41,10 @@ export interface EditorFeature {
   nodeParts?: readonly NodePart[];
   /** Returns a control to use for a parameter in place of the usual one, if the feature has one. */
   control?(props: ControlProps): VNode | undefined;
-  fileKinds?: readonly FileKind[];
-  /** Handles any dropped files that the feature reads together. Returns the rest, and how many nodes it has placed. */
-  takeFiles?(files: readonly File[], dropTarget: DropTarget): Promise<{ rest: readonly File[]; placed: number }>;
+
   /** Returns whether the feature has handled the zip. */
   takeZip?(zip: Zip): Promise<boolean>;
-  /** Returns whether the feature has handled the pasted text. */
-  takeText?(pasted: string, dropTarget: DropTarget): boolean;
+
   /**
    * Adds the feature's sections of a help example to the patch. `renamed` maps the example's addresses to the new ones.
    */

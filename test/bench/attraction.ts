@@ -6,7 +6,7 @@ function discOf(count) {
   // The stage is tiny, so that no fixed cost of drawing it flatters the ratio.
   return ours({
     format: 'fieldwork',
-    version: 2,
+    version: 3,
     stage: [32, 32],
     nodes: {
       stars: { type: 'points/emitter', params: birth, inputs: { rules: 'mutual.out', trigger: 'start.started' } },

@@ -9,7 +9,7 @@ function flockOf(count) {
   // The stage is tiny, so that no fixed cost of drawing it flatters the ratio.
   return ours({
     format: 'fieldwork',
-    version: 2,
+    version: 3,
     stage: [32, 32],
     nodes: {
       boids: { type: 'points/boids', params: { count, bounds: [half, half, half], viewDistance: 0.15, speed: 0.1 } },

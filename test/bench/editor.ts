@@ -25,7 +25,7 @@ function patch() {
     const rest = index > 0 ? { inputs: { source: `n${index - 1}.out` } } : { params: { kind: 'fractal' } };
     return [`n${index}`, { type, at: [170 * (index % 4), 160 * Math.floor(index / 4)], ...rest }];
   });
-  return { format: 'fieldwork', version: 2, title: 'Bench', nodes: Object.fromEntries(nodes) };
+  return { format: 'fieldwork', version: 3, title: 'Bench', nodes: Object.fromEntries(nodes) };
 }
 
 /** Runs in the page. It notes when the screen is drawn, and in which frames each preview is read back. */

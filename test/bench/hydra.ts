@@ -70,7 +70,7 @@ export async function hydra() {
   for (const [name, [nodes, sketch]] of Object.entries(WORK)) {
     const screen = node('output/screen', { source: 'last' });
     const contenders = {
-      ours: await ours({ format: 'fieldwork', version: 2, nodes: { ...nodes, screen } }, { camera: feed }),
+      ours: await ours({ format: 'fieldwork', version: 3, nodes: { ...nodes, screen } }, { camera: feed }),
       hydra: hydraOf((synth) => sketch(synth, canvas)),
     };
     for (const [who, contender] of Object.entries(contenders)) requireMoving(`${name}: ${who}`, contender);

@@ -28,5 +28,5 @@ export function largePatch(count, moving = count) {
     nodes[`n${index}`] = { ...node, at: [200 * (index % ACROSS), 200 * Math.floor(index / ACROSS)] };
   }
   nodes.screen = { type: 'output/screen', at: [0, 0], inputs: { source: `n${count - 1}.out` } };
-  return { format: 'fieldwork', version: 2, nodes };
+  return { format: 'fieldwork', version: 3, nodes };
 }

@@ -12,7 +12,7 @@ async function withCount(count) {
     ball: { type: 'layout/sphere', params: { count } },
     leds: { type: 'output/leds', inputs: { source: 'noise.out', layout: 'ball.out' } },
   };
-  const { scheduler, ledOutputs } = await ours({ format: 'fieldwork', version: 2, nodes });
+  const { scheduler, ledOutputs } = await ours({ format: 'fieldwork', version: 3, nodes });
   const frame = () => {
     scheduler.frame(1 / 60);
     scheduler.renderer.readbacks.collect(true);

@@ -4,7 +4,7 @@ import { atMost, ours, pictureOf, race, requireSame } from './race';
 const COUNT = 24;
 const patchOf = (nodes, source) => ({
   format: 'fieldwork',
-  version: 2,
+  version: 3,
   nodes: { ...nodes, screen: { type: 'output/screen', inputs: { source } } },
 });
 

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { PNG } from 'pngjs';
 import { expect, onTestFinished, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
 import { openPatch } from '../../src/apps/cli/patches';
@@ -156,11 +157,12 @@ test('a shader file opens as a patch, with its vertex shader, and with no image 
   const INPUTS = ['image', 'audioFFT', 'image'].map((TYPE, at) => ({ NAME: `in${at}`, TYPE }));
   const IMPORTED = { near: { PATH: 'near.png' }, far: { PATH: '../far.png' } };
   mkdirSync(join(root, 'own'));
+  const picture = PNG.sync.write(new PNG({ width: 1, height: 1 }));
   const files = {
     'own/a.fs': isf({ INPUTS, IMPORTED }),
     'own/a.vs': 'void main() {}',
-    'own/near.png': 'near',
-    'far.png': 'far',
+    'own/near.png': picture,
+    'far.png': picture,
     'own/b.fs': 'hello',
   };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(root, name), text);

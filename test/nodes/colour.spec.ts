@@ -24,7 +24,7 @@ test('#808080 reaches the screen as 128, also through adjustments at their defau
   };
   for (const source of ['picked.out', 'hue.out']) {
     const screen = { type: 'output/screen', inputs: { source } };
-    await lab.open({ format: 'fieldwork', version: 2, stage: [64, 32], nodes: { ...nodes, screen } });
+    await lab.open({ format: 'fieldwork', version: 3, stage: [64, 32], nodes: { ...nodes, screen } });
     expect((await lab.screen()).at(0, 0).map((value) => Math.round(value * 255))).toEqual([128, 128, 128, 255]);
   }
 });

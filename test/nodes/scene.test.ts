@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import garden from '../../patches/garden.json';
 import { catalog } from '../../src/apps/catalog';
 import { compile } from '../../src/core/compile/compile';
-import { checkGltf } from '../../src/features/scene/browser/gltf-check';
+import { checkGltf } from '../../src/features/scene/gltf-check';
 import { readPoints } from '../../src/features/scene/path';
 import { boundsAround, boundsOf } from '../../src/features/scene/rays';
 import { SHAPES, commonMesh, shapeMesh } from '../../src/features/scene/shapes';
@@ -214,9 +214,8 @@ test('a scene’s pass comes after the textures that it names, and needs none th
 });
 
 test.each([
-  [{ buffers: [{ uri: 'scene.bin' }] }, 'needs another file, "scene.bin"'],
-  [{ images: [{ uri: 'blob:picture' }] }, 'needs another file'],
-  [{ extensionsRequired: ['KHR_draco_mesh_compression'] }, 'compressed with Draco'],
+  [{ extensionsRequired: ['KHR_draco_mesh_compression', 'ACME_fur'] }, 'needs the extension "ACME_fur"'],
+  [{ asset: { version: '1.0' } }, 'glTF 1'],
   [{ accessors: [{ count: 2e9 }, { count: -2e9 }] }, 'too many'],
   [{ bufferViews: [{ extensions: { EXT_meshopt_compression: { count: 1e9, byteStride: 12 } } }] }, 'may take 256 MB'],
   [{ nodes: [{ children: [1] }, { children: [0] }] }, 'lies within itself'],

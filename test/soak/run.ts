@@ -11,7 +11,7 @@ const changes = Number(values.changes ?? 200);
 const HEAP_GROWTH = 1.1;
 const REST = {
   format: 'fieldwork',
-  version: 2,
+  version: 3,
   title: 'Rest',
   stage: [64, 32],
   nodes: { screen: { type: 'output/screen', at: [0, 0] } },

@@ -10,7 +10,7 @@ export { expect };
 
 /** A small stage keeps the picture from slowing the panels on a machine without a GPU. */
 export function small(nodes, more = {}) {
-  return { format: 'fieldwork', version: 2, title: 'Small', stage: [128, 64], nodes, ...more };
+  return { format: 'fieldwork', version: 3, title: 'Small', stage: [128, 64], nodes, ...more };
 }
 
 export const PAIR = small({

@@ -7,7 +7,7 @@ import { Show } from '../../src/core/show/show';
 import { startCues } from '../../src/features/cues/runtime';
 
 export function patchOf(nodes, more = {}) {
-  return { format: 'fieldwork', version: 2, nodes, ...more };
+  return { format: 'fieldwork', version: 3, nodes, ...more };
 }
 
 export class RecordingGpu {

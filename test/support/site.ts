@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import send from 'send';
 import { build } from 'vite';
+import { modelDecoders } from '../../scripts/model-decoders';
 import { threeSource } from '../../scripts/three-source';
 import { listen } from '../../src/core/host/server';
 
@@ -13,7 +14,7 @@ export async function buildSite(root: string, define = {}) {
   await build({
     configFile: false,
     root,
-    plugins: [threeSource()],
+    plugins: [threeSource(), modelDecoders()],
     define,
     logLevel: 'error',
     build: { outDir, minify: false, rolldownOptions },

@@ -1,13 +1,22 @@
-// `fieldwork check`: compiles a patch for WebGL2's minimum limits, without a browser.
+// `fieldwork check`: compiles a patch for WebGL2's minimum limits, and runs its first frame without drawing.
 import { compile } from '../../core/compile/compile';
+import type { Diagnostic } from '../../core/compile/diagnostics';
 import { REASONS } from '../../core/compile/plan';
+import { findBrowser } from '../../core/host/browser';
 import { describe, printable } from '../../core/host/terminal';
 import { counted } from '../../core/node/names';
+import type { Bundle } from '../../core/patch/bundle';
 import { catalog } from '../catalog';
+import { dryRun } from './dry-run';
+import { withPage } from './headless';
 import { openPatch } from './patches';
 
 export async function check(path: string, { json }: { json?: boolean }): Promise<void> {
-  const { passes, diagnostics } = compile((await openPatch(path)).patch, catalog);
+  const bundle = await openPatch(path, true);
+  const compiled = compile(bundle.patch, catalog);
+  const { passes } = compiled;
+  const found = [...compiled.diagnostics, ...(await dryRun(bundle)), ...(await mediaFaults(bundle, path))];
+  const diagnostics = [...new Map(found.map((each) => [`${each.node} ${each.message}`, each])).values()];
   if (diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1;
   if (json) {
     console.log(
@@ -20,4 +29,16 @@ export async function check(path: string, { json }: { json?: boolean }): Promise
     console.log(printable(`  ${index + 1}. ${nodes.join(', ')} (${REASONS[reason]})`));
   }
   for (const diagnostic of diagnostics) console.log(describe(path, diagnostic));
+}
+
+/** Only a browser can decode pictures, sounds, models and fonts, so a patch that has some renders one frame. */
+async function mediaFaults(bundle: Bundle, path: string): Promise<Diagnostic[]> {
+  const { patch, assets } = bundle;
+  if (!patch.assets) return [];
+  if (!findBrowser()) {
+    console.error(printable(`${path}: No browser was found, so only its layout files were read.`));
+    return [];
+  }
+  const job = { patch, frames: 1, fps: 60, sound: false, seed: 0, assets: [...assets.keys()] };
+  return (await withPage(bundle, { path }, (call) => call('render', job))).diagnostics;
 }

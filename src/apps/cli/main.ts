@@ -9,7 +9,6 @@ import { LIMITS } from '../../core/patch/limits';
 import { Refusal } from '../../core/patch/refusal';
 import type { Pair } from '../../core/patch/schema';
 import { FRAME_RATES, MOST_FRAMES, containerOf } from '../../features/record/video-format';
-import { check } from './check';
 import { FEATURES } from './features';
 import { listNodes } from './nodes';
 import { findPatch } from './patches';
@@ -45,7 +44,7 @@ function parseSeconds(text: string): number {
   throw new InvalidArgumentError('Give a number of seconds above 0.');
 }
 
-const PATCH_HELP = 'a patch file, an ISF shader, or the name of an example';
+const PATCH_HELP = 'a patch file, the name of an example, or a shader, clip or model to show by itself';
 
 const program = new Command('fieldwork').description(description).version(version).exitOverride();
 
@@ -64,10 +63,10 @@ program.command('nodes').description('list every node').option('--json', 'print 
 
 program
   .command('check')
-  .description('read and compile a patch, and list its passes and diagnostics')
+  .description('list a patch’s passes, and the faults that rendering it would report')
   .argument('<patch>', PATCH_HELP, findPatch)
   .option('--json', 'print JSON')
-  .action(check);
+  .action(async (path, options) => (await import('./check')).check(path, options));
 
 program
   .command('render')
@@ -79,7 +78,7 @@ program
   .option('--no-sound', 'leave the sound files of the patch out of a video')
   .option('--size <WxH>', 'replaces the size of the stage', parseSize)
   .option('--seed <seed>', 'the seed of everything random', whole(0, Number.MAX_SAFE_INTEGER), 0)
-  .option('--camera <file>', 'a video or image that every camera node sees')
+  .option('--camera <file>', 'a video, a picture or a folder of numbered pictures that every camera node sees')
   .option('--set <id.param=value>', 'replaces a parameter; may be given many times', parseOverride)
   .action(async (path, options) => (await import('./render')).render(path, options));
 
@@ -89,7 +88,8 @@ const play = program
   .argument('<patch>', PATCH_HELP, findPatch);
 
 // The features' options, such as where to send, come first in the help.
-for (const feature of FEATURES) feature.extend?.({ program, serve, play });
+for (const feature of FEATURES)
+  feature.extend?.({ program, serve, play }, async () => (await import('../file-kinds')).fileKinds);
 
 play
   .option('--camera [name|file]', 'use a camera: the usual one, one whose name contains this, or a video or image')

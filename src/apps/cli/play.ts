@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { activeNodes } from '../../core/compile/flatten';
-import { applyOverride, addTemporaryAsset, type ParamOverride } from '../../core/host/settings';
+import { applyOverride, type ParamOverride } from '../../core/host/settings';
 import { isScreen } from '../../core/node/wiring';
 import type { Bundle } from '../../core/patch/bundle';
 import { setBypass } from '../../core/patch/edits';
@@ -11,10 +11,11 @@ import { SavedCue } from '../../features/cues/host/saved-cue';
 import { isLedOutput } from '../../features/leds/devices';
 import { applyLedOptions, type LedOptions } from '../../features/leds/host/options';
 import { catalog } from '../catalog';
+import { fileKinds } from '../file-kinds';
 import type { PlayJob } from '../headless/job';
 import { bridgeRoutes } from './features';
 import { BrowserStopped, withSite, type Call } from './headless';
-import { openPatch, requireCamera } from './patches';
+import { openPatch, requireCamera, addCameraFile } from './patches';
 import { PlayLog } from './play-log';
 
 interface Options extends LedOptions {
@@ -37,7 +38,7 @@ const MAX_RESTART_DELAY_MILLISECONDS = 30_000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function play(path: string, options: Options): Promise<void> {
-  const bundle = await openPatch(path);
+  const bundle = await openPatch(path, options.camera !== undefined);
   const job = await jobFor(bundle, path, options);
   const log = new PlayLog(path);
   const savedCue = new SavedCue(path, options.fromTop);
@@ -109,13 +110,13 @@ async function jobFor(bundle: Bundle, path: string, options: Options): Promise<P
   if (activeNodes(patch, catalog, isLedOutput).length === 0)
     throw new Refusal(`${path} has no LED output, so there is nothing to play without a window.`);
   if (camera) requireCamera(patch, path);
-  for (const override of set) await applyOverride(bundle, path, override, catalog);
-  const armed = await applyLedOptions(bundle, path, options, catalog);
+  for (const override of set) await applyOverride(bundle, path, override, catalog, fileKinds);
+  const armed = await applyLedOptions(bundle, path, options, catalog, fileKinds);
   // Nobody would see a screen, so none is drawn.
   for (const id of activeNodes(patch, catalog, isScreen)) setBypass(patch, id, true);
 
   const isFile = typeof camera === 'string' && (existsSync(camera) || /\.[a-z]\w{1,3}$/i.test(camera));
-  const cameraAsset = isFile ? await addTemporaryAsset(bundle, camera) : undefined;
+  const cameraAsset = isFile ? await addCameraFile(bundle, camera) : undefined;
   const nameOf = (option: string | true | undefined): string | undefined => (option === true ? '' : option);
   const live = { camera: isFile ? undefined : nameOf(camera), audio: nameOf(audio) };
   return {

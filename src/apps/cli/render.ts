@@ -1,16 +1,18 @@
 // `fieldwork render`: runs a patch in a browser without a window, and writes a video or its last frame.
 import { writeFile } from 'node:fs/promises';
 import { activeNodes } from '../../core/compile/flatten';
-import { applyOverride, addTemporaryAsset, type ParamOverride } from '../../core/host/settings';
+import { isTemporaryAsset } from '../../core/host/open-path';
+import { applyOverride, type ParamOverride } from '../../core/host/settings';
 import { describe, showProgress } from '../../core/host/terminal';
 import { isDisplay } from '../../core/node/wiring';
 import { Refusal } from '../../core/patch/refusal';
-import type { Pair } from '../../core/patch/schema';
+import { nodeOf, type Pair } from '../../core/patch/schema';
 import { Spool, checkWritable, replaceAtomically } from '../../features/record/host/spool';
 import { containerOf } from '../../features/record/video-format';
 import { catalog } from '../catalog';
+import { fileKinds } from '../file-kinds';
 import { withPage } from './headless';
-import { openPatch, requireCamera } from './patches';
+import { openPatch, requireCamera, addCameraFile } from './patches';
 
 interface Options {
   out: string;
@@ -25,15 +27,15 @@ interface Options {
 
 export async function render(path: string, options: Options): Promise<void> {
   const { out, frames, fps, sound, seed, size, camera, set = [] } = options;
-  const bundle = await openPatch(path);
+  const bundle = await openPatch(path, camera !== undefined);
   const { patch } = bundle;
   if (activeNodes(patch, catalog, isDisplay).length === 0) {
     throw new Refusal(`${path} has no screen node or LED output, so there is nothing to render.`);
   }
   if (camera) requireCamera(patch, path);
   if (size) patch.stage = size;
-  for (const override of set) await applyOverride(bundle, path, override, catalog);
-  const cameraAsset = camera && (await addTemporaryAsset(bundle, camera));
+  for (const override of set) await applyOverride(bundle, path, override, catalog, fileKinds);
+  const cameraAsset = camera ? await addCameraFile(bundle, camera) : undefined;
   await checkWritable(out);
 
   const container = containerOf(out);
@@ -43,6 +45,11 @@ export async function render(path: string, options: Options): Promise<void> {
   const result = await withPage(bundle, { path, progress, append: spool?.append }, (call) => call('render', job)).catch(
     (error: unknown) => Promise.reject(spool?.fault ?? error),
   );
+  // A file that the command itself names and that cannot be read is bad input. Any other fault is only reported.
+  const unreadable = result.diagnostics.find(
+    ({ node, severity }) => severity === 'error' && isTemporaryAsset(nodeOf(patch, node)?.params?.file),
+  );
+  if (unreadable) process.exitCode = 1;
   if (spool) await spool.finish(container);
   else await replaceAtomically(out, (temporaryPath) => writeFile(temporaryPath, result.pngBase64 ?? '', 'base64'));
   for (const note of result.notes) console.error(`${out}: ${note}`);

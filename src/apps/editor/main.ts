@@ -20,14 +20,11 @@ import { cuesUi } from '../../features/cues/ui';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import { ledsUi } from '../../features/leds/ui';
 import { libraryUi } from '../../features/library/ui';
-import { mediaUi } from '../../features/media/ui';
 import { midiUi } from '../../features/midi/ui';
 import { oscUi } from '../../features/osc/ui';
 import type { ExactRun } from '../../features/record/browser/offline';
 import { recordUi } from '../../features/record/ui';
 import { roomsUi } from '../../features/rooms/ui';
-import { sceneUi } from '../../features/scene/ui';
-import { soundUi } from '../../features/sound/ui';
 import { venueUi } from '../../features/venue/ui';
 import { catalog } from '../catalog';
 import { format } from '../format';
@@ -89,6 +86,10 @@ async function start(): Promise<void> {
     monitor,
     thumbnails,
     sandbox: () => createSandbox(assets),
+    fileReaders: {
+      kinds: async () => (await import('../file-kinds')).fileKinds,
+      checks: Object.assign({}, ...live.all.map(({ fileChecks }) => fileChecks)),
+    },
     features(files) {
       const library = libraryUi(stills, files);
       const record = recordUi({ ...stills, substitute: new TwinPicture(ledOutputs), exact }, library.exportPng);
@@ -101,10 +102,7 @@ async function start(): Promise<void> {
         venueUi(session, monitor, projector, record.Panel),
         ledsUi(session, monitor, ledOutputs, twin),
         record,
-        codeUi(session, files),
-        sceneUi,
-        mediaUi,
-        soundUi,
+        codeUi(),
       ];
     },
   });

@@ -4,11 +4,12 @@ import type { Diagnostic } from '../../core/compile/diagnostics';
 import { drawsScreen } from '../../core/compile/plan';
 import { STEP_SECONDS } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
+import { diagnosticsOf } from '../../core/runtime/scheduler';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import type { ExactRun } from '../../features/record/browser/offline';
 import { Mix } from '../../features/sound/mix';
 import type { Job } from './job';
-import { diagnosticsOf, load } from './load';
+import { load } from './load';
 
 /** A tolerance, in steps, since sixtieths do not add up exactly. */
 const STEP_TOLERANCE = 1e-6;

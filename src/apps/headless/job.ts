@@ -8,8 +8,8 @@ export interface Job {
   seed: number;
   /** The assets that the host serves, at `media/KEY`. */
   assets: readonly string[];
-  /** The asset that every camera sees. */
-  camera?: string;
+  /** What every camera sees. */
+  camera?: { asset: string; isStill: boolean };
 }
 
 export interface RenderJob extends Job {

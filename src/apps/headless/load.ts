@@ -1,9 +1,7 @@
 // A job's patch, loaded and ready for its first frame.
-import { PendingLoads, missingAsset, type AssetSource } from '../../core/browser/assets';
-import type { Diagnostic } from '../../core/compile/diagnostics';
+import { PendingLoads, type AssetSource } from '../../core/browser/assets';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
-import { Refusal } from '../../core/patch/refusal';
-import type { Scheduler } from '../../core/runtime/scheduler';
+import { Refusal, missingAsset } from '../../core/patch/refusal';
 import type { CameraFeed } from '../../features/media/devices';
 import { fileCamera, standInCamera } from '../../features/media/runtime';
 import { catalog } from '../catalog';
@@ -16,7 +14,7 @@ export interface Runtime extends Running {
 }
 
 export async function load(
-  { patch, seed, camera: cameraAsset, assets: served }: Job,
+  { patch, seed, camera: cameraFile, assets: served }: Job,
   options: Pick<AssemblyOptions, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'ignoresKeys'> &
     Partial<Pick<AssemblyOptions, 'camera' | 'assets'>>,
 ): Promise<Runtime> {
@@ -32,8 +30,12 @@ export async function load(
   const cameras: CameraFeed[] = [];
   const camera = (): CameraFeed => {
     cameras.push(
-      cameraAsset
-        ? fileCamera(cameraAsset, patch.assets?.[cameraAsset]?.name ?? '', assets, pending, options.exact)
+      cameraFile
+        ? fileCamera(cameraFile.asset, cameraFile.isStill, assets, {
+            renderer: gpu.renderer,
+            pending,
+            exact: options.exact,
+          })
         : standInCamera(),
     );
     return cameras.at(-1) as CameraFeed;
@@ -56,10 +58,4 @@ export async function load(
   const unreadable = cameras.map((feed) => feed.notice()).find(Boolean);
   if (unreadable) throw new Refusal(unreadable.message);
   return { ...running, gpu, pending };
-}
-
-export function diagnosticsOf(scheduler: Scheduler): Diagnostic[] {
-  return scheduler
-    .notices()
-    .flatMap(({ node, severity, message }) => (severity === 'info' ? [] : { node, severity, message }));
 }

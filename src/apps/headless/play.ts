@@ -4,10 +4,11 @@ import { collectGarbageRegularly } from '../../core/browser/collect-garbage';
 import type { Arming } from '../../core/browser/consent';
 import { startTicker } from '../../core/browser/ticker';
 import { flatten } from '../../core/compile/flatten';
+import { diagnosticsOf } from '../../core/runtime/scheduler';
 import { LiveCamera } from '../../features/media/browser/camera';
 import { catalog } from '../catalog';
 import type { PlayJob, PlayReport } from './job';
-import { diagnosticsOf, load, type Runtime } from './load';
+import { load, type Runtime } from './load';
 
 let playing: Runtime;
 let frames = 0;

@@ -1,10 +1,13 @@
 // Where the media of the open patch is found.
+import { missingAsset } from '../patch/refusal';
 import type { Patch } from '../patch/schema';
 
 export interface AssetFile {
   /** For messages. */
   name: string;
   url: string;
+  /** The content, where it is at hand. Otherwise parts of it can be fetched from `url`. */
+  content?: Blob;
   release(): void;
 }
 
@@ -36,11 +39,22 @@ export function storedAssets(patch: () => Patch, find: (hash: string) => Promise
     const name = patch().assets?.[hash]?.name ?? hash;
     const content = await find(hash);
     if (!content) throw missingAsset(name);
-    const url = URL.createObjectURL(content);
-    return { name, url, release: () => URL.revokeObjectURL(url) };
+    return assetFileOf(name, content);
   };
 }
 
-export function missingAsset(name: string): Error {
-  return new Error(`The file "${name}" did not come with this patch. Choose it again.`);
+export function assetFileOf(name: string, content: Blob): AssetFile {
+  const url = URL.createObjectURL(content);
+  return { name, url, content, release: () => URL.revokeObjectURL(url) };
+}
+
+export async function contentOf({ content, url }: AssetFile, signal?: AbortSignal): Promise<Blob> {
+  return content ?? (await fetch(url, { signal })).blob();
+}
+
+/** The first few kB of a file, which tell its format. */
+export async function startOf({ content, url }: AssetFile): Promise<Uint8Array> {
+  const bytes = 4096;
+  const part = content ?? (await (await fetch(url, { headers: { Range: `bytes=0-${bytes - 1}` } })).blob());
+  return new Uint8Array(await part.slice(0, bytes).arrayBuffer());
 }

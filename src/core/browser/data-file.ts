@@ -3,7 +3,7 @@ import type { DataFeed } from '../node/devices';
 import type { AssetFile, AssetSource, PendingLoads } from './assets';
 import { FileFeed } from './file-feed';
 
-type Read<Data> = (bytes: Uint8Array, name: string) => Promise<Data>;
+type Read<Data> = (bytes: Uint8Array, name: string, isLegacy: boolean) => Promise<Data>;
 
 export class DataFile<Data> extends FileFeed implements DataFeed<Data> {
   data: Data | undefined;
@@ -14,8 +14,8 @@ export class DataFile<Data> extends FileFeed implements DataFeed<Data> {
     this.#read = read;
   }
 
-  protected async open({ name, url }: AssetFile, signal: AbortSignal): Promise<void> {
-    const data = await this.#read(new Uint8Array(await (await fetch(url, { signal })).arrayBuffer()), name);
+  protected async open({ name, url }: AssetFile, signal: AbortSignal, isLegacy: boolean): Promise<void> {
+    const data = await this.#read(new Uint8Array(await (await fetch(url, { signal })).arrayBuffer()), name, isLegacy);
     if (!signal.aborted) this.data = data;
   }
 

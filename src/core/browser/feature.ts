@@ -3,7 +3,7 @@ import type { ThreeGpu } from '../gpu/three-gpu';
 import type { Size } from '../node/definition';
 import type { Devices } from '../node/devices';
 import type { Show } from '../show/show';
-import type { PendingLoads, AssetSource } from './assets';
+import type { PendingLoads, AssetSource, AssetFile } from './assets';
 import type { Consent } from './consent';
 import type { FrozenFrames } from './frozen-frames';
 import type { OutputLocks } from './output-locks';
@@ -29,6 +29,8 @@ export interface RuntimeContext extends Consent {
 export interface RuntimeFeature<Own extends Partial<Devices> = Partial<Devices>> {
   /** The devices that the feature supplies to nodes. */
   devices: Own;
+  /** By media: decodes a file as its node would, and rejects with a message for the user if that fails. */
+  fileChecks?: Readonly<Record<string, (file: AssetFile) => Promise<unknown>>>;
   /** Called once an interactive page has opened its patch. Devices that were on before can be reopened. */
   start?(): void;
   /** `now` is in milliseconds. */

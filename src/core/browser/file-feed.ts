@@ -11,6 +11,7 @@ export abstract class FileFeed implements AssetFeed {
   readonly #assets: AssetSource;
   readonly #empty: Picture = { source: new ImageData(1, 1), still: false, version: 0 };
   #asset = '';
+  #isLegacy = false;
   #loading = new AbortController();
   #fault: string | undefined;
   #retryAt = Infinity;
@@ -20,11 +21,12 @@ export abstract class FileFeed implements AssetFeed {
     this.pending = pending;
   }
 
-  load(asset: string): void {
-    if (asset === this.#asset && performance.now() < this.#retryAt) return;
+  load(asset: string, isLegacy = false): void {
+    if (asset === this.#asset && isLegacy === this.#isLegacy && performance.now() < this.#retryAt) return;
     this.dispose();
     if (asset !== this.#asset) this.#fault = undefined;
     this.#asset = asset;
+    this.#isLegacy = isLegacy;
     this.#retryAt = Infinity;
     if (!asset) return;
     const { signal } = (this.#loading = new AbortController());
@@ -36,7 +38,7 @@ export abstract class FileFeed implements AssetFeed {
       if (signal.aborted) return file.release();
       this.#fault = undefined;
       signal.addEventListener('abort', file.release);
-      await this.open(file, signal);
+      await this.open(file, signal, isLegacy);
     };
     this.pending.add(work().catch((error: unknown) => void (signal.aborted || (this.#fault = messageOf(error)))));
   }
@@ -54,6 +56,6 @@ export abstract class FileFeed implements AssetFeed {
   }
 
   /** `signal` aborts when the file is no longer wanted. */
-  protected abstract open(file: AssetFile, signal: AbortSignal): Promise<void>;
+  protected abstract open(file: AssetFile, signal: AbortSignal, isLegacy: boolean): Promise<void>;
   protected abstract current(): Picture | undefined;
 }

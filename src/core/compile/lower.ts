@@ -60,7 +60,8 @@ function domainOf(
   spec: BufferSpec,
   { pointSize }: DeviceLimits,
 ): Domain {
-  const { size, state: guardsNaN = false } = spec;
+  const { size } = spec;
+  const guardsNaN = spec.state === true && !spec.unguarded;
   switch (kernel.kind) {
     case 'scatter': {
       const count = buffers[kernel.over]?.points ?? node.wires.get(kernel.over)?.pointCount?.count ?? 0;

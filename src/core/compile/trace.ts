@@ -162,6 +162,7 @@ function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: TraceOp
   if (outputs.some(readsDelayedInput)) throw new Error('Only a kernel may read a delayed input.');
   const kernels = definition.kernels
     .filter((kernel) => applies(kernel, values) && (!kernel.with || fed(kernel.with) > 0))
+    .filter(({ optional, writes }) => !optional || buffers[writes])
     .map((kernel) => {
       if (kernel.writes !== SCREEN && !buffers[kernel.writes])
         throw new Error(`It has no buffer "${kernel.writes}" to write.`);

@@ -1,7 +1,9 @@
 // What a feature's `host/index.ts` gives to the command line.
 import type { RequestListener } from 'node:http';
 import type { Command } from 'commander';
+import type { FileKind } from '../files/kind';
 import type { Catalog } from '../node/definition';
+import type { Devices } from '../node/devices';
 import type { PatchFormat } from '../patch/sections';
 import type { BridgeRoute } from './bridge';
 import type { ListenOptions } from './server';
@@ -22,7 +24,12 @@ export interface Service {
  */
 export interface HostFeature<Options = never> {
   /** Adds subcommands to the program, and options to the commands that run a patch live. */
-  extend?(commands: { program: Command; serve: Command; play: Command }): void;
+  extend?(
+    commands: { program: Command; serve: Command; play: Command },
+    fileKinds: () => Promise<readonly FileKind[]>,
+  ): void;
+  /** Devices for `fieldwork check`, which send nothing, and find the faults that the real ones would. */
+  checkingDevices?(): Promise<Partial<Devices>>;
   route?(options: Options): Promise<BridgeRoute>;
   serve?(
     options: Options,

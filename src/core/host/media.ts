@@ -15,7 +15,7 @@ export function withMedia(assets: ReadonlyMap<string, Blob>, fallback: RequestLi
       'Content-Security-Policy': POLICY,
       'Accept-Ranges': 'bytes',
       'Content-Length': part.size,
-      'Content-Type': content.type === 'image/svg+xml' ? content.type : 'application/octet-stream',
+      'Content-Type': 'application/octet-stream',
       ...(range && { 'Content-Range': `bytes ${range.start}-${range.end}/${content.size}` }),
     });
     // A browser hangs up as soon as it has enough, which is no fault.

@@ -1,6 +1,7 @@
 // `--set id.param=value`: a parameter replaced from the command line.
-import { basename } from 'node:path';
 import { definitionOf } from '../compile/definitions';
+import { replaceFile } from '../files/add';
+import type { FileKind, NewAsset } from '../files/kind';
 import type { Catalog } from '../node/definition';
 import { quote, readParam } from '../node/params';
 import type { Port } from '../node/ports';
@@ -8,7 +9,7 @@ import type { Bundle } from '../patch/bundle';
 import { setParam } from '../patch/edits';
 import { Refusal } from '../patch/refusal';
 import { nodeOf } from '../patch/schema';
-import { openFile } from './files';
+import { addTemporaryAsset, openPath } from './open-path';
 
 export interface ParamOverride {
   node: string;
@@ -16,20 +17,12 @@ export interface ParamOverride {
   value: string;
 }
 
-/** Adds a file to a patch's media for this run, under a name that no hash can have. */
-export async function addTemporaryAsset({ patch, assets }: Bundle, path: string): Promise<string> {
-  const key = `file-${assets.size}`;
-  const type = /\.svg$/i.test(path) ? 'image/svg+xml' : '';
-  assets.set(key, await openFile(path, type));
-  patch.assets = { ...patch.assets, [key]: { name: basename(path), type } };
-  return key;
-}
-
 export async function applyOverride(
   bundle: Bundle,
   path: string,
   { node: id, param, value }: ParamOverride,
   catalog: Catalog,
+  kinds: readonly FileKind[],
 ): Promise<void> {
   const refusal = (cause: string): Refusal => new Refusal(`${path}: --set ${id}.${param}: ${cause}.`);
   const node = nodeOf(bundle.patch, id);
@@ -39,7 +32,18 @@ export async function applyOverride(
   if (!port) throw refusal(`there is no such parameter. Those of ${node.type} are ${Object.keys(inputs).join(', ')}`);
   if (node.inputs?.[param] && node.depths?.[param] === undefined)
     throw refusal(`a wire from ${node.inputs[param]} sets it`);
-  const stored = port.kind === 'asset' ? await addTemporaryAsset(bundle, value) : parseValue(port, value);
+  if (port.kind === 'asset') {
+    const opened = await openPath(value, { kinds, wanted: [port.media] });
+    return replaceFile(
+      bundle.patch,
+      id,
+      param,
+      port,
+      opened,
+      addTemporaryAsset(bundle, opened.assets?.file as NewAsset),
+    );
+  }
+  const stored = parseValue(port, value);
   const { problem } = readParam(port, stored);
   if (problem) throw refusal(`it ${problem.message.replace(/\. .* is used$/, '')}`);
   setParam(bundle.patch, id, param, stored);

@@ -19,6 +19,8 @@ export interface BufferSpec {
   filter?: 'linear' | 'nearest' | 'mipmap';
   /** Kept from step to step and across edits. It starts as zeros, and never holds a NaN. */
   state?: boolean;
+  /** Its state may hold any bits at all, NaN included, for code that packs data into floats. */
+  unguarded?: boolean;
   /** Makes it a stack of this many pictures, of which a kernel writes one. */
   layers?: number;
   /** Makes it a population of this many points rather than a picture. `pointBuffer` writes such a spec. */
@@ -126,6 +128,8 @@ export type Framing = 'view' | 'overview';
 interface KernelOptions extends Pick<PortOptions, 'only' | 'with'> {
   /** One of the node's buffers, or `SCREEN`. */
   writes: string;
+  /** It is left out while the node's settings give it no such buffer. */
+  optional?: boolean;
   /** Names a result of `step`. The kernel runs only in steps where that is true. */
   when?: string;
   /** It runs in every step, shown or not, as all kernels of a node with state do. */

@@ -21,8 +21,14 @@ export interface Floats {
   height: number;
 }
 
+/** A picture that a feature puts on the GPU in a way of its own, such as a frame of compressed blocks. */
+export interface SelfUploading {
+  /** Pictures with the same function here share a texture. */
+  createTexture(): { handle: unknown; upload(picture: Picture): void; dispose(): void };
+}
+
 export interface Picture {
-  source: TexImageSource | Floats;
+  source: TexImageSource | Floats | SelfUploading;
   /** The picture seldom changes, so it is worth making mipmaps for. */
   still: boolean;
   /** Changes whenever the content does, so that an unchanged picture is not uploaded again. */
@@ -37,7 +43,8 @@ export interface Feed {
 }
 
 export interface AssetFeed extends Feed {
-  load(asset: string): void;
+  /** `isLegacy` is for a node whose `reading` says so. */
+  load(asset: string, isLegacy?: boolean): void;
 }
 
 export interface DataFeed<Data> extends AssetFeed {
@@ -55,7 +62,7 @@ export interface ShowDevice {
 /** A feature adds its own devices to this interface, and supplies them from its `runtime.ts`. */
 export interface Devices {
   show: ShowDevice;
-  file<Data>(read: (bytes: Uint8Array, name: string) => Promise<Data>): DataFeed<Data>;
+  file<Data>(read: (bytes: Uint8Array, name: string, isLegacy: boolean) => Promise<Data>): DataFeed<Data>;
   /** Makes an offline render wait for this before it draws a frame. */
   waitFor(loading: Promise<unknown>): void;
 }

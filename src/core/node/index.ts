@@ -31,6 +31,7 @@ export {
   number,
   output,
   points,
+  reading,
   reset,
   rule,
   scene,

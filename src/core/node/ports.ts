@@ -146,6 +146,8 @@ export interface AssetPort extends Common {
   kind: 'asset';
   /** The kind of file, as a feature declares it, such as `image`. */
   media: string;
+  /** Parameters that say how to read this one file, and are cleared when another is chosen. */
+  settings: readonly string[];
 }
 
 export type Port =
@@ -271,8 +273,16 @@ export function text(
   return { kind: 'text', doc, rate: 'uniform', ...options };
 }
 
-export function asset(doc: string, media: AssetPort['media']): AssetPort {
-  return { kind: 'asset', doc, rate: 'uniform', media };
+export function asset(doc: string, media: AssetPort['media'], settings: readonly string[] = []): AssetPort {
+  return { kind: 'asset', doc, rate: 'uniform', media, settings };
+}
+
+/**
+ * The input `reading`, which a migration sets to `legacy` on a node that was stored before its file was read as it is
+ * now. It shows only then. `difference` says what the legacy reading does.
+ */
+export function reading(difference: string): ChoicePort<'current' | 'legacy'> {
+  return choice(`The legacy reading ${difference}.`, ['current', 'legacy'], { only: { reading: ['legacy'] } });
 }
 
 export function time(): NumberPort {

@@ -1,6 +1,6 @@
 // Which outputs may be wired to which inputs, and other questions about ports and traits.
-import type { Catalog, Traits } from './definition';
-import type { AssetPort, Port, PortOptions } from './ports';
+import type { Catalog, Traits, Definition } from './definition';
+import type { Port, PortOptions } from './ports';
 import type { Values, WireKind } from './values';
 
 const NOUNS: Readonly<Record<string, string>> = { points: 'points', event: 'a trigger' };
@@ -30,15 +30,6 @@ export function isDelayed(port: Port | undefined): boolean {
   return port !== undefined && 'delayed' in port && port.delayed === true;
 }
 
-/** Returns the type of node that takes this kind of file, and the input that takes it. */
-export function assetNodeFor(catalog: Catalog, media: AssetPort['media']): { type: string; param: string } {
-  for (const [type, { inputs }] of catalog) {
-    const [param = '', port] = Object.entries(inputs)[0] ?? [];
-    if (port?.kind === 'asset' && port.media === media) return { type, param };
-  }
-  throw new Error(`No node takes ${media} files.`);
-}
-
 /** The first type of node that has this trait. */
 export function typeWith<Trait extends keyof Traits>(catalog: Catalog, trait: Trait, value: Traits[Trait]): string {
   return [...catalog].find(([, definition]) => definition[trait] === value)?.[0] ?? '';
@@ -62,4 +53,10 @@ export function perBeat(port: Port | undefined, bpm: number): number | undefined
 /** Whether an input or a kernel means anything under the node's present settings. */
 export function applies({ only = {} }: PortOptions, values: Values): boolean {
   return Object.entries(only).every(([name, allowed]) => allowed.some((value) => value === values[name]));
+}
+
+/** The kind of file that an input takes, or the empty string. */
+export function mediaOf(definition: Pick<Definition, 'inputs'> | undefined, input: string): string {
+  const port = definition?.inputs[input];
+  return port?.kind === 'asset' ? port.media : '';
 }

@@ -31,6 +31,10 @@ export async function readBundle(
   return { patch: readPatch(await file.text(), name, format), assets: new Map() };
 }
 
+export function holdsPatch({ paths }: Zip): boolean {
+  return paths.some((path) => PATCH_ENTRY.test(path));
+}
+
 export async function unzipBundle(zip: Zip, format: PatchFormat): Promise<Bundle> {
   const { name, paths } = zip;
   const [patchPath, ...others] = paths.filter((path) => PATCH_ENTRY.test(path));
@@ -46,7 +50,12 @@ export async function unzipBundle(zip: Zip, format: PatchFormat): Promise<Bundle
   return { patch, assets };
 }
 
-export async function readAsset(zip: Zip, folder: string, hash: string, { name, type }: AssetEntry): Promise<Blob> {
+export async function readAsset(
+  zip: Pick<Zip, 'name' | 'read'>,
+  folder: string,
+  hash: string,
+  { name, type }: AssetEntry,
+): Promise<Blob> {
   const content = await zip.read(folder + hash);
   // Media is stored by hash and shared by every patch, so a false hash would replace another patch's media.
   if ((await hashOf(content)) !== hash) throw new Refusal(`${zip.name} is damaged: "${name}" has been altered.`);

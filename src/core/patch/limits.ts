@@ -30,6 +30,8 @@ export const LIMITS = {
   /** A library's list of its patches and versions. */
   indexBytes: 48 * MEGABYTE,
   assets: 1000,
+  /** Files that are dropped together, or lie in a folder or a zip that is opened. An hour's picture sequence fits. */
+  filesTogether: 120_000,
 } as const;
 
 export function megabytes(bytes: number): string {

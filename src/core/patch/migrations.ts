@@ -4,7 +4,7 @@ import { hashOfPatch } from './hash';
 type Fields = Record<string, unknown>;
 
 /** The first step takes version 1 to version 2, and so on. A step gets unvalidated data, and must not mutate it. */
-const MIGRATIONS: readonly ((patch: Fields) => Fields)[] = [withParentHash];
+const MIGRATIONS: readonly ((patch: Fields) => Fields)[] = [withParentHash, withLegacyReading];
 
 /** Whatever is not an earlier version of a patch is returned as it is. */
 export function migrate(data: unknown): unknown {
@@ -18,4 +18,50 @@ function withParentHash(patch: Fields): Fields {
   const { parent, ancestry } = patch;
   if (parent === undefined || !Array.isArray(ancestry) || typeof ancestry[0] !== 'object') return patch;
   return { ...patch, ancestry: ancestry.with(0, { ...ancestry[0], hash: hashOfPatch(parent) }) };
+}
+
+/**
+ * Version 3 reads some files differently, so the nodes that hold them are set to read as they did. Each entry says
+ * whether a node of that type can be affected, given its parameters and the names of the patch's files.
+ */
+/* oxlint-disable fieldwork/no-node-names -- These are the types that version 2 stored, whatever becomes of the nodes. */
+const READ_DIFFERENTLY = new Map<unknown, (params: Fields, fileNames: string) => boolean>([
+  ['layout/file', ({ file }) => Boolean(file)],
+  ['input/video', ({ file }) => Boolean(file)],
+  ['scene/model', ({ file }) => Boolean(file)],
+  ['input/image', (_, fileNames) => /\.svg"/i.test(fileNames)],
+  ['code/isf', ({ code }) => typeof code === 'string' && code.includes('audioFFT') && !code.includes('"reading"')],
+]);
+/* oxlint-enable fieldwork/no-node-names */
+
+function withLegacyReading(patch: Fields): Fields {
+  const fileNames = JSON.stringify(patch.assets ?? {});
+  return mapParams(patch, (params, type) =>
+    READ_DIFFERENTLY.get(type)?.(params, fileNames) ? { ...params, reading: 'legacy' } : params,
+  );
+}
+
+/** Returns the patch as version 2 held it, which is what the hash in an older remix's ancestry was taken of. */
+export function withoutLegacyReading(patch: unknown): unknown {
+  return mapParams({ ...(patch as Fields) }, (params) => {
+    const { reading, ...others } = params;
+    return reading === 'legacy' ? others : params;
+  });
+}
+
+/** Changes the parameters of every node that has some, in subpatches too. Whatever is malformed is left as it is. */
+function mapParams(patch: Fields, change: (params: Fields, type: unknown) => Fields): Fields {
+  const isRecord = (value: unknown): value is Fields =>
+    typeof value === 'object' && value !== null && !Array.isArray(value);
+  const mapSection = (owner: Fields, key: string, map: (entry: Fields) => Fields): Fields => {
+    const section = owner[key];
+    if (!isRecord(section)) return owner;
+    const entries = Object.entries(section).map(([id, entry]) => [id, isRecord(entry) ? map(entry) : entry]);
+    return { ...owner, [key]: Object.fromEntries(entries) };
+  };
+  const mapNodes = (graph: Fields): Fields =>
+    mapSection(graph, 'nodes', (node) =>
+      isRecord(node.params) ? { ...node, params: change(node.params, node.type) } : node,
+    );
+  return mapSection(mapNodes(patch), 'subpatches', mapNodes);
 }

@@ -6,3 +6,7 @@ export class Refusal extends Error {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function missingAsset(name: string): Error {
+  return new Error(`The file "${name}" did not come with this patch. Choose it again.`);
+}

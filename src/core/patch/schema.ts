@@ -3,7 +3,7 @@ import type { Described } from './section';
 import type { CoreSections, NODE_KEYS, SUBPATCH_KEYS } from './sections';
 
 export const FORMAT = 'fieldwork';
-export const VERSION = 2;
+export const VERSION = 3;
 /** The prefix of the type of a node that stands for a subpatch. The subpatch's id follows it. */
 export const SUBPATCH = 'subpatch/';
 

@@ -94,6 +94,10 @@ export function inflate(packed: Blob, size: number, onCorrupt: () => void): Read
   });
 }
 
+/** The same files give the same zip on any day, so that one which is stored as media has one hash. */
+// oxlint-disable-next-line no-restricted-globals -- It does not read the clock.
+const FIXED_DATE = new Date(2000, 0, 1);
+
 /**
  * Writes a zip without copying its media. zip.js reads each media file for its checksum, but the bytes that it then
  * writes for that file are dropped, and the original blob is put in their place.
@@ -119,7 +123,11 @@ export async function packEntries(entries: ZipEntries): Promise<Blob> {
     }
     if (start + media.size < bytes.length) written.push(bytes.slice(Math.max(0, start + media.size)));
   };
-  const writer = new ZipWriter(new WritableStream({ write }), { useWebWorkers: false, extendedTimestamp: false });
+  const writer = new ZipWriter(new WritableStream({ write }), {
+    useWebWorkers: false,
+    extendedTimestamp: false,
+    lastModDate: FIXED_DATE,
+  });
   for await (const [path, content] of entries) {
     current = typeof content === 'string' ? undefined : { media: content, position: 0 };
     if (typeof content === 'string') await writer.add(path, new TextReader(content));

@@ -1,10 +1,10 @@
 // The textures that hold the pictures of feeds. A picture is uploaded only when it changes.
-import type { Feed, Picture } from '../node/devices';
+import type { Feed, Picture, SelfUploading } from '../node/devices';
 import type { Gpu, PictureTexture } from './gpu';
 
 export class PictureTextures {
   readonly #gpu: Gpu;
-  readonly #uploads = new Map<Feed, { texture: PictureTexture; source?: Picture['source']; version?: number }>();
+  readonly #uploads = new Map<Feed, { texture: PictureTexture; source: Picture['source']; version: number }>();
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
@@ -15,8 +15,10 @@ export class PictureTextures {
     let upload = this.#uploads.get(feed);
     const picture = feed.picture();
     if (picture && (picture.source !== upload?.source || picture.version !== upload.version)) {
+      const create = creatorOf(picture.source);
+      if (upload && create !== creatorOf(upload.source)) this.release(feed);
       upload = {
-        texture: upload?.texture ?? this.#gpu.picture(picture),
+        texture: this.#uploads.get(feed)?.texture ?? create?.() ?? this.#gpu.picture(picture),
         source: picture.source,
         version: picture.version,
       };
@@ -40,4 +42,8 @@ export class PictureTextures {
     this.#uploads.get(feed)?.texture.dispose();
     this.#uploads.delete(feed);
   }
+}
+
+function creatorOf(source: Picture['source']): SelfUploading['createTexture'] | undefined {
+  return 'createTexture' in source ? source.createTexture : undefined;
 }

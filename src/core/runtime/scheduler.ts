@@ -345,3 +345,10 @@ export class Scheduler {
     renderer.showCachedScreen();
   }
 }
+
+/** The warnings and errors among the notices of a running patch. */
+export function diagnosticsOf(scheduler: Scheduler): Diagnostic[] {
+  return scheduler
+    .notices()
+    .flatMap(({ node, severity, message }) => (severity === 'info' ? [] : { node, severity, message }));
+}

@@ -45,6 +45,8 @@ export class ShaderValidation implements CodeStatus {
       .replace(/^'(.*?)' : /, (_, word: string) => (word ? `'${word}': ` : ''))
       .replace(/ - no operation .*? of type ('.*?') and .*? of type ('.*?') .*/, ', $1 and $2')
       .replace(/\b(high|medium|low)p /g, '')
+      // A cube map is held as a stack.
+      .replaceAll('sampler2DArray', 'samplerCube')
       .replace(/[\s.:]*$/, '.');
     this.refused.set(node, { input, line: line && span.input ? line - from + 1 : undefined, message: simplified });
     return true;

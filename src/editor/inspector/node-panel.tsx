@@ -82,6 +82,16 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
             action={{ label: 'Bring it back', run: commands.bypass.run }}
           />
         )}
+        {node.params?.reading === 'legacy' && (
+          <NoticeRow
+            severity="info"
+            message="It keeps the look that it had in an earlier Fieldwork, which read such files less well."
+            action={{
+              label: 'Read it anew',
+              run: () => session.edit((patch) => setParam(patch, id, 'reading', undefined)),
+            }}
+          />
+        )}
         {monitor.notices.value
           .get(id)
           ?.filter(({ severity }) => severity !== 'info' || !parts.some(({ replacesInfo }) => replacesInfo))

@@ -3,6 +3,7 @@
 // so they cannot clash with the artist's.
 import { CODE_LIMITS } from './limits';
 import { isFunction, isVariable, nameOf, type Item, type Variable } from './outline';
+import { builtInOverloads } from './overloads';
 import { closingIndex, isName, split, textOf, type Token } from './tokens';
 import { BUILT_IN, KEYWORD, TYPE } from './words';
 
@@ -64,7 +65,7 @@ export function confine(items: readonly Item[], { callable = [], shared }: Confi
 
   const members = memberIndices(tokens);
   const used = new Set<string>();
-  let text = 'int @0turns;';
+  let text = `int @0turns;${builtInOverloads(items.filter(isFunction))}`;
   let line = 1;
   for (const [at, token] of tokens.entries()) {
     const isOwn = !isGlsl(tokens, at) && !members.has(at);

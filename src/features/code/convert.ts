@@ -3,7 +3,7 @@
 import { PRECEDENCE } from './arithmetic';
 import { isFunction, isVariable, type Item, type GlslFunction } from './outline';
 import { closingIndex, isName, split, type Token } from './tokens';
-import { KEYWORD, TYPE } from './words';
+import { KEYWORD, TYPE, BUILT_IN } from './words';
 
 /** An expression's type, and its range of tokens, `to` excluded. */
 interface Operand {
@@ -289,7 +289,10 @@ class CastInserter {
     const overloads = this.#declarations.functions
       .get(name)
       ?.filter(({ parameterTypes }) => parameterTypes.length === operands.length);
-    if (overloads) {
+    const accepts = ({ parameterTypes }: Signature): boolean =>
+      operands.every(({ type }, at) => rankOf(parameterTypes[at] ?? '') >= rankOf(type));
+    // A call that fits none of the artist's overloads of a built-in goes to the built-in.
+    if (overloads && (!BUILT_IN.test(name) || overloads.some(accepts))) {
       for (const [at, operand] of operands.entries()) {
         const ranks = overloads
           .map(({ parameterTypes }) => rankOf(parameterTypes[at] ?? ''))

@@ -47,6 +47,8 @@ export function preprocess(source: string, prelude = ''): Token[] {
     else if (directive === 'define') macros.set(name, macroOf(rest, line));
     else if (directive === 'undef') macros.delete(name);
     else if (directive === 'error') throw new CodeError(`#error ${name.slice(0, 80)}`, line);
+    else if (directive === 'include')
+      throw new CodeError('#include names a file of another program. Paste that file’s text here instead.', line);
     else throw new CodeError(`There is no directive #${directive.slice(0, 40)}.`, line);
   }
   if (branches.length > 0) throw new CodeError('This #if has no #endif.', branches.at(-1)?.line);

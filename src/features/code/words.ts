@@ -1,6 +1,6 @@
 // The words of GLSL ES 3.00, which an artist's code keeps as they are. Every other name gets its node's prefix.
 
-export const TYPE = /^(void|bool|u?int|float|[biu]?vec[234]|mat[234](x[234])?|sampler2D)$/;
+export const TYPE = /^(void|bool|u?int|float|[biu]?vec[234]|mat[234](x[234])?|sampler2D(Array)?)$/;
 
 export const KEYWORD =
   /^(const|in|out|inout|struct|if|else|for|while|do|switch|case|default|break|continue|return|true|false)$/;

@@ -15,6 +15,8 @@ export interface Pointer {
 
 export interface Keyboard {
   read(key: string): Presses;
+  /** By their old numeric codes: the keys that are down, and those that were pressed since the last call. */
+  readCodes(): { held: number[]; pressed: number[] };
   dispose(): void;
 }
 

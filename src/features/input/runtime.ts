@@ -84,8 +84,12 @@ function watchKeyboard(ignoresKeys = false): Keyboard {
   const buttons = new Map<string, Button>();
   /** Keyed by physical key, since Shift can change what a key types between its press and its release. */
   const held = new Map<string, Button>();
+  const heldCodes = new Map<string, number>();
+  const pressedCodes = new Set<number>();
   const press = (event: KeyboardEvent): void => {
     if (takesTyping(event.target) || event.ctrlKey || event.metaKey || held.has(event.code)) return;
+    if (!event.repeat) pressedCodes.add(event.keyCode);
+    heldCodes.set(event.code, event.keyCode);
     const button = buttons.get(keyName(event.key)) ?? buttons.get(keyName(latinKey(event)));
     button?.set(true);
     if (button) held.set(event.code, button);
@@ -93,12 +97,14 @@ function watchKeyboard(ignoresKeys = false): Keyboard {
   const releaseAll = (): void => {
     for (const button of held.values()) button.set(false);
     held.clear();
+    heldCodes.clear();
   };
   const release = (event: KeyboardEvent): void => {
     // macOS reports no release of a key that came up while Command was down.
     if (event.key === 'Meta') return releaseAll();
     held.get(event.code)?.set(false);
     held.delete(event.code);
+    heldCodes.delete(event.code);
   };
   // Captured, so that no panel can swallow a release and leave the key held.
   const capturing = { capture: true, signal: listeners.signal };
@@ -113,6 +119,11 @@ function watchKeyboard(ignoresKeys = false): Keyboard {
         buttons.set(name, new Button());
       }
       return buttons.get(name)?.take() ?? IDLE;
+    },
+    readCodes: () => {
+      const pressed = [...pressedCodes];
+      pressedCodes.clear();
+      return { held: [...heldCodes.values()], pressed };
     },
     dispose: () => listeners.abort(),
   };

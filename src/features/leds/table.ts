@@ -8,11 +8,11 @@ import { MOST_LEDS } from './layouts/layout';
 const MOST_LINES = 2 * MOST_LEDS + 1000;
 const LONGEST_LINE = 10_000;
 /** The table must start within this many lines that are not empty. */
-const HEAD_LINES = 100;
+export const HEAD_LINES = 100;
 /** Tried in order. The delimiters that cannot occur inside a number come first. */
-const DELIMITERS = ['\t', ';', '|', ',', ' '];
+export const DELIMITERS = ['\t', ';', '|', ',', ' '];
 /** A spreadsheet's #N/A and #REF! are failed cells, not comments. A Markdown fence counts as a comment. */
-const COMMENT = /^(```|\/\/|#(?!N\/A|[A-Z/0]+[!?]))/;
+export const COMMENT = /^(```|\/\/|#(?!N\/A|[A-Z/0]+[!?]))/;
 const UNIT = /^[([]?([mc]?m|in|inch|inches|ft|px|units?)[)\]]?$/i;
 
 export interface TableShape<Key extends string> {
@@ -35,6 +35,8 @@ export interface Table<Key extends string> {
   readonly lines: readonly number[];
   readonly columns: Partial<Record<Key, readonly number[]>>;
   readonly hasHeader: boolean;
+  /** The header as it is written. */
+  readonly header?: string;
   /** The headings of the columns that were not read. */
   readonly ignored: readonly string[];
 }
@@ -92,7 +94,13 @@ export function readTable<Key extends string>(text: string, name: string, shape:
 
   const columns: Table<Key>['columns'] = {};
   for (const { key, values } of fields) columns[key] = values;
-  return { lines, columns, hasHeader: !!header, ignored: header?.filter((cell, at) => cell && !isRead(at)) ?? [] };
+  return {
+    lines,
+    columns,
+    hasHeader: !!header,
+    header: header?.join(delimiter),
+    ignored: header?.filter((cell, at) => cell && !isRead(at)) ?? [],
+  };
 }
 
 /** Refuses an LED that is past the limit or is listed twice. */
@@ -108,7 +116,7 @@ export function checkIndices(indices: readonly number[], lines: readonly number[
   }
 }
 
-function linesOf(text: string, name: string): string[] {
+export function linesOf(text: string, name: string): string[] {
   const lines = text.replace(/^\uFEFF/, '').split(/\r\n|\r|\n/, MOST_LINES + 1);
   if (lines.length > MOST_LINES) throw new Refusal(`${name} has more than ${MOST_LINES.toLocaleString('en')} lines.`);
   return lines.map((line, at) => {
@@ -138,7 +146,7 @@ function isUnitsRow(cells: readonly string[]): boolean {
   return cells.some((cell) => UNIT.test(cell)) && !cells.some(isNumber);
 }
 
-function cellsOf(line: string, delimiter: string): string[] {
+export function cellsOf(line: string, delimiter: string): string[] {
   return trimCells(Papa.parse<string[]>(collapseSpaces(line, delimiter), { delimiter }).data[0] ?? []);
 }
 
@@ -204,7 +212,7 @@ function matchHeader<Key extends string>(
   name: string,
   line: number,
 ): [Key, number][] | undefined {
-  const words = header.map((cell) => (cell === '#' ? cell : cell.toLowerCase().replace(/[([].*|[^\p{L}\d]/gu, '')));
+  const words = header.map(headingOf);
   const columnsNamed = (key: Key): number[] => words.flatMap((word, at) => (headings[key].test(word) ? [at] : []));
   const match = headers.find(({ required }) => required.every((key) => columnsNamed(key).length > 0));
   if (!match) return undefined;
@@ -244,4 +252,9 @@ function headerlessStart<Key extends string>(
     throw atLine(name, firstLine, `found ${used.length} columns and no header. Add a header that names ${expected}`);
   }
   return { delimiter, skipped: firstLine - 1, columnIndices: keys.map((key, at) => [key, used[at] ?? 0]) };
+}
+
+/** A heading in lower case, without spaces, punctuation or a unit in brackets. */
+export function headingOf(cell: string): string {
+  return cell === '#' ? cell : cell.toLowerCase().replace(/[([].*|[^\p{L}\d]/gu, '');
 }

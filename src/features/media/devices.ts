@@ -19,6 +19,8 @@ export interface VideoFeed extends AssetFeed {
 
 export interface Lettering {
   text: string;
+  /** The asset of a font, or the empty string. */
+  file: string;
   font: 'sans' | 'serif' | 'mono';
   weight: number;
   italic: boolean;

@@ -1,8 +1,10 @@
 // Cameras, the screen, pictures, videos and lettering, for nodes.
-import type { AssetSource, PendingLoads } from '../../core/browser/assets';
+import type { AssetSource } from '../../core/browser/assets';
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { LiveCamera } from './browser/camera';
-import { ImageFile } from './browser/image';
+import { decodeFont } from './browser/font';
+import { ImageFile, checkImage } from './browser/image';
+import type { VideoOptions } from './browser/open-video';
 import { SharedScreen } from './browser/screen';
 import { StandIn } from './browser/stand-in';
 import { TextCanvas } from './browser/text';
@@ -11,7 +13,7 @@ import type { CameraFeed, MediaFeeds } from './devices';
 
 /** Without `camera`, each camera node gets a live camera, which the user chooses. */
 export function startMedia(
-  { assets, pending, exact, memoryOf }: RuntimeContext,
+  { assets, pending, exact, memoryOf, gpu: { renderer } }: RuntimeContext,
   camera?: MediaFeeds['camera'],
 ): RuntimeFeature<MediaFeeds> {
   return {
@@ -19,8 +21,14 @@ export function startMedia(
       camera: camera ?? ((node) => new LiveCamera(memoryOf(node))),
       screen: () => new SharedScreen(),
       image: () => new ImageFile(assets, pending),
-      video: () => new VideoFile(assets, pending, exact),
-      text: () => new TextCanvas((loading) => pending.add(loading)),
+      video: () => new VideoFile(assets, { renderer, pending, exact }),
+      text: () => new TextCanvas(assets, pending),
+    },
+    fileChecks: {
+      image: checkImage,
+      font: decodeFont,
+      video: async (file) =>
+        (await (await import('./browser/open-video')).openVideo(file, { renderer, pending, exact })).close(),
     },
   };
 }
@@ -36,16 +44,9 @@ export function standInCamera(): CameraFeed {
   };
 }
 
-/** A camera that shows an image file, or a looping video. */
-export function fileCamera(
-  asset: string,
-  name: string,
-  assets: AssetSource,
-  pending: PendingLoads,
-  exact: boolean,
-): CameraFeed {
-  const still = /\.(png|jpe?g|webp|avif|gif|svg)$/i.test(name);
-  const file = still ? new ImageFile(assets, pending) : new VideoFile(assets, pending, exact);
+/** A camera that shows a picture, or a clip in a loop. */
+export function fileCamera(asset: string, isStill: boolean, assets: AssetSource, options: VideoOptions): CameraFeed {
+  const file = isStill ? new ImageFile(assets, options.pending) : new VideoFile(assets, options);
   file.load(asset);
   return {
     update: (seconds) => file instanceof VideoFile && file.follow(seconds, 1, true),

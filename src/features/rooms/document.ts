@@ -4,7 +4,8 @@ import { freeze } from 'immer';
 import * as Y from 'yjs';
 import type { Catalog } from '../../core/node/definition';
 import { copy } from '../../core/patch/copy';
-import type { Patch, PatchNode } from '../../core/patch/schema';
+import { migrate } from '../../core/patch/migrations';
+import { VERSION, type Patch, type PatchNode } from '../../core/patch/schema';
 import { mergesOf, type Merge } from '../../core/patch/section';
 import { NODE_MERGE, type PatchFormat } from '../../core/patch/sections';
 import { isPlainJson, isUsableKey, repair } from './repair';
@@ -45,23 +46,39 @@ export class PatchDocument {
 
   /** Always returns a valid patch, by leaving out whatever is invalid. */
   read(): Patch {
-    const fields = { ...(this.#readMap(this.doc.getMap(HEAD_ROOT), {}) as Fields) };
-    for (const [name, merge] of Object.entries(this.#merges))
-      this.#readInto(fields, name, this.doc.getMap(name), merge);
-    return freeze(repair(fields, this.#format), true);
+    return freeze(repair(migrate(this.#readFields()) as Fields, this.#format), true);
   }
 
   /** Writes only what differs between `before` and `after`. The catalog says which parameters merge as text. */
   write(before: Partial<Patch>, after: Patch, catalog: Catalog, origin?: unknown): void {
-    const oldFields = before as Fields;
-    const newFields = after as unknown as Fields;
+    this.doc.transact(() => {
+      this.migrate(catalog);
+      this.#writeFields(before as Fields, after as unknown as Fields, catalog);
+    }, origin);
+  }
+
+  /** Writes what `read` adds to a document of an earlier version, so that later edits are not migrated too. */
+  migrate(catalog: Catalog): void {
+    if (!(Number(this.doc.getMap(HEAD_ROOT).get('version')) < VERSION)) return;
+    const stored = this.#readFields();
+    this.#writeFields(stored, migrate(stored) as Fields, catalog);
+  }
+
+  #readFields(): Fields {
+    const fields = { ...(this.#readMap(this.doc.getMap(HEAD_ROOT), {}) as Fields) };
+    for (const [name, merge] of Object.entries(this.#merges))
+      this.#readInto(fields, name, this.doc.getMap(name), merge);
+    return fields;
+  }
+
+  #writeFields(oldFields: Fields, newFields: Fields, catalog: Catalog): void {
     const headOf = (fields: Fields): Fields =>
       Object.fromEntries(Object.entries(fields).filter(([name]) => !Object.hasOwn(this.#merges, name)));
     this.doc.transact(() => {
       writeMap(this.doc.getMap(HEAD_ROOT), headOf(oldFields), headOf(newFields), {}, catalog);
       for (const [name, merge] of Object.entries(this.#merges))
         writeMap(this.doc.getMap(name), oldFields[name], newFields[name], merge, catalog);
-    }, origin);
+    });
   }
 
   /** Converts code and notes to Y.Texts. In a document of version 1 they are plain strings. */

@@ -6,7 +6,7 @@ export const ROOM_PATH = 'room/';
  * A page can set no header on a socket but its protocols, so the key is sent as a second protocol. The version number
  * keeps out a page of an earlier build, which would misread the documents and write over what it cannot see.
  */
-export const SOCKET_PROTOCOL = 'fieldwork-room-2';
+export const SOCKET_PROTOCOL = 'fieldwork-room-3';
 /** The close code for a socket whose message was refused. The close reason is shown to the user. */
 export const REFUSED = 1008;
 /** The shelf's socket carries an empty message this often, since a page cannot see a ping. */

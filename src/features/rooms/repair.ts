@@ -27,7 +27,7 @@ export function isPlainJson(value: unknown, levels = LIMITS.nesting - LEVELS_ABO
   );
 }
 
-/** Every value in `fields` must satisfy `isPlainJson`. */
+/** Every value in `fields` must satisfy `isPlainJson`. The result is of the present version, whatever `fields` says. */
 export function repair(fields: Fields, format: PatchFormat): Patch {
   const whole = { ...fields, format: FORMAT, version: VERSION };
   try {

@@ -63,7 +63,7 @@ export interface Headset {
 }
 
 export interface SceneDevices {
-  readModel(bytes: Uint8Array, name: string): Promise<Model>;
+  readModel(bytes: Uint8Array, name: string, isLegacy: boolean): Promise<Model>;
   headset?: Headset;
   room?(): RoomDevice | undefined;
 }

@@ -1,4 +1,5 @@
 // Drawing scenes, reading models, and a headset. The code of each is fetched when a patch first needs it.
+import { contentOf } from '../../core/browser/assets';
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { HeadsetLink } from './browser/headset';
 import { SceneProgram } from './browser/program';
@@ -14,12 +15,17 @@ export function startScene({ gpu, show }: RuntimeContext): SceneFeature {
     (show.scheduler.plan?.passes ?? []).some(({ drawing }) => drawing.kind === 'scene' && drawing.identity === render);
   const headset = new HeadsetLink(gpu, show.master, isDrawn);
   gpu.sceneProgram = (framing, identity) => new SceneProgram(gpu.renderer, framing, () => headset.sessionOf(identity));
+  const readModel: SceneDevices['readModel'] = async (bytes, name, isLegacy) =>
+    (await import('./browser/read-model')).readModel(bytes, name, gpu.renderer, isLegacy);
   const feature: SceneFeature = {
     room: undefined,
     devices: {
-      readModel: async (bytes, name) => (await import('./browser/gltf')).readModel(bytes, name),
+      readModel,
       headset,
       room: () => feature.room,
+    },
+    fileChecks: {
+      model: async (file) => readModel(new Uint8Array(await (await contentOf(file)).arrayBuffer()), file.name, false),
     },
     start: () => headset.watch(),
     display: () => headset.session,

@@ -1,7 +1,7 @@
 // Turns a stream of samples into a level, bands, onsets and a spectrum. How the stream is cut up makes no difference.
 import type { Picture } from '../../core/node/devices';
 import { clamp } from '../../core/node/values';
-import { SPECTRUM_COLUMNS, type SoundLevels, type AnalysisSettings } from './devices';
+import { SPECTRUM_COLUMNS, LOWEST_HERTZ, HIGHEST_HERTZ, type SoundLevels, type AnalysisSettings } from './devices';
 import { Fourier } from './fourier';
 import { Onsets } from './onsets';
 
@@ -14,8 +14,7 @@ export const BACKLOG_SECONDS = 1;
 const HOPS_PER_SECOND = 120;
 const WINDOW_SECONDS = 0.043;
 const WAVE_SECONDS = 0.02;
-const LOWEST_HERTZ = 30;
-const HIGHEST_HERTZ = 16_000;
+
 /** Each band's limits in hertz, and a gain, since music has less energy in its higher bands. */
 const BANDS = {
   level: [20, 20_000, 1],

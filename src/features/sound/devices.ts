@@ -8,6 +8,9 @@ import type { Gains } from './panning';
 
 /** The picture of a sound feed is two rows of this many greys: its spectrum from low to high, then its waveform. */
 export const SPECTRUM_COLUMNS = 256;
+/** The spectrum runs between these, in even octaves. */
+export const LOWEST_HERTZ = 30;
+export const HIGHEST_HERTZ = 16_000;
 export const LONGEST_SOUND_MINUTES = 20;
 /** The node that listens to a microphone, and until one is chosen, to a beat of its own. */
 export const SOUND_NODE = 'input/sound';
@@ -40,7 +43,7 @@ export interface SoundFile extends AssetFeed {
   /** In seconds; 0 until the file has loaded. */
   readonly duration: number;
   /** Plays from `seconds` on, unless the file is already playing. With `panning`, its channels are first mixed to one. */
-  play(seconds: number, loop: boolean, volume: number, panning?: Gains): void;
+  play(seconds: number, loop: boolean, volume: number, panning?: Gains, speed?: number): void;
   stop(): void;
   /** How many seconds the speakers have played since the last call, if the file is playing. */
   played(): number | undefined;
@@ -53,6 +56,8 @@ export interface SoundFile extends AssetFeed {
 export interface SoundDevices {
   soundInput(node: string): SoundInput;
   soundFile(): SoundFile;
+  /** Plays the sound of a video's file. */
+  soundtrack(): SoundFile;
 }
 
 declare module '../../core/node/devices' {
@@ -105,4 +110,19 @@ function rowGlsl(picture: PictureGlsl, row: number): string {
   return `
     float column = clamp(stageUv(p).x * ${float(SPECTRUM_COLUMNS)} - 0.5, 0.0, ${float(SPECTRUM_COLUMNS - 1)});
     return mix(${column('floor(column)')}, ${column('ceil(column)')}, fract(column));`;
+}
+
+/**
+ * Returns GLSL statements that give the pixel of a picture whose `columns` run from 0 to `topHertz` in even steps, as
+ * a Fourier transform's do. Each column shows the strongest part of the `spectrum` that it covers.
+ */
+export function linearSpectrumGlsl(spectrum: (position: string) => string, columns: number, topHertz: number): string {
+  const octaves = Math.log2(HIGHEST_HERTZ / LOWEST_HERTZ);
+  return `
+    vec2 hertz = (floor(gl_FragCoord.x) + vec2(0.0, 1.0)) * ${float(topHertz / columns)};
+    vec2 range = ${float(SPECTRUM_COLUMNS / octaves)} * log2(max(hertz / ${float(LOWEST_HERTZ)}, 1.0));
+    float strongest = 0.0;
+    for (float column = floor(range.x); column <= min(range.y, ${float(SPECTRUM_COLUMNS - 1)}); column++)
+      strongest = max(strongest, level(${spectrum(`vec3(((column + 0.5) / ${float(SPECTRUM_COLUMNS / 2)} - 1.0) * STAGE.x, 0.0, 0.0)`)}));
+    return vec4(vec3(strongest), 1.0);`;
 }

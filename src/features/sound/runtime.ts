@@ -1,5 +1,6 @@
 // Sound for nodes.
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
+import { decode } from './browser/decode';
 import { DecodedFile } from './browser/file';
 import { LiveInput } from './browser/input';
 import { Microphone } from './browser/microphone';
@@ -18,6 +19,11 @@ export function startSound(
     devices: {
       soundInput: (node) => new LiveInput(silent ? undefined : new Microphone(memoryOf(`${node}/sound`))),
       soundFile: () => new DecodedFile(assets, pending, silent, mix),
+      soundtrack: () =>
+        new DecodedFile(assets, pending, silent, mix, async (...args) =>
+          (await import('./browser/soundtrack')).decodeSoundtrack(...args),
+        ),
     },
+    fileChecks: { audio: decode },
   };
 }

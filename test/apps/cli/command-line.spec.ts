@@ -15,7 +15,7 @@ function file(name, content) {
   const path = test.info().outputPath(name);
   writeFileSync(
     path,
-    typeof content === 'string' ? content : JSON.stringify({ format: 'fieldwork', version: 2, nodes: content }),
+    typeof content === 'string' ? content : JSON.stringify({ format: 'fieldwork', version: 3, nodes: content }),
   );
   return path;
 }

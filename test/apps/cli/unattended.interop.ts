@@ -15,7 +15,7 @@ import { receiver } from '../../support/receiver';
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
 const patchOf = (nodes, source, more = {}, params = {}) => ({
   format: 'fieldwork',
-  version: 2,
+  version: 3,
   stage: [64, 32],
   nodes: {
     one: { type: 'layout/strip', params: { count: 1 } },

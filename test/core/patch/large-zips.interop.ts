@@ -16,7 +16,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 const patchWith = (hashes) => ({
   format: 'fieldwork',
-  version: 2,
+  version: 3,
   nodes: Object.fromEntries(hashes.map((file, at) => [`clip${at}`, { type: 'input/video', params: { file } }])),
   assets: Object.fromEntries(hashes.map((hash) => [hash, { name: 'clip.mp4', type: 'video/mp4' }])),
 });

@@ -19,8 +19,8 @@ describe('a file that is not a good patch is refused with its cause', () => {
     ['', /p\.json is empty/],
     ['<svg/>', /not a Fieldwork patch/],
     ['{"nodes": []}', /not a Fieldwork patch/],
-    [text.replace('"version": 2', '"version": 3'), /newer Fieldwork/],
-    [text.replace('"version": 2', '"version": 0'), /version must be a whole number from 1 to 2/],
+    [text.replace('"version": 3', '"version": 4'), /newer Fieldwork/],
+    [text.replace('"version": 3', '"version": 0'), /version must be a whole number from 1 to 3/],
     [text.replace('"scale": 4', '"scale": 4;'), /not valid JSON at line 12: invalid character ';'/],
     [text.replace('4', '1e999'), /"scale" is Infinity/],
     [JSON.stringify({ ...good, nodes: [] }), /nodes must be an object/],
@@ -64,7 +64,7 @@ test('unknown nodes and keys survive a round trip', () => {
 test('a patch is written in one order, whatever its history', () => {
   const a = { type: 'x', params: { p: 1, q: 2 } };
   const b = { at: [0, 0], type: 'y' };
-  const other = { nodes: { b, a: { params: { q: 2, p: 1 }, type: 'x' } }, version: 2, format: 'fieldwork' };
+  const other = { nodes: { b, a: { params: { q: 2, p: 1 }, type: 'x' } }, version: 3, format: 'fieldwork' };
   expect(writePatch(other, format)).toBe(writePatch(patchOf({ a, b }), format));
 });
 

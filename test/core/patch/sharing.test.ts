@@ -22,7 +22,7 @@ import { writeArchive } from '../../../src/features/library/archive';
 import { describeChanges } from '../../../src/features/library/ui/wording';
 import { readArchive } from '../../support/archive';
 
-const patchOf = (nodes, more = {}) => ({ format: 'fieldwork', version: 2, nodes, ...more });
+const patchOf = (nodes, more = {}) => ({ format: 'fieldwork', version: 3, nodes, ...more });
 const examples = readdirSync('patches').filter((file) => file.endsWith('.json'));
 const PATCH = patchOf({ noise: { type: 'generator/noise', at: [0, 0] } }, { title: 'Été 🌊', author: 'Ada' });
 const picture = new Blob(['pixels'], { type: 'image/png' });
@@ -154,7 +154,7 @@ describe('a remix', () => {
     const parent = { ...PATCH, version: 1 };
     const old = { ...parent, ancestry: [{ author: 'Ada' }, { author: 'Bo' }], parent };
     const ancestry = [{ author: 'Ada', hash: hashOfPatch(parent) }, { author: 'Bo' }];
-    expect(acceptPatch(old, '', format)).toEqual({ ...old, version: 2, ancestry });
+    expect(acceptPatch(old, '', format)).toEqual({ ...old, version: 3, ancestry });
   });
 
   test('can carry the most deeply nested parent', () => {

@@ -137,8 +137,9 @@ test('a pause stops state and rests devices, but an edit still shows and a new l
     duration: 9,
     picture: () => {},
   };
+  const silence = { load() {}, play() {}, played() {}, stop() {}, duration: 0 };
   const nodes = { ...loop(), film: { type: 'input/video', params: { file: 'a' } }, screen: screen('film.out') };
-  const { gpu, scheduler, run, set, edit } = rig(nodes, { devices: { video: () => video } });
+  const { gpu, scheduler, run, set, edit } = rig(nodes, { devices: { video: () => video, soundtrack: () => silence } });
   run(3);
   expect(calls.at(-1)).toBe(1);
   scheduler.pausedFrame();

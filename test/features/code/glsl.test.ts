@@ -86,7 +86,7 @@ test.each([
   [`#define OUT }\n${MAIN}\nOUT`, 3, /closes nothing/],
   [`#if 1\n${MAIN}`, 1, /no #endif/],
   [`${MAIN}\n#endif`, 2, /no #if/],
-  [`#include "other.glsl"`, 1, /no directive #include/],
+  [`#include "other.glsl"`, 1, /#include names a file/],
   [`${MAIN}\nfloat a; # define level x`, 2, /"#" has no place/],
   [`#define C(a, b) a ## b\n${MAIN} C(/, *)`, 2, /one word/],
   [`${MAIN}\nfloat @a;`, 2, /"@" has no place/],
@@ -113,7 +113,7 @@ test.each([
   ['/*{ "INPUTS": [{ "NAME": "a; }", "TYPE": "float" }] }*/', 1, /name that GLSL can use/],
   ['/*{ "PASSES": [{\n"WIDTH": "alert(1)" }] }*/', 2, /"alert" cannot be worked out/],
   [`/*{ "PASSES": [${'{},'.repeat(33)}] }*/`, 1, /32 entries at most/],
-  ['/*{ "IMPORTED": { "sky": { "PATH": ["a", "b"] } } }*/', 1, /cube maps/],
+  ['/*{ "IMPORTED": { "sky": { "PATH": ["a", "b"] } } }*/', 1, /six for a cube map/],
 ])('the ISF header of %j is refused', (code, line, message) => {
   expect(faultOf(code, 'code/isf')).toEqual({ input: 'code', line, message: expect.stringMatching(message) });
 });

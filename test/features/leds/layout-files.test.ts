@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Refusal } from '../../../src/core/patch/refusal';
 import { MOST_LEDS, positionOf } from '../../../src/features/leds/layouts/layout';
 import { MOST_LAYOUT_BYTES, readLayout, upright } from '../../../src/features/leds/layouts/read';
-import type { Up } from '../../../src/features/leds/layouts/read/up';
+import type { Up } from '../../../src/features/leds/layouts/read/options';
 import { readWiringTable, writeWiringTable } from '../../../src/features/leds/wiring-table';
 
 type Content = string | Uint8Array;
@@ -109,14 +109,14 @@ test.each<[Content, string | RegExp]>([
   ['[[1,2],[3,null]]', /LED 1: expected \[x, y\]/],
   ['{"nodes":{}}', /not a layout/],
   ['{"map":[0,1.5]}', /cell 1: .*"1.5"/],
-  ['<treemodel DisplayAs="Tree 360"/>', /xLights "Tree 360" model/],
+  ['<dmxmodel name="Spot" DisplayAs="DmxMovingHead"/>', /no model with pixels, only Spot \(DmxMovingHead\)/],
   ['<custommodel CustomModel="1;2,a"/>', /row 2, column 2: .*"a"/],
   ['<custommodel CustomModel="1;2', /cut short/],
   ['<svg/>', /not an xLights model/],
   ['v 1 2 3\nv 1 2', /line 2: expected x, y, z/],
   [`ply\nformat ascii 1.0\nelement vertex 2\n${XYZ}1 2 3\n1 nan 3`, /line 9: .*"nan"/],
   [binaryPly('big').subarray(0, -1), /cut short/],
-  ['PK\x03\x04\0', /save it as CSV/],
+  ['PK\x03\x04\0', /neither text nor a PLY/],
   [`id,x,y\n${MOST_LEDS},0,0`, /limit/],
   [`{"map":[${MOST_LEDS}]}`, /limit/],
   ['<custommodel CustomModel="99999999999"/>', /limit/],

@@ -11,7 +11,7 @@ import { receiver } from '../../support/receiver';
 const DDP_HEADER_BYTES = 10;
 const PATCH = {
   format: 'fieldwork',
-  version: 2,
+  version: 3,
   nodes: {
     wash: { type: 'generator/constant', params: { colour: '#ff0000' } },
     strip: { type: 'layout/strip', params: { count: 2 } },

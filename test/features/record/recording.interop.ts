@@ -21,7 +21,7 @@ afterEach(() => rmSync(home, { recursive: true, maxRetries: 5 }));
 
 const patchOf = (source, more = {}, stage = [128, 64]) => ({
   format: 'fieldwork',
-  version: 2,
+  version: 3,
   title: 'Take',
   stage,
   nodes: { source, ...more, screen: { type: 'output/screen', inputs: { source: 'source.out' } } },

@@ -15,7 +15,7 @@ import { freePort } from '../../support/ports';
 const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 100 });
 const PATCH = {
   format: 'fieldwork',
-  version: 2,
+  version: 3,
   title: 'Ours',
   stage: [64, 32],
   nodes: {

@@ -43,7 +43,7 @@ export function patchOf(nodes, wire?, stage = [64, 32], points?) {
     inputs: { source: wire },
     params: points ? { points: JSON.stringify(points) } : {},
   };
-  return { format: 'fieldwork', version: 2, stage, nodes: wire ? { ...nodes, probe } : nodes };
+  return { format: 'fieldwork', version: 3, stage, nodes: wire ? { ...nodes, probe } : nodes };
 }
 
 class Lab {

@@ -2,11 +2,11 @@
 import '@fontsource-variable/inter';
 import { catalog } from '../../../src/apps/catalog';
 import { format } from '../../../src/apps/format';
-import { diagnosticsOf } from '../../../src/apps/headless/load';
 import { assemble } from '../../../src/apps/runtime';
 import { PendingLoads } from '../../../src/core/browser/assets';
 import { ThreeGpu } from '../../../src/core/gpu/three-gpu';
 import { acceptPatch } from '../../../src/core/patch/read';
+import { diagnosticsOf } from '../../../src/core/runtime/scheduler';
 import { standInCamera } from '../../../src/features/media/runtime';
 import { instruments } from './instruments';
 

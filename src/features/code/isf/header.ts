@@ -3,10 +3,11 @@ import JSON5 from 'json5';
 import * as v from 'valibot';
 import { quote } from '../../../core/node/params';
 import { calculate } from '../arithmetic';
+import { CUBE_FACES } from '../cube-maps';
 import { CODE_LIMITS } from '../limits';
 import { CodeError, tokenize, normaliseNewlines, type Token } from '../tokens';
 
-const TYPES = ['float', 'long', 'bool', 'event', 'point2D', 'color', 'image', 'audio', 'audioFFT'] as const;
+const TYPES = ['float', 'long', 'bool', 'event', 'point2D', 'color', 'image', 'cube', 'audio', 'audioFFT'] as const;
 
 type Schema<Output> = v.GenericSchema<unknown, Output>;
 type Parsed<Entries extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Entries, undefined>>;
@@ -40,9 +41,15 @@ const flag = v.optional(
 );
 const dimension = v.optional(v.union([text, v.number()], 'must be a number or an expression'));
 
+/** Shaders are found with `int` for `long`, and with any type in another case. */
+function knownType(given: unknown): unknown {
+  const word = typeof given === 'string' ? given.toLowerCase().replace(/^int$/, 'long') : '';
+  return TYPES.find((type) => type.toLowerCase() === word) ?? given;
+}
+
 const inputSchema = object({
   NAME: name,
-  TYPE: v.picklist(TYPES, `must be one of ${TYPES.join(', ')}`),
+  TYPE: v.pipe(v.unknown(), v.transform(knownType), v.picklist(TYPES, `must be one of ${TYPES.join(', ')}`)),
   LABEL: v.fallback(v.optional(text), undefined),
   DEFAULT: optionalNumbers,
   MIN: optionalNumbers,
@@ -74,12 +81,20 @@ const headerSchema = object({
   INPUTS: v.optional(list(inputSchema, CODE_LIMITS.inputs), []),
   PASSES: v.optional(list(passSchema, CODE_LIMITS.passes), []),
   PERSISTENT_BUFFERS: namedList(bufferEntries),
-  IMPORTED: namedList({ PATH: v.string('must name one file: cube maps are not supported') }),
+  IMPORTED: namedList({
+    PATH: v.optional(
+      v.union(
+        [v.string(), v.pipe(v.array(v.string()), v.length(CUBE_FACES, 'must name one file, or six for a cube map'))],
+        'must name one file, or six for a cube map',
+      ),
+      '',
+    ),
+  }),
 });
 
 export type IsfInput = v.InferOutput<typeof inputSchema>;
 
-/** The types of input that are missing here are images. */
+/** The types of input that are missing here are images or cube maps. */
 export const GLSL_TYPES: Partial<Record<IsfInput['TYPE'], string>> = {
   float: 'float',
   long: 'int',
@@ -101,7 +116,16 @@ export interface IsfHeader {
   doc: string;
   inputs: IsfInput[];
   passes: IsfPass[];
-  imported: { NAME: string; PATH: string }[];
+  /** The files of its imported images. A cube map has one for each face. */
+  imported: ImportedFile[];
+}
+
+export interface ImportedFile {
+  /** Unique among the inputs and files. */
+  NAME: string;
+  PATH: string;
+  /** The image's name in the shader. */
+  image: string;
 }
 
 export function hasHeader(code: string): boolean {
@@ -133,7 +157,15 @@ export function headerOf(data: unknown, lineOf: (value: unknown) => number = () 
     const [issue] = result.issues;
     throw new CodeError(`In its header, ${v.getDotPath(issue)} ${issue.message}.`, lineOf(issue.input));
   }
-  const { DESCRIPTION, CREDIT, INPUTS, PASSES, PERSISTENT_BUFFERS, IMPORTED } = result.output;
+  const { DESCRIPTION, CREDIT, INPUTS, PASSES, PERSISTENT_BUFFERS } = result.output;
+  // Some converters list a pass's target among the imports, with no path.
+  const IMPORTED = result.output.IMPORTED.filter(
+    ({ NAME, PATH }) => PATH || !PASSES.some(({ TARGET }) => TARGET === NAME),
+  ).flatMap(({ NAME, PATH }) =>
+    typeof PATH === 'string'
+      ? { NAME, PATH, image: NAME }
+      : PATH.map((path, face) => ({ NAME: `${NAME}Face${face + 1}`, PATH: path, image: NAME })),
+  );
   const names = [...INPUTS, ...IMPORTED].map(({ NAME }) => NAME);
   const duplicate = names.find((other, at) => names.indexOf(other) < at);
   if (duplicate) throw new CodeError(`Its header names ${duplicate} twice.`, lineOf(duplicate));

@@ -1,19 +1,24 @@
 // The passes of an ISF shader as buffers and kernels. Each is a program of its own, in which PASSINDEX is a constant.
+import cubeMap from '../../../../shaders/cube-map.glsl?raw';
 import finite from '../../../../shaders/finite.glsl?raw';
 import library from '../../../../shaders/isf.glsl?raw';
+import noise from '../../../../shaders/noise.glsl?raw';
+import ownNoise from '../../../../shaders/own-noise.glsl?raw';
+import ownTextures from '../../../../shaders/own-textures.glsl?raw';
+import twigl from '../../../../shaders/twigl.glsl?raw';
 import type { Body, BufferSpec, Definition, Edge, Kernel, BodyResources, Size } from '../../../core/node/definition';
 import { stageBuffer, type Resolution } from '../../../core/node/flat';
 import { vec } from '../../../core/node/glsl';
+import { ESCAPE_SUFFIX } from '../../../core/node/prefixed-names';
 import { calculate } from '../arithmetic';
 import { CODE_LIMITS } from '../limits';
 import { CodeError } from '../tokens';
 import { GLSL_TYPES, type IsfPass } from './header';
-import { imagesOf } from './images';
+import { imagesOf, hasCubes } from './images';
 import type { IsfShader } from './parsed';
 import { isPicturePosition } from './ports';
-import { isComputedUniform, numberOf } from './process';
-import { SHADERTOY_GLOBALS } from './shadertoy';
-import { linkStage, type ShaderGlobal } from './stage';
+import { isComputedUniform, numberOf, commonGlobal } from './process';
+import { linkStage, libraryFor, type ShaderGlobal, type ShaderStage } from './stage';
 
 const PIXEL_BYTES = { byte: 4, half: 8, float: 16 };
 /** What a target holds before the pass that writes it, unless it is persistent. */
@@ -22,10 +27,16 @@ const BLANK = 'blank';
 const IMAGE_UNIFORM = /^_(\w+)_(imgRect|imgSize|flip)$/;
 
 export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kernels' | 'bodies' | 'uses'> {
-  const { passes, fragment, vertex } = shader;
+  const { passes, fragments, vertex, dialect } = shader;
+  const stages = [...new Set(fragments), ...(vertex ? [vertex] : [])];
+  // A global of the dialect may speak of an image in its turn.
+  const namesIn = (name: string): string[] => [name, ...(dialect.globals?.[name]?.[1]?.match(/\w+/g) ?? [])];
   const mentioned = new Set(
-    [...fragment.used, ...(vertex?.used ?? [])].map((name) => name.replace(IMAGE_UNIFORM, '$1')),
+    stages
+      .flatMap(({ used }) => [...used].flatMap(namesIn))
+      .map((name) => name.replace(ESCAPE_SUFFIX, '').replace(IMAGE_UNIFORM, '$1')),
   );
+  const blankSamplers = stages.flatMap(({ unknownSamplers }) => unknownSamplers).filter((name) => mentioned.has(name));
   const images = imagesOf(shader).filter(({ name }) => mentioned.has(name));
   const targets = new Set(passes.flatMap(({ target = '' }) => (mentioned.has(target) ? target : [])));
   if (images.length + targets.size > CODE_LIMITS.images)
@@ -45,11 +56,11 @@ export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kerne
       return passBuffers[writer] ?? BLANK;
     }
     const image = images.findIndex((candidate) => candidate.name === name);
-    return image < 0 ? undefined : `image${image}`;
+    return image >= 0 ? `image${image}` : blankSamplers.includes(name) ? BLANK : undefined;
   };
   const last = passes.length - 1;
   const outputBuffer = passBuffers[last] as string;
-  const readsBlank = [...targets].some((name) => persistentPassOf(name) < 0);
+  const readsBlank = blankSamplers.length > 0 || [...targets].some((name) => persistentPassOf(name) < 0);
   const drawnPasses = [...passes.keys()].filter((index) => index === last || passes[index]?.target);
   const outputIsTarget = passes[last]?.target !== undefined;
 
@@ -79,7 +90,7 @@ export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kerne
       };
     }
     const bytes = Object.values(specs).reduce(
-      (sum, { size: [x, y], precision }) => sum + x * y * PIXEL_BYTES[precision],
+      (sum, { size: [x, y], precision, layers = 1 }) => sum + x * y * layers * PIXEL_BYTES[precision],
       0,
     );
     if (bytes > CODE_LIMITS.bytes)
@@ -89,7 +100,7 @@ export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kerne
 
   const kernels: Kernel[] = [
     ...(readsBlank ? [{ writes: BLANK, glsl: () => 'vec4(0.0)' }] : []),
-    ...images.map(({ glsl }, index) => ({ writes: `image${index}`, glsl })),
+    ...images.flatMap((image, index) => image.kernels(`image${index}`)),
     ...drawnPasses.map((index) => ({
       writes: passBuffers[index] as string,
       kind: vertex ? ('quad' as const) : ('pixels' as const),
@@ -98,9 +109,15 @@ export function passesOf(shader: IsfShader): Pick<Definition, 'buffers' | 'kerne
   ];
   const out: Body = ({ edges }, resources) => {
     const read = resources.buffers[outputBuffer] as BodyResources['buffers'][string];
-    return outputIsTarget ? readWithEdge(read, edges as Edge) : `unpremultiply(${read('p')})`;
+    if (!outputIsTarget) return `unpremultiply(${read('p')})`;
+    return readWithEdge(dialect.isOpaque ? (position) => `vec4(${read(position)}.rgb, 1.0)` : read, edges as Edge);
   };
-  return { buffers, kernels, bodies: { out }, uses: [finite] };
+  return {
+    buffers,
+    kernels,
+    bodies: { out },
+    uses: [finite, ...(hasCubes(shader) ? [cubeMap] : []), ...(dialect.isTwiglBody ? [noise, ownNoise] : [])],
+  };
 }
 
 /** A target keeps the clamped edge that the shader expects, so the node's edge mode is applied here instead. */
@@ -116,10 +133,12 @@ function bodyOf(
   [writes, outputBuffer]: readonly [string, string],
   bufferFor: (name: string) => string | undefined,
 ): Body {
-  const { fragment, vertex, shadertoy } = shader;
+  const { vertex, dialect } = shader;
+  const fragment = shader.fragments[index] as ShaderStage;
   return (args, resources) => {
     const samplerOf = (name: string): string | undefined => resources.buffers[bufferFor(name) ?? '']?.sampler;
     const globalOf = (name: string): ShaderGlobal | undefined => {
+      if (dialect.globals && Object.hasOwn(dialect.globals, name)) return dialect.globals[name];
       const input = shader.inputs.find(({ NAME }) => NAME === name);
       const port = shader.ports.get(name) ?? '';
       const type = input && GLSL_TYPES[input.TYPE];
@@ -133,31 +152,23 @@ function bodyOf(
         case 'imgRect':
           return ['vec4', vec([0, 0, ...size])];
         case 'imgSize':
-        case 'RENDERSIZE':
           return ['vec2', vec(size)];
         case 'flip':
           return ['bool', 'false'];
-        case 'TIME':
-          return ['float', args.time as string];
-        case 'TIMEDELTA':
-          return ['float', resources.uniforms['0delta'] as string];
-        case 'FRAMEINDEX':
-          return ['int', `int(${resources.uniforms['0frame']})`];
-        case 'DATE':
-          return ['vec4', resources.uniforms['0date'] as string];
+
         case 'isf_FragNormCoord':
           return vertex ? undefined : ['vec2', `gl_FragCoord.xy / ${vec(size)}`];
         default:
-          return shadertoy && Object.hasOwn(SHADERTOY_GLOBALS, name) ? SHADERTOY_GLOBALS[name] : undefined;
+          return commonGlobal(name, args, resources, size);
       }
     };
-    const common = `${library}\nconst int @PASSINDEX = ${index};`;
+    const passIndex = `const int @PASSINDEX = ${index};`;
 
     if (vertex) {
       const { globals, text, initialisation, linked } = linkStage(vertex, resources.prefix, globalOf, samplerOf);
       const begin =
         '@isf_FragNormCoord = isfCorner(gl_VertexID);\ngl_Position = vec4(2.0 * @isf_FragNormCoord - 1.0, 0.0, 1.0);';
-      const head = `${common}\nout vec2 @isf_FragNormCoord;\n${globals}\nvoid @isf_vertShaderInit() {\n${begin}\n}`;
+      const head = `${libraryFor(vertex, library)}\n${passIndex}\nout vec2 @isf_FragNormCoord;\n${globals}\nvoid @isf_vertShaderInit() {\n${begin}\n}`;
       resources.declare({ vertex: true, glsl: linked(head) });
       resources.declare({ vertex: true, glsl: text, input: 'vertex' });
       resources.declare({
@@ -167,12 +178,20 @@ function bodyOf(
     }
     const { globals, text, initialisation, linked } = linkStage(fragment, resources.prefix, globalOf, samplerOf);
     const shared = vertex ? 'in vec2 @isf_FragNormCoord;' : '';
-    resources.declare({ glsl: linked(`${common}\n${shared}\nvec4 @gl_FragColor = vec4(0.0);\n${globals}`) });
+    const libraries = libraryFor(
+      fragment,
+      library,
+      hasCubes(shader) ? ownTextures : '',
+      dialect.isTwiglBody ? twigl : '',
+    );
+    resources.declare({
+      glsl: linked(`${libraries}\n${passIndex}\n${shared}\nvec4 @gl_FragColor = vec4(0.0);\n${globals}`),
+    });
     resources.declare({ glsl: text, input: 'code' });
-    // Shadertoy shows no transparency, so its shaders leave anything in alpha.
-    const call = shadertoy ? '@mainImage(@gl_FragColor, gl_FragCoord.xy);\n@gl_FragColor.a = 1.0;' : '@main();';
-    const result = `@${shadertoy ? 'gl_FragColor' : fragment.result}`;
     const isOutput = shader.passes[index]?.target === undefined;
+    const result = `@${dialect.entry === 'main' ? fragment.result : 'gl_FragColor'}`;
+    const entry = dialect.entry === 'main' ? '@main();' : '@mainImage(@gl_FragColor, gl_FragCoord.xy);';
+    const call = dialect.isOpaque && isOutput ? `${entry}\n${result}.a = 1.0;` : entry;
     return linked(
       `${initialisation}\n${call}\nreturn ${isOutput ? `premultiply(clamp(finite(${result}), 0.0, 1.0))` : result};`,
     );

@@ -66,6 +66,8 @@ function untitledPort(input: IsfInput, rate: 'varying' | 'uniform'): Port {
       return trigger(doc);
     case 'image':
       return field(doc);
+    case 'cube':
+      return field(`${doc} It is a cube map, so wire a panorama here.`);
     case 'audio':
       return field(`${doc} Wire the waveform of a sound here.`, { default: '#808080' });
     case 'audioFFT':

@@ -1,14 +1,17 @@
-// Turns the text of an ISF or Shadertoy shader into a node: its ports, its passes and its process on the CPU.
+// Turns the text of an ISF shader, or of one that can be run as ISF, into a node: its ports, its passes and its process on the CPU.
+import { baseName } from '../../../core/files/kind';
 import { edges, resolution } from '../../../core/node/flat';
-import { asset, reset, type Port, type Ports } from '../../../core/node/ports';
+import { asset, reset, reading, type Port, type Ports } from '../../../core/node/ports';
 import { catchFault, clock, portName, type CodeDefinition } from '../define';
 import { GLSL_TYPES, hasHeader, readHeader } from './header';
-import type { IsfShader } from './parsed';
+import { hasCubes } from './images';
+import type { IsfShader, Dialect } from './parsed';
 import { passesOf } from './passes';
+import { isPlainShader, plainDialect } from './plain';
 import { portOf } from './ports';
 import { processOf } from './process';
-import { SHADERTOY_GLOBALS, isShadertoy, shadertoyHeader } from './shadertoy';
-import { readStage } from './stage';
+import { isShadertoy, shadertoyDialect } from './shadertoy';
+import { readStage, type ShaderStage } from './stage';
 
 const ISF_GLOBALS = Object.entries({
   TIME: 'float',
@@ -21,19 +24,21 @@ const ISF_GLOBALS = Object.entries({
 });
 const DEFAULT_VERTEX = 'void main() { isf_vertShaderInit(); }';
 
-/** Whether the text is an ISF or Shadertoy shader, rather than a field. */
-export function isIsfOrShadertoy(code: string): boolean {
-  return hasHeader(code) || isShadertoy(code);
+function dialectOf(code: string): Dialect {
+  if (!hasHeader(code) && isShadertoy(code)) return shadertoyDialect(code);
+  return !/\/\*\s*\{\s*["}]/.test(code) && !hasHeader(code) && isPlainShader(code)
+    ? plainDialect(code)
+    : { header: readHeader(code), entry: 'main' };
 }
 
 export function readShader(code: string, vertexCode: string, sources: Ports): CodeDefinition {
-  const shadertoy = !hasHeader(code) && isShadertoy(code);
   const fixedPorts: Record<string, Port> = { time: clock(), resolution: resolution(), edges: edges(), ...sources };
   const declared: Record<string, Port> = {};
   const inputs = (): Ports => ({ ...declared, ...fixedPorts });
   let doc = '';
   const definition = catchFault(inputs, () => {
-    const header = shadertoy ? shadertoyHeader(code) : readHeader(code);
+    const dialect = dialectOf(code);
+    const { header, entry, globals = {}, preludes, isTwiglBody: isBody } = dialect;
     doc = header.doc;
     const namesInSizes = new Set(header.passes.flatMap(({ size }) => size.flat().map(({ text }) => text)));
     const sizeInputs = header.inputs.filter(({ NAME }) => namesInSizes.has(NAME));
@@ -46,29 +51,38 @@ export function readShader(code: string, vertexCode: string, sources: Ports): Co
       ports.set(name, freeName);
     };
     for (const input of header.inputs) add(input.NAME, portOf(input, !hasVertex && !sizeInputs.includes(input)));
-    for (const { NAME, PATH } of header.imported)
-      add(NAME, { ...asset(`The image that it imports as ${NAME}.`, 'image'), title: fileName(PATH).slice(0, 60) });
+    for (const { NAME, PATH, image } of header.imported)
+      add(NAME, {
+        ...asset(`The image that it imports as ${image}.`, 'image'),
+        title: baseName(PATH).slice(0, 60) || image,
+      });
+    if (header.inputs.some(({ TYPE }) => TYPE === 'audioFFT'))
+      declared.reading ??= reading('gives the spectrum in even octaves, not in even hertz');
     if (header.passes.some(({ persistent }) => persistent)) declared.reset = reset('Empties its persistent buffers.');
 
     const hostTypes = new Map([
       ...ISF_GLOBALS,
       ...header.inputs.map(({ NAME, TYPE }) => [NAME, GLSL_TYPES[TYPE] ?? ''] as const),
     ]);
-    for (const name of [...header.imported.map(({ NAME }) => NAME), ...header.passes.map(({ target = '' }) => target)])
+    for (const name of [
+      ...header.imported.map(({ image }) => image),
+      ...header.passes.map(({ target = '' }) => target),
+    ])
       hostTypes.set(name, '');
-    if (shadertoy)
-      for (const [name, [type]] of Object.entries(SHADERTOY_GLOBALS)) hostTypes.set(name, type.replace('[4]', ''));
-    const fragment = readStage(code, 'code', shadertoy ? 'mainImage' : 'main', hostTypes);
+    for (const [name, [type]] of Object.entries(globals)) hostTypes.set(name, type.replace('[4]', ''));
+    const stageFor = (prelude = ''): ShaderStage =>
+      readStage(code, { input: 'code', entry, hostTypes, prelude, isBody, readsCubes: hasCubes(header) });
+    const fragments = preludes?.map(stageFor) ?? Array<ShaderStage>(header.passes.length).fill(stageFor());
     const vertex = hasVertex
-      ? readStage(vertexCode.trim() ? vertexCode : DEFAULT_VERTEX, 'vertex', 'main', hostTypes)
+      ? readStage(vertexCode.trim() ? vertexCode : DEFAULT_VERTEX, { input: 'vertex', entry: 'main', hostTypes })
       : undefined;
-    const shader: IsfShader = { ...header, shadertoy, fragment, vertex, ports, sizeInputs };
+    const shader: IsfShader = { ...header, dialect, fragments, vertex, ports, sizeInputs };
     return { ...passesOf(shader), ...processOf(shader) };
   });
   return doc ? { ...definition, doc } : definition;
 }
 
-/** The last part of a path. An imported image is found by this name among the files that came with the shader. */
-export function fileName(path: string): string {
-  return path.split(/[/\\]/).at(-1) ?? '';
+/** Whether the text is for an ISF node, rather than a field. */
+export function isIsfOrShadertoy(code: string): boolean {
+  return hasHeader(code) || isShadertoy(code) || isPlainShader(code);
 }

@@ -1,6 +1,7 @@
-// A single-pass Shadertoy shader, run as an ISF shader with a generated header.
+// A single-pass Shadertoy shader in an ISF node, run with a header that is made for it.
 import { tokenize } from '../tokens';
-import { headerOf, type IsfHeader } from './header';
+import { headerOf } from './header';
+import type { Dialect } from './parsed';
 
 const CHANNELS = [0, 1, 2, 3].map((index) => `iChannel${index}`);
 
@@ -23,7 +24,7 @@ export function isShadertoy(code: string): boolean {
   return /\bvoid\s+mainImage\s*\(/.test(code);
 }
 
-export function shadertoyHeader(code: string): IsfHeader {
+export function shadertoyDialect(code: string): Dialect {
   const words = new Set(tokenize(code).map(({ text }) => text));
   const mouse = [
     { NAME: 'mouse', TYPE: 'point2D', MIN: 0, MAX: 1 },
@@ -32,5 +33,9 @@ export function shadertoyHeader(code: string): IsfHeader {
   const channels = CHANNELS.flatMap((NAME, index) =>
     words.has(NAME) ? { NAME, TYPE: 'image', LABEL: `Channel ${index}` } : [],
   );
-  return headerOf({ DESCRIPTION: 'A Shadertoy shader', INPUTS: [...channels, ...(words.has('iMouse') ? mouse : [])] });
+  const header = headerOf({
+    DESCRIPTION: 'A Shadertoy shader',
+    INPUTS: [...channels, ...(words.has('iMouse') ? mouse : [])],
+  });
+  return { header, entry: 'mainImage', globals: SHADERTOY_GLOBALS, isOpaque: true, repeatsImages: true };
 }

@@ -1,13 +1,9 @@
 // The artist's own code in the editor: its box in the inspector, and shaders that are dropped or pasted.
 import type { Gesture } from '../../../core/patch/history';
 import type { EditorFeature } from '../../../editor/feature';
-import type { Files } from '../../../editor/files';
-import type { Session } from '../../../editor/session';
-import { pasteShader } from './adding';
 import { CodeBox } from './code-box';
-import { takeShaders } from './shader-files';
 
-export function codeUi(session: Session, files: Files): EditorFeature {
+export function codeUi(): EditorFeature {
   return {
     control({ port, address, label, value, retype, fault, locked = false }) {
       if (port.kind !== 'text' || !port.code) return undefined;
@@ -21,7 +17,5 @@ export function codeUi(session: Session, files: Files): EditorFeature {
         />
       );
     },
-    takeFiles: (dropped, target) => takeShaders(session, files, dropped, target),
-    takeText: (text, target) => pasteShader(session, text, target),
   };
 }

@@ -6,11 +6,11 @@ import type { Notice } from '../../../core/node/devices';
 import { NO_LEDS, type Layout } from '../../../core/node/values';
 import { messageOf } from '../../../core/patch/refusal';
 import type { Master } from '../../../core/show/master';
-import { streamsOverlap } from '../destination';
 import type { Leds, LedSettings, BuildWiring } from '../devices';
 import { dim, gather, limitCurrent, pack, type CurrentDraw } from '../frame';
 import { paintTest, type TestPattern } from '../patterns';
 import type { Wiring } from '../wired-strips';
+import { wiringFault, unwiredWarning } from '../wiring-notices';
 import { FrozenColours } from './frozen-colours';
 import { StreamLink } from './link';
 import { chooseSerialPort } from './serial-sender';
@@ -174,18 +174,9 @@ export class LedOutput implements Leds {
     if (this.#wiringFault) return { severity: 'error', message: this.#wiringFault };
     if (this.layout.count === 0) return info('It needs a layout.');
     if (failed) return { severity: 'error', message: failed.status?.message ?? '' };
-    const overlapping = [...this.#owner.outputs.values()]
-      .filter((other) => other !== this)
-      .flatMap((other) => other.links)
-      .find((other) => links.some(({ stream }) => streamsOverlap(stream, other.stream)));
-    if (overlapping)
-      return { severity: 'error', message: `Another LED output overlaps its channels on ${overlapping.destination}.` };
-    if (this.wiring.unknownLed !== undefined) {
-      return {
-        severity: 'warning',
-        message: `The wiring table names LED ${this.wiring.unknownLed}, which the layout lacks. LEDs count from 0.`,
-      };
-    }
+    const others = [...this.#owner.outputs.values()].flatMap((other) => (other === this ? [] : other.wiring.streams));
+    const fault = wiringFault(this.wiring, others);
+    if (fault) return fault;
     const lockNotice = links
       .map((link) => link.armed && this.#owner.locks.notice(link.key, link.destination))
       .find(Boolean);
@@ -207,11 +198,7 @@ export class LedOutput implements Leds {
         action,
       };
     }
-    if (this.wiring.unwired > 0)
-      return {
-        severity: 'warning',
-        message: `${this.wiring.unwired} of its ${this.layout.count} LEDs are on no strip.`,
-      };
+    if (this.wiring.unwired > 0) return unwiredWarning(this.wiring, this.layout);
     if (links.length === 0) return info(`${this.layout.count} LEDs. Give it an address to send them.`);
     return info(`Sending to ${links.length > 1 ? `${links.length} controllers` : links[0]?.destination}.`);
   }

@@ -1,15 +1,24 @@
 // LEDs on the command line and the bridge.
+import { Option } from 'commander';
 import { repeated } from '../../../core/host/arguments';
 import type { HostFeature } from '../../../core/host/feature';
 
 export const ledsHost: HostFeature = {
-  extend({ program, play }) {
+  extend({ program, play }, fileKinds) {
     program
       .command('layout')
       .description('read an LED layout file')
-      .argument('<file>', 'CSV or text, Pixelblaze, OPC, WLED ledmap, xLights model, OBJ or PLY')
+      .argument('<file>', 'a layout file, or the folder of an xLights show')
       .option('--json', 'print every LED as JSON')
-      .action(async (path, options) => (await import('./layout-command')).showLayout(path, options));
+      .addOption(
+        new Option('--as <reading>', 'how to read a table that could be either').choices(['grid', 'coordinates']),
+      )
+      .option(
+        '--model <name>',
+        'a model of an xLights show to use, or with - in front, to leave out; may be given many times',
+        repeated,
+      )
+      .action(async (path, options) => (await import('./layout-command')).showLayout(path, options, await fileKinds()));
     play
       .option(
         '--send <url>',
@@ -18,7 +27,14 @@ export const ledsHost: HostFeature = {
       )
       .option('--arm', 'send to the addresses that are in the patch')
       .option('--network <interface>', 'the network for sACN multicast, by its name or this machine’s address on it')
-      .option('--layout <file>', 'replaces the layout; id=FILE where there are several outputs', repeated);
+      .option('--layout <file>', 'replaces the layout; id=FILE where there are several outputs', repeated)
+      .addOption(
+        new Option('--layout-as <reading>', 'how to read a table that could be either').choices([
+          'grid',
+          'coordinates',
+        ]),
+      );
   },
+  checkingDevices: async () => ({ leds: (await import('./checking')).checkingOutputs() }),
   route: async () => new (await import('./route')).LedRoute(),
 };

@@ -1,29 +1,52 @@
 // `fieldwork layout`: reads a layout file and says what is in it.
-import { openFile } from '../../../core/host/files';
+import type { FileKind, NewAsset } from '../../../core/files/kind';
+import { openPath } from '../../../core/host/open-path';
 import { printable } from '../../../core/host/terminal';
-import { checkSize, readLayout, type LayoutFile } from '../layouts/read';
+import { counted } from '../../../core/node/names';
+import { readLayout, type LayoutFile } from '../layouts/read';
 import { boxOf } from '../layouts/read/axes';
+import type { LayoutOptions } from '../layouts/read/options';
 
 const FORMATS: Record<LayoutFile['format'], string> = {
   csv: 'table',
   pixelblaze: 'Pixelblaze map',
   opc: 'OPC layout',
   wled: 'WLED ledmap',
-  xlights: 'xLights custom model',
+  xlights: 'xLights',
+  grid: 'grid of indices',
+  placement: 'circuit board',
+  keyed: 'points by index',
+  screenmap: 'FastLED ScreenMap',
   obj: 'OBJ',
   ply: 'PLY',
 };
 
-export async function showLayout(path: string, { json }: { json?: boolean }): Promise<void> {
-  const blob = await openFile(path);
-  checkSize(blob.size, path);
-  const { format, count, slots, leds, up, notes = [] } = readLayout(new Uint8Array(await blob.arrayBuffer()), path);
-  if (json) console.log(JSON.stringify({ format, count, slots, leds }));
+interface Options {
+  json?: boolean;
+  as?: string;
+  model?: string[];
+}
+
+export async function showLayout(
+  path: string,
+  { json, as, model = [] }: Options,
+  kinds: readonly FileKind[],
+): Promise<void> {
+  const { node, assets = {} } = await openPath(path, { kinds, wanted: ['layout'], answer: { id: as, flag: '--as' } });
+  const { content } = assets.file as NewAsset;
+  const bytes = new Uint8Array(await content.arrayBuffer());
+  const options = { reading: as ?? node.params?.reading, models: model.join('\n') } as LayoutOptions;
+  const { format, count, slots, leds, up, models, notes = [] } = readLayout(bytes, path, options);
+  if (json) console.log(JSON.stringify({ format, count, slots, leds, models }));
   else {
     const gaps = slots > count ? ` in ${slots} slots` : '';
     console.log(printable(`${path}: ${FORMATS[format]}, ${count} ${count === 1 ? 'LED' : 'LEDs'}${gaps}, ${up} up`));
     const { low, high } = boxOf(leds);
     for (const axis of [0, 1, 2] as const) console.log(`  ${'xyz'[axis]} from ${low[axis]} to ${high[axis]}`);
+    for (const { name, kind, first, count: own } of models ?? [])
+      console.log(
+        printable(`  ${name} (${kind}): ${first === undefined ? 'left out' : `${counted(own, 'LED')} from ${first}`}`),
+      );
   }
   for (const note of notes) console.error(printable(`${path}: ${note}`));
 }

@@ -1,21 +1,22 @@
 // `--layout` and `--send`, which replace the layout and the destination of a patch's LED output.
 import { checkParams } from '../../../core/compile/check';
 import { flatten, activeNodes } from '../../../core/compile/flatten';
-import { addTemporaryAsset } from '../../../core/host/settings';
+import { setFiles } from '../../../core/files/add';
+import type { FileKind } from '../../../core/files/kind';
+import { openPath, addTemporaryAssets } from '../../../core/host/open-path';
 import type { Definition, Catalog } from '../../../core/node/definition';
 import { NO_LEDS } from '../../../core/node/values';
-import { assetNodeFor } from '../../../core/node/wiring';
 import type { Bundle } from '../../../core/patch/bundle';
 import { addNode, connect, setParam } from '../../../core/patch/edits';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { scopeOf, type Patch, type PatchNode } from '../../../core/patch/schema';
 import { destinationOf, streamTo } from '../destination';
 import { isLedOutput, type LedSettings } from '../devices';
-import { checkSize, readLayout } from '../layouts/read';
 import { buildWiring } from '../wiring';
 
 export interface LedOptions {
   layout?: string[];
+  layoutAs?: string;
   send?: string[];
   arm?: boolean;
 }
@@ -24,11 +25,18 @@ export interface LedOptions {
 export async function applyLedOptions(
   bundle: Bundle,
   path: string,
-  { layout = [], send = [], arm }: LedOptions,
+  { layout = [], layoutAs, send = [], arm }: LedOptions,
   catalog: Catalog,
+  kinds: readonly FileKind[],
 ): Promise<'all' | Record<string, string>> {
   const { patch } = bundle;
-  for (const option of layout) await replaceLayout(bundle, path, option, catalog);
+  for (const option of layout) {
+    const [id, file] = outputFor(patch, path, '--layout', option, catalog);
+    const opened = await openPath(file, { kinds, wanted: ['layout'], answer: { id: layoutAs, flag: '--layout-as' } });
+    const added = addNode(patch, opened.node, scopeOf(id));
+    setFiles(patch, added, opened, addTemporaryAssets(bundle, opened));
+    connect(patch, `${added}.out`, id, 'layout');
+  }
   const destinations = send.map((option) => applySend(patch, path, option, catalog));
   const named = Object.fromEntries(destinations);
   if (destinations.length > Object.keys(named).length)
@@ -54,16 +62,6 @@ function outputFor(
   throw new Refusal(
     `${path} has several LED outputs. Say which with ${flag} ID=…, where ID is one of ${outputs.join(', ')}.`,
   );
-}
-
-async function replaceLayout(bundle: Bundle, path: string, option: string, catalog: Catalog): Promise<void> {
-  const [id, file] = outputFor(bundle.patch, path, '--layout', option, catalog);
-  const key = await addTemporaryAsset(bundle, file);
-  const content = bundle.assets.get(key) as Blob;
-  checkSize(content.size, file);
-  readLayout(new Uint8Array(await content.arrayBuffer()), file);
-  const { type, param } = assetNodeFor(catalog, 'layout');
-  connect(bundle.patch, `${addNode(bundle.patch, { type, params: { [param]: key } }, scopeOf(id))}.out`, id, 'layout');
 }
 
 /** Sets an output's protocol and address from one `--send`. Returns its id and the destination to arm. */

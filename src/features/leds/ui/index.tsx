@@ -21,6 +21,7 @@ import { Placement } from './placement';
 import { LedUiState } from './state';
 import { TwinPane } from './twin-pane';
 
+const ShowModels = onDemand(async () => (await import('./show-models')).ShowModels);
 const LedPanel = onDemand(async () => (await import('./led-panel')).LedPanel);
 
 export function ledsUi(session: Session, monitor: Monitor, ledOutputs: LedOutputs, twin: TwinPicture): EditorFeature {
@@ -50,6 +51,7 @@ export function ledsUi(session: Session, monitor: Monitor, ledOutputs: LedOutput
   return {
     slots: { overPicture: OverPicture, transport: TwinSwitch },
     nodeParts: [
+      { types: ['layout/file'], Part: ({ id }) => <ShowModels key={id} {...{ session, id }} /> },
       {
         types: ['output/leds'],
         replacesInfo: true,
@@ -62,7 +64,6 @@ export function ledsUi(session: Session, monitor: Monitor, ledOutputs: LedOutput
           {value ? `${(value as string).trim().split('\n').length - 1} rows. Import another…` : 'Import…'}
         </button>
       ) : undefined,
-    fileKinds: [{ media: 'layout', accept: '', check: checkLayout }],
   };
 }
 
@@ -73,10 +74,4 @@ function chooseWiringTable(session: Session, address: string): void {
     const table = writeWiringTable(readWiringTable(await textOf(file), file.name));
     session.edit((patch) => setParam(patch, node, param, table));
   });
-}
-
-async function checkLayout(file: File): Promise<void> {
-  const { checkSize, readLayout } = await import('../layouts/read');
-  checkSize(file.size, file.name);
-  readLayout(new Uint8Array(await file.arrayBuffer()), file.name);
 }

@@ -114,7 +114,7 @@ export function Gallery({ session, files, actions, snapshots, examples }: Props)
             </button>
           ))}
         </div>
-        <button title="A patch, a picture that carries one, or a whole library" onClick={() => files.choosePatch()}>
+        <button title="A patch, a picture that carries one, or a whole library" onClick={() => files.choose()}>
           <FolderOpen size={14} /> Open file…
         </button>
         <button class="lit" onClick={() => (openTemplate(session, BLANK), closeSheet())}>
@@ -155,7 +155,7 @@ export function Gallery({ session, files, actions, snapshots, examples }: Props)
       <footer>
         <StorageStatus key={binned} failing={session.saveState.value.kind === 'failed'} />
         <button onClick={item('', () => actions.exportAll()).run}>Export library</button>
-        <button onClick={() => files.choosePatch()}>Import…</button>
+        <button onClick={() => files.choose()}>Import…</button>
       </footer>
     </>
   );

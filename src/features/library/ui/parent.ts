@@ -2,6 +2,7 @@
 import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
 import { hashOfPatch } from '../../../core/patch/hash';
+import { withoutLegacyReading } from '../../../core/patch/migrations';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { loadExamples } from '../../../core/storage/examples';
@@ -25,7 +26,7 @@ async function findParent(
   const { hash, title } = ancestry?.[0] ?? {};
   const isParent = (patch: unknown): boolean =>
     (patch as Patch | undefined)?.title === (title ?? (patch as Patch | undefined)?.title) &&
-    hashOfPatch(patch) === hash;
+    (hashOfPatch(patch) === hash || hashOfPatch(withoutLegacyReading(patch)) === hash);
   const [example, original] =
     [...((await attempt(() => loadExamples(format))) ?? [])].find(([, patch]) => isParent(patch)) ?? [];
   if (original) return { patch: original, example };

@@ -19,11 +19,11 @@ import { counted } from '../../../core/node/names';
 import type { Scene } from '../../../core/node/scene';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Mesh, Model } from '../description';
+import { MAX_MODEL_PIXELS } from '../gltf-check';
 import { lerp } from '../matrices';
 import { group, checkLimit, sceneOf } from '../parts';
 import { boundsAround } from '../rays';
 import { worldOf } from '../world';
-import { MAX_MODEL_PIXELS } from './gltf-check';
 
 const EXTRA_ATTRIBUTES = ['uv', 'uv1', 'uv2', 'uv3', 'color', 'tangent'];
 /** Skins and blend shapes are worked out on the CPU. A model with more vertices in them stays in its first pose. */
@@ -31,7 +31,7 @@ const MAX_DEFORMED_VERTICES = 100_000;
 
 type Piece = ThreeMesh<BufferGeometry, Material>;
 
-export function modelOf({ scene: root, animations }: GLTF): Model {
+export function modelOf({ scene: root, animations }: Pick<GLTF, 'scene' | 'animations'>): Model {
   const pieces: Piece[] = [];
   root?.traverseVisible((object) => {
     if (object instanceof ThreeMesh && object.geometry.attributes.position?.count > 0) pieces.push(object as Piece);

@@ -1,47 +1,54 @@
-// Reads a glTF file with three's loader, which is allowed to fetch nothing but the file's own contents.
-import { fromBase64 } from 'lib0/buffer';
-import { LoadingManager } from 'three';
+// Parses a glTF file, with the decoders that it needs and no others.
+import { LoadingManager, type WebGLRenderer } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
-import { Refusal, messageOf } from '../../../core/patch/refusal';
-import type { Model } from '../description';
-import { checkBytes, checkGltf, type Gltf } from './gltf-check';
-import { modelOf } from './gltf-model';
+import { KTX2, checkGltf, DRACO, type Gltf } from '../gltf-check';
+import { gltfJsonOf, entryOf, missingPart, filesNamedBy } from '../model-formats';
+import { toMetalRough, addRoughnessMap } from './specular-glossiness';
 
-export async function readModel(bytes: Uint8Array, name: string): Promise<Model> {
-  try {
-    checkBytes(bytes.length);
-    if (bytes.length === 0) throw new Refusal('It is empty.');
-    return modelOf(await parse(bytes));
-  } catch (error) {
-    const cause = messageOf(error).replace(/^THREE\.\w+: /, '');
-    throw new Refusal(
-      error instanceof Refusal ? `${name}: ${cause}` : `${name} is damaged, or is not a glTF 2 model: ${cause}`,
-    );
-  }
+interface GltfOptions {
+  manager: LoadingManager;
+  renderer: WebGLRenderer;
+  isLegacy: boolean;
+  /** The files that came with it, by `entryOf` their names. */
+  parts: ReadonlyMap<string, Blob>;
 }
 
-async function parse(bytes: Uint8Array): Promise<GLTF> {
-  const blobUrls: string[] = [];
-  let textureFailed = false;
-  const manager = new LoadingManager(undefined, undefined, () => (textureFailed = true));
-  // The content security policy forbids fetching a data: URL, so each becomes a blob.
-  manager.setURLModifier((url) => {
-    if (url.startsWith('blob:')) return url;
-    const [, type, base64] = /^data:([^,]*);base64,(.*)$/s.exec(url) ?? [];
-    if (base64 === undefined) throw new Refusal('It needs another file, and a model fetches nothing.');
-    blobUrls.push(URL.createObjectURL(new Blob([fromBase64(base64)], { type })));
-    return blobUrls.at(-1) as string;
-  });
+export async function parseGltf(bytes: Uint8Array, { manager, renderer, isLegacy, parts }: GltfOptions): Promise<GLTF> {
+  const json = gltfJsonOf(bytes);
+  checkGltf(json, isLegacy);
+  // The loader would pass over a missing texture without a word.
+  const missing = filesNamedBy(json).find((name) => !parts.has(entryOf(name)));
+  if (missing !== undefined) throw missingPart(missing);
+  const needs = (extension: string): boolean => json.extensionsRequired?.includes(extension) ?? false;
+  const draco = needs(DRACO) ? new (await import('three/addons/loaders/DRACOLoader.js')).DRACOLoader() : undefined;
+  const ktx2 = needs(KTX2)
+    ? new (await import('three/addons/loaders/KTX2Loader.js')).KTX2Loader(
+        new LoadingManager(undefined, undefined, manager.onError),
+      ).detectSupport(renderer)
+    : undefined;
   const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder).register((parser) => {
-    checkGltf(parser.json as Gltf);
-    return { name: 'limits' };
+    const gltf = parser.json as Gltf;
+    // For an extension that is used but not required, the file also holds uncompressed data.
+    gltf.extensionsUsed = gltf.extensionsUsed?.filter(
+      (extension) => needs(extension) || (extension !== DRACO && extension !== KTX2),
+    );
+    const converted = isLegacy
+      ? []
+      : (gltf.materials ?? []).flatMap((material, index) => (toMetalRough(material) ? index : []));
+    return {
+      name: 'specular-glossiness',
+      afterRoot: async () => {
+        for (const index of converted) addRoughnessMap(await parser.getDependency('material', index));
+      },
+    };
   });
+  if (draco) loader.setDRACOLoader(draco);
+  if (ktx2) loader.setKTX2Loader(ktx2);
   try {
-    const gltf = await loader.parseAsync(bytes.slice().buffer, '');
-    if (textureFailed) throw new Refusal('One of its textures is not a picture that this browser can read.');
-    return gltf;
+    return await loader.parseAsync(bytes.slice().buffer, '');
   } finally {
-    for (const url of blobUrls) URL.revokeObjectURL(url);
+    draco?.dispose();
+    ktx2?.dispose();
   }
 }

@@ -7,7 +7,7 @@ import { LONGEST_SOUND_MINUTES } from '../devices';
 const HEADER_MILLISECONDS = 3000;
 
 /** Rejects with a message for the user. */
-export async function decode({ name, url }: AssetFile, signal: AbortSignal): Promise<AudioBuffer> {
+export async function decode({ name, url }: AssetFile, signal?: AbortSignal): Promise<AudioBuffer> {
   // Checked before decoding, because decoding hours of sound would crash the page.
   checkLength(name, await statedSeconds(url));
   const bytes = await (await fetch(url, { signal })).arrayBuffer();
@@ -18,7 +18,7 @@ export async function decode({ name, url }: AssetFile, signal: AbortSignal): Pro
   return buffer;
 }
 
-function checkLength(name: string, seconds: number): void {
+export function checkLength(name: string, seconds: number): void {
   if (seconds <= 60 * LONGEST_SOUND_MINUTES) return;
   const minutes = Math.ceil(seconds / 60);
   throw new Error(`"${name}" is ${minutes} minutes long, and the most is ${LONGEST_SOUND_MINUTES}. Cut it into parts.`);

@@ -17,8 +17,11 @@ const BLOCKED: Notice = {
   action: { label: 'Play sound', run: allowSound },
 };
 
+type Decoder = (file: AssetFile, signal: AbortSignal) => Promise<AudioBuffer>;
+
 export class DecodedFile extends FileFeed implements SoundFile {
   readonly #exact: boolean;
+  readonly #decode: Decoder;
   readonly #mix: Mix | undefined;
   /** For the mix: the gains of the last step, if the file was playing. */
   #gains: Gains | undefined;
@@ -31,25 +34,25 @@ export class DecodedFile extends FileFeed implements SoundFile {
   #shouldPlay = false;
 
   /** An `exact` file never plays through the speakers, only into the `mix`. */
-  constructor(assets: AssetSource, pending: PendingLoads, exact: boolean, mix?: Mix) {
+  constructor(assets: AssetSource, pending: PendingLoads, exact: boolean, mix?: Mix, decoder = decode as Decoder) {
     super(assets, pending);
     this.#exact = exact;
     this.#mix = mix;
-    if (mix) mix.used = true;
+    this.#decode = decoder;
   }
 
   get duration(): number {
     return this.#buffer?.duration ?? 0;
   }
 
-  play(seconds: number, loop: boolean, volume: number, panning?: Gains): void {
+  play(seconds: number, loop: boolean, volume: number, panning?: Gains, speed?: number): void {
     if (!this.#buffer) return;
     const gains: Gains = [volume * (panning?.[0] ?? 1), volume * (panning?.[1] ?? 1)];
     const mono = panning !== undefined;
     this.#mix?.add({
       channels: this.#channels,
       seconds,
-      speed: this.#speed,
+      speed: speed ?? this.#speed,
       loop,
       gains: [this.#gains ?? gains, gains],
       mono,
@@ -58,6 +61,7 @@ export class DecodedFile extends FileFeed implements SoundFile {
     if (this.#exact) return;
     if (soundIsBlocked() || this.#voice?.adjust(loop, gains, mono) === false) this.stop();
     if (!soundIsBlocked()) this.#voice ??= new Voice(this.#buffer, seconds, loop, gains, mono);
+    this.#voice?.setSpeed(speed ?? 1);
     this.#shouldPlay = true;
   }
 
@@ -99,8 +103,9 @@ export class DecodedFile extends FileFeed implements SoundFile {
   }
 
   protected async open(file: AssetFile, signal: AbortSignal): Promise<void> {
-    const buffer = await decode(file, signal);
+    const buffer = await this.#decode(file, signal);
     if (signal.aborted) return;
+    if (this.#mix) this.#mix.used = true;
     this.#buffer = buffer;
     this.#channels = Array.from({ length: buffer.numberOfChannels }, (_, channel) => buffer.getChannelData(channel));
     // Discards the silence analysed while loading, so that the levels do not depend on how long that took.

@@ -20,6 +20,7 @@ export class Voice {
   #gains: Gains;
   #reportedSeconds = 0;
   #ended = false;
+  #speed = 1;
 
   constructor(buffer: AudioBuffer, seconds: number, loop: boolean, gains: Gains, mono: boolean) {
     this.#gains = gains;
@@ -45,6 +46,11 @@ export class Voice {
     this.#mixer.channelCount = mono ? 1 : 2;
     this.#source.loop = loop;
     return !(loop && this.#ended);
+  }
+
+  /** The pitch goes with it, as a tape's would. */
+  setSpeed(speed: number): void {
+    if (speed !== this.#speed) this.#source.playbackRate.value = this.#speed = speed;
   }
 
   /** The seconds that have left the speakers since the last call. Wireless speakers lag far behind the context. */

@@ -5,7 +5,7 @@ import type { Led } from './file';
 /** A layout is flat if its thickness is under this share of its length; scans are never exactly flat. */
 const FLAT = 0.02;
 
-export function boxOf(leds: readonly Led[]): { low: Vector; high: Vector; size: Vector } {
+export function boxOf(leds: readonly Pick<Led, 'position'>[]): { low: Vector; high: Vector; size: Vector } {
   const corner = (pick: (a: number, b: number) => number, start: number): Vector => {
     const along = (axis: 0 | 1 | 2): number => leds.reduce((found, { position }) => pick(found, position[axis]), start);
     return [along(0), along(1), along(2)];

@@ -35,7 +35,7 @@ const SHAPE: TableShape<Column> = {
   expected: 'x, y, z',
 };
 
-export function readCsv(text: string, name: string): LayoutReading {
+export function readCsv(text: string, name: string, isLegacy = false): LayoutReading {
   const table = readTable(text, name, SHAPE);
   const { index, u, v, x = u, y = v, z } = table.columns;
   if (index && !table.hasHeader) {
@@ -48,7 +48,9 @@ export function readCsv(text: string, name: string): LayoutReading {
     index: index?.[row] ?? row,
     position: [x?.[row] ?? 0, y?.[row] ?? 0, z?.[row] ?? 0],
   }));
-  return { format: 'csv', leds, up: upOf(table, leds), notes: notesFor(table) };
+  // LED Mapper's table counts its rows downwards.
+  const isLedMapper = !isLegacy && table.header?.toLowerCase() === 'i\tx\ty';
+  return { format: 'csv', leds, up: isLedMapper ? '-y' : upOf(table, leds), notes: notesFor(table) };
 }
 
 function upOf({ columns, ignored }: Table<Column>, leds: readonly Led[]): LayoutReading['up'] {
@@ -60,10 +62,12 @@ function upOf({ columns, ignored }: Table<Column>, leds: readonly Led[]): Layout
   return plane === 'xz' || (!plane && isTree(leds)) ? 'z' : 'y';
 }
 
-function notesFor({ columns: { index, x = [], z }, hasHeader, ignored }: Table<Column>): string[] {
+function notesFor({ columns: { index, x = [], z }, header = '', hasHeader, ignored }: Table<Column>): string[] {
   const notes: string[] = [];
   if (ignored.length > 0) notes.push(`Columns not read: ${ignored.join(', ')}.`);
   if (index?.includes(1) && !index.includes(0)) notes.push('Indices count from 0, so the first slot is a gap.');
+  if (/^i[^\t]x.y$/i.test(header))
+    notes.push('If this table is from LED Mapper, which counts rows downwards, its up axis is -y.');
   const [start = 0] = x;
   if (!hasHeader && !index && z && x.length > 2 && [0, 1].includes(start) && x.every((at, row) => at === start + row)) {
     notes.push('The first column was read as x. If it is the index, add the header index, x, y.');

@@ -3,11 +3,38 @@ import type { Vector } from '../../../../core/node/values';
 import { megabytes } from '../../../../core/patch/limits';
 import { Refusal } from '../../../../core/patch/refusal';
 import { MOST_LEDS } from '../layout';
-import type { Up } from './up';
+import type { Up } from './options';
 
 export const MOST_LAYOUT_BYTES = 64 * 1024 * 1024;
 
-type Format = 'csv' | 'pixelblaze' | 'opc' | 'wled' | 'xlights' | 'obj' | 'ply';
+type Format =
+  | 'csv'
+  | 'grid'
+  | 'placement'
+  | 'pixelblaze'
+  | 'opc'
+  | 'keyed'
+  | 'screenmap'
+  | 'wled'
+  | 'xlights'
+  | 'obj'
+  | 'ply';
+
+/** One of the models of an xLights show. */
+export interface ShowModel {
+  readonly name: string;
+  readonly kind: string;
+  /** Whether it is made of pixels, rather than of strings that light as one. */
+  readonly hasPixels: boolean;
+  /** How many LEDs it has, or would have if it were chosen. */
+  readonly count: number;
+  /** The index of its first LED, if it is chosen. */
+  readonly first?: number;
+  /** Its start channel, where the files tell that. */
+  readonly channel?: number;
+  /** The extent of its lights along its own axes. */
+  readonly size: Vector;
+}
 
 export interface Led {
   readonly index: number;
@@ -22,6 +49,7 @@ export interface LayoutReading {
   readonly up: Exclude<Up, 'auto'>;
   /** A WLED ledmap's grid: the cells in a row, and the cells in all. */
   readonly grid?: { readonly width: number; readonly size: number };
+  readonly models?: readonly ShowModel[];
   /** What was left out or could have been meant otherwise, as sentences for the user. */
   readonly notes?: readonly string[];
 }

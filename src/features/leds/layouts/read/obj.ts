@@ -4,7 +4,7 @@ import { planeOf } from './axes';
 import { checkSlots, decimal, lineAt, type Led, type LayoutReading } from './file';
 
 export function isObj(text: string): boolean {
-  return /^[ \t]*v[ \t]+[-+.\d]/m.test(text);
+  return /^[ \t]*v[ \t]+[-+]?\.?\d\S*[ \t]+[-+]?\.?\d/m.test(text);
 }
 
 export function readObj(text: string, name: string): LayoutReading {

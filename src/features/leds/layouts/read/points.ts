@@ -10,7 +10,7 @@ export function readPoints(entries: readonly unknown[], name: string): LayoutRea
   let axes: number | undefined;
   for (const [index, entry] of entries.entries()) {
     if (entry === null) continue;
-    const point = opc && isRecord(entry) ? entry.point : entry;
+    const point = opc && isRecord(entry) ? (entry.point ?? ('x' in entry && [entry.x, entry.y, entry.z ?? 0])) : entry;
     const numbers = Array.isArray(point) ? point.map(numberOf) : [];
     const [x = NaN, y = NaN, z = 0] = numbers;
     axes ??= numbers.length === 2 ? 2 : 3;

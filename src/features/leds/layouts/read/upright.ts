@@ -3,7 +3,7 @@ import type { Layout, Vector } from '../../../../core/node/values';
 import { layoutOf } from '../layout';
 import { boxOf, isThin } from './axes';
 import type { LayoutFile } from './file';
-import type { Up } from './up';
+import type { Up } from './options';
 
 /** Rotations about x, so that nothing is mirrored and right stays right. `0 -` keeps zero positive. */
 const ROTATIONS: Record<LayoutFile['up'], (position: Vector) => Vector> = {

@@ -9,7 +9,7 @@ const STORED_EMPTY = 0xffff;
 export function readLedmap(data: Record<string, unknown>, name: string): LayoutReading {
   const { map } = data;
   if (!Array.isArray(map)) {
-    throw new Refusal(`${name} is JSON but not a layout: expected an array of points, or a WLED ledmap with "map".`);
+    throw new Refusal(`${name} is JSON but not a layout: expected points, a ScreenMap, or a WLED ledmap with "map".`);
   }
   checkSlots(map.length, name);
   const statedWidth = numberOf(data.width ?? 0);
