@@ -23,6 +23,8 @@ const NO_FILE: Notice = { severity: 'info', message: 'Choose a video file.' };
 const END_MARGIN_SECONDS = 0.005;
 
 const FASTEST_SOUND = 4;
+/** If the clock is out by more than this in one step, the sound follows it rather than leading. */
+const JUMP_SECONDS = 0.5;
 /** Sound and picture may differ in length by this much, and still loop by themselves. */
 const LOOP_TOLERANCE_SECONDS = 0.001;
 const SILENCE = { level: 0, low: 0, mid: 0, high: 0, onset: NO_EVENTS };
@@ -42,6 +44,8 @@ interface Playhead {
   speed: number;
   /** How fast the `time` input advanced in the last step, where 1 is real time. */
   pace: number;
+  /** The speed at which the sound is playing. */
+  rate: number;
   scrub: number;
   loop: boolean;
 }
@@ -117,12 +121,13 @@ export default defineProcess({
         const last =
           playhead?.file === file
             ? playhead
-            : { seconds: position, time: now - STEP_SECONDS, speed: 0, pace: 1, scrub: 0 };
+            : { seconds: position, time: now - STEP_SECONDS, speed: 0, pace: 1, rate: 0, scrub: 0 };
         const scrubbed = duration > 0 && scrub !== last.scrub;
         const jumped = scrubbed || seek.length > 0;
         // Adjusting the sound to the patch's clock would be audible, so while it plays, the audio clock leads.
-        const heard = sound.played();
-        const moved = last.speed * (heard === undefined ? now - last.time : heard * last.pace);
+        const timeJumped = Math.abs(now - last.time - last.pace * STEP_SECONDS) > JUMP_SECONDS;
+        const heard = timeJumped ? undefined : sound.played();
+        const moved = heard === undefined ? last.speed * (now - last.time) : heard * last.rate;
         let seconds = last.seconds + moved;
         const ended = duration > 0 && !jumped && reachesEnd(last.seconds, seconds, duration);
         if (scrubbed) seconds = Math.min(scrub * duration, duration - END_MARGIN_SECONDS);
@@ -130,22 +135,28 @@ export default defineProcess({
         if (duration > 0) seconds = loop ? wrap(seconds, duration) : clamp(seconds, 0, duration);
 
         const pace = Math.round((1000 * (now - last.time)) / STEP_SECONDS) / 1000;
+        // Dropped steps make time jump once, whereas a faster clock stays fast, so the slower of the last two paces is
+        // used. At a speed of 0, the video seeks exactly.
+        const steadyPace = Math.abs(pace) < Math.abs(last.pace) ? pace : last.pace;
+        const rate = file && playing ? speed * steadyPace : 0;
         playhead = {
           file,
           seconds,
           time: now,
           speed: file && playing ? speed : 0,
           pace,
+          rate,
           scrub: scrubbed ? scrub : last.scrub,
           loop,
         };
-        // Dropped steps make time jump once, whereas a faster clock stays fast, so the slower of the last two paces is
-        // used. At a speed of 0, the video seeks exactly.
-        const steadyPace = Math.abs(pace) < Math.abs(last.pace) ? pace : last.pace;
-        frame.follow(seconds, jumped ? 0 : playhead.speed * steadyPace, loop);
-        const rate = playhead.speed * steadyPace;
+        frame.follow(seconds, jumped ? 0 : rate, loop);
         const isAudible = rate > 0 && rate <= FASTEST_SOUND && seconds < duration;
-        if (!isAudible || jumped || (ended && Math.abs(sound.duration - duration) > LOOP_TOLERANCE_SECONDS))
+        if (
+          !isAudible ||
+          jumped ||
+          timeJumped ||
+          (ended && Math.abs(sound.duration - duration) > LOOP_TOLERANCE_SECONDS)
+        )
           sound.stop();
         if (isAudible) sound.play(seconds, loop, inputs.volume, undefined, rate);
         const levels =

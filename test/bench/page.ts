@@ -4,6 +4,7 @@ import { attraction } from './attraction';
 import { boids } from './boids';
 import { chain } from './chain';
 import { goal } from './goal';
+import { hapMilliseconds } from './hap-page';
 import { hydra } from './hydra';
 import { leds } from './leds';
 import { particles } from './particles';
@@ -47,4 +48,4 @@ button.addEventListener('click', async () => {
   );
   button.disabled = false;
 });
-Object.assign(window, { bench });
+Object.assign(window, { bench, hapMilliseconds });

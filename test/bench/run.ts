@@ -7,11 +7,12 @@ import { launchBrowser } from '../../src/core/host/browser';
 import { buildSite } from '../support/site';
 import { download } from './download';
 import { editor } from './editor';
+import { hap } from './hap';
 import { rooms } from './rooms';
 import { visitors } from './visitors';
 
 /** These need the built app and whole pages to themselves, or no page at all. */
-const APART = { editor, download, rooms, visitors };
+const APART = { editor, download, rooms, visitors, hap };
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, page: { type: 'boolean' } },
@@ -37,7 +38,7 @@ try {
     onPage.length > 0 || positionals.length === 0 ? await page.evaluate((names) => window.bench(names), onPage) : [];
   await page.close();
   for (const [name, suite] of Object.entries(APART))
-    if (positionals.length === 0 || positionals.includes(name)) rows.push(...(await suite(browser)));
+    if (positionals.length === 0 || positionals.includes(name)) rows.push(...(await suite(browser, site.url)));
   if (values.json) console.log(JSON.stringify(rows, null, 2));
   else console.table(rows);
   process.exitCode = rows.every(({ met }) => met) ? 0 : 1;

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { activeNodes } from '../../core/compile/flatten';
-import { applyOverride, type ParamOverride } from '../../core/host/settings';
+import { applyOverrides, type ParamOverride } from '../../core/host/settings';
 import { isScreen } from '../../core/node/wiring';
 import type { Bundle } from '../../core/patch/bundle';
 import { setBypass } from '../../core/patch/edits';
@@ -110,7 +110,7 @@ async function jobFor(bundle: Bundle, path: string, options: Options): Promise<P
   if (activeNodes(patch, catalog, isLedOutput).length === 0)
     throw new Refusal(`${path} has no LED output, so there is nothing to play without a window.`);
   if (camera) requireCamera(patch, path);
-  for (const override of set) await applyOverride(bundle, path, override, catalog, fileKinds);
+  await applyOverrides(bundle, path, set, catalog, fileKinds);
   const armed = await applyLedOptions(bundle, path, options, catalog, fileKinds);
   // Nobody would see a screen, so none is drawn.
   for (const id of activeNodes(patch, catalog, isScreen)) setBypass(patch, id, true);

@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { activeNodes } from '../../core/compile/flatten';
 import { isTemporaryAsset } from '../../core/host/open-path';
-import { applyOverride, type ParamOverride } from '../../core/host/settings';
+import { applyOverrides, type ParamOverride } from '../../core/host/settings';
 import { describe, showProgress } from '../../core/host/terminal';
 import { isDisplay } from '../../core/node/wiring';
 import { Refusal } from '../../core/patch/refusal';
@@ -34,7 +34,7 @@ export async function render(path: string, options: Options): Promise<void> {
   }
   if (camera) requireCamera(patch, path);
   if (size) patch.stage = size;
-  for (const override of set) await applyOverride(bundle, path, override, catalog, fileKinds);
+  await applyOverrides(bundle, path, set, catalog, fileKinds);
   const cameraAsset = camera ? await addCameraFile(bundle, camera) : undefined;
   await checkWritable(out);
 

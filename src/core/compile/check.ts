@@ -93,7 +93,9 @@ function codeDiagnostic(node: string, { inputs }: Definition, fault: CodeFault, 
   const port = inputs[input];
   const showsLine = line !== undefined && port?.kind === 'text' && port.code !== 'line';
   const location =
-    input === 'code' ? showsLine && `Line ${line}:` : `${titleOf(input)}${showsLine ? `, line ${line}` : ''}:`;
+    input === 'code'
+      ? showsLine && `Line ${line}:`
+      : `${port?.title ?? titleOf(input)}${showsLine ? `, line ${line}` : ''}:`;
   const parts = [location, message, hasFallback && 'The last good version keeps running.'];
   return { node, severity: 'error', message: parts.filter(Boolean).join(' '), at: { input, line } };
 }

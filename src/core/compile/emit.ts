@@ -4,7 +4,7 @@ import finiteGlsl from '../../../shaders/finite.glsl?raw';
 import pointsGlsl from '../../../shaders/points.glsl?raw';
 import preludeGlsl from '../../../shaders/prelude.glsl?raw';
 import texturesGlsl from '../../../shaders/textures.glsl?raw';
-import type { Size } from '../node/definition';
+import type { Size, Declaration } from '../node/definition';
 import { calledElsewhere, fuse } from './cost-model';
 import { templateOf, coversTarget, isGrid, preamble, type Domain } from './domain';
 import { NOTHING_HOISTED, hoist } from './hoist';
@@ -78,10 +78,11 @@ export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBuff
 
   const lines: string[] = [];
   const spans: Shader['spans'][number][] = [];
-  const add = (text: string, owner?: Term, input?: string): void => {
+  const add = (text: string, owner?: Term, { input, names: own }: Partial<Declaration> = {}): void => {
     const from = lines.length + 1;
     lines.push(...text.trimEnd().split('\n'));
-    if (owner) spans.push({ node: owner.node.id, from, to: lines.length, ...(input && { input }) });
+    if (owner)
+      spans.push({ node: owner.node.id, from, to: lines.length, ...(input && { input }), ...(own && { names: own }) });
     lines.push('');
   };
 
@@ -123,7 +124,7 @@ export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBuff
     if (!hoisted.invariants.has(invariant)) add(`#define ${invariant.name} (${invariant.glsl})`);
   add(template.opening);
   if (template.endVertexStage) {
-    for (const { glsl, input, vertex } of bodies.get(root)?.declarations ?? []) if (vertex) add(glsl, root, input);
+    for (const each of bodies.get(root)?.declarations ?? []) if (each.vertex) add(each.glsl, root, each);
     if (hoisted.vectors > 0) add(preludeGlsl);
     addLibraries([...hoisted.terms, ...hoisted.invariants.values()]);
     for (const term of hoisted.terms) addFunction(term);
@@ -147,7 +148,7 @@ export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBuff
 
   const sampledElsewhere = new Set(terms.flatMap((term) => term.elsewhere.map(([, source]) => source)));
   for (const [term, { declarations }] of bodies) {
-    for (const { glsl, input, vertex } of declarations) if (!vertex) add(glsl, term, input);
+    for (const each of declarations) if (!each.vertex) add(each.glsl, term, each);
     const name = names.term(term);
     const { returnType, parameterList, derivedLocals } = SIGNATURES[term.sort];
     if (!hoisted.terms.includes(term)) addFunction(term);

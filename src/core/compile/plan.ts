@@ -142,7 +142,13 @@ export interface Pass {
   source: string;
   bindings: readonly Binding[];
   /** The lines of `source` that each node wrote, for attributing a driver's error to a node. */
-  spans: readonly { node: string; from: number; to: number; input?: string }[];
+  spans: readonly {
+    node: string;
+    from: number;
+    to: number;
+    input?: string;
+    names?: Readonly<Record<string, string>>;
+  }[];
   /** The passes, by index, that must run for this one to be right. */
   needs: readonly number[];
   /** The pass is skipped while this input says that it is not needed. */

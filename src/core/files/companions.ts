@@ -9,6 +9,7 @@ export class Companions implements ReadingContext {
   readonly #listFolder: ((folder: string) => Promise<IncomingFile[]>) | undefined;
   readonly #taken = new Set<string>();
   readonly #byFolder = new Map<string, IncomingFile[]>();
+  readonly #bySeries = new Map<string, FileSample[]>();
   readonly #byName = new Map<string, IncomingFile[]>();
 
   constructor(given: readonly FileSample[], { ask, listFolder, wanted }: OpenOptions) {
@@ -18,6 +19,7 @@ export class Companions implements ReadingContext {
     this.#listFolder = listFolder;
     for (const file of given) {
       append(this.#byFolder, folderOf(file.path), file);
+      append(this.#bySeries, seriesOf(file), file);
       append(this.#byName, baseName(file.path).toLowerCase(), file);
     }
   }
@@ -34,6 +36,13 @@ export class Companions implements ReadingContext {
     return this.#given.filter((other) => other.path.startsWith(folderOf(path)) && !this.isTaken(other));
   }
 
+  /** A series is handed out once, so that it is not looked through again for each of its files. */
+  numberedLike(file: IncomingFile): readonly FileSample[] {
+    const series = this.#bySeries.get(seriesOf(file)) ?? [];
+    this.#bySeries.delete(seriesOf(file));
+    return series.filter((other) => !this.isTaken(other));
+  }
+
   beside({ path }: IncomingFile): Promise<IncomingFile[]> {
     return this.#filesOf(folderOf(path));
   }
@@ -45,9 +54,16 @@ export class Companions implements ReadingContext {
     const subfolder = parts.includes('..') ? '' : parts.map((part) => `${part}/`).join('');
     const namedIn = async (folder: string): Promise<IncomingFile | undefined> =>
       (await this.#filesOf(folder)).find((file) => baseName(file.path).toLowerCase() === name);
-    // Files that are dropped together have lost their folders, so the name alone has to do.
+    // Files that are dropped together have lost their folders, so a name that only one of them has will do.
+    const [namesake, another] = this.#byName.get(name) ?? [];
+    const isLoose =
+      namesake &&
+      !another &&
+      (!folderOf(namesake.path) || parts.length > 0 || namesake.path.startsWith(folderOf(path)));
     const found =
-      (await namedIn(folderOf(path) + subfolder)) ?? (await namedIn(folderOf(path))) ?? this.#byName.get(name)?.[0];
+      (await namedIn(folderOf(path) + subfolder)) ??
+      (await namedIn(folderOf(path))) ??
+      (isLoose ? namesake : undefined);
     if (found) this.take([found]);
     return found;
   }
@@ -55,4 +71,8 @@ export class Companions implements ReadingContext {
   async #filesOf(folder: string): Promise<IncomingFile[]> {
     return (await this.#listFolder?.(folder)) ?? this.#byFolder.get(folder) ?? [];
   }
+}
+
+function seriesOf({ path }: IncomingFile): string {
+  return path.replace(/(?<!\d)\d+(?=\.\w+$)/, '/');
 }

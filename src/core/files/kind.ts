@@ -22,8 +22,9 @@ export interface FileSample extends IncomingFile {
  * `yes`: the file is of this kind. If several kinds say so, the user is asked.
  * `maybe`: it is, unless another kind says `yes`.
  * `also`: it is of another kind, and serves as this one where this one is wanted, as a video does for its sound.
+ * `last`: it is worth trying where this kind is wanted, if no kind has a better claim.
  */
-export type Claim = 'yes' | 'maybe' | 'also' | undefined;
+export type Claim = 'yes' | 'maybe' | 'also' | 'last' | undefined;
 
 export interface FileKind {
   /** The `media` of the inputs that take it, or some other word if none does. */
@@ -47,6 +48,8 @@ export interface ReadingContext {
   ask(question: Question): Promise<string>;
   /** The files that came with this one and are still unread, from its folder and those below it. */
   givenWith(file: IncomingFile): FileSample[];
+  /** Those of them in its own folder whose names differ from its own only in their last number. */
+  numberedLike(file: IncomingFile): readonly FileSample[];
   /** The files in the same folder, this one included. On the command line, they need not have been given. */
   beside(file: IncomingFile): Promise<IncomingFile[]>;
   /** Finds a file that this one names by a relative path, and takes it. */

@@ -49,7 +49,10 @@ export async function kindsOf(
   const claiming = (claim: Claim): FileKind[] => kinds.filter((_, index) => claims[index] === claim);
   const likeliest = claiming('yes').length > 0 ? claiming('yes') : claiming('maybe').slice(0, 1);
   const isWanted = ({ media }: FileKind): boolean => wanted?.includes(media) ?? false;
-  const suitable = likeliest.find(isWanted) ?? claiming('also').find(isWanted);
+  const suitable =
+    likeliest.find(isWanted) ??
+    claiming('also').find(isWanted) ??
+    (likeliest.length === 0 ? claiming('last').find(isWanted) : undefined);
   return suitable ? [suitable] : likeliest;
 }
 

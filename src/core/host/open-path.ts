@@ -7,7 +7,7 @@ import { openOne, filesIn, checkFileCount } from '../files/open';
 import { sampleOf } from '../files/sample';
 import type { Bundle } from '../patch/bundle';
 import { LIMITS } from '../patch/limits';
-import { Refusal } from '../patch/refusal';
+import { Refusal, messageOf } from '../patch/refusal';
 import { openZip } from '../patch/zip';
 import { openFile, storeOnDisk, fileFault } from './files';
 import { printable } from './terminal';
@@ -15,16 +15,16 @@ import { printable } from './terminal';
 export interface PathOptions {
   kinds: readonly FileKind[];
   wanted?: readonly string[];
-  /** The answer to a question about the file, and the option by which the user can give one. */
-  answer?: { id: string | undefined; flag: string };
+  /** The answer to a question about the file, and what the user would type before one. */
+  answer?: { id: string | undefined; flag?: string };
 }
 
 export async function openPath(path: string, { kinds, wanted, answer }: PathOptions): Promise<FileNode> {
   const ask = async ({ message, options }: Question): Promise<string> => {
     if (options.some(({ id }) => id === answer?.id)) return answer?.id as string;
-    const choices = options.map(({ id }) => `${answer?.flag} ${id}`).join(' or ');
+    const choices = options.map(({ id }) => `${answer?.flag}${id}`).join(' or ');
     throw new Refusal(
-      `${message} ${answer ? `Say which, with ${choices}.` : 'Choose in the editor, and save the patch.'}`,
+      `${message} ${answer?.flag ? `Say which, with ${choices}.` : 'Choose in the editor, and save the patch.'}`,
     );
   };
   const name = path.replaceAll(sep, '/').replace(/(?<=.)\/+$/, '');
@@ -61,7 +61,11 @@ async function filesBelow(root: string): Promise<IncomingFile[]> {
     checkFileCount(files.length + folders.length + entries.length, root);
     for (const entry of entries) {
       if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
-      else files.push({ path: folder + entry.name, content: await openFile(folder + entry.name) });
+      else
+        await openFile(folder + entry.name).then(
+          (content) => files.push({ path: folder + entry.name, content }),
+          (error: unknown) => console.error(printable(messageOf(error))),
+        );
     }
   }
   return files;

@@ -5,11 +5,12 @@ import type { FileKind, NewAsset } from '../files/kind';
 import type { Catalog } from '../node/definition';
 import { quote, readParam } from '../node/params';
 import type { Port } from '../node/ports';
+import { mediaOf } from '../node/wiring';
 import type { Bundle } from '../patch/bundle';
 import { setParam } from '../patch/edits';
 import { Refusal } from '../patch/refusal';
 import { nodeOf } from '../patch/schema';
-import { addTemporaryAsset, openPath } from './open-path';
+import { addTemporaryAsset, openPath, type PathOptions } from './open-path';
 
 export interface ParamOverride {
   node: string;
@@ -17,12 +18,31 @@ export interface ParamOverride {
   value: string;
 }
 
-export async function applyOverride(
+/** Files are replaced first, since that clears the parameters that say how to read them. */
+export async function applyOverrides(
+  bundle: Bundle,
+  path: string,
+  overrides: readonly ParamOverride[],
+  catalog: Catalog,
+  kinds: readonly FileKind[],
+): Promise<void> {
+  const isFile = ({ node, param }: ParamOverride): boolean =>
+    mediaOf(definitionOf(bundle.patch, catalog, node), param) !== '';
+  for (const override of [...overrides.filter(isFile), ...overrides.filter((other) => !isFile(other))]) {
+    const id = overrides.findLast(({ node, param }) => node === override.node && param === 'reading')?.value;
+    await applyOverride(bundle, path, override, catalog, {
+      kinds,
+      answer: { id, flag: `--set ${override.node}.reading=` },
+    });
+  }
+}
+
+async function applyOverride(
   bundle: Bundle,
   path: string,
   { node: id, param, value }: ParamOverride,
   catalog: Catalog,
-  kinds: readonly FileKind[],
+  fileOptions: PathOptions,
 ): Promise<void> {
   const refusal = (cause: string): Refusal => new Refusal(`${path}: --set ${id}.${param}: ${cause}.`);
   const node = nodeOf(bundle.patch, id);
@@ -33,7 +53,7 @@ export async function applyOverride(
   if (node.inputs?.[param] && node.depths?.[param] === undefined)
     throw refusal(`a wire from ${node.inputs[param]} sets it`);
   if (port.kind === 'asset') {
-    const opened = await openPath(value, { kinds, wanted: [port.media] });
+    const opened = await openPath(value, { ...fileOptions, wanted: [port.media] });
     return replaceFile(
       bundle.patch,
       id,

@@ -84,6 +84,8 @@ export interface Declaration {
   glsl: string;
   /** The text input that this GLSL matches line for line, so that a driver's error can point there. */
   input?: string;
+  /** The user's own name for each generated one in this GLSL, for a driver's errors. */
+  names?: Readonly<Record<string, string>>;
   /** Belongs to the vertex stage of a `quad` kernel. */
   vertex?: boolean;
 }

@@ -30,9 +30,14 @@ const READ_DIFFERENTLY = new Map<unknown, (params: Fields, fileNames: string) =>
   ['input/video', ({ file }) => Boolean(file)],
   ['scene/model', ({ file }) => Boolean(file)],
   ['input/image', (_, fileNames) => /\.svg"/i.test(fileNames)],
-  ['code/isf', ({ code }) => typeof code === 'string' && code.includes('audioFFT') && !code.includes('"reading"')],
+  ['code/isf', hasSpectrum],
+  ['code/glsl', hasSpectrum],
 ]);
 /* oxlint-enable fieldwork/no-node-names */
+
+function hasSpectrum({ code }: Fields): boolean {
+  return typeof code === 'string' && /TYPE["']?\s*:\s*["']audioFFT/.test(code) && !code.includes('"reading"');
+}
 
 function withLegacyReading(patch: Fields): Fields {
   const fileNames = JSON.stringify(patch.assets ?? {});
@@ -41,8 +46,12 @@ function withLegacyReading(patch: Fields): Fields {
   );
 }
 
-/** Returns the patch as version 2 held it, which is what the hash in an older remix's ancestry was taken of. */
-export function withoutLegacyReading(patch: unknown): unknown {
+/** Whether this is the patch's hash, or was before it was migrated. An older remix names its parent by that. */
+export function hasHash(patch: unknown, hash: string | undefined): boolean {
+  return hashOfPatch(patch) === hash || hashOfPatch(withoutLegacyReading(patch)) === hash;
+}
+
+function withoutLegacyReading(patch: unknown): unknown {
   return mapParams({ ...(patch as Fields) }, (params) => {
     const { reading, ...others } = params;
     return reading === 'legacy' ? others : params;

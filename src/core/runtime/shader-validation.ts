@@ -40,8 +40,8 @@ export class ShaderValidation implements CodeStatus {
       ? userSpans.find(({ from, to }) => from <= line && line <= to)
       : userSpans.find(({ node, input }) => input && isUnvalidated(graph.get(node)));
     if (!span) return false;
-    const { node, input = 'code', from } = span;
-    const simplified = stripPrefixes(message)
+    const { node, input = 'code', from, names = {} } = span;
+    const simplified = stripPrefixes(message.replace(/\w+_buffer\b/g, (word) => names[word] ?? word))
       .replace(/^'(.*?)' : /, (_, word: string) => (word ? `'${word}': ` : ''))
       .replace(/ - no operation .*? of type ('.*?') and .*? of type ('.*?') .*/, ', $1 and $2')
       .replace(/\b(high|medium|low)p /g, '')

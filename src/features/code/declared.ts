@@ -70,7 +70,7 @@ export function sliderFor(defaults: readonly number[], type: string): Range['sli
   return [type.startsWith('vec') || defaults.some((part) => part < 0) ? -limit : 0, limit];
 }
 
-function componentsOf(value: readonly Token[]): number[] {
+export function componentsOf(value: readonly Token[]): number[] {
   const constructed = TYPES.test(value[0]?.text ?? '') && value[1]?.text === '(';
   const parts = constructed ? split(value.slice(2, -1), ',') : [value];
   return parts.slice(0, 4).map((part) => calculate(part, (name) => CONSTANTS.get(name)));

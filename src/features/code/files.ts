@@ -12,7 +12,7 @@ import { LONGEST_CODE } from '../../core/node/params';
 import { Refusal } from '../../core/patch/refusal';
 import { hasHeader } from './isf/header';
 import { readIsfFile } from './isf/import';
-import { isPlainShader } from './isf/plain';
+import { isPlainShader, wrapsMainImage } from './isf/plain';
 import { isShadertoy } from './isf/shadertoy';
 import { GLSL_NODE, checkLength, codeOf } from './shader-files';
 import { isTabName, readToyTabs, readToyExport } from './shadertoy/import';
@@ -39,7 +39,8 @@ async function readShaderFile(file: FileSample, context: ReadingContext): Promis
   const { text, path } = file;
   if (isExport(text)) return readToyExport(file, context);
   checkLength(path, text.length);
-  if (hasHeader(text) || (isPlainShader(text) && !isShadertoy(text))) return readIsfFile(file, context);
+  if (hasHeader(text) || (isShadertoy(text) ? wrapsMainImage(text) : isPlainShader(text)))
+    return readIsfFile(file, context);
   if (isShadertoy(text) || isTabName(stemOf(path))) return readToyTabs(file, context);
   if (isField(text)) return { node: { type: GLSL_NODE, label: stemOf(path), params: { code: await codeOf(file) } } };
   throw new Refusal(

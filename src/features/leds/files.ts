@@ -21,33 +21,34 @@ const LAYOUT_NODE = 'layout/file';
 const NETWORKS_FILE = 'xlights_networks.xml';
 const NUMBER = /^[-+−]?[\d.,]*\d(e[-+]?\d+)?(mm)?$/i;
 
-/** Whether one of the first lines is mostly numbers, or is a header with x and y. */
+/** Whether one of the first lines has two numbers in cells of their own, or is a header with x and y. */
 function looksLikeTable(text: string): boolean {
   return text
     .slice(0, 100_000)
     .split(/[\r\n]+/, 200)
     .some((line) => {
-      const cells = line.split(/[\s,;|"'()[\]{}]+/).filter(Boolean);
-      const numbers = cells.filter((cell) => NUMBER.test(cell)).length;
-      const names = (axis: RegExp): boolean => cells.some((cell) => axis.test(cell));
-      const isProse = line.split(/[,;|\t]/).some((cell) => cell.trim().split(' ').length > 4) && !/posx/i.test(line);
-      return (
-        (numbers > 1 && 2 * numbers > cells.length) ||
-        (!isProse && names(/^(pos)?[xu]$/i) && names(/^(pos)?[yvz]$/i) && /[,;|\t]|pos/i.test(line))
+      const cells = line.split(/[,;|\t]/).map((cell) => cell.replace(/["'()[\]{}]/g, '').trim());
+      const words = cells.flatMap((cell) => cell.split(/\s+/));
+      const numbersIn = (parts: readonly string[]): number => parts.filter((part) => NUMBER.test(part)).length;
+      const isHeader = [/^(pos|mid)? ?[xu]( ?mm)?$/i, /^(pos|mid)? ?[yvz]( ?mm)?$/i].every((axis) =>
+        (/posx/i.test(line) ? words : cells).some((cell) => axis.test(cell)),
       );
+      return isHeader || numbersIn(cells) > 1 || (numbersIn(words) > 1 && 2 * numbersIn(words) > words.length);
     });
 }
 
-function claimLayout({ text, start, content }: FileSample): Claim {
+function claimLayout({ text, start }: FileSample): Claim {
   if (/^ply\s/i.test(start) || isObj(text)) return 'yes';
   if (/^\s*</.test(text)) return /<(xrgb|\w*model|dmx\w+)[\s>]/i.test(text) ? 'maybe' : undefined;
-  if (/^\s*(\/[/*][^]*?)?\{\s*["'\w]/.test(text.slice(0, 4096)) && !/^\s*\{\s*[-\d]/.test(text))
+  const opening = text
+    .slice(0, 4096)
+    .replace(/\/\/.*|\/\*[^]*?(\*\/|$)/g, '')
+    .trimStart();
+  if (/^\{\s*["'a-z]/i.test(opening))
     return /\b(map|segments|point|\d+)["']?\s*:\s*[[{]/.test(text) ? 'maybe' : undefined;
-  // A file that is too large to look through gets the reader's own message.
-  const isScript = /\bpixelCount\b/.test(text);
-  return looksLikeTable(text) || /"point"/.test(text) || isScript || (text && content.size > text.length * 4)
-    ? 'maybe'
-    : undefined;
+  const isPoints = /^\[\s*(\[|null)/.test(opening) || (opening.startsWith('[') && /\b(point|x)["']?\s*:/.test(opening));
+  // Where a layout is wanted, the reader says best what is wrong with any other text.
+  return isPoints || /\bpixelCount\b/.test(text) || looksLikeTable(text) ? 'maybe' : text ? 'last' : undefined;
 }
 
 /** A show is stored with its list of controllers, which gives the order of its channels. */
@@ -76,8 +77,8 @@ async function readLayoutFile(file: FileSample, context: ReadingContext): Promis
   const { readLayout, AmbiguousTable } = await import('./layouts/read');
   const asset = assetOf({ ...file, content });
   try {
-    readLayout(new Uint8Array(await content.arrayBuffer()), file.path);
-    return { ...nodeHolding(LAYOUT_NODE, asset), notes };
+    const { notes: own = [] } = readLayout(new Uint8Array(await content.arrayBuffer()), file.path);
+    return { ...nodeHolding(LAYOUT_NODE, asset), notes: [...notes, ...own] };
   } catch (error) {
     if (!(error instanceof AmbiguousTable)) throw error;
     const options = [

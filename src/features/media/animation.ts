@@ -1,5 +1,5 @@
 // The frames of an animated GIF, PNG or WebP, each of which is a patch that is laid over the frames before it.
-import parseApng from 'apng-js';
+import CRC32 from 'crc-32';
 import { decompressFrame, parseGIF } from 'gifuct-js';
 import type { Size } from '../../core/node/definition';
 import { MEGABYTE } from '../../core/patch/limits';
@@ -25,6 +25,8 @@ export interface AnimationData {
   frames: AnimationFrame[];
 }
 
+/** Some programs add a little after the end of a GIF. */
+const GIF_TAIL_BYTES = 256;
 export const MOST_ANIMATION_BYTES = 256 * MEGABYTE;
 
 /** Returns nothing for a picture that has no animation. */
@@ -52,6 +54,8 @@ function shownFor(milliseconds: number): number {
 
 function readGif(buffer: ArrayBuffer): AnimationData {
   const gif = parseGIF(buffer);
+  // The parser stops without a word where a file does. A whole one ends with an empty block and a semicolon.
+  if (!asLatin1(new Uint8Array(buffer.slice(-GIF_TAIL_BYTES))).includes('\0;')) throw new RangeError();
   const frames = gif.frames.flatMap((frame): AnimationFrame | never[] => {
     if (!('image' in frame)) return [];
     const { left, top, width, height } = frame.image.descriptor;
@@ -69,31 +73,55 @@ function readGif(buffer: ArrayBuffer): AnimationData {
   return { size: [gif.lsd.width, gif.lsd.height], frames };
 }
 
+/** Each frame holds the data of a still PNG, which needs only the chunks that come before the first of them. */
 function readApng(buffer: ArrayBuffer): AnimationData | undefined {
-  if (!chunkTypesOfPng(buffer).has('acTL')) return undefined;
-  const png = parseApng(buffer);
-  if (png instanceof Error) throw png;
-  const frames = png.frames.map(
-    ({ left, top, width, height, delay, blendOp, disposeOp, imageData }): AnimationFrame => ({
-      left,
-      top,
-      width,
-      height,
-      milliseconds: shownFor(delay),
-      blends: blendOp === 1,
-      disposal: (['keep', 'clear', 'restore'] as const)[disposeOp] ?? 'keep',
-      read: () => imageData ?? new Blob(),
-    }),
-  );
-  return { size: [png.width, png.height], frames };
+  const view = new DataView(buffer);
+  const shared: BlobPart[] = [];
+  const frames: AnimationFrame[] = [];
+  let frameData: Uint8Array[] = [];
+  let hasData = false;
+  for (let at = 8, type = ''; type !== 'IEND'; at += 12 + view.getUint32(at)) {
+    type = asLatin1(new Uint8Array(buffer, at + 4, 4));
+    const data = new Uint8Array(buffer, at + 8, view.getUint32(at));
+    if (type === 'IDAT' || type === 'fdAT') {
+      // The data of a later frame comes after a sequence number.
+      frameData.push(data.subarray(type === 'fdAT' ? 4 : 0));
+      hasData = true;
+    } else if (type === 'fcTL') {
+      const parts: Uint8Array[] = (frameData = []);
+      const header = Uint8Array.of(...data.subarray(4, 12), ...new Uint8Array(buffer, 24, 5));
+      const [width = 0, height = 0, left = 0, top = 0] = [12, 16, 20, 24].map((offset) => view.getUint32(at + offset));
+      frames.push({
+        left,
+        top,
+        width,
+        height,
+        milliseconds: shownFor((1000 * view.getUint16(at + 28)) / (view.getUint16(at + 30) || 100)),
+        disposal: (['keep', 'clear', 'restore'] as const)[view.getUint8(at + 32)] ?? 'keep',
+        blends: view.getUint8(at + 33) === 1,
+        read: () =>
+          new Blob([
+            buffer.slice(0, 8),
+            pngChunk('IHDR', header),
+            ...shared,
+            ...parts.map((part) => pngChunk('IDAT', part)),
+            pngChunk('IEND'),
+          ]),
+      });
+    } else if (!hasData && type !== 'IHDR' && type !== 'acTL')
+      shared.push(new Uint8Array(buffer, at, 12 + data.length));
+  }
+  return frames.length > 0 ? { size: [view.getUint32(16), view.getUint32(20)], frames } : undefined;
 }
 
-/** Throws if a chunk runs past the end of the file. */
-function chunkTypesOfPng(buffer: ArrayBuffer): Set<string> {
-  const types = new Set<string>();
-  for (let at = 8; !types.has('IEND'); at += 12 + new DataView(buffer).getUint32(at))
-    types.add(asLatin1(new Uint8Array(buffer, at + 4, 4)));
-  return types;
+function pngChunk(type: string, data: Uint8Array = new Uint8Array()): Uint8Array<ArrayBuffer> {
+  const chunk = new Uint8Array(12 + data.length);
+  const view = new DataView(chunk.buffer);
+  view.setUint32(0, data.length);
+  chunk.set(new TextEncoder().encode(type), 4);
+  chunk.set(data, 8);
+  view.setInt32(8 + data.length, CRC32.buf(chunk.subarray(4, -4)));
+  return chunk;
 }
 
 /** Each frame holds the chunks of a still WebP, which only need a header of their own. */

@@ -20,8 +20,7 @@ import { conversionAdvice } from './conversion';
 import { isSvg } from './signatures';
 
 const IMAGE = /^(png|apng|jpg|gif|webp|avif|bmp|ico)$/;
-/** A name that ends in a number, in three parts. */
-const NUMBERED = /^(.*\D|)(\d+)(\.\w+)$/s;
+
 /** Two numbered pictures are more likely two stills. */
 const SHORTEST_SEQUENCE = 3;
 
@@ -35,16 +34,9 @@ async function isAnimated({ format: { ext }, content, path, start }: FileSample)
 
 /** Returns the pictures that are numbered like this one, in order, unless they are too few or too far apart. */
 function sequenceOf(file: FileSample, context: ReadingContext): { frames: FileSample[]; missing: number } | undefined {
-  const [, prefix, digits, ending] = NUMBERED.exec(file.path) ?? [];
-  if (!digits || file.text) return undefined;
-  const numberOf = ({ path }: FileSample): number => {
-    const [, otherPrefix, number, otherEnding] = NUMBERED.exec(path) ?? [];
-    return otherPrefix === prefix && otherEnding === ending ? Number(number) : NaN;
-  };
-  const frames = [
-    file,
-    ...context.givenWith(file).filter((other) => other.format.ext === file.format.ext && numberOf(other) >= 0),
-  ];
+  const numberOf = ({ path }: FileSample): number => Number(/(?<!\d)\d+$/.exec(stemOf(path))?.[0]);
+  if (file.text) return undefined;
+  const frames = [file, ...context.numberedLike(file).filter(({ format }) => format.ext === file.format.ext)];
   const missing = numberOf(frames.at(-1) as FileSample) - numberOf(file) + 1 - frames.length;
   return frames.length >= SHORTEST_SEQUENCE && missing <= frames.length / 10 ? { frames, missing } : undefined;
 }

@@ -137,11 +137,54 @@ test('a reading that may not be what was meant has a note', () => {
   expect(read('x,y\n1,2').notes).toEqual([]);
 });
 
+test.each([
+  ['grid', '\t0\t1\t\t\n5\t4\t3\t2\t6', ['0 1 0 0', '1 2 0 0', '2 3 1 0', '3 2 1 0', '4 1 1 0', '5 0 1 0', '6 4 1 0']],
+  ['grid', 'My panel;;\r\n0;-1;1\r\n;2;', ['0 0 0 0', '1 2 0 0', '2 1 1 0']],
+  [
+    'placement',
+    'Designator,Mid X,Mid Y,Layer\nC1,5,-9,top\nD10,20mm,0mm,top\nD2,10mm,1.5mm,top',
+    ['0 10 1.5 0', '1 20 0 0'],
+  ],
+  [
+    'placement',
+    'Ref,Val,Package,PosX,PosY\n"D1","1N4148","SOD",9,9\n"D2","Red","LED_0603",8,8\n"U3","SK6812","",1,2',
+    ['0 1 2 0'],
+  ],
+  [
+    'placement',
+    '## Unit = mm\n# Ref  Val  Package  PosX  PosY  Rot  Side\nD1  WS2812B  LED  1.0  -2.0  0.0  top\n## End',
+    ['0 1 -2 0'],
+  ],
+  ['screenmap', '{"map":{"a":{"x":[0,1],"y":[2,3]},"b":{"x":[5],"y":[6]}}}', ['0 0 2 0', '1 1 3 0', '2 5 6 0']],
+  ['screenmap', '{"version":2,"segments":[{"x":[0],"y":[2],"z":[4]},{"x":[5],"y":[6]}]}', ['0 0 2 4', '1 5 6 0']],
+  ['keyed', '{"3":[0,1,4],"0":[1,2,3]}', ['0 1 2 3', '3 0 1 4']],
+])('a %s is read from %j', (format, content, expected) => {
+  expect([read(content).format, rows(content)]).toEqual([format, expected]);
+});
+
+test('a table that could be a grid or coordinates is read only as it is told to be', () => {
+  const bytes = Buffer.from('0,1,2\n5,4,3\n6,7,8');
+  expect(() => readLayout(bytes, 'f')).toThrow(
+    'f could be a grid of 9 LEDs by their indices, or the coordinates of 3.',
+  );
+  expect(['grid', 'coordinates', 'legacy'].map((reading) => readLayout(bytes, 'f', { reading }).count)).toEqual([
+    9, 3, 3,
+  ]);
+});
+
+test('the legacy reading keeps a board’s other parts, and LED Mapper’s table upside down', () => {
+  const legacy = (text) => readLayout(Buffer.from(text), 'f', { reading: 'legacy' });
+  const board = 'Ref,PosX,PosY\nC1,0,0\nD1,1,1';
+  expect([read(board).count, read(board).notes, legacy(board).count]).toEqual([1, [expect.stringContaining('C1')], 2]);
+  expect(legacy('i\tx\ty\n0\t0\t0\n1\t1\t1').up).toBe('y');
+});
+
 describe('upright', () => {
   test.each([
     'x,y\n0,1\n1,1\n0,0',
     'u,v\n0,0\n1,0\n0,1',
     '[[0,0],[1,0],[0,1]]',
+    'i\tx\ty\n0\t0\t0\n1\t1\t0\n2\t0\t1',
     '[{"point":[0,0,1]},{"point":[1,0,1]},{"point":[0,0,0]}]',
     '[{"point":[0,0,1]},{"point":[0,1,1]},{"point":[0,0,0]}]',
     '{"width":2,"map":[0,1,2,-1]}',

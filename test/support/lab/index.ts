@@ -91,6 +91,11 @@ class Lab {
     return this.call('step', frames);
   }
 
+  /** Waits for the patch's files, and goes back to its start. */
+  preload() {
+    return this.call('preload');
+  }
+
   fire(node, input) {
     return this.call('fire', node, input);
   }

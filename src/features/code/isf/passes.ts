@@ -165,18 +165,18 @@ function bodyOf(
     const passIndex = `const int @PASSINDEX = ${index};`;
 
     if (vertex) {
-      const { globals, text, initialisation, linked } = linkStage(vertex, resources.prefix, globalOf, samplerOf);
+      const { globals, text, initialisation, names, linked } = linkStage(vertex, resources.prefix, globalOf, samplerOf);
       const begin =
         '@isf_FragNormCoord = isfCorner(gl_VertexID);\ngl_Position = vec4(2.0 * @isf_FragNormCoord - 1.0, 0.0, 1.0);';
       const head = `${libraryFor(vertex, library)}\n${passIndex}\nout vec2 @isf_FragNormCoord;\n${globals}\nvoid @isf_vertShaderInit() {\n${begin}\n}`;
       resources.declare({ vertex: true, glsl: linked(head) });
-      resources.declare({ vertex: true, glsl: text, input: 'vertex' });
+      resources.declare({ vertex: true, glsl: text, input: 'vertex', names });
       resources.declare({
         vertex: true,
         glsl: linked(`void main() {\n@isf_vertShaderInit();\n${initialisation}\n@main();\n}`),
       });
     }
-    const { globals, text, initialisation, linked } = linkStage(fragment, resources.prefix, globalOf, samplerOf);
+    const { globals, text, initialisation, names, linked } = linkStage(fragment, resources.prefix, globalOf, samplerOf);
     const shared = vertex ? 'in vec2 @isf_FragNormCoord;' : '';
     const libraries = libraryFor(
       fragment,
@@ -187,7 +187,7 @@ function bodyOf(
     resources.declare({
       glsl: linked(`${libraries}\n${passIndex}\n${shared}\nvec4 @gl_FragColor = vec4(0.0);\n${globals}`),
     });
-    resources.declare({ glsl: text, input: 'code' });
+    resources.declare({ glsl: text, input: 'code', names });
     const isOutput = shader.passes[index]?.target === undefined;
     const result = `@${dialect.entry === 'main' ? fragment.result : 'gl_FragColor'}`;
     const entry = dialect.entry === 'main' ? '@main();' : '@mainImage(@gl_FragColor, gl_FragCoord.xy);';

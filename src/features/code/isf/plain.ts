@@ -1,5 +1,6 @@
 // A fragment shader with no header, as glslsandbox, glslCanvas and twigl run them. Its uniforms say what it needs.
 import { ESCAPE_SUFFIX } from '../../../core/node/prefixed-names';
+import { componentsOf } from '../declared';
 import { isVariable } from '../outline';
 import { tokenize, textOf } from '../tokens';
 import { headerOf } from './header';
@@ -34,13 +35,18 @@ const MOST_BUFFERS = 8;
 
 const wordsOf = (code: string): Set<string> => new Set(tokenize(code).map(({ text }) => text));
 
+/** The code without its comments, and with a space between any two tokens. */
+const bareOf = (code: string): string => textOf(tokenize(code).filter(({ text }) => text !== '\n'));
+
 function isTwiglBody(code: string, words = wordsOf(code)): boolean {
   return words.has('FC') && (words.has('o') || words.has('gl_FragColor')) && !words.has('main') && code.includes(';');
 }
 
 export function isPlainShader(code: string): boolean {
-  const hasOutput = /\bgl_Frag(Color|Data)\b|\bout\s+(\w+p\s+)?vec4\s+\w+\s*;|\bFC\b/.test(code);
-  return hasOutput && (/\bvoid\s+main\s*\(/.test(code) || isTwiglBody(code));
+  if (!/\bmain\b|\bFC\b/.test(code)) return false;
+  const bare = bareOf(code);
+  const hasOutput = /\bgl_Frag(Color|Data)\b|\bout (\w+p )?vec4 \w+ ;|\bFC\b/.test(bare);
+  return hasOutput && (bare.includes('void main (') || isTwiglBody(code));
 }
 
 export function plainDialect(code: string): Dialect {
@@ -53,9 +59,11 @@ export function plainDialect(code: string): Dialect {
     .slice(0, MOST_BUFFERS);
   const targetOf = (macro: string): string => `u_${macro.startsWith('D') ? 'doubleBuffer' : 'buffer'}${macro.at(-1)}`;
   const isShort = !words.has('uniform') && !words.has('precision');
-  const common = isShort
-    ? `#define FC gl_FragCoord\n${/\bout\s+vec4\s+o\s*;/.test(code) ? '' : '#define o gl_FragColor'}`
-    : '';
+  const isDeclared = (name: string): boolean => new RegExp(`\\b(float|int|vec\\d) ${name}\\b`).test(bareOf(code));
+  const aliases = Object.entries({ FC: 'gl_FragCoord', o: 'gl_FragColor' }).filter(
+    ([name]) => isShort && (isBody || !isDeclared(name)),
+  );
+  const common = aliases.map(([name, meaning]) => `#define ${name} ${meaning}`).join('\n');
   const preludes = [...buffers.map((macro) => `#define ${macro}`), common];
   const variables = preludes.flatMap((prelude) =>
     itemsOfStage(code, { entry: 'main', hostTypes: new Map(), prelude, isBody }).filter(isVariable),
@@ -73,6 +81,11 @@ export function plainDialect(code: string): Dialect {
   const backbuffer = [...uniforms].find(([name, type]) => type === 'sampler2D' && BACKBUFFER.test(name))?.[0];
   const targets = [...buffers.map(targetOf), backbuffer];
 
+  const defaultOf = (name: string): { DEFAULT?: number[] } => {
+    const { value } = variables.find((variable) => variable.name.text === name) ?? {};
+    const parts = value && componentsOf(value);
+    return { DEFAULT: parts?.length === 1 && uniforms.get(name)?.startsWith('vec') ? Array(4).fill(parts[0]) : parts };
+  };
   const globals = new Map<string, ShaderGlobal>();
   const inputs = new Map<string, object>();
   const mouse = { TYPE: 'point2D', MIN: 0, MAX: 1, DEFAULT: [0.5, 0.5] };
@@ -91,10 +104,10 @@ export function plainDialect(code: string): Dialect {
     if (value?.includes('@mouse') || (name === 'mouse' && type === 'vec2')) inputs.set('mouse', mouse);
     if (value && /^(float|int|vec\d)$/.test(type)) globals.set(name, [type, `${type}(${value})`]);
     else if (type === 'vec3') {
-      inputs.set(`${name}Colour`, { TYPE: 'color', LABEL: name });
+      inputs.set(`${name}Colour`, { TYPE: 'color', LABEL: name, ...defaultOf(name) });
       globals.set(name, [type, `@${name}Colour.rgb`]);
     } else if (Object.hasOwn(INPUT_TYPES, type) && !targets.includes(name) && !inputs.has(name))
-      inputs.set(name, { TYPE: INPUT_TYPES[type], ...(type === 'vec2' && { MIN: -1, MAX: 1 }) });
+      inputs.set(name, { TYPE: INPUT_TYPES[type], ...defaultOf(name), ...(type === 'vec2' && { MIN: -1, MAX: 1 }) });
   }
   const header = headerOf({
     DESCRIPTION: 'A fragment shader',
@@ -104,4 +117,9 @@ export function plainDialect(code: string): Dialect {
   // Of these hosts, only glslCanvas, whose names begin with u_, shows transparency.
   const isOpaque = ![...uniforms.keys()].some((name) => name.startsWith('u_'));
   return { header, entry: 'main', globals: Object.fromEntries(globals), preludes, isOpaque, isTwiglBody: isBody };
+}
+
+/** Whether a shader with a `mainImage` also has a `main` of its own that calls it, with uniforms that are not Shadertoy's. */
+export function wrapsMainImage(code: string): boolean {
+  return isPlainShader(code) && /\buniform (\w+ )+(u_)?(time|resolution)\b/.test(bareOf(code));
 }

@@ -7,7 +7,7 @@ import { GLSL_TYPES, hasHeader, readHeader } from './header';
 import { hasCubes } from './images';
 import type { IsfShader, Dialect } from './parsed';
 import { passesOf } from './passes';
-import { isPlainShader, plainDialect } from './plain';
+import { isPlainShader, plainDialect, wrapsMainImage } from './plain';
 import { portOf } from './ports';
 import { processOf } from './process';
 import { isShadertoy, shadertoyDialect } from './shadertoy';
@@ -25,7 +25,7 @@ const ISF_GLOBALS = Object.entries({
 const DEFAULT_VERTEX = 'void main() { isf_vertShaderInit(); }';
 
 function dialectOf(code: string): Dialect {
-  if (!hasHeader(code) && isShadertoy(code)) return shadertoyDialect(code);
+  if (!hasHeader(code) && isShadertoy(code) && !wrapsMainImage(code)) return shadertoyDialect(code);
   return !/\/\*\s*\{\s*["}]/.test(code) && !hasHeader(code) && isPlainShader(code)
     ? plainDialect(code)
     : { header: readHeader(code), entry: 'main' };

@@ -98,7 +98,13 @@ export function linkStage(
   prefix: string,
   globalOf: (name: string) => ShaderGlobal | undefined,
   samplerOf: (name: string) => string | undefined,
-): { globals: string; text: string; initialisation: string; linked(glsl: string): string } {
+): {
+  globals: string;
+  text: string;
+  initialisation: string;
+  names: Record<string, string>;
+  linked(glsl: string): string;
+} {
   const globals: string[] = [];
   const statements: string[] = [];
   const seen: Set<string> = new Set();
@@ -123,6 +129,7 @@ export function linkStage(
     globals: linked(globals.join('\n')),
     text: linked(stage.text),
     initialisation: linked([...statements, stage.initialisation].join('\n')),
+    names: Object.fromEntries([...stage.used].flatMap((name) => (provided(name) ? [[provided(name), name]] : []))),
     linked,
   };
 }

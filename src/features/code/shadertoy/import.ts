@@ -223,21 +223,24 @@ export async function readToyTabs(file: FileSample, context: ReadingContext): Pr
   });
   const { prefix } = partsOf(file);
   const ending = (path: string): string => baseName(path).slice(stemOf(path).length).toLowerCase();
-  const siblings = (await context.beside(file)).filter(
+  const named = (await context.beside(file)).filter(
     (other) => partsOf(other).prefix === prefix && ending(other.path) === ending(file.path),
   );
+  const siblings: IncomingFile[] = [];
+  // A whole shader of its own may happen to have a name that ends like a tab's.
+  for (const other of named)
+    if (!/^(sound|common)$/.test(partsOf(other).tab) || !isShadertoy(await codeOf(other))) siblings.push(other);
   const images = siblings.filter((other) => partsOf(other).tab === 'code');
+  const isWhole = images.length === 1 && siblings.some(({ path }) => baseName(path) === baseName(file.path));
   const toy = new ToyBuilder();
-  if (images.length === 1) {
+  if (isWhole) {
     context.take(siblings);
     for (const sibling of siblings) toy.addTab(partsOf(sibling).tab, await codeOf(sibling), sibling.path);
   } else if (isShadertoy(file.text)) toy.addTab('code', await codeOf(file), file.path);
   else throw new Refusal(`${file.path} is a tab of a Shadertoy. Drop it together with its Image tab.`);
   guessChannels(toy);
   const label = TAB_FILE.exec(stemOf(file.path))?.[1] ?? stemOf(file.path);
-  return toy.finish(
-    (images.length === 1 ? label || baseName(folderOf(file.path).slice(0, -1)) : stemOf(file.path)) || 'Shadertoy',
-  );
+  return toy.finish((isWhole ? label || baseName(folderOf(file.path).slice(0, -1)) : stemOf(file.path)) || 'Shadertoy');
 }
 
 /** Code does not say what its channels read, so the usual arrangement is assumed, and stated. */

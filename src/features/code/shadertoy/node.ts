@@ -142,7 +142,7 @@ function passBody({ tab, stage, commonLines, channels, textures }: ToyPass, face
       );
       return ['vec3[4]', `vec3[4](${sizes.join(', ')})`];
     };
-    const { globals, text, initialisation, linked } = linkStage(
+    const { globals, text, initialisation, names, linked } = linkStage(
       stage,
       resources.prefix,
       globalOf,
@@ -153,8 +153,8 @@ function passBody({ tab, stage, commonLines, channels, textures }: ToyPass, face
     resources.declare({
       glsl: linked(`${libraryFor(stage, isf, ownTextures, hasVolume ? ownVolumes : '')}\n${globals}`),
     });
-    if (commonLines > 0) resources.declare({ glsl: lines.slice(0, commonLines).join('\n'), input: 'common' });
-    resources.declare({ glsl: lines.slice(commonLines).join('\n'), input: tab });
+    if (commonLines > 0) resources.declare({ glsl: lines.slice(0, commonLines).join('\n'), input: 'common', names });
+    resources.declare({ glsl: lines.slice(commonLines).join('\n'), input: tab, names });
     const call =
       face === undefined
         ? '@mainImage(colour, gl_FragCoord.xy);'

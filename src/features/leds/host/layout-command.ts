@@ -32,7 +32,11 @@ export async function showLayout(
   { json, as, model = [] }: Options,
   kinds: readonly FileKind[],
 ): Promise<void> {
-  const { node, assets = {} } = await openPath(path, { kinds, wanted: ['layout'], answer: { id: as, flag: '--as' } });
+  const {
+    node,
+    assets = {},
+    notes: printed = [],
+  } = await openPath(path, { kinds, wanted: ['layout'], answer: { id: as, flag: '--as ' } });
   const { content } = assets.file as NewAsset;
   const bytes = new Uint8Array(await content.arrayBuffer());
   const options = { reading: as ?? node.params?.reading, models: model.join('\n') } as LayoutOptions;
@@ -48,5 +52,6 @@ export async function showLayout(
         printable(`  ${name} (${kind}): ${first === undefined ? 'left out' : `${counted(own, 'LED')} from ${first}`}`),
       );
   }
-  for (const note of notes) console.error(printable(`${path}: ${note}`));
+  // Opening the file has printed the notes of its usual reading.
+  for (const note of notes.filter((each) => !printed.includes(each))) console.error(printable(`${path}: ${note}`));
 }

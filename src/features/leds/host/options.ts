@@ -32,7 +32,7 @@ export async function applyLedOptions(
   const { patch } = bundle;
   for (const option of layout) {
     const [id, file] = outputFor(patch, path, '--layout', option, catalog);
-    const opened = await openPath(file, { kinds, wanted: ['layout'], answer: { id: layoutAs, flag: '--layout-as' } });
+    const opened = await openPath(file, { kinds, wanted: ['layout'], answer: { id: layoutAs, flag: '--layout-as ' } });
     const added = addNode(patch, opened.node, scopeOf(id));
     setFiles(patch, added, opened, addTemporaryAssets(bundle, opened));
     connect(patch, `${added}.out`, id, 'layout');

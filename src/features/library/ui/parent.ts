@@ -1,8 +1,7 @@
 // Finds the parent of a remix, wherever it is known.
 import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
-import { hashOfPatch } from '../../../core/patch/hash';
-import { withoutLegacyReading } from '../../../core/patch/migrations';
+import { hasHash } from '../../../core/patch/migrations';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
 import { loadExamples } from '../../../core/storage/examples';
@@ -25,8 +24,7 @@ async function findParent(
 ): Promise<Parent | undefined> {
   const { hash, title } = ancestry?.[0] ?? {};
   const isParent = (patch: unknown): boolean =>
-    (patch as Patch | undefined)?.title === (title ?? (patch as Patch | undefined)?.title) &&
-    (hashOfPatch(patch) === hash || hashOfPatch(withoutLegacyReading(patch)) === hash);
+    (patch as Patch | undefined)?.title === (title ?? (patch as Patch | undefined)?.title) && hasHash(patch, hash);
   const [example, original] =
     [...((await attempt(() => loadExamples(format))) ?? [])].find(([, patch]) => isParent(patch)) ?? [];
   if (original) return { patch: original, example };

@@ -1,7 +1,8 @@
 // Parses a glTF file, with the decoders that it needs and no others.
-import { LoadingManager, type WebGLRenderer } from 'three';
+import type { LoadingManager, WebGLRenderer } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
+import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { KTX2, checkGltf, DRACO, type Gltf } from '../gltf-check';
 import { gltfJsonOf, entryOf, missingPart, filesNamedBy } from '../model-formats';
 import { toMetalRough, addRoughnessMap } from './specular-glossiness';
@@ -22,11 +23,7 @@ export async function parseGltf(bytes: Uint8Array, { manager, renderer, isLegacy
   if (missing !== undefined) throw missingPart(missing);
   const needs = (extension: string): boolean => json.extensionsRequired?.includes(extension) ?? false;
   const draco = needs(DRACO) ? new (await import('three/addons/loaders/DRACOLoader.js')).DRACOLoader() : undefined;
-  const ktx2 = needs(KTX2)
-    ? new (await import('three/addons/loaders/KTX2Loader.js')).KTX2Loader(
-        new LoadingManager(undefined, undefined, manager.onError),
-      ).detectSupport(renderer)
-    : undefined;
+  const ktx2 = needs(KTX2) ? await ktx2Loader(manager, renderer) : undefined;
   const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder).register((parser) => {
     const gltf = parser.json as Gltf;
     // For an extension that is used but not required, the file also holds uncompressed data.
@@ -51,4 +48,11 @@ export async function parseGltf(bytes: Uint8Array, { manager, renderer, isLegacy
     draco?.dispose();
     ktx2?.dispose();
   }
+}
+
+/** It fetches its transcoder first, since with `manager` it can reach only the model's own files. */
+async function ktx2Loader(manager: LoadingManager, renderer: WebGLRenderer): Promise<KTX2Loader> {
+  const loader = new (await import('three/addons/loaders/KTX2Loader.js')).KTX2Loader().detectSupport(renderer);
+  await loader.init();
+  return Object.assign(loader, { manager });
 }

@@ -32,6 +32,7 @@ export const FOREIGN_FILES: readonly ForeignFile[] = [
     noun: 'WLED’s gap file',
     advice:
       'It says which cells of a matrix are lit, but not its width or wiring. Use a ledmap.json with a "width" instead.',
-    matches: (text) => /^\s*\[[-01,\s]{7,}\]\s*$/.test(text) && !/[01]{2}/.test(text),
+    matches: (text) =>
+      /^\s*\[(\s*-?[01]\s*,){3}/.test(text.slice(0, 4096)) && !/[^-01,\s]|[01]{2}/.test(text.trim().slice(1, -1)),
   },
 ];

@@ -11,7 +11,7 @@ const INDEX = /^\d{1,15}$/;
 /** A sheet is taken for a grid if this share of its numbers differ, and they fill this share of their range. */
 const DISTINCT_SHARE = 0.9;
 const FILLED_SHARE = 0.6;
-/** Fewer numbers than this that count from 1 are more likely coordinates with a slip in them. */
+/** Fewer numbers than this that count straight up from 1 are more likely coordinates with a slip in them. */
 const FEWEST_FROM_ONE = 9;
 
 /** Returns nothing if the text holds anything but indices below its titles, or, unless `isGrid`, does not look like one. */
@@ -50,7 +50,7 @@ export function readGrid(text: string, name: string, isGrid: boolean): LayoutRea
   const first = places.has(0) || !places.has(1) ? 0 : 1;
   const looksRight =
     places.has(first) &&
-    (first === 0 || cells >= FEWEST_FROM_ONE) &&
+    (first === 0 || cells >= FEWEST_FROM_ONE || !countsUp([...places.keys()])) &&
     places.size >= DISTINCT_SHARE * cells &&
     places.size >= FILLED_SHARE * highest;
   if (!isGrid && !looksRight) return undefined;
@@ -64,4 +64,8 @@ export function readGrid(text: string, name: string, isGrid: boolean): LayoutRea
     up: '-y',
     notes,
   };
+}
+
+export function countsUp(indices: readonly number[]): boolean {
+  return indices.every((index, at) => index > (indices[at - 1] ?? -1));
 }

@@ -5,7 +5,7 @@ import { boxOf } from './axes';
 import { readCsv } from './csv';
 import { checkSize, checkSlots, type LayoutFile, type LayoutReading } from './file';
 import { FOREIGN_FILES } from './foreign';
-import { readGrid } from './grid';
+import { readGrid, countsUp } from './grid';
 import { isRecord, parseJson, skipBlanks, scriptRefusal } from './json';
 import { isObj, readObj } from './obj';
 import { readObject } from './objects';
@@ -75,8 +75,8 @@ function readSheet(text: string, name: string, { reading = 'auto' }: LayoutOptio
   if (!special) return readCsv(text, name);
   const table = special.format === 'grid' && reading !== 'grid' && asCoordinates();
   if (!table) return special;
-  // So few numbers are far more often a first try at coordinates than a panel.
-  if (table.leds.length < 3) return table;
+  // One row, or two that count straight up, are far more often a first try at coordinates than a panel.
+  if (table.leds.length < (countsUp(special.leds.map(({ index }) => index)) ? 3 : 2)) return table;
   throw new AmbiguousTable(
     `${name} could be a grid of ${special.leds.length} LEDs by their indices, or the coordinates of ${table.leds.length}.`,
   );

@@ -52,7 +52,7 @@ function readParts(
   delimiter: string,
   header: readonly string[],
   name: string,
-): LayoutReading {
+): LayoutReading | undefined {
   const under = (heading: RegExp, cells: readonly string[]): string[] =>
     header.flatMap((word, at) => (heading.test(word) ? (cells[at] ?? '') : []));
   const parts = lines.flatMap((line, at): BoardPart | never[] => {
@@ -62,6 +62,9 @@ function readParts(
     return { designator, description: under(HEADINGS.description, cells).join(' '), cells, line: at + 1 };
   });
   const isLed = LED_TESTS.find((test) => parts.some(test));
+  // A plain table may have a column of references too.
+  if (!isLed && !header.some((word) => HEADINGS.side.test(word) || /^(rot|package|footprint)/.test(word)))
+    return undefined;
   if (!isLed)
     throw new Refusal(
       `${name} lists the parts of a circuit board, and none is an LED by its value or by a name such as D1 or LED1.`,
