@@ -6,7 +6,7 @@ export class Companions implements ReadingContext {
   readonly accepts: ReadingContext['accepts'];
   readonly ask: ReadingContext['ask'];
   readonly #given: readonly FileSample[];
-  readonly #listFolder: ((folder: string) => Promise<IncomingFile[]>) | undefined;
+  readonly #listFolder: OpenOptions['listFolder'];
   readonly #taken = new Set<string>();
   readonly #byFolder = new Map<string, IncomingFile[]>();
   readonly #bySeries = new Map<string, FileSample[]>();
@@ -43,8 +43,8 @@ export class Companions implements ReadingContext {
     return series.filter((other) => !this.isTaken(other));
   }
 
-  beside({ path }: IncomingFile): Promise<IncomingFile[]> {
-    return this.#filesOf(folderOf(path));
+  beside({ path }: IncomingFile, isWanted: (name: string) => boolean): Promise<IncomingFile[]> {
+    return this.#filesOf(folderOf(path), isWanted);
   }
 
   /** A stranger's file may name any path. On a disk, it is given only files from its own folder and those below it. */
@@ -53,7 +53,7 @@ export class Companions implements ReadingContext {
     const name = parts.pop()?.toLowerCase() ?? '';
     const subfolder = parts.includes('..') ? '' : parts.map((part) => `${part}/`).join('');
     const namedIn = async (folder: string): Promise<IncomingFile | undefined> =>
-      (await this.#filesOf(folder)).find((file) => baseName(file.path).toLowerCase() === name);
+      (await this.#filesOf(folder, (other) => other.toLowerCase() === name))[0];
     // Files that are dropped together have lost their folders, so a name that only one of them has will do.
     const [namesake, another] = this.#byName.get(name) ?? [];
     const isLoose =
@@ -68,8 +68,12 @@ export class Companions implements ReadingContext {
     return found;
   }
 
-  async #filesOf(folder: string): Promise<IncomingFile[]> {
-    return (await this.#listFolder?.(folder)) ?? this.#byFolder.get(folder) ?? [];
+  async #filesOf(folder: string, isWanted: (name: string) => boolean): Promise<IncomingFile[]> {
+    return (
+      (await this.#listFolder?.(folder, isWanted)) ??
+      this.#byFolder.get(folder)?.filter(({ path }) => isWanted(baseName(path))) ??
+      []
+    );
   }
 }
 

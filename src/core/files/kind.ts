@@ -50,8 +50,8 @@ export interface ReadingContext {
   givenWith(file: IncomingFile): FileSample[];
   /** Those of them in its own folder whose names differ from its own only in their last number. */
   numberedLike(file: IncomingFile): readonly FileSample[];
-  /** The files in the same folder, this one included. On the command line, they need not have been given. */
-  beside(file: IncomingFile): Promise<IncomingFile[]>;
+  /** The files in the same folder whose names pass a test. On the command line, they need not have been given. */
+  beside(file: IncomingFile, isWanted: (name: string) => boolean): Promise<IncomingFile[]>;
   /** Finds a file that this one names by a relative path, and takes it. */
   takeNamed(file: IncomingFile, relativePath: string): Promise<IncomingFile | undefined>;
   /** Marks files as part of the one that is being read, so that they make no nodes of their own. */
@@ -122,6 +122,6 @@ export interface OpenOptions {
   ask: ReadingContext['ask'];
   /** Only files of these media will do. The first is preferred. */
   wanted?: readonly string[];
-  /** Lists the files of a folder on disk, where there is one. */
-  listFolder?(folder: string): Promise<IncomingFile[]>;
+  /** Opens the files of a folder on disk whose names pass a test, where there is a disk. */
+  listFolder?(folder: string, isWanted: (name: string) => boolean): Promise<IncomingFile[]>;
 }

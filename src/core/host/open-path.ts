@@ -6,7 +6,6 @@ import type { FileNode, FileKind, NewAsset, Question, IncomingFile } from '../fi
 import { openOne, filesIn, checkFileCount } from '../files/open';
 import { sampleOf } from '../files/sample';
 import type { Bundle } from '../patch/bundle';
-import { LIMITS } from '../patch/limits';
 import { Refusal, messageOf } from '../patch/refusal';
 import { openZip } from '../patch/zip';
 import { openFile, storeOnDisk, fileFault } from './files';
@@ -72,9 +71,9 @@ async function filesBelow(root: string): Promise<IncomingFile[]> {
 }
 
 /** Leaves out whatever cannot be opened, since nobody has asked for these files. */
-async function listFolder(folder: string): Promise<IncomingFile[]> {
+async function listFolder(folder: string, isWanted: (name: string) => boolean): Promise<IncomingFile[]> {
   const files: IncomingFile[] = [];
-  for (const name of (await readdir(folder || '.').catch(() => [])).slice(0, LIMITS.filesTogether)) {
+  for (const name of (await readdir(folder || '.').catch(() => [])).filter(isWanted)) {
     const content = await openFile(folder + name).catch(() => undefined);
     if (content) files.push({ path: folder + name, content });
   }

@@ -217,14 +217,15 @@ async function outsideSource(
 
 /** A tab's file is named after it, perhaps behind a name that all the tabs share. The Image tab may have only that. */
 export async function readToyTabs(file: FileSample, context: ReadingContext): Promise<FileNode> {
-  const partsOf = ({ path }: IncomingFile): { prefix: string; tab: ToyTab | 'sound' } => ({
+  const partsOf = ({ path }: Pick<IncomingFile, 'path'>): { prefix: string; tab: ToyTab | 'sound' } => ({
     prefix: (TAB_FILE.exec(stemOf(path))?.[1] ?? stemOf(path)).toLowerCase(),
     tab: tabNamed(stemOf(path)) ?? 'code',
   });
   const { prefix } = partsOf(file);
   const ending = (path: string): string => baseName(path).slice(stemOf(path).length).toLowerCase();
-  const named = (await context.beside(file)).filter(
-    (other) => partsOf(other).prefix === prefix && ending(other.path) === ending(file.path),
+  const named = await context.beside(
+    file,
+    (path) => partsOf({ path }).prefix === prefix && ending(path) === ending(file.path),
   );
   const siblings: IncomingFile[] = [];
   // A whole shader of its own may happen to have a name that ends like a tab's.
