@@ -6,7 +6,10 @@ export default defineProcess({
   inputs: {
     text: text('What it says, on one line or several.', { default: 'Fieldwork', multiline: true }),
     font: choice('The family of letters. Sans looks the same on every machine.', ['sans', 'serif', 'mono']),
-    file: asset('A TTF, OTF, WOFF or WOFF2 font to use instead. You can also drop one on the canvas.', 'font'),
+    file: {
+      ...asset('A TTF, OTF, WOFF or WOFF2 font to use instead. You can also drop one on the canvas.', 'font'),
+      title: 'Font file',
+    },
     weight: number('How heavy the strokes are: 400 is regular and 700 is bold.', {
       default: 700,
       min: 100,

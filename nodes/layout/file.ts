@@ -1,6 +1,7 @@
 import { NO_LEDS, asset, choice, defineProcess, output, Memo, text, type Layout } from '../../src/core/node';
 import { messageOf } from '../../src/core/patch/refusal';
 import type { LayoutFile } from '../../src/features/leds/layouts/read/file';
+import { FORMAT_NAMES } from '../../src/features/leds/layouts/read/formats';
 import { READINGS, UPS } from '../../src/features/leds/layouts/read/options';
 
 export default defineProcess({
@@ -54,7 +55,10 @@ export default defineProcess({
         if (!file) return { severity: 'info', message: 'Choose a layout file.' };
         if (source.notice() || !read) return source.notice();
         if (typeof read === 'string') return { severity: 'error', message: read };
-        return { severity: 'info', message: [`${read.count} LEDs, ${read.format}.`, ...(read.notes ?? [])].join(' ') };
+        return {
+          severity: 'info',
+          message: [`${read.count} LEDs, ${FORMAT_NAMES[read.format]}.`, ...(read.notes ?? [])].join(' '),
+        };
       },
     };
   },

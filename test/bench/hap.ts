@@ -44,12 +44,17 @@ export async function hap(browser, pageUrl) {
         path,
       ]);
       await page.setInputFiles('input', path);
-      const ratios = [];
-      for (let round = 0; round < ROUNDS; round++) {
-        const ours = await page.evaluate(() => window.hapMilliseconds(document.querySelector('input').files[0]));
-        ratios.push(ours / ffmpegMilliseconds(path));
+      for (const direction of ['forwards', 'backwards']) {
+        const ratios = [];
+        for (let round = 0; round < ROUNDS; round++) {
+          const ours = await page.evaluate(
+            (isBackwards) => window.hapMilliseconds(document.querySelector('input').files[0], isBackwards),
+            direction === 'backwards',
+          );
+          ratios.push(ours / ffmpegMilliseconds(path));
+        }
+        rows.push(atMost(`hap: ours / ffmpeg, a 1080p frame of ${format}, ${direction}`, median(ratios), 1.5));
       }
-      rows.push(atMost(`hap: ours / ffmpeg, a 1080p frame of ${format}`, median(ratios), 1.5));
     }
   } finally {
     await page.close();

@@ -6,14 +6,14 @@ import { expect, PAIR, small, test } from '../support/editor-page';
 const SLOW = { tag: '@slow' };
 const BLANK = small({ screen: { type: 'output/screen', at: [400, 0] } });
 
-async function drop(page, files) {
+async function drop(page, files, clientX = 100, clientY = 200) {
   const entries = Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString('base64')]);
   const dataTransfer = await page.evaluateHandle((all) => {
     const transfer = new DataTransfer();
     for (const [name, base64] of all) transfer.items.add(new File([Uint8Array.fromBase64(base64)], name));
     return transfer;
   }, entries);
-  await page.dispatchEvent('.graph', 'drop', { dataTransfer, clientX: 100, clientY: 200 });
+  await page.dispatchEvent('.graph', 'drop', { dataTransfer, clientX, clientY });
 }
 
 async function nodeOfType(editor, type) {
@@ -72,7 +72,7 @@ test('the models of a show are chosen in the inspector', SLOW, async ({ page, ed
   await drop(page, { 'show.xml': `<xrgb><models>${line('Roof')}${line('Porch')}</models></xrgb>` });
   await expect(editor.inspector).toContainText('10 LEDs');
   await editor.inspector.getByRole('checkbox', { name: /Porch/ }).click();
-  await expect(editor.inspector).toContainText('5 LEDs, xlights. Left out, as they are not chosen: Porch.');
+  await expect(editor.inspector).toContainText('5 LEDs, xLights. Left out, as they are not chosen: Porch.');
 });
 
 test('a stored node offers the new reading', SLOW, async ({ editor }) => {
@@ -85,3 +85,21 @@ test('a stored node offers the new reading', SLOW, async ({ editor }) => {
   await editor.inspector.getByRole('button', { name: 'Read it anew' }).click();
   expect((await nodeOfType(editor, 'code/isf')).params).toEqual({ code });
 });
+
+test(
+  'a drop is one undo step, and a file dropped on its own kind of node replaces that node’s',
+  SLOW,
+  async ({ page, editor }) => {
+    await editor.open(BLANK);
+    await drop(page, { 'roof.csv': 'x,y\n0,0\n1,1\n', 'wall.csv': 'x,y\n0,0\n1,1\n2,0\n' });
+    await expect.poll(async () => (await editor.cards()).length).toBe(3);
+    await page.keyboard.press('Control+z');
+    await expect.poll(async () => (await editor.cards()).length).toBe(1);
+    await drop(page, { 'roof.csv': 'x,y\n0,0\n1,1\n' });
+    await expect(editor.inspector).toContainText('roof.csv');
+    await drop(page, { 'wall.csv': 'x,y\n0,0\n1,1\n2,0\n' }, 130, 215);
+    await expect(editor.inspector).toContainText('wall.csv');
+    await expect(editor.inspector.getByLabel('Label')).toHaveValue('wall');
+    expect(await editor.cards()).toHaveLength(2);
+  },
+);

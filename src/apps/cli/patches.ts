@@ -35,8 +35,7 @@ export function findPatch(name: string): string {
 
 /** `hasCamera` says whether the user has given the command a camera. */
 export async function openPatch(path: string, hasCamera = false): Promise<Bundle> {
-  if (!(await isPatchFile(path)))
-    return patchAround(await openPath(path, { kinds: fileKinds, answer: { id: 'model' } }), path, hasCamera);
+  if (!(await isPatchFile(path))) return patchAround(await openPath(path, { kinds: fileKinds }), path, hasCamera);
   const bundle = await readBundle(await openFile(path), path, format, storeOnDisk);
   // An export that was unzipped still finds its media, in the folder beside it.
   for (const [hash, { type }] of Object.entries(bundle.patch.assets ?? {})) {

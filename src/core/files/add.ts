@@ -1,8 +1,8 @@
 // Puts what a file became into a patch.
 import type { AssetPort } from '../node/ports';
 import { connect, setParam, setAsset } from '../patch/edits';
-import type { Patch } from '../patch/schema';
-import type { FileNode, NewAsset } from './kind';
+import { nodeOf, type Patch } from '../patch/schema';
+import { stemOf, type FileNode, type NewAsset } from './kind';
 
 /** The key under which the patch is to know each asset, by the input that takes it. */
 export type AssetKeys = Readonly<Record<string, string>>;
@@ -22,6 +22,10 @@ export function replaceFile(
   opened: FileNode,
   key: string,
 ): void {
+  const node = nodeOf(patch, id);
+  const oldName = patch.assets?.[String(node?.params?.[param])]?.name;
+  // A label that only names the old file would now mislead.
+  if (node && oldName && node.label === stemOf(oldName) && opened.node.label) node.label = opened.node.label;
   for (const name of port.settings) setParam(patch, id, name, opened.node.params?.[name]);
   setFiles(patch, id, { assets: { [param]: opened.assets?.file as NewAsset } }, { [param]: key });
 }

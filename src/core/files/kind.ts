@@ -39,6 +39,8 @@ export interface FileKind {
 export interface Question {
   message: string;
   options: readonly { id: string; label: string }[];
+  /** The option that the command line takes, where it cannot ask. */
+  usual?: string;
 }
 
 export interface ReadingContext {

@@ -47,7 +47,9 @@ export async function kindsOf(
 ): Promise<FileKind[]> {
   const claims = await Promise.all(kinds.map(async (kind) => kind.claim(file)));
   const claiming = (claim: Claim): FileKind[] => kinds.filter((_, index) => claims[index] === claim);
-  const likeliest = claiming('yes').length > 0 ? claiming('yes') : claiming('maybe').slice(0, 1);
+  const sure = claiming('yes');
+  const openable = sure.filter(({ media }) => media !== 'unopened');
+  const likeliest = openable.length > 0 ? openable : [...sure, ...claiming('maybe')].slice(0, 1);
   const isWanted = ({ media }: FileKind): boolean => wanted?.includes(media) ?? false;
   const suitable =
     likeliest.find(isWanted) ??
@@ -122,6 +124,7 @@ async function chooseKind(file: FileSample, kinds: readonly FileKind[], options:
   const media = await ask({
     message: `${path} could be ${kinds.map(({ noun }) => noun).join(' or ')}.`,
     options: kinds.map((other) => ({ id: other.media, label: `Open it as ${other.noun}` })),
+    usual: kind.media,
   });
   return kinds.find((other) => other.media === media) ?? kind;
 }

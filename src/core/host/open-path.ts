@@ -15,15 +15,16 @@ export interface PathOptions {
   kinds: readonly FileKind[];
   wanted?: readonly string[];
   /** The answer to a question about the file, and what the user would type before one. */
-  answer?: { id: string | undefined; flag?: string };
+  answer?: { id: string | undefined; flag: string };
 }
 
 export async function openPath(path: string, { kinds, wanted, answer }: PathOptions): Promise<FileNode> {
-  const ask = async ({ message, options }: Question): Promise<string> => {
+  const ask = async ({ message, options, usual }: Question): Promise<string> => {
     if (options.some(({ id }) => id === answer?.id)) return answer?.id as string;
+    if (usual) return usual;
     const choices = options.map(({ id }) => `${answer?.flag}${id}`).join(' or ');
     throw new Refusal(
-      `${message} ${answer?.flag ? `Say which, with ${choices}.` : 'Choose in the editor, and save the patch.'}`,
+      `${message} ${answer ? `Say which, with ${choices}.` : 'Choose in the editor, and save the patch.'}`,
     );
   };
   const name = path.replaceAll(sep, '/').replace(/(?<=.)\/+$/, '');

@@ -20,6 +20,8 @@ export interface DropTarget {
   place: Pair;
   /** The input end of the wire under the pointer, if there is one. */
   onto?: WireEnd;
+  /** The node on which something was dropped. A paste or a choice has none. */
+  over?: string;
 }
 
 export class Board {
@@ -146,10 +148,12 @@ export class Board {
   }
 
   /** Where something that is dropped or pasted goes, with the wire that it lands on, if any. */
-  dropTarget(event: PointerPosition | undefined = this.#gestures.hover): DropTarget {
-    const isOverBackground =
-      event && document.elementFromPoint(event.clientX, event.clientY) === this.canvas && !this.nodeAt(event);
-    return { place: this.place(event), onto: isOverBackground ? this.wireAt(event) : undefined };
+  dropTarget(drop?: PointerPosition): DropTarget {
+    const event = drop ?? this.#gestures.hover;
+    const place = this.place(event);
+    if (!event || document.elementFromPoint(event.clientX, event.clientY) !== this.canvas) return { place };
+    const over = this.nodeAt(event);
+    return { place, over: drop && over, onto: over === undefined ? this.wireAt(event) : undefined };
   }
 
   #middle(): PointerPosition {

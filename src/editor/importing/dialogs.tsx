@@ -25,7 +25,7 @@ export function ask({ message, options }: Question): Promise<string> {
         </div>
       </div>
     );
-    showSheet({ title: 'Which is it?', name: 'about-files', Content });
+    showSheet({ title: 'Opening files', name: 'about-files', Content });
     const stop = effect(() => {
       if (sheet.value?.Content === Content) return;
       reject(new Refusal(`${message} Nothing was chosen, so it was left out.`));

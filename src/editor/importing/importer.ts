@@ -10,6 +10,7 @@ import type { AssetPort } from '../../core/node/ports';
 import { mediaOf } from '../../core/node/wiring';
 import { addNode } from '../../core/patch/edits';
 import { hashOf } from '../../core/patch/hash';
+import type { Gesture } from '../../core/patch/history';
 import { megabytes, LIMITS } from '../../core/patch/limits';
 import { tooLarge } from '../../core/patch/read';
 import { Refusal, messageOf } from '../../core/patch/refusal';
@@ -38,6 +39,8 @@ export class Importer {
   readonly #checks: NonNullable<RuntimeFeature['fileChecks']>;
   /** The patch that was open when the files came. If another is opened meanwhile, it is left alone. */
   readonly #opened: unknown;
+  /** All that one drop adds is one undo step. */
+  readonly #gesture: Gesture = {};
 
   constructor(session: Session, kinds: readonly FileKind[], checks: NonNullable<RuntimeFeature['fileChecks']>) {
     this.#session = session;
@@ -47,12 +50,15 @@ export class Importer {
   }
 
   async add(files: readonly IncomingFile[], target: DropTarget): Promise<void> {
+    if (this.#session.refuseIfReadOnly()) return;
     const { nodes, refusals } = await openFiles(files, { kinds: this.#kinds, ask });
-    if (nodes.length > MANY_NODES)
-      await ask({
-        message: `These files make ${nodes.length} nodes.`,
-        options: [{ id: 'all', label: 'Add them all' }],
-      });
+    if (nodes.length > MANY_NODES) {
+      const options = [
+        { id: 'all', label: 'Add them all' },
+        { id: 'none', label: 'Cancel' },
+      ];
+      if ((await ask({ message: `These files make ${nodes.length} nodes.`, options })) === 'none') return;
+    }
     const notes: string[] = [];
     const selection = this.#session.selection.value;
     const [x, y] = target.place;
@@ -64,7 +70,9 @@ export class Importer {
         if (path === CLIPBOARD) delete opened.node.label;
         const keys = await withProgressToast(`Reading ${path}…`, this.#store(opened));
         if (this.#opened !== this.#session.opened.value) return;
-        this.#place(opened, keys, placed++ === 0 ? target : { place }, selection);
+        if (nodes.length > 1 || !this.#replaceIn(target.over, opened, keys))
+          this.#place(opened, keys, placed === 0 ? target : { place }, selection);
+        placed++;
         notes.push(...(opened.notes ?? []).map((note) => `${path}: ${note}`));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
@@ -84,6 +92,7 @@ export class Importer {
   }
 
   async replace(node: string, param: string, port: AssetPort, chosen: readonly IncomingFile[]): Promise<void> {
+    if (this.#session.refuseIfReadOnly()) return;
     const [first] = chosen as [IncomingFile];
     const isArchive = chosen.length === 1 && (await sampleOf(first)).format.ext === 'zip';
     const files = isArchive ? await filesIn(await openZip(first.content, first.path)) : chosen;
@@ -130,6 +139,15 @@ export class Importer {
     }
   }
 
+  /** A file that is dropped on a node of its own type takes the place of that node's file. Returns whether it did. */
+  #replaceIn(id: string | undefined, opened: FileNode, { file: key }: AssetKeys): boolean {
+    const { catalog, patch: current } = this.#session;
+    const port = plainDefinition(catalog, opened.node)?.inputs.file;
+    if (!id || !key || port?.kind !== 'asset' || nodeOf(current.value, id)?.type !== opened.node.type) return false;
+    this.#session.editAndSelect((patch) => (replaceFile(patch, id, 'file', port, opened, key), [id]));
+    return true;
+  }
+
   /** A filter that is dropped on a wire is inserted into it. */
   #place(opened: FileNode, keys: AssetKeys, { place, onto }: DropTarget, selection: readonly string[]): void {
     const { catalog, patch: current, scope } = this.#session;
@@ -148,6 +166,6 @@ export class Importer {
       if (seat) putOnWire(patch, onto, id, seat);
       else if (!selected) autoWire(patch, catalog, id, selection);
       return [id];
-    });
+    }, this.#gesture);
   }
 }

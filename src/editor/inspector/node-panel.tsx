@@ -49,6 +49,7 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
     ([, output]) =>
       (inSubpatch || (!hasPicturePreview(output.kind) && output.kind !== 'event')) &&
       output.kind !== 'any' &&
+      applies(output, values) &&
       isShown(node, output),
   );
   return (
@@ -95,7 +96,7 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
         {monitor.notices.value
           .get(id)
           ?.filter(({ severity }) => severity !== 'info' || !parts.some(({ replacesInfo }) => replacesInfo))
-          .filter(({ at }) => !at || definition?.isSubpatch)
+          .filter(({ at }) => !at || definition?.isSubpatch || !inputs.includes(at.input))
           .slice(0, MAX_ROWS)
           .map((notice) => (
             <NoticeRow {...notice} />

@@ -112,6 +112,12 @@ export class Session {
     return this.#readOnlyReason === undefined;
   }
 
+  /** Returns whether the patch cannot be edited just now, and if so tells the user why. */
+  refuseIfReadOnly(): boolean {
+    if (this.#readOnlyReason) say('info', this.#readOnlyReason);
+    return this.#readOnlyReason !== undefined;
+  }
+
   /** The patch, with the edits of others that have arrived and were yet to be read. */
   latest(): Patch {
     this.#shared?.history.catchUp();
@@ -120,14 +126,14 @@ export class Session {
 
   /** An edit that is refused changes nothing, and the user is told why. */
   edit(edit: Edit, gesture?: Gesture): void {
-    if (!this.#refuseIfReadOnly()) this.#apply(edit, gesture);
+    if (!this.refuseIfReadOnly()) this.#apply(edit, gesture);
   }
 
   /** Applies an edit, and selects the nodes whose ids it returns, unless the edit is refused. */
-  editAndSelect(edit: (patch: Patch) => string[]): void {
+  editAndSelect(edit: (patch: Patch) => string[], gesture?: Gesture): void {
     const before = this.patch.value;
     let ids: string[] = [];
-    this.edit((patch) => (ids = edit(patch)));
+    this.edit((patch) => (ids = edit(patch)), gesture);
     if (this.patch.value !== before) this.select(ids);
   }
 
@@ -136,7 +142,7 @@ export class Session {
    * refused.
    */
   restore(version: Patch): boolean {
-    if (this.#refuseIfReadOnly()) return false;
+    if (this.refuseIfReadOnly()) return false;
     this.storeLive(this.show.performed());
     this.#autosave.versionNextChange();
     // Live values would hide the version's own.
@@ -147,11 +153,11 @@ export class Session {
   }
 
   undo(): void {
-    if (!this.#refuseIfReadOnly()) this.#history.undo();
+    if (!this.refuseIfReadOnly()) this.#history.undo();
   }
 
   redo(): void {
-    if (!this.#refuseIfReadOnly()) this.#history.redo();
+    if (!this.refuseIfReadOnly()) this.#history.redo();
   }
 
   lock(locked: boolean): void {
@@ -228,11 +234,6 @@ export class Session {
 
   get #readOnlyReason(): string | undefined {
     return this.locked.value ? 'The patch is locked while Show mode is on.' : this.sharedLockReason.value;
-  }
-
-  #refuseIfReadOnly(): boolean {
-    if (this.#readOnlyReason) say('info', this.#readOnlyReason);
-    return this.#readOnlyReason !== undefined;
   }
 
   /**

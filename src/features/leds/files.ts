@@ -4,6 +4,8 @@ import {
   assetOf,
   nodeHolding,
   unopenedKind,
+  baseName,
+  listed,
   type FileNode,
   type FileKind,
   type Claim,
@@ -18,7 +20,10 @@ import { FOREIGN_FILES } from './layouts/read/foreign';
 import { isObj } from './layouts/read/obj';
 
 const LAYOUT_NODE = 'layout/file';
+const SHOW_FILE = 'xlights_rgbeffects.xml';
 const NETWORKS_FILE = 'xlights_networks.xml';
+/** A cell that is longer than this is a sentence. */
+const LONGEST_CELL = 40;
 const NUMBER = /^[-+−]?[\d.,]*\d(e[-+]?\d+)?(mm)?$/i;
 
 /** Whether one of the first lines has two numbers in cells of their own, or is a header with x and y. */
@@ -33,7 +38,11 @@ function looksLikeTable(text: string): boolean {
       const isHeader = [/^(pos|mid)? ?[xu]( ?mm)?$/i, /^(pos|mid)? ?[yvz]( ?mm)?$/i].every((axis) =>
         (/posx/i.test(line) ? words : cells).some((cell) => axis.test(cell)),
       );
-      return isHeader || numbersIn(cells) > 1 || (numbersIn(words) > 1 && 2 * numbersIn(words) > words.length);
+      const isRow =
+        numbersIn(cells) > 1 &&
+        3 * numbersIn(cells) >= cells.filter(Boolean).length &&
+        cells.every(({ length }) => length <= LONGEST_CELL);
+      return isHeader || isRow || (numbersIn(words) > 1 && 2 * numbersIn(words) > words.length);
     });
 }
 
@@ -51,12 +60,15 @@ function claimLayout({ text, start }: FileSample): Claim {
   return isPoints || /\bpixelCount\b/.test(text) || looksLikeTable(text) ? 'maybe' : text ? 'last' : undefined;
 }
 
+const isNetworksFile = ({ text }: FileSample): boolean => /^\s*(<\?xml[^>]*>\s*)?<Networks\b/.test(text);
+
 /** A show is stored with its list of controllers, which gives the order of its channels. */
 async function withShowFolder(file: FileSample, context: ReadingContext): Promise<{ content: Blob; notes: string[] }> {
   if (!file.text.includes('<xrgb')) return { content: file.content, notes: [] };
-  const networks = await context.takeNamed(file, NETWORKS_FILE);
+  const networks = (await context.takeNamed(file, NETWORKS_FILE)) ?? context.givenWith(file).find(isNetworksFile);
+  if (networks) context.take([networks]);
   // A show's folder also holds its sequences, backups and pictures.
-  const others = folderOf(file.path) ? context.givenWith(file) : [];
+  const others = folderOf(file.path) && baseName(file.path).toLowerCase() === SHOW_FILE ? context.givenWith(file) : [];
   context.take(others);
   const textOf = async ({ content }: IncomingFile): Promise<string> => {
     checkSize(content.size, file.path);
@@ -66,7 +78,9 @@ async function withShowFolder(file: FileSample, context: ReadingContext): Promis
     content: networks ? new Blob([await textOf(file), await textOf(networks)]) : file.content,
     notes:
       others.length > 0
-        ? [`Only the show’s layout was read, and not the ${counted(others.length, 'other file')} in its folder.`]
+        ? [
+            `Only the show’s layout was read, and not the ${counted(others.length, 'other file')} in its folder: ${listed(others.map(({ path }) => baseName(path)))}.`,
+          ]
         : [],
   };
 }
@@ -92,6 +106,7 @@ async function readLayoutFile(file: FileSample, context: ReadingContext): Promis
 export const ledsFiles: readonly FileKind[] = [
   { media: 'layout', noun: 'an LED layout', claim: claimLayout, read: readLayoutFile },
   ...FOREIGN_FILES.map(({ noun, advice, matches }) => unopenedKind(noun, advice, ({ text }) => matches(text))),
+  unopenedKind('the list of an xLights show’s controllers', `Give it together with ${SHOW_FILE}.`, isNetworksFile),
   unopenedKind('a spreadsheet', 'If it holds a layout, save it as CSV.', ({ format }) =>
     /^(xls[xm]|ods|numbers)$/.test(format.ext),
   ),

@@ -149,14 +149,11 @@ function readWebp(buffer: ArrayBuffer): AnimationData | undefined {
   return frames.length > 0 ? { size: [uint24(24) + 1, uint24(27) + 1], frames } : undefined;
 }
 
+const HAS_ALPHA = 0x10;
+
 function stillWebp(size: Uint8Array<ArrayBuffer>, chunks: Uint8Array<ArrayBuffer>): Blob {
-  const HAS_ALPHA = 0x10;
-  return new Blob([
-    'RIFF',
-    Uint32Array.of(22 + chunks.length),
-    'WEBPVP8X',
-    Uint32Array.of(10, HAS_ALPHA),
-    size,
-    chunks,
-  ]);
+  // Firefox tells the format from a blob's first part alone, so the signature is not split.
+  const signature = Uint8Array.from('RIFF....WEBPVP8X', (letter) => letter.charCodeAt(0));
+  new DataView(signature.buffer).setUint32(4, 22 + chunks.length, true);
+  return new Blob([signature, Uint32Array.of(10, HAS_ALPHA), size, chunks]);
 }

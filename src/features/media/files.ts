@@ -23,6 +23,8 @@ const IMAGE = /^(png|apng|jpg|gif|webp|avif|bmp|ico)$/;
 
 /** Two numbered pictures are more likely two stills. */
 const SHORTEST_SEQUENCE = 3;
+/** A camera numbers its photographs too, so up to this many JPEGs could be either. */
+const MOST_PHOTOGRAPHS = 100;
 
 const isImage = ({ format, text }: FileSample): boolean => IMAGE.test(format.ext) || isSvg(text.slice(0, 100_000));
 
@@ -45,6 +47,14 @@ function sequenceOf(file: FileSample, context: ReadingContext): { frames: FileSa
 async function readSequence(file: FileSample, context: ReadingContext): Promise<FileNode | undefined> {
   const { frames, missing = 0 } = sequenceOf(file, context) ?? {};
   if (!frames) return undefined;
+  if (file.format.ext === 'jpg' && frames.length <= MOST_PHOTOGRAPHS && context.accepts('image')) {
+    const message = `${file.path} is the first of ${frames.length} numbered pictures.`;
+    const options = [
+      { id: 'clip', label: 'Play them as one clip' },
+      { id: 'stills', label: 'Open each as a picture' },
+    ];
+    if ((await context.ask({ message, options, usual: 'clip' })) === 'stills') return undefined;
+  }
   context.take(frames);
   const name = `${stemOf(file.path).replace(/[\s._-]*\d+$/, '') || baseName(folderOf(file.path).slice(0, -1)) || 'Frames'}.zip`;
   const content = await writeZip(frames.map(({ path, content: frame }) => [baseName(path), frame] as const));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { fileKinds } from '../../../src/apps/file-kinds';
@@ -149,6 +149,32 @@ test('a show’s folder gives the show alone, and says so', async () => {
   expect(nodes).toMatchObject([
     { path: 's/xlights_rgbeffects.xml', notes: [expect.stringContaining('2 other files')] },
   ]);
+});
+
+test('a show under another name leaves its neighbours to open, and finds its controllers by their content', async () => {
+  const { nodes, refusals } = await open({
+    's/porch.xml': SHOW,
+    's/net.xml': '<Networks></Networks>',
+    's/house.png': png,
+  });
+  expect([nodes.map(({ path }) => path), refusals]).toEqual([['s/porch.xml', 's/house.png'], []]);
+  await expect(one({ 'net.xml': '<Networks></Networks>' })).rejects.toThrow('xlights_rgbeffects.xml');
+});
+
+test('a few numbered photographs may be stills, so the user is asked once', async () => {
+  const jpeg = hex('ffd8ffe000104a46494600');
+  const asked = [];
+  const ask = async ({ message }) => (asked.push(message), 'stills');
+  const { nodes } = await open({ 'IMG_1.jpg': jpeg, 'IMG_2.jpg': jpeg, 'IMG_3.jpg': jpeg, 'IMG_4.jpg': jpeg }, { ask });
+  expect(nodes.map(({ node }) => node.type)).toEqual(Array(4).fill('input/image'));
+  expect(asked).toHaveLength(1);
+});
+
+test('neither prose with numbers in it nor a glTF with labels is taken for a layout', async () => {
+  const prose = 'The lights were hung by the whole crew over the two winters of, 2019, 2020, and are still there.';
+  await expect(one({ README: prose })).rejects.toThrow('does not open');
+  const nodes = [{ children: [1], extras: { label: 'arm' } }, {}];
+  expect((await one({ 'arm.gltf': gltf({ nodes }) })).node.type).toBe('scene/model');
 });
 
 test('an export says what each channel reads, and a channel with nothing to read is named', async () => {

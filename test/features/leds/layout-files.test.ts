@@ -139,6 +139,7 @@ test('a reading that may not be what was meant has a note', () => {
 
 test.each([
   ['grid', '\t0\t1\t\t\n5\t4\t3\t2\t6', ['0 1 0 0', '1 2 0 0', '2 3 1 0', '3 2 1 0', '4 1 1 0', '5 0 1 0', '6 4 1 0']],
+  ['grid', '2026-03-01\n0.0,,1.0\n,2e0,', ['0 0 0 0', '1 2 0 0', '2 1 1 0']],
   ['grid', 'My panel;;\r\n0;-1;1\r\n;2;', ['0 0 0 0', '1 2 0 0', '2 1 1 0']],
   [
     'placement',
@@ -160,6 +161,11 @@ test.each([
   ['keyed', '{"3":[0,1,4],"0":[1,2,3]}', ['0 1 2 3', '3 0 1 4']],
 ])('a %s is read from %j', (format, content, expected) => {
   expect([read(content).format, rows(content)]).toEqual([format, expected]);
+});
+
+test('a grid with a slip in one cell names that cell', () => {
+  const bytes = new TextEncoder().encode(',0,1,\n5,4,3,2\n,6,7a,');
+  expect(() => readLayout(bytes, 'f')).toThrow('f row 3, column 3');
 });
 
 test('a table that could be a grid or coordinates is read only as it is told to be', () => {

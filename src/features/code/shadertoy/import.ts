@@ -249,7 +249,8 @@ function guessChannels(toy: ToyBuilder): void {
   const tabs = (Object.keys(PASS_TABS) as PassTab[]).filter((tab) => toy.params[tab]?.trim());
   const buffers = tabs.filter((tab) => tab.startsWith('buffer'));
   const guesses: string[] = [];
-  for (const tab of tabs) {
+  // The Image tab's guess matters most, and a long note is cut short.
+  for (const tab of tabs.toSorted((a, b) => Number(b === 'code') - Number(a === 'code'))) {
     const code = `${toy.params.common ?? ''}\n${toy.params[tab]}`;
     const flat = toy.channelsOf(tab).filter((channel) => !looksLikeCube(code, channel));
     for (const channel of toy.channelsOf(tab)) {
@@ -267,13 +268,13 @@ function guessChannels(toy: ToyBuilder): void {
       const isWired = source === 'wire' || source === 'panorama';
       if (isWired && tabs.length === 1) toy.pictureInputs.push(channelPort(tab, channel));
       guesses.push(
-        `${channelTitle(tab, channel)} reads ${isWired ? `the ${source === 'wire' ? 'picture' : source} that is wired to it` : source}`,
+        `${tabs.length > 1 ? `in ${PASS_TABS[tab]}, ` : ''}iChannel${channel} reads ${isWired ? `the ${source === 'wire' ? 'picture' : source} that is wired to it` : source}`,
       );
     }
   }
   if (guesses.length > 0)
     toy.notes.push(
-      `Its code does not say what its channels read, so this is a guess: ${guesses.join('; ')}. If it had other tabs, give them with it. Each channel can be changed on the node.`,
+      `Its code does not say what its channels read, so this is a guess: ${guesses.join('; ')}. ${tabs.length > 1 ? '' : 'If it had other tabs, give them with it. '}Each channel can be changed on the node.`,
     );
 }
 

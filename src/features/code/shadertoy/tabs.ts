@@ -65,6 +65,7 @@ export function channelInputs(tab: PassTab, channel: number): Ports {
   const port = channelPort(tab, channel);
   const name = `iChannel${channel}`;
   const title = channelTitle(tab, channel);
+  const socketTitle = title.replace(/^Buffer (.)/, '$1:');
   const inTab = { tab: [PASS_TABS[tab]] };
   const from = (...sources: ChannelSource[]): PortOptions['only'] => ({ [`${port}Source`]: sources });
   return {
@@ -76,11 +77,11 @@ export function channelInputs(tab: PassTab, channel: number): Ports {
     },
     [port]: {
       ...field(`What ${title} reads. For sound, wire a spectrum here.`, { only: from('wire', 'panorama', 'sound') }),
-      title,
+      title: socketTitle,
     },
     [`${port}Waveform`]: {
       ...field(`The waveform that ${title} reads.`, { default: '#808080', only: from('sound') }),
-      title: `${title} waveform`,
+      title: `${socketTitle} waveform`,
     },
     [`${port}File`]: {
       ...asset(`The picture that ${title} reads, at its own size.`, 'image'),

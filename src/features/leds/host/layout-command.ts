@@ -3,23 +3,10 @@ import type { FileKind, NewAsset } from '../../../core/files/kind';
 import { openPath } from '../../../core/host/open-path';
 import { printable } from '../../../core/host/terminal';
 import { counted } from '../../../core/node/names';
-import { readLayout, type LayoutFile } from '../layouts/read';
+import { readLayout } from '../layouts/read';
 import { boxOf } from '../layouts/read/axes';
+import { FORMAT_NAMES } from '../layouts/read/formats';
 import type { LayoutOptions } from '../layouts/read/options';
-
-const FORMATS: Record<LayoutFile['format'], string> = {
-  csv: 'table',
-  pixelblaze: 'Pixelblaze map',
-  opc: 'OPC layout',
-  wled: 'WLED ledmap',
-  xlights: 'xLights',
-  grid: 'grid of indices',
-  placement: 'circuit board',
-  keyed: 'points by index',
-  screenmap: 'FastLED ScreenMap',
-  obj: 'OBJ',
-  ply: 'PLY',
-};
 
 interface Options {
   json?: boolean;
@@ -44,7 +31,9 @@ export async function showLayout(
   if (json) console.log(JSON.stringify({ format, count, slots, leds, models }));
   else {
     const gaps = slots > count ? ` in ${slots} slots` : '';
-    console.log(printable(`${path}: ${FORMATS[format]}, ${count} ${count === 1 ? 'LED' : 'LEDs'}${gaps}, ${up} up`));
+    console.log(
+      printable(`${path}: ${FORMAT_NAMES[format]}, ${count} ${count === 1 ? 'LED' : 'LEDs'}${gaps}, ${up} up`),
+    );
     const { low, high } = boxOf(leds);
     for (const axis of [0, 1, 2] as const) console.log(`  ${'xyz'[axis]} from ${low[axis]} to ${high[axis]}`);
     for (const { name, kind, first, count: own } of models ?? [])

@@ -37,23 +37,28 @@ export function ShowModels({ session, id }: { session: Session; id: string }): V
     session.edit((patch) => setParam(patch, id, 'models', (listsLeftOut ? leftOut : chosen).join('\n') || undefined));
   };
   return (
-    <div class="show-models" role="group" aria-label="Models of the show">
-      {models
-        .toSorted((a, b) => Number(b.hasPixels) - Number(a.hasPixels))
-        .map((model) => (
-          <label key={model.name} title={model.kind}>
-            <input
-              type="checkbox"
-              checked={model.first !== undefined}
-              disabled={model.count === 0 || session.locked.value}
-              onClick={(event) => (event.preventDefault(), toggle(model))}
-            />
-            <span class="grow">{model.name}</span>
-            <small>
-              {model.count === 0 ? 'no pixels' : counted(model.count, model.hasPixels ? 'pixel' : 'string')}
-            </small>
-          </label>
-        ))}
-    </div>
+    <>
+      <h3>
+        {models.filter(({ first }) => first !== undefined).length} of {models.length} models
+      </h3>
+      <div class="show-models" role="group" aria-label="Models of the show">
+        {models
+          .toSorted((a, b) => Number(b.hasPixels) - Number(a.hasPixels))
+          .map((model) => (
+            <label key={model.name} title={model.kind}>
+              <input
+                type="checkbox"
+                checked={model.first !== undefined}
+                disabled={model.count === 0 || session.locked.value}
+                onClick={(event) => (event.preventDefault(), toggle(model))}
+              />
+              <span class="grow">{model.name}</span>
+              <small>
+                {model.count === 0 ? 'no pixels' : counted(model.count, model.hasPixels ? 'pixel' : 'string')}
+              </small>
+            </label>
+          ))}
+      </div>
+    </>
   );
 }

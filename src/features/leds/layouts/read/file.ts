@@ -3,22 +3,10 @@ import type { Vector } from '../../../../core/node/values';
 import { megabytes } from '../../../../core/patch/limits';
 import { Refusal } from '../../../../core/patch/refusal';
 import { MOST_LEDS } from '../layout';
+import type { Format } from './formats';
 import type { Up } from './options';
 
 export const MOST_LAYOUT_BYTES = 64 * 1024 * 1024;
-
-type Format =
-  | 'csv'
-  | 'grid'
-  | 'placement'
-  | 'pixelblaze'
-  | 'opc'
-  | 'keyed'
-  | 'screenmap'
-  | 'wled'
-  | 'xlights'
-  | 'obj'
-  | 'ply';
 
 /** One of the models of an xLights show. */
 export interface ShowModel {

@@ -186,12 +186,12 @@ function joinModels(
     };
   });
   const notes = [
+    new Set(runs.map(({ base }) => base)).size > 1 &&
+      'Its controllers and universes were put in the order of their names. For the true order, give xlights_networks.xml with it.',
     ...leftOutNotes(models),
     overlapping.size > 0 &&
       `These share channels with an earlier model, and were put after it: ${listed([...overlapping])}.`,
     hasUnusedChannels && 'Channels that no chosen model uses were closed up.',
-    new Set(runs.map(({ base }) => base)).size > 1 &&
-      'Its controllers and universes were put in the order of their names. For the true order, give xlights_networks.xml with it.',
   ];
   return { format: 'xlights', leds, up: 'y', models, notes: notes.filter((note) => note !== false) };
 }
