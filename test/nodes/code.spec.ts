@@ -69,7 +69,7 @@ test('an ISF shader gets each type of input, and its pictures the right way up',
     void main() { gl_FragColor = rows[int(gl_FragCoord.x)]; }`;
   const header = { INPUTS, IMPORTED: { logo: { PATH: 'logo.png' } }, PASSES: [{ TARGET: 'all', FLOAT: true }] };
   const logo = Object.assign(new PNG({ width: 1, height: 2 }), { data: Buffer.from([255, 0, 0, 255, 0, 0, 255, 255]) });
-  const own = isf(header, body, { logo: 'logo.png' }, { inputImage: 'ramp.out', bands: 'ramp.out' });
+  const own = isf(header, body, { logo: 'logo.png', reading: 'legacy' }, { inputImage: 'ramp.out', bands: 'ramp.out' });
   await lab.open(patchOf({ ramp, own }, 'own.out', stage), { assets: { 'logo.png': PNG.sync.write(logo) } });
   await lab.call('preload');
   await lab.step(2);

@@ -61,9 +61,9 @@ test('an image follows its file to one of another shape, and to none', async ({ 
 });
 
 for (const [type, good, file, message] of [
-  ['input/image', 'quarters.png', 'notes.txt', '"notes.txt" is not an image'],
+  ['input/image', 'quarters.png', 'notes.txt', '"notes.txt" is damaged, or is not an image'],
   ['input/image', 'quarters.png', 'lost.png', 'no asset lost.png'],
-  ['input/video', 'counter.webm', 'cut.webm', '"cut.webm" is not a video'],
+  ['input/video', 'counter.webm', 'cut.webm', '"cut.webm" is damaged, or is not a video'],
   ['input/video', 'counter.webm', 'lost.webm', 'no asset lost.webm'],
 ]) {
   test(`${file} is a message on ${type}, until a good file is chosen`, async ({ lab }) => {

@@ -172,7 +172,7 @@ test('a model is fitted and drawn, and a bad one is a message on its node that f
   expect([0, 0.7, 1.3].map((x) => at(picture, x, 0.2)[3])).toEqual([1, 1, 0]);
   for (const [file, cause] of [
     ['cut.gltf', 'is damaged'],
-    ['linked.gltf', 'needs another file'],
+    ['linked.gltf', 'needs the file'],
     ['huge.gltf', 'too many'],
   ]) {
     await lab.set('model', { file });

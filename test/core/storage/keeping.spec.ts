@@ -6,7 +6,7 @@ test('a bad file gives one message and leaves the open patch as it was', async (
   await editor.open(PAIR);
   for (const [content, message] of [
     [JSON.stringify(PAIR).slice(0, 90), 'bad.json is cut short'],
-    ['{"last_node_id": 3}', 'bad.json is not a Fieldwork patch'],
+    ['{"last_node_id": 3}', 'bad.json is JSON of an unknown kind'],
     [{ ...PAIR, version: 99 }, 'bad.json was saved by a newer Fieldwork'],
   ]) {
     await editor.offer(content, 'bad.json');

@@ -103,7 +103,7 @@ test('each dropped file becomes the right thing, and an exported picture opens a
   for (const [content, name, type] of [
     [PNG.sync.write(red), 'red.png', 'image/png'],
     [readFileSync('test/fixtures/counter.webm'), 'counter.webm', 'video/webm'],
-    ['RIFF', 'song.wav', 'audio/wav'],
+    [readFileSync('src/editor/help/examples/media/loop.mp3'), 'song.mp3', 'audio/mpeg'],
     ['x,y,z\n0,0,0\n1,0,0\n', 'pair.csv', 'text/csv'],
   ]) {
     await drop(page, content, name, type);
