@@ -9,7 +9,19 @@ import { THUMBNAIL } from '../src/features/library/ui/thumbnail-size';
 /** Long enough for particles and trails to have spread. */
 const FRAMES = '200';
 /** Frame counts for the examples that take longer to look their best. */
-const FRAMES_BY_EXAMPLE: Record<string, string> = { galaxy: '900', garden: '3420', 'flock-in-sculpture': '2100' };
+const FRAMES_BY_EXAMPLE: Record<string, string> = {
+  reliquary: '1',
+  nebula: '1',
+  neon: '1',
+  breath: '1',
+  constellation: '360',
+  coral: '300',
+  dust: '300',
+  silk: '420',
+  galaxy: '900',
+  garden: '3420',
+  'flock-in-sculpture': '2100',
+};
 
 const pathOf = (name: string): string => `src/features/library/ui/thumbnails/${name}.webp`;
 const examples = readdirSync('patches').flatMap((file) => (file.endsWith('.json') ? basename(file, '.json') : []));

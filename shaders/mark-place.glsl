@@ -1,13 +1,5 @@
 // The vertex stage of a scatter: where one point's mark lies on the target.
 
-// `size` is its width in field units. Only a streak, a dart or a rectangle has a tail, which lies this far from its head.
-struct Mark {
-  vec2 head;
-  vec2 tail;
-  float size;
-  vec4 colour;
-};
-
 // In the target's pixels: `markPlace` is the head and the direction, and `markSize` the width and length. An additive
 // dot has only `markPlace`: its head, and then its radius or, if it is too small to have one, its area.
 flat out vec4 markPlace;

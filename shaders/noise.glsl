@@ -1,4 +1,5 @@
-// Noise in three dimensions that changes in place. `loop` runs from 0 to 1, and the noise is the same at both.
+// Noise in three dimensions that changes in place. `loop` is its time, which has two axes so that it can go round a
+// circle. Each runs from 0 to 1, and the noise is the same at both ends.
 
 // A rotation that leaves no lattice axis along, or square to, any axis of the field, which hides the grid.
 const mat3 NOISE_SKEW = mat3(145.0, 52.0, 164.0, -140.0, -89.0, 152.0, 100.0, -200.0, -25.0) / 225.0;
@@ -22,18 +23,19 @@ uvec4 noiseBytes(uint key) {
   return uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u;
 }
 
-// Four numbers that oscillate between -1 and 1, each a whole number of times in a loop, from 16 to 47.
-vec4 noiseSwing(uint key, float loop) {
+// Four numbers that oscillate between -1 and 1, each a whole number of times along an axis: 16 to 47 along x.
+vec4 noiseSwing(uint key, vec2 loop) {
   uvec4 bytes = noiseBytes(key);
   // Counted in 2^-32 of a cycle, so that it wraps by itself.
-  uvec4 cycle = (bytes << 24) + ((bytes & 31u) + 16u) * (uint(loop * 16777216.0) << 8) + 0x80000000u;
+  uvec4 cycle = (bytes << 24) + ((bytes & 31u) + 16u) * (uint(loop.x * 16777216.0) << 8) + 0x80000000u;
+  cycle += ((bytes.yzwx >> 1) - 64u) * (uint(loop.y * 16777216.0) << 8);
   vec4 along = vec4(ivec4(cycle));
   return along * (8.0 / 4294967296.0 - 16.0 / 4294967296.0 / 4294967296.0 * abs(along));
 }
 
 // A corner's slope and height. The height keeps lattice points from standing still at zero, and the three rows are
 // orthogonal, which gives three uncorrelated channels for one hash.
-vec3 noiseCorner(uint key, vec3 offset, float loop) {
+vec3 noiseCorner(uint key, vec3 offset, vec2 loop) {
   vec4 swing = noiseSwing(key, loop);
   vec4 to = vec4(offset, 0.3);
   return vec3(
@@ -44,7 +46,7 @@ vec3 noiseCorner(uint key, vec3 offset, float loop) {
 }
 
 // The two corners at the ends of a lattice edge along x, blended.
-vec3 noiseEdge(uint key, vec3 offset, float blend, float loop) {
+vec3 noiseEdge(uint key, vec3 offset, float blend, vec2 loop) {
   return mix(
     noiseCorner(key, offset, loop),
     noiseCorner(key + NOISE_STRIDES.x, offset - vec3(1.0, 0.0, 0.0), loop),
@@ -53,7 +55,7 @@ vec3 noiseEdge(uint key, vec3 offset, float blend, float loop) {
 }
 
 // Gradient noise, centred on zero, with a standard deviation of about 0.3.
-vec3 gradientNoise(vec3 p, float seed, float loop) {
+vec3 gradientNoise(vec3 p, float seed, vec2 loop) {
   p = NOISE_SKEW * p + 0.37;
   uint key = noiseKey(floor(p), seed);
   vec3 within = fract(p);
@@ -73,7 +75,7 @@ vec3 gradientNoise(vec3 p, float seed, float loop) {
 }
 
 // A sum of octaves, as strong as one at any roughness. Detail finer than `pixel` is left out, as it would only sparkle.
-vec3 fractalNoise(vec3 p, float seed, float loop, int octaves, float roughness, float pixel) {
+vec3 fractalNoise(vec3 p, float seed, vec2 loop, int octaves, float roughness, float pixel) {
   vec3 sum = vec3(0.0);
   float power = 0.0;
   float weight = 1.0;
@@ -104,7 +106,7 @@ struct NoiseCell {
   uint neighbourKey;
 };
 
-NoiseCell cellularNoise(vec3 p, float seed, float loop) {
+NoiseCell cellularNoise(vec3 p, float seed, vec2 loop) {
   p = NOISE_SKEW * p + 0.37;
   uint home = noiseKey(floor(p), seed);
   vec3 toMiddle = 0.5 - fract(p);

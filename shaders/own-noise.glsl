@@ -18,7 +18,7 @@ float plainNoise(vec3 p) {
     vec3 beyond = vec3(ivec3(crossed, crossed >> 1, crossed >> 2) & 1);
     vec3 weights = mix(1.0 - share, share, beyond);
     float weight = weights.x * weights.y * weights.z;
-    sum += weight * gradientNoise(within + beyond * across, 0.0, 0.0).x;
+    sum += weight * gradientNoise(within + beyond * across, 0.0, vec2(0.0)).x;
     power += weight * weight;
     crossed = (crossed - 1) & seams;
   } while (crossed != seams);

@@ -5,6 +5,10 @@ float luma(vec3 colour) {
   return dot(colour, vec3(0.2126, 0.7152, 0.0722));
 }
 
+float largest(vec3 parts) {
+  return max(parts.x, max(parts.y, parts.z));
+}
+
 // A colour as one number: how bright it looks over black.
 float level(vec4 colour) {
   return luma(colour.rgb) * colour.a;

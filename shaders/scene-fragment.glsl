@@ -41,17 +41,23 @@ vec4 painted() {
 }
 
 vec4 shown(vec4 light) {
-#ifndef UNLIT
+#if !defined(UNLIT) && !defined(FULL_LIGHT)
   // Bright light bends towards white instead of clipping, and everything below the knee is left exact.
   const float KNEE = 0.7;
   vec3 over = max(light.rgb - KNEE, 0.0);
   light.rgb += over / (1.0 + over / (1.0 - KNEE)) - over;
 #endif
-  vec3 colour = sRGBTransferOETF(max(light, 0.0)).rgb;
+  vec3 colour = sRGBTransferOETF(clamp(light, 0.0, 1e4)).rgb;
   float clear = exp(-skyFog * skyFog * dot(sceneEye, sceneEye));
 #ifdef ADDED
   return vec4(colour * clear, light.a);
 #else
-  return vec4(mix(skyAt(normalize(sceneEye)) + grain(), colour, clear), light.a);
+  #ifdef SKY_FIELD
+  // Fog takes the sky's colours, but not its details.
+  vec3 air = toShown(surroundingLight(skySharp, skyBlurred, normalize(sceneEye), 0.5 * sqrt(clear)));
+#else
+  vec3 air = skyAt(normalize(sceneEye));
+#endif
+  return vec4(mix(air + grain(), colour, clear), light.a);
 #endif
 }

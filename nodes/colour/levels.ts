@@ -2,7 +2,7 @@ import { defineField, field, number } from '../../src/core/node';
 
 export default defineField({
   doc: 'Stretches the tones between a black point and a white point, and clips the rest.',
-  aliases: ['gamma', 'range', 'remap', 'clamp', 'grade'],
+  aliases: ['gamma', 'range', 'remap', 'clamp'],
   inputs: {
     source: field('What to adjust.'),
     black: number('The tone that becomes darkest.', { default: 0 }),

@@ -8,6 +8,7 @@ export default defineField({
     b: field('What shows at 1.', { default: '#ffffff', idleAt: { amount: 0 } }),
     amount: number('How far towards b.', { default: 0.5, min: 0, max: 1, socket: true }),
   },
+  keepsDistance: true,
   glsl: ({ a, b, amount }, { once }) =>
     `unpremultiply(${once('vec4', `premultiply(${a('p')}) * (1.0 - ${amount})`)} + ${once('vec4', `premultiply(${b('p')}) * ${amount}`)})`,
 });

@@ -56,7 +56,7 @@ const CUSTOM = { ramp: ['custom'] };
 
 export default defineField({
   doc: 'Colours a field by its brightness, along a ramp of colours.',
-  aliases: ['gradient map', 'ramp', 'lookup', 'lut', 'colourise', 'colorize', 'false colour', 'duotone'],
+  aliases: ['gradient map', 'ramp', 'lookup', 'colourise', 'colorize', 'false colour', 'duotone'],
   inputs: {
     source: field('What to colour.'),
     ramp: choice('The colours, from dark to bright; pearl and spectrum repeat without a seam.', [

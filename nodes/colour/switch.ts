@@ -26,6 +26,7 @@ export default defineField({
     }),
     count: count('How many fields take turns.', { default: 4, min: 2, max: 4 }),
   },
+  keepsDistance: true,
   glsl: ({ a, b, c, d, index, count: length }) => {
     const branches = [a, b, c, d]
       .slice(0, length)

@@ -39,7 +39,7 @@ function forceGlsl(inputs: InputGlsl<typeof ports>): string {
 
 export default defineRule({
   doc: 'Makes any field a force in three dimensions.',
-  aliases: ['turbulence', 'curl noise', 'force field', 'stir', 'flow'],
+  aliases: ['turbulence', 'force field', 'stir', 'flow'],
   inputs: ports,
   cost: 2,
   glsl: (inputs) => `

@@ -37,6 +37,7 @@ export default defineField({
   },
   uses: [geometry, waves],
   cost: 2,
+  slope: ({ kind, length }) => (kind === 'diamond' ? Math.sqrt(3) : 1) / (kind === 'angular' ? 1 : length),
   glsl: (inputs) => {
     const { kind, edges, phase } = inputs;
     const isAngular = kind === 'angular';

@@ -49,13 +49,20 @@ export default defineField({
       slider: [0, 100],
       integer: true,
     }),
-    ...motion({ speed: 0.25, period: PERIOD }),
+    ...motion({ speed: 0.25, period: PERIOD, loops: 'circle' }),
   },
   uses: [noise],
   cost: 6,
-  glsl: (inputs) => {
+  slope: ({ kind, scale, octaves, roughness }) => {
+    if (kind === 'cellular') return 2 * scale;
+    const weights = Array.from({ length: kind === 'fractal' ? octaves : 1 }, (_, octave) => roughness ** octave);
+    return (
+      (1.5 * scale * Math.hypot(...weights.map((weight, octave) => weight * 2 ** octave))) / Math.hypot(...weights)
+    );
+  },
+  glsl: (inputs, { phaseAcross }) => {
     const { kind, scale, channels } = inputs;
-    const noiseArguments = `p * ${scale}, ${inputs.seed}, fract(${inputs.phase} / ${float(PERIOD)})`;
+    const noiseArguments = `p * ${scale}, ${inputs.seed}, fract(vec2(${inputs.phase}, ${phaseAcross()}) / ${float(PERIOD)})`;
     if (kind === 'cellular') {
       return `
         NoiseCell cell = cellularNoise(${noiseArguments});

@@ -30,6 +30,7 @@ export default defineField({
   },
   uses: [geometry, waves],
   cost: 2,
+  slope: ({ frequency }) => Math.PI * Math.abs(frequency),
   glsl: (inputs, { once }) => {
     const { wave, frequency, width, colourSpread, phase } = inputs;
     const channel = (at: string): string => `${wave}Wave(${at}, ${width}, blur)`;

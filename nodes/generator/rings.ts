@@ -32,6 +32,7 @@ export default defineField({
   },
   uses: [waves],
   cost: 2,
+  slope: ({ frequency }) => Math.PI * Math.abs(frequency),
   glsl: (inputs, { once }) => {
     const { wave, frequency, width, centre, background, phase } = inputs;
     const blur = wave === 'saw' || wave === 'square' ? `(PIXEL + ${inputs.softness})` : 'PIXEL';

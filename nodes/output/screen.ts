@@ -9,7 +9,11 @@ export default defineProcess({
   kernels: [
     {
       writes: SCREEN,
-      glsl: ({ source }) => `vec4(${source('p')}.rgb * clamp(${source('p')}.a, 0.0, 1.0), 1.0)`,
+      // Only a render with alpha keeps the alpha. Light that is brighter than its own opacity makes that more opaque.
+      glsl: ({ source }) => `
+        float alpha = clamp(${source('p')}.a, 0.0, 1.0);
+        vec3 shown = ${source('p')}.rgb * alpha;
+        return vec4(shown, max(alpha, largest(shown)));`,
     },
   ],
 });

@@ -19,12 +19,14 @@ import {
 const share = { default: 0, min: 0, max: 1 };
 const lightOnly = { mode: ['light'] };
 const rectanglesOnly = { only: { style: ['rectangles'] } };
+const turnedOnly = { only: { style: ['rectangles', 'pictures'] } };
 const STYLES = [
   ['dots', 'dot'],
   ['sprites', 'soft'],
   ['streaks', 'streak'],
   ['darts', 'dart'],
   ['rectangles', 'rectangle'],
+  ['pictures', 'picture'],
 ] as const;
 
 /** Returns GLSL for the share of a trail that remains after one step. */
@@ -39,7 +41,12 @@ const ports = {
     'streaks',
     'darts',
     'rectangles',
+    'pictures',
   ]),
+  picture: field('What each shows: the square from -1 to 1 of this, in the point’s colour.', {
+    default: '#ffffff',
+    only: { style: ['pictures'] },
+  }),
   mode: choice(
     'Whether they add up as light, or the nearer hide the further. Solids are smoothest at double resolution.',
     ['light', 'solid'],
@@ -71,8 +78,8 @@ const ports = {
     curve: 'log',
     ...rectanglesOnly,
   }),
-  angle: angle('How far a rectangle is turned, anticlockwise.', rectanglesOnly),
-  aim: toggle('Also turns each rectangle the way that its point is moving.', { default: false, ...rectanglesOnly }),
+  angle: angle('How far each is turned, anticlockwise.', turnedOnly),
+  aim: toggle('Also turns each the way that its point is moving.', { default: false, ...turnedOnly }),
   brightness: number('How bright they are. Where many meet, they burn towards white.', {
     default: 2,
     min: 0,
@@ -101,9 +108,14 @@ const ports = {
 
 type Inputs = InputGlsl<typeof ports>;
 
-function rectangle({ size, aspect, angleTurn, aim }: Inputs): string {
+function facing({ angleTurn, aim }: Inputs): string {
   return `vec2 way = ${aim} ? normalize(point.velocity.xy + vec2(1e-9, 0.0)) : vec2(1.0, 0.0);
-    way = mat2(way, -way.y, way.x) * ${angleTurn};
+    way = mat2(way, -way.y, way.x) * ${angleTurn};`;
+}
+
+function rectangle(inputs: Inputs): string {
+  const { size, aspect } = inputs;
+  return `${facing(inputs)}
     // The mark's tail lies along its longer side.
     vec2 sides = ${size} * point.size * vec2(1.0, 1.0 / ${aspect});
     vec2 tail = sides.x >= sides.y ? way * sides.x : vec2(-way.y, way.x) * sides.y;
@@ -113,6 +125,9 @@ function rectangle({ size, aspect, angleTurn, aim }: Inputs): string {
 function markShape(inputs: Inputs): string {
   if (inputs.style === 'rectangles') return rectangle(inputs);
   const { style, length, size, flap } = inputs;
+  if (style === 'pictures')
+    return `${facing(inputs)}
+    return Mark(p.xy, way, ${size} * point.size, light);`;
   if (style !== 'darts') {
     return `// A streak reaches no further back than the point's birth.
     return Mark(p.xy, -point.velocity.xy * min(${length}, point.age), ${size} * point.size, light);`;
@@ -151,17 +166,23 @@ function compositeSolids({ onto }: Inputs, drawn: string): string {
 }
 
 export default defineProcess({
-  doc: 'Draws points as dots, soft sprites, streaks, darts or rectangles: as light with trails, or as solids.',
+  doc: 'Draws points as dots, soft sprites, streaks, darts, rectangles or pictures: as light with trails, or as solids.',
   aliases: ['render points', 'sprites', 'streaks', 'show particles', 'plot', 'birds', 'arrows', 'squares', 'confetti'],
   inputs: ports,
   outputs: { out: output('field', 'The picture.') },
   buffers: (settings, stage) => ({
+    sprite: { size: [256, 256], precision: 'half', filter: 'mipmap' },
     light: {
       ...stageBuffer({ ...settings, edges: 'transparent' }, stage),
       ...(settings.mode === 'solid' ? { precision: 'byte', depth: true } : { state: true, blended: true }),
     },
   }),
   kernels: [
+    {
+      writes: 'sprite',
+      only: { style: ['pictures'] },
+      glsl: ({ picture }) => `premultiply(${picture('vec3(p.xy / STAGE, 0.0)')})`,
+    },
     {
       writes: 'light',
       only: lightOnly,
@@ -173,6 +194,7 @@ export default defineProcess({
         writes: 'light',
         over: 'points',
         marks,
+        picture: marks === 'picture' ? 'sprite' : undefined,
         solid: mode === 'solid',
         only: { style: [style], mode: [mode] },
         glsl: mark,

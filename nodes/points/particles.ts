@@ -190,7 +190,7 @@ function spawnParticle(inputs: InputGlsl<typeof ports>, seed: string): string {
 
 export default defineProcess({
   doc: 'A crowd of particles that feel the altitude around them, turn by it, and live while it is high enough.',
-  aliases: ['swarm', 'physarum', 'slime', 'emit', 'dust'],
+  aliases: ['swarm', 'emit', 'dust'],
   inputs: ports,
   outputs: { out: output('points', 'The particles.') },
   uses: [chance, geometry],

@@ -6,7 +6,7 @@ const uniform = { rate: 'uniform' } as const;
 
 export default defineProcess({
   doc: 'Gives points as a camera sees them, in perspective, so that they can be drawn or leave footprints.',
-  aliases: ['perspective', 'camera 3d', 'orbit', 'project', 'depth of field', 'fog'],
+  aliases: ['perspective', 'camera 3d', 'orbit', 'project'],
   inputs: {
     points: points('What to look at.'),
     centre: vector('The place that is in the middle of the picture, and in focus.', {

@@ -25,7 +25,7 @@ export default defineScene({
       glow: number('How much it shines by itself.', {
         default: 0,
         min: 0,
-        slider: [0, 2],
+        slider: [0, 8],
         only: { finish: ['glossy', 'matte'] },
       }),
       blend: choice('A solid one is cut away where the texture is clear. The others let through what lies behind.', [

@@ -13,7 +13,7 @@ function noticeOf({ leftOut, boxed }: SolidTables): Notice | undefined {
 
 export default defineProcess({
   doc: 'A scene’s solids as a field, for points to bounce off, for boids and agents to avoid, or for LEDs to show.',
-  aliases: ['collider', 'obstacles', 'signed distance', 'sdf', 'scene to field', 'avoid', '3d'],
+  aliases: ['collider', 'obstacles', 'signed distance', 'scene to field', 'avoid', '3d'],
   inputs: {
     source: scene('The solids. They may move.'),
     margin: number('How much thicker they are made on every side. Boids need some, to notice a thin wall.', {

@@ -44,6 +44,8 @@ export default defineProcess({
   // Rows of a matrix from (x, y, z, 1) to the offset back to the source. While they are zero, before there has been a
   // valid triangle, nothing moves.
   uniforms: { backX: 'vec4', backY: 'vec4', backZ: 'vec4' },
+  // The square root of the largest row sum of this product bounds the matrix's largest singular value.
+  stretch: () => 'sqrt(largest(abs(squared[0]) + abs(squared[1]) + abs(squared[2])))',
   check,
   evaluate: (corners) => {
     const problem = check(corners);
@@ -66,7 +68,9 @@ export default defineProcess({
   },
   bodies: {
     out: ({ source }, { uniforms: { backX, backY, backZ } }) => `
-      vec3 from = p + vec4(p, 1.0) * mat3x4(${backX}, ${backY}, ${backZ});
+      mat3x4 back = mat3x4(${backX}, ${backY}, ${backZ});
+      mat3 linear = mat3(back) + mat3(1.0), squared = linear * transpose(linear);
+      vec3 from = p + vec4(p, 1.0) * back;
       return ${source('from')};`,
   },
 });

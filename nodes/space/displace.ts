@@ -3,7 +3,7 @@ import { angle, choice, defineField, field, number, vector } from '../../src/cor
 
 export default defineField({
   doc: 'Pushes one field about by the colours of another.',
-  aliases: ['modulate', 'warp', 'distort', 'repos', 'ripple'],
+  aliases: ['modulate', 'warp', 'distort', 'repos'],
   inputs: {
     source: field('What to push.'),
     by: field('What pushes it, except where it is transparent.'),
@@ -25,6 +25,10 @@ export default defineField({
     }),
   },
   uses: [geometry],
+  stretch: ({ mode, amount, axes }, { steepening }) => {
+    const perLevel = mode === 'channels' ? `largest(abs(${axes}))` : mode === 'angle' ? 'TAU' : '1.0';
+    return steepening({ by: `abs(${amount}) * ${perLevel}`, amount: '1.0' });
+  },
   glsl: (inputs, { once }) => {
     const by = inputs.by('p');
     const push = {

@@ -17,6 +17,8 @@ export default defineField({
     centre: vector('Where the mirrors meet.', { default: [0, 0, 0] }),
   },
   uses: [geometry],
+  stretch: (_, { steepening }) =>
+    steepening({ centre: '2.0', angle: 'radians(length(q.xy))', rotate: 'radians(length(q.xy))' }),
   glsl: (inputs, { once }) => `
     vec3 q = unrotated(p - ${inputs.centre}, ${inputs.rotateTurn});
     float wedge = abs(fract(bearing(q.xy) * ${inputs.sides} + 0.5) - 0.5) * ${once('float', `360.0 / ${inputs.sides}`)};

@@ -11,6 +11,8 @@ export default defineField({
     centre: vector('A point on the mirror.', { default: [0, 0, 0] }),
   },
   uses: [geometry],
+  stretch: (_, { steepening }) =>
+    steepening({ centre: '2.0', angle: 'radians(2.0 * length(p))', tilt: 'radians(2.0 * length(p))' }),
   glsl: (inputs) => `
     vec3 facing = heading(${inputs.angleTurn}, ${inputs.tiltTurn});
     vec3 from = p - 2.0 * min(dot(p - ${inputs.centre}, facing), 0.0) * facing;

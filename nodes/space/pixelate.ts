@@ -18,6 +18,8 @@ export default defineField({
     }),
     centre: vector('Where four blocks meet.', { default: [0, 0, 0] }),
   },
+  // A solid's blocks reach beyond its surface, so it is approached in shorter steps.
+  stretch: () => '3.0',
   // Blocks are centred on z = 0, so that the screen still samples the source on that plane.
   glsl: ({ source, size, stretch, centre }) => `
     vec3 block = max(${size} * ${stretch}, 1e-5);

@@ -16,6 +16,10 @@ export default defineField({
     centre: vector('The middle of the disc.', { default: [0, 0, 0] }),
   },
   uses: [geometry],
+  stretch: ({ mode, radius }) =>
+    mode === 'wrap'
+      ? `2.0 * STAGE.x / (PI * max(length(q.xy), 0.02)) + max(2.0 / ${radius}, 1.0)`
+      : `largest(vec3(PI * spoke.y / STAGE.x, 0.5 * ${radius}, 1.0))`,
   glsl: ({ source, mode, radius, rotate, rotateTurn, centre }) =>
     mode === 'wrap'
       ? `

@@ -13,6 +13,8 @@ export default defineField({
     offset: number('How far every other row slides to the right, in tiles: 0.5 lays bricks.', { default: 0 }),
     mirror: toggle('Flips every other copy, so that their edges match.', { default: false }),
   },
+  slope: ({ columns, rows, layers }, slopeOf) => slopeOf('source') * Math.max(columns, rows, layers),
+  stretch: ({ columns, rows, layers }) => `largest(vec3(${columns}, ${rows}, ${layers}))`,
   glsl: ({ source, columns, rows, layers, offset, mirror }) => `
     vec3 tiles = vec3((0.5 * p.xy / STAGE + 0.5) * vec2(${columns}, ${rows}), 0.5 * p.z * ${layers} + 0.5);
     tiles.x -= ${offset} * mod(floor(tiles.y), 2.0);

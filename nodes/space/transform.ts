@@ -17,6 +17,20 @@ export default defineField({
     pivot: vector('The point that it turns and grows about.', { default: [0, 0, 0] }),
   },
   uses: [geometry],
+  slope: ({ scale, stretch }, slopeOf) =>
+    slopeOf('source') / Math.max(1e-4, scale * Math.min(...stretch.map(Math.abs))),
+  stretch: ({ pivot }, { steepening }) => {
+    const arm = `distance(from, ${pivot})`;
+    const levers = {
+      move: '1.0',
+      pivot: '2.0',
+      rotate: `radians(${arm})`,
+      tilt: `radians(${arm})`,
+      scale: arm,
+      stretch: arm,
+    };
+    return `largest(abs(shrink)) * ${steepening(levers)}`;
+  },
   glsl: ({ source, move, rotateTurn, tiltTurn, scale, stretch, pivot }, { once }) => {
     const size = `${scale} * ${stretch}`;
     return `

@@ -27,6 +27,8 @@ export interface Choice {
   group: string;
   hint?: string;
   doc?: string;
+  /** The type of the node that it adds, whose picture is shown beside it. */
+  nodeType?: string;
   aliases?: readonly string[];
   run(): void;
 }

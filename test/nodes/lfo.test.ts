@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { watch } from '../support/rig';
+import { rig, watch } from '../support/rig';
 
 const lfo = (params) => watch({ lfo: { type: 'value/lfo', params } }, 'lfo.out');
 const near = (values) => values.map((value) => expect.closeTo(value, 6));
@@ -24,4 +24,20 @@ test('turning the speed does not jump the phase', () => {
   const [first, second] = running.run(2);
   expect(first - before).toBeCloseTo(0.01 / 60, 9);
   expect(second - first).toBeCloseTo(0.01, 9);
+});
+
+test('in a loop, every speed closes, and covers about as much ground', () => {
+  for (let speed = 0.02; speed < 4; speed *= 1.13) {
+    const nodes = {
+      lfo: { type: 'value/lfo', params: { wave: 'saw', speed } },
+      meter: { type: 'test/meter', inputs: { number: 'lfo.out' } },
+    };
+    const phases = rig(nodes, { sections: { loop: 2 } })
+      .run(121)
+      .map(({ number }) => number);
+    const apart = (one, other) => Math.abs(one - other - Math.round(one - other));
+    expect(apart(phases[120], phases[0])).toBeLessThan(1e-9);
+    const path = phases.slice(1).reduce((sum, phase, at) => sum + apart(phase, phases[at]), 0);
+    expect(Math.abs(path / (2 * speed) - 1)).toBeLessThan(0.21);
+  }
 });

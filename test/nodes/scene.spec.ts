@@ -1,9 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { expect, glsl, glslPoints, test } from '../support/lab';
+import { expect, glsl, glslPoints, node, test } from '../support/lab';
 
-function node(type, params = {}, wires = {}) {
-  return { type, params, inputs: Object.fromEntries(Object.entries(wires).map(([name, id]) => [name, `${id}.out`])) };
-}
 const shape = (params) => node('scene/shape', params);
 const plane = (colour, side, centre = [0, 0, 0]) => shape({ shape: 'plane', colour, size: [side, side, 1], centre });
 const unlit = (source, wires = {}) => node('scene/material', { finish: 'unlit' }, { source, ...wires });
@@ -196,4 +193,52 @@ test('a scene comes back after the context is lost', async ({ lab }) => {
   await lab.step();
   expect(at(before, 0, 0)[0]).toBeGreaterThan(0.5);
   expect(at(await lab.read(), 0, 0)).toEqual(at(before, 0, 0));
+});
+
+test('full lighting keeps light above 1, and simple lighting does not', { tag: '@slow' }, async ({ lab }) => {
+  const neon = node('scene/material', { finish: 'matte', glow: 8 }, { source: 'square' });
+  const red = async (lighting) =>
+    at(
+      await lab.picture(
+        { square: plane('#ff6010', 1), neon, view: node('scene/render', { lighting }, { source: 'neon' }) },
+        'view.out',
+      ),
+      0,
+      0,
+    )[0];
+  expect([await red('full'), await red('simple')]).toBeNear([2.55, 1], 0.08);
+});
+
+for (const antialias of ['on', 'off'])
+  test(`a render gives the depth of what it shows, with antialias ${antialias}`, { tag: '@slow' }, async ({ lab }) => {
+    const nodes = {
+      near: plane('#fff', 0.5, [0, 0, 1]),
+      far: plane('#fff', 6, [0, 0, -5]),
+      all: group('near', 'far'),
+      view: node('scene/render', { antialias }, { source: 'all' }),
+    };
+    const picture = await lab.picture(nodes, 'view.depth');
+    expect([0, 0.8, 1.8].map((x) => at(picture, x, 0)[0])).toBeNear([1.7475, 7.7475, 1000], 0.005);
+  });
+
+test('chrome mirrors a field or a studio, and a matte ball is lit by the field', { tag: '@slow' }, async ({ lab }) => {
+  const seen = (material, sky) =>
+    lab.picture(
+      {
+        ball: shape({ shape: 'sphere', size: [1.8, 1.8, 1.8] }),
+        coated: node('scene/material', material, { source: 'ball' }),
+        dark: node('scene/light', { brightness: 0 }),
+        halves: glsl('vec4(p.x < 0.0, 0.0, p.x > 0.0, 1.0)'),
+        sky: node('scene/sky', { fog: 0 }, { source: 'halves' }),
+        all: group('coated', 'dark', sky),
+        view: node('scene/render', { lighting: 'full' }, { source: 'all' }),
+      },
+      'view.out',
+    );
+  const chrome = { metal: 1, roughness: 0.05 };
+  const mirrored = await seen(chrome, 'sky');
+  expect([-1.7, -0.5, 0.5].map((x) => at(mirrored, x, 0))).toBeNear([RED, RED, BLUE], 0.06);
+  // Half of the sky is red, and a half of white is 0.735 on a display.
+  expect(at(await seen({ finish: 'matte' }, 'sky'), 0, 0.5)).toBeNear([0.735, 0, 0.735, 1], 0.03);
+  expect(Math.max(...(await seen(chrome)).channel(1))).toBeGreaterThan(1);
 });

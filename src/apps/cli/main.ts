@@ -8,6 +8,7 @@ import { parseNumber } from '../../core/node/params';
 import { LIMITS } from '../../core/patch/limits';
 import { Refusal } from '../../core/patch/refusal';
 import type { Pair } from '../../core/patch/schema';
+import { LOOP_SECONDS } from '../../core/patch/sections';
 import { FRAME_RATES, MOST_FRAMES, containerOf } from '../../features/record/video-format';
 import { FEATURES } from './features';
 import { listNodes } from './nodes';
@@ -22,7 +23,14 @@ function parseSize(text: string): Pair {
 
 function parseOutputPath(path: string): string {
   if (/\.png$/i.test(path) || containerOf(path)) return path;
-  throw new InvalidArgumentError('Name a .png, .mp4 or .webm file.');
+  throw new InvalidArgumentError('Name a .png, .mp4, .webm, .gif or .zip file.');
+}
+
+function parseLoop(text: string): number {
+  const seconds = parseNumber(text) ?? 0;
+  const { min, max } = LOOP_SECONDS;
+  if (seconds >= min && seconds <= max) return seconds;
+  throw new InvalidArgumentError(`Give a number of seconds from ${min} to ${max}.`);
 }
 
 function parseFrameRate(text: string): number {
@@ -72,9 +80,19 @@ program
   .command('render')
   .description('render a patch without a window')
   .argument('<patch>', PATCH_HELP, findPatch)
-  .requiredOption('--out <file>', 'an .mp4 or a .webm, or a .png for the last frame alone', parseOutputPath)
-  .option('--frames <count>', 'how many frames to run', whole(1, MOST_FRAMES), 1)
-  .option('--fps <rate>', 'frames a second; simulations keep their own pace', parseFrameRate, FRAME_RATES.usual)
+  .requiredOption(
+    '--out <file>',
+    'an .mp4, .webm or .gif; a .png for the last frame; name%04d.png or a .zip for all',
+    parseOutputPath,
+  )
+  .option('--frames <count>', 'how many frames to run (default: one loop of a video, or else 1)', whole(1, MOST_FRAMES))
+  .option(
+    '--fps <rate>',
+    `frames a second (default: ${FRAME_RATES.usual}, and ${FRAME_RATES.gif} for a GIF)`,
+    parseFrameRate,
+  )
+  .option('--loop <seconds>', 'replaces the length of the patch’s loop', parseLoop)
+  .option('--alpha', 'keeps what is clear, in PNGs or a .webm')
   .option('--no-sound', 'leave the sound files of the patch out of a video')
   .option('--size <WxH>', 'replaces the size of the stage', parseSize)
   .option('--seed <seed>', 'the seed of everything random', whole(0, Number.MAX_SAFE_INTEGER), 0)

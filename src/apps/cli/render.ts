@@ -7,8 +7,8 @@ import { describe, showProgress } from '../../core/host/terminal';
 import { isDisplay } from '../../core/node/wiring';
 import { Refusal } from '../../core/patch/refusal';
 import { nodeOf, type Pair } from '../../core/patch/schema';
-import { Spool, checkWritable, replaceAtomically } from '../../features/record/host/spool';
-import { containerOf } from '../../features/record/video-format';
+import { Spool, checkWritable, replaceAtomically, NumberedFiles } from '../../features/record/host/spool';
+import { containerOf, FRAME_RATES, type Container } from '../../features/record/video-format';
 import { catalog } from '../catalog';
 import { fileKinds } from '../file-kinds';
 import { withPage } from './headless';
@@ -16,8 +16,10 @@ import { openPatch, requireCamera, addCameraFile } from './patches';
 
 interface Options {
   out: string;
-  frames: number;
-  fps: number;
+  frames?: number;
+  fps?: number;
+  loop?: number;
+  alpha?: boolean;
   sound: boolean;
   seed: number;
   size?: Pair;
@@ -26,7 +28,13 @@ interface Options {
 }
 
 export async function render(path: string, options: Options): Promise<void> {
-  const { out, frames, fps, sound, seed, size, camera, set = [] } = options;
+  const { out, loop, alpha, sound, seed, size, camera, set = [] } = options;
+  const container = containerOf(out);
+  const { fps = container === 'gif' ? FRAME_RATES.gif : FRAME_RATES.usual } = options;
+  if (alpha && (container === 'mp4' || container === 'gif'))
+    throw new Refusal(`${out} cannot keep alpha. Name a .webm or PNGs.`);
+  if (container === 'gif' && fps > FRAME_RATES.mostForGif)
+    throw new Refusal(`Browsers play a GIF at ${FRAME_RATES.mostForGif} frames a second at most. Lower --fps.`);
   const bundle = await openPatch(path, camera !== undefined);
   const { patch } = bundle;
   if (activeNodes(patch, catalog, isDisplay).length === 0) {
@@ -34,13 +42,24 @@ export async function render(path: string, options: Options): Promise<void> {
   }
   if (camera) requireCamera(patch, path);
   if (size) patch.stage = size;
+  if (loop) patch.loop = loop;
+  const { frames = container && patch.loop ? Math.max(1, Math.round(patch.loop * fps)) : 1 } = options;
   await applyOverrides(bundle, path, set, catalog, fileKinds);
   const cameraAsset = camera ? await addCameraFile(bundle, camera) : undefined;
   await checkWritable(out);
 
-  const container = containerOf(out);
-  const spool = container && new Spool(out);
-  const job = { patch, frames, fps, container, sound, seed, camera: cameraAsset, assets: [...bundle.assets.keys()] };
+  const spool = container === 'png' ? new NumberedFiles(out) : container && new Spool(out);
+  const job = {
+    patch,
+    frames,
+    fps,
+    container,
+    sound,
+    alpha,
+    seed,
+    camera: cameraAsset,
+    assets: [...bundle.assets.keys()],
+  };
   const progress = (done: number): void => showProgress(done, frames);
   const result = await withPage(bundle, { path, progress, append: spool?.append }, (call) => call('render', job)).catch(
     (error: unknown) => Promise.reject(spool?.fault ?? error),
@@ -50,8 +69,9 @@ export async function render(path: string, options: Options): Promise<void> {
     ({ node, severity }) => severity === 'error' && isTemporaryAsset(nodeOf(patch, node)?.params?.file),
   );
   if (unreadable) process.exitCode = 1;
-  if (spool) await spool.finish(container);
-  else await replaceAtomically(out, (temporaryPath) => writeFile(temporaryPath, result.pngBase64 ?? '', 'base64'));
+  if (spool instanceof Spool) await spool.finish(container as Container);
+  else if (!spool)
+    await replaceAtomically(out, (temporaryPath) => writeFile(temporaryPath, result.pngBase64 ?? '', 'base64'));
   for (const note of result.notes) console.error(`${out}: ${note}`);
   for (const diagnostic of result.diagnostics) console.error(describe(path, diagnostic));
 }

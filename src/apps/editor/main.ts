@@ -22,7 +22,7 @@ import { ledsUi } from '../../features/leds/ui';
 import { libraryUi } from '../../features/library/ui';
 import { midiUi } from '../../features/midi/ui';
 import { oscUi } from '../../features/osc/ui';
-import type { ExactRun } from '../../features/record/browser/offline';
+import type { ExactRun } from '../../features/record/browser/exact-run';
 import { recordUi } from '../../features/record/ui';
 import { roomsUi } from '../../features/rooms/ui';
 import { venueUi } from '../../features/venue/ui';
@@ -78,8 +78,8 @@ async function start(): Promise<void> {
   const { ledOutputs } = features.leds;
   const twin = new TwinPicture(ledOutputs);
   const stills = { session, monitor, picture, projector, previews: thumbnails.previews, substitute: twin };
-  const exact = async (patch: Patch): Promise<ExactRun> =>
-    (await import('../headless/exact')).openExact({ patch, seed: 0, assets: [] }, assets);
+  const exact = async (patch: Patch, alpha: boolean): Promise<ExactRun> =>
+    (await import('../headless/exact')).openExact({ patch, seed: 0, assets: [], alpha }, assets);
   const board = await showEditor({
     picture,
     session,

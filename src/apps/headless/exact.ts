@@ -6,7 +6,7 @@ import { STEP_SECONDS } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 import { diagnosticsOf } from '../../core/runtime/scheduler';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
-import type { ExactRun } from '../../features/record/browser/offline';
+import type { ExactRun } from '../../features/record/browser/exact-run';
 import { Mix } from '../../features/sound/mix';
 import type { Job } from './job';
 import { load } from './load';
@@ -40,6 +40,7 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
 
   return {
     hasSound: mix.used,
+
     diagnostics: (): Diagnostic[] => diagnosticsOf(scheduler),
     async runTo(seconds, shown) {
       const span = seconds - (lastSeconds ?? seconds);

@@ -8,6 +8,8 @@ export interface Job {
   seed: number;
   /** The assets that the host serves, at `media/KEY`. */
   assets: readonly string[];
+  /** The picture keeps its alpha, rather than lying on black. */
+  alpha?: boolean;
   /** What every camera sees. */
   camera?: { asset: string; isStill: boolean };
 }

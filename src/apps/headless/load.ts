@@ -14,12 +14,12 @@ export interface Runtime extends Running {
 }
 
 export async function load(
-  { patch, seed, camera: cameraFile, assets: served }: Job,
+  { patch, seed, camera: cameraFile, assets: served, alpha }: Job,
   options: Pick<AssemblyOptions, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'ignoresKeys'> &
     Partial<Pick<AssemblyOptions, 'camera' | 'assets'>>,
 ): Promise<Runtime> {
   const picture = document.createElement('canvas');
-  const gpu = new ThreeGpu(picture);
+  const gpu = new ThreeGpu(picture, alpha);
   const pending = new PendingLoads();
   const assets: AssetSource = async (key) => {
     if (options.assets) return options.assets(key);
@@ -50,6 +50,7 @@ export async function load(
     pending,
     camera: options.camera ?? camera,
   });
+  if (alpha) running.scheduler.setCorrection({ keepsAlpha: true }, { level: 1 });
   running.show.open(patch);
   await running.scheduler.preload(
     () => pending.settled(),

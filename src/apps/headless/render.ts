@@ -3,7 +3,8 @@ import { proxy } from 'comlink';
 import type { Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { withEncoder } from '../../features/record/browser/encoder';
-import { renderVideo, type ExactRun } from '../../features/record/browser/offline';
+import type { ExactRun } from '../../features/record/browser/exact-run';
+import { renderVideo } from '../../features/record/browser/offline';
 import { openExact } from './exact';
 import type { PageCalls, Page, RenderJob } from './job';
 
@@ -21,7 +22,9 @@ export async function render(job: RenderJob, host: Pick<Page, 'progress' | 'appe
     const open = (stage: Pair): Promise<ExactRun> => openExact({ ...job, patch: { ...patch, stage } });
     const size = patch.stage ?? DEFAULT_STAGE;
     const to = proxy((bytes: Uint8Array) => host.append(bytes));
-    return withEncoder((encoder) => renderVideo(encoder, { ...job, container, size, to, open, progress }));
+    return withEncoder((encoder) =>
+      renderVideo(encoder, { ...job, loop: patch.loop, container, size, to, open, progress }),
+    );
   }
 
   const run = await openExact(job);

@@ -13,6 +13,7 @@ export function textureKind({
   blended = false,
   samples = 0,
   depth = false,
+  keepsDepth = false,
 }: BufferSpec): string {
   return [
     size.join('x'),
@@ -24,6 +25,7 @@ export function textureKind({
     blended,
     samples,
     depth,
+    keepsDepth,
   ].join(' ');
 }
 

@@ -28,6 +28,7 @@ export function check(
   catalog: Catalog,
   report: ReportDiagnostic,
   code: CodeStatus = {},
+  loop?: number,
 ): Graph {
   const graph = new Map<string, CheckedNode>();
   for (const [id, identity] of [...identities].toSorted(([, a], [, b]) => (a < b ? -1 : 1))) {
@@ -61,6 +62,7 @@ export function check(
       bypassed: node.bypass === true,
       stoppedAt: stoppedAtOf(node),
       broken: fault && !fallback,
+      loop,
     });
   }
   const pointWires = ({ wires }: CheckedNode): Wire[] => [...wires.values()].filter(({ kind }) => kind === 'points');
@@ -70,7 +72,35 @@ export function check(
   // The second round resolves the wires that close a loop.
   for (const node of [...ordered, ...ordered])
     for (const wire of pointWires(node)) wire.pointCount = pointCountOf(graph.get(wire.node), wire.output);
+  markReadOutputs(graph);
+  markDistances(graph);
   return graph;
+}
+
+function markReadOutputs(graph: Graph): void {
+  for (const { wires } of graph.values())
+    for (const { node, output } of wires.values()) {
+      const source = graph.get(node);
+      if (source) (source.readOutputs ??= new Set()).add(output);
+    }
+}
+
+/** Follows each solid through the nodes that only move or choose it. */
+function markDistances(graph: Graph): void {
+  const fieldWires = ({ wires }: CheckedNode): Wire[] => [...wires.values()].filter(({ kind }) => kind === 'field');
+  const sources = (node: CheckedNode): CheckedNode[] => fieldWires(node).flatMap((wire) => graph.get(wire.node) ?? []);
+  const givesDistance = ({ definition, wires }: CheckedNode, output: string): boolean | undefined => {
+    if (definition.stretch) return wires.get('source')?.isDistance;
+    const fields = [...wires].filter(
+      ([input]) => definition.keepsDistance && definition.inputs[input]?.kind === 'field',
+    );
+    return fields.length > 0 ? fields.every(([, wire]) => wire.isDistance) : definition.outputs[output]?.distance;
+  };
+  for (const node of postOrder(graph.values(), sources))
+    for (const wire of fieldWires(node)) {
+      const source = graph.get(wire.node);
+      if (source && givesDistance(source, wire.output)) wire.isDistance = true;
+    }
 }
 
 export function stoppedAtOf({ stoppedAt }: PatchNode): number | undefined {

@@ -34,7 +34,7 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   const diagnostics = [...flat.diagnostics];
   const report = (diagnostic: Diagnostic): void => void diagnostics.push(diagnostic);
 
-  const graph = check(flat, catalog, report, options.code);
+  const graph = check(flat, catalog, report, options.code, patch.loop);
   breakLoops(graph, report);
   const outputs = findOutputs(graph, report);
   const live = orderLive(graph, outputs);

@@ -27,10 +27,11 @@ export const VECTORS: Record<GlslType, number> = {
   vec4: 1,
   sampler2D: 0,
   sampler2DArray: 0,
+  depthBuffer: 0,
   points: 0,
   scene: 0,
 };
-const SAMPLERS: Partial<Record<GlslType, number>> = { sampler2D: 1, sampler2DArray: 1, points: 3 };
+const SAMPLERS: Partial<Record<GlslType, number>> = { sampler2D: 1, sampler2DArray: 1, depthBuffer: 1, points: 3 };
 
 export interface Fusion {
   /** Evaluated at the program's own position, once each, upstream first. */
@@ -113,7 +114,7 @@ export class CostModel {
       for (const [, source] of term.elsewhere) {
         const call = this.#callCosts.get(source) ?? this.#inlinedCost(fuse(source).fused);
         this.#callCosts.set(source, call);
-        cost += call.cost;
+        cost += call.cost * (term.node.definition.samples?.(term.node.values) ?? 1);
         depth = Math.max(depth, call.depth + 1);
       }
     }

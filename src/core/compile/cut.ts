@@ -4,6 +4,7 @@ import type { Size, BufferSpec } from '../node/definition';
 import type { CostModel } from './cost-model';
 import { isGrid, type Domain } from './domain';
 import { emit, type Shader } from './emit';
+import { withHeldInputs } from './held-inputs';
 import { FILL, type LoweredKernel } from './lower';
 import { partition, type Piece, type Cut } from './partition';
 import { reads, type PlannedBuffer, type Pass } from './plan';
@@ -71,7 +72,8 @@ function cutKernel(
 ): { pass: DraftPass; cuts: Drafts; feedbackNode?: string } {
   if (!shading) return { pass: { ...pass, ...sceneShader(owner.node, traced) }, cuts: { passes: [], buffers: [] } };
   const { term, domain } = shading;
-  const pieces = partition(term, options.costModel, options.forceCut);
+  const root = isGrid(domain) ? withHeldInputs(term, domain.size, traced) : term;
+  const pieces = partition(root, options.costModel, options.forceCut);
   const feedback =
     pass.target === undefined && isGrid(domain) ? feedbackOnScreen(pieces, domain.size, traced) : undefined;
   const { shader, cuts } = emitPieces(
@@ -96,7 +98,7 @@ function emitPieces(
   const cutBufferKey = (term: Term): string => `${bufferKey(term.node, term.name)}/${scope}`;
   const cutDomain =
     domain.kind === 'pixels'
-      ? { ...domain, guardsNaN: false, hasVertexStage: false, correctionCode: domain.cutCorrectionCode }
+      ? { ...domain, guardsNaN: false, dithers: false, hasVertexStage: false, correctionCode: domain.cutCorrectionCode }
       : domain;
   const cuts: Drafts = { passes: [], buffers: [] };
   for (const piece of pieces.slice(0, -1)) {

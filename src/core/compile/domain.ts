@@ -1,6 +1,8 @@
 // What a pass runs over: the pixels of a picture, the points of a population, or a mark for each point.
 import markCoverGlsl from '../../../shaders/mark-cover.glsl?raw';
 import markPlaceGlsl from '../../../shaders/mark-place.glsl?raw';
+import markQuadGlsl from '../../../shaders/mark-quad.glsl?raw';
+import markGlsl from '../../../shaders/mark.glsl?raw';
 import type { MarkShape, Size } from '../node/definition';
 import { float, vec } from '../node/glsl';
 import { VECTORS } from './cost-model';
@@ -12,6 +14,9 @@ const MAX_SCATTER_PIXELS = 2 ** 28;
 /** The width of the largest round mark, in pixels. */
 const LARGEST_MARK = 500;
 
+/** Under half an 8-bit step either way, so that a colour which 8 bits can hold stays exact, even from half floats. */
+export const DITHER = 'result.rgb += (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) * (0.85 / 255.0);';
+
 export type Domain = { size: Size } & (
   | {
       kind: 'pixels';
@@ -21,6 +26,8 @@ export type Domain = { size: Size } & (
       positions?: Binding;
       /** Set for the screen's pass, and for those that are cut from it. */
       correctionCode?: CorrectionCode;
+      /** The target is the screen itself, whose 8 bits would show a slow gradient as bands. */
+      dithers?: boolean;
       /** The `correctionCode` to give to passes that are cut from this one. */
       cutCorrectionCode?: CorrectionCode;
       /** The kernel brings its own vertex stage. */
@@ -34,6 +41,8 @@ export type Domain = { size: Size } & (
       solid?: boolean;
       /** The width of the device's largest point, in pixels. */
       pointSize: number;
+      /** The texture that `picture` marks show. */
+      picture?: Binding;
     }
 );
 
@@ -66,8 +75,9 @@ function largestMarkOf({ shape, count }: MarksDomain): number {
 }
 
 /** A mark that has a direction is drawn as a triangle, and so is one that may outgrow the device's points. */
-export function isTriangle(marks: MarksDomain): boolean {
-  return hasTail(marks.shape) || largestMarkOf(marks) + 1 > marks.pointSize;
+export function verticesPerMark(marks: MarksDomain): 1 | 3 | 6 {
+  if (marks.shape === 'picture' || marks.shape === 'band') return 6;
+  return hasTail(marks.shape) || largestMarkOf(marks) + 1 > marks.pointSize ? 3 : 1;
 }
 
 export function preamble([width, height]: Size, domain: Domain): string {
@@ -106,22 +116,23 @@ export function templateOf(
   const pointLocals = [`Point point = ${sourcePoint};`, 'vec3 p = point.position;'];
   if (domain.kind === 'marks') {
     const largest = largestMarkOf(domain);
-    const triangle = isTriangle(domain);
+    const vertices = verticesPerMark(domain);
+    const isQuad = vertices === 6;
     const constants = [`const vec2 TARGET = ${vec(domain.size)};`, `const float LARGEST_MARK = ${float(largest)};`];
     const flags = [
       domain.shape === 'pixel' ? 'ONE_PIXEL' : domain.shape.toUpperCase(),
       // A rectangle is a streak whose ends are square even when it is solid.
       ...(domain.shape === 'rectangle' ? ['STREAK'] : []),
       ...(domain.solid ? ['SOLID'] : []),
-      ...(triangle ? ['AS_TRIANGLE'] : []),
+      ...(vertices === 3 ? ['AS_TRIANGLE'] : []),
       'AT_POINTS',
     ];
     return {
       opening: [...flags.map((flag) => `#define ${flag}`), ...constants, '#ifdef VERTEX'].join('\n'),
-      declarations: [markPlaceGlsl, ...bindings.map(declareUniform)].join('\n'),
-      prologue: [`int index = gl_VertexID${triangle ? ' / 3' : ''};`, ...pointLocals],
+      declarations: [markGlsl, isQuad ? markQuadGlsl : markPlaceGlsl, ...bindings.map(declareUniform)].join('\n'),
+      prologue: [`int index = gl_VertexID${vertices > 1 ? ` / ${vertices}` : ''};`, ...pointLocals],
       epilogue: (result) => [`placeMark(${result}, p.z, point.life > 0.0);`],
-      closing: `#else\n${markCoverGlsl}#endif`,
+      closing: `#else\n${isQuad ? markQuadGlsl : markCoverGlsl}#endif`,
     };
   }
 
@@ -158,8 +169,10 @@ export function templateOf(
     prologue: domain.correctionCode?.prologue ?? [
       `vec3 p = ${domain.positions ? `texelFetch(${domain.positions.uniform}, ivec2(gl_FragCoord.xy), 0).xyz` : onStage};`,
     ],
-    epilogue:
-      domain.correctionCode?.epilogue ?? ((result) => [`result = ${domain.guardsNaN ? `finite(${result})` : result};`]),
+    epilogue: (result) => [
+      ...(domain.correctionCode?.epilogue(result) ?? [`result = ${domain.guardsNaN ? `finite(${result})` : result};`]),
+      ...(domain.dithers ? [DITHER] : []),
+    ],
     closing: '#endif',
   };
 }
@@ -176,5 +189,6 @@ function coveringVertexMain(statements: readonly string[]): string {
 }
 
 function declareUniform({ type, uniform }: Binding): string {
-  return type === 'points' ? `uniform usampler2D ${uniform}[3];` : `uniform ${type} ${uniform};`;
+  if (type === 'points') return `uniform usampler2D ${uniform}[3];`;
+  return `uniform ${type === 'depthBuffer' ? 'sampler2D' : type} ${uniform};`;
 }

@@ -52,7 +52,8 @@ export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBuff
   }
 
   const uniforms = new Map<string, Binding>();
-  if (domain.kind === 'pixels' && domain.positions) uniforms.set(domain.positions.uniform, domain.positions);
+  const own = domain.kind === 'pixels' ? domain.positions : domain.kind === 'marks' ? domain.picture : undefined;
+  if (own) uniforms.set(own.uniform, own);
   for (const term of cutInputs) {
     const uniform = `${names.term(term)}_held`;
     uniforms.set(uniform, {
@@ -78,11 +79,17 @@ export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBuff
 
   const lines: string[] = [];
   const spans: Shader['spans'][number][] = [];
-  const add = (text: string, owner?: Term, { input, names: own }: Partial<Declaration> = {}): void => {
+  const add = (text: string, owner?: Term, { input, names: userNames }: Partial<Declaration> = {}): void => {
     const from = lines.length + 1;
     lines.push(...text.trimEnd().split('\n'));
     if (owner)
-      spans.push({ node: owner.node.id, from, to: lines.length, ...(input && { input }), ...(own && { names: own }) });
+      spans.push({
+        node: owner.node.id,
+        from,
+        to: lines.length,
+        ...(input && { input }),
+        ...(userNames && { names: userNames }),
+      });
     lines.push('');
   };
 

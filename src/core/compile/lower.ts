@@ -1,6 +1,6 @@
 // Decides what each kernel runs over, when it runs, and how it draws.
 import { SCREEN, type Size, type ShaderKernel, type BufferSpec } from '../node/definition';
-import { isTriangle, type MarksDomain, type Domain } from './domain';
+import { verticesPerMark, type MarksDomain, type Domain } from './domain';
 import { correctionCode, type OutputCorrection } from './output-correction';
 import type { Reason, DeviceLimits, Binding, Pass, Drawing } from './plan';
 import { bufferKey, type Term } from './term';
@@ -65,7 +65,16 @@ function domainOf(
   switch (kernel.kind) {
     case 'scatter': {
       const count = buffers[kernel.over]?.points ?? node.wires.get(kernel.over)?.pointCount?.count ?? 0;
-      return { kind: 'marks', size, shape: kernel.marks, solid: kernel.solid, pointSize, count };
+      const picture: Binding | undefined = kernel.picture
+        ? {
+            uniform: 'markPicture',
+            type: 'sampler2D',
+            node: node.id,
+            source: 'buffer',
+            name: bufferKey(node, kernel.picture),
+          }
+        : undefined;
+      return { kind: 'marks', size, shape: kernel.marks, solid: kernel.solid, pointSize, count, picture };
     }
     case 'points':
       return { kind: 'points', size };
@@ -86,6 +95,7 @@ function screenDomain(screen: string, { correction, stage }: LowerOptions): Doma
     kind: 'pixels',
     size,
     guardsNaN: false,
+    dithers: true,
     cutCorrectionCode: correction && correctionCode(correction, screen, size, false),
     correctionCode: correction && correctionCode(correction, screen, size, true),
   };
@@ -93,9 +103,8 @@ function screenDomain(screen: string, { correction, stage }: LowerOptions): Doma
 
 function scatterOf(marks: MarksDomain, clears: boolean): Drawing {
   const { count, solid = false } = marks;
-  return isTriangle(marks)
-    ? { kind: 'scatter', primitive: 'triangles', vertices: 3 * count, clears, solid }
-    : { kind: 'scatter', primitive: 'points', vertices: count, clears, solid };
+  const each = verticesPerMark(marks);
+  return { kind: 'scatter', primitive: each > 1 ? 'triangles' : 'points', vertices: each * count, clears, solid };
 }
 
 function drawingOf(kernel: ShaderKernel): Drawing {

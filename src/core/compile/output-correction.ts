@@ -17,6 +17,8 @@ export interface OutputCorrection {
   softEdges?: boolean;
   /** A test card is shown in place of the picture. */
   card?: boolean;
+  /** The screen is left clear where the picture is. */
+  keepsAlpha?: boolean;
 }
 
 export interface CorrectionCode {
@@ -34,7 +36,7 @@ export function correctionCode(
   size: Size,
   isFinalPass: boolean,
 ): CorrectionCode {
-  const { pinned, maskCorners = 0, softEdges, card } = correction;
+  const { pinned, maskCorners = 0, softEdges, card, keepsAlpha } = correction;
   const bindings: Binding[] = [];
   const uniform = (type: GlslType, name: string): string => {
     bindings.push({ uniform: `master_${name}`, type, node: screen, source: 'correction', name });
@@ -68,7 +70,10 @@ export function correctionCode(
     prologue: needsOutputPosition ? prologue : undefined,
     epilogue: (result) =>
       isFinalPass
-        ? [...dimming, `result = vec4(light * ${card ? 'testCard(p.xy)' : `clamp(${result}.rgb, 0.0, 1.0)`}, 1.0);`]
+        ? [
+            ...dimming,
+            `result = vec4(light * ${card ? 'testCard(p.xy)' : `clamp(${result}.rgb, 0.0, 1.0)`}, ${keepsAlpha ? `${result}.a` : '1.0'});`,
+          ]
         : [`result = ${result};`],
   };
 }

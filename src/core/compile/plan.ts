@@ -12,6 +12,8 @@ export interface Wire {
   pointCount?: PointCount;
   /** The source node need not run first. See `Output.early`. */
   early?: boolean;
+  /** The field is a solid. See `Output.distance`. */
+  isDistance?: boolean;
 }
 
 /** A node whose type is known, with only those values and wires that passed the checks. */
@@ -31,6 +33,10 @@ export interface CheckedNode {
   stoppedAt?: number;
   /** The node's user-written code has a fault, and no earlier version of that code has run. */
   broken?: boolean;
+  /** The length of the patch's loop, in seconds. */
+  loop?: number;
+  /** The outputs from which a wire leads. */
+  readOutputs?: Set<string>;
   wires: Map<string, Wire>;
 }
 
@@ -87,7 +93,7 @@ export interface PlannedBuffer {
   slot: number;
 }
 
-export type GlslType = UniformType | 'sampler2D' | 'sampler2DArray' | 'points' | 'scene';
+export type GlslType = UniformType | 'sampler2D' | 'sampler2DArray' | 'depthBuffer' | 'points' | 'scene';
 
 /** A uniform, and where its value comes from. */
 export interface Binding {
@@ -95,7 +101,17 @@ export interface Binding {
   type: GlslType;
   /** For the output's correction, which belongs to no node, this is the screen. */
   node: string;
-  source: 'input' | 'turn' | 'depth' | 'motion' | 'result' | 'buffer' | 'picture' | 'correction';
+  source:
+    | 'input'
+    | 'turn'
+    | 'depth'
+    | 'slope'
+    | 'motion'
+    | 'motionAcross'
+    | 'result'
+    | 'buffer'
+    | 'picture'
+    | 'correction';
   /** The input, result or picture by its name, or the buffer by its key. */
   name: string;
 }

@@ -2,8 +2,8 @@
 // then evaluated only once.
 import type { Size } from '../node/definition';
 import { calledElsewhere, fuse } from './cost-model';
+import { readerOf } from './held-inputs';
 import type { Piece } from './partition';
-import type { Term } from './term';
 import type { TracedNode } from './trace';
 
 /**
@@ -20,12 +20,13 @@ export function feedbackOnScreen(
   // Behind a cut, the loop might be in a skippable branch, and must then pause while that is skipped.
   if (input === undefined || cuts.length + others.length + root.elsewhere.length > 0) return undefined;
   for (const { node } of [...fused, ...calledElsewhere(fused)]) {
-    for (const { kernel, term } of traced.get(node.id)?.kernels ?? []) {
-      if (!term || !('copies' in kernel) || !kernel.copies || term.here.get(kernel.copies) !== source) continue;
+    for (const each of traced.get(node.id)?.kernels ?? []) {
+      if (!each.term || !each.commits) continue;
+      const { kernel, term } = each;
+      if (!('copies' in kernel) || !kernel.copies || term.here.get(kernel.copies) !== source) continue;
       if (String(term.buffers[kernel.writes]?.size) !== String(size)) continue;
-      const body: Term['body'] = (_, { buffers }) => `unpremultiply(${buffers[kernel.writes]?.('p')})`;
-      const stored: Term = { ...term, name: 'stored', body, here: new Map(), uniforms: [] };
-      const shown = { ...root, here: new Map([[input, stored]]) };
+
+      const shown = { ...root, here: new Map([[input, readerOf(term)]]) };
       return { piece: { root: shown, ...fuse(shown) }, feedbackNode: node.id };
     }
   }

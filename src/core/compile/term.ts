@@ -8,6 +8,7 @@ import type {
   PictureGlsl,
   Size,
   UniformType,
+  InputQueries,
 } from '../node/definition';
 import { float, vec } from '../node/glsl';
 import type { Port, Range } from '../node/ports';
@@ -111,18 +112,19 @@ export function writeBody(
     return uniform;
   };
 
+  /** Returns a function that turns the colour of a wired field into the input's value. */
+  const converter = (input: string, port: Port, type: UniformType): Argument['from'] => {
+    if (port.kind !== 'number' && port.kind !== 'vector') return (colour) => colour;
+    const basePlusDepth =
+      input in depths ? `${declare(type, 'input', input)} + ${declare('float', 'depth', input)} * ` : '';
+    return (colour) => clampToRange(basePlusDepth + (type === 'float' ? `level(${colour})` : `${colour}.xyz`), port);
+  };
+
   const valueHere = (input: string, port: Port, type: UniformType): string => {
     if (wires.get(input)?.kind !== 'field') return declare(type, 'input', input, input);
     const name = `${names.prefix}_${input}`;
-    if (port.kind !== 'number' && port.kind !== 'vector') {
-      here.set(input, { input, name, type, from: (local) => local });
-      return name;
-    }
-    const basePlusDepth =
-      input in depths ? `${declare(type, 'input', input)} + ${declare('float', 'depth', input)} * ` : '';
-    const from = (local: string): string =>
-      clampToRange(basePlusDepth + (type === 'float' ? `level(${local})` : `${local}.xyz`), port);
-    here.set(input, { input, name, type, from });
+
+    here.set(input, { input, name, type, from: converter(input, port, type) });
     return name;
   };
 
@@ -144,8 +146,13 @@ export function writeBody(
     const type = UNIFORM_TYPES[port.kind];
     if (!type) throw new Error(`${name} exists on the CPU only, so GLSL cannot read it.`);
     if (port.kind === 'field') {
-      return (position: string): string =>
-        position === 'p' || wires.get(name)?.kind !== 'field' ? valueHere(name, port, type) : call(name, position);
+      return (position: string): string => {
+        if (position === 'p' || wires.get(name)?.kind !== 'field') return valueHere(name, port, type);
+        const stretch = name === 'source' && wires.get(name)?.isDistance && definition.stretch?.(inputs, queries);
+        return stretch && stretch !== '1.0'
+          ? `vec4(vec3(0.5 + (${call(name, position)}.r - 0.5) / max(${stretch}, 1e-6)), 1.0)`
+          : call(name, position);
+      };
     }
     const value = valueHere(name, port, type);
     return port.kind === 'number' && port.period ? `(${value} + ${declare('float', 'motion', name)})` : value;
@@ -163,7 +170,9 @@ export function writeBody(
           : `${read}(${texture()}, stageUv(${at})${layers ? `, ${layer}` : ''})`;
     const texel = (at: string): string =>
       `readTexel(${texture()}, ivec2(${size.map((side) => side - 1).join(', ')}), ${at})`;
-    const glsl = Object.assign(sample, { size, texel, pixel: `(2.0 * STAGE / ${vec(size)})` });
+    const depth = (at: string): string =>
+      `read(${declare('depthBuffer', 'buffer', bufferKey(node, name), `${name}_depths`)}, stageUv(${at})).r`;
+    const glsl = Object.assign(sample, { size, texel, depth, pixel: `(2.0 * STAGE / ${vec(size)})` });
     return Object.defineProperty(glsl, 'sampler', { get: texture }) as BufferGlsl;
   };
 
@@ -193,9 +202,26 @@ export function writeBody(
     return name;
   };
 
+  const queries: InputQueries = {
+    once,
+    valueAt: (name, position) => {
+      const port = definition.inputs[name] as Port;
+      const type = UNIFORM_TYPES[port.kind] as UniformType;
+      return wires.get(name)?.kind === 'field'
+        ? `(${converter(name, port, type)(call(name, position))})`
+        : valueHere(name, port, type);
+    },
+    steepening: (levers) => {
+      const wired = Object.entries(levers).filter(([name]) => wires.get(name)?.kind === 'field');
+      const parts = wired.map(([name, lever]) => `${declare('float', 'slope', name)} * ${lever}`);
+      return parts.length > 0 ? `(1.0 + ${parts.join(' + ')})` : '1.0';
+    },
+    phaseAcross: () => (node.loop ? declare('float', 'motionAcross', 'phase') : '0.0'),
+  };
+
   const bufferGlsl = lazyRecord(buffers, buffer);
   const code = body(inputs, {
-    once,
+    ...queries,
     buffers: bufferGlsl,
     pictures: Object.fromEntries(definition.pictures.map((name) => [name, picture(name)])),
     uniforms: lazyRecord(definition.uniforms, (name, type) => declare(type, 'result', name)),

@@ -10,7 +10,7 @@ import type { ReportDiagnostic } from './diagnostics';
 import type { CheckedNode, DeviceLimits } from './plan';
 import { writeBody, type BodyCode, type Term, type WrittenBody } from './term';
 
-/** The limit on the memory that a patch's state buffers take together. */
+/** The limit on the memory that a patch's state, and its other large buffers, take together. */
 const MAX_STATE_BYTES = 2 * 1024 ** 3;
 const PIXEL_BYTES: Record<BufferSpec['precision'], number> = { byte: 4, half: 8, float: 16 };
 
@@ -92,7 +92,10 @@ export function trace(live: readonly CheckedNode[], options: TraceOptions): Map<
       const fault = options.faults.get(node.id);
       if (fault) throw new Error(fault);
       drafts = node.broken ? bypass(node) : draftNode(node, options);
-      const bytes = Object.values(drafts.buffers).reduce((sum, spec) => sum + stateBytesOf(spec), 0);
+      const bytes = Object.values(drafts.buffers).reduce(
+        (sum, spec) => sum + stateBytesOf(spec) + largeBytesOf(spec, options.stage),
+        0,
+      );
       if (totalBytes + bytes > MAX_STATE_BYTES) {
         const excess = `With the ${megabytes(bytes)} that it keeps, the patch would keep more than ${megabytes(MAX_STATE_BYTES)}`;
         throw new Error(`${excess}. Lower its resolution or length.`);
@@ -138,7 +141,9 @@ function draftBody(node: CheckedNode, name: string, { body, sort, over }: BodyCo
 function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: TraceOptions): Drafts {
   const { definition, values } = node;
   const fed = (input: string): number => pointCountInto(node, input);
-  const buffers = definition.buffers?.(values, sizeFor?.(node.id) ?? stage, needs?.get(node.identity) ?? {}, fed) ?? {};
+  const isRead = (output: string): boolean => node.readOutputs?.has(output) ?? false;
+  const buffers =
+    definition.buffers?.(values, sizeFor?.(node.id) ?? stage, needs?.get(node.identity) ?? {}, fed, isRead) ?? {};
   for (const { size, layers = 1 } of Object.values(buffers)) {
     if (Math.max(...size) > limits.textureSide) {
       throw new Error(
@@ -217,4 +222,10 @@ function bypass(node: CheckedNode): Drafts {
 
 export function stateBytesOf({ state, size, layers = 2, precision, points }: BufferSpec): number {
   return state ? size[0] * size[1] * layers * PIXEL_BYTES[precision] * (points ? 3 : 1) : 0;
+}
+
+/** Pictures of the stage share a few textures. A crowd or a volume has a size of its own, and so may share none. */
+function largeBytesOf(spec: BufferSpec, [width, height]: Size): number {
+  const isLarge = spec.points !== undefined || spec.size[0] * spec.size[1] > Math.max(4 * width * height, 2 ** 21);
+  return !spec.state && isLarge ? stateBytesOf({ layers: 1, ...spec, state: true }) : 0;
 }

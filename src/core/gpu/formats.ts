@@ -4,6 +4,9 @@ import type { BufferSpec } from '../node/definition';
 import { Refusal } from '../patch/refusal';
 import {
   ClampToEdgeWrapping,
+  DepthStencilFormat,
+  DepthTexture,
+  UnsignedInt248Type,
   FloatType,
   HalfFloatType,
   LinearFilter,
@@ -91,9 +94,12 @@ function canDraw(gl: WebGL2RenderingContext, formats: readonly number[]): boolea
   return isComplete || gl.isContextLost();
 }
 
-function dataType({ precision, filter, layers, blended }: BufferSpec, capabilities: Capabilities): TextureDataType {
+function dataType(
+  { precision, filter, layers, blended, samples }: BufferSpec,
+  capabilities: Capabilities,
+): TextureDataType {
   if (precision === 'byte') return UnsignedByteType;
-  const wantsFloat = precision === 'float' || (capabilities.avoidsHalves && !layers);
+  const wantsFloat = precision === 'float' || (capabilities.avoidsHalves && !layers && !samples);
   const hasFloat =
     capabilities.drawsFloat &&
     (capabilities.filtersFloat || filter === 'nearest') &&
@@ -121,7 +127,16 @@ export function createRenderTarget(spec: BufferSpec, capabilities: Capabilities)
     });
   if (spec.samples) {
     const samples = spec.samples > 1 ? spec.samples : 0;
-    Object.assign(options, { samples, depthBuffer: true, stencilBuffer: true, resolveDepthBuffer: false });
+    Object.assign(options, {
+      samples,
+      depthBuffer: true,
+      stencilBuffer: true,
+      resolveDepthBuffer: spec.keepsDepth === true,
+    });
+    if (spec.keepsDepth)
+      options.depthTexture = Object.assign(new DepthTexture(...size, UnsignedInt248Type), {
+        format: DepthStencilFormat,
+      });
   }
   if (spec.points) Object.assign(options, { count: 3, type: UnsignedIntType, format: RGBAIntegerFormat });
   return layers ? new WebGLArrayRenderTarget(...size, layers, options) : new WebGLRenderTarget(...size, options);

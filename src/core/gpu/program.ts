@@ -37,6 +37,7 @@ const ZEROS: Record<UniformDeclaration['type'], unknown> = {
   vec4: [0, 0, 0, 0],
   sampler2D: null,
   sampler2DArray: null,
+  depthBuffer: null,
   points: [ZERO_UINT_TEXTURE, ZERO_UINT_TEXTURE, ZERO_UINT_TEXTURE],
   scene: null,
 };
@@ -94,9 +95,7 @@ export class ThreeProgram implements Program {
     const material = new RawShaderMaterial({
       glslVersion: GLSL3,
       ...stagesOf(spec, relayVectors),
-      uniforms: Object.fromEntries(
-        bindings.map(({ uniform, type }) => [uniform, { value: ZEROS[type], zero: ZEROS[type] }]),
-      ),
+      uniforms: Object.fromEntries(bindings.map(({ uniform, type }) => [uniform, { value: ZEROS[type], kind: type }])),
       blending: adds ? CustomBlending : NoBlending,
       blendSrc: OneFactor,
       blendDst: OneFactor,
@@ -139,8 +138,9 @@ export class ThreeProgram implements Program {
   }
 
   set(name: string, value: Value | Texture | undefined): void {
-    const uniform = this.#mesh.material.uniforms[name] as { value: unknown; zero: unknown };
-    uniform.value = typeof value === 'object' && 'handle' in value ? value.handle : (value ?? uniform.zero);
+    const uniform = this.#mesh.material.uniforms[name] as { value: unknown; kind: UniformDeclaration['type'] };
+    if (uniform.kind === 'depthBuffer') uniform.value = (value as ThreeTarget | undefined)?.renderTarget.depthTexture;
+    else uniform.value = typeof value === 'object' && 'handle' in value ? value.handle : (value ?? ZEROS[uniform.kind]);
   }
 
   draw(target: Target | undefined, layer = 0, vertices = 3): void {

@@ -25,9 +25,9 @@ export class ThreeGpu implements Gpu {
   #awaitsRestore = false;
   #disposed = false;
 
-  constructor(canvas: HTMLCanvasElement) {
+  constructor(canvas: HTMLCanvasElement, keepsAlpha = false) {
     const gl = canvas.getContext('webgl2', {
-      alpha: false,
+      alpha: keepsAlpha,
       antialias: false,
       depth: false,
       powerPreference: 'high-performance',

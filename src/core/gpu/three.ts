@@ -10,5 +10,6 @@ export { WebGLArrayRenderTarget } from 'three/src/renderers/WebGLArrayRenderTarg
 export { WebGLRenderer } from 'three/src/renderers/WebGLRenderer.js';
 export { WebGLRenderTarget } from 'three/src/renderers/WebGLRenderTarget.js';
 export { DataTexture } from 'three/src/textures/DataTexture.js';
+export { DepthTexture } from 'three/src/textures/DepthTexture.js';
 export { VideoFrameTexture } from 'three/src/textures/VideoFrameTexture.js';
 export type { RenderTargetOptions } from 'three';

@@ -7,7 +7,6 @@ import type {
   Definition,
   PointCountOf,
   Kernel,
-  Once,
   Place,
   PictureGlsl,
   PointsGlsl,
@@ -15,6 +14,7 @@ import type {
   Size,
   UniformType,
   Traits,
+  InputQueries,
 } from './definition';
 import { memoOf } from './memo';
 import {
@@ -91,15 +91,18 @@ interface Header<I extends Ports> extends Traits {
   check?: (values: InputValues<I>) => string | undefined;
 }
 
-interface Shader {
+interface Shader<I extends Ports> {
   uses?: readonly string[];
   cost?: number;
+  samples?: (settings: Settings<I>) => number;
+  stretch?: (inputs: InputGlsl<I>, queries: InputQueries) => string;
+  keepsDistance?: boolean;
+  slope?: (inputs: InputValues<I>, slopeOf: (input: keyof I & string) => number) => number;
 }
 
 type TypedBody<I extends Ports, B extends string, P extends string, U extends string> = (
   inputs: InputGlsl<I>,
-  resources: {
-    once: Once;
+  resources: InputQueries & {
     buffers: Readonly<Record<B, BufferGlsl>>;
     pictures: Readonly<Record<P, PictureGlsl>>;
     uniforms: Readonly<Record<U, string>>;
@@ -110,7 +113,7 @@ const DEFAULTS = { aliases: [], uses: [], cost: 1, bodies: {}, uniforms: {}, pic
 
 /** A function of position, in GLSL, that fuses into whatever samples it. */
 export function defineField<I extends Ports>(
-  node: Header<I> & Shader & { glsl: TypedBody<I, never, never, never> },
+  node: Header<I> & Shader<I> & { glsl: TypedBody<I, never, never, never> },
 ): Definition {
   const { glsl, ...header } = node;
   return defineProcess({ ...header, outputs: { out: output('field', 'The result.') }, bodies: { out: glsl } });
@@ -118,16 +121,19 @@ export function defineField<I extends Ports>(
 
 /** A change to a `point`, in GLSL, that fuses into the step of whoever owns the points. The body returns the point. */
 export function defineRule<I extends Ports>(
-  node: Header<I> & Shader & { glsl: (inputs: InputGlsl<I>) => string },
+  node: Header<I> & Shader<I> & { glsl: (inputs: InputGlsl<I>, queries: InputQueries) => string },
 ): Definition {
   const { glsl, inputs, ...header } = node;
   return defineProcess({
-    ...(header as Omit<Header<Ports>, 'inputs'>),
+    ...(header as unknown as Omit<Header<Ports>, 'inputs'>),
     inputs: { ...inputs, rules: rule('Rules that act before this one.') } as Ports,
     outputs: { out: output('rule', 'Those rules and this one.') },
     bodies: {
-      out: (names) =>
-        glsl(names as InputGlsl<I>).replace(/^(\s*)/, `$1point = ${(names.rules as unknown as Sample)('point')};\n$1`),
+      out: (names, queries) =>
+        glsl(names as InputGlsl<I>, queries).replace(
+          /^(\s*)/,
+          `$1point = ${(names.rules as unknown as Sample)('point')};\n$1`,
+        ),
     },
   });
 }
@@ -196,7 +202,7 @@ export function defineProcess<
   U extends string = never,
 >(
   node: Header<I> &
-    Shader & {
+    Shader<I> & {
       outputs: O;
       pictures?: readonly P[];
       uniforms?: Readonly<Record<U, UniformType>>;
@@ -205,6 +211,7 @@ export function defineProcess<
         stage: Size,
         needs: Values,
         fed: Place['fed'],
+        isRead: (output: string) => boolean,
       ) => Partial<Record<B, BufferSpec>>;
       kernels?: readonly Kernel<TypedBody<I, B, P, U>>[];
       bodies?: Record<OutputsOf<O, GpuKind>, TypedBody<I, B, P, U>>;

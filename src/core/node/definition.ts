@@ -33,6 +33,8 @@ export interface BufferSpec {
   readBack?: boolean;
   /** A scene is drawn into it, so it has depth and a stencil, and this many samples a pixel. */
   samples?: number;
+  /** That scene's depth can be read afterwards. */
+  keepsDepth?: boolean;
 }
 
 /** Bytes from a buffer of bytes, and otherwise floats. */
@@ -67,6 +69,8 @@ export interface BufferGlsl {
   sampler: string;
   /** The `vec4` of the pixel at an `ivec2`, or of the nearest one. */
   texel(at: string): string;
+  /** The `float` that a buffer with `keepsDepth` has in its depth buffer, at a `vec3` position. */
+  depth(position: string): string;
 }
 
 /** A feed's picture inside GLSL. */
@@ -103,9 +107,22 @@ export interface CodeFault {
  */
 export type Once = (type: Exclude<UniformType, 'bool'>, expression: string) => string;
 
-/** What a body may use besides its inputs. */
-export interface BodyResources {
+/** What any body may ask about the node's inputs. */
+export interface InputQueries {
   once: Once;
+  /** A number, vector or colour input at another `vec3` position, which differs only if a field is wired to it. */
+  valueAt(input: string, position: string): string;
+  /**
+   * A `float`: how many times steeper the fields in some knobs can make a solid. `levers` gives, for each input, how far
+   * one unit of it moves the surface. The result is exactly `1.0` unless a field is wired to one of them.
+   */
+  steepening(levers: Readonly<Record<string, string>>): string;
+  /** A `float`: the second axis of a phase that loops in a circle. It is 0 unless the patch loops. */
+  phaseAcross(): string;
+}
+
+/** What a body may use besides its inputs. */
+export interface BodyResources extends InputQueries {
   buffers: Readonly<Record<string, BufferGlsl>>;
   pictures: Readonly<Record<string, PictureGlsl>>;
   uniforms: Readonly<Record<string, string>>;
@@ -121,8 +138,11 @@ export interface BodyResources {
  */
 export type Body = (inputs: Readonly<Record<string, unknown>>, resources: BodyResources) => string;
 
-/** A `pixel` mark covers just the pixel that its head is in, for adding up data. */
-export type MarkShape = 'pixel' | 'dot' | 'soft' | 'streak' | 'dart' | 'rectangle';
+/**
+ * A `pixel` mark covers just the pixel that its head is in, for adding up data. `shaders/mark-quad.glsl` describes a
+ * `picture` and a `band`.
+ */
+export type MarkShape = 'pixel' | 'dot' | 'soft' | 'streak' | 'dart' | 'rectangle' | 'picture' | 'band';
 
 /** `view` looks through the scene's camera, and `overview` from where the whole scene is visible. */
 export type Framing = 'view' | 'overview';
@@ -149,8 +169,8 @@ interface PixelKernel<B> extends KernelOptions {
   /** Names a picture of floats whose pixels give `p` for those of the buffer, in place of the stage. */
   at?: string;
   /**
-   * Names the delayed input that it stores, premultiplied and otherwise unchanged, so that a screen can show the
-   * buffer.
+   * Names the input that it stores, premultiplied and otherwise unchanged. A pass of the same size may then read the
+   * buffer instead of evaluating that input again.
    */
   copies?: string;
 }
@@ -174,6 +194,8 @@ interface ScatterKernel<B> extends KernelOptions {
   marks: MarkShape;
   /** Its marks replace what they cover instead of adding to it, later ones over earlier ones. */
   solid?: boolean;
+  /** Names the buffer that `picture` marks show. */
+  picture?: string;
 }
 
 /** Its body declares a vertex stage, which places the six corners of two triangles. What they do not cover is zero. */
@@ -267,6 +289,8 @@ export interface Definition extends Traits {
   uses: readonly string[];
   /** How much it slows compiling, where a line of arithmetic is 1. */
   cost: number;
+  /** How many times a loop in its body samples a field, where that is not kept in a buffer and so may be nested. */
+  samples?(settings: Values): number;
   /** One for each output that is a field, a population or a rule. */
   bodies: Readonly<Record<string, Body>>;
   /**
@@ -274,13 +298,30 @@ export interface Definition extends Traits {
    * needed.
    */
   addends?: Readonly<Record<string, Body>>;
+  /**
+   * For a node that moves its `source`: a `float` expression for how many times further apart two near places are in the
+   * source than in the result. A solid that passes through is divided by it, and so stays a distance. The expression may
+   * name the locals that the body has where it samples the source.
+   */
+  stretch?(inputs: Readonly<Record<string, unknown>>, queries: InputQueries): string;
+  /** If all of its fields are solids, it gives a solid, with no correction. */
+  keepsDistance?: boolean;
+  /** The most that its brightness changes over one unit of space. Unless stated, that of its steepest field. */
+  slope?(inputs: Values, slopeOf: (input: string) => number): number;
   /** Returns the count of each output that is a population. */
   pointCount?(settings: Values, countOfInput: PointCountOf): Readonly<Record<string, PointCount>>;
   uniforms: Readonly<Record<string, UniformType>>;
   pictures: readonly string[];
   /** Returns why these stored values cannot work together, if they cannot. */
   check?(values: Values): string | undefined;
-  buffers?(settings: Values, stage: Size, needs: Values, fed: Place['fed']): Readonly<Record<string, BufferSpec>>;
+  /** `isRead` tells whether a wire leads from an output. */
+  buffers?(
+    settings: Values,
+    stage: Size,
+    needs: Values,
+    fed: Place['fed'],
+    isRead: (output: string) => boolean,
+  ): Readonly<Record<string, BufferSpec>>;
   /** In the order in which they run. */
   kernels: readonly Kernel[];
   /** Has no state, so it also runs between steps and stays smooth on a fast display. */

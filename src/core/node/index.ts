@@ -8,7 +8,7 @@ export {
   type InputGlsl,
   type InputValues,
 } from './define';
-export { SCREEN, type BufferGlsl, type BufferSpec, type Once, type Size } from './definition';
+export { SCREEN, type BufferGlsl, type BufferSpec, type InputQueries, type Once, type Size } from './definition';
 export type { Notice, Picture } from './devices';
 export { fit, fitted } from './fit';
 export { edges, resolution, stageBuffer, withRows } from './flat';

@@ -51,6 +51,8 @@ export interface NumberPort extends Common, Range {
   wraps?: number;
   /** A phase: the node's `speed` times its `time` is added to it, wrapped at this period. */
   period?: number;
+  /** How the phase closes a patch's loop, if its period is too long for whole cycles. See `core/runtime/loop.ts`. */
+  loops?: 'circle' | 'restart';
 }
 
 export interface AnglePort extends NumberPort {
@@ -128,6 +130,8 @@ export interface ChoicePort<Option extends string = string> extends Common {
   kind: 'choice';
   options: readonly Option[];
   default: Option;
+  /** As for a number. */
+  initial?: Option;
 }
 
 export interface TextPort extends Common {
@@ -181,6 +185,8 @@ export interface Output<Kind extends WireKind = WireKind> {
    * the node gets the previous value.
    */
   early?: boolean;
+  /** The field is a solid: 0.5 on its surface, and less by 1 for each unit away. See `Definition.stretch`. */
+  distance?: boolean;
 }
 export type Outputs = Readonly<Record<string, Output>>;
 
@@ -259,7 +265,7 @@ export function reset(doc: string): EventPort {
 export function choice<const Option extends string>(
   doc: string,
   options: readonly [Option, ...Option[]],
-  more: PortOptions & { default?: NoInfer<Option> } = {},
+  more: PortOptions & { default?: NoInfer<Option>; initial?: NoInfer<Option> } = {},
 ): ChoicePort<Option> {
   return { kind: 'choice', doc, rate: 'structural', options, default: options[0], ...more };
 }
@@ -294,15 +300,15 @@ export function time(): NumberPort {
  * The three inputs of a moving node. Its body reads `phase` alone, and must look the same `period` later:
  * that is where the phase wraps, which keeps it precise for ever.
  */
-export function motion(options: { speed: number; period?: number; slider?: Range['slider'] }): {
+export function motion(options: { speed: number; slider?: Range['slider'] } & Pick<NumberPort, 'period' | 'loops'>): {
   speed: NumberPort;
   phase: NumberPort;
   time: NumberPort;
 } {
-  const { speed, period = 1, slider = [-2, 2] } = options;
+  const { speed, period = 1, loops, slider = [-2, 2] } = options;
   return {
     speed: number('How fast it moves.', { default: speed, unit: 'Hz', slider, rate: 'uniform' }),
-    phase: { ...number('Shifts it in time, in cycles.', { default: 0 }), period },
+    phase: { ...number('Shifts it in time, in cycles.', { default: 0 }), period, ...(loops && { loops }) },
     time: time(),
   };
 }
@@ -310,7 +316,7 @@ export function motion(options: { speed: number; period?: number; slider?: Range
 export function output<Kind extends WireKind>(
   kind: Kind,
   doc: string,
-  options: Pick<Output, 'with' | 'only' | 'early'> = {},
+  options: Pick<Output, 'with' | 'only' | 'early' | 'distance'> = {},
 ): Output<Kind> {
   return { kind, doc, ...options };
 }

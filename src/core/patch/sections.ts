@@ -4,7 +4,9 @@ import { LIMITS } from './limits';
 import { fields, flag, sha256, finite, within, text, pair, keyed } from './rules';
 import { section, schemaOf, mergesOf, type Merge, type Sections } from './section';
 
+/** The stage of a patch that states none. */
 export const DEFAULT_STAGE: readonly [number, number] = [1024, 512];
+export const LOOP_SECONDS = { min: 0.1, max: 3600 };
 
 const BY_KEY = { merge: {}, changes: 'by key' } as const;
 const AS_SET = { merge: { list: true }, changes: 'whole' } as const;
@@ -66,6 +68,8 @@ const ancestor = fields({ title: v.optional(text), author: v.optional(text), has
 /** These are written before the sections of features. */
 const LEADING = {
   title: section(v.optional(text)),
+  /** One line on what the patch is. */
+  about: section(v.optional(text)),
   author: section(v.optional(text), UNLISTED),
   /** The patches that this one was remixed from, the nearest first. Each is looked up by `hashOfPatch`. */
   ancestry: section(
@@ -81,6 +85,12 @@ const LEADING = {
     merge: 'whole',
     changes: 'whole',
     describe: (size = DEFAULT_STAGE) => size.join(' × '),
+  }),
+  /** The seconds after which whatever moves by a phase is back where it began. */
+  loop: section(v.optional(within(LOOP_SECONDS.min, LOOP_SECONDS.max, false, 'seconds')), {
+    merge: 'whole',
+    changes: 'whole',
+    describe: (seconds) => (seconds ? `${seconds} s` : 'none'),
   }),
   nodes,
   /** The id of a subpatch that every other patch can add, as long as this patch is in the library. */

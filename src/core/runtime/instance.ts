@@ -21,6 +21,7 @@ import {
 } from '../node/values';
 import { isDelayed, perBeat } from '../node/wiring';
 import { messageOf } from '../patch/refusal';
+import { travelIn, joinAxes, acrossOf } from './loop';
 import { Phase } from './phase';
 
 /** What the scheduler needs of the show: the tempo, and the live values that override the stored ones. */
@@ -53,6 +54,8 @@ export class Instance {
   results: Values = {};
   /** How far the node has moved, in cycles. This is added to its phase input. */
   motion = 0;
+  /** The same along a second axis, for a phase that loops in a circle. */
+  motionAcross = 0;
   /** The node was reset, and its buffers have not been cleared yet. */
   needsClearing = false;
   /** The node has had no step since it was created or reset. */
@@ -64,6 +67,7 @@ export class Instance {
   #liveValues: Values | undefined;
   #fault: string | undefined;
   #phase: Phase | undefined;
+  #phaseAcross: Phase | undefined;
   #random: ReturnType<typeof alea>;
   readonly #resultsMemo = new Memo();
   readonly #context: InstanceContext;
@@ -109,6 +113,7 @@ export class Instance {
   set node(node: CheckedNode) {
     if (node === this.#node) return;
     if (node.beats.includes('speed') !== this.#node.beats.includes('speed')) this.#phase = undefined;
+    if (loopOf(node) !== loopOf(this.#node)) this.#phase = undefined;
     this.#node = node;
     this.#values = node.values;
     this.#liveValues = undefined;
@@ -117,6 +122,16 @@ export class Instance {
 
   get phase(): Phase | undefined {
     return this.#phase;
+  }
+
+  /** Where the node has got to, as a patch stores that. */
+  get storedMotion(): number {
+    return joinAxes(this.motion, this.motionAcross, this.#phaseInput?.[1] ?? 0);
+  }
+
+  /** The same for its `Phase.offset`. */
+  get storedOffset(): number {
+    return joinAxes(this.#phase?.offset ?? 0, this.#phaseAcross?.offset ?? 0, this.#phaseInput?.[1] ?? 0);
   }
 
   /**
@@ -175,11 +190,13 @@ export class Instance {
     if (this.isStopped) this.#phase = undefined;
     // A new speed takes effect only in a step, so that the phase is the same at any frame rate.
     if (stepping || !this.#phase) {
-      this.#phase ??= new Phase(this.#phaseInput[1], this.#node.stoppedAt);
-      this.#phase.setSpeed(speedPerBeat ?? (this.inputs.speed as number), time);
+      this.#phase ??= this.#startPhase(this.#node.stoppedAt);
+      for (const phase of [this.#phase, this.#phaseAcross])
+        phase?.setSpeed(speedPerBeat ?? (this.inputs.speed as number), time);
       if (stepping && speedPerBeat !== undefined) this.#phase.align();
     }
     this.motion = this.#phase.at(time);
+    this.motionAcross = this.#phaseAcross?.at(time) ?? 0;
   }
 
   /** A delayed input may be wired to a node that runs later in the step, so it is read again at the end. */
@@ -200,9 +217,9 @@ export class Instance {
     return this.#resultsMemo.differs(Object.values(this.results));
   }
 
-  /** Continues from a `Phase.offset` that was saved before a reload. */
+  /** Continues from a `storedOffset` that was saved before a reload. */
   resumePhase(offset: number): void {
-    if (this.#phaseInput) this.#phase = new Phase(this.#phaseInput[1], offset);
+    if (this.#phaseInput) this.#phase = this.#startPhase(offset);
   }
 
   /** Returns nothing for a node whose state cannot be handed to another machine. */
@@ -228,6 +245,13 @@ export class Instance {
   dispose(): void {
     for (const feed of Object.values(this.process?.feeds ?? {})) feed.dispose();
     this.process?.dispose?.();
+  }
+
+  #startPhase(offset: number | undefined): Phase {
+    const [name, period] = this.#phaseInput as [string, number];
+    const { along, across } = travelIn(loopOf(this.#node), this.#node.definition.inputs[name] as NumberPort);
+    this.#phaseAcross = across && new Phase(period, acrossOf(offset ?? 0, period), across);
+    return new Phase(period, offset, along);
   }
 
   #readWire(name: string, seconds: number, lookup: OutputLookup): void {
@@ -268,6 +292,11 @@ export class Instance {
       return undefined;
     }
   }
+}
+
+/** A phase is left as it is where a wire or the beat sets its pace. */
+function loopOf({ loop, wires, beats }: CheckedNode): number | undefined {
+  return wires.has('speed') || wires.has('time') || beats.includes('speed') ? undefined : loop;
 }
 
 /** Converts a wire's value for an input: to its kind, within its range, and never NaN. */

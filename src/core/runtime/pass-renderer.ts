@@ -9,6 +9,7 @@ import type { Instances } from './instances';
 import { PictureTextures } from './pictures';
 import { Programs } from './programs';
 import { Readbacks } from './readbacks';
+import { slopeInto } from './slope';
 import { Targets } from './targets';
 
 /** For a preview: the main renderer, whose buffers and pictures it reads, and the callback for what it reads back. */
@@ -163,6 +164,10 @@ export class PassRenderer {
         return instance?.node.depths[name];
       case 'motion':
         return instance?.motion;
+      case 'motionAcross':
+        return instance?.motionAcross;
+      case 'slope':
+        return instance && slopeInto(instance, name, this.#instances);
       case 'result':
         return instance?.results[name];
       case 'correction':

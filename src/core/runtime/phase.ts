@@ -1,5 +1,6 @@
 // How far a moving node has moved. Kept in doubles here, so that a shader only ever sees a small number.
 import { wrap } from '../node/values';
+import { STEADY, type Travel } from './loop';
 
 type PhaseAnchor = [phase: number, time: number, speed: number];
 
@@ -10,13 +11,15 @@ const ALIGNING_STEPS = 18;
 
 export class Phase {
   readonly #period: number;
+  readonly #travel: Travel;
   #speed: number | undefined;
   #anchorPhase = 0;
   #anchorTime = 0;
   #time = 0;
   #steadySteps = 0;
 
-  constructor(period: number, offset = 0) {
+  constructor(period: number, offset = 0, travel = STEADY) {
+    this.#travel = travel;
     this.#period = period;
     this.#anchorPhase = offset;
   }
@@ -33,7 +36,12 @@ export class Phase {
   /** Returns how far ahead the same node is on another machine, the short way round the period. */
   gapTo([phase, time, speed]: PhaseAnchor): number {
     const half = this.#period / 2;
-    return wrap(phase + speed * (this.#time - time) - this.at(this.#time) + half, this.#period) - half;
+    return (
+      wrap(
+        phase + this.#travel(speed, this.#time) - this.#travel(speed, time) - this.at(this.#time) + half,
+        this.#period,
+      ) - half
+    );
   }
 
   shift(by: number): void {
@@ -61,6 +69,7 @@ export class Phase {
   }
 
   at(time: number): number {
-    return wrap(this.#anchorPhase + (this.#speed ?? 0) * (time - this.#anchorTime), this.#period);
+    const speed = this.#speed ?? 0;
+    return wrap(this.#anchorPhase + (this.#travel(speed, time) - this.#travel(speed, this.#anchorTime)), this.#period);
   }
 }

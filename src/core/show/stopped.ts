@@ -37,8 +37,8 @@ export function phasesToStore(
     const stopped = isStopped(node, catalog);
     const wasStopped = isStopped(old, catalog);
     let phase = stoppedAtOf(old);
-    if (stopped && !wasStopped) phase = instance?.motion;
-    else if (instance && isAtRest(instance) && (stopped || isDriven(node))) phase = instance.phase?.offset;
+    if (stopped && !wasStopped) phase = instance?.storedMotion;
+    else if (instance && isAtRest(instance) && (stopped || isDriven(node))) phase = instance.storedOffset;
     else if (wasStopped && !stopped && !isDriven(node)) phase = undefined;
     if ((phase ?? 0) !== (stoppedAtOf(node) ?? 0)) phases.set(id, phase);
   }
@@ -62,7 +62,7 @@ export function storePhases(patch: Patch, phases: ReadonlyMap<string, number | u
 /** The phases of the nodes that a live value or a wire holds still, by identity. */
 export function restingPhases(instances: Instances): Record<string, number> {
   const resting = [...instances].filter(([, instance]) => isAtRest(instance));
-  return Object.fromEntries(resting.map(([identity, { phase }]) => [identity, phase?.offset ?? 0]));
+  return Object.fromEntries(resting.map(([identity, { storedOffset }]) => [identity, storedOffset]));
 }
 
 function hasPhase({ type }: PatchNode, catalog: Catalog): boolean {

@@ -12,7 +12,11 @@ export const FIRST = 'crossings';
 const files = import.meta.glob<unknown>('../../../patches/*.json', { import: 'default' });
 
 export function blankPatch(catalog: Catalog): Patch {
-  return { ...emptyPatch(), nodes: { screen: { type: typeWith(catalog, 'shows', 'field'), at: [0, 0] } } };
+  return {
+    ...emptyPatch(),
+    stage: [1280, 720],
+    nodes: { screen: { type: typeWith(catalog, 'shows', 'field'), at: [0, 0] } },
+  };
 }
 
 export async function loadExample(name: string, format: PatchFormat): Promise<Patch | undefined> {

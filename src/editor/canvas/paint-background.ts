@@ -4,6 +4,7 @@ import { CARD, type Card } from '../cards';
 import { COLOURS, socketStyle } from '../theme';
 import { GRIP_SIZE } from './mirror';
 import { TITLE_FONT, truncate } from './paint';
+import { TURN_WIDTH } from './routing';
 
 type Context2D = CanvasRenderingContext2D;
 type Point = { 0: number; 1: number };
@@ -11,10 +12,10 @@ type Area = Point & { 2: number; 3: number };
 
 const GRID_SPACING = 24;
 
-interface BackwardRoute {
-  /** The y along which a wire runs when it has to go back from right to left. */
+interface Route {
+  /** The y along which a wire runs when it has to go round cards, or back from right to left. */
   laneY?: number;
-  /** How far from its sockets such a wire turns. */
+  /** How far from its sockets a wire that goes back turns. */
   turnOffset?: number;
 }
 
@@ -36,7 +37,7 @@ export function paintGrid(context: Context2D, area: Area, scale: number): void {
   }
 }
 
-export function wirePath(from: Point, to: Point, { laneY, turnOffset = 0 }: BackwardRoute = {}): Path2D {
+export function wirePath(from: Point, to: Point, { laneY, turnOffset = 0 }: Route = {}): Path2D {
   const dx = to[0] - from[0];
   const dy = Math.abs(to[1] - from[1]);
   const path = new Path2D();
@@ -50,6 +51,12 @@ export function wirePath(from: Point, to: Point, { laneY, turnOffset = 0 }: Back
     path.arcTo(left, laneY, left, to[1], radius);
     path.arcTo(left, to[1], to[0], to[1], radius);
     path.lineTo(to[0], to[1]);
+  } else if (laneY !== undefined) {
+    const start = from[0] + TURN_WIDTH;
+    const end = to[0] - TURN_WIDTH;
+    path.bezierCurveTo(start - TURN_WIDTH / 3, from[1], from[0] + TURN_WIDTH / 3, laneY, start, laneY);
+    path.lineTo(end, laneY);
+    path.bezierCurveTo(to[0] - TURN_WIDTH / 3, laneY, end + TURN_WIDTH / 3, to[1], to[0], to[1]);
   } else {
     const controlOffset = Math.max(Math.abs(dx) / 2, Math.min(48, dy / 2));
     path.bezierCurveTo(from[0] + controlOffset, from[1], to[0] - controlOffset, to[1], to[0], to[1]);

@@ -14,6 +14,8 @@ export const MIN_LEGIBLE_SCALE = 0.3;
 /** Below this zoom, a card has no title either. */
 const MIN_TITLE_SCALE = 0.18;
 const ZOOMED_OUT_TITLE_FONT = `500 31px ${FONT}`;
+const TITLE_GROWS_BELOW = 0.85;
+const MOST_TITLE_GROWTH = 1.7;
 const RADIUS = 8;
 const KNOB_NUMBER_WIDTH = 42;
 
@@ -74,7 +76,7 @@ export function paintCard(context: Context2D, card: Card, state: CardState): voi
       .slice(0, 2)
       .map((index) => index + 1)
       .join(', ')}${state.passes.length > 2 ? '…' : ''}`;
-  paintHead(context, { ...card, detail: passLabel ?? card.detail }, state.idle && !isNote, pass);
+  paintHead(context, { ...card, detail: passLabel ?? card.detail }, state.idle && !isNote, pass, state.scale);
   for (const input of card.inputs) paintKnob(context, card, input, state);
   paintSockets(context, card, state);
   paintText(context, card);
@@ -93,12 +95,20 @@ function paintHead(
   { title, detail, size: [width] }: Card,
   idle: boolean,
   pass: number | undefined,
+  scale: number,
 ): void {
   const maxWidth = width - 2 * CARD.margin;
   const middle = CARD.head / 2 + 2;
   context.font = SMALL_FONT;
   const detailWidth = context.measureText(detail).width + 8;
   context.font = TITLE_FONT;
+  // A title grows as the view zooms out, as far as the card has room.
+  const growth = clamp(
+    Math.min(TITLE_GROWS_BELOW / scale, maxWidth / context.measureText(title).width),
+    1,
+    MOST_TITLE_GROWTH,
+  );
+  context.font = TITLE_FONT.replace(/\d+(?=px)/, (size) => String(Math.floor(Number(size) * growth)));
   context.textAlign = 'left';
   context.fillStyle = idle ? COLOURS.faint : COLOURS.text;
   const shown = truncate(context, title, pass === undefined ? maxWidth : maxWidth - detailWidth);

@@ -2,13 +2,14 @@
 import { LGraphCanvas, type Link, type Point } from 'litegraph.js/build/litegraph.core.js';
 import type { WireKind } from '../../core/node/values';
 import type { Pair } from '../../core/patch/schema';
-import type { Card, Socket } from '../cards';
+import type { Card, Socket, Box } from '../cards';
 import type { WireEnd } from '../moves/wires';
 import type { Thumbnails } from '../previews/thumbnails';
 import { COLOURS } from '../theme';
 import { GraphMirror, type CardNode } from './mirror';
 import { MIN_LEGIBLE_SCALE, paintCard, type KnobValue } from './paint';
 import { paintSelectionBox, paintFrame, paintGrid, paintWire, wirePath } from './paint-background';
+import { laneFor } from './routing';
 
 export interface DraggedWire {
   /** The socket to which the wire stays attached while its other end follows the pointer. */
@@ -28,7 +29,8 @@ interface ViewOptions {
   onPaint(): void;
 }
 
-const LANE_GAP = 18;
+/** In a larger graph, wires do not go round the cards between their ends, which would slow its painting. */
+const MOST_ROUTED = 150;
 /** Keeps apart the wires that go back to one node. */
 const LANE_SPACING = 5;
 
@@ -183,8 +185,14 @@ export class View extends LGraphCanvas<CardNode> {
     const touchesSelection = target.is_selected || this.graph.node(link.origin_id)?.is_selected;
     const opacity = touchesSelection ? 1 : this.#idle.has(target.id) ? 0.28 : 0.6;
     const kind = input.kind && this.#originSocket(link)?.kind;
-    const laneY =
-      laneBetween(this.graph.node(link.origin_id) ?? target, target) + LANE_SPACING * (link.target_slot - 1);
+    const origin = this.graph.node(link.origin_id) ?? target;
+    const isRouted = this.graph.nodes.length <= MOST_ROUTED;
+    const laneY = laneFor(
+      from,
+      to,
+      this.#obstacles(isRouted ? this.graph.nodes : [], origin, target),
+      link.target_slot + link.origin_slot,
+    );
     const path = wirePath(from, to, { laneY, turnOffset: 12 + LANE_SPACING * link.target_slot });
     const end: WireEnd = { side: 'input', node: target.id, name: input.name };
     this.#wires.push({ path, from: link.origin_id, to: end });
@@ -223,6 +231,14 @@ export class View extends LGraphCanvas<CardNode> {
   override processNodeWidgets(): void {}
   override processKey(): void {}
   override bindEvents(): void {}
+
+  /** A card that is being dragged is not in the way, so that it can be dropped on a wire. */
+  #obstacles(nodes: readonly CardNode[], ...ends: CardNode[]): Box[] {
+    const others = nodes.filter(
+      ({ card, is_selected }) => card.shape !== 'frame' && !(is_selected && this.node_dragged),
+    );
+    return [...ends, ...others].map(({ pos, size }) => [pos[0], pos[1], size[0], size[1]]);
+  }
 
   #originSocket(link: Link): Socket | undefined {
     return this.graph.node(link.origin_id)?.card.outputs[link.origin_slot];
@@ -269,14 +285,6 @@ export class View extends LGraphCanvas<CardNode> {
     });
     this.#paintPreview(card);
   }
-}
-
-/** The y for a backward wire: just above the lower card if there is a gap between the two, or else under both. */
-function laneBetween(a: CardNode, b: CardNode): number {
-  const [upper, lower] = a.pos[1] < b.pos[1] ? [a, b] : [b, a];
-  const bottom = ({ pos, size }: CardNode): number => pos[1] + size[1];
-  const gap = lower.pos[1] - bottom(upper);
-  return gap > LANE_GAP ? lower.pos[1] - LANE_GAP : Math.max(bottom(upper), bottom(lower)) + LANE_GAP;
 }
 
 function overlap(a: CardNode, b: CardNode): boolean {

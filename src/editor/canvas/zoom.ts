@@ -6,7 +6,7 @@ type ClientPoint = { clientX: number; clientY: number };
 
 const MIN_SCALE = 0.02;
 const MAX_SCALE = 3;
-const FIT_MARGIN = 32;
+const FIT_MARGIN = 20;
 /** Clears the breadcrumbs and the buttons that lie over the top of the graph. */
 const FIT_HEADROOM = 40;
 const TOUCH_HEADROOM = 56;

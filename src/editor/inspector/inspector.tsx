@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { Range } from '../../core/node/ports';
 import { LIMITS } from '../../core/patch/limits';
 import { nodeOf, nodesAt, subpatchOf, type Pair } from '../../core/patch/schema';
-import { DEFAULT_STAGE } from '../../core/patch/sections';
+import { DEFAULT_STAGE, LOOP_SECONDS } from '../../core/patch/sections';
 import type { Board } from '../canvas/board';
 import type { Commands } from '../commands';
 import type { Monitor } from '../monitor';
@@ -17,6 +17,7 @@ import { SelectionButtons } from './selection-buttons';
 import { Slider } from './slider';
 import { TextBox } from './text-box';
 
+const LOOP_RANGE: Range = { min: 0, max: LOOP_SECONDS.max, slider: [0, 30], unit: 's' };
 const STAGE_SIDE_RANGE: Range = { min: 1, max: LIMITS.stageSide, integer: true, slider: [128, 3840], unit: 'px' };
 const MAX_LISTED = 300;
 
@@ -57,21 +58,37 @@ export function Inspector({ commands, board, ...rows }: InputRowParts & { board:
 
 function PatchPanel(list: ListProps): VNode {
   const { session } = list;
-  const { stage = DEFAULT_STAGE, nodes } = session.patch.value;
+  const { stage = DEFAULT_STAGE, nodes, loop = 0, about = '' } = session.patch.value;
   const resize = (size: Pair): void => {
     if (String(size) !== String(stage)) session.edit((patch) => (patch.stage = size));
   };
+  const notes = Object.values(nodes).filter(({ type }) => session.catalog.get(type)?.annotation === 'note');
+  const setLoop = (seconds: number): void =>
+    session.edit((patch) => {
+      if (seconds >= LOOP_SECONDS.min) patch.loop = seconds;
+      else delete patch.loop;
+    });
+  const setAbout = (line: string, gesture: object): void =>
+    session.edit((patch) => {
+      if (line) patch.about = line;
+      else delete patch.about;
+    }, gesture);
   return (
     <>
+      {' '}
       <header>
+        {' '}
         <h2 class="grow">Patch</h2>
       </header>
       <div class="body">
         <p class="doc">
           Click a node to turn its knobs. Double-click the canvas to add one, and drag from a socket to wire it.
         </p>
+        {/* A long graph opens zoomed out, where its note is too small to read. */}
+        {notes.length === 1 && <p class="doc note">{String(notes[0]?.params?.text ?? '')}</p>}
         <div class="input">
-          <span />
+          {' '}
+          <span />{' '}
           <span class="name" title="The size of the picture.">
             Stage
           </span>
@@ -92,10 +109,33 @@ function PatchPanel(list: ListProps): VNode {
               costly
               change={(height) => resize([stage[0], height])}
             />
+          </div>{' '}
+        </div>
+        <div class="input">
+          <span />
+          <span class="name" title="After this long, whatever moves is back where it began. At 0, it runs on for ever.">
+            Loop
+          </span>
+          <div class="control">
+            <Slider label="Length of the loop" value={loop} range={LOOP_RANGE} costly change={setLoop} />
           </div>
         </div>
-        <h3>Nodes</h3>
-        <NodeList {...list} ids={Object.keys(nodes)} />
+        <div class="input">
+          <span />
+          <span class="name" title="One line on what this is, for its tile in Patches.">
+            About
+          </span>
+          <div class="control">
+            <TextBox
+              name="grow"
+              label="About the patch"
+              placeholder="What it is, in a line"
+              value={about}
+              change={setAbout}
+            />
+          </div>
+        </div>
+        <h3>Nodes</h3> <NodeList {...list} ids={Object.keys(nodes)} />
       </div>
     </>
   );

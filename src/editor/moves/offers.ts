@@ -18,11 +18,14 @@ const FAMILY_ORDER = [
   'space',
   'colour',
   'image',
+  'distance',
+  'growth',
   'vision',
   'points',
   'force',
   'surface',
   'scene',
+  'finish',
   'value',
   'logic',
   'control',
@@ -86,7 +89,7 @@ export function offersFor({ catalog, patch, scope, libraryPatches }: OfferSource
 
 function newNode(type: string, { inputs }: Definition): PatchNode {
   const initial = Object.entries(inputs).flatMap(([name, port]) =>
-    port.kind === 'number' && port.initial !== undefined ? [[name, port.initial]] : [],
+    'initial' in port && port.initial !== undefined ? [[name, port.initial]] : [],
   );
   return initial.length > 0 ? { type, params: Object.fromEntries(initial) } : { type };
 }
@@ -117,6 +120,7 @@ export function choiceOf(offer: Offer, onChoose: (offer: Offer) => void): Choice
     group: fit?.distance ? 'Also fits' : titleOf(family),
     hint: fit?.distance ? spaced(fit.name) : fromLibrary ? 'library' : undefined,
     doc: definition.doc || 'A subpatch.',
+    nodeType: node.type,
     aliases: [...definition.aliases, `${family} ${nameOf(node)}`],
     run: () => onChoose(offer),
   };

@@ -3,6 +3,7 @@ import { Search } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { wrap } from '../../core/node/values';
+import { NodePicture } from '../help/node-picture';
 import { overlay, type Choice, type Overlay } from '../overlays';
 import { search } from '../search';
 import { Popover } from './parts';
@@ -35,7 +36,7 @@ export function Palette({ at, label, prompt, choices }: Extract<Overlay, { kind:
 
   return (
     <Popover at={at} label={label}>
-      <div class="palette">
+      <div class={choices.value.some(({ nodeType }) => nodeType) ? 'palette pictured' : 'palette'}>
         <label class="search">
           <Search size={15} />
           <input
@@ -72,7 +73,12 @@ export function Palette({ at, label, prompt, choices }: Extract<Overlay, { kind:
             </Fragment>
           ))}
         </div>
-        {(!current || current.doc) && <p>{current?.doc ?? 'Nothing matches.'}</p>}
+        {(!current || current.doc) && (
+          <footer>
+            {current?.nodeType && <NodePicture type={current.nodeType} />}
+            <p>{current?.doc ?? 'Nothing matches.'}</p>
+          </footer>
+        )}
       </div>
     </Popover>
   );

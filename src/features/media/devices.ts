@@ -1,5 +1,6 @@
 // Cameras, the screen, pictures, videos and lettering, as a node sees them.
 import type { AssetFeed, Feed } from '../../core/node/devices';
+import type { Vector } from '../../core/node/values';
 
 export const CAMERA_NODE = 'input/camera';
 
@@ -34,12 +35,24 @@ export interface TextFeed extends Feed {
   set(lettering: Lettering): number;
 }
 
+/** The sizes of the 1D and the 3D table, 0 where there is none, and the range of colours that each covers. */
+export type LutShape = { sizes: readonly [number, number] } & Record<`${'curves' | 'cube'}${'Low' | 'High'}`, Vector>;
+
+const ZERO: Vector = [0, 0, 0];
+const ONE: Vector = [1, 1, 1];
+export const NO_LUT: LutShape = { sizes: [0, 0], curvesLow: ZERO, curvesHigh: ONE, cubeLow: ZERO, cubeHigh: ONE };
+
+export interface LutFeed extends AssetFeed {
+  readonly shape: LutShape;
+}
+
 export interface MediaFeeds {
   camera(node: string): CameraFeed;
   screen(): Feed;
   image(): AssetFeed;
   video(): VideoFeed;
   text(): TextFeed;
+  lut(): LutFeed;
 }
 
 declare module '../../core/node/devices' {

@@ -5,7 +5,6 @@ import {
   baseName,
   nodeHolding,
   assetOf,
-  unopenedKind,
   type FileNode,
   type FileKind,
   type ReadingContext,
@@ -13,10 +12,13 @@ import {
 } from '../../core/files/kind';
 import { holdsVideo } from '../../core/files/tracks';
 import { counted } from '../../core/node/names';
+import { decodeText } from '../../core/patch/decode-text';
+import { tooLarge } from '../../core/patch/read';
 import { Refusal } from '../../core/patch/refusal';
 import { writeZip } from '../../core/patch/zip';
 import { MOST_ANIMATION_BYTES, readAnimation } from './animation';
 import { conversionAdvice } from './conversion';
+import { readCube, LUT_LIMITS, isCube } from './lut';
 import { isSvg } from './signatures';
 
 const IMAGE = /^(png|apng|jpg|gif|webp|avif|bmp|ico)$/;
@@ -98,6 +100,26 @@ const font: FileKind = {
   }),
 };
 
+/** Only its name tells a Hald picture from any other square one. */
+const lut: FileKind = {
+  media: 'lut',
+  noun: 'a colour LUT',
+  claim: (file) =>
+    isCube(file.text)
+      ? 'yes'
+      : file.text || !isImage(file)
+        ? undefined
+        : /(?<![a-z])(hald|clut|haldclut)s?(?![a-z])/i.test(file.path)
+          ? 'yes'
+          : 'also',
+  async read(file) {
+    const { content, path, text } = file;
+    if (content.size > LUT_LIMITS.bytes) throw tooLarge(path, content.size, LUT_LIMITS.bytes);
+    if (text) readCube(decodeText(new Uint8Array(await content.arrayBuffer())), path);
+    return { ...nodeHolding('finish/lut', assetOf(file, file.format.mime || 'text/plain')), pictureInputs: ['source'] };
+  },
+};
+
 const otherVideo: FileKind = {
   media: 'unopened',
   noun: 'a video in a container that browsers do not play',
@@ -109,12 +131,4 @@ const otherVideo: FileKind = {
   },
 };
 
-export const mediaFiles: readonly FileKind[] = [
-  video,
-  image,
-  font,
-  otherVideo,
-  unopenedKind('a colour LUT', 'Fieldwork does not apply those.', ({ text }) =>
-    /^[ \t]*LUT_[13]D_SIZE\s/im.test(text.slice(0, 100_000)),
-  ),
-];
+export const mediaFiles: readonly FileKind[] = [video, image, font, otherVideo, lut];

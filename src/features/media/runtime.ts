@@ -4,6 +4,7 @@ import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature'
 import { LiveCamera } from './browser/camera';
 import { decodeFont } from './browser/font';
 import { ImageFile, checkImage } from './browser/image';
+import { decodeLut, LutFile } from './browser/lut-file';
 import type { VideoOptions } from './browser/open-video';
 import { SharedScreen } from './browser/screen';
 import { StandIn } from './browser/stand-in';
@@ -23,10 +24,12 @@ export function startMedia(
       image: () => new ImageFile(assets, pending),
       video: () => new VideoFile(assets, { renderer, pending, exact }),
       text: () => new TextCanvas(assets, pending),
+      lut: () => new LutFile(assets, pending),
     },
     fileChecks: {
       image: checkImage,
       font: decodeFont,
+      lut: decodeLut,
       video: async (file) =>
         (await (await import('./browser/open-video')).openVideo(file, { renderer, pending, exact })).close(),
     },

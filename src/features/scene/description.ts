@@ -42,7 +42,12 @@ export interface Solid {
   /** Set if the mesh is a built-in shape, which fills the cube from -0.5 to 0.5. */
   shape?: { name: string; thickness: number };
   /** A model's own three.js material, which only the renderer uses. */
-  native?: { key: string; handle: unknown };
+  native?: {
+    key: string;
+    handle: unknown;
+    /** Its colour at some texture coordinates, where the vertices have this one, as light. */
+    colourAt(u: number, v: number, ofVertices?: Vector): Colour;
+  };
   /**
    * Set if the mesh is a flat grid that a buffer of heights displaces. `heights` is the CPU's copy, row by row from the
    * front, a few frames late.
@@ -95,6 +100,10 @@ export interface Sky {
   horizon: Colour;
   glow: Colour;
   fog: number;
+  /** Its buffers, if it has a field, are `sharp` and `blurred` under this key. */
+  key: string;
+  ambient: number;
+  backdrop: boolean;
 }
 
 /** A camera looks along its own -z. */

@@ -26,6 +26,15 @@ export function glsl(code) {
   return { type: 'test/glsl', params: { code } };
 }
 
+/** Each wire is `id`, for its output `out`, or `id.output`. */
+export function node(type, params = {}, wires = {}, depths?) {
+  const inputs = Object.entries(wires).map(([name, from]) => [name, from.includes('.') ? from : `${from}.out`]);
+  return { type, params, inputs: Object.fromEntries(inputs), ...(depths && { depths }) };
+}
+
+/** For a test that `npm test` leaves to `npm run test:interop`. */
+export const SLOW = { tag: '@slow' };
+
 /** `count` points, each made by statements that change `point`, which starts alive at the origin. */
 export function glslPoints(count, code, weight = 1) {
   return { type: 'test/points', params: { count, code, weight: String(weight) } };
@@ -83,8 +92,8 @@ class Lab {
     await this.call('update', this.#patch);
   }
 
-  set(node, params) {
-    return this.edit(({ nodes }) => (nodes[node].params = { ...nodes[node].params, ...params }));
+  set(id, params) {
+    return this.edit(({ nodes }) => (nodes[id].params = { ...nodes[id].params, ...params }));
   }
 
   step(frames = 1) {
@@ -96,8 +105,8 @@ class Lab {
     return this.call('preload');
   }
 
-  fire(node, input) {
-    return this.call('fire', node, input);
+  fire(id, input) {
+    return this.call('fire', id, input);
   }
 
   status() {

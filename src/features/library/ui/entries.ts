@@ -1,5 +1,5 @@
 // The gallery's entries: what each is called, which group it is in, and the words by which it is found.
-import { counted, titleOf } from '../../../core/node/names';
+import { titleOf } from '../../../core/node/names';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Ancestor, Patch } from '../../../core/patch/schema';
 import type { PatchFormat } from '../../../core/patch/sections';
@@ -7,8 +7,10 @@ import { graphsOf } from '../../../core/patch/subpatches';
 import { SHARED } from '../../../core/storage/bookmarks';
 import { acceptStored, type StoredPatch } from '../../../core/storage/library';
 import type { Findable } from '../../../editor/search';
+import { SECTIONS } from './sections';
 
-export const GROUPS = ['Yours', 'Shared with you', 'Lessons', 'Examples', 'Bin'] as const;
+export const EXAMPLE_GROUPS = [...(Object.keys(SECTIONS) as (keyof typeof SECTIONS)[]), 'More'] as const;
+export const GROUPS = ['Yours', 'Shared with you', ...EXAMPLE_GROUPS, 'Bin'] as const;
 
 export interface GalleryEntry extends Findable {
   /** A record's id, or an example's name. */
@@ -91,25 +93,24 @@ function entryOf(
   const [parent] = patch.ancestry ?? [];
   const origin = received && patch.author ? `By ${patch.author}` : parent && `Remix of ${titleAndAuthor(parent)}`;
   const place = id.startsWith(SHARED) ? 'In a room' : record.origin && ORIGIN_LABELS[record.origin];
-  const caption = [place, formatTime(savedAt), patch.offers === undefined ? origin : 'Subpatch']
+  const caption = [place, formatTime(savedAt), patch.offers === undefined ? origin : 'Subpatch', patch.about]
     .filter(Boolean)
     .join(' · ');
   return { id, group, record, patch, caption, ...searchTextOf(patch) };
 }
 
 export function exampleEntries(examples: ReadonlyMap<string, Patch>): GalleryEntry[] {
-  return [...examples].map(([id, patch]) => ({
-    id,
-    group: patch.title?.startsWith('Lesson') ? 'Lessons' : 'Examples',
-    patch,
-    caption: counted(Object.keys(patch.nodes).length, 'node'),
-    ...searchTextOf(patch),
-  }));
+  const order: readonly string[] = Object.values(SECTIONS).flat();
+  const groupOf = (id: string): GalleryEntry['group'] =>
+    EXAMPLE_GROUPS.find((group) => group !== 'More' && SECTIONS[group].includes(id)) ?? 'More';
+  return [...examples]
+    .toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b))
+    .map(([id, patch]) => ({ id, group: groupOf(id), patch, caption: patch.about ?? '', ...searchTextOf(patch) }));
 }
 
 function searchTextOf(patch: Patch): Findable {
   const nodes = graphsOf(patch).flatMap((graph) => Object.values(graph));
   const words = nodes.flatMap(({ type, label, params = {} }) => [titleOf(type), label, ...Object.values(params)]);
-  const all = [patch.author, ...(patch.ancestry ?? []).map(titleAndAuthor), ...words];
+  const all = [patch.about, patch.author, ...(patch.ancestry ?? []).map(titleAndAuthor), ...words];
   return { title: patch.title || 'Untitled', doc: all.filter((word) => typeof word === 'string').join('\n') };
 }

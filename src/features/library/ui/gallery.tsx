@@ -15,7 +15,7 @@ import type { Session } from '../../../editor/session';
 import { openSaved, openTemplate } from '../../../editor/session/opening';
 import { patchToExport } from '../../../editor/session/outgoing';
 import type { LibraryActions } from './actions';
-import { GROUPS, entriesOf, exampleEntries, type GalleryEntry } from './entries';
+import { GROUPS, entriesOf, exampleEntries, EXAMPLE_GROUPS, type GalleryEntry } from './entries';
 import type { Snapshots } from './snapshots';
 import { StorageStatus } from './storage-status';
 import { Tile } from './tile';
@@ -29,9 +29,9 @@ interface Props {
 }
 
 const VIEWS: Record<string, readonly GalleryEntry['group'][]> = {
-  All: ['Yours', 'Shared with you', 'Lessons', 'Examples'],
+  All: ['Yours', 'Shared with you', ...EXAMPLE_GROUPS],
   Yours: ['Yours', 'Shared with you'],
-  Examples: ['Lessons', 'Examples'],
+  Examples: EXAMPLE_GROUPS,
   Bin: ['Bin'],
 };
 

@@ -3,14 +3,14 @@ import { Quality, canEncodeVideo, getFirstEncodableAudioCodec, type VideoEncodin
 import { Refusal } from '../../../core/patch/refusal';
 import type { Pair } from '../../../core/patch/schema';
 import { RATE } from '../../sound';
-import type { Container, VideoFormat, FormatRequest } from '../video-format';
+import { isVideo, type VideoFormat, type FormatRequest, type VideoContainer, type VideoCodec } from '../video-format';
 
-const VIDEO_CODECS: Record<Container, VideoFormat['video'][]> = {
+const VIDEO_CODECS: Record<VideoContainer, VideoCodec[]> = {
   mp4: ['avc', 'vp9', 'av1'],
   webm: ['vp9', 'av1', 'vp8'],
 };
-const AUDIO_CODECS: Record<Container, ('aac' | 'opus')[]> = { mp4: ['aac', 'opus'], webm: ['opus'] };
-const CODEC_NAMES: Record<VideoFormat['video'], string> = { avc: 'H.264', vp9: 'VP9', av1: 'AV1', vp8: 'VP8' };
+const AUDIO_CODECS: Record<VideoContainer, ('aac' | 'opus')[]> = { mp4: ['aac', 'opus'], webm: ['opus'] };
+const CODEC_NAMES: Record<VideoCodec, string> = { avc: 'H.264', vp9: 'VP9', av1: 'AV1', vp8: 'VP8' };
 /** Particles and noise need far more than a camera's picture does. */
 const BITS_PER_PIXEL = { live: 0.15, offline: 0.3 };
 const BITRATES = { least: 2e6, most: 2e8 };
@@ -19,24 +19,46 @@ const MOST_LIVE_PIXELS = 4096 * 2160;
 
 export const AUDIO_CONFIG = { numberOfChannels: 2, sampleRate: RATE, quality: new Quality({ bitrate: 192_000 }) };
 
-export function encodingOf({ size: [width, height], fps, live }: FormatRequest): Omit<VideoEncodingConfig, 'codec'> {
+export function encodingOf({
+  size: [width, height],
+  fps,
+  live,
+  alpha,
+}: FormatRequest): Omit<VideoEncodingConfig, 'codec'> {
   const wanted = width * height * fps * BITS_PER_PIXEL[live ? 'live' : 'offline'];
   const bitrate = Math.round(Math.min(BITRATES.most, Math.max(BITRATES.least, wanted)));
-  return { quality: new Quality({ bitrate }), latencyMode: live ? 'realtime' : 'quality' };
+  return {
+    quality: new Quality({ bitrate }),
+    latencyMode: live ? 'realtime' : 'quality',
+    alpha: alpha ? 'keep' : 'discard',
+  };
 }
 
 export async function chooseFormat(request: FormatRequest, sound: boolean): Promise<VideoFormat> {
   const { container, size, fps, live } = request;
+  if (!isVideo(container)) {
+    const notes = sound ? ['Such a file holds no sound, so that is left out.'] : [];
+    return { ...request, video: undefined, audio: undefined, notes };
+  }
   if (typeof VideoEncoder === 'undefined')
     throw new Refusal('This browser offers no video encoder here. It needs WebCodecs, on localhost or over HTTPS.');
   const shrink = live ? Math.min(1, Math.sqrt(MOST_LIVE_PIXELS / (size[0] * size[1]))) : 1;
   for (const video of VIDEO_CODECS[container]) {
+    // WebM keeps alpha as a second stream, which players read only beside these two.
+    if (request.alpha && video !== 'vp9' && video !== 'vp8') continue;
     // H.264 holds colour for pairs of pixels, and cannot hold half a pair.
     const multiple = video === 'avc' ? 2 : 1;
     const side = (pixels: number): number => multiple * Math.ceil((pixels * shrink) / multiple);
     const fitted: Pair = [side(size[0]), side(size[1])];
     const [width, height] = fitted;
-    if (!(await canEncodeVideo(video, { ...encodingOf({ ...request, size: fitted }), width, height, frameRate: fps })))
+    if (
+      !(await canEncodeVideo(video, {
+        ...encodingOf({ ...request, size: fitted, alpha: false }),
+        width,
+        height,
+        frameRate: fps,
+      }))
+    )
       continue;
 
     const audio = sound

@@ -10,7 +10,7 @@ import {
   WebMOutputFormat,
   type StreamTargetChunk,
 } from 'mediabunny';
-import type { Append, VideoFormat } from '../video-format';
+import type { Append, VideoFormat, VideoCodec } from '../video-format';
 import { AUDIO_CONFIG, encodingOf } from './codecs';
 
 /** A fragment of the spool starts at a key frame, and is written once the next key frame has come. */
@@ -49,7 +49,7 @@ export class Muxer {
     });
     this.#video = new VideoSampleSource({
       ...encodingOf(videoFormat),
-      codec: videoFormat.video,
+      codec: videoFormat.video as VideoCodec,
       keyFrameInterval: FRAGMENT_SECONDS,
       onEncodedPacket: () => this.#encodedFrames++,
     });

@@ -6,22 +6,14 @@ import type { Pair } from '../../../core/patch/schema';
 import { RATE, STEP_SAMPLES } from '../../sound';
 import type { Append, FormatRequest } from '../video-format';
 import type { Encoder } from './encoder';
-
-/** A patch that runs apart from any show, and only when it is told to. */
-export interface ExactRun {
-  /** Whether it plays any sound file. */
-  readonly hasSound: boolean;
-  diagnostics(): Diagnostic[];
-  /** Runs until `seconds` from the start, and returns the sound of each step that this took, as planar samples. */
-  runTo(seconds: number, shown: boolean): Promise<Float32Array[]>;
-  /** The last frame that was shown. It must be read before anything is awaited. */
-  picture(): HTMLCanvasElement;
-  dispose(): void;
-}
+import type { ExactRun } from './exact-run';
+import { openLoop } from './looping';
 
 interface RenderOptions extends Omit<FormatRequest, 'live'> {
   frames: number;
   sound: boolean;
+  /** The length of the patch's loop, in seconds. */
+  loop?: number;
   /** A name in the recording store, or a function that takes the bytes. */
   to: string | Append;
   open(size: Pair): Promise<ExactRun>;
@@ -39,8 +31,15 @@ interface Rendered {
 /** A render that is cancelled ends early, and leaves a valid file of the frames so far. */
 export async function renderVideo(encoder: Encoder, options: RenderOptions): Promise<Rendered> {
   const { container, size, fps, frames, signal } = options;
-  const request = { container, size, fps, live: false };
-  const run = await options.open((await encoder.choose(request, false)).size);
+  const { alpha, loop } = options;
+  const request = { container, size, fps, alpha, live: false };
+  const { size: fitted } = await encoder.choose(request, false);
+  const open = (): Promise<ExactRun> => options.open(fitted);
+  // Less than a whole loop has no seam to hide.
+  const isLoop = loop !== undefined && frames >= Math.round(loop * fps);
+  const { run, notes } = isLoop
+    ? await openLoop({ seconds: loop, fps, open, signal })
+    : { run: await open(), notes: [] };
   try {
     const videoFormat = await encoder.choose(request, options.sound && run.hasSound);
     await encoder.open(videoFormat, options.to);
@@ -57,7 +56,7 @@ export async function renderVideo(encoder: Encoder, options: RenderOptions): Pro
     while (done < frames) {
       if (signal?.aborted) break;
       const steps = await run.runTo(done / fps, true);
-      const picture = new VideoFrame(run.picture(), { timestamp: 0 });
+      const picture = alpha ? frameWithAlpha(run.picture()) : new VideoFrame(run.picture(), { timestamp: 0 });
       await Promise.all([encoder.picture(transfer(picture, [picture]), done++), addSound(steps)]);
       await options.progress(done);
     }
@@ -65,8 +64,17 @@ export async function renderVideo(encoder: Encoder, options: RenderOptions): Pro
     if (samplesLeft > 0 && done === frames) await addSound(await run.runTo(frames / fps, false));
     const encoded = done > 0 ? await encoder.close() : 0;
     if (encoded !== done) throw new Refusal(`The encoder gave back ${encoded} of ${done} frames.`);
-    return { frames: done, notes: videoFormat.notes, diagnostics: run.diagnostics() };
+    return { frames: done, notes: [...videoFormat.notes, ...notes], diagnostics: run.diagnostics() };
   } finally {
     run.dispose();
   }
+}
+
+/** A canvas's colours are premultiplied and a video frame's are not, but a frame made from a canvas is not converted. */
+function frameWithAlpha(picture: HTMLCanvasElement): VideoFrame {
+  const { width, height } = picture;
+  const context = new OffscreenCanvas(width, height).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  context.drawImage(picture, 0, 0);
+  const { data } = context.getImageData(0, 0, width, height);
+  return new VideoFrame(data, { format: 'RGBA', codedWidth: width, codedHeight: height, timestamp: 0 });
 }

@@ -1,10 +1,12 @@
 // Encodes and writes one recording, away from the thread that draws the show.
 import { expose } from 'comlink';
 import { BlobSource, StreamTarget, type StreamTargetChunk } from 'mediabunny';
+import mediabunnyWorker from '../../../../node_modules/mediabunny/dist/bundles/mediabunny.worker.js?url';
 import { remux } from '../remux';
-import { containerOf, type Append, type VideoFormat } from '../video-format';
+import { containerOf, isVideo, type Append, type VideoFormat } from '../video-format';
 import { chooseFormat } from './codecs';
 import { Muxer } from './muxer';
+import { StillsWriter } from './stills';
 import { SPOOL_SUFFIX, fileOf, recordingsFolder } from './store';
 
 /** A file of the recording store, written in place. Only a worker can open one. */
@@ -19,7 +21,11 @@ interface SyncAccessHandle {
 /** A whole number of the audio thread's blocks, each of which is too short to be worth a call to the encoder. */
 const BATCH_SAMPLES = 1024;
 
+// Mediabunny parts colour from alpha in a worker, which it would otherwise make from text, against the page's policy.
+Object.assign(globalThis, { [Symbol.for('mediabunny:workerUrl')]: mediabunnyWorker });
+
 let muxer: Muxer;
+let writer: Pick<Muxer, 'picture' | 'close'>;
 let spool: SyncAccessHandle | undefined;
 let audioPort: MessagePort | undefined;
 
@@ -46,15 +52,13 @@ const api = {
 
   /** `to` is a name in the recording store, or a function that takes the bytes. */
   async open(videoFormat: VideoFormat, to: string | Append): Promise<void> {
-    if (typeof to !== 'string') return void (muxer = new Muxer(videoFormat, to));
-    const file = (spool = await create(to + SPOOL_SUFFIX));
-    muxer = new Muxer(videoFormat, (bytes) => {
-      write(file, bytes, file.getSize());
-      file.flush();
-    });
+    const file = (spool = typeof to === 'string' ? await create(to + SPOOL_SUFFIX) : undefined);
+    const append: Append = file ? (bytes) => (write(file, bytes, file.getSize()), file.flush()) : (to as Append);
+    if (isVideo(videoFormat.container)) writer = muxer = new Muxer(videoFormat, append);
+    else writer = new StillsWriter(videoFormat, append);
   },
 
-  picture: (picture: VideoFrame, index: number, level?: number): Promise<void> => muxer.picture(picture, index, level),
+  picture: (picture: VideoFrame, index: number, level?: number): Promise<void> => writer.picture(picture, index, level),
   sound: (planes: Float32Array, sampleRate: number): Promise<void> => muxer.sound(planes, sampleRate),
 
   /** Sound comes straight from the audio thread, so that a busy page leaves no gap in it. */
@@ -78,7 +82,7 @@ const api = {
   async close(): Promise<number> {
     api.stopListening();
     try {
-      return await muxer.close();
+      return await writer.close();
     } finally {
       api.release();
     }
@@ -108,7 +112,9 @@ const api = {
       const sink = new WritableStream<StreamTargetChunk>({
         write: ({ data, position }) => write(copy, data, position),
       });
-      await remux(containerOf(name) ?? 'mp4', new BlobSource(source), new StreamTarget(sink, { chunked: true }));
+      const container = containerOf(name);
+      if (isVideo(container)) await remux(container, new BlobSource(source), new StreamTarget(sink, { chunked: true }));
+      else await source.stream().pipeTo(new WritableStream({ write: (bytes) => write(copy, bytes, copy.getSize()) }));
       copy.flush();
       nameToDelete = source.name;
     } finally {

@@ -1,11 +1,11 @@
 // Where a render is written. The file that was asked for is replaced in one move, and only by a whole render.
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, closeSync, existsSync, openSync, rmSync, statSync } from 'node:fs';
+import { writeFileSync, appendFileSync, closeSync, existsSync, openSync, rmSync, statSync } from 'node:fs';
 import { access, constants, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
 import { fileFault } from '../../../core/host/files';
 import { Refusal } from '../../../core/patch/refusal';
-import { HEADER_BYTES, type Container } from '../video-format';
+import { HEADER_BYTES, FRAME_NUMBER, isVideo, type Container } from '../video-format';
 
 /** Call this before rendering, so that hours of work do not end in a refusal. */
 export async function checkWritable(out: string): Promise<void> {
@@ -65,6 +65,7 @@ export class Spool {
 
   async finish(container: Container): Promise<void> {
     closeSync(this.#file);
+    if (!isVideo(container)) return replaceAtomically(this.#out, (path) => rename(this.path, path));
     const { FilePathSource, FilePathTarget } = await import('mediabunny');
     const { remux } = await import('../remux');
     await replaceAtomically(this.#out, (path) =>
@@ -72,4 +73,27 @@ export class Spool {
     );
     await rm(this.path);
   }
+}
+
+/** A PNG for each frame, numbered from 0 at the place that `pattern` marks. */
+export class NumberedFiles {
+  fault: Refusal | undefined;
+  readonly #pattern: string;
+  #frames = 0;
+
+  constructor(pattern: string) {
+    this.#pattern = pattern;
+  }
+
+  readonly append = (png: Uint8Array): void => {
+    const path = this.#pattern.replace(FRAME_NUMBER, (_, digits = 0) =>
+      String(this.#frames).padStart(Number(digits), '0'),
+    );
+    this.#frames++;
+    try {
+      writeFileSync(path, png);
+    } catch (error) {
+      throw (this.fault = fileFault(path, error));
+    }
+  };
 }

@@ -10,9 +10,9 @@ import { hintOf } from '../../../editor/keys';
 import { positionBelow, showMenu } from '../../../editor/overlays';
 import { Field } from '../../../editor/panels/parts';
 import type { StoredRecording } from '../browser/store';
-import type { Container } from '../video-format';
+import type { VideoContainer } from '../video-format';
 import { formatDuration } from './chips';
-import { LONGEST_RENDER_SECONDS, type Recorder } from './recorder';
+import { LONGEST_RENDER_SECONDS, RENDER_FORMATS, type Recorder, type RenderFormat } from './recorder';
 import type { Recordings } from './recordings';
 
 const RATES = [24, 25, 30, 50, 60, 120];
@@ -57,7 +57,7 @@ export function RecordPanel({ recorder, exportPng }: Props): VNode {
         <select
           aria-label="Format of the video"
           value={container}
-          onChange={({ currentTarget: { value } }) => recorder.adjust({ container: value as Container })}
+          onChange={({ currentTarget: { value } }) => recorder.adjust({ container: value as VideoContainer })}
         >
           <option value="mp4">MP4</option>
           <option value="webm">WebM</option>
@@ -99,6 +99,19 @@ function Render({ recorder }: { recorder: Recorder }): VNode {
     showMenu(positionBelow(event), { items: [{ label: 'The stage’s', run: () => resize(undefined) }, ...sizes] });
   return (
     <>
+      <Field name="Render as">
+        <select
+          aria-label="Format of the render"
+          value={recorder.settings.value.renderAs}
+          onChange={({ currentTarget: { value } }) => recorder.adjust({ renderAs: value as RenderFormat })}
+        >
+          {Object.entries(RENDER_FORMATS).map(([id, { label }]) => (
+            <option key={id} value={id}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </Field>
       <Field name="Render at">
         <Slider
           label="Width of the render"
@@ -121,9 +134,9 @@ function Render({ recorder }: { recorder: Recorder }): VNode {
       <Field name="Length">
         <Slider
           label="Length of the render"
-          value={recorder.settings.value.seconds}
+          value={recorder.renderSeconds}
           range={LENGTH}
-          change={(seconds) => recorder.adjust({ seconds })}
+          change={(seconds) => (recorder.renderSeconds = seconds)}
         />
         <button onClick={() => (rendering ? rendering.cancel() : void recorder.render())}>
           {!rendering && <Clapperboard size={14} />} {rendering ? 'Cancel' : 'Render'}

@@ -10,7 +10,7 @@ import { say } from '../../../editor/overlays';
 import { nameOf } from '../../../editor/words';
 import { allowSound } from '../../sound/runtime';
 import type { LiveRecording } from '../browser/live-recording';
-import { CONTAINERS, FRAME_RATES } from '../video-format';
+import { FRAME_RATES, VIDEO_CONTAINERS } from '../video-format';
 import { Recordings } from './recordings';
 import type { RecordingSource } from './source';
 
@@ -18,10 +18,21 @@ export const LONGEST_RENDER_SECONDS = 86_400;
 const SETTINGS_KEY = 'recording';
 const PROGRESS_MILLISECONDS = 100;
 
+/** What a render can be. A plain video takes the container of a recording. */
+export const RENDER_FORMATS = {
+  video: { label: 'Video', container: undefined, alpha: false },
+  clearVideo: { label: 'WebM with alpha', container: 'webm', alpha: true },
+  gif: { label: 'GIF', container: 'gif', alpha: false },
+  pictures: { label: 'PNG sequence', container: 'zip', alpha: false },
+  clearPictures: { label: 'PNG sequence with alpha', container: 'zip', alpha: true },
+} as const;
+export type RenderFormat = keyof typeof RENDER_FORMATS;
+
 const between = (min: number, max: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.minValue(min), v.maxValue(max));
 const settingsSchema = v.object({
-  container: v.fallback(v.picklist(CONTAINERS), 'mp4'),
+  container: v.fallback(v.picklist(VIDEO_CONTAINERS), 'mp4'),
+  renderAs: v.fallback(v.picklist(Object.keys(RENDER_FORMATS) as RenderFormat[]), 'video'),
   fps: v.fallback(between(FRAME_RATES.min, FRAME_RATES.max), FRAME_RATES.usual),
   sound: v.fallback(v.boolean(), true),
   seconds: v.fallback(between(0, LONGEST_RENDER_SECONDS), 10),
@@ -42,6 +53,8 @@ export class Recorder {
   );
   /** The size of a render, if it is not the stage's. */
   readonly size = signal<Pair | undefined>(undefined);
+  /** The length of a render of a patch that loops, if it is not one loop. */
+  readonly #loopedSeconds = signal<number | undefined>(undefined);
   /** The live recording. `recording` is missing while it starts, and `stop` while it finishes. */
   readonly live = signal<{ recording?: LiveRecording; stop?(): void } | undefined>(undefined);
   readonly rendering = signal<Rendering | undefined>(undefined);
@@ -49,7 +62,7 @@ export class Recorder {
 
   constructor(source: RecordingSource) {
     this.#source = source;
-    source.session.opened.subscribe(() => (this.size.value = undefined));
+    source.session.opened.subscribe(() => (this.size.value = this.#loopedSeconds.value = undefined));
     addEventListener('beforeunload', (event) => (this.live.peek() ?? this.rendering.peek()) && event.preventDefault());
     void this.recordings.recover();
   }
@@ -79,6 +92,16 @@ export class Recorder {
     return this.size.value ?? this.#source.session.patch.value.stage ?? DEFAULT_STAGE;
   }
 
+  get renderSeconds(): number {
+    const { loop } = this.#source.session.patch.value;
+    return loop ? (this.#loopedSeconds.value ?? loop) : this.settings.value.seconds;
+  }
+
+  set renderSeconds(seconds: number) {
+    if (this.#source.session.patch.value.loop) this.#loopedSeconds.value = seconds;
+    else this.adjust({ seconds });
+  }
+
   adjust(changes: Partial<RecorderSettings>): void {
     localSettings.write(SETTINGS_KEY, (this.settings.value = { ...this.settings.value, ...changes }));
   }
@@ -105,7 +128,9 @@ export class Recorder {
       return say('info', 'The patch has no screen node or LED output, so there is nothing to render.');
     if (session.heldAfterHang.value) return say('info', 'The patch is held. Run it before you render it.');
 
-    const frames = Math.max(1, Math.round(settings.seconds * settings.fps));
+    const { container = settings.container, alpha } = RENDER_FORMATS[settings.renderAs];
+    const fps = container === 'gif' && settings.fps > FRAME_RATES.mostForGif ? FRAME_RATES.gif : settings.fps;
+    const frames = Math.max(1, Math.round(this.renderSeconds * fps));
     const stop = new AbortController();
     const cancel = (): void => stop.abort();
     this.rendering.value = { done: 0, frames, cancel };
@@ -119,10 +144,22 @@ export class Recorder {
       const secondsLeft = done > 1 ? ((now - firstFrameAt) / 1000 / (done - 1)) * (frames - done) : undefined;
       this.rendering.value = { done, frames, secondsLeft, cancel };
     };
-    await this.recordings.make(patch, settings.container, async (encoder, to) => {
+    await this.recordings.make(patch, container, async (encoder, to) => {
       const { renderVideo } = await import('../browser/offline');
-      const open = (stage: Pair): ReturnType<RecordingSource['exact']> => exact({ ...patch, stage });
-      const options = { ...settings, size, frames, to, open, progress, signal: stop.signal };
+      const open = (stage: Pair): ReturnType<RecordingSource['exact']> => exact({ ...patch, stage }, alpha);
+      const options = {
+        ...settings,
+        container,
+        alpha,
+        fps,
+        loop: patch.loop,
+        size,
+        frames,
+        to,
+        open,
+        progress,
+        signal: stop.signal,
+      };
       const { notes, diagnostics, frames: renderedFrames } = await renderVideo(encoder, options);
       const faults = diagnostics.slice(0, 1).map(({ node: id, message }) => {
         const node = nodeOf(patch, id);

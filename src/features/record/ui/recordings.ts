@@ -6,7 +6,7 @@ import { download } from '../../../editor/file-io';
 import { say } from '../../../editor/overlays';
 import { withEncoder, type Encoder } from '../browser/encoder';
 import { discard, fileOf, withLock, listRecordings, type StoredRecording } from '../browser/store';
-import { containerOf, type Container } from '../video-format';
+import { containerOf, mimeOf, type Container } from '../video-format';
 
 const LONGEST_TITLE = 60;
 
@@ -59,13 +59,13 @@ export class Recordings {
     this.saving.value = name;
     try {
       const container = containerOf(name) ?? 'mp4';
-      const types = [{ accept: { [`video/${container}`]: `.${container}` as const } }];
+      const types = [{ accept: { [mimeOf(container)]: `.${container}` as const } }];
       const chosen = await window.showSaveFilePicker?.({ id: 'recordings', suggestedName: name, types });
       await withLock(name, async () => {
         await remux(name);
         const file = await fileOf(name);
         // Nothing tells when a download has ended, so the recording stays until the user deletes it.
-        if (!chosen) return download(new Blob([file], { type: `video/${container}` }), name);
+        if (!chosen) return download(new Blob([file], { type: mimeOf(container) }), name);
         await file.stream().pipeTo(await chosen.createWritable());
         await discard(name);
         say('info', `Saved as “${chosen.name}”.`);

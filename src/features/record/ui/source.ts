@@ -4,7 +4,7 @@ import type { Patch } from '../../../core/patch/schema';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
 import type { Projector } from '../../venue/runtime';
-import type { ExactRun } from '../browser/offline';
+import type { ExactRun } from '../browser/exact-run';
 
 export interface RecordingSource {
   session: Session;
@@ -14,5 +14,5 @@ export interface RecordingSource {
   /** Separate from the page's own substitute, which has the size of its pane. */
   substitute: SubstitutePicture;
   /** Opens a patch for an offline render. */
-  exact(patch: Patch): Promise<ExactRun>;
+  exact(patch: Patch, alpha: boolean): Promise<ExactRun>;
 }

@@ -24,6 +24,7 @@ import { lerp } from '../matrices';
 import { group, checkLimit, sceneOf } from '../parts';
 import { boundsAround } from '../rays';
 import { worldOf } from '../world';
+import { colourOfMaterial } from './material-colour';
 
 const EXTRA_ATTRIBUTES = ['uv', 'uv1', 'uv2', 'uv3', 'color', 'tangent'];
 /** Skins and blend shapes are worked out on the CPU. A model with more vertices in them stays in its first pose. */
@@ -74,7 +75,11 @@ export function modelOf({ scene: root, animations }: Pick<GLTF, 'scene' | 'anima
         key: deformable.has(piece) ? `${key} bent ${pieceIndex}` : `${key} ${index}`,
         mesh: deformedMeshes.get(piece) ?? rest,
         colour: [1, 1, 1, 1],
-        native: { key: `${key} material ${materials.indexOf(piece.material)}`, handle: piece.material },
+        native: {
+          key: `${key} material ${materials.indexOf(piece.material)}`,
+          handle: piece.material,
+          colourAt: colourOfMaterial.bind(undefined, piece.material),
+        },
       } as const;
       return Array.from({ length: copiesOf(piece) }, (_, copy) => {
         const matrix = new Matrix4();

@@ -1,17 +1,16 @@
 // One world as three.js objects, brought up to date from its description before each frame.
 import { Mesh, Scene, type Camera, type InstancedBufferGeometry, type Object3D } from 'three';
-import type { Target } from '../../../core/runtime/gpu';
 import type { PlacedSolid, World } from '../world';
 import { GpuGeometry } from './geometry';
 import { Label } from './label';
 import { SceneLights } from './lights';
 import { SolidMaterial, isTwoSided, type SolidBuffers } from './material';
 import { ResourceCache } from './resource-cache';
-import { SkyRenderer } from './sky';
+import { SkyRenderer, type SkyResources } from './sky';
 
-export interface GraphResources {
+export interface GraphResources extends SkyResources {
   geometries: ResourceCache<GpuGeometry>;
-  buffer(key: string): Target | undefined;
+
   camera: Camera;
   /** The side of a shadow map, in texels. */
   shadowMapSize: number;
@@ -34,6 +33,7 @@ export class SceneGraph {
     const objects: Object3D[] = [];
     this.#updated.clear();
     this.#tints.clear();
+    this.#sky.setLighting(world?.sky, resources);
     const add = (solid: PlacedSolid, mask: boolean): void => {
       const mesh = (this.#meshes[objects.length] ??= new Mesh());
       if (this.#configureMesh(mesh, solid, mask, resources, objects.length)) objects.push(mesh);
@@ -41,7 +41,11 @@ export class SceneGraph {
     for (const solid of masks) add(solid, true);
     for (const solid of world?.solids ?? []) add(solid, false);
     this.#meshes.length = objects.length;
-    if (world) objects.push(...this.#lights.update(world.lights, resources.shadowMapSize), this.#sky.mesh);
+    if (world)
+      objects.push(
+        ...this.#lights.update(world.lights, resources.shadowMapSize, this.#sky.flags.includes('SKY_FIELD')),
+        this.#sky.mesh,
+      );
     for (const { part, matrix } of world?.avatars ?? []) {
       const { key, label, opacity } = part;
       if (label) objects.push(this.#labels.get(key, () => new Label()).update(label, matrix, opacity));
@@ -91,11 +95,12 @@ export class SceneGraph {
       !buffers.texture,
       !buffers.heights,
       !instances,
+      this.#sky.flags,
     ];
     const native = material || mask ? undefined : part.native;
     const solidMaterial = this.#materials.get(
       `${native?.key ?? part.key}\n${material?.key}\n${uniformsKey} ${variant}`,
-      () => new SolidMaterial(solid, buffers, this.#sky.uniforms, mask),
+      () => new SolidMaterial(solid, buffers, this.#sky, mask),
       (cached) => cached.native === native?.handle,
     );
     if (!this.#updated.has(solidMaterial)) solidMaterial.update(solid, buffers);

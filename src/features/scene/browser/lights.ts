@@ -36,10 +36,10 @@ export class SceneLights {
   readonly #cache = new ResourceCache<InstanceType<(typeof KINDS)[Light['kind']]>>();
 
   /** `shadowMapSize` is the side of a shadow map, in texels. */
-  update(lights: readonly Placed<Light>[], shadowMapSize: number): Object3D[] {
+  update(lights: readonly Placed<Light>[], shadowMapSize: number, isLitBySky: boolean): Object3D[] {
     let shadows = 0;
     this.sun.set(0, 0, 0);
-    const objects = (lights.length > 0 ? lights : DEFAULT_LIGHTS).map(({ part, matrix }, index) => {
+    const objects = (lights.length > 0 || isLitBySky ? lights : DEFAULT_LIGHTS).map(({ part, matrix }, index) => {
       const light = this.#cache.get(`${index} ${part.kind} ${shadowMapSize}`, () => new KINDS[part.kind]());
       toLinear(part.colour, light.color);
       // three divides by π on the way from light to colour.

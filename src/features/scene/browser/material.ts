@@ -14,19 +14,16 @@ import {
   SRGBColorSpace,
   Texture,
   Vector3,
-  type IUniform,
   type Material as ThreeMaterial,
 } from 'three';
 import finiteGlsl from '../../../../shaders/finite.glsl?raw';
 import pointsGlsl from '../../../../shaders/points.glsl?raw';
 import fragmentGlsl from '../../../../shaders/scene-fragment.glsl?raw';
-import skyGlsl from '../../../../shaders/scene-sky.glsl?raw';
 import vertexGlsl from '../../../../shaders/scene-vertex.glsl?raw';
 import type { Colour } from '../../../core/node/values';
 import type { Target } from '../../../core/runtime/gpu';
 import type { PlacedSolid } from '../world';
-
-type Uniforms = Record<string, IUniform>;
+import { SKY_GLSL, type SkyRenderer } from './sky';
 
 /** The buffers that a solid's description names, where they exist. */
 export interface SolidBuffers {
@@ -38,9 +35,14 @@ export interface SolidBuffers {
 const FINISHES = { glossy: MeshStandardMaterial, matte: MeshLambertMaterial, unlit: MeshBasicMaterial };
 const DEFAULT_ROUGHNESS = 0.45;
 
-/** There is no environment map, so a glossy material reflects the ambient light. */
-const AMBIENT_REFLECTION = `
-#if defined(RE_IndirectSpecular) && NUM_HEMI_LIGHTS > 0
+/** A sky lights a solid and is mirrored in it, and a studio is only mirrored. With neither, the ambient light is. */
+const SURROUNDINGS = `
+#if defined(RE_IndirectDiffuse) && (defined(SKY_FIELD) || defined(SKY_FADE))
+  irradiance += PI * lightFrom(normalize(geometryNormal * mat3(viewMatrix)), 1.0);
+#endif
+#if defined(RE_IndirectSpecular) && (defined(SKY_FIELD) || defined(FULL_LIGHT))
+  radiance += lightFrom(normalize(reflect(-geometryViewDir, geometryNormal) * mat3(viewMatrix)), material.roughness);
+#elif defined(RE_IndirectSpecular) && NUM_HEMI_LIGHTS > 0
   vec3 mirrored = reflect(-geometryViewDir, geometryNormal);
   float skyward = dot(mirrored, hemisphereLights[0].direction) / (0.15 + material.roughness);
   radiance += RECIPROCAL_PI * mix(hemisphereLights[0].groundColor, hemisphereLights[0].skyColor, smoothstep(-1.0, 1.0, skyward));
@@ -78,7 +80,7 @@ export class SolidMaterial {
   };
 
   /** With `mask`, the material marks where a portal is, and writes no colour. */
-  constructor(solid: PlacedSolid, buffers: SolidBuffers, sky: Uniforms, mask: boolean) {
+  constructor(solid: PlacedSolid, buffers: SolidBuffers, sky: Pick<SkyRenderer, 'uniforms' | 'flags'>, mask: boolean) {
     const { finish = 'glossy', blend = 'solid' } = solid.material ?? {};
     this.native = solid.material || mask ? undefined : solid.part.native?.handle;
     const material = (this.material =
@@ -101,12 +103,13 @@ export class SolidMaterial {
       UNLIT: material instanceof MeshBasicMaterial,
       ADDED: blend === 'add',
       FADES: solid.avatar,
+      ...Object.fromEntries(sky.flags.map((flag) => [flag, true])),
     };
     const defines = Object.fromEntries(Object.entries(flags).flatMap(([name, on]) => (on ? [[name, '']] : [])));
     for (const each of [material, this.shadow]) {
       each.defines = { ...each.defines, ...defines };
       each.onBeforeCompile = (shader) => {
-        Object.assign(shader.uniforms, this.#uniforms, sky);
+        Object.assign(shader.uniforms, this.#uniforms, sky.uniforms);
         shader.vertexShader = patchVertexShader(shader.vertexShader);
         shader.fragmentShader =
           each === material ? patchFragmentShader(shader.fragmentShader) : patchShadowShader(shader.fragmentShader);
@@ -178,14 +181,14 @@ function patchVertexShader(source: string): string {
 
 function patchFragmentShader(source: string): string {
   return source
-    .replace(MAIN, `${skyGlsl}\n${fragmentGlsl}\n${MAIN}`)
+    .replace(MAIN, `${SKY_GLSL}\n${fragmentGlsl}\n${MAIN}`)
     .replace('#include <color_fragment>', '$&\ndiffuseColor *= painted();')
     .replace('#include <emissivemap_fragment>', '$&\ntotalEmissiveRadiance += sceneGlow * diffuseColor.rgb;')
-    .replace('#include <lights_fragment_maps>', `$&${AMBIENT_REFLECTION}`)
+    .replace('#include <lights_fragment_maps>', `$&${SURROUNDINGS}`)
     .replace('#include <colorspace_fragment>', 'gl_FragColor = shown(gl_FragColor);');
 }
 
 /** Light gets through where a texture cuts a solid away. */
 function patchShadowShader(source: string): string {
-  return source.replace(MAIN, `#define OPAQUE\n${skyGlsl}\n${fragmentGlsl}\n${MAIN}\npainted();`);
+  return source.replace(MAIN, `#define OPAQUE\n${SKY_GLSL}\n${fragmentGlsl}\n${MAIN}\npainted();`);
 }

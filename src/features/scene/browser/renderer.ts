@@ -1,5 +1,13 @@
 // Draws a scene: first what is seen through each portal, inside its stencil, and then the world around them.
-import { Frustum, Matrix4, PerspectiveCamera, type Mesh, type WebGLRenderer, type WebGLRenderTarget } from 'three';
+import {
+  UnsignedByteType,
+  Frustum,
+  Matrix4,
+  PerspectiveCamera,
+  type Mesh,
+  type WebGLRenderer,
+  type WebGLRenderTarget,
+} from 'three';
 import type { Matrix, Scene } from '../../../core/node/scene';
 import { clamp } from '../../../core/node/values';
 import type { Target } from '../../../core/runtime/gpu';
@@ -42,7 +50,13 @@ export class SceneRenderer {
     const { world, within } = worldWithin(seen.world, seen.camera.within);
     this.#updateCamera(seen.camera, target.width / target.height);
     const shadowMapSize = clamp(2 ** Math.ceil(Math.log2(2.5 * target.height)), 256, 4096);
-    const resources: GraphResources = { geometries: this.#geometries, buffer, camera: this.#camera, shadowMapSize };
+    const resources: GraphResources = {
+      geometries: this.#geometries,
+      buffer,
+      camera: this.#camera,
+      shadowMapSize,
+      hasFullLight: target.texture.type !== UnsignedByteType,
+    };
     this.#drawWorld(target, world, within, resources);
 
     const { eyes = [], rays = [] } = headset?.takeEyes(seen.camera, world) ?? {};
