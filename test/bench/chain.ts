@@ -1,5 +1,6 @@
 // patches/chain.json against hydra, against one pass written by hand, and against itself with fusion off.
 import patch from '../../patches/chain.json';
+import { DITHER } from '../../src/core/compile/domain';
 import { parseColour } from '../../src/core/node';
 import { bareContext, knobProgram } from './bare';
 import { hydraOf } from './hydra';
@@ -37,6 +38,7 @@ function byHand() {
       c = clamp(floor(c * steps) / (steps - 1.0), 0.0, 1.0);
       c = mix(c, wash, washed);
       result = vec4(((c - 0.5) * last.y + 0.5) * last.x, 1.0);
+      ${DITHER}
     }`,
   );
   const unit = (degrees) => [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];

@@ -3,18 +3,34 @@ import { capabilitiesOf } from '../../src/core/gpu/formats';
 import { attraction } from './attraction';
 import { boids } from './boids';
 import { chain } from './chain';
+import { finishing } from './finishing';
 import { goal } from './goal';
 import { hapMilliseconds } from './hap-page';
 import { hydra } from './hydra';
 import { leds } from './leds';
 import { particles } from './particles';
 import { releaseContexts } from './race';
+import { raymarch } from './raymarch';
 import { scale } from './scale';
 import { scheduler } from './scheduler';
 import { software } from './software';
 import { terrain } from './terrain';
 
-const SUITES = { chain, hydra, particles, boids, attraction, leds, terrain, scheduler, scale, software, goal };
+const SUITES = {
+  chain,
+  hydra,
+  finishing,
+  raymarch,
+  particles,
+  boids,
+  attraction,
+  leds,
+  terrain,
+  scheduler,
+  scale,
+  software,
+  goal,
+};
 const { renderer, software: isSoftware } = capabilitiesOf(document.createElement('canvas').getContext('webgl2'));
 /** Without a GPU, the goal would take a quarter of an hour to miss. With one, no adjustment for software is made. */
 const USUAL = Object.keys(SUITES).filter((name) => name !== (isSoftware ? 'goal' : 'software'));
