@@ -15,12 +15,8 @@ import {
 import { positionPort } from '../../src/features/scene/define';
 import { IDENTITY, inverse, transformPoint, unscaled } from '../../src/features/scene/matrices';
 import { worldOf } from '../../src/features/scene/world';
-import {
-  ANALYSIS_OUTPUTS,
-  ANALYSIS_BODIES,
-  ANALYSIS_INPUTS,
-  LONGEST_SOUND_MINUTES,
-} from '../../src/features/sound/devices';
+import { Analysis } from '../../src/features/sound/analysis';
+import { ANALYSIS_OUTPUTS, ANALYSIS_BODIES, ANALYSIS_INPUTS } from '../../src/features/sound/devices';
 import { gainsAt, type Gains } from '../../src/features/sound/panning';
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose a sound file.' };
@@ -35,6 +31,14 @@ interface Playhead {
   seconds: number;
   time: number;
   playing: boolean;
+  loop: boolean;
+}
+
+function wrapOrClamp(seconds: number, duration: number, loop: boolean): number {
+  if (duration === 0) return seconds;
+  return loop
+    ? Math.max(0, wrap(seconds + ROUNDING_SECONDS, duration) - ROUNDING_SECONDS)
+    : Math.min(seconds, duration);
 }
 
 function panningOf(listener: Scene, centre: Vector, radius: number): Gains | undefined {
@@ -59,7 +63,7 @@ export default defineProcess({
   ],
   sink: true,
   inputs: {
-    file: asset(`The sound: WAV, MP3, FLAC or Ogg, of up to ${LONGEST_SOUND_MINUTES} minutes.`, 'audio'),
+    file: asset('The sound: WAV, MP3, FLAC, AAC or Ogg, of any length.', 'audio'),
     playing: toggle('Plays. While this is off, it rests where it is.', { default: true }),
     loop: toggle('Starts again at the end, rather than resting there.', { default: true }),
     volume: number('How loud it is in the speakers. The measures do not depend on it.', {
@@ -103,38 +107,57 @@ export default defineProcess({
   pictures: ['sound'],
   bodies: ANALYSIS_BODIES,
   create: ({ devices }) => {
-    const sound = devices.soundFile();
+    const sound = devices.soundFile(Analysis);
     let playhead: Playhead | undefined;
+    /** Where it is to begin, if it was sought before its first step. */
+    let sought: number | undefined;
     return {
       feeds: { sound },
+      get beatSource() {
+        return sound.follower;
+      },
+      playback: {
+        get duration() {
+          return sound.duration;
+        },
+        read(now) {
+          if (!playhead) return undefined;
+          const { duration } = sound;
+          const speed = Number(playhead.playing && playhead.seconds < duration);
+          const seconds = playhead.seconds + speed * (sound.unreported ?? now - playhead.time);
+          return { seconds: wrapOrClamp(Math.max(0, seconds), duration, playhead.loop), speed };
+        },
+        seek(seconds) {
+          if (playhead) playhead = { ...playhead, seconds, playing: false };
+          else sought = seconds;
+          sound.stop();
+        },
+      },
       step: (inputs) => {
         const { file, playing, loop, volume, position, seek, time: now } = inputs;
         sound.load(file);
         const { duration } = sound;
-        const wrapOrClamp = (seconds: number): number => {
-          if (duration === 0) return seconds;
-          return loop
-            ? Math.max(0, wrap(seconds + ROUNDING_SECONDS, duration) - ROUNDING_SECONDS)
-            : Math.min(seconds, duration);
-        };
-        const last = playhead?.file === file ? playhead : { seconds: position, time: now, playing: false };
-        const from = wrapOrClamp(last.seconds);
+        const within = (seconds: number): number => wrapOrClamp(seconds, duration, loop);
+        const last = playhead?.file === file ? playhead : { seconds: sought ?? position, time: now, playing: false };
+        sought = undefined;
+        const from = within(last.seconds);
         const moves = last.playing && from < duration;
         // Adjusting the audio to the patch's clock would be audible, so while it plays, the audio clock leads.
         const elapsed = sound.played() ?? Math.max(0, now - last.time);
         const analysis = sound.analyse(moves ? from : undefined, elapsed, loop, inputs);
         const laps = moves ? Math.floor((from + elapsed + ROUNDING_SECONDS) / duration) : 0;
-        const reached = laps > 0 && !loop ? duration : wrapOrClamp(moves ? from + elapsed : from);
-        const seconds = seek.length > 0 ? wrapOrClamp(position) : reached;
+        const reached = laps > 0 && !loop ? duration : within(moves ? from + elapsed : from);
+        const seconds = seek.length > 0 ? within(position) : reached;
 
         const shouldPlay = playing && seconds < duration;
         if (!shouldPlay || seek.length > 0) sound.stop();
         if (shouldPlay) sound.play(seconds, loop, volume, panningOf(inputs.listener, inputs.centre, inputs.radius));
-        playhead = { file, seconds, time: now, playing };
+        for (const place of [position, seconds]) sound.prepare(within(place), loop);
+        playhead = { file, seconds, time: now, playing, loop };
         return { ...analysis, position: seconds, ended: Array<number>(Math.min(laps, loop ? MOST_LAPS : 1)).fill(1) };
       },
       reset: () => {
-        playhead = undefined;
+        playhead = sought = undefined;
         sound.stop();
         sound.reset();
       },

@@ -16,6 +16,7 @@ import {
   reading,
   type Notice,
 } from '../../src/core/node';
+import { Analysis } from '../../src/features/sound/analysis';
 import { ANALYSIS_INPUTS, ANALYSIS_BODIES, ANALYSIS_OUTPUTS } from '../../src/features/sound/devices';
 
 const NO_FILE: Notice = { severity: 'info', message: 'Choose a video file.' };
@@ -27,7 +28,7 @@ const FASTEST_SOUND = 4;
 const JUMP_SECONDS = 0.5;
 /** Sound and picture may differ in length by this much, and still loop by themselves. */
 const LOOP_TOLERANCE_SECONDS = 0.001;
-const SILENCE = { level: 0, low: 0, mid: 0, high: 0, onset: NO_EVENTS };
+const SILENCE = { level: 0, low: 0, mid: 0, high: 0, onset: NO_EVENTS, beat: NO_EVENTS, bpm: 0, confidence: 0 };
 
 /** Returns the same ports, which show only while the sound is on. */
 function withSound<Listed extends Record<string, object>>(ports: Listed): Listed {
@@ -109,10 +110,37 @@ export default defineProcess({
   bodies: { out: (inputs, { pictures }) => fitted(pictures.frame, inputs.fit, 'p.xy'), ...ANALYSIS_BODIES },
   create: ({ devices }) => {
     const frame = devices.video();
-    const sound = devices.soundtrack();
+    const sound = devices.soundtrack(Analysis);
     let playhead: Playhead | undefined;
+    /** Where the timeline has told it to go. */
+    let sought: number | undefined;
     return {
       feeds: { frame, sound },
+      get beatSource() {
+        return sound.follower;
+      },
+      playback: {
+        get duration() {
+          return frame.duration;
+        },
+        read(now) {
+          const { duration } = frame;
+          if (sought !== undefined) return { seconds: sought, speed: 0 };
+          if (!playhead) return undefined;
+          const { speed, rate, loop } = playhead;
+          const seconds =
+            playhead.seconds +
+            (sound.unreported === undefined ? speed * (now - playhead.time) : rate * sound.unreported);
+          return {
+            seconds: duration === 0 ? playhead.seconds : loop ? wrap(seconds, duration) : clamp(seconds, 0, duration),
+            speed,
+          };
+        },
+        seek(seconds) {
+          sought = seconds;
+          sound.stop();
+        },
+      },
       step: (inputs) => {
         const { file, playing, loop, speed, position, seek, scrub, time: now } = inputs;
         frame.load(file, inputs.reading === 'legacy');
@@ -123,7 +151,7 @@ export default defineProcess({
             ? playhead
             : { seconds: position, time: now - STEP_SECONDS, speed: 0, pace: 1, rate: 0, scrub: 0 };
         const scrubbed = duration > 0 && scrub !== last.scrub;
-        const jumped = scrubbed || seek.length > 0;
+        const jumped = scrubbed || seek.length > 0 || sought !== undefined;
         // Adjusting the sound to the patch's clock would be audible, so while it plays, the audio clock leads.
         const timeJumped = Math.abs(now - last.time - last.pace * STEP_SECONDS) > JUMP_SECONDS;
         const heard = timeJumped ? undefined : sound.played();
@@ -131,7 +159,8 @@ export default defineProcess({
         let seconds = last.seconds + moved;
         const ended = duration > 0 && !jumped && reachesEnd(last.seconds, seconds, duration);
         if (scrubbed) seconds = Math.min(scrub * duration, duration - END_MARGIN_SECONDS);
-        if (seek.length > 0) seconds = position;
+        seconds = seek.length > 0 ? position : (sought ?? seconds);
+        sought = undefined;
         if (duration > 0) seconds = loop ? wrap(seconds, duration) : clamp(seconds, 0, duration);
 
         const pace = Math.round((1000 * (now - last.time)) / STEP_SECONDS) / 1000;
@@ -159,6 +188,7 @@ export default defineProcess({
         )
           sound.stop();
         if (isAudible) sound.play(seconds, loop, inputs.volume, undefined, rate);
+        sound.prepare(seconds, loop);
         const levels =
           sound.duration > 0
             ? sound.analyse(moved > 0 ? last.seconds : undefined, moved > 0 ? moved : STEP_SECONDS, loop, inputs)
@@ -171,13 +201,15 @@ export default defineProcess({
         };
       },
       reset: () => {
-        playhead = undefined;
+        playhead = sought = undefined;
         sound.stop();
         sound.reset();
       },
       sleep: () => {
         sound.stop();
-        if (playhead) frame.follow(playhead.seconds, 0, playhead.loop);
+        if (!playhead) return;
+        playhead.speed = 0;
+        frame.follow(playhead.seconds, 0, playhead.loop);
       },
       notice: ({ file }) => (file ? undefined : NO_FILE),
     };

@@ -4,10 +4,12 @@ import type { Section } from '../core/patch/section';
 import { patchFormat, type CoreSections } from '../core/patch/sections';
 import { CUE_SECTIONS } from '../features/cues/sections';
 import { MIDI_SECTIONS } from '../features/midi/sections';
+import { TIMELINE_SECTIONS } from '../features/timeline/sections';
 
 /** A key of `Patch` that is missing here does not compile. */
 const SECTIONS: Record<Exclude<keyof Patch, keyof CoreSections | 'format' | 'version'>, Section> = {
   ...CUE_SECTIONS,
+  ...TIMELINE_SECTIONS,
   ...MIDI_SECTIONS,
 };
 

@@ -71,10 +71,14 @@ export function createLive({ settingKey, isPlayer, ...options }: Options): LiveP
 
   const start = ({ held, paused, yields, after }: FrameHooks): void => {
     for (const feature of all) feature.start?.();
-    const tick = (now: number): void => {
-      if (held?.()) return after?.(0, now);
+    const correct = (now: number): void => {
       const { correction, values } = projector.correction(show.patch.stage ?? DEFAULT_STAGE, now);
       scheduler.setCorrection(correction, values);
+    };
+    show.master.onTrackLevel = () => correct(performance.now());
+    const tick = (now: number): void => {
+      if (held?.()) return after?.(0, now);
+      correct(now);
       const hasAudience = projector.window.view !== undefined || all.some((feature) => feature.isSending?.());
       const seconds = frame(now, { paused: paused?.(), yields: !hasAudience && yields?.() });
       if (seconds === undefined) return;

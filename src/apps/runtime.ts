@@ -18,12 +18,13 @@ import { startScene } from '../features/scene/runtime';
 import { startSchedule } from '../features/schedule/runtime';
 import type { Mix } from '../features/sound/mix';
 import { startSound } from '../features/sound/runtime';
+import { startTimeline } from '../features/timeline/runtime';
 
 export interface AssemblyOptions
   extends
     Omit<RuntimeContext, 'show' | 'locks' | keyof Consent>,
     Partial<Consent>,
-    Pick<SchedulerOptions, 'catalog' | 'seed' | 'startSeconds' | 'forceCut'> {
+    Pick<SchedulerOptions, 'catalog' | 'seed' | 'startSeconds' | 'forceCut' | 'watched'> {
   store?: StoreValues;
   /** Without locks, the page assumes that it is the only one on the machine. */
   locks?: OutputLocks;
@@ -33,9 +34,12 @@ export interface AssemblyOptions
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- Its keys are the names of the features.
 function startFeatures(context: RuntimeContext, { camera, mix }: AssemblyOptions) {
-  const cues = startCues(context);
-  const midi = startMidi(context);
+  // The timeline moves first in each frame, since cues and metasurfaces go by it.
+  const timeline = startTimeline(context);
+  const cues = startCues(context, timeline.player);
+  const midi = startMidi(context, timeline.player);
   return {
+    timeline,
     cues,
     midi,
     osc: startOsc(context, cues.player, midi.hub),

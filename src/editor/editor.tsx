@@ -13,7 +13,7 @@ import { SMALL_FONT } from './canvas/paint';
 import { listenToClipboard } from './clipboard';
 import { createCommands } from './commands';
 import { ControlsView, controlsCommand, showsControls } from './controls/controls-view';
-import { EditorFeatures, type Tab, type EditorFeature } from './feature';
+import { EditorFeatures, Slot, type Tab, type EditorFeature } from './feature';
 import { droppedFiles } from './file-io';
 import { Files, type FileReaders } from './files';
 import { keepFocusNearby } from './focus';
@@ -133,6 +133,7 @@ export async function showEditor(options: Options): Promise<Board> {
           <Tabs session={session} activeTab={viewing.tab} tabs={tabs} />
         </div>
       </main>
+      <Slot name="foot" />
     </>
   );
   const Page = (): VNode => (showsControls.value ? <ControlsView {...stage} files={files} /> : <Patcher />);

@@ -5,12 +5,21 @@ import type { Patch } from '../core/patch/schema';
 import type { Zip } from '../core/patch/zip';
 import type { ControlProps } from './inspector/control-props';
 import type { Command } from './keys';
+import type { MenuItem } from './overlays';
 
 /**
- * Places in the top bar, over and under the picture, and above the parameters of the controls view. Features fill each
+ * Places in the top bar, over and under the picture, across the foot of the editor, and above the parameters of the controls view. Features fill each
  * in the order in which the app lists them.
  */
-type SlotName = 'beforeTitle' | 'afterTitle' | 'toolbar' | 'sharing' | 'overPicture' | 'transport' | 'controls';
+type SlotName =
+  | 'beforeTitle'
+  | 'afterTitle'
+  | 'toolbar'
+  | 'sharing'
+  | 'overPicture'
+  | 'transport'
+  | 'foot'
+  | 'controls';
 
 export interface SlotProps {
   /** Whether the slot is in the controls view, rather than beside the graph. */
@@ -41,6 +50,9 @@ export interface EditorFeature {
   nodeParts?: readonly NodePart[];
   /** Returns a control to use for a parameter in place of the usual one, if the feature has one. */
   control?(props: ControlProps): VNode | undefined;
+
+  /** Returns items for the menu behind the mark beside a parameter. */
+  inputMenu?(address: string): MenuItem[];
 
   /** Returns whether the feature has handled the zip. */
   takeZip?(zip: Zip): Promise<boolean>;

@@ -4,7 +4,7 @@ import type { FileKind, IncomingFile } from '../core/files/kind';
 import type { AssetPort } from '../core/node/ports';
 import { writeBundle } from '../core/patch/bundle';
 import { isLink } from '../core/patch/link';
-import { readPatch } from '../core/patch/read';
+import { readPatch } from '../core/patch/parse';
 import { Refusal } from '../core/patch/refusal';
 import { FORMAT, type Patch } from '../core/patch/schema';
 import type { Zip } from '../core/patch/zip';

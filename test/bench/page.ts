@@ -15,6 +15,7 @@ import { scale } from './scale';
 import { scheduler } from './scheduler';
 import { software } from './software';
 import { terrain } from './terrain';
+import { timeline } from './timeline';
 
 const SUITES = {
   chain,
@@ -27,6 +28,7 @@ const SUITES = {
   leds,
   terrain,
   scheduler,
+  timeline,
   scale,
   software,
   goal,

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { format } from '../../src/apps/format';
 import { setParam } from '../../src/core/patch/edits';
-import { readPatch } from '../../src/core/patch/read';
+import { readPatch } from '../../src/core/patch/parse';
 import { TestRoom } from '../support/room';
 import { atMost } from './rows';
 

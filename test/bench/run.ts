@@ -8,11 +8,12 @@ import { buildSite } from '../support/site';
 import { download } from './download';
 import { editor } from './editor';
 import { hap } from './hap';
+import { music } from './music';
 import { rooms } from './rooms';
 import { visitors } from './visitors';
 
 /** These need the built app and whole pages to themselves, or no page at all. */
-const APART = { editor, download, rooms, visitors, hap };
+const APART = { editor, download, rooms, visitors, hap, music };
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, page: { type: 'boolean' } },

@@ -3,7 +3,7 @@ import { catalog } from '../../src/apps/catalog';
 import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
 import { History } from '../../src/core/patch/history';
-import { readPatch } from '../../src/core/patch/read';
+import { readPatch } from '../../src/core/patch/parse';
 import { View } from '../../src/editor/canvas/view';
 import { cardsOf } from '../../src/editor/cards';
 import { withPlaces } from '../../src/editor/moves/arrange';

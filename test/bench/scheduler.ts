@@ -3,7 +3,7 @@ import { rig, RecordingGpu } from '../support/rig';
 import { largePatch } from './large-patch';
 import { atMost, race } from './race';
 
-class IdleGpu extends RecordingGpu {
+export class IdleGpu extends RecordingGpu {
   program(spec) {
     return { ...super.program(spec), set() {}, draw() {} };
   }

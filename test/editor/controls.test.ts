@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import alea from 'alea';
 import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
@@ -6,10 +6,11 @@ import { format } from '../../src/apps/format';
 import { defaultValue, readParam } from '../../src/core/node/params';
 import { placeOf } from '../../src/core/node/slider';
 import { parseColour } from '../../src/core/node/values';
-import { readPatch } from '../../src/core/patch/read';
+import { readPatch } from '../../src/core/patch/parse';
 import { emptyPatch, nodeOf } from '../../src/core/patch/schema';
 import { exposedOf } from '../../src/editor/controls/exposed';
 import { canMutate, mutated } from '../../src/editor/controls/mutate';
+import { EXAMPLE_FILES } from '../support/examples';
 
 const addresses = (patch) =>
   exposedOf(patch, catalog).flatMap(({ id, ports }) => ports.map(([name]) => `${id}.${name}`));
@@ -19,7 +20,7 @@ const mutable = [...catalog].flatMap(([type, definition]) =>
   ),
 );
 
-test.each(readdirSync('patches'))('%s has controls, and some of them mutate', (name) => {
+test.each(EXAMPLE_FILES)('%s has controls, and some of them mutate', (name) => {
   const patch = readPatch(readFileSync(`patches/${name}`, 'utf8'), name, format);
   expect(addresses(patch).length).toBeGreaterThanOrEqual(3);
   expect(addresses(patch)).toHaveLength(Object.values(patch.nodes).flatMap(({ exposed = [] }) => exposed).length);

@@ -3,7 +3,7 @@ import { catalog } from '../../src/apps/catalog';
 import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
 import { History } from '../../src/core/patch/history';
-import { readPatch } from '../../src/core/patch/read';
+import { readPatch } from '../../src/core/patch/parse';
 import { writePatch } from '../../src/core/patch/write';
 import { cardsOf } from '../../src/editor/cards';
 import { Arranging } from '../../src/editor/moves/arranging';

@@ -5,8 +5,9 @@ import { catalog } from '../../src/apps/catalog';
 import { format } from '../../src/apps/format';
 import { compile } from '../../src/core/compile/compile';
 import { readParam } from '../../src/core/node/params';
-import { readPatch } from '../../src/core/patch/read';
+import { readPatch } from '../../src/core/patch/parse';
 import { cardsOf } from '../../src/editor/cards';
+import { EXAMPLE_FILES } from '../support/examples';
 
 const tests = readdirSync('test/nodes')
   .map((name) => readFileSync(`test/nodes/${name}`, 'utf8'))
@@ -28,7 +29,7 @@ test('docs/nodes.md is what `npm run docs` writes', () => {
   expect(readFileSync('docs/nodes.md', 'utf8').replaceAll('\r', '')).toBe(nodeReference(headers));
 });
 
-test.each(readdirSync('patches'))('%s compiles cleanly, has a note, and has no node on top of another', (name) => {
+test.each(EXAMPLE_FILES)('%s compiles cleanly, has a note, and has no node on top of another', (name) => {
   const patch = readPatch(readFileSync(`patches/${name}`, 'utf8'), name, format);
   expect(compile(patch, catalog).diagnostics).toEqual([]);
   const cards = cardsOf(patch, { catalog, notices: new Map(), previews: true, measure: (text) => 6 * text.length });

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { defineValue, number, output, trigger } from '../../src/core/node';
+import { defineProcess, number, output, toggle, trigger } from '../../src/core/node';
 import { playerOf, rig } from '../support/rig';
 
 const preset = (values, pad?) => ({ name: 'P', order: 0, values, ...(pad && { places: { pad } }) });
@@ -14,20 +14,26 @@ const PRESETS = {
 };
 const glide = (x, more = {}) => ({ glide: { node: 'pad', to: [x, 0] }, ...more });
 
-const song = defineValue({
+const song = defineProcess({
   doc: 'Plays and seeks as a file does.',
   sink: true,
   inputs: {
     position: number('Where a seek goes.', { default: 0 }),
+    playing: toggle('Plays.', { default: true }),
     seek: trigger('Seeks.'),
     slip: number('How far it moves in a step.', { default: 1 / 60 }),
     length: number('Where it loops.', { default: 1000 }),
   },
   outputs: { position: output('number', 'Where it is.') },
-  state: () => ({ at: 0 }),
-  value: ({ position, seek, slip, length }, state) => ({
-    position: (state.at = seek.length > 0 ? position : (state.at + slip) % length),
-  }),
+  create: () => {
+    let at = 0;
+    return {
+      step: ({ position, seek, slip, length, playing: moves }) => ({
+        position: (at = seek.length > 0 ? position : (at + slip * moves) % length),
+      }),
+      playback: { duration: 0, read: () => ({ seconds: at, speed: 0 }), seek: (seconds) => (at = seconds) },
+    };
+  },
 });
 
 function playing(...cues) {
@@ -41,7 +47,7 @@ function playing(...cues) {
   const sections = {
     presets: PRESETS,
     cues: Object.fromEntries(cues.map((cue, order) => [`c${order + 1}`, { order, ...cue }])),
-    cueList: { clock: 'song.position' },
+    timeline: { clock: 'song.position' },
   };
   const running = rig(nodes, { sections, extra: { 'test/song': song } });
   running.run();
@@ -130,7 +136,7 @@ test('a cue that still waits when a later one begins does not overwrite it', () 
 
 test.each([false, true])('a number past the last cue does nothing (loop: %s)', (loop) => {
   const { show, edit, after } = playing({}, {}, {});
-  edit((patch) => (patch.cueList.loop = loop));
+  edit((patch) => (patch.cueList = { loop }));
   for (const [from, to] of [
     [1, 9],
     [3, 4],

@@ -189,7 +189,7 @@ describe('cues', () => {
   test('follow the timestamps of a clock, and catch up when it is sought', () => {
     const sections = {
       ...cuesOf({ preset: 'low', at: 0.5 }, { preset: 'high', at: 30 }),
-      cueList: { clock: 'clock.out' },
+      timeline: { clock: 'clock.out' },
     };
     const { show, after, set } = playing(sections, {
       clock: { type: 'value/number', params: { value: 0 } },

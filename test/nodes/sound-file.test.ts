@@ -7,6 +7,7 @@ function playing() {
     duration: 10,
     soundsFrom: undefined,
     load: () => {},
+    prepare: () => {},
     play: (seconds) => void (file.soundsFrom ??= seconds),
     stop: () => void (file.soundsFrom = undefined),
     played: () => (file.soundsFrom === undefined ? undefined : 0.1),

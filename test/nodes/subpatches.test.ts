@@ -11,7 +11,8 @@ import { excerpt, insert } from '../../src/core/patch/clipboard';
 import { collapse, exposePort, makeUnique, unpack } from '../../src/core/patch/collapse';
 import { addNode, removeNodes, setParam } from '../../src/core/patch/edits';
 import { History } from '../../src/core/patch/history';
-import { acceptPatch, readPatch } from '../../src/core/patch/read';
+import { readPatch } from '../../src/core/patch/parse';
+import { acceptPatch } from '../../src/core/patch/read';
 import { nodeOf, nodesAt } from '../../src/core/patch/schema';
 import { writePatch } from '../../src/core/patch/write';
 import { cardsOf } from '../../src/editor/cards';
@@ -237,16 +238,16 @@ test('unpacking hands a preset and a mapping to all that an input fed, and the c
       subpatches: { add: { nodes } },
       presets: { one: { name: 'One', order: 1, values: { 'it.a': 3 } } },
       mappings: { knob: { kind: 'cc', number: 1, target: 'it.a' } },
-      cueList: { clock: 'it.out' },
+      timeline: { clock: 'it.out' },
     },
   );
-  const { presets, mappings, cueList, ...patch } = edited(start, (draft) => unpack(draft, 'it', headers(draft)));
+  const { presets, mappings, timeline, ...patch } = edited(start, (draft) => unpack(draft, 'it', headers(draft)));
   const [id] = Object.keys(patch.nodes);
   expect(presets.one.values).toEqual({ [`${id}.a`]: 3, [`${id}.b`]: 3 });
   expect(Object.values(mappings)).toEqual(
     ['a', 'b'].map((name) => ({ kind: 'cc', number: 1, target: `${id}.${name}` })),
   );
-  expect(cueList.clock).toBe(`${id}.out`);
+  expect(timeline.clock).toBe(`${id}.out`);
 });
 
 test('a port has one name inside and out, which is its own and has no made-up id in it', () => {

@@ -1,8 +1,9 @@
 // `npm run soak [-- --frames N --changes N]`: works the built editor hard, and checks that it ends as it began.
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { launchBrowser } from '../../src/core/host/browser';
 import { folder, listen } from '../../src/core/host/server';
+import { EXAMPLE_FILES } from '../support/examples';
 
 const { values } = parseArgs({ options: { frames: { type: 'string' }, changes: { type: 'string' } } });
 const frames = Number(values.frames ?? 20_000);
@@ -19,7 +20,7 @@ const REST = {
 
 /** The examples, small enough to run at the display's rate without a GPU. A short soak takes a few, spread over all. */
 function examples() {
-  const names = readdirSync('patches');
+  const names = EXAMPLE_FILES;
   const count = Math.min(names.length, Math.ceil(changes / 8));
   return Array.from({ length: count }, (_, index) => {
     const patch = JSON.parse(readFileSync(`patches/${names[Math.floor((index * names.length) / count)]}`, 'utf8'));

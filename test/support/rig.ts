@@ -5,6 +5,7 @@ import { defineProcess, number, vector, colour, toggle, trigger, SCREEN } from '
 import { Scheduler } from '../../src/core/runtime/scheduler';
 import { Show } from '../../src/core/show/show';
 import { startCues } from '../../src/features/cues/runtime';
+import { startTimeline } from '../../src/features/timeline/runtime';
 
 export function patchOf(nodes, more = {}) {
   return { format: 'fieldwork', version: 3, nodes, ...more };
@@ -81,16 +82,17 @@ export const playerOf = (show) => players.get(show);
 
 export function rig(
   nodes,
-  { extra = {}, devices = {}, sections = {}, store, gpu = new RecordingGpu(), ...options } = {},
+  { extra = {}, devices = {}, sections = {}, store, gpu = new RecordingGpu(), exact = false, ...options } = {},
 ) {
   const everything = new Map([...catalog, ['test/meter', meter], ...Object.entries(extra)]);
   const show = new Show(everything, () => scheduler, store);
-  const cues = startCues({ show });
+  const timeline = startTimeline({ show, exact });
+  const cues = startCues({ show }, timeline.player);
   players.set(show, cues.player);
   const scheduler = new Scheduler({
     catalog: everything,
     gpu,
-    devices: { show, ...cues.devices, ...devices },
+    devices: { show, ...cues.devices, ...timeline.devices, ...devices },
     liveControl: show,
     ...options,
   });
@@ -112,6 +114,7 @@ export function rig(
     gpu,
     scheduler,
     show,
+    timeline: timeline.player,
     edit,
     set: (node, params) => edit((draft) => (draft.nodes[node].params = { ...draft.nodes[node].params, ...params })),
     fire: (node, input) => scheduler.instance(node).fire(input, 1),

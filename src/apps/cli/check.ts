@@ -6,6 +6,8 @@ import { findBrowser } from '../../core/host/browser';
 import { describe, printable } from '../../core/host/terminal';
 import { counted } from '../../core/node/names';
 import type { Bundle } from '../../core/patch/bundle';
+import { LiveValues } from '../../core/show/live-values';
+import { trackDiagnostics } from '../../features/timeline/targets';
 import { catalog } from '../catalog';
 import { dryRun } from './dry-run';
 import { withPage } from './headless';
@@ -15,7 +17,13 @@ export async function check(path: string, { json }: { json?: boolean }): Promise
   const bundle = await openPatch(path, true);
   const compiled = compile(bundle.patch, catalog);
   const { passes } = compiled;
-  const found = [...compiled.diagnostics, ...(await dryRun(bundle)), ...(await mediaFaults(bundle, path))];
+  const live = Object.assign(new LiveValues(catalog), { patch: bundle.patch });
+  const found = [
+    ...compiled.diagnostics,
+    ...trackDiagnostics(live),
+    ...(await dryRun(bundle)),
+    ...(await mediaFaults(bundle, path)),
+  ];
   const diagnostics = [...new Map(found.map((each) => [`${each.node} ${each.message}`, each])).values()];
   if (diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1;
   if (json) {

@@ -30,7 +30,7 @@ interface BrowserOptions {
   timeout?(): number;
   /** Once this aborts, a call's timeout drops to `SHUTDOWN_MILLISECONDS`. */
   stop?: AbortSignal;
-  progress?(framesDone: number): void;
+  progress?(...report: Parameters<Page['progress']>): void;
   /** Takes the next bytes of a video. */
   append?(bytes: Uint8Array): void;
 }
@@ -83,7 +83,7 @@ async function runInBrowser<Result>(
     const page = await browser.newPage({ permissions });
     let crashed = false;
     page.on('crash', () => (crashed = true));
-    await page.exposeFunction('progress', (done: number) => progress?.(done));
+    await page.exposeFunction('progress', (...report: Parameters<Page['progress']>) => progress?.(...report));
     await page.exposeFunction('append', (bytes: Uint8Array) => append?.(bytes));
     await page.goto(`${url}headless.html`);
     const call = async (name: keyof PageCalls, argument: unknown = null): Promise<unknown> => {

@@ -1,5 +1,6 @@
 // The command line. Exit status is 0 on success, 1 for bad input and 2 for bad usage.
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { portNumber, whole } from '../../core/host/arguments';
 import type { ParamOverride } from '../../core/host/settings';
@@ -10,6 +11,7 @@ import { Refusal } from '../../core/patch/refusal';
 import type { Pair } from '../../core/patch/schema';
 import { LOOP_SECONDS } from '../../core/patch/sections';
 import { FRAME_RATES, MOST_FRAMES, containerOf } from '../../features/record/video-format';
+import { parseTime } from '../../features/timeline/time-text';
 import { FEATURES } from './features';
 import { listNodes } from './nodes';
 import { findPatch } from './patches';
@@ -52,6 +54,12 @@ function parseSeconds(text: string): number {
   throw new InvalidArgumentError('Give a number of seconds above 0.');
 }
 
+function parseMoment(text: string): number {
+  const seconds = parseTime(text);
+  if (seconds !== undefined) return seconds;
+  throw new InvalidArgumentError('Give a time of up to 24 hours, such as 90, 1:30 or 1:02:30.5.');
+}
+
 const PATCH_HELP = 'a patch file, the name of an example, or a shader, clip or model to show by itself';
 
 const program = new Command('fieldwork').description(description).version(version).exitOverride();
@@ -80,12 +88,24 @@ program
   .command('render')
   .description('render a patch without a window')
   .argument('<patch>', PATCH_HELP, findPatch)
-  .requiredOption(
+  .option(
     '--out <file>',
     'an .mp4, .webm or .gif; a .png for the last frame; name%04d.png or a .zip for all',
     parseOutputPath,
   )
-  .option('--frames <count>', 'how many frames to run (default: one loop of a video, or else 1)', whole(1, MOST_FRAMES))
+  .option(
+    '--frames <count>',
+    'how many frames to run (default: the timeline or one loop, and 1 for a .png)',
+    whole(1, MOST_FRAMES),
+  )
+  .option('--from <time>', 'where to begin, in seconds or as m:ss; what comes before is run unseen', parseMoment)
+  .addOption(new Option('--to <time>', 'where to end').argParser(parseMoment).conflicts('frames'))
+  .option(
+    '--watch <id.output>',
+    'prints a value for each frame, as JSON; may be given many times',
+    (wire, earlier: string[] = []) => [...earlier, wire],
+  )
+  .option('--midi <file>', 'plays a MIDI file into the patch')
   .option(
     '--fps <rate>',
     `frames a second (default: ${FRAME_RATES.usual}, and ${FRAME_RATES.gif} for a GIF)`,
@@ -98,7 +118,11 @@ program
   .option('--seed <seed>', 'the seed of everything random', whole(0, Number.MAX_SAFE_INTEGER), 0)
   .option('--camera <file>', 'a video, a picture or a folder of numbered pictures that every camera node sees')
   .option('--set <id.param=value>', 'replaces a parameter; may be given many times', parseOverride)
-  .action(async (path, options) => (await import('./render')).render(path, options));
+  .action(async (path, options, command: Command) => {
+    if (options.out === undefined && !options.watch) command.error('error: give --out <file>, or --watch <id.output>');
+    if (options.to <= (options.from ?? 0)) command.error('error: --to must be later than --from');
+    await (await import('./render')).render(path, options);
+  });
 
 const play = program
   .command('play')
@@ -112,7 +136,7 @@ for (const feature of FEATURES)
 play
   .option('--camera [name|file]', 'use a camera: the usual one, one whose name contains this, or a video or image')
   .option('--audio [name]', 'use a sound input: the usual one, or one whose name contains this')
-  .option('--from-top', 'start from the top, instead of resuming at the last cue')
+  .option('--from-top', 'start from the top, instead of resuming at the last cue and time')
   .option('--seconds <seconds>', 'stop after this long', parseSeconds)
   .option('--seed <seed>', 'the seed of everything random', whole(0, Number.MAX_SAFE_INTEGER), 0)
   .option('--set <id.param=value>', 'replaces a parameter; may be given many times', parseOverride)

@@ -9,6 +9,7 @@ import type { Traits } from '../../core/node/definition';
 import { typeWith } from '../../core/node/wiring';
 import type { Bundle } from '../../core/patch/bundle';
 import { connect, addNode } from '../../core/patch/edits';
+import { Refusal } from '../../core/patch/refusal';
 import { emptyPatch, type PatchNode } from '../../core/patch/schema';
 import { GLSL_NODE } from '../../features/code/files';
 import { CAMERA_NODE } from '../../features/media/devices';
@@ -20,6 +21,10 @@ import { catalog } from '../catalog';
  */
 export function patchAround(opened: FileNode, path: string, hasCamera: boolean): Bundle {
   const { node, pictureInputs = [] } = opened;
+  if (opened.companions)
+    throw new Refusal(
+      `${path} has no picture of its own. A MIDI file is played into a patch with render PATCH --midi FILE.`,
+    );
   const id = node.params?.code === undefined ? 'file' : 'shader';
   const bundle: Bundle = { patch: { ...emptyPatch(), nodes: { [id]: node } }, assets: new Map() };
   const { patch } = bundle;

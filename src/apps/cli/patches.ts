@@ -28,7 +28,7 @@ export function findPatch(name: string): string {
     .toLowerCase()
     .replaceAll(' ', '-')
     .replace(/\.json$/, '');
-  const examples = readdirSync(EXAMPLES_FOLDER).map((file) => file.replace(/\.json$/, ''));
+  const examples = readdirSync(EXAMPLES_FOLDER).flatMap((file) => /^(.+)\.json$/.exec(file)?.[1] ?? []);
   if (examples.includes(wanted)) return join(EXAMPLES_FOLDER, `${wanted}.json`);
   throw new Refusal(`${name}: no such file, and no such example. The examples are ${examples.join(', ')}.`);
 }

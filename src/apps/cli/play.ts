@@ -7,9 +7,9 @@ import { isScreen } from '../../core/node/wiring';
 import type { Bundle } from '../../core/patch/bundle';
 import { setBypass } from '../../core/patch/edits';
 import { Refusal } from '../../core/patch/refusal';
-import { SavedCue } from '../../features/cues/host/saved-cue';
 import { isLedOutput } from '../../features/leds/devices';
 import { applyLedOptions, type LedOptions } from '../../features/leds/host/options';
+import { formatTime } from '../../features/timeline/time-text';
 import { catalog } from '../catalog';
 import { fileKinds } from '../file-kinds';
 import type { PlayJob } from '../headless/job';
@@ -17,6 +17,7 @@ import { bridgeRoutes } from './features';
 import { BrowserStopped, withSite, type Call } from './headless';
 import { openPatch, requireCamera, addCameraFile } from './patches';
 import { PlayLog } from './play-log';
+import { SavedPlace } from './saved-place';
 
 interface Options extends LedOptions {
   seconds?: number;
@@ -41,7 +42,7 @@ export async function play(path: string, options: Options): Promise<void> {
   const bundle = await openPatch(path, options.camera !== undefined);
   const job = await jobFor(bundle, path, options);
   const log = new PlayLog(path);
-  const savedCue = new SavedCue(path, options.fromTop);
+  const saved = new SavedPlace(path, options.fromTop);
   const stop = new AbortController();
   const onSignal = (signal: string): void => stop.abort(signal);
   let endAt = Infinity;
@@ -54,17 +55,19 @@ export async function play(path: string, options: Options): Promise<void> {
     sleep(Math.max(0, Math.min(milliseconds, endAt - performance.now())), undefined, stop).catch(() => {});
 
   const run = async (call: Call): Promise<void> => {
-    const cue = bundle.patch.cues?.[savedCue.cue ?? ''] && savedCue.cue;
+    const cue = bundle.patch.cues?.[saved.place.cue ?? ''] && saved.place.cue;
+    const timeline = bundle.patch.timeline && saved.place.timeline;
     frames = 0;
     const startedAt = performance.now();
-    await call('play', { ...job, cue });
+    await call('play', { ...job, resumeAt: { cue, timeline } });
+    if (timeline) log.print(`resuming at ${formatTime(timeline.seconds, 0)}`);
     if (cue) log.print(`resuming at the cue ${bundle.patch.cues?.[cue]?.name || cue}`);
     endAt = Math.min(endAt, performance.now() + 1000 * (options.seconds ?? Infinity));
     for (let drawnAt = performance.now(); ; await wait(REPORT_MILLISECONDS)) {
       const report = await call('report');
       log.update(report);
       // The page reaches its cue only with its first frame.
-      if (report.frames > 0) savedCue.keep(report.cue);
+      if (report.frames > 0) saved.keep(report.place);
       if (drawnAt - startedAt > START_MILLISECONDS) restartDelay = 0;
       if (report.frames !== frames) {
         frames = report.frames;
@@ -100,8 +103,8 @@ export async function play(path: string, options: Options): Promise<void> {
     }
   }).finally(() => SIGNALS.forEach((signal) => process.off(signal, onSignal)));
   log.summarise();
-  // Forget the cue after Ctrl+C or `--seconds`, which end the show. After a system shutdown, the show resumes.
-  if (!stop.signal.aborted || stop.signal.reason === 'SIGINT') savedCue.keep(undefined);
+  // Forget the place after Ctrl+C or `--seconds`, which end the show. After a system shutdown, the show resumes.
+  if (!stop.signal.aborted || stop.signal.reason === 'SIGINT') saved.keep({});
 }
 
 async function jobFor(bundle: Bundle, path: string, options: Options): Promise<PlayJob> {

@@ -17,6 +17,7 @@ import { Session } from '../../editor/session';
 import { openLink, resume } from '../../editor/session/opening';
 import { codeUi } from '../../features/code/ui';
 import { cuesUi } from '../../features/cues/ui';
+import { cueMarkers } from '../../features/cues/ui';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import { ledsUi } from '../../features/leds/ui';
 import { libraryUi } from '../../features/library/ui';
@@ -25,6 +26,8 @@ import { oscUi } from '../../features/osc/ui';
 import type { ExactRun } from '../../features/record/browser/exact-run';
 import { recordUi } from '../../features/record/ui';
 import { roomsUi } from '../../features/rooms/ui';
+import { soundUi } from '../../features/sound/ui';
+import { timelineUi } from '../../features/timeline/ui';
 import { venueUi } from '../../features/venue/ui';
 import { catalog } from '../catalog';
 import { format } from '../format';
@@ -48,6 +51,7 @@ async function start(): Promise<void> {
     store: (values) => session.store(values),
   });
   const session: Session = new Session(show, catalog, format);
+  const timeline = features.timeline.player;
   const monitor = new Monitor(scheduler, new PassTimer(scheduler, gpu), show.master);
   const thumbnails = new Thumbnails(new Previews(scheduler, gpu));
 
@@ -61,7 +65,7 @@ async function start(): Promise<void> {
   addEventListener('beforeunload', (event) => session.library.atRisk && event.preventDefault());
   // Whoever reloads in the middle of a show gets the build that they rehearsed with.
   if (!session.locked.peek()) await takeUpdate();
-  const rooms = await roomsUi({ session, monitor, cues: features.cues.player, scene: features.scene });
+  const rooms = await roomsUi({ session, monitor, cues: features.cues.player, timeline, scene: features.scene });
   await resume(session, takeLink());
   addEventListener('hashchange', () => {
     const link = takeLink();
@@ -92,11 +96,17 @@ async function start(): Promise<void> {
     },
     features(files) {
       const library = libraryUi(stills, files);
-      const record = recordUi({ ...stills, substitute: new TwinPicture(ledOutputs), exact }, library.exportPng);
+      const cues = { session, monitor, timeline, player: features.cues.player };
+      const record = recordUi(
+        { ...stills, substitute: new TwinPicture(ledOutputs), exact, timeline },
+        library.exportPng,
+      );
       return [
         rooms,
         library,
-        cuesUi({ session, monitor, player: features.cues.player }),
+        cuesUi(cues),
+        timelineUi({ session, monitor, assets, player: timeline, markers: cueMarkers(cues) }),
+        soundUi(session, monitor),
         midiUi(session, monitor, features.midi.hub),
         oscUi(monitor, features.osc.hub),
         venueUi(session, monitor, projector, record.Panel),

@@ -8,8 +8,10 @@ import { diagnosticsOf } from '../../core/runtime/scheduler';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import type { ExactRun } from '../../features/record/browser/exact-run';
 import { Mix } from '../../features/sound/mix';
+import { trackDiagnostics } from '../../features/timeline/targets';
 import type { Job } from './job';
 import { load } from './load';
+import { Watch } from './watch';
 
 /** A tolerance, in steps, since sixtieths do not add up exactly. */
 const STEP_TOLERANCE = 1e-6;
@@ -18,11 +20,13 @@ const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve))
 
 export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRun> {
   const mix = new Mix();
-  const { gpu, scheduler, pending, features } = await load(job, { exact: true, ignoresKeys: true, mix, assets });
+  const { gpu, scheduler, show, pending, features } = await load(job, { exact: true, ignoresKeys: true, mix, assets });
   const twin = new TwinPicture(features.leds.ledOutputs);
   await twin.load();
   let lastSeconds: number | undefined;
   mix.take();
+  const playMidi = job.midi && features.midi.playerOf(job.midi);
+  const watch = new Watch(scheduler, job.watched ?? []);
 
   const checkCanDraw = (): void => {
     const { domElement: canvas } = gpu.renderer;
@@ -41,15 +45,27 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
   return {
     hasSound: mix.used,
 
-    diagnostics: (): Diagnostic[] => diagnosticsOf(scheduler),
+    timelineSeconds: features.timeline.player.length,
+
+    diagnostics: (): Diagnostic[] => [...diagnosticsOf(scheduler), ...trackDiagnostics(show.live)],
+    watched: () => watch.values(),
     async runTo(seconds, shown) {
       const span = seconds - (lastSeconds ?? seconds);
       const steps = Math.max(1, Math.ceil(span / STEP_SECONDS - STEP_TOLERANCE));
       const sound: Float32Array[] = [];
+      watch.beginFrame();
       for (let step = 1; step <= steps; step++) {
         // A cue may have changed a structural parameter, and a render waits while that compiles.
         await scheduler.ready(pause);
-        if (await scheduler.exactFrame(() => pending.settled(), shown && step === steps, span / steps))
+        playMidi?.(seconds - (span * (steps - step)) / steps);
+        if (
+          await scheduler.exactFrame(
+            () => pending.settled(),
+            shown && step === steps,
+            span / steps,
+            () => watch.afterStep(),
+          )
+        )
           sound.push(mix.take());
         if (!shown) gpu.finish();
         checkCanDraw();

@@ -1,7 +1,9 @@
 // What the command line and its headless page say to one another.
 import type { Diagnostic } from '../../core/compile/diagnostics';
 import type { Patch } from '../../core/patch/schema';
+import type { MidiFileMessage } from '../../features/midi/file/read';
 import type { Container } from '../../features/record/video-format';
+import type { TimelinePosition } from '../../features/timeline/player';
 
 export interface Job {
   patch: Patch;
@@ -10,15 +12,23 @@ export interface Job {
   assets: readonly string[];
   /** The picture keeps its alpha, rather than lying on black. */
   alpha?: boolean;
+  /** Outputs whose values are to be reported, as `id.output`. */
+  watched?: readonly string[];
+  /** What is played into the patch, as if from a MIDI device. */
+  midi?: readonly MidiFileMessage[];
   /** What every camera sees. */
   camera?: { asset: string; isStill: boolean };
 }
 
 export interface RenderJob extends Job {
-  frames: number;
+  /** The second at which to begin. */
+  from?: number;
+  /** Without this, it goes on to the end of the timeline, or for one loop, or else for one frame. */
+  frames?: number;
   fps: number;
-  /** Without a container, the result is a PNG of the last frame. */
+  /** Without a container, the result is a PNG of the last frame, unless there is to be `noPicture`. */
   container?: Container;
+  noPicture?: boolean;
   sound: boolean;
 }
 
@@ -29,8 +39,14 @@ export interface PlayJob extends Job {
   options: Readonly<Record<string, unknown>>;
   /** Part of the name of each device that may be opened. An empty string means the default device. */
   live: { camera?: string; audio?: string };
-  /** The id of the cue to resume at. */
+  resumeAt?: ShowPlace;
+}
+
+/** Where a show has got to. */
+export interface ShowPlace {
+  /** An id. */
   cue?: string;
+  timeline?: TimelinePosition;
 }
 
 export interface PlayReport {
@@ -39,7 +55,7 @@ export interface PlayReport {
   faults: string[];
   links: LinkReport[];
   frames: number;
-  cue: string | undefined;
+  place: ShowPlace;
 }
 
 export interface LinkReport {
@@ -62,6 +78,7 @@ export interface PageCalls {
 export interface Page {
   call(name: keyof PageCalls, argument: unknown): Promise<{ result: unknown } | { refusal: string }>;
   /** Supplied by the host. */
-  progress(framesDone: number): Promise<void>;
+  /** `lines` are those of `--watch` since the last call. */
+  progress(framesDone: number, frames: number, lines: string): Promise<void>;
   append(video: Uint8Array): Promise<void>;
 }

@@ -14,7 +14,7 @@ export interface Runtime extends Running {
 }
 
 export async function load(
-  { patch, seed, camera: cameraFile, assets: served, alpha }: Job,
+  { patch, seed, camera: cameraFile, assets: served, alpha, watched }: Job,
   options: Pick<AssemblyOptions, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'ignoresKeys'> &
     Partial<Pick<AssemblyOptions, 'camera' | 'assets'>>,
 ): Promise<Runtime> {
@@ -45,12 +45,16 @@ export async function load(
     catalog,
     gpu,
     seed,
+    watched,
     picture,
     assets,
     pending,
     camera: options.camera ?? camera,
   });
-  if (alpha) running.scheduler.setCorrection({ keepsAlpha: true }, { level: 1 });
+  const { master } = running.show;
+  master.onTrackLevel = () =>
+    running.scheduler.setCorrection(alpha ? { keepsAlpha: true } : {}, { level: master.level });
+  master.onTrackLevel();
   running.show.open(patch);
   await running.scheduler.preload(
     () => pending.settled(),

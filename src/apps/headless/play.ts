@@ -25,7 +25,7 @@ function deviceNamed(part: string | undefined): RememberedDevice {
 }
 
 export async function play(job: PlayJob): Promise<void> {
-  const { armed, options, live, cue } = job;
+  const { armed, options, live, resumeAt } = job;
 
   for (const [id, identity] of flatten(job.patch, catalog).identities) idsByIdentity.set(identity, id);
   const armingOf = (identity: string): Arming => ({
@@ -38,7 +38,8 @@ export async function play(job: PlayJob): Promise<void> {
   const camera = live.camera === undefined ? undefined : (): LiveCamera => new LiveCamera(deviceNamed(live.camera));
   playing = await load(job, { exact: false, armingOf, camera, memoryOf: () => deviceNamed(live.audio) });
   for (const feature of playing.all) await feature.play?.(options);
-  playing.features.cues.player.startAt(cue);
+  playing.features.cues.player.startAt(resumeAt?.cue);
+  playing.features.timeline.player.startAt(resumeAt?.timeline);
   const tick = (now: number): void => void (playing.frame(now) !== undefined && playing.scheduler.drawing && frames++);
   startTicker(tick, () => []);
   collectGarbageRegularly();
@@ -60,5 +61,6 @@ export async function report(): Promise<PlayReport> {
     ...(scheduler.lost ? ['The graphics context is lost.'] : []),
     ...all.flatMap((feature) => feature.faults?.() ?? []),
   ];
-  return { diagnostics: diagnosticsOf(scheduler), links, faults, frames, cue: features.cues.player.list.current };
+  const place = { cue: features.cues.player.list.current, timeline: features.timeline.player.resumePoint };
+  return { diagnostics: diagnosticsOf(scheduler), links, faults, frames, place };
 }

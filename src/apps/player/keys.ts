@@ -11,7 +11,8 @@ export function actionOf(press: Press, show: Show, restart: () => void): (() => 
   const go = (): void => show.press('/go', 1);
   const back = (): void => show.press('/back', 1);
   const cue = cueWithKey(patch.cues, press.key, key);
-  const plain: Record<string, () => void> = { pagedown: go, pageup: back, home: restart };
+  const playOrPause = (): void => show.press('/timeline/play', 1 - (show.knob('/timeline/play')?.get() ?? 0));
+  const plain: Record<string, () => void> = { pagedown: go, pageup: back, home: restart, f8: playOrPause };
   const withModifier: typeof plain = {
     enter: press.shiftKey ? back : go,
     b: () => master.toggle('blackout'),

@@ -2,8 +2,8 @@
 import '@fontsource-variable/inter';
 import { storedAssets } from '../../core/browser/assets';
 import { fillScreen, keepAwake } from '../../core/browser/full-screen';
-import '../output/page.css';
 import { localSettings } from '../../core/browser/settings';
+import '../output/page.css';
 import { drawsScreen } from '../../core/compile/plan';
 import type { Catalog } from '../../core/node/definition';
 import type { Notice } from '../../core/node/devices';
@@ -11,6 +11,7 @@ import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
 import type { Master } from '../../core/show/master';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
+import type { TimelinePosition } from '../../features/timeline/player';
 import { createLive, type LivePage } from '../live';
 import { catalogFor } from './catalog';
 import { actionOf } from './keys';
@@ -21,7 +22,7 @@ export interface PlayerSource {
   asset(hash: string): Promise<Blob | undefined>;
   /** The prefix of the keys of the patch's local settings. */
   settingsPrefix: string;
-  /** Whether to start at the cue that the patch had last reached. */
+  /** Whether to start at the cue and the time that the patch had last reached. */
   resumes?: boolean;
   /** Whether the public sees the page, which then says nothing of the outputs and offers to arm none. */
   forVisitors?: boolean;
@@ -53,6 +54,8 @@ function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSou
   });
   const { show, scheduler, picture, projector } = live;
   const cues = live.features.cues.player;
+  const timeline = live.features.timeline.player;
+  const timeKey = `${settingsPrefix}/time`;
   const prompts = new Prompts();
   const cueKey = `${settingsPrefix}/cue`;
   const drawTwin = createTwinDrawer(live);
@@ -62,6 +65,8 @@ function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSou
   show.open(patch);
   let cue = resumes ? localSettings.read<string>(cueKey) : undefined;
   cues.startAt(cue);
+  let position = resumes ? localSettings.read<TimelinePosition>(timeKey) : undefined;
+  timeline.startAt(position);
 
   keepAwake();
   addEventListener('click', ({ target }) => target instanceof HTMLCanvasElement && fillScreen());
@@ -82,8 +87,10 @@ function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSou
     prompts.update([...masterNotices(show.master), ...notices]);
     if (!scheduler.lost) drawnAt = now;
     else if (now - drawnAt > CONTEXT_LOST_MILLISECONDS) location.reload();
-    if (resumes && scheduler.drawing && !scheduler.busy && cue !== cues.list.current)
-      localSettings.write(cueKey, (cue = cues.list.current));
+    if (!resumes || !scheduler.drawing || scheduler.busy) return;
+    if (cue !== cues.list.current) localSettings.write(cueKey, (cue = cues.list.current));
+    if (JSON.stringify(position) !== JSON.stringify(timeline.resumePoint))
+      localSettings.write(timeKey, (position = timeline.resumePoint));
   };
   live.start({ after });
 }

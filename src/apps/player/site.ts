@@ -1,5 +1,5 @@
 // The player in an exported folder, for the patch that lies beside it.
-import { readPatch } from '../../core/patch/read';
+import { readPatch } from '../../core/patch/parse';
 import { Refusal } from '../../core/patch/refusal';
 import { format } from '../format';
 import { play } from './play';

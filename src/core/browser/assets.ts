@@ -6,6 +6,8 @@ export interface AssetFile {
   /** For messages. */
   name: string;
   url: string;
+  /** The hash by which the patch knows it, if it is stored. */
+  hash?: string;
   /** The content, where it is at hand. Otherwise parts of it can be fetched from `url`. */
   content?: Blob;
   release(): void;
@@ -39,7 +41,7 @@ export function storedAssets(patch: () => Patch, find: (hash: string) => Promise
     const name = patch().assets?.[hash]?.name ?? hash;
     const content = await find(hash);
     if (!content) throw missingAsset(name);
-    return assetFileOf(name, content);
+    return { ...assetFileOf(name, content), hash };
   };
 }
 

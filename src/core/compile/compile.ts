@@ -1,7 +1,7 @@
 // Patch to plan. Pure: it needs no DOM and no GL, and never throws for a patch that was read successfully.
 import type { Catalog } from '../node/definition';
 import type { Values } from '../node/values';
-import type { Patch } from '../patch/schema';
+import { splitWire, type Patch } from '../patch/schema';
 import { DEFAULT_STAGE } from '../patch/sections';
 import { allocate } from './allocate';
 import { check, type CodeStatus } from './check';
@@ -22,6 +22,8 @@ export interface CompileOptions {
   /** What running nodes have reported that their buffers need (see `Process.needs`), by identity. */
   needs?: ReadonlyMap<string, Values>;
   correction?: OutputCorrection;
+  /** Outputs, as `id.output`, whose nodes run even if nothing reads them. */
+  watched?: readonly string[];
   /** Asks for a cut after a node, wherever one is possible. For measuring and testing fusion. */
   forceCut?: (node: string) => boolean;
 }
@@ -36,7 +38,8 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
 
   const graph = check(flat, catalog, report, options.code, patch.loop);
   breakLoops(graph, report);
-  const outputs = findOutputs(graph, report);
+  const watched = (options.watched ?? []).map((wire) => splitWire(flat.sourceOf(wire) ?? '').node);
+  const outputs = findOutputs(graph, report, new Set([...watched, patch.tempo?.sound]));
   const live = orderLive(graph, outputs);
   const traced = trace(live, { stage, limits, costModel, faults, needs: options.needs, report });
   const { passes, buffers } = buildPasses(traced, outputs, { stage, limits, costModel, forceCut, correction });

@@ -39,8 +39,12 @@ export function breakLoops(graph: Graph, report: ReportDiagnostic): void {
   }
 }
 
-/** Returns the one screen that is shown, and every sink. */
-export function findOutputs(graph: Graph, report: ReportDiagnostic): CheckedNode[] {
+/** Returns the one screen that is shown, every sink, and the `wanted` nodes. */
+export function findOutputs(
+  graph: Graph,
+  report: ReportDiagnostic,
+  wanted: ReadonlySet<string | undefined>,
+): CheckedNode[] {
   const nodes = [...graph.values()].filter(({ bypassed }) => !bypassed);
   const screens = nodes.filter((node) => isScreen(node.definition));
   const shown = screens.find((node) => node.wires.size > 0) ?? screens[0];
@@ -48,7 +52,7 @@ export function findOutputs(graph: Graph, report: ReportDiagnostic): CheckedNode
     if (node === shown) continue;
     report({ node: node.id, severity: 'warning', message: 'A patch shows one screen, and another is being shown.' });
   }
-  return nodes.filter((node) => node === shown || node.definition.sink);
+  return nodes.filter((node) => node === shown || node.definition.sink || wanted.has(node.id));
 }
 
 /** Returns the nodes that the outputs need, each after those that feed it. */

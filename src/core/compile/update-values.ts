@@ -14,6 +14,7 @@ export function updateValues(plan: Plan, patch: Patch, catalog: Catalog): Plan |
   const nodes = Object.entries(flat.nodes);
   if (!same(patch.stage, plan.patch.stage) || nodes.length !== Object.keys(before).length) return undefined;
   if (patch.loop !== plan.patch.loop || !same(flat.diagnostics, plan.flat.diagnostics)) return undefined;
+  if (patch.tempo?.sound !== plan.patch.tempo?.sound) return undefined;
   const graph = new Map(plan.graph);
   for (const [id, node] of nodes) {
     const old = before[id];

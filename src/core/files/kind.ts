@@ -1,6 +1,6 @@
 // What a feature's `files.ts` lists: the kinds of file that it knows, and how each becomes a node.
 import { Refusal } from '../patch/refusal';
-import type { PatchNode, AssetEntry } from '../patch/schema';
+import type { PatchNode, AssetEntry, Patch } from '../patch/schema';
 
 export interface IncomingFile {
   /** With `/` between folders. Messages name the file by this. */
@@ -71,6 +71,8 @@ export interface FileNode {
   assets?: Readonly<Record<string, NewAsset>>;
   /** Nodes to add and wire to it, by its input. Inputs that name the same type share one node. */
   sources?: Readonly<Record<string, { type: string; output: string }>>;
+  /** More nodes to add beside it, and the rest of what the file adds to the patch, given the ids of all of them. */
+  companions?: { nodes: readonly PatchNode[]; complete(patch: Patch, ids: readonly string[]): void };
   /** Inputs that want a picture, and for which the file names none. */
   pictureInputs?: readonly string[];
   /** If a node of its type is selected, that one gets the file, and none is added. */

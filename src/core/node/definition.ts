@@ -1,6 +1,7 @@
 // A node as the compiler and the scheduler see it. Authors write one through `define.ts`, which adds the types.
 import type { Devices, Feed, Notice } from './devices';
 import type { Outputs, PortOptions, Ports } from './ports';
+import type { BeatSource, FilePlayback } from './timing';
 import type { Values } from './values';
 
 /** Width and height in pixels. */
@@ -260,6 +261,10 @@ export interface Process<Inputs = Values, Results = Values> {
   sleep?(): void;
   dispose?(): void;
   feeds?: Readonly<Record<string, Feed>>;
+  /** For a node that plays a file, which the timeline can then follow. */
+  playback?: FilePlayback;
+  /** For a node that hears a beat, which the tempo can then follow. */
+  beatSource?: BeatSource;
   notice?(inputs: Inputs): Notice | undefined;
 }
 

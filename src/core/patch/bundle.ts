@@ -1,8 +1,9 @@
 // A patch with its media as one file: JSON without media, else a zip. Either may be embedded in a PNG.
 import { hashOf } from './hash';
 import { LIMITS } from './limits';
+import { readPatch } from './parse';
 import { embeddedIn, isPng } from './png';
-import { readPatch, tooLarge } from './read';
+import { tooLarge } from './read';
 import { Refusal } from './refusal';
 import type { AssetEntry, Patch } from './schema';
 import type { PatchFormat } from './sections';

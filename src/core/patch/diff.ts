@@ -60,8 +60,17 @@ function compare(before: Keyed = {}, after: Keyed = {}, sections: Sections, path
     const to = after[key];
     const changes = sections[key]?.changes ?? 'whole';
     if (changes === 'unlisted') return [];
+    if (typeof changes === 'object' && changes.within) {
+      const { within } = changes;
+      const [old, now] = [from, to] as (Keyed | undefined)[];
+      const others = (fields: Keyed | undefined): Keyed => ({ ...fields, [within]: undefined });
+      return [
+        ...compare(old?.[within] as Keyed, now?.[within] as Keyed, {}, [key, within]),
+        ...compare(others(old), others(now), {}, [key]),
+      ];
+    }
     if (changes !== 'whole') return compare(from as Keyed, to as Keyed, {}, [key]);
-    return canonical(from) === canonical(to) ? [] : { path: [...path, key], from, to };
+    return from === to || canonical(from) === canonical(to) ? [] : { path: [...path, key], from, to };
   });
 }
 

@@ -189,3 +189,13 @@ export function retitle(patch: Patch, title: string): void {
   if (title) patch.title = title;
   else delete patch.title;
 }
+
+/** A setting of `undefined` is removed. */
+export function setTempo(patch: Patch, changes: NonNullable<Patch['tempo']>): void {
+  const tempo: Record<string, unknown> = (patch.tempo ??= {});
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === undefined) delete tempo[name];
+    else tempo[name] = value;
+  }
+  if (Object.keys(tempo).length === 0) delete patch.tempo;
+}

@@ -1,7 +1,6 @@
 // A whole patch in the fragment of a URL, which browsers never send to the server.
 import { fromBase64UrlEncoded, toBase64UrlEncoded } from 'lib0/buffer';
 import { LIMITS, megabytes } from './limits';
-import { readPatch } from './read';
 import { Refusal } from './refusal';
 import type { Patch } from './schema';
 import type { PatchFormat } from './sections';
@@ -32,7 +31,8 @@ export async function readLink(text: string, format: PatchFormat): Promise<Patch
       ? error
       : new Refusal('The link is damaged or cut short. Ask for it again, or for the patch as a file.');
   });
-  return readPatch(json, 'The link', format);
+  // Fetched only now, since a player that opens no link has no text to parse.
+  return (await import('./parse')).readPatch(json, 'The link', format);
 }
 
 async function inflate(packed: string): Promise<string> {

@@ -4,7 +4,10 @@ import { hashOfPatch } from './hash';
 type Fields = Record<string, unknown>;
 
 /** The first step takes version 1 to version 2, and so on. A step gets unvalidated data, and must not mutate it. */
-const MIGRATIONS: readonly ((patch: Fields) => Fields)[] = [withParentHash, withLegacyReading];
+const MIGRATIONS: readonly ((patch: Fields) => Fields)[] = [
+  withParentHash,
+  (patch) => withTimelineClock(withLegacyReading(patch)),
+];
 
 /** Whatever is not an earlier version of a patch is returned as it is. */
 export function migrate(data: unknown): unknown {
@@ -46,12 +49,24 @@ function withLegacyReading(patch: Fields): Fields {
   );
 }
 
-/** Whether this is the patch's hash, or was before it was migrated. An older remix names its parent by that. */
-export function hasHash(patch: unknown, hash: string | undefined): boolean {
-  return hashOfPatch(patch) === hash || hashOfPatch(withoutLegacyReading(patch)) === hash;
+/** The clock of the cues' timestamps becomes the timeline's. */
+function withTimelineClock(patch: Fields): Fields {
+  const { clock, ...cueList } = { ...(patch.cueList as Fields) };
+  return typeof clock === 'string' ? { ...patch, cueList, timeline: { clock, ...(patch.timeline as Fields) } } : patch;
 }
 
-function withoutLegacyReading(patch: unknown): unknown {
+function withCueListClock({ timeline, ...patch }: Fields): Fields {
+  const { clock, ...others } = { ...(timeline as Fields) };
+  const isMigrated = clock !== undefined && Object.keys(others).length === 0;
+  return isMigrated ? { ...patch, cueList: { ...(patch.cueList as Fields), clock } } : { ...patch, timeline };
+}
+
+/** Whether this is the patch's hash, or was before it was migrated. An older remix names its parent by that. */
+export function hasHash(patch: unknown, hash: string | undefined): boolean {
+  return hashOfPatch(patch) === hash || hashOfPatch(withCueListClock(withoutLegacyReading(patch))) === hash;
+}
+
+function withoutLegacyReading(patch: unknown): Fields {
   return mapParams({ ...(patch as Fields) }, (params) => {
     const { reading, ...others } = params;
     return reading === 'legacy' ? others : params;

@@ -1,18 +1,11 @@
-// Parses and validates a patch from any source, or throws a `Refusal` that gives the cause.
-import JSON5 from 'json5';
+// Validates a patch from any source, or throws a `Refusal` that gives the cause.
+
 import * as v from 'valibot';
 import { LIMITS, megabytes } from './limits';
 import { migrate } from './migrations';
-import { Refusal, messageOf } from './refusal';
+import { Refusal } from './refusal';
 import { FORMAT, VERSION, type Patch } from './schema';
 import type { PatchFormat } from './sections';
-
-/** `name` is how messages refer to the text: a file name, or "The clipboard". */
-export function readPatch(text: string, name: string, format: PatchFormat): Patch {
-  if (text.length > LIMITS.patchBytes) throw tooLarge(name, text.length, LIMITS.patchBytes);
-  if (text.trim() === '') throw new Refusal(`${name} is empty.`);
-  return acceptPatch(parseJson(text, name), name, format);
-}
 
 /** Validates parsed data as a patch, and migrates it if it is of an earlier version. */
 export function acceptPatch(input: unknown, name: string, format: PatchFormat): Patch {
@@ -41,7 +34,7 @@ export function tooLarge(name: string, bytes: number, limit: number): Refusal {
   return new Refusal(`${name} is ${megabytes(bytes)}; the limit is ${megabytes(limit)}.`);
 }
 
-function notAPatch(name: string): Refusal {
+export function notAPatch(name: string): Refusal {
   return new Refusal(`${name} is not a Fieldwork patch, which is a JSON object with "format": "${FORMAT}".`);
 }
 
@@ -62,31 +55,5 @@ function checkStorable(value: unknown, name: string, depth: number, maxDepth: nu
     }
     // An embedded parent is a whole patch one level down, so it is allowed one more level.
     checkStorable(value[key], name, depth + 1, depth === 1 && key === 'parent' ? maxDepth + 1 : maxDepth);
-  }
-}
-
-function parseJson(text: string, name: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (text.length <= LIMITS.json5Bytes) return parseJson5(text, name);
-    throw new Refusal(
-      `${name} is not valid JSON: ${messageOf(error)}. Comments and trailing commas are read only up to ${megabytes(LIMITS.json5Bytes)}.`,
-    );
-  }
-}
-
-/** People who edit a patch by hand leave comments and trailing commas. */
-function parseJson5(text: string, name: string): unknown {
-  try {
-    return JSON5.parse(text);
-  } catch (error) {
-    const { message, lineNumber } = error as SyntaxError & { lineNumber: number };
-    if (!/^\s*[{/]/.test(text)) throw notAPatch(name);
-    if (message.includes('end of input'))
-      throw new Refusal(`${name} is cut short: it ends in the middle of the patch.`);
-    throw new Refusal(
-      `${name} is not valid JSON at line ${lineNumber}: ${message.replace(/^JSON5: | at [\d:]+$/g, '')}.`,
-    );
   }
 }

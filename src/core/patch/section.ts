@@ -22,9 +22,9 @@ export interface Section<Schema extends v.GenericSchema = v.GenericSchema> {
   merge: Merge | 'whole';
   /**
    * How a change is listed in "what changed": as one value, as a line for each key, as entries that are each labelled
-   * with the word `entry`, or not at all.
+   * with the word `entry`, or not at all. With `within`, the entries lie under that key, and the other keys get a line each.
    */
-  changes: 'whole' | 'by key' | { entry: string } | 'unlisted';
+  changes: 'whole' | 'by key' | { entry: string; within?: string } | 'unlisted';
   /** The maximum number of entries. */
   limit?: number;
   /** Formats the value for people, where the default would be unclear. */
@@ -34,6 +34,12 @@ export interface Section<Schema extends v.GenericSchema = v.GenericSchema> {
    * list if it is unchanged.
    */
   readdress?(value: NonNullable<v.InferOutput<Schema>>, moved: (address: string) => string[]): void;
+  /** For a section with entries that belong to nodes, by address. They are copied, pasted and deleted with those. */
+  nodeEntries?: {
+    read(value: NonNullable<v.InferOutput<Schema>>): Record<string, unknown> | undefined;
+    /** Returns the section with the entry added. It may change `value` in place. */
+    add(value: v.InferOutput<Schema>, address: string, entry: unknown): v.InferOutput<Schema>;
+  };
 }
 
 /** By key, in the order in which they are written. */

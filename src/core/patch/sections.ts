@@ -101,8 +101,18 @@ const LEADING = {
     changes: { entry: 'Subpatch' },
     limit: LIMITS.subpatches,
   }),
-  /** `clock` names the device that the tempo follows. */
-  tempo: section(v.optional(fields({ bpm: v.optional(finite), clock: v.optional(text) })), BY_KEY),
+  /** It follows the MIDI device that `clock` names, or the node that `sound` names. `sendTo` is a MIDI device. */
+  tempo: section(
+    v.optional(
+      fields({ bpm: v.optional(finite), clock: v.optional(text), sound: v.optional(text), sendTo: v.optional(text) }),
+    ),
+    {
+      ...BY_KEY,
+      readdress(tempo, moved) {
+        if (tempo.sound) tempo.sound = moved(tempo.sound)[0] ?? tempo.sound;
+      },
+    },
+  ),
 };
 
 /** These are written last. */

@@ -29,6 +29,8 @@ export interface LiveControl {
   readonly tempo: { readonly bpm: number; readonly beat: number };
   /** Returns a node's live values, as a new object whenever one of them has changed. */
   liveValuesOf(node: string): Values | undefined;
+  /** Returns how many cycles a node's speed has added up to, if a track sets that speed. */
+  travelOf(node: string): number | undefined;
   /** Returns the nodes whose live values have changed since the last call. */
   takeChanged(): Iterable<string>;
   /** Called before every frame. */
@@ -194,6 +196,13 @@ export class Instance {
       for (const phase of [this.#phase, this.#phaseAcross])
         phase?.setSpeed(speedPerBeat ?? (this.inputs.speed as number), time);
       if (stepping && speedPerBeat !== undefined) this.#phase.align();
+    }
+    const travel = liveControl.travelOf(id);
+    const isTracked = travel !== undefined && !wires.has('speed') && !wires.has(this.#clockInput ?? '');
+    // The phase is moved rather than replaced, so that a hand that takes the speed over goes on from there.
+    if (isTracked) {
+      this.#phase.shift(travel - this.#phase.at(time));
+      this.#phaseAcross?.shift(-this.#phaseAcross.at(time));
     }
     this.motion = this.#phase.at(time);
     this.motionAcross = this.#phaseAcross?.at(time) ?? 0;

@@ -16,7 +16,7 @@ import { Instances } from './instances';
 import { PassRenderer } from './pass-renderer';
 import { Planner } from './planner';
 
-export interface SchedulerOptions extends Pick<CompileOptions, 'forceCut'> {
+export interface SchedulerOptions extends Pick<CompileOptions, 'forceCut' | 'watched'> {
   catalog: Catalog;
   gpu: Gpu;
   devices: Devices;
@@ -43,6 +43,7 @@ export class Scheduler {
   #changes: ChangeTracker | undefined;
   /** The nodes that some output needs, each after those that feed it. */
   #live: readonly Instance[] = [];
+  #liveIds: ReadonlySet<string> = new Set();
   /** The live nodes that have a `Process`. */
   #processes: readonly Instance[] = [];
 
@@ -52,14 +53,14 @@ export class Scheduler {
   /** The `Gpu.generation` to which the textures and programs belong. */
   #generation: number;
 
-  constructor({ catalog, gpu, devices, liveControl, seed = 0, startSeconds = 0, forceCut }: SchedulerOptions) {
+  constructor({ catalog, gpu, devices, liveControl, seed = 0, startSeconds = 0, forceCut, watched }: SchedulerOptions) {
     this.#gpu = gpu;
     this.#generation = gpu.generation;
     this.#context = { devices, liveControl, seed, stage: DEFAULT_STAGE };
     this.#startSeconds = startSeconds;
     this.#clock = new Clock(startSeconds);
     this.renderer = new PassRenderer(gpu, this.#instances);
-    this.#planner = new Planner(catalog, this.renderer.programs, { limits: gpu.limits, forceCut });
+    this.#planner = new Planner(catalog, this.renderer.programs, { limits: gpu.limits, forceCut, watched });
   }
 
   /** The plan that is running. */
@@ -105,6 +106,11 @@ export class Scheduler {
 
   instance(node: string): Instance | undefined {
     return this.#replacing ? undefined : this.#instances.get(node);
+  }
+
+  /** Whether some output needs the node, so that it runs. */
+  isLive(node: string): boolean {
+    return this.#liveIds.has(node);
   }
 
   /** By identity, since an edit may have given a node an id that the running plan does not know yet. */
@@ -209,7 +215,12 @@ export class Scheduler {
    * Moves on by at most a step, waiting for files to reach that moment, and draws the frame if it will be `shown`.
    * Returns whether a step was run.
    */
-  async exactFrame(settled: () => Promise<void>, shown = true, deltaSeconds = STEP_SECONDS): Promise<boolean> {
+  async exactFrame(
+    settled: () => Promise<void>,
+    shown = true,
+    deltaSeconds = STEP_SECONDS,
+    afterStep?: () => void,
+  ): Promise<boolean> {
     if (!this.prepare()) return false;
     this.#advanceShow(deltaSeconds);
     const step = this.#clock.advanceExactly(deltaSeconds);
@@ -217,8 +228,10 @@ export class Scheduler {
       this.#evaluate(step, true);
       await settled();
       this.#drawStep();
+      afterStep?.();
     }
     if (shown) this.#drawFrame();
+    else this.#evaluate(this.#clock.seconds, false);
     this.renderer.readbacks.collect(true);
     return step !== undefined;
   }
@@ -288,6 +301,7 @@ export class Scheduler {
       if (!live.has(instance) && this.#instances.get(instance.node.id) === instance) instance.process?.sleep?.();
     }
     this.#live = [...live];
+    this.#liveIds = new Set(plan.live);
     this.#processes = this.#live.filter(({ process }) => process);
     this.#changes = new ChangeTracker(plan, this.#live, this.renderer);
     this.#gpu.resize(plan.screen);

@@ -20,7 +20,11 @@ export class ShaderValidation implements CodeStatus {
     for (const node of plan.graph.values()) {
       const { id, identity, definition, broken } = node;
       if (!definition.specialise || broken || this.lastGood.get(identity) === definition) continue;
-      if (!plan.passes.some(({ spans }) => spans.some((span) => span.node === id && span.input))) {
+      // Code that the CPU evaluates has no shader to try.
+      if (
+        !definition.evaluate &&
+        !plan.passes.some(({ spans }) => spans.some((span) => span.node === id && span.input))
+      ) {
         if (this.#trial?.node !== node) this.#trial = { node, plan: compileAlone(plan, node, limits) };
         const readiness = programs.prepare(this.#trial.plan);
         if (readiness !== 'ready') return readiness;

@@ -25,7 +25,7 @@ export interface ControlApi {
   readonly tempo: Tempo;
   /**
    * A target is `nodeId.param`, with `.x`, `.y` or `.z` for a vector and `.r`, `.g`, `.b`, `.a` or `.hue` for a colour.
-   * The show's own are `/tap`, `/bpm`, `/master`, `/blackout` and `/freeze`. Each automation adds its own, such as `/go`.
+   * The show's own are `/tap`, `/bpm`, `/master`, `/blackout`, `/freeze` and those of `TEMPO_ACTIONS`. Each automation adds its own, such as `/go`.
    */
   knob(target: string): Knob | undefined;
   /** Sets a whole parameter, to a value as a patch would store it. Returns what is wrong with it, if anything. */

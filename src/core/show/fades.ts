@@ -1,5 +1,6 @@
 // Timed moves of many parameters at once.
 import { readParam } from '../node/params';
+import type { Port } from '../node/ports';
 import type { PlainValue } from '../node/values';
 import { interpolate, shareDone } from './blend';
 import type { Holder, LiveValues } from './live-values';
@@ -16,13 +17,17 @@ interface Fade {
   isRunning?(): boolean;
 }
 
+/** Nothing that the patch does by itself may change what the machine sends, or where to. */
+export function canAutomate(port: Port): boolean {
+  return !(port.kind === 'text' && (port.commitsOnFinish || port.table));
+}
+
 /** A preset's values for the parameters that are still there. */
 export function lookOf(live: LiveValues, preset: { values: Record<string, unknown> } | undefined): Look {
   const look: Look = new Map();
   for (const [address, stored] of Object.entries(preset?.values ?? {})) {
     const port = address.split('.').length === 2 ? live.port(address) : undefined;
-    // A look never changes what the machine sends, or where to.
-    if (port && port.kind !== 'event' && !(port.kind === 'text' && (port.commitsOnFinish || port.table)))
+    if (port && port.kind !== 'event' && canAutomate(port))
       look.set(address, readParam(port, stored).value as PlainValue);
   }
   return look;
@@ -40,8 +45,8 @@ export class Fades {
    * Starts a fade from the current values, so that it takes over smoothly from one under way. The fade pauses while
    * `isRunning` returns false.
    */
-  start(to: Look, seconds: number, name: string, isRunning?: () => boolean): void {
-    const holder = { name };
+  start(to: Look, seconds: number, by: Holder, isRunning?: () => boolean): void {
+    const holder = { ...by };
     const from: Look = new Map([...to.keys()].map((address) => [address, this.#live.value(address)]));
     for (const address of to.keys()) this.#live.claim(address, holder);
     this.#running = this.#running.filter((fade) =>

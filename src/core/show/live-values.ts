@@ -18,6 +18,10 @@ export interface Holder {
   stores?: boolean;
   /** Whether the value follows from the patch, and so is set again whenever the patch opens. */
   isDerived?: boolean;
+  /** Whether it is a track of the timeline. Its values are never stored, and only a person can take them over. */
+  isTrack?: boolean;
+  /** Whether the patch itself began the gesture, as it does a cue's fade. It leaves a track's parameter alone. */
+  yieldsToTracks?: boolean;
 }
 
 interface HeldValue {
@@ -25,6 +29,14 @@ interface HeldValue {
   value: PlainValue | undefined;
   /** The parameter's kind and stored value when last seen, by which `follow` detects an edit to it. */
   basis: { kind: Port['kind'] | undefined; stored: string };
+  /** For a speed: how many cycles it has added up to, if its holder knows. */
+  travel?: number;
+}
+
+/** A parameter, and the inputs that it sets. An input has a `port` if that is not the parameter's own. */
+interface ParameterRoute {
+  port: Port | undefined;
+  inputs: { node: string; param: string; port: Port | undefined }[];
 }
 
 export class LiveValues {
@@ -35,6 +47,10 @@ export class LiveValues {
   readonly #held = new Map<string, HeldValue>();
   readonly #byNode = new Map<string, Values>();
   readonly #changedNodes = new Set<string>();
+  /** By address, for those that have been written to. Tracks write hundreds in every frame. */
+  readonly #routes = new Map<string, ParameterRoute>();
+  /** By node: the held value that sets its speed, if that has given a `travel`. */
+  readonly #speeds = new Map<string, HeldValue>();
 
   constructor(catalog: Catalog) {
     this.#catalog = catalog;
@@ -42,6 +58,10 @@ export class LiveValues {
 
   /** Returns undefined if the parameter does not exist or cannot be performed, as a file cannot. */
   port(address: string): Port | undefined {
+    return this.#routes.get(address)?.port ?? this.#findPort(address);
+  }
+
+  #findPort(address: string): Port | undefined {
     const { node, param } = splitAddress(address);
     const inputs = definitionOf(this.patch, this.#catalog, node)?.inputs ?? {};
     const port = Object.hasOwn(inputs, param) ? inputs[param] : undefined;
@@ -63,9 +83,20 @@ export class LiveValues {
     return this.#held.get(address)?.holder;
   }
 
+  heldBy(holder: Holder): string[] {
+    return [...this.#held].flatMap(([address, held]) => (held.holder === holder ? address : []));
+  }
+
   /** The addresses whose values differ from what is stored. */
   changed(): string[] {
     return [...this.#held.keys()].filter((address) => this.differs(address));
+  }
+
+  /** Those of them that could be stored, which are all but the tracks'. */
+  unstored(): string[] {
+    return [...this.#held].flatMap(([address, { holder }]) =>
+      !holder.isTrack && this.differs(address) ? address : [],
+    );
   }
 
   differs(address: string): boolean {
@@ -83,9 +114,26 @@ export class LiveValues {
     return nodes;
   }
 
+  travelOf(node: string): number | undefined {
+    return this.#speeds.get(node)?.travel;
+  }
+
   claim(address: string, holder: Holder): void {
-    if (this.port(address))
-      this.#held.set(address, { holder, value: this.#held.get(address)?.value, basis: this.#basisOf(address) });
+    const held = this.#held.get(address);
+    if (!this.port(address) || (holder.yieldsToTracks && held?.holder.isTrack)) return;
+    if (held) held.travel = undefined;
+    this.#held.set(address, { holder, value: held?.value, basis: this.#basisOf(address) });
+  }
+
+  /** Sets how far a speed has taken its node's phase, in cycles. Does nothing if a later gesture has taken it. */
+  writeTravel(address: string, holder: Holder, cycles: number): void {
+    const entry = this.#held.get(address);
+    if (entry?.holder !== holder || entry.travel === cycles) return;
+    entry.travel = cycles;
+    for (const { node, param } of this.#routeOf(address).inputs) {
+      if (param === 'speed') this.#speeds.set(node, entry);
+      this.#changedNodes.add(node);
+    }
   }
 
   /** Does nothing if a later gesture has taken the parameter. */
@@ -98,7 +146,11 @@ export class LiveValues {
 
   /** Returns a parameter to its stored value. Its holder can no longer write to it. */
   release(address: string): void {
-    if (this.#held.delete(address)) this.#publish(address, undefined);
+    const held = this.#held.get(address);
+    if (!held) return;
+    held.travel = undefined;
+    this.#held.delete(address);
+    this.#publish(address, undefined);
   }
 
   releaseAll(): void {
@@ -112,6 +164,7 @@ export class LiveValues {
    */
   follow(patch: Patch, moves: NodeMoves): Map<string, readonly string[]> {
     this.patch = patch;
+    this.#routes.clear();
     const moved = new Map<string, readonly string[]>();
     for (const [address, { basis }] of this.#held) {
       const port = this.port(address);
@@ -124,7 +177,8 @@ export class LiveValues {
     }
     rekey(this.#held, moved);
     for (const [address, held] of this.#held)
-      if (this.port(address)) this.#held.set(address, { ...held, basis: this.#basisOf(address) });
+      if (this.port(address)) this.#held.set(address, { ...held, basis: this.#basisOf(address), travel: undefined });
+    this.#speeds.clear();
     // Publish everything again, since rewiring a subpatch changes which inputs its inlets feed.
     for (const node of this.#byNode.keys()) this.#changedNodes.add(node);
     this.#byNode.clear();
@@ -170,15 +224,27 @@ export class LiveValues {
     return { kind: this.port(address)?.kind, stored: String(this.stored(address)) };
   }
 
+  #routeOf(address: string): ParameterRoute {
+    const known = this.#routes.get(address);
+    if (known) return known;
+    const inputs = this.resolve(address).map((inner) => ({
+      ...splitAddress(inner),
+      port: inner === address ? undefined : this.port(inner),
+    }));
+    const route = { port: this.port(address), inputs };
+    this.#routes.set(address, route);
+    return route;
+  }
+
   #publish(address: string, value: PlainValue | undefined): void {
-    if (this.port(address)?.rate === 'structural') return void (this.needsCompile = true);
-    for (const inner of this.resolve(address)) {
-      const { node, param } = splitAddress(inner);
-      const port = this.port(inner);
-      const { [param]: _, ...others } = this.#byNode.get(node) ?? {};
+    const route = this.#routeOf(address);
+    if (route.port?.rate === 'structural') return void (this.needsCompile = true);
+    for (const { node, param, port } of route.inputs) {
+      const values = { ...this.#byNode.get(node) };
       // One inlet may feed inputs of different kinds and ranges.
-      const converted = value === undefined || inner === address || !port ? value : readParam(port, value).value;
-      this.#byNode.set(node, converted === undefined ? others : { ...others, [param]: converted });
+      if (value === undefined) delete values[param];
+      else values[param] = port ? readParam(port, value).value : value;
+      this.#byNode.set(node, values);
       this.#changedNodes.add(node);
     }
   }

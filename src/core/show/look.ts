@@ -16,7 +16,7 @@ export function lookOnScreen(show: Show, catalog: Catalog): Patch {
   const withValues = produce(patch, (draft: Patch) => {
     storeLiveValues(draft, show, catalog, show.performed());
     for (const edit of edits) edit(draft);
-    if (!patch.tempo?.clock && show.tempo.bpm.toFixed(2) !== show.storedBpm.toFixed(2))
+    if (!patch.tempo?.clock && !show.tempo.leader && show.tempo.bpm.toFixed(2) !== show.storedBpm.toFixed(2))
       draft.tempo = { ...patch.tempo, bpm: Number(show.tempo.bpm.toFixed(2)) };
   });
   return produce(withValues, (draft: Patch) =>

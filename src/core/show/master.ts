@@ -18,14 +18,29 @@ const ECHO_MILLISECONDS = 200;
 export class Master {
   /** A new object after every change. */
   state: Readonly<MasterState> = { level: 1, blackout: false, frozen: false };
+  /** Called within a frame, before it is drawn, when the master track has changed `level`. */
+  onTrackLevel: (() => void) | undefined;
   readonly #listeners: (() => void)[] = [];
   readonly #followedAt = { blackout: -Infinity, frozen: -Infinity };
   readonly #now: () => number;
   #faderMovedAt = -Infinity;
+  #trackLevel = 1;
 
   /** `now` gives milliseconds. */
   constructor(now = (): number => 0) {
     this.#now = now;
+  }
+
+  /** How bright the outputs are: the fader times the patch's own master track, which so can never outdo the fader. */
+  get level(): number {
+    return this.state.level * this.#trackLevel;
+  }
+
+  /** A frozen picture keeps the level that it had. */
+  setTrackLevel(level: number): void {
+    if (this.state.frozen || level === this.#trackLevel) return;
+    this.#trackLevel = level;
+    this.onTrackLevel?.();
   }
 
   set(changes: Partial<MasterState>): void {

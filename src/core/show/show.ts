@@ -20,6 +20,7 @@ import { Master } from './master';
 import { movesBetween, rekey } from './moved';
 import { restingPhases } from './stopped';
 import { BPM, Tempo } from './tempo';
+import { TEMPO_ACTIONS } from './tempo-knobs';
 
 const DEFAULT_BPM = 120;
 /** A control's value is stored once it has not changed for this long. */
@@ -37,6 +38,8 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   locked = false;
   /** Called for what a person or a controller does, but not for what the patch does by itself on every machine. */
   onEvent: ((event: ShowEvent) => void) | undefined;
+  /** Called when a person or a controller sets a parameter, or fires a trigger with that value. */
+  onPlayed: ((address: string, value: PlainValue, by: string) => void) | undefined;
   readonly #catalog: Catalog;
   readonly #scheduler: () => Scheduler;
   readonly #store: StoreValues;
@@ -76,7 +79,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   get performedBpm(): number | undefined {
     const bpm = Number(this.tempo.bpm.toFixed(2));
     const isStored = this.#lastMovedAt.has('/bpm') || bpm === Number(this.storedBpm.toFixed(2));
-    return isStored || this.patch.tempo?.clock !== undefined ? undefined : bpm;
+    return isStored || this.patch.tempo?.clock !== undefined || this.tempo.leader ? undefined : bpm;
   }
 
   /** Call this before a patch is opened. */
@@ -136,12 +139,12 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
 
   /** Applies live values at once, by address, such as those of another machine. */
   applyLiveValues(values: Record<string, unknown>): void {
-    this.fades.start(lookOf(this.live, { values }), 0, 'Preset');
+    this.fades.start(lookOf(this.live, { values }), 0, { name: 'Preset' });
   }
 
   /** The addresses of the live values, except those that are set again whenever the patch opens. */
   performed(): string[] {
-    return this.live.changed().filter((address) => !this.live.holder(address)?.isDerived);
+    return this.live.unstored().filter((address) => !this.live.holder(address)?.isDerived);
   }
 
   /** The state that is on screen but not in the patch. Undefined until the patch has run. */
@@ -191,12 +194,17 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     return this.live.liveValuesOf(node);
   }
 
+  travelOf(node: string): number | undefined {
+    return this.live.travelOf(node);
+  }
+
   takeChanged(): Iterable<string> {
     return this.live.takeChanged();
   }
 
   advance(seconds: number): void {
     const { live } = this;
+    this.tempo.heard = this.#scheduler().instance(this.patch.tempo?.sound ?? '')?.process?.beatSource;
     this.tempo.advance(seconds);
     this.fades.advance(seconds);
     for (const automation of this.#automations) automation.advance(seconds);
@@ -236,7 +244,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     const address = `${node}.${param}`;
     const port = this.live.port(address);
     if (!port) return `There is no parameter ${address}.`;
-    if (port.kind === 'event') return void this.#trigger(address, Number(stored) || 1);
+    if (port.kind === 'event') return void this.#trigger(address, Number(stored) || 1, by);
     const { value, problem } = readParam(port, stored);
     if (problem?.severity === 'error') return `${address} ${problem.message.replace(/ The default is used$/, '')}`;
     return void this.#hold(address, value as PlainValue, by);
@@ -257,7 +265,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
       get: () => accessor.read(this.live.value(address)),
       set: (number, by) => {
         if (!Number.isFinite(number)) return;
-        if (accessor.kind === 'trigger') this.#trigger(address, number);
+        if (accessor.kind === 'trigger') this.#trigger(address, number, by);
         else this.#hold(address, accessor.write(this.live.value(address), number), by);
       },
     };
@@ -271,12 +279,19 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     const { tempo } = this;
     const setBpm = (bpm: number): void => {
       tempo.bpm = limit(bpm || tempo.bpm, BPM);
-      if (!this.locked) this.#lastMovedAt.set('/bpm', this.#now);
+      if (!this.locked && tempo.leader !== 'timeline') this.#lastMovedAt.set('/bpm', this.#now);
     };
     const tap = (): void => {
       tempo.tap(this.#wallClock());
       setBpm(tempo.bpm);
     };
+    const action = TEMPO_ACTIONS[target];
+    const correct = (): void => {
+      const before = tempo.bpm;
+      action?.run(tempo);
+      if (tempo.bpm !== before) setBpm(tempo.bpm);
+    };
+    if (action) return triggerKnob(action.label, correct);
     if (target === '/tap') return triggerKnob('Tap', tap);
     if (target === '/bpm') return { kind: 'number', label: 'Tempo', range: BPM, get: () => tempo.bpm, set: setBpm };
     return this.master.knob(target) ?? this.#automations.map((automation) => automation.knob(target)).find(Boolean);
@@ -287,6 +302,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     this.live.claim(address, holder);
     this.live.write(address, holder, value);
     if (!this.locked) this.#lastMovedAt.set(address, this.#now);
+    this.onPlayed?.(address, value, by);
   }
 
   /** Passes an event to `onEvent`, except inside `withoutEvents`. */
@@ -294,8 +310,9 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     if (!this.#eventsMuted) this.onEvent?.(event);
   }
 
-  #trigger(address: string, value: number): void {
+  #trigger(address: string, value: number, by: string): void {
     this.fire(address, value);
+    this.onPlayed?.(address, value, by);
     this.emit({ kind: 'fire', address, value });
   }
 

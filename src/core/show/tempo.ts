@@ -1,6 +1,7 @@
-// The beat: at a set tempo, tapped, or locked to MIDI clock.
+// The beat: at a set tempo, tapped, locked to MIDI clock, heard in sound, or read off the timeline.
 import type { Range } from '../node/ports';
-import { clamp } from '../node/values';
+import type { BeatSource } from '../node/timing';
+import { clamp, wrap } from '../node/values';
 
 const SLOWEST_BPM = 20;
 const FASTEST_BPM = 400;
@@ -16,6 +17,8 @@ const CORRECTION_SECONDS = 0.25;
 /** A clock that has sent no pulse for this long is silent. */
 const SILENCE_SECONDS = 0.5;
 
+const BEATS_PER_BAR = 4;
+
 export class Tempo {
   bpm = 120;
   /** Beats since the start. */
@@ -24,6 +27,10 @@ export class Tempo {
   follows = false;
   /** Whether the clock has given its position, by a Start or a song position, and no pulse has been lost since. */
   located = false;
+  /** The beat that the tempo follows by ear, if it does. */
+  heard: BeatSource | undefined;
+  /** Set while the timeline's tempo track gives the tempo and the beat. */
+  timeline: 'playing' | 'paused' | undefined;
   /** `cued` is between Start or Continue and the pulse on which they take effect. */
   #transport: 'running' | 'stopped' | 'cued' = 'running';
   /** The position of the next pulse, in pulses. Undefined until the clock gives a position or sends a pulse. */
@@ -41,6 +48,16 @@ export class Tempo {
     return this.#silentSeconds < SILENCE_SECONDS ? 'locked' : 'silent';
   }
 
+  /** What sets the tempo, if a person does not. */
+  get leader(): 'MIDI clock' | 'sound' | 'timeline' | undefined {
+    return this.follows ? 'MIDI clock' : this.heard ? 'sound' : this.timeline && 'timeline';
+  }
+
+  /** Whether the beat is moving. */
+  get isRunning(): boolean {
+    return this.clock !== 'stopped' && !(this.leader === 'timeline' && this.timeline === 'paused');
+  }
+
   /** Called with the time that each frame has taken. */
   advance(seconds: number): void {
     const pulsed = this.#pulsed;
@@ -51,7 +68,11 @@ export class Tempo {
       this.#nextPulse = undefined;
       this.located = false;
     }
-    if (this.#transport !== 'running') return;
+    if (this.#transport !== 'running' || this.leader === 'timeline') return;
+    if (!this.follows && this.heard?.bpm !== undefined) {
+      this.bpm = this.heard.bpm;
+      this.#phaseError = wrap(this.heard.phase - this.beat + 0.5, 1) - 0.5;
+    }
     const step = (seconds * this.bpm) / 60;
     if (pulsed && this.#nextPulse !== undefined) {
       // The last pulse came at some time in this frame: on average, half a frame or half a pulse ago.
@@ -68,7 +89,7 @@ export class Tempo {
 
   /** Two taps set the tempo, more refine it, and the beat moves to fall on them. */
   tap(milliseconds: number): void {
-    if (this.clock === 'locked') return;
+    if (this.#isFixed) return;
     const gap = milliseconds - (this.#tapTimes.at(-1) ?? -Infinity);
     // A pad that bounces is one tap.
     if (gap >= 0 && gap < 60_000 / FASTEST_BPM) return;
@@ -79,6 +100,38 @@ export class Tempo {
     if (this.#tapTimes.length < 2) return;
     this.#setInterval(intervalOf(this.#tapTimes));
     this.#phaseError = Math.round(this.beat) - this.beat;
+    this.heard?.preferTempo(this.bpm);
+    this.heard?.alignNow();
+  }
+
+  /** Halves or doubles the tempo. */
+  scale(factor: number): void {
+    const bpm = this.bpm * factor;
+    if (this.#isFixed || bpm < SLOWEST_BPM || bpm > FASTEST_BPM) return;
+    this.bpm = bpm;
+    this.heard?.preferTempo(bpm);
+  }
+
+  /** Makes the beat later by this much, or if negative, earlier. */
+  nudge(seconds: number): void {
+    if (this.#isFixed) return;
+    this.#phaseError -= (seconds * this.bpm) / 60;
+    this.heard?.nudge(seconds);
+  }
+
+  /** Makes this moment the first beat of a bar. A beat that is heard keeps its own timing if it is near. */
+  markDownbeat(): void {
+    if (this.#isFixed) return;
+    const offBeat = this.beat - Math.round(this.beat);
+    const keepsTiming = this.heard?.bpm !== undefined && Math.abs(offBeat) < 0.25;
+    if (!keepsTiming) this.heard?.alignNow();
+    this.beat = BEATS_PER_BAR * Math.ceil(Math.round(this.beat) / BEATS_PER_BAR) + (keepsTiming ? offBeat : 0);
+    this.#phaseError = 0;
+  }
+
+  /** Whether the beat is given from outside so exactly that a person cannot move it. */
+  get #isFixed(): boolean {
+    return this.clock === 'locked' || this.leader === 'timeline';
   }
 
   /** Returns to beat 0, unless a clock is being received: nothing would say again where that clock's beat falls. */

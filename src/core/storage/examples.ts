@@ -11,6 +11,15 @@ export const FIRST = 'crossings';
 
 const files = import.meta.glob<unknown>('../../../patches/*.json', { import: 'default' });
 
+const media = import.meta.glob<string>('../../../patches/assets/*', { eager: true, query: '?url', import: 'default' });
+
+/** Fetches a file that an example uses. Returns undefined for any other hash, and while it is out of reach. */
+export async function exampleAsset(hash: string): Promise<Blob | undefined> {
+  const url = media[`../../../patches/assets/${hash}`];
+  const reply = url ? await fetch(url).catch(() => undefined) : undefined;
+  return reply?.ok ? reply.blob() : undefined;
+}
+
 export function blankPatch(catalog: Catalog): Patch {
   return {
     ...emptyPatch(),

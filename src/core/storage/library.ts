@@ -10,6 +10,7 @@ import { timeSchema } from '../patch/rules';
 import type { Patch } from '../patch/schema';
 import type { PatchFormat } from '../patch/sections';
 import { SHARED } from './bookmarks';
+import { exampleAsset } from './examples';
 import { InUse, whileUnused } from './in-use';
 import { openStore } from './migrations';
 import { Parents } from './parents';
@@ -221,7 +222,11 @@ export class Library {
   }
 
   async asset(hash: string): Promise<Blob | undefined> {
-    return this.#unsavedAssets.get(hash) ?? attempt(() => get<Blob>(hash, this.#assets));
+    const stored = this.#unsavedAssets.get(hash) ?? (await attempt(() => get<Blob>(hash, this.#assets)));
+    const shipped = stored ? undefined : await exampleAsset(hash);
+    // A remix of the example keeps its media, whatever becomes of the example.
+    if (shipped) this.saveAsset(hash, shipped);
+    return stored ?? shipped;
   }
 
   saveAsset(hash: string, content: Blob): void {

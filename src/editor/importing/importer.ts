@@ -163,9 +163,18 @@ export class Importer {
       addSources(patch, id, opened, (type, index) =>
         addNode(patch, { type, at: [x - CARD.width - COLUMN_GAP, y + DROP_SPACING * index] }, scope.value),
       );
+      const others = (opened.companions?.nodes ?? []).map((other, index) => {
+        const column = Math.floor((index + 1) / NODES_IN_A_COLUMN) * (CARD.width + COLUMN_GAP);
+        return addNode(
+          patch,
+          { ...other, at: [x + column, y + DROP_SPACING * ((index + 1) % NODES_IN_A_COLUMN)] },
+          scope.value,
+        );
+      });
+      opened.companions?.complete(patch, [id, ...others]);
       if (seat) putOnWire(patch, onto, id, seat);
-      else if (!selected) autoWire(patch, catalog, id, selection);
-      return [id];
+      else if (!selected && !opened.companions) autoWire(patch, catalog, id, selection);
+      return [id, ...others];
     }, this.#gesture);
   }
 }

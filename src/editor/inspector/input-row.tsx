@@ -1,6 +1,7 @@
 // One input of the selected node: its socket, its name, and its control or its wire.
 import { RotateCcw, X } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
 import { spaced } from '../../core/node/names';
 import { readParam } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
@@ -9,6 +10,7 @@ import { socketKind } from '../../core/node/wiring';
 import { setDepth } from '../../core/patch/edits';
 import type { Gesture } from '../../core/patch/history';
 import { nodeOf, type PatchNode } from '../../core/patch/schema';
+import { EditorFeatures } from '../feature';
 import type { Files } from '../files';
 import type { Monitor } from '../monitor';
 import { kindAt, sourceOf, type WireEnd } from '../moves/wires';
@@ -46,6 +48,12 @@ export function InputRow({ id, node, name, port, idleReason, monitor, files, ...
   const isClock = port?.kind === 'number' && port.clock;
 
   const address = `${id}.${name}`;
+  const features = useContext(EditorFeatures);
+  const showWiring = (event: Event): void => {
+    const [own, ...others] = socketMenu(moves, end);
+    const more = features.flatMap(({ inputMenu }) => inputMenu?.(address) ?? []);
+    showMenu(positionBelow(event), { items: [...(own?.items ?? []), ...more] }, ...others);
+  };
   const change = (value: unknown, gesture?: Gesture): void => setParameter(session, id, name, value, gesture);
   const press = (): void => {
     if (port?.kind === 'asset') files.chooseAsset(id, name, port);
@@ -70,8 +78,8 @@ export function InputRow({ id, node, name, port, idleReason, monitor, files, ...
           class={`quiet icon plug ${from || port?.socket || node.exposed?.includes(name) ? '' : 'unused'}`}
           aria-label={`Wiring of ${label}`}
           aria-haspopup="menu"
-          title="Wire it"
-          onClick={(event) => showMenu(positionBelow(event), ...socketMenu(moves, end))}
+          title="Wire it, expose it, or give it a track"
+          onClick={showWiring}
         >
           <SocketMark kind={kind ?? 'any'} filled={from !== undefined} />
         </button>
@@ -95,11 +103,16 @@ export function InputRow({ id, node, name, port, idleReason, monitor, files, ...
               fault={monitor.notices.value.get(id)?.find(({ at }) => at?.input === name)}
               locked={session.locked.value}
             />
-            {holder && (
+            {holder?.isTrack && (
+              <small class="held" title="Its track sets this value.">
+                {holder.name}
+              </small>
+            )}
+            {holder && !holder.isTrack && (
               <button
                 class="chip"
                 aria-label={`Release ${label} from ${holder.name}`}
-                title="It holds this value. Release it, to return to the stored one."
+                title="It holds this value. Release it, to return to its track or to the stored value."
                 onClick={() => show.release(address)}
               >
                 {holder.name} <X size={11} />

@@ -13,6 +13,7 @@ export function setParameter(session: Session, node: string, name: string, value
   const { show, catalog } = session;
   const port = portAt(session.patch.value, catalog, { side: 'input', node, name });
   const address = `${node}.${name}`;
+  if (value !== undefined && session.takeParameter?.(address, value, gesture)) return;
   if (session.locked.value && show.live.port(address)) return void show.setParam(node, name, value, POINTER);
   const isDefault = port && String(readParam(port, value).value) === String(defaultValue(port));
   storeBeforeEdit(session, [address]);
@@ -25,7 +26,9 @@ export function setParameter(session: Session, node: string, name: string, value
  * screen.
  */
 export function storeBeforeEdit(session: Session, addresses: readonly string[]): void {
-  const live = addresses.filter((address) => session.show.live.differs(address));
+  const live = addresses.filter(
+    (address) => session.show.live.differs(address) && !session.show.live.holder(address)?.isTrack,
+  );
   if (live.length > 0 && !session.locked.value && !session.sharedLockReason.value) session.storeLive(live);
 }
 

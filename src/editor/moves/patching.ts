@@ -6,9 +6,10 @@ import { hasPicturePreview } from '../../core/node/values';
 import { whyIncompatible } from '../../core/node/wiring';
 import { excerpt, insert } from '../../core/patch/clipboard';
 import { disconnect, moveNode, removeNodes, setBypass, setParam } from '../../core/patch/edits';
+import { copyNodeEntries, removeNodeEntries } from '../../core/patch/node-entries';
 import { followNodes } from '../../core/patch/readdress';
 import { restorePort } from '../../core/patch/restore-port';
-import { nodeOf, nodesAt, type Pair, type Patch, type PatchNode } from '../../core/patch/schema';
+import { nodeOf, nodesAt, localId, type Pair, type Patch, type PatchNode } from '../../core/patch/schema';
 import { canonical } from '../../core/patch/write';
 import { CARD, inputSockets, isShown, valuesOf } from '../cards';
 import { say, showMenu } from '../overlays';
@@ -168,12 +169,18 @@ export class Patching {
   }
 
   remove(): void {
-    this.#session.edit((patch) => removeNodes(patch, this.#selection));
+    this.#session.edit((patch) => {
+      removeNodeEntries(patch, this.#session.format, this.#selection);
+      removeNodes(patch, this.#selection);
+    });
   }
 
   removeAndHeal(): void {
     const patch = this.#patch;
-    this.#session.edit((draft) => removeAndHeal(draft, patch, this.#catalog, this.#selection));
+    this.#session.edit((draft) => {
+      removeNodeEntries(draft, this.#session.format, this.#selection);
+      removeAndHeal(draft, patch, this.#catalog, this.#selection);
+    });
   }
 
   toggleBypass(): void {
@@ -199,7 +206,9 @@ export class Patching {
   }
 
   copy(): Patch {
-    return excerpt(this.#patch, this.#selection);
+    const part = excerpt(this.#patch, this.#selection);
+    copyNodeEntries(this.#patch, part, this.#session.format, new Map(this.#selection.map((id) => [id, localId(id)])));
+    return part;
   }
 
   /** If the cut nodes are pasted back into this patch, they keep their presets, cues, mappings and devices. */
@@ -235,6 +244,7 @@ export class Patching {
     this.#session.editAndSelect((draft) => {
       const isSameGraph = cut !== undefined && nodesAt(before, cut.scope) === nodesAt(before, scope);
       const ids = insert(draft, part, offset, scope, isSameGraph);
+      copyNodeEntries(part, draft, this.#session.format, ids);
       const pastedIds = new Set(ids.values());
       // In another patch or scope, the id of a node's source may belong to a different node.
       for (const [oldId, node] of ids) {

@@ -6,7 +6,7 @@ import type { Session } from '../session';
 
 export function LiveChip({ session, monitor }: { session: Session; monitor: Monitor }): VNode | null {
   const { show } = session;
-  const addresses = (): string[] => [...show.live.changed(), ...(show.performedBpm === undefined ? [] : ['/bpm'])];
+  const addresses = (): string[] => [...show.live.unstored(), ...(show.performedBpm === undefined ? [] : ['/bpm'])];
   const count = monitor.now.value >= 0 ? addresses().length : 0;
   const items = [
     { label: 'Store them in the patch', run: () => session.storeLive(addresses()) },

@@ -5,16 +5,26 @@ import { BPM } from '../../core/show/tempo';
 import { Slider } from '../inspector/slider';
 import type { Monitor } from '../monitor';
 import type { Session } from '../session';
+import { hearingOf } from './beat-buttons';
 import { LiveChip } from './live-chip';
 
 export function ShowControls({ session, monitor }: { session: Session; monitor: Monitor }): VNode {
   const { show } = session;
   const locked = session.locked.value;
   const bpm = monitor.now.value >= 0 ? Number(show.tempo.bpm.toFixed(1)) : 0;
+  const hearing = show.tempo.heard && show.tempo.leader === 'sound' && hearingOf(show.tempo.heard);
   return (
     <>
       <LiveChip session={session} monitor={monitor} />
       <div class="tempo">
+        {hearing && (
+          <i
+            class={hearing.isSure ? 'lamp on' : 'lamp unsure'}
+            role="img"
+            aria-label={hearing.words}
+            title={hearing.words}
+          />
+        )}
         <Slider
           label="Tempo"
           target="/bpm"

@@ -54,6 +54,10 @@ export class Session {
    * In a room, opens the shared patch of which record `id` is the local copy. Resolves to false if that is unavailable.
    */
   rejoin: ((id: string) => Promise<boolean>) | undefined;
+  /** Is offered each value that the user sets, in its stored form. Returns whether it has dealt with it, as a track does. */
+  takeParameter: ((address: string, value: unknown, gesture?: Gesture) => boolean) | undefined;
+  /** Called before the patch is locked, replaced or closed, for edits that are still under way to be finished. */
+  readonly beforeLeaving = new Set<() => void>();
   readonly #autosave = new Autosave();
   readonly #selection = new Selection(this.patch);
   readonly library = this.#autosave.library;
@@ -161,7 +165,7 @@ export class Session {
   }
 
   lock(locked: boolean): void {
-    this.show.storeSettled(Infinity);
+    this.#finishEdits();
     this.locked.value = this.show.locked = locked;
     tabSettings.write(LOCKED_KEY, locked);
   }
@@ -194,7 +198,7 @@ export class Session {
 
   /** Called when the page may be closing. Saves all that the next page needs in order to resume. */
   suspend(): void {
-    this.show.storeSettled(Infinity);
+    this.#finishEdits();
     this.checkpoint();
     this.library.journal();
   }
@@ -252,13 +256,18 @@ export class Session {
     }
   }
 
+  #finishEdits(): void {
+    for (const finish of this.beforeLeaving) finish();
+    this.show.storeSettled(Infinity);
+  }
+
   #keepLook(before: Patch): void {
     const lookEdit = editToKeepLook(before, this.show, this.catalog);
     if (lookEdit) this.#history.amend(lookEdit);
   }
 
   #begin(history: Editable, { bookmark, borrowed, origin }: OpenOptions): void {
-    this.show.storeSettled(Infinity);
+    this.#finishEdits();
     this.#wasEdited = false;
     this.#shared?.leave();
     this.#shared = undefined;

@@ -32,6 +32,7 @@ export function capturableAddresses(
         (port.kind === 'text' && (port.commitsOnFinish || port.table));
       const isExcluded =
         isReplacedByWire ||
+        live.holder(`${id}.${name}`)?.isTrack ||
         cannotBeCaptured ||
         (port.rate === 'structural' && !settings) ||
         (port.with && !node.inputs?.[port.with]) ||

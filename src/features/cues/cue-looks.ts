@@ -1,7 +1,7 @@
 // The values that one cue sets, and those that a run of cues leaves.
 import type { Pair } from '../../core/patch/schema';
 import { lookOf, type Look } from '../../core/show/fades';
-import type { LiveValues } from '../../core/show/live-values';
+import type { LiveValues, Holder } from '../../core/show/live-values';
 import type { Metasurface } from './metasurface';
 import type { Cue } from './sections';
 
@@ -9,6 +9,8 @@ interface LookContext {
   live: LiveValues;
   metasurface(node: string): Metasurface | undefined;
 }
+
+export const CUE: Holder = { name: 'Cue', yieldsToTracks: true };
 
 export function cursorLook(glide: { node: string; to: Pair } | undefined): Look {
   return new Map(

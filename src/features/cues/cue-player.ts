@@ -1,17 +1,17 @@
 // Plays a patch's presets, its cue list and its metasurfaces, as an automation of the show.
 import type { Edit } from '../../core/patch/history';
-import { splitWire, nodeOf, type Pair } from '../../core/patch/schema';
+import { nodeOf, type Pair } from '../../core/patch/schema';
 import type { SavedPerformance, Automation } from '../../core/show/automation';
 import type { Knob } from '../../core/show/control-api';
 import type { ShowEvent } from '../../core/show/events';
 import { lookOf } from '../../core/show/fades';
 import type { NodeMoves } from '../../core/show/moved';
 import type { Show } from '../../core/show/show';
+import type { TimelinePlayer } from '../timeline';
 import { cueKnobOf } from './actions';
-import { cursorLook } from './cue-looks';
+import { cursorLook, CUE } from './cue-looks';
 import { CueRunner, type CueEvent } from './cues';
 import { Metasurface } from './metasurface';
-import type { ClockReading } from './playhead';
 import { inOrder } from './sections';
 
 export const METASURFACE_NODE = 'control/metasurface';
@@ -41,17 +41,19 @@ export class CuePlayer implements Automation {
   /** Where the first frame is to begin. */
   #resumeAt: { cue: number; byHand: boolean } | undefined;
 
-  constructor(show: Show) {
+  constructor(show: Show, timeline: TimelinePlayer) {
     this.#show = show;
     this.list = new CueRunner({
       live: show.live,
       fades: show.fades,
       bpm: () => show.tempo.bpm,
-      beatRuns: () => show.tempo.clock !== 'stopped',
+      beatRuns: () => show.tempo.isRunning,
       fire: (address) => show.fire(address, 1),
       metasurface: (node) => this.#metasurfaces.get(node),
       onEvent: (event) => show.emit(event),
+      timeline,
     });
+    timeline.markers = this.list;
   }
 
   get isUnderWay(): boolean {
@@ -65,7 +67,7 @@ export class CuePlayer implements Automation {
 
   recall(preset: string, seconds = this.#show.patch.presetFade ?? 1): void {
     const { fades, live, patch } = this.#show;
-    fades.start(lookOf(live, patch.presets?.[preset]), seconds, 'Preset');
+    fades.start(lookOf(live, patch.presets?.[preset]), seconds, { name: 'Preset' });
     this.#show.emit({ kind: 'recall', preset, seconds });
   }
 
@@ -95,7 +97,7 @@ export class CuePlayer implements Automation {
     for (const id of this.surfaces().filter((each) => node === undefined || each === node)) {
       const look = cursorLook({ node: id, to });
       this.#metasurfaces.get(id)?.grab(seconds);
-      fades.start(lookOf(live, { values: Object.fromEntries(look) }), seconds, 'Cue');
+      fades.start(lookOf(live, { values: Object.fromEntries(look) }), seconds, CUE);
     }
   }
 
@@ -119,7 +121,7 @@ export class CuePlayer implements Automation {
 
   advance(seconds: number): void {
     const { live, patch } = this.#show;
-    if (this.#started) this.list.advance(seconds, this.#clock());
+    if (this.#started) this.list.advance(seconds);
     for (const [node, surface] of this.#metasurfaces) {
       const byCue = ['x', 'y'].every((axis) => live.holder(`${node}.${axis}`)?.name === 'Cue');
       surface.advance(seconds, this.cursorOf(node), byCue);
@@ -179,13 +181,5 @@ export class CuePlayer implements Automation {
   #nodesOf(...types: string[]): string[] {
     const { live, patch } = this.#show;
     return live.ids().filter((id) => types.includes(nodeOf(patch, id)?.type ?? ''));
-  }
-
-  #clock(): ClockReading | undefined {
-    const { patch, scheduler } = this.#show;
-    const clock = patch.cueList?.clock;
-    const seconds = clock && scheduler.result(clock);
-    if (!clock || typeof seconds !== 'number') return undefined;
-    return { seconds, seeks: scheduler.instance(splitWire(clock).node)?.firings.get('seek') ?? 0 };
   }
 }

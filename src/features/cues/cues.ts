@@ -1,9 +1,10 @@
 // Runs the cue list.
+import type { Patch } from '../../core/patch/schema';
 import type { Fades } from '../../core/show/fades';
 import type { LiveValues } from '../../core/show/live-values';
-import { lookAfter, lookOfCue, surfacesIn } from './cue-looks';
+import { JUST_BEFORE, ROUNDING_SECONDS, type Markers, type Movement, type TimelinePlayer } from '../timeline';
+import { lookAfter, lookOfCue, surfacesIn, CUE } from './cue-looks';
 import type { Metasurface } from './metasurface';
-import { Playhead, type Movement, type ClockReading } from './playhead';
 import { inOrder, type Cue } from './sections';
 
 /** A cue is given by its number, from 1, with 0 for the top. */
@@ -21,6 +22,7 @@ interface CueRunnerParts {
   fire(address: string): void;
   metasurface(node: string): Metasurface | undefined;
   onEvent(event: CueEvent): void;
+  timeline: TimelinePlayer;
 }
 
 /** A cue's pending wait or follow, timed in seconds or in beats. A later go cancels a follow. */
@@ -32,25 +34,38 @@ interface Timer {
   run(lateSeconds: number): void;
 }
 
+interface Marker {
+  entry: [string, Cue];
+  /** The cue's place in the list, from 1. */
+  number: number;
+  at: number;
+}
+
 /** Going back is a correction, and should not take a slow cue's time. */
 const BACK_SECONDS = 1;
 /** Cues that follow at once, in a loop, would otherwise never end. */
 const MOST_IN_A_FRAME = 100;
 
-export class CueRunner {
+export class CueRunner implements Markers {
   /** The id of the cue that went last. */
   current: string | undefined;
   readonly #parts: CueRunnerParts;
-  readonly #playhead: Playhead;
+
   #timers: Timer[] = [];
   /** The order of the present cue, by which the list keeps its place if that cue is deleted. */
   #order = -Infinity;
+  #markerCache: { cues: Patch['cues']; markers: Marker[] } = { cues: undefined, markers: [] };
   /** The number of the cue that a person has taken the list to, until the timestamps have caught up. Otherwise 0. */
   #manualCue = 0;
+  /** The markers up to this time have been passed. */
+  #passedUntil = JUST_BEFORE;
+  /** The list itself has located the timeline, so that leap does not move the list. */
+  #hasLocated = false;
+  /** The cue at whose marker the timeline waits. */
+  #awaited: string | undefined;
 
   constructor(parts: CueRunnerParts) {
     this.#parts = parts;
-    this.#playhead = new Playhead(parts.live, parts.fire);
   }
 
   /** The place of the present cue, from 1; 0 before the first. */
@@ -65,6 +80,11 @@ export class CueRunner {
   get progress(): number | undefined {
     const timer = this.#timers.at(-1);
     return timer && 1 - timer.left / (timer.length || 1);
+  }
+
+  /** The cue at whose marker the timeline is waiting for Go. */
+  get awaited(): string | undefined {
+    return this.#awaited;
   }
 
   go(): void {
@@ -84,8 +104,10 @@ export class CueRunner {
 
   /** Jumps, with no fade, to the cue that an earlier run had reached. */
   resume(number: number, byHand: boolean): void {
-    this.jump(number, 0);
+    const at = this.#list[number - 1]?.[1].at;
+    this.perform({ kind: 'arrive', cue: number, longest: 0 });
     if (!byHand) this.#manualCue = 0;
+    if (at !== undefined && !this.#parts.timeline.isUnderWay) this.#locate(at, true);
   }
 
   get #next(): number | undefined {
@@ -102,14 +124,15 @@ export class CueRunner {
     this.perform({ kind: 'arrive', cue, longest: BACK_SECONDS });
   }
 
-  /** Fades to the values that running from the top would have left, and seeks the list's file to the cue's time. */
+  /** Fades to the values that running from the top would have left, and takes the timeline to the cue's marker. */
   jump(number: number, longest?: number): void {
     const cue = this.#list[number - 1]?.[1];
     if (!cue) return;
     this.perform({ kind: 'arrive', cue: number, longest });
-    if (cue.at === undefined) return;
-    this.#manualCue = 0;
-    this.#playhead.seek(cue.at);
+    if (this.#awaited !== undefined && cue.at !== undefined) this.#parts.timeline.setPlaying(true);
+    if (cue.at !== undefined) this.#locate(cue.at, true);
+    this.#runTimeline(cue);
+    this.#parts.timeline.announce();
   }
 
   /** Cancels pending waits and follows. Values that have been set stay. */
@@ -130,11 +153,12 @@ export class CueRunner {
     this.#setCurrent(undefined);
     this.#timers = [];
     this.#manualCue = 0;
-    this.#playhead.reset();
+    this.#passedUntil = JUST_BEFORE;
+    this.#hasLocated = false;
+    this.#awaited = undefined;
   }
 
-  /** `clock` is the reading of the list's clock, if it has one. */
-  advance(seconds: number, clock: ClockReading | undefined): void {
+  advance(seconds: number): void {
     const rate = (beats: boolean): number => (beats ? this.#parts.bpm() / 60 : 1);
     for (const timer of this.#timers)
       if (!timer.beats || this.#parts.beatRuns()) timer.left -= seconds * rate(timer.beats);
@@ -145,27 +169,88 @@ export class CueRunner {
       // What a timer overshot is taken off the next, so that a long list does not drift.
       due.run(Math.max(0, -due.left) / rate(due.beats));
     }
-    const movement = this.#playhead.follow(seconds, clock);
-    if (movement) this.#followPlayhead(movement);
+  }
+
+  end(): number {
+    return this.#markers.at(-1)?.at ?? 0;
+  }
+
+  nextWait(to: number): number | undefined {
+    return this.#markersUntil(to).find(
+      ({ entry, at, number }) => entry[1].waitsForGo && !this.#isPassed(at) && number > this.#manualCue,
+    )?.at;
+  }
+
+  /** Fires the cues whose markers the timeline has passed. Only a seek takes the list back over cues fired by hand. */
+  moved({ kind, to, waits }: Movement): void {
+    const isOwnLeap = this.#hasLocated;
+    if (kind === 'sought') this.#hasLocated = false;
+    if (isOwnLeap) return;
+    if (kind !== 'played') return this.#leapt(kind, to);
+    // Playing on from a wait counts as its Go.
+    const due = this.#markersUntil(to).filter(({ entry, at }) => !this.#isPassed(at) || entry[0] === this.#awaited);
+    this.#passedUntil = to;
+    this.#awaited = undefined;
+    for (const { entry, number, at } of due) {
+      if (this.#hasLocated) break;
+      if (waits && entry[1].waitsForGo && at >= to && number > this.#manualCue) this.#awaited ??= entry[0];
+      if (this.#awaited !== undefined) break;
+      if (number > this.#manualCue) this.#begin(entry, 0);
+      if (number >= this.#manualCue) this.#manualCue = 0;
+    }
   }
 
   get #list(): [string, Cue][] {
     return inOrder(this.#parts.live.patch.cues);
   }
 
-  /** Fires the cues whose timestamps the file has passed. Only a seek takes the list back over cues fired by hand. */
-  #followPlayhead({ kind, from, to }: Movement): void {
-    const passed = this.#list
+  /** The cues that have timestamps, in order of time. */
+  get #markers(): Marker[] {
+    const { cues } = this.#parts.live.patch;
+    if (this.#markerCache.cues === cues) return this.#markerCache.markers;
+    const markers = this.#list
       .flatMap((entry, index) => (entry[1].at === undefined ? [] : { entry, number: index + 1, at: entry[1].at }))
-      .filter(({ at }) => at <= to)
       .toSorted((a, b) => a.at - b.at);
-    const reached = passed.at(-1)?.number ?? 0;
+    this.#markerCache = { cues, markers };
+    return markers;
+  }
+
+  #markersUntil(seconds: number): Marker[] {
+    return this.#markers.filter(({ at }) => at <= seconds + ROUNDING_SECONDS);
+  }
+
+  #isPassed(at: number): boolean {
+    return at <= this.#passedUntil + ROUNDING_SECONDS;
+  }
+
+  #leapt(kind: Movement['kind'], to: number): void {
+    const last = this.#markersUntil(to).at(-1);
+    // Landing on a marker that waits is arriving before it. So is the start of a lap, whose cues then go in full.
+    const isBefore = last && to - last.at <= ROUNDING_SECONDS && (last.entry[1].waitsForGo || kind === 'looped');
+    this.#passedUntil = isBefore ? to + JUST_BEFORE : to;
+    this.#awaited = undefined;
+    const reached = this.#markersUntil(this.#passedUntil).at(-1)?.number ?? 0;
+    // A list without markers has nothing to do with the timeline.
+    if (this.#markers.length === 0) return;
     if (kind === 'sought') this.#manualCue = 0;
-    if (kind !== 'played' && this.#manualCue === 0 && reached !== this.number) this.#arrive(reached, BACK_SECONDS);
-    for (const { entry, number } of kind === 'played' ? passed.filter(({ at }) => at > from) : []) {
-      if (number > this.#manualCue) this.#begin(entry, 0);
-      if (number >= this.#manualCue) this.#manualCue = 0;
-    }
+    if (this.#manualCue === 0 && reached !== this.number)
+      this.#arrive(reached, this.#parts.timeline.isPlaying ? BACK_SECONDS : 0);
+  }
+
+  /** Takes the timeline to a time. A marker that stands right there goes as it plays on, unless it `isPassed`. */
+  #locate(seconds: number, isPassed: boolean): void {
+    const { timeline, live } = this.#parts;
+    this.#manualCue = 0;
+    if (!timeline.isControllable || !live.patch.timeline) return;
+    timeline.locate(seconds);
+    this.#hasLocated = true;
+    this.#awaited = undefined;
+    this.#passedUntil = isPassed ? seconds : seconds + JUST_BEFORE;
+  }
+
+  #runTimeline({ locate, transport, at }: Cue): void {
+    if (locate !== undefined) this.#locate(locate, locate === at);
+    if (transport) this.#parts.timeline.setPlaying(transport === 'play');
   }
 
   #setCurrent(entry: [string, Cue] | undefined): void {
@@ -174,7 +259,12 @@ export class CueRunner {
   }
 
   #begin([id, cue]: [string, Cue], lateSeconds: number): void {
-    const { live, fades, fire, metasurface, beatRuns } = this.#parts;
+    const { live, fades, fire, metasurface, beatRuns, timeline } = this.#parts;
+    if (id === this.#awaited) {
+      this.#awaited = undefined;
+      this.#manualCue = 0;
+      timeline.setPlaying(true);
+    }
     this.#setCurrent([id, cue]);
     this.#timers = this.#timers.filter(({ isFollow }) => !isFollow);
     const earlier = [...this.#timers];
@@ -186,9 +276,11 @@ export class CueRunner {
       // The rest of a preset overrides a surface whose cursor is in that preset. A glided surface overrides the preset.
       for (const node of surfacesIn(this.#parts, look)) metasurface(node)?.grab(seconds);
       // A fade in beats pauses with the clock, unless that is already stopped: the cue would seem to do nothing.
-      fades.start(look, seconds, 'Cue', cue.beats && beatRuns() ? beatRuns : undefined);
+      fades.start(look, seconds, CUE, cue.beats && beatRuns() ? beatRuns : undefined);
       if (cue.glide) metasurface(cue.glide.node)?.grab(seconds);
       if (cue.fire) fire(cue.fire);
+      timeline.reclaim();
+      this.#runTimeline(cue);
       if (this.current === id) this.#scheduleFollow(cue, overshootSeconds);
     };
     if (cue.wait) this.#schedule(cue, cue.wait, lateSeconds, false, applyCue);
@@ -238,7 +330,8 @@ export class CueRunner {
     this.#setCurrent(entry);
     this.#timers = [];
     const seconds = Math.min(longest, cue ? this.#toSeconds(cue, cue.fade) : Infinity);
-    this.#parts.fades.start(lookAfter(this.#parts, cues, number), seconds, 'Cue');
+    this.#parts.fades.start(lookAfter(this.#parts, cues, number), seconds, CUE);
+    this.#parts.timeline.reclaim();
     if (cue?.fire) this.#parts.fire(cue.fire);
     if (cue) this.#scheduleFollow(cue, 0);
   }

@@ -56,3 +56,23 @@ export function pastePresets(draft: Patch, example: Patch, renamed: (address: st
   for (const [, { name, values, places }] of inOrder(example.presets))
     addPreset(draft, { name, values: rekeyed(values), places: rekeyed(places) });
 }
+
+/** Puts a cue at a time, and in the list after the marker before it, so that the list runs in the order of the timeline. */
+export function placeMarker(patch: Patch, id: string, at: number): void {
+  changeCue(patch, id, { at });
+  const cues = inOrder(patch.cues);
+  const index = cues.findIndex(([other]) => other === id);
+  const isLater = ([, cue]: [string, Cue]): boolean => cue.at !== undefined && cue.at > at;
+  const isEarlier = ([, cue]: [string, Cue]): boolean => cue.at !== undefined && cue.at < at;
+  if (index < 0 || !(cues.slice(0, index).some(isLater) || cues.slice(index + 1).some(isEarlier))) return;
+  const others = cues.toSpliced(index, 1);
+  const next = others.findIndex(isLater);
+  const [before, after] = next < 0 ? [others.at(-1), undefined] : [others[next - 1], others[next]];
+  const order =
+    before && after
+      ? (before[1].order + after[1].order) / 2
+      : before
+        ? before[1].order + 1
+        : (after?.[1].order ?? 2) - 1;
+  changeCue(patch, id, { order });
+}

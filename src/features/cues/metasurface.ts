@@ -9,6 +9,8 @@ import { sibson } from './sibson';
 /** A cursor that has been still for this long begins a new gesture when it moves. */
 const REST_SECONDS = 0.4;
 
+const SURFACE: Holder = { name: 'Surface', isDerived: true, yieldsToTracks: true };
+
 interface PlacedPresets {
   presets: Patch['presets'];
   looks: Look[];
@@ -18,7 +20,7 @@ interface PlacedPresets {
 export class Metasurface {
   readonly #live: LiveValues;
   #node: string;
-  #holder: Holder = { name: 'Surface', isDerived: true };
+  #holder: Holder = { ...SURFACE };
   #cache: PlacedPresets | undefined;
   #cursor: Pair | undefined;
   /** The surface has been grabbed, and has yet to write its values. */
@@ -74,7 +76,7 @@ export class Metasurface {
   grab(seconds = 0): void {
     const live = this.#live;
     const from: Look = new Map();
-    this.#holder = { name: 'Surface', isDerived: true };
+    this.#holder = { ...SURFACE };
     for (const [address, value] of this.lookAt(this.#cursor ?? [0, 0])) {
       if (String(live.value(address)) !== String(value)) from.set(address, live.value(address));
       live.claim(address, this.#holder);
@@ -119,7 +121,7 @@ export class Metasurface {
     const live = this.#live;
     // Releases each parameter that no preset on the surface has any longer.
     for (const address of this.#written)
-      if (!look.has(address) && live.holder(address)?.isDerived) live.release(address);
+      if (!look.has(address) && live.holder(address)?.name === SURFACE.name) live.release(address);
     for (const [address, value] of look) live.write(address, this.#holder, value);
     this.#written = [...look.keys()];
   }

@@ -1,5 +1,6 @@
 // Presets, cues and metasurfaces, in a page that runs a patch.
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
+import type { TimelinePlayer } from '../timeline';
 import { CuePlayer } from './cue-player';
 
 export interface CueDevices {
@@ -11,8 +12,11 @@ declare module '../../core/node/devices' {
   interface Devices extends CueDevices {}
 }
 
-export function startCues({ show }: Pick<RuntimeContext, 'show'>): RuntimeFeature<CueDevices> & { player: CuePlayer } {
-  const player = new CuePlayer(show);
+export function startCues(
+  { show }: Pick<RuntimeContext, 'show'>,
+  timeline: TimelinePlayer,
+): RuntimeFeature<CueDevices> & { player: CuePlayer } {
+  const player = new CuePlayer(show, timeline);
   show.add(player);
   return { player, devices: { cues: player.list } };
 }

@@ -1,7 +1,7 @@
 // The sections of a patch that hold presets and cues.
 import * as v from 'valibot';
 import { copy } from '../../core/patch/copy';
-import { fields, flag, finite, duration, pair, keyed, text } from '../../core/patch/rules';
+import { fields, flag, finite, duration, pair, keyed, text, oneOf } from '../../core/patch/rules';
 import { section, type Described } from '../../core/patch/section';
 
 export const MOST_ENTRIES = { presets: 1000, cues: 2000 } as const;
@@ -38,8 +38,13 @@ const cueSchema = fields({
   follow: v.optional(duration),
   /** Those three times are in beats rather than seconds. */
   beats: v.optional(flag),
-  /** The second of the list's clock at which it goes. */
+  /** The second of the timeline at which it goes, and where it stands as a marker. */
   at: v.optional(duration),
+  /** The timeline pauses at the marker, and plays on when the cue is given its Go. */
+  waitsForGo: v.optional(flag),
+  /** What it does to the timeline: goes to that second, and then plays or pauses. */
+  locate: v.optional(duration),
+  transport: v.optional(oneOf(['play', 'pause'])),
   key: v.optional(text),
 });
 
@@ -47,8 +52,6 @@ const cueListSchema = fields({
   loop: v.optional(flag),
   /** The first cue goes when the patch opens or restarts. */
   start: v.optional(flag),
-  /** An output that gives seconds, such as a sound file's `position`. */
-  clock: v.optional(text),
 });
 
 export const CUE_SECTIONS = {
@@ -70,13 +73,7 @@ export const CUE_SECTIONS = {
   }),
   /** Parameters that start at their stored values, although a metasurface blends them. */
   offSurface: section(v.optional(v.array(text, 'must be a list of parameters'))),
-  cueList: section(v.optional(cueListSchema), {
-    merge: {},
-    changes: 'by key',
-    readdress(list, moved) {
-      if (list.clock) list.clock = moved(list.clock)[0] ?? list.clock;
-    },
-  }),
+  cueList: section(v.optional(cueListSchema), { merge: {}, changes: 'by key' }),
   cues: section(v.optional(keyed(text, cueSchema)), {
     merge: { each: {} },
     changes: { entry: 'Cue' },

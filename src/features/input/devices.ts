@@ -1,4 +1,4 @@
-// The pointer and the keyboard, as a node sees them.
+// The pointer, the keyboard and gamepads, as a node sees them.
 
 /** What a button or key did since the last reading. A press and release between two readings still counts. */
 export interface Presses {
@@ -20,9 +20,20 @@ export interface Keyboard {
   dispose(): void;
 }
 
+/** Axes run from -1 to 1, and buttons from 0 to 1. */
+export interface GamepadState {
+  name: string;
+  /** Whether the browser knows which of its axes and buttons is which. */
+  isStandard: boolean;
+  axes: readonly number[];
+  buttons: readonly number[];
+}
+
 export interface InputDevices {
   pointer(): Pointer;
   keyboard(): Keyboard;
+  /** Absent in an offline render. Returns the gamepads that are connected, in the order of their ports. */
+  gamepads?(): readonly GamepadState[];
 }
 
 declare module '../../core/node/devices' {

@@ -1,8 +1,8 @@
-// The pointer over the picture, and the keyboard.
+// The pointer over the picture, the keyboard and gamepads.
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { latinKey } from '../../core/browser/latin-key';
 import { clamp } from '../../core/node/values';
-import type { Keyboard, Presses, InputDevices, Pointer } from './devices';
+import type { Keyboard, Presses, InputDevices, Pointer, GamepadState } from './devices';
 
 const IDLE: Presses = { held: false, presses: 0, releases: 0 };
 
@@ -30,8 +30,28 @@ class Button {
   }
 }
 
-export function startInput({ picture, ignoresKeys }: RuntimeContext): RuntimeFeature<InputDevices> {
-  return { devices: { pointer: () => watchPointer(picture), keyboard: () => watchKeyboard(ignoresKeys) } };
+export function startInput({ picture, ignoresKeys, exact }: RuntimeContext): RuntimeFeature<InputDevices> {
+  return {
+    devices: {
+      pointer: () => watchPointer(picture),
+      keyboard: () => watchKeyboard(ignoresKeys),
+      gamepads: exact ? undefined : readGamepads,
+    },
+  };
+}
+
+/** A page that is not secure has no gamepads. */
+function readGamepads(): GamepadState[] {
+  return (navigator.getGamepads?.() ?? []).flatMap((pad) =>
+    pad?.connected
+      ? {
+          name: pad.id,
+          isStandard: pad.mapping === 'standard',
+          axes: pad.axes,
+          buttons: pad.buttons.map(({ value }) => value),
+        }
+      : [],
+  );
 }
 
 function watchPointer(picture: HTMLElement): Pointer {

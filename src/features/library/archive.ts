@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { readAsset } from '../../core/patch/bundle';
 import { LIMITS, megabytes } from '../../core/patch/limits';
-import { readPatch } from '../../core/patch/read';
+import { readPatch } from '../../core/patch/parse';
 import { ORIGINS, type Version, type RecordDetails } from '../../core/patch/records';
 import { Refusal, messageOf } from '../../core/patch/refusal';
 import { timeSchema } from '../../core/patch/rules';

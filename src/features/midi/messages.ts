@@ -6,6 +6,8 @@ export type MidiKind = 'cc' | 'cc14' | 'nrpn' | 'note' | 'bend' | 'pressure' | '
 
 export interface MidiMessage {
   kind: MidiKind;
+  /** Where it came from. */
+  device?: string;
   /** 1 to 16. */
   channel: number;
   /** Which controller, key or program. Pitch bend and channel aftertouch have none. */
@@ -25,9 +27,12 @@ export interface MidiLine {
 }
 
 export interface MidiDevices {
-  /** Absent where there is no MIDI, as in an offline render. */
+  /** Absent where there is no MIDI. */
   midi?(): MidiLine;
 }
+
+/** The device from which a render's MIDI file comes. It stands in for whichever device a node or a mapping names. */
+export const MIDI_FILE = 'MIDI file';
 
 /** The kinds by the names that a node offers. */
 export const MIDI_KINDS = {

@@ -1,6 +1,7 @@
 // The addresses of a patch, and what a message does at each.
 import { parseNumber, quote } from '../../core/node/params';
 import type { ControlApi, Knob } from '../../core/show/control-api';
+import { TEMPO_ACTIONS } from '../../core/show/tempo-knobs';
 import type { CuePlayer } from '../cues';
 import { inOrder } from '../cues/sections';
 import { numbersOf, valueOf, type Args, type Message } from './message';
@@ -33,6 +34,10 @@ const ACTIONS = {
   '/cue/back': '/back',
   '/tempo': '/bpm',
   '/tempo/tap': '/tap',
+  ...Object.fromEntries(Object.keys(TEMPO_ACTIONS).map((target) => [`/tempo${target}`, target])),
+  '/timeline/play': '/timeline/play',
+  '/timeline/rewind': '/timeline/rewind',
+  '/timeline/position': '/timeline/position',
   '/master': '/master',
   '/blackout': '/blackout',
   '/freeze': '/freeze',

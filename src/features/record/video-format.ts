@@ -54,3 +54,8 @@ export function isVideo(container: Container | undefined): container is VideoCon
 export function mimeOf(container: Container): `${string}/${string}` {
   return isVideo(container) ? `video/${container}` : container === 'zip' ? 'application/zip' : `image/${container}`;
 }
+
+/** A patch whose timeline outlasts its loop does not repeat, so its render is not made to join up. */
+export function loopOfRender(loop: number | undefined, timelineSeconds: number): number | undefined {
+  return loop !== undefined && timelineSeconds <= loop ? loop : undefined;
+}

@@ -3,13 +3,16 @@ import * as v from 'valibot';
 import type { Awareness } from 'y-protocols/awareness';
 import type * as Y from 'yjs';
 import type { Scheduler } from '../../core/runtime/scheduler';
+import type { ShowEvent } from '../../core/show/events';
 import type { Show } from '../../core/show/show';
+import type { TimelinePlayer, TimelinePosition } from '../timeline';
 import { MOST_PRESENCE_ITEMS, eventSchema, peopleIn, type Person, type Presence, type Pulse } from './presence';
 
 interface ClockSyncParts {
   scheduler: Scheduler;
   show: Show;
   cues: { readonly number: number };
+  timeline: Pick<TimelinePlayer, 'position' | 'keepUpWith'>;
   awareness: Awareness;
   /** In milliseconds, by the clock that frames are given. */
   now(): number;
@@ -43,6 +46,8 @@ export class ClockSync {
   #beatError = 0;
   #cueMismatch = { cues: '', pulses: 0 };
   #run = 0;
+  /** The clock at the last event that may have moved the timeline. */
+  #transportAt = -Infinity;
   #sentAt = -Infinity;
   #tickedAt = 0;
   #connectedAt = Infinity;
@@ -56,6 +61,7 @@ export class ClockSync {
       for (const client of local ? [] : keysChanged) this.#performRemoteEvent(this.#events.get(client));
     });
     show.onEvent = (event) => {
+      this.#noteEvent(event);
       if (event.kind === 'restart') this.#resetAfterRestart();
       // Events performed while offline are not replayed to the room on reconnecting.
       if (parts.connected() && (!parts.locked() || this.#ownPresence.leader))
@@ -118,7 +124,7 @@ export class ClockSync {
       return anchor ? [[node, anchor]] : [];
     });
     const look = show.live
-      .changed()
+      .unstored()
       .slice(0, MOST_PRESENCE_ITEMS)
       .map((address) => [address, show.live.storedForm(address)] as const)
       .filter(([, value]) => String(value).length < 100);
@@ -129,6 +135,7 @@ export class ClockSync {
         seconds: scheduler.seconds + secondsSinceFrame,
         beat: show.tempo.beat + (secondsSinceFrame * show.tempo.bpm) / 60,
         cue: this.#parts.cues.number,
+        timeline: laterBy(this.#parts.timeline.position, secondsSinceFrame),
         phases: phases.slice(0, MOST_PRESENCE_ITEMS),
         look: people.some(({ adrift }) => adrift) ? Object.fromEntries(look) : undefined,
       },
@@ -165,16 +172,20 @@ export class ClockSync {
       scheduler.shiftPhase(node, error * correctionShare);
       this.#phaseErrors.set(node, error * (1 - correctionShare));
     }
-    if (show.tempo.clock !== 'locked') show.tempo.beat += this.#beatError * correctionShare;
+    if (show.tempo.clock !== 'locked' && !show.tempo.heard?.bpm && show.tempo.leader !== 'timeline')
+      show.tempo.beat += this.#beatError * correctionShare;
     this.#beatError *= 1 - correctionShare;
   }
 
-  #compareWithPulse({ seconds, beat, cue, phases, look }: Pulse, clock: number): void {
+  #compareWithPulse({ seconds, beat, cue, timeline, phases, look }: Pulse, clock: number): void {
     const { scheduler, show } = this.#parts;
     this.#phaseErrors.clear();
     for (const [node, anchor] of phases)
       this.#phaseErrors.set(node, scheduler.instance(node)?.phase?.gapTo(anchor) ?? 0);
     this.#beatError = beat + ((clock - seconds) * show.tempo.bpm) / 60 - show.tempo.beat;
+    const position = laterBy(timeline, clock - seconds);
+    // A pulse that was sent before the last play, pause or seek would undo it.
+    if (position && seconds > this.#transportAt + PULSE_MILLISECONDS / 1000) this.#parts.timeline.keepUpWith(position);
     const cues = `${cue}/${this.#parts.cues.number}`;
     this.#cueMismatch = { cues, pulses: cues === this.#cueMismatch.cues ? this.#cueMismatch.pulses + 1 : 1 };
     const lookToAdopt = this.#ownPresence.adrift && look;
@@ -189,11 +200,17 @@ export class ClockSync {
     const { success, output: event } = v.safeParse(eventSchema, received);
     // Events that arrive with the first sync are stale.
     if (!success || !this.#parts.connected()) return;
+    this.#noteEvent(event);
     this.#parts.show.perform(event);
     if (event.kind === 'restart') this.#resetAfterRestart();
   }
 
+  #noteEvent({ kind }: ShowEvent): void {
+    if (kind === 'transport' || kind === 'go' || kind === 'arrive') this.#transportAt = this.#parts.scheduler.seconds;
+  }
+
   #resetAfterRestart(): void {
+    this.#transportAt = -Infinity;
     this.#offsets = [];
     this.#pendingPulse = undefined;
     this.#beatError = 0;
@@ -201,4 +218,8 @@ export class ClockSync {
     this.#phaseErrors.clear();
     this.#run++;
   }
+}
+
+function laterBy(position: TimelinePosition | undefined, seconds: number): TimelinePosition | undefined {
+  return position?.playing ? { ...position, seconds: position.seconds + seconds } : position;
 }

@@ -9,12 +9,15 @@ const LARGEST = 1e12;
 const number = v.pipe(v.number(), v.minValue(-LARGEST), v.maxValue(LARGEST));
 const count = v.pipe(number, v.integer(), v.minValue(0));
 
+const timelinePosition = { seconds: number, playing: v.boolean() };
+
 const pulseSchema = v.object({
   /** Counts restarts, after which earlier pulses say nothing about the clock. */
   run: count,
   seconds: number,
   beat: number,
   cue: count,
+  timeline: v.optional(v.object(timelinePosition)),
   /** By node: a phase, the time at which it stood there, and its speed. */
   phases: v.array(v.tuple([v.string(), v.tuple([number, number, number])])),
   /** The live values, while somebody has yet to catch up. */
@@ -123,6 +126,7 @@ export const eventSchema = v.variant('kind', [
   v.object({ kind: v.literal('fire'), address: v.string(), value: number }),
   v.object({ kind: v.literal('grab'), node: v.string() }),
   v.object({ kind: v.literal('release'), address: v.optional(v.string()) }),
+  v.object({ kind: v.literal('transport'), ...timelinePosition }),
   v.object({ kind: v.literal('stop') }),
   v.object({ kind: v.literal('restart') }),
 ]);

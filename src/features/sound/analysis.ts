@@ -1,14 +1,19 @@
-// Turns a stream of samples into a level, bands, onsets and a spectrum. How the stream is cut up makes no difference.
+// Turns a stream of samples into a level, bands, onsets, beats and a spectrum. How the stream is cut up makes no difference.
 import type { Picture } from '../../core/node/devices';
 import { clamp } from '../../core/node/values';
-import { SPECTRUM_COLUMNS, LOWEST_HERTZ, HIGHEST_HERTZ, type SoundLevels, type AnalysisSettings } from './devices';
+import { BeatFollower } from './beat/follower';
+import { BEAT_BANDS } from './beat/onset-strength';
+import {
+  SPECTRUM_COLUMNS,
+  LOWEST_HERTZ,
+  HIGHEST_HERTZ,
+  type SoundLevels,
+  type AnalysisSettings,
+  type Analyser,
+} from './devices';
 import { Fourier } from './fourier';
 import { Onsets } from './onsets';
-
-/** The sample rate of decoded files and of the stand-in, in hertz. */
-export const RATE = 48_000;
-/** After a stall, at most this much sound is analysed to catch up. */
-export const BACKLOG_SECONDS = 1;
+import { RATE, BACKLOG_SECONDS } from './rate';
 
 /** A hop is one analysis of the latest window of samples. There are two in each step. */
 const HOPS_PER_SECOND = 120;
@@ -31,8 +36,9 @@ function hertzAt(share: number): number {
   return LOWEST_HERTZ * (HIGHEST_HERTZ / LOWEST_HERTZ) ** share;
 }
 
-export class Analysis {
+export class Analysis implements Analyser {
   readonly rate: number;
+  readonly follower: BeatFollower;
   readonly #recent: Float32Array;
   readonly #fourier: Fourier;
   readonly #onsets = new Onsets();
@@ -40,11 +46,13 @@ export class Analysis {
   readonly #binHertz: number;
   readonly #columnEdges: number[];
   readonly #onsetEdges: number[];
+  readonly #beatEdges: number[];
   readonly #levels = { level: 0, low: 0, mid: 0, high: 0 };
   readonly #spectrum = { floats: new Float32Array(8 * SPECTRUM_COLUMNS), width: SPECTRUM_COLUMNS, height: 2 };
   #hopCount = 0;
   #samplesSinceHop = 0;
   #newOnsets = 0;
+  #newBeats = 0;
 
   constructor(rate = RATE) {
     const size = 2 ** Math.round(Math.log2(rate * WINDOW_SECONDS));
@@ -57,11 +65,12 @@ export class Analysis {
     this.#binHertz = rate / size;
     this.#columnEdges = edges(SPECTRUM_COLUMNS);
     this.#onsetEdges = edges(ONSET_BANDS);
+    this.#beatEdges = edges(BEAT_BANDS);
+    this.follower = new BeatFollower(this.#hopSamples / rate);
     this.#spectrum.floats.fill(0.5, 4 * SPECTRUM_COLUMNS);
     for (let pixel = 0; pixel < 2 * SPECTRUM_COLUMNS; pixel++) this.#spectrum.floats[4 * pixel + 3] = 1;
   }
 
-  /** Takes the next `count` samples, each by its index. */
   push(count: number, sample: (index: number) => number, settings: AnalysisSettings): void {
     const recent = this.#recent;
     for (let index = Math.max(0, count - BACKLOG_SECONDS * this.rate); index < count; index++) {
@@ -74,18 +83,19 @@ export class Analysis {
     }
   }
 
-  /** The current levels, and the onsets since the last call. */
   take(): SoundLevels {
     const onset = Array<number>(this.#newOnsets).fill(1);
-    this.#newOnsets = 0;
-    return { ...this.#levels, onset };
+    const beat = Array<number>(this.#newBeats).fill(1);
+    const { bpm = 0, confidence } = this.follower;
+    this.#newOnsets = this.#newBeats = 0;
+    return { ...this.#levels, onset, beat, bpm, confidence };
   }
 
   picture(): Picture {
     return { source: this.#spectrum, still: false, version: this.#hopCount };
   }
 
-  #analyseWindow({ gain, smoothing, sensitivity }: AnalysisSettings): void {
+  #analyseWindow({ gain, smoothing, sensitivity, latency }: AnalysisSettings): void {
     const fourier = this.#fourier;
     const decay = smoothing > 0 ? 0.1 ** (1 / HOPS_PER_SECOND / smoothing) : 0;
     const smooth = (last: number, now: number): number => Math.max(now, now + (last - now) * decay);
@@ -108,8 +118,10 @@ export class Analysis {
       floats.fill(clamp(0.5 + 0.5 * gain * sample, 0, 1), pixel, pixel + 3);
     }
 
-    const bands = this.#onsetEdges.slice(1).map((to, band) => fourier.powerBetween(this.#onsetEdges[band] ?? 0, to));
-    if (this.#onsets.detect(bands, this.#recent, sensitivity)) this.#newOnsets++;
+    const bands = (edges: number[]): number[] =>
+      edges.slice(1).map((to, band) => fourier.powerBetween(edges[band] ?? 0, to));
+    if (this.#onsets.detect(bands(this.#onsetEdges), this.#recent, sensitivity)) this.#newOnsets++;
+    if (this.follower.next(bands(this.#beatEdges), latency / 1000)) this.#newBeats++;
   }
 
   /** A wide column shows its strongest bin, and a narrow one a blend of the two beside it. */

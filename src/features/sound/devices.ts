@@ -1,8 +1,9 @@
 // Sound as a node sees it, and the ports that the nodes which analyse sound have in common.
 import type { PictureGlsl } from '../../core/node/definition';
-import type { Feed, AssetFeed } from '../../core/node/devices';
+import type { Feed, AssetFeed, Picture } from '../../core/node/devices';
 import { float } from '../../core/node/glsl';
 import { number, output } from '../../core/node/ports';
+import type { BeatSource } from '../../core/node/timing';
 import type { Events } from '../../core/node/values';
 import type { Gains } from './panning';
 
@@ -11,15 +12,18 @@ export const SPECTRUM_COLUMNS = 256;
 /** The spectrum runs between these, in even octaves. */
 export const LOWEST_HERTZ = 30;
 export const HIGHEST_HERTZ = 16_000;
-export const LONGEST_SOUND_MINUTES = 20;
+
 /** The node that listens to a microphone, and until one is chosen, to a beat of its own. */
 export const SOUND_NODE = 'input/sound';
+export const SOUND_FILE_NODE = 'input/sound-file';
 
 export interface AnalysisSettings {
   gain: number;
   /** In seconds. */
   smoothing: number;
   sensitivity: number;
+  /** In milliseconds. */
+  latency: number;
 }
 
 export interface SoundLevels {
@@ -28,9 +32,13 @@ export interface SoundLevels {
   mid: number;
   high: number;
   onset: Events;
+  beat: Events;
+  bpm: number;
+  confidence: number;
 }
 
 export interface SoundInput extends Feed {
+  readonly follower: BeatSource;
   /** Analyses what came in since the last call. `seconds` is the stand-in's time, and channel 0 is the mean of all. */
   analyse(seconds: number, channel: number, settings: AnalysisSettings): SoundLevels;
   /** Discards incoming sound until the next `analyse`. */
@@ -42,6 +50,11 @@ export interface SoundInput extends Feed {
 export interface SoundFile extends AssetFeed {
   /** In seconds; 0 until the file has loaded. */
   readonly duration: number;
+  readonly follower: BeatSource;
+  /** What `played` would return, without counting it. */
+  readonly unreported: number | undefined;
+  /** Has the file decoded at a place that it may soon play from. */
+  prepare(seconds: number, loop: boolean): void;
   /** Plays from `seconds` on, unless the file is already playing. With `panning`, its channels are first mixed to one. */
   play(seconds: number, loop: boolean, volume: number, panning?: Gains, speed?: number): void;
   stop(): void;
@@ -53,11 +66,25 @@ export interface SoundFile extends AssetFeed {
   reset(): void;
 }
 
+/** What turns samples into levels. `analysis.ts` has it. */
+export interface Analyser {
+  readonly rate: number;
+  readonly follower: BeatSource;
+  /** Takes the next `count` samples, each by its index. */
+  push(count: number, sample: (index: number) => number, settings: AnalysisSettings): void;
+  /** The current levels, and the onsets and beats since the last call. */
+  take(): SoundLevels;
+  picture(): Picture;
+}
+
+/** A node brings this along, so that a player downloads it only for a patch that listens. */
+export type AnalysisClass = new (rate?: number) => Analyser;
+
 export interface SoundDevices {
-  soundInput(node: string): SoundInput;
-  soundFile(): SoundFile;
+  soundInput(node: string, analysis: AnalysisClass): SoundInput;
+  soundFile(analysis: AnalysisClass): SoundFile;
   /** Plays the sound of a video's file. */
-  soundtrack(): SoundFile;
+  soundtrack(analysis: AnalysisClass): SoundFile;
 }
 
 declare module '../../core/node/devices' {
@@ -82,6 +109,14 @@ export const ANALYSIS_INPUTS = {
     rate: 'uniform',
   }),
   sensitivity: number('How slight a hit still counts as an onset.', { default: 0.5, min: 0, max: 1, rate: 'uniform' }),
+  latency: number('How much earlier the beat comes, to make up for the delay of the input and of the screen.', {
+    default: 0,
+    unit: 'ms',
+    min: -500,
+    max: 500,
+    slider: [-100, 200],
+    rate: 'uniform',
+  }),
 };
 
 export const ANALYSIS_OUTPUTS = {
@@ -90,6 +125,9 @@ export const ANALYSIS_OUTPUTS = {
   mid: output('number', 'How loud it is between 250 and 2,500 Hz, from 0 to 1.'),
   high: output('number', 'How loud it is above 2,500 Hz, from 0 to 1.'),
   onset: output('event', 'Fires when a hit or a note begins.'),
+  beat: output('event', 'Fires on the beat, which it predicts, and keeps through a break.'),
+  bpm: output('number', 'The tempo that it hears, or 0 until it has found one.'),
+  confidence: output('number', 'How sure it is of the beat, from 0 to 1.'),
   spectrum: output('field', 'Brightness for level, from 30 Hz at the left to 16 kHz at the right, in even octaves.'),
   waveform: output('field', 'The last 20 ms from left to right, as brightness about a half.'),
 };

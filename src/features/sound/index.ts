@@ -1,3 +1,3 @@
 // What other features may use of sound without a browser.
-export { RATE } from './analysis';
+export { RATE } from './rate';
 export { STEP_SAMPLES } from './mix';

@@ -1,13 +1,15 @@
 // Sound for nodes.
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
-import { decode } from './browser/decode';
+import { openSoundtrack, checkSound } from './browser/decode';
 import { DecodedFile } from './browser/file';
 import { LiveInput } from './browser/input';
 import { Microphone } from './browser/microphone';
+import type { Waveform } from './browser/waveform';
 import type { SoundDevices } from './devices';
 import type { Mix } from './mix';
 
 export { allowSound, audioContext, recordingBus } from './browser/context';
+export type { Waveform } from './browser/waveform';
 export { openWorklet } from './browser/tap';
 
 /** `mix` takes what the files of an exact run would have played. */
@@ -17,13 +19,15 @@ export function startSound(
 ): RuntimeFeature<SoundDevices> {
   return {
     devices: {
-      soundInput: (node) => new LiveInput(silent ? undefined : new Microphone(memoryOf(`${node}/sound`))),
-      soundFile: () => new DecodedFile(assets, pending, silent, mix),
-      soundtrack: () =>
-        new DecodedFile(assets, pending, silent, mix, async (...args) =>
-          (await import('./browser/soundtrack')).decodeSoundtrack(...args),
-        ),
+      soundInput: (node, analysis) =>
+        new LiveInput(analysis, silent ? undefined : new Microphone(memoryOf(`${node}/sound`))),
+      soundFile: (analysis) => new DecodedFile(analysis, assets, pending, silent, mix),
+      soundtrack: (analysis) => new DecodedFile(analysis, assets, pending, silent, mix, openSoundtrack),
     },
-    fileChecks: { audio: decode },
+    fileChecks: { audio: checkSound },
   };
+}
+
+export async function openWaveform(...given: ConstructorParameters<typeof Waveform>): Promise<Waveform> {
+  return new (await import('./browser/waveform')).Waveform(...given);
 }

@@ -1,7 +1,7 @@
 // The beat that stands in for an input: two bars at 120 beats a minute, the same on every machine. Nobody hears it.
 import alea from 'alea';
 import { wrap } from '../../core/node/values';
-import { RATE } from './analysis';
+import { RATE } from './rate';
 
 const BEAT_SECONDS = 0.5;
 /** One note on each half beat, in semitones above the A at 220 Hz. */

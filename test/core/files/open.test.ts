@@ -92,7 +92,7 @@ test.each([
   ['<html><script>void main() { gl_FragColor = vec4(1); }</script></html>', 'f is XML or HTML of an unknown kind'],
   [hex('0000803f 0000803f'), 'f is binary data of an unknown kind'],
   ['%PDF-1.7\n', 'f is a PDF file'],
-  ['MThd\0\0\0\x06', 'f is a MIDI file'],
+  ['MThd\0\0\0\x06', 'f is cut short'],
   ['TITLE "Warm"\nLUT_3D_SIZE 2\n0 0 0\n1 0 0\n', 'f is cut short: it has 2 of its 8 colours'],
   ['RIFF\0\0\0\0AVI LIST', /AVI format.*ffmpeg -i "f"/],
   ['void main() { gl_Position = vec4(0); }', 'f is a vertex shader'],

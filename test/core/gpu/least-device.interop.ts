@@ -1,9 +1,10 @@
 // Every example on the least that WebGL2 promises. The page is told those limits, and going past one is a fault.
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../../../src/core/host/browser';
 import { folder, listen } from '../../../src/core/host/server';
+import { EXAMPLE_FILES } from '../../support/examples';
 
 function imposeLimits() {
   const gl = WebGL2RenderingContext.prototype;
@@ -108,7 +109,7 @@ async function render(patch, imposed) {
 
 const example = (name) => JSON.parse(readFileSync(`patches/${name}`, 'utf8'));
 
-test.each(readdirSync('patches'))('%s looks as it does on an ample device', async (name) => {
+test.each(EXAMPLE_FILES)('%s looks as it does on an ample device', async (name) => {
   const patch = { ...example(name), stage: [128, 64] };
   const [least, ample] = await Promise.all([render(patch, true), render(patch, false)]);
   expect(least.faults).toEqual([]);

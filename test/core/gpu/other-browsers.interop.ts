@@ -1,14 +1,15 @@
 // Every example, and the walk of docs/first-patch.md, in the two other engines and on a second GL driver.
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { launchBrowser } from '../../../src/core/host/browser';
 import { folder, listen } from '../../../src/core/host/server';
+import { EXAMPLE_FILES } from '../../support/examples';
 import { OTHER_BROWSERS, openOther } from '../../support/other-browsers';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interval: 200 });
-const EXAMPLES = readdirSync('patches');
+const EXAMPLES = EXAMPLE_FILES;
 const jobOf = (name) => {
   const patch = { ...JSON.parse(readFileSync(`patches/${name}`, 'utf8')), stage: [128, 64] };
   return { patch, frames: 6, fps: 60, seed: 0, assets: [] };

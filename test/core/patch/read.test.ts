@@ -4,7 +4,7 @@ import { format } from '../../../src/apps/format';
 import { readBundle, writeBundle } from '../../../src/core/patch/bundle';
 import { hashOf } from '../../../src/core/patch/hash';
 import { LIMITS } from '../../../src/core/patch/limits';
-import { readPatch } from '../../../src/core/patch/read';
+import { readPatch } from '../../../src/core/patch/parse';
 import { writePatch } from '../../../src/core/patch/write';
 import { patchOf } from '../../support/rig';
 

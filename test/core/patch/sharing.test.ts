@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { deflateSync, inflateSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
@@ -21,9 +21,10 @@ import { autoWire } from '../../../src/editor/moves/auto-wire';
 import { writeArchive } from '../../../src/features/library/archive';
 import { describeChanges } from '../../../src/features/library/ui/wording';
 import { readArchive } from '../../support/archive';
+import { EXAMPLE_FILES } from '../../support/examples';
 
 const patchOf = (nodes, more = {}) => ({ format: 'fieldwork', version: 3, nodes, ...more });
-const examples = readdirSync('patches').filter((file) => file.endsWith('.json'));
+const examples = EXAMPLE_FILES;
 const PATCH = patchOf({ noise: { type: 'generator/noise', at: [0, 0] } }, { title: 'Été 🌊', author: 'Ada' });
 const picture = new Blob(['pixels'], { type: 'image/png' });
 const hash = await hashOf(picture);

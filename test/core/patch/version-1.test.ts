@@ -6,7 +6,7 @@ import { catalog } from '../../../src/apps/catalog';
 import { format } from '../../../src/apps/format';
 import { compile } from '../../../src/core/compile/compile';
 import { readParam } from '../../../src/core/node/params';
-import { readPatch } from '../../../src/core/patch/read';
+import { readPatch } from '../../../src/core/patch/parse';
 import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
 import { readArchive } from '../../support/archive';
 

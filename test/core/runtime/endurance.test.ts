@@ -1,8 +1,9 @@
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { defineField } from '../../../src/core/node';
 import { time } from '../../../src/core/node/ports';
 import { FramePacer } from '../../../src/core/runtime/frame-pacer';
+import { EXAMPLE_FILES } from '../../support/examples';
 import { rig } from '../../support/rig';
 
 const DAYS_30 = 30 * 24 * 3600;
@@ -32,7 +33,7 @@ function worstRoundingError({ nodes, ...sections }, startSeconds, extra = {}) {
   return Math.max(0, ...errors.filter((_, at) => Math.abs(after[at] - before[at]) > 1e-4));
 }
 
-test.each(readdirSync('patches'))('after 30 days, floats keep every motion of %s smooth', (name) => {
+test.each(EXAMPLE_FILES)('after 30 days, floats keep every motion of %s smooth', (name) => {
   expect(worstRoundingError(JSON.parse(readFileSync(`patches/${name}`, 'utf8')), DAYS_30)).toBeLessThan(0.02);
 });
 

@@ -2,7 +2,7 @@
 import alea from 'alea';
 import { expect, test } from 'vitest';
 import { wrap } from '../../../src/core/node/values';
-import { followClock } from '../../../src/features/midi/ui/edits';
+import { setTempo } from '../../../src/core/patch/edits';
 import { editorOf } from '../../support/editor';
 import { playerOf, rig } from '../../support/rig';
 
@@ -110,7 +110,7 @@ test('a tempo that is set in show mode can be stored, or dropped', () => {
 
 test('undoing and redoing the choice of a clock leave the tempo that was set since', () => {
   const { session } = editorOf(NODES);
-  session.edit((patch) => followClock(patch, 'DAW'));
+  session.edit((patch) => setTempo(patch, { clock: 'DAW' }));
   session.store(new Map([['/bpm', 93]]));
   session.undo();
   expect(session.patch.value.tempo).toEqual({ bpm: 93 });

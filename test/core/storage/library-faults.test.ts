@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { format } from '../../../src/apps/format';
 import { hashOfPatch } from '../../../src/core/patch/hash';
 import { LIMITS, MEGABYTE } from '../../../src/core/patch/limits';
-import { readPatch } from '../../../src/core/patch/read';
+import { readPatch } from '../../../src/core/patch/parse';
 import { openZip } from '../../../src/core/patch/zip';
 import { openBundle } from '../../../src/editor/session/opening';
 import { openArchive } from '../../../src/features/library/archive';

@@ -23,7 +23,8 @@ test('a dropped sound fires cues at its timestamps, and a jump takes it along', 
   }, wav(60));
   await expect(editor.inspector).toContainText('song.wav');
   await page.getByRole('tab', { name: 'Cues' }).click();
-  await page.getByLabel('Timestamps follow').selectOption({ label: 'song' });
+  await page.getByRole('button', { name: 'Timeline', exact: true }).click();
+  await page.getByLabel('The timeline’s clock').selectOption({ label: 'Follows song' });
   await expect(page.getByText(/^Cue 1 of 3/)).toBeVisible();
   await page.getByRole('button', { name: 'Jump to cue 3' }).click();
   await expect(page.getByText(/^Cue 3 of 3 · 3\d\.\d s$/)).toBeVisible();

@@ -282,3 +282,22 @@ test(
     await expect(master).not.toHaveAttribute('data-waits');
   },
 );
+
+test('clock is sent only once it is allowed, and a sound can lead it', { tag: '@slow' }, async ({ page, editor }) => {
+  const midi = await fakeMidi(page);
+  const nodes = {
+    sound: { type: 'input/sound', at: [0, 0] },
+    screen: { type: 'output/screen', at: [400, 0], inputs: { source: 'sound.spectrum' } },
+  };
+  await editor.open(small(nodes, { tempo: { bpm: 77 } }));
+  await midi.enable();
+  await midi.panel.getByLabel('Tempo source').selectOption({ label: 'The beat that Sound hears' });
+  await expect(midi.panel).toContainText(/120\.\d bpm, hearing the beat/);
+  expect(await midi.read('sent')).toEqual([]);
+  await midi.panel.getByLabel('Send MIDI clock').selectOption('Desk');
+  await expect.poll(async () => (await midi.read('sent')).some(([status]) => status === 0xfb)).toBe(true);
+  await midi.panel.getByRole('button', { name: '÷ 2' }).click();
+  await expect(midi.panel).toContainText(/(60\.\d|59\.9) bpm/);
+  await midi.panel.getByLabel('Send MIDI clock').selectOption('');
+  await expect.poll(async () => (await midi.read('sent')).at(-1)).toEqual([0xfc]);
+});

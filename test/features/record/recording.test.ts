@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Clock } from '../../../src/core/runtime/clock';
 import { LiveRecording } from '../../../src/features/record/browser/live-recording';
 import { Mix, STEP_SAMPLES } from '../../../src/features/sound/mix';
+import { samplesOf } from '../../support/music';
 
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ['performance'] });
@@ -78,7 +79,7 @@ test.each([60, 72, 75, 120, 240])(
   },
 );
 
-test('the mix adds files at their volumes, loops them, and gives a mono file to both sides', () => {
+test('the mix adds files at their volumes, loops them, and gives a mono file to both sides', async () => {
   const mix = new Mix();
   const steady = {
     seconds: 0,
@@ -91,7 +92,7 @@ test('the mix adds files at their volumes, loops them, and gives a mono file to 
   };
   mix.add({
     ...steady,
-    channels: [Float32Array.of(1, 2, 3)],
+    samples: await samplesOf([Float32Array.of(1, 2, 3)]),
     loop: true,
     speed: 0.5,
     gains: [
@@ -99,7 +100,7 @@ test('the mix adds files at their volumes, loops them, and gives a mono file to 
       [2, 2],
     ],
   });
-  mix.add({ ...steady, channels: [Float32Array.of(10), Float32Array.of(20)] });
+  mix.add({ ...steady, samples: await samplesOf([Float32Array.of(10), Float32Array.of(20)]) });
   const planes = [...mix.take()];
   expect(planes.slice(0, 7)).toEqual([12, 3, 4, 5, 6, 4, 2]);
   expect(planes.slice(STEP_SAMPLES, STEP_SAMPLES + 2)).toEqual([22, 3]);

@@ -8,6 +8,7 @@ import { MidiHub } from '../../../src/features/midi/browser/hub';
 import { ClockSync } from '../../../src/features/rooms/clock-sync';
 import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
 import { playerOf, rig, watch } from '../../support/rig';
+import { track } from '../../support/tracks';
 
 const NODES = {
   lfo: { type: 'value/lfo', params: { speed: 0.3 } },
@@ -27,12 +28,12 @@ function network() {
   const inFlight = [];
   const state = { frame: 0, locked: false };
   const server = new ValidationCopy(Y.encodeStateAsUpdate(new Y.Doc()));
-  const join = (leader = false, nodes = NODES) => {
+  const join = (leader = false, nodes = NODES, sections = SECTIONS) => {
     const doc = new Y.Doc();
     const awareness = new Awareness(doc);
     const skew = 1e5 * screens.length;
     const now = () => skew + (state.frame * 1000) / 60;
-    const running = rig(nodes, { sections: SECTIONS });
+    const running = rig(nodes, { sections });
     awareness.setLocalState({ name: '', leader });
     const clockSync = new ClockSync({
       ...running,
@@ -197,4 +198,29 @@ describe.each([
     memoryOf('camera').remember({ id: 'front', label: '' });
     expect(memoryOf('camera').recall() !== undefined).toBe(carriesOver);
   });
+});
+
+test('a timeline is in one place for everyone: a late comer finds it, and anyone can pause it and move it', () => {
+  const { join, run } = network();
+  const sections = { timeline: { tracks: { 'lfo.high': track([0, 0], [100, 100]) } } };
+  const screens = [join(false, NODES, sections)];
+  run(5);
+  screens.push(join(false, NODES, sections));
+  const places = () =>
+    screens.map(({ show, timeline }) => [
+      show.live.value('lfo.high'),
+      timeline.isPlaying,
+      show.live.holder('lfo.high').name,
+    ]);
+  const everywhere = (seconds, playing, digits) =>
+    screens.map(() => [expect.closeTo(seconds, digits), playing, 'Timeline']);
+  run(5);
+  expect(places()).toEqual(everywhere(10, true, 1));
+  screens[1].show.press('/timeline/play', 0);
+  screens[1].show.press('/timeline/position', 40);
+  run(3);
+  expect(places()).toEqual(everywhere(40, false, 6));
+  screens[0].show.press('/timeline/play', 1);
+  run(4);
+  expect(places()).toEqual(everywhere(44, true, 1));
 });

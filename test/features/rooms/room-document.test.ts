@@ -1,15 +1,19 @@
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as Y from 'yjs';
 import { catalog } from '../../../src/apps/catalog';
 import { format } from '../../../src/apps/format';
 import { connect, removeNodes, setListed, setParam } from '../../../src/core/patch/edits';
-import { acceptPatch, readPatch } from '../../../src/core/patch/read';
+import { readPatch } from '../../../src/core/patch/parse';
+import { acceptPatch } from '../../../src/core/patch/read';
 import { MOST_ENTRIES } from '../../../src/features/cues/sections';
 import { PatchDocument } from '../../../src/features/rooms/document';
 import { familiesOf } from '../../../src/features/rooms/family';
 import { SharedHistory } from '../../../src/features/rooms/shared-history';
+import { changeKeys, putKeys, removeKeys } from '../../../src/features/timeline/edits';
+import { EXAMPLE_FILES } from '../../support/examples';
 import { patchOf, rig } from '../../support/rig';
+import { keysOf, track } from '../../support/tracks';
 
 const START = patchOf(
   {
@@ -44,7 +48,7 @@ test('every example comes through a document as it was', () => {
     JSON.parse(JSON.stringify(patch), (key, value) =>
       ['exposed', 'beats'].includes(key) ? value.toSorted?.() : value,
     );
-  const names = readdirSync('patches').filter((name) => name.endsWith('.json'));
+  const names = EXAMPLE_FILES;
   expect(names.length).toBeGreaterThan(10);
   for (const name of names) {
     const patch = { ...readPatch(readFileSync(`patches/${name}`, 'utf8'), name, format), unknown: { kept: [1] } };
@@ -186,4 +190,45 @@ test('a family tree puts each remix right of its parent, and no two in one place
   const entries = ['a', 'b:a', 'c:a', 'd:b', 'e:b', 'f:gone'].map((text) => ({ id: text[0], parent: text.slice(2) }));
   const places = familiesOf(entries).map((family) => family.map(({ entry, column, row }) => entry.id + column + row));
   expect(places).toEqual([['a00', 'b10', 'd20', 'e21', 'c12'], ['f00']]);
+});
+
+describe('a timeline', () => {
+  const start = { ...START, timeline: { tracks: { 'noise.scale': track([0, 1], [1, 2], [2, 3]) } } };
+
+  test('keeps the edits of two people to different keys of one track, and each undoes their own', () => {
+    const { ana, ben, sync } = pair(start);
+    const pairs = () => keysOf(sync(), 'noise.scale').map(({ at, value }) => [at, value]);
+    ana.edit(
+      (patch) => (
+        changeKeys(patch, 'noise.scale', { k1: { at: 0.5, value: 9 } }),
+        putKeys(patch, 'noise.scale', [{ at: 5, value: 5 }])
+      ),
+    );
+    ben.edit(
+      (patch) => (
+        removeKeys(patch, new Map([['noise.scale', new Set(['k2'])]])),
+        putKeys(patch, 'noise.scale', [{ at: 6, value: 6 }])
+      ),
+    );
+    expect(pairs()).toEqual([
+      [0.5, 9],
+      [2, 3],
+      [5, 5],
+      [6, 6],
+    ]);
+    ben.undo();
+    expect(pairs()).toEqual([
+      [0.5, 9],
+      [1, 2],
+      [2, 3],
+      [5, 5],
+    ]);
+  });
+
+  test('keeps the first tracks that two people add to a patch that had none', () => {
+    const { ana, ben, sync } = pair();
+    ana.edit((patch) => putKeys(patch, 'noise.scale', [{ at: 0, value: 1 }]));
+    ben.edit((patch) => putKeys(patch, 'noise.speed', [{ at: 0, value: 1 }]));
+    expect(Object.keys(sync().timeline.tracks)).toEqual(['noise.scale', 'noise.speed']);
+  });
 });

@@ -9,7 +9,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import * as Y from 'yjs';
 import { format } from '../../../src/apps/format';
 import { addNode, connect, moveNode, removeNodes, setParam } from '../../../src/core/patch/edits';
-import { readPatch } from '../../../src/core/patch/read';
+import { readPatch } from '../../../src/core/patch/parse';
 import { chooseHost } from '../../../src/features/rooms/host/interfaces';
 import { coversHost } from '../../../src/features/rooms/host/secrets';
 import { ROOM } from '../../../src/features/rooms/limits';

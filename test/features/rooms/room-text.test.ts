@@ -7,7 +7,7 @@ import { catalog } from '../../../src/apps/catalog';
 import { format } from '../../../src/apps/format';
 import { setParam } from '../../../src/core/patch/edits';
 import { hashOfPatch } from '../../../src/core/patch/hash';
-import { readPatch } from '../../../src/core/patch/read';
+import { readPatch } from '../../../src/core/patch/parse';
 import { nodeOf } from '../../../src/core/patch/schema';
 import { mergeText, placeAfter, textChanges } from '../../../src/core/patch/text';
 import { patchOf } from '../../support/rig';

@@ -2,22 +2,22 @@
 import { ArrowDown, ArrowUp, Trash2 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Gesture } from '../../../core/patch/history';
-import { nodeOf, splitWire, type Pair } from '../../../core/patch/schema';
+import { nodeOf, type Pair } from '../../../core/patch/schema';
 import { Slider } from '../../../editor/inspector/slider';
 import { TextBox } from '../../../editor/inspector/text-box';
 import { IconButton } from '../../../editor/panels/parts';
 import { nameOf } from '../../../editor/words';
 import { changeCue, removeEntry, shiftCue } from '../edits';
 import { inOrder, type Cue } from '../sections';
-import type { CueProps } from './props';
+import type { CueListProps } from './props';
 
 export function CueForm({
   session,
-  monitor,
+  timeline,
   player,
   id,
   cue,
-}: CueProps & {
+}: CueListProps & {
   id: string;
   cue: Cue;
 }): VNode {
@@ -37,15 +37,15 @@ export function CueForm({
     node,
     to: player.cursorOf(node).map((part) => Number(part.toFixed(3))) as unknown as Pair,
   });
-  const timeSlider = (key: 'wait' | 'fade' | 'follow' | 'at', label: string, sliderMax: number): VNode => (
+  const timeSlider = (key: 'wait' | 'fade' | 'follow' | 'at' | 'locate', label: string, sliderMax: number): VNode => (
     <Slider
       label={label}
       value={cue[key] ?? 0}
-      range={{ min: 0, slider: [0, sliderMax], unit: key === 'at' ? 's' : unit }}
+      range={{ min: 0, slider: [0, sliderMax], unit: key === 'at' || key === 'locate' ? 's' : unit }}
       change={(value, gesture) => change({ [key]: value }, gesture)}
     />
   );
-  const timeSwitch = (key: 'follow' | 'at', label: string, initialValue: () => number): VNode => (
+  const timeSwitch = (key: 'follow' | 'at' | 'locate', label: string, initialValue: () => number): VNode => (
     <input
       type="checkbox"
       role="switch"
@@ -54,7 +54,7 @@ export function CueForm({
       onChange={() => change({ [key]: cue[key] === undefined ? initialValue() : undefined })}
     />
   );
-  const clock = splitWire(patch.cueList?.clock ?? '');
+  const now = (): number => Number(timeline.seconds.toFixed(2));
 
   return (
     <div class="details">
@@ -121,13 +121,39 @@ export function CueForm({
           onChange={() => change({ beats: !cue.beats || undefined })}
         />
       </Field>
-      {clock.node && (
-        <Field label="Timestamp">
-          {timeSwitch('at', 'It goes at a timestamp', () =>
-            Number(Number(monitor.live(clock.node, 'results', clock.output) ?? 0).toFixed(2)),
+      {patch.timeline && (
+        <>
+          <Field label="Timestamp">
+            {timeSwitch('at', 'It goes at a timestamp', now)}
+            {cue.at !== undefined && timeSlider('at', 'Timestamp', 600)}
+          </Field>
+          {cue.at !== undefined && (
+            <Field label="Wait for Go">
+              <input
+                type="checkbox"
+                role="switch"
+                aria-label="The timeline waits here for Go"
+                checked={Boolean(cue.waitsForGo)}
+                onChange={() => change({ waitsForGo: !cue.waitsForGo || undefined })}
+              />
+            </Field>
           )}
-          {cue.at !== undefined && timeSlider('at', 'Timestamp', 600)}
-        </Field>
+          <Field label="Locate">
+            {timeSwitch('locate', 'It takes the timeline to a time', now)}
+            {cue.locate !== undefined && timeSlider('locate', 'Time to go to', 600)}
+          </Field>
+          <Field label="Timeline">
+            <Select
+              label="What it does to the timeline"
+              value={cue.transport}
+              options={[
+                ['play', 'play'],
+                ['pause', 'pause'],
+              ]}
+              change={(transport) => change({ transport: transport as Cue['transport'] })}
+            />
+          </Field>
+        </>
       )}
       <Field label="Key">
         <TextBox

@@ -2,22 +2,20 @@
 import { ChevronDown, ChevronRight, FileUp, Plus, TimerOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { flatten } from '../../../core/compile/flatten';
 import { copy } from '../../../core/patch/copy';
-import { splitWire, type Patch } from '../../../core/patch/schema';
+import type { Patch } from '../../../core/patch/schema';
 import { hintOf, type Command } from '../../../editor/keys';
-import { definitionOf } from '../../../editor/moves/wires';
 import { IconButton } from '../../../editor/panels/parts';
-import { formatNumber, nameOf } from '../../../editor/words';
+import { formatNumber } from '../../../editor/words';
 import { addCue } from '../edits';
 import { inOrder, type Cue, type CueList } from '../sections';
 import { CueForm } from './cue-form';
 import { chooseSequence } from './import-sequence';
-import type { CueProps } from './props';
+import type { CueListProps } from './props';
 
-export function CuePanel({ commands, ...props }: CueProps & { commands: Record<'go' | 'back', Command> }): VNode {
-  const { session, monitor, player } = props;
-  const { show, catalog } = session;
+export function CuePanel({ commands, ...props }: CueListProps & { commands: Record<'go' | 'back', Command> }): VNode {
+  const { session, monitor, player, timeline } = props;
+  const { show } = session;
   const [open, setOpen] = useState<string>();
   const patch = session.patch.value;
   const cues = inOrder(patch.cues);
@@ -31,11 +29,6 @@ export function CuePanel({ commands, ...props }: CueProps & { commands: Record<'
     const [preset] = inOrder(patch.presets).find(([id]) => !used.has(id)) ?? [];
     session.edit((draft) => setOpen(addCue(draft, { fade: 3, ...(preset && { preset }) })));
   };
-  const clocks = Object.entries({ ...patch.nodes, ...flatten(patch, catalog).nodes }).filter(
-    ([id]) => definitionOf(patch, catalog, id)?.outputs.position?.kind === 'number',
-  );
-  const clock = splitWire(patch.cueList?.clock ?? '');
-  const reading = clock.node ? monitor.live(clock.node, 'results', clock.output) : undefined;
   return (
     <>
       <div class="bar transport-cues">
@@ -63,7 +56,8 @@ export function CuePanel({ commands, ...props }: CueProps & { commands: Record<'
         />
         <small class="grow" data-target="/jump" tabIndex={0}>
           {player.list.number > 0 ? `Cue ${player.list.number} of ${cues.length}` : 'At the top'}
-          {typeof reading === 'number' && ` · ${reading.toFixed(1)} s`}
+          {patch.timeline && ` · ${timeline.seconds.toFixed(1)} s`}
+          {player.list.awaited !== undefined && ' · waiting for Go'}
         </small>
         <label>
           <input
@@ -115,41 +109,28 @@ export function CuePanel({ commands, ...props }: CueProps & { commands: Record<'
             {open === id && <CueForm {...props} id={id} cue={cue} />}
           </div>
         ))}
-        {clocks.length > 0 && (
-          <label class="bar">
-            Timestamps follow
-            <select
-              value={patch.cueList?.clock ?? ''}
-              onChange={(event) => setList({ clock: event.currentTarget.value || undefined })}
-            >
-              <option value="">nothing</option>
-              {clocks.map(([id, node]) => (
-                <option key={id} value={`${id}.position`}>
-                  {nameOf(node)}
-                </option>
-              ))}
-            </select>
-          </label>
-        )}
-        {monitor.idle.value.has(clock.node) && (
-          <p class="doc">
-            That file is not playing, so no timestamp fires. A video plays only while it leads to an output.
-          </p>
+        {!patch.timeline && cues.length > 0 && (
+          <p class="doc">To have cues go at times in a piece of music, add markers on the timeline (F4).</p>
         )}
       </div>
     </>
   );
 }
 
-function summary({ cueList }: Patch, { wait, fade, follow, at, key, beats, glide }: Cue): string {
+function summary(
+  { timeline }: Patch,
+  { wait, fade, follow, at, key, beats, glide, waitsForGo, locate, transport }: Cue,
+): string {
   const time = (what: string, length: number | undefined): string | false =>
     length !== undefined && `${what} ${formatNumber(length)} ${beats ? 'beats' : 's'}`;
-  const stamp = at !== undefined && cueList?.clock && `at ${formatNumber(at)} s`;
+  const stamp = at !== undefined && timeline && `${waitsForGo ? 'waits ' : ''}at ${formatNumber(at)} s`;
   return [
     key && `key ${key}`,
     stamp,
     time('wait', wait || undefined),
     time(glide ? 'glide' : 'fade', fade),
+    locate !== undefined && `to ${formatNumber(locate)} s`,
+    transport,
     time('next after', follow),
   ]
     .filter(Boolean)

@@ -5,14 +5,16 @@ import { TERRAIN_NODE, METASURFACE_NODE } from '../cue-player';
 import { pastePresets } from '../edits';
 import { CueButtons } from './buttons';
 import { listenToCueKeys } from './keys';
-import type { CueProps } from './props';
 import './cues.css';
+import type { CueListProps } from './props';
+
+export { cueMarkers } from './markers';
 
 const PresetPanel = onDemand(async () => (await import('./preset-panel')).PresetPanel);
 const CuePanel = onDemand(async () => (await import('./cue-panel')).CuePanel);
 const SurfacePad = onDemand(async () => (await import('./surface-pad')).SurfacePad);
 
-export function cuesUi(props: CueProps): EditorFeature {
+export function cuesUi(props: CueListProps): EditorFeature {
   const { list } = props.player;
   // A presenter's clicker sends Page Down and Page Up.
   const go = { label: 'Go', group: 'Show', keys: ['mod+enter', 'pagedown'], once: true, run: (): void => list.go() };

@@ -100,7 +100,10 @@ export class LedOutput implements Leds {
     const now = performance.now();
     // Until the GPU's buffer has grown to a new layout, it holds too few.
     if (!settings || colours.length < 4 * this.layout.slots) return;
-    const { level, blackout, frozen } = this.#owner.master.state;
+    const {
+      level,
+      state: { blackout, frozen },
+    } = this.#owner.master;
     if (!frozen) this.#frozen.release();
     const shown = frozen ? this.#frozen.hold(colours, this.links) : colours;
     if (this.test) paintTest(this.test, this.wiring, pixels, now / 1000);

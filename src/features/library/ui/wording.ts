@@ -31,9 +31,9 @@ export function describeChanges(
 ): DescribedChange[] {
   const { nodes, moved, rest } = difference(before, after, format);
   /** What an entry of that change's section is called, if it has entries. */
-  const nounOf = ({ path: [key = ''] }: Change): string | undefined => {
+  const nounOf = ({ path: [key = '', part] }: Change): string | undefined => {
     const changes = format.sections[key]?.changes;
-    return typeof changes === 'object' ? changes.entry : undefined;
+    return typeof changes === 'object' && (changes.within ?? part) === part ? changes.entry : undefined;
   };
   const lines = rest
     .filter((change) => !nounOf(change))
@@ -93,7 +93,8 @@ function describeNodeChange(change: NodeChange, before: Patch, after: Patch, cat
   };
 }
 
-function describeEntryChange({ path: [, id], from, to }: Change, noun = ''): DescribedChange {
+function describeEntryChange({ path, from, to }: Change, noun = ''): DescribedChange {
+  const id = path.at(-1);
   const [old, now] = [from, to] as (Record<string, unknown> | undefined)[];
   const { name, title, target } = now ?? old ?? {};
   const lines = Object.keys(old && now ? { ...old, ...now } : {})

@@ -3,14 +3,18 @@ import type { Arming } from '../../../core/browser/consent';
 import { OutputLocks } from '../../../core/browser/output-locks';
 import type { Notice } from '../../../core/node/devices';
 import type { ControlApi } from '../../../core/show/control-api';
+import { ClockSender } from '../clock-sender';
+import { sameDevice } from '../mapping/names';
 import { Router } from '../mapping/router';
 import type { MidiDevices } from '../messages';
+import { TimeCode } from '../time-code';
 import { HeldNotes } from './held-notes';
 import { MidiNodePort, ON_SCREEN } from './node-port';
 import { MidiPorts } from './ports';
 
 /** One page at a time sends to the machine's MIDI devices. */
 const OUTPUT_LOCK = 'midi';
+const QUARTER_FRAME = 0xf1;
 
 export class MidiHub {
   readonly devices: MidiDevices = {
@@ -30,14 +34,19 @@ export class MidiHub {
     },
   });
   readonly router: Router;
+  readonly timeCode = new TimeCode();
   readonly #heldNotes = new HeldNotes();
   readonly #nodePorts = new Set<MidiNodePort>();
+  readonly #controls: ControlApi;
+  /** The output to which clock is being sent. */
+  #clock: { output: string; sender: ClockSender } | undefined;
   readonly #arming: Arming;
   readonly #locks: OutputLocks;
   /** Sends all feedback again, since the devices may be showing what another page sent them. */
   readonly #onLockChange = (): void => this.present.forEach((device) => this.router.resetDevice(device));
 
   constructor(controls: ControlApi, arming: Arming, locks = new OutputLocks()) {
+    this.#controls = controls;
     this.#locks = locks;
     this.#arming = arming;
     this.router = new Router(controls, (device, bytes) => {
@@ -90,6 +99,26 @@ export class MidiHub {
     this.#updateLock();
     // A frame's timestamp may be well in the past, and echoes are recognised by how soon they follow a send.
     this.router.tick(Math.max(now, performance.now()));
+    const output = this.clockOutput;
+    if (output !== this.#clock?.output) this.stopClock();
+    if (output === undefined) return;
+    this.#clock ??= {
+      output,
+      sender: new ClockSender(this.#controls.tempo, (bytes, at) => this.ports.send(output, bytes, at)),
+    };
+    this.#clock.sender.tick(now);
+  }
+
+  /** The output that the patch sends clock to, if that is connected and allowed. */
+  get clockOutput(): string | undefined {
+    const name = this.#controls.patch.tempo?.sendTo;
+    const output = name === undefined ? undefined : sameDevice(name, [...this.ports.outputs.keys()]);
+    return output !== undefined && this.maySendTo(output) ? output : undefined;
+  }
+
+  stopClock(): void {
+    this.#clock?.sender.stop(performance.now());
+    this.#clock = undefined;
   }
 
   /** Offers an OSC message to learning and to the mappings. Returns whether either used it. */
@@ -99,6 +128,7 @@ export class MidiHub {
 
   /** Handles every incoming message, from hardware or from the on-screen controller. */
   receive(device: string, bytes: readonly number[] | Uint8Array, at = performance.now()): void {
+    if (bytes[0] === QUARTER_FRAME) return this.timeCode.receive(device, bytes[1] ?? 0, at);
     const moves = this.router.receive(device, bytes, at);
     for (const nodePort of this.#nodePorts) nodePort.enqueue(moves);
     for (const off of this.#heldNotes.track(device, bytes)) this.receive(device, off, at);

@@ -3,7 +3,7 @@ import type { Notice } from '../../../core/node/devices';
 import { quote } from '../../../core/node/params';
 import type { ControlMove } from '../mapping/decoder';
 import { findDevice } from '../mapping/names';
-import { encodeMidi, type MidiLine, type MidiMessage } from '../messages';
+import { encodeMidi, MIDI_FILE, type MidiLine, type MidiMessage } from '../messages';
 import type { MidiPorts } from './ports';
 
 export const ON_SCREEN = 'On-screen controller';
@@ -39,7 +39,9 @@ export class MidiNodePort implements MidiLine {
     // A device that has just been unplugged is no longer listed, but its note-offs are still in the queue.
     const queuedDevices = queue.flatMap((move) => move.device ?? []);
     const name = findDevice(device, this.#names('input')) ?? findDevice(device, [...new Set(queuedDevices)]);
-    return queue.filter((move) => !move.steps && (!device.trim() || move.device === name)) as MidiMessage[];
+    return queue.filter(
+      (move) => !move.steps && (!device.trim() || move.device === name || move.device === MIDI_FILE),
+    ) as MidiMessage[];
   }
 
   send(device: string, message: MidiMessage): boolean {

@@ -99,10 +99,11 @@ export class MidiPorts {
     return sameDevice(input, free);
   }
 
-  send(name: string, bytes: number[]): boolean {
+  /** `time` is when the port is to send it, by `performance.now()`. */
+  send(name: string, bytes: number[], time?: number): boolean {
     const output = this.outputs.get(name);
     try {
-      output?.send(bytes);
+      output?.send(bytes, { time });
       if (output) this.faults.delete(name);
       return output !== undefined;
     } catch (error) {

@@ -1,7 +1,7 @@
 // One mapping at run time: whether its control has picked up the target, and what feedback the control needs.
 import { clamp } from '../../../core/node/values';
 import type { Knob } from '../../../core/show/control-api';
-import { topOf } from '../messages';
+import { topOf, MIDI_FILE } from '../messages';
 import { modeOf, takeoverOf, type Mapping } from '../sections';
 import { isEndless, stepsOf, type ControlMove } from './decoder';
 import { endsOf, isWhole, positionFor, valueFor } from './range';
@@ -110,7 +110,8 @@ export class ActiveMapping {
   #slide(to: number, knob: Knob): void {
     const position = this.position(knob);
     const from = this.#lastReceived;
-    const takeover = hasTakeover(this.mapping, knob) ? takeoverOf(this.mapping) : 'jump';
+    const takeover =
+      hasTakeover(this.mapping, knob) && this.lastDevice !== MIDI_FILE ? takeoverOf(this.mapping) : 'jump';
     const distance = Math.abs(to - position);
     const crossedValue = from !== undefined && (from - position) * (to - position) <= 0;
     const followedFeedback =

@@ -1,16 +1,8 @@
-// The connected devices, those that the patch uses but are missing, and where the tempo comes from.
+// The connected devices, and those that the patch uses but are missing.
 import type { VNode } from 'preact';
-import type { Tempo } from '../../../core/show/tempo';
 import { SeverityIcon } from '../../../editor/panels/parts';
-import { followClock, replaceDevice } from './edits';
+import { replaceDevice } from './edits';
 import type { MidiProps } from './props';
-
-const CLOCK_WORDS: Record<Tempo['clock'], string> = {
-  internal: '',
-  locked: ', in time',
-  stopped: ', stopped',
-  silent: ', no clock: running on',
-};
 
 export function Devices({ hub, session, monitor }: MidiProps): VNode {
   const { ports, router, present } = hub;
@@ -82,39 +74,6 @@ export function Devices({ hub, session, monitor }: MidiProps): VNode {
           </select>
         </div>
       ))}
-    </div>
-  );
-}
-
-export function TempoRow({ hub, controls, session, monitor }: MidiProps): VNode {
-  const { bpm, beat, clock, located } = controls.tempo;
-  const source = session.patch.value.tempo?.clock;
-  const sources = new Set([...hub.ports.inputs.keys(), ...(source === undefined ? [] : [source])]);
-  void monitor.now.value;
-  return (
-    <div class="row pace">
-      <select
-        aria-label="Tempo source"
-        value={source ?? ''}
-        disabled={session.locked.value}
-        onChange={({ currentTarget: { value } }) => session.edit((patch) => followClock(patch, value || undefined))}
-      >
-        <option value="">Internal tempo</option>
-        {[...sources].map((name) => (
-          <option key={name} value={name}>
-            Clock from {name}
-          </option>
-        ))}
-      </select>
-      <span>
-        {bpm.toFixed(1)}{' '}
-        <small>
-          bpm{clock === 'locked' && !located ? ', at its tempo: restart it to find its beat' : CLOCK_WORDS[clock]}
-        </small>
-      </span>
-      <small class="grow meter">
-        Bar {Math.floor(beat / 4) + 1}, beat {Math.floor(beat % 4) + 1}
-      </small>
     </div>
   );
 }

@@ -37,9 +37,3 @@ export function replaceDevice(patch: Patch, from: string, to: string): void {
   for (const mapping of Object.values(patch.mappings ?? {})) if (mapping.device === from) mapping.device = to;
   if (patch.tempo?.clock === from) patch.tempo.clock = to;
 }
-
-export function followClock(patch: Patch, device: string | undefined): void {
-  if (device !== undefined) (patch.tempo ??= {}).clock = device;
-  else delete patch.tempo?.clock;
-  if (Object.keys(patch.tempo ?? {}).length === 0) delete patch.tempo;
-}

@@ -1,10 +1,11 @@
 // The MIDI panel: devices and tempo above, and the mappings beside a monitor of what comes in.
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { Devices, TempoRow } from './devices';
+import { Devices } from './devices';
 import { MappingList } from './mapping-list';
 import { OnScreen } from './on-screen';
 import type { MidiProps } from './props';
+import { TempoSection } from './tempo';
 import { controlName, sentValue, sourceName } from './words';
 
 export function MidiPanel(props: MidiProps): VNode {
@@ -12,7 +13,7 @@ export function MidiPanel(props: MidiProps): VNode {
     <div class="body">
       <div class="midi">
         <Devices {...props} />
-        <TempoRow {...props} />
+        <TempoSection {...props} />
         <OnScreenSection {...props} />
         <div class="columns">
           <div>

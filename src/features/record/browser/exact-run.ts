@@ -6,7 +6,12 @@ export interface ExactRun {
   /** Whether it plays any sound file. */
   readonly hasSound: boolean;
 
+  /** The length of its timeline, or 0. */
+  readonly timelineSeconds: number;
+
   diagnostics(): Diagnostic[];
+  /** The outputs that are watched, after the last `runTo`. A trigger is given as how often it fired during that. */
+  watched(): Record<string, unknown>;
   /** Runs until `seconds` from the start, and returns the sound of each step that this took, as planar samples. */
   runTo(seconds: number, shown: boolean): Promise<Float32Array[]>;
   /** The last frame that was shown. It must be read before anything is awaited. */

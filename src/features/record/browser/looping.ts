@@ -110,6 +110,14 @@ class CrossFadedLoop implements ExactRun {
     this.fade = Math.min(FADE.share * options.seconds, FADE.mostSeconds);
   }
 
+  get timelineSeconds(): number {
+    return this.#leading.run.timelineSeconds;
+  }
+
+  watched(): Record<string, unknown> {
+    return this.#leading.run.watched();
+  }
+
   diagnostics(): Diagnostic[] {
     return this.#leading.run.diagnostics();
   }

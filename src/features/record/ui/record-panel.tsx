@@ -89,6 +89,7 @@ export function RecordPanel({ recorder, exportPng }: Props): VNode {
 function Render({ recorder }: { recorder: Recorder }): VNode {
   const [width, height] = recorder.renderSize;
   const rendering = recorder.rendering.value;
+  const range = recorder.timelineRange;
   const resize = (size: Pair | undefined): void => void (recorder.size.value = size);
   const sizes = Object.entries(SIZES).map(([label, size]) => ({
     label,
@@ -131,6 +132,27 @@ function Render({ recorder }: { recorder: Recorder }): VNode {
           Sizes
         </button>
       </Field>
+      {recorder.timelineSeconds > 0 && (
+        <Field name="From">
+          <Slider
+            label="Start of the render"
+            value={recorder.from.value}
+            range={{ ...LENGTH, slider: [0, recorder.timelineSeconds] }}
+            change={(seconds) => (recorder.from.value = seconds)}
+          />
+          <button class="quiet" title="Renders the whole timeline" onClick={() => recorder.setSpan(0)}>
+            Whole
+          </button>
+          <button
+            class="quiet"
+            title="Renders the range that is marked on the timeline"
+            disabled={!range}
+            onClick={() => range && recorder.setSpan(...range)}
+          >
+            Range
+          </button>
+        </Field>
+      )}
       <Field name="Length">
         <Slider
           label="Length of the render"

@@ -10,7 +10,7 @@ import { say } from '../../../editor/overlays';
 import { nameOf } from '../../../editor/words';
 import { allowSound } from '../../sound/runtime';
 import type { LiveRecording } from '../browser/live-recording';
-import { FRAME_RATES, VIDEO_CONTAINERS } from '../video-format';
+import { FRAME_RATES, VIDEO_CONTAINERS, loopOfRender } from '../video-format';
 import { Recordings } from './recordings';
 import type { RecordingSource } from './source';
 
@@ -53,8 +53,10 @@ export class Recorder {
   );
   /** The size of a render, if it is not the stage's. */
   readonly size = signal<Pair | undefined>(undefined);
-  /** The length of a render of a patch that loops, if it is not one loop. */
-  readonly #loopedSeconds = signal<number | undefined>(undefined);
+  /** Where a render of a timeline begins, in seconds. */
+  readonly from = signal(0);
+  /** The length of a render of a patch that has a timeline or a loop, if it is not the rest of that. */
+  readonly #ownSeconds = signal<number | undefined>(undefined);
   /** The live recording. `recording` is missing while it starts, and `stop` while it finishes. */
   readonly live = signal<{ recording?: LiveRecording; stop?(): void } | undefined>(undefined);
   readonly rendering = signal<Rendering | undefined>(undefined);
@@ -62,7 +64,10 @@ export class Recorder {
 
   constructor(source: RecordingSource) {
     this.#source = source;
-    source.session.opened.subscribe(() => (this.size.value = this.#loopedSeconds.value = undefined));
+    source.session.opened.subscribe(() => {
+      this.size.value = undefined;
+      this.setSpan(0);
+    });
     addEventListener('beforeunload', (event) => (this.live.peek() ?? this.rendering.peek()) && event.preventDefault());
     void this.recordings.recover();
   }
@@ -92,14 +97,30 @@ export class Recorder {
     return this.size.value ?? this.#source.session.patch.value.stage ?? DEFAULT_STAGE;
   }
 
+  /** The length of the patch's timeline, or 0. */
+  get timelineSeconds(): number {
+    return this.#source.timeline.length;
+  }
+
+  /** The range that is marked on it. */
+  get timelineRange(): Pair | undefined {
+    return this.#source.session.patch.value.timeline?.range;
+  }
+
   get renderSeconds(): number {
-    const { loop } = this.#source.session.patch.value;
-    return loop ? (this.#loopedSeconds.value ?? loop) : this.settings.value.seconds;
+    const whole = this.timelineSeconds || this.#source.session.patch.value.loop;
+    return whole ? (this.#ownSeconds.value ?? Math.max(0, whole - this.from.value)) : this.settings.value.seconds;
   }
 
   set renderSeconds(seconds: number) {
-    if (this.#source.session.patch.value.loop) this.#loopedSeconds.value = seconds;
+    if (this.timelineSeconds || this.#source.session.patch.value.loop) this.#ownSeconds.value = seconds;
     else this.adjust({ seconds });
+  }
+
+  /** Without `to`, the render goes to the end. */
+  setSpan(from: number, to?: number): void {
+    this.from.value = from;
+    this.#ownSeconds.value = to === undefined ? undefined : to - from;
   }
 
   adjust(changes: Partial<RecorderSettings>): void {
@@ -130,7 +151,9 @@ export class Recorder {
 
     const { container = settings.container, alpha } = RENDER_FORMATS[settings.renderAs];
     const fps = container === 'gif' && settings.fps > FRAME_RATES.mostForGif ? FRAME_RATES.gif : settings.fps;
-    const frames = Math.max(1, Math.round(this.renderSeconds * fps));
+    const firstFrame = this.timelineSeconds > 0 ? Math.round(this.from.value * fps) : 0;
+    const keptFrames = Math.max(1, Math.round(this.renderSeconds * fps));
+    const frames = firstFrame + keptFrames;
     const stop = new AbortController();
     const cancel = (): void => stop.abort();
     this.rendering.value = { done: 0, frames, cancel };
@@ -152,9 +175,10 @@ export class Recorder {
         container,
         alpha,
         fps,
-        loop: patch.loop,
+        loop: loopOfRender(patch.loop, this.timelineSeconds),
         size,
-        frames,
+        frames: keptFrames,
+        firstFrame,
         to,
         open,
         progress,

@@ -7,6 +7,7 @@ import type { Projector } from '../../venue/runtime';
 import type { ExactRun } from '../browser/exact-run';
 
 export interface RecordingSource {
+  timeline: { readonly length: number };
   session: Session;
   monitor: Monitor;
   picture: HTMLCanvasElement;

@@ -13,6 +13,7 @@ import type { Session } from '../../../editor/session';
 import type { CuePlayer } from '../../cues';
 import { pendingTitleKey } from '../../library/ui';
 import type { SceneFeature } from '../../scene/runtime';
+import type { TimelinePlayer } from '../../timeline';
 import { ClockSync } from '../clock-sync';
 import { connect, type Connection, type DocumentAddress } from '../connection';
 import { ROOM } from '../limits';
@@ -26,6 +27,7 @@ export interface RoomParts {
   session: Session;
   monitor: Monitor;
   cues: CuePlayer;
+  timeline: TimelinePlayer;
   scene: SceneFeature;
 }
 
@@ -132,6 +134,7 @@ export class OpenSharedPatch {
       show: session.show,
       scheduler: session.show.scheduler,
       cues: this.#parts.cues.list,
+      timeline: this.#parts.timeline,
       awareness,
       now: () => performance.now(),
       connected: () => this.synced.peek(),

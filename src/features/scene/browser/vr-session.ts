@@ -183,7 +183,10 @@ export class VrSession implements Display {
     const renderer = this.#renderer as WebGLRenderer & {
       setRenderTargetFramebuffer(target: WebGLRenderTarget, framebuffer: unknown): void;
     };
-    const { level, blackout } = this.#master.state;
+    const {
+      level,
+      state: { blackout },
+    } = this.#master;
     this.#uniforms.level.value = blackout ? 0 : level;
     renderer.setRenderTargetFramebuffer(this.#output, this.#layer.framebuffer);
     for (const [index, view] of views.entries()) {

@@ -2,13 +2,16 @@
 import type { AssetFile, AssetSource, PendingLoads } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
 import type { Notice, Picture } from '../../../core/node/devices';
+import type { BeatSource } from '../../../core/node/timing';
 import { STEP_SECONDS } from '../../../core/node/values';
-import { Analysis, RATE } from '../analysis';
-import type { SoundLevels, AnalysisSettings, SoundFile } from '../devices';
+import type { SoundLevels, AnalysisSettings, SoundFile, AnalysisClass, Analyser } from '../devices';
 import type { Mix } from '../mix';
 import type { Gains } from '../panning';
+import { RATE, BACKLOG_SECONDS } from '../rate';
+import { Samples } from '../samples';
 import { allowSound, soundIsBlocked } from './context';
-import { decode } from './decode';
+import { openSound, type OpenSound } from './decode';
+import { bufferSource, streamSource, AHEAD_SECONDS, type StartSource } from './sources';
 import { Voice } from './voice';
 
 const BLOCKED: Notice = {
@@ -17,40 +20,69 @@ const BLOCKED: Notice = {
   action: { label: 'Play sound', run: allowSound },
 };
 
-type Decoder = (file: AssetFile, signal: AbortSignal) => Promise<AudioBuffer>;
+/** How much has to be decoded before a voice starts. */
+const PREPARED_SECONDS = 1;
+
+type Opener = (file: AssetFile, signal: AbortSignal) => Promise<OpenSound>;
 
 export class DecodedFile extends FileFeed implements SoundFile {
   readonly #exact: boolean;
-  readonly #decode: Decoder;
+  readonly #openSound: Opener;
   readonly #mix: Mix | undefined;
   /** For the mix: the gains of the last step, if the file was playing. */
   #gains: Gains | undefined;
   /** For the mix: how fast the file's time is moving. */
   #speed = 1;
-  #analysis = new Analysis();
-  #buffer: AudioBuffer | undefined;
-  #channels: Float32Array[] = [];
+  readonly #Analysis: AnalysisClass;
+  #analysis: Analyser;
+  #samples: Samples | undefined;
+  #startSource: StartSource | undefined;
+  #name = '';
   #voice: Voice | undefined;
   #shouldPlay = false;
 
   /** An `exact` file never plays through the speakers, only into the `mix`. */
-  constructor(assets: AssetSource, pending: PendingLoads, exact: boolean, mix?: Mix, decoder = decode as Decoder) {
+  constructor(
+    Analysis: AnalysisClass,
+    assets: AssetSource,
+    pending: PendingLoads,
+    exact: boolean,
+    mix?: Mix,
+    opener: Opener = openSound,
+  ) {
     super(assets, pending);
+    this.#Analysis = Analysis;
+    this.#analysis = new Analysis();
     this.#exact = exact;
     this.#mix = mix;
-    this.#decode = decoder;
+    this.#openSound = opener;
   }
 
   get duration(): number {
-    return this.#buffer?.duration ?? 0;
+    return (this.#samples?.source.length ?? 0) / RATE;
+  }
+
+  get follower(): BeatSource {
+    return this.#analysis.follower;
+  }
+
+  get unreported(): number | undefined {
+    return this.#voice?.unreported ?? this.#whileBuffering;
+  }
+
+  prepare(seconds: number, loop: boolean): void {
+    this.#samples?.request(Math.floor(seconds * RATE), PREPARED_SECONDS * RATE, loop);
   }
 
   play(seconds: number, loop: boolean, volume: number, panning?: Gains, speed?: number): void {
-    if (!this.#buffer) return;
+    const samples = this.#samples;
+    if (!samples) return;
+    const first = Math.floor(seconds * RATE);
+    samples.request(first, AHEAD_SECONDS * RATE, loop);
     const gains: Gains = [volume * (panning?.[0] ?? 1), volume * (panning?.[1] ?? 1)];
     const mono = panning !== undefined;
     this.#mix?.add({
-      channels: this.#channels,
+      samples,
       seconds,
       speed: speed ?? this.#speed,
       loop,
@@ -58,10 +90,12 @@ export class DecodedFile extends FileFeed implements SoundFile {
       mono,
     });
     this.#gains = gains;
-    if (this.#exact) return;
-    if (soundIsBlocked() || this.#voice?.adjust(loop, gains, mono) === false) this.stop();
-    if (!soundIsBlocked()) this.#voice ??= new Voice(this.#buffer, seconds, loop, gains, mono);
-    this.#voice?.setSpeed(speed ?? 1);
+    if (!this.#startSource) return;
+    if (soundIsBlocked() || this.#voice?.adjust(loop, gains, mono, speed ?? 1) === false) this.stop();
+    if (!this.#voice && !soundIsBlocked() && samples.request(first, PREPARED_SECONDS * RATE, loop)) {
+      this.#voice = new Voice(this.#startSource, seconds, loop, gains, mono);
+      this.#voice.adjust(loop, gains, mono, speed ?? 1);
+    }
     this.#shouldPlay = true;
   }
 
@@ -73,25 +107,25 @@ export class DecodedFile extends FileFeed implements SoundFile {
   }
 
   played(): number | undefined {
-    return this.#voice?.played();
+    return this.#voice?.played() ?? this.#whileBuffering;
   }
 
   analyse(from: number | undefined, seconds: number, loop: boolean, settings: AnalysisSettings): SoundLevels {
     this.#speed = from === undefined ? 1 : seconds / STEP_SECONDS;
-    const channels = from === undefined ? [] : this.#channels;
-    const first = Math.round((from ?? 0) * RATE);
+    const end = Math.round(((from ?? 0) + seconds) * RATE);
+    const first = Math.max(Math.round((from ?? 0) * RATE), end - BACKLOG_SECONDS * RATE);
+    const channels = from === undefined ? [] : (this.#samples?.read(first, end - first, loop) ?? []);
     const sample = (index: number): number => {
       let mean = 0;
-      for (const channel of channels)
-        mean += (channel[loop ? (first + index) % channel.length : first + index] ?? 0) / channels.length;
+      for (const channel of channels) mean += (channel[index] ?? 0) / channels.length;
       return mean;
     };
-    this.#analysis.push(Math.round(((from ?? 0) + seconds) * RATE) - first, sample, settings);
+    this.#analysis.push(end - first, sample, settings);
     return this.#analysis.take();
   }
 
   reset(): void {
-    this.#analysis = new Analysis();
+    this.#analysis = new this.#Analysis();
   }
 
   override picture(): Picture {
@@ -99,22 +133,36 @@ export class DecodedFile extends FileFeed implements SoundFile {
   }
 
   override notice(): Notice | undefined {
-    return super.notice() ?? (this.#shouldPlay && soundIsBlocked() ? BLOCKED : undefined);
+    const damage: Notice | undefined = this.#samples?.fault
+      ? { severity: 'warning', message: `A part of "${this.#name}" could not be decoded, and is silent.` }
+      : undefined;
+    return super.notice() ?? damage ?? (this.#shouldPlay && soundIsBlocked() ? BLOCKED : undefined);
   }
 
   protected async open(file: AssetFile, signal: AbortSignal): Promise<void> {
-    const buffer = await this.#decode(file, signal);
+    const source = await this.#openSound(file, signal);
+    if (signal.aborted) return source.close();
+    signal.addEventListener('abort', () => source.close());
+    const samples = new Samples(source, (loading) => this.pending.add(loading));
+    samples.request(0, 1, false);
+    const { buffer } = source;
+    const startSource = this.#exact ? undefined : buffer ? bufferSource(buffer) : await streamSource(samples);
     if (signal.aborted) return;
     if (this.#mix) this.#mix.used = true;
-    this.#buffer = buffer;
-    this.#channels = Array.from({ length: buffer.numberOfChannels }, (_, channel) => buffer.getChannelData(channel));
+    this.#samples = samples;
+    this.#startSource = startSource;
+    this.#name = file.name;
     // Discards the silence analysed while loading, so that the levels do not depend on how long that took.
     this.reset();
     signal.addEventListener('abort', () => {
       this.stop();
-      this.#buffer = undefined;
-      this.#channels = [];
+      this.#samples = this.#startSource = undefined;
     });
+  }
+
+  /** A file that is about to sound, and is still being decoded there, stands still rather than skip its start. */
+  get #whileBuffering(): 0 | undefined {
+    return this.#shouldPlay && !soundIsBlocked() ? 0 : undefined;
   }
 
   protected current(): Picture {

@@ -1,7 +1,8 @@
 // The input of a live sound node: its microphone, or the stand-in while none has been chosen.
 import type { Notice, Picture } from '../../../core/node/devices';
-import { Analysis, RATE } from '../analysis';
-import type { SoundLevels, AnalysisSettings, SoundInput } from '../devices';
+import type { BeatSource } from '../../../core/node/timing';
+import type { SoundLevels, AnalysisSettings, SoundInput, Analyser, AnalysisClass } from '../devices';
+import { RATE } from '../rate';
 import { standInSample } from '../stand-in';
 import { soundIsBlocked } from './context';
 import { STANDING_IN, type Microphone } from './microphone';
@@ -9,21 +10,28 @@ import type { Block } from './tap';
 
 export class LiveInput implements SoundInput {
   readonly #microphone: Microphone | undefined;
-  #analysis = new Analysis();
+  readonly #Analysis: AnalysisClass;
+  #analysis: Analyser;
   /** The time of the last call of `analyse`, or undefined after `sleep`. */
   #lastSeconds: number | undefined;
   #channel = 0;
   #channelCount = Infinity;
 
   /** Without a microphone, the input is always the stand-in. */
-  constructor(microphone: Microphone | undefined) {
+  constructor(Analysis: AnalysisClass, microphone: Microphone | undefined) {
+    this.#Analysis = Analysis;
+    this.#analysis = new Analysis();
     this.#microphone = microphone;
+  }
+
+  get follower(): BeatSource {
+    return this.#analysis.follower;
   }
 
   analyse(seconds: number, channel: number, settings: AnalysisSettings): SoundLevels {
     const tap = this.#microphone?.tap;
     const rate = tap?.rate ?? RATE;
-    if (rate !== this.#analysis.rate) this.#analysis = new Analysis(rate);
+    if (rate !== this.#analysis.rate) this.#analysis = new this.#Analysis(rate);
     const blocks = tap?.take() ?? [];
     this.#channel = channel;
     this.#channelCount = blocks[0]?.length ?? (tap ? this.#channelCount : Infinity);
@@ -48,7 +56,7 @@ export class LiveInput implements SoundInput {
 
   reset(): void {
     this.sleep();
-    this.#analysis = new Analysis();
+    this.#analysis = new this.#Analysis();
   }
 
   picture(): Picture {

@@ -1,5 +1,5 @@
 // Collects the samples of a live stream. It has no output, so nothing of the stream can reach the speakers.
-import { BACKLOG_SECONDS } from '../analysis';
+import { BACKLOG_SECONDS } from '../rate';
 import { allowSound, audioContext, recordingBus } from './context';
 // oxlint-disable-next-line import/default -- Vite gives the address of the built script.
 import workletUrl from './tap-worklet?worker&url';

@@ -1,6 +1,7 @@
 // One unbroken stretch of a file in the speakers, from a start or a seek until it is stopped.
 import type { Gains } from '../panning';
 import { audioContext, recordingBus } from './context';
+import type { StartSource, VoiceSource } from './sources';
 
 /**
  * Playback is scheduled this far ahead, so that it starts on time, and a voice that is stopped at once is never heard.
@@ -11,7 +12,7 @@ const GLIDE_SECONDS = 0.005;
 
 export class Voice {
   readonly #context = audioContext();
-  readonly #source: AudioBufferSourceNode;
+  readonly #source: VoiceSource;
   /** Mixes the file's channels to one or to two. */
   readonly #mixer = new GainNode(this.#context, { channelCountMode: 'explicit' });
   readonly #sides: readonly GainNode[];
@@ -19,46 +20,37 @@ export class Voice {
   readonly #start = this.#context.currentTime + LEAD_SECONDS;
   #gains: Gains;
   #reportedSeconds = 0;
-  #ended = false;
-  #speed = 1;
 
-  constructor(buffer: AudioBuffer, seconds: number, loop: boolean, gains: Gains, mono: boolean) {
+  constructor(startSource: StartSource, seconds: number, loop: boolean, gains: Gains, mono: boolean) {
     this.#gains = gains;
-    this.#source = new AudioBufferSourceNode(this.#context, { buffer, loop });
+    this.#source = startSource(this.#start, seconds, loop, () => this.#output.disconnect());
     this.#mixer.channelCount = mono ? 1 : 2;
     this.#sides = gains.map((gain) => new GainNode(this.#context, { gain }));
     const stereo = new GainNode(this.#context, { channelCount: 2, channelCountMode: 'explicit' });
     const splitter = new ChannelSplitterNode(this.#context, { numberOfOutputs: 2 });
-    this.#source.connect(this.#mixer).connect(stereo).connect(splitter);
+    this.#source.node.connect(this.#mixer).connect(stereo).connect(splitter);
     for (const [side, gain] of this.#sides.entries()) splitter.connect(gain, side).connect(this.#output, 0, side);
     this.#output.connect(this.#context.destination);
     this.#output.connect(recordingBus());
-    this.#source.addEventListener('ended', () => {
-      this.#ended = true;
-      this.#output.disconnect();
-    });
-    this.#source.start(this.#start, seconds);
   }
 
-  /** Returns false if the voice should loop but has already ended. */
-  adjust(loop: boolean, gains: Gains, mono: boolean): boolean {
+  /** Returns false if the voice should loop but has already ended. The pitch goes with the speed, as a tape's would. */
+  adjust(loop: boolean, gains: Gains, mono: boolean, speed: number): boolean {
     if (String(gains) !== String(this.#gains)) this.#glideTo(gains);
     this.#mixer.channelCount = mono ? 1 : 2;
-    this.#source.loop = loop;
-    return !(loop && this.#ended);
+    return this.#source.update(loop, speed);
   }
 
-  /** The pitch goes with it, as a tape's would. */
-  setSpeed(speed: number): void {
-    if (speed !== this.#speed) this.#source.playbackRate.value = this.#speed = speed;
-  }
-
-  /** The seconds that have left the speakers since the last call. Wireless speakers lag far behind the context. */
-  played(): number {
+  /** The seconds that have left the speakers since the last `played`. Wireless speakers lag far behind the context. */
+  get unreported(): number {
     const { currentTime, outputLatency = 0 } = this.#context;
-    const previous = this.#reportedSeconds;
-    this.#reportedSeconds = Math.max(previous, currentTime - outputLatency - this.#start);
-    return this.#reportedSeconds - previous;
+    return Math.max(0, currentTime - outputLatency - this.#start - this.#reportedSeconds);
+  }
+
+  played(): number {
+    const seconds = this.unreported;
+    this.#reportedSeconds += seconds;
+    return seconds;
   }
 
   stop(): void {

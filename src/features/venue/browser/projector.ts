@@ -70,7 +70,10 @@ export class Projector {
       const { correction, values } = screen ? correctionOf(projection, stage, screen) : { correction: {}, values: {} };
       return { correction: { ...correction, card: showsTestCard }, values };
     });
-    const { frozen, level } = this.#master.state;
+    const {
+      level,
+      state: { frozen },
+    } = this.#master;
     // A frame that was frozen before there was a projector would spill past its mask.
     this.#freezing = frozen && !this.#restoring && (!this.#frozen || (!this.#frozen.projected && screen !== undefined));
     // A frame is frozen at full level, so that the fader still has its whole range.
@@ -149,7 +152,10 @@ export class Projector {
   #applyMaster(): void {
     const surface = this.#surface;
     const { cover } = this;
-    const { blackout, level } = this.#master.state;
+    const {
+      level,
+      state: { blackout },
+    } = this.#master;
     const showsFrozenFrame = this.#frozenSurface === surface;
     // A player's own page is seen too, even with an output window.
     const usesCover = surface === cover || this.#fillsPage;

@@ -1,0 +1,43 @@
+// What a track can play.
+import type { Diagnostic } from '../../core/compile/diagnostics';
+import { number, type Port } from '../../core/node/ports';
+import { splitAddress } from '../../core/patch/schema';
+import { canAutomate } from '../../core/show/fades';
+import type { LiveValues } from '../../core/show/live-values';
+import { BPM } from '../../core/show/tempo';
+import { curveOf } from './curve';
+import { MASTER_TRACK, TEMPO_TRACK } from './sections';
+
+export const TEMPO_PORT = number('The tempo. The first key is the start of bar 1.', {
+  default: 120,
+  unit: 'bpm',
+  ...BPM,
+});
+const MASTER_PORT = number('Multiplies the master fader.', { default: 1, min: 0, max: 1 });
+
+/** Returns undefined for a target that does not exist, or that cannot have a track. */
+export function portOfTrack(live: LiveValues, target: string): Port | undefined {
+  if (target === MASTER_TRACK) return MASTER_PORT;
+  if (target === TEMPO_TRACK) return TEMPO_PORT;
+  const port = target.split('.').length === 2 ? live.port(target) : undefined;
+  return port && canAutomate(port) && !(port.kind === 'number' && port.clock) ? port : undefined;
+}
+
+/** What is wrong with each track that does not play as it is written, by target. */
+export function trackFaults(live: LiveValues): Map<string, string> {
+  const faults = new Map<string, string>();
+  for (const [target, track] of Object.entries(live.patch.timeline?.tracks ?? {})) {
+    const port = portOfTrack(live, target);
+    const fault = port ? curveOf(track, port).fault : 'there is no such parameter, or it cannot be played';
+    if (fault) faults.set(target, `The track ${target}: ${fault}.`);
+  }
+  return faults;
+}
+
+export function trackDiagnostics(live: LiveValues): Diagnostic[] {
+  return [...trackFaults(live)].map(([target, message]) => ({
+    node: splitAddress(target).node,
+    severity: 'error',
+    message,
+  }));
+}

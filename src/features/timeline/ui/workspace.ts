@@ -1,0 +1,183 @@
+// The timeline in the editor: whether it is shown, what is selected in it, and what turning a knob does.
+import { signal, type Signal } from '@preact/signals';
+import { tabSettings } from '../../../core/browser/settings';
+import { definitionOf } from '../../../core/compile/definitions';
+import type { Port } from '../../../core/node/ports';
+import type { PlainValue } from '../../../core/node/values';
+import type { Edit, Gesture } from '../../../core/patch/history';
+import { splitAddress, type Patch } from '../../../core/patch/schema';
+import { POINTER } from '../../../core/show/control-api';
+import { showsControls } from '../../../editor/controls/controls-view';
+import type { Session } from '../../../editor/session';
+import { SOUND_FILE_NODE } from '../../sound/devices';
+import { curveOf } from '../curve';
+import { putKeys, setTimeline, type KeyIds } from '../edits';
+import type { TimelinePlayer } from '../player';
+import { Recording } from '../recording';
+import { MASTER_TRACK, TEMPO_TRACK, type Key } from '../sections';
+import { portOfTrack } from '../targets';
+import { keyOf } from '../thinning';
+
+const OPEN_KEY = 'timeline';
+
+export class Workspace {
+  readonly session: Session;
+  readonly player: TimelinePlayer;
+  readonly recording: Recording;
+  readonly isOpen = signal(tabSettings.read(OPEN_KEY) === true);
+  readonly isRecording = signal(false);
+  readonly selection = signal<KeyIds>(new Map());
+  /** The track that the keyboard works on. */
+  readonly currentTrack = signal<string | undefined>(undefined);
+  /** All that one pass records is one undo step. */
+  #pass: Gesture = {};
+
+  readonly #patchIsPaused: Signal<boolean>;
+
+  constructor(session: Session, player: TimelinePlayer, patchIsPaused: Signal<boolean>) {
+    this.#patchIsPaused = patchIsPaused;
+    const { show } = session;
+    this.session = session;
+    this.player = player;
+    this.recording = new Recording(show, player, (edit) => session.edit(edit, this.#pass));
+    session.takeParameter = (address, value, gesture) => this.#takeParameter(address, value, gesture);
+    show.onPlayed = (address, value, by) => {
+      if (this.isRecording.peek() && (this.isPlaying || this.#hasTrack(address)))
+        this.recording.played(address, value, by);
+    };
+    let wasPlaying = false;
+    player.onMove = (movements) => {
+      this.recording.moved(movements, this.isPlaying);
+      if (player.isPlaying !== wasPlaying || movements.some(({ kind }) => kind !== 'played')) this.#pass = {};
+      wasPlaying = player.isPlaying;
+    };
+    player.onOpened = () => {
+      this.recording.takes.clear();
+      this.isRecording.value = false;
+      this.selection.value = new Map();
+    };
+    session.beforeLeaving.add(() => this.recording.finishAll());
+    session.locked.subscribe((locked) => locked && (this.isRecording.value = false));
+    this.isOpen.subscribe((isOpen) => tabSettings.write(OPEN_KEY, isOpen || undefined));
+    for (const type of ['pointerdown', 'pointerup', 'pointercancel'])
+      addEventListener(type, () => (this.recording.isPointerDown = type === 'pointerdown'), { capture: true });
+  }
+
+  /** The timeline also stands still while the whole patch is paused. */
+  get isPlaying(): boolean {
+    return this.player.isPlaying && !this.#patchIsPaused.value;
+  }
+
+  portOf(target: string): Port | undefined {
+    return portOfTrack(this.session.show.live, target);
+  }
+
+  setOpen(isOpen: boolean): void {
+    this.isOpen.value = isOpen;
+    // Nothing records out of sight.
+    if (!isOpen) this.setRecording(false);
+  }
+
+  setRecording(isRecording: boolean): void {
+    if (isRecording && this.session.refuseIfReadOnly()) return;
+    if (isRecording) this.edit(() => {});
+    this.recording.finishAll();
+    this.#pass = {};
+    this.isRecording.value = isRecording;
+    this.isOpen.value ||= isRecording;
+  }
+
+  togglePlaying(): void {
+    const playing = !this.isPlaying;
+    if (playing) this.#patchIsPaused.value = false;
+    if (playing && !this.session.patch.value.timeline) this.edit(() => {});
+    this.session.show.press('/timeline/play', Number(playing));
+  }
+
+  locate(seconds: number): void {
+    if (!this.session.patch.value.timeline && this.session.canEdit) this.edit(() => {});
+    this.session.show.press('/timeline/position', Math.max(0, seconds));
+  }
+
+  /** Edits the patch, and first gives it a timeline if it has none. That follows its sound file, if it has just one. */
+  edit(edit: Edit, gesture?: Gesture): void {
+    const patch = this.session.patch.value;
+    const sounds = Object.keys(patch.nodes).filter(
+      (id) => patch.nodes[id]?.type === SOUND_FILE_NODE && !patch.nodes[id].bypass,
+    );
+    const clock = sounds.length === 1 ? `${sounds[0]}.position` : undefined;
+    this.session.edit((draft) => {
+      if (!draft.timeline) setTimeline(draft, { clock, beatsPerBar: 4 });
+      edit(draft);
+    }, gesture);
+    if (!patch.timeline && this.session.patch.value.timeline && !clock) this.player.setPlaying(false);
+  }
+
+  /** Gives a parameter a track, with its present value as a key. A cursor's x and y get one each. */
+  addTrack(target: string): void {
+    const { patch, catalog } = this.session;
+    const { node, param } = splitAddress(target);
+    const { x, y } = definitionOf(patch.value, catalog, node)?.inputs ?? {};
+    const targets = x && y && /^[xy]$/.test(param) ? [`${node}.x`, `${node}.y`] : [target];
+    const at = target === TEMPO_TRACK || !patch.value.timeline ? 0 : this.player.seconds;
+    this.setOpen(true);
+    this.edit((draft) => {
+      for (const each of targets.filter((other) => !this.#hasTrack(other, patch.value)))
+        putKeys(
+          draft,
+          each,
+          this.portOf(each)?.kind === 'event' ? [] : [keyOf({ at, value: this.#presentValue(each) })],
+        );
+    });
+    for (const each of targets) this.session.show.release(each);
+    this.currentTrack.value = target;
+  }
+
+  /** Without a value, the key leaves the track as it is at that time. */
+  addKey(target: string, at: number, value?: PlainValue): void {
+    const track = this.session.patch.value.timeline?.tracks?.[target];
+    const port = this.portOf(target);
+    if (!track || !port) return;
+    const curve = curveOf(track, port);
+    const isHeldByHand =
+      this.session.show.live.holder(target)?.isTrack !== true && !target.startsWith('/') && !track.muted;
+    const usual =
+      port.kind === 'event'
+        ? 1
+        : curve.keys.length === 0 || isHeldByHand
+          ? this.#presentValue(target)
+          : curve.valueAt(at);
+    const ease = curve.keys[curve.indexAt(at)]?.ease;
+    this.#putKey(target, { ...keyOf({ at, value: value ?? usual }), ...(ease && { ease }) });
+  }
+
+  #presentValue(target: string): PlainValue {
+    const { live, tempo } = this.session.show;
+    return target === MASTER_TRACK ? 1 : target === TEMPO_TRACK ? Number(tempo.bpm.toFixed(2)) : live.value(target);
+  }
+
+  #hasTrack(target: string, { timeline }: Patch = this.session.patch.peek()): boolean {
+    return timeline?.tracks?.[target] !== undefined;
+  }
+
+  #putKey(target: string, key: Key, gesture?: Gesture): void {
+    let ids: string[] = [];
+    this.edit((draft) => (ids = putKeys(draft, target, [key])), gesture);
+    this.session.show.release(target);
+    this.selection.value = new Map([[target, new Set(ids)]]);
+    this.currentTrack.value = target;
+  }
+
+  /** At rest, with the panel in view, a knob makes a key. Otherwise it takes over from its track, and may be recorded. */
+  #takeParameter(address: string, value: unknown, gesture: Gesture | undefined): boolean {
+    const { session, player } = this;
+    const track = session.patch.peek().timeline?.tracks?.[address];
+    const isRecorded = this.isRecording.peek() && this.isPlaying;
+    if (!this.portOf(address) || !(isRecorded || (track && !track.muted))) return false;
+    const { node, param } = splitAddress(address);
+    if (this.isOpen.peek() && !showsControls.peek() && !this.isPlaying && session.canEdit)
+      this.#putKey(address, { at: player.seconds, value }, gesture);
+    else session.show.setParam(node, param, value, POINTER);
+    return true;
+  }
+}
