@@ -11,6 +11,7 @@ test.each([
   ['2 * -3 ** 2 + 2^-1', -17.5],
   ['-1 % 3 + mod(7, 0) + 1 / 0', 2],
   ['sqrt(-1)', 0],
+  [`${'-'.repeat(498)}1`, 1],
   ['max(1, 5, 3) * Sin(PI / 2) − 1e-1', 4.9],
   ['1 < 2 && !0 ? clamp(7, 0, 3) : 9', 3],
   ['mix(2, 4, smoothstep(0, 2, 1)) + fract(-0.25) + log10 (100)', 5.75],
@@ -39,6 +40,7 @@ test.each([
   ['a.constructor', /one sum/],
   ['constructor(1)', /no function/],
   ['"a"', /no text/],
+  [`${'-'.repeat(1990)}t`, /at most 500 characters/],
   [`${'('.repeat(100)}1${')'.repeat(100)}`, /nest at most/],
 ])('%s says what is wrong', (code, message) => {
   expect(catalog.get('value/formula').specialise({ code }).fault?.message).toMatch(message);

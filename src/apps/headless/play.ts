@@ -61,6 +61,6 @@ export async function report(): Promise<PlayReport> {
     ...(scheduler.lost ? ['The graphics context is lost.'] : []),
     ...all.flatMap((feature) => feature.faults?.() ?? []),
   ];
-  const place = { cue: features.cues.player.list.current, timeline: features.timeline.player.resumePoint };
+  const place = { cue: features.cues.player.list.cueToResume, timeline: features.timeline.player.resumePoint };
   return { diagnostics: diagnosticsOf(scheduler), links, faults, frames, place };
 }

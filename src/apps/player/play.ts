@@ -88,7 +88,7 @@ function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSou
     if (!scheduler.lost) drawnAt = now;
     else if (now - drawnAt > CONTEXT_LOST_MILLISECONDS) location.reload();
     if (!resumes || !scheduler.drawing || scheduler.busy) return;
-    if (cue !== cues.list.current) localSettings.write(cueKey, (cue = cues.list.current));
+    if (cue !== cues.list.cueToResume) localSettings.write(cueKey, (cue = cues.list.cueToResume));
     if (JSON.stringify(position) !== JSON.stringify(timeline.resumePoint))
       localSettings.write(timeKey, (position = timeline.resumePoint));
   };

@@ -47,6 +47,13 @@ export class Planner {
     this.recompile();
   }
 
+  /** Recompiles if they have changed. */
+  setWatched(watched: readonly string[]): void {
+    if (String(watched) === String(this.#options.watched ?? [])) return;
+    this.#options.watched = watched;
+    this.recompile();
+  }
+
   /** Queues a full compile of the latest patch. */
   recompile(): void {
     this.#needsFullCompile = true;

@@ -32,6 +32,7 @@ export class Scheduler {
   readonly #planner: Planner;
   readonly #context: { -readonly [Key in keyof InstanceContext]: InstanceContext[Key] };
   readonly #startSeconds: number;
+  readonly #watched: readonly string[];
   readonly #instances = new Instances(({ node, process }, wasDeleted) => {
     for (const feed of Object.values(process?.feeds ?? {})) this.renderer.pictures.release(feed);
     this.#planner.setNeeds(node.identity, undefined);
@@ -58,6 +59,7 @@ export class Scheduler {
     this.#generation = gpu.generation;
     this.#context = { devices, liveControl, seed, stage: DEFAULT_STAGE };
     this.#startSeconds = startSeconds;
+    this.#watched = watched ?? [];
     this.#clock = new Clock(startSeconds);
     this.renderer = new PassRenderer(gpu, this.#instances);
     this.#planner = new Planner(catalog, this.renderer.programs, { limits: gpu.limits, forceCut, watched });
@@ -149,6 +151,11 @@ export class Scheduler {
   /** Follows an edit. Nodes keep their state. */
   update(patch: Patch): void {
     this.#planner.queue(patch);
+  }
+
+  /** Has the nodes of these outputs run even if nothing reads them, in place of those that were named before. */
+  keepRunning(wires: readonly string[]): void {
+    this.#planner.setWatched([...this.#watched, ...wires]);
   }
 
   /** Sets how the screen is warped, masked and dimmed. */

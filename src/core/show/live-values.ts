@@ -126,7 +126,7 @@ export class LiveValues {
   }
 
   /** Sets how far a speed has taken its node's phase, in cycles. Does nothing if a later gesture has taken it. */
-  writeTravel(address: string, holder: Holder, cycles: number): void {
+  writeTravel(address: string, holder: Holder, cycles: number | undefined): void {
     const entry = this.#held.get(address);
     if (entry?.holder !== holder || entry.travel === cycles) return;
     entry.travel = cycles;
@@ -153,8 +153,8 @@ export class LiveValues {
     this.#publish(address, undefined);
   }
 
-  releaseAll(): void {
-    for (const address of this.#held.keys()) this.release(address);
+  releaseAll({ keepsTracks = false } = {}): void {
+    for (const [address, { holder }] of this.#held) if (!(keepsTracks && holder.isTrack)) this.release(address);
   }
 
   /**

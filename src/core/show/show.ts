@@ -184,7 +184,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   /** Returns a parameter to its stored value, or without an address, all of them. */
   release(address?: string): void {
     if (address === undefined && this.performedBpm !== undefined) this.tempo.bpm = this.storedBpm;
-    if (address === undefined) this.live.releaseAll();
+    if (address === undefined) this.live.releaseAll({ keepsTracks: true });
     else if (this.live.holder(address)) this.live.release(address);
     else return;
     this.emit({ kind: 'release', address });

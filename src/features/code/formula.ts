@@ -11,7 +11,8 @@ import { CodeError } from './tokens';
 type Term = (inputs: Values) => number;
 type Operation = (...operands: number[]) => number;
 
-const LONGEST_FORMULA = 2000;
+/** Each character can nest a call, and the stack is only so deep. */
+const LONGEST_FORMULA = 500;
 const MOST_BRACKETS = 64;
 /** Stands for a pair of brackets, which the parser would drop. Without them, -a^2 could not be told from (-a)^2. */
 const GROUP = '$';

@@ -63,6 +63,8 @@ export class CueRunner implements Markers {
   #hasLocated = false;
   /** The cue at whose marker the timeline waits. */
   #awaited: string | undefined;
+  /** That cue, and those after it at the same time. They go when the timeline plays on. */
+  #held = new Set<string>();
 
   constructor(parts: CueRunnerParts) {
     this.#parts = parts;
@@ -155,7 +157,7 @@ export class CueRunner implements Markers {
     this.#manualCue = 0;
     this.#passedUntil = JUST_BEFORE;
     this.#hasLocated = false;
-    this.#awaited = undefined;
+    this.#waitAt(undefined);
   }
 
   advance(seconds: number): void {
@@ -171,6 +173,17 @@ export class CueRunner implements Markers {
     }
   }
 
+  get isWaiting(): boolean {
+    return this.#awaited !== undefined;
+  }
+
+  /** The cue for a later run to begin at. A marker is none, once the timeline has run out and is to begin again. */
+  get cueToResume(): string | undefined {
+    const { live, timeline } = this.#parts;
+    const isMarker = live.patch.timeline && live.patch.cues?.[this.current ?? '']?.at !== undefined;
+    return isMarker && !timeline.resumePoint ? undefined : this.current;
+  }
+
   end(): number {
     return this.#markers.at(-1)?.at ?? 0;
   }
@@ -183,19 +196,26 @@ export class CueRunner implements Markers {
 
   /** Fires the cues whose markers the timeline has passed. Only a seek takes the list back over cues fired by hand. */
   moved({ kind, to, waits }: Movement): void {
+    const { timeline } = this.#parts;
     const isOwnLeap = this.#hasLocated;
     if (kind === 'sought') this.#hasLocated = false;
     if (isOwnLeap) return;
     if (kind !== 'played') return this.#leapt(kind, to);
     // Playing on from a wait counts as its Go.
-    const due = this.#markersUntil(to).filter(({ entry, at }) => !this.#isPassed(at) || entry[0] === this.#awaited);
+    const held = this.#held;
+    const due = this.#markersUntil(to).filter(({ entry, at }) => !this.#isPassed(at) || held.has(entry[0]));
     this.#passedUntil = to;
-    this.#awaited = undefined;
-    for (const { entry, number, at } of due) {
+    this.#waitAt(undefined);
+    for (const marker of due) {
+      const { entry, number, at } = marker;
       if (this.#hasLocated) break;
-      if (waits && entry[1].waitsForGo && at >= to && number > this.#manualCue) this.#awaited ??= entry[0];
-      if (this.#awaited !== undefined) break;
-      if (number > this.#manualCue) this.#begin(entry, 0);
+      if (entry[1].waitsForGo && timeline.canWait && !held.has(entry[0]) && number > this.#manualCue) {
+        // The timeline has not stopped by itself at a marker that lies just past the start of a lap.
+        if (!waits) timeline.setPlaying(false);
+        if (!waits) this.#locate(at, true);
+        return this.#waitAt(marker);
+      }
+      if (number > this.#manualCue) this.#begin(entry, 0, to - at);
       if (number >= this.#manualCue) this.#manualCue = 0;
     }
   }
@@ -223,13 +243,22 @@ export class CueRunner implements Markers {
     return at <= this.#passedUntil + ROUNDING_SECONDS;
   }
 
+  #waitAt(marker: Marker | undefined): void {
+    const along = marker ? this.#markers.filter(({ at, number }) => at === marker.at && number >= marker.number) : [];
+    this.#awaited = marker?.entry[0];
+    this.#held = new Set(along.map(({ entry }) => entry[0]));
+  }
+
   #leapt(kind: Movement['kind'], to: number): void {
-    const last = this.#markersUntil(to).at(-1);
+    const { timeline } = this.#parts;
+    const passed = this.#markersUntil(to);
+    const here = passed.filter(({ at }) => to - at <= ROUNDING_SECONDS);
     // Landing on a marker that waits is arriving before it. So is the start of a lap, whose cues then go in full.
-    const isBefore = last && to - last.at <= ROUNDING_SECONDS && (last.entry[1].waitsForGo || kind === 'looped');
-    this.#passedUntil = isBefore ? to + JUST_BEFORE : to;
-    this.#awaited = undefined;
-    const reached = this.#markersUntil(this.#passedUntil).at(-1)?.number ?? 0;
+    const ahead = kind === 'looped' ? here[0] : here.find(({ entry }) => entry[1].waitsForGo);
+    const isWaiting = ahead?.entry[1].waitsForGo && !timeline.isPlaying && timeline.canWait;
+    this.#passedUntil = ahead && !isWaiting ? to + JUST_BEFORE : to;
+    this.#waitAt(isWaiting ? ahead : undefined);
+    const reached = passed[(ahead ? passed.indexOf(ahead) : passed.length) - 1]?.number ?? 0;
     // A list without markers has nothing to do with the timeline.
     if (this.#markers.length === 0) return;
     if (kind === 'sought') this.#manualCue = 0;
@@ -238,19 +267,22 @@ export class CueRunner implements Markers {
   }
 
   /** Takes the timeline to a time. A marker that stands right there goes as it plays on, unless it `isPassed`. */
-  #locate(seconds: number, isPassed: boolean): void {
+  #locate(seconds: number, isPassed: boolean, lateSeconds?: number): void {
     const { timeline, live } = this.#parts;
     this.#manualCue = 0;
     if (!timeline.isControllable || !live.patch.timeline) return;
-    timeline.locate(seconds);
+    timeline.locate(seconds, lateSeconds);
     this.#hasLocated = true;
-    this.#awaited = undefined;
+    this.#waitAt(undefined);
     this.#passedUntil = isPassed ? seconds : seconds + JUST_BEFORE;
   }
 
-  #runTimeline({ locate, transport, at }: Cue): void {
-    if (locate !== undefined) this.#locate(locate, locate === at);
-    if (transport) this.#parts.timeline.setPlaying(transport === 'play');
+  /** A render would never get past a cue that pauses the timeline or takes it back. */
+  #runTimeline({ locate, transport, at }: Cue, lateSeconds?: number): void {
+    const { timeline } = this.#parts;
+    if (locate !== undefined && !(timeline.isExact && locate < timeline.seconds))
+      this.#locate(locate, locate === at, transport === 'pause' ? undefined : lateSeconds);
+    if (transport === 'play' || (transport && !timeline.isExact)) timeline.setPlaying(transport === 'play');
   }
 
   #setCurrent(entry: [string, Cue] | undefined): void {
@@ -258,8 +290,10 @@ export class CueRunner implements Markers {
     this.#order = entry?.[1].order ?? -Infinity;
   }
 
-  #begin([id, cue]: [string, Cue], lateSeconds: number): void {
+  /** `pastMarker` is how far the playhead has run past the cue's marker, if that has set it off. */
+  #begin([id, cue]: [string, Cue], lateSeconds: number, pastMarker?: number): void {
     const { live, fades, fire, metasurface, beatRuns, timeline } = this.#parts;
+    this.#held.delete(id);
     if (id === this.#awaited) {
       this.#awaited = undefined;
       this.#manualCue = 0;
@@ -280,7 +314,7 @@ export class CueRunner implements Markers {
       if (cue.glide) metasurface(cue.glide.node)?.grab(seconds);
       if (cue.fire) fire(cue.fire);
       timeline.reclaim();
-      this.#runTimeline(cue);
+      this.#runTimeline(cue, cue.wait ? undefined : pastMarker);
       if (this.current === id) this.#scheduleFollow(cue, overshootSeconds);
     };
     if (cue.wait) this.#schedule(cue, cue.wait, lateSeconds, false, applyCue);

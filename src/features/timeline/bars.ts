@@ -10,6 +10,12 @@ import { TEMPO_PORT } from './targets';
 const PRECISION_BEATS = 1e-9;
 const MOST_REFINEMENTS = 60;
 
+/** Where the tempo changes smoothly, it counts as steady over this many slices of the time between two keys. */
+const SLICES = 64;
+
+/** By speed: its travel up to the key that was reached last. */
+const travels = new WeakMap<TrackCurve, { tempo: TrackCurve; seconds: number; cycles: number }>();
+
 export class Bars {
   readonly beatsPerBar: number;
   /** Whether they come from a tempo track. */
@@ -54,14 +60,31 @@ export class Bars {
     return seconds;
   }
 
-  /** How many cycles a speed that is counted in beats has added up to. Between two keys, the tempo counts as its mean. */
+  /** How many cycles a speed that is counted in beats has added up to. */
   travelAt(speed: TrackCurve, seconds: number): number {
+    const tempo = this.#tempo;
+    if (tempo.keys.length === 1) return (speed.integralAt(seconds) * this.bpmAt(0)) / 60;
+    // The sum goes on from the key at which it was left, forwards or backwards, since there may be thousands.
+    const known = travels.get(speed);
+    const from = known?.tempo === tempo ? known : { seconds: 0, cycles: 0 };
+    const lastKey = Math.max(0, ...[tempo, speed].map((curve) => curve.keys[curve.indexAt(seconds)]?.at ?? 0));
+    const cycles = from.cycles + this.#travelBetween(speed, from.seconds, lastKey);
+    travels.set(speed, { tempo, seconds: lastKey, cycles });
+    return cycles + this.#travelBetween(speed, lastKey, seconds);
+  }
+
+  #travelBetween(speed: TrackCurve, start: number, end: number): number {
+    if (end < start) return -this.#travelBetween(speed, end, start);
+    const times = [this.#tempo, speed].flatMap((curve) => curve.between(start, end).map(({ at }) => at));
     let cycles = 0;
-    let from = 0;
-    for (const to of [...this.#tempo.between(0, seconds).map(({ at }) => at), seconds]) {
-      if (to > from)
-        cycles +=
-          ((speed.integralAt(to) - speed.integralAt(from)) * (this.beatAt(to) - this.beatAt(from))) / (to - from);
+    let from = start;
+    for (const to of [...times.toSorted((a, b) => a - b), end]) {
+      const slices = this.bpmAt(from) === this.bpmAt((from + to) / 2) ? 1 : SLICES;
+      const width = (to - from) / slices;
+      for (let slice = 0; slice < slices; slice++) {
+        const at = from + slice * width;
+        cycles += ((speed.integralAt(at + width) - speed.integralAt(at)) * this.bpmAt(at + width / 2)) / 60;
+      }
       from = to;
     }
     return cycles;

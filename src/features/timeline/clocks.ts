@@ -9,6 +9,7 @@ import type { Bars } from './bars';
 export interface Reading {
   seconds: number;
   isPlaying: boolean;
+  isBackwards?: boolean;
   /** For a file: its length, and how often it has been told to seek by something other than the timeline. */
   duration?: number;
   seeks?: number;
@@ -17,8 +18,8 @@ export interface Reading {
 export interface TimelineClock {
   /** Takes the last position, and the seconds since then. Returns undefined while there is no time to be had. */
   read(last: number, elapsed: number): Reading | undefined;
-  /** Absent if the clock is run from elsewhere. */
-  readonly controls?: { setPlaying(playing: boolean): void; seek(seconds: number): void };
+  /** Absent if the clock is run from elsewhere. So is `setPlaying`, for a file that a wire starts and stops. */
+  readonly controls?: { setPlaying?(playing: boolean): void; seek(seconds: number): void };
 }
 
 /** MIDI time code, as it stands now. */
@@ -63,20 +64,26 @@ const FILE_HOLDER: Holder = { name: 'Timeline', isDerived: true, isTrack: true }
 /** Follows an output in seconds. If that is the position of a file, the timeline can also pause it and seek in it. */
 export class NodeClock implements TimelineClock {
   /** As `id.output`. */
-  wire: string;
+  readonly #wire: string;
+  /** The file that was read last. */
+  #known: FilePlayback | undefined;
   readonly #show: Show;
   readonly #isExact: boolean;
 
   constructor(show: Show, wire: string, isExact: boolean) {
     this.#show = show;
-    this.wire = wire;
+    this.#wire = wire;
     this.#isExact = isExact;
   }
 
   get controls(): TimelineClock['controls'] {
     const playback = this.#playback;
+    const isWired = nodeOf(this.#show.patch, this.#node)?.inputs?.playing !== undefined;
     return (
-      playback && { setPlaying: (playing) => this.#setPlaying(playing), seek: (seconds) => playback.seek(seconds) }
+      playback && {
+        setPlaying: isWired ? undefined : (playing) => this.#setPlaying(playing),
+        seek: (seconds) => playback.seek(seconds),
+      }
     );
   }
 
@@ -85,9 +92,12 @@ export class NodeClock implements TimelineClock {
     const playback = this.#playback;
     const instance = scheduler.instance(this.#node);
     if (!playback || !instance) {
-      const seconds = scheduler.result(this.wire);
+      const seconds = scheduler.result(this.#wire);
       return typeof seconds === 'number' ? { seconds, isPlaying: true } : undefined;
     }
+    // A node that was deleted and has been brought back would begin again from its start.
+    if (this.#known && this.#known !== playback) playback.seek(last);
+    this.#known = playback;
     const wires = nodeOf(patch, this.#node)?.inputs ?? {};
     const reading = playback.read(wires.time ? Number(instance.inputs.time) : scheduler.seconds + elapsed);
     if (!reading) return undefined;
@@ -103,6 +113,7 @@ export class NodeClock implements TimelineClock {
     return {
       seconds: isSteady ? smoothed : seconds,
       isPlaying: isOn && (duration === 0 || seconds < duration || last < duration),
+      isBackwards: speed < 0,
       duration,
       seeks: instance.firings.get('seek') ?? 0,
     };
@@ -120,12 +131,12 @@ export class NodeClock implements TimelineClock {
   }
 
   get #node(): string {
-    return splitWire(this.#show.scheduler.plan?.flat.sourceOf(this.wire) ?? this.wire).node;
+    return splitWire(this.#show.scheduler.plan?.flat.sourceOf(this.#wire) ?? this.#wire).node;
   }
 
   get #playback(): FilePlayback | undefined {
     const { scheduler } = this.#show;
-    const { node, output } = splitWire(scheduler.plan?.flat.sourceOf(this.wire) ?? '');
+    const { node, output } = splitWire(scheduler.plan?.flat.sourceOf(this.#wire) ?? '');
     return output === 'position' ? scheduler.instance(node)?.process?.playback : undefined;
   }
 

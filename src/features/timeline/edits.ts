@@ -64,7 +64,7 @@ export function putKeys(patch: Patch, target: string, added: readonly Key[]): st
 
 export function replaceTrack(patch: Patch, target: string, added: readonly Key[]): Timeline {
   const keys: Track['keys'] = {};
-  for (const key of added) keys[freshKeyId(keys)] = key;
+  for (const key of added) keys[freshKeyId(keys)] = { ...key, at: roundedTime(key.at) };
   trackOf(patch, target).keys = keys;
   return timelineOf(patch);
 }

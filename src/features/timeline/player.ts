@@ -34,6 +34,8 @@ declare module '../../core/show/automation' {
 export interface Markers {
   /** The time of the last marker. */
   end(): number;
+  /** Whether the timeline is paused at one of them. */
+  readonly isWaiting: boolean;
   /** The time of the first marker, up to `to`, at which the timeline is to wait. */
   nextWait(to: number): number | undefined;
   moved(movement: Movement): void;
@@ -45,17 +47,18 @@ const NEAR_SECONDS = 0.25;
 const CATCH_UP_SHARE = 0.1;
 
 export class TimelinePlayer implements Automation {
-  markers: Markers = { end: () => 0, nextWait: () => undefined, moved: () => {} };
+  markers: Markers = { isWaiting: false, end: () => 0, nextWait: () => undefined, moved: () => {} };
   timeCode: TimeCodeSource = () => undefined;
   /** Called after each frame's movements, and when the timeline starts again. */
   onMove: ((movements: readonly Movement[]) => void) | undefined;
   /** Called when another patch has been opened, before any movement in it. */
   onOpened: (() => void) | undefined;
   bars: Bars;
+  /** A render goes straight through: it neither loops nor waits. */
+  readonly isExact: boolean;
   readonly #show: Show;
   readonly #tracks: Tracks;
-  /** A render goes straight through: it neither loops nor waits. */
-  readonly #isExact: boolean;
+
   #transport = new Transport(ownClock(true));
   #clockName: string | undefined;
   /** Triggers have been fired up to here. */
@@ -68,7 +71,7 @@ export class TimelinePlayer implements Automation {
 
   constructor(show: Show, isExact = false) {
     this.#show = show;
-    this.#isExact = isExact;
+    this.isExact = isExact;
     this.#tracks = new Tracks(show);
     this.bars = new Bars(show.patch);
   }
@@ -83,6 +86,11 @@ export class TimelinePlayer implements Automation {
 
   get isControllable(): boolean {
     return this.#transport.isControllable;
+  }
+
+  /** Whether it can be made to wait at a marker. */
+  get canWait(): boolean {
+    return !this.isExact && this.#transport.canPause;
   }
 
   get isUnderWay(): boolean {
@@ -114,8 +122,9 @@ export class TimelinePlayer implements Automation {
     this.#transport.setPlaying(playing);
   }
 
-  locate(seconds: number): void {
-    this.#transport.locate(seconds);
+  /** `lateSeconds` is for a leap that was due that long ago, and is to lose no time. */
+  locate(seconds: number, lateSeconds?: number): void {
+    this.#transport.locate(seconds, lateSeconds);
     this.#show.scheduler.refresh();
   }
 
@@ -145,7 +154,7 @@ export class TimelinePlayer implements Automation {
 
   /** The position to keep for `startAt`. A timeline that has run out has none, so that it starts from the top. */
   get resumePoint(): TimelinePosition | undefined {
-    return this.seconds < this.length ? this.position : undefined;
+    return this.seconds < this.length || this.markers.isWaiting ? this.position : undefined;
   }
 
   opened(): void {
@@ -160,10 +169,10 @@ export class TimelinePlayer implements Automation {
     const { clock } = this.#transport;
     this.bars = new Bars(patch);
     this.#tracks.update();
+    this.#show.scheduler.keepRunning(name === undefined || name.startsWith('/') ? [] : [name]);
     if (name === this.#clockName || !this.#started) return;
     this.#clockName = name;
-    // A file that has only been given another id plays on as it was.
-    if (clock instanceof NodeClock && name && !name.startsWith('/')) return void (clock.wire = name);
+
     if (clock instanceof NodeClock) clock.release();
     this.#transport.clock = this.#clockFor(patch, this.#transport.isPlaying);
   }
@@ -179,12 +188,13 @@ export class TimelinePlayer implements Automation {
     const { patch, tempo } = this.#show;
     const { timeline } = patch;
     if (!this.#started) this.#begin();
-    const settings = this.#isExact ? { length: timeline?.length } : timeline;
-    const nextWait = (to: number): number | undefined => (this.#isExact ? undefined : this.markers.nextWait(to));
+    const settings = this.isExact ? { length: timeline?.length } : timeline;
+    const nextWait = (to: number): number | undefined => (this.canWait ? this.markers.nextWait(to) : undefined);
     const catchUp = clamp(this.#gap, -CATCH_UP_SHARE * elapsed, CATCH_UP_SHARE * elapsed);
     this.#gap -= catchUp;
     const movements = timeline && settings ? this.#transport.advance(elapsed + catchUp, settings, nextWait) : [];
     const { seconds, bars } = this;
+    if (tempo.leader === 'timeline' && !bars.isTracked) tempo.bpm = this.#show.storedBpm;
     tempo.timeline = bars.isTracked ? (this.isPlaying ? 'playing' : 'paused') : undefined;
     if (tempo.leader === 'timeline') {
       tempo.bpm = bars.bpmAt(seconds);
@@ -197,7 +207,12 @@ export class TimelinePlayer implements Automation {
       this.markers.moved(movement);
     }
     this.onMove?.(movements);
-    this.#tracks.write(this.seconds, bars);
+    // The bars say nothing of a beat that is heard, or tapped for the moment.
+    const isOnBars =
+      this.#clockName === MIDI_CLOCK ||
+      tempo.leader === 'timeline' ||
+      (!tempo.leader && this.#show.performedBpm === undefined);
+    this.#tracks.write(this.seconds, isOnBars ? bars : undefined);
   }
 
   knob(target: string): Knob | undefined {
@@ -266,7 +281,8 @@ export class TimelinePlayer implements Automation {
     this.#transport.clock = this.#clockFor(patch, true);
     if (resumeAt) this.#transport.locate(resumeAt.seconds);
     if (resumeAt) this.#transport.setPlaying(resumeAt.playing);
-    else if (patch.timeline?.paused && !this.#isExact) this.#transport.setPlaying(false);
+    else if (this.isExact && this.#tracks.end > 0) this.#transport.setPlaying(true);
+    else if (patch.timeline?.paused && !this.isExact) this.#transport.setPlaying(false);
     this.#resumeAt = undefined;
     this.#started = true;
   }
@@ -274,9 +290,9 @@ export class TimelinePlayer implements Automation {
   #clockFor({ timeline }: Patch, isPlaying: boolean): TimelineClock {
     const name = timeline?.clock;
     // A render has no MIDI to follow.
-    if (name === undefined || (this.#isExact && name.startsWith('/'))) return ownClock(isPlaying);
+    if (name === undefined || (this.isExact && name.startsWith('/'))) return ownClock(isPlaying);
     if (name === MIDI_CLOCK) return midiClock(this.#show, () => this.bars);
     if (name === TIME_CODE) return timeCodeClock(this.#show, () => this.timeCode());
-    return new NodeClock(this.#show, name, this.#isExact);
+    return new NodeClock(this.#show, name, this.isExact);
   }
 }

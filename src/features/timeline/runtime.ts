@@ -1,7 +1,7 @@
 // The timeline, in a page that runs a patch.
 import type { RuntimeContext, RuntimeFeature } from '../../core/browser/feature';
 import { TimelinePlayer } from './player';
-import { trackFaults } from './targets';
+import { trackDiagnostics } from './targets';
 
 export interface TimelineDevices {
   timeline: Pick<TimelinePlayer, 'seconds' | 'isPlaying'>;
@@ -17,5 +17,9 @@ export function startTimeline({
 }: Pick<RuntimeContext, 'show' | 'exact'>): RuntimeFeature<TimelineDevices> & { player: TimelinePlayer } {
   const player = new TimelinePlayer(show, exact);
   show.add(player);
-  return { player, devices: { timeline: player }, faults: () => [...trackFaults(show.live).values()] };
+  return {
+    player,
+    devices: { timeline: player },
+    faults: () => trackDiagnostics(show.live).map(({ message }) => message),
+  };
 }

@@ -1,12 +1,13 @@
 // What a track can play.
 import type { Diagnostic } from '../../core/compile/diagnostics';
+import { quote } from '../../core/node/params';
 import { number, type Port } from '../../core/node/ports';
-import { splitAddress } from '../../core/patch/schema';
+import { splitAddress, nodeOf } from '../../core/patch/schema';
 import { canAutomate } from '../../core/show/fades';
 import type { LiveValues } from '../../core/show/live-values';
 import { BPM } from '../../core/show/tempo';
 import { curveOf } from './curve';
-import { MASTER_TRACK, TEMPO_TRACK } from './sections';
+import { MASTER_TRACK, TEMPO_TRACK, TIME_CODE, MIDI_CLOCK } from './sections';
 
 export const TEMPO_PORT = number('The tempo. The first key is the start of bar 1.', {
   default: 120,
@@ -34,8 +35,13 @@ export function trackFaults(live: LiveValues): Map<string, string> {
   return faults;
 }
 
+/** The faults of the tracks, and that of a clock whose node has gone. */
 export function trackDiagnostics(live: LiveValues): Diagnostic[] {
-  return [...trackFaults(live)].map(([target, message]) => ({
+  const { clock = MIDI_CLOCK } = live.patch.timeline ?? {};
+  const faults = trackFaults(live);
+  if (![MIDI_CLOCK, TIME_CODE].includes(clock) && !nodeOf(live.patch, splitAddress(clock).node))
+    faults.set(clock, `The timeline follows ${quote(clock)}, which is not in the patch.`);
+  return [...faults].map(([target, message]) => ({
     node: splitAddress(target).node,
     severity: 'error',
     message,

@@ -47,8 +47,8 @@ export class Tracks {
     for (const address of live.heldBy(HOLDER)) if (!tracked.has(address)) live.release(address);
   }
 
-  /** Sets every parameter that no hand has taken over. */
-  write(seconds: number, bars: Bars): void {
+  /** Sets every parameter that no hand has taken over. Without `bars`, a speed in beats goes by the beat as it comes. */
+  write(seconds: number, bars: Bars | undefined): void {
     const { live, master } = this.#show;
     master.setTrackLevel(Number(this.#master?.valueAt(seconds) ?? 1));
     for (const { address, curve, speedIn } of this.#values) {
@@ -60,7 +60,7 @@ export class Tracks {
         live.writeTravel(
           address,
           HOLDER,
-          speedIn === 'beats' ? bars.travelAt(curve, seconds) : curve.integralAt(seconds),
+          speedIn === 'beats' ? bars?.travelAt(curve, seconds) : curve.integralAt(seconds),
         );
     }
   }

@@ -29,7 +29,7 @@ export class Transport {
   duration = 0;
   clock: TimelineClock;
   /** A seek that the next frame has to announce. */
-  #wasSought = false;
+  #sought: { to: number; keepsTime: boolean } | undefined;
   #seeks = 0;
   #recentFrameSeconds: number[] = [];
 
@@ -42,30 +42,37 @@ export class Transport {
     return this.clock.controls !== undefined;
   }
 
+  get canPause(): boolean {
+    return this.clock.controls?.setPlaying !== undefined;
+  }
+
   setPlaying(playing: boolean): void {
     const { controls } = this.clock;
-    if (!controls) return;
+    if (!controls?.setPlaying) return;
     controls.setPlaying(playing);
     // A file would otherwise run on until its next step.
     if (this.isPlaying && !playing) controls.seek(this.seconds);
     this.isPlaying = playing;
   }
 
-  locate(seconds: number): void {
+  locate(seconds: number, lateSeconds?: number): void {
     if (!this.isControllable) return;
-    this.#seek(seconds);
-    this.#wasSought = true;
+    this.#seek(seconds + (lateSeconds ?? 0));
+    this.#sought = { to: Math.min(Math.max(0, seconds), this.seconds), keepsTime: lateSeconds !== undefined };
   }
 
   /** Returns how it has moved in a frame that lasted `elapsed`. `nextWait` gives the first marker to wait at, up to a time. */
   advance(elapsed: number, timeline: Timeline, nextWait: (to: number) => number | undefined): Movement[] {
+    const sought = this.#sought;
+    this.#sought = undefined;
+    this.#recentFrameSeconds = [...this.#recentFrameSeconds, elapsed].slice(-RECENT_FRAMES);
+    const leaps: Movement[] = sought ? [{ kind: 'sought', to: sought.to }] : [];
+    return sought && !sought.keepsTime ? leaps : [...leaps, ...this.#follow(elapsed, timeline, nextWait)];
+  }
+
+  #follow(elapsed: number, timeline: Timeline, nextWait: (to: number) => number | undefined): Movement[] {
     const from = this.seconds;
     const wasPlaying = this.isPlaying;
-    this.#recentFrameSeconds = [...this.#recentFrameSeconds, elapsed].slice(-RECENT_FRAMES);
-    if (this.#wasSought) {
-      this.#wasSought = false;
-      return [{ kind: 'sought', to: from }];
-    }
     const reading = this.clock.read(from, elapsed);
     this.isPlaying = reading?.isPlaying ?? false;
     this.hasTime = reading !== undefined;
@@ -87,13 +94,16 @@ export class Transport {
     return stopped || (wraps ? lap(this.duration, 0, to) : [{ kind: 'played', to }]);
   }
 
-  #classify({ seconds: to, isPlaying, seeks = 0 }: Reading, wasPlaying: boolean): Movement['kind'] | undefined {
+  #classify(
+    { seconds: to, isPlaying, isBackwards, seeks = 0 }: Reading,
+    wasPlaying: boolean,
+  ): Movement['kind'] | undefined {
     const step = to - this.seconds;
     const wasToldToSeek = seeks > this.#seeks;
     this.#seeks = seeks;
     if (!isPlaying && !(wasPlaying && step > 0)) return Math.abs(step) > ROUNDING_SECONDS ? 'sought' : undefined;
     if (step < 0 && wasToldToSeek) return 'sought';
-    if (step < 0) return step < -JITTER_SECONDS ? 'looped' : undefined;
+    if (step < 0) return isBackwards || step < -JITTER_SECONDS ? 'looped' : undefined;
     const playable = wasToldToSeek ? 0 : FASTEST_SPEED * this.#recentFrameSeconds.reduce((sum, part) => sum + part);
     return step < LEAP_SECONDS + playable ? 'played' : 'sought';
   }
@@ -108,7 +118,7 @@ export class Transport {
     const [start = 0, rangeEnd = 0] = range ?? [];
     const loops = loop && rangeEnd > start && from < rangeEnd && rangeEnd <= (length ?? Infinity);
     const end = loops ? rangeEnd : (length ?? LONGEST_SECONDS);
-    const wait = nextWait(Math.min(to, end));
+    const wait = nextWait(Math.min(to, loops ? end + JUST_BEFORE : end));
     if (wait === undefined && to < end - ROUNDING_SECONDS) return undefined;
     if (wait === undefined && loops) {
       // What the frame ran over is kept, so that the laps do not drift.

@@ -91,4 +91,14 @@ test('a file that is cut short anywhere is refused, and so is one without notes'
   for (let length = 4; length < SONG.length; length++)
     await expect(readMidiFile(fileOf(SONG.subarray(0, length)))).rejects.toThrow('song.mid is cut short');
   await expect(readMidiFile(fileOf(midiFile([[0, ...tempo(90)]])))).rejects.toThrow('holds no notes');
+  await expect(
+    readMidiFile(
+      fileOf(
+        midiFile([
+          [0, 0x90, 60, 1],
+          [500_000, ...tempo(90)],
+        ]),
+      ),
+    ),
+  ).rejects.toThrow('longer than the limit');
 });

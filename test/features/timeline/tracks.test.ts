@@ -120,6 +120,18 @@ describe('a tracked speed', () => {
     expect(run(60).at(-1) - before).toBeCloseTo(0.1, 2);
   });
 
+  test('in beats, adds up under a tempo that changes, whichever way it is scrubbed', () => {
+    const tracks = { 'saw.speed': track([0, 0.01, 'step'], [30, 0]), '/bpm': track([0, 60], [60, 180]) };
+    const { show, run } = watch(
+      { saw: { ...node('value/lfo', { wave: 'saw' }), beats: ['speed'] } },
+      'saw.out',
+      'number',
+      timed(tracks),
+    );
+    const phaseAt = (seconds) => (run(), show.press('/timeline/position', seconds), run()[0]);
+    expect([50, 15, 70, 30].map(phaseAt)).toEqual([0.45, 0.1875, 0.45, 0.45].map((phase) => expect.closeTo(phase, 6)));
+  });
+
   test('counts beats, if it is in beats', () => {
     const { show, run } = saw([[0, 0.1]], { beats: ['speed'] }, { tempo: { bpm: 180 } });
     run();
@@ -260,13 +272,15 @@ test('the master’s track multiplies the fader, and neither lifts a blackout no
 });
 
 test('a tempo track gives the tempo and the beat, with bar 1 at its first key', () => {
-  const { show, run, timeline } = number({ '/bpm': track([1, 60, 'step'], [3, 120], [5, 240]) });
+  const { show, run, timeline, edit } = number({ '/bpm': track([1, 60, 'step'], [3, 120], [5, 240]) });
   run();
   show.press('/timeline/position', 5);
   run();
   expect([show.tempo.bpm, show.tempo.beat, show.performedBpm]).toEqual([240, expect.closeTo(8), undefined]);
   for (const beat of [-1, 0, 2.5, 7, 100])
     expect(timeline.bars.beatAt(timeline.bars.secondsAt(beat))).toBeCloseTo(beat, 8);
+  edit((patch) => delete patch.timeline);
+  expect(run() && show.tempo.bpm).toBe(120);
 });
 
 test('a stranger’s tracks cannot say where to send, and each fault is named', () => {

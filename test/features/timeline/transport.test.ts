@@ -106,6 +106,39 @@ describe.each([undefined, 'song.position'])('with the clock %s', (clock) => {
     expect(after(0.5)).toEqual([1.5, 2]);
   });
 
+  test('Go plays on from a wait that it was scrubbed to, with the cues at the same time', () => {
+    const { show, after, events, timeline } = playing(clock, {}, [
+      { at: 0.5 },
+      { at: 1, waitsForGo: true },
+      { at: 1, fire: 'meter.event' },
+    ]);
+    expect([after(2), timeline.resumePoint]).toEqual([[1, 1], { seconds: 1, playing: false }]);
+    show.release();
+    expect(after(1), 'after live values are dropped').toEqual([1, 1]);
+    show.press('/go', 1);
+    expect([after(1), events]).toEqual([[2, 3], [1]]);
+    show.press('/timeline/play', 0);
+    show.press('/timeline/position', 1);
+    expect(after(0.5)).toEqual([1, 1]);
+    show.press('/go', 1);
+    expect([after(1), events]).toEqual([
+      [2, 3],
+      [1, 1],
+    ]);
+  });
+
+  test('a loop waits at a marker on its start in every lap, and not at one on its end', () => {
+    const { show, after } = playing(clock, { range: [1, 2], loop: true }, [
+      { at: 1, waitsForGo: true },
+      { at: 2, waitsForGo: true },
+    ]);
+    for (let lap = 0; lap < 2; lap++) {
+      expect(after(2)).toEqual([1, 0]);
+      show.press('/go', 1);
+      expect(after(0.5)).toEqual([1.5, 1]);
+    }
+  });
+
   test('a cue that has been given its Go early is not waited for', () => {
     const { show, after } = playing(clock, {}, [{ at: 1, waitsForGo: true }]);
     show.press('/go', 1);
@@ -159,9 +192,14 @@ describe.each([undefined, 'song.position'])('with the clock %s', (clock) => {
   });
 
   test('a render goes straight through its loop and its waits', () => {
-    const { after } = playing(clock, { range: [0, 1], loop: true, paused: true }, [{ at: 0.5, waitsForGo: true }], {
-      exact: true,
-    });
+    const { after } = playing(
+      clock,
+      { range: [0, 1], loop: true, paused: true },
+      [{ at: 0.5, waitsForGo: true, transport: 'pause', locate: 0 }],
+      {
+        exact: true,
+      },
+    );
     expect(after(2)).toEqual([2, 1]);
   });
 
@@ -271,4 +309,42 @@ test('the clock of an older patch’s cues becomes its timeline’s, and a remix
     { clock: 'song.position' },
     true,
   ]);
+});
+
+test('a loop that a cue makes loses no time, and no trigger', () => {
+  const { after, events } = playing(undefined, { tracks: { 'meter.event': track([0]) } }, [{ at: 1.01, locate: 0 }]);
+  expect([after(61.1)[0], events.length]).toEqual([0.5, 61]);
+});
+
+test('a timeline that has run out is begun again from the top, and not at its last marker', () => {
+  const { show, after, timeline } = playing(undefined, { length: 3 }, [{ at: 1 }, { at: 2 }]);
+  expect(after(2.5) && playerOf(show).list.cueToResume).toBe('c2');
+  expect(after(1) && [playerOf(show).list.cueToResume, timeline.resumePoint]).toEqual([undefined, undefined]);
+});
+
+test('a file is found where it was after it is deleted and brought back, and is let go for another clock', () => {
+  const { show, after, edit } = playing('song.position');
+  const { song } = show.patch.nodes;
+  after(5);
+  edit((patch) => delete patch.nodes.song);
+  after(1);
+  edit((patch) => (patch.nodes.song = song));
+  expect(after(1.02)).toEqual([6, 0]);
+  show.press('/timeline/play', 0);
+  edit((patch) => (patch.timeline.clock = 'meter.other'));
+  expect(show.live.value('song.playing')).toBe(true);
+});
+
+test('the node that it follows runs even if nothing reads it', () => {
+  expect(
+    playing('clock.out', {}, [], { nodes: { clock: node('value/formula', { code: '2 * t' }) } }).after(1.02),
+  ).toEqual([2, 0]);
+});
+
+test('a file that a wire plays cannot wait, so its marker goes on time', () => {
+  const nodes = {
+    on: node('value/number', { value: 1 }),
+    song: node('input/sound-file', { file: 'song' }, { playing: 'on' }),
+  };
+  expect(playing('song.position', {}, [{ at: 1, waitsForGo: true }], { nodes }).after(2)).toEqual([2, 1]);
 });

@@ -1,13 +1,14 @@
 // Reads a Standard MIDI File into messages at their times in seconds.
 import { parseMidi, type MidiData, type MidiEvent } from 'midi-file';
 import type { IncomingFile } from '../../../core/files/kind';
+import { counted } from '../../../core/node/names';
 import { MEGABYTE } from '../../../core/patch/limits';
 import { tooLarge } from '../../../core/patch/read';
 import { Refusal } from '../../../core/patch/refusal';
 import { LONGEST_SECONDS } from '../../timeline/sections';
 
-/** Some 600,000 notes. */
-const MOST_BYTES = 4 * MEGABYTE;
+const MOST_BYTES = 2 * MEGABYTE;
+const MOST_EVENTS = 300_000;
 const USUAL_BPM = 120;
 
 export interface MidiFileMessage {
@@ -32,6 +33,9 @@ export async function readMidiFile({ path, content }: IncomingFile): Promise<Mid
   // 29 stands for drop-frame.
   const ticksPerSecond = (framesPerSecond === 29 ? 29.97 : framesPerSecond) * ticksPerFrame;
   if (!ticksPerBeat && !ticksPerSecond) throw new Refusal(`${path} is damaged: it does not say how long a tick is.`);
+  const count = tracks.reduce((sum, { length }) => sum + length, 0);
+  if (count > MOST_EVENTS)
+    throw new Refusal(`${path} has ${counted(count, 'event')}; the limit is ${MOST_EVENTS.toLocaleString('en')}.`);
   let tick = 0;
   const events = tracks.flatMap((list, track) => {
     // The tracks of format 2 play one after another.
@@ -46,9 +50,10 @@ export async function readMidiFile({ path, content }: IncomingFile): Promise<Mid
       ? since.seconds + (60 * (at - since.tick)) / ticksPerBeat / since.bpm
       : at / ticksPerSecond;
     const bytes = bytesOf(event);
-    if (bytes?.slice(1).some((byte) => !(byte >= 0 && byte < 128)) || (bytes && !(seconds >= 0)))
+    const isUsed = bytes !== undefined || event.type === 'setTempo';
+    if (bytes?.slice(1).some((byte) => !(byte >= 0 && byte < 128)) || (isUsed && !(seconds >= 0)))
       throw new Refusal(`${path} is damaged: track ${track + 1} holds a message that is not MIDI.`);
-    if (bytes && seconds > LONGEST_SECONDS)
+    if (isUsed && seconds > LONGEST_SECONDS)
       throw new Refusal(`${path} is longer than the limit of 24 hours. It may be damaged.`);
     if (bytes) song.messages.push({ seconds, bytes, track });
     if (event.type === 'trackName') song.trackNames[track] ||= event.text.replaceAll(/\p{C}/gu, '').trim();

@@ -2,7 +2,7 @@
 import { Circle, Ellipsis, Magnet, Repeat, Scan, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { definitionOf } from '../../../core/compile/definitions';
-import { nodeOf, splitWire } from '../../../core/patch/schema';
+import { nodeOf } from '../../../core/patch/schema';
 import type { Monitor } from '../../../editor/monitor';
 import { positionBelow, showMenu, showSheet } from '../../../editor/overlays';
 import { IconButton } from '../../../editor/panels/parts';
@@ -142,7 +142,7 @@ function ClockChoice({ state: { workspace, markerEditing }, monitor }: Props): V
   const whyStill = (): string | undefined => {
     if (awaited !== undefined) return `Waiting for Go at ${awaited}`;
     if (clock === MIDI_CLOCK && patch.tempo?.clock === undefined) return 'Choose the clock’s device in the MIDI tab';
-    if (monitor.idle.value.has(splitWire(clock).node)) return 'A video plays only while it leads to an output';
+
     if (clock === '' || player.hasTime || monitor.compiling.value) return undefined;
     return clock.startsWith('/') ? 'Nothing has come in yet' : 'That node has gone, or gives no time';
   };
