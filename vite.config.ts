@@ -76,6 +76,11 @@ export default defineConfig({
     rolldownOptions: {
       // litegraph.js holds an eval in a widget that we never create, and the policy would refuse it.
       checks: { eval: false },
+      // The media of the examples is named by its hash alone.
+      output: {
+        assetFileNames: ({ names: [name = ''] }) =>
+          name.includes('.') ? 'assets/[name]-[hash][extname]' : 'assets/example-[hash].bin',
+      },
     },
   },
   test: { include: ['test/**/*.test.ts'], testTimeout: 60_000 },

@@ -10,7 +10,8 @@ export function siteFiles(): Plugin {
       const page = join(dir, 'site.html');
       // An exported site must not be installable as the editor, so it drops the manifest.
       writeFileSync(page, readFileSync(page, 'utf8').replace(/<link rel="manifest"[^>]*>/, ''));
-      const built = readdirSync(join(dir, 'assets'));
+      // A site brings its patch's own media, and needs that of no example.
+      const built = readdirSync(join(dir, 'assets')).filter((name) => !/^example-.*\.bin$/.test(name));
       const needed = new Set(['site.html', 'icon.svg', 'from-disk.js']);
       // The bundler does not list workers, so search the text. Names are hashed, so any match is a real reference.
       for (const path of needed) {

@@ -38,6 +38,9 @@ export class Monitor {
    */
   readonly now = signal(0);
   readonly master: Signal<MasterState>;
+  /** What the patch's master track multiplies the fader by. */
+  readonly trackLevel = signal(1);
+  readonly #master: Master;
   readonly #scheduler: Scheduler;
   readonly #timer: PassTimer;
   readonly #listeners = new Set<(now: number) => void>();
@@ -48,6 +51,7 @@ export class Monitor {
   #countStartedAt = 0;
 
   constructor(scheduler: Scheduler, timer: PassTimer, master: Master) {
+    this.#master = master;
     this.master = signal(master.state);
     master.onChange(() => (this.master.value = master.state));
     this.#scheduler = scheduler;
@@ -105,6 +109,7 @@ export class Monitor {
   #read(): void {
     const { plan, busy } = this.#scheduler;
     this.compiling.value = busy;
+    this.trackLevel.value = this.#master.trackLevel;
     this.lost.value = this.#scheduler.lost;
     const all = this.#scheduler.notices();
     const noticesJson = JSON.stringify(all);

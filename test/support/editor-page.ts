@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
+import { unzipSync } from 'fflate';
 import { PNG } from 'pngjs';
 import { bridgeRoutes } from '../../src/apps/cli/features';
 import { folder, listen } from '../../src/core/host/server';
@@ -78,7 +79,9 @@ export class Editor {
   }
 
   async exported() {
-    return JSON.parse(await this.download());
+    const file = await this.download();
+    // A patch that has media comes in a zip.
+    return JSON.parse(file.toString('latin1', 0, 2) === 'PK' ? Buffer.from(unzipSync(file)['patch.json']) : file);
   }
 
   /** The cards on the canvas, with their middles and sockets in the window's pixels. */

@@ -36,6 +36,10 @@ export class Master {
     return this.state.level * this.#trackLevel;
   }
 
+  get trackLevel(): number {
+    return this.#trackLevel;
+  }
+
   /** A frozen picture keeps the level that it had. */
   setTrackLevel(level: number): void {
     if (this.state.frozen || level === this.#trackLevel) return;

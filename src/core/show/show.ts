@@ -279,7 +279,8 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     const { tempo } = this;
     const setBpm = (bpm: number): void => {
       tempo.bpm = limit(bpm || tempo.bpm, BPM);
-      if (!this.locked && tempo.leader !== 'timeline') this.#lastMovedAt.set('/bpm', this.#now);
+      if (tempo.leader === 'timeline') this.onPlayed?.('/bpm', tempo.bpm, POINTER);
+      else if (!this.locked) this.#lastMovedAt.set('/bpm', this.#now);
     };
     const tap = (): void => {
       tempo.tap(this.#wallClock());

@@ -68,6 +68,7 @@ export class Tempo {
       this.#nextPulse = undefined;
       this.located = false;
     }
+    if (this.leader === 'timeline') this.#phaseError = 0;
     if (this.#transport !== 'running' || this.leader === 'timeline') return;
     if (!this.follows && this.heard?.bpm !== undefined) {
       this.bpm = this.heard.bpm;
@@ -89,7 +90,7 @@ export class Tempo {
 
   /** Two taps set the tempo, more refine it, and the beat moves to fall on them. */
   tap(milliseconds: number): void {
-    if (this.#isFixed) return;
+    if (this.clock === 'locked') return;
     const gap = milliseconds - (this.#tapTimes.at(-1) ?? -Infinity);
     // A pad that bounces is one tap.
     if (gap >= 0 && gap < 60_000 / FASTEST_BPM) return;
@@ -107,7 +108,7 @@ export class Tempo {
   /** Halves or doubles the tempo. */
   scale(factor: number): void {
     const bpm = this.bpm * factor;
-    if (this.#isFixed || bpm < SLOWEST_BPM || bpm > FASTEST_BPM) return;
+    if (this.clock === 'locked' || bpm < SLOWEST_BPM || bpm > FASTEST_BPM) return;
     this.bpm = bpm;
     this.heard?.preferTempo(bpm);
   }

@@ -13,6 +13,10 @@ const files = import.meta.glob<unknown>('../../../patches/*.json', { import: 'de
 
 const media = import.meta.glob<string>('../../../patches/assets/*', { eager: true, query: '?url', import: 'default' });
 
+export function isExampleAsset(hash: string): boolean {
+  return `../../../patches/assets/${hash}` in media;
+}
+
 /** Fetches a file that an example uses. Returns undefined for any other hash, and while it is out of reach. */
 export async function exampleAsset(hash: string): Promise<Blob | undefined> {
   const url = media[`../../../patches/assets/${hash}`];

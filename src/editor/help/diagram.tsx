@@ -5,6 +5,7 @@ import type { Catalog } from '../../core/node/definition';
 import { nodeOf, splitWire, type Pair, type Patch } from '../../core/patch/schema';
 import { SMALL_FONT, paintCard } from '../canvas/paint';
 import { paintFrame, paintWire, wirePath } from '../canvas/paint-background';
+import { laneFor } from '../canvas/routing';
 import { cardsOf, socketY, valuesOf, type Card } from '../cards';
 import { tidied } from '../moves/placing';
 import { definitionOf } from '../moves/wires';
@@ -82,6 +83,7 @@ async function layOut(patch: Patch, scope: string, catalog: Catalog): Promise<Ca
 }
 
 function paintWires(context: Context2D, cards: readonly Card[]): void {
+  const obstacles = cards.flatMap(({ shape, at, size }) => (shape === 'frame' ? [] : [[...at, ...size] as const]));
   for (const target of cards) {
     for (const { wire = '', row, delayed } of target.inputs) {
       const { node, output } = splitWire(wire);
@@ -89,8 +91,8 @@ function paintWires(context: Context2D, cards: readonly Card[]): void {
       const socket = source?.outputs.find(({ name }) => name === output);
       if (!source || !socket) continue;
       const from: Pair = [source.at[0] + source.size[0], source.at[1] + socketY(socket.row)];
-      const laneY = Math.min(source.at[1], target.at[1]) - MARGIN / 2;
-      const path = wirePath(from, [target.at[0], target.at[1] + socketY(row)], { laneY, turnOffset: 13 });
+      const to: Pair = [target.at[0], target.at[1] + socketY(row)];
+      const path = wirePath(from, to, { laneY: laneFor(from, to, obstacles, row), turnOffset: 13 });
       paintWire(context, path, { kind: socket.kind, opacity: 0.8, scale: 1, delayed });
     }
   }

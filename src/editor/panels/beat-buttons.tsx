@@ -12,10 +12,12 @@ const WORDS = {
   '/halve': '÷ 2',
   '/double': '× 2',
 };
+/** A tempo track's beat is moved by dragging its first key instead. */
+const MOVE_THE_BEAT = new Set(['/downbeat', '/earlier', '/later']);
 /** Below this confidence, a beat that is heard is called unsure. */
 const SURE = 0.3;
 
-export function BeatButtons({ show }: { show: Pick<Show, 'press'> }): VNode {
+export function BeatButtons({ show }: { show: Pick<Show, 'press' | 'tempo'> }): VNode {
   return (
     <div class="beat-buttons" role="group" aria-label="Correct the beat">
       {Object.entries(WORDS).map(([target, word]) => (
@@ -23,6 +25,7 @@ export function BeatButtons({ show }: { show: Pick<Show, 'press'> }): VNode {
           key={target}
           data-target={target}
           title={TEMPO_ACTIONS[target]?.label}
+          disabled={show.tempo.leader === 'timeline' && MOVE_THE_BEAT.has(target)}
           onClick={() => show.press(target, 1)}
         >
           {word}

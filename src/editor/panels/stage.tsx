@@ -33,6 +33,7 @@ export function Stage({
   inControls,
 }: StageProps & Partial<SlotProps>): VNode {
   const { level, blackout, frozen } = monitor.master.value;
+  const trackLevel = monitor.trackLevel.value;
   const frame = useRef<HTMLDivElement>(null);
   const patch = session.patch.value;
   const [width, height] = patch.stage ?? DEFAULT_STAGE;
@@ -66,7 +67,7 @@ export function Stage({
         <Slot name="transport" inControls={inControls} />
         <Slider
           label="Master"
-          prefix="master"
+          prefix={trackLevel < 0.995 ? `${trackLevel.toFixed(2)} × master` : 'master'}
           target="/master"
           value={Number(level.toFixed(2))}
           range={UNIT}

@@ -10,12 +10,12 @@ export interface Reading {
   seconds: number;
   isPlaying: boolean;
   isBackwards?: boolean;
-  /** For a file: its length, and how often it has been told to seek by something other than the timeline. */
-  duration?: number;
+  /** For a file: how often it has been told to seek by something other than the timeline. */
   seeks?: number;
 }
 
 export interface TimelineClock {
+  readonly duration?: number;
   /** Takes the last position, and the seconds since then. Returns undefined while there is no time to be had. */
   read(last: number, elapsed: number): Reading | undefined;
   /** Absent if the clock is run from elsewhere. So is `setPlaying`, for a file that a wire starts and stops. */
@@ -65,8 +65,8 @@ const FILE_HOLDER: Holder = { name: 'Timeline', isDerived: true, isTrack: true }
 export class NodeClock implements TimelineClock {
   /** As `id.output`. */
   readonly #wire: string;
-  /** The file that was read last. */
-  #known: FilePlayback | undefined;
+  readonly #standIn = ownClock(true);
+  #wasMissing = false;
   readonly #show: Show;
   readonly #isExact: boolean;
 
@@ -76,7 +76,17 @@ export class NodeClock implements TimelineClock {
     this.#isExact = isExact;
   }
 
+  /** Whether its node has gone, or its file is missing. The timeline then runs on its own clock, rather than stop the show. */
+  get isMissing(): boolean {
+    const { patch, scheduler } = this.#show;
+    const instance = scheduler.instance(this.#node);
+    const hasNoFile =
+      this.#playback?.duration === 0 && (instance?.inputs.file === '' || instance?.notice()?.severity === 'error');
+    return hasNoFile || !nodeOf(patch, splitWire(this.#wire).node);
+  }
+
   get controls(): TimelineClock['controls'] {
+    if (this.isMissing) return this.#standIn.controls;
     const playback = this.#playback;
     const isWired = nodeOf(this.#show.patch, this.#node)?.inputs?.playing !== undefined;
     return (
@@ -88,6 +98,16 @@ export class NodeClock implements TimelineClock {
   }
 
   read(last: number, elapsed: number): Reading | undefined {
+    if (this.isMissing) {
+      this.#wasMissing = true;
+      return this.#standIn.read(last, elapsed);
+    }
+    const reading = this.#readNode(last, elapsed);
+    if (reading) this.#standIn.controls?.setPlaying?.(reading.isPlaying);
+    return reading;
+  }
+
+  #readNode(last: number, elapsed: number): Reading | undefined {
     const { scheduler, live, patch } = this.#show;
     const playback = this.#playback;
     const instance = scheduler.instance(this.#node);
@@ -95,9 +115,10 @@ export class NodeClock implements TimelineClock {
       const seconds = scheduler.result(this.#wire);
       return typeof seconds === 'number' ? { seconds, isPlaying: true } : undefined;
     }
-    // A node that was deleted and has been brought back would begin again from its start.
-    if (this.#known && this.#known !== playback) playback.seek(last);
-    this.#known = playback;
+    // A file that comes back joins in where the timeline has got to.
+    if (this.#wasMissing && playback.duration === 0) return this.#standIn.read(last, elapsed);
+    if (this.#wasMissing) playback.seek(last + elapsed);
+    this.#wasMissing = false;
     const wires = nodeOf(patch, this.#node)?.inputs ?? {};
     const reading = playback.read(wires.time ? Number(instance.inputs.time) : scheduler.seconds + elapsed);
     if (!reading) return undefined;
@@ -114,7 +135,6 @@ export class NodeClock implements TimelineClock {
       seconds: isSteady ? smoothed : seconds,
       isPlaying: isOn && (duration === 0 || seconds < duration || last < duration),
       isBackwards: speed < 0,
-      duration,
       seeks: instance.firings.get('seek') ?? 0,
     };
   }

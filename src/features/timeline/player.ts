@@ -110,6 +110,12 @@ export class TimelinePlayer implements Automation {
     return timeline.length ?? Math.max(this.#tracks.end, this.markers.end(), duration);
   }
 
+  /** Whether the node or the file that it follows is missing, so that it runs on its own clock. */
+  get lacksClock(): boolean {
+    const { clock } = this.#transport;
+    return clock instanceof NodeClock && clock.isMissing;
+  }
+
   /** Whether its clock has given a time. */
   get hasTime(): boolean {
     return this.#transport.hasTime;
@@ -118,7 +124,7 @@ export class TimelinePlayer implements Automation {
   /** Playing from the very end starts again from the top. */
   setPlaying(playing: boolean): void {
     const end = this.#show.patch.timeline?.length ?? (this.#transport.duration || Infinity);
-    if (playing && this.seconds >= end) this.locate(0);
+    if (playing && this.seconds >= end + 2 * JUST_BEFORE) this.locate(0);
     this.#transport.setPlaying(playing);
   }
 
@@ -239,7 +245,11 @@ export class TimelinePlayer implements Automation {
           label: 'Timeline',
           range: { min: 0, max: LONGEST_SECONDS, slider: [0, this.length || 1], unit: 's' },
           get: () => this.seconds,
-          set: announcing((seconds) => Number.isFinite(seconds) && this.locate(seconds)),
+          set: announcing((seconds) => {
+            if (Number.isFinite(seconds)) this.locate(seconds);
+            // Scrubbing shows every track as it is written.
+            if (this.isControllable) this.reclaim();
+          }),
         };
       default:
         return undefined;

@@ -25,8 +25,7 @@ export class Transport {
   seconds = 0;
   isPlaying = false;
   hasTime = false;
-  /** The length of the file that it follows. */
-  duration = 0;
+
   clock: TimelineClock;
   /** A seek that the next frame has to announce. */
   #sought: { to: number; keepsTime: boolean } | undefined;
@@ -40,6 +39,11 @@ export class Transport {
   /** Whether it can be played, paused and located from here. */
   get isControllable(): boolean {
     return this.clock.controls !== undefined;
+  }
+
+  /** The length of the file that it follows, or 0. */
+  get duration(): number {
+    return this.clock.duration ?? 0;
   }
 
   get canPause(): boolean {
@@ -79,7 +83,7 @@ export class Transport {
     if (!reading) return [];
     const to = reading.seconds;
     const kind = this.#classify(reading, wasPlaying);
-    this.duration = reading.duration ?? 0;
+
     if (!kind) return [];
     this.seconds = to;
     if (kind === 'sought') return [{ kind, to }];
@@ -130,8 +134,9 @@ export class Transport {
     return [{ kind: 'played', to: this.seconds, waits: wait !== undefined }];
   }
 
+  /** The very end of a file that loops would be its start. */
   #seek(seconds: number): void {
-    this.seconds = clamp(seconds, 0, this.duration || LONGEST_SECONDS);
+    this.seconds = clamp(seconds, 0, (this.duration || LONGEST_SECONDS) + JUST_BEFORE);
     this.clock.controls?.seek(this.seconds);
   }
 }

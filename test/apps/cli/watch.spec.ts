@@ -84,7 +84,8 @@ test('a range has the frames of the whole, with the master’s track', { tag: '@
   const names = readdirSync(test.info().outputPath())
     .filter((name) => name.endsWith('.png'))
     .toSorted(new Intl.Collator('en', { numeric: true }).compare);
-  const [part, whole] = [names.slice(0, 3), names.slice(3)];
+  const part = names.slice(0, 3);
+  const whole = names.slice(3);
   expect([whole.length, part.map(picture)]).toEqual([10, whole.slice(5, 8).map(picture)]);
   expect(brightest(whole[9]) / brightest(whole[7])).toBeLessThan(0.5);
 });

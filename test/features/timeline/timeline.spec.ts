@@ -329,3 +329,33 @@ test(
     await expect.poll(colour).toEqual([1, 0, 0]);
   },
 );
+
+test(
+  'with a sound, the first track pauses it for keys, Delete spares the node, and the tempo edits its track',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    const { panel, knob, keys, locate } = panelOf(editor);
+    await editor.open(small(NODES));
+    await editor.offer(wavOf(new Float32Array(8000 * 30), 8000), 'song.wav');
+    await expect(editor.inspector).toContainText('song.wav');
+    await editor.select('rings');
+    await editor.inspector.getByLabel('Wiring of Frequency').click();
+    await page.getByRole('menuitem', { name: 'Give it a track' }).click();
+    await expect(panel.getByLabel('Play the timeline')).toBeVisible();
+    await locate('20');
+    await knob.press('9');
+    await page.keyboard.press('Enter');
+    expect(await keys()).toEqual([
+      [0, 3],
+      [20, 9],
+    ]);
+    await panel.getByRole('button', { name: 'Rings Frequency', exact: true }).click();
+    await page.keyboard.press('Delete');
+    expect(await keys()).toEqual([[0, 3]]);
+    await panel.getByRole('button', { name: 'Track', exact: true }).click();
+    await page.getByRole('menuitem', { name: 'Tempo' }).click();
+    await editor.settled();
+    await editor.command('Halve the tempo');
+    expect(await keys('/bpm')).toEqual([[0, 60]]);
+  },
+);

@@ -17,6 +17,7 @@ function speakers(duration) {
     duration,
     load() {},
     dispose() {},
+    notice() {},
     prepare() {},
     reset() {},
     analyse: () => ({}),
@@ -125,6 +126,17 @@ describe.each([undefined, 'song.position'])('with the clock %s', (clock) => {
       [2, 3],
       [1, 1],
     ]);
+  });
+
+  test('it is still waiting after a reload', () => {
+    const { show, after } = playing(clock, {}, [{ at: 1, waitsForGo: true }]);
+    after(2);
+    const saved = show.performance();
+    show.open(show.patch);
+    show.resumePerformance(saved);
+    expect(after(1)).toEqual([1, 0]);
+    show.press('/go', 1);
+    expect(after(1)).toEqual([2, 1]);
   });
 
   test('a loop waits at a marker on its start in every lap, and not at one on its end', () => {
@@ -322,14 +334,14 @@ test('a timeline that has run out is begun again from the top, and not at its la
   expect(after(1) && [playerOf(show).list.cueToResume, timeline.resumePoint]).toEqual([undefined, undefined]);
 });
 
-test('a file is found where it was after it is deleted and brought back, and is let go for another clock', () => {
-  const { show, after, edit } = playing('song.position');
+test('it runs on while its file is deleted, which joins in when it is brought back, and is let go for another clock', () => {
+  const { show, after, edit, heard } = playing('song.position');
   const { song } = show.patch.nodes;
   after(5);
   edit((patch) => delete patch.nodes.song);
   after(1);
   edit((patch) => (patch.nodes.song = song));
-  expect(after(1.02)).toEqual([6, 0]);
+  expect([after(1.02), heard()]).toEqual([[7, 0], expect.closeTo(7, 1)]);
   show.press('/timeline/play', 0);
   edit((patch) => (patch.timeline.clock = 'meter.other'));
   expect(show.live.value('song.playing')).toBe(true);
@@ -347,4 +359,13 @@ test('a file that a wire plays cannot wait, so its marker goes on time', () => {
     song: node('input/sound-file', { file: 'song' }, { playing: 'on' }),
   };
   expect(playing('song.position', {}, [{ at: 1, waitsForGo: true }], { nodes }).after(2)).toEqual([2, 1]);
+});
+
+test('the end of a file that loops can be reached, and a file that is missing stops nothing', () => {
+  const { show, after } = playing('song.position', { paused: true }, [], { duration: 12 });
+  show.press('/timeline/position', 15);
+  expect(after(1)).toEqual([12, 0]);
+  const missing = playing('song.position', {}, [{ at: 1 }], { duration: 0 });
+  missing.file.notice = () => ({ severity: 'error', message: 'It is missing.' });
+  expect([missing.after(2), missing.timeline.lacksClock]).toEqual([[2, 1], true]);
 });

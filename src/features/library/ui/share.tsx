@@ -9,6 +9,7 @@ import { writeLink } from '../../../core/patch/link';
 import { messageOf } from '../../../core/patch/refusal';
 import { withParent, withoutParent } from '../../../core/patch/remix';
 import type { Patch } from '../../../core/patch/schema';
+import { isExampleAsset } from '../../../core/storage/examples';
 import type { Files } from '../../../editor/files';
 import type { Monitor } from '../../../editor/monitor';
 import { say, sayRefusal } from '../../../editor/overlays';
@@ -74,7 +75,9 @@ export function Share({ session, monitor, files, exportPng }: Props): VNode {
       say('info', 'The browser keeps the clipboard to itself. The link is selected: copy it from the keyboard.');
     }
   };
-  const media = Object.values(patch.assets ?? {}).map(({ name }) => `“${name}”`);
+  const media = Object.entries(patch.assets ?? {}).flatMap(([hash, { name }]) =>
+    isExampleAsset(hash) ? [] : `“${name}”`,
+  );
   const more = media.length > MOST_NAMED ? ` and ${counted(media.length - MOST_NAMED, 'other')}` : '';
   return (
     <div class="body">

@@ -102,10 +102,16 @@ function describeEntryChange({ path, from, to }: Change, noun = ''): DescribedCh
     .map((key) => {
       const nested = [old?.[key], now?.[key]].some((value) => typeof value === 'object' && !Array.isArray(value));
       return nested
-        ? { what: `Its ${key}` }
+        ? { what: `Its ${key}`, ...countsOf(old?.[key], now?.[key]) }
         : { what: titleOf(key), from: formatBriefly(old?.[key]), to: formatBriefly(now?.[key]) };
     });
   return { kind: kindOf({ from, to }), title: `${noun} “${formatBriefly(name ?? title ?? target ?? id)}”`, lines };
+}
+
+/** How many entries each of two objects has, if that differs. */
+function countsOf(...values: unknown[]): Pick<Line, 'from' | 'to'> {
+  const [from, to] = values.map((value) => String(Object.keys(value ?? {}).length));
+  return from === to ? {} : { from, to };
 }
 
 function kindOf({ from, to }: Pick<Change, 'from' | 'to'>): DescribedChange['kind'] {

@@ -141,7 +141,7 @@ export function actionOf(state: PanelState, event: KeyboardEvent): (() => void) 
     '+': zoom(ZOOM),
     '=': zoom(ZOOM),
     '-': zoom(1 / ZOOM),
-    ...(keys.selected.length > 0 && { escape: () => keys.select([]) }),
+    escape: () => keys.select([]),
     ...Object.fromEntries(EASE_NAMES.map((name, index) => [index + 1, () => keys.setEase(name)])),
   };
   // In a show, plain keys are the cues' and the patch's.

@@ -6,7 +6,7 @@ import { showMenu } from '../../../editor/overlays';
 import type { CurveKey } from '../curve';
 import { HANDLE_REACH, type Handles } from '../sections';
 import { EASE_NAMES, easeNameOf, spanOf } from './key-editing';
-import { handlesAt, lanesBetween, placeAtY, scaleOf, yOfKey, type Lane } from './lanes';
+import { handlesAt, lanesBetween, placeAtY, yOfKey, type Lane } from './lanes';
 import { GRIP_PIXELS } from './paint-lanes';
 import type { PanelState } from './panel-state';
 
@@ -100,7 +100,7 @@ function dragKeys(state: PanelState, start: LanePointer, { lane, key }: { lane: 
   else if (!wasSelected) keys.select([own]);
   const original = keys.selected;
   // Tracks have their own scales, so only the keys of one move up and down together.
-  const scale = original.every(({ target }) => target === own.target) && lane.curve ? scaleOf(lane.curve) : undefined;
+  const scale = original.every(({ target }) => target === own.target) ? lane.scale : undefined;
   const gesture = {};
   const isMoving = { x: false, y: false };
   const startSeconds = state.view.value.secondsAt(start.x);
@@ -129,7 +129,7 @@ function dragGrip(state: PanelState, start: LanePointer, side: number): Drag {
 
 function dragHandle(state: PanelState, { lane, index, side }: { lane: Lane; index: number; side: number }): Drag {
   const [from, to] = (lane.curve?.keys.slice(index, index + 2) ?? []) as [CurveKey, CurveKey];
-  const scale = lane.curve && scaleOf(lane.curve);
+  const { scale } = lane;
   const original = state.keys.selected.filter(({ target, id }) => target === lane.target && id === from.id);
   const gesture = {};
   const short = (part: number): number => Number(part.toFixed(3));
@@ -174,7 +174,7 @@ export function addKeyAt(state: PanelState, pointer: LanePointer): void {
   const lane = laneAt(state, pointer.y);
   if (!lane?.curve || keyAt(state, pointer)) return;
   const { port } = lane.curve;
-  const scale = scaleOf(lane.curve);
+  const { scale } = lane;
   const seconds = timeAt(state, Math.max(0, state.view.value.secondsAt(pointer.x)), pointer);
   const flipped = port.kind === 'boolean' ? !lane.curve.valueAt(seconds) : undefined;
   state.workspace.addKey(

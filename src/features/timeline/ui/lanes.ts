@@ -13,6 +13,9 @@ import { portOfTrack, trackFaults } from '../targets';
 
 const HEIGHTS = { flat: 28, number: 44, tall: 132 };
 const PADDING_PIXELS = 7;
+/** A lane shows this much more than its keys span on each side, and at least this share of the slider. */
+const ROOM = 0.1;
+const LEAST_SPAN = 0.1;
 const SHOW_TRACKS: Readonly<Record<string, string>> = { [MASTER_TRACK]: 'Master', [TEMPO_TRACK]: 'Tempo' };
 
 export interface Lane {
@@ -22,6 +25,8 @@ export interface Lane {
   track: Track;
   /** Absent if the track's parameter has gone. */
   curve: TrackCurve | undefined;
+  /** Absent for a track that is not drawn as a line. */
+  scale: Scale | undefined;
   /** What is wrong with it, or why it has no effect. */
   warning: string | undefined;
   top: number;
@@ -44,6 +49,7 @@ export function lanesOf(patch: Patch, live: LiveValues, tall: ReadonlySet<string
         ? ['', SHOW_TRACKS[target]]
         : [node ? nameOf(node) : id, port?.title ?? titleOf(param)],
       curve: port && curveOf(track, port),
+      scale: port && scaleOf(curveOf(track, port)),
       warning:
         faults.get(target) ?? (isReplaced ? 'A wire replaces this parameter, so the track has no effect.' : undefined),
       top: 0,
@@ -74,17 +80,17 @@ export interface Scale {
 
 const scales = new WeakMap<TrackCurve, Scale>();
 
-/** The slider's range, widened to hold every key. Undefined for a track that is not drawn as a line. */
-export function scaleOf(curve: TrackCurve): Scale | undefined {
+/** Fits the keys, with some room beyond them. While they are all alike, it is the slider's range. */
+function scaleOf(curve: TrackCurve): Scale | undefined {
   const { port, keys } = curve;
   if (port.kind !== 'number' && port.kind !== 'vector') return undefined;
   if (!scales.has(curve)) {
     const places = keys.flatMap(({ value }) => ([value].flat() as number[]).map((part) => placeOf(part, port)));
-    scales.set(curve, {
-      range: port,
-      low: places.reduce((a, b) => Math.min(a, b), 0),
-      high: places.reduce((a, b) => Math.max(a, b), 1),
-    });
+    const least = places.reduce((a, b) => Math.min(a, b), Infinity);
+    const most = places.reduce((a, b) => Math.max(a, b), -Infinity);
+    const room = most > least ? Math.max(ROOM * (most - least), (LEAST_SPAN - most + least) / 2) : undefined;
+    const [low, high] = room ? [least - room, most + room] : [Math.min(0, least), Math.max(1, most)];
+    scales.set(curve, { range: port, low, high });
   }
   return scales.get(curve);
 }
@@ -100,7 +106,7 @@ export function placeAtY({ top, height }: Lane, { low, high }: Scale, y: number)
 
 /** A number's key stands at its value, and any other in the middle. */
 export function yOfKey(lane: Lane, { value }: Pick<CurveKey, 'value'>): number {
-  const scale = lane.curve && scaleOf(lane.curve);
+  const { scale } = lane;
   return scale && typeof value === 'number' ? yOfValue(lane, scale, value) : lane.top + lane.height / 2;
 }
 

@@ -1,10 +1,12 @@
 // Draws the tracks that are in view. The work grows with the pixels shown, and not with the keys that there are.
+import { valueAt } from '../../../core/node/slider';
 import { formatColour, type Colour } from '../../../core/node/values';
 import { COLOURS, FONT } from '../../../editor/theme';
+import { formatNumber } from '../../../editor/words';
 import type { TrackCurve, CurveKey } from '../curve';
 import type { KeyIds } from '../edits';
 import type { Take } from '../recording';
-import { handlesAt, scaleOf, yOfKey, yOfValue, type Lane } from './lanes';
+import { handlesAt, yOfKey, yOfValue, placeAtY, type Lane } from './lanes';
 import type { GridLine, TimeView } from './view';
 
 export const INKS = {
@@ -20,6 +22,8 @@ export const KEY_RADIUS = 4.5;
 export const GRIP_PIXELS = 11;
 /** Of keys that are nearer together than this, only the first is drawn. */
 const CROWDED_PIXELS = 3;
+/** A lane that is higher than this shows the values at its top and its foot. */
+const LABELLED_PIXELS = 80;
 
 export interface LanesPicture {
   view: TimeView;
@@ -131,8 +135,15 @@ function paintValues(
   const { top, height } = lane;
   const left = Math.max(0, Math.floor(view.xOf(0)));
   const valueAtX = (x: number): unknown => curve.valueAt(view.secondsAt(x));
-  const scale = scaleOf(curve);
+  const { scale } = lane;
   if (scale) {
+    context.fillStyle = COLOURS.faint;
+    for (const y of height > LABELLED_PIXELS ? [top + 9, top + height - 9] : [])
+      context.fillText(
+        formatNumber(valueAt(placeAtY(lane, scale, y), { slider: scale.range.slider, curve: scale.range.curve })),
+        left + 8,
+        y,
+      );
     for (let axis = 0; axis < (port.kind === 'vector' ? (port.flat ? 2 : 3) : 1); axis++) {
       context.beginPath();
       for (let x = left; x <= view.width; x++) {

@@ -24,7 +24,7 @@ export const SNAPS = {
 interface Settings extends Record<keyof typeof SNAPS, boolean> {
   /** Without a choice, the ruler is in bars if there is a tempo track. */
   inBars?: boolean;
-  height: number;
+  height?: number;
 }
 
 export class PanelState {
@@ -35,7 +35,7 @@ export class PanelState {
     grid: true,
     onsets: true,
     keys: true,
-    height: 320,
+
     ...localSettings.read<object>(SETTINGS_KEY),
   });
   readonly view = signal(new TimeView(0, 40, 800));
@@ -47,9 +47,13 @@ export class PanelState {
   readonly box = signal<TimeArea | undefined>(undefined);
   readonly snapped = signal<number | undefined>(undefined);
   readonly waveform = signal<Waveform | undefined>(undefined);
-  readonly lanes = computed(() =>
-    lanesOf(this.workspace.session.patch.value, this.workspace.session.show.live, this.tall.value),
-  );
+  readonly lanes = computed(() => {
+    const lanes = lanesOf(this.workspace.session.patch.value, this.workspace.session.show.live, this.tall.value);
+    // A scale that changed under a drag would move the key away from the pointer.
+    if (this.dragging.value) for (const lane of lanes) lane.scale = this.#scales.get(lane.target) ?? lane.scale;
+    else this.#scales = new Map(lanes.map(({ target, scale }) => [target, scale]));
+    return lanes;
+  });
   readonly lanesInView = computed(() =>
     lanesBetween(this.lanes.value, this.scrollTop.value, this.scrollTop.value + this.lanesHeight.value),
   );
@@ -73,8 +77,9 @@ export class PanelState {
   followsPlayhead = true;
   /** The view shows the whole timeline, and goes on doing so until the user moves it. */
   isFitted = true;
-  /** The view does not move by itself under a drag. */
-  isDragging = false;
+  /** Neither the view nor a lane's scale moves by itself under a drag. */
+  readonly dragging = signal(false);
+  #scales = new Map<string, Lane['scale']>();
 
   constructor(workspace: Workspace, markerEditing: MarkerEditing) {
     this.workspace = workspace;

@@ -31,6 +31,10 @@ interface Props {
 }
 
 const LEAST_HEIGHT = 130;
+/** Until the user drags its edge, the panel is as high as its tracks, up to this share of the window. */
+const USUAL_SHARE = 0.36;
+const CHROME_PIXELS = 44 + RULER_PIXELS + MARKER_PIXELS;
+const LEAST_LANES_PIXELS = 60;
 /** The graph and the picture keep at least this much of the window. */
 const LEAST_REST = 240;
 const ZOOM_PER_PIXEL = 0.004;
@@ -47,17 +51,18 @@ export function TimelinePanel({ workspace, monitor, markers, assets }: Props): V
   const lanes = state.lanes.value;
   const last = lanes.at(-1);
   const current = state.currentLane;
-  const height = clamp(
-    Number(state.settings.value.height) || 0,
-    LEAST_HEIGHT,
-    Math.max(LEAST_HEIGHT, innerHeight - LEAST_REST),
-  );
+  const needed =
+    CHROME_PIXELS +
+    (state.waveform.value ? WAVEFORM_PIXELS : 0) +
+    Math.max(LEAST_LANES_PIXELS, last ? last.top + last.height : 0);
+  const wanted = Number(state.settings.value.height) || Math.min(needed, USUAL_SHARE * innerHeight);
+  const height = clamp(wanted, LEAST_HEIGHT, Math.max(LEAST_HEIGHT, innerHeight - LEAST_REST));
   useWaveform(state, assets);
   useLayoutEffect(() => watchSize(state, scroller.current as HTMLElement), [state]);
   useLayoutEffect(() => followPlayhead(state, monitor, playhead.current as HTMLElement), [state]);
   useLayoutEffect(() => {
     const element = scroller.current as HTMLElement;
-    if (current && !state.isDragging)
+    if (current && !state.dragging.peek())
       element.scrollTop = clamp(element.scrollTop, current.top + current.height - element.clientHeight, current.top);
   }, [current?.target]);
 
@@ -81,10 +86,15 @@ export function TimelinePanel({ workspace, monitor, markers, assets }: Props): V
         : view.zoomed(Math.exp(-ZOOM_PER_PIXEL * deltaY), clientX - target.getBoundingClientRect().left),
     );
   };
+  // A click on a button sends the focus to the graph, where Delete would then remove a node.
+  const keepFocus = ({ detail, target }: MouseEvent): void => {
+    if (detail > 0 && !(target as Element).closest('input, select, [role=slider]'))
+      scroller.current?.parentElement?.focus();
+  };
   const resize = (to: number): void => state.adjust({ height: to });
 
   return (
-    <section class="timeline" aria-label="Timeline" style={{ height: `${height}px` }}>
+    <section class="timeline" aria-label="Timeline" onClick={keepFocus} style={{ height: `${height}px` }}>
       <div
         class="edge"
         role="separator"
@@ -121,7 +131,7 @@ export function TimelinePanel({ workspace, monitor, markers, assets }: Props): V
           onScroll={(event) => (state.scrollTop.value = event.currentTarget.scrollTop)}
         >
           <div class="names" style={{ height: `${last ? last.top + last.height : 0}px` }}>
-            <TrackNames state={state} />
+            <TrackNames state={state} monitor={monitor} />
           </div>
           <Lanes state={state} monitor={monitor} />
           {!last && (
@@ -255,13 +265,13 @@ function followPlayhead(state: PanelState, monitor: Monitor, line: HTMLElement):
   let last = { seconds: player.seconds, length: 0, x: NaN };
   return monitor.afterFrame(() => {
     const { seconds, length } = player;
-    if (!state.isDragging) {
+    if (!state.dragging.peek()) {
       if (state.isFitted && length !== last.length && state.view.peek().showing(length) !== state.view.peek())
         state.fit();
       if (state.followsPlayhead && seconds !== last.seconds) state.view.value = state.view.peek().showing(seconds);
     }
     const x = state.view.peek().xOf(seconds);
     if (x !== last.x) line.style.transform = `translateX(${x}px)`;
-    last = { seconds, length: state.isDragging ? last.length : length, x };
+    last = { seconds, length: state.dragging.peek() ? last.length : length, x };
   });
 }

@@ -63,7 +63,7 @@ export function Surface({
   const onPointerDown = (event: PointerEvent): void => {
     if (event.button !== 0) return;
     canvas.current?.setPointerCapture(event.pointerId);
-    state.isDragging = true;
+    state.dragging.value = true;
     drag.current = beginDrag(state, pointerOf(event));
   };
   const onPointerMove = (event: PointerEvent): void => {
@@ -76,7 +76,7 @@ export function Surface({
   };
   const endDrag = (): void => {
     drag.current = state.box.value = state.snapped.value = undefined;
-    state.isDragging = false;
+    state.dragging.value = false;
   };
   return (
     <canvas

@@ -2,7 +2,7 @@
 import { Circle, Ellipsis, Magnet, Repeat, Scan, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { definitionOf } from '../../../core/compile/definitions';
-import { nodeOf } from '../../../core/patch/schema';
+import { nodeOf, splitWire } from '../../../core/patch/schema';
 import type { Monitor } from '../../../editor/monitor';
 import { positionBelow, showMenu, showSheet } from '../../../editor/overlays';
 import { IconButton } from '../../../editor/panels/parts';
@@ -136,15 +136,20 @@ function ClockChoice({ state: { workspace, markerEditing }, monitor }: Props): V
     [MIDI_CLOCK, 'Follows MIDI clock'],
     [TIME_CODE, 'Follows MIDI time code'],
   ]);
-  if (!options.has(clock)) options.set(clock, `Follows ${clock}`);
+  if (!options.has(clock))
+    options.set(clock, nodeOf(patch, splitWire(clock).node) ? `Follows ${clock}` : 'Follows a node that has gone');
   const set = (changes: Partial<Timeline>): void => workspace.edit((draft) => setTimeline(draft, changes));
+  const needsFile = !patch.timeline || !(clock === '' || clock.startsWith('/') || nodeOf(patch, splitWire(clock).node));
+  const onlyFile = needsFile && files.length === 1 && session.canEdit ? files[0] : undefined;
   const awaited = monitor.now.value >= 0 ? markerEditing.awaited() : undefined;
   const whyStill = (): string | undefined => {
     if (awaited !== undefined) return `Waiting for Go at ${awaited}`;
     if (clock === MIDI_CLOCK && patch.tempo?.clock === undefined) return 'Choose the clock’s device in the MIDI tab';
 
+    if (player.lacksClock) return 'What it follows is missing, so it runs on its own clock';
+    if (clock === TIME_CODE && player.hasTime && !player.isPlaying) return 'No time code is coming in';
     if (clock === '' || player.hasTime || monitor.compiling.value) return undefined;
-    return clock.startsWith('/') ? 'Nothing has come in yet' : 'That node has gone, or gives no time';
+    return clock.startsWith('/') ? 'Nothing has come in yet' : 'That node gives no time';
   };
   return (
     <>
@@ -165,6 +170,11 @@ function ClockChoice({ state: { workspace, markerEditing }, monitor }: Props): V
           <small>from</small>{' '}
           <TimeBox label="Time code at the start" seconds={offset} change={(to) => set({ offset: to || undefined })} />
         </label>
+      )}
+      {onlyFile && (
+        <button onClick={() => set({ clock: `${onlyFile}.position` })}>
+          Follow {nameOf(nodeOf(patch, onlyFile) ?? { type: onlyFile })}
+        </button>
       )}
       <small class="grow still" role="status">
         {whyStill()}

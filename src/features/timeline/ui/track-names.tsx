@@ -1,7 +1,8 @@
 // The names and buttons beside the tracks that are in view, and the menu that adds a track.
-import { ChevronsDownUp, ChevronsUpDown, Eye, EyeOff, Plus, Trash2 } from 'lucide-preact';
+import { ChevronsDownUp, ChevronsUpDown, Eye, EyeOff, Plus, Trash2, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { scopeOf, nodeOf, splitAddress } from '../../../core/patch/schema';
+import type { Monitor } from '../../../editor/monitor';
 import { positionBelow, showMenu, type MenuItem } from '../../../editor/overlays';
 import { IconButton, SeverityIcon } from '../../../editor/panels/parts';
 import { nameOf, labelOf } from '../../../editor/words';
@@ -9,13 +10,14 @@ import { removeTrack, setMuted } from '../edits';
 import { MASTER_TRACK, TEMPO_TRACK } from '../sections';
 import type { PanelState } from './panel-state';
 
-export function TrackNames({ state }: { state: PanelState }): VNode {
+export function TrackNames({ state, monitor }: { state: PanelState; monitor: Monitor }): VNode {
   const { workspace } = state;
   const { session } = workspace;
   return (
     <>
       {state.lanesInView.value.map(({ target, names: [owner, own], track, warning, top, height }) => {
         const name = `${owner} ${own}`.trim();
+        const holder = monitor.now.value >= 0 && !track.muted ? session.show.live.holder(target) : undefined;
         const isTall = state.tall.value.has(target);
         const reveal = (): void => {
           const { node } = splitAddress(target);
@@ -36,6 +38,16 @@ export function TrackNames({ state }: { state: PanelState }): VNode {
               {warning && <SeverityIcon severity="warning" />}
               {owner && <small>{owner}</small>} <span>{own}</span>
             </button>
+            {holder && !holder.isTrack && (
+              <button
+                class="chip"
+                aria-label={`Give ${name} back to its track`}
+                title={`${holder.name} has taken this over. Press to give it back.`}
+                onClick={() => session.show.release(target)}
+              >
+                {holder.name} <X size={11} />
+              </button>
+            )}
             <div class="buttons">
               <IconButton
                 icon={track.muted ? EyeOff : Eye}

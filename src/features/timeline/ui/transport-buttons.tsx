@@ -52,6 +52,7 @@ export function CompactTransport({ workspace, monitor }: Props): VNode {
       <TransportButtons workspace={workspace} monitor={monitor} />
       <Slider
         label="Position of the timeline"
+        prefix="timeline"
         target="/timeline/position"
         value={Number(seconds.toFixed(1))}
         range={{ min: 0, slider: [0, length || 1], unit: 's' }}

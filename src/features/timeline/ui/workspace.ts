@@ -15,7 +15,7 @@ import { putKeys, setTimeline, type KeyIds } from '../edits';
 import type { TimelinePlayer } from '../player';
 import { Recording } from '../recording';
 import { MASTER_TRACK, TEMPO_TRACK, type Key } from '../sections';
-import { portOfTrack } from '../targets';
+import { portOfTrack, TEMPO_PORT } from '../targets';
 import { keyOf } from '../thinning';
 
 const OPEN_KEY = 'timeline';
@@ -31,7 +31,10 @@ export class Workspace {
   readonly currentTrack = signal<string | undefined>(undefined);
   /** All that one pass records is one undo step. */
   #pass: Gesture = {};
+  readonly #tempoGesture: Gesture = {};
 
+  /** The timeline is to be paused in the next frame, once it has found the place of its file. */
+  #pausesNext = false;
   readonly #patchIsPaused: Signal<boolean>;
 
   constructor(session: Session, player: TimelinePlayer, patchIsPaused: Signal<boolean>) {
@@ -42,12 +45,17 @@ export class Workspace {
     this.recording = new Recording(show, player, (edit) => session.edit(edit, this.#pass));
     session.takeParameter = (address, value, gesture) => this.#takeParameter(address, value, gesture);
     show.onPlayed = (address, value, by) => {
-      if (this.isRecording.peek() && (this.isPlaying || this.#hasTrack(address)))
+      if (address === TEMPO_TRACK) this.#setTempo(value as number);
+      else if (this.isRecording.peek() && (this.isPlaying || this.#hasTrack(address)))
         this.recording.played(address, value, by);
+      else if (by === POINTER && this.#makesKeys && this.#hasTrack(address) && this.portOf(address)?.kind === 'event')
+        this.addKey(address, player.seconds);
     };
     let wasPlaying = false;
     player.onMove = (movements) => {
       this.recording.moved(movements, this.isPlaying);
+      if (this.#pausesNext) player.setPlaying(false);
+      this.#pausesNext = false;
       if (player.isPlaying !== wasPlaying || movements.some(({ kind }) => kind !== 'played')) this.#pass = {};
       wasPlaying = player.isPlaying;
     };
@@ -119,6 +127,7 @@ export class Workspace {
     const { node, param } = splitAddress(target);
     const { x, y } = definitionOf(patch.value, catalog, node)?.inputs ?? {};
     const targets = x && y && /^[xy]$/.test(param) ? [`${node}.x`, `${node}.y`] : [target];
+    const isFirst = Object.keys(patch.value.timeline?.tracks ?? {}).length === 0;
     const at = target === TEMPO_TRACK || !patch.value.timeline ? 0 : this.player.seconds;
     this.setOpen(true);
     this.edit((draft) => {
@@ -131,6 +140,8 @@ export class Workspace {
     });
     for (const each of targets) this.session.show.release(each);
     this.currentTrack.value = target;
+    // The next turn of the knob is to make a key.
+    if (isFirst && this.session.patch.value.timeline) this.#pausesNext = true;
   }
 
   /** Without a value, the key leaves the track as it is at that time. */
@@ -149,6 +160,19 @@ export class Workspace {
           : curve.valueAt(at);
     const ease = curve.keys[curve.indexAt(at)]?.ease;
     this.#putKey(target, { ...keyOf({ at, value: value ?? usual }), ...(ease && { ease }) });
+  }
+
+  get #makesKeys(): boolean {
+    return this.isOpen.peek() && !showsControls.peek() && !this.isPlaying && this.session.canEdit;
+  }
+
+  /** The tempo's own controls change the key of its track that is in force. */
+  #setTempo(bpm: number): void {
+    const curve = curveOf(this.session.patch.peek().timeline?.tracks?.[TEMPO_TRACK] ?? { keys: {} }, TEMPO_PORT);
+    const key = curve.keys[Math.max(0, curve.indexAt(this.player.seconds))];
+    const value = Number(bpm.toFixed(2));
+    if (key && key.value !== value)
+      this.edit((draft) => putKeys(draft, TEMPO_TRACK, [{ at: key.at, value }]), this.#tempoGesture);
   }
 
   #presentValue(target: string): PlainValue {
@@ -175,8 +199,7 @@ export class Workspace {
     const isRecorded = this.isRecording.peek() && this.isPlaying;
     if (!this.portOf(address) || !(isRecorded || (track && !track.muted))) return false;
     const { node, param } = splitAddress(address);
-    if (this.isOpen.peek() && !showsControls.peek() && !this.isPlaying && session.canEdit)
-      this.#putKey(address, { at: player.seconds, value }, gesture);
+    if (this.#makesKeys) this.#putKey(address, { at: player.seconds, value }, gesture);
     else session.show.setParam(node, param, value, POINTER);
     return true;
   }
