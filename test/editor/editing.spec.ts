@@ -9,44 +9,48 @@ const wires = ({ nodes }) =>
     .map((text) => text.replaceAll(/\w+\//g, ''))
     .toSorted();
 
-test('a camera-and-particles piece is built from an empty canvas, by keyboard alone', async ({ page, editor }) => {
-  const { keyboard } = page;
-  const after = async (query) => {
-    await keyboard.press('ControlOrMeta+j');
-    await editor.choose(query);
-  };
-  const tabTo = async (name) => {
-    const target = page.getByRole('button', { name });
+test(
+  'a camera-and-particles piece is built from an empty canvas, by keyboard alone',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    const { keyboard } = page;
+    const after = async (query) => {
+      await keyboard.press('ControlOrMeta+j');
+      await editor.choose(query);
+    };
+    const tabTo = async (name) => {
+      const target = page.getByRole('button', { name });
+      await keyboard.press('Enter');
+      await expect(editor.inspector.locator(':focus')).toHaveCount(1);
+      while (!(await target.evaluate((element) => element === document.activeElement))) await keyboard.press('Tab');
+      await keyboard.press('Enter');
+    };
+    await editor.open(small({}, { stage: [256, 128] }));
+    await keyboard.press('ControlOrMeta+k');
+    await editor.choose('particles');
+    await after('draw');
+    await after('screen');
+    await keyboard.press('ControlOrMeta+ArrowLeft');
+    await keyboard.press('ControlOrMeta+ArrowLeft');
+    await tabTo('Wiring of Altitude');
+    await expect(page.getByRole('menuitem', { name: 'Wire from a new node' })).toBeFocused();
     await keyboard.press('Enter');
-    await expect(editor.inspector.locator(':focus')).toHaveCount(1);
-    while (!(await target.evaluate((element) => element === document.activeElement))) await keyboard.press('Tab');
-    await keyboard.press('Enter');
-  };
-  await editor.open(small({}, { stage: [256, 128] }));
-  await keyboard.press('ControlOrMeta+k');
-  await editor.choose('particles');
-  await after('draw');
-  await after('screen');
-  await keyboard.press('ControlOrMeta+ArrowLeft');
-  await keyboard.press('ControlOrMeta+ArrowLeft');
-  await tabTo('Wiring of Altitude');
-  await expect(page.getByRole('menuitem', { name: 'Wire from a new node' })).toBeFocused();
-  await keyboard.press('Enter');
-  await editor.choose('camera');
-  await after('convolution');
-  await keyboard.press('ControlOrMeta+l');
-  expect(wires(await editor.exported())).toEqual([
-    'camera > convolution.source',
-    'convolution > particles.altitude',
-    'draw > screen.source',
-    'particles > draw.points',
-  ]);
-  await expect
-    .poll(async () => (await editor.picture()).filter((byte, at) => at % 4 < 3 && byte > 80).length)
-    .toBeGreaterThan(500);
-  const lefts = (await editor.cards()).toSorted((a, b) => a.head[0] - b.head[0]).map(({ title }) => title);
-  expect(lefts).toEqual(['Camera', 'Convolution', 'Particles', 'Draw', 'Screen']);
-});
+    await editor.choose('camera');
+    await after('convolution');
+    await keyboard.press('ControlOrMeta+l');
+    expect(wires(await editor.exported())).toEqual([
+      'camera > convolution.source',
+      'convolution > particles.altitude',
+      'draw > screen.source',
+      'particles > draw.points',
+    ]);
+    await expect
+      .poll(async () => (await editor.picture()).filter((byte, at) => at % 4 < 3 && byte > 80).length)
+      .toBeGreaterThan(500);
+    const lefts = (await editor.cards()).toSorted((a, b) => a.head[0] - b.head[0]).map(({ title }) => title);
+    expect(lefts).toEqual(['Camera', 'Convolution', 'Particles', 'Draw', 'Screen']);
+  },
+);
 
 test('a node is dropped on a wire, bypassed, replaced, scrubbed, reset, and deleted with its wire healed', async ({
   page,

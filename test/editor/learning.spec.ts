@@ -39,40 +39,44 @@ test('help runs an example, and pastes it in with its file as one undo step', as
   expect((await editor.exported()).nodes).toEqual(PAIR.nodes);
 });
 
-test('a phone opens on the controls, where a mutation is one step back, in show mode too', async ({ editor, page }) => {
-  const exposed = ['colour', 'frequency'];
-  const patch = small({ ...PAIR.nodes, rings: { ...PAIR.nodes.rings, label: '<b>Rings</b>', exposed } });
-  await editor.open(patch);
-  await page.setViewportSize({ width: 390, height: 844 });
-  await page.reload();
-  const frequency = page.getByRole('slider', { name: 'Frequency' });
-  const press = (name) => page.getByRole('button', { name, exact: true }).click();
-  await expect(page.getByRole('heading', { name: '<b>Rings</b>' })).toBeVisible();
-  await expect(page.locator('.graph')).toHaveCount(0);
-  expect(await seriousFaults(page, '.editor')).toEqual([]);
+test(
+  'a phone opens on the controls, where a mutation is one step back, in show mode too',
+  { tag: '@slow' },
+  async ({ editor, page }) => {
+    const exposed = ['colour', 'frequency'];
+    const patch = small({ ...PAIR.nodes, rings: { ...PAIR.nodes.rings, label: '<b>Rings</b>', exposed } });
+    await editor.open(patch);
+    await page.setViewportSize({ width: 390, height: 844 });
+    await page.reload();
+    const frequency = page.getByRole('slider', { name: 'Frequency' });
+    const press = (name) => page.getByRole('button', { name, exact: true }).click();
+    await expect(page.getByRole('heading', { name: '<b>Rings</b>' })).toBeVisible();
+    await expect(page.locator('.graph')).toHaveCount(0);
+    expect(await seriousFaults(page, '.editor')).toEqual([]);
 
-  await press('Mutate');
-  await expect(frequency).not.toHaveText(/^3\D*$/);
-  await press('Undo');
-  await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
-  expect((await editor.exported()).nodes).toEqual(patch.nodes);
+    await press('Mutate');
+    await expect(frequency).not.toHaveText(/^3\D*$/);
+    await press('Undo');
+    await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
+    expect((await editor.exported()).nodes).toEqual(patch.nodes);
 
-  await page.setViewportSize({ width: 1280, height: 720 });
-  await press('Graph');
-  await press('Show mode');
-  await editor.select('invert');
-  await expect(editor.inspector.getByRole('slider', { name: 'Amount' })).toBeVisible();
-  await press('Controls');
-  await expect.poll(() => brightness(page, '.picture canvas')).toBeGreaterThan(60);
-  await press('Mutate');
-  await expect(frequency).not.toHaveText(/^3\D*$/);
-  expect((await editor.exported()).nodes).toEqual(patch.nodes);
-  await press('Undo');
-  await expect(frequency).toHaveText(/^3\D*$/);
+    await page.setViewportSize({ width: 1280, height: 720 });
+    await press('Graph');
+    await press('Show mode');
+    await editor.select('invert');
+    await expect(editor.inspector.getByRole('slider', { name: 'Amount' })).toBeVisible();
+    await press('Controls');
+    await expect.poll(() => brightness(page, '.picture canvas')).toBeGreaterThan(60);
+    await press('Mutate');
+    await expect(frequency).not.toHaveText(/^3\D*$/);
+    expect((await editor.exported()).nodes).toEqual(patch.nodes);
+    await press('Undo');
+    await expect(frequency).toHaveText(/^3\D*$/);
 
-  // No node is edited out of sight.
-  await page.keyboard.press('ControlOrMeta+a');
-  await expect(page.locator('.graph')).toBeVisible();
-  await page.goto(`${editor.url}?controls`);
-  await expect(frequency).toBeVisible();
-});
+    // No node is edited out of sight.
+    await page.keyboard.press('ControlOrMeta+a');
+    await expect(page.locator('.graph')).toBeVisible();
+    await page.goto(`${editor.url}?controls`);
+    await expect(frequency).toBeVisible();
+  },
+);

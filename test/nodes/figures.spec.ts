@@ -57,7 +57,7 @@ test('the spiral winds the other way when its turns are swapped', async ({ lab }
   expect(circling(await run(lab, example('spiral'), 120, swapped))).toBeLessThan(-0.2);
 });
 
-test('several balls live on, far from any emitter', async ({ lab }) => {
+test('several balls live on, far from any emitter', { tag: '@slow' }, async ({ lab }) => {
   const balls = async (changes) => {
     const particles = await run(lab, example('balls'), 420, changes);
     const agents = await lab.points('agents.walkers');
@@ -125,23 +125,27 @@ test('worms live in the tracks that agents have left behind', async ({ lab }) =>
   expect(await trailing(150, { altitude: { relax: 0.3 } })).toBeLessThan(0.05);
 });
 
-test('in Crossings the dancer stirs the air, and no frame reads anything back or makes a texture', async ({ lab }) => {
-  const wind = async (stirring) => {
-    await run(lab, example('crossings'), 40, { pressure: { stirring, pull: 0 } });
-    return mean(Array.from((await lab.read('pressure.velocity')).channel(0), Math.abs));
-  };
-  expect(await wind(0)).toBe(0);
-  expect(await wind(12)).toBeGreaterThan(0.01);
-  const calls = await lab.page.evaluate(() => {
-    const gl = window.lab.gpu.renderer.getContext();
-    const names = ['readPixels', 'getBufferSubData', 'finish', 'createTexture', 'createFramebuffer', 'createProgram'];
-    const made = [];
-    for (const name of names)
-      gl[name] = (...values) => made.push(name) && Object.getPrototypeOf(gl)[name].apply(gl, values);
-    window.lab.play(10, 60);
-    for (const name of names) delete gl[name];
-    return made;
-  });
-  // The lab's own look at the screen, after the last frame.
-  expect(calls).toEqual(['readPixels']);
-});
+test(
+  'in Crossings the dancer stirs the air, and no frame reads anything back or makes a texture',
+  { tag: '@slow' },
+  async ({ lab }) => {
+    const wind = async (stirring) => {
+      await run(lab, example('crossings'), 40, { pressure: { stirring, pull: 0 } });
+      return mean(Array.from((await lab.read('pressure.velocity')).channel(0), Math.abs));
+    };
+    expect(await wind(0)).toBe(0);
+    expect(await wind(12)).toBeGreaterThan(0.01);
+    const calls = await lab.page.evaluate(() => {
+      const gl = window.lab.gpu.renderer.getContext();
+      const names = ['readPixels', 'getBufferSubData', 'finish', 'createTexture', 'createFramebuffer', 'createProgram'];
+      const made = [];
+      for (const name of names)
+        gl[name] = (...values) => made.push(name) && Object.getPrototypeOf(gl)[name].apply(gl, values);
+      window.lab.play(10, 60);
+      for (const name of names) delete gl[name];
+      return made;
+    });
+    // The lab's own look at the screen, after the last frame.
+    expect(calls).toEqual(['readPixels']);
+  },
+);

@@ -74,7 +74,7 @@ test('render writes the colour that was set, at the size that was asked', () => 
   expect([width, height, ...data.subarray(0, 4)]).toEqual([128, 64, 128, 128, 128, 255]);
 });
 
-test('render is repeatable, and a video as the camera changes the mirror', () => {
+test('render is repeatable, and a video as the camera changes the mirror', { tag: '@slow' }, () => {
   const mirror = (...more) => render('patches/mirror.json', '--frames', '12', ...more);
   const standIn = mirror();
   const filmed = mirror('--camera', 'test/fixtures/counter.webm');
@@ -101,7 +101,7 @@ test('serve refuses a busy port, and answers only to its own name', async () => 
   }
 });
 
-test('render shows the twin of a patch that has only LEDs, and layout reads a file', () => {
+test('render shows the twin of a patch that has only LEDs, and layout reads a file', { tag: '@slow' }, () => {
   const twin = render('patches/holohedron.json');
   expect(twin.data.filter((byte, at) => at % 4 < 3 && byte > 100).length).toBeGreaterThan(300);
   expect(difference(twin, render('patches/holohedron.json', '--frames', '60'))).toBeGreaterThan(1);
@@ -126,7 +126,7 @@ test('play sends where it is told, with another layout, and a signal leaves the 
   await expect.poll(() => [...ddp.packets.at(-1).subarray(10)]).toEqual(Array(9).fill(0));
 });
 
-test('play sends nothing to a patch’s own address unless it is armed', async () => {
+test('play sends nothing to a patch’s own address unless it is armed', { tag: '@slow' }, async () => {
   const ddp = await receiver();
   const play = (...more) =>
     fieldwork('play', 'patches/wled.json', '--set', `leds.address=127.0.0.1:${ddp.port}`, '--seconds', '1', ...more);

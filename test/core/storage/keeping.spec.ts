@@ -71,7 +71,7 @@ test('an image is kept across a reload, and travels in the export', async ({ pag
   await elsewhere.page.close();
 });
 
-test('two tabs on one patch lose neither’s edits', async ({ page, editor, context }) => {
+test('two tabs on one patch lose neither’s edits', { tag: '@slow' }, async ({ page, editor, context }) => {
   await editor.open(PAIR);
   await editor.saved();
   const other = new Editor(await context.newPage(), editor.url);
@@ -86,33 +86,33 @@ test('two tabs on one patch lose neither’s edits', async ({ page, editor, cont
   await expect(tiles(page, 'Yours')).toHaveText(['Mine', 'Theirs']);
 });
 
-test('a full store gives a standing warning, and saving resumes when there is room', async ({
-  page,
-  editor,
-  context,
-}) => {
-  await editor.visitBlank();
-  const tab = await context.newCDPSession(page);
-  const { origin } = new URL(editor.url);
-  await tab.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
-  await page.getByLabel('Title').fill('Kept');
-  await expect(page.getByRole('alert')).toContainText('storage is full');
-  await expect(page.getByRole('alert').getByRole('button', { name: 'Export file' })).toBeVisible();
-  await tab.send('Storage.overrideQuotaForOrigin', { origin });
-  await editor.saved();
-  await expect(page.getByRole('alert')).toHaveCount(0);
+test(
+  'a full store gives a standing warning, and saving resumes when there is room',
+  { tag: '@slow' },
+  async ({ page, editor, context }) => {
+    await editor.visitBlank();
+    const tab = await context.newCDPSession(page);
+    const { origin } = new URL(editor.url);
+    await tab.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
+    await page.getByLabel('Title').fill('Kept');
+    await expect(page.getByRole('alert')).toContainText('storage is full');
+    await expect(page.getByRole('alert').getByRole('button', { name: 'Export file' })).toBeVisible();
+    await tab.send('Storage.overrideQuotaForOrigin', { origin });
+    await editor.saved();
+    await expect(page.getByRole('alert')).toHaveCount(0);
 
-  // The browser remembers for a while that there was room, so the quota cannot be taken away again.
-  await page.evaluate(() => {
-    IDBObjectStore.prototype.put = () => {
-      throw new DOMException('', 'QuotaExceededError');
-    };
-  });
-  await page.getByLabel('Title').fill('Last words');
-  page.on('dialog', (dialog) => dialog.accept());
-  await page.reload();
-  await expect(page.getByLabel('Title')).toHaveValue('Last words');
-});
+    // The browser remembers for a while that there was room, so the quota cannot be taken away again.
+    await page.evaluate(() => {
+      IDBObjectStore.prototype.put = () => {
+        throw new DOMException('', 'QuotaExceededError');
+      };
+    });
+    await page.getByLabel('Title').fill('Last words');
+    page.on('dialog', (dialog) => dialog.accept());
+    await page.reload();
+    await expect(page.getByLabel('Title')).toHaveValue('Last words');
+  },
+);
 
 test('without IndexedDB the editor runs, and says that it cannot save', async ({ page, editor }) => {
   await page.addInitScript(() => {
@@ -180,34 +180,34 @@ test('a corrupt record hides no other, and opens as its last good version', asyn
   expect(await editor.exported()).toEqual(PAIR);
 });
 
-test('a patch that hangs the GPU as it opens is not run at the next start, until the user says so', async ({
-  page,
-  editor,
-  context,
-}) => {
-  await editor.visitBlank();
-  const tab = await context.newCDPSession(page);
-  const hung = page.waitForEvent('console', (message) => message.text() === 'hung');
-  // A hung GPU shows as a draw that never returns, in a tab that is then killed.
-  await page.evaluate(() => {
-    const { drawArrays } = WebGL2RenderingContext.prototype;
-    WebGL2RenderingContext.prototype.drawArrays = function (...given) {
-      if (document.querySelector('.title').value !== 'Small') return drawArrays.apply(this, given);
-      console.log('hung');
-      for (;;);
-    };
-  });
-  await editor.offer(PAIR);
-  await hung;
-  await Promise.all([page.waitForEvent('crash'), void tab.send('Page.crash').catch(() => {})]);
+test(
+  'a patch that hangs the GPU as it opens is not run at the next start, until the user says so',
+  { tag: '@slow' },
+  async ({ page, editor, context }) => {
+    await editor.visitBlank();
+    const tab = await context.newCDPSession(page);
+    const hung = page.waitForEvent('console', (message) => message.text() === 'hung');
+    // A hung GPU shows as a draw that never returns, in a tab that is then killed.
+    await page.evaluate(() => {
+      const { drawArrays } = WebGL2RenderingContext.prototype;
+      WebGL2RenderingContext.prototype.drawArrays = function (...given) {
+        if (document.querySelector('.title').value !== 'Small') return drawArrays.apply(this, given);
+        console.log('hung');
+        for (;;);
+      };
+    });
+    await editor.offer(PAIR);
+    await hung;
+    await Promise.all([page.waitForEvent('crash'), void tab.send('Page.crash').catch(() => {})]);
 
-  const next = await context.newPage();
-  await next.goto(editor.url);
-  await expect(next.getByRole('alert')).toContainText('opened paused');
-  await next.getByLabel('Title').fill('Mended');
-  await expect(next.locator('.meter')).toContainText('0 passes · paused');
-  await press(next, 'Run it');
-  await expect(next.locator('.meter')).toContainText(/1 pass · \d+ fps/);
-  await new Editor(next, editor.url).visit();
-  await expect(next.getByRole('alert')).toHaveCount(0);
-});
+    const next = await context.newPage();
+    await next.goto(editor.url);
+    await expect(next.getByRole('alert')).toContainText('opened paused');
+    await next.getByLabel('Title').fill('Mended');
+    await expect(next.locator('.meter')).toContainText('0 passes · paused');
+    await press(next, 'Run it');
+    await expect(next.locator('.meter')).toContainText(/1 pass · \d+ fps/);
+    await new Editor(next, editor.url).visit();
+    await expect(next.getByRole('alert')).toHaveCount(0);
+  },
+);

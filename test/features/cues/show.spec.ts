@@ -9,7 +9,7 @@ async function type(page, text) {
   await page.keyboard.type(`${text}\n`);
 }
 
-test('looks are captured, made into cues, and run from the keyboard', async ({ page, editor }) => {
+test('looks are captured, made into cues, and run from the keyboard', { tag: '@slow' }, async ({ page, editor }) => {
   await editor.open(PAIR);
   await editor.select('rings');
   for (const value of [2, 8]) {

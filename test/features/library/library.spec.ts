@@ -15,81 +15,89 @@ async function share(page, name) {
   return box.inputValue();
 }
 
-test('share a link, remix it in a fresh profile, and bring it back', async ({ page, editor, browser }) => {
-  const ada = 'Ada <img src=x>';
-  await editor.open(PAIR);
-  const link = await share(page, ada);
-  await expect(page.getByRole('note')).toHaveText([/this machine alone/]);
-  expect(await editor.seriousFaults('.sheet')).toEqual([]);
-  await press(page, 'Close');
+test(
+  'share a link, remix it in a fresh profile, and bring it back',
+  { tag: '@slow' },
+  async ({ page, editor, browser }) => {
+    const ada = 'Ada <img src=x>';
+    await editor.open(PAIR);
+    const link = await share(page, ada);
+    await expect(page.getByRole('note')).toHaveText([/this machine alone/]);
+    expect(await editor.seriousFaults('.sheet')).toEqual([]);
+    await press(page, 'Close');
 
-  const bo = new Editor(await browser.newPage({ serviceWorkers: 'block' }), link);
-  await bo.visitBlank();
-  expect(await bo.exported()).toEqual({ ...PAIR, author: ada });
-  await bo.drag((await bo.card('rings')).out, (await bo.card('invert')).source);
-  await bo.drag((await bo.card('invert')).out, (await bo.card('screen')).source);
-  await bo.page.reload();
-  const remix = await share(bo.page, 'Bo');
-  await bo.page.close();
+    const bo = new Editor(await browser.newPage({ serviceWorkers: 'block' }), link);
+    await bo.visitBlank();
+    expect(await bo.exported()).toEqual({ ...PAIR, author: ada });
+    await bo.drag((await bo.card('rings')).out, (await bo.card('invert')).source);
+    await bo.drag((await bo.card('invert')).out, (await bo.card('screen')).source);
+    await bo.page.reload();
+    const remix = await share(bo.page, 'Bo');
+    await bo.page.close();
 
-  await page.goto(remix);
-  await press(page, 'Remix');
-  await expect(page.locator('.lineage small')).toHaveText(['This patch, by Bo', `Its parent, by ${ada}`]);
-  await expect(changes(page)).toHaveText([/Invert.*nothing.*Rings/, /Screen.*Rings.*Invert/]);
-  expect(await editor.seriousFaults('.sheet')).toEqual([]);
-  await press(page, 'Close');
-  await page.goto(link.slice(0, -9));
-  await expect(page.getByRole('alert')).toContainText('cut short');
-  await page.goto(remix);
-  await press(page, 'Patches');
-  for (const group of ['Yours', 'Shared with you']) await expect(tiles(page, group)).toHaveText(['Small']);
-  await expect(page.locator('img[src=x]')).toHaveCount(0);
-});
+    await page.goto(remix);
+    await press(page, 'Remix');
+    await expect(page.locator('.lineage small')).toHaveText(['This patch, by Bo', `Its parent, by ${ada}`]);
+    await expect(changes(page)).toHaveText([/Invert.*nothing.*Rings/, /Screen.*Rings.*Invert/]);
+    expect(await editor.seriousFaults('.sheet')).toEqual([]);
+    await press(page, 'Close');
+    await page.goto(link.slice(0, -9));
+    await expect(page.getByRole('alert')).toContainText('cut short');
+    await page.goto(remix);
+    await press(page, 'Patches');
+    for (const group of ['Yours', 'Shared with you']) await expect(tiles(page, group)).toHaveText(['Small']);
+    await expect(page.locator('img[src=x]')).toHaveCount(0);
+  },
+);
 
-test('the gallery and versions keep everything, and the library travels as one zip', async ({ page, editor }) => {
-  await editor.open(PAIR);
-  await pick(page, 'More', 'Versions');
-  await page.getByLabel('Name this version').fill('Whole');
-  await press(page, 'Keep');
-  await press(page, 'Close');
-  await editor.select('invert');
-  await page.keyboard.press('Delete');
-  await pick(page, 'More', 'Versions');
-  await expect(changes(page)).toHaveText(['RemovedInvert']);
-  expect(await editor.seriousFaults('.sheet')).toEqual([]);
-  await press(page, 'Restore');
-  expect(await editor.exported()).toEqual(PAIR);
+test(
+  'the gallery and versions keep everything, and the library travels as one zip',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    await editor.open(PAIR);
+    await pick(page, 'More', 'Versions');
+    await page.getByLabel('Name this version').fill('Whole');
+    await press(page, 'Keep');
+    await press(page, 'Close');
+    await editor.select('invert');
+    await page.keyboard.press('Delete');
+    await pick(page, 'More', 'Versions');
+    await expect(changes(page)).toHaveText(['RemovedInvert']);
+    expect(await editor.seriousFaults('.sheet')).toEqual([]);
+    await press(page, 'Restore');
+    expect(await editor.exported()).toEqual(PAIR);
 
-  await press(page, 'Patches');
-  await expect(page.getByRole('region', { name: 'Yours' }).locator('img')).toHaveJSProperty('naturalWidth', 448);
-  await expect(tiles(page, 'Lessons')).toHaveText([1, 2, 3, 4, 5].map((nth) => new RegExp(`^Lesson ${nth}`)));
-  await pick(page, 'Actions for Small', 'Duplicate');
-  await pick(page, 'Actions for Small copy', 'Rename');
-  await expect(page.getByLabel('New name')).toBeFocused();
-  await page.keyboard.type('Spare\n');
-  await pick(page, 'Actions for Spare', 'Move to the bin');
-  await expect(tiles(page, 'Yours')).toHaveText(['Small']);
-  await page.getByLabel('Search patches').fill('spare');
-  await press(page, 'Bin');
-  await pick(page, 'Actions for Spare', 'Restore');
-  await press(page, 'All');
-  await expect(page.locator('.tile strong').first()).toHaveText('Spare');
-  expect(await editor.seriousFaults('.sheet')).toEqual([]);
-  await page.getByLabel('Search patches').fill('');
+    await press(page, 'Patches');
+    await expect(page.getByRole('region', { name: 'Yours' }).locator('img')).toHaveJSProperty('naturalWidth', 448);
+    await expect(tiles(page, 'Lessons')).toHaveText([1, 2, 3, 4, 5].map((nth) => new RegExp(`^Lesson ${nth}`)));
+    await pick(page, 'Actions for Small', 'Duplicate');
+    await pick(page, 'Actions for Small copy', 'Rename');
+    await expect(page.getByLabel('New name')).toBeFocused();
+    await page.keyboard.type('Spare\n');
+    await pick(page, 'Actions for Spare', 'Move to the bin');
+    await expect(tiles(page, 'Yours')).toHaveText(['Small']);
+    await page.getByLabel('Search patches').fill('spare');
+    await press(page, 'Bin');
+    await pick(page, 'Actions for Spare', 'Restore');
+    await press(page, 'All');
+    await expect(page.locator('.tile strong').first()).toHaveText('Spare');
+    expect(await editor.seriousFaults('.sheet')).toEqual([]);
+    await page.getByLabel('Search patches').fill('');
 
-  const zip = await downloaded(page, 'Export library');
-  await pick(page, 'Actions for Small', 'Move to the bin');
-  await press(page, 'Bin');
-  await pick(page, 'Empty the bin', 'Delete 1 patch for good');
-  await expect(page.getByText('The bin is empty.')).toBeVisible();
-  await press(page, 'All');
-  await drop(page, zip, 'library.zip');
-  await expect(page.getByRole('alert').last()).toContainText('Imported 1 patch from library.zip. 1 other was here');
-  await expect(tiles(page, 'Yours')).toHaveText(['Spare', 'Small']);
-  await tiles(page, 'Yours').last().click();
-  await pick(page, 'More', 'Versions');
-  await expect(page.locator('.version')).toHaveText([/^Automatic/, /^Whole/]);
-});
+    const zip = await downloaded(page, 'Export library');
+    await pick(page, 'Actions for Small', 'Move to the bin');
+    await press(page, 'Bin');
+    await pick(page, 'Empty the bin', 'Delete 1 patch for good');
+    await expect(page.getByText('The bin is empty.')).toBeVisible();
+    await press(page, 'All');
+    await drop(page, zip, 'library.zip');
+    await expect(page.getByRole('alert').last()).toContainText('Imported 1 patch from library.zip. 1 other was here');
+    await expect(tiles(page, 'Yours')).toHaveText(['Spare', 'Small']);
+    await tiles(page, 'Yours').last().click();
+    await pick(page, 'More', 'Versions');
+    await expect(page.locator('.version')).toHaveText([/^Automatic/, /^Whole/]);
+  },
+);
 
 test('each dropped file becomes the right thing, and an exported picture opens as its patch', async ({
   page,

@@ -64,24 +64,25 @@ test('a patch that opens with its camera shows no stand-in while that starts', a
   expect((await editor.picture()).filter((byte, at) => at % 4 < 3 && byte > 100)).toHaveLength(0);
 });
 
-test('refusal, a busy camera and unplugging each say so, and a camera that returns resumes', async ({
-  page,
-  editor,
-}) => {
-  await editor.open(PATCH);
-  await fail(page, 'NotAllowedError');
-  await press(editor);
-  await says(editor, /refused/);
-  await fail(page, 'NotReadableError');
-  await says(editor, /busy/);
-  await fail(page, undefined);
-  await says(editor, /1280 × 720/);
+test(
+  'refusal, a busy camera and unplugging each say so, and a camera that returns resumes',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    await editor.open(PATCH);
+    await fail(page, 'NotAllowedError');
+    await press(editor);
+    await says(editor, /refused/);
+    await fail(page, 'NotReadableError');
+    await says(editor, /busy/);
+    await fail(page, undefined);
+    await says(editor, /1280 × 720/);
 
-  await fail(page, 'NotFoundError');
-  await page.evaluate(() => window.rig.track.dispatchEvent(new Event('ended')));
-  await says(editor, /unplugged/);
-  expect((await editor.card('camera')).severity).toBe('error');
-  await fail(page, undefined);
-  await page.evaluate(() => navigator.mediaDevices.dispatchEvent(new Event('devicechange')));
-  await says(editor, /1280 × 720/);
-});
+    await fail(page, 'NotFoundError');
+    await page.evaluate(() => window.rig.track.dispatchEvent(new Event('ended')));
+    await says(editor, /unplugged/);
+    expect((await editor.card('camera')).severity).toBe('error');
+    await fail(page, undefined);
+    await page.evaluate(() => navigator.mediaDevices.dispatchEvent(new Event('devicechange')));
+    await says(editor, /1280 × 720/);
+  },
+);

@@ -183,39 +183,42 @@ test('a fader takes a track over, and with Record on is written into it', async 
   expect((await keys()).length).toBe(2);
 });
 
-test('tracks are duplicated, collapsed, cut and deleted with their node, and a reload finds the playhead', async ({
-  page,
-  editor,
-}) => {
-  const { open, locate, playhead } = panelOf(editor);
-  const targets = async () => Object.keys((await editor.exported()).timeline.tracks).toSorted();
-  await editor.open(tracked({}, { tracks: { [TARGET]: track([1, 2], [4, 6]), 'rings.speed': track([0, 0], [9, 1]) } }));
-  await open();
-  await locate('2.7');
-  const picture = await editor.picture();
-  await editor.select('rings');
-  await page.keyboard.press('ControlOrMeta+d');
-  expect(await targets()).toEqual([
-    expect.stringMatching(/^rings-\w+\.frequency/),
-    expect.stringMatching(/^rings-\w+\.speed/),
-    TARGET,
-    'rings.speed',
-  ]);
-  await page.keyboard.press('Delete');
-  await editor.select('rings');
-  await page.keyboard.press('ControlOrMeta+g');
-  expect(await targets()).toEqual([
-    expect.stringMatching(/\/rings\.frequency/),
-    expect.stringMatching(/\/rings\.speed/),
-  ]);
-  await editor.settled();
-  expect(await editor.change(picture)).toBe(0);
-  await editor.saved();
-  await page.reload();
-  await expect(playhead).toHaveValue('0:02.70');
-  await expect.poll(() => editor.change(picture)).toBe(0);
-  await expect(page.getByRole('button', { name: /\d live/ })).toHaveCount(0);
-});
+test(
+  'tracks are duplicated, collapsed, cut and deleted with their node, and a reload finds the playhead',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    const { open, locate, playhead } = panelOf(editor);
+    const targets = async () => Object.keys((await editor.exported()).timeline.tracks).toSorted();
+    await editor.open(
+      tracked({}, { tracks: { [TARGET]: track([1, 2], [4, 6]), 'rings.speed': track([0, 0], [9, 1]) } }),
+    );
+    await open();
+    await locate('2.7');
+    const picture = await editor.picture();
+    await editor.select('rings');
+    await page.keyboard.press('ControlOrMeta+d');
+    expect(await targets()).toEqual([
+      expect.stringMatching(/^rings-\w+\.frequency/),
+      expect.stringMatching(/^rings-\w+\.speed/),
+      TARGET,
+      'rings.speed',
+    ]);
+    await page.keyboard.press('Delete');
+    await editor.select('rings');
+    await page.keyboard.press('ControlOrMeta+g');
+    expect(await targets()).toEqual([
+      expect.stringMatching(/\/rings\.frequency/),
+      expect.stringMatching(/\/rings\.speed/),
+    ]);
+    await editor.settled();
+    expect(await editor.change(picture)).toBe(0);
+    await editor.saved();
+    await page.reload();
+    await expect(playhead).toHaveValue('0:02.70');
+    await expect.poll(() => editor.change(picture)).toBe(0);
+    await expect(page.getByRole('button', { name: /\d live/ })).toHaveCount(0);
+  },
+);
 
 test('a dropped MIDI file becomes tracks with its tempo, in one undo step', async ({ page, editor }) => {
   const { panel, open } = panelOf(editor);
