@@ -100,13 +100,13 @@ test('a file that nothing reads loops, ends once, pauses and seeks', async ({ la
   expect((await record(lab, 5))[4]).toMatchObject({ position: 0.25, level: 0, ended: [] });
 });
 
-test('a broken file, or one that is too long, is a message on the node', async ({ lab }) => {
+test('a broken file is a message on the node, and a long one is not', async ({ lab }) => {
   const bad = { 'bad.mp3': Buffer.from('no sound here'), 'epic.wav': wav(21 * 60, () => 0, 3000), ...assets };
   await lab.open(patchOf(player({ file: 'bad.mp3' }), 'sound.spectrum'), { assets: bad, faulty: true });
   expect((await lab.call('notice', 'sound')).message).toMatch(/^"bad.mp3" is not a sound/);
   await lab.set('sound', { file: 'epic.wav' });
   await lab.step();
-  expect((await lab.call('notice', 'sound')).message).toMatch(/21 minutes long, and the most is 20/);
+  expect(await lab.call('notice', 'sound')).toBeUndefined();
   await lab.set('sound', { file: 'tones.wav' });
   expect((await record(lab, 6))[5].level).toBeNear(0.5, 0.05);
   expect(await lab.call('notice', 'sound')).toBeUndefined();

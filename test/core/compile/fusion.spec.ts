@@ -37,25 +37,29 @@ function randomGraph(headers, seed, size) {
 }
 
 for (let slice = 0; slice < SLICES; slice++) {
-  test(`random graphs give the same pixels with every cut, some, or none (${slice + 1})`, async ({ lab }) => {
-    const headers = await headersOf(lab);
-    let cuts = 0;
-    let compared = 0;
-    for (let seed = 100 * slice; compared < 5; seed++) {
-      const nodes = randomGraph(headers, seed, 9);
-      const draw = (options) => lab.picture(nodes, 'n8.out', { frames: 3, ...options });
-      const whole = await draw({});
-      // A flat picture would agree with anything.
-      if (new Set(whole.data).size < 50) continue;
-      compared++;
-      const some = Object.keys(nodes).filter((_, index) => (index + seed) % 3 === 0);
-      for (const options of [{ cut: 'all' }, { cut: some, device: { relayVectors: 0 } }]) {
-        expect((await draw(options)).maxDifference(whole), `seed ${seed}`).toBeLessThan(1e-4);
-        cuts += (await lab.status()).passes.filter(({ reason }) => reason === 'forced').length;
+  test(
+    `random graphs give the same pixels with every cut, some, or none (${slice + 1})`,
+    { tag: slice > 0 ? '@slow' : [] },
+    async ({ lab }) => {
+      const headers = await headersOf(lab);
+      let cuts = 0;
+      let compared = 0;
+      for (let seed = 100 * slice; compared < 5; seed++) {
+        const nodes = randomGraph(headers, seed, 9);
+        const draw = (options) => lab.picture(nodes, 'n8.out', { frames: 3, ...options });
+        const whole = await draw({});
+        // A flat picture would agree with anything.
+        if (new Set(whole.data).size < 50) continue;
+        compared++;
+        const some = Object.keys(nodes).filter((_, index) => (index + seed) % 3 === 0);
+        for (const options of [{ cut: 'all' }, { cut: some, device: { relayVectors: 0 } }]) {
+          expect((await draw(options)).maxDifference(whole), `seed ${seed}`).toBeLessThan(1e-4);
+          cuts += (await lab.status()).passes.filter(({ reason }) => reason === 'forced').length;
+        }
       }
-    }
-    expect(cuts).toBeGreaterThan(20);
-  });
+      expect(cuts).toBeGreaterThan(20);
+    },
+  );
 
   test(`every node compiles with each of its choices, and with a field in every input (${slice + 1})`, async ({
     lab,

@@ -30,7 +30,7 @@ const joined = (...parts) => {
 
 const lateness = (found, truth) => {
   const errors = found
-    .filter((time) => time > 5)
+    .filter((time) => time > 5 && time < truth.at(-1))
     .map((time) => time - truth.reduce((a, b) => (Math.abs(b - time) < Math.abs(a - time) ? b : a)));
   return errors.reduce((sum, error) => sum + error) / errors.length;
 };

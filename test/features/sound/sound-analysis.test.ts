@@ -76,7 +76,7 @@ test('how the stream is cut up changes nothing, and a damaged sample leaves no t
 
 test('the stand-in is the same every time, has an onset on each half beat, and swings every measure', () => {
   const play = () => {
-    const input = new LiveInput(undefined);
+    const input = new LiveInput(Analysis, undefined);
     return Array.from({ length: 240 }, (_, step) => input.analyse(step / 60, 0, DEFAULTS));
   };
   const run = play();

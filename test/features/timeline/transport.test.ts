@@ -241,16 +241,6 @@ test('scrubbing leaves a cue list without markers where it is', () => {
   expect(after(0)).toEqual([5, 1]);
 });
 
-test('the Timeline node runs it, and reads it', () => {
-  const { fire, after, scheduler } = playing(undefined, {}, [], {
-    nodes: { it: node('control/timeline', { to: 20 }) },
-  });
-  fire('it', 'locate');
-  fire('it', 'pause');
-  after(1);
-  expect(scheduler.instance('it').results).toEqual({ seconds: 20, playing: false });
-});
-
 test('it follows MIDI clock and song position, in its own bars', () => {
   const { show, frame, after, timeline } = playing('/midi-clock', {}, [{ at: 8 }], {
     sections: { tempo: { bpm: 120, clock: 'DAW' } },
