@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../../../src/core/host/browser';
+import { withMedia } from '../../../src/core/host/media';
 import { folder, listen } from '../../../src/core/host/server';
-import { EXAMPLE_FILES } from '../../support/examples';
+import { EXAMPLE_ASSETS, EXAMPLE_FILES } from '../../support/examples';
 
 function imposeLimits() {
   const gl = WebGL2RenderingContext.prototype;
@@ -88,7 +89,13 @@ function imposeLimits() {
 
 let browser;
 let site;
-beforeAll(async () => void ([browser, site] = await Promise.all([launchBrowser(), listen(folder('dist/app'), 0)])));
+beforeAll(
+  async () =>
+    void ([browser, site] = await Promise.all([
+      launchBrowser(),
+      listen(withMedia(EXAMPLE_ASSETS, folder('dist/app')), 0),
+    ])),
+);
 afterAll(() => Promise.all([browser.close(), site.close()]));
 
 async function render(patch, imposed) {
@@ -98,7 +105,7 @@ async function render(patch, imposed) {
     page.on('console', (message) => /GL_INVALID|WebGL: INVALID/.test(message.text()) && faults.push(message.text()));
     await page.addInitScript(`window.progress = () => {}; ${imposed ? `(${imposeLimits})()` : ''}`);
     await page.goto(`${site.url}headless.html`);
-    const job = { patch, frames: 6, fps: 60, seed: 0, assets: [] };
+    const job = { patch, frames: 6, fps: 60, seed: 0, assets: [...EXAMPLE_ASSETS.keys()] };
     const { result, refusal } = await page.evaluate((given) => window.call('render', given), job);
     faults.push(...(refusal ? [refusal] : result.diagnostics), ...(await page.evaluate(() => window.excesses ?? [])));
     return { faults, data: result && PNG.sync.read(Buffer.from(result.pngBase64, 'base64')).data };

@@ -4,15 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { launchBrowser } from '../../../src/core/host/browser';
+import { withMedia } from '../../../src/core/host/media';
 import { folder, listen } from '../../../src/core/host/server';
-import { EXAMPLE_FILES } from '../../support/examples';
+import { EXAMPLE_ASSETS, EXAMPLE_FILES } from '../../support/examples';
 import { OTHER_BROWSERS, openOther } from '../../support/other-browsers';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interval: 200 });
-const EXAMPLES = EXAMPLE_FILES;
 const jobOf = (name) => {
   const patch = { ...JSON.parse(readFileSync(`patches/${name}`, 'utf8')), stage: [128, 64] };
-  return { patch, frames: 6, fps: 60, seed: 0, assets: [] };
+  return { patch, frames: 6, fps: 60, seed: 0, assets: [...EXAMPLE_ASSETS.keys()] };
 };
 const pixelsOf = (base64) => PNG.sync.read(Buffer.from(base64, 'base64'));
 
@@ -45,9 +45,9 @@ const findControl = (words) => {
 let site;
 const inChromium = new Map();
 beforeAll(async () => {
-  site = await listen(folder('dist/app'), 0);
+  site = await listen(withMedia(EXAMPLE_ASSETS, folder('dist/app')), 0);
   const browser = await launchBrowser();
-  for (const name of EXAMPLES) {
+  for (const name of EXAMPLE_FILES) {
     const page = await browser.newPage();
     await page.goto(`${site.url}headless.html`);
     inChromium.set(name, pixelsOf((await page.evaluate(render, jobOf(name))).result.pngBase64).data);
@@ -62,7 +62,7 @@ describe.each(Object.keys(OTHER_BROWSERS))('%s', (engine) => {
   beforeAll(async () => void (browser = await openOther(engine)), 120_000);
   afterAll(() => browser?.close());
 
-  test.each(EXAMPLES)('%s looks as it does in Chromium', async (name) => {
+  test.each(EXAMPLE_FILES)('%s looks as it does in Chromium', async (name) => {
     await browser.goto(`${site.url}headless.html`);
     await eventually(async () => expect(await browser.run(() => typeof window.call)).toBe('function'));
     const { result, refusal } = await browser.run(render, jobOf(name));
