@@ -7,10 +7,10 @@ import {
   output,
   text,
   toggle,
-  wrap,
   type InputValues,
   type Vector,
 } from '../../src/core/node';
+import { hueToRgb } from '../../src/core/node/values';
 import { demoMessages } from '../../src/features/midi/demo-chords';
 import type { MidiLine } from '../../src/features/midi/messages';
 import { Voices, type SoundingNote } from '../../src/features/midi/voices';
@@ -74,10 +74,7 @@ function placeOf(
 }
 
 function colourOf(key: number, hue: number, saturation: number): number[] {
-  const sixths = (hue + 210 * key) / 60;
-  return [0, 2, 4].map(
-    (peak) => 1 - saturation * Math.min(1, Math.max(0, Math.abs(wrap(sixths - peak + 3, 6) - 3) - 1)),
-  );
+  return hueToRgb(hue + 210 * key, 1, saturation);
 }
 
 export default defineProcess({

@@ -102,3 +102,8 @@ export function storedColour(colour: Colour): string | Colour {
   const hex = formatColour(colour);
   return parseColour(hex)?.every((channel, at) => Math.abs(channel - (colour[at] ?? 0)) < 1e-6) ? hex : colour;
 }
+
+/** The red, green and blue of a hue, where `max` is the largest of the three and `chroma` the largest less the least. */
+export function hueToRgb(degrees: number, max: number, chroma: number): number[] {
+  return [0, 2, 4].map((peak) => max - chroma * clamp(Math.abs(wrap(degrees / 60 - peak + 3, 6) - 3) - 1, 0, 1));
+}

@@ -190,12 +190,17 @@ export function retitle(patch: Patch, title: string): void {
   else delete patch.title;
 }
 
+/** Like `Object.assign`, but a change to `undefined` deletes that key, since a patch holds only JSON. */
+export function assignOrDelete<Target extends object>(target: Target, changes: Partial<Target>): void {
+  for (const [key, value] of Object.entries(changes)) {
+    if (value === undefined) Reflect.deleteProperty(target, key);
+    else Reflect.set(target, key, value);
+  }
+}
+
 /** A setting of `undefined` is removed. */
 export function setTempo(patch: Patch, changes: NonNullable<Patch['tempo']>): void {
-  const tempo: Record<string, unknown> = (patch.tempo ??= {});
-  for (const [name, value] of Object.entries(changes)) {
-    if (value === undefined) delete tempo[name];
-    else tempo[name] = value;
-  }
+  const tempo = (patch.tempo ??= {});
+  assignOrDelete(tempo, changes);
   if (Object.keys(tempo).length === 0) delete patch.tempo;
 }

@@ -1,7 +1,7 @@
 // Any parameter, or one part of it, as a single number that a controller can turn.
 import { limit } from '../node/params';
 import type { Port, Range } from '../node/ports';
-import { clamp, wrap, type PlainValue } from '../node/values';
+import { hueToRgb, wrap, type PlainValue } from '../node/values';
 import type { Knob } from './control-api';
 
 /** How a number is read out of a value and written back into one. */
@@ -61,10 +61,7 @@ const HUE: KnobAccessor = {
     const [red = 0, green = 0, blue = 0, alpha = 1] = value as number[];
     const max = Math.max(red, green, blue);
     const chroma = max - Math.min(red, green, blue) || max;
-    return [
-      ...[0, 2, 4].map((peak) => max - chroma * clamp(Math.abs(wrap(degrees / 60 - peak + 3, 6) - 3) - 1, 0, 1)),
-      alpha,
-    ];
+    return [...hueToRgb(degrees, max, chroma), alpha];
   },
 };
 

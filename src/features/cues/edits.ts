@@ -1,5 +1,5 @@
 // The things that can be done to presets and cues. Each changes a draft in place.
-import { freshId } from '../../core/patch/edits';
+import { assignOrDelete, freshId } from '../../core/patch/edits';
 import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
 import { inOrder, MOST_ENTRIES, type Cue, type Preset } from './sections';
@@ -33,11 +33,8 @@ export function removeEntry(patch: Patch, section: Section, id: string): void {
 
 /** A change to `undefined` deletes that key. */
 export function changeCue(patch: Patch, id: string, changes: Partial<Cue>): void {
-  const cue = patch.cues?.[id] as Record<string, unknown> | undefined;
-  for (const [key, value] of Object.entries(cue ? changes : {})) {
-    if (cue && value !== undefined) cue[key] = value;
-    else delete cue?.[key];
-  }
+  const cue = patch.cues?.[id];
+  if (cue) assignOrDelete(cue, changes);
 }
 
 /** Swaps a cue with the one before or after it. */

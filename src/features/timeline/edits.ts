@@ -2,6 +2,7 @@
 import { current, isDraft } from 'immer';
 import { clamp } from '../../core/node/values';
 import { copy } from '../../core/patch/copy';
+import { assignOrDelete } from '../../core/patch/edits';
 import type { Patch } from '../../core/patch/schema';
 import { LONGEST_SECONDS, checkSize, type Key, type Timeline, type Track } from './sections';
 
@@ -40,11 +41,7 @@ export function roundedTime(seconds: number): number {
 
 /** A setting of `undefined` is removed. */
 export function setTimeline(patch: Patch, changes: Partial<Timeline>): void {
-  const timeline = timelineOf(patch) as Record<string, unknown>;
-  for (const [name, value] of Object.entries(changes)) {
-    if (value === undefined) delete timeline[name];
-    else timeline[name] = value;
-  }
+  assignOrDelete(timelineOf(patch), changes);
 }
 
 /** Adds keys, and the track if it is new. A key that is already at such a time takes the new value. Returns their ids. */

@@ -54,6 +54,15 @@ export function CueForm({
       onChange={() => change({ [key]: cue[key] === undefined ? initialValue() : undefined })}
     />
   );
+  const flagSwitch = (key: 'beats' | 'waitsForGo', label: string): VNode => (
+    <input
+      type="checkbox"
+      role="switch"
+      aria-label={label}
+      checked={Boolean(cue[key])}
+      onChange={() => change({ [key]: !cue[key] || undefined })}
+    />
+  );
   const now = (): number => Number(timeline.seconds.toFixed(2));
 
   return (
@@ -112,15 +121,7 @@ export function CueForm({
         {timeSwitch('follow', 'The next cue follows by itself', () => (cue.fade ?? 0) + 8)}
         {cue.follow !== undefined && timeSlider('follow', 'Follow', 120)}
       </Field>
-      <Field label="In beats">
-        <input
-          type="checkbox"
-          role="switch"
-          aria-label="In beats"
-          checked={Boolean(cue.beats)}
-          onChange={() => change({ beats: !cue.beats || undefined })}
-        />
-      </Field>
+      <Field label="In beats">{flagSwitch('beats', 'In beats')}</Field>
       {patch.timeline && (
         <>
           <Field label="Timestamp">
@@ -128,15 +129,7 @@ export function CueForm({
             {cue.at !== undefined && timeSlider('at', 'Timestamp', 600)}
           </Field>
           {cue.at !== undefined && (
-            <Field label="Wait for Go">
-              <input
-                type="checkbox"
-                role="switch"
-                aria-label="The timeline waits here for Go"
-                checked={Boolean(cue.waitsForGo)}
-                onChange={() => change({ waitsForGo: !cue.waitsForGo || undefined })}
-              />
-            </Field>
+            <Field label="Wait for Go">{flagSwitch('waitsForGo', 'The timeline waits here for Go')}</Field>
           )}
           <Field label="Locate">
             {timeSwitch('locate', 'It takes the timeline to a time', now)}

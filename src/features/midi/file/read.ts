@@ -1,4 +1,5 @@
 // Reads a Standard MIDI File into messages at their times in seconds.
+import { concatBytes } from '@noble/hashes/utils.js';
 import { parseMidi, type MidiData, type MidiEvent } from 'midi-file';
 import type { IncomingFile } from '../../../core/files/kind';
 import { counted } from '../../../core/node/names';
@@ -84,16 +85,10 @@ function parse(file: Uint8Array, path: string): MidiData {
     at = end;
   }
   try {
-    return parseMidi(concatBytes(chunks));
+    return parseMidi(concatBytes(...chunks));
   } catch (error) {
     throw new Refusal(`${path} is damaged: ${error instanceof Error ? error.message : String(error)}.`);
   }
-}
-
-function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
-  const joined = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
-  chunks.reduce((at, chunk) => (joined.set(chunk, at), at + chunk.length), 0);
-  return joined;
 }
 
 function bytesOf(event: MidiEvent): number[] | undefined {

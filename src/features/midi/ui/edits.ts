@@ -1,5 +1,5 @@
 // The edits that the MIDI panel and learning make to a patch.
-import { freshId } from '../../../core/patch/edits';
+import { assignOrDelete, freshId } from '../../../core/patch/edits';
 import type { Patch } from '../../../core/patch/schema';
 import { keyOf, type Mapping } from '../sections';
 
@@ -21,11 +21,7 @@ export function addMapping(patch: Patch, learned: Mapping): string {
 /** `undefined` returns an option to its default. */
 export function changeMapping(patch: Patch, id: string, changes: Partial<Mapping>): void {
   const mapping = patch.mappings?.[id];
-  if (!mapping) return;
-  for (const [key, value] of Object.entries(changes)) {
-    if (value === undefined) Reflect.deleteProperty(mapping, key);
-    else Reflect.set(mapping, key, value);
-  }
+  if (mapping) assignOrDelete(mapping, changes);
 }
 
 export function removeMapping(patch: Patch, id: string): void {
