@@ -1,6 +1,7 @@
 // Builds the pages: the editor with its player, the output window, an exported site's, a room's join page, and the one for headless commands.
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
+import { DOWNLOAD_PREFIXES } from './scripts/downloads.ts';
 import { modelDecoders } from './scripts/model-decoders.ts';
 import { offlineFiles } from './scripts/offline-files.ts';
 import { pages } from './scripts/pages.ts';
@@ -49,14 +50,14 @@ export default defineConfig({
           'assets/{headless,room}-*',
           'leading.json',
           'manifest.webmanifest',
-          'assets/simulation-*',
+          `assets/{${DOWNLOAD_PREFIXES.join()}}*`,
         ],
-        // The physics engine and a room's code are kept once they have been used, or asked for.
+        // The physics engine, the tracking models and a room's code are kept once they have been used, or asked for.
         runtimeCaching: [
           {
-            urlPattern: /\/assets\/(simulation|room)-/,
+            urlPattern: new RegExp(`/assets/(room-|${DOWNLOAD_PREFIXES.join('|')})`),
             handler: 'CacheFirst',
-            options: { cacheName: 'on-demand', expiration: { maxEntries: 12 }, matchOptions: { ignoreVary: true } },
+            options: { cacheName: 'on-demand', expiration: { maxEntries: 40 }, matchOptions: { ignoreVary: true } },
           },
         ],
         maximumFileSizeToCacheInBytes: 32 * 1024 * 1024,

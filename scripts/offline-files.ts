@@ -1,11 +1,11 @@
 // A build step that lists the files which the service worker does not fetch at once, and those that a page without a
 // service worker preloads.
-import { statSync, writeFileSync } from 'node:fs';
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plugin } from 'vite';
 import type { OfflineFiles } from '../src/core/browser/offline.ts';
+import { byDownload, isDownload } from './downloads.ts';
 
-const PHYSICS = /^assets\/simulation-/;
 const ROOM = /^assets\/room-/;
 
 export function offlineFiles(): Plugin {
@@ -24,12 +24,14 @@ export function offlineFiles(): Plugin {
         const { imports = [], dynamicImports = [], viteMetadata } = chunks.get(name) ?? {};
         for (const next of [...imports, ...dynamicImports, ...(viteMetadata?.importedCss ?? [])]) editor.add(next);
       }
-      const physics = [...editor].filter((name) => PHYSICS.test(name));
+      const large = readdirSync(join(dir, 'assets'))
+        .map((name) => `assets/${name}`)
+        .filter(isDownload);
       const files: OfflineFiles = {
-        editor: [...editor].filter((name) => !PHYSICS.test(name)),
+        editor: [...editor].filter((name) => !isDownload(name)),
         room: [...editor].filter((name) => ROOM.test(name)),
-        physics,
-        physicsBytes: physics.reduce((sum, name) => sum + statSync(join(dir, name)).size, 0),
+        ...byDownload(large),
+        bytes: Object.fromEntries(large.map((name) => [name, statSync(join(dir, name)).size])),
       };
       writeFileSync(join(dir, 'offline-files.json'), JSON.stringify(files));
     },

@@ -2,6 +2,7 @@
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Plugin } from 'vite';
+import { byDownload, isDownload } from './downloads.ts';
 
 export function siteFiles(): Plugin {
   return {
@@ -18,7 +19,8 @@ export function siteFiles(): Plugin {
         const text = /\.(html|css|js)$/.test(path) ? readFileSync(join(dir, path), 'utf8') : '';
         for (const name of built) if (text.includes(name)) needed.add(`assets/${name}`);
       }
-      writeFileSync(join(dir, 'site-files.json'), JSON.stringify([...needed]));
+      const files = { always: [...needed].filter((path) => !isDownload(path)), ...byDownload([...needed]) };
+      writeFileSync(join(dir, 'site-files.json'), JSON.stringify(files));
     },
   };
 }

@@ -15,10 +15,12 @@ export default defineProcess({
         default: '720p',
       },
     ),
+    standIn: choice('What is shown until there is a camera.', ['dancer', 'two dancers', 'hand']),
     time: { ...time(), doc: 'Moves the stand-in. The clock, unless a value is wired here.' },
   },
   outputs: { out: output('field', 'What the camera sees.') },
   pictures: ['frame'],
+  mirrors: ({ mirror }) => mirror,
   bodies: {
     out: (inputs, { pictures }) => fitted(pictures.frame, inputs.fit, `vec2(${inputs.mirror} ? -p.x : p.x, p.y)`),
   },
@@ -27,7 +29,7 @@ export default defineProcess({
     return {
       feeds: { frame },
       step: (inputs) => {
-        frame.update(inputs.time, Number.parseInt(inputs.resolution), inputs.lock);
+        frame.update(inputs.time, Number.parseInt(inputs.resolution), inputs.lock, inputs.standIn);
         return {};
       },
     };

@@ -24,6 +24,7 @@ const LOAD_FAILED: Notice = {
 export default defineProcess({
   doc: 'Lets the bodies in a scene fall, slide and collide. Every other solid stays where it is put, and is in their way.',
   aliases: ['rigid bodies', 'rapier', 'gravity', 'collision', 'simulation', 'grab', '3d'],
+  downloads: 'physics',
   inputs: withoutFields({
     source: scene('The bodies, their joints, what they land on, and any hands.'),
     camera: scene('The camera through which the hand reaches, as on the render node. A viewer brings its wands.'),

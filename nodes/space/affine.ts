@@ -47,6 +47,8 @@ export default defineProcess({
   // The square root of the largest row sum of this product bounds the matrix's largest singular value.
   stretch: () => 'sqrt(largest(abs(squared[0]) + abs(squared[1]) + abs(squared[2])))',
   check,
+  mirrors: ({ fromA, fromB, fromC, toA, toB, toC }) =>
+    axesOf(fromA, fromB, fromC).normal[2] * axesOf(toA, toB, toC).normal[2] < 0,
   evaluate: (corners) => {
     const problem = check(corners);
     if (problem) throw new Error(problem);

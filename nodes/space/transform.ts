@@ -17,6 +17,7 @@ export default defineField({
     pivot: vector('The point that it turns and grows about.', { default: [0, 0, 0] }),
   },
   uses: [geometry],
+  mirrors: ({ stretch: [x, y], tilt }) => x * y * Math.cos((tilt * Math.PI) / 180) < 0,
   slope: ({ scale, stretch }, slopeOf) =>
     slopeOf('source') / Math.max(1e-4, scale * Math.min(...stretch.map(Math.abs))),
   stretch: ({ pivot }, { steepening }) => {

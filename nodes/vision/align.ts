@@ -32,6 +32,7 @@ export default defineProcess({
   },
   outputs: { out: output('field', 'What is left of the picture, between those corners, and transparent beyond.') },
   uses: [COVER_GLSL],
+  mirrors: ({ bottomLeft: [x, y], bottomRight: b, topLeft: d }) => (b[0] - x) * (d[1] - y) < (b[1] - y) * (d[0] - x),
   uniforms: { across: 'vec3', up: 'vec3', depth: 'vec3' },
   // In perspective, each coordinate is the distance from one side over a depth, and all three are linear in x and y.
   evaluate: ({ bottomLeft: a, bottomRight: b, topRight: c, topLeft: d, cropLeft, cropRight, cropTop, cropBottom }) => {

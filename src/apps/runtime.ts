@@ -19,6 +19,7 @@ import { startSchedule } from '../features/schedule/runtime';
 import type { Mix } from '../features/sound/mix';
 import { startSound } from '../features/sound/runtime';
 import { startTimeline } from '../features/timeline/runtime';
+import { startTracking } from '../features/tracking/runtime';
 
 export interface AssemblyOptions
   extends
@@ -49,6 +50,7 @@ function startFeatures(context: RuntimeContext, { camera, mix }: AssemblyOptions
     scene: startScene(context),
     schedule: startSchedule(context),
     sound: startSound(context, mix),
+    tracking: startTracking(context),
   };
 }
 

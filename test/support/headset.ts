@@ -13,7 +13,7 @@ function install() {
   window.headset = new IWER.XRDevice(IWER.metaQuest3, { stereoEnabled: true, ipd: 0.064, fovy: Math.PI / 2 });
   headset.installRuntime({ forceInstall: true });
   headset.canvasContainer.style.visibility = 'hidden';
-    // The eyes show black until the page has made its layer, which is some time after the session starts.
+  // The eyes show black until the page has made its layer, which is some time after the session starts.
   window.eyes = () => new Uint8Array(4 * innerWidth * innerHeight);
   window.XRWebGLLayer = class extends XRWebGLLayer {
     constructor(session, gl, options) {

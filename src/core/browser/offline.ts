@@ -1,25 +1,27 @@
 // Caches the app with a service worker, so that it starts offline. A new build takes over only as a page starts.
+import type { Download } from '../node/definition';
 import { attempt } from '../storage/stores';
 import { localSettings } from './settings';
 
 /** What the build lists in offline-files.json. */
-export interface OfflineFiles {
-  /** All the code and styles that the editor can ask for, except the physics engine. */
+export interface OfflineFiles extends Record<Download, string[]> {
+  /** All the code and styles that the editor can ask for, except the downloads. */
   editor: string[];
   room: string[];
-  physics: string[];
-  physicsBytes: number;
+  /** The size of each file of the downloads. */
+  bytes: Record<string, number>;
 }
 
 export interface OfflineState {
   /** The page itself loads without a network. */
   starts: boolean;
-  /** How much of the physics engine is still to be downloaded: 0 once it is cached. */
-  physicsBytes: number;
+  /** The downloads that are not cached yet, and how much that is. */
+  missing: Download[];
+  missingBytes: number;
 }
 
 const PAGE_LOCK = 'page';
-const KEEPS_PHYSICS = 'keeps-physics';
+const DOWNLOADS: readonly Download[] = ['physics', 'bodies', 'hands'];
 const UPDATE_TIMEOUT_MILLISECONDS = 8000;
 
 const preloaded = new Set<string>();
@@ -59,7 +61,13 @@ export async function keepOffline(onUpdate: () => void): Promise<void> {
     void navigator.locks.request(PAGE_LOCK, { mode: 'shared' }, () => new Promise(() => {}));
     await navigator.serviceWorker.register('sw.js');
     const registration = await navigator.serviceWorker.ready;
-    if (localSettings.read(KEEPS_PHYSICS) && isControlled()) void cacheFiles('physics');
+    const cacheKept = (): void => {
+      for (const download of DOWNLOADS)
+        if (localSettings.read(`keeps-${download}`) && isControlled()) void cacheFiles(download);
+    };
+    cacheKept();
+    // On a first visit, a download can come before the service worker does.
+    navigator.serviceWorker.addEventListener('controllerchange', cacheKept);
     const check = (): Promise<void> =>
       installSettled(registration).then(() => void (registration.waiting && onUpdate()));
     registration.addEventListener('updatefound', check);
@@ -77,16 +85,22 @@ export async function offlineState(): Promise<OfflineState | undefined> {
   const hasAll = async (paths: string[]): Promise<boolean> => (await Promise.all(paths.map(has))).every(Boolean);
   // A service worker takes over only once it has cached all the other files.
   const starts = isControlled() && (!inRoom || (await hasAll(files.room)));
-  return { starts, physicsBytes: (await hasAll(files.physics)) ? 0 : files.physicsBytes };
+  const absent = new Set<string>();
+  for (const path of Object.keys(files.bytes)) if (!(await has(path))) absent.add(path);
+  return {
+    starts,
+    missing: DOWNLOADS.filter((download) => files[download].some((path) => absent.has(path))),
+    missingBytes: [...absent].reduce((sum, path) => sum + (files.bytes[path] ?? 0), 0),
+  };
 }
 
 /**
- * Caches the physics engine, which is too large to fetch unasked, for this build and later ones. Returns whether that
- * succeeded.
+ * Caches files that are too large to fetch unasked, for this build and later ones. Returns whether that succeeded.
  */
-export async function keepPhysics(): Promise<boolean> {
-  localSettings.write(KEEPS_PHYSICS, true);
-  return cacheFiles('physics');
+export async function keepForOffline(download: Download): Promise<boolean> {
+  localSettings.write(`keeps-${download}`, true);
+  // Without a service worker only scripts can be kept, by loading them into the page.
+  return (isControlled() || (inRoom && download === 'physics')) && cacheFiles(download);
 }
 
 /**
@@ -108,7 +122,7 @@ async function loadManifest(): Promise<OfflineFiles | undefined> {
 }
 
 /** Fetches one group of files, and returns whether all arrived. The service worker caches what passes through it. */
-async function cacheFiles(group: 'editor' | 'room' | 'physics'): Promise<boolean> {
+async function cacheFiles(group: 'editor' | 'room' | Download): Promise<boolean> {
   const paths = (await loadManifest())?.[group];
   const viaWorker = async (path: string): Promise<boolean> => {
     const response = await fetch(path);

@@ -229,12 +229,22 @@ export interface Place {
   fed(input: string): number;
 }
 
+/** How a running node is wired at present. */
+export interface Wiring {
+  /** Names the output that is wired to an input, by its node's identity. It is empty while nothing is. */
+  sourceOf(input: string): string;
+  isRead(output: string): boolean;
+  /** Whether the field at an input has been mirrored on its way there. See `Definition.mirrors`. */
+  isMirrored(input: string): boolean;
+}
+
 export interface Context {
   /** The node's identity, as in `Place`. */
   id: string;
   /** The current size of the stage. */
   readonly stage: Size;
   devices: Devices;
+  wiring: Wiring;
   /** From 0 up to 1. The sequence depends on the seed and the node's id alone, and restarts on a reset. */
   random(): number;
 }
@@ -250,6 +260,8 @@ export interface Process<Inputs = Values, Results = Values> {
   step(inputs: Inputs): Results;
   /** Receives the pixels of a `readBack` buffer. The data is valid only during the call. */
   receive?(buffer: string, data: Readback): void;
+  /** Before an exact run, it is to receive the buffers of a trial step, so that it has results for the first frame. */
+  needsTrialStep?: boolean;
   /** Returns whatever the node's buffers depend on that is known only at run time. A change recompiles the patch. */
   needs?(): Values;
   reset?(): void;
@@ -268,6 +280,9 @@ export interface Process<Inputs = Values, Results = Values> {
   notice?(inputs: Inputs): Notice | undefined;
 }
 
+/** A group of files that is too large for every page to fetch. `scripts/downloads.ts` says which are in each. */
+export type Download = 'physics' | 'bodies' | 'hands';
+
 /** What a node does, as far as the rest of the program has to know. Most nodes have none of these. */
 export interface Traits {
   /** It acts on something outside the graph, so it runs even though no output reads it. */
@@ -280,6 +295,8 @@ export interface Traits {
   annotation?: 'note' | 'frame';
   /** It stands for a port of the subpatch that contains it. */
   boundary?: 'inlet' | 'outlet';
+  /** It needs these large files, which only a patch that has it fetches, or takes into an exported site. */
+  downloads?: Download;
 }
 
 export interface Definition extends Traits {
@@ -313,6 +330,8 @@ export interface Definition extends Traits {
   keepsDistance?: boolean;
   /** The most that its brightness changes over one unit of space. Unless stated, that of its steepest field. */
   slope?(inputs: Values, slopeOf: (input: string) => number): number;
+  /** Whether it gives a mirror image at these values, in which a left hand looks like a right one. */
+  mirrors?(inputs: Values): boolean;
   /** Returns the count of each output that is a population. */
   pointCount?(settings: Values, countOfInput: PointCountOf): Readonly<Record<string, PointCount>>;
   uniforms: Readonly<Record<string, UniformType>>;

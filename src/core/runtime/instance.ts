@@ -23,6 +23,7 @@ import { isDelayed, perBeat } from '../node/wiring';
 import { messageOf } from '../patch/refusal';
 import { travelIn, joinAxes, acrossOf } from './loop';
 import { Phase } from './phase';
+import { wiringOf, type RunningNodes } from './wiring';
 
 /** What the scheduler needs of the show: the tempo, and the live values that override the stored ones. */
 export interface LiveControl {
@@ -38,7 +39,11 @@ export interface LiveControl {
   restart(): void;
 }
 
-export type InstanceContext = Pick<Context, 'devices' | 'stage'> & { seed: number; liveControl: LiveControl };
+export type InstanceContext = Pick<Context, 'devices' | 'stage'> & {
+  seed: number;
+  liveControl: LiveControl;
+  nodeOf: RunningNodes;
+};
 
 /** The latest value of another node's output. */
 export type OutputLookup = (node: string, output: string) => Value | undefined;
@@ -100,6 +105,7 @@ export class Instance {
       node.definition.create?.({
         id: node.identity,
         devices: context.devices,
+        wiring: wiringOf(this, context.nodeOf),
         get stage() {
           return context.stage;
         },

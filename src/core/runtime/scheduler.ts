@@ -57,7 +57,7 @@ export class Scheduler {
   constructor({ catalog, gpu, devices, liveControl, seed = 0, startSeconds = 0, forceCut, watched }: SchedulerOptions) {
     this.#gpu = gpu;
     this.#generation = gpu.generation;
-    this.#context = { devices, liveControl, seed, stage: DEFAULT_STAGE };
+    this.#context = { devices, liveControl, seed, stage: DEFAULT_STAGE, nodeOf: (id) => this.#instances.get(id) };
     this.#startSeconds = startSeconds;
     this.#watched = watched ?? [];
     this.#clock = new Clock(startSeconds);
@@ -240,6 +240,8 @@ export class Scheduler {
     if (shown) this.#drawFrame();
     else this.#evaluate(this.#clock.seconds, false);
     this.renderer.readbacks.collect(true);
+    // A node may have started work on what it received, which has to be done before its next step.
+    await settled();
     return step !== undefined;
   }
 
@@ -250,6 +252,11 @@ export class Scheduler {
     await settled();
     this.#evaluate(this.#startSeconds, true);
     await this.ready(pause);
+    if (this.#processes.some(({ process }) => process?.needsTrialStep)) {
+      // Compiling again drops what was being read back, so the step starts afresh.
+      this.restart();
+      await this.exactFrame(settled, false, 0);
+    }
     this.restart();
   }
 

@@ -4,11 +4,13 @@ import type { Vector } from '../../core/node/values';
 
 export const CAMERA_NODE = 'input/camera';
 
+export type StandInKind = 'dancer' | 'two dancers' | 'hand';
+
 export interface CameraFeed extends Feed {
   /**
    * `seconds` is the time of the stand-in, or of a file that replaces the camera. `locked` holds the exposure still.
    */
-  update(seconds: number, idealHeight: number, locked: boolean): void;
+  update(seconds: number, idealHeight: number, locked: boolean, standIn: StandInKind): void;
 }
 
 export interface VideoFeed extends AssetFeed {

@@ -40,7 +40,7 @@ export function startMedia(
 export function standInCamera(): CameraFeed {
   const standIn = new StandIn();
   return {
-    update: (seconds) => standIn.moveTo(seconds),
+    update: (seconds, _height, _locked, kind) => standIn.moveTo(seconds, kind),
     picture: () => standIn.picture(),
     notice: () => undefined,
     dispose: () => {},

@@ -2,13 +2,19 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { keepPhysics, offlineState, type OfflineState } from '../../../core/browser/offline';
+import { keepForOffline, offlineState, type OfflineState } from '../../../core/browser/offline';
+import type { Download } from '../../../core/node/definition';
 import { megabytes } from '../../../core/patch/limits';
 import { storageState } from '../../../core/storage/stores';
 import { say } from '../../../editor/overlays';
 import { WEEK_WARNING, clearsAfterAWeek } from './backup-reminder';
 
 const POLL_MILLISECONDS = 1000;
+const DOWNLOAD_NAMES: Record<Download, string> = {
+  physics: 'physics',
+  bodies: 'body tracking',
+  hands: 'hand tracking',
+};
 
 export function StorageStatus({ failing }: { failing: boolean }): VNode {
   const storage = useSignal<Awaited<ReturnType<typeof storageState>>>(undefined);
@@ -23,15 +29,17 @@ export function StorageStatus({ failing }: { failing: boolean }): VNode {
     const timer = setInterval(poll, POLL_MILLISECONDS);
     return () => clearInterval(timer);
   }, []);
-  const downloadPhysics = async (): Promise<void> => {
+  const download = async (): Promise<void> => {
     fetching.value = true;
-    if (!(await keepPhysics())) say('error', 'The physics engine could not be fetched. Check the connection.');
+    for (const name of offline.value?.missing ?? [])
+      if (!(await keepForOffline(name)))
+        say('error', `The files for ${DOWNLOAD_NAMES[name]} could not be kept. Check the connection.`);
     await poll();
     fetching.value = false;
   };
 
   const { persistent, usedBytes } = storage.value ?? {};
-  const { starts, physicsBytes = 0 } = offline.value ?? {};
+  const { starts, missing = [], missingBytes = 0 } = offline.value ?? {};
   const persistence = persistent ? 'which has promised to keep it.' : 'which may clear it if the disk runs low.';
   const sentences = failing
     ? ['This browser is not storing your work. Export it to be safe.']
@@ -39,14 +47,15 @@ export function StorageStatus({ failing }: { failing: boolean }): VNode {
         clearsAfterAWeek()
           ? `${WEEK_WARNING} Export the library to keep them.`
           : usedBytes !== undefined && `${megabytes(usedBytes)} in this browser, ${persistence}`,
-        physicsBytes > 0 && `Physics (${megabytes(physicsBytes)}) still needs the network.`,
-        physicsBytes === 0 && starts && 'Ready to start offline.',
+        missing.length > 0 &&
+          `The network is still needed for ${new Intl.ListFormat('en-GB').format(missing.map((name) => DOWNLOAD_NAMES[name]))} (${megabytes(missingBytes)}).`,
+        missing.length === 0 && starts && 'Ready to start offline.',
       ];
   return (
     <>
       <small>{sentences.filter(Boolean).join(' ')}</small>
-      {!failing && physicsBytes > 0 && (
-        <button disabled={fetching.value} onClick={() => void downloadPhysics()}>
+      {!failing && missing.length > 0 && (
+        <button disabled={fetching.value} onClick={() => void download()}>
           Keep offline
         </button>
       )}

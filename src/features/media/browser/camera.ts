@@ -1,7 +1,7 @@
 // A live camera for one node, or a stand-in figure until there is one.
 import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 import type { Notice, Picture } from '../../../core/node/devices';
-import type { CameraFeed } from '../devices';
+import type { CameraFeed, StandInKind } from '../devices';
 import { Exposure } from './exposure';
 import { StandIn } from './stand-in';
 import { VideoElement } from './video-element';
@@ -36,9 +36,9 @@ export class LiveCamera implements CameraFeed {
     this.#device = new ChosenDevice(kind, memory);
   }
 
-  update(seconds: number, idealHeight: number, locked: boolean): void {
+  update(seconds: number, idealHeight: number, locked: boolean, standIn: StandInKind): void {
     const { track } = this.#device;
-    this.#standIn.moveTo(seconds);
+    this.#standIn.moveTo(seconds, standIn);
     if (track) {
       this.#exposure.follow(track, locked);
       this.#video.play();

@@ -1,40 +1,60 @@
-// A dancer in a dark studio, drawn from the time alone, for camera patches to play with until there is a camera.
+// Dancers or a hand in a dark studio, drawn from the time alone, for camera patches to play with until there is a camera.
 import type { Picture } from '../../../core/node/devices';
+import type { StandInKind } from '../devices';
+import {
+  FLOOR,
+  dancerAt,
+  duetAt,
+  handAt,
+  heading,
+  reach,
+  towards,
+  type DancerPose,
+  type HandPose,
+  type Joint,
+} from '../stand-in-poses';
 
-type Joint = readonly [x: number, y: number];
 type Context2d = OffscreenCanvasRenderingContext2D;
 
 const WIDTH = 960;
 const HEIGHT = 540;
 /** Like a camera, the stand-in gives a new picture every other step. */
 const FRAMES_PER_SECOND = 30;
-/** The dance repeats after this many seconds, and every movement fits it a whole number of times. */
-const DANCE_SECONDS = 96;
-const FLOOR = -0.82;
-const THIGH = 0.41;
-const SHIN = 0.4;
+/** For each of the two dancers: the colours of the shirt, the trousers, the skin and the hair. */
+const COSTUMES = [
+  ['#e8684a', '#6b5f86', '#f0c8ae', '#6b3a22'],
+  ['#58b4d8', '#7c8794', '#b9805c', '#35261f'],
+] as const;
 
 export class StandIn {
   #context: Context2d | undefined;
   #studio: OffscreenCanvas | undefined;
   #frame = 0;
-  #drawnFrame: number | undefined;
+  #kind: StandInKind = 'dancer';
+  #version = 0;
+  #drawnVersion: number | undefined;
 
-  moveTo(seconds: number): void {
-    this.#frame = Math.floor(seconds * FRAMES_PER_SECOND + 1e-3);
+  moveTo(seconds: number, kind: StandInKind): void {
+    const frame = Math.floor(seconds * FRAMES_PER_SECOND + 1e-3);
+    if (frame !== this.#frame || kind !== this.#kind) this.#version++;
+    this.#frame = frame;
+    this.#kind = kind;
   }
 
   picture(): Picture {
     const context = (this.#context ??= createContext());
-    if (this.#drawnFrame !== this.#frame) {
-      this.#drawnFrame = this.#frame;
+    if (this.#drawnVersion !== this.#version) {
+      this.#drawnVersion = this.#version;
       context.drawImage((this.#studio ??= drawStudio()), 0, 0);
       context.save();
       context.setTransform(HEIGHT / 2, 0, 0, -HEIGHT / 2, WIDTH / 2, HEIGHT / 2);
-      drawDancer(context, this.#frame / FRAMES_PER_SECOND);
+      const seconds = this.#frame / FRAMES_PER_SECOND;
+      if (this.#kind === 'hand') drawHand(context, handAt(seconds));
+      else if (this.#kind === 'dancer') drawDancer(context, dancerAt(seconds));
+      else for (const [index, pose] of duetAt(seconds).entries()) drawDressed(context, pose, COSTUMES[index] ?? []);
       context.restore();
     }
-    return { source: context.canvas, still: false, version: this.#frame };
+    return { source: context.canvas, still: false, version: this.#version };
   }
 }
 
@@ -52,66 +72,72 @@ function drawStudio(): OffscreenCanvas {
   return context.canvas;
 }
 
-function drawDancer(context: Context2d, seconds: number): void {
-  const sway = (cycles: number, offset = 0): number =>
-    Math.sin((2 * Math.PI * cycles * seconds) / DANCE_SECONDS + offset);
-  const travel = (lag: number): number => 0.62 * sway(5, lag) + 0.16 * sway(13, 2.6 * lag);
-  const hips: Joint = [travel(0) + 0.05 * sway(32), FLOOR + 0.725 + 0.045 * sway(64, 1.6)];
-  const lean = 0.24 * sway(16, 0.6) + 0.14 * sway(7, 2);
-  const waist = reach(hips, 0.5 * lean, 0.17);
-  const chest = reach(waist, lean, 0.23);
-  const nape = reach(chest, 1.3 * lean, 0.12);
-  const head = reach(nape, 1.7 * lean + 0.15 * sway(24), 0.125);
-
-  const light = context.createLinearGradient(hips[0] - 0.5, 0.75, hips[0] + 0.4, FLOOR);
+function drawDancer(context: Context2d, { spine, tilt, arms, legs }: DancerPose): void {
+  const [[x], , , , head] = spine;
+  const light = context.createLinearGradient(x - 0.5, 0.75, x + 0.4, FLOOR);
   light.addColorStop(0, '#fff0dc');
   light.addColorStop(0.55, '#ecc3b2');
   light.addColorStop(1, '#8fa3e0');
   context.fillStyle = light;
   context.beginPath();
-  limb(context, [hips, waist, chest, nape, head], [0.108, 0.078, 0.104, 0.034, 0.03]);
+  limb(context, spine, [0.108, 0.078, 0.104, 0.034, 0.03]);
   context.moveTo(...head);
-  context.ellipse(...head, 0.068, 0.088, -1.7 * lean, 0, 2 * Math.PI);
-
-  for (const side of [-1, 1]) {
-    // Each joint follows the one before it a little late, which is what makes an arm flow.
-    const lift = (lag: number): number => 1.55 + 0.85 * sway(16, side * 0.9 - lag) + 0.5 * sway(11, side * 2.1 - lag);
-    const shoulder = reach(chest, lean + side * 1.1, 0.125);
-    const elbow = reach(shoulder, lean + side * lift(0), 0.26);
-    const wrist = reach(elbow, lean + side * (lift(0.7) - 0.35), 0.24);
-    const fingers = reach(wrist, lean + side * (lift(1.3) - 0.3), 0.12);
-    limb(context, [chest, shoulder, elbow, wrist, fingers], [0.07, 0.047, 0.031, 0.02, 0.009]);
-
-    const socket = reach(hips, side * 1.9, 0.05);
-    const stride = sway(32, side * (Math.PI / 2));
-    const raised = Math.max(0, stride) ** 2 * (0.17 + 0.12 * sway(6, side));
-    const foot: Joint = [travel(0.04) + side * (0.17 + 0.9 * raised), FLOOR + 0.05 + raised];
-    const knee = kneeBetween(socket, foot, side);
-    const ankle = towards(knee, foot, SHIN);
-    const toes = reach(ankle, side * (2 + 1.5 * raised), 0.115);
-    limb(context, [socket, knee, towards(knee, ankle, 0.12), ankle, toes], [0.07, 0.042, 0.045, 0.023, 0.013]);
+  context.ellipse(...head, 0.068, 0.088, tilt, 0, 2 * Math.PI);
+  for (const [side, arm] of arms.entries()) {
+    limb(context, arm, [0.07, 0.047, 0.031, 0.02, 0.009]);
+    limb(context, legs[side] ?? [], [0.07, 0.042, 0.045, 0.023, 0.013]);
   }
   context.fill();
 }
 
-/** `angle` is in radians, clockwise from straight up. */
-function reach([x, y]: Joint, angle: number, length: number): Joint {
-  return [x + length * Math.sin(angle), y + length * Math.cos(angle)];
+function drawDressed(
+  context: Context2d,
+  { spine, tilt, arms, legs }: DancerPose,
+  [shirt, trousers, skin, hair]: readonly string[],
+): void {
+  const fill = (colour = '', limbs: readonly (readonly Joint[])[], radii: readonly number[]): void => {
+    context.fillStyle = colour;
+    context.beginPath();
+    for (const joints of limbs) limb(context, joints.slice(0, radii.length), radii);
+    context.fill();
+  };
+  const [, , , nape, head] = spine;
+  const onHead = (angle: number, far: number): Joint => reach(head, angle - tilt, far);
+  fill(skin, legs, [0, 0, 0.03, 0.027, 0.02]);
+  fill(trousers, legs, [0.085, 0.056, 0.052, 0.032]);
+  fill(skin, arms, [0, 0.047, 0.036, 0.024, 0.02]);
+  fill(skin, [[nape, head]], [0.038, 0.036]);
+  fill(trousers, [spine], [0.115, 0.09]);
+  fill(shirt, [spine.slice(1)], [0.1, 0.118, 0.035]);
+  fill(
+    shirt,
+    arms.map(([chest, shoulder, elbow]) => [chest, shoulder, towards(shoulder, elbow, 0.12)]),
+    [0.08, 0.056, 0.046],
+  );
+  fill(hair, [[onHead(0, 0.025)]], [0.08]);
+  fill(skin, [[onHead(0, 0), onHead(Math.PI, 0.04)]], [0.064, 0.048]);
+  fill(hair, [[onHead(-1.5, 0.026)], [onHead(1.5, 0.026)], [onHead(-2.85, 0.05), onHead(2.85, 0.05)]], [0.006, 0.006]);
 }
 
-function heading(from: Joint, to: Joint): number {
-  return Math.atan2(to[0] - from[0], to[1] - from[1]);
-}
-
-function towards(from: Joint, to: Joint, length: number): Joint {
-  return reach(from, heading(from, to), length);
-}
-
-/** Where the knee goes, by the law of cosines. It bends outwards. */
-function kneeBetween(socket: Joint, foot: Joint, side: number): Joint {
-  const span = Math.min(Math.hypot(foot[0] - socket[0], foot[1] - socket[1]), THIGH + SHIN);
-  const opening = Math.acos(Math.min(1, (THIGH ** 2 + span ** 2 - SHIN ** 2) / (2 * THIGH * span)));
-  return reach(socket, heading(socket, foot) - side * opening, THIGH);
+/** Each layer is thinner and lighter than the one under it, which makes the fingers look round. */
+function drawHand(context: Context2d, fingers: HandPose): void {
+  for (let layer = 0; layer < 10; layer++) {
+    const share = 1 - layer / 12;
+    const radii = (...widths: number[]): number[] => widths.map((width) => width * share);
+    context.fillStyle = `hsl(20 48% ${72 - 26 * share ** 3}%)`;
+    context.beginPath();
+    for (const [index, finger] of fingers.entries()) {
+      const [wrist, base] = finger;
+      limb(
+        context,
+        finger,
+        index === 0 ? radii(0.12, 0.11, 0.068, 0.056, 0.045) : radii(0.12, 0.062, 0.052, 0.046, 0.04),
+      );
+      limb(context, [base, fingers[index + 1]?.[1] ?? wrist], radii(0.06, 0.06));
+      if (index === 2) limb(context, [wrist, reach(wrist, heading(base, wrist), 0.9)], radii(0.13, 0.17));
+    }
+    context.fill();
+  }
 }
 
 /** Adds discs at the joints and tapering bones between them, all wound one way so that they fill as one shape. */

@@ -1,7 +1,9 @@
 // Hands the open patch to the player: on this machine, or as a folder for a static host.
 import type { VNode } from 'preact';
 import { localSettings } from '../../../core/browser/settings';
+import type { Download } from '../../../core/node/definition';
 import { Refusal } from '../../../core/patch/refusal';
+import { graphsOf } from '../../../core/patch/subpatches';
 import { writePatch } from '../../../core/patch/write';
 import { writeZip } from '../../../core/patch/zip';
 import { BOOKMARKS } from '../../../core/storage/bookmarks';
@@ -25,7 +27,11 @@ export async function exportSite(session: Session): Promise<void> {
   const patch = patchToExport(session);
   const assets = await session.library.assetsOf(patch);
   warnOfMissingAssets(patch, assets);
-  const paths: string[] = JSON.parse(await (await fetchFile('site-files.json')).text());
+  const files: Record<'always' | Download, string[]> = JSON.parse(await (await fetchFile('site-files.json')).text());
+  const groups = graphsOf(patch).flatMap((nodes) =>
+    Object.values(nodes).flatMap(({ type }) => session.catalog.get(type)?.downloads ?? []),
+  );
+  const paths = [...new Set(['always' as const, ...groups].flatMap((group) => files[group]))];
   const player = await Promise.all(
     paths.map(async (path) => [path.replace('site.html', 'index.html'), await fetchFile(path)] as const),
   );

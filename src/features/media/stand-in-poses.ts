@@ -1,0 +1,106 @@
+// Where the joints of the camera's stand-ins are at any time, in field space, before the camera's mirror.
+import { eased } from '../../core/node/values';
+
+export type Joint = readonly [x: number, y: number];
+
+type Five = readonly [Joint, Joint, Joint, Joint, Joint];
+
+export interface DancerPose {
+  /** The hips, waist, chest, nape and head. */
+  spine: Five;
+  /** How far the head is tilted, in radians. */
+  tilt: number;
+  /** The dancer faces the camera, so the right side comes first. An arm is the chest, shoulder, elbow, wrist and fingers. */
+  arms: Five[];
+  /** A leg is the hip, knee, calf, ankle and toes. */
+  legs: Five[];
+}
+
+/** The dance repeats after this many seconds, and every movement fits it a whole number of times. */
+const DANCE_SECONDS = 96;
+export const FLOOR = -0.82;
+const THIGH = 0.41;
+const SHIN = 0.4;
+
+/** `range` multiplies how far the dancer goes across the stage. */
+export function dancerAt(seconds: number, range = 1): DancerPose {
+  const sway = (cycles: number, offset = 0): number =>
+    Math.sin((2 * Math.PI * cycles * seconds) / DANCE_SECONDS + offset);
+  const travel = (lag: number): number => range * 0.62 * sway(5, lag) + 0.16 * sway(13, 2.6 * lag);
+  const hips: Joint = [travel(0) + 0.05 * sway(32), FLOOR + 0.725 + 0.045 * sway(64, 1.6)];
+  const lean = 0.24 * sway(16, 0.6) + 0.14 * sway(7, 2);
+  const waist = reach(hips, 0.5 * lean, 0.17);
+  const chest = reach(waist, lean, 0.23);
+  const nape = reach(chest, 1.3 * lean, 0.12);
+  const head = reach(nape, 1.7 * lean + 0.15 * sway(24), 0.125);
+
+  const arm = (side: number): Five => {
+    // Each joint follows the one before it a little late, which is what makes an arm flow.
+    const lift = (lag: number): number => 1.55 + 0.85 * sway(16, side * 0.9 - lag) + 0.5 * sway(11, side * 2.1 - lag);
+    const shoulder = reach(chest, lean + side * 1.1, 0.125);
+    const elbow = reach(shoulder, lean + side * lift(0), 0.26);
+    const wrist = reach(elbow, lean + side * (lift(0.7) - 0.35), 0.24);
+    return [chest, shoulder, elbow, wrist, reach(wrist, lean + side * (lift(1.3) - 0.3), 0.12)];
+  };
+  const leg = (side: number): Five => {
+    const socket = reach(hips, side * 1.9, 0.05);
+    const stride = sway(32, side * (Math.PI / 2));
+    const raised = Math.max(0, stride) ** 2 * (0.17 + 0.12 * sway(6, side));
+    const foot: Joint = [travel(0.04) + side * (0.17 + 0.9 * raised), FLOOR + 0.05 + raised];
+    const knee = kneeBetween(socket, foot, side);
+    const ankle = towards(knee, foot, SHIN);
+    return [socket, knee, towards(knee, ankle, 0.12), ankle, reach(ankle, side * (2 + 1.5 * raised), 0.115)];
+  };
+  return { spine: [hips, waist, chest, nape, head], tilt: -1.7 * lean, arms: [-1, 1].map(arm), legs: [-1, 1].map(leg) };
+}
+
+/** Two dancers who start on either side of the stage, and cross about every ten seconds. */
+export function duetAt(seconds: number): DancerPose[] {
+  return [dancerAt(seconds + 3, 1.7), dancerAt(seconds + 31.8, 1.7)];
+}
+
+/** Five fingers, from the thumb. Each is the wrist and then four joints, out to its tip. */
+export type HandPose = Five[];
+
+/** A right hand with its palm to the camera. It wanders, and pinches for five seconds in every eight. */
+export function handAt(seconds: number): HandPose {
+  const sway = (cycles: number, offset = 0): number =>
+    Math.sin((2 * Math.PI * cycles * seconds) / DANCE_SECONDS + offset);
+  const pinch = eased(2 * sway(12, -0.9) + 1.3);
+  const wrist: Joint = [0.85 * sway(7) - 0.15, -0.6 + 0.32 * sway(11, 1)];
+  const lean = 0.2 * sway(7, 0.7);
+  /** The first two give where its base lies from the wrist. */
+  const finger = (angle: number, far: number, length: number, angles: readonly [number, number, number]): Five => {
+    const base = reach(wrist, lean + angle, far);
+    const middle = reach(base, lean + angles[0], 0.45 * length);
+    const last = reach(middle, lean + angles[1], 0.3 * length);
+    return [wrist, base, middle, last, reach(last, lean + angles[2], 0.25 * length)];
+  };
+  return [
+    finger(0.95, 0.15, 0.48, [0.85 + 0.1 * pinch, 0.8 - 0.1 * pinch, 0.9 - 0.6 * pinch]),
+    finger(0.3, 0.47, 0.42 - 0.06 * pinch, [0.25 + 0.6 * pinch, 0.25 + 1.5 * pinch, 0.25 + 2.2 * pinch]),
+    finger(0.06, 0.47, 0.47, [0.03, 0.03, 0.05]),
+    finger(-0.18, 0.44, 0.44, [-0.17, -0.17, -0.13]),
+    finger(-0.42, 0.4, 0.34, [-0.42, -0.42, -0.38]),
+  ];
+}
+
+/** `angle` is in radians, clockwise from straight up. */
+export function reach([x, y]: Joint, angle: number, length: number): Joint {
+  return [x + length * Math.sin(angle), y + length * Math.cos(angle)];
+}
+
+export function heading(from: Joint, to: Joint): number {
+  return Math.atan2(to[0] - from[0], to[1] - from[1]);
+}
+
+export function towards(from: Joint, to: Joint, length: number): Joint {
+  return reach(from, heading(from, to), length);
+}
+
+/** Where the knee goes, by the law of cosines. It bends outwards. */
+function kneeBetween(socket: Joint, foot: Joint, side: number): Joint {
+  const span = Math.min(Math.hypot(foot[0] - socket[0], foot[1] - socket[1]), THIGH + SHIN);
+  const opening = Math.acos(Math.min(1, (THIGH ** 2 + span ** 2 - SHIN ** 2) / (2 * THIGH * span)));
+  return reach(socket, heading(socket, foot) - side * opening, THIGH);
+}

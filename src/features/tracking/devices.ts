@@ -1,0 +1,63 @@
+// Tracking bodies and hands, as a node sees it.
+import type { Notice } from '../../core/node/devices';
+import type { FloatsFeed } from '../../core/node/floats-feed';
+import type { Events } from '../../core/node/values';
+import type { MaskWeights, Subject } from './detection';
+import type { StageImage } from './image';
+
+export interface TrackedJoint {
+  readonly x: number;
+  readonly y: number;
+  /** In field units a second. */
+  readonly velocityX: number;
+  readonly velocityY: number;
+}
+
+/** One person or hand that is present. */
+export interface Figure {
+  readonly number: number;
+  readonly joints: readonly TrackedJoint[];
+  /** As in a `Detection`. */
+  readonly size: number;
+  readonly appearance: readonly number[];
+}
+
+export interface TrackerSettings {
+  /** Names the field that is looked at. Trackers with the same `source` and `most` share the work, and the numbers. */
+  source: string;
+  most: number;
+  /** The most pictures a second. */
+  rate: number;
+  smoothing: number;
+  /** How long a lost joint takes to fade, in seconds. */
+  fade: number;
+  wantsMask: boolean;
+}
+
+export interface TrackerStep {
+  /** The node is to take a picture in this step, and pass it to `receive`. */
+  captures: boolean;
+  /** In the order in which they came. */
+  figures: readonly Figure[];
+  /** The numbers of those who came or went in this step. */
+  enter: Events;
+  leave: Events;
+  mask: MaskWeights | undefined;
+}
+
+export interface Tracker {
+  /** Also fills the table that `shaders/tracking.glsl` describes. */
+  step(settings: TrackerSettings, table: FloatsFeed): TrackerStep;
+  receive(image: StageImage, isMirrored: boolean): void;
+  notice(): Notice | undefined;
+  reset(): void;
+  dispose(): void;
+}
+
+export interface TrackingDevices {
+  tracker(subject: Subject): Promise<Tracker>;
+}
+
+declare module '../../core/node/devices' {
+  interface Devices extends TrackingDevices {}
+}

@@ -1,0 +1,65 @@
+// Joins people's outlines into one mask of the stage, and steadies it from picture to picture.
+import type { MaskWeights } from '../detection';
+import { bilinear, fromCrop, intoCrop, type StageImage } from '../image';
+import { SIDE, type Outline } from './blazepose';
+import { guidedWeights, type Planes } from './guided-filter';
+
+/** How much of its last value a pixel keeps, if its colour has not changed. */
+const STEADYING = 0.7;
+/** The change of colour, from 0 to 1, beyond which a pixel has moved, and takes its new value at once. */
+const MOVED = 0.06;
+
+export class MaskBuilder {
+  #last: { guide: Planes; mask: Float32Array } | undefined;
+
+  build(image: StageImage, outlines: readonly Outline[]): MaskWeights {
+    const guide = halved(image);
+    const mask = new Float32Array(guide.width * guide.height);
+    for (const outline of outlines) paint(outline, mask, guide);
+    const last = this.#last;
+    if (last?.guide.width === guide.width && last.guide.height === guide.height) {
+      for (let at = 0; at < mask.length; at++) {
+        const before = (last.mask[at] as number) - (mask[at] as number);
+        if (Math.abs(before) < 1e-3) continue;
+        let change = 0;
+        for (const [channel, plane] of guide.planes.entries())
+          change += ((plane[at] as number) - (last.guide.planes[channel]?.[at] as number)) ** 2;
+        mask[at] = (mask[at] as number) + STEADYING * Math.exp(-change / (3 * MOVED ** 2)) * before;
+      }
+    }
+    this.#last = { guide, mask };
+    return guidedWeights(guide, mask);
+  }
+}
+
+/** Returns red, green and blue from 0 to 1, at half the width and height. */
+function halved({ bytes, width: fullWidth, height: fullHeight }: StageImage): Planes {
+  const width = fullWidth >> 1;
+  const height = fullHeight >> 1;
+  const planes = [0, 1, 2].map((channel) => {
+    const plane = new Float32Array(width * height);
+    for (let y = 0; y < height; y++)
+      for (let x = 0; x < width; x++)
+        plane[y * width + x] = bilinear(bytes, fullWidth, fullHeight, 2 * x + 0.5, 2 * y + 0.5, 4, channel) / 255;
+    return plane;
+  });
+  return { planes, width, height };
+}
+
+function paint({ crop, cover }: Outline, mask: Float32Array, { width, height }: Planes): void {
+  const corners = [fromCrop(crop, 0, 0), fromCrop(crop, 1, 0), fromCrop(crop, 0, 1), fromCrop(crop, 1, 1)];
+  const rangeOf = (axis: 0 | 1, pixels: number): [number, number] => {
+    const ends = corners.map((corner) => 0.5 * (corner[axis] * height + pixels));
+    return [Math.max(0, Math.floor(Math.min(...ends))), Math.min(pixels, Math.ceil(Math.max(...ends)))];
+  };
+  const [left, right] = rangeOf(0, width);
+  const [bottom, top] = rangeOf(1, height);
+  for (let y = bottom; y < top; y++) {
+    for (let x = left; x < right; x++) {
+      const [u, v] = intoCrop(crop, (2 * x + 1 - width) / height, (2 * y + 1 - height) / height);
+      if (u < 0 || v < 0 || u > 1 || v > 1) continue;
+      const at = y * width + x;
+      mask[at] = Math.max(mask[at] as number, bilinear(cover, SIDE, SIDE, u * SIDE - 0.5, v * SIDE - 0.5));
+    }
+  }
+}

@@ -1,0 +1,104 @@
+// One field that is being looked at: when its next picture is taken, and who has been found in it.
+import { STEP_SECONDS } from '../../core/node/values';
+import { swapped, type Detection, type FindOptions, type Findings, type MaskWeights, type Skeleton } from './detection';
+import { Identities, type Track } from './identities';
+import type { StageImage } from './image';
+
+/** Resolves with nothing found if the model cannot run. */
+export type Find = (image: StageImage, options: FindOptions) => Promise<Findings>;
+
+/** A picture that has not come back from the GPU after this many steps is lost, as happens when the patch is compiled again. */
+const READBACK_STEPS = 30;
+
+export class Source {
+  /** Counts the pictures whose findings have been taken in. */
+  version = 0;
+  /** Who is present, and the mask, as of the picture that was taken at `picturedAt`. */
+  present: readonly Track[] = [];
+  mask: MaskWeights | undefined;
+  picturedAt = 0;
+  /** Those who follow this source, each with whether it wants the mask. */
+  readonly users = new Map<object, boolean>();
+  readonly #skeleton: Skeleton;
+  readonly #most: number;
+  readonly #find: Find;
+  readonly #stepped = new Set<object>();
+  #identities: Identities;
+  #steps = 0;
+  /** One picture is under way at a time, so that the model always gets a fresh one. */
+  #job: { step: number; isRead?: boolean; findings?: Findings } | undefined;
+  #lastCapture = -Infinity;
+  #wantsMask = false;
+
+  constructor(skeleton: Skeleton, most: number, find: Find) {
+    this.#skeleton = skeleton;
+    this.#most = most;
+    this.#find = find;
+    this.#identities = new Identities(skeleton, most);
+  }
+
+  get seconds(): number {
+    return this.#steps * STEP_SECONDS;
+  }
+
+  /** Each user calls this once in a step. Returns whether that user is to take a picture. */
+  step(user: object, rate: number, wantsMask: boolean): boolean {
+    if (this.#stepped.has(user)) {
+      this.#wantsMask = [...this.#stepped].some((other) => this.users.get(other));
+      this.#stepped.clear();
+      this.#steps++;
+    }
+    if (this.#stepped.size === 0) this.#takeFindings();
+    this.#stepped.add(user);
+    this.users.set(user, wantsMask);
+    this.#wantsMask ||= wantsMask;
+    const waited = this.#steps - this.#lastCapture;
+    if (this.#job && (this.#job.isRead || waited < READBACK_STEPS)) return false;
+    if (waited * STEP_SECONDS * rate < 0.999) return false;
+    this.#job = { step: (this.#lastCapture = this.#steps) };
+    return true;
+  }
+
+  /** Resolves when the findings are ready for the next step. Returns nothing for a picture that was not asked for. */
+  receive(image: StageImage, isMirrored: boolean): Promise<void> | undefined {
+    const job = this.#job;
+    if (!job || job.isRead) return undefined;
+    job.isRead = true;
+    const options = { most: this.#most, wantsMask: this.#wantsMask };
+    return this.#find({ ...image, bytes: image.bytes.slice() }, options).then(({ detections, mask }) => {
+      job.findings = {
+        detections: isMirrored ? detections.map((detection) => this.#unmirrored(detection)) : detections,
+        mask,
+      };
+    });
+  }
+
+  /** Forgets everyone, and any picture that is under way. Findings that are ready stay, such as those of a trial step. */
+  restart(): void {
+    this.#identities = new Identities(this.#skeleton, this.#most);
+    this.#stepped.clear();
+    this.#job = this.#job?.findings && { ...this.#job, step: this.#steps };
+    this.mask = undefined;
+    this.#lastCapture = this.#job ? this.#steps : -Infinity;
+    this.present = [];
+    this.version++;
+  }
+
+  #takeFindings(): void {
+    const { findings, step = 0 } = this.#job ?? {};
+    if (!findings) return;
+    this.#job = undefined;
+    this.picturedAt = step * STEP_SECONDS;
+    this.#identities.update(findings.detections, this.picturedAt);
+    this.present = this.#identities.present;
+    this.mask = findings.mask;
+    this.version++;
+  }
+
+  /** In a mirror, what looks like a left hand is the dancer's right. */
+  #unmirrored(detection: Detection): Detection {
+    const pairs = this.#skeleton.sides.flat();
+    if (pairs.length === 0) return { ...detection, appearance: detection.appearance.map((leftness) => 1 - leftness) };
+    return { ...detection, places: swapped(detection.places, pairs), scores: swapped(detection.scores, pairs) };
+  }
+}
