@@ -2,6 +2,7 @@
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
 import { DOWNLOAD_PREFIXES } from './scripts/downloads.ts';
+import { litegraphMenus } from './scripts/litegraph-menus.ts';
 import { modelDecoders } from './scripts/model-decoders.ts';
 import { offlineFiles } from './scripts/offline-files.ts';
 import { pages } from './scripts/pages.ts';
@@ -21,6 +22,7 @@ export default defineConfig({
       ],
     },
     threeSource(),
+    litegraphMenus(),
     modelDecoders(),
     pages([
       'src/apps/headless/headless.html',
@@ -75,8 +77,6 @@ export default defineConfig({
     chunkSizeWarningLimit: 5000,
     reportCompressedSize: false,
     rolldownOptions: {
-      // litegraph.js holds an eval in a widget that we never create, and the policy would refuse it.
-      checks: { eval: false },
       // The media of the examples is named by its hash alone.
       output: {
         assetFileNames: ({ names: [name = ''] }) =>

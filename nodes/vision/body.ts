@@ -6,11 +6,11 @@ import {
   number,
   output,
   withRows,
-  type BufferSpec,
   type InputValues,
-  type Size,
   type Vector,
+  type InputGlsl,
 } from '../../src/core/node';
+import type { BodyResources } from '../../src/core/node/definition';
 import { BODY, BODY_JOINT } from '../../src/features/tracking/detection';
 import type { Figure, TrackedJoint } from '../../src/features/tracking/devices';
 import {
@@ -104,6 +104,18 @@ function valuesOf(figures: readonly Figure[], inputs: InputValues<typeof ports>,
   };
 }
 
+/** The weights turn the full picture's own colours into the mask, which puts its edge on theirs. */
+function refinedMask(
+  { source, softness }: InputGlsl<typeof ports>,
+  { buffers, pictures }: Pick<BodyResources, 'buffers' | 'pictures'>,
+): string {
+  const moved = buffers.carried?.('p') ?? 'vec4(0.0)';
+  return `
+    vec4 weights = betweenTexels(${pictures.mask?.sampler}, stageUv(p - vec3(${moved}.xy, 0.0)));
+    float cover = dot(weights, vec4(clamp(premultiply(${source('p')}).rgb, 0.0, 1.0), 1.0)), edge = 0.02 + 0.45 * ${softness};
+    return vec4(vec3(smoothstep(0.5 - edge, 0.5 + edge, cover) * float(all(lessThanEqual(abs(p.xy), STAGE)))), 1.0);`;
+}
+
 export default defineProcess({
   doc: 'Finds up to six people in an ordinary picture: their joints, their outline, and where one of them has their head, hands and feet.',
   aliases: ['pose', 'skeleton', 'dancer', 'person', 'people', 'kinect', 'mediapipe', 'tracking', 'segmentation'],
@@ -145,15 +157,9 @@ export default defineProcess({
     joints: { count: most * BODY.joints, weight: 1 },
     hands: { count: 2 * most, weight: 1 },
   }),
-  buffers: (
-    { most }: { most: number },
-    stage: Size,
-    _needs: unknown,
-    _fed: unknown,
-    isRead: (output: string) => boolean,
-  ): Partial<Record<'picture' | 'bones' | 'lines' | 'carried', BufferSpec>> => ({
+  buffers: ({ most }, stage, _needs, _fed, isRead) => ({
     ...trackingBuffers(BODY, most, stage, isRead('bones')),
-    ...(isRead('mask') && { carried: { size: withRows(stage, 36), precision: 'half' } }),
+    ...(isRead('mask') && { carried: { size: withRows(stage, 36), precision: 'half' as const } }),
   }),
   kernels: [
     ...trackingKernels(BODY),
@@ -175,11 +181,8 @@ export default defineProcess({
     hands: (inputs, { pictures: { table } }) =>
       jointPoint(BODY, inputs, table, 'index / 2', `${BODY_JOINT.leftHand} + index % 2`),
     bones: drawnBones,
-    // The weights turn the full picture's own colours into the mask, which puts its edge on theirs.
-    mask: ({ source, softness }, { buffers: { carried }, pictures: { mask } }) => `
-      vec4 weights = betweenTexels(${mask.sampler}, stageUv(p - vec3(${carried('p')}.xy, 0.0)));
-      float cover = dot(weights, vec4(clamp(premultiply(${source('p')}).rgb, 0.0, 1.0), 1.0)), edge = 0.02 + 0.45 * ${softness};
-      return vec4(vec3(smoothstep(0.5 - edge, 0.5 + edge, cover) * float(all(lessThanEqual(abs(p.xy), STAGE)))), 1.0);`,
+
+    mask: refinedMask,
   },
   create: (context) => trackingProcess('bodies', context, valuesOf),
 });

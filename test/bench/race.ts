@@ -38,7 +38,8 @@ export async function ours(patch, { capabilities, ...options } = {}) {
         sum + width * height * textures.length * 4 * CHANNEL_BYTES[textures[0].type],
       0,
     );
-  const parts = { catalog, gpu, picture, pending: new PendingLoads(), camera: standInCamera, exact: false };
+  const pending = new PendingLoads();
+  const parts = { catalog, gpu, picture, pending, camera: () => standInCamera(pending), exact: false };
   const { scheduler, show, features } = assemble({ ...parts, ...options });
   const { ledOutputs } = features.leds;
   show.open(acceptPatch(patch, 'The benchmark', format));

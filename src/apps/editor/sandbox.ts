@@ -18,15 +18,16 @@ export function createSandbox(stored: AssetSource): Sandbox {
     const url = URL.createObjectURL(content);
     return { name: show.patch.assets?.[hash]?.name ?? hash, url, release: () => URL.revokeObjectURL(url) };
   };
+  const pending = new PendingLoads();
   const { scheduler, show, features } = assemble({
     catalog,
     gpu,
     picture: screen,
     assets,
-    pending: new PendingLoads(),
+    pending,
     exact: false,
     silent: true,
-    camera: standInCamera,
+    camera: () => standInCamera(pending),
   });
   const twin = new TwinPicture(features.leds.ledOutputs);
   void twin.load();

@@ -36,7 +36,7 @@ export async function load(
             pending,
             exact: options.exact,
           })
-        : standInCamera(),
+        : standInCamera(pending),
     );
     return cameras.at(-1) as CameraFeed;
   };

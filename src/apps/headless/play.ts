@@ -1,4 +1,5 @@
 // The page's side of `fieldwork play`: runs a patch in real time, for its LEDs alone.
+import { PendingLoads } from '../../core/browser/assets';
 import type { RememberedDevice } from '../../core/browser/chosen-device';
 import { collectGarbageRegularly } from '../../core/browser/collect-garbage';
 import type { Arming } from '../../core/browser/consent';
@@ -35,7 +36,10 @@ export async function play(job: PlayJob): Promise<void> {
     },
     set: () => {},
   });
-  const camera = live.camera === undefined ? undefined : (): LiveCamera => new LiveCamera(deviceNamed(live.camera));
+  const camera =
+    live.camera === undefined
+      ? undefined
+      : (): LiveCamera => new LiveCamera(deviceNamed(live.camera), new PendingLoads());
   playing = await load(job, { exact: false, armingOf, camera, memoryOf: () => deviceNamed(live.audio) });
   for (const feature of playing.all) await feature.play?.(options);
   playing.features.cues.player.startAt(resumeAt?.cue);

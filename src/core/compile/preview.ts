@@ -2,16 +2,17 @@
 import { defineProcess } from '../node/define';
 import type { BufferSpec, Definition, Size } from '../node/definition';
 import { float } from '../node/glsl';
-import { field, points, scene } from '../node/ports';
+import { points, scene } from '../node/ports';
 import { splitWire } from '../patch/schema';
 import { allocate } from './allocate';
 import { pointCountOf } from './check';
 import { CostModel } from './cost-model';
 import { orderLive } from './order';
 import { buildPasses } from './passes';
-import { reads, type CheckedNode, type DeviceLimits, type Plan, type Wire } from './plan';
+import { reads, type CheckedNode, type DeviceLimits, type Plan } from './plan';
 import { splitBufferKey } from './term';
 import { trace } from './trace';
+import { VIEWER, fieldViewer, viewerNode } from './viewer';
 
 export interface PreviewPlan extends Pick<Plan, 'passes' | 'buffers'> {
   /** The keys of the running plan's buffers that it reads. */
@@ -23,8 +24,6 @@ export interface PreviewPlan extends Pick<Plan, 'passes' | 'buffers'> {
 /** Why an output cannot be shown. */
 export type NoPreview = 'not running' | 'too large';
 
-/** The id of the node that draws the preview. No node of a patch can have it. */
-const VIEWER = '/viewer';
 /** Compiling more nodes than this between two frames would delay the second. */
 const MAX_NODES = 150;
 /** A sample of a larger population shows its shape just as well. */
@@ -76,19 +75,6 @@ export function compilePreview(
   return { passes, buffers, borrowed, pixels };
 }
 
-/** Compiles one node with nothing wired to it, which is enough for the driver to validate its code. */
-export function compileAlone(
-  { stage }: Plan,
-  original: CheckedNode,
-  limits: DeviceLimits,
-): Pick<Plan, 'passes' | 'buffers'> {
-  const node = { ...original, wires: new Map() };
-  const viewer = viewerOf({ graph: new Map([[node.id, node]]) }, `${node.id}.out`, { size: [1, 1], precision: 'byte' });
-  const costModel = new CostModel(limits);
-  const traced = trace([node, viewer], { stage, limits, costModel, faults: new Map(), report: () => {} });
-  return buildPasses(traced, [viewer], { stage, limits, costModel });
-}
-
 function isCutBuffer(key: string): boolean {
   return splitBufferKey(key).name.includes('/');
 }
@@ -103,35 +89,27 @@ function viewerOf(
   const fullCount = pointCountOf(source, from.output);
   if (source?.definition.outputs[from.output]?.kind === 'scene')
     return viewerNode(sceneViewerDefinition(view), { ...from, kind: 'scene' });
+  if (!fullCount) return fieldViewer(view, from);
   const maxPoints = Math.round((view.size[0] * view.size[1]) / PIXELS_PER_POINT);
-  const pointCount = fullCount && { ...fullCount, count: Math.min(fullCount.count, maxPoints) };
-  const common = {
-    doc: '',
-    outputs: {},
-    buffers: () => ({ view: { ...view, readBack: true, blended: !!pointCount } }),
-  };
+  const pointCount = { ...fullCount, count: Math.min(fullCount.count, maxPoints) };
   // The more points there are, the smaller each is drawn.
-  const size = Math.min(0.14, Math.max(3 / view.size[1], 0.5 / Math.sqrt(pointCount?.count ?? 1)));
-  const definition: Definition = pointCount
-    ? defineProcess({
-        ...common,
-        inputs: { source: points('') },
-        kernels: [
-          {
-            kind: 'scatter',
-            writes: 'view',
-            over: 'source',
-            marks: 'dot',
-            glsl: () => `Mark(p.xy, vec2(0.0), ${float(size)}, vec4(point.colour.rgb, 1.0))`,
-          },
-        ],
-      })
-    : defineProcess({
-        ...common,
-        inputs: { source: field('') },
-        kernels: [{ writes: 'view', glsl: (inputs) => inputs.source('p') }],
-      });
-  return viewerNode(definition, { ...from, pointCount, kind: pointCount ? 'points' : 'field' });
+  const size = Math.min(0.14, Math.max(3 / view.size[1], 0.5 / Math.sqrt(pointCount.count)));
+  const definition = defineProcess({
+    doc: '',
+    inputs: { source: points('') },
+    outputs: {},
+    buffers: () => ({ view: { ...view, readBack: true, blended: true } }),
+    kernels: [
+      {
+        kind: 'scatter',
+        writes: 'view',
+        over: 'source',
+        marks: 'dot',
+        glsl: () => `Mark(p.xy, vec2(0.0), ${float(size)}, vec4(point.colour.rgb, 1.0))`,
+      },
+    ],
+  });
+  return viewerNode(definition, { ...from, pointCount, kind: 'points' });
 }
 
 function sceneViewerDefinition(view: Pick<BufferSpec, 'size' | 'precision'>): Definition {
@@ -145,19 +123,4 @@ function sceneViewerDefinition(view: Pick<BufferSpec, 'size' | 'precision'>): De
       { writes: 'view', glsl: (_, { buffers }) => `unpremultiply(${buffers.drawn('p')})` },
     ],
   });
-}
-
-function viewerNode(definition: Definition, wire: Wire): CheckedNode {
-  const wires = new Map([['source', wire]]);
-  return {
-    id: VIEWER,
-    identity: VIEWER,
-    type: 'viewer',
-    definition,
-    values: {},
-    depths: {},
-    beats: [],
-    bypassed: false,
-    wires,
-  };
 }

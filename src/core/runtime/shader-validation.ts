@@ -1,7 +1,7 @@
 // Tracks the driver's verdict on user-written code: each node's last version that ran, and its faults by line.
 import type { CodeStatus } from '../compile/check';
 import { MINIMUM_LIMITS, type CheckedNode, type Pass, type Plan } from '../compile/plan';
-import { compileAlone } from '../compile/preview';
+import { compileAlone } from '../compile/viewer';
 import type { CodeFault, Definition } from '../node/definition';
 import { stripPrefixes } from '../node/prefixed-names';
 import type { ShaderFault } from './gpu';

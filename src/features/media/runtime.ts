@@ -1,5 +1,5 @@
 // Cameras, the screen, pictures, videos and lettering, for nodes.
-import type { AssetSource } from '../../core/browser/assets';
+import type { AssetSource, PendingLoads } from '../../core/browser/assets';
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { LiveCamera } from './browser/camera';
 import { decodeFont } from './browser/font';
@@ -19,7 +19,7 @@ export function startMedia(
 ): RuntimeFeature<MediaFeeds> {
   return {
     devices: {
-      camera: camera ?? ((node) => new LiveCamera(memoryOf(node))),
+      camera: camera ?? ((node) => new LiveCamera(memoryOf(node), pending)),
       screen: () => new SharedScreen(),
       image: () => new ImageFile(assets, pending),
       video: () => new VideoFile(assets, { renderer, pending, exact }),
@@ -37,8 +37,8 @@ export function startMedia(
 }
 
 /** A camera for offline rendering that is always the stand-in. */
-export function standInCamera(): CameraFeed {
-  const standIn = new StandIn();
+export function standInCamera(pending: PendingLoads): CameraFeed {
+  const standIn = new StandIn(pending);
   return {
     update: (seconds, _height, _locked, kind) => standIn.moveTo(seconds, kind),
     picture: () => standIn.picture(),

@@ -1,9 +1,8 @@
-// Where the joints of the camera's stand-ins are at any time, in field space, before the camera's mirror.
-import { eased } from '../../core/node/values';
+// Where the joints of the camera's stand-in dancers are at any time, in field space, before the camera's mirror.
 
 export type Joint = readonly [x: number, y: number];
 
-type Five = readonly [Joint, Joint, Joint, Joint, Joint];
+export type Five = readonly [Joint, Joint, Joint, Joint, Joint];
 
 export interface DancerPose {
   /** The hips, waist, chest, nape and head. */
@@ -22,10 +21,14 @@ export const FLOOR = -0.82;
 const THIGH = 0.41;
 const SHIN = 0.4;
 
+/** Returns a function that gives the value at this time of a sine with so many cycles in the dance. */
+export function swayAt(seconds: number): (cycles: number, offset?: number) => number {
+  return (cycles, offset = 0) => Math.sin((2 * Math.PI * cycles * seconds) / DANCE_SECONDS + offset);
+}
+
 /** `range` multiplies how far the dancer goes across the stage. */
 export function dancerAt(seconds: number, range = 1): DancerPose {
-  const sway = (cycles: number, offset = 0): number =>
-    Math.sin((2 * Math.PI * cycles * seconds) / DANCE_SECONDS + offset);
+  const sway = swayAt(seconds);
   const travel = (lag: number): number => range * 0.62 * sway(5, lag) + 0.16 * sway(13, 2.6 * lag);
   const hips: Joint = [travel(0) + 0.05 * sway(32), FLOOR + 0.725 + 0.045 * sway(64, 1.6)];
   const lean = 0.24 * sway(16, 0.6) + 0.14 * sway(7, 2);
@@ -57,32 +60,6 @@ export function dancerAt(seconds: number, range = 1): DancerPose {
 /** Two dancers who start on either side of the stage, and cross about every ten seconds. */
 export function duetAt(seconds: number): DancerPose[] {
   return [dancerAt(seconds + 3, 1.7), dancerAt(seconds + 31.8, 1.7)];
-}
-
-/** Five fingers, from the thumb. Each is the wrist and then four joints, out to its tip. */
-export type HandPose = Five[];
-
-/** A right hand with its palm to the camera. It wanders, and pinches for five seconds in every eight. */
-export function handAt(seconds: number): HandPose {
-  const sway = (cycles: number, offset = 0): number =>
-    Math.sin((2 * Math.PI * cycles * seconds) / DANCE_SECONDS + offset);
-  const pinch = eased(2 * sway(12, -0.9) + 1.3);
-  const wrist: Joint = [0.85 * sway(7) - 0.15, -0.6 + 0.32 * sway(11, 1)];
-  const lean = 0.2 * sway(7, 0.7);
-  /** The first two give where its base lies from the wrist. */
-  const finger = (angle: number, far: number, length: number, angles: readonly [number, number, number]): Five => {
-    const base = reach(wrist, lean + angle, far);
-    const middle = reach(base, lean + angles[0], 0.45 * length);
-    const last = reach(middle, lean + angles[1], 0.3 * length);
-    return [wrist, base, middle, last, reach(last, lean + angles[2], 0.25 * length)];
-  };
-  return [
-    finger(0.95, 0.15, 0.48, [0.85 + 0.1 * pinch, 0.8 - 0.1 * pinch, 0.9 - 0.6 * pinch]),
-    finger(0.3, 0.47, 0.42 - 0.06 * pinch, [0.25 + 0.6 * pinch, 0.25 + 1.5 * pinch, 0.25 + 2.2 * pinch]),
-    finger(0.06, 0.47, 0.47, [0.03, 0.03, 0.05]),
-    finger(-0.18, 0.44, 0.44, [-0.17, -0.17, -0.13]),
-    finger(-0.42, 0.4, 0.34, [-0.42, -0.42, -0.38]),
-  ];
 }
 
 /** `angle` is in radians, clockwise from straight up. */

@@ -75,6 +75,8 @@ export class Figures {
       for (const joint of figure.joints) {
         joint.step(now);
         joint.opacity = clamp(joint.opacity + STEP_SECONDS / (joint.isSeen ? FADE_IN_SECONDS : -fadeSeconds), 0, 1);
+        // It goes unseen, so that it draws no trail on the way.
+        if (joint.isGliding) joint.opacity = 0;
         joint.age = joint.opacity > 0 ? joint.age + STEP_SECONDS : 0;
         isVisible ||= joint.opacity > 0;
         table[at++] = joint.x;

@@ -6,6 +6,7 @@ import { distance, type Xy } from './image';
 const NOISE = 0.006;
 /** The acceleration that is expected, for each unit of size and for each unit of speed. */
 const ACCELERATION = { bySize: 0.05, bySpeed: 3 };
+const EASING_SECONDS = 0.025;
 const BIAS_SECONDS = 0.15;
 const FORESIGHT_SECONDS = 0.4;
 /** A joint is carried forward for at most this many seconds, and at most this share of the whole's size. */
@@ -32,6 +33,8 @@ export class JointFilter {
   /** The running mean of how sightings have missed the expected place. Noise cancels out of it, and movement does not. */
   #bias: Xy = [0, 0];
   #mistook = false;
+  /** After starting again it glides to its new place, until it is this near. */
+  #glidesUntil: number | undefined;
   /** How well the velocity has foretold the next sighting of late, from 0 to 1. */
   #foresight = 1;
   #carried = { x: 0, y: 0, seconds: 0 };
@@ -40,6 +43,11 @@ export class JointFilter {
 
   constructor(place: Xy) {
     [this.x, this.y] = this.#place = place;
+  }
+
+  /** Whether it is on its way to where it has been found again, which is no movement of the dancer's. */
+  get isGliding(): boolean {
+    return this.#glidesUntil !== undefined;
   }
 
   /** Where the joint was in the last picture that showed it. */
@@ -71,7 +79,7 @@ export class JointFilter {
     this.#easing = {
       x: this.x - this.#place[0] - this.#carried.x * ahead,
       y: this.y - this.#place[1] - this.#carried.y * ahead,
-      kept: Math.exp(-STEP_SECONDS / clamp(0.3 * interval, STEP_SECONDS, 0.15)),
+      kept: Math.exp(-STEP_SECONDS / Math.max(EASING_SECONDS * smoothing, clamp(0.3 * interval, STEP_SECONDS, 0.15))),
     };
   }
 
@@ -89,8 +97,9 @@ export class JointFilter {
     easing.y *= easing.kept;
     const x = this.#place[0] + this.#carried.x * ahead + easing.x;
     const y = this.#place[1] + this.#carried.y * ahead + easing.y;
-    // A joint that is found again glides to its place, which is no movement of the dancer's.
-    const isMoving = this.#seenAt !== undefined && this.#variances.both !== 0;
+    const isMoving = this.#seenAt !== undefined && !this.isGliding;
+    if (this.#glidesUntil !== undefined && Math.hypot(easing.x, easing.y) < this.#glidesUntil)
+      this.#glidesUntil = undefined;
     const follows = 1 - Math.max(0.7, easing.kept);
     this.velocityX += follows * ((isMoving ? (x - this.x) / STEP_SECONDS : 0) - this.velocityX);
     this.velocityY += follows * ((isMoving ? (y - this.y) / STEP_SECONDS : 0) - this.velocityY);
@@ -101,6 +110,7 @@ export class JointFilter {
   #startAt(place: Xy, noise: number, size: number): void {
     this.#place = place;
     this.#velocity = this.#bias = [0, 0];
+    this.#glidesUntil = distance(place, [this.x, this.y]) > JUMP.share * size ? 3 * NOISE * size : undefined;
     this.#foresight = 1;
     this.#variances = { place: noise ** 2, velocity: (0.3 * size) ** 2, both: 0 };
   }

@@ -56,7 +56,7 @@ export const trackingPorts = withoutFields({
 
 type Inputs = InputGlsl<typeof trackingPorts> & { source(position: string): string };
 interface Resources {
-  buffers: Readonly<Record<'bones' | 'lines', BufferGlsl>>;
+  buffers: Readonly<Partial<Record<'lines', BufferGlsl>>>;
   pictures: Readonly<Record<'table', PictureGlsl>>;
 }
 
@@ -127,7 +127,9 @@ export function trackingKernels(skeleton: Skeleton): Kernel<(inputs: Inputs, res
   ];
 }
 
+/** While nothing reads the bones, they have no buffer. */
 export function drawnBones(_: unknown, { buffers: { lines } }: Resources): string {
+  if (!lines) return 'vec4(0.0)';
   return `
     vec4 drawn = unpremultiply(${lines('p')});
     return vec4(drawn.rgb, min(drawn.a, 1.0));`;

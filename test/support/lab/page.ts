@@ -51,7 +51,14 @@ const page = {
       return { name, url, release: () => URL.revokeObjectURL(url) };
     };
     const forceCut = (id) => cut === 'all' || (cut ?? []).includes(id);
-    const parts = { catalog: everything, gpu, picture: canvas, assets: source, pending, camera: standInCamera };
+    const parts = {
+      catalog: everything,
+      gpu,
+      picture: canvas,
+      assets: source,
+      pending,
+      camera: () => standInCamera(pending),
+    };
     const running = assemble({ ...parts, exact: !live, seed, startSeconds, forceCut });
     ({ scheduler, show } = running);
     ({ ledOutputs } = running.features.leds);

@@ -1,4 +1,5 @@
 // A live camera for one node, or a stand-in figure until there is one.
+import type { PendingLoads } from '../../../core/browser/assets';
 import { ChosenDevice, type DeviceKind, type RememberedDevice } from '../../../core/browser/chosen-device';
 import type { Notice, Picture } from '../../../core/node/devices';
 import type { CameraFeed, StandInKind } from '../devices';
@@ -8,14 +9,15 @@ import { VideoElement } from './video-element';
 
 export class LiveCamera implements CameraFeed {
   readonly #device: ChosenDevice;
-  readonly #standIn = new StandIn();
+  readonly #standIn: StandIn;
   readonly #video = new VideoElement();
   readonly #exposure = new Exposure();
   #height = 720;
   /** Once a camera has been shown, a dropout holds its last frame instead of switching to the stand-in. */
   #hasBeenShown = false;
 
-  constructor(memory: RememberedDevice) {
+  constructor(memory: RememberedDevice, pending: PendingLoads) {
+    this.#standIn = new StandIn(pending);
     const kind: DeviceKind = {
       permission: 'camera',
       media: 'video',

@@ -3,6 +3,7 @@ import { eased } from '../../../core/node/values';
 import { BODY_JOINT, type Detection, type Finder, type Network } from '../detection';
 import { between, colourAt, type StageImage, type Xy } from '../image';
 import { lookClosely, type Outline } from './blazepose';
+import { capsulesOf } from './capsules';
 import { MaskBuilder } from './mask';
 import { findCandidates, viewOf, type Candidate } from './movenet';
 import { combined, cropAround, gapBetween, heightOf, sidedLike, type Pose } from './pose';
@@ -49,7 +50,7 @@ export function bodyFinder(whole: Network, close: Network): Finder {
       const trust = eased((heightOf(candidate) * view.density - 30) / 40);
       const agrees = look.presence > 0.5 && gapBetween(closer, candidate) < (2 - trust) * SAME_IN_BOTH * heightOf(look);
       if (!agrees && candidate.score < CANDIDATE_SCORES[1]) return undefined;
-      const outline = look.presence > 0.5 ? look.outline : undefined;
+      const outline = agrees ? look.outline : undefined;
       return { ...(agrees ? combined(candidate, closer, trust) : candidate), outline, misses: 0 };
     };
 
@@ -81,10 +82,16 @@ export function bodyFinder(whole: Network, close: Network): Finder {
     const tallest = Math.max(0, ...people.map(heightOf)) * viewOf(image, COARSE_PIXELS).density;
     isFine = people.length === 0 ? !isFine : tallest < FINE_BELOW[isFine ? 1 : 0];
     previous = people;
-    const outlines = people.flatMap(({ outline }) => outline ?? []);
+
     return {
       detections: people.map((person) => detectionOf(person, image)),
-      mask: wantsMask ? masks.build(image, outlines) : undefined,
+      mask: wantsMask
+        ? masks.build(
+            image,
+            people.flatMap(({ outline }) => outline ?? []),
+            people.flatMap((person) => capsulesOf(person, person.outline !== undefined)),
+          )
+        : undefined,
     };
   };
 }
