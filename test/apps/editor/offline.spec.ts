@@ -43,7 +43,7 @@ test('start offline, and take an update only at a start', { tag: '@slow' }, asyn
 });
 
 test(
-  'it says that it is ready only once physics is kept too, and then has every file',
+  'it says that it is ready only once physics and tracking are kept too, and then has every file',
   { tag: '@slow' },
   async ({ page }) => {
     const site = await listen(folder('dist/app'), 0);
@@ -52,7 +52,7 @@ test(
     try {
       await editor.visitBlank();
       await press(page, 'Patches');
-      await expect(foot).toContainText(/Physics \(\d MB\) still needs the network/);
+      await expect(foot).toContainText(/still needed for physics, body tracking and hand tracking \(\d+ MB\)/);
       await expect(foot).not.toContainText('Ready');
       await press(page, 'Keep offline');
       await expect(foot).toContainText('Ready to start offline');

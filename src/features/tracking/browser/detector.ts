@@ -170,7 +170,7 @@ export class WorkerDetector implements Detector {
     rate.since ||= now;
     if (now - rate.since < RATE_MILLISECONDS) return void rate.pictures++;
     const perSecond = Math.max(1, Math.round((1000 * rate.pictures) / (now - rate.since)));
-    this.#rate = { since: now, pictures: 1, words: ` ${perSecond} a second, on the ${processor}.` };
+    this.#rate = { since: now, pictures: 1, words: ` Looking ${perSecond} × a second, on the ${processor}.` };
   }
 }
 

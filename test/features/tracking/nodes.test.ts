@@ -1,0 +1,154 @@
+// The Body node in the real scheduler, with a model that reports whoever the test puts on the stage.
+import { expect, test } from 'vitest';
+import { BODY_JOINT } from '../../../src/features/tracking/detection';
+import { Trackers } from '../../../src/features/tracking/trackers';
+import { node } from '../../support/nodes';
+import { RecordingGpu, rig } from '../../support/rig';
+import { person } from './recorded';
+
+const feed = { update() {}, picture() {}, notice() {}, dispose() {} };
+const body = (params = {}, source = 'camera') => node('vision/body', params, { source });
+
+async function studio(nodes, people = [person(0)]) {
+  const model = { people, pictures: 0, disposed: 0, masks: 0 };
+  const find = async (_source, _image, { wantsMask }) => {
+    model.pictures++;
+    model.masks += Number(wantsMask);
+    return { detections: model.people };
+  };
+  const trackers = new Trackers(
+    'bodies',
+    () => ({ find, forget() {}, notice() {}, dispose: () => model.disposed++ }),
+    () => {},
+  );
+  const gpu = new RecordingGpu();
+  gpu.reader = () => {
+    let requests = 0;
+    return { request: () => (requests = 1), take: () => requests-- > 0 && new Uint8Array(4), dispose() {} };
+  };
+  const watched = Object.keys(nodes).flatMap((id) => (nodes[id].type === 'vision/body' ? `${id}.count` : []));
+  const devices = { camera: () => feed, tracker: async () => trackers.open(), waitFor() {} };
+  const running = rig({ camera: node('input/camera', { mirror: false }), ...nodes }, { gpu, devices, watched });
+  const fired = [];
+  const run = async (steps) => {
+    for (let step = 0; step < steps; step++) {
+      running.scheduler.frame(1 / 60);
+      await new Promise((resolve) => setImmediate(resolve));
+      for (const name of ['enter', 'leave'])
+        fired.push(...(running.scheduler.result(`body.${name}`) ?? []).map((number) => `${name} ${number}`));
+    }
+  };
+  await run(20);
+  return { ...running, model, run, fired, value: (wire) => running.scheduler.result(wire) };
+}
+
+const FLIP = { stretch: [-1, 1, 1] };
+const mirroredCamera = node('input/camera');
+const rearProjected = { topLeft: [1, 1, 0], topRight: [-1, 1, 0], bottomLeft: [1, -1, 0], bottomRight: [-1, -1, 0] };
+
+test.each([
+  ['a plain camera', {}, false],
+  ['a mirrored camera', { camera: mirroredCamera }, true],
+  ['a flip', { seen: node('space/transform', FLIP, { source: 'camera' }) }, true],
+  ['two mirrors', { camera: mirroredCamera, seen: node('space/transform', FLIP, { source: 'camera' }) }, false],
+  ['Align with its corners exchanged', { seen: node('vision/align', rearProjected, { source: 'camera' }) }, true],
+  [
+    'a mirrored camera over a colour',
+    { camera: mirroredCamera, seen: node('colour/blend', {}, { layer: 'camera' }) },
+    true,
+  ],
+  ['a mirrored file', { body: body({ swapSides: true }) }, true],
+])('left is the dancer’s own through %s', async (_, nodes, isMirrored) => {
+  const { value } = await studio({ body: body({}, nodes.seen ? 'seen' : 'camera'), ...nodes });
+  expect(value('body.leftHand')).toEqual([...person(0).places[BODY_JOINT[isMirrored ? 'rightHand' : 'leftHand']], 0]);
+});
+
+test('it chooses the first, the nearest or a number, with one model for all three', async () => {
+  const nodes = { body: body(), near: body({ person: 'nearest' }), third: body({ person: 'by number', number: 3 }) };
+  const { value, model, run } = await studio(nodes, [person(0, 0.2)]);
+  expect(value('third.who')).toBe(0);
+  model.people = [person(-1, 0.5, { size: 2.5 }), person(0, 0.2), person(1, 0.8)];
+  model.pictures = 0;
+  await run(60);
+  expect(Object.keys(nodes).map((id) => [value(`${id}.who`), value(`${id}.centre`)[0]])).toEqual([
+    [1, expect.closeTo(0)],
+    [2, expect.closeTo(-1)],
+    [3, expect.closeTo(1)],
+  ]);
+  expect(model.pictures).toBe(30);
+});
+
+test('it fires once for an entrance and once for an exit, and the places then stay', async () => {
+  const { value, model, run, fired } = await studio({ body: body() });
+  const head = value('body.head');
+  model.people = [];
+  await run(120);
+  expect(fired).toEqual(['enter 1', 'leave 1']);
+  expect([value('body.count'), value('body.who'), value('body.head'), value('body.speed')]).toEqual([0, 0, head, 0]);
+});
+
+test('a joint that is lost holds its place as it fades', async () => {
+  const { scheduler, model, run } = await studio({ body: body({ fade: 1 }) });
+  const { leftHand } = BODY_JOINT;
+  const row = () => [
+    ...scheduler
+      .instance('body')
+      .process.feeds.table.picture()
+      .source.floats.subarray(8 * leftHand, 8 * leftHand + 3),
+  ];
+  const [x, y] = row();
+  model.people = [
+    person(0, 0.5, { places: person(0).places.with(leftHand, [0, 0]), scores: person(0).scores.with(leftHand, 0.02) }),
+  ];
+  await run(32);
+  expect(row()).toEqual([x, y, expect.closeTo(0.5, 1)]);
+  await run(60);
+  expect(row()).toEqual([x, y, 0]);
+});
+
+test('the mask is worked out only while something reads it', async () => {
+  const { model, run, edit } = await studio({ body: body() });
+  expect(model.masks).toBe(0);
+  edit(({ nodes }) => (nodes.screen = node('output/screen', {}, { source: 'body.mask' })));
+  await run(60);
+  expect(model.masks).toBeGreaterThan(10);
+});
+
+test('edits while paused move nothing, and compiling again loses nobody', async () => {
+  const { scheduler, value, model, run, edit, fired } = await studio({ body: body() });
+  for (let step = 0; step < 30; step++) {
+    model.people = [person(step / 60)];
+    await run(1);
+  }
+  scheduler.pausedFrame();
+const head = value('body.head');
+  for (const thickness of [0.1, 0.2, 0.3]) {
+    edit(({ nodes }) => (nodes.body.params.thickness = thickness));
+scheduler.pausedFrame();
+  }
+  expect(value('body.head')).toEqual(head);
+  edit(({ nodes }) => (nodes.screen = node('output/screen', {}, { source: 'body.bones' })));
+  await run(90);
+  expect([fired, value('body.centre')[0]]).toEqual([['enter 1'], expect.closeTo(29 / 60, 1)]);
+});
+
+test('the model is not started for a node with no source, and ends with the last node', async () => {
+  const { model, run, edit } = await studio({ body: node('vision/body') });
+  expect(model.pictures).toBe(0);
+  edit(({ nodes }) => (nodes.body.inputs.source = 'camera.out'));
+  await run(10);
+  expect([model.pictures > 0, model.disposed]).toEqual([true, 0]);
+  edit(({ nodes }) => delete nodes.body);
+  expect(model.disposed).toBe(1);
+});
+
+test('a ninth source is refused', async () => {
+  const nine = Array.from({ length: 9 }, (_, at) => [
+    [`noise${at}`, node('generator/noise')],
+    [`body${at}`, body({}, `noise${at}`)],
+  ]);
+  const { scheduler } = await studio(Object.fromEntries(nine.flat()));
+  expect(scheduler.notices()).toMatchObject([
+    { severity: 'error', message: expect.stringContaining('8 different fields') },
+  ]);
+});
