@@ -19,7 +19,10 @@ export function siteFiles(): Plugin {
         const text = /\.(html|css|js)$/.test(path) ? readFileSync(join(dir, path), 'utf8') : '';
         for (const name of built) if (text.includes(name)) needed.add(`assets/${name}`);
       }
-      const files = { always: [...needed].filter((path) => !isDownload(path)), ...byDownload([...needed]) };
+      const groups = byDownload([...needed]);
+      // The models' credits go wherever they do.
+      for (const group of [groups.bodies, groups.hands]) group.push('tracking-models.txt');
+      const files = { always: [...needed].filter((path) => !isDownload(path)), ...groups };
       writeFileSync(join(dir, 'site-files.json'), JSON.stringify(files));
     },
   };

@@ -16,6 +16,8 @@ const FRAMES_BY_EXAMPLE: Record<string, string> = {
   breath: '1',
   constellation: '360',
   coral: '300',
+  duet: '270',
+  'lesson-6': '20',
   dust: '300',
   silk: '420',
   eclipse: '840',

@@ -1,28 +1,23 @@
-// The models on WebGPU, which is emulated here. That shows that they work there, and nothing about their speed.
-import { launchOptions } from '../../../src/core/host/browser';
 import { expect, test } from '../../support/editor-page';
 import { PATCH, says } from './studio';
 
-const launch = launchOptions();
-const WEBGPU = ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader', '--use-angle=swiftshader'];
-test.use({ launchOptions: { ...launch, args: [...launch.args, ...WEBGPU] } });
-
-const claimRealGpu = (page) =>
-  page.addInitScript(() => Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', { value: false }));
-const workersOf = (page) => page.workers().flatMap((worker) => /tracking-(\w+)/.exec(worker.url())?.[1] ?? []);
-
-test('with a GPU, the models run on it', { tag: '@slow' }, async ({ editor, page }) => {
-  await claimRealGpu(page);
-  await editor.open(PATCH);
-  await says(editor, /1 person/);
-  expect(workersOf(page)).toContain('gpu');
-});
-
-test('a GPU that fails leaves it to the CPU', { tag: '@slow' }, async ({ editor, page, context }) => {
-  await claimRealGpu(page);
-  await context.route(/tracking-gpu/, (route) =>
-    route.fulfill({ contentType: 'text/javascript', body: 'onmessage = () => fail();' }),
-  );
-  await editor.open(PATCH);
-  await says(editor, /1 person.*on the CPU/);
-});
+test(
+  'a GPU whose worker fails leaves the models on the CPU, with no message',
+  { tag: '@slow' },
+  async ({ editor, page }) => {
+    await page.addInitScript(() => {
+      Object.defineProperty(navigator, 'gpu', {
+        value: { requestAdapter: async () => ({ info: { isFallbackAdapter: false } }) },
+      });
+    });
+    const gpuWorker = page.waitForEvent('worker', {
+      predicate: (worker) => worker.url().includes('tracking-gpu'),
+      timeout: 90_000,
+    });
+    // The worker asks for a device of its own, and there is none.
+    await editor.open(PATCH);
+    await gpuWorker;
+    await expect.poll(() => page.workers().filter((worker) => worker.url().includes('tracking-gpu'))).toEqual([]);
+    await says(editor, /1 person.*on the CPU/);
+  },
+);

@@ -121,10 +121,10 @@ test('edits while paused move nothing, and compiling again loses nobody', async 
     await run(1);
   }
   scheduler.pausedFrame();
-const head = value('body.head');
+  const head = value('body.head');
   for (const thickness of [0.1, 0.2, 0.3]) {
     edit(({ nodes }) => (nodes.body.params.thickness = thickness));
-scheduler.pausedFrame();
+    scheduler.pausedFrame();
   }
   expect(value('body.head')).toEqual(head);
   edit(({ nodes }) => (nodes.screen = node('output/screen', {}, { source: 'body.bones' })));

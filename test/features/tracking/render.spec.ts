@@ -51,9 +51,10 @@ test('the first frame has the dancer’s mask and no more, the same twice', () =
 test('the head, hands and feet lie within 3% of the stand-in’s height, the same twice', SLOW, () => {
   const places = ['head', 'rightHand', 'leftHand', 'rightFoot', 'leftFoot'].map((name) => `body.${name}`);
   const nodes = { camera: node('input/camera'), body: body() };
-  const frames = render(nodes, places, '--frames', '300');
+  test.slow();
+  const frames = render(nodes, places, '--frames', '900');
   const errors = frames.flatMap((frame) => {
-    const { spine, arms, legs } = dancerAt(Math.floor(frame.frame / 2) / 30);
+    const { spine, arms, legs } = dancerAt(frame.time);
     return [spine[4], ...[...arms, ...legs].map((limb) => limb[3])].map((known, at) => gap(frame[places[at]], known));
   });
   console.log(`The median error is ${((100 * median(errors)) / HEIGHT).toFixed(2)}% of the height.`);

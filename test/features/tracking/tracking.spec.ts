@@ -102,7 +102,7 @@ test(
     await expect.poll(workers).toBe(0);
     await page.keyboard.press('ControlOrMeta+z');
     await expect.poll(workers).toBe(1);
-await expect.poll(isLit, PATIENT).toBe(true);
+    await expect.poll(isLit, PATIENT).toBe(true);
   },
 );
 

@@ -27,7 +27,8 @@ export interface ModelWorker {
   /** Rejects with a message for the user. `onProgress` gets the percentage that has been fetched. */
   load(subject: Subject, onProgress: (percent: number) => void): Promise<void>;
   find(source: string, image: StageImage, options: FindOptions): Promise<Findings>;
-  forget(source: string): void;
+  /** Resolves once the pictures that were sent before have been answered. */
+  forget(source: string): Promise<void>;
 }
 
 /** `start` sets the backend, and returns whether this device has it. */
@@ -60,7 +61,10 @@ export function serveModels(start: () => Promise<boolean>, precompile?: Precompi
       const findings = await turn;
       return transfer(findings, findings.mask ? [findings.mask.floats.buffer] : []);
     },
-    forget: (source) => void finders.delete(source),
+    forget: async (source) => {
+      finders.delete(source);
+      await queue.catch(() => {});
+    },
   };
   expose(worker);
 }

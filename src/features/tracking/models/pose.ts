@@ -14,7 +14,7 @@ const { head, neck, pelvis, leftShoulder, rightShoulder, leftHip, rightHip } = B
 const TRUNKS_TALL = 3.3;
 const SHOULDERS_TALL = 4.2;
 /** For the head, and each pair of joints from the shoulders down: how much the close look counts, where both are sure. */
-const CLOSE_SHARES = { head: 0.5, limbs: [0.75, 0.3, 0.4, 0.75, 0.2, 0.3] };
+const CLOSE_SHARES = { head: 0.5, limbs: [0.75, 0.3, 0.4, 0.75, 0.2, 0.2] };
 /** Two opinions that lie further apart than this share of the person's height are not averaged. */
 const DISAGREEMENT = 0.1;
 

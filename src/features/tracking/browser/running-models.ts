@@ -1,0 +1,74 @@
+// The page's end of one worker, which runs one subject's models on the CPU or on the GPU.
+import { proxy, transfer, wrap, type Remote } from 'comlink';
+import type { FindOptions, Findings, Subject } from '../detection';
+import type { StageImage } from '../image';
+import type { Processor } from '../processor';
+import type { ModelWorker } from './serve-models';
+
+/** A worker that has not answered by then is replaced. */
+const PATIENCE_MILLISECONDS = 60_000;
+
+export class RunningModels {
+  readonly processor: Processor;
+  readonly ready: Promise<void>;
+  /** Undefined once the models are loaded. */
+  percent: number | undefined = 1;
+  /** How long its last picture took. */
+  milliseconds = Infinity;
+  readonly #worker: Worker;
+  readonly #remote: Remote<ModelWorker>;
+  readonly #waiting = new Set<(error: Error) => void>();
+
+  constructor(subject: Subject, processor: Processor) {
+    this.processor = processor;
+    this.#worker =
+      processor === 'GPU'
+        ? new Worker(new URL('./tracking-gpu.ts', import.meta.url), { type: 'module' })
+        : new Worker(new URL('./tracking-cpu.ts', import.meta.url), { type: 'module' });
+    this.#worker.addEventListener('error', ({ message }) =>
+      this.end(
+        message
+          ? `The model has stopped: ${message}`
+          : 'The model could not be fetched. Check the connection to Fieldwork.',
+      ),
+    );
+    this.#remote = wrap<ModelWorker>(this.#worker);
+    const onProgress = proxy((percent: number) => void (this.percent &&= percent));
+
+    this.ready = this.#unlessEnded(this.#remote.load(subject, onProgress)).then(() => (this.percent = undefined));
+  }
+
+  async find(source: string, image: StageImage, options: FindOptions): Promise<Findings> {
+    await this.ready;
+    const timer = setTimeout(() => this.end('The model has stopped answering.'), PATIENCE_MILLISECONDS);
+    const findings = this.#remote.find(source, transfer(image, [image.bytes.buffer]), options);
+    const start = performance.now();
+    const found = await this.#unlessEnded(findings).finally(() => clearTimeout(timer));
+    this.milliseconds = performance.now() - start;
+    return found;
+  }
+
+  forget(source: string): void {
+    void this.#remote.forget(source);
+  }
+
+  /** Ends it once the pictures that are under way have been answered. */
+  retire(): void {
+    void this.#unlessEnded(this.#remote.forget(''))
+      .finally(() => this.end())
+      .catch(() => {});
+  }
+
+  /** Whatever is under way rejects with the reason. */
+  end(reason = ''): void {
+    this.#worker.terminate();
+    for (const reject of this.#waiting) reject(new Error(reason));
+  }
+
+  #unlessEnded<Result>(work: Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.add(reject);
+      void work.then(resolve, reject).finally(() => this.#waiting.delete(reject));
+    });
+  }
+}
