@@ -17,12 +17,12 @@ const CORRECTION_SECONDS = 0.25;
 /** A clock that has sent no pulse for this long is silent. */
 const SILENCE_SECONDS = 0.5;
 
-const BEATS_PER_BAR = 4;
-
 export class Tempo {
   bpm = 120;
   /** Beats since the start. */
   beat = 0;
+  /** The timeline sets this, if the patch has one. */
+  beatsPerBar = 4;
   /** Whether the tempo follows MIDI clock. */
   follows = false;
   /** Whether the clock has given its position, by a Start or a song position, and no pulse has been lost since. */
@@ -126,7 +126,7 @@ export class Tempo {
     const offBeat = this.beat - Math.round(this.beat);
     const keepsTiming = this.heard?.bpm !== undefined && Math.abs(offBeat) < 0.25;
     if (!keepsTiming) this.heard?.alignNow();
-    this.beat = BEATS_PER_BAR * Math.ceil(Math.round(this.beat) / BEATS_PER_BAR) + (keepsTiming ? offBeat : 0);
+    this.beat = this.beatsPerBar * Math.ceil(Math.round(this.beat) / this.beatsPerBar) + (keepsTiming ? offBeat : 0);
     this.#phaseError = 0;
   }
 

@@ -4,6 +4,7 @@ import type { Fades } from '../../core/show/fades';
 import type { LiveValues } from '../../core/show/live-values';
 import { JUST_BEFORE, ROUNDING_SECONDS, type Markers, type Movement, type TimelinePlayer } from '../timeline';
 import { lookAfter, lookOfCue, surfacesIn, CUE } from './cue-looks';
+import { CueTimers, type CueTempo } from './cue-timers';
 import type { Metasurface } from './metasurface';
 import { inOrder, type Cue } from './sections';
 
@@ -13,25 +14,14 @@ export type CueEvent =
   | { kind: 'arrive'; cue: number; longest?: number }
   | { kind: 'stop' };
 
-interface CueRunnerParts {
+interface CueRunnerParts extends CueTempo {
   live: LiveValues;
   fades: Fades;
-  bpm(): number;
-  /** False while the clock that gives the tempo is stopped. */
-  beatRuns(): boolean;
+
   fire(address: string): void;
   metasurface(node: string): Metasurface | undefined;
   onEvent(event: CueEvent): void;
   timeline: TimelinePlayer;
-}
-
-/** A cue's pending wait or follow, timed in seconds or in beats. A later go cancels a follow. */
-interface Timer {
-  left: number;
-  length: number;
-  beats: boolean;
-  isFollow: boolean;
-  run(lateSeconds: number): void;
 }
 
 interface Marker {
@@ -43,15 +33,13 @@ interface Marker {
 
 /** Going back is a correction, and should not take a slow cue's time. */
 const BACK_SECONDS = 1;
-/** Cues that follow at once, in a loop, would otherwise never end. */
-const MOST_IN_A_FRAME = 100;
 
 export class CueRunner implements Markers {
   /** The id of the cue that went last. */
   current: string | undefined;
   readonly #parts: CueRunnerParts;
 
-  #timers: Timer[] = [];
+  readonly #timers: CueTimers;
   /** The order of the present cue, by which the list keeps its place if that cue is deleted. */
   #order = -Infinity;
   #markerCache: { cues: Patch['cues']; markers: Marker[] } = { cues: undefined, markers: [] };
@@ -68,6 +56,7 @@ export class CueRunner implements Markers {
 
   constructor(parts: CueRunnerParts) {
     this.#parts = parts;
+    this.#timers = new CueTimers(parts);
   }
 
   /** The place of the present cue, from 1; 0 before the first. */
@@ -80,7 +69,7 @@ export class CueRunner implements Markers {
 
   /** How far the latest wait or follow has run, from 0 to 1, if one is pending. */
   get progress(): number | undefined {
-    const timer = this.#timers.at(-1);
+    const timer = this.#timers.pending.at(-1);
     return timer && 1 - timer.left / (timer.length || 1);
   }
 
@@ -145,7 +134,7 @@ export class CueRunner implements Markers {
   perform(event: CueEvent, lateSeconds = 0): void {
     const entry = event.kind === 'stop' ? undefined : this.#list[event.cue - 1];
     if (event.kind !== 'stop') this.#manualCue = event.cue;
-    if (event.kind === 'stop') this.#timers = [];
+    if (event.kind === 'stop') this.#timers.cancel();
     else if (event.kind === 'go' && entry) this.#begin(entry, lateSeconds);
     else if (event.kind === 'arrive' && (entry || event.cue === 0)) this.#arrive(event.cue, event.longest ?? Infinity);
     this.#parts.onEvent(event);
@@ -153,7 +142,7 @@ export class CueRunner implements Markers {
 
   reset(): void {
     this.#setCurrent(undefined);
-    this.#timers = [];
+    this.#timers.cancel();
     this.#manualCue = 0;
     this.#passedUntil = JUST_BEFORE;
     this.#hasLocated = false;
@@ -161,16 +150,7 @@ export class CueRunner implements Markers {
   }
 
   advance(seconds: number): void {
-    const rate = (beats: boolean): number => (beats ? this.#parts.bpm() / 60 : 1);
-    for (const timer of this.#timers)
-      if (!timer.beats || this.#parts.beatRuns()) timer.left -= seconds * rate(timer.beats);
-    for (let count = 0; count < MOST_IN_A_FRAME; count++) {
-      const due = this.#timers.find(({ left }) => left <= 1e-9);
-      if (!due) break;
-      this.#removeTimer(due);
-      // What a timer overshot is taken off the next, so that a long list does not drift.
-      due.run(Math.max(0, -due.left) / rate(due.beats));
-    }
+    this.#timers.advance(seconds);
   }
 
   get isWaiting(): boolean {
@@ -300,11 +280,11 @@ export class CueRunner implements Markers {
       timeline.setPlaying(true);
     }
     this.#setCurrent([id, cue]);
-    this.#timers = this.#timers.filter(({ isFollow }) => !isFollow);
-    const earlier = [...this.#timers];
+    this.#timers.cancelFollows();
+    const earlier = this.#timers.pending;
     const applyCue = (overshootSeconds: number): void => {
       // Cues begin in order, so an earlier cue that is still waiting begins now, and this one overrides it.
-      for (const waiting of earlier) if (this.#removeTimer(waiting)) waiting.run(0);
+      for (const waiting of earlier) this.#timers.finish(waiting, 0);
       const look = lookOfCue(live, cue);
       const seconds = this.#toSeconds(cue, cue.fade);
       // The rest of a preset overrides a surface whose cursor is in that preset. A glided surface overrides the preset.
@@ -317,7 +297,7 @@ export class CueRunner implements Markers {
       this.#runTimeline(cue, cue.wait ? undefined : pastMarker);
       if (this.current === id) this.#scheduleFollow(cue, overshootSeconds);
     };
-    if (cue.wait) this.#schedule(cue, cue.wait, lateSeconds, false, applyCue);
+    if (cue.wait) this.#timers.add(cue, cue.wait, lateSeconds, false, applyCue);
     else applyCue(lateSeconds);
   }
 
@@ -328,30 +308,7 @@ export class CueRunner implements Markers {
       if (next) this.perform({ kind: 'go', cue: next }, overshootSeconds);
       if (!wasByHand) this.#manualCue = 0;
     };
-    if (cue.follow !== undefined) this.#schedule(cue, cue.follow, lateSeconds, true, goToNext);
-  }
-
-  /** Returns false if the timer has already run or been cancelled. */
-  #removeTimer(timer: Timer): boolean {
-    const wasPending = this.#timers.includes(timer);
-    this.#timers = this.#timers.filter((other) => other !== timer);
-    return wasPending;
-  }
-
-  #schedule(
-    { beats = false }: Cue,
-    length: number,
-    lateSeconds: number,
-    isFollow: boolean,
-    run: (lateSeconds: number) => void,
-  ): void {
-    this.#timers.push({
-      left: length - (beats ? (lateSeconds * this.#parts.bpm()) / 60 : lateSeconds),
-      length,
-      beats,
-      isFollow,
-      run,
-    });
+    if (cue.follow !== undefined) this.#timers.add(cue, cue.follow, lateSeconds, true, goToNext);
   }
 
   /**
@@ -362,7 +319,7 @@ export class CueRunner implements Markers {
     const cue = entry?.[1];
     const cues = this.#list.map(([, each]) => each);
     this.#setCurrent(entry);
-    this.#timers = [];
+    this.#timers.cancel();
     const seconds = Math.min(longest, cue ? this.#toSeconds(cue, cue.fade) : Infinity);
     this.#parts.fades.start(lookAfter(this.#parts, cues, number), seconds, CUE);
     this.#parts.timeline.reclaim();

@@ -22,7 +22,7 @@ const LEAP_BEATS = 0.2;
 const MOST_LATE_PULSES = 48;
 
 export class ClockSender {
-  readonly #tempo: Pick<Tempo, 'beat' | 'bpm' | 'isRunning' | 'leader'>;
+  readonly #tempo: Pick<Tempo, 'beat' | 'beatsPerBar' | 'bpm' | 'isRunning' | 'leader'>;
   readonly #send: (bytes: number[], at: number) => void;
   /** The beat at the last frame that moved it, and that frame's time. */
   #anchor: { beat: number; at: number } | undefined;
@@ -33,7 +33,7 @@ export class ClockSender {
   #sentUntil = 0;
 
   constructor(
-    tempo: Pick<Tempo, 'beat' | 'bpm' | 'isRunning' | 'leader'>,
+    tempo: Pick<Tempo, 'beat' | 'beatsPerBar' | 'bpm' | 'isRunning' | 'leader'>,
     send: (bytes: number[], at: number) => void,
   ) {
     this.#tempo = tempo;
@@ -42,7 +42,7 @@ export class ClockSender {
 
   /** Called before every frame, so the tempo stands as the last frame left it. Times are in milliseconds. */
   tick(now: number): void {
-    const { beat, bpm, isRunning, leader } = this.#tempo;
+    const { beat, beatsPerBar, bpm, isRunning, leader } = this.#tempo;
     const pulseMilliseconds = 60_000 / bpm / PULSES_PER_BEAT;
     const before = this.#anchor;
     const anchor = before?.beat === beat ? before : { beat, at: this.#tickedAt ?? now };
@@ -56,7 +56,7 @@ export class ClockSender {
     if (isStill || hasLeapt) this.stop(now);
     if (isStill) return;
     // A receiver that knows no song position starts from its own bar line, so it is started on one of ours.
-    const startsEvery = leader === 'timeline' ? PULSES_PER_SIXTEENTH : 4 * PULSES_PER_BEAT;
+    const startsEvery = PULSES_PER_SIXTEENTH * (leader === 'timeline' ? 1 : Math.round(4 * beatsPerBar));
     const isAtTop = beat >= 0 && beat < LEAP_BEATS;
     for (
       this.#nextPulse ??= isAtTop ? 0 : Math.ceil(beat * PULSES_PER_BEAT);

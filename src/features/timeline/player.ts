@@ -201,6 +201,7 @@ export class TimelinePlayer implements Automation {
     const movements = timeline && settings ? this.#transport.advance(elapsed + catchUp, settings, nextWait) : [];
     const { seconds, bars } = this;
     if (tempo.leader === 'timeline' && !bars.isTracked) tempo.bpm = this.#show.storedBpm;
+    tempo.beatsPerBar = bars.beatsPerBar;
     tempo.timeline = bars.isTracked ? (this.isPlaying ? 'playing' : 'paused') : undefined;
     if (tempo.leader === 'timeline') {
       tempo.bpm = bars.bpmAt(seconds);

@@ -51,3 +51,10 @@ test('a stall loses no pulse, a pause stops the receiver, and after a leap it st
   expect(transport().slice(-3)).toEqual([[0xfc], [0xf2, 32, 1], [0xfb]]);
   expect(sent.every(({ at }, index) => at >= (sent[index - 1]?.at ?? 0))).toBe(true);
 });
+
+test.each([3, 4])('a receiver that joins late is started on the next bar of %i beats', (beatsPerBar) => {
+  const { tempo, run, transport } = sending(120);
+  Object.assign(tempo, { beatsPerBar, beat: 6.5 });
+  run(120);
+  expect(transport().slice(-2)).toEqual([[0xf2, beatsPerBar === 3 ? 36 : 32, 0], [0xfb]]);
+});

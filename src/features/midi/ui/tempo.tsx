@@ -66,7 +66,7 @@ export function TempoSection(props: MidiProps): VNode {
           {bpm.toFixed(1)} <small>bpm{stateOf(show.tempo)}</small>
         </span>
         <small class="grow meter">
-          Bar {Math.floor(beat / 4) + 1}, beat {Math.floor(wrap(beat, 4)) + 1}
+          Bar {Math.floor(beat / show.tempo.beatsPerBar) + 1}, beat {Math.floor(wrap(beat, show.tempo.beatsPerBar)) + 1}
         </small>
       </div>
       <BeatButtons show={show} />
