@@ -77,6 +77,8 @@ export default defineConfig({
     chunkSizeWarningLimit: 5000,
     reportCompressedSize: false,
     rolldownOptions: {
+      // A feature's index.ts also offers code for the editor alone, which the player would otherwise fetch with it.
+      treeshake: { moduleSideEffects: (id) => (/\/src\/features\/.*\.ts$/.test(id) ? false : undefined) },
       // The media of the examples is named by its hash alone.
       output: {
         assetFileNames: ({ names: [name = ''] }) =>
