@@ -21,6 +21,7 @@ const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve))
 export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRun> {
   const mix = new Mix();
   const { gpu, scheduler, show, pending, features } = await load(job, { exact: true, ignoresKeys: true, mix, assets });
+  await scheduler.trialStep(() => pending.settled());
   const twin = new TwinPicture(features.leds.ledOutputs);
   await twin.load();
   let lastSeconds: number | undefined;

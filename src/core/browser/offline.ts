@@ -86,7 +86,9 @@ export async function offlineState(): Promise<OfflineState | undefined> {
   // A service worker takes over only once it has cached all the other files.
   const starts = isControlled() && (!inRoom || (await hasAll(files.room)));
   const absent = new Set<string>();
-  for (const path of Object.keys(files.bytes)) if (!(await has(path))) absent.add(path);
+  // Without a service worker only scripts can be kept, by loading them into the page.
+  for (const path of isControlled() ? Object.keys(files.bytes) : files.physics)
+    if (!(await has(path))) absent.add(path);
   return {
     starts,
     missing: DOWNLOADS.filter((download) => files[download].some((path) => absent.has(path))),
@@ -99,7 +101,6 @@ export async function offlineState(): Promise<OfflineState | undefined> {
  */
 export async function keepForOffline(download: Download): Promise<boolean> {
   localSettings.write(`keeps-${download}`, true);
-  // Without a service worker only scripts can be kept, by loading them into the page.
   return (isControlled() || (inRoom && download === 'physics')) && cacheFiles(download);
 }
 

@@ -260,6 +260,8 @@ export interface Process<Inputs = Values, Results = Values> {
   step(inputs: Inputs): Results;
   /** Receives the pixels of a `readBack` buffer. The data is valid only during the call. */
   receive?(buffer: string, data: Readback): void;
+  /** The patch has been compiled again, so buffers that were being read back will not arrive. */
+  recompiled?(): void;
   /** Before an exact run, it is to receive the buffers of a trial step, so that it has results for the first frame. */
   needsTrialStep?: boolean;
   /** Returns whatever the node's buffers depend on that is known only at run time. A change recompiles the patch. */

@@ -252,11 +252,13 @@ export class Scheduler {
     await settled();
     this.#evaluate(this.#startSeconds, true);
     await this.ready(pause);
-    if (this.#processes.some(({ process }) => process?.needsTrialStep)) {
-      // Compiling again drops what was being read back, so the step starts afresh.
-      this.restart();
-      await this.exactFrame(settled, false, 0);
-    }
+    this.restart();
+  }
+
+  /** After `preload`, for an exact run: takes a step and goes back to the start, if a node needs that. */
+  async trialStep(settled: () => Promise<void>): Promise<void> {
+    if (!this.#processes.some(({ process }) => process?.needsTrialStep)) return;
+    await this.exactFrame(settled, false, 0);
     this.restart();
   }
 
@@ -317,6 +319,7 @@ export class Scheduler {
     this.#live = [...live];
     this.#liveIds = new Set(plan.live);
     this.#processes = this.#live.filter(({ process }) => process);
+    for (const { process } of this.#processes) process?.recompiled?.();
     this.#changes = new ChangeTracker(plan, this.#live, this.renderer);
     this.#gpu.resize(plan.screen);
     if (!drawsScreen(plan.passes)) this.renderer.clearScreen();

@@ -19,19 +19,21 @@ export function wiringOf(own: RunningNode, nodeOf: RunningNodes): Wiring {
     isRead: (output) => own.node.readOutputs?.has(output) ?? false,
     isMirrored: (input) => {
       const known = new Map<RunningNode, boolean>();
-      const isMirroredAt = ({ wires, definition }: CheckedNode, name: string): boolean => {
-        // A field in a knob only shapes the picture, so it does not count.
-        const source = definition.inputs[name]?.kind === 'field' && nodeOf(wires.get(name)?.node ?? '');
+      const isMirroredAt = (reader: RunningNode, name: string): boolean => {
+        const port = reader.node.definition.inputs[name];
+        // A field in a knob only shapes the picture, and one that a switch has not chosen is no part of it.
+        const isShown = port?.kind === 'field' && (port.needed?.(reader.inputs) ?? true);
+        const source = isShown && nodeOf(reader.node.wires.get(name)?.node ?? '');
         if (!source) return false;
         const { node, inputs } = source;
         if (!known.has(source)) {
           known.set(source, false);
-          const takesMirrored = [...node.wires.keys()].some((other) => isMirroredAt(node, other));
+          const takesMirrored = [...node.wires.keys()].some((other) => isMirroredAt(source, other));
           known.set(source, takesMirrored !== (node.definition.mirrors?.(inputs) ?? false));
         }
         return known.get(source) === true;
       };
-      return isMirroredAt(own.node, input);
+      return isMirroredAt(own, input);
     },
   };
 }

@@ -23,15 +23,18 @@ export interface Figure {
 }
 
 export interface TrackerSettings {
-  /** Names the field that is looked at. Trackers with the same `source` and `most` share the work, and the numbers. */
+  /** Names the field that is looked at, or is empty. Trackers that agree on it and on the next two share the work, and the numbers. */
   source: string;
   most: number;
+  swapSides: boolean;
   /** The most pictures a second. */
   rate: number;
   smoothing: number;
   /** How long a lost joint takes to fade, in seconds. */
   fade: number;
   wantsMask: boolean;
+  /** Gives out the numbers afresh. */
+  renumbers: boolean;
 }
 
 export interface TrackerStep {
@@ -49,6 +52,8 @@ export interface Tracker {
   /** Also fills the table that `shaders/tracking.glsl` describes. */
   step(settings: TrackerSettings, table: FloatsFeed): TrackerStep;
   receive(image: StageImage, isMirrored: boolean): void;
+  /** The picture that the node took last will not arrive. */
+  dropReadback(): void;
   notice(): Notice | undefined;
   reset(): void;
   dispose(): void;

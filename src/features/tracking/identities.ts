@@ -57,6 +57,13 @@ export class Identities {
     return this.#tracks.filter(({ isPresent }) => isPresent).toSorted((a, b) => a.entrance - b.entrance);
   }
 
+  /** Everyone has left. Unless they are `forgotten`, they can return to their numbers. */
+  clear(forgotten: boolean): void {
+    for (const track of this.#tracks) track.isPresent = false;
+    if (forgotten) this.#tracks = [];
+    this.#unconfirmed = [];
+  }
+
   /** Takes what was found in the picture of this time. */
   update(detections: readonly Detection[], seconds: number): void {
     const tracks = (this.#tracks = this.#tracks.filter(({ seenAt }) => seconds - seenAt < FORGOTTEN_AFTER));

@@ -5,7 +5,7 @@ import {
   colour,
   number,
   pointBuffer,
-  reset,
+  trigger,
   toggle,
   withoutFields,
   type BufferGlsl,
@@ -51,7 +51,7 @@ export const trackingPorts = withoutFields({
     max: 1,
   }),
   thickness: number('The width of a bone.', { default: 0.015, min: 0, max: 0.5, slider: [0.002, 0.2], curve: 'log' }),
-  reset: reset('Forgets who is who.'),
+  renumber: trigger('Forgets who is who. Everyone leaves, and enters again with a number from the left.'),
 });
 
 type Inputs = InputGlsl<typeof trackingPorts> & { source(position: string): string };

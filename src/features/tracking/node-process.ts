@@ -12,6 +12,8 @@ const LOAD_FAILED: Notice = {
   message: 'Tracking could not be loaded. Check the connection to Fieldwork, and reload the page.',
 };
 const NO_MASK: Picture = { source: { floats: new Float32Array(4), width: 1, height: 1 }, still: false, version: 0 };
+/** A preview reads the mask without a wire, and does so at least once in this many steps. */
+const PREVIEW_STEPS = 120;
 /** The most joints that any figure has, times the most figures. */
 const TABLE_ROWS = 90;
 
@@ -35,7 +37,12 @@ export function trackingProcess<Own extends Inputs, Results>(
   const { devices, wiring } = context;
   const table = new FloatsFeed(2, TABLE_ROWS);
   let mask = NO_MASK;
-  const maskFeed: Feed = { picture: () => mask, notice: () => undefined, dispose: () => {} };
+  let stepsSinceMaskShown = Infinity;
+  const showMask = (): Picture => {
+    stepsSinceMaskShown = 0;
+    return mask;
+  };
+  const maskFeed: Feed = { picture: showMask, notice: () => undefined, dispose: () => {} };
   let state: 'new' | 'loading' | 'failed' | 'disposed' = 'new';
   let tracker: Tracker | undefined;
   let last: (Results & Common) | undefined;
@@ -56,11 +63,15 @@ export function trackingProcess<Own extends Inputs, Results>(
         isAsleep = false;
         return { ...last, captures: false, enter: NO_EVENTS, leave: NO_EVENTS };
       }
-      const { most, rate, smoothing, fade } = inputs;
+      const { most, swapSides, rate, smoothing, fade, renumber } = inputs;
       const source = wiring.sourceOf('source');
       if (state === 'new' && source) devices.waitFor(load());
-      swapsSides = inputs.swapSides;
-      const found = tracker?.step({ source, most, rate, smoothing, fade, wantsMask: wiring.isRead('mask') }, table);
+      swapsSides = swapSides;
+      const wantsMask = wiring.isRead('mask') || stepsSinceMaskShown++ < PREVIEW_STEPS;
+      const found = tracker?.step(
+        { source, most, swapSides, rate, smoothing, fade, wantsMask, renumbers: renumber.length > 0 },
+        table,
+      );
       const {
         captures = false,
         figures = [],
@@ -80,12 +91,12 @@ export function trackingProcess<Own extends Inputs, Results>(
       const [width, height] = pictureSize(context.stage);
       tracker?.receive({ bytes: bytes as Uint8Array, width, height }, wiring.isMirrored('source') !== swapsSides);
     },
+    recompiled: () => tracker?.dropReadback(),
     notice: () => (state === 'failed' ? LOAD_FAILED : tracker?.notice()),
     sleep: () => void (isAsleep = true),
     reset: () => {
       tracker?.reset();
       table.write().fill(0);
-      last = undefined;
       isAsleep = false;
     },
     dispose: () => {

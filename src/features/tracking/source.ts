@@ -7,8 +7,10 @@ import type { StageImage } from './image';
 /** Resolves with nothing found if the model cannot run. */
 export type Find = (image: StageImage, options: FindOptions) => Promise<Findings>;
 
-/** A picture that has not come back from the GPU after this many steps is lost, as happens when the patch is compiled again. */
+/** A picture that has not come back from the GPU after this many steps is asked for again. */
 const READBACK_STEPS = 30;
+/** If the model has not answered after this many, nobody counts as present. */
+const SILENCE_STEPS = 180;
 
 export class Source {
   /** Counts the pictures whose findings have been taken in. */
@@ -23,7 +25,7 @@ export class Source {
   readonly #most: number;
   readonly #find: Find;
   readonly #stepped = new Set<object>();
-  #identities: Identities;
+  readonly #identities: Identities;
   #steps = 0;
   /** One picture is under way at a time, so that the model always gets a fresh one. */
   #job: { step: number; isRead?: boolean; findings?: Findings } | undefined;
@@ -53,6 +55,8 @@ export class Source {
     this.users.set(user, wantsMask);
     this.#wantsMask ||= wantsMask;
     const waited = this.#steps - this.#lastCapture;
+    if (this.#job?.isRead && waited === SILENCE_STEPS) this.#clear(false);
+    if (rate === 0) return false;
     if (this.#job && (this.#job.isRead || waited < READBACK_STEPS)) return false;
     if (waited * STEP_SECONDS * rate < 0.999) return false;
     this.#job = { step: (this.#lastCapture = this.#steps) };
@@ -73,14 +77,27 @@ export class Source {
     });
   }
 
+  /** The picture that was being read back will not arrive. */
+  dropReadback(): void {
+    if (this.#job && !this.#job.isRead) this.#job = undefined;
+  }
+
+  forgetNumbers(): void {
+    this.#clear(true);
+  }
+
   /** Forgets everyone, and any picture that is under way. Findings that are ready stay, such as those of a trial step. */
   restart(): void {
-    this.#identities = new Identities(this.#skeleton, this.#most);
     this.#stepped.clear();
     this.#job = this.#job?.findings && { ...this.#job, step: this.#steps };
-    this.mask = undefined;
     this.#lastCapture = this.#job ? this.#steps : -Infinity;
+    this.#clear(true);
+  }
+
+  #clear(forgotten: boolean): void {
+    this.#identities.clear(forgotten);
     this.present = [];
+    this.mask = undefined;
     this.version++;
   }
 

@@ -13,8 +13,8 @@ export interface Detector {
   find(source: string, image: StageImage, options: FindOptions): Promise<Findings>;
   /** The source's next picture has nothing to do with its last. */
   forget(source: string): void;
-  /** `found` says in words how many are present. */
-  notice(found: string): Notice | undefined;
+  /** `found` says in words how many are present there. */
+  notice(source: string, found: string): Notice | undefined;
   dispose(): void;
 }
 
@@ -53,14 +53,16 @@ export class Trackers {
       source = version = undefined;
     };
     const tracker: Tracker = {
-      step: ({ source: field, most, rate, smoothing, fade, wantsMask }, table) => {
+      step: ({ source: field, most, swapSides, rate, smoothing, fade, wantsMask, renumbers }, table) => {
         let events = { enter: NO_EVENTS, leave: NO_EVENTS };
-        if (!source || key !== `${most} ${field}`) {
+        const wantedKey = `${most} ${swapSides} ${field}`;
+        if (!source || key !== wantedKey) {
           leave();
           events = figures.see([], 0, 0, smoothing);
-          source = this.#sourceOf((key = `${most} ${field}`), most);
+          source = this.#sourceOf((key = wantedKey), most);
         }
-        const captures = source.step(tracker, rate, wantsMask);
+        if (renumbers) source.forgetNumbers();
+        const captures = source.step(tracker, field ? rate : 0, wantsMask);
         if (version !== source.version && events.leave.length === 0) {
           version = source.version;
           events = figures.see(source.present, source.picturedAt, source.seconds - STEP_SECONDS, smoothing);
@@ -72,9 +74,12 @@ export class Trackers {
         const work = source?.receive(image, isMirrored);
         if (work) this.#onWork(work);
       },
+      dropReadback: () => source?.dropReadback(),
       notice: () => {
         const { length } = figures.present;
-        return source && this.#detector?.notice(length === 0 ? words[0] : `${length} ${words[length === 1 ? 1 : 2]}`);
+        return (
+          source && this.#detector?.notice(key, length === 0 ? words[0] : `${length} ${words[length === 1 ? 1 : 2]}`)
+        );
       },
       reset: () => {
         source?.restart();

@@ -60,22 +60,30 @@ test.each([
   ['would make a render differ', { CPU: 80, GPU: 20 }, { exact: true }],
 ])('a GPU that %s is not used', async (_, milliseconds, options) => {
   const { detector, run } = start(milliseconds, options);
-  expect([await run(10), machine.workers.size, detector.notice('Nobody').severity]).toEqual(['CPU', 1, 'info']);
+  expect([await run(10), machine.workers.size, detector.notice('camera', 'Nobody').severity]).toEqual([
+    'CPU',
+    1,
+    'info',
+  ]);
 });
 
 test('a GPU that fails during the show hands back to the CPU', async () => {
   const { detector, run } = start({ CPU: 80, GPU: 20 });
   await run(10);
   machine.milliseconds.GPU = undefined;
-  expect([await run(1), detector.notice('Nobody').severity]).toEqual(['CPU', 'info']);
+  expect([await run(1), detector.notice('camera', 'Nobody').severity]).toEqual(['CPU', 'info']);
 });
 
 test('a failure on the CPU is a message until a later try works', async () => {
   const { detector, run } = start({}, { isFallbackAdapter: true });
   await run(1);
-  expect(detector.notice('Nobody')).toMatchObject({ severity: 'error', message: 'It broke.' });
+  expect(detector.notice('camera', 'Nobody')).toMatchObject({ severity: 'error', message: 'It broke.' });
   machine.milliseconds.CPU = 80;
-  expect([await run(5), await run(15), detector.notice('Nobody').severity]).toEqual([undefined, 'CPU', 'info']);
+  expect([await run(5), await run(15), detector.notice('camera', 'Nobody').severity]).toEqual([
+    undefined,
+    'CPU',
+    'info',
+  ]);
   detector.dispose();
   expect(machine.workers.size).toBe(0);
 });

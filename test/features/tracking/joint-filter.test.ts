@@ -54,7 +54,7 @@ test.each([
     for (const joint of JOINTS) {
       const { seen, shown } = play('sliding', joint, every, late);
       expect(Math.abs(leadOf(seen) - leadOf(shown))).toBeLessThan(0.05);
-      expect(mean(shown.map(({ velocityX }) => velocityX))).toBeCloseTo(SLIDING_SPEED, 0.7);
+      expect(Math.abs(mean(shown.map(({ velocityX }) => velocityX)) - SLIDING_SPEED)).toBeLessThan(0.1);
       expect(mean(shown.slice(1).map(({ x }, at) => Number(x > shown[at].x)))).toBeGreaterThan(0.9);
     }
   },

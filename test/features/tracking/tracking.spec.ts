@@ -95,8 +95,12 @@ test(
       extension.restoreContext();
     });
     await expect.poll(isLit).toBe(true);
-    const before = await editor.picture();
-    await expect.poll(() => editor.change(before)).toBeGreaterThan(8);
+    // Only a model that gets new pictures can find that the dancer has gone.
+    await editor.select('camera');
+    await editor.inspector.getByLabel('Stand in', { exact: true }).selectOption('hand');
+    await says(editor, /Nobody/);
+    await press(page, 'Undo');
+    await says(editor, /1 person/);
     await editor.select('body');
     await page.keyboard.press('Delete');
     await expect.poll(workers).toBe(0);

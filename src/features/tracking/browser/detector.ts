@@ -30,7 +30,10 @@ export class WorkerDetector implements Detector {
   /** The models on the other processor, while they load and are tried. */
   #next: RunningModels | undefined;
   #failure: { message: string; at: number } | undefined;
-  #rate = { since: 0, pictures: 0, words: '' };
+  /** By source: its pictures since a time, when the last was, and how many there were in a second before that. */
+  readonly #rates = new Map<string, { since: number; pictures: number; lastAt: number; perSecond?: number }>();
+  /** The first pictures are slow, and say nothing of the processor. */
+  #isWarm = false;
   #isDisposed = false;
 
   constructor(subject: Subject, options: DetectorOptions) {
@@ -44,12 +47,12 @@ export class WorkerDetector implements Detector {
     if (waits || this.#isDisposed) return { detections: [] };
     const models = (this.#current ??= this.#start('CPU'));
     const wanted = this.#choice?.wanted ?? 'CPU';
-    if (wanted !== models.processor && !this.#next && this.#rate.words)
+    if (wanted !== models.processor && !this.#next && this.#isWarm)
       void this.#moveTo(wanted, structuredClone(image), options);
     try {
       const findings = await models.find(source, image, options);
       this.#failure = undefined;
-      this.#countPicture(models.processor);
+      this.#countPicture(source);
       return findings;
     } catch (error) {
       if (models === this.#current) this.#fail(models, error);
@@ -58,14 +61,15 @@ export class WorkerDetector implements Detector {
   }
 
   frameDrawn(now: number): void {
-    if (this.#current && this.#rate.words) this.#choice?.frameDrawn(now, this.#current.processor);
+    if (this.#current && this.#isWarm) this.#choice?.frameDrawn(now, this.#current.processor);
   }
 
   forget(source: string): void {
     this.#current?.forget(source);
+    this.#rates.delete(source);
   }
 
-  notice(found: string): Notice {
+  notice(source: string, found: string): Notice {
     const percent = this.#current?.percent;
     if (this.#failure) {
       const action = { label: 'Try again', run: () => (this.#failure = undefined) };
@@ -73,7 +77,9 @@ export class WorkerDetector implements Detector {
     }
     if (!this.#current || percent !== undefined)
       return { severity: 'info', message: `Fetching the model: ${percent ?? 0}%` };
-    return { severity: 'info', message: `${found}.${this.#rate.words}` };
+    const { perSecond } = this.#rates.get(source) ?? {};
+    const pace = perSecond ? ` Looking ${perSecond} × a second, on the ${this.#current.processor}.` : '';
+    return { severity: 'info', message: `${found}.${pace}` };
   }
 
   dispose(): void {
@@ -114,13 +120,20 @@ export class WorkerDetector implements Detector {
     else this.#failure = { message: messageOf(error), at: performance.now() };
   }
 
-  #countPicture(processor: Processor): void {
+  #countPicture(source: string): void {
     const now = performance.now();
-    const rate = this.#rate;
-    rate.since ||= now;
-    if (now - rate.since < RATE_MILLISECONDS) return void rate.pictures++;
-    const perSecond = Math.max(1, Math.round((1000 * rate.pictures) / (now - rate.since)));
-    this.#rate = { since: now, pictures: 1, words: ` Looking ${perSecond} × a second, on the ${processor}.` };
+    const rate = this.#rates.get(source);
+    const fresh = { since: now, pictures: 0, lastAt: now, perSecond: rate?.perSecond };
+    // A long gap is a pause.
+    if (!rate || now - rate.lastAt > RATE_MILLISECONDS) return void this.#rates.set(source, fresh);
+    rate.pictures++;
+    rate.lastAt = now;
+    if (now - rate.since < RATE_MILLISECONDS) return;
+    this.#rates.set(source, {
+      ...fresh,
+      perSecond: Math.max(1, Math.round((1000 * rate.pictures) / (now - rate.since))),
+    });
+    this.#isWarm = true;
   }
 }
 

@@ -5,7 +5,7 @@ import type { StageImage } from '../image';
 import type { Processor } from '../processor';
 import type { ModelWorker } from './serve-models';
 
-/** A worker that has not answered by then is replaced. */
+/** A worker that has neither answered nor fetched anything for this long has failed. */
 const PATIENCE_MILLISECONDS = 60_000;
 
 export class RunningModels {
@@ -17,6 +17,8 @@ export class RunningModels {
   milliseconds = Infinity;
   readonly #worker: Worker;
   readonly #remote: Remote<ModelWorker>;
+  #endedBy: Error | undefined;
+  #watchdog: ReturnType<typeof setTimeout> | undefined;
   readonly #waiting = new Set<(error: Error) => void>();
 
   constructor(subject: Subject, processor: Processor) {
@@ -33,17 +35,20 @@ export class RunningModels {
       ),
     );
     this.#remote = wrap<ModelWorker>(this.#worker);
-    const onProgress = proxy((percent: number) => void (this.percent &&= percent));
+    const onProgress = proxy((percent: number) => {
+      this.percent &&= percent;
+      this.#restartWatchdog();
+    });
 
     this.ready = this.#unlessEnded(this.#remote.load(subject, onProgress)).then(() => (this.percent = undefined));
   }
 
   async find(source: string, image: StageImage, options: FindOptions): Promise<Findings> {
     await this.ready;
-    const timer = setTimeout(() => this.end('The model has stopped answering.'), PATIENCE_MILLISECONDS);
+
     const findings = this.#remote.find(source, transfer(image, [image.bytes.buffer]), options);
     const start = performance.now();
-    const found = await this.#unlessEnded(findings).finally(() => clearTimeout(timer));
+    const found = await this.#unlessEnded(findings);
     this.milliseconds = performance.now() - start;
     return found;
   }
@@ -62,13 +67,26 @@ export class RunningModels {
   /** Whatever is under way rejects with the reason. */
   end(reason = ''): void {
     this.#worker.terminate();
-    for (const reject of this.#waiting) reject(new Error(reason));
+    clearTimeout(this.#watchdog);
+    this.#endedBy ??= new Error(reason);
+    for (const reject of this.#waiting) reject(this.#endedBy);
+  }
+
+  #restartWatchdog(): void {
+    clearTimeout(this.#watchdog);
+    if (this.#waiting.size > 0 && !this.#endedBy)
+      this.#watchdog = setTimeout(() => this.end('The model has stopped answering.'), PATIENCE_MILLISECONDS);
   }
 
   #unlessEnded<Result>(work: Promise<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
+      if (this.#endedBy) return reject(this.#endedBy);
       this.#waiting.add(reject);
-      void work.then(resolve, reject).finally(() => this.#waiting.delete(reject));
+      this.#restartWatchdog();
+      void work.then(resolve, reject).finally(() => {
+        this.#waiting.delete(reject);
+        this.#restartWatchdog();
+      });
     });
   }
 }

@@ -1,10 +1,11 @@
-// The Body node in the real scheduler, with a model that reports whoever the test puts on the stage.
+// The Body and Hands nodes in the real scheduler, with a model that reports whoever the test puts on the stage.
 import { expect, test } from 'vitest';
-import { BODY_JOINT } from '../../../src/features/tracking/detection';
-import { Trackers } from '../../../src/features/tracking/trackers';
-import { node } from '../../support/nodes';
-import { RecordingGpu, rig } from '../../support/rig';
-import { person } from './recorded';
+import { handAt } from '../../src/features/media/stand-in-hand';
+import { BODY_JOINT } from '../../src/features/tracking/detection';
+import { Trackers } from '../../src/features/tracking/trackers';
+import { person } from '../features/tracking/recorded';
+import { node } from '../support/nodes';
+import { RecordingGpu, rig } from '../support/rig';
 
 const feed = { update() {}, picture() {}, notice() {}, dispose() {} };
 const body = (params = {}, source = 'camera') => node('vision/body', params, { source });
@@ -14,10 +15,10 @@ async function studio(nodes, people = [person(0)]) {
   const find = async (_source, _image, { wantsMask }) => {
     model.pictures++;
     model.masks += Number(wantsMask);
-    return { detections: model.people };
+    return model.hangs ? new Promise(() => {}) : { detections: model.people };
   };
   const trackers = new Trackers(
-    'bodies',
+    nodes.hands ? 'hands' : 'bodies',
     () => ({ find, forget() {}, notice() {}, dispose: () => model.disposed++ }),
     () => {},
   );
@@ -26,7 +27,9 @@ async function studio(nodes, people = [person(0)]) {
     let requests = 0;
     return { request: () => (requests = 1), take: () => requests-- > 0 && new Uint8Array(4), dispose() {} };
   };
-  const watched = Object.keys(nodes).flatMap((id) => (nodes[id].type === 'vision/body' ? `${id}.count` : []));
+  const watched = Object.keys(nodes).flatMap((id) =>
+    /^vision.(body|hands)/.test(nodes[id].type) ? `${id}.count` : [],
+  );
   const devices = { camera: () => feed, tracker: async () => trackers.open(), waitFor() {} };
   const running = rig({ camera: node('input/camera', { mirror: false }), ...nodes }, { gpu, devices, watched });
   const fired = [];
@@ -57,6 +60,12 @@ test.each([
     { camera: mirroredCamera, seen: node('colour/blend', {}, { layer: 'camera' }) },
     true,
   ],
+  [
+    'a switch that passes over a mirrored camera',
+    { other: mirroredCamera, seen: node('colour/switch', {}, { a: 'camera', b: 'other' }) },
+    false,
+  ],
+  ['a mirrored file beside a node that does not swap', { a: body(), body: body({ swapSides: true }) }, true],
   ['a mirrored file', { body: body({ swapSides: true }) }, true],
 ])('left is the dancer’s own through %s', async (_, nodes, isMirrored) => {
   const { value } = await studio({ body: body({}, nodes.seen ? 'seen' : 'camera'), ...nodes });
@@ -132,12 +141,16 @@ test('edits while paused move nothing, and compiling again loses nobody', async 
   expect([fired, value('body.centre')[0]]).toEqual([['enter 1'], expect.closeTo(29 / 60, 1)]);
 });
 
-test('the model is not started for a node with no source, and ends with the last node', async () => {
+test('the model does not run for a node with no source, and ends with the last node', async () => {
   const { model, run, edit } = await studio({ body: node('vision/body') });
   expect(model.pictures).toBe(0);
   edit(({ nodes }) => (nodes.body.inputs.source = 'camera.out'));
   await run(10);
   expect([model.pictures > 0, model.disposed]).toEqual([true, 0]);
+  edit(({ nodes }) => delete nodes.body.inputs.source);
+  model.pictures = 0;
+  await run(10);
+  expect(model.pictures).toBe(0);
   edit(({ nodes }) => delete nodes.body);
   expect(model.disposed).toBe(1);
 });
@@ -151,4 +164,80 @@ test('a ninth source is refused', async () => {
   expect(scheduler.notices()).toMatchObject([
     { severity: 'error', message: expect.stringContaining('8 different fields') },
   ]);
+});
+
+test.each([0, 1])('compiling again costs no more than one picture (%i)', async (steps) => {
+  const { model, run, edit } = await studio({ body: body() });
+  await run(steps);
+  edit(({ nodes }) => (nodes.screen = node('output/screen', {}, { source: 'camera' })));
+  model.pictures = 0;
+  await run(20);
+  expect(model.pictures).toBeGreaterThanOrEqual(9);
+});
+
+test.each([0, 1])(
+  'renumbering one node renumbers those that share with it, once, and moves no place (%i)',
+  async (steps) => {
+    const { scheduler, value, model, run, fired } = await studio({ a: body(), body: body() }, [person(1, 0.2)]);
+    model.people = [person(-1, 0.8), person(1, 0.2)];
+    await run(10 + steps);
+    fired.length = 0;
+    scheduler.instance('a').fire('renumber', 1);
+    await run(1);
+    expect(Math.abs(value('a.centre')[0])).toBeCloseTo(1);
+    await run(30);
+    expect(fired.toSorted()).toEqual(['enter 1', 'enter 2', 'leave 1', 'leave 2']);
+    expect([value('body.count'), value('body.centre')[0]]).toEqual([2, expect.closeTo(-1)]);
+  },
+);
+
+test('a model that stops answering leaves nobody standing', async () => {
+  const { value, model, run } = await studio({ body: body() });
+  model.hangs = true;
+  await run(200);
+  expect(value('body.count')).toBe(0);
+});
+
+test('it goes on after a bypass, and on a stage of another shape', async () => {
+  const { value, model, run, edit } = await studio({ body: body() });
+  edit(({ nodes }) => (nodes.body.bypass = true));
+  await run(10);
+  model.people = [person(0.3)];
+  edit((patch) => {
+    delete patch.nodes.body.bypass;
+    patch.stage = [400, 900];
+  });
+  await run(60);
+  expect([value('body.who'), value('body.centre')[0]]).toEqual([1, expect.closeTo(0.3, 1)]);
+});
+
+/** The stand-in's hand at a time, with each joint moved by `bend`. */
+function hand(seconds, leftness, bend = (place) => place) {
+  const fingers = handAt(seconds);
+  const places = [
+    fingers[0][0],
+    ...fingers.flatMap((finger) => finger.slice(1).map((place, at) => bend(place, at, finger))),
+  ];
+  return { places, scores: places.map(() => 1), size: 0.94, appearance: [leftness] };
+}
+const rolledIn = (place, at, [wrist, knuckle]) =>
+  at === 3 ? knuckle.map((part, axis) => 0.6 * part + 0.4 * wrist[axis]) : place;
+
+test.each([
+  ['open', hand(0, 0), { pinching: false, pinch: expect.closeTo(0, 1), open: expect.closeTo(1, 1) }],
+  ['pinching', hand(3, 0), { pinching: true, pinch: expect.closeTo(1, 1) }],
+  ['a fist, which is no pinch', hand(0, 0, rolledIn), { pinching: false, open: 0 }],
+])('Hands tells a hand that is %s', async (_, seen, expected) => {
+  const { scheduler } = await studio({ hands: node('vision/hands', {}, { source: 'camera' }) }, [seen]);
+  expect(scheduler.instance('hands').results).toMatchObject(expected);
+});
+
+test.each([false, true])('Hands chooses the person’s own left hand, in a mirror too (%s)', async (mirror) => {
+  const nodes = {
+    camera: node('input/camera', { mirror }),
+    hands: node('vision/hands', { hand: 'left' }, { source: 'camera' }),
+  };
+  const both = [hand(0, 0.9), hand(3, 0.1)];
+  const { value } = await studio(nodes, both);
+  expect(value('hands.index')).toEqual([...both[Number(mirror)].places[8], 0]);
 });
