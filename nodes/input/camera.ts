@@ -28,6 +28,7 @@ export default defineProcess({
     const frame = devices.camera(id);
     return {
       feeds: { frame },
+      showing: ({ standIn }) => (frame.isLive ? 'live' : standIn),
       step: (inputs) => {
         frame.update(inputs.time, Number.parseInt(inputs.resolution), inputs.lock, inputs.standIn);
         return {};

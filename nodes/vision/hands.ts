@@ -66,13 +66,15 @@ function valuesOf(figures: readonly Figure[], { hand }: InputValues<typeof ports
   const { thumb, index, middle, ring, little } = FINGERTIP;
   // A finger's knuckle is three joints before its tip.
   const reachOf = (finger: number): number => gap(finger, WRIST) / (gap(finger - 3, WRIST) + 1e-6);
-  // In a fist the thumb lies on the index finger too, but that finger is rolled in.
-  const pinch = (1 - shareOf(gap(thumb, index) / figure.size, PINCH_GAP)) * shareOf(reachOf(index), [0.8, 1]);
+  const straightness = (finger: number): number => shareOf(reachOf(finger), REACH);
+  // In a fist the thumb lies on the index finger too, but that finger is rolled in, and so are the others.
+  const isNoFist = Math.max(shareOf(reachOf(index), [1, 1.12]), Math.min(1, 2 * straightness(middle)));
+  const pinch = (1 - shareOf(gap(thumb, index) / figure.size, PINCH_GAP)) * isNoFist;
   return {
     present: true,
     pinch,
     pinching: pinch > PINCHING[last.pinching ? 1 : 0],
-    open: mean([index, middle, ring, little], (finger) => shareOf(reachOf(finger), REACH)),
+    open: mean([index, middle, ring, little], straightness),
     speed: mean(HAND.middle, (at) => speedOf(joint(at))),
     palm: [mean(HAND.middle, (at) => joint(at).x), mean(HAND.middle, (at) => joint(at).y), 0],
     thumb: placeOf(joint(thumb)),

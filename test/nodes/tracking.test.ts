@@ -241,3 +241,12 @@ test.each([false, true])('Hands chooses the person’s own left hand, in a mirro
   const { value } = await studio(nodes, both);
   expect(value('hands.index')).toEqual([...both[Number(mirror)].places[8], 0]);
 });
+
+test('when a real camera takes over, the stand-in leaves at once and the dancer is number 1', async () => {
+  const { value, model, run, fired } = await studio({ body: body() }, [person(0, 0.9)]);
+  model.people = [person(0.3, 0.2)];
+  feed.isLive = true;
+  await run(6);
+  feed.isLive = false;
+  expect([value('body.count'), value('body.who'), fired.toSorted()]).toEqual([1, 1, ['enter 1', 'enter 1', 'leave 1']]);
+});

@@ -103,10 +103,11 @@ export class Editor {
           words: card.lines.join(' '),
           severity: card.notice?.severity,
           selected,
-          head,
           preview: card.preview && point([card.preview.box[0] + card.preview.box[2] / 2, card.preview.box[1] + 8]),
           foot,
           ...sockets,
+          // Body has a socket of this name.
+          head,
         };
       });
     });

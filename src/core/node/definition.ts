@@ -229,13 +229,20 @@ export interface Place {
   fed(input: string): number;
 }
 
+/** Where the picture at a field input comes from. */
+export interface PictureOrigin {
+  /** It has been mirrored on its way. See `Definition.mirrors`. */
+  isMirrored: boolean;
+  /** What the camera that it comes from is showing. See `Process.showing`. */
+  showing?: string;
+}
+
 /** How a running node is wired at present. */
 export interface Wiring {
   /** Names the output that is wired to an input, by its node's identity. It is empty while nothing is. */
   sourceOf(input: string): string;
   isRead(output: string): boolean;
-  /** Whether the field at an input has been mirrored on its way there. See `Definition.mirrors`. */
-  isMirrored(input: string): boolean;
+  originOf(input: string): PictureOrigin;
 }
 
 export interface Context {
@@ -274,6 +281,8 @@ export interface Process<Inputs = Values, Results = Values> {
   /** Called when no output needs the node any more, or the patch is paused. The node wakes with its next step. */
   sleep?(): void;
   dispose?(): void;
+  /** For a camera: names what it shows, so that others can tell when a live picture takes the place of a stand-in. */
+  showing?(inputs: Inputs): string;
   feeds?: Readonly<Record<string, Feed>>;
   /** For a node that plays a file, which the timeline can then follow. */
   playback?: FilePlayback;

@@ -1,14 +1,17 @@
 // Answers a running node's questions about its wires.
 import type { CheckedNode } from '../compile/plan';
-import type { Wiring } from '../node/definition';
+import type { PictureOrigin, Process, Wiring } from '../node/definition';
 import type { Values } from '../node/values';
 
 interface RunningNode {
   readonly node: CheckedNode;
   readonly inputs: Values;
+  readonly process: Process | undefined;
 }
 
 export type RunningNodes = (id: string) => RunningNode | undefined;
+
+const NO_ORIGIN: PictureOrigin = { isMirrored: false };
 
 export function wiringOf(own: RunningNode, nodeOf: RunningNodes): Wiring {
   return {
@@ -17,23 +20,26 @@ export function wiringOf(own: RunningNode, nodeOf: RunningNodes): Wiring {
       return wire ? `${nodeOf(wire.node)?.node.identity}.${wire.output}` : '';
     },
     isRead: (output) => own.node.readOutputs?.has(output) ?? false,
-    isMirrored: (input) => {
-      const known = new Map<RunningNode, boolean>();
-      const isMirroredAt = (reader: RunningNode, name: string): boolean => {
+    originOf: (input) => {
+      const known = new Map<RunningNode, PictureOrigin>();
+      const originAt = (reader: RunningNode, name: string): PictureOrigin => {
         const port = reader.node.definition.inputs[name];
         // A field in a knob only shapes the picture, and one that a switch has not chosen is no part of it.
         const isShown = port?.kind === 'field' && (port.needed?.(reader.inputs) ?? true);
         const source = isShown && nodeOf(reader.node.wires.get(name)?.node ?? '');
-        if (!source) return false;
-        const { node, inputs } = source;
+        if (!source) return NO_ORIGIN;
+        const { node, inputs, process } = source;
         if (!known.has(source)) {
-          known.set(source, false);
-          const takesMirrored = [...node.wires.keys()].some((other) => isMirroredAt(source, other));
-          known.set(source, takesMirrored !== (node.definition.mirrors?.(inputs) ?? false));
+          known.set(source, NO_ORIGIN);
+          const taken = [...node.wires.keys()].map((other) => originAt(source, other));
+          known.set(source, {
+            isMirrored: taken.some(({ isMirrored }) => isMirrored) !== (node.definition.mirrors?.(inputs) ?? false),
+            showing: process?.showing?.(inputs) ?? taken.find(({ showing }) => showing)?.showing,
+          });
         }
-        return known.get(source) === true;
+        return known.get(source) ?? NO_ORIGIN;
       };
-      return isMirroredAt(own, input);
+      return originAt(own, input);
     },
   };
 }

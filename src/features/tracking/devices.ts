@@ -1,4 +1,5 @@
 // Tracking bodies and hands, as a node sees it.
+import type { PictureOrigin } from '../../core/node/definition';
 import type { Notice } from '../../core/node/devices';
 import type { FloatsFeed } from '../../core/node/floats-feed';
 import type { Events } from '../../core/node/values';
@@ -51,7 +52,7 @@ export interface TrackerStep {
 export interface Tracker {
   /** Also fills the table that `shaders/tracking.glsl` describes. */
   step(settings: TrackerSettings, table: FloatsFeed): TrackerStep;
-  receive(image: StageImage, isMirrored: boolean): void;
+  receive(image: StageImage, origin: PictureOrigin): void;
   /** The picture that the node took last will not arrive. */
   dropReadback(): void;
   notice(): Notice | undefined;

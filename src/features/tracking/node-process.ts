@@ -89,7 +89,11 @@ export function trackingProcess<Own extends Inputs, Results>(
     },
     receive: (_, bytes) => {
       const [width, height] = pictureSize(context.stage);
-      tracker?.receive({ bytes: bytes as Uint8Array, width, height }, wiring.isMirrored('source') !== swapsSides);
+      const origin = wiring.originOf('source');
+      tracker?.receive(
+        { bytes: bytes as Uint8Array, width, height },
+        { ...origin, isMirrored: origin.isMirrored !== swapsSides },
+      );
     },
     recompiled: () => tracker?.dropReadback(),
     notice: () => (state === 'failed' ? LOAD_FAILED : tracker?.notice()),

@@ -1,4 +1,5 @@
 // One field that is being looked at: when its next picture is taken, and who has been found in it.
+import type { PictureOrigin } from '../../core/node/definition';
 import { STEP_SECONDS } from '../../core/node/values';
 import { swapped, type Detection, type FindOptions, type Findings, type MaskWeights, type Skeleton } from './detection';
 import { Identities, type Track } from './identities';
@@ -28,8 +29,9 @@ export class Source {
   readonly #identities: Identities;
   #steps = 0;
   /** One picture is under way at a time, so that the model always gets a fresh one. */
-  #job: { step: number; isRead?: boolean; findings?: Findings } | undefined;
+  #job: { step: number; isRead?: boolean; showing?: string; findings?: Findings } | undefined;
   #lastCapture = -Infinity;
+  #showing: string | undefined;
   #wantsMask = false;
 
   constructor(skeleton: Skeleton, most: number, find: Find) {
@@ -64,10 +66,11 @@ export class Source {
   }
 
   /** Resolves when the findings are ready for the next step. Returns nothing for a picture that was not asked for. */
-  receive(image: StageImage, isMirrored: boolean): Promise<void> | undefined {
+  receive(image: StageImage, { isMirrored, showing }: PictureOrigin): Promise<void> | undefined {
     const job = this.#job;
     if (!job || job.isRead) return undefined;
     job.isRead = true;
+    job.showing = showing;
     const options = { most: this.#most, wantsMask: this.#wantsMask };
     return this.#find({ ...image, bytes: image.bytes.slice() }, options).then(({ detections, mask }) => {
       job.findings = {
@@ -102,9 +105,12 @@ export class Source {
   }
 
   #takeFindings(): void {
-    const { findings, step = 0 } = this.#job ?? {};
+    const { findings, showing, step = 0 } = this.#job ?? {};
     if (!findings) return;
     this.#job = undefined;
+    // The first real dancer is number 1, and the stand-in does not linger.
+    if (showing !== this.#showing) this.#identities.clear(true);
+    this.#showing = showing;
     this.picturedAt = step * STEP_SECONDS;
     this.#identities.update(findings.detections, this.picturedAt);
     this.present = this.#identities.present;

@@ -70,8 +70,8 @@ export class Trackers {
         if (!figures.isEmpty) figures.step(source.seconds, fade, table.write());
         return { captures, figures: figures.present, mask: source.mask, ...events };
       },
-      receive: (image, isMirrored) => {
-        const work = source?.receive(image, isMirrored);
+      receive: (image, origin) => {
+        const work = source?.receive(image, origin);
         if (work) this.#onWork(work);
       },
       dropReadback: () => source?.dropReadback(),

@@ -50,6 +50,10 @@ export class LiveCamera implements CameraFeed {
     this.#device.reopen();
   }
 
+  get isLive(): boolean {
+    return this.#hasBeenShown;
+  }
+
   picture(): Picture | undefined {
     const live = this.#device.track && this.#video.picture();
     this.#hasBeenShown = live !== undefined || (this.#hasBeenShown && this.#device.chosen);
