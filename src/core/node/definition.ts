@@ -238,7 +238,7 @@ export interface PictureOrigin {
 }
 
 /** How a running node is wired at present. */
-export interface Wiring {
+export interface NodeWiring {
   /** Names the output that is wired to an input, by its node's identity. It is empty while nothing is. */
   sourceOf(input: string): string;
   isRead(output: string): boolean;
@@ -251,7 +251,7 @@ export interface Context {
   /** The current size of the stage. */
   readonly stage: Size;
   devices: Devices;
-  wiring: Wiring;
+  wiring: NodeWiring;
   /** From 0 up to 1. The sequence depends on the seed and the node's id alone, and restarts on a reset. */
   random(): number;
 }

@@ -1,6 +1,6 @@
 // Answers a running node's questions about its wires.
 import type { CheckedNode } from '../compile/plan';
-import type { PictureOrigin, Process, Wiring } from '../node/definition';
+import type { PictureOrigin, Process, NodeWiring } from '../node/definition';
 import type { Values } from '../node/values';
 
 interface RunningNode {
@@ -13,7 +13,7 @@ export type RunningNodes = (id: string) => RunningNode | undefined;
 
 const NO_ORIGIN: PictureOrigin = { isMirrored: false };
 
-export function wiringOf(own: RunningNode, nodeOf: RunningNodes): Wiring {
+export function wiringOf(own: RunningNode, nodeOf: RunningNodes): NodeWiring {
   return {
     sourceOf: (input) => {
       const wire = own.node.wires.get(input);

@@ -1,6 +1,6 @@
 // Where the joints of the camera's stand-in hand are at any time, in field space, before the camera's mirror.
 import { eased } from '../../core/node/values';
-import { reach, swayAt, type Five, type Joint } from './stand-in-poses';
+import { reach, swayAt, type Five, type JointPlace } from './stand-in-poses';
 
 /** Five fingers, from the thumb. Each is the wrist and then four joints, out to its tip. */
 export type HandPose = Five[];
@@ -9,7 +9,7 @@ export type HandPose = Five[];
 export function handAt(seconds: number): HandPose {
   const sway = swayAt(seconds);
   const pinch = eased(2 * sway(12, -0.9) + 1.3);
-  const wrist: Joint = [0.85 * sway(7) - 0.15, -0.6 + 0.32 * sway(11, 1)];
+  const wrist: JointPlace = [0.85 * sway(7) - 0.15, -0.6 + 0.32 * sway(11, 1)];
   const lean = 0.2 * sway(7, 0.7);
   /** The first two give where its base lies from the wrist. */
   const finger = (angle: number, far: number, length: number, angles: readonly [number, number, number]): Five => {

@@ -1,8 +1,8 @@
 // Where the joints of the camera's stand-in dancers are at any time, in field space, before the camera's mirror.
 
-export type Joint = readonly [x: number, y: number];
+export type JointPlace = readonly [x: number, y: number];
 
-export type Five = readonly [Joint, Joint, Joint, Joint, Joint];
+export type Five = readonly [JointPlace, JointPlace, JointPlace, JointPlace, JointPlace];
 
 export interface DancerPose {
   /** The hips, waist, chest, nape and head. */
@@ -30,7 +30,7 @@ export function swayAt(seconds: number): (cycles: number, offset?: number) => nu
 export function dancerAt(seconds: number, range = 1): DancerPose {
   const sway = swayAt(seconds);
   const travel = (lag: number): number => range * 0.62 * sway(5, lag) + 0.16 * sway(13, 2.6 * lag);
-  const hips: Joint = [travel(0) + 0.05 * sway(32), FLOOR + 0.725 + 0.045 * sway(64, 1.6)];
+  const hips: JointPlace = [travel(0) + 0.05 * sway(32), FLOOR + 0.725 + 0.045 * sway(64, 1.6)];
   const lean = 0.24 * sway(16, 0.6) + 0.14 * sway(7, 2);
   const waist = reach(hips, 0.5 * lean, 0.17);
   const chest = reach(waist, lean, 0.23);
@@ -49,7 +49,7 @@ export function dancerAt(seconds: number, range = 1): DancerPose {
     const socket = reach(hips, side * 1.9, 0.05);
     const stride = sway(32, side * (Math.PI / 2));
     const raised = Math.max(0, stride) ** 2 * (0.17 + 0.12 * sway(6, side));
-    const foot: Joint = [travel(0.04) + side * (0.17 + 0.9 * raised), FLOOR + 0.05 + raised];
+    const foot: JointPlace = [travel(0.04) + side * (0.17 + 0.9 * raised), FLOOR + 0.05 + raised];
     const knee = kneeBetween(socket, foot, side);
     const ankle = towards(knee, foot, SHIN);
     return [socket, knee, towards(knee, ankle, 0.12), ankle, reach(ankle, side * (2 + 1.5 * raised), 0.115)];
@@ -63,20 +63,20 @@ export function duetAt(seconds: number): DancerPose[] {
 }
 
 /** `angle` is in radians, clockwise from straight up. */
-export function reach([x, y]: Joint, angle: number, length: number): Joint {
+export function reach([x, y]: JointPlace, angle: number, length: number): JointPlace {
   return [x + length * Math.sin(angle), y + length * Math.cos(angle)];
 }
 
-export function heading(from: Joint, to: Joint): number {
+export function heading(from: JointPlace, to: JointPlace): number {
   return Math.atan2(to[0] - from[0], to[1] - from[1]);
 }
 
-export function towards(from: Joint, to: Joint, length: number): Joint {
+export function towards(from: JointPlace, to: JointPlace, length: number): JointPlace {
   return reach(from, heading(from, to), length);
 }
 
 /** Where the knee goes, by the law of cosines. It bends outwards. */
-function kneeBetween(socket: Joint, foot: Joint, side: number): Joint {
+function kneeBetween(socket: JointPlace, foot: JointPlace, side: number): JointPlace {
   const span = Math.min(Math.hypot(foot[0] - socket[0], foot[1] - socket[1]), THIGH + SHIN);
   const opening = Math.acos(Math.min(1, (THIGH ** 2 + span ** 2 - SHIN ** 2) / (2 * THIGH * span)));
   return reach(socket, heading(socket, foot) - side * opening, THIGH);

@@ -30,7 +30,7 @@ export interface TrackerSettings {
   swapSides: boolean;
   /** The most pictures a second. */
   rate: number;
-  smoothing: number;
+  steadiness: number;
   /** How long a lost joint takes to fade, in seconds. */
   fade: number;
   wantsMask: boolean;

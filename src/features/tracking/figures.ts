@@ -2,7 +2,7 @@
 import { NO_EVENTS, STEP_SECONDS, clamp, type Events } from '../../core/node/values';
 import { SEEN_SCORE } from './detection';
 import type { Figure } from './devices';
-import type { Track } from './identities';
+import type { Identity } from './identities';
 import type { Xy } from './image';
 import { JointFilter } from './joint-filter';
 
@@ -32,7 +32,12 @@ export class Figures {
   readonly #shown = new Map<number, ShownFigure>();
 
   /** Takes in the picture of the time `picturedAt`, and returns the numbers of those who came and went. */
-  see(tracks: readonly Track[], picturedAt: number, now: number, smoothing: number): { enter: Events; leave: Events } {
+  see(
+    tracks: readonly Identity[],
+    picturedAt: number,
+    now: number,
+    steadiness: number,
+  ): { enter: Events; leave: Events } {
     const gone = this.present.filter(
       ({ number, entrance }) => !tracks.some((track) => track.number === number && track.entrance === entrance),
     );
@@ -49,7 +54,7 @@ export class Figures {
       for (const [index, joint] of figure.joints.entries()) {
         // A joint that is seen has a margin, so that it does not flicker at the threshold.
         const isSeen = seenAt === picturedAt && (scores[index] as number) > (joint.isSeen ? 0.7 : 1) * SEEN_SCORE;
-        if (isSeen) joint.see(places[index] as Xy, picturedAt, now, size, smoothing);
+        if (isSeen) joint.see(places[index] as Xy, picturedAt, now, size, steadiness);
         else lose(joint);
         joint.isSeen = isSeen;
         if (isSeen && enter.includes(number)) joint.opacity = 1;

@@ -3,7 +3,7 @@ import { munkres } from 'munkres';
 import { SEEN_SCORE, meanPlace, swapped, type Detection, type Skeleton } from './detection';
 import { between, distance, type Xy } from './image';
 
-export interface Track {
+export interface Identity {
   /** From 1. It is kept for someone who has left, until it is needed for someone else or is forgotten. */
   readonly number: number;
   /** Counts everyone's entrances, so someone who returns has a new one. */
@@ -17,7 +17,7 @@ export interface Track {
   appearance: number[];
 }
 
-interface Followed extends Track {
+interface Followed extends Identity {
   velocity: Xy;
   misses: number;
   /** They were last seen overlapping another, who may now be hiding them. */
@@ -53,7 +53,7 @@ export class Identities {
   }
 
   /** Those who are present, in the order in which they came. */
-  get present(): Track[] {
+  get present(): Identity[] {
     return this.#tracks.filter(({ isPresent }) => isPresent).toSorted((a, b) => a.entrance - b.entrance);
   }
 

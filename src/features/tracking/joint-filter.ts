@@ -55,10 +55,10 @@ export class JointFilter {
     return this.#place;
   }
 
-  /** `seconds` is when the picture was taken, and `now` is the time of the last step. `smoothing` is 1 as a rule. */
-  see(place: Xy, seconds: number, now: number, size: number, smoothing: number): void {
+  /** `seconds` is when the picture was taken, and `now` is the time of the last step. `steadiness` is 1 as a rule. */
+  see(place: Xy, seconds: number, now: number, size: number, steadiness: number): void {
     const interval = Math.max(STEP_SECONDS, seconds - (this.#seenAt ?? seconds));
-    const noise = Math.max(1e-6, NOISE * size * smoothing);
+    const noise = Math.max(1e-6, NOISE * size * steadiness);
     const expected: Xy = [this.#place[0] + this.#velocity[0] * interval, this.#place[1] + this.#velocity[1] * interval];
     const reach = size * (JUMP.share + 0.5 * JUMP.acceleration * interval ** 2) + distance(expected, this.#place);
     const hasJumped = distance(place, expected) > reach;
@@ -79,7 +79,7 @@ export class JointFilter {
     this.#easing = {
       x: this.x - this.#place[0] - this.#carried.x * ahead,
       y: this.y - this.#place[1] - this.#carried.y * ahead,
-      kept: Math.exp(-STEP_SECONDS / Math.max(EASING_SECONDS * smoothing, clamp(0.3 * interval, STEP_SECONDS, 0.15))),
+      kept: Math.exp(-STEP_SECONDS / Math.max(EASING_SECONDS * steadiness, clamp(0.3 * interval, STEP_SECONDS, 0.15))),
     };
   }
 

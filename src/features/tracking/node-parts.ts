@@ -22,7 +22,7 @@ const PICTURE_PIXELS = 640 * 360;
 export const TRACKING_GLSL = [chance, tracking];
 
 export const trackingPorts = withoutFields({
-  smoothing: number('How much of the model’s trembling is taken out. Far above 1, slow movements lag.', {
+  steadiness: number('How much of the model’s trembling is taken out. Far above 1, slow movements lag.', {
     default: 1,
     min: 0,
     max: 10,

@@ -63,13 +63,13 @@ export function trackingProcess<Own extends Inputs, Results>(
         isAsleep = false;
         return { ...last, captures: false, enter: NO_EVENTS, leave: NO_EVENTS };
       }
-      const { most, swapSides, rate, smoothing, fade, renumber } = inputs;
+      const { most, swapSides, rate, steadiness, fade, renumber } = inputs;
       const source = wiring.sourceOf('source');
       if (state === 'new' && source) devices.waitFor(load());
       swapsSides = swapSides;
       const wantsMask = wiring.isRead('mask') || stepsSinceMaskShown++ < PREVIEW_STEPS;
       const found = tracker?.step(
-        { source, most, swapSides, rate, smoothing, fade, wantsMask, renumbers: renumber.length > 0 },
+        { source, most, swapSides, rate, steadiness, fade, wantsMask, renumbers: renumber.length > 0 },
         table,
       );
       const {

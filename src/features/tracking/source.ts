@@ -2,7 +2,7 @@
 import type { PictureOrigin } from '../../core/node/definition';
 import { STEP_SECONDS } from '../../core/node/values';
 import { swapped, type Detection, type FindOptions, type Findings, type MaskWeights, type Skeleton } from './detection';
-import { Identities, type Track } from './identities';
+import { Identities, type Identity } from './identities';
 import type { StageImage } from './image';
 
 /** Resolves with nothing found if the model cannot run. */
@@ -17,7 +17,7 @@ export class Source {
   /** Counts the pictures whose findings have been taken in. */
   version = 0;
   /** Who is present, and the mask, as of the picture that was taken at `picturedAt`. */
-  present: readonly Track[] = [];
+  present: readonly Identity[] = [];
   mask: MaskWeights | undefined;
   picturedAt = 0;
   /** Those who follow this source, each with whether it wants the mask. */

@@ -53,19 +53,19 @@ export class Trackers {
       source = version = undefined;
     };
     const tracker: Tracker = {
-      step: ({ source: field, most, swapSides, rate, smoothing, fade, wantsMask, renumbers }, table) => {
+      step: ({ source: field, most, swapSides, rate, steadiness, fade, wantsMask, renumbers }, table) => {
         let events = { enter: NO_EVENTS, leave: NO_EVENTS };
         const wantedKey = `${most} ${swapSides} ${field}`;
         if (!source || key !== wantedKey) {
           leave();
-          events = figures.see([], 0, 0, smoothing);
+          events = figures.see([], 0, 0, steadiness);
           source = this.#sourceOf((key = wantedKey), most);
         }
         if (renumbers) source.forgetNumbers();
         const captures = source.step(tracker, field ? rate : 0, wantsMask);
         if (version !== source.version && events.leave.length === 0) {
           version = source.version;
-          events = figures.see(source.present, source.picturedAt, source.seconds - STEP_SECONDS, smoothing);
+          events = figures.see(source.present, source.picturedAt, source.seconds - STEP_SECONDS, steadiness);
         }
         if (!figures.isEmpty) figures.step(source.seconds, fade, table.write());
         return { captures, figures: figures.present, mask: source.mask, ...events };

@@ -16,7 +16,7 @@ function worstRoundingError({ nodes, ...sections }, startSeconds, extra = {}) {
     sections,
     startSeconds,
     extra,
-    devices: { camera: stub, leds: stub, text: stub },
+    devices: { camera: stub, leds: stub, text: stub, tracker: () => new Promise(() => {}), waitFor() {} },
   });
   Object.assign(gpu, { picture: stub, reader: stub });
   run(20);

@@ -6,7 +6,7 @@ const JOINTS = [0, 5, 6, 7, 8, 11, 12, 13, 14];
 const SLIDING_SPEED = 0.6;
 
 /** Plays one joint of a take: every `every`th picture, each `late` steps after it was taken. The first second is left out. */
-function play(take, joint, every, late, smoothing = 1) {
+function play(take, joint, every, late, steadiness = 1) {
   const { pictures } = RECORDED[take];
   const seen = [];
   const shown = [];
@@ -16,7 +16,7 @@ function play(take, joint, every, late, smoothing = 1) {
     if (picture >= 0 && picture % every === 0) {
       const [{ places, size }] = pictures[picture];
       filter ??= new JointFilter(places[joint]);
-      filter.see(places[joint], picture / 30, (step - 1) / 60, size, smoothing);
+      filter.see(places[joint], picture / 30, (step - 1) / 60, size, steadiness);
       if (step >= 60) seen.push({ seconds: picture / 30, x: places[joint][0], y: places[joint][1] });
     }
     filter?.step(step / 60);

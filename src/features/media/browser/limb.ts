@@ -1,10 +1,10 @@
 // Draws a limb of a stand-in.
-import { heading, reach, type Joint } from '../stand-in-poses';
+import { heading, reach, type JointPlace } from '../stand-in-poses';
 
 export type Context2d = OffscreenCanvasRenderingContext2D;
 
 /** Adds discs at the joints and tapering bones between them, all wound one way so that they fill as one shape. */
-export function limb(context: Context2d, joints: readonly Joint[], radii: readonly number[]): void {
+export function limb(context: Context2d, joints: readonly JointPlace[], radii: readonly number[]): void {
   for (const [index, joint] of joints.entries()) {
     const radius = radii[index] ?? 0;
     context.moveTo(joint[0] + radius, joint[1]);

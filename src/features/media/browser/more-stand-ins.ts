@@ -1,6 +1,6 @@
 // The two dancers and the hand. They have clothes, faces and shading, which the tracking models need to be sure of them.
 import { handAt, type HandPose } from '../stand-in-hand';
-import { duetAt, heading, reach, towards, type DancerPose, type Joint } from '../stand-in-poses';
+import { duetAt, heading, reach, towards, type DancerPose, type JointPlace } from '../stand-in-poses';
 import { limb, type Context2d } from './limb';
 
 /** For each of the two dancers: the colours of the shirt, the trousers, the skin and the hair. */
@@ -19,14 +19,14 @@ function drawDressed(
   { spine, tilt, arms, legs }: DancerPose,
   [shirt, trousers, skin, hair]: readonly string[],
 ): void {
-  const fill = (colour = '', limbs: readonly (readonly Joint[])[], radii: readonly number[]): void => {
+  const fill = (colour = '', limbs: readonly (readonly JointPlace[])[], radii: readonly number[]): void => {
     context.fillStyle = colour;
     context.beginPath();
     for (const joints of limbs) limb(context, joints.slice(0, radii.length), radii);
     context.fill();
   };
   const [, , , nape, head] = spine;
-  const onHead = (angle: number, far: number): Joint => reach(head, angle - tilt, far);
+  const onHead = (angle: number, far: number): JointPlace => reach(head, angle - tilt, far);
   fill(skin, legs, [0, 0, 0.03, 0.027, 0.02]);
   fill(trousers, legs, [0.085, 0.056, 0.052, 0.032]);
   fill(skin, arms, [0, 0.047, 0.036, 0.024, 0.02]);

@@ -10,7 +10,7 @@ const FACE = [0, 2, 5, 7, 8];
 const LIMBS = [11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28];
 const OUTPUTS = ['Identity_2', 'Identity_3', 'Identity_1'];
 
-export interface Outline {
+export interface BodyOutline {
   crop: Crop;
   /** `SIDE` × `SIDE` values from 0 to 1, from the crop's top row down. */
   cover: Float32Array;
@@ -19,7 +19,7 @@ export interface Outline {
 export interface CloseLook extends Pose {
   /** How likely it is that there is a person. */
   presence: number;
-  outline: Outline | undefined;
+  outline: BodyOutline | undefined;
 }
 
 export async function lookClosely(

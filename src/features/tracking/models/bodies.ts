@@ -2,7 +2,7 @@
 import { eased } from '../../../core/node/values';
 import { BODY_JOINT, type Detection, type Finder, type Network } from '../detection';
 import { between, colourAt, type StageImage, type Xy } from '../image';
-import { lookClosely, type Outline } from './blazepose';
+import { lookClosely, type BodyOutline } from './blazepose';
 import { capsulesOf } from './capsules';
 import { MaskBuilder } from './mask';
 import { findCandidates, viewOf, type Candidate } from './movenet';
@@ -28,7 +28,7 @@ const SAME_IN_BOTH = 0.2;
 const MOST_MISSES = 15;
 
 interface Person extends Pose {
-  outline: Outline | undefined;
+  outline: BodyOutline | undefined;
   /** In how many pictures in a row the first model has missed them. */
   misses: number;
 }

@@ -2,7 +2,7 @@
 import { clamp } from '../../../core/node/values';
 import type { MaskWeights } from '../detection';
 import { between, bilinear, distance, fromCrop, intoCrop, type StageImage, type Xy } from '../image';
-import { SIDE, type Outline } from './blazepose';
+import { SIDE, type BodyOutline } from './blazepose';
 import type { Capsule } from './capsules';
 import { guidedWeights, type Planes } from './guided-filter';
 
@@ -14,7 +14,7 @@ const MOVED = 0.06;
 export class MaskBuilder {
   #last: { guide: Planes; mask: Float32Array } | undefined;
 
-  build(image: StageImage, outlines: readonly Outline[], capsules: readonly Capsule[]): MaskWeights {
+  build(image: StageImage, outlines: readonly BodyOutline[], capsules: readonly Capsule[]): MaskWeights {
     const guide = halved(image);
     const mask = new Float32Array(guide.width * guide.height);
     for (const outline of outlines) paintOutline(outline, mask, guide);
@@ -49,7 +49,7 @@ function halved({ bytes, width: fullWidth, height: fullHeight }: StageImage): Pl
   return { planes, width, height };
 }
 
-function paintOutline({ crop, cover }: Outline, mask: Float32Array, guide: Planes): void {
+function paintOutline({ crop, cover }: BodyOutline, mask: Float32Array, guide: Planes): void {
   const corners = [fromCrop(crop, 0, 0), fromCrop(crop, 1, 0), fromCrop(crop, 0, 1), fromCrop(crop, 1, 1)];
   paint(mask, guide, corners, 0, (place) => {
     const [u, v] = intoCrop(crop, ...place);

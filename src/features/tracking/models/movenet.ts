@@ -14,7 +14,7 @@ export interface Candidate extends Pose {
   score: number;
 }
 
-export interface View {
+export interface StageView {
   crop: Crop;
   size: [number, number];
   /** How many of its pixels make one field unit. */
@@ -22,7 +22,7 @@ export interface View {
 }
 
 /** Returns the whole stage, fitted into about this many pixels. */
-export function viewOf({ width, height }: StageImage, pixels: number): View {
+export function viewOf({ width, height }: StageImage, pixels: number): StageView {
   const aspect = width / height;
   const rows = STRIDE * Math.max(2, Math.round(Math.sqrt(pixels / aspect) / STRIDE));
   const columns = STRIDE * Math.max(2, Math.round(pixels / rows / STRIDE));
@@ -35,7 +35,11 @@ export function viewOf({ width, height }: StageImage, pixels: number): View {
 }
 
 /** Returns every candidate, the likeliest first. */
-export async function findCandidates(network: Network, image: StageImage, { crop, size }: View): Promise<Candidate[]> {
+export async function findCandidates(
+  network: Network,
+  image: StageImage,
+  { crop, size }: StageView,
+): Promise<Candidate[]> {
   const [floats = new Float32Array()] = await network(sampleCrop(image, crop, size, 0, 255), size, ['Identity']);
   return Array.from({ length: floats.length / FLOATS_A_PERSON }, (_, person) => {
     const at = (index: number): number => floats[person * FLOATS_A_PERSON + index] as number;

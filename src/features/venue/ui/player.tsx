@@ -1,4 +1,5 @@
 // Hands the open patch to the player: on this machine, or as a folder for a static host.
+import { signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { localSettings } from '../../../core/browser/settings';
 import type { Download } from '../../../core/node/definition';
@@ -18,7 +19,15 @@ export function openPlayer(session: Session): void {
   location.assign('?play');
 }
 
+const isExporting = signal(false);
+
 export async function exportSite(session: Session): Promise<void> {
+  if (isExporting.value) return;
+  isExporting.value = true;
+  await downloadSite(session).finally(() => (isExporting.value = false));
+}
+
+async function downloadSite(session: Session): Promise<void> {
   const fetchFile = async (path: string): Promise<Blob> => {
     const response = await fetch(path).catch(() => undefined);
     if (!response?.ok) throw new Refusal(`The player’s file ${path} could not be fetched. Reload, and try again.`);
@@ -55,9 +64,10 @@ export function PlayerButtons({ session }: { session: Session }): VNode {
         </button>
         <button
           title="A folder that plays from any static host"
+          disabled={isExporting.value}
           onClick={() => void exportSite(session).catch(sayRefusal)}
         >
-          Export as a site
+          {isExporting.value ? 'Exporting…' : 'Export as a site'}
         </button>
       </div>
     </div>
