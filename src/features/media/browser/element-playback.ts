@@ -40,7 +40,8 @@ export class ElementPlayback implements Playback {
     const { element } = video;
     element.src = url;
     try {
-      await video.next('loadeddata');
+      // If the first frame were presented during the first seek, it would pass for that seek's frame.
+      await Promise.all([video.next('loadeddata'), exact && video.presented('loadeddata')]);
       if (element.duration === Infinity) {
         // A file recorded by a browser states no duration until a seek to its end.
         element.currentTime = Number.MAX_SAFE_INTEGER;
@@ -112,7 +113,7 @@ export class ElementPlayback implements Playback {
     this.#seekTarget = video.element.currentTime = position;
     this.#needsSeek = false;
     const began = performance.now();
-    if (this.#exact) this.#pending.add(video.presented());
+    if (this.#exact) this.#pending.add(video.presented('seeked'));
     this.#pending.add(video.next('seeked').then(() => (this.#seekSeconds = (performance.now() - began) / 1000)));
   }
 }

@@ -3,6 +3,7 @@ import type { Picture } from '../../../core/node/devices';
 
 /** How long after a seek to wait for its frame to be presented. */
 const PRESENT_MILLISECONDS = 250;
+const LONGEST_FRAME_SECONDS = 0.5;
 
 export class VideoElement {
   readonly element = Object.assign(document.createElement('video'), {
@@ -51,12 +52,20 @@ export class VideoElement {
   }
 
   /**
-   * Resolves when a seek's frame is presented, which can be just after `seeked`. Some browsers never say, so it times
-   * out.
+   * Resolves when the frame that an event brings is presented, which can be just after that event. Some browsers never
+   * say, so it times out. A frame from another part of the file is one that came late, and does not count.
    */
-  presented(): Promise<unknown> {
-    const timeout = this.next('seeked').then(() => new Promise((resolve) => setTimeout(resolve, PRESENT_MILLISECONDS)));
-    return Promise.race([new Promise((resolve) => this.element.requestVideoFrameCallback(resolve)), timeout]);
+  presented(event: 'loadeddata' | 'seeked'): Promise<unknown> {
+    const { element } = this;
+    const timeout = this.next(event).then(() => new Promise((resolve) => setTimeout(resolve, PRESENT_MILLISECONDS)));
+    const frame = new Promise((resolve) => {
+      const onFrame: VideoFrameRequestCallback = (_, { mediaTime }) =>
+        Math.abs(mediaTime - element.currentTime) < LONGEST_FRAME_SECONDS
+          ? resolve(mediaTime)
+          : element.requestVideoFrameCallback(onFrame);
+      element.requestVideoFrameCallback(onFrame);
+    });
+    return Promise.race([frame, timeout]);
   }
 
   empty(): void {
