@@ -21,7 +21,7 @@ export function siteFiles(): Plugin {
       }
       const groups = byDownload([...needed]);
       // The models' credits go wherever they do.
-      for (const group of [groups.bodies, groups.hands]) group.push('tracking-models.txt');
+      for (const group of [groups.bodies, groups.hands]) group.push('assets/tracking-models.txt');
       const files = { always: [...needed].filter((path) => !isDownload(path)), ...groups };
       writeFileSync(join(dir, 'site-files.json'), JSON.stringify(files));
     },

@@ -69,7 +69,7 @@ test(
 
     await press(page, 'Patches');
     await expect(page.getByRole('region', { name: 'Yours' }).locator('img')).toHaveJSProperty('naturalWidth', 448);
-    await expect(tiles(page, 'Lessons')).toHaveText([1, 2, 3, 4, 5].map((nth) => new RegExp(`^Lesson ${nth}`)));
+    await expect(tiles(page, 'Lessons')).toHaveText([1, 2, 3, 4, 5, 6].map((nth) => new RegExp(`^Lesson ${nth}`)));
     await pick(page, 'Actions for Small', 'Duplicate');
     await pick(page, 'Actions for Small copy', 'Rename');
     await expect(page.getByLabel('New name')).toBeFocused();

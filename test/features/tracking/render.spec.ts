@@ -29,7 +29,7 @@ function render(nodes, watched, ...options) {
 
 const body = (params = {}, source = 'camera') => node('vision/body', params, { source });
 
-test('the first frame has the dancer’s mask and no more, the same twice', () => {
+test('the first frame has the dancer’s mask and no more, the same twice', SLOW, () => {
   const out = test.info().outputPath('out.png');
   const nodes = (source) => ({
     camera: node('input/camera'),
