@@ -38,9 +38,7 @@ export class Figures {
     now: number,
     steadiness: number,
   ): { enter: Events; leave: Events } {
-    const gone = this.present.filter(
-      ({ number, entrance }) => !tracks.some((track) => track.number === number && track.entrance === entrance),
-    );
+    const gone = this.present.filter(({ entrance }) => !tracks.some((track) => track.entrance === entrance));
     const enter: number[] = [];
     for (const joint of gone.flatMap(({ joints }) => joints)) lose(joint);
     this.present = tracks.map(({ number, entrance, detection: { places, scores }, seenAt, size, appearance }) => {

@@ -36,18 +36,17 @@ export function intoCrop({ centre, width, height, up: [upX, upY] }: Crop, x: num
 
 /** Returns the crop's red, green and blue from its top row down, scaled from `black` to `white`. Beyond the stage it is black. */
 export function sampleCrop(
-  { bytes, width, height }: StageImage,
+  image: StageImage,
   crop: Crop,
   [columns, rows]: readonly [number, number],
   black: number,
   white: number,
 ): Float32Array {
+  const { bytes, width, height } = image;
   const samples = new Float32Array(3 * columns * rows).fill(black);
   const gain = (white - black) / 255;
-  const pixelOf = (column: number, row: number): Xy => {
-    const [x, y] = fromCrop(crop, (column + 0.5) / columns, (row + 0.5) / rows);
-    return [0.5 * (x * height + width - 1), 0.5 * (y * height + height - 1)];
-  };
+  const pixelOf = (column: number, row: number): Xy =>
+    pixelAt(image, fromCrop(crop, (column + 0.5) / columns, (row + 0.5) / rows));
   for (let row = 0; row < rows; row++) {
     const [firstX, firstY] = pixelOf(0, row);
     const [nextX, nextY] = pixelOf(1, row);
@@ -105,8 +104,11 @@ export function sigmoid(logit: number): number {
 }
 
 /** Returns one channel at a place in field space, from 0 to 1. */
-export function colourAt({ bytes, width, height }: StageImage, [x, y]: Xy, channel: number): number {
-  return (
-    bilinear(bytes, width, height, 0.5 * (x * height + width - 1), 0.5 * (y * height + height - 1), 4, channel) / 255
-  );
+export function colourAt(image: StageImage, place: Xy, channel: number): number {
+  return bilinear(image.bytes, image.width, image.height, ...pixelAt(image, place), 4, channel) / 255;
+}
+
+/** Returns where a place in field space lies among the pixels, whose centres are at whole numbers. */
+function pixelAt({ width, height }: StageImage, [x, y]: Xy): Xy {
+  return [0.5 * (x * height + width - 1), 0.5 * (y * height + height - 1)];
 }

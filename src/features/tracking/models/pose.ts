@@ -64,8 +64,8 @@ export function cropAround(pose: Pose): Crop {
 }
 
 /** Returns the median distance between the joints that both poses have seen, or Infinity if there are none. */
-export function gapBetween(a: Pose, b: Pose, joints: readonly number[] = [...a.places.keys()]): number {
-  const gaps = joints
+export function gapBetween(a: Pose, b: Pose): number {
+  const gaps = [...a.places.keys()]
     .filter((joint) => Math.min(a.scores[joint] as number, b.scores[joint] as number) > SEEN_SCORE)
     .map((joint) => distance(a.places[joint] as Xy, b.places[joint] as Xy));
   return gaps.toSorted((x, y) => x - y)[gaps.length >> 1] ?? Infinity;
