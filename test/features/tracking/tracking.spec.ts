@@ -113,7 +113,7 @@ test(
 test('an exported site carries the models only if it uses them, and they run there', SLOW, async ({ editor, page }) => {
   const exported = async () => {
     await page.getByRole('tab', { name: 'Output' }).click();
-    const download = page.waitForEvent('download');
+    const download = page.waitForEvent('download', PATIENT);
     await press(page, 'Export as a site');
     return unzipSync(readFileSync(await (await download).path()));
   };
@@ -123,6 +123,8 @@ test('an exported site carries the models only if it uses them, and they run the
   ).toEqual([]);
   await editor.offer({ ...PATCH, title: 'Tracked' });
   await expect(page.getByLabel('Title')).toHaveValue('Tracked');
+  // Without a GPU, the models would leave little of the machine for packing them.
+  await press(page, 'Pause');
   const files = await exported();
   expect(Object.keys(files).filter((path) => /handdetect|handlandmark/.test(path))).toEqual([]);
   for (const [path, bytes] of Object.entries(files)) {
