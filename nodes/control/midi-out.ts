@@ -7,6 +7,7 @@ export default defineProcess({
   doc: 'Sends a value to a MIDI device whenever it changes, or plays notes on it.',
   aliases: ['send', 'synth', 'cc', 'note', 'daw'],
   sink: true,
+  sends: true,
   inputs: {
     value: number('What to send, from 0 to 1. For a note, its velocity.', {
       default: 0.8,

@@ -8,6 +8,7 @@ export default defineProcess({
   doc: 'Sends a value or an event as OSC, once you arm its destination.',
   aliases: ['open sound control', 'send', 'network'],
   sink: true,
+  sends: true,
   inputs: {
     destination: text('The receiver’s name or IP address and its port, such as 127.0.0.1:9000.', {
       default: '',

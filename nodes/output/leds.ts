@@ -172,6 +172,7 @@ export default defineProcess({
   aliases: ['wled', 'artnet', 'art-net', 'sacn', 'e1.31', 'ddp', 'opc', 'dmx', 'adalight', 'pixel mapping', 'lights'],
   shows: 'layout',
   sink: true,
+  sends: true,
   inputs: ports,
   outputs: {},
   check: (values) => {

@@ -1,6 +1,6 @@
 // Joins the scheduler, the show and the features, in the same way for every page that runs a patch.
 import { NO_CONSENT, type Consent } from '../core/browser/consent';
-import { DataFile } from '../core/browser/data-file';
+import { coreDevices } from '../core/browser/core-devices';
 import type { RuntimeContext, RuntimeFeature } from '../core/browser/feature';
 import { OutputLocks } from '../core/browser/output-locks';
 import type { Devices } from '../core/node/devices';
@@ -8,6 +8,7 @@ import { FramePacer } from '../core/runtime/frame-pacer';
 import { Scheduler, type SchedulerOptions } from '../core/runtime/scheduler';
 import { Show, type StoreValues } from '../core/show/show';
 import { startCues } from '../features/cues/runtime';
+import { startDeck } from '../features/deck/runtime';
 import { startInput } from '../features/input/runtime';
 import { startLeds } from '../features/leds/runtime';
 import type { MediaFeeds } from '../features/media/devices';
@@ -51,6 +52,7 @@ function startFeatures(context: RuntimeContext, { camera, mix }: AssemblyOptions
     schedule: startSchedule(context),
     sound: startSound(context, mix),
     tracking: startTracking(context),
+    deck: startDeck(context, async () => (await import('./held')).assembleHeld),
   };
 }
 
@@ -87,9 +89,7 @@ export function assemble(options: AssemblyOptions): Running {
   const features = startFeatures({ ...options, show, armingOf, memoryOf, locks }, options);
   const all: RuntimeFeature[] = Object.values(features);
   const devices: Devices = {
-    show,
-    file: (read) => new DataFile(assets, pending, read),
-    waitFor: (loading) => pending.add(loading),
+    ...coreDevices({ show, assets, pending }),
     ...(Object.assign({}, ...all.map((feature) => feature.devices)) as FeatureDevices),
   };
   const scheduler = new Scheduler({ ...options, devices, liveControl: show });

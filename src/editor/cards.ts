@@ -2,13 +2,13 @@
 import { definitionFor, definitionOf } from '../core/compile/definitions';
 import type { Catalog, Definition } from '../core/node/definition';
 import type { Notice } from '../core/node/devices';
-import { spaced, titleOf } from '../core/node/names';
-import { readParam } from '../core/node/params';
+import { spaced, titleOf, nameOf } from '../core/node/names';
+import { valuesOf } from '../core/node/params';
 import type { NumberPort } from '../core/node/ports';
 import { formatColour, hasPicturePreview, type Colour, type Values, type WireKind } from '../core/node/values';
-import { applies, isDelayed, socketKind } from '../core/node/wiring';
+import { applies, isDelayed, socketKind, isShown } from '../core/node/wiring';
 import { localId, nodesAt, splitWire, type Pair, type Patch, type PatchNode } from '../core/patch/schema';
-import { nameOf } from './words';
+import { isInSubpatch } from '../core/patch/subpatches';
 import { wrapText } from './wrap-text';
 
 export const CARD = {
@@ -78,17 +78,6 @@ interface CardOptions {
   measure(text: string): number;
 }
 
-export function valuesOf(node: Pick<PatchNode, 'params'>, { inputs }: Definition): Values {
-  return Object.fromEntries(
-    Object.entries(inputs).map(([name, port]) => [name, readParam(port, node.params?.[name]).value]),
-  );
-}
-
-/** A port that declares `with` appears only once the input that it names is wired. */
-export function isShown(node: PatchNode, port: { with?: string } | undefined): boolean {
-  return !port?.with || node.inputs?.[port.with] !== undefined;
-}
-
 export function shownPortNames(node: PatchNode, ports: Readonly<Record<string, { with?: string }>> = {}): string[] {
   return Object.keys(ports).filter((name) => isShown(node, ports[name]));
 }
@@ -109,7 +98,7 @@ export function cardsOf(patch: Patch, options: CardOptions): Card[] {
   const cards = nodes.map(([id, node]) =>
     cardOf(scope + id, node, definitionFor(patch, catalog, node), wired.get(id) ?? [], options),
   );
-  if (!scope) return cards;
+  if (!isInSubpatch(patch, scope)) return cards;
   inferBoundaryKinds(cards);
   // An inlet or an outlet has the name that its port has outside.
   const { inputs = {}, outputs = {} } = definitionOf(patch, catalog, scope.slice(0, -1)) ?? {};

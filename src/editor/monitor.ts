@@ -4,6 +4,7 @@ import { append } from '../core/collections';
 import type { Pass } from '../core/compile/plan';
 import type { Notice } from '../core/node/devices';
 import type { Value } from '../core/node/values';
+import { withOwners } from '../core/patch/schema';
 import type { PassTimer } from '../core/runtime/pass-timer';
 import type { Scheduler } from '../core/runtime/scheduler';
 import type { Master, MasterState } from '../core/show/master';
@@ -13,11 +14,6 @@ const RATE_MILLISECONDS = 1000;
 /** Just under 30, since some displays run at 30 frames a second. */
 const SLOW_FRAMES_PER_SECOND = 27;
 const SEVERITY_ORDER: readonly Notice['severity'][] = ['error', 'warning', 'info'];
-
-/** Returns the ids of the subpatches that contain a node, outermost first, followed by the node's own id. */
-export function withOwners(id: string): string[] {
-  return id.split('/').map((_, depth, steps) => steps.slice(0, depth + 1).join('/'));
-}
 
 export class Monitor {
   /** By node id, the most severe first. A subpatch also has the notices of the nodes inside it. */

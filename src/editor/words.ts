@@ -1,14 +1,9 @@
 // How types, parameters and numbers are written for people.
 import { counted, titleOf } from '../core/node/names';
 import { formatColour, type Colour, type Value } from '../core/node/values';
-import type { PatchNode } from '../core/patch/schema';
 
 export function familyOf(type: string): string {
   return type.split('/')[0] ?? '';
-}
-
-export function nameOf(node: PatchNode): string {
-  return node.label || titleOf(node.type);
 }
 
 export function labelOf(name: string, port: { title?: string } | undefined): string {

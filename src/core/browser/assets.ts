@@ -1,5 +1,6 @@
 // Where the media of the open patch is found.
-import { missingAsset } from '../patch/refusal';
+import type { Notice } from '../node/devices';
+import { missingAsset, Refusal } from '../patch/refusal';
 import type { Patch } from '../patch/schema';
 
 export interface AssetFile {
@@ -21,6 +22,10 @@ export class PendingLoads {
   /** Called whenever a load ends, successfully or not. */
   onDone: (() => void) | undefined;
   readonly #work = new Set<Promise<unknown>>();
+
+  get isIdle(): boolean {
+    return this.#work.size === 0;
+  }
 
   add(work: Promise<unknown>): void {
     const done = (): void => {
@@ -59,4 +64,13 @@ export async function startOf({ content, url }: AssetFile): Promise<Uint8Array> 
   const bytes = 4096;
   const part = content ?? (await (await fetch(url, { headers: { Range: `bytes=0-${bytes - 1}` } })).blob());
   return new Uint8Array(await part.slice(0, bytes).arrayBuffer());
+}
+
+/** A file that is out of reach until the user does something, such as allowing a folder to be read. */
+export class NeedsUser extends Refusal {
+  action: Notice['action'];
+}
+
+export function actionOf(error: unknown): Notice['action'] {
+  return error instanceof NeedsUser ? error.action : undefined;
 }

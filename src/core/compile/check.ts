@@ -29,7 +29,7 @@ export function check(
   report: ReportDiagnostic,
   code: CodeStatus = {},
   loop?: number,
-): Graph {
+): Map<string, CheckedNode> {
   const graph = new Map<string, CheckedNode>();
   for (const [id, identity] of [...identities].toSorted(([, a], [, b]) => (a < b ? -1 : 1))) {
     const node = nodes[id] as PatchNode;
@@ -77,7 +77,7 @@ export function check(
   return graph;
 }
 
-function markReadOutputs(graph: Graph): void {
+export function markReadOutputs(graph: Graph): void {
   for (const { wires } of graph.values())
     for (const { node, output } of wires.values()) {
       const source = graph.get(node);

@@ -4,15 +4,17 @@ import type { Values } from '../node/values';
 import { splitWire, type Patch } from '../patch/schema';
 import { DEFAULT_STAGE } from '../patch/sections';
 import { allocate } from './allocate';
-import { check, type CodeStatus } from './check';
+import { check, markReadOutputs, type CodeStatus } from './check';
 import { CostModel } from './cost-model';
 import type { Diagnostic } from './diagnostics';
-import { flatten } from './flatten';
+import { flatten, type FlatPatch } from './flatten';
 import { findOutputs, breakLoops, orderLive } from './order';
 import type { OutputCorrection } from './output-correction';
 import { buildPasses } from './passes';
-import { MINIMUM_LIMITS, type DeviceLimits, type Plan } from './plan';
+import { MINIMUM_LIMITS, type DeviceLimits, type Plan, type CheckedNode, type Graph } from './plan';
 import { trace } from './trace';
+
+export type ExtraOutputs = (graph: Graph, flat: FlatPatch) => CheckedNode[];
 
 export interface CompileOptions {
   limits?: DeviceLimits;
@@ -24,6 +26,8 @@ export interface CompileOptions {
   correction?: OutputCorrection;
   /** Outputs, as `id.output`, whose nodes run even if nothing reads them. */
   watched?: readonly string[];
+  /** Each returns further outputs to add to the graph, such as a view of a node that nothing else reads. */
+  extraOutputs?: ReadonlyMap<string, ExtraOutputs>;
   /** Asks for a cut after a node, wherever one is possible. For measuring and testing fusion. */
   forceCut?: (node: string) => boolean;
 }
@@ -37,6 +41,10 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   const report = (diagnostic: Diagnostic): void => void diagnostics.push(diagnostic);
 
   const graph = check(flat, catalog, report, options.code, patch.loop);
+  for (const extraOutputs of options.extraOutputs?.values() ?? []) {
+    for (const node of extraOutputs(graph, flat)) graph.set(node.id, node);
+    markReadOutputs(graph);
+  }
   breakLoops(graph, report);
   const watched = (options.watched ?? []).map((wire) => splitWire(flat.sourceOf(wire) ?? '').node);
   const outputs = findOutputs(graph, report, new Set([...watched, patch.tempo?.sound]));

@@ -1,6 +1,7 @@
 // Turns each kernel into a pass, preceded by a pass for whatever has to be cut from it.
 import { append } from '../collections';
 import type { Size, BufferSpec } from '../node/definition';
+import { withTermsAtPositions } from './at-positions';
 import type { CostModel } from './cost-model';
 import { isGrid, type Domain } from './domain';
 import { emit, type Shader } from './emit';
@@ -72,7 +73,12 @@ function cutKernel(
 ): { pass: DraftPass; cuts: Drafts; feedbackNode?: string } {
   if (!shading) return { pass: { ...pass, ...sceneShader(owner.node, traced) }, cuts: { passes: [], buffers: [] } };
   const { term, domain } = shading;
-  const root = isGrid(domain) ? withHeldInputs(term, domain.size, traced) : term;
+  const hasPositions = domain.kind === 'pixels' && domain.positions;
+  const root = isGrid(domain)
+    ? withHeldInputs(term, domain.size, traced)
+    : hasPositions
+      ? withTermsAtPositions(term)
+      : term;
   const pieces = partition(root, options.costModel, options.forceCut);
   const feedback =
     pass.target === undefined && isGrid(domain) ? feedbackOnScreen(pieces, domain.size, traced) : undefined;

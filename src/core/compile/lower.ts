@@ -10,7 +10,7 @@ export interface LoweredKernel {
   owner: TracedNode;
   /** Absent for a kernel that draws a scene. */
   shading?: { term: Term; domain: Domain };
-  pass: Pick<Pass, 'node' | 'group' | 'schedule' | 'target' | 'reason' | 'when' | 'drawing'>;
+  pass: Pick<Pass, 'node' | 'group' | 'schedule' | 'target' | 'reason' | 'when' | 'gate' | 'drawing'>;
 }
 
 export interface LowerOptions {
@@ -31,12 +31,19 @@ export function lowerKernels(traced: ReadonlyMap<string, TracedNode>, options: L
 
 function lower(owner: TracedNode, tracedKernel: TracedKernel, options: LowerOptions): LoweredKernel {
   const { node, buffers, kernels } = owner;
-  const { writes, when, everyStep } = tracedKernel.kernel;
+  const { writes, when, everyStep, gate } = tracedKernel.kernel;
   const spec = writes === SCREEN ? undefined : buffers[writes];
   const isStepped = everyStep ?? Object.values(buffers).some(({ state }) => state);
   const schedule: Pass['schedule'] =
     tracedKernel.term && tracedKernel.commits ? 'commit' : isStepped ? 'step' : 'frame';
-  const common = { node: node.id, group: node.id, schedule, target: spec && bufferKey(node, writes), when };
+  const common = {
+    node: node.id,
+    group: node.id,
+    schedule,
+    target: spec && bufferKey(node, writes),
+    when,
+    ...(gate && { gate: { node: node.id, input: gate } }),
+  };
   if (!tracedKernel.term)
     return {
       owner,

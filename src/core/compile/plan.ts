@@ -167,7 +167,7 @@ export interface Pass {
   }[];
   /** The passes, by index, that must run for this one to be right. */
   needs: readonly number[];
-  /** The pass is skipped while this input says that it is not needed. */
+  /** The pass is skipped while this input, or this `gate` of a kernel, is not needed. */
   gate?: { node: string; input: string };
   /** Names a result of the node. The pass runs only while that is true. */
   when?: string;
@@ -208,4 +208,9 @@ export function stepBuffersReadByFrames(passes: readonly Pass[]): Set<string> {
 
 export function drawsScreen(passes: readonly Pass[] = []): boolean {
   return passes.some(({ reason }) => reason === 'output');
+}
+
+/** The picture that gives a pass its positions, if it does not run over the stage. */
+export function positionsOf({ bindings }: Pick<Pass, 'bindings'>): Binding | undefined {
+  return bindings[0]?.uniform === 'positions' ? bindings[0] : undefined;
 }

@@ -79,7 +79,8 @@ function isCutBuffer(key: string): boolean {
   return splitBufferKey(key).name.includes('/');
 }
 
-function viewerOf(
+/** Returns a node that draws a field, points or a scene into its buffer `view`. */
+export function viewerOf(
   { graph }: Pick<Plan, 'graph'>,
   wire: string,
   view: Pick<BufferSpec, 'size' | 'precision'>,

@@ -70,6 +70,8 @@ export interface Term extends BodyCode {
   uniforms: readonly Binding[];
   /** Present if the term is a sum: its addends, each of which can be a pass of its own. */
   parts?: readonly Term[];
+  /** What takes its place where it is read at a kernel's own positions. See `Definition.atPositions`. */
+  atPositions?: Term;
   /** The terms that it reads at its own position, by input. */
   here: ReadonlyMap<string, Term>;
   /** The terms that it reads at other positions, once for each call. */
@@ -225,6 +227,11 @@ export function writeBody(
     buffers: bufferGlsl,
     pictures: Object.fromEntries(definition.pictures.map((name) => [name, picture(name)])),
     uniforms: lazyRecord(definition.uniforms, (name, type) => declare(type, 'result', name)),
+    sum: (name) => {
+      const local = `${names.prefix}_${name}`;
+      here.set(name, { input: name, name: local, type: 'vec4', from: (colour) => colour });
+      return local;
+    },
     prefix: names.prefix,
     declare: (declaration) => void declarations.push(declaration),
   });

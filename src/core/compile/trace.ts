@@ -1,5 +1,13 @@
 // Runs the bodies of the live nodes, and links their terms along the wires.
-import { SCREEN, type Body, type BufferSpec, type Size, type ShaderKernel, type SceneKernel } from '../node/definition';
+import {
+  SCREEN,
+  type Body,
+  type BufferSpec,
+  type Size,
+  type ShaderKernel,
+  type SceneKernel,
+  type Sum,
+} from '../node/definition';
 import type { GpuKind, Values } from '../node/values';
 import { applies, isDelayed } from '../node/wiring';
 import { megabytes } from '../patch/limits';
@@ -51,18 +59,25 @@ interface Draft extends WrittenBody, BodyCode {
 interface Drafts {
   buffers: TracedNode['buffers'];
   outputs: Draft[];
+  sums?: Draft[];
+  atPositions?: Draft;
   kernels: ({ kernel: SceneKernel; draft?: undefined } | { kernel: ShaderKernel; draft: Draft; commits: boolean })[];
 }
 
 export function trace(live: readonly CheckedNode[], options: TraceOptions): Map<string, TracedNode> {
   const traced = new Map<string, TracedNode>();
   const deferred: (() => void)[] = [];
+  /** By node id and name. */
+  const sums = new Map<string, Term>();
   let totalBytes = 0;
 
   const link = (node: CheckedNode, buffers: Term['buffers'], draft: Draft): Term => {
     const source = (input: string): readonly [string, Term] => {
       const wire = node.wires.get(input);
-      return [input, traced.get(wire?.node ?? '')?.outputs.get(wire?.output ?? '') as Term];
+      return [
+        input,
+        (wire ? traced.get(wire.node)?.outputs.get(wire.output) : sums.get(`${node.id}.${input}`)) as Term,
+      ];
     };
     const { name, body, sort, over, uniforms } = draft;
     const here = new Map(draft.here.map(({ input }) => source(input)));
@@ -111,7 +126,10 @@ export function trace(live: readonly CheckedNode[], options: TraceOptions): Map<
       drafts = bypass(node);
     }
     const { buffers } = drafts;
+    for (const draft of drafts.sums ?? []) sums.set(`${node.id}.${draft.name}`, linkWithinLimits(node, buffers, draft));
     const outputs = new Map(drafts.outputs.map((draft) => [draft.name, linkWithinLimits(node, buffers, draft)]));
+    if (drafts.atPositions)
+      (outputs.get('out') as Term).atPositions = linkWithinLimits(node, buffers, drafts.atPositions);
     const kernels: TracedKernel[] = [];
     traced.set(node.id, { node, buffers, outputs, kernels });
     // A delayed input may come from a node that has not been traced yet.
@@ -161,7 +179,7 @@ function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: TraceOp
     ].some((input) => isDelayed(definition.inputs[input]));
   const outputs = Object.entries(definition.bodies).map(([name, body]) =>
     definition.addends && name === 'out'
-      ? sumOf(node, body, buffers)
+      ? sumOf(node, name, { base: body, addends: definition.addends }, buffers)
       : draftBody(node, name, { body, sort: sortOf(node, name) }, buffers),
   );
   if (outputs.some(readsDelayedInput)) throw new Error('Only a kernel may read a delayed input.');
@@ -181,17 +199,25 @@ function draftNode(node: CheckedNode, { stage, sizeFor, limits, needs }: TraceOp
       const draft = draftBody(node, kernel.writes, { body: kernel.glsl, sort, over }, buffers);
       return { kernel, draft, commits: readsDelayedInput(draft) };
     });
-  return { buffers, outputs, kernels };
+  const sums = Object.entries(definition.sums?.(values, fed) ?? {}).map(([name, sum]) =>
+    Object.keys(sum.addends).some(fed)
+      ? sumOf(node, name, sum, buffers)
+      : draftBody(node, name, { body: sum.base, sort: 'field' }, buffers),
+  );
+  const atPositions =
+    definition.atPositions && draftBody(node, 'at', { body: definition.atPositions, sort: 'field' }, buffers);
+  return { buffers, outputs, kernels, sums, atPositions };
 }
 
-/** Drafts the output `out` as the sum of its own body and the addends of the inputs that are wired. */
-function sumOf(node: CheckedNode, base: Body, buffers: Term['buffers']): Draft {
-  const addends = Object.entries(node.definition.addends ?? {}).filter(([input]) => node.wires.has(input));
-  const parts = [['out', base] as const, ...addends].map(([name, body]) =>
-    draftBody(node, name, { body, sort: 'field' }, buffers),
+/** Drafts the sum of a base and the addends of the inputs that are wired. */
+function sumOf(node: CheckedNode, name: string, { base, addends }: Sum, buffers: Term['buffers']): Draft {
+  const wired = Object.entries(addends).filter(([input]) => node.wires.has(input));
+  const parts = [['out', base] as const, ...wired].map(([part, body]) =>
+    draftBody(node, part, { body, sort: 'field' }, buffers),
   );
+  // A part may be statements only in a node's own sums, which are always cut, so that this is never compiled.
   const body: Body = (inputs, resources) => parts.map((part) => part.body(inputs, resources)).join(' + ');
-  return { ...draftBody(node, 'out', { body, sort: 'field' }, buffers), parts };
+  return { ...draftBody(node, name, { body, sort: 'field' }, buffers), parts };
 }
 
 function sortOf({ definition }: CheckedNode, output: string): GpuKind {

@@ -10,11 +10,11 @@ import { trace } from './trace';
 /** The id of the node that draws the preview. No node of a patch can have it. */
 export const VIEWER = '/viewer';
 
-export function viewerNode(definition: Definition, wire: Wire): CheckedNode {
+export function viewerNode(definition: Definition, wire: Wire, id = VIEWER): CheckedNode {
   const wires = new Map([['source', wire]]);
   return {
-    id: VIEWER,
-    identity: VIEWER,
+    id,
+    identity: id,
     type: 'viewer',
     definition,
     values: {},

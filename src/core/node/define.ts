@@ -15,6 +15,7 @@ import type {
   UniformType,
   Traits,
   InputQueries,
+  Sum,
 } from './definition';
 import { memoOf } from './memo';
 import {
@@ -107,6 +108,7 @@ type TypedBody<I extends Ports, B extends string, P extends string, U extends st
     buffers: Readonly<Record<B, BufferGlsl>>;
     pictures: Readonly<Record<P, PictureGlsl>>;
     uniforms: Readonly<Record<U, string>>;
+    sum(name: string): string;
   },
 ) => string;
 
@@ -218,6 +220,8 @@ export function defineProcess<
       bodies?: Record<OutputsOf<O, GpuKind>, TypedBody<I, B, P, U>>;
       pointCount?: (settings: Settings<I>, countOfInput: PointCountOf) => Record<OutputsOf<O, 'points'>, PointCount>;
       addends?: Record<string, TypedBody<I, B, P, U>>;
+      sums?: (settings: Settings<I>, fed: Place['fed']) => Record<string, Sum<TypedBody<I, B, P, U>>>;
+      atPositions?: TypedBody<I, B, P, U>;
       evaluate?: (
         inputs: InputValues<I>,
         wired: (input: string) => boolean,

@@ -36,6 +36,8 @@ export interface BufferSpec {
   samples?: number;
   /** That scene's depth can be read afterwards. */
   keepsDepth?: boolean;
+  /** The process's `supply` gives its texture, which so need exist only while it is in use. */
+  supplied?: boolean;
 }
 
 /** Bytes from a buffer of bytes, and otherwise floats. */
@@ -122,11 +124,19 @@ export interface InputQueries {
   phaseAcross(): string;
 }
 
+/** One of a node's `sums`: its `base`, and by field input, what is added while that input is wired and needed. */
+export interface Sum<B = Body> {
+  base: B;
+  addends: Readonly<Record<string, B>>;
+}
+
 /** What a body may use besides its inputs. */
 export interface BodyResources extends InputQueries {
   buffers: Readonly<Record<string, BufferGlsl>>;
   pictures: Readonly<Record<string, PictureGlsl>>;
   uniforms: Readonly<Record<string, string>>;
+  /** The `vec4` of one of the node's `sums`, at the body's own position. */
+  sum(name: string): string;
   /** A prefix for GLSL names that no other node in the program uses. */
   prefix: string;
   /** Puts a declaration before the body's own function, and after everything that the body reads. */
@@ -157,6 +167,8 @@ interface KernelOptions extends Pick<PortOptions, 'only' | 'with'> {
   when?: string;
   /** It runs in every step, shown or not, as all kernels of a node with state do. */
   everyStep?: boolean;
+  /** It is skipped, with whatever feeds only it, while the process's `isNeeded` says so of this name. */
+  gate?: string;
 }
 
 /** Computes every pixel of a picture. This is the usual kind, so its tag may be left out. */
@@ -265,6 +277,15 @@ export type SavedState = Readonly<Record<string, number | boolean | string | rea
 export interface Process<Inputs = Values, Results = Values> {
   /** Runs once in every fixed step. */
   step(inputs: Inputs): Results;
+  /** `step` changes nothing, and so is also called in the frames between steps. */
+  everyFrame?: boolean;
+  /** Returns whether a kernel's `gate`, or a field input, matters just now. It takes the place of the input's `needed`. */
+  isNeeded?(name: string): boolean;
+  /**
+   * Returns the texture of a `supplied` buffer, or of a picture that has no feed. `reader` is the node whose positions
+   * the pass runs over, if it does not run over the stage.
+   */
+  supply?(name: string, reader?: string): { readonly handle: unknown } | undefined;
   /** Receives the pixels of a `readBack` buffer. The data is valid only during the call. */
   receive?(buffer: string, data: Readback): void;
   /** The patch has been compiled again, so buffers that were being read back will not arrive. */
@@ -298,6 +319,10 @@ export type Download = 'physics' | 'bodies' | 'hands';
 export interface Traits {
   /** It acts on something outside the graph, so it runs even though no output reads it. */
   sink?: boolean;
+  /** It sends to something outside the page, which it must not do from a patch that another holds. */
+  sends?: boolean;
+  /** It has `nodes` of its own, which it runs by itself: a whole patch, or slots. The compiler does not see them. */
+  holds?: 'patch' | 'slots';
   /** It makes wires of this kind visible: a field on the screen, a layout as lights, or a scene as a picture. */
   shows?: 'field' | 'layout' | 'scene';
   /** Its parameters set up a device, so presets and Mutate leave them alone. */
@@ -331,6 +356,10 @@ export interface Definition extends Traits {
    * needed.
    */
   addends?: Readonly<Record<string, Body>>;
+  /** Fields that the node's own bodies read, each made up as `out` is with `addends`. */
+  sums?(settings: Values, fed: Place['fed']): Readonly<Record<string, Sum>>;
+  /** Takes the place of the body of `out` where a kernel with `at` reads that at the kernel's own positions. */
+  atPositions?: Body;
   /**
    * For a node that moves its `source`: a `float` expression for how many times further apart two near places are in the
    * source than in the result. A solid that passes through is divided by it, and so stays a distance. The expression may

@@ -16,3 +16,7 @@ export function spaced(name: string): string {
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
+
+export function nameOf(node: { type: string; label?: string }): string {
+  return node.label || titleOf(node.type);
+}

@@ -1,7 +1,7 @@
 // Turns what a patch stores for a parameter into the value that a node receives.
-import type { Port, Range, TextPort } from './ports';
+import type { Port, Range, TextPort, Ports } from './ports';
 import { NO_SCENE } from './scene';
-import { NO_EVENTS, NO_LEDS, clamp, parseColour, toColour, toVector, type Value } from './values';
+import { NO_EVENTS, NO_LEDS, clamp, parseColour, toColour, toVector, type Value, type Values } from './values';
 
 interface ParamReading {
   value: Value;
@@ -117,4 +117,10 @@ function warnIfClamped(given: Value, value: Value, { min, max, integer }: Range)
       : `from ${min ?? (-LARGEST).toExponential()} to ${max ?? LARGEST.toExponential()}`;
   const message = `is ${String(given)}, but must be ${integer ? 'a whole number ' : ''}${bounds}. ${String(value)} is used`;
   return { value, problem: { severity: 'warning', message } };
+}
+
+export function valuesOf(node: { params?: Record<string, unknown> }, { inputs }: { inputs: Ports }): Values {
+  return Object.fromEntries(
+    Object.entries(inputs).map(([name, port]) => [name, readParam(port, node.params?.[name]).value]),
+  );
 }

@@ -53,6 +53,8 @@ export interface NumberPort extends Common, Range {
   period?: number;
   /** How the phase closes a patch's loop, if its period is too long for whole cycles. See `core/runtime/loop.ts`. */
   loops?: 'circle' | 'restart';
+  /** It picks one of several things, so a fade or a track goes to a new value without passing through those between. */
+  discrete?: boolean;
 }
 
 export interface AnglePort extends NumberPort {
@@ -221,7 +223,7 @@ export function anything(doc: string): AnyPort {
   return { kind: 'any', doc, rate: 'varying', socket: true };
 }
 
-export function number(doc: string, options: Numeric<number> & Pick<NumberPort, 'initial'>): NumberPort {
+export function number(doc: string, options: Numeric<number> & Pick<NumberPort, 'initial' | 'discrete'>): NumberPort {
   return { kind: 'number', doc, rate: 'varying', ...options, slider: sliderOf(options) };
 }
 

@@ -60,3 +60,8 @@ export function mediaOf(definition: Pick<Definition, 'inputs'> | undefined, inpu
   const port = definition?.inputs[input];
   return port?.kind === 'asset' ? port.media : '';
 }
+
+/** A port that declares `with` appears only once the input that it names is wired. */
+export function isShown(node: { inputs?: Record<string, string> }, port: { with?: string } | undefined): boolean {
+  return !port?.with || node.inputs?.[port.with] !== undefined;
+}

@@ -1,17 +1,7 @@
 // Copy and paste: extracts some nodes as a patch of their own, and inserts such a patch into another.
 import { copy } from './copy';
-import { addWithinLimits, cutWires, dropUnused, freshId, moveNode, setIdentity } from './edits';
-import {
-  SUBPATCH,
-  emptyPatch,
-  identityPart,
-  localId,
-  nodeOf,
-  nodesAt,
-  splitWire,
-  type Pair,
-  type Patch,
-} from './schema';
+import { addWithinLimits, cutWires, dropUnused, freshId, moveNode, setIdentity, nodesToAddTo } from './edits';
+import { SUBPATCH, emptyPatch, identityPart, localId, nodeOf, splitWire, type Pair, type Patch } from './schema';
 import { graphsOf, usedBy } from './subpatches';
 import { canonical } from './write';
 
@@ -32,7 +22,7 @@ export function excerpt(patch: Patch, ids: Iterable<string>): Patch {
  */
 export function insert(patch: Patch, source: Patch, offset: Pair, scope = '', isMove = false): Map<string, string> {
   const part = copy(source);
-  const nodes = nodesAt(patch, scope);
+  const nodes = nodesToAddTo(patch, scope);
   const taken = new Set(Object.keys(nodes));
   cutWires(part.nodes, ({ node }) => !(node in part.nodes) && !taken.has(node));
   const renamed = new Map<string, string>();
@@ -62,7 +52,7 @@ export function insert(patch: Patch, source: Patch, offset: Pair, scope = '', is
  * Brings the subpatches of `part` into `patch`. An identical subpatch that is already there is reused. One that has the
  * same id but differs, at any depth, is added under a new id.
  */
-function adoptSubpatches(patch: Patch, part: Patch): void {
+export function adoptSubpatches(patch: Patch, part: Patch): void {
   const used = [...usedBy(part, part.nodes)];
   const ours = patch.subpatches ?? {};
   const theirs = part.subpatches ?? {};

@@ -33,13 +33,15 @@ type Keyed = Record<string, unknown>;
 
 export function difference(before: Patch, after: Patch, { sections }: PatchFormat): Difference {
   const result: Difference = { nodes: [], moved: 0, rest: compare(outline(before), outline(after), sections) };
-  const compareGraphs = (oldNodes: Nodes = {}, newNodes: Nodes = {}, subpatch?: string): void => {
-    for (const id of keysOf(oldNodes, newNodes)) {
-      const from = oldNodes[id];
-      const to = newNodes[id];
+  const compareGraphs = (oldNodes: Nodes = {}, newNodes: Nodes = {}, subpatch?: string, scope = ''): void => {
+    for (const name of keysOf(oldNodes, newNodes)) {
+      const id = scope + name;
+      const from = oldNodes[name];
+      const to = newNodes[name];
       const changes = from && to ? compare(from, to, NODE_KEYS) : [];
       if (from && to && String(from.at) !== String(to.at)) result.moved++;
       if (!from || !to || changes.length > 0) result.nodes.push({ subpatch, id, from, to, changes });
+      if (from && to) compareGraphs(from.nodes, to.nodes, subpatch, `${id}/`);
     }
   };
   compareGraphs(before.nodes, after.nodes);

@@ -25,10 +25,17 @@ type InputRecord = 'params' | 'inputs' | 'depths';
  * subpatch.
  */
 export function addNode(patch: Patch, node: PatchNode, scope = '', name?: string): string {
-  const nodes = nodesAt(patch, scope);
+  const nodes = nodesToAddTo(patch, scope);
   const id = name && !(name in nodes) ? name : freshId(name ?? node.type, (candidate) => candidate in nodes);
   addWithinLimits(patch, () => (nodes[id] = node));
   return scope + id;
+}
+
+/** A node that holds no others as yet is given a place for them. */
+export function nodesToAddTo(patch: Patch, scope: string): Nodes {
+  const owner = scope ? nodeOf(patch, scope.slice(0, -1)) : undefined;
+  if (owner && !subpatchOf(patch, owner)) owner.nodes ??= {};
+  return nodesAt(patch, scope);
 }
 
 /** Runs `add`, and throws if that leaves too many nodes or subpatches, or a subpatch that cannot be flattened. */

@@ -88,12 +88,18 @@ export class History {
  */
 function replay(patch: Patch, { changes, inverse }: Step, toApply: Change[]): Patch {
   const paramChanges = [...changes, ...inverse].flatMap(({ path, value }) => {
-    const [subpatch, [section, id, part, param]] =
-      path[0] === 'subpatches' ? [path[1], path.slice(2)] : [undefined, path];
-    const find = (within: Patch): PatchNode | undefined =>
-      (subpatch === undefined ? within : within.subpatches?.[subpatch])?.nodes[id ?? ''];
+    const [subpatch, steps] = path[0] === 'subpatches' ? [path[1], path.slice(2)] : [undefined, path];
+    let depth = 0;
+    while (steps[depth] === 'nodes') depth += 2;
+    const ids = steps.slice(0, depth).filter((_, at) => at % 2 === 1);
+    const [part, param] = steps.slice(depth);
+    const find = (within: Patch): Partial<PatchNode> | undefined =>
+      ids.reduce<Partial<PatchNode> | undefined>(
+        (owner, id) => owner?.nodes?.[id],
+        subpatch === undefined ? within : within.subpatches?.[subpatch],
+      );
     const names = param === undefined ? Object.keys(value ?? {}) : [param];
-    return section === 'nodes' && part === 'params' ? { key: `${subpatch}/${id}`, find, names, whole: !param } : [];
+    return depth > 0 && part === 'params' ? { key: `${subpatch}/${ids}`, find, names, whole: !param } : [];
   });
   const changedByStep = new Set(paramChanges.flatMap(({ key, names }) => names.map((name) => `${key}.${name}`)));
   const [before, after] = [inverse, changes].map((list) => list.findLast(({ path }) => String(path) === 'tempo'));

@@ -18,7 +18,7 @@ export function acceptPatch(input: unknown, name: string, format: PatchFormat): 
   checkStorable(input, name, 1);
   const data = migrate(input) as Record<string, unknown>;
   if (data.version !== VERSION) throw new Refusal(`${name}: version must be a whole number from 1 to ${VERSION}.`);
-  const graphs = [data, ...Object.values(isObject(data.subpatches) ? data.subpatches : {})].filter(isObject);
+  const graphs = ownersOfNodes(data);
   for (const [key, { limit }] of Object.entries(format.sections)) {
     if (limit === undefined) continue;
     const count = graphs.reduce((sum, { [key]: all }) => sum + (isObject(all) ? Object.keys(all).length : 0), 0);
@@ -28,6 +28,14 @@ export function acceptPatch(input: unknown, name: string, format: PatchFormat): 
   if (issue) throw new Refusal(`${name}: ${v.getDotPath(issue)} ${issue.message}.`);
   // The input is returned rather than the parser's copy, so that nothing we do not know is dropped.
   return data as unknown as Patch;
+}
+
+/** Whatever in unvalidated data may have `nodes`: the patch, its subpatches, and the nodes that hold others. */
+export function ownersOfNodes(data: Record<string, unknown>): Record<string, unknown>[] {
+  const entriesOf = (all: unknown): Record<string, unknown>[] => Object.values(all ?? {}).filter(isObject);
+  const owners = [data, ...entriesOf(data.subpatches)];
+  for (const owner of owners) for (const node of entriesOf(owner.nodes)) if (node.nodes) owners.push(node);
+  return owners;
 }
 
 export function tooLarge(name: string, bytes: number, limit: number): Refusal {

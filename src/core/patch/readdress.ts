@@ -1,5 +1,6 @@
 // Updates the addresses in a patch's sections when the nodes that they name move.
-import { nodesAt, type Nodes, type Patch } from './schema';
+import * as v from 'valibot';
+import { nodesAt, subpatchOf, type Nodes, type Patch } from './schema';
 import type { PatchFormat } from './sections';
 
 /**
@@ -33,4 +34,25 @@ export function followNodes(patch: Patch, format: PatchFormat, moved: ReadonlyMa
 
 function rewrite(patch: Patch, { sections }: PatchFormat, moved: (address: string) => string[]): void {
   for (const [key, value] of Object.entries(patch)) if (value !== undefined) sections[key]?.readdress?.(value, moved);
+  for (const [scope, held] of heldSections(patch)) {
+    const movedWithin = (address: string): string[] =>
+      moved(scope + address).flatMap((each) => (each.startsWith(scope) ? each.slice(scope.length) : []));
+    for (const [key, value] of Object.entries(held)) {
+      const section = Object.hasOwn(sections, key) ? sections[key] : undefined;
+      if (value && section?.readdress && v.is(section.schema, value)) section.readdress(value as object, movedWithin);
+    }
+  }
+}
+
+/** The sections of each patch that a node holds, with its scope. Each subpatch is entered by one instance alone. */
+function heldSections(patch: Patch): [scope: string, sections: object][] {
+  const found: [string, object][] = [];
+  const graphs = new Map([[patch.nodes, '']]);
+  for (const [nodes, scope] of graphs)
+    for (const [id, node] of Object.entries(nodes)) {
+      const inner = (subpatchOf(patch, node) ?? node).nodes;
+      if (inner && !graphs.has(inner)) graphs.set(inner, `${scope}${id}/`);
+      if (node.sections) found.push([`${scope}${id}/`, node.sections]);
+    }
+  return found;
 }

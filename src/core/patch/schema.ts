@@ -1,6 +1,6 @@
 // The patch document: its types, and how to find a node in it.
 import type { Described } from './section';
-import type { CoreSections, NODE_KEYS, SUBPATCH_KEYS } from './sections';
+import type { CoreSections, NODE_KEYS, SUBPATCH_KEYS, Nodes } from './sections';
 
 export const FORMAT = 'fieldwork';
 export const VERSION = 3;
@@ -11,7 +11,7 @@ export type Pair = readonly [number, number];
 
 export type PatchNode = Described<typeof NODE_KEYS>;
 
-export type Nodes = Record<string, PatchNode>;
+export type { Nodes };
 export type Subpatch = Described<typeof SUBPATCH_KEYS>;
 
 /** A feature that declares sections adds them to this interface. */
@@ -50,7 +50,7 @@ export function identityPart(id: string, node: PatchNode): string {
   return node.identity ?? localId(id) + (node.type.startsWith(SUBPATCH) ? '/' : '');
 }
 
-/** The id may lead into subpatches, as `instance/node`. */
+/** The id may lead into subpatches and held nodes, as `instance/node`. */
 export function nodeOf(patch: Patch, id: string): PatchNode | undefined {
   return (
     ownEntry(patch.nodes, id) ?? (id.includes('/') ? ownEntry(nodesAt(patch, scopeOf(id)), localId(id)) : undefined)
@@ -60,8 +60,16 @@ export function nodeOf(patch: Patch, id: string): PatchNode | undefined {
 /** Returns an empty object if the scope does not exist. */
 export function nodesAt(patch: Patch, scope: string): Nodes {
   let { nodes } = patch;
-  for (const step of scope.split('/').slice(0, -1)) nodes = subpatchOf(patch, ownEntry(nodes, step))?.nodes ?? {};
+  for (const step of scope.split('/').slice(0, -1)) {
+    const node = ownEntry(nodes, step);
+    nodes = (subpatchOf(patch, node) ?? node)?.nodes ?? {};
+  }
   return nodes;
+}
+
+/** The patch with only the nodes that one node holds. Ids in it have no scope. */
+export function heldBy(patch: Patch, id: string): Patch {
+  return { ...patch, nodes: nodesAt(patch, `${id}/`) };
 }
 
 export function subpatchOf(patch: Patch, node: Pick<PatchNode, 'type'> | undefined): Subpatch | undefined {
@@ -77,4 +85,9 @@ function ownEntry<Entry>(entries: Record<string, Entry>, key: string): Entry | u
 export function splitAddress(address: string): { node: string; param: string; part: string | undefined } {
   const [node = '', param = '', part] = address.split('.');
   return { node, param, part };
+}
+
+/** Returns the ids of the subpatches and nodes that contain a node, outermost first, followed by the node's own id. */
+export function withOwners(id: string): string[] {
+  return id.split('/').map((_, depth, steps) => steps.slice(0, depth + 1).join('/'));
 }

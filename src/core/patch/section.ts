@@ -14,6 +14,8 @@ export interface Merge {
   list?: boolean;
   /** The value is a node, some of whose parameters merge as text. */
   node?: boolean;
+  /** The value is the nodes that a node holds. Most nodes hold none, and need no place for them. */
+  heldNodes?: boolean;
 }
 
 export interface Section<Schema extends v.GenericSchema = v.GenericSchema> {

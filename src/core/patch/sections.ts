@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { LIMITS } from './limits';
 import { fields, flag, sha256, finite, within, text, pair, keyed } from './rules';
-import { section, schemaOf, mergesOf, type Merge, type Sections } from './section';
+import { section, schemaOf, mergesOf, type Merge, type Sections, type Described } from './section';
 
 /** The stage of a patch that states none. */
 export const DEFAULT_STAGE: readonly [number, number] = [1024, 512];
@@ -18,6 +18,12 @@ const nodeId = v.pipe(
   text,
   v.regex(/^[^./]{1,128}$/, 'is not a usable id: use 1 to 128 characters without "." or "/"'),
 );
+
+export interface Nodes {
+  [id: string]: Described<typeof NODE_KEYS>;
+}
+
+const nodesSchema: v.GenericSchema<Nodes> = v.lazy((): v.GenericSchema<never> => keyedNodes as never);
 
 /** The hash of a patch depends on the order of these. */
 export const NODE_KEYS = {
@@ -49,13 +55,25 @@ export const NODE_KEYS = {
     v.optional(v.pipe(text, v.regex(/^[^.]{0,4096}$/, 'must be at most 4096 characters, without "."'))),
     UNLISTED,
   ),
+  /** For a node that holds a whole patch: that patch's other sections. They are not validated until they are used. */
+  sections: section(v.optional(keyed(text, v.unknown())), { merge: 'whole', changes: 'by key' }),
+  /** The nodes that it holds, and runs by itself. See `Traits.holds`. */
+  nodes: section(v.optional(nodesSchema), UNLISTED),
 };
 
-export const NODE_MERGE: Merge = { node: true, parts: mergesOf(NODE_KEYS) };
+const keyedNodes = keyed(nodeId, schemaOf(NODE_KEYS));
+
+/** Held nodes merge one by one for this many levels, which reaches those of a patch in a deck's slot. */
+export const MERGED_LEVELS = 2;
+
+function nodeMerge(levels: number): Merge {
+  const held = levels > 0 && { nodes: { each: nodeMerge(levels - 1), heldNodes: true } };
+  return { node: true, parts: { ...mergesOf(NODE_KEYS), ...held } };
+}
 
 /** Changes to nodes are listed one by one, apart from the sections. */
-const nodes = section(keyed(nodeId, schemaOf(NODE_KEYS)), {
-  merge: { each: NODE_MERGE, required: true },
+const nodes = section(keyedNodes, {
+  merge: { each: nodeMerge(MERGED_LEVELS), required: true },
   changes: 'unlisted',
   limit: LIMITS.nodes,
 });

@@ -1,21 +1,29 @@
 // Which subpatches use which, and the limits of nesting them.
 import { LIMITS } from './limits';
-import { SUBPATCH, subpatchOf, type Nodes, type Patch, type Subpatch } from './schema';
+import { SUBPATCH, subpatchOf, nodeOf, type Nodes, type Patch, type Subpatch } from './schema';
 
 /** The ids of the subpatches that these nodes use, however deep. */
 export function usedBy(patch: Patch, nodes: Nodes): Set<string> {
   const used = new Set<string>();
   const collect = (within: Nodes = {}): void => {
-    for (const node of Object.values(within)) if (subpatchOf(patch, node)) used.add(node.type.slice(SUBPATCH.length));
+    for (const node of withHeld(within).flatMap((graph) => Object.values(graph)))
+      if (subpatchOf(patch, node)) used.add(node.type.slice(SUBPATCH.length));
   };
   collect(nodes);
   for (const id of used) collect(patch.subpatches?.[id]?.nodes);
   return used;
 }
 
-/** The patch's own nodes, and those of each subpatch. */
+/** These nodes, and those that each of them holds, however deep. */
+function withHeld(graph: Nodes): Nodes[] {
+  const graphs = [graph];
+  for (const each of graphs) for (const { nodes } of Object.values(each)) if (nodes) graphs.push(nodes);
+  return graphs;
+}
+
+/** The patch's own nodes, those of each subpatch, and those that any of them holds. */
 export function graphsOf(patch: Patch): Nodes[] {
-  return [patch.nodes, ...Object.values(patch.subpatches ?? {}).map(({ nodes }) => nodes)];
+  return [patch.nodes, ...Object.values(patch.subpatches ?? {}).map(({ nodes }) => nodes)].flatMap(withHeld);
 }
 
 /** Returns why top-level subpatch nodes cannot be flattened, by node id. It only counts, and flattens nothing. */
@@ -54,4 +62,9 @@ export function nestingFaults(patch: Patch): Map<string, string> {
     else total += count;
   }
   return faults;
+}
+
+/** Whether a scope is that of a subpatch, rather than the top or the inside of a node that holds others. */
+export function isInSubpatch(patch: Patch, scope: string): boolean {
+  return scope !== '' && subpatchOf(patch, nodeOf(patch, scope.slice(0, -1))) !== undefined;
 }

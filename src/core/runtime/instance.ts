@@ -224,7 +224,7 @@ export class Instance {
   run(stepping: boolean): boolean {
     const { definition, wires } = this.#node;
     const runner: Definition['evaluate'] =
-      definition.evaluate ?? (stepping ? this.process?.step.bind(this.process) : undefined);
+      definition.evaluate ?? (stepping || this.process?.everyFrame ? this.process?.step.bind(this.process) : undefined);
     if (!runner) return false;
     const [phase] = this.#phaseInput ?? [];
     const inputs = phase ? { ...this.inputs, [phase]: (this.inputs[phase] as number) + this.motion } : this.inputs;

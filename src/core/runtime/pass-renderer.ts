@@ -1,10 +1,10 @@
 // Runs a plan's passes on the GPU.
-import type { Binding, Pass, Plan, DeviceLimits } from '../compile/plan';
+import { positionsOf, type Binding, type Pass, type Plan, type DeviceLimits } from '../compile/plan';
 import { postOrder } from '../compile/post-order';
 import { splitBufferKey } from '../compile/term';
 import { SCREEN, type Readback } from '../node/definition';
 import type { Value, Values } from '../node/values';
-import type { Gpu, Texture } from './gpu';
+import type { Gpu, Texture, Target } from './gpu';
 import type { Instances } from './instances';
 import { PictureTextures } from './pictures';
 import { Programs } from './programs';
@@ -25,6 +25,8 @@ export class PassRenderer {
   previewedBuffers: (() => Iterable<string>) | undefined;
   /** While set, wraps each draw so as to time it. */
   timed: ((pass: Pass, draw: () => void) => void) | undefined;
+  /** How many passes it has drawn. */
+  draws = 0;
   readonly programs: Programs;
   readonly targets: Targets;
   readonly pictures: PictureTextures;
@@ -40,7 +42,10 @@ export class PassRenderer {
     this.#gpu = gpu;
     this.#instances = instances;
     this.programs = new Programs(gpu);
-    this.targets = new Targets(gpu);
+    this.targets = new Targets(
+      gpu,
+      ({ node, key }) => instances.get(node)?.process?.supply?.(splitBufferKey(key).name) as Target | undefined,
+    );
     this.readbacks = new Readbacks(gpu);
     this.pictures = preview?.mainRenderer.pictures ?? new PictureTextures(gpu);
   }
@@ -52,8 +57,6 @@ export class PassRenderer {
   /** Gives the plan its textures, and returns the nodes whose state has had to start again. */
   adopt(plan: Plan, survives: (identity: string) => boolean): Set<string> {
     this.readbacks.clear();
-    this.programs.keepOnly(plan.passes);
-
     return this.targets.adopt(plan, survives);
   }
 
@@ -81,7 +84,10 @@ export class PassRenderer {
       pass.needs.flatMap((index) => passes[index] ?? []).filter((need) => this.isGateOpen(need));
     const needed = new Set(
       postOrder(
-        passes.filter((pass) => pass.reason === 'output' || pass.reason === 'reading'),
+        passes.filter(
+          ({ reason, group }) =>
+            reason === 'output' || reason === 'reading' || this.#instances.get(group)?.node.definition.sink,
+        ),
         needs,
       ),
     );
@@ -90,6 +96,7 @@ export class PassRenderer {
 
   isGateOpen({ gate }: Pass): boolean {
     const instance = gate && this.#instances.get(gate.node);
+    if (gate && instance?.process?.isNeeded) return instance.process.isNeeded(gate.input);
     const port = instance?.node.definition.inputs[gate?.input ?? ''];
     return instance && port?.kind === 'field' ? (port.needed?.(instance.inputs) ?? true) : true;
   }
@@ -114,6 +121,7 @@ export class PassRenderer {
 
   #draw(pass: Pass): void {
     if (!this.isEnabled(pass)) return;
+    this.draws++;
     const results = this.#instances.get(pass.node)?.results ?? {};
     const program = this.programs.of(pass);
     const { target: key = SCREEN, drawing } = pass;
@@ -121,10 +129,10 @@ export class PassRenderer {
     const fill = drawing.kind === 'fill' ? drawing : undefined;
     const readsCommitted = pass.showsFeedback && key === SCREEN;
     for (let runs = fill?.repeat ? Number(results[fill.repeat]) : 1; runs > 0; runs--) {
-      for (const binding of pass.bindings) program.set(binding.uniform, this.#valueOf(binding, readsCommitted));
+      for (const binding of pass.bindings) program.set(binding.uniform, this.#valueOf(binding, pass, readsCommitted));
       if (scatter && !scatter.clears) return program.draw(this.targets.reading(key), 0, scatter.vertices);
       const target = this.targets.writing(key);
-      if (!target) return program.draw(undefined);
+      if (!target) return key === SCREEN ? program.draw(undefined) : undefined;
       if (scatter) this.#gpu.clear(target);
       program.draw(target, Number(results[fill?.layer ?? ''] ?? 0), scatter?.vertices);
       this.targets.markWritten(key, pass.schedule === 'commit');
@@ -141,17 +149,18 @@ export class PassRenderer {
   }
 
   /** Returns everything that a pass's picture depends on, except buffers. */
-  valuesOf({ node, bindings, drawing }: Pass): unknown[] {
+  valuesOf(pass: Pass): unknown[] {
+    const { node, bindings, drawing } = pass;
     const { repeat = '', layer = '' } = drawing.kind === 'fill' ? drawing : {};
     const results = this.#instances.get(node)?.results ?? {};
     const values = bindings.map((binding) => {
       const feed = binding.source === 'picture' && this.#instances.get(binding.node)?.process?.feeds?.[binding.name];
-      return feed ? this.pictures.versionToken(feed) : binding.source !== 'buffer' && this.#valueOf(binding);
+      return feed ? this.pictures.versionToken(feed) : binding.source !== 'buffer' && this.#valueOf(binding, pass);
     });
     return [results[repeat], results[layer], ...values];
   }
 
-  #valueOf({ node, source, name }: Binding, readsCommitted = false): Value | Texture | undefined {
+  #valueOf({ node, source, name }: Binding, pass: Pass, readsCommitted = false): Value | Texture | undefined {
     const instance = this.#instances.get(node);
     switch (source) {
       case 'input':
@@ -177,7 +186,9 @@ export class PassRenderer {
         return this.targets.reading(name) ?? this.#preview?.mainRenderer.targets.reading(name);
       case 'picture': {
         const feed = instance?.process?.feeds?.[name];
-        return feed && this.pictures.of(feed);
+        return feed
+          ? this.pictures.of(feed)
+          : (instance?.process?.supply?.(name, positionsOf(pass)?.node) as Texture | undefined);
       }
     }
   }

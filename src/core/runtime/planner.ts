@@ -1,6 +1,6 @@
 // Compiles the latest patch, and hands over its plan once all of its programs have drawn. Until then, the last good
 // plan keeps running.
-import { compile, type CompileOptions } from '../compile/compile';
+import { compile, type CompileOptions, type ExtraOutputs } from '../compile/compile';
 import type { Diagnostic } from '../compile/diagnostics';
 import type { OutputCorrection } from '../compile/output-correction';
 import type { Plan } from '../compile/plan';
@@ -20,6 +20,7 @@ export class Planner {
   readonly #faults = new Map<string, string>();
   readonly #validation = new ShaderValidation();
   readonly #needs = new Map<string, Values>();
+  readonly #extraOutputs = new Map<string, ExtraOutputs>();
   #needsFullCompile = false;
   #queuedPatch: Patch | undefined;
   #latest: Plan | undefined;
@@ -28,7 +29,13 @@ export class Planner {
   constructor(catalog: Catalog, programs: Programs, options: CompileOptions) {
     this.#catalog = catalog;
     this.#programs = programs;
-    this.#options = { ...options, faults: this.#faults, needs: this.#needs, code: this.#validation };
+    this.#options = {
+      ...options,
+      faults: this.#faults,
+      needs: this.#needs,
+      code: this.#validation,
+      extraOutputs: this.#extraOutputs,
+    };
   }
 
   get busy(): boolean {
@@ -54,10 +61,22 @@ export class Planner {
     this.recompile();
   }
 
+  /** Adds outputs under a name, or replaces or removes those that have that name. */
+  setExtraOutputs(name: string, outputs: ExtraOutputs | undefined): void {
+    if (outputs) this.#extraOutputs.set(name, outputs);
+    else this.#extraOutputs.delete(name);
+    this.recompile();
+  }
+
   /** Queues a full compile of the latest patch. */
   recompile(): void {
     this.#needsFullCompile = true;
     this.#queuedPatch ??= this.#latest?.patch;
+  }
+
+  /** Has `poll` hand over the latest plan once more. */
+  offerAgain(): void {
+    this.#awaitsPrograms = this.#latest !== undefined;
   }
 
   /** Called when another patch opens, so that no code of this one is used as a fallback there. */

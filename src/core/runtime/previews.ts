@@ -45,6 +45,8 @@ export class Previews {
   mayCompile = true;
   readonly #scheduler: Scheduler;
   readonly #gpu: Gpu;
+  readonly #scope: string;
+  #inner: Previews | undefined;
   readonly #limits: DeviceLimits;
   readonly #previewInstances: PreviewInstances;
   /** The least recently requested first. */
@@ -68,7 +70,9 @@ export class Previews {
   #budget = MIN_PIXELS;
   #credit = 0;
 
-  constructor(scheduler: Scheduler, gpu: Gpu) {
+  /** `scope` leads to the scheduler's patch, if another holds that. Every wire begins with it. */
+  constructor(scheduler: Scheduler, gpu: Gpu, scope = '') {
+    this.#scope = scope;
     this.#scheduler = scheduler;
     this.#gpu = gpu;
     this.#limits = gpu.limits;
@@ -91,6 +95,16 @@ export class Previews {
     }
     for (const request of [...this.#previews.keys()].slice(0, -Math.max(MAX_KEPT, requests.length)))
       this.#drop(request);
+  }
+
+  /** Returns the previews that can show a wire: these, or those of the held patch in which it lies. */
+  forWire(wire: string): Previews {
+    const { scheduler, scope } = this.#scheduler.locate(wire);
+    const known = this.#inner;
+    if (known && known.#scheduler === scheduler && known.#scope === scope) return known;
+    known?.clear();
+    this.#inner = scope ? new Previews(scheduler, this.#gpu, scope) : undefined;
+    return this.#inner ?? this;
   }
 
   /** Whether a request made with `once` is outstanding. */
@@ -119,7 +133,7 @@ export class Previews {
   }
 
   valueOn(wire: string): Value | undefined {
-    const { node, output } = splitWire(this.#scheduler.plan?.flat.sourceOf(wire) ?? '');
+    const { node, output } = splitWire(this.#sourceOf(this.#scheduler.plan, wire));
     return this.#previewInstances.isAsleep(node) ? undefined : this.#previewInstances.get(node)?.results[output];
   }
 
@@ -153,6 +167,10 @@ export class Previews {
     this.#drawDue();
   }
 
+  #sourceOf(plan: Plan | undefined, wire: string): string {
+    return plan?.flat.sourceOf(wire.slice(this.#scope.length)) ?? '';
+  }
+
   #adoptPlan(plan: Plan): void {
     if (plan.passes !== this.#plan?.passes) {
       this.#due.clear();
@@ -161,7 +179,7 @@ export class Previews {
     this.#plan = plan;
     this.#previewInstances.keepFor(
       plan,
-      this.#requests.map(({ wire }) => splitWire(plan.flat.sourceOf(wire) ?? '').node),
+      this.#requests.map(({ wire }) => splitWire(this.#sourceOf(plan, wire)).node),
     );
   }
 
@@ -170,7 +188,7 @@ export class Previews {
    * the next request may have its turn.
    */
   #serve(plan: Plan, request: PreviewRequest): boolean {
-    const wire = plan.flat.sourceOf(request.wire) ?? '';
+    const wire = this.#sourceOf(plan, request.wire);
     const { node, output } = splitWire(wire);
     const kind = plan.graph.get(node)?.definition.outputs[output]?.kind;
     if (!kind || (!hasPicturePreview(kind) && this.#previewInstances.isAsleep(node))) request.show('not running');

@@ -1,18 +1,19 @@
 // Runs a patch: fixed steps for whatever feeds state, then a frame for the display.
-import type { CompileOptions } from '../compile/compile';
+import type { CompileOptions, ExtraOutputs } from '../compile/compile';
 import type { Diagnostic } from '../compile/diagnostics';
 import type { OutputCorrection } from '../compile/output-correction';
 import { drawsScreen, type Plan } from '../compile/plan';
-import type { Catalog } from '../node/definition';
+import { SCREEN, type Catalog } from '../node/definition';
 import type { Devices, Notice } from '../node/devices';
 import { STEP_SECONDS, type Value, type Values } from '../node/values';
 import { splitWire, type Patch } from '../patch/schema';
 import { DEFAULT_STAGE } from '../patch/sections';
 import { ChangeTracker } from './changes';
 import { Clock } from './clock';
-import type { Gpu } from './gpu';
+import type { Gpu, Target } from './gpu';
 import { Instance, type LiveControl, type OutputLookup, type InstanceContext } from './instance';
 import { Instances } from './instances';
+import type { NestedRunner } from './nested';
 import { PassRenderer } from './pass-renderer';
 import { Planner } from './planner';
 
@@ -24,10 +25,15 @@ export interface SchedulerOptions extends Pick<CompileOptions, 'forceCut' | 'wat
   seed?: number;
   /** What the clock reads at the first frame. */
   startSeconds?: number;
+  /** It draws into `screen`, and leaves the canvas alone. */
+  offscreen?: boolean;
 }
 
 export class Scheduler {
+  /** A feature sets this, once the patch has a node that holds others. */
+  nested: NestedRunner<Scheduler> | undefined;
   readonly renderer: PassRenderer;
+  readonly #offscreen: boolean;
   readonly #gpu: Gpu;
   readonly #planner: Planner;
   readonly #context: { -readonly [Key in keyof InstanceContext]: InstanceContext[Key] };
@@ -41,6 +47,7 @@ export class Scheduler {
   readonly #lookup: OutputLookup = (node, output) => this.#instances.get(node)?.results[output];
   #clock: Clock;
   #plan: Plan | undefined;
+  #adoptedPatch: Patch | undefined;
   #changes: ChangeTracker | undefined;
   /** The nodes that some output needs, each after those that feed it. */
   #live: readonly Instance[] = [];
@@ -54,7 +61,9 @@ export class Scheduler {
   /** The `Gpu.generation` to which the textures and programs belong. */
   #generation: number;
 
-  constructor({ catalog, gpu, devices, liveControl, seed = 0, startSeconds = 0, forceCut, watched }: SchedulerOptions) {
+  constructor(options: SchedulerOptions) {
+    const { catalog, gpu, devices, liveControl, seed = 0, startSeconds = 0, forceCut, watched } = options;
+    this.#offscreen = options.offscreen ?? false;
     this.#gpu = gpu;
     this.#generation = gpu.generation;
     this.#context = { devices, liveControl, seed, stage: DEFAULT_STAGE, nodeOf: (id) => this.#instances.get(id) };
@@ -84,6 +93,11 @@ export class Scheduler {
     return this.#plan !== undefined && !this.#gpu.lost && this.#generation === this.#gpu.generation;
   }
 
+  /** The picture of a scheduler that is `offscreen`. */
+  get screen(): Target | undefined {
+    return this.renderer.targets.reading(SCREEN);
+  }
+
   get lost(): boolean {
     return this.#gpu.lost;
   }
@@ -106,8 +120,23 @@ export class Scheduler {
     this.#clock.shift(seconds);
   }
 
+  /** The node may lie in a held patch. */
   instance(node: string): Instance | undefined {
-    return this.#replacing ? undefined : this.#instances.get(node);
+    if (this.#replacing) return undefined;
+    const own = this.#instances.get(node);
+    if (own || !this.nested) return own;
+    const { scheduler, scope } = this.locate(node);
+    return scheduler.#instances.get(node.slice(scope.length));
+  }
+
+  /** Returns the scheduler that runs a node or a wire, and the part of the id that leads to that scheduler's patch. */
+  locate(id: string): { scheduler: Scheduler; scope: string } {
+    for (const [holder, inner] of this.nested?.schedulers ?? []) {
+      if (!id.startsWith(`${holder}/`)) continue;
+      const { scheduler, scope } = inner.locate(id.slice(holder.length + 1));
+      return { scheduler, scope: `${holder}/${scope}` };
+    }
+    return { scheduler: this, scope: '' };
   }
 
   /** Whether some output needs the node, so that it runs. */
@@ -123,8 +152,9 @@ export class Scheduler {
 
   /** The latest value on an output, which may be that of a subpatch or of a bypassed node. */
   result(wire: string): Value | undefined {
-    const { node, output } = splitWire(this.#plan?.flat.sourceOf(wire) ?? '');
-    return this.instance(node)?.results[output];
+    const { scheduler, scope } = this.locate(wire);
+    const { node, output } = splitWire(scheduler.#plan?.flat.sourceOf(wire.slice(scope.length)) ?? '');
+    return scheduler.instance(node)?.results[output];
   }
 
   /** Returns the compiler's diagnostics, and the notices that running nodes report. */
@@ -138,7 +168,7 @@ export class Scheduler {
       )
         all.push({ ...notice, node });
     }
-    return all;
+    return [...all, ...(this.nested?.notices() ?? [])];
   }
 
   /** Starts another patch from nothing. */
@@ -158,6 +188,11 @@ export class Scheduler {
     this.#planner.setWatched([...this.#watched, ...wires]);
   }
 
+  /** See `CompileOptions.extraOutputs`. */
+  setExtraOutputs(name: string, outputs: ExtraOutputs | undefined): void {
+    this.#planner.setExtraOutputs(name, outputs);
+  }
+
   /** Sets how the screen is warped, masked and dimmed. */
   setCorrection(correction: OutputCorrection, values: Values): void {
     this.#planner.setCorrection(correction);
@@ -170,6 +205,7 @@ export class Scheduler {
     this.#clock = new Clock(this.#startSeconds);
     this.#context.liveControl.restart();
     this.#instances.reset();
+    this.nested?.restart();
     this.#changes?.restarted();
   }
 
@@ -184,11 +220,17 @@ export class Scheduler {
     this.#changes?.invalidatePausedFrame();
   }
 
+  /** Has the next frame draw what a step leaves for it, even if it has no step. */
+  redraw(): void {
+    this.#changes?.planChanged([]);
+  }
+
   /** Draws the next frame of a live run. */
   frame(deltaSeconds: number): void {
     if (!this.prepare()) return;
     this.renderer.readbacks.collect(false);
     this.#advanceShow(deltaSeconds);
+    if (!this.#replacing) this.nested?.frame(this.#clock.started ? deltaSeconds : 0);
     this.#runSteps(deltaSeconds);
     // If a node has outgrown its buffers, recompile first. This frame would otherwise be wasted, and its output stay
     // dark.
@@ -202,6 +244,7 @@ export class Scheduler {
     if (!this.prepare()) return;
     this.renderer.readbacks.collect(false);
     this.#advanceShow(0);
+    if (!this.#replacing) this.nested?.frame(undefined);
     const needsFirstStep = this.#live.some(({ fresh }) => fresh);
     const mustEvaluate = this.#changes?.takePausedFrameDue() || needsFirstStep;
     if (needsFirstStep) this.#runSteps(STEP_SECONDS);
@@ -230,6 +273,7 @@ export class Scheduler {
   ): Promise<boolean> {
     if (!this.prepare()) return false;
     this.#advanceShow(deltaSeconds);
+    await this.nested?.exactFrame(this.#clock.started ? deltaSeconds : 0);
     const step = this.#clock.advanceExactly(deltaSeconds);
     if (step !== undefined) {
       this.#evaluate(step, true);
@@ -284,7 +328,20 @@ export class Scheduler {
     return this.#plan !== undefined;
   }
 
+  /** Releases the patch's textures, devices and state, and keeps its programs. It starts again with the next frame. */
+  unload(): void {
+    this.nested?.restart();
+    this.#instances.clear();
+    this.renderer.readbacks.clear();
+    this.renderer.targets.dispose();
+    this.#plan = this.#changes = undefined;
+    this.#live = this.#processes = [];
+    this.#clock = new Clock(this.#startSeconds);
+    this.#planner.offerAgain();
+  }
+
   dispose(): void {
+    this.nested?.clear();
     this.#instances.clear();
     this.renderer.dispose();
     this.#plan = undefined;
@@ -306,7 +363,13 @@ export class Scheduler {
     this.#plan = plan;
     if (sameStructure) return this.#changes?.planChanged(this.#instances.update(plan));
 
-    if (this.#replacing) this.#instances.clear();
+    if (this.#replacing) {
+      this.nested?.clear();
+      this.#instances.clear();
+    }
+    // A patch that is unloaded and loaded again goes through the same plans as its files arrive.
+    if (!this.#offscreen || plan.patch !== this.#adoptedPatch) this.renderer.programs.keepOnly(plan.passes);
+    this.#adoptedPatch = plan.patch;
     const restarted = this.renderer.adopt(plan, this.#instances.carryOver(plan, previous));
     this.#context.stage = plan.stage;
     for (const id of restarted) this.#instances.get(id)?.reset();
@@ -321,8 +384,9 @@ export class Scheduler {
     this.#processes = this.#live.filter(({ process }) => process);
     for (const { process } of this.#processes) process?.recompiled?.();
     this.#changes = new ChangeTracker(plan, this.#live, this.renderer);
-    this.#gpu.resize(plan.screen);
-    if (!drawsScreen(plan.passes)) this.renderer.clearScreen();
+    if (this.#offscreen) this.renderer.targets.pin(SCREEN, { size: plan.screen, precision: 'byte' });
+    else this.#gpu.resize(plan.screen);
+    if (!this.#offscreen && !drawsScreen(plan.passes)) this.renderer.clearScreen();
     if (this.#replacing) this.#clock = new Clock(this.#startSeconds);
     this.#replacing = false;
   }
@@ -373,7 +437,7 @@ export class Scheduler {
     const { renderer } = this;
     this.#evaluate(this.#clock.seconds, false);
     renderer.drawDue((this.#changes as ChangeTracker).dueInFrame(renderer.previewedBuffers?.() ?? []));
-    renderer.showCachedScreen();
+    if (!this.#offscreen) renderer.showCachedScreen();
   }
 }
 

@@ -23,11 +23,15 @@ export class Targets {
   readonly #pinned = new Map<string, Target>();
   /** The textures of the pool that serve several buffers. */
   readonly #sharedTextures = new Set<Target | undefined>();
+  /** By key, for each buffer whose node supplies its texture. */
+  readonly #supplied = new Map<string, () => Target | undefined>();
+  readonly #supply: (buffer: PlannedBuffer) => Target | undefined;
   #pool: Target[] = [];
   #pooled = new Map<string, Target>();
 
-  constructor(gpu: Gpu) {
+  constructor(gpu: Gpu, supply: (buffer: PlannedBuffer) => Target | undefined) {
     this.#gpu = gpu;
+    this.#supply = supply;
   }
 
   /**
@@ -42,8 +46,13 @@ export class Targets {
     this.#pooled = new Map();
     this.#occupants.clear();
     this.#sharedTextures.clear();
+    this.#supplied.clear();
     for (const key of this.#pinned.keys()) this.unpin(key);
     for (const buffer of plan.buffers.values()) {
+      if (buffer.spec.supplied) {
+        this.#supplied.set(buffer.key, () => this.#supply(buffer));
+        continue;
+      }
       if (buffer.spec.state) {
         if (!this.#adoptState(buffer)) restarted.add(buffer.node);
         continue;
@@ -59,7 +68,7 @@ export class Targets {
   }
 
   reading(key: string): Target | undefined {
-    return this.#state.get(key)?.front ?? this.#pinned.get(key) ?? this.#pooled.get(key);
+    return this.#state.get(key)?.front ?? this.#pinned.get(key) ?? this.#pooled.get(key) ?? this.#supplied.get(key)?.();
   }
 
   /** Like `reading`, but sees what has been committed for the next step. */
@@ -69,13 +78,13 @@ export class Targets {
 
   /** Returns whether the buffer's texture holds its content, rather than nothing yet or another buffer's. */
   holds(key: string): boolean {
-    return this.#state.has(key) || this.#occupants.get(this.reading(key)) === key;
+    return this.#state.has(key) || this.#supplied.has(key) || this.#occupants.get(this.reading(key)) === key;
   }
 
   /** Returns whether no other buffer is ever written into this buffer's texture. */
   hasOwnTexture(key: string): boolean {
     const target = this.reading(key);
-    return target !== undefined && !this.#sharedTextures.has(target);
+    return this.#supplied.has(key) || (target !== undefined && !this.#sharedTextures.has(target));
   }
 
   /** Gives a buffer an empty texture of its own. */
@@ -98,6 +107,7 @@ export class Targets {
   /** Makes what was written readable: at once, or if it `commits`, when the next step begins. */
   markWritten(key: string, commits: boolean): void {
     const state = this.#state.get(key);
+    if (this.#supplied.has(key)) return;
     if (!state) this.#occupants.set(this.reading(key), key);
     else if (commits) this.#committed.add(key);
     else if (state.back) {

@@ -42,7 +42,7 @@ export function blend(port: Port, values: Weighted): PlainValue {
     );
     return [...multiply(FROM_CONES, cones).map(toDisplay), mean((colour: number[]) => colour[3] ?? 1)];
   }
-  if (port.kind !== 'number') return heaviest;
+  if (port.kind !== 'number' || port.discrete) return heaviest;
   if (!isDirection(port)) return limit(mean(Number), port);
   const [x, y] = [Math.cos, Math.sin].map((part) =>
     mean((degrees: number) => part(((degrees - Number(heaviest)) * Math.PI) / 180)),

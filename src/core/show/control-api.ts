@@ -1,4 +1,5 @@
 // The interface through which a controller reads and plays the running patch.
+import type { Catalog } from '../node/definition';
 import type { Range } from '../node/ports';
 import type { Patch } from '../patch/schema';
 import type { Tempo } from './tempo';
@@ -17,9 +18,30 @@ export interface Knob {
   get(): number;
   /** The value shows in the next frame, and is stored once it stops changing. `by` names the holder. */
   set(value: number, by: string): void;
+  /** For a trigger that launches something: what a pad's light should show. */
+  lamp?(): Lamp;
+}
+
+export const LAMPS = ['empty', 'loaded', 'waiting', 'playing'] as const;
+export type Lamp = (typeof LAMPS)[number];
+
+/** What the feature that runs held nodes adds to a show. */
+export interface NestedControls {
+  /** Returns the knob for a target that is no parameter, such as one slot of a deck. */
+  knob(target: string): Knob | undefined;
+  /** Fires such a target, or a trigger of a held node, without announcing it. Returns whether it was one. */
+  fire(target: string, value: number): boolean;
+  /** The targets that launch something. */
+  targets(): string[];
+  /** The ids of the held nodes that can be played: slots, and those in a held patch that expose a parameter. */
+  nodes(): readonly string[];
+  /** The ids of the nodes whose patches are playing, the last to be launched first. */
+  playing(): string[];
 }
 
 export interface ControlApi {
+  readonly nested?: NestedControls;
+  readonly catalog: Catalog;
   /** The stored patch, without live values. It is a new object after every change. */
   readonly patch: Patch;
   readonly tempo: Tempo;

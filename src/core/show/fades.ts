@@ -62,7 +62,8 @@ export class Fades {
       const progress = shareDone(fade.elapsed, fade.seconds);
       for (const [address, to] of fade.to) {
         const port = this.#live.port(address);
-        if (port) this.#live.write(address, fade.holder, interpolate(port, fade.from.get(address) ?? to, to, progress));
+        const from = port?.kind === 'number' && port.discrete ? to : (fade.from.get(address) ?? to);
+        if (port) this.#live.write(address, fade.holder, interpolate(port, from, to, progress));
       }
     }
     this.#running = this.#running.filter((fade) => fade.elapsed < fade.seconds - 1e-9);

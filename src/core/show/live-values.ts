@@ -83,6 +83,14 @@ export class LiveValues {
     return this.#held.get(address)?.holder;
   }
 
+  /** The values of the nodes in a scope, by their addresses within it. */
+  within(scope: string): Map<string, PlainValue> {
+    const values = new Map<string, PlainValue>();
+    for (const [address, { value }] of this.#held)
+      if (value !== undefined && address.startsWith(scope)) values.set(address.slice(scope.length), value);
+    return values;
+  }
+
   heldBy(holder: Holder): string[] {
     return [...this.#held].flatMap(([address, held]) => (held.holder === holder ? address : []));
   }

@@ -5,7 +5,8 @@ import type { Catalog } from '../node/definition';
 import { makeUnique } from '../patch/collapse';
 import { disconnect, setParam } from '../patch/edits';
 import type { Edit } from '../patch/history';
-import { nodeOf, splitAddress, type Patch } from '../patch/schema';
+import { nodeOf, splitAddress, heldBy, type Patch } from '../patch/schema';
+import type { Scheduler } from '../runtime/scheduler';
 import type { Show } from './show';
 import { phasesToStore, storePhases } from './stopped';
 
@@ -19,9 +20,10 @@ export function lookOnScreen(show: Show, catalog: Catalog): Patch {
     if (!patch.tempo?.clock && !show.tempo.leader && show.tempo.bpm.toFixed(2) !== show.storedBpm.toFixed(2))
       draft.tempo = { ...patch.tempo, bpm: Number(show.tempo.bpm.toFixed(2)) };
   });
-  return produce(withValues, (draft: Patch) =>
-    storePhases(draft, phasesToStore(patch, withValues, catalog, show.instances())),
-  );
+  const phaseEdits = editsToStorePhases(patch, withValues, show.scheduler, catalog);
+  return produce(withValues, (draft: Patch) => {
+    for (const edit of phaseEdits) edit(draft);
+  });
 }
 
 /**
@@ -29,14 +31,25 @@ export function lookOnScreen(show: Show, catalog: Catalog): Patch {
  * `before`. Most edits need none.
  */
 export function editToKeepLook(before: Patch, show: Show, catalog: Catalog): Edit | undefined {
-  const { patch } = show;
-  const phases = phasesToStore(before, patch, catalog, show.instances());
-  const edits = show.editsToKeepLook(false);
-  if (phases.size + edits.length === 0) return undefined;
+  const edits = [...editsToStorePhases(before, show.patch, show.scheduler, catalog), ...show.editsToKeepLook(false)];
+  if (edits.length === 0) return undefined;
   return (draft) => {
-    storePhases(draft, phases);
     for (const edit of edits) edit(draft);
   };
+}
+
+/** One for the patch and one for each held patch that is loaded, where any of its phases is to be stored. */
+function editsToStorePhases(before: Patch, after: Patch, scheduler: Scheduler, catalog: Catalog): Edit[] {
+  const phases = phasesToStore(before, after, catalog, scheduler.instancesByIdentity());
+  const own: Edit[] = phases.size > 0 ? [(draft) => storePhases(draft, phases)] : [];
+  const held = [...(scheduler.nested?.schedulers ?? [])].flatMap(([id, inner]) =>
+    editsToStorePhases(heldBy(before, id), heldBy(after, id), inner, catalog).map(
+      (edit): Edit =>
+        (draft) =>
+          edit(heldBy(draft, id)),
+    ),
+  );
+  return [...own, ...held];
 }
 
 /**

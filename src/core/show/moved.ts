@@ -1,6 +1,6 @@
 // Where a parameter has gone when an edit has moved its node into a subpatch or out of one.
 import type { FlatPatch } from '../compile/flatten';
-import { splitAddress } from '../patch/schema';
+import { splitAddress, withOwners } from '../patch/schema';
 
 export interface NodeMoves {
   /** Returns the node's new id, or undefined if it has gone. */
@@ -13,7 +13,10 @@ export function movesBetween(before: FlatPatch, after: FlatPatch): NodeMoves {
   let ids: Map<string | undefined, string> | undefined;
   const node: NodeMoves['node'] = (id) => {
     ids ??= new Map([...after.identities].map(([each, identity]) => [identity, each]));
-    return ids.get(before.identities.get(id));
+    // A held node has no identity here, and goes with the node that holds it.
+    const owner = withOwners(id).find((each) => before.identities.has(each)) ?? id;
+    const moved = ids.get(before.identities.get(owner));
+    return moved && moved + id.slice(owner.length);
   };
   const address: NodeMoves['address'] = (old) => {
     const inside = before.aliases.get(old);

@@ -11,7 +11,7 @@ import { nodeOf, splitAddress, type Patch } from '../patch/schema';
 import type { LiveControl, Instance } from '../runtime/instance';
 import type { Scheduler } from '../runtime/scheduler';
 import type { SavedPerformance, Automation } from './automation';
-import { POINTER, type ControlApi, type Knob } from './control-api';
+import { POINTER, type ControlApi, type Knob, type NestedControls } from './control-api';
 import type { ShowEvent } from './events';
 import { Fades, lookOf } from './fades';
 import { accessorOf, triggerKnob } from './knobs';
@@ -40,7 +40,8 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   onEvent: ((event: ShowEvent) => void) | undefined;
   /** Called when a person or a controller sets a parameter, or fires a trigger with that value. */
   onPlayed: ((address: string, value: PlainValue, by: string) => void) | undefined;
-  readonly #catalog: Catalog;
+  nested: NestedControls | undefined;
+  readonly catalog: Catalog;
   readonly #scheduler: () => Scheduler;
   readonly #store: StoreValues;
   readonly #wallClock: () => number;
@@ -55,7 +56,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   /** `wallClock` gives milliseconds, and times taps more finely than frames do. */
   constructor(catalog: Catalog, scheduler: () => Scheduler, store: StoreValues = () => {}, wallClock?: () => number) {
     this.#wallClock = wallClock ?? (() => this.#now);
-    this.#catalog = catalog;
+    this.catalog = catalog;
     this.#scheduler = scheduler;
     this.#store = store;
     this.live = new LiveValues(catalog);
@@ -118,8 +119,17 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
 
   /** Runs `work` without passing its events to `onEvent`. */
   withoutEvents(work: () => void): void {
+    this.#whileMuted(true, work);
+  }
+
+  /** Passes the events of `work` on even within a frame, for what a person has done and the frame only finds. */
+  withEvents(work: () => void): void {
+    this.#whileMuted(false, work);
+  }
+
+  #whileMuted(isMuted: boolean, work: () => void): void {
     const before = this.#eventsMuted;
-    this.#eventsMuted = true;
+    this.#eventsMuted = isMuted;
     try {
       work();
     } finally {
@@ -235,8 +245,8 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
   }
 
   names(node?: string): readonly string[] {
-    if (node === undefined) return this.live.ids();
-    const inputs = definitionOf(this.patch, this.#catalog, node)?.inputs ?? {};
+    if (node === undefined) return [...this.live.ids(), ...(this.nested?.nodes() ?? [])];
+    const inputs = definitionOf(this.patch, this.catalog, node)?.inputs ?? {};
     return Object.keys(inputs).filter((param) => this.live.port(`${node}.${param}`));
   }
 
@@ -257,7 +267,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     const port = this.live.port(address);
     const { label = '', type = '' } = nodeOf(this.patch, node) ?? {};
     const accessor = port && accessorOf(port, part);
-    if (!accessor) return undefined;
+    if (!accessor) return this.nested?.knob(target);
     return {
       kind: accessor.kind,
       range: accessor.range,
@@ -319,13 +329,13 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
 
   /** Fires a trigger without announcing it. */
   fire(address: string, value: number): void {
-    if (this.live.port(address)?.kind !== 'event') return;
+    if (this.nested?.fire(address, value) || this.live.port(address)?.kind !== 'event') return;
     for (const { node, param } of this.live.resolve(address).map(splitAddress))
       this.#scheduler().instance(node)?.fire(param, value);
   }
 
   #follow(patch: Patch): void {
-    const moves = movesBetween(flatten(this.patch, this.#catalog), flatten(patch, this.#catalog));
+    const moves = movesBetween(flatten(this.patch, this.catalog), flatten(patch, this.catalog));
     const moved = this.live.follow(patch, moves);
     this.fades.follow(moved);
     rekey(this.#lastMovedAt, moved);

@@ -1,10 +1,10 @@
 // The graph's canvas as the rest of the editor knows it: it shows the session, and turns gestures into edits.
 import { computed, effect, untracked, type ReadonlySignal } from '@preact/signals';
 import type { Pass } from '../../core/compile/plan';
-import type { Pair } from '../../core/patch/schema';
+import { withOwners, type Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
 import { CARD, cardsOf, type Card } from '../cards';
-import { withOwners, type Monitor } from '../monitor';
+import type { Monitor } from '../monitor';
 import { freePlace } from '../moves/arrange';
 import type { WireEnd } from '../moves/wires';
 import type { Thumbnails } from '../previews/thumbnails';

@@ -9,6 +9,7 @@ import type { Patching } from '../moves/patching';
 import { kindAt, portAt, type WireEnd } from '../moves/wires';
 import type { Viewing } from '../previews/viewing';
 import type { Session } from '../session';
+import { canEnter } from '../session/selection';
 import type { GestureHandlers } from './gestures';
 import type { View } from './view';
 
@@ -69,7 +70,7 @@ export function gestureHandlers(
     open: (event, node, knob) => {
       if (!node) offerNodes(event);
       else if (knob) openNumberEntry(viewing, `${node.id}.${knob}`);
-      else if (node.card.shape === 'subpatch') nesting.enter(node.id);
+      else if (canEnter(session.patch.value, catalog, node.id)) nesting.enter(node.id);
       else if (node.card.outputs.length > 0) viewing.large.value = true;
     },
   };

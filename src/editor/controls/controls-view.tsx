@@ -1,10 +1,11 @@
 // The controls view: only the picture and the exposed parameters. It suits beginners, and phones open with it.
 import { signal } from '@preact/signals';
 import { Dices, LockOpen, Redo2, Undo2, Workflow } from 'lucide-preact';
-import './controls.css';
 import type { VNode } from 'preact';
+import './controls.css';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { tabSettings } from '../../core/browser/settings';
+import { exposedOf } from '../../core/show/exposed';
 import { Slot } from '../feature';
 import type { Files } from '../files';
 import type { Command } from '../keys';
@@ -12,7 +13,6 @@ import { LiveChip } from '../panels/live-chip';
 import { Messages } from '../panels/messages';
 import { IconButton } from '../panels/parts';
 import { Stage, type StageProps } from '../panels/stage';
-import { exposedOf } from './exposed';
 import { Mutator } from './mutator';
 import { Notices, Parameters } from './panel';
 

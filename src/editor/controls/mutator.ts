@@ -1,9 +1,9 @@
 // The Mutate button. It makes one undo step, or in show mode sets live values, with an undo history of its own.
 import { batch, effect, signal } from '@preact/signals';
 import { splitAddress } from '../../core/patch/schema';
+import type { ExposedGroup } from '../../core/show/exposed';
 import { storeBeforeEdit, setParameter } from '../inspector/set-parameter';
 import type { Session } from '../session';
-import type { ExposedGroup } from './exposed';
 import { canMutate, mutated } from './mutate';
 
 type Look = ReadonlyMap<string, unknown>;

@@ -1,8 +1,10 @@
 // The panel of the controls view: notices that need attention, and the exposed parameters.
 import type { VNode } from 'preact';
+import { nameOf } from '../../core/node/names';
 import { readParam } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
 import { nodeOf, subpatchOf } from '../../core/patch/schema';
+import type { ExposedGroup } from '../../core/show/exposed';
 import { useNodeParts } from '../feature';
 import type { Files } from '../files';
 import { Control } from '../inspector/control';
@@ -10,8 +12,7 @@ import { NoticeRow } from '../inspector/node-panel';
 import { mergeTypedText, setParameter } from '../inspector/set-parameter';
 import type { Monitor } from '../monitor';
 import type { Session } from '../session';
-import { labelOf, nameOf } from '../words';
-import type { ExposedGroup } from './exposed';
+import { labelOf } from '../words';
 
 /** A stranger's patch can have any number of notices, so the list is capped. */
 const MAX_NOTICES = 6;

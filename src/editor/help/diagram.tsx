@@ -2,11 +2,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Catalog } from '../../core/node/definition';
+import { valuesOf } from '../../core/node/params';
 import { nodeOf, splitWire, type Pair, type Patch } from '../../core/patch/schema';
 import { SMALL_FONT, paintCard } from '../canvas/paint';
 import { paintFrame, paintWire, wirePath } from '../canvas/paint-background';
 import { laneFor } from '../canvas/routing';
-import { cardsOf, socketY, valuesOf, type Card } from '../cards';
+import { cardsOf, socketY, type Card } from '../cards';
 import { tidied } from '../moves/placing';
 import { definitionOf } from '../moves/wires';
 import { SUBJECT } from './example';

@@ -2,12 +2,12 @@
 import { definitionFor } from '../../core/compile/definitions';
 import { postOrder } from '../../core/compile/post-order';
 import type { Catalog, Definition } from '../../core/node/definition';
+import { valuesOf } from '../../core/node/params';
 import { placeOf, valueAt } from '../../core/node/slider';
 import { clamp, onGpu, type WireKind } from '../../core/node/values';
 import { applies, socketKind } from '../../core/node/wiring';
 import { dropUnused } from '../../core/patch/edits';
 import { emptyPatch, splitWire, type Nodes, type Pair, type Patch, type PatchNode } from '../../core/patch/schema';
-import { valuesOf } from '../cards';
 
 /** The id of the node that an example is about. */
 export const SUBJECT = 'it';

@@ -2,7 +2,7 @@
 import { RotateCcw, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { spaced } from '../../core/node/names';
+import { spaced, nameOf } from '../../core/node/names';
 import { readParam } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
 import { hasPicturePreview } from '../../core/node/values';
@@ -16,7 +16,7 @@ import type { Monitor } from '../monitor';
 import { kindAt, sourceOf, type WireEnd } from '../moves/wires';
 import { positionBelow, showMenu } from '../overlays';
 import { IconButton, SocketMark } from '../panels/parts';
-import { formatValue, labelOf, nameOf } from '../words';
+import { formatValue, labelOf } from '../words';
 import { Control } from './control';
 import { mergeTypedText, setParameter } from './set-parameter';
 import { Slider } from './slider';

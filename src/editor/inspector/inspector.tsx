@@ -1,16 +1,17 @@
 // The panel under the picture: one node's inputs, or else the patch and a list of its nodes.
 import type { VNode } from 'preact';
+import { nameOf } from '../../core/node/names';
 import type { Range } from '../../core/node/ports';
 import { LIMITS } from '../../core/patch/limits';
 import { nodeOf, nodesAt, subpatchOf, type Pair } from '../../core/patch/schema';
 import { DEFAULT_STAGE, LOOP_SECONDS } from '../../core/patch/sections';
+import { isInSubpatch } from '../../core/patch/subpatches';
 import type { Board } from '../canvas/board';
 import type { Commands } from '../commands';
 import type { Monitor } from '../monitor';
 import type { Nesting } from '../moves/nesting';
 import { SeverityIcon } from '../panels/parts';
 import type { Session } from '../session';
-import { nameOf } from '../words';
 import type { InputRowParts } from './input-row';
 import { NodePanel } from './node-panel';
 import { SelectionButtons } from './selection-buttons';
@@ -47,8 +48,10 @@ export function Inspector({ commands, board, ...rows }: InputRowParts & { board:
             <NodeList {...list} ids={selection} />
           </div>
         </>
-      ) : session.scope.value ? (
+      ) : isInSubpatch(session.patch.value, session.scope.value) ? (
         <SubpatchPanel key={session.scope.value} {...list} nesting={nesting} />
+      ) : session.scope.value ? (
+        <HeldPatchPanel {...list} nesting={nesting} />
       ) : (
         <PatchPanel {...list} />
       )}
@@ -172,6 +175,24 @@ function SubpatchPanel({ nesting, ...list }: ListProps & { nesting: Nesting }): 
           change={setDoc}
           multiline
         />
+        <h3>Nodes</h3>
+        <NodeList {...list} ids={Object.keys(nodesAt(patch, scope)).map((inner) => scope + inner)} />
+      </div>
+    </>
+  );
+}
+
+function HeldPatchPanel({ nesting, ...list }: ListProps & { nesting: Nesting }): VNode {
+  const patch = list.session.patch.value;
+  const scope = list.session.scope.value;
+  return (
+    <>
+      <header>
+        <h2 class="grow">{nameOf(nodeOf(patch, scope.slice(0, -1)) ?? { type: scope })}</h2>
+        <button onClick={() => nesting.leave()}>Leave</button>
+      </header>
+      <div class="body">
+        <p class="doc">A whole patch inside this one. Edits show as it plays, and change only this copy.</p>
         <h3>Nodes</h3>
         <NodeList {...list} ids={Object.keys(nodesAt(patch, scope)).map((inner) => scope + inner)} />
       </div>

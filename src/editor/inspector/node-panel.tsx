@@ -4,12 +4,12 @@ import { ChevronLeft, CircleQuestionMark, LogOut, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Notice } from '../../core/node/devices';
 import { titleOf } from '../../core/node/names';
-import { quote } from '../../core/node/params';
+import { quote, valuesOf } from '../../core/node/params';
 import { hasPicturePreview } from '../../core/node/values';
-import { applies } from '../../core/node/wiring';
+import { applies, isShown } from '../../core/node/wiring';
 import { setParam } from '../../core/patch/edits';
 import type { PatchNode } from '../../core/patch/schema';
-import { isShown, valuesOf } from '../cards';
+import { isInSubpatch } from '../../core/patch/subpatches';
 import type { Commands } from '../commands';
 import { useNodeParts } from '../feature';
 import { definitionOf } from '../moves/wires';
@@ -44,7 +44,7 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
   const liveValues = useComputed(() => monitor.now.value >= 0 && show.liveValuesOf(id)).value;
   const currentValues = { ...values, ...liveValues };
   const unknownParams = Object.entries(node.params ?? {}).filter(([name]) => !ports[name]);
-  const inSubpatch = session.scope.value !== '';
+  const inSubpatch = isInSubpatch(session.patch.value, session.scope.value);
   const listedOutputs = Object.entries(definition?.outputs ?? {}).filter(
     ([, output]) =>
       (inSubpatch || (!hasPicturePreview(output.kind) && output.kind !== 'event')) &&
@@ -69,6 +69,7 @@ export function NodePanel({ commands, id, node, ...rows }: Props): VNode {
       </header>
       <div class="body">
         {definition?.doc && <p class="doc">{definition.doc}</p>}
+        {definition?.holds === 'patch' && <button onClick={() => nesting.enter(id)}>Enter</button>}
         {definition?.isSubpatch && (
           <div class="nodes">
             <button onClick={() => nesting.enter(id)}>Enter</button>

@@ -1,14 +1,16 @@
 // The menu behind an input's socket, which can do by keyboard all that dragging a wire does.
+import { nameOf } from '../../core/node/names';
 import { perBeat, socketKind } from '../../core/node/wiring';
 import { setDepth, setListed } from '../../core/patch/edits';
 import { localId, nodeOf, nodesAt, scopeOf, type PatchNode } from '../../core/patch/schema';
+import { isInSubpatch } from '../../core/patch/subpatches';
 import type { Adding } from '../moves/adding';
 import type { Nesting } from '../moves/nesting';
 import type { Patching } from '../moves/patching';
 import { fittingOutputs, portAt, type WireEnd } from '../moves/wires';
 import type { MenuItem, MenuSection } from '../overlays';
 import type { Session } from '../session';
-import { labelOf, nameOf } from '../words';
+import { labelOf } from '../words';
 
 export interface SocketMenuParts {
   session: Session;
@@ -32,7 +34,8 @@ export function socketMenu({ session, patching, adding, nesting }: SocketMenuPar
   const scope = scopeOf(end.node);
   const wirable = socketKind(port) !== undefined;
   const items: MenuItem[] = wirable ? [{ label: 'Wire from a new node…', run: () => adding.before(end) }] : [];
-  if (scope && !wire) items.push({ label: 'Make it an input of the subpatch', run: () => nesting.expose(end) });
+  if (isInSubpatch(patch, scope) && !wire)
+    items.push({ label: 'Make it an input of the subpatch', run: () => nesting.expose(end) });
   if (wire && 'slider' in port) {
     const depth = addsToValue ? undefined : Number(((port.slider[1] - port.slider[0]) / 4).toPrecision(2));
     const run = (): void => session.edit((draft) => setDepth(draft, end.node, end.name, depth));

@@ -1,6 +1,7 @@
 // The user's actions on subpatches.
 import { headersOf } from '../../core/compile/subpatch-headers';
 import type { Catalog } from '../../core/node/definition';
+import { nameOf } from '../../core/node/names';
 import { typeWith } from '../../core/node/wiring';
 import { excerpt } from '../../core/patch/clipboard';
 import { collapse, exposePort, makeUnique, unpack, type NodeHeaders } from '../../core/patch/collapse';
@@ -22,7 +23,6 @@ import { graphsOf } from '../../core/patch/subpatches';
 import { newId } from '../../core/storage/stores';
 import { say } from '../overlays';
 import type { Session } from '../session';
-import { nameOf } from '../words';
 import { canBypass } from './rewiring';
 import { definitionOf, type WireEnd } from './wires';
 

@@ -1,13 +1,14 @@
 // What can be added: node types, and the patch's and the library's subpatches, filtered by what a wire could join.
 import { definitionFor } from '../../core/compile/definitions';
 import type { Catalog, Definition } from '../../core/node/definition';
-import { spaced, titleOf } from '../../core/node/names';
+import { spaced, titleOf, nameOf } from '../../core/node/names';
+import { valuesOf } from '../../core/node/params';
 import { copy } from '../../core/patch/copy';
 import { SUBPATCH, emptyPatch, type Patch, type PatchNode } from '../../core/patch/schema';
+import { isInSubpatch } from '../../core/patch/subpatches';
 import { canonical } from '../../core/patch/write';
-import { valuesOf } from '../cards';
 import type { Choice } from '../overlays';
-import { familyOf, nameOf } from '../words';
+import { familyOf } from '../words';
 import { fittingInputs, fittingOutputs, kindAt, portAt, type WireEnd, type SocketFit } from './wires';
 
 /** In the order of the signal's flow, from source to output. A family that is not listed comes after these. */
@@ -58,7 +59,7 @@ export function offersFor({ catalog, patch, scope, libraryPatches }: OfferSource
   const offer = (node: PatchNode, { subpatches, assets }: Partial<Patch> = {}): Offer[] => {
     const part = { ...emptyPatch(), nodes: { node }, ...(subpatches && { subpatches, assets }) };
     const definition = definitionFor(part, catalog, node);
-    if (!definition || (!scope && definition.boundary)) return [];
+    if (!definition || (definition.boundary && !isInSubpatch(patch, scope))) return [];
     const [fit] = kind
       ? fittingInputs(kind, definition, valuesOf(node, definition))
       : port

@@ -1,12 +1,12 @@
 // Edits that change several wires at once. Each reads `patch`, and changes a `draft` of it.
 import { definitionOf, inletDefault, bypassInputOf } from '../../core/compile/definitions';
 import type { Catalog, Definition } from '../../core/node/definition';
-import { readParam } from '../../core/node/params';
+import { readParam, valuesOf } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
 import { isDelayed, whyIncompatible } from '../../core/node/wiring';
 import { disconnect, forgetInput, moveNode, removeNodes, removePorts, setParam } from '../../core/patch/edits';
 import { localId, nodeOf, nodesAt, scopeOf, type Patch, type PatchNode } from '../../core/patch/schema';
-import { CARD, valuesOf } from '../cards';
+import { CARD } from '../cards';
 import { fits, fittingInputs, fittingOutputs, kindAt, portAt, sourceOf, wire, wiresIn, type WireEnd } from './wires';
 
 const MIN_GAP = 32;

@@ -1,13 +1,13 @@
 // Along the top of the graph: the way back out of a subpatch, and the view's own buttons.
 import { ChevronRight, CircleQuestionMark, Eye, EyeOff, LocateFixed } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
-import { nodeOf } from '../../core/patch/schema';
+import { nameOf } from '../../core/node/names';
+import { nodeOf, withOwners } from '../../core/patch/schema';
+import { isInSubpatch } from '../../core/patch/subpatches';
 import type { Commands } from '../commands';
-import { withOwners } from '../monitor';
 import type { Nesting } from '../moves/nesting';
 import type { Viewing } from '../previews/viewing';
 import type { Session } from '../session';
-import { nameOf } from '../words';
 import { IconButton } from './parts';
 
 interface Props {
@@ -20,7 +20,7 @@ interface Props {
 export function GraphBar({ session, viewing, nesting, commands }: Props): VNode {
   const patch = session.patch.value;
   const subpatchId = session.scope.value.slice(0, -1);
-  const uses = subpatchId ? nesting.instanceCount(subpatchId) : 0;
+  const uses = isInSubpatch(patch, session.scope.value) ? nesting.instanceCount(subpatchId) : 0;
   return (
     <div class="graph-bar">
       {subpatchId && (

@@ -1,12 +1,11 @@
 // How fast the output really runs, and when that is too slow, which node costs most.
 import type { VNode } from 'preact';
-import { counted } from '../../core/node/names';
+import { counted, nameOf } from '../../core/node/names';
 import { nodeOf, scopeOf } from '../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../core/patch/sections';
 import type { Board } from '../canvas/board';
 import type { Monitor } from '../monitor';
 import type { Session } from '../session';
-import { nameOf } from '../words';
 
 export function Meter({ session, monitor }: { session: Session; monitor: Monitor }): VNode {
   const passCount = monitor.passes.value.length;

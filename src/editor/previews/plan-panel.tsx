@@ -3,11 +3,11 @@ import { ChevronDown, ChevronRight } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { REASONS, type Pass } from '../../core/compile/plan';
+import { nameOf } from '../../core/node/names';
 import { nodeOf, type Patch } from '../../core/patch/schema';
 import type { Monitor } from '../monitor';
 import type { Session } from '../session';
 import { passColour } from '../theme';
-import { nameOf } from '../words';
 
 const MAX_LISTED = 200;
 const SCHEDULE_LABELS: Record<Pass['schedule'], string> = {

@@ -27,12 +27,14 @@ export class Thumbnails {
   readonly previews: Previews;
   readonly #small = new Map<string, Thumbnail>();
   #shown: readonly Thumbnail[] = [];
+  /** The previews that draw the cards in view, which differ from `previews` inside a held patch. */
+  #serving: Previews;
   #aspect = 2;
   #lastPaint = { updates: 0, seconds: 0, frames: 0 };
   #meanFrameSeconds = 0;
 
   constructor(previews: Previews) {
-    this.previews = previews;
+    this.previews = this.#serving = previews;
   }
 
   /** Forgets every picture, for another patch or another stage. */
@@ -74,12 +76,20 @@ export class Thumbnails {
 
   /** Called after every frame. `elapsed` is how far the clock moved. */
   tick(seconds: number, elapsed: number, locked: boolean): void {
-    this.previews.mayCompile = !locked;
-    this.previews.tick(seconds, elapsed);
+    const serving = this.previews.forWire((this.large ?? this.#shown[0])?.wire ?? '');
+    if (serving !== this.#serving) {
+      this.#serving.setRequests([]);
+      this.#serving = serving;
+      this.#requestPreviews();
+    }
+    for (const previews of new Set([this.previews, serving])) {
+      previews.mayCompile = !locked;
+      previews.tick(seconds, elapsed);
+    }
     let updates = 0;
     for (const thumbnail of this.large ? [this.large, ...this.#shown] : this.#shown) {
       const isStill = elapsed === 0 && thumbnail.history.length > 0;
-      if (!hasPicturePreview(thumbnail.kind) && !isStill) thumbnail.record(this.previews.valueOn(thumbnail.wire));
+      if (!hasPicturePreview(thumbnail.kind) && !isStill) thumbnail.record(serving.valueOn(thumbnail.wire));
       updates += thumbnail.updates;
     }
     const lastPaint = this.#lastPaint;
@@ -104,7 +114,7 @@ export class Thumbnails {
     const queue = this.#shown.flatMap((thumbnail, index) =>
       large && index % 4 === 3 ? [thumbnail, large] : thumbnail,
     );
-    this.previews.setRequests(large ? [large, ...queue] : queue);
+    this.#serving.setRequests(large ? [large, ...queue] : queue);
   }
 
   #sizeWithArea(pixels: number): Size {

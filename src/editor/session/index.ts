@@ -59,7 +59,7 @@ export class Session {
   /** Called before the patch is locked, replaced or closed, for edits that are still under way to be finished. */
   readonly beforeLeaving = new Set<() => void>();
   readonly #autosave = new Autosave();
-  readonly #selection = new Selection(this.patch);
+  readonly #selection = new Selection(this.patch, () => this.catalog);
   readonly library = this.#autosave.library;
   readonly bookmark = this.#autosave.bookmark;
   readonly saveState = this.#autosave.state;
@@ -131,6 +131,11 @@ export class Session {
   /** An edit that is refused changes nothing, and the user is told why. */
   edit(edit: Edit, gesture?: Gesture): void {
     if (!this.refuseIfReadOnly()) this.#apply(edit, gesture);
+  }
+
+  /** An edit that keeps part of the patch equal to its source elsewhere. It goes on in show mode. */
+  follow(edit: Edit, gesture?: Gesture): void {
+    if (!this.sharedLockReason.value) this.#apply(edit, gesture);
   }
 
   /** Applies an edit, and selects the nodes whose ids it returns, unless the edit is refused. */

@@ -1,6 +1,13 @@
 // Which subpatch the canvas shows, and which of its nodes are selected.
 import { batch, computed, signal, type ReadonlySignal } from '@preact/signals';
+import type { Catalog } from '../../core/node/definition';
 import { nodeOf, scopeOf, subpatchOf, type Patch } from '../../core/patch/schema';
+
+/** Whether the canvas can show the inside of a node: a subpatch, or one that holds a patch. */
+export function canEnter(patch: Patch, catalog: Catalog, id: string): boolean {
+  const node = nodeOf(patch, id);
+  return subpatchOf(patch, node) !== undefined || catalog.get(node?.type ?? '')?.holds === 'patch';
+}
 
 export class Selection {
   /** `instance/` while the canvas shows a subpatch. If that subpatch goes, as by an undo, the scope moves outwards. */
@@ -9,11 +16,10 @@ export class Selection {
   readonly #picked = signal<readonly string[]>([]);
   readonly #entered = signal('');
 
-  constructor(patch: ReadonlySignal<Patch>) {
+  constructor(patch: ReadonlySignal<Patch>, catalog: () => Catalog) {
     this.scope = computed(() => {
       let scope = this.#entered.value;
-      while (scope && !subpatchOf(patch.value, nodeOf(patch.value, scope.slice(0, -1))))
-        scope = scopeOf(scope.slice(0, -1));
+      while (scope && !canEnter(patch.value, catalog(), scope.slice(0, -1))) scope = scopeOf(scope.slice(0, -1));
       return scope;
     });
     this.ids = computed(() =>

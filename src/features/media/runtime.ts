@@ -1,16 +1,30 @@
 // Cameras, the screen, pictures, videos and lettering, for nodes.
-import type { AssetSource, PendingLoads } from '../../core/browser/assets';
+import type { AssetSource, PendingLoads, AssetFile } from '../../core/browser/assets';
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
+import type { ThreeGpu } from '../../core/gpu/three-gpu';
 import { LiveCamera } from './browser/camera';
+import type { FrameSource } from './browser/clip';
 import { decodeFont } from './browser/font';
 import { ImageFile, checkImage } from './browser/image';
 import { decodeLut, LutFile } from './browser/lut-file';
+import type { FrameMemory } from './browser/open-frames';
 import type { VideoOptions } from './browser/open-video';
 import { SharedScreen } from './browser/screen';
 import { StandIn } from './browser/stand-in';
 import { TextCanvas } from './browser/text';
 import { VideoFile } from './browser/video';
 import type { CameraFeed, MediaFeeds } from './devices';
+
+export { frameAt, type FrameSource } from './browser/clip';
+export type { FrameMemory } from './browser/open-frames';
+
+export async function openFrames(
+  file: AssetFile,
+  renderer: ThreeGpu['renderer'],
+  memory: FrameMemory,
+): Promise<FrameSource> {
+  return (await import('./browser/open-frames')).openFrames(file, renderer, memory);
+}
 
 /** Without `camera`, each camera node gets a live camera, which the user chooses. */
 export function startMedia(

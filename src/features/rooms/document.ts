@@ -7,7 +7,7 @@ import { copy } from '../../core/patch/copy';
 import { migrate } from '../../core/patch/migrations';
 import { VERSION, type Patch, type PatchNode } from '../../core/patch/schema';
 import { mergesOf, type Merge } from '../../core/patch/section';
-import { NODE_MERGE, type PatchFormat } from '../../core/patch/sections';
+import { MERGED_LEVELS, type PatchFormat } from '../../core/patch/sections';
 import { isPlainJson, isUsableKey, repair } from './repair';
 import { readText, textsOf, writeText } from './texts';
 
@@ -16,8 +16,8 @@ type SharedMap = Y.Map<unknown>;
 
 /** The root that holds the title, the stage and whatever else is replaced whole. */
 const HEAD_ROOT = 'patch';
-/** A parameter of a node of a subpatch lies in this many maps, below its root. */
-export const DEEPEST_MAP = 4;
+/** A parameter of a held node in a subpatch lies in this many maps, below its root. */
+export const DEEPEST_MAP = 4 + 2 * MERGED_LEVELS;
 
 export class PatchDocument {
   readonly doc: Y.Doc;
@@ -133,11 +133,17 @@ function readTextInto(fields: Fields, key: string, text: Y.Text): void {
 
 function writeMap(map: SharedMap, before: unknown, after: unknown, merge: Merge, catalog: Catalog): void {
   if (before === after && after !== undefined) return;
-  if (merge.node) writeNode(map, before as PatchNode | undefined, after as PatchNode, catalog);
+  if (merge.node) writeNode(map, before as PatchNode | undefined, after as PatchNode, merge, catalog);
   else writeEntries(map, before, after, merge, catalog);
 }
 
-function writeNode(map: SharedMap, before: PatchNode | undefined, after: PatchNode, catalog: Catalog): void {
+function writeNode(
+  map: SharedMap,
+  before: PatchNode | undefined,
+  after: PatchNode,
+  merge: Merge,
+  catalog: Catalog,
+): void {
   const isRetyped = before?.type !== after.type;
   const existing = map.get('params');
   // When a node changes type its old texts are deleted, along with anything that others type into them meanwhile.
@@ -152,9 +158,10 @@ function writeNode(map: SharedMap, before: PatchNode | undefined, after: PatchNo
     map,
     before && withoutParams(before, [...names, ...dropped]),
     withoutParams(after, names),
-    NODE_MERGE,
+    merge,
     catalog,
   );
+  if (merge.parts?.nodes && catalog.get(after.type)?.holds && !map.has('nodes')) map.set('nodes', new Y.Map());
   for (const [name, defaultText] of texts) {
     const value = after.params?.[name] as string | undefined;
     if (isRetyped || value !== before?.params?.[name])
@@ -185,7 +192,7 @@ function writeEntries(map: SharedMap, before: unknown, after: unknown, merge: Me
     const part = merge.parts?.[key];
     const existing = map.get(key);
     const inner = part ?? merge.each;
-    if (!part && oldFields[key] === newFields[key]) continue;
+    if ((!part || part.heldNodes) && oldFields[key] === newFields[key]) continue;
     if (!part && newFields[key] === undefined) map.delete(key);
     else if (inner && existing instanceof Y.Map && (part || oldFields[key]))
       writeMap(existing, oldFields[key], newFields[key], inner, catalog);

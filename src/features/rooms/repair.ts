@@ -1,14 +1,14 @@
 // Makes a valid patch of whatever a shared document holds, by dropping as little as it can. Every page drops the same.
 import * as v from 'valibot';
 import { LIMITS } from '../../core/patch/limits';
-import { acceptPatch } from '../../core/patch/read';
+import { acceptPatch, ownersOfNodes } from '../../core/patch/read';
 import { FORMAT, VERSION, type Patch } from '../../core/patch/schema';
-import type { PatchFormat } from '../../core/patch/sections';
+import { MERGED_LEVELS, type PatchFormat } from '../../core/patch/sections';
 
 type Fields = Record<string, unknown>;
 
-/** A value may lie this far down a patch, as a parameter in a subpatch does. */
-const LEVELS_ABOVE = 6;
+/** A value may lie this far down a patch, as a parameter of a held node in a subpatch does. */
+const LEVELS_ABOVE = 6 + 2 * MERGED_LEVELS;
 /** Removing an invalid field can make the entry that required it invalid, so validation is repeated. */
 const REPAIR_ROUNDS = 4;
 
@@ -64,7 +64,7 @@ function trimToLimits(patch: Fields, { sections }: PatchFormat): void {
   for (const [section, { limit }] of Object.entries(sections).toReversed()) {
     if (limit === undefined) continue;
     let remaining = limit;
-    for (const graph of [patch, ...Object.values((patch.subpatches ?? {}) as Record<string, Fields>)]) {
+    for (const graph of ownersOfNodes(patch)) {
       const entries = graph[section];
       if (typeof entries !== 'object' || entries === null) continue;
       const all = Object.entries(entries);

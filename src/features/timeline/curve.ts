@@ -30,8 +30,9 @@ export function curveOf({ keys }: Track, port: Port): TrackCurve {
 }
 
 /** Whether a parameter passes through the values between two keys. Any other holds its value until the next key. */
-export function isContinuous({ kind }: Port): boolean {
-  return kind === 'number' || kind === 'vector' || kind === 'colour' || kind === 'field';
+export function isContinuous(port: Port): boolean {
+  const { kind } = port;
+  return (kind === 'number' && !port.discrete) || kind === 'vector' || kind === 'colour' || kind === 'field';
 }
 
 export class TrackCurve {

@@ -1,12 +1,12 @@
 // One cue, opened for editing.
 import { ArrowDown, ArrowUp, Trash2 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
+import { nameOf } from '../../../core/node/names';
 import type { Gesture } from '../../../core/patch/history';
 import { nodeOf, type Pair } from '../../../core/patch/schema';
 import { Slider } from '../../../editor/inspector/slider';
 import { TextBox } from '../../../editor/inspector/text-box';
 import { IconButton } from '../../../editor/panels/parts';
-import { nameOf } from '../../../editor/words';
 import { changeCue, removeEntry, shiftCue } from '../edits';
 import { inOrder, type Cue } from '../sections';
 import type { CueListProps } from './props';

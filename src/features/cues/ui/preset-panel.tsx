@@ -2,7 +2,7 @@
 import { ChevronDown, ChevronRight, Play, Plus, RefreshCw, Trash2, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted, titleOf } from '../../../core/node/names';
+import { counted, titleOf, nameOf } from '../../../core/node/names';
 import { quote } from '../../../core/node/params';
 import type { Edit, Gesture } from '../../../core/patch/history';
 import { nodeOf, splitAddress } from '../../../core/patch/schema';
@@ -10,7 +10,6 @@ import { Slider } from '../../../editor/inspector/slider';
 import { TextBox } from '../../../editor/inspector/text-box';
 import { say } from '../../../editor/overlays';
 import { IconButton } from '../../../editor/panels/parts';
-import { nameOf } from '../../../editor/words';
 import { capturableAddresses } from '../capture';
 import { addPreset, removeEntry } from '../edits';
 import { inOrder, type Preset } from '../sections';

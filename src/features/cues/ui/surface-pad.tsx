@@ -2,13 +2,13 @@
 import { Delaunay } from 'd3-delaunay';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
+import { nameOf } from '../../../core/node/names';
 import { clamp, type Vector } from '../../../core/node/values';
 import type { Gesture } from '../../../core/patch/history';
 import { nodeOf, scopeOf, splitWire, type Pair } from '../../../core/patch/schema';
 import { storeBeforeEdit, setParameter } from '../../../editor/inspector/set-parameter';
 import type { Monitor } from '../../../editor/monitor';
 import type { Session } from '../../../editor/session';
-import { nameOf } from '../../../editor/words';
 import { TERRAIN_NODE } from '../cue-player';
 import { inOrder } from '../sections';
 import { sibson } from '../sibson';

@@ -1,9 +1,9 @@
 // "Ask the controller": sets an LED output and its layout from a WLED's own set-up, and says what to look out for.
 import type { VNode } from 'preact';
 import { counted } from '../../../core/node/names';
+import { valuesOf } from '../../../core/node/params';
 import { setParam } from '../../../core/patch/edits';
 import { nodeOf, scopeOf, splitWire } from '../../../core/patch/schema';
-import { valuesOf } from '../../../editor/cards';
 import { definitionOf } from '../../../editor/moves/wires';
 import { showSheet, withProgressToast } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';

@@ -1,12 +1,12 @@
 // A difference between two patches, in the words that the editor uses for their parts.
 import type { Catalog } from '../../../core/node/definition';
-import { counted, titleOf } from '../../../core/node/names';
+import { counted, titleOf, nameOf } from '../../../core/node/names';
 import { defaultValue } from '../../../core/node/params';
 import { difference, type Change, type NodeChange } from '../../../core/patch/diff';
-import { nodeOf, splitWire, subpatchOf, type Patch, type PatchNode } from '../../../core/patch/schema';
+import { nodeOf, splitWire, subpatchOf, scopeOf, type Patch, type PatchNode } from '../../../core/patch/schema';
 import type { PatchFormat } from '../../../core/patch/sections';
 import { definitionOf } from '../../../editor/moves/wires';
-import { formatNumber, formatValue, labelOf, nameOf } from '../../../editor/words';
+import { formatNumber, formatValue, labelOf } from '../../../editor/words';
 
 interface Line {
   what: string;
@@ -61,7 +61,7 @@ function describeNodeChange(change: NodeChange, before: Patch, after: Patch, cat
   const wireSource = (patch: Patch, value: unknown): string => {
     if (typeof value !== 'string') return 'nothing';
     const { node, output } = splitWire(value);
-    const source = nodeOf(patch, node);
+    const source = nodeOf(patch, scopeOf(id) + node);
     return (source ? displayName(patch, source) : node) + (output === 'out' ? '' : ` · ${titleOf(output)}`);
   };
   const line = ({ path: [part = '', name], from: old, to: now }: Change): Line => {
@@ -84,11 +84,12 @@ function describeNodeChange(change: NodeChange, before: Patch, after: Patch, cat
     what: `${labelOf(name, ports[name])} wire`,
     to: wireSource(newGraph, wire),
   }));
+  const holder = nodeOf(newGraph, scopeOf(id).slice(0, -1));
   const owner = subpatch === undefined ? undefined : (to ? after : before).subpatches?.[subpatch];
   return {
     kind: kindOf(change),
     title: to ? displayName(after, to) : displayName(before, from as PatchNode),
-    within: owner && (owner.title || 'a subpatch'),
+    within: holder ? nameOf(holder) : owner && (owner.title || 'a subpatch'),
     lines: [...newWires, ...changes.map(line)],
   };
 }

@@ -10,6 +10,10 @@ export interface FrameSource {
   readonly duration: number;
   /** When each frame begins, in seconds and in order. */
   readonly starts: readonly number[];
+  /** The size at which a frame is shown, where the frame does not say so itself. */
+  readonly size?: Size;
+  /** How often a frame is to be turned clockwise by a quarter, before it has that size. */
+  readonly quarterTurns?: number;
   /** It is not called again until it has settled. */
   decode(index: number): Promise<Picture['source']>;
   close?(): void;
@@ -36,6 +40,17 @@ export function checkClip(name: string, [width, height]: Size, frames: number): 
     throw new Refusal(`"${name}" has more than the limit of ${CLIP_LIMITS.frames.toLocaleString('en')} frames.`);
 }
 
+/** The index of the frame that shows at a time. */
+export function frameAt(starts: readonly number[], seconds: number): number {
+  let low = 0;
+  for (let high = starts.length - 1; low < high;) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] as number) <= seconds) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
 export class FramePlayback implements Playback {
   readonly #source: FrameSource;
   readonly #pending: PendingLoads;
@@ -59,9 +74,9 @@ export class FramePlayback implements Playback {
   /** The next frame is decoded ahead of time, so that a live show has it at the moment when it is due. */
   follow(position: number, speed: number, loop: boolean): void {
     const count = this.#source.starts.length;
-    const index = this.#indexAt(position);
+    const index = frameAt(this.#source.starts, position);
     const afterStep = position + speed * STEP_SECONDS;
-    const stepped = this.#indexAt(loop ? wrap(afterStep, this.duration) : afterStep);
+    const stepped = frameAt(this.#source.starts, loop ? wrap(afterStep, this.duration) : afterStep);
     const neighbour = index + Math.sign(speed);
     this.#wanted = [
       index,
@@ -85,17 +100,6 @@ export class FramePlayback implements Playback {
     this.#shown = undefined;
     this.#forgetOthers();
     this.#source.close?.();
-  }
-
-  #indexAt(seconds: number): number {
-    const { starts } = this.#source;
-    let low = 0;
-    for (let high = starts.length - 1; low < high;) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle] as number) <= seconds) low = middle;
-      else high = middle - 1;
-    }
-    return low;
   }
 
   #missing(): number | undefined {

@@ -39,9 +39,14 @@ const GPU_FORMATS = {
 } as const;
 const VERTEX_SHADER = 'void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }';
 
+/** The first material of each kind is never disposed of, so that its program is compiled only once. */
+const keptMaterials = new WeakMap<WebGLRenderer, Map<string, RawShaderMaterial>>();
+
 /** `size` is that of the frames, and `shownSize` that of the picture, which differs if its pixels are not square. */
 export function hapTexture(renderer: WebGLRenderer, [width, height]: Size, shownSize: Size): PictureTexture {
   const target = new WebGLRenderTarget(...shownSize, { depthBuffer: false });
+  const kept = keptMaterials.get(renderer) ?? new Map<string, RawShaderMaterial>();
+  keptMaterials.set(renderer, kept);
   const geometry = new BufferGeometry();
   geometry.setDrawRange(0, 3);
   const across = Math.ceil(width / 4);
@@ -84,10 +89,11 @@ export function hapTexture(renderer: WebGLRenderer, [width, height]: Size, shown
       blending: NoBlending,
       depthTest: false,
     });
+    if (!kept.has(JSON.stringify(defines))) kept.set(JSON.stringify(defines), material);
     return { formats, textures, mesh: Object.assign(new Mesh(geometry, material), { frustumCulled: false }) };
   };
   const release = (): void => {
-    drawing?.mesh.material.dispose();
+    if (drawing && ![...kept.values()].includes(drawing.mesh.material)) drawing.mesh.material.dispose();
     for (const texture of drawing?.textures ?? []) texture.dispose();
   };
 

@@ -41,11 +41,15 @@ const CODECS: readonly (readonly [id: RegExp, name: string])[] = [
   [/^mp4v$/, 'MPEG-4 Part 2'],
 ];
 
-/** Returns nothing for a container that is not known here, which the browser may still play. */
+/**
+ * Returns nothing for a container that is not known here, which the browser may still play. `otherFrames` decodes the
+ * codecs that the browser has, where their frames are wanted too.
+ */
 export async function readVideoTrack(
   file: AssetFile,
   renderer: WebGLRenderer,
   keepsShape: boolean,
+  otherFrames?: (track: InputVideoTrack) => Promise<FrameSource | undefined>,
 ): Promise<VideoTrackInfo | undefined> {
   const input = openContainer(file.content ?? file.url);
   let info: VideoTrackInfo | undefined;
@@ -61,8 +65,13 @@ export async function readVideoTrack(
       codecString !== null && document.createElement('video').canPlayType(`video/mp4; codecs="${codecString}"`) !== '';
     info = { codec, isDecodable, stretchedSize: num !== den && !keepsShape ? shown : undefined };
     if (id === 'Hap7' && !renderer.extensions.has(BPTC)) return { codec: 'HAP R' };
-    if (/^(HAP|Photo-JPEG|PNG)$/.test(codec))
-      info.frames = { ...(await framesOf(track, file.name, info, renderer)), close: () => input.dispose() };
+    const isOwnCodec = /^(HAP|Photo-JPEG|PNG)$/.test(codec);
+    const frames = await (isOwnCodec ? framesOf(track, file.name, info, renderer) : otherFrames?.(track));
+    const close = (): void => {
+      frames?.close?.();
+      input.dispose();
+    };
+    if (frames) info.frames = { ...frames, close };
     return info;
   } finally {
     if (!info?.frames) input.dispose();
@@ -87,6 +96,7 @@ async function framesOf(
   const last = packets.at(-1) as EncodedPacket;
   const createTexture = (): PictureTexture => hapTexture(renderer, size, shownSize);
   return {
+    size: shownSize,
     starts: packets.map(({ timestamp }) => timestamp - first.timestamp),
     duration: last.timestamp + (last.duration || first.duration || STEP_SECONDS) - first.timestamp,
     async decode(index) {

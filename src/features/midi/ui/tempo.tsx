@@ -1,12 +1,12 @@
 // Where the tempo comes from, how a person corrects it, and where it is sent as MIDI clock.
 import type { VNode } from 'preact';
 import { definitionOf } from '../../../core/compile/definitions';
+import { nameOf } from '../../../core/node/names';
 import { wrap } from '../../../core/node/values';
 import { setTempo } from '../../../core/patch/edits';
 import { nodeOf } from '../../../core/patch/schema';
 import type { Tempo } from '../../../core/show/tempo';
 import { BeatButtons, hearingOf } from '../../../editor/panels/beat-buttons';
-import { nameOf } from '../../../editor/words';
 import { sameDevice } from '../mapping/names';
 import type { MidiProps } from './props';
 

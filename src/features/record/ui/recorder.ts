@@ -2,12 +2,12 @@
 import { signal } from '@preact/signals';
 import * as v from 'valibot';
 import { localSettings } from '../../../core/browser/settings';
+import { nameOf } from '../../../core/node/names';
 import { isDisplay } from '../../../core/node/wiring';
 import { nodeOf, type Pair } from '../../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import type { Command } from '../../../editor/keys';
 import { say } from '../../../editor/overlays';
-import { nameOf } from '../../../editor/words';
 import { allowSound } from '../../sound/runtime';
 import type { LiveRecording } from '../browser/live-recording';
 import { FRAME_RATES, VIDEO_CONTAINERS, loopOfRender } from '../video-format';

@@ -6,6 +6,7 @@ import { parseColour, type Colour } from '../../../core/node/values';
 import { retitle } from '../../../core/patch/edits';
 import { Refusal } from '../../../core/patch/refusal';
 import { localId, nodeOf, type Patch } from '../../../core/patch/schema';
+import { isInSubpatch } from '../../../core/patch/subpatches';
 import { SHARED } from '../../../core/storage/bookmarks';
 import type { Monitor } from '../../../editor/monitor';
 import { say } from '../../../editor/overlays';
@@ -105,7 +106,10 @@ export class OpenSharedPatch {
     this.id = id;
     this.#leader = leader;
     this.locked = locked;
-    this.within = computed(() => nodeOf(session.patch.value, session.scope.value.slice(0, -1))?.type ?? '');
+    this.within = computed(() => {
+      const [patch, scope] = [session.patch.value, session.scope.value];
+      return isInSubpatch(patch, scope) ? (nodeOf(patch, scope.slice(0, -1))?.type ?? '') : scope;
+    });
     this.history = new SharedHistory(doc, session.catalog, session.format);
     this.answered = new Promise((resolve) =>
       this.#stops.push(effect(() => void ((this.synced.value || this.refusal.value) && resolve()))),

@@ -1,12 +1,11 @@
 // The rows in which tracks are shown, and where in its row a value lies.
 
 import { naturalOrder } from '../../../core/files/open';
-import { titleOf } from '../../../core/node/names';
+import { titleOf, nameOf } from '../../../core/node/names';
 import type { Range } from '../../../core/node/ports';
 import { placeOf } from '../../../core/node/slider';
 import { nodeOf, splitAddress, type Patch } from '../../../core/patch/schema';
 import type { LiveValues } from '../../../core/show/live-values';
-import { nameOf } from '../../../editor/words';
 import { curveOf, type TrackCurve, type CurveKey } from '../curve';
 import { MASTER_TRACK, TEMPO_TRACK, type Track } from '../sections';
 import { portOfTrack, trackFaults } from '../targets';

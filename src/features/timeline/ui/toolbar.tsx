@@ -2,11 +2,11 @@
 import { Circle, Ellipsis, Magnet, Repeat, Scan, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { definitionOf } from '../../../core/compile/definitions';
+import { nameOf } from '../../../core/node/names';
 import { nodeOf, splitWire } from '../../../core/patch/schema';
 import type { Monitor } from '../../../editor/monitor';
 import { positionBelow, showMenu, showSheet } from '../../../editor/overlays';
 import { IconButton } from '../../../editor/panels/parts';
-import { nameOf } from '../../../editor/words';
 import { ROUNDING_SECONDS } from '../curve';
 import { roundedTime, setTimeline } from '../edits';
 import { MIDI_CLOCK, TIME_CODE, type Timeline } from '../sections';

@@ -1,11 +1,12 @@
 // The names and buttons beside the tracks that are in view, and the menu that adds a track.
 import { ChevronsDownUp, ChevronsUpDown, Eye, EyeOff, Plus, Trash2, X } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { nameOf } from '../../../core/node/names';
 import { scopeOf, nodeOf, splitAddress } from '../../../core/patch/schema';
 import type { Monitor } from '../../../editor/monitor';
 import { positionBelow, showMenu, type MenuItem } from '../../../editor/overlays';
 import { IconButton, SeverityIcon } from '../../../editor/panels/parts';
-import { nameOf, labelOf } from '../../../editor/words';
+import { labelOf } from '../../../editor/words';
 import { removeTrack, setMuted } from '../edits';
 import { MASTER_TRACK, TEMPO_TRACK } from '../sections';
 import type { PanelState } from './panel-state';

@@ -1,13 +1,15 @@
 // The parameters that a patch's author has exposed, by node. Pure.
-import { flatten } from '../../core/compile/flatten';
-import type { Catalog, Definition } from '../../core/node/definition';
-import type { Port } from '../../core/node/ports';
-import { applies } from '../../core/node/wiring';
-import { nodeOf, type Patch } from '../../core/patch/schema';
-import { isShown, valuesOf } from '../cards';
-import { withOwners } from '../monitor';
-import { definitionOf } from '../moves/wires';
-import { nameOf } from '../words';
+import { definitionOf } from '../compile/definitions';
+import { flatten, activeNodes } from '../compile/flatten';
+import type { Catalog, Definition } from '../node/definition';
+import { nameOf } from '../node/names';
+import { valuesOf } from '../node/params';
+import type { Port } from '../node/ports';
+import { applies, isShown } from '../node/wiring';
+import { nodeOf, heldBy, withOwners, type Patch } from '../patch/schema';
+
+/** No more held patches than this are looked into, since a stranger's patch can have thousands. */
+const MOST_HOLDERS = 64;
 
 export interface ExposedGroup {
   id: string;
@@ -20,6 +22,21 @@ export interface ExposedGroup {
  * Groups are in their nodes' order on the canvas. A parameter is left out if a wire replaces it or it does not apply.
  */
 export function exposedOf(patch: Patch, catalog: Catalog): ExposedGroup[] {
+  const holders = activeNodes(patch, catalog, (definition) => definition?.holds === 'patch').slice(0, MOST_HOLDERS);
+  return [...ownGroups(patch, catalog), ...holders.flatMap((id) => exposedWithin(patch, catalog, id))];
+}
+
+/** The groups of the patch that a node holds. */
+export function exposedWithin(patch: Patch, catalog: Catalog, holder: string): ExposedGroup[] {
+  const name = nameOf(nodeOf(patch, holder) ?? { type: holder });
+  return ownGroups(heldBy(patch, holder), catalog).map((group) => ({
+    ...group,
+    id: `${holder}/${group.id}`,
+    title: `${name} › ${group.title}`,
+  }));
+}
+
+function ownGroups(patch: Patch, catalog: Catalog): ExposedGroup[] {
   const flat = flatten(patch, catalog).nodes;
   const ids = new Set([...Object.keys(patch.nodes), ...Object.keys(flat).flatMap(withOwners)]);
   const coordinate = (id: string, axis: 0 | 1): number => nodeOf(patch, withOwners(id)[0] ?? '')?.at?.[axis] ?? 0;
