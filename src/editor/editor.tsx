@@ -104,7 +104,7 @@ export async function showEditor(options: Options): Promise<Board> {
   board.onMenu = (event) => showCanvasMenu(event, { board, session, adding }, commands);
   addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
   addEventListener('drop', (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
+    if (!event.dataTransfer?.types.includes('Files') || event.defaultPrevented) return;
     event.preventDefault();
     const target = board.dropTarget(event);
     droppedFiles(event.dataTransfer)

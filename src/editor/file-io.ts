@@ -1,6 +1,7 @@
 // Choosing, reading and downloading files.
 import type { IncomingFile } from '../core/files/kind';
 import { checkFileCount } from '../core/files/open';
+import { counted } from '../core/node/names';
 import { decodeText } from '../core/patch/decode-text';
 import { Refusal } from '../core/patch/refusal';
 import type { Patch } from '../core/patch/schema';
@@ -14,9 +15,11 @@ export function fileName({ title }: Patch, extension: string): string {
 }
 
 export function warnOfMissingAssets(patch: Patch, assets: ReadonlyMap<string, Blob>): void {
-  const missing = Object.entries(patch.assets ?? {}).flatMap(([hash, { name }]) =>
-    assets.has(hash) ? [] : `"${name}"`,
-  );
+  const absent = Object.entries(patch.assets ?? {}).flatMap(([hash, entry]) => (assets.has(hash) ? [] : entry));
+  const missing = absent.flatMap(({ name, path }) => (path === undefined ? `"${name}"` : []));
+  const linked = counted(absent.length - missing.length, 'file');
+  if (absent.length > missing.length)
+    say('info', `The export only names ${linked} of a media folder. “Collect”, under Media, writes a zip with them.`);
   if (missing.length > 0) say('warning', `The export lacks ${missing.join(', ')}, which this browser does not have.`);
 }
 
@@ -86,3 +89,6 @@ export function refuseUnreadable(file: { name: string }): (error: unknown) => ne
       : error;
   };
 }
+
+/** The type of a drag's data that is a whole patch, as JSON. An element with `data-takes-patches` accepts it. */
+export const DRAGGED_PATCH = 'application/x-fieldwork-patch';

@@ -11,7 +11,7 @@ import type { Zip } from '../core/patch/zip';
 import type { Board, DropTarget } from './canvas/board';
 import type { EditorFeature } from './feature';
 import { chooseFiles, fileName, warnOfMissingAssets, download } from './file-io';
-import type { Importer } from './importing/importer';
+import type { Importer, NodeDestination } from './importing/importer';
 import type { Patching } from './moves/patching';
 import { sayRefusal, toasts, closeSheet } from './overlays';
 import type { Session } from './session';
@@ -63,6 +63,26 @@ export class Files {
       closeSheet();
     }
     if (others.length > 0) await (await this.#importer()).add(others, target);
+  }
+
+  /** Gives files to a place other than the canvas, which takes patches too. Their media has been stored by then. */
+  async giveTo(
+    files: readonly IncomingFile[],
+    destination: NodeDestination & { addPatch(patch: Patch): void },
+  ): Promise<void> {
+    const { library, format, opened } = this.#session;
+    if (this.#session.refuseIfReadOnly()) return;
+    const before = opened.value;
+    const { patches, others } = await (
+      await import('./importing/patch-files')
+    ).findPatches(files, format, async () => false);
+    for (const read of patches) {
+      const bundle = await read().catch(sayRefusal);
+      for (const [hash, content] of bundle?.assets ?? []) library.saveAsset(hash, content);
+      await library.flushed();
+      if (bundle && opened.value === before) destination.addPatch(bundle.patch);
+    }
+    if (others.length > 0 && opened.value === before) await (await this.#importer()).addTo(others, destination);
   }
 
   /** Without `text`, the browser is asked for the clipboard. */

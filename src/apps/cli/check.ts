@@ -1,6 +1,7 @@
 // `fieldwork check`: compiles a patch for WebGL2's minimum limits, and runs its first frame without drawing.
 import { compile } from '../../core/compile/compile';
 import type { Diagnostic } from '../../core/compile/diagnostics';
+import { activeNodes } from '../../core/compile/flatten';
 import { REASONS } from '../../core/compile/plan';
 import { findBrowser } from '../../core/host/browser';
 import { describe, printable } from '../../core/host/terminal';
@@ -13,7 +14,7 @@ import { dryRun } from './dry-run';
 import { withPage } from './headless';
 import { openPatch } from './patches';
 
-export async function check(path: string, { json }: { json?: boolean }): Promise<void> {
+export async function check(path: string, { json, media }: { json?: boolean; media?: string }): Promise<void> {
   const bundle = await openPatch(path, true);
   const compiled = compile(bundle.patch, catalog);
   const { passes } = compiled;
@@ -22,7 +23,7 @@ export async function check(path: string, { json }: { json?: boolean }): Promise
     ...compiled.diagnostics,
     ...trackDiagnostics(live),
     ...(await dryRun(bundle)),
-    ...(await mediaFaults(bundle, path)),
+    ...(await mediaFaults(bundle, path, media)),
   ];
   const diagnostics = [...new Map(found.map((each) => [`${each.node} ${each.message}`, each])).values()];
   if (diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1;
@@ -39,14 +40,14 @@ export async function check(path: string, { json }: { json?: boolean }): Promise
   for (const diagnostic of diagnostics) console.log(describe(path, diagnostic));
 }
 
-/** Only a browser can decode pictures, sounds, models and fonts, so a patch that has some renders one frame. */
-async function mediaFaults(bundle: Bundle, path: string): Promise<Diagnostic[]> {
+/** Only a browser can decode pictures, sounds, models and fonts, or run a held patch, so a patch that has some renders one frame. */
+async function mediaFaults(bundle: Bundle, path: string, media?: string): Promise<Diagnostic[]> {
   const { patch, assets } = bundle;
-  if (!patch.assets) return [];
+  if (!patch.assets && activeNodes(patch, catalog, (node) => node?.holds !== undefined).length === 0) return [];
   if (!findBrowser()) {
     console.error(printable(`${path}: No browser was found, so only its layout files were read.`));
     return [];
   }
   const job = { patch, frames: 1, fps: 60, sound: false, seed: 0, assets: [...assets.keys()] };
-  return (await withPage(bundle, { path }, (call) => call('render', job))).diagnostics;
+  return (await withPage(bundle, { path, media }, (call) => call('render', job))).diagnostics;
 }

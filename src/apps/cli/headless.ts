@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BridgeRoute } from '../../core/host/bridge';
 import { launchBrowser } from '../../core/host/browser';
 import { withMedia } from '../../core/host/media';
+import { withMediaFolder } from '../../core/host/media-folder';
 import { folder, listen, type Site } from '../../core/host/server';
 import type { Bundle } from '../../core/patch/bundle';
 import { Refusal } from '../../core/patch/refusal';
@@ -17,6 +18,8 @@ export type Call = <Name extends keyof PageCalls>(
 interface SiteOptions {
   /** The patch's path, for messages. */
   path: string;
+  /** The folder in which the files lie that the patch names by their paths. */
+  media?: string;
   /**
    * With routes the run is live: sound is not muted, and the caller handles signals itself, so that it can leave the
    * LEDs black.
@@ -47,7 +50,11 @@ export async function withSite<Result>(
   siteOptions: SiteOptions,
   use: (run: RunInBrowser) => Promise<Result>,
 ): Promise<Result> {
-  const site = await listen(withMedia(assets, folder(APP_FOLDER)), 0, siteOptions);
+  const site = await listen(
+    await withMediaFolder(siteOptions.media, withMedia(assets, folder(APP_FOLDER))),
+    0,
+    siteOptions,
+  );
   try {
     return await use((work, browserOptions = {}) => runInBrowser(site, siteOptions, browserOptions, work));
   } finally {

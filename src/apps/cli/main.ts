@@ -129,6 +129,9 @@ const play = program
   .description('run a patch in real time without a window, and send its LEDs')
   .argument('<patch>', PATCH_HELP, findPatch);
 
+for (const command of program.commands.filter((each) => each.name() !== 'nodes'))
+  command.option('--media <folder>', 'a folder of clips, pictures and sounds that patches play without copying them');
+
 // The features' options, such as where to send, come first in the help.
 for (const feature of FEATURES)
   feature.extend?.({ program, serve, play }, async () => (await import('../file-kinds')).fileKinds);

@@ -26,6 +26,7 @@ interface Options extends LedOptions {
   audio?: string | true;
   midi?: string | true;
   fromTop?: boolean;
+  media?: string;
   set?: ParamOverride[];
 }
 
@@ -85,7 +86,7 @@ export async function play(path: string, options: Options): Promise<void> {
     permissions: [...permissions, ...(options.midi ? ['midi', 'midi-sysex'] : [])],
     timeout,
   };
-  await withSite(bundle, { path, routes: await bridgeRoutes(options) }, async (runInBrowser) => {
+  await withSite(bundle, { path, media: options.media, routes: await bridgeRoutes(options) }, async (runInBrowser) => {
     for (; !isOver(); await wait(restartDelay)) {
       const startedAt = performance.now();
       try {

@@ -21,6 +21,7 @@ import { openPatch, requireCamera, addCameraFile } from './patches';
 
 interface Options {
   out?: string;
+  media?: string;
   frames?: number;
   from?: number;
   to?: number;
@@ -84,9 +85,9 @@ export async function render(path: string, options: Options): Promise<void> {
     // The two would be mixed up on one terminal.
     if (watch.length === 0 || !process.stdout.isTTY) showProgress(done, total);
   };
-  const result = await withPage(bundle, { path, progress, append: spool?.append }, (call) => call('render', job)).catch(
-    (error: unknown) => Promise.reject(spool?.fault ?? error),
-  );
+  const result = await withPage(bundle, { path, media: options.media, progress, append: spool?.append }, (call) =>
+    call('render', job),
+  ).catch((error: unknown) => Promise.reject(spool?.fault ?? error));
   // A file that the command itself names and that cannot be read is bad input. Any other fault is only reported.
   const unreadable = result.diagnostics.find(
     ({ node, severity }) => severity === 'error' && isTemporaryAsset(nodeOf(patch, node)?.params?.file),

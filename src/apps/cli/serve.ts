@@ -1,6 +1,7 @@
 // `fieldwork serve`: the editor and the bridge, on loopback, and whatever features run beside them.
 import open from 'open';
 import type { Service } from '../../core/host/feature';
+import { withMediaFolder } from '../../core/host/media-folder';
 import { folder, listen } from '../../core/host/server';
 import { printable } from '../../core/host/terminal';
 import { Refusal, messageOf } from '../../core/patch/refusal';
@@ -9,16 +10,18 @@ import { format } from '../format';
 import { FEATURES, bridgeRoutes } from './features';
 import { APP_FOLDER } from './folders';
 
-export async function serve(options: { port: number; open: boolean }): Promise<void> {
+export async function serve(options: { port: number; open: boolean; media?: string }): Promise<void> {
   const { port } = options;
   let app = folder(APP_FOLDER);
   const services: Service[] = [];
+  // It is added last, since a room passes on to the whole network whatever it is given.
+  const withFolder = await withMediaFolder(options.media, (...request) => app(...request));
   for (const feature of FEATURES) {
     const service = await feature.serve?.(options as never, { app, port, catalog, format });
     if (service) services.push(service);
     app = service?.handle ?? app;
   }
-  const site = await listen(app, port, {
+  const site = await listen(withFolder, port, {
     routes: await bridgeRoutes(options),
     upgrade: (...request) => services.some((service) => service.upgrade?.(...request)),
   }).catch(async (error: NodeJS.ErrnoException) => {

@@ -18,6 +18,7 @@ import { openLink, resume } from '../../editor/session/opening';
 import { codeUi } from '../../features/code/ui';
 import { cuesUi } from '../../features/cues/ui';
 import { cueMarkers } from '../../features/cues/ui';
+import { deckUi } from '../../features/deck/ui';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import { ledsUi } from '../../features/leds/ui';
 import { libraryUi } from '../../features/library/ui';
@@ -106,6 +107,14 @@ async function start(): Promise<void> {
         library,
         cuesUi(cues),
         timelineUi({ session, monitor, assets, player: timeline, markers: cueMarkers(cues) }),
+        deckUi({
+          session,
+          monitor,
+          files,
+          feature: features.deck,
+          midi: features.midi.hub,
+          showMedia: library.showMedia,
+        }),
         soundUi(session, monitor),
         midiUi(session, monitor, features.midi.hub),
         oscUi(monitor, features.osc.hub),

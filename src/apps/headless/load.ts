@@ -1,5 +1,6 @@
 // A job's patch, loaded and ready for its first frame.
 import { PendingLoads, type AssetSource } from '../../core/browser/assets';
+import { openLinked } from '../../core/browser/media-folders';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
 import { Refusal, missingAsset } from '../../core/patch/refusal';
 import type { CameraFeed } from '../../features/media/devices';
@@ -23,7 +24,8 @@ export async function load(
   const pending = new PendingLoads();
   const assets: AssetSource = async (key) => {
     if (options.assets) return options.assets(key);
-    const name = patch.assets?.[key]?.name ?? key;
+    const { name = key, path } = patch.assets?.[key] ?? {};
+    if (path !== undefined) return openLinked(name, path);
     if (!served.includes(key)) throw missingAsset(name);
     return { name, url: `media/${key}`, release: () => {} };
   };

@@ -1,6 +1,7 @@
 // A file that a node reads as data rather than as a picture.
 import type { DataFeed } from '../node/devices';
-import type { AssetFile, AssetSource, PendingLoads } from './assets';
+import type { AssetFile } from './asset-file';
+import type { AssetSource, PendingLoads } from './assets';
 import { FileFeed } from './file-feed';
 
 type Read<Data> = (bytes: Uint8Array, name: string, isLegacy: boolean) => Promise<Data>;

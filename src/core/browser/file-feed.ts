@@ -1,7 +1,8 @@
 // The base of every feed that reads a file: loads one asset at a time, and reports what went wrong.
 import type { AssetFeed, Notice, Picture } from '../node/devices';
 import { messageOf } from '../patch/refusal';
-import type { AssetFile, AssetSource, PendingLoads } from './assets';
+import { actionOf, type AssetFile } from './asset-file';
+import type { AssetSource, PendingLoads } from './assets';
 
 /** A missing file is polled for: choosing it again gives the same hash, so no edit announces it. */
 const RETRY_MILLISECONDS = 1000;
@@ -13,7 +14,7 @@ export abstract class FileFeed implements AssetFeed {
   #asset = '';
   #isLegacy = false;
   #loading = new AbortController();
-  #fault: string | undefined;
+  #fault: Notice | undefined;
   #retryAt = Infinity;
 
   constructor(assets: AssetSource, pending: PendingLoads) {
@@ -40,7 +41,14 @@ export abstract class FileFeed implements AssetFeed {
       signal.addEventListener('abort', file.release);
       await this.open(file, signal, isLegacy);
     };
-    this.pending.add(work().catch((error: unknown) => void (signal.aborted || (this.#fault = messageOf(error)))));
+    this.pending.add(
+      work().catch(
+        (error: unknown) =>
+          void (
+            signal.aborted || (this.#fault = { severity: 'error', message: messageOf(error), action: actionOf(error) })
+          ),
+      ),
+    );
   }
 
   picture(): Picture | undefined {
@@ -48,7 +56,7 @@ export abstract class FileFeed implements AssetFeed {
   }
 
   notice(): Notice | undefined {
-    return this.#fault ? { severity: 'error', message: this.#fault } : undefined;
+    return this.#fault;
   }
 
   dispose(): void {

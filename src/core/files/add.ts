@@ -9,8 +9,8 @@ export type AssetKeys = Readonly<Record<string, string>>;
 
 /** Gives a node its files, with the parameters that say how to read them. */
 export function setFiles(patch: Patch, id: string, { assets = {} }: Pick<FileNode, 'assets'>, keys: AssetKeys): void {
-  for (const [param, { name, type }] of Object.entries(assets))
-    setAsset(patch, id, param, keys[param] as string, { name, type });
+  for (const [param, { name, type, path, size }] of Object.entries(assets))
+    setAsset(patch, id, param, keys[param] as string, { name, type, ...(path !== undefined && { path, size }) });
 }
 
 /** Replaces the file in one input of a node. How the old file was read does not apply to the new one. */

@@ -68,3 +68,8 @@ export async function writeBundle({ patch, assets }: Bundle, format: PatchFormat
   if (assets.size === 0) return new Blob([text], { type: 'application/json' });
   return writeZip([['patch.json', text], ...[...assets].map(([hash, file]) => [`assets/${hash}`, file] as const)]);
 }
+
+/** The patch's media by hash, without the files that lie in a media folder. */
+export function storedEntriesOf({ assets = {} }: Pick<Patch, 'assets'>): [hash: string, entry: AssetEntry][] {
+  return Object.entries(assets).filter(([, { path }]) => path === undefined);
+}

@@ -135,12 +135,15 @@ const LEADING = {
 
 /** These are written last. */
 const TRAILING = {
-  /** Media by the SHA-256 of its content. */
-  assets: section(v.optional(keyed(sha256, fields({ name: text, type: text }))), {
-    merge: {},
-    changes: { entry: 'File' },
-    limit: LIMITS.assets,
-  }),
+  /** Media by the SHA-256 of its content. One with a `path` lies in a media folder instead, and its key is arbitrary. */
+  assets: section(
+    v.optional(keyed(sha256, fields({ name: text, type: text, path: v.optional(text), size: v.optional(finite) }))),
+    {
+      merge: {},
+      changes: { entry: 'File' },
+      limit: LIMITS.assets,
+    },
+  ),
   /** The nearest ancestor in full, if the sender chose to include it. It is not validated until it is used. */
   parent: section(v.optional(v.unknown()), UNLISTED),
 };

@@ -1,10 +1,12 @@
 // Turns files into nodes of the open patch, once they have been read, decoded and stored.
-import { assetFileOf } from '../../core/browser/assets';
+import { assetFileOf } from '../../core/browser/asset-file';
 import type { RuntimeFeature } from '../../core/browser/feature';
+import { MediaIndex } from '../../core/browser/media-index';
 import { plainDefinition } from '../../core/compile/definitions';
 import { setFiles, addSources, replaceFile, type AssetKeys } from '../../core/files/add';
 import type { FileNode, FileKind, IncomingFile } from '../../core/files/kind';
-import { openFiles, openOne, filesIn, kindsOf } from '../../core/files/open';
+import { LINKED_MEDIA, linkedKey } from '../../core/files/media-folder';
+import { openFiles, openOne, filesIn, kindsOf, naturalOrder, type Opened } from '../../core/files/open';
 import { sampleOf } from '../../core/files/sample';
 import type { AssetPort } from '../../core/node/ports';
 import { mediaOf } from '../../core/node/wiring';
@@ -33,6 +35,14 @@ const NODES_IN_A_COLUMN = 6;
 const MANY_NODES = 24;
 const CLIPBOARD = 'The clipboard';
 
+/** A place other than the canvas to which files can be given. */
+export interface NodeDestination {
+  accepts(opened: FileNode): boolean;
+  /** Why it does not, as the end of a sentence. */
+  refusal: string;
+  add(opened: FileNode, keys: AssetKeys): void;
+}
+
 export class Importer {
   readonly #session: Session;
   readonly #kinds: readonly FileKind[];
@@ -41,6 +51,8 @@ export class Importer {
   readonly #opened: unknown;
   /** All that one drop adds is one undo step. */
   readonly #gesture: Gesture = {};
+  #mediaIndex: Promise<MediaIndex> | undefined;
+  #stored: Map<string, Blob> | undefined;
 
   constructor(session: Session, kinds: readonly FileKind[], checks: NonNullable<RuntimeFeature['fileChecks']>) {
     this.#session = session;
@@ -59,20 +71,41 @@ export class Importer {
       ];
       if ((await ask({ message: `These files make ${nodes.length} nodes.`, options })) === 'none') return;
     }
-    const notes: string[] = [];
     const selection = this.#session.selection.value;
     const [x, y] = target.place;
-    let placed = 0;
-    for (const { path, ...opened } of nodes) {
+    await this.#addEach({ nodes, refusals }, (opened, keys, placed) => {
       const column = Math.floor(placed / NODES_IN_A_COLUMN) * (CARD.width + COLUMN_GAP);
       const place = [x + column, y + DROP_SPACING * (placed % NODES_IN_A_COLUMN)] as const;
+      if (nodes.length > 1 || !this.#replaceIn(target.over, opened, keys))
+        this.#place(opened, keys, placed === 0 ? target : { place }, selection);
+    });
+  }
+
+  /** Hands the files' nodes to `destination` in the order of their names, instead of putting them on the canvas. */
+  async addTo(files: readonly IncomingFile[], destination: NodeDestination): Promise<void> {
+    const { nodes, refusals } = await withProgressToast(
+      'Reading the files…',
+      openFiles(files, { kinds: this.#kinds, ask }),
+    );
+    const accepted = nodes
+      .toSorted((a, b) => naturalOrder(a.path, b.path))
+      .filter(({ path, ...opened }) => destination.accepts(opened) || !refusals.push(`${path} ${destination.refusal}`));
+    await this.#addEach({ nodes: accepted, refusals }, destination.add);
+  }
+
+  /** `add` is told how many have been added before. */
+  async #addEach(
+    { nodes, refusals }: Opened,
+    add: (opened: FileNode, keys: AssetKeys, placed: number) => void,
+  ): Promise<void> {
+    const notes: string[] = [];
+    let placed = 0;
+    for (const { path, ...opened } of nodes) {
       try {
         if (path === CLIPBOARD) delete opened.node.label;
         const keys = await withProgressToast(`Reading ${path}…`, this.#store(opened));
         if (this.#opened !== this.#session.opened.value) return;
-        if (nodes.length > 1 || !this.#replaceIn(target.over, opened, keys))
-          this.#place(opened, keys, placed === 0 ? target : { place }, selection);
-        placed++;
+        add(opened, keys, placed++);
         notes.push(...(opened.notes ?? []).map((note) => `${path}: ${note}`));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
@@ -104,22 +137,33 @@ export class Importer {
     report([], opened.notes ?? []);
   }
 
-  /** Media is limited so that an export can always be opened again. */
+  /** Stored media is limited so that an export can always be opened again. A file of a media folder gets its `path`. */
   async #store({ node, assets = {} }: FileNode): Promise<AssetKeys> {
     const { library, patch, catalog } = this.#session;
     const maxBytes = LIMITS.mediaBytes;
     const keys: Record<string, string> = {};
-    const media = await library.assetsOf(patch.value);
+    const media = (this.#stored ??= await library.assetsOf(patch.value));
     for (const [param, asset] of Object.entries(assets)) {
       const { name, type } = asset;
+      const kind = mediaOf(plainDefinition(catalog, node), param);
+      const path =
+        LINKED_MEDIA.includes(kind) &&
+        (await (await (this.#mediaIndex ??= MediaIndex.build())).pathOf(name, asset.content));
+      if (Object.keys(patch.value.assets ?? {}).length >= LIMITS.assets)
+        throw new Refusal(`With ${name}, this patch would pass the limit of ${LIMITS.assets} files.`);
+      if (path) {
+        await this.#decode(kind, name, asset.content.slice(0, asset.content.size, type));
+        keys[param] = await linkedKey(path, asset.content.size);
+        Object.assign(asset, { path, size: asset.content.size });
+        continue;
+      }
       if (asset.content.size > maxBytes) throw tooLarge(name, asset.content.size, maxBytes);
       const content = asset.content.slice(0, asset.content.size, type);
-      await this.#decode(mediaOf(plainDefinition(catalog, node), param), name, content);
+      await this.#decode(kind, name, content);
       const hash = (keys[param] = await hashOf(content).catch(refuseUnreadable({ name })));
-      if ([...media.set(hash, content).values()].reduce((sum, { size }) => sum + size, 0) > maxBytes)
+      if ([...new Map(media).set(hash, content).values()].reduce((sum, { size }) => sum + size, 0) > maxBytes)
         throw new Refusal(`With ${name}, this patch's media would pass the limit of ${megabytes(maxBytes)}.`);
-      if (media.size > LIMITS.assets)
-        throw new Refusal(`With ${name}, this patch would pass the limit of ${LIMITS.assets} files.`);
+      media.set(hash, content);
       library.saveAsset(hash, content);
     }
     // Until an asset is stored, it is read from the user's file, which may be moved or changed.

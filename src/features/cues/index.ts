@@ -1,2 +1,4 @@
 // What other features may use of presets and cues without a browser.
 export type { CuePlayer } from './cue-player';
+
+export { TERRAIN_NODE } from './cue-player';

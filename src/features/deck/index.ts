@@ -1,3 +1,2 @@
 // What other features may use of decks.
 export { holdPatch } from './held-patch';
-export { addPatchSlot } from './edits';

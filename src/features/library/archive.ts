@@ -1,6 +1,6 @@
 // A whole library as one zip: an index, and each patch and version as an ordinary patch file.
 import * as v from 'valibot';
-import { readAsset } from '../../core/patch/bundle';
+import { readAsset, storedEntriesOf } from '../../core/patch/bundle';
 import { LIMITS, megabytes } from '../../core/patch/limits';
 import { readPatch } from '../../core/patch/parse';
 import { ORIGINS, type Version, type RecordDetails } from '../../core/patch/records';
@@ -53,7 +53,7 @@ export function isArchive({ paths }: Zip): boolean {
 
 /** The media that a patch and its versions name. */
 export function assetsNamedBy({ patch, versions }: Archived): Map<string, AssetEntry> {
-  return new Map([{ patch }, ...versions].flatMap((version) => Object.entries(version.patch.assets ?? {})));
+  return new Map([{ patch }, ...versions].flatMap((version) => storedEntriesOf(version.patch)));
 }
 
 /** Holds one patch in memory at a time. `missing` names the media that `findAsset` does not have. */

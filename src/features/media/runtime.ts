@@ -1,5 +1,6 @@
 // Cameras, the screen, pictures, videos and lettering, for nodes.
-import type { AssetSource, PendingLoads, AssetFile } from '../../core/browser/assets';
+import type { AssetFile } from '../../core/browser/asset-file';
+import type { AssetSource, PendingLoads } from '../../core/browser/assets';
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import type { ThreeGpu } from '../../core/gpu/three-gpu';
 import { LiveCamera } from './browser/camera';

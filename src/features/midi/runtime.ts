@@ -1,7 +1,7 @@
 // MIDI, in a page that runs a patch.
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { ROUNDING_SECONDS, type TimelinePlayer } from '../timeline';
-import { MidiHub } from './browser/hub';
+import { MidiHub, SET_UP_KEY } from './browser/hub';
 import type { MidiFileMessage } from './file/read';
 import { findDevice } from './mapping/names';
 import { MIDI_FILE, type MidiDevices } from './messages';
@@ -24,7 +24,11 @@ export function startMidi({ show, armingOf, locks }: RuntimeContext, timeline: T
   return {
     hub,
     devices: hub.devices,
-    start: () => hub.resume(),
+    start() {
+      hub.resume();
+      void hub.loadSetUp();
+    },
+    settingChanged: (key) => key === SET_UP_KEY && void hub.loadSetUp(),
     beforeFrame: (now) => hub.tick(now),
     close: () => hub.stopClock(),
     playerOf(messages) {

@@ -55,6 +55,8 @@ export function route(controls: OscTargets, { address, args }: Message): string 
 /** The id of a node inside a subpatch holds slashes, and so takes up several parts of an address. */
 function nodeMethods(controls: OscTargets, address: string): Match[] {
   const matchers = address.split('/').slice(1).map(matcher);
+  // A number as the part launches that slot or column of a deck.
+  const parts = [...PARTS, ...(/(?<=\/)\d+$/.exec(address) ?? [])];
   return controls.names().flatMap((node) => {
     const path = node.split('/');
     const [isParam, isPart, ...more] = matchers.slice(path.length);
@@ -62,9 +64,9 @@ function nodeMethods(controls: OscTargets, address: string): Match[] {
     const params = controls.names(node).filter(isParam);
     if (isPart)
       return params.flatMap((param) =>
-        PARTS.filter(isPart).flatMap((part) =>
-          knobMethods(controls, `/${node}/${param}/${part}`, `${node}.${param}.${part}`),
-        ),
+        parts
+          .filter(isPart)
+          .flatMap((part) => knobMethods(controls, `/${node}/${param}/${part}`, `${node}.${param}.${part}`)),
       );
     const found = params.map((param): Match => [
       `/${node}/${param}`,

@@ -1,5 +1,5 @@
 // Drawing scenes, reading models, and a headset. The code of each is fetched when a patch first needs it.
-import { contentOf } from '../../core/browser/assets';
+import { contentOf } from '../../core/browser/asset-file';
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { HeadsetLink } from './browser/headset';
 import { SceneProgram } from './browser/program';

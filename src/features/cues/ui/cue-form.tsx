@@ -1,6 +1,7 @@
 // One cue, opened for editing.
 import { ArrowDown, ArrowUp, Trash2 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { nameOf } from '../../../core/node/names';
 import type { Gesture } from '../../../core/patch/history';
 import { nodeOf, type Pair } from '../../../core/patch/schema';
@@ -27,12 +28,16 @@ export function CueForm({
   const { glide } = cue;
   const unit = cue.beats ? 'beats' : 's';
   const surfaces = player.surfaces().map((node): Option => [node, nameOf(nodeOf(patch, node) ?? { type: node })]);
-  const triggers = session.show.names().flatMap((node) =>
-    session.show.names(node).flatMap((param): Option[] => {
-      const knob = session.show.knob(`${node}.${param}`);
-      return knob?.kind === 'trigger' ? [[`${node}.${param}`, knob.label]] : [];
-    }),
-  );
+  const { show } = session;
+  const listTriggers = (): Option[] =>
+    [
+      ...(show.nested?.targets() ?? []),
+      ...show.names().flatMap((node) => show.names(node).map((param) => `${node}.${param}`)),
+    ].flatMap((target): Option[] => {
+      const knob = show.knob(target);
+      return knob?.kind === 'trigger' ? [[target, knob.label]] : [];
+    });
+  const triggers = useMemo(listTriggers, [session.patch.value]);
   const glideToCursor = (node: string): Cue['glide'] => ({
     node,
     to: player.cursorOf(node).map((part) => Number(part.toFixed(3))) as unknown as Pair,

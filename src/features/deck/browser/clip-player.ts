@@ -1,5 +1,5 @@
 // Plays a slot's clip or picture. Between plays it holds no decoder and no texture, only its first frame.
-import { actionOf } from '../../../core/browser/assets';
+import { actionOf } from '../../../core/browser/asset-file';
 import type { Size } from '../../../core/node/definition';
 import type { Picture, Feed, Notice } from '../../../core/node/devices';
 import { clamp } from '../../../core/node/values';

@@ -8,8 +8,8 @@ const THUMBNAIL_PIXELS = 128 * 72;
 const PREVIEW_PIXELS = 480 * 270;
 
 export class SlotPictures {
-  /** Whether a panel shows them. While none does, only rehearsals take any. */
-  isWatched = false;
+  /** A panel that shows them keeps this time ahead, in milliseconds. While none does, only rehearsals take any. */
+  watchedUntil = 0;
   preview: ImageData | undefined;
   readonly #context: PlayerContext;
   readonly #thumbnails: SlotReader;
@@ -36,9 +36,10 @@ export class SlotPictures {
     previewed: Slot | undefined,
     pictureOf: (slot: Slot) => SlotPicture | undefined,
   ): void {
+    const isWatched = performance.now() < this.watchedUntil;
     const slot = playing[this.#turn % playing.length];
-    if (this.#thumbnails.poll() && this.isWatched && slot && this.takeThumbnail(slot, pictureOf(slot))) this.#turn++;
-    const picture = this.#previews.poll() && this.isWatched && previewed?.isRunning && pictureOf(previewed);
+    if (this.#thumbnails.poll() && isWatched && slot && this.takeThumbnail(slot, pictureOf(slot))) this.#turn++;
+    const picture = this.#previews.poll() && isWatched && previewed?.isRunning && pictureOf(previewed);
     if (picture) this.#previews.read(picture, previewed.values.fit, this.#stage, (large) => (this.preview = large));
   }
 

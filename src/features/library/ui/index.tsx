@@ -28,9 +28,10 @@ export { type StillSource, takeThumbnail } from './still';
 
 const Ancestry = onDemand(async () => (await import('./changes')).Ancestry);
 const Share = onDemand(async () => (await import('./share')).Share);
+const MediaSheet = onDemand(async () => (await import('./media')).MediaSheet);
 const VersionList = onDemand(async () => (await import('./versions')).VersionList);
 
-export function libraryUi(source: StillSource, files: Files): EditorFeature & { exportPng(): void } {
+export function libraryUi(source: StillSource, files: Files): EditorFeature & { exportPng(): void; showMedia(): void } {
   const { session, monitor } = source;
   const actions = new LibraryActions(session);
   const snapshots = new Snapshots(source);
@@ -65,6 +66,7 @@ export function libraryUi(source: StillSource, files: Files): EditorFeature & { 
       menu: 'history',
       can: () => Boolean(session.patch.value.ancestry?.length),
     },
+    media: { ...sheetCommand('Media', 'media', () => <MediaSheet session={session} />), menu: 'files' },
     exportPng: {
       label: 'Export picture',
       group,
@@ -104,5 +106,6 @@ export function libraryUi(source: StillSource, files: Files): EditorFeature & { 
     slots: { beforeTitle: PatchesButton, afterTitle: RemixButton, sharing: ShareButton },
     takeZip: async (zip) => isArchive(zip) && importLibrary(session, zip).then(() => true),
     exportPng: commands.exportPng.run,
+    showMedia: () => commands.media.run(),
   };
 }

@@ -8,5 +8,5 @@ export const SECTIONS = {
   'Living systems': ['physarum', 'flock', 'rivers', 'worms', 'spiral', 'balls', 'repulsion', 'vortices', 'handshake'],
   'Worlds and physics': ['garden', 'carousel', 'tumbling-blocks', 'kohonen'],
   LEDs: ['wled', 'holohedron', 'cosmoscope', 'flock-in-sculpture', 'life', 'tetra-plane'],
-  'Sound and MIDI': ['eclipse', 'tunnel', 'chords', 'sound', 'midi'],
+  'Sound and MIDI': ['set', 'eclipse', 'tunnel', 'chords', 'sound', 'midi'],
 };

@@ -6,7 +6,8 @@ import { LONGEST_TEXT } from '../../../core/node/params';
 import { splitWire, type Pair, type Patch } from '../../../core/patch/schema';
 import type { Library } from '../../../core/storage/library';
 import { CARD } from '../../../editor/cards';
-import { positionBelow, showMenu, type MenuItem } from '../../../editor/overlays';
+import { DRAGGED_PATCH } from '../../../editor/file-io';
+import { positionBelow, showMenu, closeSheet, type MenuItem } from '../../../editor/overlays';
 import type { GalleryEntry } from './entries';
 
 interface Props {
@@ -35,18 +36,25 @@ export function Tile({ entry, library, revision, current, open, menu, rename }: 
     if (objectUrl) setUrl(objectUrl);
     return () => objectUrl && URL.revokeObjectURL(objectUrl);
   }, [thumbnail]);
+  const isDraggable = patch && !renaming && document.querySelector('[data-takes-patches]') !== null;
+  const startDrag = ({ dataTransfer }: DragEvent): void => {
+    if (!isDraggable) return;
+    dataTransfer?.setData(DRAGGED_PATCH, JSON.stringify({ ...patch, parent: undefined }));
+    // The sheet covers whatever the patch is to be dropped on. Closing it at once would cancel the drag.
+    setTimeout(closeSheet, 50);
+  };
   const finishRenaming = (text: string): void => {
     setRenaming(false);
     if (text !== (patch?.title ?? '')) rename(text);
   };
   return (
-    <li class="tile">
+    <li class="tile" draggable={isDraggable} onDragStart={startDrag}>
       <button class="open" aria-current={current} title={`${title}\n${patch ? caption : entry.doc}`} onClick={open}>
         <span class="still">
           {!patch ? (
             <TriangleAlert size={22} />
           ) : url ? (
-            <img src={url} alt="" onError={() => setUrl(undefined)} />
+            <img src={url} alt="" draggable={false} onError={() => setUrl(undefined)} />
           ) : (
             <Sketch patch={patch} />
           )}

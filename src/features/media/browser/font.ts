@@ -1,5 +1,6 @@
 // A font from a file, which the page knows under a name of our own for as long as a node uses it.
-import { contentOf, type PendingLoads, type AssetFile, type AssetSource } from '../../../core/browser/assets';
+import { contentOf, type AssetFile } from '../../../core/browser/asset-file';
+import type { PendingLoads, AssetSource } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
 import { MEGABYTE } from '../../../core/patch/limits';
 import { tooLarge } from '../../../core/patch/read';

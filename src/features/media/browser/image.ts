@@ -1,5 +1,5 @@
 // A still picture from a file.
-import { contentOf, startOf, type AssetFile } from '../../../core/browser/assets';
+import { startOf, contentOf, type AssetFile } from '../../../core/browser/asset-file';
 import { FileFeed } from '../../../core/browser/file-feed';
 import type { Picture } from '../../../core/node/devices';
 import { Refusal } from '../../../core/patch/refusal';

@@ -1,5 +1,5 @@
 // A colour lookup table from a file, as a picture of floats.
-import type { AssetFile } from '../../../core/browser/assets';
+import type { AssetFile } from '../../../core/browser/asset-file';
 import { FileFeed } from '../../../core/browser/file-feed';
 import type { Picture } from '../../../core/node/devices';
 import { decodeText } from '../../../core/patch/decode-text';

@@ -1,7 +1,7 @@
 // Opens any clip or picture as frames that Fieldwork decodes itself, so that each can be ready before it is due.
 import type { InputVideoTrack } from 'mediabunny';
 import type { WebGLRenderer } from 'three';
-import { startOf, type AssetFile } from '../../../core/browser/assets';
+import { startOf, type AssetFile } from '../../../core/browser/asset-file';
 import { Refusal } from '../../../core/patch/refusal';
 import { conversionAdvice } from '../conversion';
 import { pictureFormatOf } from '../signatures';

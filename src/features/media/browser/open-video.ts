@@ -1,5 +1,6 @@
 // Opens a video's file in whichever way it can be played, or says what it would take.
-import { startOf, type PendingLoads, type AssetFile } from '../../../core/browser/assets';
+import { startOf, type AssetFile } from '../../../core/browser/asset-file';
+import type { PendingLoads } from '../../../core/browser/assets';
 import type { WebGLRenderer } from '../../../core/gpu/three';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { conversionAdvice } from '../conversion';

@@ -1,5 +1,5 @@
 // Clips that are made of pictures: animations, numbered sequences in a zip, and stills.
-import { contentOf, type AssetFile } from '../../../core/browser/assets';
+import { contentOf, type AssetFile } from '../../../core/browser/asset-file';
 import { MEGABYTE } from '../../../core/patch/limits';
 import { tooLarge } from '../../../core/patch/read';
 import { openZip, type Zip } from '../../../core/patch/zip';

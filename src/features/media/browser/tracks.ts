@@ -1,6 +1,6 @@
 // A video's track: what it says of itself, and its frames if they are HAP, Photo-JPEG or PNG, which no browser plays.
 import { EncodedPacketSink, type EncodedPacket, type InputVideoTrack } from 'mediabunny';
-import type { AssetFile } from '../../../core/browser/assets';
+import type { AssetFile } from '../../../core/browser/asset-file';
 import { openContainer } from '../../../core/files/container';
 import type { WebGLRenderer } from '../../../core/gpu/three';
 import type { Size } from '../../../core/node/definition';

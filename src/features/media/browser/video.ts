@@ -1,5 +1,6 @@
 // A video node's file, of any kind that plays.
-import type { AssetFile, AssetSource } from '../../../core/browser/assets';
+import type { AssetFile } from '../../../core/browser/asset-file';
+import type { AssetSource } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
 import type { Notice, Picture } from '../../../core/node/devices';
 import { clamp, wrap } from '../../../core/node/values';

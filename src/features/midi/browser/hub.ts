@@ -1,6 +1,7 @@
 // MIDI for the page: joins the machine's ports to the mappings, the tempo and the nodes.
 import type { Arming } from '../../../core/browser/consent';
 import { OutputLocks } from '../../../core/browser/output-locks';
+import { localSettings } from '../../../core/browser/settings';
 import type { Notice } from '../../../core/node/devices';
 import type { ControlApi } from '../../../core/show/control-api';
 import { ClockSender } from '../clock-sender';
@@ -14,6 +15,8 @@ import { MidiPorts } from './ports';
 
 /** One page at a time sends to the machine's MIDI devices. */
 const OUTPUT_LOCK = 'midi';
+/** The local setting that holds the controller set-up. */
+export const SET_UP_KEY = 'controller-set-up';
 const QUARTER_FRAME = 0xf1;
 
 export class MidiHub {
@@ -92,6 +95,13 @@ export class MidiHub {
   /** Opens MIDI again without a prompt, if the user has allowed it before. */
   resume(): void {
     void this.ports.resume();
+  }
+
+  /** Takes up the controller set-up as it is stored. Its code is fetched only if there is one, or with `always`. */
+  async loadSetUp(always = false): Promise<void> {
+    const stored = localSettings.read(SET_UP_KEY);
+    if (stored || always || this.router.setUp)
+      this.router.setUp = (await import('../set-up')).setUpOf(stored, this.#controls);
   }
 
   /** Called before every frame. */

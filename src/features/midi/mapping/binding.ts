@@ -101,6 +101,13 @@ export class ActiveMapping {
     return position;
   }
 
+  /** The position to send to a pad for its light to have this velocity, unless it has that already. */
+  light(velocity: number): number | undefined {
+    if (velocity === this.#devicePosition) return undefined;
+    this.#devicePosition = velocity;
+    return velocity / 127;
+  }
+
   /** Call when feedback from another mapping of the same control has moved the control. */
   losePickup(): void {
     this.#lastReceived = undefined;
@@ -141,6 +148,8 @@ export class ActiveMapping {
       kind === 'note' || kind === 'program' || (value === 1 && this.#lastReceived === 1 && topOf(kind) === 127);
     const pressed = down && (isRepeat || !isDown(this.#lastReceived));
     const strength = mode === 'velocity' && kind !== 'program' ? value : Number(down);
+    // A pad may put its own light out when it is let go.
+    if (knob.lamp && !down) this.#devicePosition = undefined;
     if (knob.kind === 'trigger') return void (pressed && this.#fire(strength, knob));
     if (mode !== 'toggle') return this.#moveTo(strength, knob, true);
     // A pad puts its own lamp out when it is let go.

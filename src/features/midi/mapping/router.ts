@@ -7,6 +7,7 @@ import { keyOf, type MidiControl, type Mapping } from '../sections';
 import { ActiveMapping } from './binding';
 import { Decoder, type ControlMove } from './decoder';
 import { EchoFilter } from './echoes';
+import { lampMessage } from './lamps';
 import { Learner } from './learner';
 import { sameDevice } from './names';
 import { BusyAddresses } from './streams';
@@ -17,6 +18,12 @@ const MOST_RECENT = 12;
 
 /** Returns false if the device has no output, or the message could not be sent. */
 type SendMidi = (device: string, bytes: number[]) => boolean;
+
+/** The mappings that belong to the machine, and what their targets `/knob/1` and so on stand for at present. */
+export interface SetUp {
+  mappings: readonly Mapping[];
+  knob(number: number): Knob;
+}
 
 export class Router {
   /** The latest move of each recently moved control, the oldest first. */
@@ -33,6 +40,9 @@ export class Router {
   #resolvedDevices = new Map<string, string | undefined>();
   #fallbackDevice: string | undefined;
   #patch: Patch | undefined;
+  #setUp: SetUp | undefined;
+  /** Where the set-up's devices are, which the patch has no need of. */
+  #setUpDevices = new Map<string, string | undefined>();
   #tickedAt: number | undefined;
   #feedbackAt = -Infinity;
 
@@ -51,9 +61,22 @@ export class Router {
     return this.#resolvedDevices;
   }
 
+  get setUp(): SetUp | undefined {
+    return this.#setUp;
+  }
+
+  set setUp(setUp: SetUp | undefined) {
+    this.#setUp = setUp;
+    this.#patch = undefined;
+  }
+
+  knobOf(target: string): Knob | undefined {
+    return target.startsWith('/knob/') ? this.#setUp?.knob(Number(target.slice(6))) : this.#controls.knob(target);
+  }
+
   /** The next control to move is not played: its mapping goes to `done`. Returns false if there is no such target. */
   learn(target: string, done: (mapping: Mapping) => void): boolean {
-    const knob = this.#controls.knob(target);
+    const knob = this.knobOf(target);
     this.#learning = knob && {
       learner: new Learner(target, knob.kind),
       isBackground: this.#busyAddresses.backgroundFilter(),
@@ -77,7 +100,7 @@ export class Router {
     for (const binding of this.#bindings.values()) {
       const knob =
         binding.lastDevice !== undefined || binding.mapping.kind === 'osc'
-          ? this.#controls.knob(binding.mapping.target)
+          ? this.knobOf(binding.mapping.target)
           : undefined;
       const direction = knob && binding.pickupDirection(knob);
       if (direction) directions.set(binding.mapping.target, direction);
@@ -136,7 +159,7 @@ export class Router {
     const seconds = Math.max(0, now - (this.#tickedAt ?? now)) / 1000;
     this.#tickedAt = now;
     for (const binding of this.#bindings.values()) {
-      const knob = binding.mapping.smoothing ? this.#controls.knob(binding.mapping.target) : undefined;
+      const knob = binding.mapping.smoothing ? this.knobOf(binding.mapping.target) : undefined;
       if (knob) binding.glide(seconds, knob);
     }
     if (now - this.#feedbackAt < FEEDBACK_MILLISECONDS) return;
@@ -157,12 +180,16 @@ export class Router {
       return true;
     }
     let handled = false;
+    let isThePatchs = false;
     for (const binding of this.#bindings.values()) {
+      const isSetUp = this.#setUp?.mappings.includes(binding.mapping);
+      if (isSetUp && isThePatchs) break;
       const move = moves.find((candidate) => this.#matches(binding.mapping, candidate));
-      const knob = move && this.#controls.knob(binding.mapping.target);
+      const knob = move && this.knobOf(binding.mapping.target);
       if (!move || !knob) continue;
       binding.move(move, knob, at);
       handled = true;
+      isThePatchs ||= !isSetUp;
     }
     return handled;
   }
@@ -179,7 +206,7 @@ export class Router {
     if (kind !== move.kind) return false;
     if (kind === 'osc') return address === move.address;
     return (
-      (device === undefined || (this.#resolvedDevices.get(device) ?? device) === move.device) &&
+      (device === undefined || (this.#resolve(device) ?? device) === move.device) &&
       (channel ?? move.channel) === move.channel &&
       (move.number === undefined || (number ?? move.number) === move.number)
     );
@@ -192,21 +219,26 @@ export class Router {
       const { mapping } = binding;
       const { kind, channel = 1, number } = mapping;
       const device = this.#deviceOf(binding);
-      const knob = device === undefined ? undefined : this.#controls.knob(mapping.target);
+      const knob = device === undefined ? undefined : this.knobOf(mapping.target);
       if (device === undefined || !knob || kind === 'osc') continue;
       const key = keyOf({ ...mapping, device });
       if (sent.get(key)) binding.losePickup();
       if (sent.has(key) || mapping.feedback === false || !supportsFeedback(mapping, knob)) continue;
-      const value = binding.feedback(knob, now);
+      const lamp = knob.lamp && lampMessage(device, knob.lamp(), now);
+      const value = lamp ? binding.light(lamp.velocity) : binding.feedback(knob, now);
       sent.set(key, value !== undefined);
       if (value === undefined) continue;
-      for (const bytes of encodeMidi({ kind, channel, number, value }))
+      for (const bytes of encodeMidi({ kind, channel: lamp?.channel ?? channel, number, value }))
         if (this.#send(device, bytes)) this.#stateOf(device).echoes.recordSent(bytes, now);
     }
   }
 
   #deviceOf({ mapping: { device }, lastDevice }: ActiveMapping): string | undefined {
-    return device === undefined ? lastDevice : this.#resolvedDevices.get(device);
+    return device === undefined ? lastDevice : this.#resolve(device);
+  }
+
+  #resolve(device: string): string | undefined {
+    return this.#resolvedDevices.get(device) ?? this.#setUpDevices.get(device);
   }
 
   #stateOf(device: string): { decoder: Decoder; echoes: EchoFilter } {
@@ -221,8 +253,11 @@ export class Router {
     this.#patch = patch;
     tempo.follows = patch.tempo?.clock !== undefined;
     const entries = Object.entries(patch.mappings ?? {});
+    const setUp = this.#setUp?.mappings ?? [];
+    this.#setUpDevices = new Map(setUp.map(({ device = '' }) => [device, sameDevice(device, this.#present)]));
+    // The set-up comes last, so that the patch's own mapping of a control wins.
     this.#bindings = new Map(
-      entries.map(([id, mapping]) => {
+      [...entries, ...setUp.map((mapping) => [mapping.target, mapping] as const)].map(([id, mapping]) => {
         const known = this.#bindings.get(id);
         if (!known || keyOf(known.mapping) !== keyOf(mapping)) return [id, new ActiveMapping(mapping)];
         if (known.mapping !== mapping) known.remap(mapping);
@@ -243,5 +278,5 @@ export class Router {
 /** Whether a control could have a motor or a lamp, and its target a value to show there. */
 export function supportsFeedback({ kind, number }: MidiControl, knob: Knob): boolean {
   const numbered = ['cc', 'cc14', 'nrpn', 'note'].includes(kind) && number !== undefined;
-  return knob.kind !== 'trigger' && (numbered || kind === 'bend');
+  return (knob.kind !== 'trigger' || knob.lamp !== undefined) && (numbered || kind === 'bend');
 }

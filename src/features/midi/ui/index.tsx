@@ -8,6 +8,8 @@ import { LearnButton } from './learn-button';
 import './midi.css';
 import { markPickups } from './picking';
 
+export { addMapping, removeMapping } from './edits';
+
 const MidiPanel = onDemand(async () => (await import('./midi-panel')).MidiPanel);
 
 export function midiUi(session: Session, monitor: Monitor, hub: MidiHub): EditorFeature {

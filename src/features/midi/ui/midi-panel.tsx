@@ -5,6 +5,7 @@ import { Devices } from './devices';
 import { MappingList } from './mapping-list';
 import { OnScreen } from './on-screen';
 import type { MidiProps } from './props';
+import { SetUpSection } from './set-up';
 import { TempoSection } from './tempo';
 import { controlName, sentValue, sourceName } from './words';
 
@@ -15,6 +16,7 @@ export function MidiPanel(props: MidiProps): VNode {
         <Devices {...props} />
         <TempoSection {...props} />
         <OnScreenSection {...props} />
+        <SetUpSection {...props} />
         <div class="columns">
           <div>
             <h3>Mappings</h3>

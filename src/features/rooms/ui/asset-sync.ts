@@ -1,5 +1,6 @@
 // Carries media between this browser's library and the room.
 import { localSettings } from '../../../core/browser/settings';
+import { storedEntriesOf } from '../../../core/patch/bundle';
 import { hashOf } from '../../../core/patch/hash';
 import { messageOf } from '../../../core/patch/refusal';
 import type { AssetEntry, Patch } from '../../../core/patch/schema';
@@ -27,7 +28,7 @@ export class AssetSync {
    */
   uploadAdded(before: Pick<Patch, 'assets'>, after: Patch): void {
     if (before.assets === after.assets) return;
-    for (const [hash, { name }] of Object.entries(after.assets ?? {}))
+    for (const [hash, { name }] of storedEntriesOf(after))
       if (!before.assets?.[hash]) localSettings.write(PENDING_UPLOAD_PREFIX + hash, name);
     this.uploadPending();
   }
@@ -47,8 +48,8 @@ export class AssetSync {
   }
 
   /** Downloads those of the patch's media that the room has and the library lacks. */
-  async fetchAll({ assets = {} }: Patch): Promise<void> {
-    for (const [hash, entry] of Object.entries(assets)) await this.fetch(hash, entry);
+  async fetchAll(patch: Patch): Promise<void> {
+    for (const [hash, entry] of storedEntriesOf(patch)) await this.fetch(hash, entry);
   }
 
   /** Returns the file from the library, or else downloads it from the room and stores it in the library. */

@@ -2,7 +2,14 @@
 import { signal, useSignal } from '@preact/signals';
 import { Check, Undo2, Upload } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { closeSheet, sayRefusal, type MenuItem, type MenuSection } from '../../../editor/overlays';
+import {
+  closeSheet,
+  sayRefusal,
+  showMenu,
+  positionBelow,
+  type MenuItem,
+  type MenuSection,
+} from '../../../editor/overlays';
 import { NameField, type StillSource } from '../../library/ui';
 import { FamilyTree } from './family-tree';
 import { Invite } from './invite';
@@ -54,6 +61,13 @@ export function RoomSheet({ source, actions }: { source: StillSource; actions: S
     return [{ items: commonItems }, { items: client.leader ? leaderItems : [] }];
   };
   const handlers = { client, menu, open: (entry: ShelfTileEntry) => run(() => join(entry))() };
+  const offerSets = (event: Event): void =>
+    showMenu(positionBelow(event), {
+      items: [
+        item('On a deck', () => actions.set.open('deck').then(closeSheet), 'Launch each in turn'),
+        item('On a terrain', () => actions.set.open('terrain').then(closeSheet), 'Wander among them'),
+      ],
+    });
   const isShelved = actions.find(openSharedPatch.value?.id) !== undefined;
 
   return (
@@ -116,6 +130,11 @@ export function RoomSheet({ source, actions }: { source: StillSource; actions: S
             onClick={run(() => client.ask('put-back', removed.id))}
           >
             <Undo2 size={14} /> <span class="grow">Put back {removed.title || 'Untitled'}</span>
+          </button>
+        )}
+        {client.leader && (
+          <button aria-haspopup="menu" disabled={busy.value || !online || entries.length === 0} onClick={offerSets}>
+            Perform the shelf
           </button>
         )}
         <button disabled={busy.value || !online || entries.length === 0} onClick={run(() => actions.exportShelf())}>

@@ -24,6 +24,7 @@ import type { ShelfEntry } from '../protocol';
 import { AssetSync } from './asset-sync';
 import type { RoomClient } from './client';
 import { joinSharedPatch, openSharedPatch, type RoomParts } from './shared-patch';
+import { ShelfSet } from './shelf-set';
 
 /** Followed by a patch's id in the library, this names the local setting that holds the entry it was copied from. */
 const SOURCE_PREFIX = 'room/source/';
@@ -37,6 +38,7 @@ export const DISK_FAILING =
 
 export class ShelfActions {
   readonly client: RoomClient;
+  readonly set: ShelfSet;
   readonly #parts: RoomParts;
   readonly #assetSync: AssetSync;
   /** The id in the library of the patch that was last copied from the shelf. */
@@ -46,6 +48,7 @@ export class ShelfActions {
     const { session } = parts;
     this.#parts = parts;
     this.client = client;
+    this.set = new ShelfSet(session, client);
     this.#assetSync = new AssetSync(client, session.library);
     const sendMedia = (): void => void (client.online.peek() && this.#assetSync.uploadPending());
     client.online.subscribe(sendMedia);
@@ -56,7 +59,8 @@ export class ShelfActions {
       const { id } = session.bookmark.value;
       if (shared && this.isShelfId(shared.id))
         shared.history.edited = (before, after) => this.#assetSync.uploadAdded(before, after);
-      else if (id !== this.#lastCopiedId.value && !localSettings.read(SOURCE_PREFIX + id)) return undefined;
+      else if (id !== this.#lastCopiedId.value && !localSettings.read(SOURCE_PREFIX + id) && !this.set.isSet(id))
+        return undefined;
       const fetchMedia = (): void => void this.#assetSync.fetchAll(session.patch.peek());
       const timer = setInterval(fetchMedia, MEDIA_RETRY_MILLISECONDS);
       const stop = computed(() => session.patch.value.assets).subscribe(fetchMedia);

@@ -1,5 +1,5 @@
 // Opens a sound file, at one rate on every machine: a short one whole, and a long one as a stream.
-import type { AssetFile } from '../../../core/browser/assets';
+import type { AssetFile } from '../../../core/browser/asset-file';
 import { RATE } from '../rate';
 import type { SoundSource, Excerpt } from '../samples';
 

@@ -1,5 +1,6 @@
 // A sound file for one node. It is analysed from its own samples, so its levels are the same whether or not it plays.
-import type { AssetFile, AssetSource, PendingLoads } from '../../../core/browser/assets';
+import type { AssetFile } from '../../../core/browser/asset-file';
+import type { AssetSource, PendingLoads } from '../../../core/browser/assets';
 import { FileFeed } from '../../../core/browser/file-feed';
 import type { Notice, Picture } from '../../../core/node/devices';
 import type { BeatSource } from '../../../core/node/timing';

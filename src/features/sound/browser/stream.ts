@@ -10,7 +10,7 @@ import {
   type Input,
   type InputAudioTrack,
 } from 'mediabunny';
-import type { AssetFile } from '../../../core/browser/assets';
+import type { AssetFile } from '../../../core/browser/asset-file';
 import { openContainer } from '../../../core/files/container';
 import { MEGABYTE } from '../../../core/patch/limits';
 import { Refusal } from '../../../core/patch/refusal';

@@ -1,5 +1,5 @@
 // The outline of a sound file, worked out a block at a time, and only where somebody looks.
-import type { AssetFile } from '../../../core/browser/assets';
+import type { AssetFile } from '../../../core/browser/asset-file';
 import { PEAKS_PER_SECOND, outlineOf, type Outline } from '../outline';
 import { RATE } from '../rate';
 import type { SoundSource } from '../samples';

@@ -33,8 +33,8 @@ async function downloadSite(session: Session): Promise<void> {
     if (!response?.ok) throw new Refusal(`The player’s file ${path} could not be fetched. Reload, and try again.`);
     return response.blob();
   };
-  const patch = patchToExport(session);
-  const assets = await session.library.assetsOf(patch);
+  const { collect } = await import('../../../editor/collect');
+  const { patch, assets } = await collect(patchToExport(session), session.library);
   warnOfMissingAssets(patch, assets);
   const files: Record<'always' | Download, string[]> = JSON.parse(await (await fetchFile('site-files.json')).text());
   const groups = graphsOf(patch).flatMap((nodes) =>
