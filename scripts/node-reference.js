@@ -13,7 +13,12 @@ const cell = (text) => String(text).replaceAll('|', '\\|').replaceAll('\n', ' â
 const code = (value) => `\`${Array.isArray(value) ? `[${value.join(', ')}]` : value}\``;
 
 /** Keeps only the first port of a numbered list, which stands for the rest. */
-const isFirst = ([name, port]) => !port.with || /\D1$/.test(name);
+const isFirst = ([name, port], _, all) =>
+  /\D1$/.test(name) ||
+  !(
+    port.with ||
+    all.some(([other, { doc }]) => other !== name && other === name.replace(/\d+$/, '1') && doc === port.doc)
+  );
 
 function acceptedValues({ kind, options, media, min, max, unit }) {
   if (options) return options.map(code).join(', ');

@@ -14,7 +14,7 @@ export default defineSlot({
       max: 16,
       slider: [-2, 2],
     }),
-    stretch: number('How many beats it takes from in to out. At 0 it keeps its own pace.', {
+    beats: number('Stretches it to take this many beats from in to out. At 0 it keeps its own pace.', {
       default: 0,
       unit: 'beats',
       min: 0,

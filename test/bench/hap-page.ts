@@ -1,5 +1,5 @@
 // The page's side of the HAP suite: reads, unpacks and uploads every frame of a file.
-import { assetFileOf } from '../../src/core/browser/assets';
+import { assetFileOf } from '../../src/core/browser/asset-file';
 import { ThreeGpu } from '../../src/core/gpu/three-gpu';
 import { readVideoTrack } from '../../src/features/media/browser/tracks';
 

@@ -3,6 +3,7 @@ import { capabilitiesOf } from '../../src/core/gpu/formats';
 import { attraction } from './attraction';
 import { boids } from './boids';
 import { chain } from './chain';
+import { deck } from './deck';
 import { finishing } from './finishing';
 import { goal } from './goal';
 import { hapMilliseconds } from './hap-page';
@@ -27,6 +28,7 @@ const SUITES = {
   attraction,
   leds,
   terrain,
+  deck,
   scheduler,
   timeline,
   scale,

@@ -24,10 +24,11 @@ export function releaseContexts() {
 }
 
 /** A patch in our runtime, driven as the editor drives it. */
-export async function ours(patch, { capabilities, ...options } = {}) {
+export async function ours(patch, { capabilities, before, ...options } = {}) {
   const picture = document.createElement('canvas');
   const gpu = new ThreeGpu(picture);
   Object.assign(gpu.capabilities, capabilities);
+  before?.(gpu.renderer.getContext());
   const targets = [];
   const create = gpu.target.bind(gpu);
   gpu.target = (spec) => targets[targets.push(create(spec)) - 1];
@@ -52,6 +53,7 @@ export async function ours(patch, { capabilities, ...options } = {}) {
     gpu,
     scheduler,
     show,
+    features,
     ledOutputs,
     bytes,
     frame: () => scheduler.frame(1 / 60),

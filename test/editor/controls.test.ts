@@ -8,7 +8,7 @@ import { placeOf } from '../../src/core/node/slider';
 import { parseColour } from '../../src/core/node/values';
 import { readPatch } from '../../src/core/patch/parse';
 import { emptyPatch, nodeOf } from '../../src/core/patch/schema';
-import { exposedOf } from '../../src/editor/controls/exposed';
+import { exposedOf } from '../../src/core/show/exposed';
 import { canMutate, mutated } from '../../src/editor/controls/mutate';
 import { EXAMPLE_FILES } from '../support/examples';
 

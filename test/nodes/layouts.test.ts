@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { catalog } from '../../src/apps/catalog';
-import { valuesOf } from '../../src/editor/cards';
+import { valuesOf } from '../../src/core/node/params';
 import { positionOf } from '../../src/features/leds/layouts/layout';
 
 function make(type, params = {}, wired = {}) {

@@ -4,10 +4,11 @@ import { once } from 'node:events';
 import { freePort } from './ports';
 
 /** Resolves once it serves or has ended. With a `room` folder, it serves a room too. */
-export async function startServer({ room, env } = {}) {
+export async function startServer({ room, env, media } = {}) {
   const port = await freePort();
   const roomPort = await freePort();
   const flags = room ? ['--room', room, '--host', '127.0.0.1', '--room-port', roomPort] : [];
+  if (media) flags.push('--media', media);
   const child = spawn(process.execPath, ['bin/fieldwork.js', 'serve', '--no-open', '--port', port, ...flags], {
     env: { ...process.env, ...env },
   });

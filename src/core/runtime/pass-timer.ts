@@ -1,6 +1,7 @@
 // How long each pass takes on the GPU. One frame is timed now and then, and only while someone is asking.
 import type { Pass } from '../compile/plan';
 import type { Gpu, Timing } from './gpu';
+import type { PassRenderer } from './pass-renderer';
 import type { Scheduler } from './scheduler';
 
 /** The weight of a new measurement in the moving average. */
@@ -15,6 +16,7 @@ export class PassTimer {
   readonly #gpu: Gpu;
   readonly #milliseconds = new WeakMap<Pass, number>();
   readonly #pending = new Map<Pass, Timing>();
+  readonly #timedRenderers: PassRenderer[] = [];
   #timedAt = -Infinity;
 
   constructor(scheduler: Scheduler, gpu: Gpu) {
@@ -32,27 +34,26 @@ export class PassTimer {
    * `cost`.
    */
   costliest(): { node: string; share: number } | undefined {
-    const { renderer, plan } = this.#scheduler;
     const times = new Map<string, number>();
     let total = 0;
-    for (const pass of plan ? renderer.neededPasses(plan) : []) {
-      const milliseconds = this.#milliseconds.get(pass) ?? 0;
-      // A scatter or a population costs what it does because of its size, not because of what it samples.
-      const nodes = pass.drawing.kind === 'scatter' || pass.reason === 'points' ? [pass.node] : pass.nodes;
-      const costs = nodes.map((id) => plan?.graph.get(id)?.definition.cost ?? 1);
-      const totalCost = costs.reduce((sum, cost) => sum + cost, 0) || 1;
-      for (const [index, id] of nodes.entries())
-        times.set(id, (times.get(id) ?? 0) + (milliseconds * (costs[index] ?? 0)) / totalCost);
-      total += milliseconds;
-    }
+    for (const [scope, { renderer, plan }] of withNested(this.#scheduler))
+      for (const pass of plan ? renderer.neededPasses(plan) : []) {
+        const milliseconds = this.#milliseconds.get(pass) ?? 0;
+        // A scatter or a population costs what it does because of its size, not because of what it samples.
+        const nodes = pass.drawing.kind === 'scatter' || pass.reason === 'points' ? [pass.node] : pass.nodes;
+        const costs = nodes.map((id) => plan?.graph.get(id)?.definition.cost ?? 1);
+        const totalCost = costs.reduce((sum, cost) => sum + cost, 0) || 1;
+        for (const [index, id] of nodes.entries())
+          times.set(scope + id, (times.get(scope + id) ?? 0) + (milliseconds * (costs[index] ?? 0)) / totalCost);
+        total += milliseconds;
+      }
     const [node, longest = 0] = [...times].toSorted((a, b) => b[1] - a[1])[0] ?? [];
     return node !== undefined && longest >= MIN_COSTLY_MILLISECONDS ? { node, share: longest / total } : undefined;
   }
 
   /** Called after every frame. Without timer queries, a timed frame waits for the GPU after each pass. */
   tick(wanted: boolean, now: number): void {
-    const { renderer } = this.#scheduler;
-    renderer.timed = undefined;
+    for (const renderer of this.#timedRenderers.splice(0)) renderer.timed = undefined;
     for (const [pass, timing] of this.#pending) {
       const taken = timing();
       if (taken === undefined) return;
@@ -62,6 +63,18 @@ export class PassTimer {
     }
     if (!wanted || now - this.#timedAt < INTERVAL_MILLISECONDS) return;
     this.#timedAt = now;
-    renderer.timed = (pass, draw) => (this.#pending.has(pass) ? draw() : this.#pending.set(pass, this.#gpu.time(draw)));
+    for (const [, { renderer }] of withNested(this.#scheduler)) {
+      renderer.timed = (pass, draw) =>
+        this.#pending.has(pass) ? draw() : this.#pending.set(pass, this.#gpu.time(draw));
+      this.#timedRenderers.push(renderer);
+    }
   }
+}
+
+/** A scheduler and those of the held patches that are loaded, each with its scope. */
+function withNested(top: Scheduler): [scope: string, scheduler: Scheduler][] {
+  const all: [string, Scheduler][] = [['', top]];
+  for (const [scope, { nested }] of all)
+    for (const [id, inner] of nested?.schedulers ?? []) all.push([`${scope}${id}/`, inner]);
+  return all;
 }

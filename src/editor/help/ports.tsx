@@ -21,7 +21,10 @@ export function Ports({ header: { inputs, outputs } }: { header: Definition }): 
 
 function List({ title, ports }: { title: string; ports: Readonly<Record<string, Port | Output>> }): VNode | null {
   // Only the first of a numbered series of ports is listed.
-  const listed = Object.entries(ports).filter(([name, port]) => !port.with || /\D1$/.test(name));
+  const listed = Object.entries(ports).filter(([name, port]) => {
+    const first = name.replace(/\d+$/, '1');
+    return first === name ? !port.with || name.endsWith('1') : !port.with && ports[first]?.doc !== port.doc;
+  });
   if (listed.length === 0) return null;
   return (
     <>

@@ -30,6 +30,7 @@ const FAMILY_ORDER = [
   'value',
   'logic',
   'control',
+  'set',
   'layout',
   'output',
 ];

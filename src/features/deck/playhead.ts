@@ -5,7 +5,7 @@ import { wrap, clamp } from '../../core/node/values';
 export interface ClipSettings {
   mode: 'loop' | 'bounce' | 'once';
   speed: number;
-  stretch: number;
+  beats: number;
   inPoint: number;
   outPoint: number;
 }
@@ -64,8 +64,7 @@ export class Playhead {
   }
 
   #distance(settings: ClipSettings, seconds: number, beats: number): number {
-    const { speed, stretch } = settings;
-    return speed * (stretch > 0 ? (beats * this.#range(settings).length) / stretch : seconds);
+    return settings.speed * (settings.beats > 0 ? (beats * this.#range(settings).length) / settings.beats : seconds);
   }
 
   /** An out point that is not after the in point counts as the end of the file. */

@@ -3,7 +3,7 @@ import alea from 'alea';
 import { describe, expect, test } from 'vitest';
 import { flatten } from '../../../src/core/compile/flatten';
 import { nodeOf, nodesAt } from '../../../src/core/patch/schema';
-import { exposedOf } from '../../../src/editor/controls/exposed';
+import { exposedOf } from '../../../src/core/show/exposed';
 import { Mutator } from '../../../src/editor/controls/mutator';
 import { offersFor } from '../../../src/editor/moves/offers';
 import { editorOf } from '../../support/editor';

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
+import { valuesOf } from '../../../src/core/node/params';
 import { Master } from '../../../src/core/show/master';
-import { valuesOf } from '../../../src/editor/cards';
 import { offersFor } from '../../../src/editor/moves/offers';
 import { LedOutputs } from '../../../src/features/leds/browser/outputs';
 import { layoutOf } from '../../../src/features/leds/layouts/layout';

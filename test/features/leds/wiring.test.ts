@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { catalog } from '../../../src/apps/catalog';
 import { compile } from '../../../src/core/compile/compile';
-import { valuesOf } from '../../../src/editor/cards';
+import { valuesOf } from '../../../src/core/node/params';
 import { gather, limitCurrent, pack } from '../../../src/features/leds/frame';
 import { layoutOf } from '../../../src/features/leds/layouts/layout';
 import { readLayout, upright } from '../../../src/features/leds/layouts/read';

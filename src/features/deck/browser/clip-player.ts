@@ -57,8 +57,8 @@ export class ClipPlayer implements SlotPlayer {
     return !this.fault && (shown || (this.#slot.isRunning && this.#frames?.shown !== undefined));
   }
 
-  get isOpening(): boolean {
-    return this.#opening !== undefined && !this.#frames;
+  get isBusy(): boolean {
+    return this.#isKeeping || (this.#frames?.isDecoding ?? this.#opening !== undefined);
   }
 
   get secondsLeft(): number | undefined {
@@ -110,8 +110,7 @@ export class ClipPlayer implements SlotPlayer {
 
   rehearse(moment: Moment): boolean {
     if (!this.#frames || !this.#clip) return false;
-    const isKept = !this.#isKeeping && (this.#first || this.#frames.isCurrent || this.#lateBeats === undefined);
-    if (!isKept) return false;
+    if (this.#isKeeping) return false;
     if (!this.#context.page.showsPictures) return true;
     this.#playhead = new Playhead(this.#clip.duration, this.#settings);
     this.#playhead.seek(this.#settings, THUMBNAIL_SHARE);

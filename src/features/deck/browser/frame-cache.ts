@@ -6,6 +6,7 @@ import type { FrameSource } from '../../media/runtime';
 export class FrameCache {
   /** The last frame that could not be decoded, in words. */
   damage: string | undefined;
+  isDecoding = false;
   readonly #source: FrameSource;
   /** A damaged frame has an entry without a picture. */
   readonly #frames = new Map<number, Picture | undefined>();
@@ -14,7 +15,6 @@ export class FrameCache {
   #shown: Picture | undefined;
   /** The frames that were wanted before the playhead passed them, so that one which comes late may still be shown. */
   #passed: readonly number[] = [];
-  #isDecoding = false;
   #isClosed = false;
 
   constructor(source: FrameSource) {
@@ -37,7 +37,7 @@ export class FrameCache {
     this.#passed = hasJumped ? [] : passed.length > 0 ? passed : this.#passed;
     this.#wanted = indices;
     this.#update();
-    if (!this.#isDecoding) void this.#decodeAhead();
+    if (!this.isDecoding) void this.#decodeAhead();
   }
 
   /** Resolves once `isCurrent`. */
@@ -88,7 +88,7 @@ export class FrameCache {
   }
 
   async #decodeAhead(): Promise<void> {
-    this.#isDecoding = true;
+    this.isDecoding = true;
     for (let batch = this.#nextBatch(); batch.length > 0; batch = this.#nextBatch()) {
       for (const index of batch) {
         if (this.#isClosed) break;
@@ -105,7 +105,7 @@ export class FrameCache {
         this.#update();
       }
     }
-    this.#isDecoding = false;
+    this.isDecoding = false;
   }
 }
 

@@ -78,8 +78,8 @@ export interface PlayerContext extends RuntimeContext {
 export interface SlotPlayer extends Launchable {
   /** For a patch that is loaded. */
   readonly scheduler?: Scheduler;
-  /** Its file is being opened, so that an earlier `fault` may be about to end. */
-  readonly isOpening?: boolean;
+  /** Its file is being opened or decoded, so that an earlier `fault` may be about to end. */
+  readonly isBusy?: boolean;
   /** Goes on loading. It is called in every frame in which the slot is playing, waiting or previewed. */
   load(): void;
   /** The same for an exact run, which waits until the slot is ready or at fault. */

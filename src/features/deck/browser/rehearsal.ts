@@ -39,7 +39,7 @@ export class Rehearsal {
     slot.use((player) => player.load());
     if (!slot.isRunning && slot.isReady) slot.start(0);
     const isDone = slot.isRunning && slot.use((player) => player.rehearse(moment)) && finish(slot);
-    const hasFailed = slot.fault !== undefined && !slot.player?.isOpening;
+    const hasFailed = slot.fault !== undefined && !slot.player?.isBusy;
     if (!isDone && !hasFailed && this.#now - this.#startedAt < TIMEOUT_SECONDS) return;
     slot.preparedFor = isDone ? slot.structure : undefined;
     this.#due.set(slot, { structure: slot.structure, at: this.#now + RETRY_SECONDS });

@@ -44,9 +44,10 @@ export class SetRunner implements NestedRunner<Scheduler> {
     return Array.from(this.#holders.values(), ({ holder }) => holder);
   }
 
-  /** How many slots have yet to be rehearsed. */
+  /** How many idle slots have yet to be rehearsed. */
   get unprepared(): number {
-    return this.#slots.filter((slot) => slot.player && !slot.fault && slot.preparedFor !== slot.structure).length;
+    const idle = this.#slots.filter((slot) => !slot.isLoaded || !slot.isReady || slot === this.#rehearsal.slot);
+    return idle.filter((slot) => slot.player && !slot.fault && slot.preparedFor !== slot.structure).length;
   }
 
   runnerOf(identity: string): NodeRunner | undefined {

@@ -13,6 +13,7 @@ import { LAYER_NUMBERS } from '../deck-ports';
 import { DECK_LIMITS, PATCH_NODE } from '../devices';
 import { gridOf } from '../edits';
 import { launchTarget, type PlacedSlot, type Cell } from '../grid';
+import { GalleryPicture } from './gallery-picture';
 import { LayerHead } from './layer-head';
 import { useRunningDeck } from './running-deck';
 import { SlotActions } from './slot-actions';
@@ -104,7 +105,7 @@ export function SlotGrid({ view, deck, isCompact = false }: Props): VNode {
         onDrop={onDrop}
       >
         <button
-          class="pad"
+          class="launch"
           {...focusProps(cell)}
           {...(fills ? { onClick: openMenu } : onPress(() => actions.launch(column, layer)))}
           data-target={launchTarget(deck, column, layer)}
@@ -116,6 +117,9 @@ export function SlotGrid({ view, deck, isCompact = false }: Props): VNode {
             <canvas key={slot.name} data-cell={`${column} ${layer}`} width={1} height={1} />
           ) : (
             fills && <Plus size={14} />
+          )}
+          {slot?.node?.nodes && !fault && state !== 'playing' && (
+            <GalleryPicture session={session} nodes={slot.node.nodes} />
           )}
           {slot && fault && <SeverityIcon severity="error" />}
           {slot && isCompact && <span class="name grow">{name}</span>}

@@ -2,14 +2,16 @@
 import { GitBranch, LayoutGrid, Share2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Patch } from '../../../core/patch/schema';
+import type { Nodes } from '../../../core/patch/sections';
 import { loadExamples } from '../../../core/storage/examples';
 import type { EditorFeature, SlotProps } from '../../../editor/feature';
 import type { Files } from '../../../editor/files';
 import type { Command } from '../../../editor/keys';
-import './library.css';
 import { showSheet, sayFailure } from '../../../editor/overlays';
+import './library.css';
 import { onDemand } from '../../../editor/panels/on-demand';
 import { IconButton } from '../../../editor/panels/parts';
+import type { Session } from '../../../editor/session';
 import { rememberShared } from '../../../editor/session/outgoing';
 import { isArchive } from '../archive';
 import { LibraryActions } from './actions';
@@ -25,6 +27,10 @@ export { exportArchive, sayIncompleteExport, pendingTitleKey } from './actions';
 export { NameField } from './name-field';
 export { fetchFromShelf } from './parent';
 export { type StillSource, takeThumbnail } from './still';
+
+export async function findPicture(session: Session, nodes: Nodes): Promise<string | Blob | undefined> {
+  return (await import('./pictures')).galleryPictureOf(session, nodes);
+}
 
 const Ancestry = onDemand(async () => (await import('./changes')).Ancestry);
 const Share = onDemand(async () => (await import('./share')).Share);

@@ -9,6 +9,7 @@ import { CARD } from '../../../editor/cards';
 import { DRAGGED_PATCH } from '../../../editor/file-io';
 import { positionBelow, showMenu, closeSheet, type MenuItem } from '../../../editor/overlays';
 import type { GalleryEntry } from './entries';
+import { exampleThumbnail } from './pictures';
 
 interface Props {
   entry: GalleryEntry;
@@ -23,13 +24,12 @@ interface Props {
 }
 
 const MOST_SKETCHED = 80;
-const exampleThumbnails = import.meta.glob<string>('./thumbnails/*.webp', { eager: true, import: 'default' });
 
 export function Tile({ entry, library, revision, current, open, menu, rename }: Props): VNode {
   const { id, title, caption, patch, record } = entry;
   const [renaming, setRenaming] = useState(false);
   const [thumbnail, setThumbnail] = useState<Blob>();
-  const [url, setUrl] = useState(record ? undefined : exampleThumbnails[`./thumbnails/${id}.webp`]);
+  const [url, setUrl] = useState(record ? undefined : exampleThumbnail(id));
   useEffect(() => void (record && library.thumbnail(id).then(setThumbnail)), [id, revision]);
   useEffect(() => {
     const objectUrl = thumbnail && URL.createObjectURL(thumbnail);
