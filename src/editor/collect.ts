@@ -1,7 +1,7 @@
 // Gathers a patch with every one of its files, those of media folders included, so that it plays anywhere.
 import { contentOf, type AssetFile } from '../core/browser/asset-file';
 import { openLinked } from '../core/browser/media-folders';
-import { listed } from '../core/files/kind';
+import { listed, baseName } from '../core/files/kind';
 import type { Bundle } from '../core/patch/bundle';
 import { hashOf } from '../core/patch/hash';
 import { LIMITS, megabytes } from '../core/patch/limits';
@@ -15,9 +15,7 @@ export async function collect(patch: Patch, library: Library): Promise<Bundle> {
   const assets = await library.assetsOf(patch);
   const entries = { ...patch.assets };
   const linked = Object.entries(entries).filter(([, { path }]) => path !== undefined);
-  const files = await Promise.all(
-    linked.map(([, { name, path = '' }]) => openLinked(name, path).catch(() => undefined)),
-  );
+  const files = await Promise.all(linked.map(([, entry]) => openLinked(entry).catch(() => undefined)));
   const hashes = new Map<string, string>();
   try {
     const missing = linked.flatMap(([, { name }], index) => (files[index] ? [] : `"${name}"`));
@@ -28,7 +26,8 @@ export async function collect(patch: Patch, library: Library): Promise<Bundle> {
       throw new Refusal(
         `The patch’s media is ${megabytes(bytes)}, and a zip of more than ${megabytes(LIMITS.mediaBytes)} could not be opened. Copy the media folder beside the exported patch instead.`,
       );
-    for (const [index, [key, { name, type }]] of linked.entries()) {
+    for (const [index, [key, { path = '', type }]] of linked.entries()) {
+      const name = baseName(path);
       const content = await contentOf(files[index] as AssetFile).catch(refuseUnreadable({ name }));
       const hash = await hashOf(content).catch(refuseUnreadable({ name }));
       hashes.set(key, hash);

@@ -6,7 +6,8 @@ import { numberedClip } from '../support/numbered-clips';
 import { decoders, meterOf } from '../support/page-meter';
 import { atMost, ours, race, requireMoving } from './race';
 
-const [CLIPS, PATCHES] = [200, 20];
+const CLIPS = 200;
+const PATCHES = 20;
 const stage = [960, 540];
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -97,8 +98,14 @@ export async function deck() {
       all.show.press(`deck.slot${layer}.${column}`, 1);
       all.frame();
       if (layers[layer - 1].isWaiting) late++;
-      all.gpu.finish();
-      await pause(30);
+      // Each clip is given the time to open its decoder, and to play from it.
+      const { player } = layers[layer - 1].current;
+      for (let frame = 0; frame < 2; frame++) {
+        all.gpu.finish();
+        do await pause(4);
+        while (player.isBusy);
+        all.frame();
+      }
     }
   return [
     ...rows,

@@ -57,6 +57,40 @@ describe('set/deck', () => {
     expect(lookOnScreen(show, show.catalog).nodes.deck.params).toMatchObject({ slot1: 1, slot2: 1 });
   });
 
+  test('a column that a preset names launches each time, and is no part of the performance', () => {
+    const presets = { two: { name: 'Two', order: 1, values: { 'deck.column': 2 } } };
+    const { show, watch } = deckRig(setOf(slotsOf('abc'), { slot1: 1 }, { presets }));
+    const after = (target) => (show.press(target, 1), watch(3).at(-1));
+    expect(['/preset/two', 'deck.slot1.3', '/preset/two', 'deck.slot1.3'].map(after)).toEqual(['b', 'c', 'b', 'c']);
+    expect(show.performance().values).toEqual({ 'deck.slot1': 3 });
+  });
+
+  test('a launch in the middle of a fade goes on from what shows most', () => {
+    const { show, run, runner } = deckRig(setOf(slotsOf('abc'), { slot1: 1, transition: 'fade', duration: 1 }));
+    const after = (column, frames) => {
+      show.press(`deck.slot1.${column}`, 1);
+      run(frames);
+      const [{ outgoing, current, progress }] = runner.holders[0].layers;
+      return [outgoing.id.at(-1), current.id.at(-1), Math.round(60 * progress)];
+    };
+    expect([after(2, 6), after(3, 6), after(3, 6), after(1, 1)]).toEqual([
+      ['a', 'b', 6],
+      ['a', 'c', 6],
+      ['a', 'c', 12],
+      ['c', 'a', 49],
+    ]);
+  });
+
+  test('a slot at fault is not launched, then or when it is mended, and a replaced one waits for no beat', () => {
+    const set = setOf({ ...slotsOf('a'), b: { type: 'set/patch', at: [2, 1] } }, { slot1: 1, quantise: 'phrase' });
+    const { show, watch, edit } = deckRig(set);
+    show.press('deck.slot1.2', 1);
+    edit(({ nodes }) => (nodes.deck.nodes.b.nodes = flat('#ffffff').nodes));
+    expect(new Set(watch(1000))).toEqual(new Set(['a']));
+    edit(({ nodes }) => (nodes.deck.nodes = slotsOf('z')));
+    expect(watch(5).at(-1)).toBe('z');
+  });
+
   test('a preset’s fade and a track go straight to their slot, past those between', () => {
     const presets = { last: { name: 'Last', order: 1, values: { 'deck.slot1': 4 } } };
     const faded = deckRig(setOf(slotsOf('abcd'), { slot1: 1 }, { presets }));
@@ -180,6 +214,20 @@ describe('set/patch', () => {
     expect(show.live.changed()).toEqual(['it.preset']);
   });
 
+  test('it holds nothing while it is not wired, and shows nothing once its screen has gone', () => {
+    const { gpu, edit, prepare, scheduler } = deckRig(
+      patchOf({ it: held(clouds(), 1), screen: node('output/screen') }),
+    );
+    expect([...gpu.targets].filter(({ spec }) => spec.filter !== 'nearest')).toEqual([]);
+    edit(({ nodes }) => (nodes.screen.inputs = { source: 'it.out' }));
+    prepare();
+    expect(scheduler.instance('it').process.supply('layer')).toBeDefined();
+    edit(({ nodes }) => delete nodes.it.nodes.screen);
+    prepare();
+    expect(scheduler.instance('it').process.supply('layer')).toBeUndefined();
+    expect(scheduler.notices()).toMatchObject([{ node: 'it', message: expect.stringContaining('has no screen') }]);
+  });
+
   test('its outputs open nothing and send nothing', () => {
     const open = vi.fn();
     const outputs = {
@@ -212,8 +260,9 @@ describe('set/patch', () => {
   });
 
   test('one that holds itself, through a subpatch, stops at a limit and says so', () => {
-    const inside = { again: node('subpatch/loop'), noise: node('generator/noise'), screen: screen('noise') };
-    const subpatches = { loop: { nodes: { one: { type: 'set/patch', nodes: inside } } } };
+    const inside = { again: node('subpatch/loop'), screen: screen('again') };
+    const out = node('canvas/outlet', {}, { source: 'one' });
+    const subpatches = { loop: { nodes: { one: { type: 'set/patch', nodes: inside }, out } } };
     const { prepare, scheduler, page } = deckRig(patchOf(inside, { subpatches }));
     for (let round = 0; round < 5; round++) prepare();
     expect(page.counts.patches).toBe(4);

@@ -12,6 +12,7 @@ import { mediaOf } from '../../core/node/wiring';
 import { holdsPatch, readBundle, type Bundle } from '../../core/patch/bundle';
 import { Refusal } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
+import { graphsOf } from '../../core/patch/subpatches';
 import { openZip } from '../../core/patch/zip';
 import { CAMERA_NODE } from '../../features/media/devices';
 import { catalog } from '../catalog';
@@ -62,6 +63,12 @@ export async function addCameraFile(bundle: Bundle, path: string): Promise<Job['
 }
 
 export function requireCamera(patch: Patch, path: string): void {
-  if (activeNodes(patch, catalog, (_, type) => type === CAMERA_NODE).length === 0)
+  const held = graphsOf(patch).flatMap((graph) =>
+    Object.values(graph).flatMap(({ nodes = {} }) => Object.values(nodes)),
+  );
+  if (
+    activeNodes(patch, catalog, (_, type) => type === CAMERA_NODE).length === 0 &&
+    !held.some(({ type }) => type === CAMERA_NODE)
+  )
     throw new Refusal(`${path} has no camera node for --camera to feed.`);
 }

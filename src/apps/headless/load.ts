@@ -24,8 +24,9 @@ export async function load(
   const pending = new PendingLoads();
   const assets: AssetSource = async (key) => {
     if (options.assets) return options.assets(key);
-    const { name = key, path } = patch.assets?.[key] ?? {};
-    if (path !== undefined) return openLinked(name, path);
+    const entry = patch.assets?.[key];
+    if (entry?.path !== undefined) return openLinked(entry);
+    const name = entry?.name ?? key;
     if (!served.includes(key)) throw missingAsset(name);
     return { name, url: `media/${key}`, release: () => {} };
   };

@@ -2,7 +2,6 @@
 import { keepOffline } from '../../core/browser/offline';
 import { localSettings } from '../../core/browser/settings';
 import { quote } from '../../core/node/params';
-import { isLink, readLink } from '../../core/patch/link';
 import { Refusal } from '../../core/patch/refusal';
 import { BOOKMARKS, type Bookmark } from '../../core/storage/bookmarks';
 import { loadExample, loadExamples } from '../../core/storage/examples';
@@ -38,8 +37,9 @@ async function findExample(name: string): Promise<string> {
 }
 
 async function chooseSource(): Promise<PlayerSource> {
-  if (isLink(location.hash))
-    return { patch: await readLink(location.hash, format), asset, settingsPrefix: settingsPrefixOf(newId()) };
+  const links = location.hash ? await import('../../core/patch/link') : undefined;
+  if (links?.isLink(location.hash))
+    return { patch: await links.readLink(location.hash, format), asset, settingsPrefix: settingsPrefixOf(newId()) };
   // Recover journalled edits, since the power may have failed just after one.
   await library.recover();
   const name = new URLSearchParams(location.search).get('play')?.trim() ?? '';

@@ -32,8 +32,9 @@ export class PendingLoads {
 
 export function storedAssets(patch: () => Patch, find: (hash: string) => Promise<Blob | undefined>): AssetSource {
   return async (hash) => {
-    const { name = hash, path } = patch().assets?.[hash] ?? {};
-    if (path !== undefined) return (await import('./media-folders')).openLinked(name, path);
+    const entry = patch().assets?.[hash];
+    if (entry?.path !== undefined) return (await import('./media-folders')).openLinked(entry);
+    const name = entry?.name ?? hash;
     const content = await find(hash);
     if (!content) throw missingAsset(name);
     return { ...assetFileOf(name, content), hash };

@@ -1,10 +1,11 @@
 // The folders whose files this machine lets patches play: those granted to the browser, and the host's own.
 import { get, set } from 'idb-keyval';
 import { baseName } from '../files/kind';
-import { isPlainPath, MEDIA_FOLDER_ROUTE, mediaFolderUrl } from '../files/media-folder';
+import { isPlainPath, MEDIA_FOLDER_ROUTE, mediaFolderUrl, isMediaPath } from '../files/media-folder';
 import { quote } from '../node/params';
 import { LIMITS } from '../patch/limits';
 import { Refusal } from '../patch/refusal';
+import type { AssetEntry } from '../patch/schema';
 import { attempt, rawStore } from '../storage/stores';
 import { NeedsUser, assetFileOf, type AssetFile } from './asset-file';
 
@@ -60,15 +61,16 @@ export async function mediaFolders(): Promise<MediaFolder[]> {
   return [...(await Promise.all((await grantedHandles()).map(grantedFolder))), HOST_FOLDER];
 }
 
-/** Rejects with a message for the user. */
-export async function openLinked(name: string, path: string): Promise<AssetFile> {
-  const folders = isPlainPath(path) ? await mediaFolders() : [];
+/** Rejects with a message for the user. Two folders may each have a file of that path, which its size tells apart. */
+export async function openLinked({ name, path = '', size }: AssetEntry): Promise<AssetFile> {
+  const folders = isMediaPath(path) ? await mediaFolders() : [];
   for (const folder of folders) {
     const file = await folder.open(path);
-    if (file) return { ...file, name };
+    if (file && file.size === (size ?? file.size)) return { ...file, name };
+    file?.release();
   }
   const locked = folders.find(({ isLocked }) => isLocked);
-  if (!locked) throw new Refusal(`The file ${quote(path)} is in no media folder of this machine.`);
+  if (!locked) throw new Refusal(`The file ${quote(path)} is in no media folder of this machine, or has changed.`);
   throw new NeedsUser(`"${name}" waits for leave to read the folder “${locked.name}”.`, {
     label: 'Allow it',
     run: () => void unlockFolders(),

@@ -1,6 +1,7 @@
 // Finds files in the media folders by their names, wherever in those they lie.
 import { append } from '../collections';
 import { baseName } from '../files/kind';
+import { isMediaPath } from '../files/media-folder';
 import { startOf, type AssetFile } from './asset-file';
 import { mediaFolders, type MediaFolder } from './media-folders';
 
@@ -32,7 +33,7 @@ export class MediaIndex {
       file.size === content.size && String(await startOf(file)) === String(await startOf({ ...file, content }));
     const found = await this.find(name, isSame);
     found?.release();
-    return found?.path;
+    return found && isMediaPath(found.path) ? found.path : undefined;
   }
 }
 

@@ -7,6 +7,15 @@ export const MEDIA_FOLDER_ROUTE = 'media-folder/';
 /** The media that can be played from a folder. Files of other kinds are small, and are always stored. */
 export const LINKED_MEDIA: readonly string[] = ['video', 'image', 'audio'];
 
+const PICTURES = 'a?png|jpe?g|gif|webp|avif|bmp|svg';
+const CLIPS = 'mp4|m4v|mov|webm|mkv|ogv';
+const SOUNDS = 'mp3|wav|aiff?|flac|ogg|oga|opus|m4a|aac';
+
+/** A stranger's patch can name any path, so only what is called a clip, a picture or a sound is ever opened. */
+export function isMediaPath(path: string, withSounds = true): boolean {
+  return isPlainPath(path) && new RegExp(`\\.(${PICTURES}|${CLIPS}${withSounds ? `|${SOUNDS}` : ''})$`, 'i').test(path);
+}
+
 /** Whether a path stays inside its folder, and names nothing hidden. */
 export function isPlainPath(path: string): boolean {
   return path.split('/').every((part) => /^[^.\\\0][^\\\0]*$/.test(part));

@@ -1,6 +1,15 @@
 // Copy and paste: extracts some nodes as a patch of their own, and inserts such a patch into another.
 import { copy } from './copy';
-import { addWithinLimits, cutWires, dropUnused, freshId, moveNode, setIdentity, nodesToAddTo } from './edits';
+import {
+  addWithinLimits,
+  cutWires,
+  dropUnused,
+  freshId,
+  moveNode,
+  setIdentity,
+  nodesToAddTo,
+  checkAssetCount,
+} from './edits';
 import { SUBPATCH, emptyPatch, identityPart, localId, nodeOf, splitWire, type Pair, type Patch } from './schema';
 import { graphsOf, usedBy } from './subpatches';
 import { canonical } from './write';
@@ -45,6 +54,7 @@ export function insert(patch: Patch, source: Patch, offset: Pair, scope = '', is
     }
   });
   if (part.assets) patch.assets = { ...part.assets, ...patch.assets };
+  checkAssetCount(patch);
   return new Map([...renamed].map(([id, newId]) => [id, scope + newId]));
 }
 

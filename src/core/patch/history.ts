@@ -56,7 +56,7 @@ export class History {
     this.#setPatch(patch);
   }
 
-  /** Sets parameters without adding an undo step, as a controller does. Undo and redo preserve such values. */
+  /** Changes the patch without adding an undo step, as a controller does. Undo and redo preserve such values. */
   amend(edit: Edit): void {
     const patch = produce(this.#patch, (draft: Patch) => void edit(draft));
     if (patch !== this.#patch) this.#setPatch(patch);
@@ -104,7 +104,7 @@ function replay(patch: Patch, { changes, inverse }: Step, toApply: Change[]): Pa
   const changedByStep = new Set(paramChanges.flatMap(({ key, names }) => names.map((name) => `${key}.${name}`)));
   const [before, after] = [inverse, changes].map((list) => list.findLast(({ path }) => String(path) === 'tempo'));
   const bpm = before && before.value?.bpm === after?.value?.bpm ? patch.tempo?.bpm : undefined;
-  return produce(applyPatches(patch, toApply), (draft: Patch) => {
+  return produce(applyWherePossible(patch, toApply), (draft: Patch) => {
     if (bpm !== undefined) draft.tempo = { ...draft.tempo, bpm };
     for (const { key, find } of paramChanges.filter(({ whole }) => whole)) {
       const node = find(draft);
@@ -113,6 +113,15 @@ function replay(patch: Patch, { changes, inverse }: Step, toApply: Change[]): Pa
       if (node && preserved.length > 0) node.params = { ...node.params, ...Object.fromEntries(preserved) };
     }
   });
+}
+
+/** `amend` may since have removed a node that the step changed, and the changes to that are then passed over. */
+function applyWherePossible(patch: Patch, changes: Change[]): Patch {
+  try {
+    return applyPatches(patch, changes);
+  } catch {
+    return changes.length > 1 ? changes.reduce((result, change) => applyWherePossible(result, [change]), patch) : patch;
+  }
 }
 
 /**

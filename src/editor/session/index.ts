@@ -133,9 +133,9 @@ export class Session {
     if (!this.refuseIfReadOnly()) this.#apply(edit, gesture);
   }
 
-  /** An edit that keeps part of the patch equal to its source elsewhere. It goes on in show mode. */
-  follow(edit: Edit, gesture?: Gesture): void {
-    if (!this.sharedLockReason.value) this.#apply(edit, gesture);
+  /** Brings part of the patch up to date with its source elsewhere, outside undo. It does so in show mode too. */
+  follow(edit: Edit): void {
+    if (!this.sharedLockReason.value) this.#history.amend(edit);
   }
 
   /** Applies an edit, and selects the nodes whose ids it returns, unless the edit is refused. */

@@ -73,7 +73,8 @@ export function addWireSlot(patch: Patch, deck: string, cell: Cell, wire: string
 /** If the other cell is taken, the two change places. */
 export function moveSlot(patch: Patch, deck: string, from: Cell, to: Cell): void {
   const grid = pinSlots(patch, deck);
-  const [moved, other] = [grid.at(from), grid.at(to)];
+  const moved = grid.at(from);
+  const other = grid.at(to);
   if (moved) place(patch, deck, moved, to);
   if (moved && other) place(patch, deck, other, from);
 }

@@ -88,9 +88,14 @@ export class Layer<Slot extends Launchable> {
     if (starts) {
       const { slot, isCut } = launch;
       this.#launch = undefined;
-      // A slot has one player, which cannot be in two places at once.
-      this.progress = isCut || slot === this.current ? 1 : 0;
-      this.outgoing = this.current;
+      const { current, outgoing, progress } = this;
+      // In the middle of a transition, whichever slot shows most is the one to leave.
+      if (slot !== current) {
+        const turnsBack = progress < 1 && slot === outgoing;
+        this.outgoing = progress < 0.5 && !turnsBack ? outgoing : current;
+        this.progress = turnsBack ? 1 - progress : 0;
+      }
+      if (isCut) this.progress = 1;
       this.current = slot;
       this.#playedBeats = lateBeats;
       slot?.start(lateBeats);
@@ -121,7 +126,8 @@ export class Layer<Slot extends Launchable> {
     }
     if (quantum === 0) return 0;
     const since = sinceMultiple(beat, quantum);
-    if (lateBeats !== undefined) launch.lateBeats = Math.max(0, lateBeats + beats);
+    if (launch.slot?.fault) launch.lateBeats = undefined;
+    else if (lateBeats !== undefined) launch.lateBeats = Math.max(0, lateBeats + beats);
     else if (since < beats - ROUNDING || (beats < 0 && since < 0.5)) launch.lateBeats = since;
     return launch.lateBeats;
   }

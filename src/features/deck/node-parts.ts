@@ -17,8 +17,8 @@ const FOLDS: Record<Edge, (at: string) => string> = {
 };
 
 /** Declares `onStage`, which `readSlot` needs. */
-export function stagePosition(edges: Edge): string {
-  return `vec2 onStage = ${FOLDS[edges]('p.xy / STAGE')};`;
+export function stagePosition(beyond: Edge): string {
+  return `vec2 onStage = ${FOLDS[beyond]('p.xy / STAGE')};`;
 }
 
 /** A slot's premultiplied colour. `place` and `look` are the uniforms that `uniformsOf` gives. */

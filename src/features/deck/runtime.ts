@@ -16,7 +16,7 @@ export interface DeckFeature extends RuntimeFeature<DeckDevices> {
 export function startDeck(
   context: RuntimeContext,
   loadAssembler: () => Promise<AssembleHeld>,
-  page: PageState = { depth: 0, counts: { patches: 0, keptBytes: 0 }, showsPictures: false },
+  page: PageState = { depth: 0, counts: { patches: 0, openClips: 0, keptBytes: 0 }, showsPictures: false },
 ): DeckFeature {
   let state: 'loading' | 'failed' | undefined;
   const load = async (): Promise<void> => {

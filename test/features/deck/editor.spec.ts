@@ -17,12 +17,10 @@ import { flat, held, patchOf, screen, setOf } from './sets';
 test.describe.configure({ mode: 'parallel' });
 
 const SLOW = { tag: '@slow' };
-const [RED, GREEN, BLUE, BLACK] = [
-  [255, 0, 0],
-  [0, 255, 0],
-  [0, 0, 255],
-  [0, 0, 0],
-];
+const RED = [255, 0, 0];
+const GREEN = [0, 255, 0];
+const BLUE = [0, 0, 255];
+const BLACK = [0, 0, 0];
 const SLOTS = {
   red: held(flat('#ff0000', 'Red'), 1),
   green: held(flat('#00ff00', 'Green'), 2),
@@ -434,6 +432,12 @@ test(
     await editor.saved();
     await page.reload();
     await shows(page, RED);
+    // A file of the same path in another folder has another size.
+    const other = { [key]: { ...assets[key], path: 'reds/red.png', size: 1 } };
+    await editor.offer(
+      patchOf({ other: node('input/image', { file: key }), screen: screen('other') }, { assets: other }),
+    );
+    await expect.poll(async () => (await editor.card('other'))?.words).toContain('is in no media folder');
   },
 );
 
@@ -447,11 +451,17 @@ test(
         await room.put({ ...flat('#ff0000', 'Red'), author: 'Ana' }),
         await room.put(flat('#00ff00', 'Green')),
       ];
+      await room.put(
+        patchOf(Object.fromEntries(Array.from({ length: 1001 }, (_, at) => [`n${at}`, { type: 'value/number' }])), {
+          title: 'Huge',
+        }),
+      );
       const leader = new Editor(page, room.site.url);
       await leader.visitBlank();
       await press(page, 'Shelf');
       await pick(page, 'Perform the shelf', 'On a deck');
       await expect(slot(page, 1, 1)).toHaveAccessibleName(/Ana: Red, playing/);
+      await expect(page.getByText('“Huge” is left out. It has more than 1000 nodes.')).toBeVisible();
       await shows(page, RED);
       await press(page, 'Show mode');
       const author = await room.join(ids[0]);
@@ -476,3 +486,70 @@ test(
     }
   },
 );
+
+test('in a room, a launch shows for everyone, and so does an edit inside a slot', SLOW, async ({ page, browser }) => {
+  const room = await new TestRoom().start();
+  const phone = await browser.newPage({ ignoreHTTPSErrors: true, serviceWorkers: 'block' });
+  try {
+    const id = await room.put(SET);
+    for (const editor of [
+      new Editor(page, room.site.url),
+      new Editor(phone, `https://127.0.0.1:${room.port}/#room=${room.key}`),
+    ]) {
+      await editor.visitBlank();
+      await press(editor.page, 'Shelf');
+      await editor.page.getByRole('list', { name: 'Shelf' }).getByRole('button', { name: /^Set/ }).click();
+      await shows(editor.page, RED);
+    }
+    await slot(phone, 1, 2).click();
+    await shows(page, GREEN);
+    (await room.join(id)).history.edit(
+      (patch) => void (patch.nodes.deck.nodes.green.nodes.flat.params.colour = '#0000ff'),
+    );
+    for (const each of [page, phone]) await shows(each, BLUE);
+  } finally {
+    await Promise.all([page.close(), phone.close()]);
+    await room.dispose();
+  }
+});
+
+test.describe(() => {
+  test.use({ serviceWorkers: 'allow' });
+  test(
+    'a set goes through a cue, a picture, versions, a second tab, the player and a start offline',
+    SLOW,
+    async ({ editor, page, context }) => {
+      await editor.open({ ...SET, cues: { one: { order: 1, name: 'One' } } });
+      await page.getByRole('tab', { name: 'Cues' }).click();
+      await page.getByRole('button', { name: /One/ }).first().click();
+      await page.getByLabel('Fire').selectOption({ label: 'Deck · Layer 1, slot 2' });
+      await page.keyboard.press('PageDown');
+      await shows(page, GREEN);
+      await slot(page, 2, 1).focus();
+      await page.keyboard.press('Delete');
+      await editor.saved();
+      await editor.command('Versions');
+      await expect(page.getByRole('dialog', { name: 'Versions' })).toContainText('Blue');
+      await page.keyboard.press('Escape');
+
+      const download = page.waitForEvent('download');
+      await editor.command('Export picture');
+      const picture = readFileSync(await (await download).path());
+      const second = new Editor(await context.newPage(), editor.url);
+      await second.visit();
+      await second.offer(picture, 'Set.png');
+      await shows(second.page, GREEN);
+      await press(second.page, 'Blackout');
+      await expect(page.getByRole('button', { name: 'Blackout', exact: true })).toHaveAttribute('aria-pressed', 'true');
+      await press(second.page, 'Blackout');
+      await second.page.close();
+
+      await page.waitForFunction(() => navigator.serviceWorker.controller, undefined, { timeout: 60_000 });
+      await context.setOffline(true);
+      await page.goto(`${editor.url}?play=Set`);
+      await page.locator('canvas[role=img]').waitFor();
+      await page.keyboard.press('PageDown');
+      await shows(page, GREEN, 'canvas[role=img]');
+    },
+  );
+});

@@ -101,6 +101,32 @@ test('an undo inside a slot keeps what a controller has stored there', () => {
   expect(history.patch.nodes.deck.nodes.a.nodes.noise.params).toEqual({ speed: 3 });
 });
 
+test('an undo passes over a node that has since gone from a held patch', () => {
+  const history = new History(setOf({ a: held(flat('#ff0000'), 1) }));
+  history.edit((draft) => (setParam(draft, 'deck/a/flat', 'colour', '#00ff00'), setParam(draft, 'deck', 'slot1', 1)));
+  history.amend((draft) => removeNodes(draft, ['deck/a/flat']));
+  history.undo();
+  expect([history.patch.nodes.deck.params, Object.keys(history.patch.nodes.deck.nodes.a.nodes)]).toEqual([
+    {},
+    ['screen'],
+  ]);
+});
+
+test('a patch is refused whose files would leave the set too many to open', () => {
+  const withFiles = (from) => {
+    const hashes = Array.from({ length: 600 }, (_, at) => String(from + at).padStart(64, '0'));
+    const each = (entry) => Object.fromEntries(hashes.map((hash) => [hash, entry(hash)]));
+    return patchOf(
+      each((file) => node('input/image', { file })),
+      { assets: each(() => ({ name: 'a.png', type: '' })) },
+    );
+  };
+  const set = produce(setOf({}), (draft) => void addPatchSlot(draft, 'deck', cell(1), withFiles(0)));
+  expect(() => produce(set, (draft) => void addPatchSlot(draft, 'deck', cell(1), withFiles(600)))).toThrow(
+    'at most 1000 files',
+  );
+});
+
 test('what changed names the slot and the node inside it', () => {
   const before = setOf({ a: held(flat('#ff0000'), 1), b: clip('', 2) });
   const after = produce(before, (draft) => {

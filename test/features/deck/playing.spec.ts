@@ -1,4 +1,5 @@
 // What a deck puts on the screen and on LEDs, and what it holds meanwhile, with real decoders and textures.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test as base } from '@playwright/test';
 import { EXAMPLE_ASSETS, EXAMPLE_FILES } from '../../support/examples';
@@ -83,6 +84,21 @@ test(
   },
 );
 
+test(
+  'with no memory left for first frames, a previewed clip still starts on its first, on the beat',
+  SLOW,
+  async ({ lab }) => {
+    await lab.open(setOf(THREE, { slot1: 1, quantise: 'beat' }), 2 ** 30);
+    await lab.preview('deck/b');
+    await lab.frames(20);
+    await lab.press('deck.slot1.2');
+    expect((await lab.frames(10)).slice(-2)).toEqual([
+      [1, 14],
+      [2, 0],
+    ]);
+  },
+);
+
 test('a live clip loops and bounces without a gap, and never shows a frame out of turn', SLOW, async ({ lab }) => {
   await lab.open(
     setOf({ a: clip('a', 1, { mode: 'bounce' }), b: clip('b', 2, { inPoint: 0.3, outPoint: 0.6 }) }, { slot1: 1 }),
@@ -106,6 +122,31 @@ test('a render plays clips once, backwards, at a speed and stretched to beats', 
   expect(await play({ beats: 1 }, 12, { tempo: { bpm: 180 } })).toEqual([0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 0, 3]);
 });
 
+for (const [name, ...encoding] of [
+  ['h264.mp4', '-c:v', 'libx264', '-bf', '3', '-g', '25', '-pix_fmt', 'yuv420p'],
+  ['h264.mkv', '-c:v', 'libx264', '-bf', '3', '-pix_fmt', 'yuv420p'],
+  ['alpha.webm', '-c:v', 'libvpx-vp9', '-pix_fmt', 'yuva420p'],
+  ['hap.mov', '-c:v', 'hap'],
+  ['jpeg.mov', '-c:v', 'mjpeg'],
+  ['loop.gif'],
+])
+  test(`ffmpeg’s ${name} plays every frame, there and back, and launches with no compile`, SLOW, async ({ lab }) => {
+    const numbered =
+      'color=s=128x64:r=25:d=1.6,format=gray,geq=255*mod(floor(if(lt(Y\\,32)\\,N\\,9)/pow(2\\,floor(X/16)))\\,2)';
+    const path = test.info().outputPath(name);
+    execFileSync('ffmpeg', ['-nostdin', '-v', 'error', '-f', 'lavfi', '-i', numbered, ...encoding, path]);
+    await lab.addFile(name, readFileSync(path).toString('base64'));
+    const slots = { it: clip(name, 1, { mode: 'bounce' }) };
+    const { shown } = await lab.render(setOf(slots, { slot1: 1 }), 82, { fps: 25 });
+    // A frame's time is the start of that frame, which on the way back belongs to the one before.
+    expect(shown).toEqual([...range(0, 39), ...range(39, 0), 0, 1].map((frame) => [9, frame]));
+    await lab.open(setOf(slots));
+    const { links } = await lab.status();
+    expect(await lab.pressAndDraw('deck.slot1.1')).toEqual([9, 0]);
+    await lab.frames(5);
+    expect(await lab.status()).toMatchObject({ links, notices: [] });
+  });
+
 test('a clip that was filmed upside down is turned the right way up', SLOW, async ({ lab }) => {
   await lab.addClip('turned', 1, { codec: 'vp9', rotation: 180 });
   const { shown } = await lab.render(setOf({ a: clip('turned', 1) }, { slot1: 1 }), 4, { fps: 30 });
@@ -128,7 +169,8 @@ test('a cued set renders the same twice, each launch on its bar', SLOW, async ({
     { quantise: 'bar' },
     { cues, cueList: { start: true }, tempo: { bpm: 240 } },
   );
-  const [first, second] = [await lab.render(set, 60, { fps: 30 }), await lab.render(set, 60, { fps: 30 })];
+  const first = await lab.render(set, 60, { fps: 30 });
+  const second = await lab.render(set, 60, { fps: 30 });
   expect(first.shown).toEqual([...range(0, 29).map((frame) => [2, frame]), ...range(0, 29).map((frame) => [3, frame])]);
   expect(second).toEqual(first);
   const picture = await lastPicture(lab, set, 150);

@@ -32,7 +32,7 @@ export function deckRig({ nodes, format: _format, version: _version, ...sections
       accept: (data, name) => acceptPatch(data, name, format),
     };
   };
-  const page = { depth: 0, counts: { patches: 0, keptBytes: 0 }, showsPictures: false };
+  const page = { depth: 0, counts: { patches: 0, openClips: 0, keptBytes: 0 }, showsPictures: false };
   let runner;
   const running = rig(nodes, {
     gpu,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { learn as startLearning } from '../../../src/features/midi/mapping/learn';
 import { cc, routerWith, turn } from './router-rig';
 
 const [ON, SOFT, OFF] = [127, 50, 0].map((velocity) => [0x90, 60, velocity]);
@@ -44,7 +45,7 @@ test('clock and the release of a key teach nothing, and what is being learned is
 test('an OSC address is learned', () => {
   const { router, wait } = routerWith();
   let learned;
-  router.learn('a.x', (mapping) => (learned = mapping));
+  startLearning(router, 'a.x', (mapping) => (learned = mapping));
   expect(router.osc('/1/fader', 0.3, 0)).toBe(true);
   wait(500);
   expect(learned).toStrictEqual({ target: 'a.x', kind: 'osc', address: '/1/fader' });
@@ -62,12 +63,12 @@ test('a steady OSC stream is not learned in a fader’s place, and goes on playi
     }
   };
   stream(150);
-  router.learn('a.x', ({ address }) => learned.push(address));
+  startLearning(router, 'a.x', ({ address }) => learned.push(address));
   values['a.y'] = 0;
   stream(100);
   expect([learned, values['a.y']]).toEqual([[], expect.closeTo(0.41)]);
   stream(10, (left) => router.osc('/fader', left / 20, now));
-  router.learn('a.x', ({ address }) => learned.push(address));
+  startLearning(router, 'a.x', ({ address }) => learned.push(address));
   router.osc('/tilt', 0.9, now);
   stream(10);
   expect(learned).toEqual(['/fader', '/tilt']);

@@ -1,5 +1,6 @@
 // The MIDI router over a fake show that only keeps values, with a clock that the test moves.
 import { Tempo } from '../../../src/core/show/tempo';
+import { learn as startLearning } from '../../../src/features/midi/mapping/learn';
 import { Router } from '../../../src/features/midi/mapping/router';
 
 const UNIT = { kind: 'number', range: { slider: [0, 1] } };
@@ -42,7 +43,7 @@ export function routerWith(...mappings) {
   /** A number among the messages is a pause. */
   const learn = (target, ...messages) => {
     let learned;
-    router.learn(target, (mapping) => (learned = mapping));
+    startLearning(router, target, (mapping) => (learned = mapping));
     for (const message of [...messages, 1000]) (typeof message === 'number' ? wait : play)(message);
     return learned;
   };

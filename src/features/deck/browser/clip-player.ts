@@ -4,7 +4,7 @@ import type { Size } from '../../../core/node/definition';
 import type { Picture, Feed, Notice } from '../../../core/node/devices';
 import { clamp } from '../../../core/node/values';
 import { MEGABYTE } from '../../../core/patch/limits';
-import { messageOf } from '../../../core/patch/refusal';
+import { messageOf, Refusal } from '../../../core/patch/refusal';
 import { frameAt, openFrames, type FrameMemory, type FrameSource } from '../../media/runtime';
 import type { Moment } from '../layer';
 import { Playhead, type ClipSettings } from '../playhead';
@@ -17,6 +17,8 @@ const KEPT_BYTES = 256 * MEGABYTE;
 const FRAMES_AHEAD = 6;
 /** Backwards, each run of frames is decoded from its key frame, so runs are as long as memory allows. */
 const BACKWARDS = { frames: 48, pixels: 64e6 };
+/** Each holds a decoder. A deck of eight layers needs half as many, with every layer in a transition and waiting. */
+const MOST_OPEN_CLIPS = 52;
 const RETRY_MILLISECONDS = 1000;
 /** Many clips begin with black, so a thumbnail is taken this far in. */
 const THUMBNAIL_SHARE = 0.3;
@@ -141,6 +143,7 @@ export class ClipPlayer implements SlotPlayer {
     this.#opening?.stop.abort();
     this.#opening = this.#frames = this.#playhead = undefined;
     this.#due = -1;
+    this.#trimFirst();
     this.#context.show.scheduler.renderer.pictures.release(this.#feed);
   }
 
@@ -191,10 +194,14 @@ export class ClipPlayer implements SlotPlayer {
   }
 
   #open(): void {
-    const { assets, gpu, pending } = this.#context;
+    const { assets, gpu, pending, page } = this.#context;
     const stop = new AbortController();
     const { signal } = stop;
+    const { counts } = page;
+    counts.openClips++;
+    signal.addEventListener('abort', () => counts.openClips--);
     const open = async (): Promise<void> => {
+      if (counts.openClips > MOST_OPEN_CLIPS) throw new Refusal(`At most ${MOST_OPEN_CLIPS} clips play at once.`);
       const file = await assets(this.#asset);
       const source = await openFrames(file, gpu.renderer, this.#memory).finally(file.content && file.release);
       const frames = new FrameCache(source);
@@ -207,6 +214,7 @@ export class ClipPlayer implements SlotPlayer {
     };
     const done = open().catch((error: unknown) => {
       if (signal.aborted) return;
+      stop.abort();
       this.fault = messageOf(error);
       this.#action = actionOf(error);
       this.#opening = undefined;
@@ -224,7 +232,7 @@ export class ClipPlayer implements SlotPlayer {
     const size = (this.#clip as Clip).size ?? [width, height];
     const bytes = size[0] * size[1] * (isVideoFrame(source) && /^(I420|NV12)$/.test(source.format ?? '') ? 1.5 : 4);
     this.#dropFirst();
-    if (counts.keptBytes + bytes > KEPT_BYTES) return;
+
     const memory = this.#memory;
     this.#isKeeping = true;
     const copy = await copyOf(source).catch(() => undefined);
@@ -234,6 +242,12 @@ export class ClipPlayer implements SlotPlayer {
     (this.#clip as Clip).size ??= size;
     this.#first = { picture: { ...picture, source: copy }, bytes };
     counts.keptBytes += bytes;
+    if (!this.#frames) this.#trimFirst();
+  }
+
+  /** A clip that is loaded always has its first frame, so that it can start again at any moment. */
+  #trimFirst(): void {
+    if (this.#context.page.counts.keptBytes > KEPT_BYTES) this.#dropFirst();
   }
 
   #dropFirst(): void {

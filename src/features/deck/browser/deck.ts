@@ -93,11 +93,13 @@ export class Deck implements SlotHolder {
     );
   }
 
-  /** Launches a cell, or without a layer, a column. An empty cell clears its layer. `set` stores a layer's new column. */
+  /** Launches a cell, or without a layer, a column. An empty cell clears its layer, and one at fault does nothing. `set` stores a layer's new column. */
   press(column: number, layer: number | undefined, set = this.#setLive.bind(this)): void {
     for (const [index, state] of this.#states.entries()) {
       if (layer !== undefined && layer !== index + 1) continue;
-      set(`slot${index + 1}`, this.slotAt({ column, layer: index + 1 }) ? column : 0);
+      const slot = this.slotAt({ column, layer: index + 1 });
+      if (slot?.fault) continue;
+      set(`slot${index + 1}`, slot ? column : 0);
       state.relaunches = true;
     }
   }
@@ -115,8 +117,12 @@ export class Deck implements SlotHolder {
     const { show } = this.#context;
     this.#readValues();
     const { column, quantise, phrase } = this.#values;
-    if (column !== this.#column && Number(column) > 0) this.press(Number(column), undefined);
-    this.#column = column;
+    // A gesture's column is used up by its launch, so that it can launch again, and is not kept with the performance.
+    const holder = this.#instance.node.wires.has('column') ? undefined : show.live.holder(`${this.id}.column`);
+    const isGesture = holder !== undefined && !holder.isTrack && show.liveValuesOf(this.id)?.column !== undefined;
+    if ((isGesture || column !== this.#column) && Number(column) > 0) this.press(Number(column), undefined);
+    if (isGesture) show.live.release(`${this.id}.column`);
+    this.#column = isGesture ? this.#instance.node.values.column : column;
     this.#readKeys();
     const values = this.#readValues();
     const { beatsPerBar, isRunning } = show.tempo;
@@ -126,7 +132,10 @@ export class Deck implements SlotHolder {
       const { layer } = state;
       const number = index + 1;
       const asked = this.#askedOf(number);
-      if (asked !== state.asked || state.relaunches) layer.request(asked, quantum, moment, this.#isFirstFrame);
+      // What takes the place of a slot that has left the deck must not keep the layer empty until the beat.
+      const isReplaced = state.asked && !layer.current && ![...this.slots].includes(state.asked);
+      if (asked !== state.asked || state.relaunches)
+        layer.request(asked, isReplaced ? 0 : quantum, moment, this.#isFirstFrame);
       Object.assign(state, { asked, relaunches: false });
       const order = values[`advance${number}`];
       const beats = order === 'never' ? undefined : Number(values[`every${number}`]);

@@ -63,8 +63,9 @@ export class PatchPlayer implements SlotPlayer {
 
   load(): void {
     const running = this.#follow();
-    if (!running || this.isReady) return;
+    if (!running) return;
     const { scheduler, pending } = running;
+    if (this.isReady) return void (scheduler.plan && !scheduler.busy && this.#checkPlan(scheduler));
     const canDraw = (): boolean => scheduler.prepare() && !scheduler.busy;
     // A paused frame has the nodes ask for their files, and take them up once they have come.
     if (canDraw() && (!this.#hasLoadedFiles || pending.isIdle)) {
@@ -114,7 +115,9 @@ export class PatchPlayer implements SlotPlayer {
 
   picture(): SlotPicture | undefined {
     const { screen, plan, renderer, drawing } = this.scheduler ?? {};
-    return screen && plan && drawing ? { texture: screen, size: plan.stage, version: renderer?.draws } : undefined;
+    return screen && plan && drawing && !this.#refusal
+      ? { texture: screen, size: plan.stage, version: renderer?.draws }
+      : undefined;
   }
 
   samples(reader: string): Target | undefined {
@@ -150,7 +153,7 @@ export class PatchPlayer implements SlotPlayer {
     this.#running = undefined;
   }
 
-  /** Brings the running patch up to date with the slot. While an edit is at fault, the last good version stays. */
+  /** Brings the running patch up to date with the slot.  */
   #follow(): Running | undefined {
     const { show: outer, gpu, page } = this.#context;
     const { node, readers } = this.#slot;

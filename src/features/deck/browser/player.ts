@@ -65,7 +65,7 @@ export type AssembleHeld = (
 export interface PageState {
   /** How many patches hold the one that this runner serves. */
   depth: number;
-  counts: { patches: number; keptBytes: number };
+  counts: { patches: number; openClips: number; keptBytes: number };
   /** Whether there is an editor that shows slots' thumbnails. */
   showsPictures: boolean;
 }

@@ -1,4 +1,4 @@
-// A Clip or Patch node on the canvas. It stays loaded, and plays while an output needs it.
+// A Clip or Patch node on the canvas. It is loaded while it is wired towards an output, and plays while that reads it.
 import { Memo } from '../../../core/node/memo';
 import type { Values } from '../../../core/node/values';
 import type { PatchNode } from '../../../core/patch/schema';
@@ -29,18 +29,24 @@ export class SingleSlot implements SlotHolder {
     return this.#instance.node.id;
   }
 
+  get #isWired(): boolean {
+    return this.#context.show.scheduler.isLive(this.id);
+  }
+
   follow(instance: Instance, node: PatchNode, readers: Readers): void {
     this.#instance = instance;
     this.slots[0].setNode(this.id, node, readers);
   }
 
   request(): Slot[] {
+    if (!this.#isWired) return [];
     this.slots[0].readValues(this.#instance);
     return [...this.slots];
   }
 
   launch(): Slot[] {
     const [slot] = this.slots;
+    if (!this.#isWired) return [];
     const starts = !slot.isRunning && slot.isReady;
     if (starts) slot.start(0);
     return starts || (slot.isRunning && this.#isRead(this.id)) ? [slot] : [];

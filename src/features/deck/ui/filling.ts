@@ -5,14 +5,13 @@ import { append } from '../../../core/collections';
 import { plainDefinition } from '../../../core/compile/definitions';
 import { setFiles, addSources, type AssetKeys } from '../../../core/files/add';
 import { baseName, stemOf, folderOf, type IncomingFile, type FileNode } from '../../../core/files/kind';
-import { linkedKey } from '../../../core/files/media-folder';
+import { linkedKey, isMediaPath } from '../../../core/files/media-folder';
 import { naturalOrder } from '../../../core/files/open';
 import type { Catalog } from '../../../core/node/definition';
 import { counted } from '../../../core/node/names';
 import { mediaOf, typeWith } from '../../../core/node/wiring';
-import { addNode, connect, setAsset } from '../../../core/patch/edits';
+import { addNode, connect, setAsset, checkAssetCount } from '../../../core/patch/edits';
 import type { Edit, Gesture } from '../../../core/patch/history';
-import { LIMITS } from '../../../core/patch/limits';
 import { readPatch } from '../../../core/patch/parse';
 import { Refusal } from '../../../core/patch/refusal';
 import { nodeOf, localId, emptyPatch, type Patch, type PatchNode, type Pair } from '../../../core/patch/schema';
@@ -30,8 +29,6 @@ import { addPatchSlot, addSlot, addWireSlot, removeSlot } from '../edits';
 import type { Cell } from '../grid';
 import type { DeckView } from './view';
 
-/** Only its name says what a file of a media folder is, until a slot opens it. */
-const CLIP_OR_PICTURE = /\.(mp4|m4v|mov|webm|mkv|gif|a?png|jpe?g|webp|avif|svg)$/i;
 const NODE_SPACING = 220;
 const MOST_EXPOSED = 16;
 
@@ -108,7 +105,7 @@ export class Filling {
     for (const folder of await mediaFolders()) {
       const byFolder = new Map<string, string[]>();
       for (const path of (await folder.paths()).toSorted(naturalOrder))
-        if (CLIP_OR_PICTURE.test(path)) append(byFolder, folderOf(path), path);
+        if (isMediaPath(path, false)) append(byFolder, folderOf(path), path);
       for (const [name, paths] of byFolder) {
         const run = (): void => void this.#addLinked(folder, paths).catch(sayRefusal);
         choices.push({
@@ -158,8 +155,7 @@ export class Filling {
       if (!nodeOf(patch, this.#deck)) return;
       if (this.#replaces) removeSlot(patch, this.#deck, this.#cell, this.#session.format);
       edit(patch);
-      if (Object.keys(patch.assets ?? {}).length > LIMITS.assets)
-        throw new Refusal(`A patch holds at most ${LIMITS.assets} files.`);
+      checkAssetCount(patch);
     }, this.#gesture);
     this.#replaces = false;
   }

@@ -6,7 +6,7 @@ import { counted } from '../../../core/node/names';
 import type { Patch } from '../../../core/patch/schema';
 import { say } from '../../../editor/overlays';
 import { keyOf, type Mapping } from '../../midi/sections';
-import { addMapping, removeMapping } from '../../midi/ui';
+import { addMapping, learn, removeMapping } from '../../midi/ui';
 import { parseLaunchTarget, launchTarget } from '../grid';
 import { padGridOf, type PadGrid } from '../pad-grid';
 import type { DeckView } from './view';
@@ -15,7 +15,8 @@ import type { DeckView } from './view';
 function mapGrid(patch: Patch, deck: string, corner: Mapping, grid: PadGrid, layers: number): string {
   const rows = Math.min(grid.rows, layers + 1);
   const mappings = Array.from({ length: rows * grid.columns }, (_, index): Mapping => {
-    const [row, column] = [Math.floor(index / grid.columns), index % grid.columns];
+    const row = Math.floor(index / grid.columns);
+    const column = index % grid.columns;
     const layer = Math.min(grid.rows, layers) - row;
     return { ...corner, ...grid.padAt(row, column), target: launchTarget(deck, column + 1, layer || undefined) };
   });
@@ -51,9 +52,9 @@ export function PadLearning({ view, deck }: { view: DeckView; deck: string }): V
     corner.value = corner.value ? undefined : 'top left';
     if (!corner.value) return;
     midi.enable();
-    midi.router.learn(target, (first) => {
+    learn(midi.router, target, (first) => {
       corner.value = 'bottom right';
-      midi.router.learn(target, (last) => finish(first, last));
+      learn(midi.router, target, (last) => finish(first, last));
     });
   };
   return (

@@ -34,9 +34,9 @@ interface Survey {
 }
 
 async function survey({ patch, library }: Session): Promise<Survey> {
-  const whereIs = async (key: string, { name, path }: AssetEntry): Promise<Whereabouts> => {
-    if (path === undefined) return (await library.asset(key)) ? 'stored' : 'missing';
-    const file = await openLinked(name, path).catch(() => undefined);
+  const whereIs = async (key: string, entry: AssetEntry): Promise<Whereabouts> => {
+    if (entry.path === undefined) return (await library.asset(key)) ? 'stored' : 'missing';
+    const file = await openLinked(entry).catch(() => undefined);
     file?.release();
     return file ? 'in a folder' : 'missing';
   };
@@ -60,22 +60,25 @@ async function findMissing(session: Session): Promise<void> {
   const opened = session.opened.peek();
   const missing = (await survey(session)).files.filter(({ where }) => where === 'missing');
   const index = await MediaIndex.build();
-  const paths = new Map<string, string>();
+  const places = new Map<string, Pick<AssetEntry, 'path' | 'size'>>();
   let count = 0;
   for (const { key, entry } of missing) {
     const hasContent = async (file: FoundFile): Promise<boolean> => (await hashOf(await contentOf(file))) === key;
     const hasSize = ({ size }: FoundFile): boolean => size === (entry.size ?? size);
-    const file = await index.find(entry.name, entry.path === undefined ? hasContent : hasSize);
+    // A file that was edited or converted where it lies has another size.
+    const file =
+      (await index.find(entry.name, entry.path === undefined ? hasContent : hasSize)) ??
+      (await index.find(entry.name, ({ path }) => path === entry.path));
     if (!file) continue;
     count++;
     if (entry.path === undefined)
       session.library.saveAsset(key, new Blob([await contentOf(file)], { type: entry.type }));
-    else paths.set(key, file.path);
+    else places.set(key, { path: file.path, size: file.size });
     file.release();
   }
   if (opened !== session.opened.peek()) return;
   session.follow(({ assets = {} }) => {
-    for (const [key, path] of paths) if (assets[key]) assets[key].path = path;
+    for (const [key, place] of places) Object.assign(assets[key] ?? {}, place);
   });
   const rest = missing.length - count;
   if (missing.length > 0)

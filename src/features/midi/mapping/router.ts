@@ -8,7 +8,7 @@ import { ActiveMapping } from './binding';
 import { Decoder, type ControlMove } from './decoder';
 import { EchoFilter } from './echoes';
 import { lampMessage } from './lamps';
-import { Learner } from './learner';
+import type { Learner } from './learner';
 import { sameDevice } from './names';
 import { BusyAddresses } from './streams';
 
@@ -74,15 +74,9 @@ export class Router {
     return target.startsWith('/knob/') ? this.#setUp?.knob(Number(target.slice(6))) : this.#controls.knob(target);
   }
 
-  /** The next control to move is not played: its mapping goes to `done`. Returns false if there is no such target. */
-  learn(target: string, done: (mapping: Mapping) => void): boolean {
-    const knob = this.knobOf(target);
-    this.#learning = knob && {
-      learner: new Learner(target, knob.kind),
-      isBackground: this.#busyAddresses.backgroundFilter(),
-      done,
-    };
-    return knob !== undefined;
+  /** The next control to move is not played: it goes to the learner, and that one's mapping to `done`. */
+  startLearning(learner: Learner, done: (mapping: Mapping) => void): void {
+    this.#learning = { learner, isBackground: this.#busyAddresses.backgroundFilter(), done };
   }
 
   stopLearning(): void {

@@ -8,6 +8,7 @@ import { LearnButton } from './learn-button';
 import './midi.css';
 import { markPickups } from './picking';
 
+export { learn } from '../mapping/learn';
 export { addMapping, removeMapping } from './edits';
 
 const MidiPanel = onDemand(async () => (await import('./midi-panel')).MidiPanel);

@@ -4,6 +4,7 @@ import { SlidersVertical } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { isEndless } from '../mapping/decoder';
+import { learn } from '../mapping/learn';
 import type { Mapping } from '../sections';
 import { addMapping } from './edits';
 import { startPicking, markTargets } from './picking';
@@ -45,7 +46,7 @@ function LearnPrompt({ hub, controls, session, monitor, leave }: MidiProps & { l
     const onLearned = (mapping: Mapping): void =>
       session.edit((patch) => (outcome.value = { id: addMapping(patch, mapping) }));
     const stopPicking = startPicking(
-      (target) => (outcome.value = { refused: !router.learn(target, onLearned) }),
+      (target) => (outcome.value = { refused: !learn(router, target, onLearned) }),
       leave,
     );
     return () => {

@@ -6,6 +6,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { localSettings } from '../../../core/browser/settings';
 import { IconButton } from '../../../editor/panels/parts';
 import { SET_UP_KEY } from '../browser/hub';
+import { learn } from '../mapping/learn';
 import { keyOf, type Mapping } from '../sections';
 import { SET_UP_TARGETS } from '../set-up';
 import type { MidiProps } from './props';
@@ -28,13 +29,13 @@ export function SetUpSection({ hub, monitor }: MidiProps): VNode {
     learning.value = undefined;
     void hub.loadSetUp(true);
   };
-  const learn = async (target: string): Promise<void> => {
+  const toggleLearning = async (target: string): Promise<void> => {
     router.stopLearning();
     learning.value = learning.value === target ? undefined : target;
     if (!learning.value) return;
     hub.enable();
     await hub.loadSetUp(true);
-    router.learn(target, (mapping) => store(target, mapping));
+    learn(router, target, (mapping) => store(target, mapping));
   };
 
   return (
@@ -54,7 +55,7 @@ export function SetUpSection({ hub, monitor }: MidiProps): VNode {
                 class="quiet"
                 aria-pressed={learning.value === target}
                 title={mapping && sourceName(mapping)}
-                onClick={() => void learn(target)}
+                onClick={() => void toggleLearning(target)}
               >
                 <span class="grow">{plays ? `${label}: ${plays}` : label}</span>
                 <small>

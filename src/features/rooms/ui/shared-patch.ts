@@ -107,7 +107,8 @@ export class OpenSharedPatch {
     this.#leader = leader;
     this.locked = locked;
     this.within = computed(() => {
-      const [patch, scope] = [session.patch.value, session.scope.value];
+      const patch = session.patch.value;
+      const scope = session.scope.value;
       return isInSubpatch(patch, scope) ? (nodeOf(patch, scope.slice(0, -1))?.type ?? '') : scope;
     });
     this.history = new SharedHistory(doc, session.catalog, session.format);

@@ -1,20 +1,20 @@
 // Makes a set of the shelf's patches, and keeps each up to date while its author goes on editing it.
 import { effect } from '@preact/signals';
+import { produce } from 'immer';
 import { localSettings } from '../../../core/browser/settings';
 import { flatten } from '../../../core/compile/flatten';
-import { counted } from '../../../core/node/names';
 import { copy } from '../../../core/patch/copy';
 import { setLabel, addNode, setParam } from '../../../core/patch/edits';
 import { connect } from '../../../core/patch/edits';
-import type { Gesture } from '../../../core/patch/history';
-import { Refusal } from '../../../core/patch/refusal';
-import { nodeOf, localId, type Patch, type PatchNode } from '../../../core/patch/schema';
+import { Refusal, messageOf } from '../../../core/patch/refusal';
+import { nodeOf, localId, type Patch, type PatchNode, type Pair } from '../../../core/patch/schema';
+import { graphsOf } from '../../../core/patch/subpatches';
 import { blankPatch } from '../../../core/storage/examples';
 import { newId } from '../../../core/storage/stores';
 import { withPlaces } from '../../../editor/moves/arrange';
-import { say, sayRefusal } from '../../../editor/overlays';
+import { say } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
-import { TERRAIN_NODE } from '../../cues/cue-player';
+import { TERRAIN_NODE } from '../../cues';
 import { holdPatch } from '../../deck';
 import { DECK_NODE, PATCH_NODE } from '../../deck/devices';
 import type { ShelfEntry } from '../protocol';
@@ -22,20 +22,27 @@ import type { RoomClient } from './client';
 
 export type SetKind = 'deck' | 'terrain';
 
-/** Followed by a patch's id in the library, this names the local setting with the hash of each entry that it holds. */
-const HELD_PREFIX = 'room/held/';
+/** What a set was last given of one entry: its hash, and the type and parameters of each of its nodes. */
+interface Given {
+  hash: string | undefined;
+  nodes: Record<string, Pick<PatchNode, 'type' | 'params'>>;
+}
+
+/** Followed by a patch's id in the library, this names the local setting with what it was given, by entry. */
+const GIVEN_PREFIX = 'room/given/';
 const MOST_ON_A_TERRAIN = 32;
 const NODES_IN_A_COLUMN = 6;
+/** So that one patch cannot leave the others no room. */
+const MOST_NODES_EACH = 1000;
 
 /** The node that holds an entry has this id, wherever it is moved. */
 const nodeIdOf = (entry: string): string => `shelf-${entry}`;
+const labelOfEntry = ({ author, title }: ShelfEntry): string =>
+  [author, title || 'Untitled'].filter(Boolean).join(': ');
 
 export class ShelfSet {
   readonly #session: Session;
   readonly #client: RoomClient;
-  /** The version of each entry that the open patch was last given. */
-  readonly #given = new Map<string, Patch>();
-  #gesture: Gesture = {};
   #updates = Promise.resolve();
 
   constructor(session: Session, client: RoomClient) {
@@ -43,16 +50,16 @@ export class ShelfSet {
     this.#client = client;
     effect(() => {
       void [client.shelf.value, session.opened.value];
-      this.#updates = this.#updates.then(() => this.#update()).catch(sayRefusal);
+      this.#updates = this.#updates.then(() => this.#update());
     });
   }
 
   /** Whether the patch with this id in the library is such a set. */
   isSet(id: string): boolean {
-    return localSettings.read(HELD_PREFIX + id) !== undefined;
+    return localSettings.read(GIVEN_PREFIX + id) !== undefined;
   }
 
-  /** Opens a new patch that holds every patch of the shelf. */
+  /** Opens a new patch that holds every patch of the shelf that it can. */
   async open(kind: SetKind): Promise<void> {
     const session = this.#session;
     if (session.locked.peek()) throw new Refusal('Leave show mode first, since this opens another patch.');
@@ -61,81 +68,84 @@ export class ShelfSet {
       throw new Refusal(
         `A terrain takes ${MOST_ON_A_TERRAIN} patches, and the shelf has ${entries.length}. Use a deck.`,
       );
-    const patch: Patch = { ...blankPatch(session.catalog), title: 'The shelf' };
+    let patch: Patch = { ...blankPatch(session.catalog), title: 'The shelf' };
     const mixer: PatchNode =
       kind === 'deck'
         ? { type: DECK_NODE, params: { layers: 2, slot1: 1, transition: 'fade', blend2: 'screen' } }
         : { type: TERRAIN_NODE, exposed: ['x', 'y'] };
     addNode(patch, { ...mixer, at: [-240, 0] }, '', kind);
     connect(patch, `${kind}.out`, 'screen', 'source');
-    const hashes: Record<string, string> = {};
-    this.#given.clear();
+    const given: Record<string, Given> = {};
     for (const entry of entries) {
-      const source = await this.#fetch(entry);
-      if (!source) continue;
-      const number = Object.keys(hashes).length + 1;
-      const at = [
-        -480 - 200 * Math.floor((number - 1) / NODES_IN_A_COLUMN),
-        140 * ((number - 1) % NODES_IN_A_COLUMN),
-      ] as const;
-      const id = addNode(
-        patch,
-        { type: PATCH_NODE, at: kind === 'deck' ? [number, 1] : at },
-        kind === 'deck' ? 'deck/' : '',
-        nodeIdOf(entry.id),
-      );
-      if (kind === 'terrain') connect(patch, `${id}.out`, kind, `animation${number}`);
-      this.#hold(patch, id, entry, source);
-      hashes[entry.id] = entry.hash ?? '';
+      const count = Object.keys(given).length;
+      const beside: Pair = [-480 - 200 * Math.floor(count / NODES_IN_A_COLUMN), 140 * (count % NODES_IN_A_COLUMN)];
+      await this.#withEntry(entry, 'is left out', (source) => {
+        patch = produce(patch, (draft: Patch) => {
+          const [at, scope]: [Pair, string] = kind === 'deck' ? [[count + 1, 1], 'deck/'] : [beside, ''];
+          const id = addNode(draft, { type: PATCH_NODE, at }, scope, nodeIdOf(entry.id));
+          if (kind === 'terrain') connect(draft, `${id}.out`, kind, `animation${count + 1}`);
+          hold(draft, id, entry, source);
+        });
+        given[entry.id] = givenOf(entry, source);
+      });
     }
-    const missing = entries.length - Object.keys(hashes).length;
-    if (missing > 0) say('error', `The set lacks ${counted(missing, 'patch', 'patches')}: out of reach, or damaged.`);
     const id = newId();
-    localSettings.write(HELD_PREFIX + id, hashes);
-    this.#gesture = {};
+    localSettings.write(GIVEN_PREFIX + id, given);
     session.open(patch, { bookmark: { id }, borrowed: false });
     session.keepInLibrary();
   }
 
-  async #fetch({ id }: ShelfEntry): Promise<Patch | undefined> {
-    const patch = await this.#client.patch(id).catch(() => undefined);
-    return patch && withPlaces(patch, this.#session.catalog);
-  }
-
-  /** A knob that the leader has turned stays, unless the author has turned it too. */
-  #hold(patch: Patch, id: string, entry: ShelfEntry, source: Patch): void {
-    const before = this.#given.get(entry.id)?.nodes ?? {};
-    const turned = Object.entries(copy(nodeOf(patch, id)?.nodes ?? {})).flatMap(([name, { params = {} }]) =>
-      Object.entries(params).flatMap(([param, value]) => {
-        const [old, now] = [before[name], source.nodes[name]].map(
-          (node) => node && JSON.stringify([node.type, node.params?.[param]]),
-        );
-        return old !== undefined && old === now ? [{ name, param, value }] : [];
-      }),
-    );
-    holdPatch(patch, id, source);
-    for (const { name, param, value } of turned) setParam(patch, `${id}/${name}`, param, value);
-    setLabel(patch, id, [entry.author, entry.title || 'Untitled'].filter(Boolean).join(': '));
-    this.#given.set(entry.id, source);
+  /** If the entry cannot be fetched or used, tells the user that it `consequence`. */
+  async #withEntry(entry: ShelfEntry, consequence: string, use: (source: Patch) => void): Promise<void> {
+    try {
+      const source = await this.#client.patch(entry.id);
+      if (graphsOf(source).reduce((sum, nodes) => sum + Object.keys(nodes).length, 0) > MOST_NODES_EACH)
+        throw new Refusal(`It has more than ${MOST_NODES_EACH} nodes.`);
+      use(withPlaces(source, this.#session.catalog));
+    } catch (error) {
+      say('warning', `“${labelOfEntry(entry)}” ${consequence}. ${messageOf(error)}`);
+    }
   }
 
   async #update(): Promise<void> {
     const session = this.#session;
-    const key = HELD_PREFIX + session.bookmark.peek().id;
-    const hashes = localSettings.read<Record<string, string>>(key) ?? {};
+    const keyOfOpen = (): string => GIVEN_PREFIX + session.bookmark.peek().id;
+    const key = keyOfOpen();
+    const given = localSettings.read<Record<string, Given>>(key) ?? {};
     for (const entry of this.#client.shelf.peek()?.entries ?? []) {
-      if (hashes[entry.id] === undefined || hashes[entry.id] === (entry.hash ?? '')) continue;
-      const source = await this.#fetch(entry);
-      if (key !== HELD_PREFIX + session.bookmark.peek().id) return;
-      const { nodes } = flatten(session.patch.peek(), session.catalog);
-      const name = nodeIdOf(entry.id);
-      const ids = Object.entries(nodes).flatMap(([id, node]) =>
-        localId(id) === name ? id : node.nodes?.[name] ? `${id}/${name}` : [],
-      );
-      if (!source) continue;
-      for (const id of ids) session.follow((patch) => this.#hold(patch, id, entry, source), this.#gesture);
-      hashes[entry.id] = entry.hash ?? '';
-      localSettings.write(key, hashes);
+      const before = given[entry.id];
+      if (!before || before.hash === entry.hash) continue;
+      await this.#withEntry(entry, 'stays as it was', (source) => {
+        if (key !== keyOfOpen()) return;
+        const name = nodeIdOf(entry.id);
+        const ids = Object.entries(flatten(session.patch.peek(), session.catalog).nodes).flatMap(([id, node]) =>
+          localId(id) === name ? id : node.nodes?.[name] ? `${id}/${name}` : [],
+        );
+        session.follow((patch) => ids.forEach((id) => hold(patch, id, entry, source, before)));
+        if (ids.length > 0) localSettings.write(key, Object.assign(given, { [entry.id]: givenOf(entry, source) }));
+      });
     }
   }
+}
+
+function givenOf({ hash }: ShelfEntry, { nodes }: Patch): Given {
+  return {
+    hash,
+    nodes: Object.fromEntries(Object.entries(nodes).map(([id, { type, params }]) => [id, { type, params }])),
+  };
+}
+
+/** A knob that the leader has turned since the version `before` stays, unless the author has turned it too. */
+function hold(patch: Patch, id: string, entry: ShelfEntry, source: Patch, before?: Given): void {
+  const turned = Object.entries(copy(nodeOf(patch, id)?.nodes ?? {})).flatMap(([name, { params = {} }]) =>
+    Object.entries(params).flatMap(([param, value]) => {
+      const [old, now] = [before?.nodes[name], source.nodes[name]].map(
+        (node) => node && JSON.stringify([node.type, node.params?.[param]]),
+      );
+      return old !== undefined && old === now ? [{ name, param, value }] : [];
+    }),
+  );
+  holdPatch(patch, id, source);
+  for (const { name, param, value } of turned) setParam(patch, `${id}/${name}`, param, value);
+  setLabel(patch, id, labelOfEntry(entry));
 }

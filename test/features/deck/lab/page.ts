@@ -36,10 +36,11 @@ window.lab = {
   },
 
   /** Opens a patch live, as the player does, and waits until its slots have been rehearsed. */
-  async open(patch) {
+  async open(patch, keptBytes = 0) {
     running?.scheduler.dispose();
     running?.gpu.dispose();
     running = await load({ patch, seed: 0, assets: [] }, { exact: false, assets });
+    running.features.deck.page.counts.keptBytes = keptBytes;
     running.meter = meterOf(running.gpu.renderer.getContext());
     await this.prepare();
     decoders.most = decoders.open;
@@ -70,7 +71,7 @@ window.lab = {
     return (await this.frames(1, true))[0];
   },
   press: (target, value = 1) => running.show.press(target, value),
-  update: (patch) => running.show.update(patch),
+  preview: (id) => void (running.features.deck.runner.previewed = id),
   loseContext: () => running.gpu.renderer.getContext().getExtension('WEBGL_lose_context').loseContext(),
   status: () => ({
     beat: running.show.tempo.beat,
