@@ -102,6 +102,28 @@ describe('set/deck', () => {
     expect(changesOf(tracked.watch(90))).toEqual([[60, 'd']]);
   });
 
+  test('a metasurface blends a fader, and launches the nearest preset’s slot and none between', () => {
+    const preset = (order, slot, fader, x) => ({
+      name: `P${order}`,
+      order,
+      values: { 'deck.slot1': slot, 'deck.opacity1': fader },
+      places: { pad: [x, 0] },
+    });
+    const presets = { left: preset(1, 1, 0, -1), right: preset(2, 4, 1, 1) };
+    const nodes = { pad: node('control/metasurface', { x: -1 }) };
+    const { show, watch, scheduler } = deckRig(setOf(slotsOf('abcd'), {}, { presets, nodes }));
+    const at = (x) => {
+      show.knob('pad.x').set(x, 'MIDI');
+      return [watch(30).at(-1), Number(scheduler.instance('deck').inputs.opacity1.toFixed(2))];
+    };
+    expect([-1, -0.2, 0.2, 1].map(at)).toEqual([
+      ['a', 0],
+      ['a', 0.4],
+      ['d', 0.6],
+      ['d', 1],
+    ]);
+  });
+
   test('a wire chooses the slot, and keys launch slots and columns', () => {
     const pressed = [];
     const keyboard = () => ({ readCodes: () => ({ pressed: pressed.splice(0) }), dispose() {} });

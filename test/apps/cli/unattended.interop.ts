@@ -1,7 +1,7 @@
 // What needs a browser that is really killed, or really throttled.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,7 +9,9 @@ import { expect, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { bridgeRoutes } from '../../../src/apps/cli/features';
 import { findBrowser } from '../../../src/core/host/browser';
+import { withMediaFolder } from '../../../src/core/host/media-folder';
 import { folder, listen } from '../../../src/core/host/server';
+import { clip, flat, held, setOf } from '../../features/deck/sets';
 import { receiver } from '../../support/receiver';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 100 });
@@ -175,11 +177,11 @@ async function plainBrowser({ onTestFinished }) {
 }
 
 /** The editor in a plain browser, on a patch whose LEDs are armed. */
-async function armedEditor(context, nodes, source) {
+async function armedEditor(context, nodes, source, { media = undefined, ...more } = {}) {
   const leds = await receiver();
-  const site = await listen(folder('dist/app'), 0, { routes: await bridgeRoutes() });
+  const site = await listen(await withMediaFolder(media, folder('dist/app')), 0, { routes: await bridgeRoutes() });
   context.onTestFinished(() => site.close());
-  const patch = patchOf(nodes, source, {}, { address: `127.0.0.1:${leds.port}` });
+  const patch = patchOf(nodes, source, more, { address: `127.0.0.1:${leds.port}` });
   const { send, attach } = await plainBrowser(context);
   const { targetId } = await send('Target.createTarget', { url: `${site.url}icon.svg` });
   const editor = await attach(targetId);
@@ -237,6 +239,30 @@ test('with the editor hidden, a camera goes on', async (context) => {
   await hide();
   await sleep(12_000);
   expect([(await pictures()) > 4, await editor('document.hidden')]).toEqual([true, true]);
+});
+
+test('with the editor hidden, a deck launches its clip and its patch in turn, and the clip moves', async (context) => {
+  const media = 'src/editor/help/examples/media';
+  const key = 'c'.repeat(64);
+  const file = {
+    name: 'ribbon.webm',
+    type: 'video/webm',
+    path: 'ribbon.webm',
+    size: statSync(`${media}/ribbon.webm`).size,
+  };
+  const slots = { ribbon: clip(key, 1), green: held(flat('#00ff00'), 2) };
+  const { deck } = setOf(slots, { slot1: 1, advance1: 'in order', every1: 4 }).nodes;
+  const nodes = { deck, one: { type: 'layout/matrix' } };
+  const { leds, hide } = await armedEditor(context, nodes, 'deck.out', { media, assets: { [key]: file } });
+  await hide();
+  await sleep(12_000);
+  leds.packets.length = 0;
+  await eventually(() => {
+    const isGreen = leds.packets.map((packet) => packet[11] > 0 && packet[10] + packet[12] === 0);
+    const ofClip = leds.packets.filter((_, at) => !isGreen[at]).map((packet) => packet.subarray(10).toString('hex'));
+    expect(isGreen.filter((green, at) => at > 0 && green !== isGreen[at - 1]).length).toBeGreaterThan(2);
+    expect(new Set(ofClip).size).toBeGreaterThan(10);
+  });
 });
 
 test('with the editor hidden, LEDs and the projector keep their rate, and a recording goes on', async (context) => {

@@ -1,6 +1,6 @@
 // A deck's grid: its layers in rows, the highest first, under a row of buttons that launch the columns.
 import { useSignal } from '@preact/signals';
-import { Plus } from 'lucide-preact';
+import { Cable, Plus } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import { nameOf } from '../../../core/node/names';
@@ -113,6 +113,7 @@ export function SlotGrid({ view, deck, isCompact = false }: Props): VNode {
           title={fault}
           onKeyDown={(event) => onKeyDown(event, cell, slot)}
         >
+          {slot && !slot.node && <Cable class="placeholder" size={18} />}
           {slot ? (
             <canvas key={slot.name} data-cell={`${column} ${layer}`} width={1} height={1} />
           ) : (

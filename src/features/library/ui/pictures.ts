@@ -12,13 +12,21 @@ export function exampleThumbnail(name: string): string | undefined {
   return exampleThumbnails[`./thumbnails/${name}.webp`];
 }
 
-/** Returns the picture of the example or library patch that has these very nodes: its URL, or the file. */
-export async function galleryPictureOf({ library, format }: Session, nodes: Nodes): Promise<string | Blob | undefined> {
-  const outline = (graph: Nodes = {}): string =>
-    canonical(Object.fromEntries(Object.entries(graph).map(([id, node]) => [id, [node?.params, node?.inputs]])));
+/** Returns the picture of the example or library patch that has these very nodes, notes apart: its URL, or the file. */
+export async function galleryPictureOf(
+  { library, format, catalog }: Session,
+  nodes: Nodes,
+): Promise<string | Blob | undefined> {
+  const outline = (graph: Nodes = {}): [string, unknown][] =>
+    Object.entries(graph)
+      .filter(([, node]) => !catalog.get(node?.type)?.annotation)
+      .map(([id, node]) => [id, [node?.params, node?.inputs]]);
   const wanted = outline(nodes);
-  const isSame = (graph: Nodes | undefined): boolean =>
-    Object.keys(graph ?? {}).length === Object.keys(nodes).length && outline(graph) === wanted;
+  const wantedText = canonical(Object.fromEntries(wanted));
+  const isSame = (graph: Nodes | undefined): boolean => {
+    const entries = outline(graph);
+    return entries.length === wanted.length && canonical(Object.fromEntries(entries)) === wantedText;
+  };
   const [name] = [...(await (examples ??= loadExamples(format)))].find(([, patch]) => isSame(patch.nodes)) ?? [];
   if (name) return exampleThumbnail(name);
   const record = (await library.list()).find(({ patch }) => isSame(patch?.nodes));
