@@ -61,34 +61,36 @@ for (let slice = 0; slice < SLICES; slice++) {
     },
   );
 
-  test(`every node compiles with each of its choices, and with a field in every input (${slice + 1})`, async ({
-    lab,
-  }) => {
-    const headers = (await headersOf(lab)).filter((header) =>
-      Object.values(header.outputs).some(({ kind }) => kind === 'field'),
-    );
-    for (const { type, inputs, outputs } of headers.filter((_, index) => index % SLICES === slice)) {
-      const ports = Object.entries(inputs);
-      const wires = Object.fromEntries(
-        ports.filter(([, { rate }]) => rate === 'varying').map(([name]) => [name, 'ramp.out']),
+  test(
+    `every node compiles with each of its choices, and with a field in every input (${slice + 1})`,
+    { tag: '@slow' },
+    async ({ lab }) => {
+      const headers = (await headersOf(lab)).filter((header) =>
+        Object.values(header.outputs).some(({ kind }) => kind === 'field'),
       );
-      const longest = Math.max(1, ...ports.map(([, { options }]) => options?.length ?? 0));
-      const fields = Object.keys(outputs).filter((name) => outputs[name].kind === 'field');
-      for (let turn = 0; turn <= Math.max(longest, fields.length); turn++) {
-        const params = Object.fromEntries(
-          ports
-            .filter(([, { options }]) => options)
-            .map(([name, { options }]) => [name, options[turn % options.length]]),
+      for (const { type, inputs, outputs } of headers.filter((_, index) => index % SLICES === slice)) {
+        const ports = Object.entries(inputs);
+        const wires = Object.fromEntries(
+          ports.filter(([, { rate }]) => rate === 'varying').map(([name]) => [name, 'ramp.out']),
         );
-        const nodes = { ramp: glsl('vec4(p, 0.7)'), node: { type, params, inputs: turn > 0 ? wires : {} } };
-        const picture = await lab.picture(nodes, `node.${fields[turn % fields.length]}`, {
-          stage: [16, 8],
-          device: turn % 2 ? PHONE : {},
-        });
-        expect(picture.data.every(Number.isFinite), `${type} ${JSON.stringify(params)}`).toBe(true);
+        const longest = Math.max(1, ...ports.map(([, { options }]) => options?.length ?? 0));
+        const fields = Object.keys(outputs).filter((name) => outputs[name].kind === 'field');
+        for (let turn = 0; turn <= Math.max(longest, fields.length); turn++) {
+          const params = Object.fromEntries(
+            ports
+              .filter(([, { options }]) => options)
+              .map(([name, { options }]) => [name, options[turn % options.length]]),
+          );
+          const nodes = { ramp: glsl('vec4(p, 0.7)'), node: { type, params, inputs: turn > 0 ? wires : {} } };
+          const picture = await lab.picture(nodes, `node.${fields[turn % fields.length]}`, {
+            stage: [16, 8],
+            device: turn % 2 ? PHONE : {},
+          });
+          expect(picture.data.every(Number.isFinite), `${type} ${JSON.stringify(params)}`).toBe(true);
+        }
       }
-    }
-  });
+    },
+  );
 }
 
 test('cuts that a device forces leave the picture as it was', async ({ lab }) => {
