@@ -1,16 +1,8 @@
 // Copy and paste: extracts some nodes as a patch of their own, and inserts such a patch into another.
 import { copy } from './copy';
-import {
-  addWithinLimits,
-  cutWires,
-  dropUnused,
-  freshId,
-  moveNode,
-  setIdentity,
-  nodesToAddTo,
-  checkAssetCount,
-} from './edits';
+import { addWithinLimits, cutWires, dropUnused, freshId, moveNode, setIdentity, nodesToAddTo } from './edits';
 import { SUBPATCH, emptyPatch, identityPart, localId, nodeOf, splitWire, type Pair, type Patch } from './schema';
+import { checkSize } from './size';
 import { graphsOf, usedBy } from './subpatches';
 import { canonical } from './write';
 
@@ -54,7 +46,7 @@ export function insert(patch: Patch, source: Patch, offset: Pair, scope = '', is
     }
   });
   if (part.assets) patch.assets = { ...part.assets, ...patch.assets };
-  checkAssetCount(patch);
+  checkSize(patch);
   return new Map([...renamed].map(([id, newId]) => [id, scope + newId]));
 }
 

@@ -211,8 +211,3 @@ export function setTempo(patch: Patch, changes: NonNullable<Patch['tempo']>): vo
   assignOrDelete(tempo, changes);
   if (Object.keys(tempo).length === 0) delete patch.tempo;
 }
-
-/** Throws if the patch names more files than could be opened again. */
-export function checkAssetCount({ assets = {} }: Patch): void {
-  if (Object.keys(assets).length > LIMITS.assets) throw new Refusal(`A patch holds at most ${LIMITS.assets} files.`);
-}

@@ -1,8 +1,9 @@
 // A whole patch inside a node of another: putting it there, and taking it out again.
 import { adoptSubpatches } from '../../core/patch/clipboard';
 import { copy } from '../../core/patch/copy';
-import { dropUnused, addWithinLimits, setLabel, checkAssetCount } from '../../core/patch/edits';
+import { dropUnused, addWithinLimits, setLabel } from '../../core/patch/edits';
 import { nodeOf, emptyPatch, type PatchNode, type Patch } from '../../core/patch/schema';
+import { checkSize } from '../../core/patch/size';
 import { usedBy } from '../../core/patch/subpatches';
 
 /** What a held patch shares with the one that holds it, or has no use for. */
@@ -21,7 +22,7 @@ export function holdPatch(patch: Patch, id: string, source: Patch): void {
   });
   if (part.assets) patch.assets = { ...part.assets, ...patch.assets };
   dropUnused(patch);
-  checkAssetCount(patch);
+  checkSize(patch);
 }
 
 /** The patch that a node holds. Its sections have not been validated. */

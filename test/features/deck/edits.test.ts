@@ -150,6 +150,14 @@ test('held nodes are validated, and count towards the limit', () => {
   expect(accept({ a: { type: 'set/patch', nodes: many } })).toThrow('has 5003 nodes; the limit is 5000');
 });
 
+test('a slot or a paste is refused if the set would then be too long to open', () => {
+  const long = { ...flat('#ff0000'), about: 'a'.repeat(9 * 1024 * 1024) };
+  const add = (draft) => void addPatchSlot(draft, 'deck', cell(1), long);
+  const set = produce(setOf({}), add);
+  expect(() => produce(set, add)).toThrow('A patch holds at most 16 MB');
+  expect(() => produce(set, (draft) => void insert(draft, set, [0, 0]))).toThrow('A patch holds at most 16 MB');
+});
+
 test('in a room, two people fill an empty deck and edit one held patch at once, and all of it stands', () => {
   const start = patchOf({ deck: { type: 'set/deck' }, it: held(flat('#ff0000'), 1) });
   const copy = ValidationCopy.of(start, catalog, format);

@@ -10,12 +10,13 @@ import { naturalOrder } from '../../../core/files/open';
 import type { Catalog } from '../../../core/node/definition';
 import { counted } from '../../../core/node/names';
 import { mediaOf, typeWith } from '../../../core/node/wiring';
-import { addNode, connect, setAsset, checkAssetCount } from '../../../core/patch/edits';
+import { addNode, connect, setAsset } from '../../../core/patch/edits';
 import type { Edit, Gesture } from '../../../core/patch/history';
 import { readPatch } from '../../../core/patch/parse';
 import { Refusal } from '../../../core/patch/refusal';
 import { nodeOf, localId, emptyPatch, type Patch, type PatchNode, type Pair } from '../../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
+import { checkSize } from '../../../core/patch/size';
 import { loadExamples } from '../../../core/storage/examples';
 import { acceptStored } from '../../../core/storage/library';
 import { DRAGGED_PATCH, droppedFiles } from '../../../editor/file-io';
@@ -155,7 +156,7 @@ export class Filling {
       if (!nodeOf(patch, this.#deck)) return;
       if (this.#replaces) removeSlot(patch, this.#deck, this.#cell, this.#session.format);
       edit(patch);
-      checkAssetCount(patch);
+      checkSize(patch);
     }, this.#gesture);
     this.#replaces = false;
   }
