@@ -29,7 +29,7 @@ vec4 readInside(sampler2DArray stack, vec2 uv, float layer) {
 
 // Pictures from outside arrive premultiplied and top row first.
 vec4 readPicture(sampler2D picture, vec2 uv) {
-#ifdef AT_POINTS
+#if defined(AT_POINTS) && !defined(IN_PICTURE)
   float detail = 0.0;
 #else
   // The smaller of the two rates of change picks the level of detail, so that a seam in space draws no blurred line.

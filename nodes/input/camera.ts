@@ -1,4 +1,6 @@
-import { choice, defineProcess, fit, fitted, output, time, toggle } from '../../src/core/node';
+import { choice, defineProcess, fit, fittedUv, output, time, toggle } from '../../src/core/node';
+
+const NOT_ALIGNED = { isAligned: false, across: [0, 0, 0], up: [0, 0, 0], depth: [0, 0, 1] };
 
 export default defineProcess({
   doc: 'A live camera. Until you choose one, a moving figure stands in for it.',
@@ -8,6 +10,9 @@ export default defineProcess({
     mirror: toggle('Swaps left and right, as a mirror does.', { default: true }),
     lock: toggle('Holds exposure, white balance and focus where they are, if the camera lets it.', { default: false }),
     fit: fit('cover'),
+    aligned: toggle('If this camera has aligned the venue, lays its picture on the wall, in place of Mirror and Fit.', {
+      default: true,
+    }),
     resolution: choice(
       'What to ask of the camera. It gives the nearest that it has.',
       ['360p', '480p', '720p', '1080p', '2160p'],
@@ -20,18 +25,25 @@ export default defineProcess({
   },
   outputs: { out: output('field', 'What the camera sees.') },
   pictures: ['frame'],
-  mirrors: ({ mirror }) => mirror,
+  uniforms: { isAligned: 'bool', across: 'vec3', up: 'vec3', depth: 'vec3' },
+  mirrors: ({ mirror }, { isAligned }) => mirror && !isAligned,
   bodies: {
-    out: (inputs, { pictures }) => fitted(pictures.frame, inputs.fit, `vec2(${inputs.mirror} ? -p.x : p.x, p.y)`),
+    out: (inputs, { pictures: { frame }, uniforms: { isAligned, across, up, depth } }) => `
+      vec3 place = vec3(p.xy, 1.0);
+      vec2 onWall = vec2(dot(${across}, place), dot(${up}, place)) / max(dot(${depth}, place), 1e-6);
+      return ${frame(`${isAligned} ? onWall : ${fittedUv(frame, inputs.fit, `vec2(${inputs.mirror} ? -p.x : p.x, p.y)`)}`)};`,
   },
-  create: ({ id, devices }) => {
+  create: (context) => {
+    const { id, devices } = context;
     const frame = devices.camera(id);
     return {
       feeds: { frame },
       showing: ({ standIn }) => (frame.isLive ? 'live' : standIn),
       step: (inputs) => {
         frame.update(inputs.time, Number.parseInt(inputs.resolution), inputs.lock, inputs.standIn);
-        return {};
+        const pin =
+          inputs.aligned && frame.label !== undefined && devices.cameraAlignment?.(frame.label, context.stage);
+        return pin ? { ...pin, isAligned: true } : NOT_ALIGNED;
       },
     };
   },

@@ -1,10 +1,21 @@
-import { SCREEN, defineProcess, field } from '../../src/core/node';
+import { SCREEN, count, defineProcess, field } from '../../src/core/node';
 
 export default defineProcess({
-  doc: 'Shows a field on the plane z = 0, over black.',
+  doc: 'Shows a field on the plane z = 0, over black. A patch may have several, which a venue’s surfaces choose by name.',
   aliases: ['display', 'window', 'out'],
   shows: 'field',
-  inputs: { source: field('What to show.', { default: '#000000' }) },
+  inputs: {
+    source: field('What to show.', { default: '#000000' }),
+    order: {
+      ...count('The wired screen with the lowest is the first: the one that shows unless another is asked for.', {
+        default: 0,
+        min: 0,
+        max: 99,
+        slider: [0, 8],
+      }),
+      initial: 1,
+    },
+  },
   outputs: {},
   kernels: [
     {

@@ -6,8 +6,10 @@ import { mediaFiles } from '../features/media/files';
 import { midiFiles } from '../features/midi/files';
 import { sceneFiles } from '../features/scene/files';
 import { soundFiles } from '../features/sound/files';
+import { venueFiles } from '../features/venue/files';
 
 export const fileKinds: readonly FileKind[] = [
+  ...venueFiles,
   ...codeFiles,
   ...sceneFiles,
   ...ledsFiles,

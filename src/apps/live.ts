@@ -5,7 +5,7 @@ import { FrozenFrames } from '../core/browser/frozen-frames';
 import { OutputLocks } from '../core/browser/output-locks';
 import { localSettings } from '../core/browser/settings';
 import { shareMaster } from '../core/browser/shared-master';
-import { startTicker } from '../core/browser/ticker';
+import { startTicker, type Display } from '../core/browser/ticker';
 import { ThreeGpu } from '../core/gpu/three-gpu';
 import { DEFAULT_STAGE } from '../core/patch/sections';
 import { Projector } from '../features/venue/browser/projector';
@@ -58,7 +58,15 @@ export function createLive({ settingKey, isPlayer, ...options }: Options): LiveP
   });
   const { scheduler, show, all, frame } = running;
   shareMaster(show.master, frozenFrames);
-  const projector = new Projector(picture, show.master, isPlayer, frozenFrames);
+  const projector = new Projector({
+    picture,
+    master: show.master,
+    frames: frozenFrames,
+    fillsPage: isPlayer,
+    createMapper: async () =>
+      new (await import('../features/venue/browser/mapper')).Mapper(scheduler, gpu, options.catalog),
+  });
+  scheduler.instanceContext.devices.cameraAlignment = (label, stage) => projector.cameraAlignment(label, stage);
   localSettings.onChange((key) => {
     for (const feature of all) feature.settingChanged?.(key, key.startsWith(settingKey('')));
   });
@@ -72,20 +80,26 @@ export function createLive({ settingKey, isPlayer, ...options }: Options): LiveP
   const start = ({ held, paused, yields, after }: FrameHooks): void => {
     for (const feature of all) feature.start?.();
     const correct = (now: number): void => {
-      const { correction, values } = projector.correction(show.patch.stage ?? DEFAULT_STAGE, now);
+      const { correction, values } = projector.prepare(show.patch.stage ?? DEFAULT_STAGE, now);
       scheduler.setCorrection(correction, values);
     };
     show.master.onTrackLevel = () => correct(performance.now());
     const tick = (now: number): void => {
       if (held?.()) return after?.(0, now);
       correct(now);
-      const hasAudience = projector.window.view !== undefined || all.some((feature) => feature.isSending?.());
+      const hasAudience = projector.displays.windows.from(0).length > 0 || all.some((feature) => feature.isSending?.());
       const seconds = frame(now, { paused: paused?.(), yields: !hasAudience && yields?.() });
       if (seconds === undefined) return;
       if (scheduler.drawing) projector.present(!scheduler.busy);
       after?.(seconds, now);
     };
-    startTicker(tick, () => [...all.map((feature) => feature.display?.()), projector.window.view, window]);
+    // No frame may reach a projector without its mask.
+    const displays = (): (Display | undefined)[] => [
+      ...all.map((feature) => feature.display?.()),
+      ...projector.displays.windows.from(0),
+      window,
+    ];
+    void projector.ready.finally(() => startTicker(tick, displays));
   };
   return { ...running, picture, gpu, projector, start };
 }

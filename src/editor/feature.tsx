@@ -1,6 +1,7 @@
 // What a feature's `ui/index.tsx` adds to the editor, and how the editor's own panels make room for that.
 import { createContext, type VNode, type FunctionComponent } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { FileSample } from '../core/files/kind';
 import type { Patch } from '../core/patch/schema';
 import type { Zip } from '../core/patch/zip';
 import type { ControlProps } from './inspector/control-props';
@@ -53,6 +54,9 @@ export interface EditorFeature {
 
   /** Returns items for the menu behind the mark beside a parameter. */
   inputMenu?(address: string): MenuItem[];
+
+  /** Returns whether the feature has handled a file that is no patch, and that is to become no node. */
+  takeFile?(file: FileSample): Promise<boolean>;
 
   /** Returns whether the feature has handled the zip. */
   takeZip?(zip: Zip): Promise<boolean>;

@@ -7,7 +7,6 @@ import { isLink } from '../core/patch/link';
 import { readPatch } from '../core/patch/parse';
 import { Refusal } from '../core/patch/refusal';
 import { FORMAT, type Patch } from '../core/patch/schema';
-import type { Zip } from '../core/patch/zip';
 import type { Board, DropTarget } from './canvas/board';
 import type { EditorFeature } from './feature';
 import { chooseFiles, fileName, warnOfMissingAssets, download } from './file-io';
@@ -54,7 +53,7 @@ export class Files {
   async drop(files: readonly IncomingFile[], target: DropTarget): Promise<void> {
     const { patches, others } = await (
       await import('./importing/patch-files')
-    ).findPatches(files, this.#session.format, (zip) => this.#offerZip(zip));
+    ).findPatches(files, this.#session.format, this.#features());
     for (const read of patches) {
       const bundle = await read().catch(sayRefusal);
       if (!bundle) continue;
@@ -73,9 +72,7 @@ export class Files {
     const { library, format, opened } = this.#session;
     if (this.#session.refuseIfReadOnly()) return;
     const before = opened.value;
-    const { patches, others } = await (
-      await import('./importing/patch-files')
-    ).findPatches(files, format, async () => false);
+    const { patches, others } = await (await import('./importing/patch-files')).findPatches(files, format, []);
     for (const read of patches) {
       const bundle = await read().catch(sayRefusal);
       for (const [hash, content] of bundle?.assets ?? []) library.saveAsset(hash, content);
@@ -109,11 +106,6 @@ export class Files {
       await writeBundle({ patch, assets }, this.#session.format),
       fileName(patch, assets.size > 0 ? 'zip' : 'json'),
     );
-  }
-
-  async #offerZip(zip: Zip): Promise<boolean> {
-    for (const { takeZip } of this.#features()) if (await takeZip?.(zip)) return true;
-    return false;
   }
 
   async #importer(): Promise<Importer> {

@@ -17,6 +17,7 @@ import { scheduler } from './scheduler';
 import { software } from './software';
 import { terrain } from './terrain';
 import { timeline } from './timeline';
+import { venue } from './venue';
 
 const SUITES = {
   chain,
@@ -28,6 +29,7 @@ const SUITES = {
   attraction,
   leds,
   terrain,
+  venue,
   deck,
   scheduler,
   timeline,

@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import open from 'open';
 import { launchBrowser } from '../../src/core/host/browser';
 import { buildSite } from '../support/site';
+import { alignment } from './alignment';
 import { download } from './download';
 import { editor } from './editor';
 import { hap } from './hap';
@@ -14,7 +15,7 @@ import { tracking } from './tracking';
 import { visitors } from './visitors';
 
 /** These need the built app and whole pages to themselves, or no page at all. */
-const APART = { editor, download, rooms, visitors, hap, music, tracking };
+const APART = { editor, download, rooms, visitors, hap, music, tracking, alignment };
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, page: { type: 'boolean' } },

@@ -114,12 +114,19 @@ program
   .option('--loop <seconds>', 'replaces the length of the patch’s loop', parseLoop)
   .option('--alpha', 'keeps what is clear, in PNGs or a .webm')
   .option('--no-sound', 'leave the sound files of the patch out of a video')
+  .addOption(
+    new Option('--screen <name>', 'which of the patch’s screens to render (default: the first)').conflicts('venue'),
+  )
+  .addOption(new Option('--venue <file>', 'renders what a projector of this venue would show').conflicts('alpha'))
+  .option('--display <name>', 'which display of the venue, if it has several')
   .option('--size <WxH>', 'replaces the size of the stage', parseSize)
   .option('--seed <seed>', 'the seed of everything random', whole(0, Number.MAX_SAFE_INTEGER), 0)
   .option('--camera <file>', 'a video, a picture or a folder of numbered pictures that every camera node sees')
   .option('--set <id.param=value>', 'replaces a parameter; may be given many times', parseOverride)
   .action(async (path, options, command: Command) => {
     if (options.out === undefined && !options.watch) command.error('error: give --out <file>, or --watch <id.output>');
+    if (options.display !== undefined && options.venue === undefined)
+      command.error('error: --display needs --venue <file>');
     if (options.to <= (options.from ?? 0)) command.error('error: --to must be later than --from');
     await (await import('./render')).render(path, options);
   });

@@ -14,6 +14,7 @@ import { nodeOf, splitWire, type Pair, type Patch } from '../../core/patch/schem
 import { readMidiFile } from '../../features/midi/file/read';
 import { Spool, checkWritable, replaceAtomically, NumberedFiles } from '../../features/record/host/spool';
 import { containerOf, FRAME_RATES, type Container } from '../../features/record/video-format';
+import { readVenue, findDisplay } from '../../features/venue/format';
 import { catalog } from '../catalog';
 import { fileKinds } from '../file-kinds';
 import { withPage } from './headless';
@@ -34,6 +35,9 @@ interface Options {
   seed: number;
   size?: Pair;
   camera?: string;
+  venue?: string;
+  display?: string;
+  screen?: string;
   set?: ParamOverride[];
 }
 
@@ -45,6 +49,11 @@ export async function render(path: string, options: Options): Promise<void> {
     throw new Refusal(`${out} cannot keep alpha. Name a .webm or PNGs.`);
   if (container === 'gif' && fps > FRAME_RATES.mostForGif)
     throw new Refusal(`Browsers play a GIF at ${FRAME_RATES.mostForGif} frames a second at most. Lower --fps.`);
+  const venue =
+    options.venue === undefined
+      ? undefined
+      : await readVenue({ path: options.venue, content: await openFile(options.venue) });
+  const shows = venue ? { venue, display: findDisplay(venue, options.display) } : { screen: options.screen ?? '' };
   const bundle = await openPatch(path, camera !== undefined);
   const { patch } = bundle;
   if (out && activeNodes(patch, catalog, isDisplay).length === 0) {
@@ -76,6 +85,7 @@ export async function render(path: string, options: Options): Promise<void> {
     container,
     sound,
     alpha,
+    shows,
     seed,
     camera: cameraAsset,
     assets: [...bundle.assets.keys()],

@@ -30,6 +30,7 @@ import { roomsUi } from '../../features/rooms/ui';
 import { soundUi } from '../../features/sound/ui';
 import { timelineUi } from '../../features/timeline/ui';
 import { venueUi } from '../../features/venue/ui';
+import type { Shown } from '../../features/venue/venue';
 import { catalog } from '../catalog';
 import { format } from '../format';
 import { createLive } from '../live';
@@ -83,8 +84,8 @@ async function start(): Promise<void> {
   const { ledOutputs } = features.leds;
   const twin = new TwinPicture(ledOutputs);
   const stills = { session, monitor, picture, projector, previews: thumbnails.previews, substitute: twin };
-  const exact = async (patch: Patch, alpha: boolean): Promise<ExactRun> =>
-    (await import('../headless/exact')).openExact({ patch, seed: 0, assets: [], alpha }, assets);
+  const exact = async (patch: Patch, alpha: boolean, shows: Shown): Promise<ExactRun> =>
+    (await import('../headless/exact')).openExact({ patch, seed: 0, assets: [], alpha, shows }, assets);
   const board = await showEditor({
     picture,
     session,
@@ -118,7 +119,7 @@ async function start(): Promise<void> {
         soundUi(session, monitor),
         midiUi(session, monitor, features.midi.hub),
         oscUi(monitor, features.osc.hub),
-        venueUi(session, monitor, projector, record.Panel),
+        venueUi({ session, monitor, projector, lights: () => ledOutputs.outputs.values() }, record.Panel),
         ledsUi(session, monitor, ledOutputs, twin),
         record,
         codeUi(),

@@ -20,7 +20,12 @@ const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve))
 
 export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRun> {
   const mix = new Mix();
-  const { gpu, scheduler, show, pending, features } = await load(job, { exact: true, ignoresKeys: true, mix, assets });
+  const { gpu, scheduler, show, pending, features, view } = await load(job, {
+    exact: true,
+    ignoresKeys: true,
+    mix,
+    assets,
+  });
   await scheduler.trialStep(() => pending.settled());
   const twin = new TwinPicture(features.leds.ledOutputs);
   await twin.load();
@@ -75,9 +80,9 @@ export async function openExact(job: Job, assets?: AssetSource): Promise<ExactRu
       return sound;
     },
     picture() {
-      return (
-        (!drawsScreen(scheduler.plan?.passes) && twin.draw(scheduler.instanceContext.stage)) || gpu.renderer.domElement
-      );
+      view.show();
+      const showsTwin = !drawsScreen(scheduler.plan?.passes) && !(job.shows && 'venue' in job.shows);
+      return (showsTwin && twin.draw(scheduler.instanceContext.stage)) || gpu.renderer.domElement;
     },
     dispose() {
       scheduler.dispose();

@@ -4,6 +4,7 @@ import type { Patch } from '../../core/patch/schema';
 import type { MidiFileMessage } from '../../features/midi/file/read';
 import type { Container } from '../../features/record/video-format';
 import type { TimelinePosition } from '../../features/timeline/player';
+import type { Shown } from '../../features/venue/venue';
 
 export interface Job {
   patch: Patch;
@@ -12,6 +13,7 @@ export interface Job {
   assets: readonly string[];
   /** The picture keeps its alpha, rather than lying on black. */
   alpha?: boolean;
+  shows?: Shown;
   /** Outputs whose values are to be reported, as `id.output`. */
   watched?: readonly string[];
   /** What is played into the patch, as if from a MIDI device. */

@@ -2,9 +2,13 @@
 import { PendingLoads, type AssetSource } from '../../core/browser/assets';
 import { openLinked } from '../../core/browser/media-folders';
 import { ThreeGpu } from '../../core/gpu/three-gpu';
+import { quote } from '../../core/node/params';
 import { Refusal, missingAsset } from '../../core/patch/refusal';
+import { DEFAULT_STAGE } from '../../core/patch/sections';
 import type { CameraFeed } from '../../features/media/devices';
 import { fileCamera, standInCamera } from '../../features/media/runtime';
+import { exactView, type ExactView } from '../../features/venue/browser/exact-view';
+import { screensOf, screenNamed } from '../../features/venue/screens';
 import { catalog } from '../catalog';
 import { assemble, type AssemblyOptions, type Running } from '../runtime';
 import type { Job } from './job';
@@ -12,10 +16,11 @@ import type { Job } from './job';
 export interface Runtime extends Running {
   gpu: ThreeGpu;
   pending: PendingLoads;
+  view: ExactView;
 }
 
 export async function load(
-  { patch, seed, camera: cameraFile, assets: served, alpha, watched }: Job,
+  { patch, seed, camera: cameraFile, assets: served, alpha, watched, shows = { screen: '' } }: Job,
   options: Pick<AssemblyOptions, 'exact' | 'armingOf' | 'memoryOf' | 'mix' | 'ignoresKeys'> &
     Partial<Pick<AssemblyOptions, 'camera' | 'assets'>>,
 ): Promise<Runtime> {
@@ -55,15 +60,21 @@ export async function load(
     camera: options.camera ?? camera,
   });
   const { master } = running.show;
-  master.onTrackLevel = () =>
-    running.scheduler.setCorrection(alpha ? { keepsAlpha: true } : {}, { level: master.level });
+  const view = exactView(shows, patch.stage ?? DEFAULT_STAGE, running.scheduler, gpu, catalog, alpha);
+  master.onTrackLevel = () => view.apply(master.level);
   master.onTrackLevel();
   running.show.open(patch);
-  await running.scheduler.preload(
-    () => pending.settled(),
-    () => new Promise((resolve) => setTimeout(resolve)),
-  );
+  const pause = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve));
+  await running.scheduler.preload(() => pending.settled(), pause);
+  // A display's layers may depend on the stage, which the scheduler knows only now.
+  master.onTrackLevel();
+  await running.scheduler.ready(pause);
+  const screens = running.scheduler.plan ? screensOf(running.scheduler.plan, catalog) : [];
+  if ('screen' in shows && shows.screen && !screenNamed(screens, shows.screen))
+    throw new Refusal(
+      `The patch has no screen ${quote(shows.screen)}. It has ${screens.map(({ name }) => quote(name)).join(', ') || 'none'}.`,
+    );
   const unreadable = cameras.map((feed) => feed.notice()).find(Boolean);
   if (unreadable) throw new Refusal(unreadable.message);
-  return { ...running, gpu, pending };
+  return { ...running, gpu, pending, view };
 }

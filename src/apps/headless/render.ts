@@ -7,6 +7,7 @@ import { withEncoder } from '../../features/record/browser/encoder';
 import type { ExactRun } from '../../features/record/browser/exact-run';
 import { renderVideo } from '../../features/record/browser/offline';
 import { loopOfRender } from '../../features/record/video-format';
+import { atSize, drawnSize } from '../../features/venue/venue';
 import { openExact } from './exact';
 import type { Page, PageCalls, RenderJob } from './job';
 
@@ -34,8 +35,14 @@ export async function render(job: RenderJob, host: Pick<Page, 'progress' | 'appe
     lines = '';
   };
   if (container) {
-    const open = (stage: Pair): Promise<ExactRun> => openExact({ ...job, patch: { ...patch, stage } });
-    const size = patch.stage ?? DEFAULT_STAGE;
+    const { shows } = job;
+    const stage = patch.stage ?? DEFAULT_STAGE;
+    const display = shows && 'venue' in shows ? shows.venue.displays[shows.display] : undefined;
+    const open = (size: Pair): Promise<ExactRun> =>
+      openExact(
+        shows && display ? { ...job, shows: atSize(shows, size) } : { ...job, patch: { ...patch, stage: size } },
+      );
+    const size = display ? drawnSize(display, stage, display.size) : stage;
     const to = proxy((bytes: Uint8Array) => host.append(bytes));
     const loop = loopOfRender(patch.loop, timelineSeconds);
     return withEncoder((encoder) =>

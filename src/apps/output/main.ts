@@ -1,7 +1,8 @@
 // The output window's own script. The editor draws into its canvas.
 import './page.css';
+import '../../features/venue/browser/pad.css';
 import { fillScreen, keepAwake } from '../../core/browser/full-screen';
-import { OUTPUT_WINDOW_EVENT } from '../../features/venue/browser/output-window';
+import { OUTPUT_WINDOW_EVENT, type Announcement } from '../../features/venue/browser/output-windows';
 
 const HELLO_MILLISECONDS = 500;
 
@@ -13,10 +14,14 @@ function dispatchToEditor(event: Event): void {
   }
 }
 
-const hello = (): void => dispatchToEditor(new CustomEvent(OUTPUT_WINDOW_EVENT, { detail: window }));
-setInterval(hello, HELLO_MILLISECONDS);
-hello();
-addEventListener('pagehide', () => dispatchToEditor(new CustomEvent(OUTPUT_WINDOW_EVENT)));
+/** The address ends in the display's number. */
+const index = Math.max(0, Number.parseInt(location.hash.slice(1)) - 1 || 0);
+const announce = (view?: Window): void =>
+  dispatchToEditor(new CustomEvent<Announcement>(OUTPUT_WINDOW_EVENT, { detail: { index, view } }));
+document.title += ` ${index + 1}`;
+setInterval(() => announce(window), HELLO_MILLISECONDS);
+announce(window);
+addEventListener('pagehide', () => announce());
 // A key that is down when this window loses focus never gets its `keyup`.
 addEventListener('blur', () => dispatchToEditor(new Event('blur')));
 keepAwake();

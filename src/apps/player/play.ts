@@ -1,17 +1,18 @@
 // Shows one patch on the whole page, and stores none of what is played.
-import '@fontsource-variable/inter';
 import { storedAssets } from '../../core/browser/assets';
+import '@fontsource-variable/inter';
 import { fillScreen, keepAwake } from '../../core/browser/full-screen';
 import { localSettings } from '../../core/browser/settings';
-import '../output/page.css';
 import { drawsScreen } from '../../core/compile/plan';
+import '../output/page.css';
 import type { Catalog } from '../../core/node/definition';
 import type { Notice } from '../../core/node/devices';
-import { Refusal } from '../../core/patch/refusal';
+import { Refusal, messageOf } from '../../core/patch/refusal';
 import type { Patch } from '../../core/patch/schema';
 import type { Master } from '../../core/show/master';
 import { TwinPicture } from '../../features/leds/browser/twin-picture';
 import type { TimelinePosition } from '../../features/timeline/player';
+import type { Projector } from '../../features/venue/browser/projector';
 import { createLive, type LivePage } from '../live';
 import { catalogFor } from './catalog';
 import { actionOf } from './keys';
@@ -32,6 +33,9 @@ export interface PlayerSource {
 const POLL_MILLISECONDS = 500;
 /** A browser that has not brought the graphics context back by now never will. */
 const CONTEXT_LOST_MILLISECONDS = 20_000;
+
+/** Windows that an earlier page opened have announced themselves by now. */
+const WINDOWS_MILLISECONDS = 1200;
 
 export async function play(chooseSource: () => Promise<PlayerSource>): Promise<void> {
   try {
@@ -60,7 +64,7 @@ function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSou
   const cueKey = `${settingsPrefix}/cue`;
   const drawTwin = createTwinDrawer(live);
   document.title = patch.title || 'Fieldwork';
-  document.body.append(picture, projector.cover, prompts.element);
+  document.body.append(picture, projector.page, prompts.element);
   show.locked = true;
   show.open(patch);
   let cue = resumes ? localSettings.read<string>(cueKey) : undefined;
@@ -75,6 +79,7 @@ function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSou
     if (action) event.preventDefault();
     action?.();
   });
+  const windowNotices = openOtherDisplays(projector);
   let polledAt = 0;
   let drawnAt = performance.now();
   const after = (_seconds: number, now: number): void => {
@@ -84,7 +89,7 @@ function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSou
     const isOutput = ({ node }: { node: string }): boolean =>
       Object.keys(scheduler.instance(node)?.node.definition.outputs ?? {}).length === 0;
     const notices = scheduler.notices().filter((notice) => !(forVisitors && isOutput(notice)));
-    prompts.update([...masterNotices(show.master), ...notices]);
+    prompts.update([...masterNotices(show.master), ...windowNotices(), ...notices]);
     if (!scheduler.lost) drawnAt = now;
     else if (now - drawnAt > CONTEXT_LOST_MILLISECONDS) location.reload();
     if (!resumes || !scheduler.drawing || scheduler.busy) return;
@@ -93,6 +98,18 @@ function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSou
       localSettings.write(timeKey, (position = timeline.resumePoint));
   };
   live.start({ after });
+}
+
+/** Opens the windows of the venue's other displays. Returns a function that offers to open those that are missing. */
+function openOtherDisplays(projector: Projector): () => (Notice & { node: string })[] {
+  const isAnyMissing = (): boolean => projector.displays.open.length < projector.venue.displays.length;
+  const run = (): void =>
+    void import('../../features/venue/browser/open-windows')
+      .then(({ openOtherWindows }) => openOtherWindows(projector.displays.windows, projector.venue))
+      .catch((error: unknown) => console.error(messageOf(error)));
+  void projector.ready.then(() => setTimeout(() => projector.venue.displays.length > 1 && run(), WINDOWS_MILLISECONDS));
+  const message = 'Some of the venue’s displays have no window. Allow pop-ups, and they open by themselves.';
+  return () => (isAnyMissing() ? [{ node: '', severity: 'info', message, action: { label: 'Open them', run } }] : []);
 }
 
 /** The player has no other way to say why the picture is dark or still. */
@@ -126,6 +143,6 @@ function createTwinDrawer({ scheduler, features, projector }: LivePage): () => v
     }
     const pixels = (side: number): number => Math.round(side * devicePixelRatio) || 1;
     const canvas = twin.draw([pixels(innerWidth), pixels(innerHeight)], outputs);
-    if (canvas && !canvas.isConnected) projector.cover.after(canvas);
+    if (canvas && !canvas.isConnected) projector.page.after(canvas);
   };
 }

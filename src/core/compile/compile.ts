@@ -26,7 +26,10 @@ export interface CompileOptions {
   correction?: OutputCorrection;
   /** Outputs, as `id.output`, whose nodes run even if nothing reads them. */
   watched?: readonly string[];
-  /** Each returns further outputs to add to the graph, such as a view of a node that nothing else reads. */
+  /**
+   * Each returns further outputs to add to the graph, such as a view of a node that nothing else reads. One that has the
+   * id of a node takes its place.
+   */
   extraOutputs?: ReadonlyMap<string, ExtraOutputs>;
   /** Asks for a cut after a node, wherever one is possible. For measuring and testing fusion. */
   forceCut?: (node: string) => boolean;
@@ -47,7 +50,7 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   }
   breakLoops(graph, report);
   const watched = (options.watched ?? []).map((wire) => splitWire(flat.sourceOf(wire) ?? '').node);
-  const outputs = findOutputs(graph, report, new Set([...watched, patch.tempo?.sound]));
+  const outputs = findOutputs(graph, new Set([...watched, patch.tempo?.sound]));
   const live = orderLive(graph, outputs);
   const traced = trace(live, { stage, limits, costModel, faults, needs: options.needs, report });
   const { passes, buffers } = buildPasses(traced, outputs, { stage, limits, costModel, forceCut, correction });

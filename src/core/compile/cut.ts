@@ -73,7 +73,7 @@ function cutKernel(
 ): { pass: DraftPass; cuts: Drafts; feedbackNode?: string } {
   if (!shading) return { pass: { ...pass, ...sceneShader(owner.node, traced) }, cuts: { passes: [], buffers: [] } };
   const { term, domain } = shading;
-  const hasPositions = domain.kind === 'pixels' && domain.positions;
+  const hasPositions = domain.kind === 'pixels' && domain.positions && !domain.isOnStage;
   const root = isGrid(domain)
     ? withHeldInputs(term, domain.size, traced)
     : hasPositions

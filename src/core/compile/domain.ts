@@ -24,6 +24,10 @@ export type Domain = { size: Size } & (
       guardsNaN: boolean;
       /** A texture that gives each pixel's position, in place of its position on the stage. */
       positions?: Binding;
+      /** See `PixelKernel.isOnStage`. */
+      isOnStage?: boolean;
+      /** The positions run smoothly from pixel to pixel, and are missing where nothing is to be shown. */
+      isPicture?: boolean;
       /** Set for the screen's pass, and for those that are cut from it. */
       correctionCode?: CorrectionCode;
       /** The target is the screen itself, whose 8 bits would show a slow gradient as bands. */
@@ -161,14 +165,22 @@ export function templateOf(
       closing: '#endif',
     };
   }
+  const { positions, isPicture } = domain;
+  const position = `texelFetch(${positions?.uniform}, ivec2(gl_FragCoord.xy), 0)`;
   const onStage = `vec3((gl_FragCoord.xy * ${vec(domain.size.map((side) => 2 / side))} - 1.0) * STAGE, 0.0)`;
   return {
-    opening: domain.positions ? `#define AT_POINTS\n${opening}` : opening,
+    opening: [
+      ...(positions && !domain.isOnStage ? ['#define AT_POINTS'] : []),
+      ...(positions && isPicture ? ['#define IN_PICTURE'] : []),
+      opening,
+    ].join('\n'),
     endVertexStage,
     declarations: [...uniforms, 'out vec4 result;', domain.correctionCode?.library ?? ''].join('\n'),
-    prologue: domain.correctionCode?.prologue ?? [
-      `vec3 p = ${domain.positions ? `texelFetch(${domain.positions.uniform}, ivec2(gl_FragCoord.xy), 0).xyz` : onStage};`,
-    ],
+    prologue:
+      domain.correctionCode?.prologue ??
+      (positions && isPicture
+        ? [`vec4 place = ${position};`, 'if (place.w == 0.0) { result = vec4(0.0); return; }', 'vec3 p = place.xyz;']
+        : [`vec3 p = ${positions ? `${position}.xyz` : onStage};`]),
     epilogue: (result) => [
       ...(domain.correctionCode?.epilogue(result) ?? [`result = ${domain.guardsNaN ? `finite(${result})` : result};`]),
       ...(domain.dithers ? [DITHER] : []),

@@ -89,9 +89,23 @@ function domainOf(
       return { kind: 'pixels', size, guardsNaN, hasVertexStage: true };
     default: {
       const positions: Binding | undefined = kernel.at
-        ? { uniform: 'positions', type: 'sampler2D', node: node.id, source: 'picture', name: kernel.at }
+        ? {
+            uniform: kernel.isOnStage ? 'stagePositions' : 'positions',
+            type: 'sampler2D',
+            node: node.id,
+            source: 'picture',
+            name: kernel.at,
+          }
         : undefined;
-      return { kind: 'pixels', size, guardsNaN, positions };
+      return {
+        kind: 'pixels',
+        size,
+        guardsNaN,
+        positions,
+        isOnStage: kernel.isOnStage,
+        isPicture: spec.shown,
+        dithers: spec.shown,
+      };
     }
   }
 }
@@ -121,7 +135,7 @@ function drawingOf(kernel: ShaderKernel): Drawing {
 }
 
 function reasonFor(spec: BufferSpec | undefined, { kind }: Domain): Reason {
-  if (!spec) return 'output';
+  if (!spec || spec.shown) return 'output';
   if (spec.readBack) return 'reading';
   return kind === 'marks' ? 'scatter' : kind === 'points' ? 'points' : spec.state ? 'state' : 'flat';
 }

@@ -39,20 +39,20 @@ export function breakLoops(graph: Graph, report: ReportDiagnostic): void {
   }
 }
 
-/** Returns the one screen that is shown, every sink, and the `wanted` nodes. */
-export function findOutputs(
-  graph: Graph,
-  report: ReportDiagnostic,
-  wanted: ReadonlySet<string | undefined>,
-): CheckedNode[] {
-  const nodes = [...graph.values()].filter(({ bypassed }) => !bypassed);
-  const screens = nodes.filter((node) => isScreen(node.definition));
-  const shown = screens.find((node) => node.wires.size > 0) ?? screens[0];
-  for (const node of screens) {
-    if (node === shown) continue;
-    report({ node: node.id, severity: 'warning', message: 'A patch shows one screen, and another is being shown.' });
-  }
-  return nodes.filter((node) => node === shown || node.definition.sink || wanted.has(node.id));
+/** Returns the screens that are not bypassed. The first is the wired one with the lowest `order`. */
+export function screensIn(graph: Graph): CheckedNode[] {
+  const isUnwired = ({ wires }: CheckedNode): number => Number(wires.size === 0);
+  return [...graph.values()]
+    .filter(({ definition, bypassed }) => isScreen(definition) && !bypassed)
+    .toSorted((a, b) => isUnwired(a) - isUnwired(b) || Number(a.values.order ?? 0) - Number(b.values.order ?? 0));
+}
+
+/** Returns the first screen, every sink, and the `wanted` nodes. */
+export function findOutputs(graph: Graph, wanted: ReadonlySet<string | undefined>): CheckedNode[] {
+  const [shown] = screensIn(graph);
+  return [...graph.values()].filter(
+    (node) => !node.bypassed && (node === shown || node.definition.sink || wanted.has(node.id)),
+  );
 }
 
 /** Returns the nodes that the outputs need, each after those that feed it. */

@@ -15,8 +15,8 @@ export interface OutputCorrection {
   pinned?: boolean;
   maskCorners?: number;
   softEdges?: boolean;
-  /** A test card is shown in place of the picture. */
-  card?: boolean;
+  /** GLSL that defines `testCard`, which is then shown in place of the picture. */
+  card?: string;
   /** The screen is left clear where the picture is. */
   keepsAlpha?: boolean;
 }
@@ -53,20 +53,20 @@ export function correctionCode(
   const dimming = isFinalPass ? [`float light = ${uniform('float', 'level')};`] : [];
   if (isFinalPass && pinned)
     for (const side of [across, up])
-      dimming.push(`light *= pinCover(${side}, place) * pinCover(${depth} - ${side}, place);`);
+      dimming.push(`light *= pinCover(${side}, place, OUTPUT) * pinCover(${depth} - ${side}, place, OUTPUT);`);
   if (isFinalPass && softEdges)
     dimming.push(`light *= softEdges(uv, ${uniform('vec4', 'edges')}, ${uniform('float', 'gamma')});`);
   if (isFinalPass && maskCorners > 0) {
     const corners = Array.from({ length: maskCorners }, (_, index) => uniform('vec2', `mask${index}`));
     dimming.push(
       `vec2 mask = vec2(1e12, ${uniform('float', 'outside')});`,
-      ...corners.map((corner, index) => `mask = maskSide(mask, ${corners.at(index - 1)}, ${corner}, place);`),
-      `light *= smoothstep(-0.5, 0.5, sqrt(mask.x) * mask.y / (1.0 + ${uniform('float', 'feather')} * OUTPUT.y));`,
+      ...corners.map((corner, index) => `mask = maskSide(mask, ${corners.at(index - 1)}, ${corner}, place, OUTPUT);`),
+      `light *= maskCover(mask, ${uniform('float', 'feather')}, OUTPUT);`,
     );
   }
   return {
     bindings,
-    library: needsOutputPosition ? `const vec2 OUTPUT = ${vec(size)};\n${finishGlsl}` : '',
+    library: needsOutputPosition ? `const vec2 OUTPUT = ${vec(size)};\n${finishGlsl}${card ?? ''}` : '',
     prologue: needsOutputPosition ? prologue : undefined,
     epilogue: (result) =>
       isFinalPass

@@ -210,7 +210,7 @@ export function drawsScreen(passes: readonly Pass[] = []): boolean {
   return passes.some(({ reason }) => reason === 'output');
 }
 
-/** The picture that gives a pass its positions, if it does not run over the stage. */
+/** The picture that gives a pass its positions, if they do not all lie on the stage. */
 export function positionsOf({ bindings }: Pick<Pass, 'bindings'>): Binding | undefined {
   return bindings[0]?.uniform === 'positions' ? bindings[0] : undefined;
 }

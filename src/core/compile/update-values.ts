@@ -1,5 +1,6 @@
 // The fast path that avoids compiling, for edits that leave every pass as it is.
 import type { Catalog } from '../node/definition';
+import { isScreen } from '../node/wiring';
 import type { Patch } from '../patch/schema';
 import { checkParams, stoppedAtOf } from './check';
 import { flatten } from './flatten';
@@ -21,6 +22,8 @@ export function updateValues(plan: Plan, patch: Patch, catalog: Catalog): Plan |
     if (flat.identities.get(id) !== plan.flat.identities.get(id)) return undefined;
     if (node === old) continue;
     if (node.type !== old?.type || node.bypass !== old.bypass) return undefined;
+    // A screen's label is its name, by which other outputs find it.
+    if (node.label !== old.label && isScreen(catalog.get(node.type))) return undefined;
     if (!same(node.inputs, old.inputs) || !same(node.beats, old.beats)) return undefined;
     if (same(node.params, old.params) && same(node.depths, old.depths) && node.stoppedAt === old.stoppedAt) continue;
     const checked = graph.get(id);

@@ -4,7 +4,7 @@ import type { Vector } from './values';
 type Corner = readonly [x: number, y: number, ...rest: number[]];
 
 /** The rows of a homography, each the coefficients of x, y and 1. A point maps to (`across / depth`, `up / depth`). */
-type Pin = Record<'across' | 'up' | 'depth', Vector>;
+export type Pin = Record<'across' | 'up' | 'depth', Vector>;
 
 /** Returns the coefficients of the line through two corners. `evaluate` is positive to the left of that line. */
 function line([ax, ay]: Corner, [bx, by]: Corner): Vector {

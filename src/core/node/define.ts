@@ -98,7 +98,7 @@ interface Shader<I extends Ports> {
   samples?: (settings: Settings<I>) => number;
   stretch?: (inputs: InputGlsl<I>, queries: InputQueries) => string;
   keepsDistance?: boolean;
-  mirrors?: (inputs: InputValues<I>) => boolean;
+  mirrors?: (inputs: InputValues<I>, results: Values) => boolean;
   slope?: (inputs: InputValues<I>, slopeOf: (input: keyof I & string) => number) => number;
 }
 

@@ -38,6 +38,8 @@ export interface BufferSpec {
   keepsDepth?: boolean;
   /** The process's `supply` gives its texture, which so need exist only while it is in use. */
   supplied?: boolean;
+  /** It goes to a display, as the screen does. So it is dithered, and black wherever its kernel's `at` has a w of 0. */
+  shown?: boolean;
 }
 
 /** Bytes from a buffer of bytes, and otherwise floats. */
@@ -179,6 +181,8 @@ interface PixelKernel<B> extends KernelOptions {
   layer?: string;
   /** Names a result of `step`: how many times in a row it runs. */
   repeat?: string;
+  /** Those positions all lie on the stage, so fields are read as a screen reads them, and not by `atPositions`. */
+  isOnStage?: boolean;
   /** Names a picture of floats whose pixels give `p` for those of the buffer, in place of the stage. */
   at?: string;
   /**
@@ -323,7 +327,10 @@ export interface Traits {
   sends?: boolean;
   /** It has `nodes` of its own, which it runs by itself: a whole patch, or slots. The compiler does not see them. */
   holds?: 'patch' | 'slots';
-  /** It makes wires of this kind visible: a field on the screen, a layout as lights, or a scene as a picture. */
+  /**
+   * It makes wires of this kind visible: a field on the screen, a layout as lights, or a scene as a picture.
+   * Of several screens, that with the lowest input `order` is the first.
+   */
   shows?: 'field' | 'layout' | 'scene';
   /** Its parameters set up a device, so presets and Mutate leave them alone. */
   setsUpDevice?: boolean;
@@ -371,7 +378,7 @@ export interface Definition extends Traits {
   /** The most that its brightness changes over one unit of space. Unless stated, that of its steepest field. */
   slope?(inputs: Values, slopeOf: (input: string) => number): number;
   /** Whether it gives a mirror image at these values, in which a left hand looks like a right one. */
-  mirrors?(inputs: Values): boolean;
+  mirrors?(inputs: Values, results: Values): boolean;
   /** Returns the count of each output that is a population. */
   pointCount?(settings: Values, countOfInput: PointCountOf): Readonly<Record<string, PointCount>>;
   uniforms: Readonly<Record<string, UniformType>>;

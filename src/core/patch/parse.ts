@@ -13,11 +13,12 @@ export function readPatch(text: string, name: string, format: PatchFormat): Patc
   return acceptPatch(parseJson(text, name), name, format);
 }
 
-function parseJson(text: string, name: string): unknown {
+/** `notOne` is thrown for text that is no JSON at all. */
+export function parseJson(text: string, name: string, notOne = notAPatch(name)): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    if (text.length <= LIMITS.json5Bytes) return parseJson5(text, name);
+    if (text.length <= LIMITS.json5Bytes) return parseJson5(text, name, notOne);
     throw new Refusal(
       `${name} is not valid JSON: ${messageOf(error)}. Comments and trailing commas are read only up to ${megabytes(LIMITS.json5Bytes)}.`,
     );
@@ -25,14 +26,13 @@ function parseJson(text: string, name: string): unknown {
 }
 
 /** People who edit a patch by hand leave comments and trailing commas. */
-function parseJson5(text: string, name: string): unknown {
+function parseJson5(text: string, name: string, notOne: Refusal): unknown {
   try {
     return JSON5.parse(text);
   } catch (error) {
     const { message, lineNumber } = error as SyntaxError & { lineNumber: number };
-    if (!/^\s*[{/]/.test(text)) throw notAPatch(name);
-    if (message.includes('end of input'))
-      throw new Refusal(`${name} is cut short: it ends in the middle of the patch.`);
+    if (!/^\s*[{/]/.test(text)) throw notOne;
+    if (message.includes('end of input')) throw new Refusal(`${name} is cut short: it ends in the middle.`);
     throw new Refusal(
       `${name} is not valid JSON at line ${lineNumber}: ${message.replace(/^JSON5: | at [\d:]+$/g, '')}.`,
     );

@@ -129,6 +129,11 @@ export class Scheduler {
     return scheduler.#instances.get(node.slice(scope.length));
   }
 
+  /** A node of the running plan, even while another patch is about to take its place. */
+  runningInstance(node: string): Instance | undefined {
+    return this.#instances.get(node);
+  }
+
   /** Returns the scheduler that runs a node or a wire, and the part of the id that leads to that scheduler's patch. */
   locate(id: string): { scheduler: Scheduler; scope: string } {
     for (const [holder, inner] of this.nested?.schedulers ?? []) {

@@ -6,6 +6,7 @@ import type { Values } from '../node/values';
 interface RunningNode {
   readonly node: CheckedNode;
   readonly inputs: Values;
+  readonly results: Values;
   readonly process: Process | undefined;
 }
 
@@ -28,12 +29,13 @@ export function wiringOf(own: RunningNode, nodeOf: RunningNodes): NodeWiring {
         const isShown = port?.kind === 'field' && (port.needed?.(reader.inputs) ?? true);
         const source = isShown && nodeOf(reader.node.wires.get(name)?.node ?? '');
         if (!source) return NO_ORIGIN;
-        const { node, inputs, process } = source;
+        const { node, inputs, results, process } = source;
         if (!known.has(source)) {
           known.set(source, NO_ORIGIN);
           const taken = [...node.wires.keys()].map((other) => originAt(source, other));
           known.set(source, {
-            isMirrored: taken.some(({ isMirrored }) => isMirrored) !== (node.definition.mirrors?.(inputs) ?? false),
+            isMirrored:
+              taken.some(({ isMirrored }) => isMirrored) !== (node.definition.mirrors?.(inputs, results) ?? false),
             showing: process?.showing?.(inputs) ?? taken.find(({ showing }) => showing)?.showing,
           });
         }

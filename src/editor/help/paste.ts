@@ -12,8 +12,8 @@ import { withPlaces } from '../moves/arrange';
 const GAP = 64;
 
 /**
- * Returns an edit, which itself returns the new nodes' ids. A patch shows one screen, so the example takes over the
- * patch's screen only if that is unwired.
+ * Returns an edit, which itself returns the new nodes' ids. The example takes over the patch's screen only if that is
+ * unwired.
  */
 export function pasteExampleEdit(
   example: Patch,

@@ -4,7 +4,8 @@ import { filesIn } from '../../core/files/open';
 import { sampleOf, isPatch } from '../../core/files/sample';
 import { unzipBundle, readBundle, holdsPatch, readAsset, type Bundle } from '../../core/patch/bundle';
 import type { PatchFormat } from '../../core/patch/sections';
-import { openZip, type Zip } from '../../core/patch/zip';
+import { openZip } from '../../core/patch/zip';
+import type { EditorFeature } from '../feature';
 import { withProgressToast, sayRefusal } from '../overlays';
 
 interface SortedFiles {
@@ -12,11 +13,11 @@ interface SortedFiles {
   others: IncomingFile[];
 }
 
-/** `takeZip` returns whether a feature has handled the zip. */
+/** What one of the `features` takes for itself is left out. */
 export async function findPatches(
   files: readonly IncomingFile[],
   format: PatchFormat,
-  takeZip: (zip: Zip) => Promise<boolean>,
+  features: readonly Pick<EditorFeature, 'takeZip' | 'takeFile'>[],
 ): Promise<SortedFiles> {
   const sorted: SortedFiles = { patches: [], others: [] };
   const byPath = new Map(files.map((file) => [file.path, file]));
@@ -29,7 +30,7 @@ export async function findPatches(
       const sample = await sampleOf(file);
       if (sample.format.ext === 'zip' || (sample.start.startsWith('PK') && !sample.format.ext && !sample.text)) {
         const zip = await openZip(content, path);
-        if (await takeZip(zip)) return;
+        for (const { takeZip } of features) if (await takeZip?.(zip)) return;
         if (holdsPatch(zip)) return addPatch(path, () => unzipBundle(zip, format));
         for (const entry of await withProgressToast(`Unpacking ${path}…`, filesIn(zip))) sorted.others.push(entry);
       } else if (await isPatch(sample)) {
@@ -44,7 +45,10 @@ export async function findPatches(
             if (byPath.has(folder + hash)) bundle.assets.set(hash, await readAsset(zip, folder, hash, entry));
           return bundle;
         });
-      } else sorted.others.push(file);
+      } else {
+        for (const { takeFile } of features) if (await takeFile?.(sample)) return;
+        sorted.others.push(file);
+      }
     };
     await sort().catch(sayRefusal);
   }

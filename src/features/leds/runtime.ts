@@ -2,8 +2,16 @@
 import type { RuntimeFeature, RuntimeContext } from '../../core/browser/feature';
 import { localSettings } from '../../core/browser/settings';
 import { chooseNetwork } from './browser/bridge-sender';
+import type { LedPoints } from './browser/led-points';
 import { LedOutputs } from './browser/outputs';
 import type { LedDevices } from './devices';
+
+export type { LedPoints };
+
+/** Fetches what draws LEDs in a 3D view. */
+export async function loadLedPoints(): Promise<typeof LedPoints> {
+  return (await import('./browser/led-points')).LedPoints;
+}
 
 export function startLeds({
   show,

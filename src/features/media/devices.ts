@@ -9,6 +9,8 @@ export type StandInKind = 'dancer' | 'two dancers' | 'hand';
 export interface CameraFeed extends Feed {
   /** A real camera's picture is being shown, or its last frame is being held. */
   readonly isLive?: boolean;
+  /** That camera's name. */
+  readonly label?: string;
   /**
    * `seconds` is the time of the stand-in, or of a file that replaces the camera. `locked` holds the exposure still.
    */

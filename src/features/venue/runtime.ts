@@ -1,3 +1,10 @@
-// What other features may use of the projector.
-export type { Projector } from './browser/projector';
-export { sizeOf } from './projection';
+// The venue in a page that runs a patch, and what other features may use of it.
+import type { Projector } from './browser/projector';
+
+export type { Source } from './browser/feeds';
+export type { Projector, Tap } from './browser/projector';
+
+/** Call this inside a click. */
+export async function openWindows({ displays, venue }: Projector): Promise<void> {
+  await (await import('./browser/open-windows')).openWindows(displays.windows, venue);
+}

@@ -1,5 +1,6 @@
 // What a held patch has in place of its own outputs: nothing that sends, and samples for the LEDs of the patch around it.
 import type { ExtraOutputs } from '../../../core/compile/compile';
+import { screensIn } from '../../../core/compile/order';
 import type { Graph, Wire } from '../../../core/compile/plan';
 import { viewerNode } from '../../../core/compile/viewer';
 import { defineProcess } from '../../../core/node/define';
@@ -34,7 +35,7 @@ function shownWire(graph: Graph): { wire: Wire; isOnScreen: boolean } | undefine
   const displays = [...graph.values()].filter(
     ({ definition, bypassed, wires }) => isDisplay(definition) && !bypassed && wires.has('source'),
   );
-  const display = displays.find(({ definition }) => isScreen(definition)) ?? displays[0];
+  const display = screensIn(graph).find((screen) => displays.includes(screen)) ?? displays[0];
   return display && { wire: display.wires.get('source') as Wire, isOnScreen: isScreen(display.definition) };
 }
 

@@ -28,7 +28,7 @@ export class Snapshots {
     const { session, monitor, projector } = source;
     computed(() => monitor.master.value.frozen).subscribe((frozen) => {
       const stage = session.patch.peek().stage ?? DEFAULT_STAGE;
-      if (frozen && projector.screen)
+      if (frozen && projector.isCorrected)
         this.#drawingUncorrected = drawStill(source, stage).then((frame) => frame && projector.keepUncorrected(frame));
     });
   }
@@ -44,9 +44,7 @@ export class Snapshots {
     if (session.heldAfterHang.value) throw new Refusal('The patch has not run yet, so there is no picture to export.');
     const stage = patch.stage ?? DEFAULT_STAGE;
     await this.#drawingUncorrected;
-    const frozen = drawsScreen(this.#source.monitor.passes.value)
-      ? await projector.uncorrectedFrozenFrame()
-      : undefined;
+    const frozen = drawsScreen(this.#source.monitor.passes.value) ? projector.uncorrectedFrozenFrame : undefined;
     const png = await encodeCanvas(frozen ? cropped(frozen, stage) : await drawStill(this.#source, stage), 'image/png');
     if (!png) throw new Refusal('The picture could not be read. Try again once the patch is running.');
     const assets = await session.library.assetsOf(patch);

@@ -8,6 +8,7 @@ import type { Previews } from '../../../core/runtime/previews';
 import type { Monitor } from '../../../editor/monitor';
 import { kindAt } from '../../../editor/moves/wires';
 import type { Session } from '../../../editor/session';
+import { screensOf } from '../../venue';
 import type { Projector } from '../../venue/runtime';
 import { THUMBNAIL } from './thumbnail-size';
 
@@ -61,11 +62,15 @@ async function preparePicture(
 ): Promise<(use: (canvas: HTMLCanvasElement) => void) => void> {
   const { session, picture, projector, substitute } = source;
   const { catalog } = session;
-  const nodes = Object.values(flatten(session.patch.value, catalog).nodes);
-  const screen = nodes.find(({ type, bypass }) => isScreen(catalog.get(type)) && !bypass);
+  const { nodes } = flatten(session.patch.value, catalog);
+  const screens = Object.keys(nodes).filter((id) => isScreen(catalog.get(nodes[id]?.type ?? '')) && !nodes[id]?.bypass);
+  const { plan } = session.show.scheduler;
+  const first = plan && screensOf(plan, catalog)[0]?.node.id;
+  const screen = nodes[screens.find((id) => id === first) ?? screens[0] ?? ''];
   if (screen || !substitute.isAvailable) {
-    const canvas = (projector.screen && (await drawUncorrected(source, screen?.inputs?.source, size))) ?? picture;
-    return (use) => use(canvas);
+    const canvas =
+      (projector.isCorrected && (await drawUncorrected(source, screen?.inputs?.source, size))) || undefined;
+    return (use) => use(canvas ?? projector.picture);
   }
   await substitute.load();
   return (use) => {

@@ -15,6 +15,7 @@ export class LiveCamera implements CameraFeed {
   #height = 720;
   /** Once a camera has been shown, a dropout holds its last frame instead of switching to the stand-in. */
   #hasBeenShown = false;
+  #label = '';
 
   constructor(memory: RememberedDevice, pending: PendingLoads) {
     this.#standIn = new StandIn(pending);
@@ -40,6 +41,7 @@ export class LiveCamera implements CameraFeed {
 
   update(seconds: number, idealHeight: number, locked: boolean, standIn: StandInKind): void {
     const { track } = this.#device;
+    this.#label = track?.label ?? this.#label;
     this.#standIn.moveTo(seconds, standIn);
     if (track) {
       this.#exposure.follow(track, locked);
@@ -52,6 +54,10 @@ export class LiveCamera implements CameraFeed {
 
   get isLive(): boolean {
     return this.#hasBeenShown;
+  }
+
+  get label(): string | undefined {
+    return this.#hasBeenShown ? this.#label : undefined;
   }
 
   picture(): Picture | undefined {

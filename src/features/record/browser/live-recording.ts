@@ -58,14 +58,17 @@ export class LiveRecording {
   }
 
   /** Call this straight after each frame is drawn. It calls `capture` only if a video frame is due. */
-  offer(capture: () => CapturedFrame): void {
+  offer(capture: () => CapturedFrame | undefined): void {
     const due = this.#elapsedSeconds() * this.#fps;
     if (due < this.#frameIndex + 1 - SLACK_FRAMES) return;
     const isNext = this.#sentFrames === 0 || due < this.#frameIndex + 1 + SLACK_FRAMES;
     this.#frameIndex = isNext ? this.#frameIndex + 1 : Math.round(due);
     if (this.#pendingFrames.size >= MOST_PENDING_FRAMES) return void this.dropped++;
     try {
-      const { canvas, level } = capture();
+      // What is to be recorded may still be compiling.
+      const frame = capture();
+      if (!frame) return;
+      const { canvas, level } = frame;
       const picture = new VideoFrame(canvas, { timestamp: 0 });
       const work = this.#encoder.picture(transfer(picture, [picture]), this.#frameIndex, level).catch(this.#fail);
       this.#pendingFrames.add(work);

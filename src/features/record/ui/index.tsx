@@ -15,6 +15,6 @@ export function recordUi(source: RecordingSource, exportPng: () => void): Editor
   return {
     commands: Object.values(recorder.commands),
     slots: { overPicture: () => <RecordingChips recorder={recorder} monitor={source.monitor} /> },
-    Panel: () => <RecordPanel recorder={recorder} exportPng={exportPng} />,
+    Panel: () => <RecordPanel recorder={recorder} monitor={source.monitor} exportPng={exportPng} />,
   };
 }

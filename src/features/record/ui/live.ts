@@ -6,7 +6,7 @@ import { counted } from '../../../core/node/names';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { say } from '../../../editor/overlays';
 import { audioContext, openWorklet, recordingBus } from '../../sound/runtime';
-import { sizeOf } from '../../venue/runtime';
+import type { Source, Tap } from '../../venue/runtime';
 import type { Encoder } from '../browser/encoder';
 import { LiveRecording, type CapturedFrame } from '../browser/live-recording';
 import type { Container } from '../video-format';
@@ -17,18 +17,26 @@ interface Options {
   fps: number;
   sound: boolean;
   name: string;
+  takes: Source;
   stopped: Promise<unknown>;
   started(recording: LiveRecording): void;
 }
 
 /** Resolves when the recording ends: to false if it was stopped before its first frame. */
 export async function recordLive(source: RecordingSource, encoder: Encoder, options: Options): Promise<boolean> {
-  const { container, fps, sound, name, stopped, started } = options;
-  const capture = await prepareCapture(source);
-  const { projection, screen } = source.projector;
-  const stage = source.session.patch.peek().stage ?? DEFAULT_STAGE;
-  // The canvas has no size of its own until the patch has been compiled.
-  const size = screen ? sizeOf(projection, stage, screen) : stage;
+  const tap = source.projector.tap(options.takes);
+  await source.substitute.load();
+  return record(source, encoder, options, captureFrom(source, tap)).finally(() => tap.close());
+}
+
+async function record(
+  source: RecordingSource,
+  encoder: Encoder,
+  options: Options,
+  capture: () => CapturedFrame | undefined,
+): Promise<boolean> {
+  const { container, fps, sound, name, stopped, started, takes } = options;
+  const size = source.projector.sizeOf(takes, source.session.patch.peek().stage ?? DEFAULT_STAGE);
   const sampleRate = sound ? audioContext().sampleRate : undefined;
   const videoFormat = await encoder.choose({ container, fps, size, live: true, sampleRate }, sound);
   await encoder.open(videoFormat, name);
@@ -69,20 +77,14 @@ async function connectSound(encoder: Encoder): Promise<() => void> {
   };
 }
 
-async function prepareCapture({
-  picture,
-  projector,
-  monitor,
-  session,
-  substitute,
-}: RecordingSource): Promise<() => CapturedFrame> {
-  await substitute.load();
+function captureFrom({ monitor, session, substitute }: RecordingSource, tap: Tap): () => CapturedFrame | undefined {
   const hasScreen = computed(() => drawsScreen(monitor.passes.value));
   return () => {
     const canvas = !hasScreen.peek() && substitute.draw(session.patch.peek().stage ?? DEFAULT_STAGE);
     if (canvas) return { canvas, level: 1 };
     const { blackout, level } = monitor.master.peek();
     // A frozen frame is held at full level, and any other has been dimmed already.
-    return { canvas: projector.frozen ?? picture, level: blackout ? 0 : projector.frozen ? level : 1 };
+    const frame = tap.frame();
+    return frame && { canvas: frame.canvas, level: blackout ? 0 : frame.isFrozen ? level : 1 };
   };
 }

@@ -7,6 +7,7 @@ import { LIMITS, megabytes } from '../../../core/patch/limits';
 import type { Pair } from '../../../core/patch/schema';
 import { Slider } from '../../../editor/inspector/slider';
 import { hintOf } from '../../../editor/keys';
+import type { Monitor } from '../../../editor/monitor';
 import { positionBelow, showMenu } from '../../../editor/overlays';
 import { Field } from '../../../editor/panels/parts';
 import type { StoredRecording } from '../browser/store';
@@ -28,10 +29,11 @@ const SIZES: Record<string, Pair> = {
 
 interface Props {
   recorder: Recorder;
+  monitor: Monitor;
   exportPng(): void;
 }
 
-export function RecordPanel({ recorder, exportPng }: Props): VNode {
+export function RecordPanel({ recorder, monitor, exportPng }: Props): VNode {
   const { commands } = recorder;
   const { container, fps, sound } = recorder.settings.value;
   const live = recorder.live.value;
@@ -53,6 +55,7 @@ export function RecordPanel({ recorder, exportPng }: Props): VNode {
           <Camera size={14} /> Snapshot
         </button>
       </div>
+      <Takes recorder={recorder} monitor={monitor} />
       <Field name="Video">
         <select
           aria-label="Format of the video"
@@ -83,6 +86,28 @@ export function RecordPanel({ recorder, exportPng }: Props): VNode {
         <RecordingRow key={recording.name} recording={recording} recordings={recordings} />
       ))}
     </section>
+  );
+}
+
+function Takes({ recorder, monitor }: Pick<Props, 'recorder' | 'monitor'>): VNode {
+  void monitor.now.value;
+  const { choices, takes } = recorder;
+  const [chosen = ''] = [...choices].find(([, each]) => JSON.stringify(each) === JSON.stringify(takes.value)) ?? [];
+  return (
+    <Field name="Takes">
+      <select
+        aria-label="What is recorded and rendered"
+        value={chosen}
+        onChange={({ currentTarget: { value } }) => (takes.value = choices.get(value))}
+      >
+        <option value="">The main picture</option>
+        {[...choices.keys()].map((label) => (
+          <option key={label} value={label}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </Field>
   );
 }
 

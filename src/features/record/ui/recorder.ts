@@ -9,6 +9,7 @@ import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import type { Command } from '../../../editor/keys';
 import { say } from '../../../editor/overlays';
 import { allowSound } from '../../sound/runtime';
+import { atSize, screensOf } from '../../venue';
 import type { LiveRecording } from '../browser/live-recording';
 import { FRAME_RATES, VIDEO_CONTAINERS, loopOfRender } from '../video-format';
 import { Recordings } from './recordings';
@@ -46,6 +47,8 @@ interface Rendering {
   cancel(): void;
 }
 
+export type Taken = { screen: string } | { display: number };
+
 export class Recorder {
   readonly recordings = new Recordings();
   readonly settings = signal<RecorderSettings>(
@@ -53,6 +56,8 @@ export class Recorder {
   );
   /** The size of a render, if it is not the stage's. */
   readonly size = signal<Pair | undefined>(undefined);
+  /** What is recorded and rendered, if that has been chosen. */
+  readonly takes = signal<Taken | undefined>(undefined);
   /** Where a render of a timeline begins, in seconds. */
   readonly from = signal(0);
   /** The length of a render of a patch that has a timeline or a loop, if it is not the rest of that. */
@@ -93,8 +98,27 @@ export class Recorder {
     };
   }
 
+  /** What can be taken, by its label. */
+  get choices(): Map<string, Taken> {
+    const { projector, session } = this.#source;
+    const { plan } = session.show.scheduler;
+    const screens = plan ? screensOf(plan, session.catalog) : [];
+    return new Map<string, Taken>([
+      ...screens.map(({ name }, index): [string, Taken] => [`Screen: ${name}`, { screen: index > 0 ? name : '' }]),
+      ...projector.venue.displays.map(({ name }, display): [string, Taken] => [`Display: ${name}`, { display }]),
+    ]);
+  }
+
+  /** A choice lapses with its screen or display. */
+  get #chosen(): Taken | undefined {
+    return [...this.choices.values()].find((each) => JSON.stringify(each) === JSON.stringify(this.takes.value));
+  }
+
   get renderSize(): Pair {
-    return this.size.value ?? this.#source.session.patch.value.stage ?? DEFAULT_STAGE;
+    const { projector, session } = this.#source;
+    return (
+      this.size.value ?? projector.sizeOf(this.#chosen ?? { screen: '' }, session.patch.value.stage ?? DEFAULT_STAGE)
+    );
   }
 
   /** The length of the patch's timeline, or 0. */
@@ -130,11 +154,12 @@ export class Recorder {
   async record(): Promise<void> {
     const settings = this.settings.value;
     if (settings.sound) allowSound();
+    const takes = this.#chosen ?? (this.#source.projector.displays.find(0) ? { display: 0 } : { screen: '' });
     const stopped = new Promise<void>((stop) => (this.live.value = { stop }));
     void stopped.then(() => this.live.value && (this.live.value = {}));
     const started = (recording: LiveRecording): void => void (this.live.value = { ...this.live.value, recording });
     await this.recordings.make(this.#source.session.patch.value, settings.container, async (encoder, name) =>
-      (await import('./live')).recordLive(this.#source, encoder, { ...settings, name, stopped, started }),
+      (await import('./live')).recordLive(this.#source, encoder, { ...settings, name, stopped, started, takes }),
     );
     this.live.value = undefined;
   }
@@ -144,6 +169,8 @@ export class Recorder {
     const patch = session.patch.value;
     const settings = this.settings.value;
     const size = this.renderSize;
+    const taken = this.#chosen ?? { screen: '' };
+    const shows = 'screen' in taken ? taken : { ...taken, venue: this.#source.projector.venue };
     const nodes = [patch, ...Object.values(patch.subpatches ?? {})].flatMap((graph) => Object.values(graph.nodes));
     if (!nodes.some(({ type }) => isDisplay(session.catalog.get(type))))
       return say('info', 'The patch has no screen node or LED output, so there is nothing to render.');
@@ -169,7 +196,8 @@ export class Recorder {
     };
     await this.recordings.make(patch, container, async (encoder, to) => {
       const { renderVideo } = await import('../browser/offline');
-      const open = (stage: Pair): ReturnType<RecordingSource['exact']> => exact({ ...patch, stage }, alpha);
+      const open = (fitted: Pair): ReturnType<RecordingSource['exact']> =>
+        exact('screen' in shows ? { ...patch, stage: fitted } : patch, alpha, atSize(shows, fitted));
       const options = {
         ...settings,
         container,

@@ -53,7 +53,9 @@ export function RoomSheet({ source, actions }: { source: StillSource; actions: S
     ];
     const leaderItems = [
       shelf?.projected === id
-        ? item('Take off the projector', () => client.ask('unproject').then(() => source.projector.window.close()))
+        ? item('Take off the projector', () =>
+            client.ask('unproject').then(() => source.projector.displays.windows.close()),
+          )
         : item('Put on the projector', () => actions.project(source.projector, id)),
       item(locked ? 'Unlock' : 'Lock', () => client.ask(locked ? 'unlock' : 'lock', id)),
       item('Take off the shelf', () => client.ask('remove', id)),

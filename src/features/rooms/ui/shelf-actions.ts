@@ -18,7 +18,7 @@ import {
   type Archived,
   type StillSource,
 } from '../../library/ui';
-import type { Projector } from '../../venue/runtime';
+import { openWindows, type Projector } from '../../venue/runtime';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
 import { AssetSync } from './asset-sync';
@@ -159,8 +159,8 @@ export class ShelfActions {
   }
 
   async project(projector: Projector, id: string): Promise<void> {
-    // The window is opened before any await, since a browser allows a pop-up only during the click.
-    const opening = projector.window.view ? undefined : projector.window.open();
+    // This comes first, since a browser allows a pop-up only for a moment after the click.
+    const opening = openWindows(projector);
     await Promise.all([opening, this.client.ask('project', id), this.join(id)]);
   }
 

@@ -1,206 +1,258 @@
-// Presents the finished picture: on this page's canvas, or in a window on another screen.
+// Presents each finished frame: on this page, in the displays' windows, and to whatever records it. One surface, or
+// the plain first screen, is drawn by the screen's own pass. For anything more, the mapper is fetched.
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
 import { localSettings } from '../../../core/browser/settings';
+import type { Pin } from '../../../core/node/corner-pin';
 import type { Size } from '../../../core/node/definition';
 import { Memo } from '../../../core/node/memo';
 import type { Master } from '../../../core/show/master';
-import { correctionOf, readProjection, type Correction, type Projection } from '../projection';
-import { OutputWindow } from './output-window';
+import { type Correction, correctionOf } from '../single-surface';
+import { type Display, PLAIN_SURFACE, PLAIN_VENUE } from '../venue';
+import { copy, copyOf, blackFrame, drawFitted } from './canvases';
+import { Displays } from './displays';
+import { type Source, type Feed, PAGE, sizeOfSource, feedsOf } from './feeds';
+import { projectedName, UNCORRECTED, FrozenPictures } from './frozen-pictures';
+import type { Mapper } from './mapper';
+import type { VenueStore } from './store';
 
-const PROJECTION_SETTING = 'projection';
-/** Each size needs a new program, so a window's new size is used only once it has stayed the same for this long. */
-const RESIZE_MILLISECONDS = 250;
-/** The name under which the frozen frame is stored with the venue's corners and mask. */
-const PROJECTED_FRAME = 'projected picture';
-/** The same, without them. */
-const UNCORRECTED_FRAME = 'picture';
+export interface Tap {
+  /** Call it straight after a frame, and read the canvas at once. A frozen picture is held at full level. */
+  frame(): { canvas: HTMLCanvasElement; isFrozen: boolean } | undefined;
+  close(): void;
+}
+
+/** What a plan draws: the first screen as it is, that screen on one surface, or the mapper's views. */
+type Mode = 'plain' | 'projected' | 'mapped';
+
+interface Options {
+  picture: HTMLCanvasElement;
+  master: Master;
+  frames: FrozenFrames;
+  /** As in the player, this page is itself the first display. */
+  fillsPage: boolean;
+  createMapper(): Promise<Mapper>;
+}
+
+const BLACK = 'brightness(0)';
 
 export class Projector {
-  /** A canvas that lies over the picture while this page itself is frozen or blacked out. */
+  /** A canvas that lies over the picture while this page is frozen or blacked out, or the mapper draws. */
   readonly cover = Object.assign(document.createElement('canvas'), { hidden: true });
-  readonly window = new OutputWindow();
-  projection: Projection = readProjection(localSettings.read(PROJECTION_SETTING));
-  showsTestCard = false;
-  /** The size in pixels of the window that is being projected, if there is one. */
-  screen: Size | undefined;
-  readonly #picture: HTMLCanvasElement;
-  readonly #master: Master;
-  readonly #fillsPage: boolean;
-  readonly #frames: FrozenFrames;
-  /** This page opened during a freeze, and is still reading the frame that an earlier page stored. */
-  #restoring: boolean;
-  #resized = { to: '', at: 0 };
+  /** Holds the cover in a page that is a display, beside the canvases of any others that share its window. */
+  readonly page = document.createElement('div');
+  readonly displays: Displays;
+  /** Resolves once the machine's venue is known. */
+  readonly ready: Promise<unknown>;
+  venue = PLAIN_VENUE;
+  /** The GLSL of the test card, while that is shown. */
+  testCard: string | undefined;
+  /** The name of the screen that the editor shows, if it is not the first. */
+  editorScreen = '';
+  /** Something lies over the editor's picture, so that the mapper need not draw it. */
+  isPictureCovered = false;
+  /** Something else is drawing in the displays' windows. */
+  isSuspended = false;
+  readonly #options: Options;
+  readonly #frozen: FrozenPictures;
+  /** By the key of each one's view. */
+  readonly #taps = new Map<string, Source>();
+  /** The frozen picture that each canvas shows, if any. */
+  readonly #showing = new WeakMap<HTMLCanvasElement, HTMLCanvasElement>();
   readonly #correctionMemo = new Memo<Correction>();
-  /** The canvas that shows the frozen frame. The cover keeps that frame, so that it outlasts a window. */
-  #frozenSurface: HTMLCanvasElement | undefined;
-  #frozen: { projected: boolean } | undefined;
-  #uncorrected: HTMLCanvasElement | undefined;
+  #correction: Correction = { correction: {}, values: {} };
+  #store: Promise<VenueStore> | undefined;
+  #loadedStore: VenueStore | undefined;
+  #mapper: Mapper | undefined;
+  #isMapperAsked = false;
+  #black: HTMLCanvasElement | undefined;
+  #feeds: readonly Feed[] = [];
+  #tapCount = 0;
+  #wanted: Mode = 'plain';
+  #running: Mode = 'plain';
   /** The frame that is being drawn is the one to freeze. */
-  #freezing = false;
-  /** The running plan was made for a projector, with its corners and its mask. */
-  #isPlanProjected = false;
+  #isFreezing = false;
 
-  /** With `fillsPage`, as in the player, this page is itself the projected window. */
-  constructor(picture: HTMLCanvasElement, master: Master, fillsPage: boolean, frames: FrozenFrames) {
-    this.#frames = frames;
-    this.#restoring = master.state.frozen;
-    this.#picture = picture;
-    this.#master = master;
-    this.#fillsPage = fillsPage;
+  constructor(options: Options) {
+    const { master, frames, fillsPage } = (this.#options = options);
+    this.displays = new Displays(fillsPage ? this.page : undefined);
+    this.#frozen = new FrozenPictures(frames);
     // A canvas that nothing has been drawn on is transparent, however far it is dimmed.
-    this.cover.style.background = '#000';
+    Object.assign(this.cover.style, { background: '#000', pointerEvents: 'none' });
+    if (fillsPage) this.page.append(this.cover);
+    const isVenueKey = (key: string): boolean => /^(venue|projection$)/.test(key);
+    this.ready = localSettings.keys('').some(isVenueKey) ? this.venues() : Promise.resolve();
+    // A player follows what is set in an editor beside it.
+    localSettings.onChange((key) => isVenueKey(key) && void this.venues().then((store) => store.follow(key)));
+    if (master.state.frozen) void this.#frozen.restore(this.ready.then(() => this.venue.displays.length));
     master.onChange(() => this.#applyMaster());
     this.#applyMaster();
-    if (this.#restoring) void this.#restore().finally(() => (this.#restoring = false));
-    // A player follows what is set in an editor beside it.
-    localSettings.onChange(
-      (key) => key === PROJECTION_SETTING && (this.projection = readProjection(localSettings.read(PROJECTION_SETTING))),
-    );
   }
 
-  adjust(changes: Partial<Projection>): void {
-    localSettings.write(PROJECTION_SETTING, (this.projection = { ...this.projection, ...changes }));
+  /** Fetches the code that keeps venues, which a machine that has none does without. */
+  venues(): Promise<VenueStore> {
+    return (this.#store ??= import('./store').then(
+      ({ VenueStore }) => (this.#loadedStore = new VenueStore((venue) => (this.venue = venue))),
+    ));
   }
 
-  /** What the next frame's last pass is to do. */
-  correction(stage: Size, now: number): Correction {
-    this.#measureScreen(now);
-    const { projection, screen, showsTestCard } = this;
-    const result = this.#correctionMemo.get([projection, screen, showsTestCard, stage], () => {
-      const { correction, values } = screen ? correctionOf(projection, stage, screen) : { correction: {}, values: {} };
-      return { correction: { ...correction, card: showsTestCard }, values };
-    });
-    const {
-      level,
-      state: { frozen },
-    } = this.#master;
+  /** See `Devices.cameraAlignment`. */
+  cameraAlignment(label: string, stage: Size): Pin | undefined {
+    return this.#loadedStore?.cameraAlignment(label, stage);
+  }
+
+  /** Whether the GPU's canvas shows anything but the first screen as it is. */
+  get isCorrected(): boolean {
+    return this.#wanted !== 'plain' || this.#running !== 'plain';
+  }
+
+  /** What the editor shows. */
+  get picture(): HTMLCanvasElement {
+    return this.#running === 'mapped' ? this.cover : this.#options.picture;
+  }
+
+  /** The first screen as it was frozen, if it has been kept. */
+  get uncorrectedFrozenFrame(): HTMLCanvasElement | undefined {
+    return this.#frozen.get(UNCORRECTED);
+  }
+
+  keepUncorrected(frame: HTMLCanvasElement): void {
+    if (this.#options.master.state.frozen) this.#frozen.keep(UNCORRECTED, frame);
+  }
+
+  sizeOf(source: Source, stage: Size): Size {
+    return sizeOfSource(source, this.venue, this.displays.open, stage);
+  }
+
+  /** Has the source drawn in every frame, until the tap is closed. */
+  tap(source: Source): Tap {
+    const key = `tap${this.#tapCount++}`;
+    const own = document.createElement('canvas');
+    this.#taps.set(key, source);
+    return {
+      frame: () => {
+        const { picture } = this.#options;
+        const feed = this.#feeds.find(
+          ({ view }) => view.key === ('display' in source && !source.venue ? `display${source.display}` : key),
+        );
+        const frozen = feed && this.#frozenPictureOf(feed);
+        if (frozen) return { canvas: frozen, isFrozen: true };
+        const size = feed && this.#putOnCanvas(feed);
+        if (size && this.#running === 'mapped') copy(picture, own, size);
+        return size && { canvas: this.#running === 'mapped' ? own : picture, isFrozen: false };
+      },
+      close: () => void this.#taps.delete(key),
+    };
+  }
+
+  /** Works out what the next frame is to draw, and returns what the screen's own pass is to do. */
+  prepare(stage: Size, now: number): Correction {
+    const { master } = this.#options;
+    const { venue, testCard: card, displays } = this;
+    displays.measure(venue, now);
+    const editor = this.#options.fillsPage
+      ? undefined
+      : { cover: this.cover, screen: this.editorScreen, isCovered: this.isPictureCovered };
+    this.#feeds = feedsOf({ venue, stage, open: displays.open, taps: this.#taps, editor });
+    const isMapped = this.#feeds.some(({ isOwnPass }) => !isOwnPass);
+    this.#wanted = isMapped ? 'mapped' : displays.open.length > 0 ? 'projected' : 'plain';
     // A frame that was frozen before there was a projector would spill past its mask.
-    this.#freezing = frozen && !this.#restoring && (!this.#frozen || (!this.#frozen.projected && screen !== undefined));
+    const lacksFrame = this.#frozen.isEmpty || (this.#wanted === 'projected' && !this.#frozen.get(projectedName(0)));
+    this.#isFreezing = master.state.frozen && !this.#frozen.isRestoring && lacksFrame;
     // A frame is frozen at full level, so that the fader still has its whole range.
-    result.values.level = this.#freezing ? 1 : level;
-    return result;
+    const level = this.#isFreezing ? 1 : master.level;
+
+    if (isMapped && !this.#isMapperAsked) void this.#options.createMapper().then((mapper) => (this.#mapper = mapper));
+    this.#isMapperAsked ||= isMapped;
+    if (this.#mapper) this.#mapper.level = level;
+    const size = this.#mapper?.want(isMapped ? this.#feeds.map(({ view }) => view) : [], card !== undefined);
+    if (!isMapped) {
+      const projected = this.#wanted === 'projected' ? this.sizeOf({ display: 0 }, stage) : undefined;
+      this.#correction = this.#correctionMemo.get([venue, projected, card, stage], () => {
+        const own = projected && correctionOf(venue.displays[0] as Display, stage, projected);
+        return { correction: { ...own?.correction, card }, values: own?.values ?? {} };
+      });
+    }
+    // The plan that still runs needs its numbers until the mapper's is ready.
+    this.#correction.values.level = level;
+    return isMapped && size ? { correction: { size }, values: this.#correction.values } : this.#correction;
   }
 
-  /**
-   * Call this straight after a frame has been drawn, with whether its plan had the latest correction. During a freeze
-   * the editor's own picture keeps running.
-   */
-  present(upToDate: boolean): void {
-    const surface = this.#surface;
-    const { cover } = this;
-    const { frozen } = this.#master.state;
-    this.#isPlanProjected = this.screen !== undefined && (this.#isPlanProjected || upToDate);
-    if (!frozen) this.#frozen = this.#frozenSurface = this.#uncorrected = undefined;
-    if (!this.#restoring && (this.#isPlanProjected || surface === cover)) {
-      if (frozen && this.#freezing) {
-        this.#freeze();
+  /** Call this straight after a frame has been drawn, with whether its plan is the latest. */
+  present(isUpToDate: boolean): void {
+    const { picture, master } = this.#options;
+    if (this.#mapper?.isRunning) this.#running = 'mapped';
+    else if (isUpToDate && this.#wanted !== 'mapped') this.#running = this.#wanted;
+    else if (this.#running === 'mapped' || this.#wanted === 'plain') this.#running = 'plain';
+    if (!master.state.frozen) this.#frozen.clear();
+    else if (this.#isFreezing) this.#freeze();
+    for (const feed of this.#frozen.isRestoring ? [] : this.#feeds) {
+      const frozen = this.#frozenPictureOf(feed);
+      // Unless the mapper draws, this page shows the GPU's canvas itself.
+      const canvases = feed.canvases.filter((canvas) => canvas !== this.cover || frozen || this.#running === 'mapped');
+      const size = !frozen && canvases.length > 0 && this.#putOnCanvas(feed);
+      for (const canvas of canvases) {
+        if (this.isSuspended && canvas !== this.cover) this.#showing.delete(canvas);
+        else if (frozen && this.#showing.get(canvas) !== frozen) {
+          copy(frozen, canvas);
+          this.#showing.set(canvas, frozen);
+        } else if (size) {
+          copy(picture, canvas, size);
+          this.#showing.delete(canvas);
+        }
       }
-      if (surface !== cover && surface !== this.#frozenSurface) copy(this.#frozen ? cover : this.#picture, surface);
-      if (this.#frozen) this.#frozenSurface = surface;
     }
     this.#applyMaster();
   }
 
-  /** The frame that the audience sees while the picture is frozen. */
-  get frozen(): HTMLCanvasElement | undefined {
-    return this.#frozen && this.cover;
-  }
-
-  /** The frozen frame without the venue's corners and mask, if there is one. */
-  async uncorrectedFrozenFrame(): Promise<HTMLCanvasElement | undefined> {
-    const stored = this.#frozen && !this.#uncorrected && (await this.#frames.find<ImageData>(UNCORRECTED_FRAME));
-    return stored ? copyOf(await createImageBitmap(stored)) : this.#uncorrected;
-  }
-
-  /** Stores the uncorrected version of a frame that was frozen with the venue's corners and mask. */
-  keepUncorrected(frame: HTMLCanvasElement): void {
-    if (this.#master.state.frozen) this.#storeFrame(UNCORRECTED_FRAME, (this.#uncorrected = frame));
+  /** Returns the size of the feed's picture on the GPU's canvas, if the running plan has drawn one. */
+  #putOnCanvas({ view }: Feed): Size | undefined {
+    const { width, height } = this.#options.picture;
+    if (this.#running === 'mapped') return this.#mapper?.show(view.key);
+    const isDrawn = this.#running === 'plain' ? 'screen' in view && !view.screen : view.key === 'display0';
+    return isDrawn ? [width, height] : undefined;
   }
 
   #freeze(): void {
-    const { cover } = this;
-    const { corners, mask, edges } = this.projection;
-    // A frame that was frozen before there was a projector can stay, between bars, if the venue does not shape it.
-    const earlier = this.#frozen && !corners && mask.length === 0 && !edges.some(Boolean) ? copyOf(cover) : undefined;
-    copy(this.#picture, cover);
-    if (earlier) drawFitted(earlier, cover);
-    this.#frozen = { projected: this.#isPlanProjected };
-    this.#frozenSurface = undefined;
-    if (this.#isPlanProjected) this.#storeFrame(PROJECTED_FRAME, cover);
-    else this.keepUncorrected(copyOf(cover));
+    for (const feed of this.#feeds) {
+      const { frozenAs } = feed;
+      const size = frozenAs && !this.#frozen.get(frozenAs) && this.#putOnCanvas(feed);
+      if (!size) continue;
+      const frame = copyOf(this.#options.picture, size);
+      const { corners, mask, edges } = this.venue.displays[0]?.surfaces[0] ?? PLAIN_SURFACE;
+      const earlier = this.#running === 'projected' && this.#frozen.get(UNCORRECTED);
+      // A frame that was frozen before there was a projector can stay, between bars, if the venue does not shape it.
+      if (earlier && !corners && mask.length === 0 && !edges.some(Boolean)) drawFitted(earlier, frame);
+      this.#frozen.keep(frozenAs, frame);
+    }
   }
 
-  #storeFrame(name: string, frame: HTMLCanvasElement): void {
-    const pixels = frame.getContext('2d')?.getImageData(0, 0, frame.width, frame.height);
-    // A tab in the background may have another patch open.
-    if (pixels && (name === PROJECTED_FRAME || !document.hidden)) this.#frames.keep(name, pixels);
-  }
-
-  async #restore(): Promise<void> {
-    const projected = await this.#frames.find<ImageData>(PROJECTED_FRAME);
-    const frame = projected ?? (await this.#frames.find<ImageData>(UNCORRECTED_FRAME));
-    if (!frame) return;
-    copy(await createImageBitmap(frame), this.cover);
-    this.#frozen = { projected: projected !== undefined };
-  }
-
-  get #surface(): HTMLCanvasElement {
-    return this.window.canvas ?? this.cover;
+  /** What was not being drawn when the freeze began stays black. */
+  #frozenPictureOf({ frozenAs, view }: Feed): HTMLCanvasElement | undefined {
+    if (!frozenAs || this.#frozen.isEmpty) return undefined;
+    const substitute = view.key === PAGE ? this.#frozen.any : undefined;
+    return this.#frozen.get(frozenAs) ?? substitute ?? (this.#black ??= blackFrame());
   }
 
   /** Applies blackout and the master level as CSS filters, so a blackout works even while nothing can be drawn. */
   #applyMaster(): void {
-    const surface = this.#surface;
-    const { cover } = this;
-    const {
-      level,
-      state: { blackout },
-    } = this.#master;
-    const showsFrozenFrame = this.#frozenSurface === surface;
-    // A player's own page is seen too, even with an output window.
-    const usesCover = surface === cover || this.#fillsPage;
-    for (const canvas of new Set(usesCover ? [surface, cover] : [surface])) {
-      const isBlack = blackout || (this.#restoring && canvas === cover);
-      const filter = isBlack
-        ? 'brightness(0)'
-        : showsFrozenFrame || (this.#frozen && canvas === cover)
-          ? `brightness(${level})`
-          : '';
-      if (canvas.style.filter !== filter) canvas.style.filter = filter;
-    }
-    const hidden = !usesCover || !(blackout || this.#frozen || this.#restoring);
+    const { cover, displays } = this;
+    const { master, fillsPage } = this.#options;
+    const { isRestoring, isEmpty } = this.#frozen;
+    const { blackout } = master.state;
+    const isPageSeen = fillsPage || displays.windows.from(0).length === 0;
+    const filterOf = (canvas: HTMLCanvasElement): string => {
+      if (canvas === cover && !isPageSeen) return '';
+      if (blackout || (isRestoring && canvas === cover)) return BLACK;
+      return this.#showing.has(canvas) ? `brightness(${master.level})` : '';
+    };
+    const setFilter = ({ style }: HTMLCanvasElement, filter: string): void =>
+      void (style.filter !== filter && (style.filter = filter));
+    const used = new Set([cover, ...displays.open.flatMap(({ canvases }) => canvases)]);
+    for (const canvas of used) setFilter(canvas, filterOf(canvas));
+    // A window has just opened, or the venue has no display for it.
+    for (const canvas of displays.windowCanvases) if (!used.has(canvas)) setFilter(canvas, BLACK);
+    const isMapped = this.#running === 'mapped' || (fillsPage && this.#wanted === 'mapped');
+    const hidden = !isMapped && !(isPageSeen && (blackout || !isEmpty || isRestoring));
     if (cover.hidden !== hidden) cover.hidden = hidden;
   }
-
-  #measureScreen(now: number): void {
-    const view = this.window.view ?? (this.#fillsPage ? window : undefined);
-    if (!view) return void (this.screen = undefined);
-    const size = [view.innerWidth, view.innerHeight].map((side) =>
-      Math.max(1, Math.round(side * view.devicePixelRatio)),
-    );
-    if (String(size) !== this.#resized.to) this.#resized = { to: String(size), at: now };
-    const hasSettled = now - this.#resized.at > RESIZE_MILLISECONDS;
-    if (!this.screen || (hasSettled && String(size) !== String(this.screen))) this.screen = size as unknown as Size;
-  }
-}
-
-function copy(from: HTMLCanvasElement | ImageBitmap, to: HTMLCanvasElement): void {
-  if (to.width !== from.width || to.height !== from.height)
-    Object.assign(to, { width: from.width, height: from.height });
-  to.getContext('2d', { alpha: false })?.drawImage(from, 0, 0);
-}
-
-function copyOf(from: HTMLCanvasElement | ImageBitmap): HTMLCanvasElement {
-  const canvas = document.createElement('canvas');
-  copy(from, canvas);
-  return canvas;
-}
-
-function drawFitted(from: HTMLCanvasElement, to: HTMLCanvasElement): void {
-  const scale = Math.min(to.width / from.width, to.height / from.height);
-  const width = scale * from.width;
-  const height = scale * from.height;
-  const context = to.getContext('2d');
-  context?.fillRect(0, 0, to.width, to.height);
-  context?.drawImage(from, (to.width - width) / 2, (to.height - height) / 2, width, height);
 }

@@ -1,0 +1,56 @@
+// The pictures that Freeze holds, by name. They are stored, so that they outlast the page.
+import type { FrozenFrames } from '../../../core/browser/frozen-frames';
+import { copyOf } from './canvases';
+
+/** The first screen, without anything of the venue's. */
+export const UNCORRECTED = 'picture';
+
+export function projectedName(display: number): string {
+  return `projected picture${display > 0 ? ` ${display + 1}` : ''}`;
+}
+
+export class FrozenPictures {
+  /** This page opened during a freeze, and is still reading what an earlier page stored. */
+  isRestoring = false;
+  readonly #frames: FrozenFrames;
+  readonly #pictures = new Map<string, HTMLCanvasElement>();
+
+  constructor(frames: FrozenFrames) {
+    this.#frames = frames;
+  }
+
+  get isEmpty(): boolean {
+    return this.#pictures.size === 0;
+  }
+
+  get any(): HTMLCanvasElement | undefined {
+    return this.#pictures.values().next().value;
+  }
+
+  get(name: string): HTMLCanvasElement | undefined {
+    return this.#pictures.get(name);
+  }
+
+  keep(name: string, picture: HTMLCanvasElement): void {
+    this.#pictures.set(name, picture);
+    const pixels = picture.getContext('2d')?.getImageData(0, 0, picture.width, picture.height);
+    // A tab in the background may have another patch open.
+    if (pixels && (name !== UNCORRECTED || !document.hidden)) this.#frames.keep(name, pixels);
+  }
+
+  async restore(displays: Promise<number>): Promise<void> {
+    this.isRestoring = true;
+    try {
+      for (const name of [UNCORRECTED, ...Array.from({ length: await displays }, (_, index) => projectedName(index))]) {
+        const stored = await this.#frames.find<ImageData>(name);
+        if (stored) this.#pictures.set(name, copyOf(await createImageBitmap(stored)));
+      }
+    } finally {
+      this.isRestoring = false;
+    }
+  }
+
+  clear(): void {
+    this.#pictures.clear();
+  }
+}

@@ -1,0 +1,3 @@
+// What other features may use of venues, with or without a browser.
+export { screenNamed, screensOf } from './screens';
+export { atSize, type Shown, type Venue } from './venue';
