@@ -76,6 +76,10 @@ export default defineConfig({
     // The physics engine is that large. `npm run bench -- download` watches what a first visit takes.
     chunkSizeWarningLimit: 5000,
     reportCompressedSize: false,
+    // The player can ask for any node or example. Listing what each of those imports would outweigh the round trip saved.
+    modulePreload: {
+      resolveDependencies: (_, imports, { hostId }) => (hostId.startsWith('assets/play-') ? [] : imports),
+    },
     rolldownOptions: {
       // A feature's index.ts also offers code for the editor alone, which the player would otherwise fetch with it.
       treeshake: { moduleSideEffects: (id) => (/\/src\/features\/.*\.ts$/.test(id) ? false : undefined) },

@@ -100,12 +100,22 @@ vec4 weightOf(vec2 uv, vec2 place) {
   return vec4(colour.rgb * pow(share, 1.0 / display.z), share * max(colour.a - all.z, 0.0) / (1.0 - display.w));
 }
 
+// From the middle of the display.
+vec2 pixelOf(vec2 uv, vec2 size) {
+  vec3 place = placeOf(surface, uv);
+  return 0.5 * size * place.xy / place.z;
+}
+
 void main() {
   vec2 size = entry(surface, DISPLAY).xy, place = 2.0 * gl_FragCoord.xy / size - 1.0;
   // Vertices are rounded to a fraction of a pixel, and one step of Newton's method takes that error out.
-  mat2 perPixel = mat2(dFdx(roughUv), dFdy(roughUv));
-  vec3 reached = placeOf(surface, roughUv);
-  vec2 uv = roughUv + perPixel * ((place - reached.xy / reached.z) * 0.5 * size);
+  const float STEP = 1.0 / 512.0;
+  vec2 reached = pixelOf(roughUv, size);
+  mat2 perUv = mat2(pixelOf(roughUv + vec2(STEP, 0.0), size) - reached, pixelOf(roughUv + vec2(0.0, STEP), size) - reached) / STEP;
+  // Where a mesh folds over, there is no way back from a pixel.
+  if (abs(determinant(perUv)) < 1e-3) discard;
+  mat2 perPixel = inverse(perUv);
+  vec2 uv = roughUv + perPixel * (0.5 * size * place - reached);
   float cover = coverOf(uv, perPixel);
   uv = clamp(uv, 0.0, 1.0);
 #if defined(POSITIONS)

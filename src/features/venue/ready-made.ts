@@ -58,6 +58,6 @@ export function readyMade(kind: ReadyMade, { size: [width, height], surfaces }: 
     const corners = field.map((corner) =>
       [...vec3.transformMat4([], corner, projection)].slice(0, 2).map((part) => Number(part.toFixed(4))),
     );
-    return { ...PLAIN_SURFACE, name: freeName(name, names), field, corners: corners as unknown as Corners };
+    return { ...PLAIN_SURFACE, name: freeName(name, names), corners: corners as unknown as Corners, field };
   });
 }

@@ -1,8 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { actionOf } from '../../../src/apps/player/keys';
 import { Master } from '../../../src/core/show/master';
-import { OUTPUT_WINDOW_EVENT } from '../../../src/features/venue/browser/output-window';
+import { OUTPUT_WINDOW_EVENT } from '../../../src/features/venue/browser/output-windows';
 import { Projector } from '../../../src/features/venue/browser/projector';
+import { venueOfProjection } from '../../../src/features/venue/format';
 import { playerOf, rig } from '../../support/rig';
 
 afterEach(() => vi.unstubAllGlobals());
@@ -20,21 +21,23 @@ function venue() {
   const page = new EventTarget();
   vi.stubGlobal('addEventListener', page.addEventListener.bind(page));
   vi.stubGlobal('document', { createElement: canvas });
+
   const picture = canvas();
   const master = new Master();
-  const projector = new Projector(picture, master, false);
-  const announce = (detail) => page.dispatchEvent(new CustomEvent(OUTPUT_WINDOW_EVENT, { detail }));
+  const projector = new Projector({ picture, master, fillsPage: false, createMapper: () => new Promise(() => {}) });
+  const announce = (view) => page.dispatchEvent(new CustomEvent(OUTPUT_WINDOW_EVENT, { detail: { index: 0, view } }));
   return {
     projector,
     master,
-    leave: () => announce(null),
+    leave: () => announce(undefined),
     open: () => {
       const surface = canvas();
-      announce({ innerWidth: 8, innerHeight: 4, devicePixelRatio: 1, document: { querySelector: () => surface } });
+      const body = { querySelectorAll: () => [surface] };
+      announce({ innerWidth: 8, innerHeight: 4, devicePixelRatio: 1, document: { ...body, body } });
       return surface;
     },
     draw: (word, upToDate = true, meanwhile = () => {}) => {
-      const { level } = projector.correction([8, 4], 0).values;
+      const { level } = projector.prepare([8, 4], 0).values;
       meanwhile();
       picture.shows = `${word} at ${level}`;
       projector.present(upToDate);
@@ -48,7 +51,7 @@ test('the frozen frame outlasts its window, so what is being prepared is never s
   master.set({ frozen: true });
   draw('held');
   leave();
-  expect(projector.window.view).toBeUndefined();
+  expect(projector.displays.windows.get(0)).toBeUndefined();
   draw('prepared');
   const surface = open();
   draw('prepared');
@@ -60,13 +63,12 @@ test('the frozen frame outlasts its window, so what is being prepared is never s
 
 test.each([false, true])('a new window shows nothing until the mask is compiled (frozen: %s)', (frozen) => {
   const { projector, master, open, draw } = venue();
-  projector.adjust({
-    mask: [
-      [0, 0],
-      [1, 0],
-      [0, 1],
-    ],
-  });
+  const mask = [
+    [0, 0],
+    [1, 0],
+    [0, 1],
+  ];
+  projector.venue = venueOfProjection({ mask });
   master.set({ frozen });
   draw('unmasked');
   const surface = open();

@@ -18,6 +18,8 @@ export interface Options {
   assets?: Record<string, Buffer>;
   /** Videos play by themselves, as in the editor, instead of being sought to every frame. */
   live?: boolean;
+  /** Another screen, or a display of a venue as a file has it. */
+  shows?: object;
   /** Diagnostics fail the test, unless it expects them. */
   faulty?: boolean;
 }

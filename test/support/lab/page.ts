@@ -8,6 +8,8 @@ import { ThreeGpu } from '../../../src/core/gpu/three-gpu';
 import { acceptPatch } from '../../../src/core/patch/read';
 import { diagnosticsOf } from '../../../src/core/runtime/scheduler';
 import { standInCamera } from '../../../src/features/media/runtime';
+import { exactView } from '../../../src/features/venue/browser/exact-view';
+import { acceptVenue } from '../../../src/features/venue/format';
 import { instruments } from './instruments';
 
 const canvas = document.body.appendChild(document.createElement('canvas'));
@@ -20,10 +22,12 @@ let show;
 let ledOutputs;
 let screen;
 let files;
+let view;
 
 const ready = () => scheduler.ready(() => new Promise((resolve) => setTimeout(resolve)));
 
 function readScreen() {
+  view?.show();
   const gl = gpu.renderer.getContext();
   screen = new Uint8Array(canvas.width * canvas.height * 4);
   gl.readPixels(0, 0, canvas.width, canvas.height, gl.RGBA, gl.UNSIGNED_BYTE, screen);
@@ -40,7 +44,7 @@ const page = {
 
   headers: () => JSON.stringify([...catalog].map(([type, { inputs, outputs }]) => ({ type, inputs, outputs }))),
 
-  async open(patch, { seed, startSeconds, cut, device = {}, assets = {}, live = false }) {
+  async open(patch, { seed, startSeconds, cut, device = {}, assets = {}, live = false, shows }) {
     scheduler?.dispose();
     files = assets;
     Object.assign(gpu.capabilities, capabilities, device, { limits: { ...capabilities.limits, ...device.limits } });
@@ -62,6 +66,9 @@ const page = {
     const running = assemble({ ...parts, exact: !live, seed, startSeconds, forceCut });
     ({ scheduler, show } = running);
     ({ ledOutputs } = running.features.leds);
+    const shown = shows?.venue ? { ...shows, venue: acceptVenue(shows.venue, 'The test venue') } : shows;
+    view = shown && exactView(shown, patch.stage, scheduler, gpu, everything);
+    view?.apply(1);
     show.open(acceptPatch(patch, 'The test patch', format));
     await ready();
   },

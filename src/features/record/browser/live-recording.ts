@@ -67,6 +67,7 @@ export class LiveRecording {
     try {
       // What is to be recorded may still be compiling.
       const frame = capture();
+      if (!frame && this.#sentFrames === 0) this.#frameIndex = -1;
       if (!frame) return;
       const { canvas, level } = frame;
       const picture = new VideoFrame(canvas, { timestamp: 0 });

@@ -6,7 +6,7 @@ import type { Pair } from '../../../core/patch/schema';
 
 export const PATTERNS = 32;
 /** Under three a second, which is the usual limit for people who are sensitive to flashing. */
-export const PATTERN_MILLISECONDS = 400;
+export const PATTERN_MILLISECONDS = 375;
 export const SAMPLES_PER_PATTERN = 3;
 /** The camera is watched for this many patterns' time after the last, since its pictures come late. */
 export const TRAILING_PATTERNS = 2;

@@ -145,6 +145,7 @@ export function alignedVenue(
   const ideal = corners.map((corner) => toIdeal(lens, corner)) as unknown as Corners;
   const [a, b, c, d] = projectCorners(toWall, ideal);
   const toCamera = fromSquare(ideal);
+  const { screen } = venue.displays[aligned[0]?.index ?? 0]?.surfaces[0] ?? PLAIN_SURFACE;
   const displays = venue.displays.map((display, index): Display => {
     const own = aligned.find((each) => each.index === index);
     if (!own) return display;
@@ -152,7 +153,7 @@ export function alignedVenue(
     const lit = clip(projectCorners(invert(toPlace), FRAME), sidesOf(UNIT_SQUARE));
     if (areaOf(lit) < 1e-4) return { ...display, size: own.size, surfaces: [] };
     const part = boundsOf(lit).map((share) => clamp(share, 0, 1)) as unknown as Surface['part'];
-    const { screen, brightness, colour } = display.surfaces[0] ?? PLAIN_SURFACE;
+    const { brightness, colour } = display.surfaces[0] ?? PLAIN_SURFACE;
     const surface = {
       ...PLAIN_SURFACE,
       name: 'Wall',

@@ -72,6 +72,8 @@ export function assignMonitors(
 
 export function moveToMonitor(view: Window, { left, top, width, height }: Omit<Monitor, 'label'>, fills = true): void {
   const move = (): void => {
+    // A browser keeps a window within one monitor, so it has to be small enough for both the old and the new.
+    view.resizeTo(Math.min(width, view.outerWidth), Math.min(height, view.outerHeight));
     view.moveTo(left, top);
     view.resizeTo(width, height);
     // This needs a click in that window, unless the browser allows this site automatic full screen.

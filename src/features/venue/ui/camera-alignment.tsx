@@ -160,7 +160,7 @@ export function CameraAlignment({ editing, close }: { editing: VenueEditing; clo
             )}
             <p class="caution">
               Each display will flash a pattern of dots for {SECONDS_EACH} seconds, changing{' '}
-              {1000 / PATTERN_MILLISECONDS} times a second. Warn anyone who is sensitive to flashing light.
+              {(1000 / PATTERN_MILLISECONDS).toFixed(1)} times a second. Warn anyone who is sensitive to flashing light.
             </p>
             {obstacle() && <p>{obstacle()}</p>}
             {failure && (

@@ -156,11 +156,18 @@ function PartSettings({ editing, surface }: SurfaceProps): VNode {
         />
       </Pad>
       <Sliders
-        name="Part"
-        parts={['left', 'bottom', 'right', 'top']}
-        values={surface.part}
+        name="Across"
+        parts={['left', 'right']}
+        values={[left, right] as const}
         range={UNIT}
-        change={setPart}
+        change={([from, to], gesture) => setPart([from, bottom, to, top], gesture)}
+      />
+      <Sliders
+        name="Up"
+        parts={['bottom', 'top']}
+        values={[bottom, top] as const}
+        range={UNIT}
+        change={([from, to], gesture) => setPart([left, from, right, to], gesture)}
       />
     </>
   );
