@@ -5,7 +5,7 @@ import { FrozenFrames } from '../core/browser/frozen-frames';
 import { OutputLocks } from '../core/browser/output-locks';
 import { localSettings } from '../core/browser/settings';
 import { shareMaster } from '../core/browser/shared-master';
-import { startTicker, type Display } from '../core/browser/ticker';
+import { startTicker, type PacingDisplay } from '../core/browser/ticker';
 import { ThreeGpu } from '../core/gpu/three-gpu';
 import { DEFAULT_STAGE } from '../core/patch/sections';
 import { Projector } from '../features/venue/browser/projector';
@@ -94,7 +94,7 @@ export function createLive({ settingKey, isPlayer, ...options }: Options): LiveP
       after?.(seconds, now);
     };
     // No frame may reach a projector without its mask.
-    const displays = (): (Display | undefined)[] => [
+    const displays = (): (PacingDisplay | undefined)[] => [
       ...all.map((feature) => feature.display?.()),
       ...projector.displays.windows.from(0),
       window,

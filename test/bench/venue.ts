@@ -35,10 +35,10 @@ async function mapped(patch, displays) {
     ...PLAIN_VENUE,
     displays: Array.from({ length: displays }, () => ({ ...PLAIN_DISPLAY, surfaces: tiles(moved) })),
   });
-  let venue = venueOf(0);
+  let current = venueOf(0);
   const want = () => {
-    const sizes = venue.displays.map(() => SIZE);
-    const views = sizes.map((size, display) => ({ key: `display${display}`, size, sizes, venue, display }));
+    const sizes = current.displays.map(() => SIZE);
+    const views = sizes.map((size, display) => ({ key: `display${display}`, size, sizes, venue: current, display }));
     running.scheduler.setCorrection({ size: mapper.want(views) }, {});
     return views;
   };
@@ -49,7 +49,7 @@ async function mapped(patch, displays) {
     running.frame();
     for (const { key } of views) mapper.show(key);
   };
-  return { ...running, frame, drag: (moved) => (venue = venueOf(moved)) };
+  return { ...running, frame, drag: (moved) => (current = venueOf(moved)) };
 }
 
 /** How many passes of a step are drawn in ten frames. */

@@ -8,7 +8,7 @@ import { isTemporaryAsset } from '../../core/host/open-path';
 import { applyOverrides, type ParamOverride } from '../../core/host/settings';
 import { describe, showProgress } from '../../core/host/terminal';
 import { quote } from '../../core/node/params';
-import { isDisplay } from '../../core/node/wiring';
+import { isDisplay, isScreen } from '../../core/node/wiring';
 import { Refusal } from '../../core/patch/refusal';
 import { nodeOf, splitWire, type Pair, type Patch } from '../../core/patch/schema';
 import { readMidiFile } from '../../features/midi/file/read';
@@ -59,6 +59,8 @@ export async function render(path: string, options: Options): Promise<void> {
   if (out && activeNodes(patch, catalog, isDisplay).length === 0) {
     throw new Refusal(`${path} has no screen node or LED output, so there is nothing to render.`);
   }
+  if (venue && activeNodes(patch, catalog, isScreen).length === 0)
+    throw new Refusal(`${path} has no screen node, so the venue’s displays would be black.`);
   if (camera) requireCamera(patch, path);
   if (size) patch.stage = size;
   if (loop) patch.loop = loop;

@@ -8,7 +8,7 @@ import type { PendingLoads, AssetSource } from './assets';
 import type { Consent } from './consent';
 import type { FrozenFrames } from './frozen-frames';
 import type { OutputLocks } from './output-locks';
-import type { Display } from './ticker';
+import type { PacingDisplay } from './ticker';
 
 export interface RuntimeContext extends Consent {
   show: Show;
@@ -43,7 +43,7 @@ export interface RuntimeFeature<Own extends Partial<Devices> = Partial<Devices>>
   /** Whether an audience may be watching one of the feature's outputs. */
   isSending?(): boolean;
   /** Returns a display that is to set the pace of frames, ahead of any window. */
-  display?(): Display | undefined;
+  display?(): PacingDisplay | undefined;
   /** The page is closing. */
   close?(): void;
   /** `fieldwork play` is starting, with these options from its command line. */

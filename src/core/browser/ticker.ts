@@ -1,17 +1,17 @@
 // The frame loop: it runs at the pace of a visible window, and from a worker's timer while there is none.
 
 /** A window, or something else that asks for frames as one does. */
-export interface Display {
+export interface PacingDisplay {
   readonly document: { readonly hidden: boolean };
   readonly performance: { readonly timeOrigin: number };
   requestAnimationFrame(callback: (now: number) => void): unknown;
 }
 
 /** `displays` gives those that may set the pace, the best first. */
-export function startTicker(frame: (now: number) => void, displays: () => (Display | undefined)[]): void {
+export function startTicker(frame: (now: number) => void, displays: () => (PacingDisplay | undefined)[]): void {
   let last = 0;
   /** The window that sets the pace. It is identified by its document, since a reload drops its frame requests. */
-  let pacer: { page: Display['document'] } | undefined;
+  let pacer: { page: PacingDisplay['document'] } | undefined;
   const tick = (now: number): void => frame((last = Math.max(now, last)));
   const choosePacer = (): void => {
     const view = displays().find((each) => each && !each.document.hidden);

@@ -4,7 +4,7 @@ import { postOrder } from '../../core/compile/post-order';
 import { pinOf } from '../../core/node/corner-pin';
 import type { Vector } from '../../core/node/values';
 import type { Pair } from '../../core/patch/schema';
-import type { Shape } from './geometry/shape';
+import type { SurfaceShape } from './geometry/shape';
 import { type Display, type Corners, PLAIN_SURFACE, type Venue, type Surface, rectangle } from './venue';
 
 /** A point this near to a corner or to the display's edge snaps to it, as a share of the display's height. */
@@ -18,7 +18,7 @@ function isAt(a: readonly number[], b: readonly number[]): boolean {
 }
 
 /** Snaps the corner that was at `moving` to another of the display's, or to its edge. */
-export function snapped(place: Pair, shapes: readonly Shape[], moving: Pair): Pair {
+export function snapped(place: Pair, shapes: readonly SurfaceShape[], moving: Pair): Pair {
   const [width = 1, height = 1] = shapes[0]?.size ?? [];
   const distanceTo = ([x, y]: Pair): number => Math.hypot(((x - place[0]) * width) / height, y - place[1]) / 2;
   const [nearest] = shapes
@@ -40,7 +40,7 @@ export function snapped(place: Pair, shapes: readonly Shape[], moving: Pair): Pa
  */
 export function moveCorners(
   display: Draft<Display>,
-  shapes: readonly Shape[],
+  shapes: readonly SurfaceShape[],
   surface: number,
   moves: readonly { from: Pair; to: Pair }[],
   alone = false,

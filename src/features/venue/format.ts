@@ -104,6 +104,7 @@ const surface = record({
 
 const display = record({
   name: v.optional(name),
+  window: v.optional(whole(1, VENUE_LIMITS.displays)),
   size: v.optional(listOf(whole(1, VENUE_LIMITS.side), 2)),
   resolution: v.optional(oneOf('screen', 'half', 'stage')),
   gamma: v.optional(between(1, 3)),
@@ -145,6 +146,7 @@ export function acceptVenue(data: unknown, source: string): Venue {
   const displays = given.displays.map(({ surfaces = [{}], ...own }, index) => ({
     ...PLAIN_DISPLAY,
     name: `Display ${index + 1}`,
+    window: index + 1,
     ...own,
     surfaces: surfaces.map((each, at) => ({ ...PLAIN_SURFACE, name: `Surface ${at + 1}`, ...each })),
   }));
@@ -152,6 +154,8 @@ export function acceptVenue(data: unknown, source: string): Venue {
     displays.slice(0, index).some((other) => isSameName(each.name, other.name)),
   );
   if (twice) throw new Refusal(`${source} has two displays called ${quote(twice.name)}.`);
+  if (new Set(displays.map(({ window }) => window)).size < displays.length)
+    throw new Refusal(`${source} gives two displays the same window.`);
   return { ...PLAIN_VENUE, ...given, displays } as unknown as Venue;
 }
 

@@ -6,7 +6,7 @@ import type { Pair } from '../../core/patch/schema';
 export type Corners<Point = Pair> = readonly [bottomLeft: Point, bottomRight: Point, topRight: Point, topLeft: Point];
 
 /** Bends a surface smoothly through a grid of points. */
-export interface Mesh {
+export interface SurfaceMesh {
   /** How many points it has each way. */
   columns: number;
   rows: number;
@@ -25,7 +25,7 @@ export interface Surface {
   part: readonly [left: number, bottom: number, right: number, top: number];
   /** Where its corners stand in the field. It then samples the field there, and `part` does not apply. */
   field?: Corners<Vector>;
-  mesh?: Mesh;
+  mesh?: SurfaceMesh;
   /** A polygon of places. */
   mask: readonly Pair[];
   /** The mask hides what is inside it, instead of what is outside. */
@@ -49,6 +49,8 @@ export interface Display {
   gamma: number;
   /** The light that the projector gives for black, as a share of that for white. */
   black: number;
+  /** The number of its window, from 1. It stays the same when another display is deleted, as its projector does. */
+  window: number;
   /** Later ones lie over earlier ones. */
   surfaces: readonly Surface[];
 }
@@ -79,6 +81,7 @@ export const PLAIN_SURFACE: Surface = {
 
 export const PLAIN_DISPLAY: Display = {
   name: 'Display 1',
+  window: 1,
   size: [1920, 1080],
   resolution: 'screen',
   gamma: 2.2,

@@ -140,6 +140,18 @@ test('black is as bright where one projector lights the wall as where four do', 
   expect([Math.min(...lights), Math.max(...lights)]).toBeNear([0.02, 0.02], 0.001);
 });
 
+test('surfaces blend if they show the same screen, by whatever name', async ({ lab }) => {
+  const middleOf = async (name) => {
+    const venue = venueOf(
+      [{ part: [0, 0, 0.6, 1], corners: FULL }],
+      [{ screen: name, part: [0.4, 0, 1, 1], corners: FULL }],
+    );
+    return pixelAt(await render(lab, patchOf({ ...WHITE.nodes, side: screen('field') }), venue), [2 / 3, 0])[0];
+  };
+  const half = 0.5 ** (1 / GAMMA);
+  expect([await middleOf('Screen'), await middleOf('Missing'), await middleOf('side')]).toBeNear([half, half, 1], 0.02);
+});
+
 test('a second display that shows the whole screen is a copy, and dims nothing', async ({ lab }) => {
   const venue = venueOf([{ part: [0, 0, 0.6, 1], corners: FULL }], [{ corners: FULL }]);
   for (const display of [0, 1]) expect((await render(lab, WHITE, venue, display)).mean()).toBe(1);

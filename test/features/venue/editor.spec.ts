@@ -73,7 +73,7 @@ async function windowsOf(page, count) {
 async function openHall({ page, editor }, venue = HALL, count = venue.displays.length, patch = PATCH) {
   await editor.open(patch);
   await editor.offer(venue, 'hall.venue.json');
-  await page.locator('.toast', { hasText: 'The venue "Hall" is now in use.' }).waitFor();
+  await press(page, 'Use it');
   await page.getByRole('tab', { name: 'Output' }).click();
   await page.getByRole('button', { name: /^Open (an|the) output window/ }).click();
   const outputs = await windowsOf(page, count);
@@ -223,7 +223,7 @@ test(
 );
 
 test(
-  'a damaged venue is refused and changes nothing, and a good one waits while a projector is lit',
+  'a damaged venue is refused and changes nothing, and a good one waits to be chosen',
   SLOW,
   async ({ page, editor }) => {
     const [wall] = await openHall({ page, editor });
@@ -278,6 +278,7 @@ test(
     await page.addInitScript(() => delete window.showSaveFilePicker);
     await editor.open(PATCH);
     await editor.offer(HALL, 'hall.json');
+    await press(page, 'Use it');
     await page.getByRole('tab', { name: 'Output' }).click();
     const downloaded = async (start) => {
       const download = page.waitForEvent('download');
@@ -343,6 +344,7 @@ test(
     };
     await editor.open(small(nodes));
     await editor.offer(readFileSync('patches/venues/wall-floor-and-tree.json'), 'venue.json');
+    await press(page, 'Use it');
     await press(page, 'Venue in 3D');
     const counts = async () => {
       const { data } = PNG.sync.read(await page.getByRole('img', { name: 'The venue in 3D' }).screenshot());
@@ -467,6 +469,7 @@ test(
       const editor = new Editor(page, site.url);
       await editor.open(PATCH);
       await editor.offer(HALL, 'hall.json');
+      await press(page, 'Use it');
       await page.getByRole('tab', { name: 'Output' }).click();
       const places = async () => {
         const outputs = context.pages().filter((each) => each.url().includes('output.html'));
@@ -486,5 +489,41 @@ test(
     } finally {
       await browser.close();
     }
+  },
+);
+
+test(
+  'deleting a display leaves the others on their projectors, and the keys undo that and a dragged surface',
+  SLOW,
+  async ({ page, editor }) => {
+    const [wall, ground] = await openHall({ page, editor });
+    await recolour({ page, editor }, 'red', '#00ff00');
+    await page.getByRole('tab', { name: 'Output' }).click();
+    const { x, y, width, height } = await page.locator('.chosen').boundingBox();
+    await editor.drag([x + width / 2, y + height / 2], [x + width, y + height / 2]);
+    await shows(wall, BLACK);
+    await page.keyboard.press('ControlOrMeta+z');
+    await shows(wall, [0, 255, 0]);
+    await press(page, 'Edit…');
+    await press(page, 'More for Wall');
+    await page.getByRole('menuitem', { name: 'Delete the display' }).click();
+    await shows(wall, BLACK);
+    await shows(ground, BLUE);
+    await page.keyboard.press('ControlOrMeta+z');
+    await shows(wall, [0, 255, 0]);
+  },
+);
+
+test(
+  'a window that is opened from the sheet during Freeze shows the frozen picture',
+  SLOW,
+  async ({ page, editor }) => {
+    await editor.open(PATCH);
+    await press(page, 'Freeze');
+    await editor.settled();
+    await recolour({ page, editor }, 'red', '#00ff00');
+    await editor.command('Edit the venue');
+    await press(page, 'Open an output window');
+    await shows((await windowsOf(page, 1))[0], RED);
   },
 );

@@ -1,6 +1,6 @@
 // Venues as documents: their files, how the machine keeps them, and edits.
 import { readFileSync, readdirSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { produce } from 'immer';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import '../../support/editor';
@@ -62,6 +62,7 @@ describe('a file', () => {
     [dataOf([{}], { version: 2 }), 'saved by a newer Fieldwork'],
     [dataOf([]), 'hall.json: displays must be a list of 1 to 16.'],
     [dataOf([{ name: 'Left' }, { name: 'left ' }]), 'has two displays called "left "'],
+    [dataOf([{ window: 2 }, {}]), 'gives two displays the same window'],
     [dataOf([{ size: [1e5, 1080] }]), 'displays.0.size.0 must be a number from 1 to 8192.'],
     [
       withSurface({ corner: [] }),

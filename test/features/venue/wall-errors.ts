@@ -11,7 +11,7 @@ import { record } from './simulated-camera';
 export function venueFor(projectors) {
   return {
     ...PLAIN_VENUE,
-    displays: projectors.map((_, index) => ({ ...PLAIN_DISPLAY, name: `Display ${index + 1}` })),
+    displays: projectors.map((_, index) => ({ ...PLAIN_DISPLAY, window: index + 1, name: `Display ${index + 1}` })),
   };
 }
 

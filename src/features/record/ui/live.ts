@@ -6,7 +6,7 @@ import { counted } from '../../../core/node/names';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { say } from '../../../editor/overlays';
 import { audioContext, openWorklet, recordingBus } from '../../sound/runtime';
-import type { Source, Tap } from '../../venue/runtime';
+import type { PictureSource, PictureTap } from '../../venue/runtime';
 import type { Encoder } from '../browser/encoder';
 import { LiveRecording, type CapturedFrame } from '../browser/live-recording';
 import type { Container } from '../video-format';
@@ -17,7 +17,7 @@ interface Options {
   fps: number;
   sound: boolean;
   name: string;
-  takes: Source;
+  takes: PictureSource;
   stopped: Promise<unknown>;
   started(recording: LiveRecording): void;
 }
@@ -77,7 +77,10 @@ async function connectSound(encoder: Encoder): Promise<() => void> {
   };
 }
 
-function captureFrom({ monitor, session, substitute }: RecordingSource, tap: Tap): () => CapturedFrame | undefined {
+function captureFrom(
+  { monitor, session, substitute }: RecordingSource,
+  tap: PictureTap,
+): () => CapturedFrame | undefined {
   const hasScreen = computed(() => drawsScreen(monitor.passes.value));
   return () => {
     const canvas = !hasScreen.peek() && substitute.draw(session.patch.peek().stage ?? DEFAULT_STAGE);

@@ -1,6 +1,6 @@
 // One stay in a headset, through WebXR. It paces the page's frames, and shows each eye's picture after each.
 import { BufferGeometry, Camera, GLSL3, Mesh, RawShaderMaterial, WebGLRenderTarget, type WebGLRenderer } from 'three';
-import type { Display } from '../../../core/browser/ticker';
+import type { PacingDisplay } from '../../../core/browser/ticker';
 import type { ThreeGpu } from '../../../core/gpu/three-gpu';
 import type { Matrix } from '../../../core/node/scene';
 import type { Master } from '../../../core/show/master';
@@ -64,8 +64,8 @@ export async function startVr(session: XRSession, gpu: ThreeGpu, master: Master)
   return new VrSession(session, layer, await session.requestReferenceSpace('local'), gpu.renderer, master);
 }
 
-export class VrSession implements Display {
-  readonly document: Display['document'];
+export class VrSession implements PacingDisplay {
+  readonly document: PacingDisplay['document'];
   readonly performance = performance;
   /** The key of the viewer through which the headset last looked. */
   viewer: string | undefined;

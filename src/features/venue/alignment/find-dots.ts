@@ -4,7 +4,7 @@ import type { Pair } from '../../../core/patch/schema';
 import { TRAILING_PATTERNS, MOST_WRONG_BITS, SAMPLES_PER_PATTERN, bitCount, CODES, PATTERNS } from './patterns';
 import { median, quantile } from './statistics';
 
-export interface Recording {
+export interface PatternRecording {
   size: Size;
   /** Grey pictures, top row first, `SAMPLES_PER_PATTERN` to each pattern. */
   frames: readonly Uint8Array[];
@@ -109,7 +109,7 @@ function decode(levels: readonly number[]): number {
   return CODES.findIndex((code) => bitCount(code ^ bits) <= MOST_WRONG_BITS);
 }
 
-export function findDots({ size: [width, height], frames: all }: Recording): Sighting {
+export function findDots({ size: [width, height], frames: all }: PatternRecording): Sighting {
   const thin = all.map(sparse);
   const sample = steadiestSample(thin);
   const isSteady = (_: unknown, index: number): boolean => index % SAMPLES_PER_PATTERN === sample;

@@ -33,9 +33,9 @@ export class Displays {
 
   measure(venue: Venue, now: number): void {
     const tiles = tilesOf(venue);
-    this.open = venue.displays.flatMap((_, index) => {
+    this.open = venue.displays.flatMap((display, index) => {
       const tile = venue.windows === 'separate' ? 0 : index;
-      const own = this.windows.get(index - tile);
+      const own = this.windows.get(venue.windows === 'separate' ? display.window - 1 : 0);
       const page = index === tile ? this.#page : undefined;
       const view = own ?? (page && window);
       if (!view) return [];

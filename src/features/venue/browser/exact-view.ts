@@ -4,7 +4,7 @@ import type { Size, Catalog } from '../../../core/node/definition';
 import type { Scheduler } from '../../../core/runtime/scheduler';
 import { type Correction, correctionOf, isSingleSurface } from '../single-surface';
 import { drawnSize, type Display, type Shown } from '../venue';
-import { Mapper, type View } from './mapper';
+import { Mapper, type MappedView } from './mapper';
 
 export interface ExactView {
   /** Tells the scheduler what to draw, and at what master level. */
@@ -23,7 +23,7 @@ export function exactView(
   keepsAlpha?: boolean,
 ): ExactView {
   const sizes = 'venue' in shows ? shows.venue.displays.map((display) => drawnSize(display, stage, display.size)) : [];
-  const view: View =
+  const view: MappedView =
     'venue' in shows
       ? { key: 'render', size: sizes[shows.display] ?? stage, sizes, ...shows }
       : { key: 'render', size: stage, ...shows };

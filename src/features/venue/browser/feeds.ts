@@ -5,16 +5,16 @@ import { isSingleSurface } from '../single-surface';
 import { drawnSize, PLAIN_DISPLAY, type Venue } from '../venue';
 import type { OpenDisplay } from './displays';
 import { UNCORRECTED, projectedName } from './frozen-pictures';
-import type { View } from './mapper';
+import type { MappedView } from './mapper';
 
 /** The key of the view that the editor shows. */
 export const PAGE = 'page';
 
 /** What can be recorded, or looked at. Without a `venue`, a display is one of the machine's own. */
-export type Source = { screen: string } | { display: number; venue?: Venue };
+export type PictureSource = { screen: string } | { display: number; venue?: Venue };
 
-export interface Feed {
-  view: View;
+export interface PictureFeed {
+  view: MappedView;
   canvases: readonly HTMLCanvasElement[];
   /** The name of its frozen picture, unless it goes on during a freeze. */
   frozenAs?: string;
@@ -27,27 +27,27 @@ interface Takers {
   stage: Size;
   open: readonly OpenDisplay[];
   /** By the key of each one's view. */
-  taps: ReadonlyMap<string, Source>;
+  taps: ReadonlyMap<string, PictureSource>;
   editor?: { cover: HTMLCanvasElement; screen: string; isCovered: boolean };
 }
 
-export function sizeOfSource(source: Source, venue: Venue, open: readonly OpenDisplay[], stage: Size): Size {
+export function sizeOfSource(source: PictureSource, venue: Venue, open: readonly OpenDisplay[], stage: Size): Size {
   if ('screen' in source) return stage;
   if (source.venue) return source.venue.displays[source.display]?.size ?? stage;
   const display = venue.displays[source.display] ?? PLAIN_DISPLAY;
   return drawnSize(display, stage, open.find(({ index }) => index === source.display)?.pixels ?? display.size);
 }
 
-export function feedsOf({ venue, stage, open, taps, editor }: Takers): Feed[] {
-  const sizeOf = (source: Source): Size => sizeOfSource(source, venue, open, stage);
+export function feedsOf({ venue, stage, open, taps, editor }: Takers): PictureFeed[] {
+  const sizeOf = (source: PictureSource): Size => sizeOfSource(source, venue, open, stage);
   const sizes = venue.displays.map((_, display) => sizeOf({ display }));
   const frozenNameOf = (screen: string): string => (screen ? `screen ${screen}` : UNCORRECTED);
-  const displayFeed = (display: number): Feed => {
+  const displayFeed = (display: number): PictureFeed => {
     const canvases = open.find(({ index }) => index === display)?.canvases;
     return {
       view: { key: `display${display}`, size: sizeOf({ display }), venue, sizes, display },
       canvases: canvases ?? [],
-      frozenAs: projectedName(display),
+      frozenAs: projectedName(venue.displays[display] ?? PLAIN_DISPLAY),
       isOwnPass: canvases !== undefined && isSingleSurface(venue),
     };
   };

@@ -1,12 +1,13 @@
 // The pictures that Freeze holds, by name. They are stored, so that they outlast the page.
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
+import type { Display } from '../venue';
 import { copyOf } from './canvases';
 
 /** The first screen, without anything of the venue's. */
 export const UNCORRECTED = 'picture';
 
-export function projectedName(display: number): string {
-  return `projected picture${display > 0 ? ` ${display + 1}` : ''}`;
+export function projectedName({ window }: Display): string {
+  return `projected picture${window > 1 ? ` ${window}` : ''}`;
 }
 
 export class FrozenPictures {
@@ -38,10 +39,10 @@ export class FrozenPictures {
     if (pixels && (name !== UNCORRECTED || !document.hidden)) this.#frames.keep(name, pixels);
   }
 
-  async restore(displays: Promise<number>): Promise<void> {
+  async restore(displays: Promise<readonly Display[]>): Promise<void> {
     this.isRestoring = true;
     try {
-      for (const name of [UNCORRECTED, ...Array.from({ length: await displays }, (_, index) => projectedName(index))]) {
+      for (const name of [UNCORRECTED, ...(await displays).map(projectedName)]) {
         const stored = await this.#frames.find<ImageData>(name);
         if (stored) this.#pictures.set(name, copyOf(await createImageBitmap(stored)));
       }

@@ -19,7 +19,7 @@ import {
 import type { ThreeGpu } from '../../../core/gpu/three-gpu';
 import type { Size } from '../../../core/node/definition';
 import type { Target } from '../../../core/runtime/gpu';
-import type { Layer } from '../geometry/layers';
+import type { SurfaceLayer } from '../geometry/layers';
 import { type SurfaceTable, cellsAcross, COLUMNS } from '../geometry/surface-table';
 
 const CAMERA = new Camera();
@@ -58,7 +58,7 @@ export class MapDrawer {
     };
   }
 
-  draw(table: SurfaceTable, parts: Layer['parts'], { positions, weights }: Maps): void {
+  draw(table: SurfaceTable, parts: SurfaceLayer['parts'], { positions, weights }: Maps): void {
     if (table !== this.#uploaded) this.#texture.upload({ source: (this.#uploaded = table), still: false, version: 0 });
     const { renderer } = this.#gpu;
     for (const target of [positions, weights]) this.#gpu.clear(target);

@@ -9,17 +9,17 @@ import type { Definition, Catalog, Process, Size } from '../../../core/node/defi
 import { Memo } from '../../../core/node/memo';
 import type { Program, ProgramSpec } from '../../../core/runtime/gpu';
 import type { Scheduler } from '../../../core/runtime/scheduler';
-import { type Layer, layersOf } from '../geometry/layers';
+import { type SurfaceLayer, layersOf } from '../geometry/layers';
 import { shapesOf } from '../geometry/shape';
 import { tableOf, type SurfaceTable } from '../geometry/surface-table';
-import { screensOf, screenNamed } from '../screens';
+import { screensOf, screenNamed, type NamedScreen } from '../screens';
 import type { Venue } from '../venue';
 import { MapDrawer } from './map-drawer';
 import { OutputTextures } from './output-textures';
 import { definePicture, passingScreen, type PictureResults, type PictureKind } from './picture-nodes';
 
 /** `key` names a view from frame to frame. It is a word without dots or slashes. */
-export type View = { key: string; size: Size } & (
+export type MappedView = { key: string; size: Size } & (
   | { screen: string; isNeeded?: boolean }
   /** `sizes` are those of all the venue's displays, since blends depend on the others. */
   | { venue: Venue; sizes: readonly Size[]; display: number }
@@ -35,7 +35,7 @@ interface Output extends PictureKind {
 interface Layout {
   table: SurfaceTable;
   /** By display. */
-  layers: Layer[][];
+  layers: SurfaceLayer[][];
 }
 
 /** It stands in the graph for each view, to say which views the running plan was made for. */
@@ -66,10 +66,11 @@ export class Mapper {
   /** By output, as JSON. A node keeps its textures from plan to plan only if its definition is the same. */
   #definitions = new Map<string, Definition>();
   readonly #textures = new Map<Process, OutputTextures>();
-  #views = new Map<string, View>();
+  #views = new Map<string, MappedView>();
   #structure = '[[],[]]';
   #generation: number;
   readonly #changes = new Memo();
+  readonly #screens = new Memo<NamedScreen[]>();
 
   constructor(scheduler: Scheduler, gpu: ThreeGpu, catalog: Catalog) {
     this.#scheduler = scheduler;
@@ -86,7 +87,7 @@ export class Mapper {
   }
 
   /** Says what the coming frames are to draw, and returns the size of canvas that this needs. */
-  want(views: readonly View[], showsCard = false): Size {
+  want(views: readonly MappedView[], showsCard = false): Size {
     this.#releaseUnused();
     // A plan that is on its way out goes on drawing its own views.
     const running = [...this.#views].filter(([key]) => this.#scheduler.plan?.graph.has(`/view-${key}`));
@@ -123,20 +124,23 @@ export class Mapper {
     return this.#textures.get(this.#scheduler.runningInstance(id)?.process as Process);
   }
 
-  #layoutOf({ venue, sizes }: Extract<View, { venue: Venue }>): Layout {
+  #layoutOf({ venue, sizes }: Extract<MappedView, { venue: Venue }>): Layout {
     const { stage } = this.#scheduler.instanceContext;
     const memo = this.#layouts.get(venue) ?? new Memo<Layout>();
     this.#layouts.set(venue, memo);
-    return memo.get([stage, ...sizes], () => {
+    const { plan } = this.#scheduler;
+    const screens = this.#screens.get([plan?.passes], () => (plan ? screensOf(plan, this.#catalog) : []));
+    const screenOf = (name: string): string => (screenNamed(screens, name) ?? screens[0])?.node.id ?? '';
+    return memo.get([stage, screens.map(({ name }) => name), ...sizes], () => {
       const shapes = shapesOf(venue, sizes, stage);
       return {
-        table: tableOf(shapes),
+        table: tableOf(shapes, screenOf),
         layers: venue.displays.map((display) => layersOf(shapes.filter((shape) => shape.display === display))),
       };
     });
   }
 
-  #outputsOf(view: View, showsCard: boolean): Output[] {
+  #outputsOf(view: MappedView, showsCard: boolean): Output[] {
     const { key, size } = view;
     if ('screen' in view) return [{ view: key, size, screen: view.screen }];
     const { table, layers } = this.#layoutOf(view);
@@ -146,7 +150,7 @@ export class Mapper {
     });
   }
 
-  #compile(views: readonly View[], outputs: readonly Output[]): void {
+  #compile(views: readonly MappedView[], outputs: readonly Output[]): void {
     const known = this.#definitions;
     this.#definitions = new Map();
     const definitions = outputs.map((output) => {

@@ -9,7 +9,7 @@ import type { Venue } from '../venue';
 import { OUTPUT_WINDOW_EVENT, type OutputWindows } from './output-windows';
 
 /** One of the machine's screens, as the browser describes it. It is called a monitor here, to tell it from a patch's. */
-export interface Monitor {
+export interface SystemMonitor {
   label: string;
   left: number;
   top: number;
@@ -18,11 +18,11 @@ export interface Monitor {
 }
 
 interface Monitors {
-  screens: readonly Monitor[];
-  currentScreen: Monitor;
+  screens: readonly SystemMonitor[];
+  currentScreen: SystemMonitor;
 }
 
-/** By display. It belongs to the machine, whatever the venue, since a projector stays on its socket. */
+/** By window. It belongs to the machine, whatever the venue, since a projector stays on its socket. */
 const CHOSEN_KEY = 'monitors';
 
 /** The first call asks for permission. */
@@ -33,17 +33,17 @@ export async function listMonitors(): Promise<Monitors | undefined> {
     : undefined;
 }
 
-export function rememberedMonitors(): (Monitor | null | undefined)[] {
+export function rememberedMonitors(): (SystemMonitor | null | undefined)[] {
   const stored = localSettings.read<unknown>(CHOSEN_KEY);
   return Array.isArray(stored) ? stored : [];
 }
 
-export function isSameMonitor(a: Monitor, b: Monitor | null | undefined): boolean {
+export function isSameMonitor(a: SystemMonitor, b: SystemMonitor | null | undefined): boolean {
   return a.label === b?.label && a.left === b.left && a.top === b.top;
 }
 
-/** Gives a display a monitor. A display that had it takes the other's in exchange. */
-export function rememberMonitor(index: number, { label, left, top, width, height }: Monitor): void {
+/** Gives a window a monitor. A window that had it takes the other's in exchange. */
+export function rememberMonitor(index: number, { label, left, top, width, height }: SystemMonitor): void {
   const monitor = { label, left, top, width, height };
   const before = rememberedMonitors();
   const chosen = before.map((other) => (isSameMonitor(monitor, other) ? before[index] : other));
@@ -56,11 +56,11 @@ export function assignMonitors(
   count: number,
   { screens, currentScreen }: Monitors,
   remembered: ReturnType<typeof rememberedMonitors>,
-): (Monitor | undefined)[] {
-  const assigned = Array.from<Monitor | undefined>({ length: count });
-  const free = (): Monitor[] =>
+): (SystemMonitor | undefined)[] {
+  const assigned = Array.from<SystemMonitor | undefined>({ length: count });
+  const free = (): SystemMonitor[] =>
     screens.filter((each) => !assigned.includes(each)).toSorted((a, b) => a.left - b.left || a.top - b.top);
-  const rules: ((monitor: Monitor, index: number) => boolean)[] = [
+  const rules: ((monitor: SystemMonitor, index: number) => boolean)[] = [
     (monitor, index) => isSameMonitor(monitor, remembered[index]),
     (monitor, index) => monitor !== currentScreen && monitor.label === remembered[index]?.label,
     (monitor) => monitor !== currentScreen,
@@ -70,7 +70,11 @@ export function assignMonitors(
   return assigned;
 }
 
-export function moveToMonitor(view: Window, { left, top, width, height }: Omit<Monitor, 'label'>, fills = true): void {
+export function moveToMonitor(
+  view: Window,
+  { left, top, width, height }: Omit<SystemMonitor, 'label'>,
+  fills = true,
+): void {
   const move = (): void => {
     // A browser keeps a window within one monitor, so it has to be small enough for both the old and the new.
     view.resizeTo(Math.min(width, view.outerWidth), Math.min(height, view.outerHeight));
@@ -88,13 +92,11 @@ async function loaded(windows: OutputWindows, index: number, view: Window): Prom
   while (!view.closed && windows.get(index) !== view) await new Promise((resolve) => setTimeout(resolve, 50));
 }
 
-/** Opens the windows that are missing, from the display `first` on. Call this inside a click. */
+/** Opens the windows that are missing, from the display at `first` on. Call this inside a click. */
 export async function openWindows(windows: OutputWindows, venue: Venue, first = 0): Promise<void> {
   const isShared = venue.windows !== 'separate';
-  const count = isShared ? 1 : venue.displays.length;
-  const missing = Array.from({ length: count }, (_, index) => index).filter(
-    (index) => index >= first && !windows.get(index),
-  );
+  const indices = venue.displays.map(({ window }) => window - 1);
+  const missing = (isShared ? [0] : indices).slice(first).filter((index) => !windows.get(index));
   const opened = missing.map((index) => {
     const offset = 40 * (index + 1);
     return {
@@ -107,10 +109,18 @@ export async function openWindows(windows: OutputWindows, venue: Venue, first = 
     };
   });
   const monitors = await listMonitors();
-  const assigned = monitors ? assignMonitors(venue.displays.length, monitors, rememberedMonitors()) : [];
-  for (const [index, monitor] of assigned.entries()) if (monitor && index >= first) rememberMonitor(index, monitor);
+  const remembered = rememberedMonitors();
+  const assigned = monitors
+    ? assignMonitors(
+        indices.length,
+        monitors,
+        indices.map((index) => remembered[index]),
+      )
+    : [];
+  for (const [at, monitor] of assigned.entries())
+    if (monitor && at >= first) rememberMonitor(indices[at] as number, monitor);
   for (const { index, view } of opened) {
-    const own = (isShared ? assigned : [assigned[index]]).flatMap((monitor) => monitor ?? []);
+    const own = (isShared ? assigned : [assigned[indices.indexOf(index)]]).flatMap((monitor) => monitor ?? []);
     if (!view || own.length === 0) continue;
     await loaded(windows, index, view);
     const [left, top, right, bottom] = boundsOf(
@@ -133,7 +143,7 @@ export async function openWindows(windows: OutputWindows, venue: Venue, first = 
  * For the player, which is itself the first display, unless that has a monitor other than the one that the page is on.
  */
 export async function openOtherWindows(windows: OutputWindows, venue: Venue): Promise<void> {
-  const [own] = rememberedMonitors();
+  const own = rememberedMonitors()[(venue.displays[0]?.window ?? 1) - 1];
   const monitors = own && (await listMonitors());
   const isElsewhere = monitors?.screens.some((each) => each !== monitors.currentScreen && isSameMonitor(each, own));
   await openWindows(windows, venue, isElsewhere ? 0 : 1);

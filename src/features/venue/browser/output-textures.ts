@@ -3,7 +3,7 @@ import type { ThreeGpu } from '../../../core/gpu/three-gpu';
 import type { Size } from '../../../core/node/definition';
 import type { Picture } from '../../../core/node/devices';
 import type { Target } from '../../../core/runtime/gpu';
-import type { Layer } from '../geometry/layers';
+import type { SurfaceLayer } from '../geometry/layers';
 import type { SurfaceTable } from '../geometry/surface-table';
 import type { MapDrawer, Maps } from './map-drawer';
 import { pictureSpec } from './picture-nodes';
@@ -15,7 +15,7 @@ export class OutputTextures {
   readonly #size: Size;
   #target: Target | undefined;
   #maps: Maps | undefined;
-  #mapped: Layer | undefined;
+  #mapped: SurfaceLayer | undefined;
   /** The positions as a feed's picture, which a patch in a deck can be sampled at too. */
   #positions: Picture | undefined;
 
@@ -37,7 +37,7 @@ export class OutputTextures {
   }
 
   /** Brings the maps up to date. Without a layer, they are emptied. */
-  map(drawer: MapDrawer, table: SurfaceTable, layer: Layer | undefined): void {
+  map(drawer: MapDrawer, table: SurfaceTable, layer: SurfaceLayer | undefined): void {
     if (this.#maps && layer === this.#mapped) return;
     const maps = (this.#maps ??= drawer.createMaps(this.#size));
     drawer.draw(table, layer?.parts ?? [], maps);

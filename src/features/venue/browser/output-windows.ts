@@ -7,7 +7,7 @@
 export const OUTPUT_WINDOW_EVENT = 'fieldwork-output';
 
 export interface Announcement {
-  /** That of the display which it shows. */
+  /** The window's number, less 1. */
   index: number;
   view?: Window;
 }

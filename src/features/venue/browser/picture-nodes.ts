@@ -1,5 +1,5 @@
 // The outputs that a venue adds to a plan. Each draws a whole screen, or one layer of a display, into a texture.
-import testCardGlsl from '../../../../shaders/test-card.glsl?raw';
+import testCardGlsl from '../../../../shaders/projector-card.glsl?raw';
 import type { CheckedNode } from '../../../core/compile/plan';
 import { defineProcess, defineField } from '../../../core/node/define';
 import type { Process, Size, Definition, BufferSpec } from '../../../core/node/definition';

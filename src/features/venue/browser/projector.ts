@@ -6,16 +6,16 @@ import type { Pin } from '../../../core/node/corner-pin';
 import type { Size } from '../../../core/node/definition';
 import { Memo } from '../../../core/node/memo';
 import type { Master } from '../../../core/show/master';
-import { type Correction, correctionOf } from '../single-surface';
+import { type Correction, correctionOf, isSingleSurface } from '../single-surface';
 import { type Display, PLAIN_SURFACE, PLAIN_VENUE } from '../venue';
 import { copy, copyOf, blackFrame, drawFitted } from './canvases';
 import { Displays } from './displays';
-import { type Source, type Feed, PAGE, sizeOfSource, feedsOf } from './feeds';
+import { type PictureSource, type PictureFeed, PAGE, sizeOfSource, feedsOf } from './feeds';
 import { projectedName, UNCORRECTED, FrozenPictures } from './frozen-pictures';
 import type { Mapper } from './mapper';
 import type { VenueStore } from './store';
 
-export interface Tap {
+export interface PictureTap {
   /** Call it straight after a frame, and read the canvas at once. A frozen picture is held at full level. */
   frame(): { canvas: HTMLCanvasElement; isFrozen: boolean } | undefined;
   close(): void;
@@ -55,7 +55,7 @@ export class Projector {
   readonly #options: Options;
   readonly #frozen: FrozenPictures;
   /** By the key of each one's view. */
-  readonly #taps = new Map<string, Source>();
+  readonly #taps = new Map<string, PictureSource>();
   /** The frozen picture that each canvas shows, if any. */
   readonly #showing = new WeakMap<HTMLCanvasElement, HTMLCanvasElement>();
   readonly #correctionMemo = new Memo<Correction>();
@@ -65,7 +65,7 @@ export class Projector {
   #mapper: Mapper | undefined;
   #isMapperAsked = false;
   #black: HTMLCanvasElement | undefined;
-  #feeds: readonly Feed[] = [];
+  #feeds: readonly PictureFeed[] = [];
   #tapCount = 0;
   #wanted: Mode = 'plain';
   #running: Mode = 'plain';
@@ -83,7 +83,7 @@ export class Projector {
     this.ready = localSettings.keys('').some(isVenueKey) ? this.venues() : Promise.resolve();
     // A player follows what is set in an editor beside it.
     localSettings.onChange((key) => isVenueKey(key) && void this.venues().then((store) => store.follow(key)));
-    if (master.state.frozen) void this.#frozen.restore(this.ready.then(() => this.venue.displays.length));
+    if (master.state.frozen) void this.#frozen.restore(this.ready.then(() => this.venue.displays));
     master.onChange(() => this.#applyMaster());
     this.#applyMaster();
   }
@@ -119,12 +119,12 @@ export class Projector {
     if (this.#options.master.state.frozen) this.#frozen.keep(UNCORRECTED, frame);
   }
 
-  sizeOf(source: Source, stage: Size): Size {
+  sizeOf(source: PictureSource, stage: Size): Size {
     return sizeOfSource(source, this.venue, this.displays.open, stage);
   }
 
   /** Has the source drawn in every frame, until the tap is closed. */
-  tap(source: Source): Tap {
+  tap(source: PictureSource): PictureTap {
     const key = `tap${this.#tapCount++}`;
     const own = document.createElement('canvas');
     this.#taps.set(key, source);
@@ -156,7 +156,11 @@ export class Projector {
     const isMapped = this.#feeds.some(({ isOwnPass }) => !isOwnPass);
     this.#wanted = isMapped ? 'mapped' : displays.open.length > 0 ? 'projected' : 'plain';
     // A frame that was frozen before there was a projector would spill past its mask.
-    const lacksFrame = this.#frozen.isEmpty || (this.#wanted === 'projected' && !this.#frozen.get(projectedName(0)));
+    const lacksFrame =
+      this.#frozen.isEmpty ||
+      (displays.open.length > 0 &&
+        isSingleSurface(venue) &&
+        !this.#frozen.get(projectedName(venue.displays[0] as Display)));
     this.#isFreezing = master.state.frozen && !this.#frozen.isRestoring && lacksFrame;
     // A frame is frozen at full level, so that the fader still has its whole range.
     const level = this.#isFreezing ? 1 : master.level;
@@ -205,7 +209,7 @@ export class Projector {
   }
 
   /** Returns the size of the feed's picture on the GPU's canvas, if the running plan has drawn one. */
-  #putOnCanvas({ view }: Feed): Size | undefined {
+  #putOnCanvas({ view }: PictureFeed): Size | undefined {
     const { width, height } = this.#options.picture;
     if (this.#running === 'mapped') return this.#mapper?.show(view.key);
     const isDrawn = this.#running === 'plain' ? 'screen' in view && !view.screen : view.key === 'display0';
@@ -219,7 +223,7 @@ export class Projector {
       if (!size) continue;
       const frame = copyOf(this.#options.picture, size);
       const { corners, mask, edges } = this.venue.displays[0]?.surfaces[0] ?? PLAIN_SURFACE;
-      const earlier = this.#running === 'projected' && this.#frozen.get(UNCORRECTED);
+      const earlier = feed.view.key === 'display0' && isSingleSurface(this.venue) && this.#frozen.get(UNCORRECTED);
       // A frame that was frozen before there was a projector can stay, between bars, if the venue does not shape it.
       if (earlier && !corners && mask.length === 0 && !edges.some(Boolean)) drawFitted(earlier, frame);
       this.#frozen.keep(frozenAs, frame);
@@ -227,7 +231,7 @@ export class Projector {
   }
 
   /** What was not being drawn when the freeze began stays black. */
-  #frozenPictureOf({ frozenAs, view }: Feed): HTMLCanvasElement | undefined {
+  #frozenPictureOf({ frozenAs, view }: PictureFeed): HTMLCanvasElement | undefined {
     if (!frozenAs || this.#frozen.isEmpty) return undefined;
     const substitute = view.key === PAGE ? this.#frozen.any : undefined;
     return this.#frozen.get(frozenAs) ?? substitute ?? (this.#black ??= blackFrame());

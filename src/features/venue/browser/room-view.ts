@@ -25,7 +25,7 @@ import type { Layout } from '../../../core/node/values';
 import type { LedPoints } from '../../leds/runtime';
 import { project, fromSquare } from '../geometry/homography';
 import { gridOf } from '../geometry/mesh';
-import { positionAt, shapesOf, type Shape } from '../geometry/shape';
+import { positionAt, shapesOf, type SurfaceShape } from '../geometry/shape';
 import { rectangle, type Surface, PLAIN_DISPLAY, type Venue } from '../venue';
 
 export interface Lights {
@@ -119,7 +119,7 @@ export class RoomView {
     this.#renderer.forceContextLoss();
   }
 
-  #build(shapes: readonly Shape[]): void {
+  #build(shapes: readonly SurfaceShape[]): void {
     for (const { geometry } of this.#surfaces.children as Mesh[]) geometry.dispose();
     this.#surfaces.clear();
     const grid = gridOf(CELLS + 1, CELLS + 1, (uv) => uv);

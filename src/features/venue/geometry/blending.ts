@@ -3,10 +3,9 @@ import { vec3 } from 'gl-matrix';
 import { postOrder } from '../../../core/compile/post-order';
 import type { Vector } from '../../../core/node/values';
 import type { Pair } from '../../../core/patch/schema';
-import { isSameName } from '../venue';
 import { UNIT_SQUARE } from './homography';
 import { type Polygon, clip, middleOf, areaOf } from './polygon';
-import { type Shape, homogeneousUv, positionAt } from './shape';
+import { type SurfaceShape, homogeneousUv, positionAt } from './shape';
 
 export const MOST_PARTNERS = 8;
 /** In field units. */
@@ -15,7 +14,7 @@ const PLANE_TOLERANCE = 0.01;
 const AREA_TOLERANCE = 1e-4;
 
 export interface Blend {
-  partners: Shape[];
+  partners: SurfaceShape[];
   /** The most light for black that falls on any place of this screen, where most projectors overlap. */
   mostBlack: number;
 }
@@ -23,7 +22,7 @@ export interface Blend {
 type Side = (position: Vector) => number;
 
 /** Linear functions of a position in the surface's plane, which are positive where its display's picture falls. */
-function frameSides({ toUv, toPlace }: Shape): Side[] {
+function frameSides({ toUv, toPlace }: SurfaceShape): Side[] {
   const placeOf = (position: Vector, row: number): number =>
     vec3.dot(toPlace.slice(3 * row, 3 * row + 3) as vec3, homogeneousUv(toUv ?? [], position));
   return [0, 1].flatMap((row) =>
@@ -36,7 +35,7 @@ function frameSides({ toUv, toPlace }: Shape): Side[] {
 }
 
 /** The same for where the surface itself is lit. */
-function litSides(shape: Shape): Side[] {
+function litSides(shape: SurfaceShape): Side[] {
   const own = ([0, 1] as const).flatMap((axis): Side[] => [
     (position) => homogeneousUv(shape.toUv ?? [], position)[axis],
     (position) => {
@@ -48,7 +47,7 @@ function litSides(shape: Shape): Side[] {
 }
 
 /** The part of a surface that lies within the sides, in its own uv. */
-function partWithin(shape: Shape, sides: readonly Side[]): Polygon {
+function partWithin(shape: SurfaceShape, sides: readonly Side[]): Polygon {
   // Dividing by the depth makes a function that is linear in the field linear in uv too.
   const inUv =
     (side: Side) =>
@@ -59,13 +58,16 @@ function partWithin(shape: Shape, sides: readonly Side[]): Polygon {
   return clip(UNIT_SQUARE, sides.map(inUv));
 }
 
-function mayBlend(a: Shape, b: Shape): boolean {
+/** Says which screen a surface's name for one leads to. */
+export type ScreenOf = (name: string) => string;
+
+function mayBlend(a: SurfaceShape, b: SurfaceShape, screenOf: ScreenOf): boolean {
   const isInPlane = (corner: Vector): boolean =>
     Math.abs(vec3.dot(a.normal, corner) - vec3.dot(a.normal, a.field[0])) < PLANE_TOLERANCE;
   return (
     a.display !== b.display &&
     !a.surface.field === !b.surface.field &&
-    isSameName(a.surface.screen, b.surface.screen) &&
+    screenOf(a.surface.screen) === screenOf(b.surface.screen) &&
     b.field.every(isInPlane)
   );
 }
@@ -74,16 +76,16 @@ function mayBlend(a: Shape, b: Shape): boolean {
  * A flat surface that shows only what another shows too is taken for a copy, as on a monitor or a second wall, and does
  * not blend with that one.
  */
-export function blendsOf(shapes: readonly Shape[]): Map<Shape, Blend> {
+export function blendsOf(shapes: readonly SurfaceShape[], screenOf: ScreenOf = String): Map<SurfaceShape, Blend> {
   const blending = shapes.filter(({ surface, toUv }) => surface.blends && toUv);
-  const blends = new Map(shapes.map((shape): [Shape, Blend] => [shape, { partners: [], mostBlack: 0 }]));
-  const partnersOf = (shape: Shape): Shape[] => blends.get(shape)?.partners ?? [];
-  const overlaps: { shape: Shape; middle: Vector }[] = [];
-  const isWithin = (a: Shape, b: Shape): boolean =>
+  const blends = new Map(shapes.map((shape): [SurfaceShape, Blend] => [shape, { partners: [], mostBlack: 0 }]));
+  const partnersOf = (shape: SurfaceShape): SurfaceShape[] => blends.get(shape)?.partners ?? [];
+  const overlaps: { shape: SurfaceShape; middle: Vector }[] = [];
+  const isWithin = (a: SurfaceShape, b: SurfaceShape): boolean =>
     areaOf(partWithin(a, [...frameSides(a), ...litSides(b)])) > areaOf(partWithin(a, frameSides(a))) - AREA_TOLERANCE;
   for (const [index, a] of blending.entries())
     for (const b of blending.slice(0, index)) {
-      if (!mayBlend(a, b) || [a, b].some((each) => partnersOf(each).length >= MOST_PARTNERS)) continue;
+      if (!mayBlend(a, b, screenOf) || [a, b].some((each) => partnersOf(each).length >= MOST_PARTNERS)) continue;
       const common = partWithin(a, [...litSides(b), ...frameSides(a)]);
       if (areaOf(common) < AREA_TOLERANCE || (!a.surface.field && (isWithin(a, b) || isWithin(b, a)))) continue;
       partnersOf(a).push(b);

@@ -2,7 +2,7 @@
 import type { Pair } from '../../../core/patch/schema';
 import { gridOf } from './mesh';
 import { sidesOf, boundsOf, type Polygon, clip, areaOf } from './polygon';
-import { placeAt, type Shape } from './shape';
+import { placeAt, type SurfaceShape } from './shape';
 
 /** Beyond this many for one screen, surfaces share a layer. They still cover one another, but with hard edges. */
 const MOST_LAYERS = 4;
@@ -11,17 +11,17 @@ const CELLS = 8;
 /** Surfaces that overlap by less than this width only touch. */
 const TOUCHING_PIXELS = 0.25;
 
-export interface Layer {
+export interface SurfaceLayer {
   /** Says which of a display's layers it is, whatever surfaces it has. */
   key: string;
   screen: string;
   isInField: boolean;
   /** In stacking order: its own surfaces, and any that cover one of those. */
-  parts: { shape: Shape; isOwn: boolean; covers: boolean }[];
+  parts: { shape: SurfaceShape; isOwn: boolean; covers: boolean }[];
 }
 
 /** Convex pieces of the surface, in pixels. */
-function cellsOf(shape: Shape): Polygon[] {
+function cellsOf(shape: SurfaceShape): Polygon[] {
   const count = shape.surface.mesh ? CELLS : 1;
   const grid = gridOf(count + 1, count + 1, (uv) => {
     const [x, y] = placeAt(shape, uv);
@@ -40,7 +40,7 @@ function overlaps(a: Polygon, b: Polygon): boolean {
 }
 
 /** Returns, for each shape, the earlier ones that it overlaps. */
-function shapesBelow(shapes: readonly Shape[]): Shape[][] {
+function shapesBelow(shapes: readonly SurfaceShape[]): SurfaceShape[][] {
   const boxed = (polygon: Polygon): { polygon: Polygon; box: ReturnType<typeof boundsOf> } => ({
     polygon,
     box: boundsOf(polygon),
@@ -65,13 +65,13 @@ function shapesBelow(shapes: readonly Shape[]): Shape[][] {
 }
 
 /** The layers' pictures add up to the display's. */
-export function layersOf(shapes: readonly Shape[]): Layer[] {
+export function layersOf(shapes: readonly SurfaceShape[]): SurfaceLayer[] {
   const below = shapesBelow(shapes);
-  const layers = new Map<string, Layer>();
+  const layers = new Map<string, SurfaceLayer>();
   for (const [index, shape] of shapes.entries()) {
     const screen = shape.surface.screen.trim().toLowerCase();
     const isInField = shape.surface.field !== undefined;
-    const isCovered = (layer: Layer | undefined): boolean =>
+    const isCovered = (layer: SurfaceLayer | undefined): boolean =>
       layer?.parts.some((part) => part.isOwn && below[index]?.includes(part.shape)) ?? false;
     const keys = Array.from({ length: MOST_LAYERS }, (_, at) => `${at} ${isInField} ${screen}`);
     const key = keys.find((each) => !isCovered(layers.get(each))) ?? (keys.at(-1) as string);

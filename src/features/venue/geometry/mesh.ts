@@ -1,7 +1,7 @@
 // The smooth sheet through a mesh's points.
 import { clamp } from '../../../core/node/values';
 import type { Pair } from '../../../core/patch/schema';
-import type { Mesh } from '../venue';
+import type { SurfaceMesh } from '../venue';
 import { between } from './polygon';
 
 /** The grid of points that `at` gives for shares of the way across and up. */
@@ -29,13 +29,13 @@ function along(count: number, pointAt: (index: number) => Pair, share: number): 
 }
 
 /** Where the mesh puts a point of the unit square. */
-export function bend(mesh: Mesh | undefined, uv: Pair): Pair {
+export function bend(mesh: SurfaceMesh | undefined, uv: Pair): Pair {
   if (!mesh) return uv;
   const { columns, rows, points } = mesh;
   return along(rows, (row) => along(columns, (column) => points[row * columns + column] as Pair, uv[0]), uv[1]);
 }
 
 /** A mesh of another fineness, through the same sheet. */
-export function remesh(mesh: Mesh | undefined, columns: number, rows: number): Mesh {
+export function remesh(mesh: SurfaceMesh | undefined, columns: number, rows: number): SurfaceMesh {
   return { columns, rows, points: gridOf(columns, rows, (uv) => bend(mesh, uv)) };
 }

@@ -9,7 +9,7 @@ import { chain, project, fromSquare, UNIT_SQUARE, type Homography } from './homo
 import { bend } from './mesh';
 import { between } from './polygon';
 
-export interface Shape {
+export interface SurfaceShape {
   surface: Surface;
   display: Display;
   /** The size at which the display is drawn. */
@@ -38,7 +38,7 @@ export function fieldCornersOf({ field, part }: Surface, [x, y]: Pair): Corners<
   );
 }
 
-export function shapeOf(surface: Surface, display: Display, size: Size, extent: Pair): Shape {
+export function shapeOf(surface: Surface, display: Display, size: Size, extent: Pair): SurfaceShape {
   const field = fieldCornersOf(surface, extent);
   const [a, b, c, d] = field;
   const corners = surface.corners ?? fitted(clamp(vec3.distance(a, b) / vec3.distance(a, d) || 1, 0.01, 100), size);
@@ -68,21 +68,21 @@ export function shapeOf(surface: Surface, display: Display, size: Size, extent: 
 }
 
 /** Every surface of the venue. `sizes` gives the size at which each display is drawn. */
-export function shapesOf(venue: Venue, sizes: readonly Size[], stage: Size): Shape[] {
+export function shapesOf(venue: Venue, sizes: readonly Size[], stage: Size): SurfaceShape[] {
   return venue.displays.flatMap((display, index) =>
     display.surfaces.map((surface) => shapeOf(surface, display, sizes[index] ?? display.size, extentOf(venue, stage))),
   );
 }
 
-export function homogeneousUv(toUv: NonNullable<Shape['toUv']>, position: Vector): Vector {
+export function homogeneousUv(toUv: NonNullable<SurfaceShape['toUv']>, position: Vector): Vector {
   return toUv.map((row) => vec3.dot(row as vec3, position) + (row[3] as number)) as unknown as Vector;
 }
 
-export function placeAt({ toPlace, surface }: Shape, uv: Pair): Pair {
+export function placeAt({ toPlace, surface }: SurfaceShape, uv: Pair): Pair {
   return project(toPlace, bend(surface.mesh, uv));
 }
 
-export function positionAt({ field, weights }: Shape, [u, v]: Pair): Vector {
+export function positionAt({ field, weights }: SurfaceShape, [u, v]: Pair): Vector {
   const shares = [(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v].map(
     (share, at) => share * (weights[at] as number),
   );
@@ -94,7 +94,7 @@ export function positionAt({ field, weights }: Shape, [u, v]: Pair): Vector {
 }
 
 /** The places around its edge. */
-export function outlineOf(shape: Shape): Pair[] {
+export function outlineOf(shape: SurfaceShape): Pair[] {
   const steps = shape.surface.mesh ? 24 : 1;
   return UNIT_SQUARE.flatMap((from, side) =>
     Array.from({ length: steps }, (_, step) =>

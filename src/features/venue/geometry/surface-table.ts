@@ -3,10 +3,10 @@ import { vec2, vec3 } from 'gl-matrix';
 import type { Floats } from '../../../core/node/devices';
 import type { Vector } from '../../../core/node/values';
 import type { Pair } from '../../../core/patch/schema';
-import { blendsOf } from './blending';
+import { blendsOf, type ScreenOf } from './blending';
 import { transform, UNIT_SQUARE } from './homography';
 import { bend, gridOf } from './mesh';
-import { placeAt, type Shape } from './shape';
+import { placeAt, type SurfaceShape } from './shape';
 
 /** Where each thing begins in a row. The shader gets these as constants. */
 export const COLUMNS = {
@@ -29,17 +29,17 @@ const MESH_CELLS = 32;
 const MARGIN_PIXELS = 3;
 
 export interface SurfaceTable extends Floats {
-  shapes: readonly Shape[];
+  shapes: readonly SurfaceShape[];
   /** The shapes that are lifted to even out the black of an overlap. */
-  lifted: ReadonlySet<Shape>;
+  lifted: ReadonlySet<SurfaceShape>;
 }
 
-export function cellsAcross({ surface }: Shape): number {
+export function cellsAcross({ surface }: SurfaceShape): number {
   return surface.mesh ? MESH_CELLS : 1;
 }
 
 /** The margin in uv, along each axis. */
-function marginOf(shape: Shape): number[] {
+function marginOf(shape: SurfaceShape): number[] {
   const step = 1e-3;
   const pixelsAt = (uv: Pair): number[] =>
     placeAt(shape, uv).map((side, axis) => (side * (shape.size[axis] as number)) / 2);
@@ -57,10 +57,10 @@ function marginOf(shape: Shape): number[] {
  * Two quads that share a side agree at its ends. Between those each has its own perspective, and these differ unless
  * the corners are exact. Returns the factor on the odds of u or v at each side, bottom first, that makes them meet halfway.
  */
-function seamsOf(shape: Shape, neighbours: readonly Shape[]): number[] {
-  const weightOf = ({ weights, toPlace }: Shape, corner: number): number =>
+function seamsOf(shape: SurfaceShape, neighbours: readonly SurfaceShape[]): number[] {
+  const weightOf = ({ weights, toPlace }: SurfaceShape, corner: number): number =>
     (weights[corner] as number) / transform(toPlace, UNIT_SQUARE[corner] as Pair)[2];
-  const matchIn = (other: Shape, corner: number): number =>
+  const matchIn = (other: SurfaceShape, corner: number): number =>
     other.corners.findIndex(
       (place, at) =>
         vec2.distance(place, shape.corners[corner] as Pair) < 1e-6 &&
@@ -83,12 +83,12 @@ function seamsOf(shape: Shape, neighbours: readonly Shape[]): number[] {
   });
 }
 
-export function tableOf(shapes: readonly Shape[]): SurfaceTable {
+export function tableOf(shapes: readonly SurfaceShape[], screenOf?: ScreenOf): SurfaceTable {
   const width = COLUMNS.GRID + (Math.max(1, ...shapes.map(cellsAcross)) + 1) ** 2;
   const height = Math.max(1, shapes.length);
   const floats = new Float32Array(4 * width * height);
-  const lifted = new Set<Shape>();
-  for (const [row, [shape, { partners, mostBlack }]] of [...blendsOf(shapes)].entries()) {
+  const lifted = new Set<SurfaceShape>();
+  for (const [row, [shape, { partners, mostBlack }]] of [...blendsOf(shapes, screenOf)].entries()) {
     const { surface, display, toPlace } = shape;
     const write = (column: number, entries: readonly (readonly number[])[]): void =>
       entries.forEach((entry, at) => floats.set(entry, 4 * (row * width + column + at)));

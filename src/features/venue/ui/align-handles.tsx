@@ -8,7 +8,7 @@ import { nodeOf, type Pair } from '../../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { setParameter } from '../../../editor/inspector/set-parameter';
 import type { Corners } from '../venue';
-import { type Move, CORNER_NAMES, Pad, Handle } from './pad';
+import { type HandleMove, CORNER_NAMES, Pad, Handle } from './pad';
 import type { VenueParts } from './parts';
 import './venue.css';
 
@@ -30,7 +30,7 @@ export function AlignHandles({
     const [x, y] = ((isPlayed && running) || readParam(inputs[input] as Port, node.params?.[input]).value) as Vector;
     return [x, y];
   }) as unknown as Corners;
-  const move = (index: number, to: Pair, { gesture }: Move): void => {
+  const move = (index: number, to: Pair, { gesture }: HandleMove): void => {
     if (pinOf(...(corners.with(index, to) as unknown as Corners)))
       setParameter(session, id, INPUTS[index] as string, [...to.map((part) => Number(part.toFixed(4))), 0], gesture);
   };

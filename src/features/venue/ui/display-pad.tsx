@@ -6,10 +6,10 @@ import { snapped, moveCorners } from '../edits';
 import { VENUE_LIMITS } from '../format';
 import { transform, project, invert } from '../geometry/homography';
 import { between } from '../geometry/polygon';
-import { type Shape, outlineOf, placeAt } from '../geometry/shape';
-import { type Mesh, rectangle } from '../venue';
+import { type SurfaceShape, outlineOf, placeAt } from '../geometry/shape';
+import { type SurfaceMesh, rectangle } from '../venue';
 import type { VenueEditing } from './editing';
-import { useDrag, Pad, Handle, usePosition, CORNER_NAMES, type Move } from './pad';
+import { useDrag, Pad, Handle, usePosition, CORNER_NAMES, type HandleMove } from './pad';
 
 const FRAME = rectangle(-1, -1, 1, 1);
 /** In the editor, the pad reaches this far, where 1 is the display's edge. */
@@ -28,7 +28,7 @@ interface Point {
   name: string;
   at: Pair;
   class?: string;
-  move(to: Pair, move: Move): void;
+  move(to: Pair, move: HandleMove): void;
   remove?(): void;
 }
 
@@ -38,7 +38,7 @@ function limited(place: Pair): Pair {
   ) as unknown as Pair;
 }
 
-function pointsOf(editing: VenueEditing, shapes: readonly Shape[], shape: Shape): Point[] {
+function pointsOf(editing: VenueEditing, shapes: readonly SurfaceShape[], shape: SurfaceShape): Point[] {
   const { mesh, mask } = shape.surface;
   const corners = shape.corners.map((from, index): Point => ({
     name: `${CORNER_NAMES[index]} corner`,
@@ -49,7 +49,7 @@ function pointsOf(editing: VenueEditing, shapes: readonly Shape[], shape: Shape)
     },
   }));
   const meshPoints = (mesh?.points ?? []).flatMap((point, index): Point[] => {
-    const { columns, rows, points } = mesh as Mesh;
+    const { columns, rows, points } = mesh as SurfaceMesh;
     const column = index % columns;
     const row = Math.floor(index / columns);
     if (column % (columns - 1) === 0 && row % (rows - 1) === 0) return [];
@@ -142,7 +142,7 @@ export function DisplayPad({ editing, display, mode = 'editor', backdrop }: Prop
   );
 }
 
-function meshLines(shape: Shape, { columns, rows }: Mesh): Pair[][] {
+function meshLines(shape: SurfaceShape, { columns, rows }: SurfaceMesh): Pair[][] {
   const lines = (count: number, uvOf: (line: number, along: number) => Pair): Pair[][] =>
     Array.from({ length: count - 2 }, (_, line) =>
       Array.from({ length: 25 }, (__, step) => placeAt(shape, uvOf((line + 1) / (count - 1), step / 24))),
@@ -151,7 +151,7 @@ function meshLines(shape: Shape, { columns, rows }: Mesh): Pair[][] {
 }
 
 interface OutlineProps extends Pick<Props, 'editing' | 'display'> {
-  shapes: readonly Shape[];
+  shapes: readonly SurfaceShape[];
   index: number;
   isChosen: boolean;
   isEditable: boolean;
@@ -159,7 +159,7 @@ interface OutlineProps extends Pick<Props, 'editing' | 'display'> {
 
 /** A press selects the surface. Once it is selected, it can be dragged whole. */
 function Outline({ editing, display, shapes, index, isChosen, isEditable }: OutlineProps): VNode {
-  const shape = shapes[index] as Shape;
+  const shape = shapes[index] as SurfaceShape;
   const drag = useDrag(() => ([x, y], { gesture, isAlone }) => {
     const moved = (from: Pair): Pair => limited([from[0] + x, from[1] + y]);
     editing.editDisplay((draft) => {
@@ -202,7 +202,7 @@ function AddCorner({ at, index, add }: { at: Pair; index: number; add(): void })
       tabIndex={0}
       aria-label={`Add a mask corner before ${index + 1}`}
       onClick={add}
-      onKeyDown={({ key }) => key === 'Enter' && add()}
+      onKeyDown={({ key }) => (key === 'Enter' || key === ' ') && add()}
     />
   );
 }

@@ -5,7 +5,7 @@ import type { Range } from '../../../core/node/ports';
 import { Slider } from '../../../editor/inspector/slider';
 import { Field } from '../../../editor/panels/parts';
 import {
-  type Monitor,
+  type SystemMonitor,
   listMonitors,
   rememberedMonitors,
   moveToMonitor,
@@ -89,16 +89,17 @@ export function DisplaySettings({ editing }: { editing: VenueEditing }): VNode {
 
 /** It appears once a window has been opened, which is when the browser is asked for its monitors. */
 function MonitorChoice({ editing }: { editing: VenueEditing }): VNode | null {
-  const { projector, displayIndex, venue, monitor: running } = editing;
+  const { projector, venue, monitor: running } = editing;
+  const own = editing.display.window - 1;
   void running.now.value;
-  const [monitors, setMonitors] = useState<readonly Monitor[]>([]);
-  const view = venue.value.windows === 'separate' ? projector.displays.windows.get(displayIndex) : undefined;
+  const [monitors, setMonitors] = useState<readonly SystemMonitor[]>([]);
+  const view = venue.value.windows === 'separate' ? projector.displays.windows.get(own) : undefined;
   useEffect(() => void (view && listMonitors().then((found) => setMonitors(found?.screens ?? []))), [view]);
   if (!view || monitors.length === 0) return null;
-  const chosen = monitors.findIndex((monitor) => isSameMonitor(monitor, rememberedMonitors()[displayIndex]));
+  const chosen = monitors.findIndex((monitor) => isSameMonitor(monitor, rememberedMonitors()[own]));
   const choose = (index: string): void => {
     const before = rememberedMonitors();
-    rememberMonitor(displayIndex, monitors[Number(index)] as Monitor);
+    rememberMonitor(own, monitors[Number(index)] as SystemMonitor);
     for (const [at, monitor] of rememberedMonitors().entries()) {
       const moved = projector.displays.windows.get(at);
       if (monitor && moved && !isSameMonitor(monitor, before[at])) moveToMonitor(moved, monitor);
@@ -106,7 +107,7 @@ function MonitorChoice({ editing }: { editing: VenueEditing }): VNode | null {
   };
   const options = monitors.map(
     ({ label, width, height }, index) =>
-      [String(index), `${label || `Monitor ${index + 1}`}, ${width} × ${height}`] as const,
+      [String(index), `${label || `SystemMonitor ${index + 1}`}, ${width} × ${height}`] as const,
   );
   return (
     <Field name="Monitor">

@@ -1,7 +1,7 @@
 // The venue as the editor's panels see it: the document, what is selected in it, and what the projectors show meanwhile.
 import { signal, type Signal } from '@preact/signals';
 import type { Draft } from 'immer';
-import testCardGlsl from '../../../../shaders/test-card.glsl?raw';
+import testCardGlsl from '../../../../shaders/projector-card.glsl?raw';
 import { latinKey } from '../../../core/browser/latin-key';
 import type { Size } from '../../../core/node/definition';
 import type { Gesture } from '../../../core/patch/history';
@@ -12,7 +12,7 @@ import { sayRefusal } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import type { Projector } from '../browser/projector';
 import type { VenueStore, VenueEdit } from '../browser/store';
-import { extentOf, type Shape, shapeOf } from '../geometry/shape';
+import { extentOf, type SurfaceShape, shapeOf } from '../geometry/shape';
 import { type Display, type Venue, type Surface, PLAIN_DISPLAY } from '../venue';
 import type { VenueParts } from './parts';
 
@@ -68,7 +68,7 @@ export class VenueEditing {
     );
   }
 
-  shapesOf(index: number): Shape[] {
+  shapesOf(index: number): SurfaceShape[] {
     const venue = this.venue.value;
     const display = venue.displays[index];
     return (

@@ -12,7 +12,7 @@ interface Plane {
   step: Pair;
 }
 
-export interface Move {
+export interface HandleMove {
   gesture: Gesture;
   /** It is being dragged without Shift, and so may snap. */
   maySnap: boolean;
@@ -47,7 +47,13 @@ export function Pad({ bounds, step, label, aspect, backdrop, outlines, children,
   const [left, bottom, right, top] = bounds;
   return (
     <PlaneContext.Provider value={{ bounds, step }}>
-      <div class={`mapping ${rest.class ?? ''}`} role="group" aria-label={label} style={{ '--shape': aspect }}>
+      <div
+        class={`mapping ${rest.class ?? ''}`}
+        role="group"
+        tabIndex={-1}
+        aria-label={label}
+        style={{ '--shape': aspect }}
+      >
         {backdrop}
         <svg viewBox={`${left} ${-top} ${right - left} ${top - bottom}`} preserveAspectRatio="none" aria-hidden="true">
           <g transform="scale(1 -1)">{outlines}</g>
@@ -68,7 +74,7 @@ export function usePosition([x, y]: Pair): { left: string; top: string } {
 }
 
 /** `start` is called at the press, and returns what to do with each offset from there. Drags are relative, so nothing jumps. */
-export function useDrag(start: () => (offset: Pair, move: Move) => void): (event: PointerEvent) => void {
+export function useDrag(start: () => (offset: Pair, move: HandleMove) => void): (event: PointerEvent) => void {
   const [left, bottom, right, top] = useContext(PlaneContext).bounds;
   return (press) => {
     if (press.button !== 0) return;
@@ -100,7 +106,7 @@ interface HandleProps {
   at: Pair;
   class?: string;
   /** A drag keeps the function that it began with. */
-  move(to: Pair, move: Move): void;
+  move(to: Pair, move: HandleMove): void;
   remove?(): void;
   onFocusChange?(hasFocus: boolean): void;
 }
@@ -113,6 +119,11 @@ export function Handle({ name, at, move, remove, onFocusChange, ...rest }: Handl
       ([x, y], how) =>
         move([at[0] + x, at[1] + y], how),
   );
+  // The keys of undo go by where the focus is.
+  const removeAndKeepFocus = ({ currentTarget }: Event): void => {
+    if (remove) (currentTarget as Element).parentElement?.focus();
+    remove?.();
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
     const direction = ARROWS[event.key];
     const steps = event.shiftKey ? SHIFT_FACTOR : 1;
@@ -122,7 +133,7 @@ export function Handle({ name, at, move, remove, onFocusChange, ...rest }: Handl
         maySnap: false,
         isAlone: event.altKey,
       });
-    else if (event.key === 'Delete' || event.key === 'Backspace') remove?.();
+    else if (event.key === 'Delete' || event.key === 'Backspace') removeAndKeepFocus(event);
     else return;
     event.preventDefault();
     // An output window would pass the key on to the patch.
@@ -139,7 +150,7 @@ export function Handle({ name, at, move, remove, onFocusChange, ...rest }: Handl
       role="button"
       tabIndex={0}
       aria-label={name}
-      onDblClick={remove}
+      onDblClick={removeAndKeepFocus}
       onFocus={() => onFocusChange?.(true)}
       {...{ onPointerDown, onKeyDown, onBlur }}
     />

@@ -15,7 +15,10 @@ export function keepPadsOnProjectors(editing: VenueEditing): void {
     }
   };
   monitor.now.subscribe(() => {
-    const mode = editing.isOnProjector.peek() ? 'projector' : editing.showsCard.peek() && 'names';
+    const mode =
+      editing.isOnProjector.peek() && !editing.session.locked.peek()
+        ? 'projector'
+        : editing.showsCard.peek() && 'names';
     const { blackout, frozen, level } = monitor.master.peek();
     const shown = mode && !blackout && !frozen && !projector.isSuspended ? projector.displays.open : [];
     removeExcept(shown.flatMap(({ canvases }) => canvases));

@@ -5,7 +5,7 @@ import { Slider } from '../../../editor/inspector/slider';
 import { say } from '../../../editor/overlays';
 import { Field } from '../../../editor/panels/parts';
 import { projectCorners } from '../geometry/homography';
-import type { Shape } from '../geometry/shape';
+import type { SurfaceShape } from '../geometry/shape';
 import { rectangle, type Surface } from '../venue';
 import type { VenueEditing } from './editing';
 import { Sliders } from './fields';
@@ -31,7 +31,7 @@ export function ShapeButtons({ editing, surface: { corners, mask } }: SurfacePro
     say('info', message, { label: 'Undo', run });
   };
   const addMask = (): void => {
-    const { toPlace } = editing.shapesOf(editing.displayIndex)[editing.surfaceIndex] as Shape;
+    const { toPlace } = editing.shapesOf(editing.displayIndex)[editing.surfaceIndex] as SurfaceShape;
     editing.setSurface({
       mask: corners ? projectCorners(toPlace, rectangle(0.15, 0.15, 0.85, 0.85)) : rectangle(-0.7, -0.7, 0.7, 0.7),
     });

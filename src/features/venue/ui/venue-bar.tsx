@@ -14,17 +14,13 @@ import { Select } from './fields';
 
 const EXAMPLES = import.meta.glob<unknown>('../../../../patches/venues/*.json', { import: 'default' });
 
-/** An imported venue is kept beside the others. It takes over at once only if no projector would change by that. */
-export async function importVenue(
-  { store, projector }: Pick<VenueEditing, 'store' | 'projector'>,
-  file: IncomingFile,
-): Promise<void> {
+/** An imported venue is kept beside the others. It does not take over, since a projector may be lit from any tab. */
+export async function importVenue({ store }: Pick<VenueEditing, 'store'>, file: IncomingFile): Promise<void> {
   const id = store.keep(await readVenue(file));
-  const name = quote(store.names().get(id));
-  if (projector.displays.open.length > 0)
-    return say('info', `The venue ${name} has been added.`, { label: 'Use it', run: () => store.choose(id) });
-  store.choose(id);
-  say('info', `The venue ${name} is now in use.`);
+  say('info', `The venue ${quote(store.names().get(id))} has been added.`, {
+    label: 'Use it',
+    run: () => store.choose(id),
+  });
 }
 
 export function VenueChoice({ editing }: { editing: VenueEditing }): VNode {

@@ -13,8 +13,8 @@ import { IconButton } from '../../../editor/panels/parts';
 import { copy } from '../browser/canvases';
 import { spreadAcross } from '../edits';
 import { VENUE_LIMITS } from '../format';
-import { projectCorners } from '../geometry/homography';
-import type { Shape } from '../geometry/shape';
+import { projectCorners, project } from '../geometry/homography';
+import type { SurfaceShape } from '../geometry/shape';
 import { type ReadyMade, readyMade } from '../ready-made';
 import {
   withDisplaySize,
@@ -57,11 +57,13 @@ export function showVenueSheet(editing: VenueEditing): void {
 function VenueSheet({ editing }: { editing: VenueEditing }): VNode {
   const [isAligning, setAligning] = useState(false);
   const { store, surface } = editing;
-  const root = useRef<HTMLDivElement>(null);
-  // The focus may rest on the sheet itself, as it does after a menu has closed.
-  useEffect(() => root.current?.closest('dialog')?.addEventListener('keydown', editing.onKeyDown), [editing]);
+  // The focus may be anywhere, as after the button that had it has gone.
+  useEffect(() => {
+    addEventListener('keydown', editing.onKeyDown, true);
+    return () => removeEventListener('keydown', editing.onKeyDown, true);
+  }, [editing]);
   return (
-    <div ref={root} class="body score output">
+    <div class="body score output">
       {isAligning ? (
         <CameraAlignment editing={editing} close={() => setAligning(false)} />
       ) : (
@@ -135,9 +137,12 @@ function Preview({ editing }: { editing: VenueEditing }): VNode {
 function SurfaceList({ editing }: { editing: VenueEditing }): VNode {
   const { displays } = editing.venue.value;
   const addDisplay = (): void => {
+    let window = 1;
+    while (displays.map((display) => display.window).includes(window)) window++;
     editing.edit((venue) =>
       venue.displays.push({
         ...PLAIN_DISPLAY,
+        window,
         name: freeName(
           'Display 1',
           displays.map(({ name }) => name),
@@ -243,13 +248,13 @@ function offerForSurface(editing: VenueEditing, event: Event): void {
     },
   });
   // A copy that lay exactly on the original would share its corners.
-  const corners = projectCorners(
-    [1, 0, 0.05, 0, 1, -0.05, 0, 0, 1],
-    (editing.shapesOf(displayIndex)[surfaceIndex] as Shape).corners,
-  );
+  const aside = [1, 0, 0.05, 0, 1, -0.05, 0, 0, 1];
+  const corners = projectCorners(aside, (editing.shapesOf(displayIndex)[surfaceIndex] as SurfaceShape).corners);
+  const mask = surface.mask.map((corner) => project(aside, corner));
   const twin = {
     ...surface,
     corners,
+    mask,
     name: freeName(
       surface.name,
       surfaces.map(({ name }) => name),
