@@ -293,7 +293,7 @@ test('with the editor hidden, LEDs and the projector keep their rate, and a reco
   await press('Output');
   await press('Open an output window');
   const output = await eventually(async () =>
-    attach((await send('Target.getTargets')).targetInfos.find(({ url }) => url.endsWith('output.html')).targetId),
+    attach((await send('Target.getTargets')).targetInfos.find(({ url }) => url.includes('output.html')).targetId),
   );
   await hide();
   const shownFrames = `new Promise((resolve) => {
