@@ -1,4 +1,4 @@
-// Builds the pages: the editor with its player, the output window, an exported site's, a room's join page, and the one for headless commands.
+// Builds the pages: the editor with its player, the output window, an exported site's, the join page, a phone's remote, and the one for headless commands.
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
 import { DOWNLOAD_PREFIXES } from './scripts/downloads.ts';
@@ -29,6 +29,7 @@ export default defineConfig({
       'src/apps/output/output.html',
       'src/apps/player/site.html',
       'src/apps/join/join.html',
+      'src/apps/remote/remote.html',
     ]),
     siteFiles(),
     offlineFiles(),
@@ -49,6 +50,7 @@ export default defineConfig({
         globIgnores: [
           'headless.html',
           'join.html',
+          'remote.{html,json}',
           'assets/{headless,room}-*',
           'leading.json',
           'manifest.webmanifest',

@@ -24,7 +24,7 @@ const ENTRY = /^src\/features\/[^/]+\/(index|devices|files|sections|runtime|ui\/
 
 /** The files that need Node, the editor, or a browser. Any other file runs anywhere. */
 const NODE_ONLY = /^src\/(core\/host|features\/[^/]+\/host|apps\/cli)\//;
-const EDITOR_ONLY = /^src\/(editor|features\/[^/]+\/ui|apps\/(editor|join))\/|^src\/apps\/boot\.ts$/;
+const EDITOR_ONLY = /^src\/(editor|features\/[^/]+\/ui|apps\/(editor|join|remote))\/|^src\/apps\/boot\.ts$/;
 const BROWSER_ONLY = /^src\/(core\/(browser|storage|gpu)\/|features\/[^/]+\/(browser\/|runtime\.ts))/;
 
 /** Pairs of a package and the only paths that may import it. */

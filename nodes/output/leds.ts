@@ -13,14 +13,12 @@ import {
   Memo,
   type InputValues,
   type Layout,
-  type Picture,
   type Size,
 } from '../../src/core/node';
 import { boundsOf, mapPositions } from '../../src/features/leds/layouts/layout';
+import { rowsFor, LEDS_PER_ROW, positionsPicture } from '../../src/features/leds/layouts/positions';
 import { buildWiring } from '../../src/features/leds/wiring';
 
-/** The width of the textures that hold one LED in each pixel. */
-const LEDS_PER_ROW = 512;
 const uniform = { rate: 'uniform' } as const;
 const universesOnly = { protocol: ['artnet', 'sacn'] };
 
@@ -53,11 +51,10 @@ const ports = {
     'GBR',
     'BGR',
   ]),
-  white: choice('For RGBW LEDs: where the white channel goes. It takes over what red, green and blue have in common.', [
-    'none',
-    'last',
-    'first',
-  ]),
+  white: choice(
+    'For RGBW LEDs: where the white channel goes. It takes over what red, green and blue have in common. White LEDs have only that.',
+    ['none', 'last', 'first', 'only'],
+  ),
   gamma: number('Makes LEDs, which are linear, match a screen. Set it to 1 if the controller applies its own.', {
     default: 2.2,
     min: 0.1,
@@ -94,7 +91,7 @@ const ports = {
     ...uniform,
   }),
   strips: text(
-    'One strip a line: its length, then any of reversed, skip N, to ADDRESS, universe N, at PIXEL, times N. Empty is one strip.',
+    'One strip a line: its length, then any of reversed, skip N, to ADDRESS, universe N, at PIXEL, channel N, times N. Empty is one strip.',
     {
       default: '',
       multiline: true,
@@ -157,16 +154,6 @@ function placeOnStage({ layout: given, fit, centre, scale }: InputValues<typeof 
   return mapPositions(given, ([x, y, z]) => [x * size + centre[0], y * size + centre[1], z * size + centre[2]]);
 }
 
-function rowsFor({ slots }: Layout): number {
-  return Math.max(1, Math.ceil(slots / LEDS_PER_ROW));
-}
-
-function positionsPicture(placed: Layout): Picture {
-  const floats = new Float32Array(4 * LEDS_PER_ROW * rowsFor(placed));
-  floats.set(placed.positions);
-  return { source: { floats, width: LEDS_PER_ROW, height: rowsFor(placed) }, still: true, version: 0 };
-}
-
 export default defineProcess({
   doc: 'Lights LEDs from a field, shows them in a 3D twin, and sends them to a controller once you arm it.',
   aliases: ['wled', 'artnet', 'art-net', 'sacn', 'e1.31', 'ddp', 'opc', 'dmx', 'adalight', 'pixel mapping', 'lights'],
@@ -192,8 +179,8 @@ export default defineProcess({
       glsl: ({ source, gamma, balance, brightness, white }) => `
         vec3 shown = clamp(${source('p')}.rgb * clamp(${source('p')}.a, 0.0, 1.0), 0.0, 1.0);
         vec3 power = pow(max(shown * ${balance}.rgb, 1e-30), vec3(${gamma})) * ${brightness};
-        float white = ${white === 'none' ? '0.0' : 'min(power.r, min(power.g, power.b))'};
-        return vec4(power - white, white);`,
+        float white = ${{ none: '0.0', only: 'luma(power)' }[white as string] ?? 'min(power.r, min(power.g, power.b))'};
+        return vec4(${white === 'only' ? 'vec3(0.0)' : 'power - white'}, white);`,
     },
   ],
   create: (context) => {

@@ -8,6 +8,7 @@ import { shareMaster } from '../core/browser/shared-master';
 import { startTicker, type PacingDisplay } from '../core/browser/ticker';
 import { ThreeGpu } from '../core/gpu/three-gpu';
 import { DEFAULT_STAGE } from '../core/patch/sections';
+import { connectRemote, hasRemote } from '../features/remote/runtime';
 import { Projector } from '../features/venue/browser/projector';
 import { assemble, type AssemblyOptions, type Running } from './runtime';
 
@@ -19,6 +20,8 @@ interface Options extends Pick<AssemblyOptions, 'assets' | 'catalog' | 'store'> 
 }
 
 interface FrameHooks {
+  /** Whether to ask the server if it has a remote. An exported site's never has. */
+  mayHaveRemote?: boolean;
   /** Whether to compile and draw nothing at all. */
   held?(): boolean;
   paused?(): boolean;
@@ -77,7 +80,10 @@ export function createLive({ settingKey, isPlayer, ...options }: Options): LiveP
   // A page that comes back from the browser's cache has lost its devices.
   addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
 
-  const start = ({ held, paused, yields, after }: FrameHooks): void => {
+  const start = ({ held, paused, yields, after, mayHaveRemote }: FrameHooks): void => {
+    let serveRemote: (() => void) | undefined;
+    if (mayHaveRemote)
+      void hasRemote().then(async (has) => has && (serveRemote = await connectRemote({ ...running, projector })));
     for (const feature of all) feature.start?.();
     const correct = (now: number): void => {
       const { correction, values } = projector.prepare(show.patch.stage ?? DEFAULT_STAGE, now);
@@ -91,6 +97,7 @@ export function createLive({ settingKey, isPlayer, ...options }: Options): LiveP
       const seconds = frame(now, { paused: paused?.(), yields: !hasAudience && yields?.() });
       if (seconds === undefined) return;
       if (scheduler.drawing) projector.present(!scheduler.busy);
+      serveRemote?.();
       after?.(seconds, now);
     };
     // No frame may reach a projector without its mask.

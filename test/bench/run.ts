@@ -11,11 +11,12 @@ import { editor } from './editor';
 import { hap } from './hap';
 import { music } from './music';
 import { rooms } from './rooms';
+import { scan } from './scan';
 import { tracking } from './tracking';
 import { visitors } from './visitors';
 
 /** These need the built app and whole pages to themselves, or no page at all. */
-const APART = { editor, download, rooms, visitors, hap, music, tracking, alignment };
+const APART = { editor, download, rooms, visitors, hap, music, tracking, alignment, scan };
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, page: { type: 'boolean' } },

@@ -12,6 +12,7 @@ import { connect, addNode } from '../../core/patch/edits';
 import { Refusal } from '../../core/patch/refusal';
 import { emptyPatch, type PatchNode } from '../../core/patch/schema';
 import { GLSL_NODE } from '../../features/code/files';
+import { LEDS_NODE } from '../../features/leds/devices';
 import { CAMERA_NODE } from '../../features/media/devices';
 import { catalog } from '../catalog';
 
@@ -43,7 +44,7 @@ export function patchAround(opened: FileNode, path: string, hasCamera: boolean):
   const show = (name: string, shows: Traits['shows'], inputs: PatchNode['inputs']): void =>
     void (patch.nodes[name] = { type: typeWith(catalog, 'shows', shows), inputs });
   if (kind === 'scene') show('render', 'scene', { source: `${id}.out` });
-  if (kind === 'layout') show('leds', 'layout', { layout: `${id}.out` });
+  if (kind === 'layout') patch.nodes.leds = { type: LEDS_NODE, inputs: { layout: `${id}.out` } };
   else show('screen', 'field', { source: kind === 'scene' ? 'render.out' : kind ? `${id}.out` : `${id}.spectrum` });
   return bundle;
 }

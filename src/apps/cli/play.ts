@@ -49,6 +49,8 @@ export async function play(path: string, options: Options): Promise<void> {
   let endAt = Infinity;
   let restartDelay = 0;
   let frames = 0;
+  // A browser that is started again must not lift a blackout.
+  let master: PlayJob['master'];
   // A browser that keeps being restarted may only be slow, so the restart delay is added to its timeout.
   const timeout = (): number => (frames === 0 ? START_MILLISECONDS : HUNG_MILLISECONDS + restartDelay);
   const isOver = (): boolean => stop.signal.aborted || performance.now() >= endAt;
@@ -60,13 +62,14 @@ export async function play(path: string, options: Options): Promise<void> {
     const timeline = bundle.patch.timeline && saved.place.timeline;
     frames = 0;
     const startedAt = performance.now();
-    await call('play', { ...job, resumeAt: { cue, timeline } });
+    await call('play', { ...job, resumeAt: { cue, timeline }, master });
     if (timeline) log.print(`resuming at ${formatTime(timeline.seconds, 0)}`);
     if (cue) log.print(`resuming at the cue ${bundle.patch.cues?.[cue]?.name || cue}`);
     endAt = Math.min(endAt, performance.now() + 1000 * (options.seconds ?? Infinity));
     for (let drawnAt = performance.now(); ; await wait(REPORT_MILLISECONDS)) {
       const report = await call('report');
       log.update(report);
+      master = report.master;
       // The page reaches its cue only with its first frame.
       if (report.frames > 0) saved.keep(report.place);
       if (drawnAt - startedAt > START_MILLISECONDS) restartDelay = 0;
@@ -80,13 +83,15 @@ export async function play(path: string, options: Options): Promise<void> {
     }
   };
 
+  const routes = await bridgeRoutes(options);
+  for (const { announcement } of routes) if (announcement) console.log(announcement);
   for (const signal of SIGNALS) process.on(signal, onSignal);
   const permissions = [...(job.live.camera === undefined ? [] : ['camera']), ...(options.audio ? ['microphone'] : [])];
   const browserOptions = {
     permissions: [...permissions, ...(options.midi ? ['midi', 'midi-sysex'] : [])],
     timeout,
   };
-  await withSite(bundle, { path, media: options.media, routes: await bridgeRoutes(options) }, async (runInBrowser) => {
+  await withSite(bundle, { path, media: options.media, routes }, async (runInBrowser) => {
     for (; !isOver(); await wait(restartDelay)) {
       const startedAt = performance.now();
       try {
@@ -112,7 +117,7 @@ async function jobFor(bundle: Bundle, path: string, options: Options): Promise<P
   const { seed, set = [], camera, audio } = options;
   const { patch } = bundle;
   if (activeNodes(patch, catalog, isLedOutput).length === 0)
-    throw new Refusal(`${path} has no LED output, so there is nothing to play without a window.`);
+    throw new Refusal(`${path} has no LED output or lamps, so there is nothing to play without a window.`);
   if (camera) requireCamera(patch, path);
   await applyOverrides(bundle, path, set, catalog, fileKinds);
   const armed = await applyLedOptions(bundle, path, options, catalog, fileKinds);

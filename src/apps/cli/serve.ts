@@ -21,11 +21,15 @@ export async function serve(options: { port: number; open: boolean; media?: stri
     if (service) services.push(service);
     app = service?.handle ?? app;
   }
+  const closeServices = (): Promise<unknown> => Promise.all(services.map((service) => service.close?.()));
+  const routes = await bridgeRoutes(options).catch((error: unknown) =>
+    closeServices().then(() => Promise.reject(error)),
+  );
   const site = await listen(withFolder, port, {
-    routes: await bridgeRoutes(options),
+    routes,
     upgrade: (...request) => services.some((service) => service.upgrade?.(...request)),
   }).catch(async (error: NodeJS.ErrnoException) => {
-    await Promise.all(services.map((service) => service.close?.()));
+    await closeServices();
     throw new Refusal(
       error.code === 'EADDRINUSE'
         ? `Port ${port} is in use. If Fieldwork is already running, open http://localhost:${port}/. Otherwise stop that program, or choose a --port: the browser keeps a separate library of patches for each.`
@@ -37,7 +41,7 @@ export async function serve(options: { port: number; open: boolean; media?: stri
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(signal, () => void (stopping ??= stop([site, ...services])));
   console.log(`Fieldwork is at ${site.url} (Ctrl+C stops it)`);
-  for (const { announcement } of services) if (announcement) console.log(announcement);
+  for (const { announcement } of [...services, ...routes]) if (announcement) console.log(announcement);
   // The address has been printed, so a machine without a desktop loses nothing.
   if (options.open) await open(site.url).catch(() => {});
 }

@@ -132,6 +132,7 @@ async function start(): Promise<void> {
   for (const type of ['pointerdown', 'pointermove', 'wheel', 'keydown'])
     addEventListener(type, () => (lastInputAt = performance.now()), { capture: true, passive: true });
   live.start({
+    mayHaveRemote: true,
     held: () => session.heldAfterHang.peek(),
     paused: () => monitor.paused.peek(),
     yields: () =>

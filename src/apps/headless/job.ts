@@ -1,6 +1,7 @@
 // What the command line and its headless page say to one another.
 import type { Diagnostic } from '../../core/compile/diagnostics';
 import type { Patch } from '../../core/patch/schema';
+import type { MasterState } from '../../core/show/master';
 import type { MidiFileMessage } from '../../features/midi/file/read';
 import type { Container } from '../../features/record/video-format';
 import type { TimelinePosition } from '../../features/timeline/player';
@@ -42,6 +43,7 @@ export interface PlayJob extends Job {
   /** Part of the name of each device that may be opened. An empty string means the default device. */
   live: { camera?: string; audio?: string };
   resumeAt?: ShowPlace;
+  master?: MasterState;
 }
 
 /** Where a show has got to. */
@@ -58,6 +60,7 @@ export interface PlayReport {
   links: LinkReport[];
   frames: number;
   place: ShowPlace;
+  master: MasterState;
 }
 
 export interface LinkReport {

@@ -7,6 +7,7 @@ import { startTicker } from '../../core/browser/ticker';
 import { flatten } from '../../core/compile/flatten';
 import { diagnosticsOf } from '../../core/runtime/scheduler';
 import { LiveCamera } from '../../features/media/browser/camera';
+import { connectRemote } from '../../features/remote/runtime';
 import { catalog } from '../catalog';
 import type { PlayJob, PlayReport } from './job';
 import { load, type Runtime } from './load';
@@ -44,7 +45,13 @@ export async function play(job: PlayJob): Promise<void> {
   for (const feature of playing.all) await feature.play?.(options);
   playing.features.cues.player.startAt(resumeAt?.cue);
   playing.features.timeline.player.startAt(resumeAt?.timeline);
-  const tick = (now: number): void => void (playing.frame(now) !== undefined && playing.scheduler.drawing && frames++);
+  if (job.master) playing.show.master.set(job.master);
+  const afterFrame = options.remote ? await connectRemote(playing) : undefined;
+  const tick = (now: number): void => {
+    if (playing.frame(now) === undefined || !playing.scheduler.drawing) return;
+    frames++;
+    afterFrame?.();
+  };
   startTicker(tick, () => []);
   collectGarbageRegularly();
 }
@@ -66,5 +73,5 @@ export async function report(): Promise<PlayReport> {
     ...all.flatMap((feature) => feature.faults?.() ?? []),
   ];
   const place = { cue: features.cues.player.list.cueToResume, timeline: features.timeline.player.resumePoint };
-  return { diagnostics: diagnosticsOf(scheduler), links, faults, frames, place };
+  return { diagnostics: diagnosticsOf(scheduler), links, faults, frames, place, master: playing.show.master.state };
 }

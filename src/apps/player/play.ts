@@ -27,6 +27,8 @@ export interface PlayerSource {
   resumes?: boolean;
   /** Whether the public sees the page, which then says nothing of the outputs and offers to arm none. */
   forVisitors?: boolean;
+  /** Whether this is an exported site. */
+  isSite?: boolean;
 }
 
 /** How often the notices, the graphics context and the current cue are checked. */
@@ -49,7 +51,7 @@ export async function play(chooseSource: () => Promise<PlayerSource>): Promise<v
   }
 }
 
-function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSource, catalog: Catalog): void {
+function start({ patch, asset, settingsPrefix, resumes, forVisitors, isSite }: PlayerSource, catalog: Catalog): void {
   const live = createLive({
     catalog,
     assets: storedAssets(() => patch, asset),
@@ -97,7 +99,7 @@ function start({ patch, asset, settingsPrefix, resumes, forVisitors }: PlayerSou
     if (JSON.stringify(position) !== JSON.stringify(timeline.resumePoint))
       localSettings.write(timeKey, (position = timeline.resumePoint));
   };
-  live.start({ after });
+  live.start({ after, mayHaveRemote: !isSite });
 }
 
 /** Opens the windows of the venue's other displays. Returns a function that offers to open those that are missing. */

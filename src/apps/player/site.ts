@@ -17,6 +17,7 @@ void play(async () => {
     patch,
     asset,
     settingsPrefix: `site/${location.pathname}/`,
+    isSite: true,
     forVisitors: !new URLSearchParams(location.search).has('outputs'),
   };
 });

@@ -20,6 +20,8 @@ export function fromOwnPage({ headers: { host, origin }, socket }: IncomingMessa
 }
 
 export interface BridgeRoute {
+  /** For the terminal, once the command is running. */
+  announcement?: string;
   /**
    * Returns whether the route recognises the socket's first message, in which case it serves that socket. Throws to
    * refuse the socket.

@@ -30,7 +30,8 @@ export interface HostFeature<Options = never> {
   ): void;
   /** Devices for `fieldwork check`, which send nothing, and find the faults that the real ones would. */
   checkingDevices?(): Promise<Partial<Devices>>;
-  route?(options: Options): Promise<BridgeRoute>;
+  /** `app` serves the built app. */
+  route?(options: Options, app: RequestListener): Promise<BridgeRoute | undefined>;
   serve?(
     options: Options,
     site: { app: RequestListener; port: number; catalog: Catalog; format: PatchFormat },

@@ -20,9 +20,10 @@ export class ShaderValidation implements CodeStatus {
     for (const node of plan.graph.values()) {
       const { id, identity, definition, broken } = node;
       if (!definition.specialise || broken || this.lastGood.get(identity) === definition) continue;
-      // Code that the CPU evaluates has no shader to try.
+      // Code that the CPU evaluates has no shader to try, and nor has a node that gives nothing.
       if (
         !definition.evaluate &&
+        definition.outputs.out &&
         !plan.passes.some(({ spans }) => spans.some((span) => span.node === id && span.input))
       ) {
         if (this.#trial?.node !== node) this.#trial = { node, plan: compileAlone(plan, node, limits) };

@@ -3,6 +3,7 @@ import { defineProcess } from '../../core/node/define';
 import type { CodeFault, Definition } from '../../core/node/definition';
 import { readParam } from '../../core/node/params';
 import { output, time, type NumberPort, type Ports, type TextPort } from '../../core/node/ports';
+import { specialised } from '../../core/node/specialised';
 import { CodeError } from './tokens';
 
 /**
@@ -27,30 +28,23 @@ interface CodeNodeSpec extends Pick<Definition, 'doc' | 'aliases'> {
   read(texts: string[], sources: Ports): CodeDefinition;
 }
 
-/**
- * Defines a node whose header comes from its code. Equal text gives the same object for as long as anything holds it.
- */
+/** Defines a node whose header comes from its code. */
 export function defineCodeNode({ sources, read, ...header }: CodeNodeSpec): Definition {
-  const cache = new Map<string, WeakRef<Definition>>();
-  const cleanup = new FinalizationRegistry<string>((key) => cache.get(key)?.deref() ?? cache.delete(key));
   const base = defineProcess({
     ...header,
     inputs: {},
     outputs: { out: output('field', 'The result.') },
     bodies: { out: () => 'vec4(0.0)' },
   });
-  const specialise: Definition['specialise'] = (params) => {
-    const texts = Object.entries(sources).map(([name, port]) => readParam(port, params?.[name]).value as string);
-    const key = texts.slice(1).some(Boolean) ? JSON.stringify(texts) : `:${texts[0]}`;
-    let definition = cache.get(key)?.deref();
-    if (!definition) {
-      definition = { ...base, ...read(texts, sources), specialise };
-      cache.set(key, new WeakRef(definition));
-      cleanup.register(definition, key);
-    }
-    return definition;
-  };
-  return specialise({});
+  const textsOf = (params: Parameters<NonNullable<Definition['specialise']>>[0]): string[] =>
+    Object.entries(sources).map(([name, port]) => readParam(port, params?.[name]).value as string);
+  return specialised(
+    (params) => {
+      const texts = textsOf(params);
+      return texts.slice(1).some(Boolean) ? JSON.stringify(texts) : `:${texts[0]}`;
+    },
+    (_, params) => ({ ...base, ...read(textsOf(params), sources) }),
+  );
 }
 
 /**

@@ -38,7 +38,7 @@ function universeFault(stream: Stream, name: string, [min, max]: readonly [numbe
 }
 
 function rgbFault({ bytes, channels }: Stream, name: string, mostPixels: number): string | undefined {
-  if (channels === 4) return `${name} has no white channel. Choose an RGB order, or send DDP, Art-Net or sACN.`;
+  if (channels !== 3) return `${name} has no white channel. Choose an RGB order, or send DDP, Art-Net or sACN.`;
   if (bytes % 3 !== 0)
     return `${name} carries whole pixels, and ${formatCount(bytes)} bytes end within one. Check the wiring.`;
   if (bytes / 3 > mostPixels)
@@ -47,6 +47,8 @@ function rgbFault({ bytes, channels }: Stream, name: string, mostPixels: number)
 }
 
 function protocolFault(stream: Stream): string | undefined {
+  if (stream.channels === 1 && (stream.protocol === 'wled' || stream.protocol === 'bitmap'))
+    return 'White LEDs need DDP, Art-Net or sACN.';
   switch (stream.protocol) {
     case 'artnet':
       return universeFault(stream, 'Art-Net', ARTNET_UNIVERSES);

@@ -30,9 +30,12 @@ export function webServerOf(address: string, protocol: keyof typeof PORTS): Pick
 }
 
 /** Returns an empty stream to the address. `buildWiring` fills in its `bytes`, `spans` and `columns`. */
-export function streamTo(address: string, settings: LedSettings): Stream {
+export function streamTo(
+  address: string,
+  settings: Pick<LedSettings, 'protocol' | 'universe' | 'sync' | 'priority' | 'channel' | 'baud' | 'white' | 'packing'>,
+): Stream {
   const { protocol, universe, sync, priority, channel, baud } = settings;
-  const channels = settings.white === 'none' ? 3 : 4;
+  const channels = settings.white === 'none' ? 3 : settings.white === 'only' ? 1 : 4;
   return {
     protocol: protocol as Protocol,
     ...(isNetworked(protocol) ? readAddress(address, protocol) : { host: '', port: 0 }),
@@ -55,18 +58,42 @@ export function destinationOf({ protocol, host, port }: Stream): string {
   return host && `${protocol}://${host}:${port}`;
 }
 
-/** Whether two streams, of different outputs, would fight over a channel. */
-export function streamsOverlap(a: Stream, b: Stream): boolean {
+/** The channels that a stream of universes fills, as ranges that count on from the start of universe 0. */
+export function channelRangesOf({
+  spans,
+  universe,
+  perUniverse,
+}: Stream): [start: number, end: number, byte: number][] {
+  return spans.flatMap(([start, end]) => {
+    const ranges: [number, number, number][] = [];
+    for (let byte = start; byte < end;) {
+      const length = Math.min(end - byte, perUniverse - (byte % perUniverse));
+      const first = (universe + Math.floor(byte / perUniverse)) * 512 + (byte % perUniverse);
+      ranges.push([first, first + length, byte]);
+      byte += length;
+    }
+    return ranges;
+  });
+}
+
+export function hasUniverses({ protocol }: Stream): boolean {
+  return protocol === 'artnet' || protocol === 'sacn';
+}
+
+/** If two streams of different outputs would fight over a channel, returns where, as the end of a sentence. */
+export function overlapOf(a: Stream, b: Stream): string | undefined {
   const areIndependent =
     a.protocol === 'sacn'
       ? a.priority !== b.priority
       : a.protocol === 'opc' && a.channel * b.channel > 0 && a.channel !== b.channel;
   if (!isNetworked(a.protocol) || !destinationOf(a) || destinationOf(a) !== destinationOf(b) || areIndependent)
-    return false;
+    return undefined;
   // Protocols without universes send every frame whole, from its first byte.
-  if (a.protocol !== 'artnet' && a.protocol !== 'sacn') return true;
-  const universes = ({ spans, universe, perUniverse }: Stream): [number, number][] =>
-    spans.map(([start, end]) => [universe + Math.floor(start / perUniverse), universe + Math.ceil(end / perUniverse)]);
-  const others = universes(b);
-  return universes(a).some(([start, end]) => others.some(([from, to]) => start < to && from < end));
+  if (!hasUniverses(a)) return destinationOf(a);
+  // Neither overlaps itself, so a range that starts before the last has ended is one of each.
+  const ranges = [a, b].flatMap(channelRangesOf).toSorted(([first], [second]) => first - second);
+  const [start] = ranges.find(([own], at) => own < (ranges[at - 1]?.[1] ?? 0)) ?? [];
+  return start === undefined
+    ? undefined
+    : `${destinationOf(a)}, from universe ${Math.floor(start / 512)}, channel ${(start % 512) + 1}`;
 }

@@ -4,6 +4,9 @@ import type { Notice } from '../../core/node/devices';
 import type { Layout } from '../../core/node/values';
 import type { Wiring } from './wired-strips';
 
+export const LEDS_NODE = 'output/leds';
+export const LAYOUT_NODE = 'layout/file';
+
 export function isLedOutput(definition: Traits | undefined): boolean {
   return definition?.shows === 'layout';
 }
@@ -13,6 +16,8 @@ export interface LedSettings {
   protocol: string;
   address: string;
   universe: number;
+  /** For lamps. */
+  firstChannel?: number;
   packing: string;
   sync: boolean;
   priority: number;
@@ -36,7 +41,7 @@ export interface LedSettings {
 export interface Leds {
   /** `placed` is the layout after it has been moved and scaled into field space. */
   configure(settings: LedSettings, placed: Layout): void;
-  /** Red, green, blue and white for each slot of the layout. */
+  /** Red, green, blue and white for each slot of the layout. For lamps, it is the state that their wiring takes. */
   show(colours: Uint8Array): void;
   notice(): Notice | undefined;
   dispose(): void;

@@ -15,11 +15,12 @@ import {
 } from '../../core/files/kind';
 import { counted } from '../../core/node/names';
 import { decodeText } from '../../core/patch/decode-text';
+import { LAYOUT_NODE } from './devices';
+import { lampFiles } from './lamps/files';
 import { checkSize } from './layouts/read/file';
 import { FOREIGN_FILES } from './layouts/read/foreign';
 import { isObj } from './layouts/read/obj';
 
-const LAYOUT_NODE = 'layout/file';
 const SHOW_FILE = 'xlights_rgbeffects.xml';
 const NETWORKS_FILE = 'xlights_networks.xml';
 /** A cell that is longer than this is a sentence. */
@@ -104,6 +105,7 @@ async function readLayoutFile(file: FileSample, context: ReadingContext): Promis
 }
 
 export const ledsFiles: readonly FileKind[] = [
+  ...lampFiles,
   { media: 'layout', noun: 'an LED layout', claim: claimLayout, read: readLayoutFile },
   ...FOREIGN_FILES.map(({ noun, advice, matches }) => unopenedKind(noun, advice, ({ text }) => matches(text))),
   unopenedKind('the list of an xLights show’s controllers', `Give it together with ${SHOW_FILE}.`, isNetworksFile),

@@ -52,18 +52,19 @@ export function pack(
   { order, white }: Pick<LedSettings, 'order' | 'white'>,
   frames: ReadonlyMap<Stream, Uint8Array>,
 ): void {
-  const letters = white === 'first' ? `W${order}` : `${order}W`;
+  const letters = white === 'first' || white === 'only' ? `W${order}` : `${order}W`;
   const [a = 0, b = 0, c = 0, d = 0] = Array.from(letters, (letter) => 8 * 'RGBW'.indexOf(letter));
   for (const strip of wiring.strips) {
     const frame = frames.get(strip.stream) as Uint8Array;
-    const hasWhite = strip.stream.channels === 4;
+    const { channels } = strip.stream;
     const stride = byteOf(strip, 1) - byteOf(strip, 0);
     for (let pixel = strip.first, at = byteOf(strip, 0); pixel < strip.first + strip.length; pixel++, at += stride) {
       const word = pixels[pixel] as number;
       frame[at] = word >>> a;
+      if (channels === 1) continue;
       frame[at + 1] = word >>> b;
       frame[at + 2] = word >>> c;
-      if (hasWhite) frame[at + 3] = word >>> d;
+      if (channels === 4) frame[at + 3] = word >>> d;
     }
   }
 }

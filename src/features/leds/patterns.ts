@@ -35,13 +35,16 @@ export const PATTERNS = {
   },
 };
 
-/** A pattern, or one pixel alone. */
-export type TestPattern = keyof typeof PATTERNS | { pixel: number };
+/** A pattern, one pixel alone, or a function that paints all the pixels. */
+export type TestPattern = keyof typeof PATTERNS | { pixel: number } | ((pixels: Uint32Array) => void);
 
 export function paintTest(test: TestPattern, { strips, cells }: Wiring, pixels: Uint32Array, seconds: number): void {
   const word = ([red, green, blue]: Rgb = [0, 0, 0]): number =>
-    (red * LEVEL) | ((green * LEVEL) << 8) | ((blue * LEVEL) << 16);
+    strips[0]?.stream.channels === 1
+      ? (Math.max(red, green, blue) * LEVEL) << 24
+      : (red * LEVEL) | ((green * LEVEL) << 8) | ((blue * LEVEL) << 16);
   pixels.fill(0);
+  if (typeof test === 'function') return test(pixels);
   if (typeof test === 'object') return void (pixels[test.pixel] = word(WHITE));
   for (const { first, length } of cells ? [{ first: 0, length: cells.length }] : strips) {
     for (let offset = 0; offset < length; offset++)

@@ -6,7 +6,7 @@ import type { LedPoints } from './browser/led-points';
 import { LedOutputs } from './browser/outputs';
 import type { LedDevices } from './devices';
 
-export type { LedPoints };
+export type { LedPoints, LedOutputs };
 
 /** Fetches what draws LEDs in a 3D view. */
 export async function loadLedPoints(): Promise<typeof LedPoints> {

@@ -17,7 +17,8 @@ export interface Stream {
   /** A name or an IPv4 address. Empty for `adalight` and `bitmap`. */
   host: string;
   port: number;
-  channels: 3 | 4;
+  /** For each pixel. */
+  channels: 1 | 3 | 4;
   /** The length of every frame. */
   bytes: number;
   /** The parts of a frame that strips lie in, as start and end. A universe that none touches is not sent. */
@@ -35,8 +36,16 @@ export interface Stream {
   baud: number;
   /** For the bitmap: how many pixels make a row. */
   columns: number;
+  /** For lamps: the offsets and values that put them out, while pan, tilt and the rest stay. Without it, black is all zeros. */
+  dark?: readonly (readonly [number, number])[];
   /** The interface that multicast is to use, by name or address. Without it, the system chooses. */
   network?: string;
+}
+
+/** Turns a frame into the one that the stream rests at, in a blackout and once it has ended. */
+export function darken({ dark }: Pick<Stream, 'dark'>, frame: Uint8Array): Uint8Array {
+  for (const [offset, value] of dark ?? []) frame[offset] = value;
+  return dark ? frame : frame.fill(0);
 }
 
 export interface SenderStatus {

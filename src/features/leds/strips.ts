@@ -8,15 +8,18 @@ export interface Strip {
   reversed: boolean;
   /** Dark pixels ahead of its first LED. */
   skip: number;
-  /** An address. Without `to`, `universe` and `at`, the strip follows on from the one before. */
+  /** An address. Without `to`, `universe`, `at` and `channel`, the strip follows on from the one before. */
   to?: string;
   universe?: number;
   /** The pixel at which it starts, within its destination or its universe. */
   at?: number;
+  /** The same as a channel, which counts from 1. */
+  channel?: number;
 }
 
 export const MOST_STRIPS = 10_000;
-const ADVICE = 'Write a length, and then any of: reversed, skip N, to ADDRESS, universe N, at PIXEL, times N.';
+const ADVICE =
+  'Write a length, and then any of: reversed, skip N, to ADDRESS, universe N, at PIXEL, channel N, times N.';
 
 export function readStrips(text: string): Strip[] {
   const strips: Strip[] = [];
@@ -39,12 +42,14 @@ export function readStrips(text: string): Strip[] {
     let times = 1;
     for (let word = words.shift(); word; word = words.shift()) {
       if (/^(reversed?|backwards?)$/.test(word)) strip.reversed = true;
-      else if (word === 'skip' || word === 'universe' || word === 'at')
+      else if (word === 'skip' || word === 'universe' || word === 'at' || word === 'channel')
         strip[word] = readInteger(`a number after "${word}"`);
       else if (word === 'times') times = readInteger('a number after "times"');
       else if (word === 'to' && words.length > 0) strip.to = words.shift();
       else if (!/^(leds?|pixels?|forwards?)$/.test(word)) throw refusal(`${quote(word)} means nothing here. ${ADVICE}`);
     }
+    if (strip.channel === 0) throw refusal('channels count from 1.');
+    if (strip.channel && strip.at !== undefined) throw refusal('say either "at" or "channel".');
     if (strips.length + times > MOST_STRIPS) throw refusal(`an output has at most ${MOST_STRIPS} strips.`);
     const { length, reversed, skip } = strip;
     for (let made = 0; made < times; made++) strips.push(made === 0 ? strip : { length, reversed, skip });

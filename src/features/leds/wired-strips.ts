@@ -1,4 +1,5 @@
 // The result of wiring: strips, each at its place in a stream.
+import type { Vector } from '../../core/node/values';
 import type { Stream } from './stream';
 import type { Strip } from './strips';
 
@@ -10,7 +11,23 @@ export interface WiredStrip extends Pick<Strip, 'length' | 'reversed'> {
   byte: number;
 }
 
+export interface Beam {
+  from: Vector;
+  direction: Vector;
+  /** As linear power. */
+  colour: Vector;
+}
+
+/** What takes the place of strips, for DMX lamps. */
+export interface LampWiring {
+  /** As they were last written. */
+  beams: readonly Beam[];
+  /** Fills the one stream's frame, and each cell's colour for the twin. `level` is linear. */
+  write(state: Uint8Array, level: number, frame: Uint8Array, pixels: Uint32Array): void;
+}
+
 export interface Wiring {
+  lamps?: LampWiring;
   strips: readonly WiredStrip[];
   streams: readonly Stream[];
   /** For each pixel of the strips, end to end: the slot of the layout that it shows, or -1. */

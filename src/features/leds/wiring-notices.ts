@@ -1,17 +1,14 @@
 // What an LED output says of its wiring, whether or not it is sending.
 import type { Notice } from '../../core/node/devices';
 import type { Layout } from '../../core/node/values';
-import { streamsOverlap, destinationOf } from './destination';
+import { overlapOf } from './destination';
 import type { Stream } from './stream';
 import type { Wiring } from './wired-strips';
 
 /** `others` are the streams of the patch's other outputs. */
 export function wiringFault({ streams, unknownLed }: Wiring, others: readonly Stream[]): Notice | undefined {
-  const overlapping = others.find((other) =>
-    streams.some((stream) => destinationOf(stream) && streamsOverlap(stream, other)),
-  );
-  if (overlapping)
-    return { severity: 'error', message: `Another LED output overlaps its channels on ${destinationOf(overlapping)}.` };
+  const overlap = others.flatMap((other) => streams.flatMap((stream) => overlapOf(stream, other) ?? []))[0];
+  if (overlap) return { severity: 'error', message: `Another output overlaps its channels on ${overlap}.` };
   if (unknownLed === undefined) return undefined;
   return {
     severity: 'warning',

@@ -2,7 +2,7 @@
 import type { Layout } from '../../core/node/values';
 import { Refusal } from '../../core/patch/refusal';
 import { streamFault } from './check-stream';
-import { destinationOf, streamTo } from './destination';
+import { destinationOf, streamTo, hasUniverses } from './destination';
 import type { LedSettings } from './devices';
 import { MOST_LEDS } from './layouts/layout';
 import type { Stream } from './stream';
@@ -83,7 +83,7 @@ function placeStrips(strips: readonly Strip[], settings: LedSettings): WiredStri
   const columns = Math.max(...strips.map(({ skip, at = 0, length }) => at + skip + length));
   let address = settings.address;
   let first = 0;
-  const placed = strips.map(({ length, reversed, skip, to, universe, at }, index): WiredStrip => {
+  const placed = strips.map(({ length, reversed, skip, to, universe, at, channel }, index): WiredStrip => {
     const emptyStream = streamTo((address = to ?? address), settings);
     const run = runs.get(destinationOf(emptyStream)) ?? { stream: emptyStream, end: 0, spans: [] };
     const { stream } = run;
@@ -102,9 +102,18 @@ function placeStrips(strips: readonly Strip[], settings: LedSettings): WiredStri
       stream.protocol === 'bitmap'
         ? index * columns * stream.channels
         : ((universe ?? stream.universe) - stream.universe) * stream.perUniverse;
-    const start =
-      stream.protocol === 'bitmap' || (universe ?? at) !== undefined ? base + (at ?? 0) * stream.channels : run.end;
+    const offset = channel ? channel - 1 : (at ?? 0) * stream.channels;
+    const start = stream.protocol === 'bitmap' || (universe ?? at ?? channel) !== undefined ? base + offset : run.end;
     run.end = start + (skip + length) * stream.channels;
+    const room = stream.perUniverse - (start % stream.perUniverse);
+    if (
+      hasUniverses(stream) &&
+      stream.perUniverse === 510 &&
+      ((channel ?? 0) > 510 || (start % 3 > 0 && run.end - start > room))
+    )
+      throw new Refusal(
+        `Strip ${index} would split a pixel at the end of its universe. End it after ${Math.floor(room / 3)} pixels, or set Packing to "all 512".`,
+      );
     if (run.end > start) run.spans.push([start, run.end, index]);
     first += length;
     if (first > MOST_LEDS) throw new Refusal(`The strips hold more than ${MOST_LEDS} LEDs, which is the limit.`);

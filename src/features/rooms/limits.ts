@@ -16,8 +16,7 @@ export const ROOM = {
   /** One person's name, cursor, selection and clock. */
   presenceBytes: 64 * KILOBYTE,
   nameCharacters: 60,
-  connections: 2000,
-  connectionsPerAddress: 100,
+
   /** For each socket. The burst covers a drag that was held up by bad Wi-Fi. */
   messages: { perSecond: 300, burst: 2000 },
   bytes: { perSecond: MEGABYTE, burst: 32 * MEGABYTE },

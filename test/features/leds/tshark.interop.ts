@@ -1,19 +1,13 @@
 // Wireshark's dissectors read our Art-Net and sACN from a capture file. Nothing is sent, and nothing is captured.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import which from 'which';
 import { artNetEncoder, artPoll, readArtPollReply } from '../../../src/features/leds/protocols/artnet';
 import { sacnEncoder } from '../../../src/features/leds/protocols/sacn';
 import { PORTS } from '../../../src/features/leds/stream';
 import { frameOf, pollReply, streamOf } from '../../support/streams';
+import { decode, levels } from '../../support/tshark';
 
 const CID = '00112233-4455-8677-8899-aabbccddeeff';
-const OPTIONS = '-n -T json --enable-heuristic acn -o acn.dmx_enable:TRUE -o acn.dmx_display_zeros:TRUE'.split(' ');
-const RAW_IPV4 = 228;
-const UDP = 17;
 /** How many bytes each universe should get, written out so as not to lean on our own arithmetic. */
 const SIZES: [number, number[]][] = [
   [1, [3]],
@@ -21,51 +15,10 @@ const SIZES: [number, number[]][] = [
   [171, [510, 3]],
   [2000, [...Array(11).fill(510), 390]],
 ];
-const folder = mkdtempSync(join(tmpdir(), 'fieldwork-tshark-'));
 
 beforeAll(() => {
   if (!which.sync('tshark', { nothrow: true })) throw new Error('These tests need tshark: apt-get install tshark');
 });
-afterAll(() => rmSync(folder, { recursive: true }));
-
-/** A big-endian pcap file, with each payload in a UDP packet from and to the port on 127.0.0.1. */
-function capture(payloads: Uint8Array[], port: number): Buffer {
-  const header = Buffer.alloc(24);
-  [0xa1b2c3d4, 0x00020004, 0, 0, 65_535, RAW_IPV4].forEach((word, index) => header.writeUint32BE(word, 4 * index));
-  const records = payloads.flatMap((payload) => {
-    const length = 28 + payload.length;
-    const record = [0, 0, length, length];
-    const ip = [0x45000000 + length, 0, 0x40000000 + (UDP << 16), 0x7f000001, 0x7f000001];
-    const udp = [port * 0x10001, (length - 20) * 0x10000];
-    const words = Buffer.alloc(44);
-    [...record, ...ip, ...udp].forEach((word, index) => words.writeUint32BE(word, 4 * index));
-    return [words, payload];
-  });
-  return Buffer.concat([header, ...records]);
-}
-
-/** For each packet, the values of each field in turn. No packet may be malformed or draw a remark. */
-function decode(packets: { bytes: Uint8Array }[], port: number, fields: string[]): string[][][] {
-  const file = join(folder, 'packets.pcap');
-  writeFileSync(
-    file,
-    capture(
-      packets.map(({ bytes }) => bytes),
-      port,
-    ),
-  );
-  const wanted = [...fields, '_ws.malformed', '_ws.expert'].flatMap((field) => ['-e', field]);
-  const output = execFileSync('tshark', [...OPTIONS, ...wanted, '-r', file], { encoding: 'utf8', stdio: 'pipe' });
-  const layers = JSON.parse(output).map((packet) => packet['_source'].layers);
-  expect(layers.filter((layer) => layer['_ws.malformed'] || layer['_ws.expert'])).toEqual([]);
-  return layers.map((layer) => fields.map((field) => layer[field] ?? []));
-}
-
-/** The levels are shown as a line of headings, then rows such as `001-020:  1  2 | A`. */
-function levels(table: string[]): number[] {
-  const cells = table.slice(1).flatMap((row) => row.split(':')[1].match(/[\dA-F]+/g) ?? []);
-  return cells.map((cell) => parseInt(cell, 16));
-}
 
 describe.each(SIZES)('%i pixels', (pixels, sizes) => {
   const part = (frame: Uint8Array, index: number) => [...frame.subarray(510 * index, 510 * index + sizes[index])];

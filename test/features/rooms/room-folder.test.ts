@@ -2,8 +2,8 @@ import { mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { Folder } from '../../../src/core/host/network/folder';
 import { setParam } from '../../../src/core/patch/edits';
-import { Folder } from '../../../src/features/rooms/host/folder';
 import { patchOf } from '../../support/rig';
 import { TestRoom } from '../../support/room';
 import { startServer } from '../../support/serve';

@@ -8,10 +8,11 @@ import * as encoding from 'lib0/encoding';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import * as Y from 'yjs';
 import { format } from '../../../src/apps/format';
+import { chooseHost } from '../../../src/core/host/network/interfaces';
+import { MOST_CONNECTIONS_PER_ADDRESS } from '../../../src/core/host/network/listener';
+import { coversHost } from '../../../src/core/host/network/secrets';
 import { addNode, connect, moveNode, removeNodes, setParam } from '../../../src/core/patch/edits';
 import { readPatch } from '../../../src/core/patch/parse';
-import { chooseHost } from '../../../src/features/rooms/host/interfaces';
-import { coversHost } from '../../../src/features/rooms/host/secrets';
 import { ROOM } from '../../../src/features/rooms/limits';
 import { patchOf, rig } from '../../support/rig';
 import { TestRoom } from '../../support/room';
@@ -310,11 +311,11 @@ test('an address that has too many connections loses only the last', async ({ on
   const own = await new TestRoom().start();
   onTestFinished(() => own.dispose());
   const lines = [];
-  for (let count = 0; count <= ROOM.connectionsPerAddress; count++) {
+  for (let count = 0; count <= MOST_CONNECTIONS_PER_ADDRESS; count++) {
     lines.push(createConnection(own.port, '127.0.0.1').on('error', () => {}));
     await once(lines.at(-1), 'connect');
   }
-  await eventually(() => expect(lines.findIndex(({ destroyed }) => destroyed)).toBe(ROOM.connectionsPerAddress));
+  await eventually(() => expect(lines.findIndex(({ destroyed }) => destroyed)).toBe(MOST_CONNECTIONS_PER_ADDRESS));
 });
 
 test('with a certificate of its own, the link leads straight to HTTPS; and puts have a rate', async ({

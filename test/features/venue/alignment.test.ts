@@ -1,5 +1,6 @@
 import { vec2 } from 'gl-matrix';
 import { describe, expect, test } from 'vitest';
+import { median } from '../../../src/core/statistics';
 import { findDots } from '../../../src/features/venue/alignment/find-dots';
 import {
   CODES,
@@ -10,7 +11,6 @@ import {
   isLit,
 } from '../../../src/features/venue/alignment/patterns';
 import { alignedVenue, solveAlignment } from '../../../src/features/venue/alignment/solve';
-import { median } from '../../../src/features/venue/alignment/statistics';
 import { acceptVenue, storedVenue } from '../../../src/features/venue/format';
 import { blendsOf } from '../../../src/features/venue/geometry/blending';
 import { fromSquare, project } from '../../../src/features/venue/geometry/homography';

@@ -20,7 +20,9 @@ export class FrozenColours {
   hold(live: Uint8Array, [first]: readonly StreamLink[]): Uint8Array {
     if (this.colours?.length === live.length) return this.colours;
     const colours = (this.colours = this.#startedFrozen ? new Uint8Array(live.length) : live.slice());
-    const key = `${first?.key}/${first?.stream.universe}`;
+    // Outputs that share a universe differ in where they start.
+    const start = first?.stream.spans[0]?.[0];
+    const key = `${first?.key}/${first?.stream.universe}${start ? `/${start}` : ''}`;
     if (!this.#startedFrozen && first?.status) this.#frames?.keep(key, colours);
     if (this.#startedFrozen && first) {
       void this.#frames?.find<Uint8Array>(key).then((stored) => stored?.length === live.length && colours.set(stored));

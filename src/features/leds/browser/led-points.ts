@@ -15,6 +15,8 @@ import {
 import twinGlsl from '../../../../shaders/twin.glsl?raw';
 import { type Layout, NO_LEDS } from '../../../core/node/values';
 import { boundsOf } from '../layouts/layout';
+import type { Beam } from '../wired-strips';
+import { Beams } from './beams';
 
 export class LedPoints {
   readonly #uniforms = { spacing: { value: 1 }, rows: { value: 1 }, bodies: { value: false } };
@@ -31,10 +33,17 @@ export class LedPoints {
       depthWrite: false,
     }),
   );
+  readonly #beams = new Beams();
   #layout = NO_LEDS;
 
   /** Draws over what is there. `colours` has red, green, blue and white for each slot. */
-  draw(renderer: WebGLRenderer, camera: Camera, layout: Layout, colours: Uint8Array): void {
+  draw(
+    renderer: WebGLRenderer,
+    camera: Camera,
+    layout: Layout,
+    colours: Uint8Array,
+    beams: readonly Beam[] = [],
+  ): void {
     if (layout !== this.#layout) this.#build(layout);
     const { geometry, material } = this.#points;
     if (geometry.attributes.sent) Object.assign(geometry.attributes.sent, { array: colours, needsUpdate: true });
@@ -46,9 +55,11 @@ export class LedPoints {
       material.blendEquation = bodies ? MaxEquation : AddEquation;
       renderer.render(this.#points, camera);
     }
+    this.#beams.draw(renderer, camera, beams);
   }
 
   dispose(): void {
+    this.#beams.dispose();
     this.#points.geometry.dispose();
     this.#points.material.dispose();
   }

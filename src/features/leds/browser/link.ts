@@ -1,7 +1,7 @@
 // One outgoing stream: delayed, limited to its rate, and sent only while it is armed and this page holds its lock.
 import type { OutputLocks } from '../../../core/browser/output-locks';
 import { destinationOf, isNetworked } from '../destination';
-import type { Sender, SenderStatus, Stream } from '../stream';
+import { type Sender, type SenderStatus, type Stream, darken } from '../stream';
 import { BitmapWindow } from './bitmap-window';
 import { openSender } from './senders';
 
@@ -22,6 +22,7 @@ export class StreamLink {
   #sender: Sender | undefined;
   #delayTimers: ReturnType<typeof setTimeout>[] = [];
   #nextSendAt = 0;
+  #hasFrame = false;
   #rateWindow = { at: 0, frames: 0 };
 
   constructor(stream: Stream, locks: OutputLocks) {
@@ -52,11 +53,13 @@ export class StreamLink {
 
   sendBlack(): void {
     for (const timer of this.#delayTimers.splice(0)) clearTimeout(timer);
-    this.#sender?.send(this.frame.fill(0));
+    // Lamps that have had no frame yet have no pan and tilt to keep.
+    if (this.#hasFrame || !this.stream.dark) this.#sender?.send(darken(this.stream, this.frame));
   }
 
   /** Sends the present frame, if one is due. */
   offer(now: number, rate: number, latency: number): void {
+    this.#hasFrame = true;
     const sender = this.#sender;
     if (!sender || now < this.#nextSendAt) return;
     // Frames come at the display's pace, so one that is late lets the next be early.

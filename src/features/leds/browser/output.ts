@@ -9,7 +9,7 @@ import type { Master } from '../../../core/show/master';
 import type { Leds, LedSettings, BuildWiring } from '../devices';
 import { dim, gather, limitCurrent, pack, type CurrentDraw } from '../frame';
 import { paintTest, type TestPattern } from '../patterns';
-import type { Wiring } from '../wired-strips';
+import type { Wiring, Beam } from '../wired-strips';
 import { wiringFault, unwiredWarning } from '../wiring-notices';
 import { FrozenColours } from './frozen-colours';
 import { StreamLink } from './link';
@@ -36,6 +36,7 @@ const WIRING_SETTINGS = [
   'protocol',
   'address',
   'universe',
+  'firstChannel',
   'packing',
   'sync',
   'priority',
@@ -59,6 +60,8 @@ export class LedOutput implements Leds {
   readonly #owner: OutputOwner;
   readonly #frozen: FrozenColours;
   #settings: LedSettings | undefined;
+  #given: [LedSettings, Layout] | undefined;
+  #scanned: Layout | undefined;
   #pixels = new Uint32Array();
   #pendingSupplyAmps = 0;
   #wiringFault: string | undefined;
@@ -71,11 +74,26 @@ export class LedOutput implements Leds {
     this.#frozen = new FrozenColours(owner.frozenFrames, owner.master.state.frozen);
   }
 
+  get settings(): Readonly<LedSettings> | undefined {
+    return this.#settings;
+  }
+
   get isSendingFrozen(): boolean {
     return this.#frozen.colours !== undefined && this.links.some(({ status }) => status);
   }
 
   configure(settings: LedSettings, layout: Layout): void {
+    this.#given = [settings, layout];
+    this.#configure(settings, this.#scanned ?? layout);
+  }
+
+  /** Drives `layout` in place of the node's own, which a scan has yet to find. Undefined goes back. */
+  scanWith(layout: Layout | undefined): void {
+    this.#scanned = layout;
+    if (this.#given) this.configure(...this.#given);
+  }
+
+  #configure(settings: LedSettings, layout: Layout): void {
     const previous = this.#settings;
     const isSameWiring =
       previous && layout === this.layout && WIRING_SETTINGS.every((name) => settings[name] === previous[name]);
@@ -90,7 +108,12 @@ export class LedOutput implements Leds {
       // The last good wiring plays on, or a slip of the keyboard would black out a show.
       this.#wiringFault = messageOf(error);
       if (this.links.length === 0 || settings.address !== previous?.address || settings.protocol !== previous.protocol)
-        this.#rewire(this.#buildWiring({ ...settings, protocol: 'ddp', address: '', strips: '', table: '' }, layout));
+        this.#rewire(
+          this.#buildWiring(
+            { ...settings, protocol: 'ddp', address: '', strips: '', table: '', firstChannel: 1 },
+            layout,
+          ),
+        );
     }
   }
 
@@ -106,17 +129,11 @@ export class LedOutput implements Leds {
     } = this.#owner.master;
     if (!frozen) this.#frozen.release();
     const shown = frozen ? this.#frozen.hold(colours, this.links) : colours;
-    if (this.test) paintTest(this.test, this.wiring, pixels, now / 1000);
-    else gather(this.wiring, new Uint32Array(shown.buffer), pixels);
-    // Gamma is already applied to the bytes, so apply it to the level too: the fade then matches a projector's.
-    dim(pixels, blackout ? 0 : level ** settings.gamma);
-    this.current = limitCurrent(pixels, settings, this.wiring.cells && this.layout.count);
-    pack(
-      this.wiring,
-      pixels,
-      settings,
-      new Map(this.links.map(({ frame }, index) => [this.wiring.streams[index] as StreamLink['stream'], frame])),
-    );
+    // Gamma is already applied to the colours, so apply it to the level too: the fade then matches a projector's.
+    const share = blackout ? 0 : level ** settings.gamma;
+    const { lamps } = this.wiring;
+    if (lamps) lamps.write(shown, share, (this.links[0] as StreamLink).frame, pixels);
+    else this.#writeStrips(shown, share, settings, now);
     for (const link of this.links) link.offer(now, settings.rate, settings.latency);
   }
 
@@ -139,8 +156,13 @@ export class LedOutput implements Leds {
 
   /** Sends black at once, without waiting for the GPU, the rate or the latency. */
   sendBlack(): void {
+    for (const beam of this.beams) beam.colour = [0, 0, 0];
     this.#pixels.fill(0);
     for (const link of this.links) link.sendBlack();
+  }
+
+  get beams(): readonly Beam[] {
+    return this.wiring.lamps?.beams ?? [];
   }
 
   /** What is really sent, as red, green, blue and white for each slot of the layout. */
@@ -161,7 +183,7 @@ export class LedOutput implements Leds {
       if (armed && link.stream.protocol === 'adalight') await chooseSerialPort();
       this.#arming.set(link.destination, armed, JSON.stringify(link.stream));
       if (!armed) this.#owner.disarmOrphans((destination) => destination === link.destination);
-      if (!this.links.includes(link)) return;
+      if (!this.links.includes(link)) return this.followArming(this.links);
       link.setArmed(armed, this.#owner.isHeldByOrphan(link));
       if (armed) this.#owner.locks.take(link.key);
     } catch (error) {
@@ -175,11 +197,16 @@ export class LedOutput implements Leds {
     const failed = links.find(({ status }) => status?.state === 'failed');
     const unarmed = links.find(({ armed }) => !armed);
     if (this.#wiringFault) return { severity: 'error', message: this.#wiringFault };
-    if (this.layout.count === 0) return info('It needs a layout.');
+    if (this.layout.count === 0) return info('It needs a layout, or a scan.');
     if (failed) return { severity: 'error', message: failed.status?.message ?? '' };
     const others = [...this.#owner.outputs.values()].flatMap((other) => (other === this ? [] : other.wiring.streams));
     const fault = wiringFault(this.wiring, others);
     if (fault) return fault;
+    if (!unarmed && links.some(({ stream }) => stream.dark?.length === 0))
+      return {
+        severity: 'warning',
+        message: 'None of its channels dims it, so the master and Blackout cannot put it out.',
+      };
     const lockNotice = links
       .map((link) => link.armed && this.#owner.locks.notice(link.key, link.destination))
       .find(Boolean);
@@ -202,7 +229,12 @@ export class LedOutput implements Leds {
       };
     }
     if (this.wiring.unwired > 0) return unwiredWarning(this.wiring, this.layout);
-    if (links.length === 0) return info(`${this.layout.count} LEDs. Give it an address to send them.`);
+    if (links.length === 0)
+      return info(
+        this.wiring.lamps
+          ? 'Give it an address to send to.'
+          : `${this.layout.count} LEDs. Give it an address to send them.`,
+      );
     return info(`Sending to ${links.length > 1 ? `${links.length} controllers` : links[0]?.destination}.`);
   }
 
@@ -212,6 +244,20 @@ export class LedOutput implements Leds {
 
   close(): void {
     for (const link of this.links) link.setArmed(false);
+  }
+
+  #writeStrips(colours: Uint8Array, share: number, settings: LedSettings, now: number): void {
+    const pixels = this.#pixels;
+    if (this.test) paintTest(this.test, this.wiring, pixels, now / 1000);
+    else gather(this.wiring, new Uint32Array(colours.buffer), pixels);
+    dim(pixels, share);
+    this.current = limitCurrent(pixels, settings, this.wiring.cells && this.layout.count);
+    pack(
+      this.wiring,
+      pixels,
+      settings,
+      new Map(this.links.map(({ frame }, index) => [this.wiring.streams[index] as StreamLink['stream'], frame])),
+    );
   }
 
   /** A stream that has not changed keeps its connection. */

@@ -42,6 +42,13 @@ export class LedOutputs {
     return this.#all.some(({ links }) => links.some(({ status }) => status));
   }
 
+  /** What a twin of that output shows: itself, all the lamps, and if it is lamps, the first LEDs. */
+  shownWith(output: LedOutput): LedOutput[] {
+    const all = [...this.outputs.values()].filter(({ layout }) => layout.count > 0);
+    const leds = output.wiring.lamps ? all.filter(({ wiring }) => !wiring.lamps).slice(0, 1) : [];
+    return [...new Set([output, ...leds, ...all.filter(({ wiring }) => wiring.lamps)])];
+  }
+
   /** Called before every frame. */
   tick(): void {
     for (const output of this.#orphans) output.repeatFrozen();

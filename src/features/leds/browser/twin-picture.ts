@@ -35,7 +35,7 @@ export class TwinPicture implements SubstitutePicture {
 
   draw(size: Size, [output]: Iterable<LedOutput> = this.#ledOutputs.outputs.values()): HTMLCanvasElement | undefined {
     if (!output || !this.#Twin) return undefined;
-    (this.#twin ??= new this.#Twin()).draw(output.layout, output.sent(), size);
+    (this.#twin ??= new this.#Twin()).draw(this.#ledOutputs.shownWith(output), size);
     return this.#twin.canvas;
   }
 

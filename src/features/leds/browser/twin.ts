@@ -1,22 +1,29 @@
 // The twin: a sculpture's LEDs as glowing points that can be walked around. It has a canvas and a context of its own.
 import { PerspectiveCamera, Vector3, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import { NO_LEDS, type Layout } from '../../../core/node/values';
-import { boundsOf, fitCube, positionOf } from '../layouts/layout';
-import type { TwinView } from '../twin-view';
+import { Memo } from '../../../core/node/memo';
+import { NO_LEDS, type Layout, type Vector } from '../../../core/node/values';
+import { boundsOf, positionOf, layoutOf, cubeFit, mapPositions, MOST_LEDS } from '../layouts/layout';
+import type { TwinView, TwinPart } from '../twin-view';
 import { LedPoints } from './led-points';
 
 const VIEW_DEGREES = 30;
 const PICK_PIXELS = 14;
+const ROOM_FOR_BEAMS: Vector[] = [
+  [0, -1, -0.5],
+  [0, 1, 0.5],
+];
 
 export class Twin implements TwinView {
   readonly canvas = Object.assign(document.createElement('canvas'), { role: 'img', ariaLabel: 'The LEDs' });
   readonly #renderer = new WebGLRenderer({ canvas: this.canvas, depth: false });
   readonly #camera = new PerspectiveCamera(VIEW_DEGREES, 1, 0.05, 100);
   readonly #controls = new OrbitControls(this.#camera, this.canvas);
-  readonly #points = new LedPoints();
-  #layout = NO_LEDS;
-  #fitted = NO_LEDS;
+  readonly #points: LedPoints[] = [];
+  readonly #built = new Memo();
+  /** Takes the field into the cube from -1 to 1. */
+  #fit = (position: Vector): Vector => position;
+  #layouts: Layout[] = [];
   /** The LED count and flatness for which the camera was last placed. Moving a layout does not reset the camera. */
   #framingKey = '';
 
@@ -24,14 +31,23 @@ export class Twin implements TwinView {
     Object.assign(this.#controls, { minDistance: 0.2, maxDistance: 20 });
   }
 
-  draw(layout: Layout, colours: Uint8Array, [width, height]: readonly [number, number]): void {
+  draw(parts: readonly TwinPart[], [width, height]: readonly [number, number]): void {
     if (this.canvas.width !== width || this.canvas.height !== height) this.#renderer.setSize(width, height, false);
     this.#camera.aspect = width / height;
     this.#camera.updateProjectionMatrix();
-    if (layout !== this.#layout) this.#build(layout);
+    if (this.#built.differs([parts.length, ...parts.map(({ layout }) => layout)])) this.#build(parts);
     this.#renderer.setClearColor('#050506');
     this.#renderer.clear();
-    this.#points.draw(this.#renderer, this.#camera, this.#fitted, colours);
+    for (const [at, part] of parts.entries()) {
+      const beams = part.beams.map((beam) => ({ ...beam, from: this.#fit(beam.from) }));
+      (this.#points[at] ??= new LedPoints()).draw(
+        this.#renderer,
+        this.#camera,
+        this.#layouts[at] as Layout,
+        part.sent(),
+        beams,
+      );
+    }
   }
 
   pick(x: number, y: number): number | undefined {
@@ -57,14 +73,24 @@ export class Twin implements TwinView {
       : undefined;
   }
 
+  get #fitted(): Layout {
+    return this.#layouts[0] ?? NO_LEDS;
+  }
+
   get #cssSize(): [number, number] {
     return [this.canvas.width / devicePixelRatio, this.canvas.height / devicePixelRatio];
   }
 
-  #build(layout: Layout): void {
-    const fitted = fitCube(layout);
-    this.#layout = layout;
-    this.#fitted = fitted;
+  #build(parts: readonly TwinPart[]): void {
+    const places = parts.flatMap(({ layout, beams }) => [
+      ...Array.from({ length: layout.slots }, (_, slot) => positionOf(layout, slot)),
+      // Lamps by themselves need room for their beams.
+      ...(beams.length > 0 ? ROOM_FOR_BEAMS : []),
+    ]);
+    const whole = layoutOf(Math.min(places.length, MOST_LEDS), (at) => places[at]);
+    this.#fit = cubeFit(whole);
+    this.#layouts = parts.map(({ layout }) => mapPositions(layout, this.#fit));
+    const fitted = mapPositions(whole, this.#fit);
 
     const [x, y, z] = boundsOf(fitted).high;
     const flat = z < 0.05;

@@ -19,6 +19,18 @@ export const ledsHost: HostFeature = {
         repeated,
       )
       .action(async (path, options) => (await import('./layout-command')).showLayout(path, options, await fileKinds()));
+    program
+      .command('fixture')
+      .description('read a lamp’s profile')
+      .argument('<file>', 'a profile of the Open Fixture Library or of QLC+')
+      .option('--json', 'print JSON')
+      .action(async (path, options) => (await import('./fixture-command')).showFixture(path, options));
+    program
+      .command('scan')
+      .description('find where LEDs are from several views of them')
+      .argument('<view...>', 'tables of index, u, v: one for each place that the camera stood')
+      .requiredOption('--out <file>', 'the layout to write, as a table of index, x, y, z')
+      .action(async (paths, options) => (await import('./scan-command')).scan(paths, options));
     play
       .option(
         '--send <url>',

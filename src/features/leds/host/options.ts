@@ -12,6 +12,9 @@ import { Refusal, messageOf } from '../../../core/patch/refusal';
 import { scopeOf, type Patch, type PatchNode } from '../../../core/patch/schema';
 import { destinationOf, streamTo } from '../destination';
 import { isLedOutput, type LedSettings } from '../devices';
+import { readChannels } from '../lamps/channels';
+import { type LampSettings, Lamps } from '../lamps/lamps';
+import { rigOf } from '../lamps/rig';
 import { buildWiring } from '../wiring';
 
 export interface LedOptions {
@@ -72,6 +75,8 @@ function applySend(patch: Patch, path: string, option: string, catalog: Catalog)
     throw new Refusal(
       `--send ${url}: write ddp://, artnet://, sacn://, opc:// or wled://, then a host, and :port if it is not the usual one.`,
     );
+  if ('channels' in settingsOf(patch, id, catalog) && !/^(artnet|sacn)$/i.test(protocol))
+    throw new Refusal(`--send ${url}: ${id} is lamps, which take artnet:// or sacn://.`);
   setParam(patch, id, 'protocol', protocol.toLowerCase());
   setParam(patch, id, 'address', address);
   return [id, destinationOf(streamTo(address, settingsOf(patch, id, catalog)))];
@@ -85,9 +90,11 @@ function requireWiring(
   destination: string | undefined,
   catalog: Catalog,
 ): void {
+  const settings = settingsOf(patch, id, catalog);
   let streams;
   try {
-    ({ streams } = buildWiring(settingsOf(patch, id, catalog), NO_LEDS));
+    const rig = 'channels' in settings && rigOf(readChannels(String(settings.channels)));
+    ({ streams } = rig ? new Lamps(rig).wiringFor(settings as LampSettings) : buildWiring(settings, NO_LEDS));
   } catch (error) {
     throw new Refusal(`${path}: ${id}: ${messageOf(error)}`);
   }

@@ -4,10 +4,10 @@ import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
 import { StallError, explainNetworkError } from '../../../core/host/network-errors';
 import { artNetEncoder } from '../protocols/artnet';
 import { ddpEncoder } from '../protocols/ddp';
-import type { PacketEncoder } from '../protocols/encoder';
+import type { PacketEncoder, Sequence } from '../protocols/encoder';
 import { opcEncoder } from '../protocols/opc';
 import { sacnEncoder } from '../protocols/sacn';
-import { KEEP_ALIVE_MILLISECONDS, MOST_FRAMES_PER_SECOND, STALL_MILLISECONDS } from '../stream';
+import { KEEP_ALIVE_MILLISECONDS, MOST_FRAMES_PER_SECOND, STALL_MILLISECONDS, darken } from '../stream';
 import type { Bridged, SenderStatus, Stream } from '../stream';
 import { deriveCid } from './cid';
 import type { ControllerLink } from './link';
@@ -31,9 +31,14 @@ const CLOSE_TIMEOUT_MILLISECONDS = 1500;
  */
 const TRANSPORTS = {
   ddp: { encoder: (stream: Stream) => ddpEncoder(stream), open: openUdp, copies: 1, blackFrames: 3 },
-  artnet: { encoder: artNetEncoder, open: openUdp, copies: 1, blackFrames: 3 },
+  artnet: {
+    encoder: (stream: Stream, _first: Stream, sequence: Sequence) => artNetEncoder(stream, sequence),
+    open: openUdp,
+    copies: 1,
+    blackFrames: 3,
+  },
   sacn: {
-    encoder: (stream: Stream) => sacnEncoder(stream, deriveCid(stream)),
+    encoder: (stream: Stream, first: Stream, sequence: Sequence) => sacnEncoder(stream, deriveCid(first), sequence),
     open: openUdp,
     copies: 3,
     blackFrames: 3,
@@ -43,7 +48,10 @@ const TRANSPORTS = {
 
 export class BridgeOutput {
   readonly #transport: (typeof TRANSPORTS)[Bridged];
-  readonly #encoder: PacketEncoder;
+  /** The stream that it was opened for, which says who it is to receivers. */
+  readonly #first: Stream;
+  readonly #sequence: Sequence = { data: 0, sync: 0 };
+  #encoder: PacketEncoder;
   readonly #totals = { frames: 0, packets: 0, dropped: 0 };
   #link?: ControllerLink;
   #connecting: Promise<void>;
@@ -60,11 +68,12 @@ export class BridgeOutput {
 
   /** Connects only after `after`, so that the black frames of the stream that it replaces do not land on its own. */
   constructor(
-    readonly stream: BridgedStream,
+    public stream: BridgedStream,
     after: Promise<unknown>,
   ) {
     this.#transport = TRANSPORTS[stream.protocol];
-    this.#encoder = this.#transport.encoder(stream);
+    this.#first = stream;
+    this.#encoder = this.#transport.encoder(stream, stream, this.#sequence);
     this.#connecting = after.then(() => this.#connect());
   }
 
@@ -90,6 +99,20 @@ export class BridgeOutput {
     this.#repeatLater();
   }
 
+  /** Goes on as the same source, with other universes. Nothing is repeated until the next frame. */
+  reshape(stream: BridgedStream): void {
+    this.stream = stream;
+    this.#encoder = this.#transport.encoder(stream, this.#first, this.#sequence);
+    this.#newest = undefined;
+  }
+
+  /** Stops at once, for a stream that another output has taken over. */
+  abandon(): void {
+    this.#closed = true;
+    this.#disconnect();
+    void this.close();
+  }
+
   /** Resolves once black and the termination have left, or cannot. */
   close(): Promise<void> {
     clearTimeout(this.#repeatTimer);
@@ -106,12 +129,14 @@ export class BridgeOutput {
 
   async #blackOutAndEnd(): Promise<void> {
     await this.#connecting;
-    const black = new Uint8Array(this.stream.bytes);
-    for (let copy = 0; copy < this.#transport.blackFrames && this.#link; copy++) {
+    // Lamps that have been sent nothing have no frame to rest at.
+    const black = darken(this.stream, Uint8Array.from(this.#newest ?? new Uint8Array(this.stream.bytes)));
+    const copies = this.stream.dark && !this.#newest ? 0 : this.#transport.blackFrames;
+    for (let copy = 0; copy < copies && this.#link; copy++) {
       this.#link.write(this.#encoder.frame(black));
       await sleep(BLACK_GAP_MILLISECONDS);
     }
-    this.#link?.write(this.#encoder.end?.() ?? []);
+    if (copies > 0) this.#link?.write(this.#encoder.end?.(black) ?? []);
     await this.#link?.end();
   }
 

@@ -13,7 +13,7 @@ const StreamRequest = v.object({
   protocol: v.picklist(BRIDGED),
   host: v.string(),
   port: v.number(),
-  channels: v.picklist([3, 4]),
+  channels: v.picklist([1, 3, 4]),
   bytes: v.number(),
   spans: v.array(v.strictTuple([v.number(), v.number()])),
   universe: v.number(),
@@ -23,6 +23,7 @@ const StreamRequest = v.object({
   channel: v.number(),
   baud: v.number(),
   columns: v.number(),
+  dark: v.optional(v.array(v.strictTuple([v.number(), v.number()]))),
   network: v.optional(v.string()),
 });
 const QUERIES = [

@@ -50,8 +50,12 @@ export function boundsOf({ positions, count }: Layout): { low: Vector; high: Vec
 
 /** Centred, and scaled alike on every axis until it just fits the cube from -1 to 1. */
 export function fitCube(layout: Layout): Layout {
+  return mapPositions(layout, cubeFit(layout));
+}
+
+export function cubeFit(layout: Layout): (position: Vector) => Vector {
   const { low, high } = boundsOf(layout);
   const scale = 2 / (Math.max(high[0] - low[0], high[1] - low[1], high[2] - low[2]) || 1);
   const fit = (value: number, axis: 0 | 1 | 2): number => (value - (low[axis] + high[axis]) / 2) * scale;
-  return mapPositions(layout, ([x, y, z]) => [fit(x, 0), fit(y, 1), fit(z, 2)]);
+  return ([x, y, z]) => [fit(x, 0), fit(y, 1), fit(z, 2)];
 }

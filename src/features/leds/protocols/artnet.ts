@@ -1,6 +1,6 @@
 // Art-Net 4: ArtDmx, ArtSync, ArtPoll and ArtPollReply.
 import type { ArtNetNode, Stream } from '../stream';
-import type { PacketEncoder } from './encoder';
+import type { PacketEncoder, Sequence } from './encoder';
 import { universesOf } from './universes';
 
 /** Universe 0 is deprecated, but nodes are still set to it. */
@@ -30,15 +30,15 @@ function artDmx(universe: number, sequence: number, data: Uint8Array): Uint8Arra
   return bytes;
 }
 
-export function artNetEncoder(stream: Stream): PacketEncoder {
+export function artNetEncoder(stream: Stream, sequence: Sequence = { data: 0, sync: 0 }): PacketEncoder {
   const slices = universesOf(stream);
   // Every universe goes out in every frame, so they can share one counter. It skips 0, which means no sequence.
-  let sequence = 0;
+
   return {
     frame(frame) {
-      sequence = (sequence % 255) + 1;
+      sequence.data = (sequence.data % 255) + 1;
       const data = slices.map(({ universe, start, end }) => ({
-        bytes: artDmx(universe, sequence, frame.subarray(start, end)),
+        bytes: artDmx(universe, sequence.data, frame.subarray(start, end)),
       }));
       return stream.sync ? [...data, { bytes: newPacket(OPCODES.sync, 14) }] : data;
     },

@@ -5,7 +5,7 @@ import type { PacketEncoder, Packet } from './encoder';
 const HEADER_BYTES = 10;
 const VERSION_1 = 0x40;
 const PUSH = 0x01;
-const TYPES = { 3: 0x0b, 4: 0x1b };
+const TYPES = { 1: 0x23, 3: 0x0b, 4: 0x1b };
 const DISPLAY = 1;
 
 /** `sequence` runs from 1 to 15, and `offset` counts bytes. */

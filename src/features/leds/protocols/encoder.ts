@@ -11,5 +11,11 @@ export interface Packet {
 export interface PacketEncoder {
   frame(frame: Uint8Array): Packet[];
   /** The packets that end the stream, if the protocol has any. */
-  end?(): Packet[];
+  end?(resting?: Uint8Array): Packet[];
+}
+
+/** The counters of a source, which go on when its encoder is replaced. */
+export interface Sequence {
+  data: number;
+  sync: number;
 }

@@ -1,6 +1,6 @@
 // sACN (ANSI E1.31): data, synchronisation and termination.
 import type { Stream } from '../stream';
-import type { PacketEncoder, Packet } from './encoder';
+import type { PacketEncoder, Packet, Sequence } from './encoder';
 import { universesOf } from './universes';
 
 export const SACN_UNIVERSES = [1, 63_999] as const;
@@ -45,13 +45,10 @@ function newPacket(kind: keyof typeof VECTORS, length: number, cid: Uint8Array):
 }
 
 /** `cid` is the 16 bytes by which receivers know this source. */
-export function sacnEncoder(stream: Stream, cid: Uint8Array): PacketEncoder {
+export function sacnEncoder(stream: Stream, cid: Uint8Array, sequence: Sequence = { data: 0, sync: 0 }): PacketEncoder {
   const slices = universesOf(stream);
   // Sync goes to the stream's first universe: its receiver has already joined that group, and no other stream uses it.
   const syncUniverse = stream.sync ? (slices[0]?.universe ?? 0) : 0;
-  // Every universe goes out in every frame, so they can share one counter.
-  let sequence = 0;
-  let syncSequence = 0;
 
   function dataPackets(frame: Uint8Array, options: number): Packet[] {
     const packets = slices.map(({ universe, start, end }) => {
@@ -61,7 +58,7 @@ export function sacnEncoder(stream: Stream, cid: Uint8Array): PacketEncoder {
       view.setUint8(108, stream.priority);
       // No sync follows a termination, so it must not wait for one.
       view.setUint16(109, options & TERMINATED ? 0 : syncUniverse);
-      view.setUint8(111, sequence);
+      view.setUint8(111, sequence.data);
       view.setUint8(112, options);
       view.setUint16(113, universe);
       writeLayerLength(view, DMP);
@@ -71,23 +68,23 @@ export function sacnEncoder(stream: Stream, cid: Uint8Array): PacketEncoder {
       bytes.set(frame.subarray(start, end), HEADER_BYTES);
       return { bytes, universe };
     });
-    sequence = (sequence + 1) % 256;
+    // Every universe goes out in every frame, so they can share one counter.
+    sequence.data = (sequence.data + 1) % 256;
     return packets;
   }
 
   function sync(): Packet {
     const [bytes, view] = newPacket('sync', SYNC_BYTES, cid);
-    view.setUint8(44, syncSequence);
+    view.setUint8(44, sequence.sync);
     view.setUint16(45, syncUniverse);
-    syncSequence = (syncSequence + 1) % 256;
+    sequence.sync = (sequence.sync + 1) % 256;
     return { bytes, universe: syncUniverse };
   }
 
   return {
     frame: (frame) => (syncUniverse ? [...dataPackets(frame, 0), sync()] : dataPackets(frame, 0)),
-    end() {
-      const black = new Uint8Array(stream.bytes);
-      return Array.from({ length: TERMINATIONS }, () => dataPackets(black, TERMINATED)).flat();
+    end(resting = new Uint8Array(stream.bytes)) {
+      return Array.from({ length: TERMINATIONS }, () => dataPackets(resting, TERMINATED)).flat();
     },
   };
 }

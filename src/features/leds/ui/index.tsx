@@ -15,13 +15,14 @@ import type { Session } from '../../../editor/session';
 import type { LedOutputs } from '../browser/outputs';
 import type { TwinPicture } from '../browser/twin-picture';
 import { isLedOutput } from '../devices';
-import { readWiringTable, writeWiringTable } from '../wiring-table';
 import './leds.css';
-import { Placement } from './placement';
-import { LedUiState } from './state';
-import { TwinPane } from './twin-pane';
 
+import { LedUiState } from './state';
+
+const TwinPane = onDemand(async () => (await import('./twin-pane')).TwinPane);
+const Placement = onDemand(async () => (await import('./placement')).Placement);
 const ShowModels = onDemand(async () => (await import('./show-models')).ShowModels);
+const LampPanel = onDemand(async () => (await import('./lamp-panel')).LampPanel);
 const LedPanel = onDemand(async () => (await import('./led-panel')).LedPanel);
 
 export function ledsUi(session: Session, monitor: Monitor, ledOutputs: LedOutputs, twin: TwinPicture): EditorFeature {
@@ -38,7 +39,9 @@ export function ledsUi(session: Session, monitor: Monitor, ledOutputs: LedOutput
     const { selected, shown, showsTwin } = view.value;
     if (shown !== undefined && showsTwin)
       return <TwinPane state={state} node={shown} canLightLed={!inControls && !session.locked.value} />;
-    return selected ? <Placement state={state} session={session} monitor={monitor} node={selected} /> : null;
+    return selected && !state.outputOf(selected)?.wiring.lamps ? (
+      <Placement state={state} session={session} monitor={monitor} node={selected} />
+    ) : null;
   };
   const TwinSwitch = (): VNode | null => {
     const { shown, hasScreen, showsTwin } = view.value;
@@ -52,6 +55,11 @@ export function ledsUi(session: Session, monitor: Monitor, ledOutputs: LedOutput
     slots: { overPicture: OverPicture, transport: TwinSwitch },
     nodeParts: [
       { types: ['layout/file'], Part: ({ id }) => <ShowModels key={id} {...{ session, id }} /> },
+      {
+        types: ['output/lamps'],
+        replacesInfo: true,
+        Part: ({ id }) => <LampPanel key={id} {...{ session, monitor, state, id }} />,
+      },
       {
         types: ['output/leds'],
         replacesInfo: true,
@@ -71,6 +79,7 @@ function chooseWiringTable(session: Session, address: string): void {
   const { node, param } = splitAddress(address);
   chooseFile('.csv,.tsv,.txt', async (file) => {
     if (file.size > LONGEST_TABLE) throw tooLarge(file.name, file.size, LONGEST_TABLE);
+    const { readWiringTable, writeWiringTable } = await import('../wiring-table');
     const table = writeWiringTable(readWiringTable(await textOf(file), file.name));
     session.edit((patch) => setParam(patch, node, param, table));
   });

@@ -1,23 +1,24 @@
 // Above an LED output's inputs: its destinations and their arming, its current, and the ways of finding its wiring.
 import type { VNode } from 'preact';
-import type { OutputLocks } from '../../../core/browser/output-locks';
 import { counted } from '../../../core/node/names';
 import { setParam } from '../../../core/patch/edits';
 import { messageOf } from '../../../core/patch/refusal';
+import './panels.css';
 import { download } from '../../../editor/file-io';
 import type { Monitor } from '../../../editor/monitor';
 import { positionBelow, say, sayRefusal, showMenu } from '../../../editor/overlays';
-import { SeverityIcon } from '../../../editor/panels/parts';
 import type { Session } from '../../../editor/session';
-import type { StreamLink } from '../browser/link';
 import type { LedOutput } from '../browser/output';
 import { discoverArtNet } from '../browser/queries';
+import { LAYOUT_FORMATS } from '../layouts/write';
 import { PATTERNS, trueOrder } from '../patterns';
 import { BROADCAST, MULTICAST } from '../stream';
 import { stripOf } from '../wiring';
 import { askController } from './ask-controller';
+import { Destinations } from './destinations';
 import { NetworkChoice } from './network-choice';
 import type { LedUiState } from './state';
+import { MonitorButton } from './universe-monitor';
 
 const ORDERS = ['RGB', 'GRB', 'BRG', 'RBG', 'GBR', 'BGR'];
 const COLOURS: Record<string, string> = { R: 'red', G: 'green', B: 'blue' };
@@ -34,7 +35,25 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
     String(monitor.live(id, 'inputs', name)),
   );
   const output = state.outputOf(id);
-  if (!output || output.layout.count === 0) return null;
+  const scan = (
+    <button
+      title="Finds where the LEDs are, with a camera"
+      disabled={session.locked.value}
+      onClick={() => void import('./scan/sheet').then(({ showScan }) => showScan({ session, monitor, state, id }))}
+    >
+      Scan…
+    </button>
+  );
+  if (!output) return null;
+  if (output.layout.count === 0)
+    return (
+      <div class="leds">
+        <div class="row">
+          <span class="ask">Wire a layout, or let a camera find the LEDs.</span>
+          {scan}
+        </div>
+      </div>
+    );
   const { test, current, wiring } = output;
   const learning = state.learning.value?.node === id ? state.learning.value.pixel : undefined;
   const litPosition = learning === undefined ? undefined : stripOf(wiring, learning);
@@ -42,6 +61,21 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
   const mayBeWled =
     ['ddp', 'artnet', 'sacn', 'wled'].includes(protocol ?? '') && Boolean(address?.trim()) && !isMulticast;
   const set = (name: string, value: unknown): void => session.edit((patch) => setParam(patch, id, name, value));
+
+  const hasUniverses = protocol === 'artnet' || protocol === 'sacn';
+  const exportLayout = (event: Event): void => {
+    const items = LAYOUT_FORMATS.map(({ label, fileName, write }) => ({
+      label,
+      run: () => {
+        try {
+          download(new Blob([write(output.layout)]), fileName);
+        } catch (error) {
+          sayRefusal(error);
+        }
+      },
+    }));
+    showMenu(positionBelow(event), { title: 'Export the layout as', items });
+  };
 
   const discover = async (event: Event): Promise<void> => {
     const at = positionBelow(event);
@@ -60,11 +94,7 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
 
   return (
     <div class="leds">
-      {output.links
-        .filter(({ destination }) => destination)
-        .map((link) => (
-          <Destination key={link.destination} output={output} link={link} locks={state.ledOutputs.locks} />
-        ))}
+      <Destinations output={output} state={state} />
       <small>
         {output.layout.count} LEDs on {counted(wiring.strips.length, 'strip')} · about {current.amps.toFixed(1)} A
         {current.share < 1 && `, dimmed to ${Math.round(100 * current.share)}% by the supply`}
@@ -82,7 +112,7 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
         <div class="row">
           <select
             aria-label="Test pattern"
-            value={typeof test === 'object' ? 'one' : (test ?? '')}
+            value={typeof test === 'string' ? test : test ? 'one' : ''}
             onChange={(event) => (output.test = (event.currentTarget.value || undefined) as LedOutput['test'])}
           >
             <option value="">No test pattern</option>
@@ -93,10 +123,13 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
             ))}
             {typeof test === 'object' && <option value="one">One LED alone</option>}
           </select>
+          {scan}
           {!wiring.cells && <button onClick={() => state.startLearning(id, output)}>Learn wiring</button>}
           <button onClick={() => download(new Blob([state.tableOf(output)], { type: 'text/csv' }), 'wiring.csv')}>
             Export wiring
           </button>
+          <button onClick={exportLayout}>Export layout</button>
+          {hasUniverses && <MonitorButton state={state} monitor={monitor} />}
           {protocol === 'artnet' && <button onClick={discover}>Find nodes</button>}
           {mayBeWled && (
             <button
@@ -124,31 +157,6 @@ export function LedPanel({ session, monitor, state, id }: Props): VNode | null {
           ))}
         </select>
       )}
-    </div>
-  );
-}
-
-function Destination({ output, link, locks }: { output: LedOutput; link: StreamLink; locks: OutputLocks }): VNode {
-  const { armed, status, destination, framesPerSecond } = link;
-  const statusText = {
-    connecting: 'connecting…',
-    sending: `${framesPerSecond} frames a second`,
-    failed: 'failing',
-    off: !armed ? 'not armed' : locks.otherHolder(link.key) ? 'taken by another tab' : 'waiting',
-  }[status?.state ?? 'off'];
-  return (
-    <div class="row">
-      {status?.state === 'failed' ? <SeverityIcon severity="error" /> : <i class={status ? 'lamp on' : 'lamp'} />}
-      <span class="ask" title={status?.message}>
-        {destination}{' '}
-        <small>
-          {statusText}
-          {status?.dropped ? `, ${status.dropped} dropped` : ''}
-        </small>
-      </span>
-      <button aria-label={`${armed ? 'Disarm' : 'Arm'} ${destination}`} onClick={() => void output.arm(link, !armed)}>
-        {armed ? 'Disarm' : 'Arm'}
-      </button>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 // The models of an xLights show, each with a box that chooses it.
 import type { VNode } from 'preact';
+import './panels.css';
 import { useEffect, useState } from 'preact/hooks';
 import { counted } from '../../../core/node/names';
 import { setParam } from '../../../core/patch/edits';

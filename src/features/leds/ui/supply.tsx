@@ -1,6 +1,7 @@
 // Asks what the power supply can give, before LEDs that have no current limit are armed.
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
+import './panels.css';
 import { counted } from '../../../core/node/names';
 import { parseNumber } from '../../../core/node/params';
 import { setParam } from '../../../core/patch/edits';

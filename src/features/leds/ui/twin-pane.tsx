@@ -34,8 +34,9 @@ export function TwinPane({ state, node, canLightLed }: Props): VNode {
     () => pane.current,
     (size) => {
       const output = state.outputOf(node);
-      if (output)
-        twin?.draw(output.layout, learning ? progressColours(output, state.learned(node)) : output.sent(), size);
+      if (!output) return;
+      const progress = { layout: output.layout, beams: [], sent: () => progressColours(output, state.learned(node)) };
+      twin?.draw(learning ? [progress] : state.ledOutputs.shownWith(output), size);
     },
     [twin, node, learning],
   );
@@ -57,7 +58,7 @@ export function TwinPane({ state, node, canLightLed }: Props): VNode {
     if (detail > 1 && led === lastAnswered.current) return;
     lastAnswered.current = learning ? led : undefined;
     if (learning) return void (led !== undefined && state.answer(led));
-    if (!canLightLed) return;
+    if (!canLightLed || output.wiring.lamps) return;
     const pixel = led === undefined ? -1 : output.wiring.slots.indexOf(led);
     const litPixel = typeof output.test === 'object' ? output.test.pixel : undefined;
     if (pixel >= 0 && pixel !== litPixel) output.test = { pixel };
@@ -92,6 +93,11 @@ function progressColours({ layout }: LedOutput, learned: readonly number[]): Uin
 }
 
 function describeLed({ wiring }: LedOutput, led: number): string {
+  const [stream] = wiring.streams;
+  if (wiring.lamps && stream) {
+    const lamp = Math.floor((led * stream.spans.length) / wiring.slots.length);
+    return `Lamp ${lamp} · ${channelAt(stream, stream.spans[lamp]?.[0] ?? 0)}`;
+  }
   const place = stripOf(wiring, wiring.slots.indexOf(led));
   const strip = place && wiring.strips[place.strip];
   if (!strip) return `LED ${led} · on no strip`;

@@ -7,6 +7,6 @@ export const SECTIONS = {
   Particles: ['dust', 'silk', 'constellation', 'galaxy', 'fire', 'fireworks', 'fountain', 'waterfall', 'forest'],
   'Living systems': ['physarum', 'flock', 'rivers', 'worms', 'spiral', 'balls', 'repulsion', 'vortices', 'handshake'],
   'Worlds and physics': ['garden', 'carousel', 'tumbling-blocks', 'kohonen'],
-  LEDs: ['wled', 'holohedron', 'sweep', 'cosmoscope', 'flock-in-sculpture', 'life', 'tetra-plane'],
+  LEDs: ['wled', 'tree', 'holohedron', 'sweep', 'cosmoscope', 'flock-in-sculpture', 'life', 'tetra-plane'],
   'Sound and MIDI': ['set', 'eclipse', 'tunnel', 'chords', 'sound', 'midi'],
 };

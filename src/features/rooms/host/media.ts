@@ -2,11 +2,11 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Folder } from '../../../core/host/network/folder';
 import { megabytes } from '../../../core/patch/limits';
 import { tooLarge } from '../../../core/patch/read';
 import { Refusal } from '../../../core/patch/refusal';
 import { ROOM } from '../limits';
-import type { Folder } from './folder';
 
 export class RoomMedia {
   readonly #folder: Folder;

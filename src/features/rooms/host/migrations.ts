@@ -1,12 +1,12 @@
 // Migrates a shelf's folder that an earlier Fieldwork saved, before the room opens.
 import * as Y from 'yjs';
+import type { Folder } from '../../../core/host/network/folder';
 import type { Catalog } from '../../../core/node/definition';
 import { hashOfPatch } from '../../../core/patch/hash';
 import { Refusal } from '../../../core/patch/refusal';
 import { withoutParent } from '../../../core/patch/remix';
 import type { PatchFormat } from '../../../core/patch/sections';
 import { PatchDocument } from '../document';
-import type { Folder } from './folder';
 import { saveParent } from './parents';
 
 /** The first takes version 1 to version 2, and so on. A step may be cut short, so running it again must do no harm. */

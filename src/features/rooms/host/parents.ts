@@ -1,6 +1,6 @@
 // The parents of the shelf's remixes, as they were when they were remixed. Each is a file named by its hash.
+import type { Folder } from '../../../core/host/network/folder';
 import { hashOfPatch } from '../../../core/patch/hash';
-import type { Folder } from './folder';
 
 export function saveParent(shelf: Folder, parent: unknown): Promise<void> {
   return shelf.write(`${hashOfPatch(parent)}.parent`, JSON.stringify(parent));

@@ -6,17 +6,23 @@ import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { renderANSI } from 'uqr';
 import { fromOwnPage } from '../../../core/host/bridge';
+import { Folder } from '../../../core/host/network/folder';
+import { chooseHost } from '../../../core/host/network/interfaces';
+import { listenTo, type Handlers } from '../../../core/host/network/listener';
+import {
+  loadOrCreateCertificate,
+  isKey,
+  loadOrCreateKey,
+  coversHost,
+  readCertificate,
+} from '../../../core/host/network/secrets';
 import type { Catalog } from '../../../core/node/definition';
 import type { PatchFormat } from '../../../core/patch/sections';
 import { CERTIFICATE_PATH, ROOM_PATH, type Invitation } from '../protocol';
-import { Folder } from './folder';
-import { chooseHost } from './interfaces';
-import { listenTo, type Handlers } from './listener';
 import { lockFolder } from './lock';
 import { RoomMedia } from './media';
 import { migrateShelf } from './migrations';
 import { RequestDenied, Requests, sendError } from './requests';
-import { loadOrCreateCertificate, isKey, loadOrCreateKey, coversHost, readCertificate } from './secrets';
 import { Shelf } from './shelf';
 import { RoomSockets } from './sockets';
 
@@ -43,9 +49,6 @@ export interface Room {
   close(): Promise<void>;
 }
 
-/** The files that the join page loads. Nothing else is served over plain HTTP. */
-const JOIN_FILES = /^\/(icon\.svg|assets\/[\w.-]+)$/;
-
 export async function openRoom(options: RoomOptions): Promise<Room> {
   const host = await chooseHost(options.host);
   const folder = new Folder(options.folder);
@@ -65,7 +68,7 @@ async function serveRoom(folder: Folder, host: string, options: RoomOptions): Pr
     options.cert && options.key
       ? await readCertificate(options.cert, options.key)
       : await loadOrCreateCertificate(folder, host);
-  const key = await loadOrCreateKey(folder);
+  const key = await loadOrCreateKey(folder, 'room-key');
   const shelf: Shelf = new Shelf(
     await migrateShelf(folder.subfolder('shelf'), catalog, format),
     catalog,
@@ -114,14 +117,10 @@ async function serveRoom(folder: Folder, host: string, options: RoomOptions): Pr
     }
   };
 
-  const listener = await listenTo(host, options.port, certificate, {
+  const listener = await listenTo('room', host, options.port, certificate, {
     secure: handler(false),
     upgrade: (...request) => upgrade(false, ...request),
-    plain: (request, response) => {
-      if (request.url === '/') request.url = '/join.html';
-      else if (!JOIN_FILES.test(request.url ?? '')) return void response.writeHead(404).end();
-      app(request, response);
-    },
+    app,
   });
   const { fingerprint } = certificate;
   // The link leads to plain HTTP first, since a browser's warning comes before any HTTPS page could explain it.

@@ -4,6 +4,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import type { Folder } from '../../../core/host/network/folder';
 import { printable } from '../../../core/host/terminal';
 import type { Catalog } from '../../../core/node/definition';
 import { hashOfPatch } from '../../../core/patch/hash';
@@ -14,7 +15,6 @@ import type { PatchFormat } from '../../../core/patch/sections';
 import { writePatch } from '../../../core/patch/write';
 import { ROOM } from '../limits';
 import type { ShelfEntry } from '../protocol';
-import type { Folder } from './folder';
 import { saveParent, readParent } from './parents';
 import { ValidationCopy } from './validation-copy';
 

@@ -1,8 +1,8 @@
 // Finds one display's dots in the pictures that a camera took while the patterns ran.
 import type { Size } from '../../../core/node/definition';
 import type { Pair } from '../../../core/patch/schema';
+import { median, quantile } from '../../../core/statistics';
 import { TRAILING_PATTERNS, MOST_WRONG_BITS, SAMPLES_PER_PATTERN, bitCount, CODES, PATTERNS } from './patterns';
-import { median, quantile } from './statistics';
 
 export interface PatternRecording {
   size: Size;

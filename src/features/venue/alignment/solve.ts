@@ -5,6 +5,7 @@ import { quote } from '../../../core/node/params';
 import { clamp } from '../../../core/node/values';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Pair } from '../../../core/patch/schema';
+import { median } from '../../../core/statistics';
 import {
   chain,
   fromSquare,
@@ -22,7 +23,6 @@ import { minimise, fitHomography, consensus, type Match } from './fit';
 import { type Lens, toIdeal, fromIdeal } from './lens';
 import { CODES, dotsOn } from './patterns';
 import { type SeenDisplay, largestRectangle, wallOf } from './square-wall';
-import { median } from './statistics';
 
 export interface DisplaySighting extends Sighting {
   /** Of the display, in its venue. */

@@ -31,6 +31,7 @@ import { rectangle, type Surface, PLAIN_DISPLAY, type Venue } from '../venue';
 export interface Lights {
   layout: Layout;
   sent(): Uint8Array;
+  beams: Parameters<LedPoints['draw']>[4];
 }
 
 const VIEW_DEGREES = 34;
@@ -104,7 +105,13 @@ export class RoomView {
     this.#renderer.clear();
     if (picture) this.#renderer.render(this.#surfaces, this.#camera);
     for (const [index, output] of lights.entries())
-      (this.#points[index] ??= new this.#LedPoints()).draw(this.#renderer, this.#camera, output.layout, output.sent());
+      (this.#points[index] ??= new this.#LedPoints()).draw(
+        this.#renderer,
+        this.#camera,
+        output.layout,
+        output.sent(),
+        output.beams,
+      );
   }
 
   /** Turns the view round what it looks at, for the keyboard. */

@@ -1,5 +1,6 @@
 // Shows the patterns on each open display in turn, while the camera watches.
 import { transfer, wrap } from 'comlink';
+import type { MeasuringCamera } from '../../../core/browser/measuring-camera';
 import { quote } from '../../../core/node/params';
 import { Refusal } from '../../../core/patch/refusal';
 import type { findDots } from '../alignment/find-dots';
@@ -12,13 +13,12 @@ import {
   TRAILING_PATTERNS,
 } from '../alignment/patterns';
 import { type Alignment, solveAlignment, type DisplaySighting, checkSighting } from '../alignment/solve';
-import type { AlignmentCamera } from './alignment-camera';
 import type { OpenDisplay } from './displays';
 import type { Projector } from './projector';
 
 interface Options {
   projector: Projector;
-  camera: AlignmentCamera;
+  camera: MeasuringCamera;
   /** Called before each pattern, with the display's name and the share of the whole that is done. It may throw, to stop. */
   progress(name: string, done: number): void;
 }

@@ -1,6 +1,7 @@
 // Aligning the open displays with a camera: the warning, the run, and the result, which is kept only if it is accepted.
 import type { VNode } from 'preact';
 import { useRef, useState, useEffect, useMemo } from 'preact/hooks';
+import { MeasuringCamera } from '../../../core/browser/measuring-camera';
 import { pinOf } from '../../../core/node/corner-pin';
 import { clamp } from '../../../core/node/values';
 import { Refusal } from '../../../core/patch/refusal';
@@ -8,7 +9,6 @@ import type { Pair } from '../../../core/patch/schema';
 import { Mount } from '../../../editor/panels/parts';
 import { PATTERNS, PATTERN_MILLISECONDS, TRAILING_PATTERNS } from '../alignment/patterns';
 import { outlineInCamera, alignedVenue, type Alignment } from '../alignment/solve';
-import { AlignmentCamera } from '../browser/alignment-camera';
 import { runAlignment } from '../browser/run-alignment';
 import type { Corners } from '../venue';
 import type { VenueEditing } from './editing';
@@ -20,7 +20,7 @@ const SECONDS_EACH = Math.round(((PATTERNS + TRAILING_PATTERNS) * PATTERN_MILLIS
 
 export function CameraAlignment({ editing, close }: { editing: VenueEditing; close(): void }): VNode {
   const { projector, monitor } = editing;
-  const camera = useMemo(() => new AlignmentCamera(), []);
+  const camera = useMemo(() => new MeasuringCamera('alignment-camera', [1280, 720]), []);
   const [running, setRunning] = useState<{ name: string; done: number }>();
   const [result, setResult] = useState<{ alignment: Alignment; label: string }>();
   const [failure, setFailure] = useState('');

@@ -14,6 +14,11 @@ export interface XmlElement {
   readonly tag: string;
   readonly attributes: Partial<Record<string, string>>;
   readonly children: readonly XmlElement[];
+  readonly text: string;
+}
+
+function unescaped(text: string): string {
+  return text.replace(/&(amp|lt|gt|quot|apos);/g, (_, entity: string) => ENTITIES[entity] ?? '');
 }
 
 export function parseXml(text: string, name: string): XmlElement[] {
@@ -25,8 +30,8 @@ export function parseXml(text: string, name: string): XmlElement[] {
     attributeNamePrefix: '',
     // Entities that a file defines for itself can be made to expand without end.
     processEntities: false,
-    attributeValueProcessor: (_, value) =>
-      value.replace(/&(amp|lt|gt|quot|apos);/g, (_all, entity: string) => ENTITIES[entity] ?? ''),
+    attributeValueProcessor: (_, value) => unescaped(value),
+    parseTagValue: false,
     maxNestedTags: LIMITS.nesting,
   });
   try {
@@ -49,6 +54,7 @@ function elementsOf(parsed: unknown): XmlElement[] {
       tag: tag.toLowerCase(),
       attributes: attributes as XmlElement['attributes'],
       children: elementsOf(children),
+      text: unescaped(Array.isArray(children) ? children.map((child) => child['#text'] ?? '').join('') : '').trim(),
     };
   });
 }

@@ -1,8 +1,8 @@
-// Which of this machine's networks a room is served on.
+// Which of this machine's networks a room or a remote is served on.
 import { isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { createInterface } from 'node:readline/promises';
-import { Refusal } from '../../../core/patch/refusal';
+import { Refusal } from '../../patch/refusal';
 
 type Ask = (question: string) => Promise<string>;
 
@@ -32,12 +32,13 @@ export async function chooseHost(
       `--host ${host} is not an address of this machine, which has ${listed.join(', ') || 'no network'}.`,
     );
   }
-  if (!networks[0]) throw new Refusal('This machine is on no network. Join the workshop’s Wi-Fi, or start a hotspot.');
+  if (!networks[0])
+    throw new Refusal('This machine is on no network. Join the Wi-Fi that the others use, or start a hotspot.');
   if (networks.length === 1) return networks[0].address;
   if (!ask) throw new Refusal(`This machine is on several networks. Name one with --host: ${listed.join(', ')}.`);
   const menu = listed.map((line, index) => `  ${index + 1}  ${line}\n`).join('');
   for (;;) {
-    const chosen = networks[Number(await ask(`Which network is the workshop on?\n${menu}Number: `)) - 1];
+    const chosen = networks[Number(await ask(`Which network are the others on?\n${menu}Number: `)) - 1];
     if (chosen) return chosen.address;
   }
 }

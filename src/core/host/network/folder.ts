@@ -1,10 +1,10 @@
-// A room's folder. Only its owner may read it, and writes are atomic, so a kill never leaves half a file.
+// The folder of a room or a remote. Only its owner may read it, and writes are atomic, so a kill never leaves half a file.
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileFault } from '../../../core/host/files';
-import { Refusal } from '../../../core/patch/refusal';
+import { Refusal } from '../../patch/refusal';
+import { fileFault } from '../files';
 
 const UNFINISHED = /^[\da-f-]{36}\.unfinished$/;
 

@@ -1,30 +1,29 @@
-// A room's key and certificate. Both are kept, so that links and browsers' exceptions outlast a restart.
+// The key and the certificate of a room or a remote. Both are kept, so that links and browsers' exceptions outlast a restart.
 import { X509Certificate, createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { isIP } from 'node:net';
 import { createSecureContext } from 'node:tls';
-import { openFile } from '../../../core/host/files';
-import { Refusal, messageOf } from '../../../core/patch/refusal';
+import { Refusal, messageOf } from '../../patch/refusal';
+import { openFile } from '../files';
 import type { Folder } from './folder';
 
 export interface Certificate {
   cert: string;
   key: string;
-  /** Set only for a self-signed certificate that the room made. */
+  /** Set only for a self-signed certificate that was made here. */
   fingerprint?: string;
 }
 
-const KEY_FILE = 'room-key';
 const CERTIFICATE_FILE = 'certificate.pem';
 const KEY_BYTES = 18;
 const DAY_MILLISECONDS = 86_400_000;
 /** Apple's systems refuse a certificate that lasts much longer. */
 const CERTIFICATE_DAYS = 365;
 
-export async function loadOrCreateKey(folder: Folder): Promise<string> {
-  const stored = folder.read(KEY_FILE)?.toString().trim() ?? '';
+export async function loadOrCreateKey(folder: Folder, name: string): Promise<string> {
+  const stored = folder.read(name)?.toString().trim() ?? '';
   if (/^[\w-]{24,}$/.test(stored)) return stored;
   const key = randomBytes(KEY_BYTES).toString('base64url');
-  await folder.write(KEY_FILE, `${key}\n`);
+  await folder.write(name, `${key}\n`);
   return key;
 }
 
@@ -51,7 +50,7 @@ export async function loadOrCreateCertificate(folder: Folder, host: string): Pro
   let pem = folder.read(CERTIFICATE_FILE)?.toString() ?? '';
   if (!isUsableFor(pem, host)) {
     const { generate } = await import('selfsigned');
-    const generated = await generate([{ name: 'commonName', value: 'Fieldwork room' }], {
+    const generated = await generate([{ name: 'commonName', value: 'Fieldwork' }], {
       keyType: 'ec',
       algorithm: 'sha256',
       notBeforeDate: new Date(Date.now() - DAY_MILLISECONDS),
