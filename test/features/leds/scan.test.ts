@@ -173,6 +173,11 @@ describe('solving', () => {
     ['too many views', Array(33).fill(front), /32 at most/],
   ])('%s is refused', (_, views, reason) => expect(() => solveScan(views)).toThrow(reason));
 
+  test('an LED that every view sees only in the floor is filled in along the wire', () => {
+    const reflected = TREE.with(20, [TREE[20][0], -2.6 - TREE[20][1], TREE[20][2]]);
+    expect(filledRuns(solveScan(viewsOf(reflected, [0, 40, 80], { sees: () => true })).leds)).toBe('20');
+  });
+
   test('a view that does not fit is left out', () => {
     const { cameras } = solveScan([...viewsOf(TREE, [0, 60, 130]), shuffled]);
     expect(cameras.map(Boolean)).toEqual([true, true, true, false]);

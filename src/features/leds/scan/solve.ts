@@ -110,9 +110,8 @@ export function solveScan(views: readonly ScanView[], progress: (done: number) =
     throw new Refusal(
       'The views were taken from nearly one place, which gives no depth. Walk further round between them.',
     );
-  // Three views do not agree on a wrong place, however far from its neighbours it is.
-  const onWire = new Set(withoutStrays(deep));
-  const measured = deep.filter((led) => onWire.has(led) || led.sightings.length > 2);
+  // Any number of views agree on a reflection in a flat floor, so only the wire can tell it from its LED.
+  const measured = withoutStrays(deep);
   const inOrder = views.map((_, view) => cameras.get(view));
   return fitted(
     {

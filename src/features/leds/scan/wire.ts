@@ -52,9 +52,12 @@ export function withoutStrays<Led extends LedOnWire>(leds: readonly Led[]): Led[
       0,
       list.slice(0, LONGEST_LOOSE_END + 1).findLastIndex((led, at) => at > 0 && !isJoined(list[at - 1] as Led, led)),
     );
-  // Beside a gap in the indices, one jump may be within reach. The LEDs on either side then tell.
+  // Beside a gap in the indices, each jump may be within reach, though the wire is too short for both.
   const isDetour = (before: Led | undefined, led: Led, after: Led | undefined): boolean =>
-    Boolean(before && after && isJoined(before, after) && !(isJoined(before, led) && isJoined(led, after)));
+    before !== undefined &&
+    after !== undefined &&
+    isJoined(before, after) &&
+    vec3.distance(before.at, led.at) + vec3.distance(led.at, after.at) > spacing * (SLACK + after.index - before.index);
   const joined = kept
     .slice(loose(kept), kept.length - loose(kept.toReversed()))
     .filter((led, at, all) => !isDetour(all[at - 1], led, all[at + 1]));
