@@ -18,11 +18,12 @@ import { readParam } from '../../src/core/node/params';
 import { specialised } from '../../src/core/node/specialised';
 import { NO_LEDS, type Values, type Layout } from '../../src/core/node/values';
 import { messageOf } from '../../src/core/patch/refusal';
-import { GENERIC_LAMPS, UNIVERSE_CHANNELS, readChannels } from '../../src/features/leds/lamps/channels';
+import { GENERIC_LAMPS, readChannels } from '../../src/features/leds/lamps/channels';
 import { startsOf, type LampSettings, lampStream, MOST_LAMPS, Lamps } from '../../src/features/leds/lamps/lamps';
 import { rigOf, type Rig } from '../../src/features/leds/lamps/rig';
 import { positionOf, mapPositions } from '../../src/features/leds/layouts/layout';
 import { LEDS_PER_ROW, positionsPicture, rowsFor } from '../../src/features/leds/layouts/positions';
+import { UNIVERSE_CHANNELS } from '../../src/features/leds/stream';
 
 const uniform = { rate: 'uniform' } as const;
 

@@ -2,7 +2,7 @@
 import { quote } from '../../core/node/params';
 import { Refusal } from '../../core/patch/refusal';
 import type { LedSettings } from './devices';
-import { PORTS, type Protocol, type Stream } from './stream';
+import { PORTS, type Protocol, type Stream, UNIVERSE_CHANNELS } from './stream';
 
 export function isNetworked(protocol: string): protocol is keyof typeof PORTS {
   return Object.hasOwn(PORTS, protocol);
@@ -68,7 +68,7 @@ export function channelRangesOf({
     const ranges: [number, number, number][] = [];
     for (let byte = start; byte < end;) {
       const length = Math.min(end - byte, perUniverse - (byte % perUniverse));
-      const first = (universe + Math.floor(byte / perUniverse)) * 512 + (byte % perUniverse);
+      const first = (universe + Math.floor(byte / perUniverse)) * UNIVERSE_CHANNELS + (byte % perUniverse);
       ranges.push([first, first + length, byte]);
       byte += length;
     }
@@ -95,5 +95,5 @@ export function overlapOf(a: Stream, b: Stream): string | undefined {
   const [start] = ranges.find(([own], at) => own < (ranges[at - 1]?.[1] ?? 0)) ?? [];
   return start === undefined
     ? undefined
-    : `${destinationOf(a)}, from universe ${Math.floor(start / 512)}, channel ${(start % 512) + 1}`;
+    : `${destinationOf(a)}, from universe ${Math.floor(start / UNIVERSE_CHANNELS)}, channel ${(start % UNIVERSE_CHANNELS) + 1}`;
 }

@@ -11,6 +11,7 @@ export const PORTS: Record<Bridged | 'wled', number> = { ddp: 4048, artnet: 6454
 export const MULTICAST = 'multicast';
 export const MOST_STREAM_BYTES = MOST_MESSAGE_BYTES;
 export const MOST_FRAMES_PER_SECOND = 60;
+export const UNIVERSE_CHANNELS = 512;
 
 export interface Stream {
   protocol: Protocol;

@@ -5,7 +5,8 @@ import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import { nameOf } from '../../../core/node/names';
 import { clamp } from '../../../core/node/values';
-import { nodeOf, scopeOf, splitWire, type Patch, type Pair } from '../../../core/patch/schema';
+import { nodeOf, scopeOf, splitWire, type Patch } from '../../../core/patch/schema';
+import { ARROW_STEPS } from '../../../editor/arrow-keys';
 import { DRAGGED_PATCH } from '../../../editor/file-io';
 import { positionBelow } from '../../../editor/overlays';
 import { SeverityIcon } from '../../../editor/panels/parts';
@@ -29,7 +30,6 @@ interface Props {
 const FEWEST_COLUMNS = 8;
 /** The type of a drag's data that is a slot of this grid. */
 const DRAGGED_SLOT = 'application/x-fieldwork-slot';
-const ARROWS: Record<string, Pair> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 export function SlotGrid({ view, deck, isCompact = false }: Props): VNode {
   const { session } = view.parts;
@@ -52,7 +52,7 @@ export function SlotGrid({ view, deck, isCompact = false }: Props): VNode {
   });
 
   const onKeyDown = (event: KeyboardEvent, cell: Cell, slot?: PlacedSlot): void => {
-    const [across, up] = ARROWS[event.key] ?? [];
+    const [across, up] = ARROW_STEPS[event.key] ?? [];
     const next = {
       column: clamp(cell.column + (across ?? 0), 1, width),
       layer: clamp(cell.layer + (up ?? 0), 1, layerCount + 1),

@@ -2,14 +2,13 @@
 import type { Pair } from '../../../core/patch/schema';
 import { channelRangesOf, hasUniverses } from '../destination';
 import { universesOf } from '../protocols/universes';
-import { darken } from '../stream';
+import { darken, UNIVERSE_CHANNELS } from '../stream';
 import type { BridgeOutput, BridgedStream } from './output';
 
 /** How long a frame waits for the other streams' frames. It is a little over the time between two at the usual rate. */
 const WAIT_MILLISECONDS = 30;
 /** How long the universes of a stream that has ended go on being sent, so that its resting frame is not lost. */
 const LINGER_MILLISECONDS = 150;
-const UNIVERSE = 512;
 
 type ChannelRanges = ReturnType<typeof channelRangesOf>;
 
@@ -45,18 +44,25 @@ export class Channels {
       old.some(([start, end]) => ranges.some(([from, to]) => from < end && start < to));
     const replaced = this.#rested.filter(isReplaced);
     for (const [start, end] of replaced.flat())
-      this.of(Math.floor(start / UNIVERSE)).fill(0, start % UNIVERSE, (start % UNIVERSE) + end - start);
+      this.of(Math.floor(start / UNIVERSE_CHANNELS)).fill(
+        0,
+        start % UNIVERSE_CHANNELS,
+        (start % UNIVERSE_CHANNELS) + end - start,
+      );
     this.#rested = this.#rested.filter((old) => !replaced.includes(old));
   }
 
   of(universe: number): Uint8Array {
-    if (!this.#universes.has(universe)) this.#universes.set(universe, new Uint8Array(UNIVERSE));
+    if (!this.#universes.has(universe)) this.#universes.set(universe, new Uint8Array(UNIVERSE_CHANNELS));
     return this.#universes.get(universe) as Uint8Array;
   }
 
   write(ranges: ChannelRanges, frame: Uint8Array): void {
     for (const [start, end, byte] of ranges)
-      this.of(Math.floor(start / UNIVERSE)).set(frame.subarray(byte, byte + end - start), start % UNIVERSE);
+      this.of(Math.floor(start / UNIVERSE_CHANNELS)).set(
+        frame.subarray(byte, byte + end - start),
+        start % UNIVERSE_CHANNELS,
+      );
   }
 }
 
@@ -141,14 +147,17 @@ export class MergedOutput {
     ].toSorted((a, b) => a - b);
     const isAlone = streams.length === 1 && !universes.some((universe) => this.#channels.withLamps.has(universe));
     const [universe = 0] = universes;
-    const spans = universes.map((own): Pair => [(own - universe) * UNIVERSE, (own - universe + 1) * UNIVERSE]);
+    const spans = universes.map((own): Pair => [
+      (own - universe) * UNIVERSE_CHANNELS,
+      (own - universe + 1) * UNIVERSE_CHANNELS,
+    ]);
     // Its channels are put to rest here, so the output has none to darken.
     const merged = {
       ...first,
       universe,
       spans,
       bytes: spans.at(-1)?.[1] ?? 0,
-      perUniverse: UNIVERSE,
+      perUniverse: UNIVERSE_CHANNELS,
       sync: streams.some(({ sync }) => sync),
       dark: [],
     } as const;
@@ -166,7 +175,7 @@ export class MergedOutput {
     if (members.length > 0 && !members.some(({ newest }) => newest)) return;
     const { bytes, spans, universe } = this.output.stream;
     const frame = new Uint8Array(bytes);
-    for (const [start] of spans) frame.set(this.#channels.of(universe + start / UNIVERSE), start);
+    for (const [start] of spans) frame.set(this.#channels.of(universe + start / UNIVERSE_CHANNELS), start);
     this.output.send(frame);
   }
 

@@ -4,6 +4,7 @@ import { quote } from '../../../core/node/params';
 import { type Vector, parseColour } from '../../../core/node/values';
 import { Refusal } from '../../../core/patch/refusal';
 import type { Pair } from '../../../core/patch/schema';
+import { UNIVERSE_CHANNELS } from '../stream';
 
 /** The light of each kind of emitter, in linear red, green and blue. Those that stand in for several primaries come first. */
 export const EMITTERS = {
@@ -56,8 +57,6 @@ export interface Channel {
   /** A wheel's values, each with its colour as hex. */
   slots?: readonly (readonly [number, string])[];
 }
-
-export const UNIVERSE_CHANNELS = 512;
 
 export const GENERIC_LAMPS: Record<string, string> = {
   Dimmer: 'dimmer',

@@ -5,10 +5,9 @@ import type { Pair } from '../../../core/patch/schema';
 import { streamFault } from '../check-stream';
 import { destinationOf, streamTo } from '../destination';
 import { layoutOf } from '../layouts/layout';
-import type { Stream } from '../stream';
+import { type Stream, UNIVERSE_CHANNELS } from '../stream';
 import type { Wiring, Beam } from '../wired-strips';
 import { directionOf, type Mounting, type HeadPose, aimAt } from './aim';
-import { UNIVERSE_CHANNELS } from './channels';
 import { writeLight, writeChannel, type CellLight } from './encode';
 import { darkOf, type Rig, type LampCell } from './rig';
 

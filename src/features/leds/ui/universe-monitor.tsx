@@ -6,7 +6,7 @@ import type { Monitor } from '../../../editor/monitor';
 import { showSheet } from '../../../editor/overlays';
 import type { StreamLink } from '../browser/link';
 import { channelRangesOf, hasUniverses } from '../destination';
-import { UNIVERSE_CHANNELS } from '../lamps/channels';
+import { UNIVERSE_CHANNELS } from '../stream';
 import type { LedUiState } from './state';
 
 interface Props {

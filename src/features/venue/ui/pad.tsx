@@ -4,6 +4,7 @@ import { useContext, useRef } from 'preact/hooks';
 import { clamp } from '../../../core/node/values';
 import type { Gesture } from '../../../core/patch/history';
 import type { Pair } from '../../../core/patch/schema';
+import { ARROW_STEPS } from '../../../editor/arrow-keys';
 import '../browser/pad.css';
 
 interface Plane {
@@ -21,12 +22,6 @@ export interface HandleMove {
 }
 
 export const CORNER_NAMES = ['Bottom left', 'Bottom right', 'Top right', 'Top left'];
-export const ARROWS: Record<string, Pair> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
-};
 /** With Shift, a drag moves this much more finely, and an arrow key this much further. */
 const SHIFT_FACTOR = 10;
 
@@ -125,7 +120,7 @@ export function Handle({ name, at, move, remove, onFocusChange, ...rest }: Handl
     remove?.();
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const direction = ARROWS[event.key];
+    const direction = ARROW_STEPS[event.key];
     const steps = event.shiftKey ? SHIFT_FACTOR : 1;
     if (direction)
       move([at[0] + steps * direction[0] * step[0], at[1] + steps * direction[1] * step[1]], {

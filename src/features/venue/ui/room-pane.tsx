@@ -3,11 +3,11 @@ import type { VNode } from 'preact';
 import { useRef, useState, useEffect } from 'preact/hooks';
 import type { Size } from '../../../core/node/definition';
 import { Memo } from '../../../core/node/memo';
+import { ARROW_STEPS } from '../../../editor/arrow-keys';
 import { Mount } from '../../../editor/panels/parts';
 import { loadLedPoints } from '../../leds/runtime';
 import { atlasOf, RoomView } from '../browser/room-view';
 import type { Venue } from '../venue';
-import { ARROWS } from './pad';
 import type { VenueParts } from './parts';
 import './venue.css';
 
@@ -48,7 +48,7 @@ export function RoomPane({ session, monitor, projector, lights }: VenueParts): V
     };
   }, [projector]);
   const onKeyDown = (event: KeyboardEvent): void => {
-    const [x, y] = ARROWS[event.key] ?? [];
+    const [x, y] = ARROW_STEPS[event.key] ?? [];
     if (x === undefined || y === undefined) return;
     event.preventDefault();
     view?.orbit(-x * ORBIT_RADIANS, y * ORBIT_RADIANS);

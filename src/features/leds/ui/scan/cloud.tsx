@@ -2,6 +2,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { Memo } from '../../../../core/node/memo';
+import { ARROW_STEPS } from '../../../../editor/arrow-keys';
 import type { Triple } from '../../scan/camera';
 import type { ScanResult } from '../../scan/solve';
 import { useFrames } from '../use-frames';
@@ -21,12 +22,6 @@ const LOOK_DOWN = 0.2;
 const PICK_PIXELS = 10;
 const KEY_RADIANS = 0.1;
 const KEY_STEP = 0.01;
-const ARROW_STEPS: Record<string, readonly [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
-};
 
 export function Cloud({ result, next, move }: Props): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
