@@ -1,10 +1,9 @@
-// patches/chain.json against hydra, against one pass written by hand, and against itself with fusion off.
+// patches/chain.json against one pass written by hand, and against itself with fusion off.
 import patch from '../../patches/chain.json';
 import { DITHER } from '../../src/core/compile/domain';
 import { parseColour } from '../../src/core/node';
 import { bareContext, knobProgram } from './bare';
-import { hydraOf } from './hydra';
-import { atLeast, atMost, ours, pictureOf, race, requireMoving, requireSame } from './race';
+import { atLeast, atMost, ours, pictureOf, race, requireSame } from './race';
 
 const WIDTH = 1024;
 const HEIGHT = 512;
@@ -64,9 +63,14 @@ function byHand() {
   return { gl, frame };
 }
 
-/** Its own nearest operator for each of the eight, with numbers baked in as it prefers. */
-function inHydra() {
-  return hydraOf(({ osc, solid }) =>
+/** hydra's own nearest operator for each of the eight, with numbers baked in as it prefers. */
+export const CHAIN_RACE = {
+  stage: [WIDTH, HEIGHT],
+  nodes: {
+    ...Object.fromEntries(Object.entries(patch.nodes).filter(([id]) => id !== 'punch')),
+    last: patch.nodes.punch,
+  },
+  sketch: ({ osc, solid }) =>
     osc(8 * Math.PI * oscillator.frequency, oscillator.speed, 2 * Math.PI * oscillator.colourSpread)
       .contrast(contrast.contrast)
       .invert()
@@ -77,22 +81,18 @@ function inHydra() {
       .blend(solid(...rgb(wash.b)), wash.amount)
       .contrast(punch.contrast)
       .out(),
-  );
-}
+};
 
 export async function chain() {
   const last = patch.nodes.screen.inputs.source.split('.')[0];
   const fused = await ours(patch);
   const unfused = await ours(patch, { forceCut: (id) => id !== last });
   const hand = byHand();
-  const hydra = inHydra();
   const picture = pictureOf(fused);
   requireSame('The hand-written pass', picture, pictureOf(hand), 0.1);
   requireSame('The unfused chain', picture, pictureOf(unfused), 0.1);
-  requireMoving('hydra', hydra);
-  const ratio = await race({ fused, hydra, hand, unfused });
+  const ratio = await race({ fused, hand, unfused });
   return [
-    atMost('chain: ours / hydra', ratio('fused', 'hydra'), 0.6),
     atMost('chain: ours / hand-written', ratio('fused', 'hand'), 1.1),
     atLeast('chain: unfused / ours', ratio('unfused', 'fused'), 4),
   ];

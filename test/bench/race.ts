@@ -71,13 +71,14 @@ export function pictureOf({ gl, frame }) {
 /** A race between different pictures would mean nothing. `tolerance` is the mean difference, in 255ths. */
 export function requireSame(what, a, b, tolerance) {
   const difference = a.reduce((sum, byte, at) => sum + Math.abs(byte - b[at]), 0) / a.length;
+  console.info(`${what} differs by ${difference.toFixed(3)} in 255`);
   if (!(difference <= tolerance)) throw new Error(`${what} draws another picture: it differs by ${difference}.`);
 }
 
 /** Nor would a race with a blank picture, or with a still one, which we do not draw twice. */
-export function requireMoving(what, contender) {
+export function requireMoving(what, contender, frames = 5) {
   const first = pictureOf(contender);
-  for (let frame = 0; frame < 5; frame++) contender.frame();
+  for (let frame = 0; frame < frames; frame++) contender.frame();
   const later = pictureOf(contender);
   if (new Set(later).size < 10 || later.every((byte, at) => byte === first[at]))
     throw new Error(`${what} draws no moving picture.`);
