@@ -1,7 +1,10 @@
 // The script that a first visit downloads, up to a running picture, as gzip compresses it.
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { isDownload } from '../../scripts/downloads';
 import { folder, listen } from '../../src/core/host/server';
+import { EXAMPLE_FILES } from '../support/examples';
+import { COUNT_FRAMES } from './main-thread';
 import { atMost } from './rows';
 
 const APP = process.env.FIELDWORK_APP ?? 'dist/app';
@@ -16,15 +19,9 @@ export async function scriptsOf(browser, query) {
   }, 0);
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, serviceWorkers: 'block' });
   try {
-    await page.addInitScript(`{
-      const { fenceSync } = WebGL2RenderingContext.prototype;
-      WebGL2RenderingContext.prototype.fenceSync = function (...given) {
-        if (this.canvas.isConnected && this.canvas.width !== 300) window.drawn = (window.drawn ?? 0) + 1;
-        return fenceSync.apply(this, given);
-      };
-    }`);
+    await page.addInitScript(COUNT_FRAMES);
     await page.goto(site.url + query);
-    await page.waitForFunction(() => window.drawn > 5, undefined, { timeout: 120_000 });
+    await page.waitForFunction(() => window.drawn > 2, undefined, { timeout: 120_000 });
     return sizes;
   } finally {
     await page.close();
@@ -32,16 +29,24 @@ export async function scriptsOf(browser, query) {
   }
 }
 
+/** Physics and tracking are left out, since their engines and weights are fetched only by the patches that use them. */
+
+async function kilobytesOf(browser, name, query) {
+  const sizes = Object.entries(await scriptsOf(browser, query))
+    .filter(([path]) => !isDownload(path.slice(1)))
+    .toSorted((a, b) => b[1] - a[1]);
+  const total = sizes.reduce((sum, [, size]) => sum + size, 0) / 1000;
+  const largest = sizes.slice(0, 6).map(([file, size]) => `${file.slice(8, -12)} ${(size / 1000).toFixed(0)}`);
+  console.error(`${name}: ${total.toFixed(0)} kB in ${sizes.length} files, the largest being ${largest.join(', ')}`);
+  return total;
+}
+
 export async function download(browser) {
-  const rows = [];
-  for (const [name, query, target] of [
-    ['the player, with Crossings', '?play=crossings', 300],
-    ['the editor', '', 650],
-  ]) {
-    const sizes = Object.entries(await scriptsOf(browser, query)).toSorted((a, b) => b[1] - a[1]);
-    const largest = sizes.slice(0, 12).map(([file, size]) => `${file.slice(8, -12)} ${(size / 1000).toFixed(0)}`);
-    console.error(`${name}: ${sizes.length} files, of which the largest in kB are ${largest.join(', ')}`);
-    rows.push(atMost(`download: ${name}, in kB`, sizes.reduce((sum, [, size]) => sum + size, 0) / 1000, target));
-  }
-  return rows;
+  const players = [];
+  for (const file of process.env.FIELDWORK_EXAMPLES?.split(',') ?? EXAMPLE_FILES)
+    players.push(await kilobytesOf(browser, file, `?play=${file.replace('.json', '')}`));
+  return [
+    atMost('download: the player, with the example that takes most, in kB', Math.max(...players), 300),
+    atMost('download: the editor, in kB', await kilobytesOf(browser, 'The editor', ''), 650),
+  ];
 }

@@ -1,4 +1,4 @@
-// The goal for a real GPU: a million particles with altitude and pressure, at 1920 × 1080 and 60 frames a second.
+// The goal for a real GPU: four million particles with altitude and pressure, at 1920 × 1080 and 60 frames a second.
 import patch from './particles.json';
 import { atLeast, ours } from './race';
 
@@ -7,7 +7,7 @@ const FRAMES = 240;
 
 export async function goal() {
   const full = { ...structuredClone(patch), stage: [1920, 1080] };
-  full.nodes.particles.params.count = 1_000_000;
+  full.nodes.particles.params.count = 4_000_000;
   const { gl, frame } = await ours(full);
   const run = (frames) => {
     const start = performance.now();
@@ -16,5 +16,5 @@ export async function goal() {
     return (1000 * frames) / (performance.now() - start);
   };
   run(WARM_UP);
-  return [atLeast('goal: frames a second, 1,000,000 particles at 1920 × 1080', run(FRAMES), 60)];
+  return [atLeast('goal: frames a second, 4,000,000 particles at 1920 × 1080', run(FRAMES), 60)];
 }

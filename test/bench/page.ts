@@ -1,6 +1,7 @@
 // The page on which the benchmark runs, for the command line or for someone who presses its button.
 import { capabilitiesOf } from '../../src/core/gpu/formats';
 import { attraction } from './attraction';
+import { blocks } from './blocks';
 import { boids } from './boids';
 import { chain } from './chain';
 import { deck } from './deck';
@@ -15,6 +16,7 @@ import { raymarch } from './raymarch';
 import { scale } from './scale';
 import { scheduler } from './scheduler';
 import { software } from './software';
+import { still } from './still';
 import { terrain } from './terrain';
 import { timeline } from './timeline';
 import { venue } from './venue';
@@ -25,6 +27,8 @@ const SUITES = {
   finishing,
   raymarch,
   particles,
+  still,
+  blocks,
   boids,
   attraction,
   leds,

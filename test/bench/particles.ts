@@ -1,4 +1,4 @@
-// A whole frame of particles with altitude and pressure, against the same by hand, and against ten times as many.
+// A whole frame of particles with altitude and pressure, against the fastest by hand, and against ten times as many.
 import { particlesByHand } from './particles-by-hand';
 import patch from './particles.json';
 import { atMost, ours, pictureOf, profile, race, requireSame } from './race';
@@ -22,7 +22,7 @@ export async function particles() {
   const ratio = await race({ many, hand, more }, { rounds: 7, frames: 3 });
   await profile('particles', many);
   return [
-    atMost('particles: ours / hand-written, at 100,000', ratio('many', 'hand'), 1.15),
+    atMost('particles: ours / hand-written, at 100,000', ratio('many', 'hand'), 1.1),
     atMost('particles: time at 1,000,000 / at 100,000', ratio('more', 'many'), 11),
     atMost('particles: memory at 1,000,000 / at 100,000', more.bytes() / many.bytes(), 11),
   ];

@@ -13,7 +13,7 @@ import { median } from './rows';
 export { atLeast, atMost } from './rows';
 
 const CHANNEL_BYTES = { [UnsignedByteType]: 1, [HalfFloatType]: 2, [FloatType]: 4, [UnsignedIntType]: 4 };
-const pause = () => new Promise((resolve) => setTimeout(resolve));
+export const pause = () => new Promise((resolve) => setTimeout(resolve));
 
 /** Those that have raced. A browser has room for only a few. */
 const contexts = new Set();
@@ -44,7 +44,7 @@ export async function ours(patch, { capabilities, before, ...options } = {}) {
   const { scheduler, show, features } = assemble({ ...parts, ...options });
   const { ledOutputs } = features.leds;
   show.open(acceptPatch(patch, 'The benchmark', format));
-  await scheduler.preload(pause, pause);
+  await scheduler.preload(() => pending.settled(), pause);
   if (scheduler.diagnostics.length > 0) throw new Error(JSON.stringify(scheduler.diagnostics));
   // It would otherwise bring back a context that has been released.
   picture.addEventListener('webglcontextlost', () => gpu.dispose());

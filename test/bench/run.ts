@@ -12,11 +12,12 @@ import { hap } from './hap';
 import { music } from './music';
 import { rooms } from './rooms';
 import { scan } from './scan';
+import { overhead, stutter } from './stutter';
 import { tracking } from './tracking';
 import { visitors } from './visitors';
 
 /** These need the built app and whole pages to themselves, or no page at all. */
-const APART = { editor, download, rooms, visitors, hap, music, tracking, alignment, scan };
+const APART = { editor, overhead, stutter, download, rooms, visitors, hap, music, tracking, alignment, scan };
 
 const { values, positionals } = parseArgs({
   options: { json: { type: 'boolean' }, page: { type: 'boolean' } },

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { folder, listen } from '../../src/core/host/server';
 import { Editor } from '../support/editor-page';
+import { COUNT_FRAMES, frameCost } from './main-thread';
 import { atMost, median } from './rows';
 
 const SECONDS = 6;
@@ -22,16 +23,7 @@ async function millisecondsAFrame(browser, url, patch) {
   // The model takes a core from the renderer, which then runs more steps in a frame. So a core is kept busy without it too.
   const busy = patch.nodes.body ? undefined : new Worker('for (;;);', { eval: true });
   try {
-    await page.addInitScript(`{
-      const { bindFramebuffer, drawArrays } = WebGL2RenderingContext.prototype;
-      let bound = null;
-      window.__name = (it) => it;
-      window.drawn = 0;
-      Object.assign(WebGL2RenderingContext.prototype, {
-        bindFramebuffer(target, buffer) { bindFramebuffer.call(this, target, (bound = buffer)); },
-        drawArrays(...all) { if (!bound) window.drawn++; drawArrays.apply(this, all); },
-      });
-    }`);
+    await page.addInitScript(COUNT_FRAMES);
     const editor = new Editor(page, url);
     await editor.visitBlank();
     await editor.offer(patch);
@@ -39,19 +31,11 @@ async function millisecondsAFrame(browser, url, patch) {
     await page.waitForTimeout(8000);
     if (patch.nodes.body && !/p\w+\. Looking/.test((await editor.card('body')).words))
       throw new Error('Nobody is being tracked.');
-    const protocol = await page.context().newCDPSession(page);
-    await protocol.send('Performance.enable', { timeDomain: 'threadTicks' });
-    const read = async () => [
-      (await protocol.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value,
-      await page.evaluate('drawn'),
-    ];
-    const before = await read();
-    await page.waitForTimeout(1000 * SECONDS);
-    const [seconds, frames] = (await read()).map((value, at) => value - before[at]);
+    const { milliseconds, rate } = await frameCost(page, SECONDS);
     console.error(
-      `${patch.title}${busy ? ', without' : ''}: ${((1000 * seconds) / frames).toFixed(2)} ms, at ${Math.round(frames / SECONDS)} fps`,
+      `${patch.title}${busy ? ', without' : ''}: ${milliseconds.toFixed(2)} ms, at ${Math.round(rate)} fps`,
     );
-    return (1000 * seconds) / frames;
+    return milliseconds;
   } finally {
     await busy?.terminate();
     await page.close();
