@@ -22,8 +22,9 @@ float bearing(vec2 p) {
   // An odd polynomial over the first eighth of a turn: within 3e-7 of a turn, and much cheaper on some renderers.
   vec2 size = abs(p);
   float x = min(size.x, size.y) / max(max(size.x, size.y), 1e-30), xx = x * x;
-  float turns = x * (0.15915132 + xx * (-0.05293856 + xx * (0.03080285 + xx * (-0.01852970 + xx * (0.00837892 + xx * -0.00186509)))));
-  turns = size.y > size.x ? 0.25 - turns : turns;
-  turns = p.x < 0.0 ? 0.5 - turns : turns;
-  return p.y < 0.0 ? -turns : turns;
+  // It is summed in halves, and unfolded by signs, so that few steps wait for the one before.
+  float x4 = xx * xx;
+  float turns = x * (0.15915132 - 0.05293856 * xx) + x * x4 * (0.03080285 - 0.01852970 * xx + x4 * (0.00837892 - 0.00186509 * xx));
+  vec3 signs = 1.0 - 2.0 * vec3(size.y > size.x, p.x < 0.0, p.y < 0.0);
+  return turns * (signs.x * signs.y * signs.z) + signs.z * (0.25 - signs.y * (0.125 + 0.125 * signs.x));
 }

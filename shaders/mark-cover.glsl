@@ -6,7 +6,17 @@ flat in vec2 markSize;
 #define width markSize.x
 #endif
 flat in vec4 markColour;
-out vec4 result;
+layout(location = 0) out vec4 result;
+#ifdef TWO_DOTS
+flat in vec2 secondShape;
+flat in vec4 secondColour;
+layout(location = 1) out vec4 secondResult;
+#endif
+
+float dotCover(vec2 offset, vec2 shape) {
+  vec2 tent = max(1.0 - abs(offset), 0.0);
+  return tent.x * tent.y * shape.y + clamp(shape.x - length(offset), 0.0, 1.0);
+}
 
 void main() {
   vec2 offset = gl_FragCoord.xy - markPlace.xy;
@@ -32,12 +42,14 @@ void main() {
   float bell = max(1.0 - 4.0 * dot(offset, offset) / (drawn * drawn), 0.0) * width / drawn;
   float cover = bell * bell;
 #else
-  vec2 tent = max(1.0 - abs(offset), 0.0);
-  float cover = tent.x * tent.y * markPlace.w + clamp(markPlace.z - length(offset), 0.0, 1.0);
+  float cover = dotCover(offset, markPlace.zw);
 #endif
 #ifdef SOLID
   if (cover < 0.5) discard;
   cover = 1.0;
 #endif
   result = markColour * cover;
+#ifdef TWO_DOTS
+  secondResult = secondColour * dotCover(offset, secondShape);
+#endif
 }

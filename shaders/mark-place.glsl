@@ -1,17 +1,32 @@
 // The vertex stage of a scatter: where one point's mark lies on the target.
 
 // In the target's pixels: `markPlace` is the head and the direction, and `markSize` the width and length. An additive
-// dot has only `markPlace`: its head, and then its radius or, if it is too small to have one, its area.
+// dot has only `markPlace`: its head, and then its `dotShape`.
 flat out vec4 markPlace;
 #if !defined(DOT) || defined(SOLID)
 flat out vec2 markSize;
 #endif
 flat out vec4 markColour;
 
+// A dot's radius or, if it is too small to have one, its area. A soft rim adds a twelfth to the square of the radius.
+vec2 dotShape(float width) {
+  float squared = 0.25 * width * width;
+  return width < 1.5 ? vec2(-1.0, PI * squared) : vec2(sqrt(squared - 1.0 / 12.0) + 0.5, 0.0);
+}
+
+// At least a little over 2, since devices snap a point's corners, which would clip its top and right more than the rest.
+float dotSide(float width) {
+  return width < 1.5 ? 2.0625 : width + 1.0;
+}
+
+float widthInPixels(Mark mark) {
+  return clamp(mark.size * (0.5 * TARGET.y / STAGE.y), 0.0, LARGEST_MARK);
+}
+
 void placeMark(Mark mark, float z, bool shows) {
   vec2 scale = 0.5 * TARGET / STAGE;
   vec2 head = mark.head * scale + 0.5 * TARGET;
-  float width = clamp(mark.size * scale.y, 0.0, LARGEST_MARK);
+  float width = widthInPixels(mark);
   markColour = finite(mark.colour);
 #if defined(DART) || (defined(STREAK) && defined(SOLID) && !defined(RECTANGLE))
   float span = min(length(mark.tail * scale), 0.25 * LARGEST_MARK * LARGEST_MARK / max(width, 2.0));
@@ -43,17 +58,14 @@ void placeMark(Mark mark, float z, bool shows) {
 #elif defined(SOFT)
   gl_PointSize = max(width, 2.5);
 #else
-  // A little over 2, since devices snap a point's corners, which would clip its top and right more than the rest.
-  gl_PointSize = width < 1.5 ? 2.0625 : width + 1.0;
+  gl_PointSize = dotSide(width);
 #endif
 #endif
 #if !defined(DOT) || defined(SOLID)
   markPlace = vec4(head, along);
   markSize = vec2(width, span);
 #else
-  // A soft rim adds a twelfth to the square of the radius.
-  float squared = 0.25 * width * width;
-  markPlace = vec4(head, width < 1.5 ? vec2(-1.0, PI * squared) : vec2(sqrt(squared - 1.0 / 12.0) + 0.5, 0.0));
+  markPlace = vec4(head, dotShape(width));
 #endif
   bool sane = shows && finite(vec4(head, width, span)) == vec4(head, width, span);
 #ifdef SOLID
@@ -63,3 +75,15 @@ void placeMark(Mark mark, float z, bool shows) {
 #endif
   gl_Position = sane ? vec4(at * (2.0 / TARGET) - 1.0, depth, 1.0) : vec4(4.0, 4.0, 4.0, 1.0);
 }
+
+#ifdef TWO_DOTS
+flat out vec2 secondShape;
+flat out vec4 secondColour;
+
+// Comes after `placeMark`, for a dot with the same head.
+void placeSecondDot(Mark mark) {
+  secondShape = dotShape(widthInPixels(mark));
+  secondColour = finite(mark.colour);
+  gl_PointSize = max(gl_PointSize, dotSide(widthInPixels(mark)));
+}
+#endif

@@ -23,14 +23,20 @@ uvec4 noiseBytes(uint key) {
   return uvec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255u;
 }
 
-// Four numbers that oscillate between -1 and 1, each a whole number of times along an axis: 16 to 47 along x.
+// What `noiseSwing` is multiplied by to run from -1 to 1. That is left to its callers, who can do it once for many.
+const float NOISE_UNIT = 1.0 / 1073741824.0 / 1073741824.0;
+
+// Four numbers that oscillate about zero, each a whole number of times along an axis: 16 to 47 along x.
 vec4 noiseSwing(uint key, vec2 loop) {
-  uvec4 bytes = noiseBytes(key);
+  uint bits = noiseHash(key);
+  // Only the lowest byte of each counts.
+  uvec4 bytes = uvec4(bits, bits >> 8, bits >> 16, bits >> 24);
   // Counted in 2^-32 of a cycle, so that it wraps by itself.
-  uvec4 cycle = (bytes << 24) + ((bytes & 31u) + 16u) * (uint(loop.x * 16777216.0) << 8) + 0x80000000u;
-  cycle += ((bytes.yzwx >> 1) - 64u) * (uint(loop.y * 16777216.0) << 8);
+  uvec2 time = uvec2(loop * 16777216.0) << 8;
+  uvec4 cycle = (bytes << 24) + (bytes & 31u) * time.x + (16u * time.x + 0x80000000u);
+  cycle += (((bytes.yzwx >> 1) & 127u) - 64u) * time.y;
   vec4 along = vec4(ivec4(cycle));
-  return along * (8.0 / 4294967296.0 - 16.0 / 4294967296.0 / 4294967296.0 * abs(along));
+  return along * (2147483648.0 - abs(along));
 }
 
 // A corner's slope and height. The height keeps lattice points from standing still at zero, and the three rows are
@@ -71,7 +77,7 @@ vec3 gradientNoise(vec3 p, float seed, vec2 loop) {
     noiseEdge(key + NOISE_STRIDES.y, within - vec3(0.0, 1.0, 1.0), blend.x, loop),
     blend.y
   );
-  return mix(back, front, blend.z);
+  return NOISE_UNIT * mix(back, front, blend.z);
 }
 
 // A sum of octaves, as strong as one at any roughness. Detail finer than `pixel` is left out, as it would only sparkle.
@@ -119,7 +125,7 @@ NoiseCell cellularNoise(vec3 p, float seed, vec2 loop) {
       for (int x = -1; x <= 1; x++) {
         uint key = home + uint(x) * NOISE_STRIDES.x + uint(y) * NOISE_STRIDES.y + uint(z) * NOISE_STRIDES.z;
         // Nuclei that strayed further would be missed by a search of 27 cells.
-        vec3 to = toMiddle + vec3(x, y, z) + 0.36 * noiseSwing(key, loop).xyz;
+        vec3 to = toMiddle + vec3(x, y, z) + 0.36 * NOISE_UNIT * noiseSwing(key, loop).xyz;
         float squared = dot(to, to);
         bool wins = squared < nearest;
         cell.neighbourKey = wins ? cell.key : squared < next ? key : cell.neighbourKey;

@@ -24,6 +24,11 @@ vec4 unpremultiply(vec4 colour) {
   return vec4(colour.rgb * (float(shows) / (shows ? colour.a : 1.0)), colour.a);
 }
 
+// What `premultiply(unpremultiply(colour))` gives.
+vec4 withoutHiddenColour(vec4 colour) {
+  return vec4(colour.rgb * float(abs(colour.a) > 1e-6), colour.a);
+}
+
 // The cosine and sine of an angle, which the shaders call a turn.
 vec2 turnOf(float degrees) {
   return vec2(cos(radians(degrees)), sin(radians(degrees)));

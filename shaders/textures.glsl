@@ -27,20 +27,21 @@ vec4 readInside(sampler2DArray stack, vec2 uv, float layer) {
   return read(stack, uv, layer) * inside(uv);
 }
 
-// Pictures from outside arrive premultiplied and top row first.
-vec4 readPicture(sampler2D picture, vec2 uv) {
+// Within 0.01 of log2, exact at powers of two, and much cheaper on some renderers. A float's bits are nearly its logarithm.
+float roughLog2(float x) {
+  float straight = float(floatBitsToInt(x) - 0x3f800000) / 8388608.0, part = fract(straight);
+  return straight + 0.346 * part * (1.0 - part);
+}
+
+// Pictures from outside arrive premultiplied and top row first. `size` is the picture's, in pixels.
+vec4 readPicture(sampler2D picture, vec2 size, vec2 uv) {
 #if defined(AT_POINTS) && !defined(IN_PICTURE)
   float detail = 0.0;
 #else
   // The smaller of the two rates of change picks the level of detail, so that a seam in space draws no blurred line.
-  vec2 texels = uv * vec2(textureSize(picture, 0));
+  vec2 texels = uv * size;
   vec2 across = dFdx(texels), up = dFdy(texels);
-  float detail = min(0.5 * log2(max(min(dot(across, across), dot(up, up)), 1.0)), 5.0);
+  float detail = min(0.5 * roughLog2(max(min(dot(across, across), dot(up, up)), 1.0)), 5.0);
 #endif
   return unpremultiply(textureLod(picture, vec2(uv.x, 1.0 - uv.y), detail) * inside(uv));
-}
-
-float aspectOf(sampler2D picture) {
-  vec2 size = vec2(textureSize(picture, 0));
-  return size.x / size.y;
 }

@@ -1,4 +1,4 @@
-import { choice, defineProcess, fit, fittedUv, output, time, toggle } from '../../src/core/node';
+import { choice, defineProcess, fit, fittedScale, output, time, toggle } from '../../src/core/node';
 
 const NOT_ALIGNED = { isAligned: false, across: [0, 0, 0], up: [0, 0, 0], depth: [0, 0, 1] };
 
@@ -28,10 +28,16 @@ export default defineProcess({
   uniforms: { isAligned: 'bool', across: 'vec3', up: 'vec3', depth: 'vec3' },
   mirrors: ({ mirror }, { isAligned }) => mirror && !isAligned,
   bodies: {
-    out: (inputs, { pictures: { frame }, uniforms: { isAligned, across, up, depth } }) => `
+    out: (inputs, { pictures: { frame }, uniforms: { isAligned, across, up, depth }, once }) => {
+      const scale = fittedScale(frame, inputs.fit);
+      const row = (onWall: string, onStage: string): string => once('vec3', `${isAligned} ? ${onWall} : ${onStage}`);
+      return `
       vec3 place = vec3(p.xy, 1.0);
-      vec2 onWall = vec2(dot(${across}, place), dot(${up}, place)) / max(dot(${depth}, place), 1e-6);
-      return ${frame(`${isAligned} ? onWall : ${fittedUv(frame, inputs.fit, `vec2(${inputs.mirror} ? -p.x : p.x, p.y)`)}`)};`,
+      vec3 across = ${row(across, `vec3((${inputs.mirror} ? -1.0 : 1.0) * ${scale}.x, 0.0, 0.5)`)};
+      vec3 up = ${row(up, `vec3(0.0, ${scale}.y, 0.5)`)};
+      vec3 depth = ${row(depth, 'vec3(0.0, 0.0, 1.0)')};
+      return ${frame('vec2(dot(across, place), dot(up, place)) * (1.0 / max(dot(depth, place), 1e-6))')};`;
+    },
   },
   create: (context) => {
     const { id, devices } = context;

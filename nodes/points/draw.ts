@@ -196,6 +196,7 @@ export default defineProcess({
         marks,
         picture: marks === 'picture' ? 'sprite' : undefined,
         solid: mode === 'solid',
+        dotWidth: 'size',
         only: { style: [style], mode: [mode] },
         glsl: mark,
       })),

@@ -43,7 +43,15 @@ export default defineProcess({
     prints: { ...stageBuffer({ ...settings, edges: 'transparent' }, stage), blended: true },
   }),
   kernels: [
-    { kind: 'scatter', writes: 'prints', over: 'points', marks: 'dot', only: { shape: ['disc'] }, glsl: mark },
+    {
+      kind: 'scatter',
+      writes: 'prints',
+      over: 'points',
+      marks: 'dot',
+      dotWidth: 'size',
+      only: { shape: ['disc'] },
+      glsl: mark,
+    },
     { kind: 'scatter', writes: 'prints', over: 'points', marks: 'soft', only: { shape: ['soft'] }, glsl: mark },
   ],
   bodies: {

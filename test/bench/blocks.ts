@@ -22,9 +22,10 @@ async function round() {
       gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
     }
   }
-  const [{ scheduler }, { blocks }] = contenders;
+  const [{ scheduler }, direct] = contenders;
   if (scheduler.result('physics.seconds') < 7) throw new Error('Our physics has not run.');
-  if (blocks.filter((block) => block.translation().y < 1).length < 100) throw new Error('Their tower has not fallen.');
+  if (direct.blocks.filter((block) => block.translation().y < 1).length < 100)
+    throw new Error('Their tower has not fallen.');
   for (const { gl } of contenders) gl.getExtension('WEBGL_lose_context').loseContext();
   console.info(`blocks: ours ${times[0].toFixed(2)} ms, direct ${times[1].toFixed(2)} ms`);
   return times[0] / times[1];

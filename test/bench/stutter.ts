@@ -49,7 +49,8 @@ async function wiring(browser, editor, page) {
   await open(editor, patch, 30);
   const tasks = [];
   for (const [index, type] of added.entries()) {
-    const [from, to] = [await editor.card(`added${index}`), await editor.card('screen')];
+    const from = await editor.card(`added${index}`);
+    const to = await editor.card('screen');
     const wire = () => editor.drag(from.out, to.source).then(() => running(page, 8));
     tasks.push(await longestTask(browser, page, wire));
     console.error(`Wiring ${type}: ${describe(tasks.at(-1))}`);

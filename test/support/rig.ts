@@ -25,6 +25,10 @@ export class RecordingGpu {
   compiles = 0;
   draws = [];
 
+  get stateTargets() {
+    return new Set([...this.targets].filter(({ spec }) => spec.state));
+  }
+
   resize() {}
 
   clear() {}
@@ -44,7 +48,7 @@ export class RecordingGpu {
         return line > 0 ? { line, message: 'no' } : undefined;
       },
       set: (name, value) => (uniforms[name] = value),
-      draw: (target) => this.draws.push({ source, target, uniforms: { ...uniforms } }),
+      draw: (target, _layer, _vertices, second) => this.draws.push({ source, target, second, uniforms: { ...uniforms } }),
       dispose: () => this.programs.delete(program),
     };
     this.programs.add(program);

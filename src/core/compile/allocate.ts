@@ -42,8 +42,9 @@ export function allocate(passes: readonly Pass[], buffers: Plan['buffers']): voi
   const assigned = new Set<string>();
   let slotCount = 0;
   for (const [index, pass] of passes.entries()) {
-    const target = buffers.get(pass.target ?? '');
-    if (target && !target.spec.state && !assigned.has(target.key)) {
+    for (const key of [pass.target, pass.merged?.secondTarget]) {
+      const target = buffers.get(key ?? '');
+      if (!target || target.spec.state || assigned.has(target.key)) continue;
       assigned.add(target.key);
       target.slot = freeSlots.get(textureKind(target.spec))?.pop() ?? slotCount++;
     }

@@ -12,6 +12,7 @@ import { findOutputs, breakLoops, orderLive } from './order';
 import type { OutputCorrection } from './output-correction';
 import { buildPasses } from './passes';
 import { MINIMUM_LIMITS, type DeviceLimits, type Plan, type CheckedNode, type Graph } from './plan';
+import { stillNodes } from './still-nodes';
 import { trace } from './trace';
 
 export type ExtraOutputs = (graph: Graph, flat: FlatPatch) => CheckedNode[];
@@ -53,7 +54,8 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   const outputs = findOutputs(graph, new Set([...watched, patch.tempo?.sound]));
   const live = orderLive(graph, outputs);
   const traced = trace(live, { stage, limits, costModel, faults, needs: options.needs, report });
-  const { passes, buffers } = buildPasses(traced, outputs, { stage, limits, costModel, forceCut, correction });
+  const still = stillNodes(traced);
+  const { passes, buffers } = buildPasses(traced, outputs, { stage, limits, costModel, still, forceCut, correction });
   allocate(passes, buffers);
 
   return {

@@ -1,16 +1,15 @@
 // Turns each kernel into a pass, preceded by a pass for whatever has to be cut from it.
 import { append } from '../collections';
-import type { Size, BufferSpec } from '../node/definition';
+import { SCREEN, type Size, type BufferSpec } from '../node/definition';
 import { withTermsAtPositions } from './at-positions';
-import type { CostModel } from './cost-model';
 import { isGrid, type Domain } from './domain';
 import { emit, type Shader } from './emit';
 import { withHeldInputs } from './held-inputs';
 import { FILL, type LoweredKernel } from './lower';
-import { partition, type Piece, type Cut } from './partition';
+import { partition, type Piece, type Cut, type PartitionOptions } from './partition';
 import { reads, type PlannedBuffer, type Pass } from './plan';
 import { sceneShader } from './scenes';
-import { feedbackOnScreen } from './screen-feedback';
+import { feedbackOnScreen, type ScreenFeedback } from './screen-feedback';
 import { bufferKey, type Term } from './term';
 import type { TracedNode } from './trace';
 
@@ -23,11 +22,8 @@ export interface Drafts {
   buffers: PlannedBuffer[];
 }
 
-export interface CutOptions {
+export interface CutOptions extends PartitionOptions {
   stage: Size;
-  costModel: CostModel;
-  /** Asks for a cut after a node, wherever one is possible. */
-  forceCut?: (node: string) => boolean;
 }
 
 /** Where a term is evaluated. `scope` makes the keys of the buffers that are cut from it unique. */
@@ -35,6 +31,8 @@ interface Placement {
   scope: string;
   domain: Domain;
   schedule: Pass['schedule'];
+  /** Set for the commit that also draws the screen. */
+  feedback?: ScreenFeedback;
 }
 
 export function cutPasses(
@@ -43,64 +41,65 @@ export function cutPasses(
   options: CutOptions,
 ): Drafts {
   const all: Drafts = { passes: [], buffers: [] };
-  const shownFeedbackNodes = new Set<string>();
+  const screen = kernels.find(({ pass }) => pass.target === undefined)?.shading;
+  const feedback = screen && feedbackOnScreen(screen, piecesOf(screen, traced, options), traced);
   const byOwner = new Map<TracedNode, LoweredKernel[]>();
   for (const kernel of kernels) append(byOwner, kernel.owner, kernel);
   for (const owner of traced.values()) {
     const passes = (byOwner.get(owner) ?? []).map((kernel, index) => {
-      const { pass, cuts, feedbackNode } = cutKernel(kernel, `${owner.node.id}.${index}`, traced, options);
+      const { pass, cuts } = cutKernel(kernel, `${owner.node.id}.${index}`, traced, feedback, options);
       all.passes.push(...cuts.passes, pass);
       all.buffers.push(...cuts.buffers);
-      if (feedbackNode !== undefined) shownFeedbackNodes.add(feedbackNode);
       return pass;
     });
     all.buffers.push(...buffersOf(owner, passes));
   }
-  const commitsShownFeedback = ({ schedule, node }: DraftPass): boolean =>
-    schedule === 'commit' && shownFeedbackNodes.has(node);
-  return {
-    ...all,
-    passes: all.passes.map((pass) => (commitsShownFeedback(pass) ? { ...pass, showsFeedback: true } : pass)),
-  };
+  return all;
 }
 
-/** `feedbackNode` is the node whose feedback buffer the screen shows directly, if there is one. */
-function cutKernel(
-  { owner, shading, pass }: LoweredKernel,
-  scope: string,
+function piecesOf(
+  { term, domain }: NonNullable<LoweredKernel['shading']>,
   traced: ReadonlyMap<string, TracedNode>,
   options: CutOptions,
-): { pass: DraftPass; cuts: Drafts; feedbackNode?: string } {
-  if (!shading) return { pass: { ...pass, ...sceneShader(owner.node, traced) }, cuts: { passes: [], buffers: [] } };
-  const { term, domain } = shading;
+): Piece[] {
   const hasPositions = domain.kind === 'pixels' && domain.positions && !domain.isOnStage;
   const root = isGrid(domain)
     ? withHeldInputs(term, domain.size, traced)
     : hasPositions
       ? withTermsAtPositions(term)
       : term;
-  const pieces = partition(root, options.costModel, options.forceCut);
-  const feedback =
-    pass.target === undefined && isGrid(domain) ? feedbackOnScreen(pieces, domain.size, traced) : undefined;
+  return partition(root, options);
+}
+
+function cutKernel(
+  { owner, shading, pass }: LoweredKernel,
+  scope: string,
+  traced: ReadonlyMap<string, TracedNode>,
+  feedback: ScreenFeedback | undefined,
+  options: CutOptions,
+): { pass: DraftPass; cuts: Drafts } {
+  if (!shading) return { pass: { ...pass, ...sceneShader(owner.node, traced) }, cuts: { passes: [], buffers: [] } };
+  const showsStored = feedback && pass.target === undefined;
+  const drawsScreen = feedback?.commit === shading.term;
   const { shader, cuts } = emitPieces(
-    feedback ? [feedback.piece] : pieces,
-    { scope, domain, schedule: pass.schedule },
+    showsStored ? [feedback.screenPiece] : piecesOf(shading, traced, options),
+    { scope, domain: shading.domain, schedule: pass.schedule, feedback: drawsScreen ? feedback : undefined },
     options,
   );
-  return {
-    pass: { ...pass, ...shader, ...(feedback && { showsFeedback: true }) },
-    cuts,
-    feedbackNode: feedback?.feedbackNode,
+  const flags = {
+    ...((showsStored || drawsScreen) && { showsFeedback: true }),
+    ...(drawsScreen && { secondTarget: SCREEN }),
   };
+  return { pass: { ...pass, ...shader, ...flags }, cuts };
 }
 
 /** Returns the shader of the last piece, and the passes and buffers of the earlier ones. */
 function emitPieces(
   pieces: readonly Piece[],
-  { scope, domain, schedule }: Placement,
+  { scope, domain, schedule, feedback }: Placement,
   options: CutOptions,
 ): { shader: Shader; cuts: Drafts } {
-  const { stage, costModel, forceCut } = options;
+  const { stage } = options;
   const cutBufferKey = (term: Term): string => `${bufferKey(term.node, term.name)}/${scope}`;
   const cutDomain =
     domain.kind === 'pixels'
@@ -115,7 +114,7 @@ function emitPieces(
     if (!parts) cuts.passes.push({ ...common, ...emit(piece, { stage, domain: cutDomain, cutBufferKey }) });
     for (const [index, part] of parts?.entries() ?? []) {
       const placement = { scope: `${key}.${index}`, domain: cutDomain, schedule };
-      const inner = emitPieces(partition(part, costModel, forceCut), placement, options);
+      const inner = emitPieces(partition(part, options), placement, options);
       const addend =
         index > 0 && ({ drawing: { kind: 'fill', adds: true }, gate: { node, input: part.name } } as const);
       cuts.passes.push(...inner.cuts.passes, { ...common, ...inner.shader, ...addend });
@@ -124,7 +123,10 @@ function emitPieces(
     const spec: BufferSpec = { size: domain.size, precision: 'float', filter: 'nearest', blended: parts !== undefined };
     cuts.buffers.push({ key, node, group: key, spec, doubled: false, slot: 0 });
   }
-  return { shader: emit(pieces.at(-1) as Piece, { stage, domain, cutBufferKey }), cuts };
+  const last = pieces.at(-1) as Piece;
+  if (!feedback) return { shader: emit(last, { stage, domain, cutBufferKey }), cuts };
+  const both = feedback.withScreen(last);
+  return { shader: emit(both, { stage, domain: feedback.domain, second: both.stored, cutBufferKey }), cuts };
 }
 
 function buffersOf({ node, buffers }: TracedNode, passes: readonly DraftPass[]): PlannedBuffer[] {

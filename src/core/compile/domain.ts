@@ -36,6 +36,8 @@ export type Domain = { size: Size } & (
       cutCorrectionCode?: CorrectionCode;
       /** The kernel brings its own vertex stage. */
       hasVertexStage?: boolean;
+      /** The pass stores a second result as state, in its own target. The first result then goes to the screen. */
+      alsoStores?: boolean;
     }
   | { kind: 'points' }
   | {
@@ -47,6 +49,8 @@ export type Domain = { size: Size } & (
       pointSize: number;
       /** The texture that `picture` marks show. */
       picture?: Binding;
+      /** Each point makes a second dot, which goes to a second target. */
+      hasTwoDots?: boolean;
     }
 );
 
@@ -63,7 +67,8 @@ interface ShaderTemplate {
   declarations: string;
   /** The first statements of `main`, which define `p`, and in a population `index` and `point`. */
   prologue: string[];
-  epilogue(result: string): string[];
+  /** `second` is the second result of a pass that has two targets. */
+  epilogue(result: string, second?: string): string[];
   closing: string;
 }
 
@@ -129,13 +134,17 @@ export function templateOf(
       ...(domain.shape === 'rectangle' ? ['STREAK'] : []),
       ...(domain.solid ? ['SOLID'] : []),
       ...(vertices === 3 ? ['AS_TRIANGLE'] : []),
+      ...(domain.hasTwoDots ? ['TWO_DOTS'] : []),
       'AT_POINTS',
     ];
     return {
       opening: [...flags.map((flag) => `#define ${flag}`), ...constants, '#ifdef VERTEX'].join('\n'),
       declarations: [markGlsl, isQuad ? markQuadGlsl : markPlaceGlsl, ...bindings.map(declareUniform)].join('\n'),
       prologue: [`int index = gl_VertexID${vertices > 1 ? ` / ${vertices}` : ''};`, ...pointLocals],
-      epilogue: (result) => [`placeMark(${result}, p.z, point.life > 0.0);`],
+      epilogue: (result, second) => [
+        `placeMark(${result}, p.z, point.life > 0.0);`,
+        ...(second ? [`placeSecondDot(${second});`] : []),
+      ],
       closing: `#else\n${isQuad ? markQuadGlsl : markCoverGlsl}#endif`,
     };
   }
@@ -144,7 +153,7 @@ export function templateOf(
   const vertexBindings = ownsVertexStage
     ? bindings
     : varyings.length > 0
-      ? bindings.filter(({ type }) => VECTORS[type] > 0)
+      ? bindings.filter(({ type, source }) => VECTORS[type] > 0 || source === 'picture')
       : [];
   const opening = [
     '#ifdef VERTEX',
@@ -155,17 +164,20 @@ export function templateOf(
     ownsVertexStage ? '#else' : `${coveringVertexMain(statements)}\n#else`;
   const uniforms = [...varyings.map((varying) => `flat in ${varying};`), ...bindings.map(declareUniform)];
   if (domain.kind === 'points') {
-    const outputs = ['place', 'motion', 'look'].map((name, at) => `layout(location = ${at}) out uvec4 ${name}Out;`);
+    const parts = ['place', 'motion', 'look'].map((name, at) => `layout(location = ${at}) out uvec4 ${name}Out;`);
     return {
       opening: `#define AT_POINTS\n${opening}`,
       endVertexStage,
-      declarations: [...uniforms, ...outputs].join('\n'),
+      declarations: [...uniforms, ...parts].join('\n'),
       prologue: [`int index = int(gl_FragCoord.y) * ${domain.size[0]} + int(gl_FragCoord.x);`, ...pointLocals],
       epilogue: (result) => [`packPoint(${result}, placeOut, motionOut, lookOut);`],
       closing: '#endif',
     };
   }
-  const { positions, isPicture } = domain;
+  const { positions, isPicture, alsoStores } = domain;
+  const outputs = alsoStores
+    ? ['layout(location = 0) out vec4 stored;', 'layout(location = 1) out vec4 result;']
+    : ['out vec4 result;'];
   const position = `texelFetch(${positions?.uniform}, ivec2(gl_FragCoord.xy), 0)`;
   const onStage = `vec3((gl_FragCoord.xy * ${vec(domain.size.map((side) => 2 / side))} - 1.0) * STAGE, 0.0)`;
   return {
@@ -175,13 +187,14 @@ export function templateOf(
       opening,
     ].join('\n'),
     endVertexStage,
-    declarations: [...uniforms, 'out vec4 result;', domain.correctionCode?.library ?? ''].join('\n'),
+    declarations: [...uniforms, ...outputs, domain.correctionCode?.library ?? ''].join('\n'),
     prologue:
       domain.correctionCode?.prologue ??
       (positions && isPicture
         ? [`vec4 place = ${position};`, 'if (place.w == 0.0) { result = vec4(0.0); return; }', 'vec3 p = place.xyz;']
         : [`vec3 p = ${positions ? `${position}.xyz` : onStage};`]),
-    epilogue: (result) => [
+    epilogue: (result, second) => [
+      ...(second ? [`stored = ${second};`] : []),
       ...(domain.correctionCode?.epilogue(result) ?? [`result = ${domain.guardsNaN ? `finite(${result})` : result};`]),
       ...(domain.dithers ? [DITHER] : []),
     ],

@@ -11,12 +11,14 @@ import { NOTHING_HOISTED, hoist } from './hoist';
 import type { Piece } from './partition';
 import type { Binding, Pass } from './plan';
 import { postOrder } from './post-order';
+import { handOnPremultiplied } from './premultiplied';
 import { writeBody, type Term, type WrittenBody } from './term';
 
 interface EmitOptions {
   stage: Size;
   domain: Domain;
-
+  /** For a pass with two targets: the term, among those that are fused, which gives the second result. */
+  second?: Term;
   /** Returns the key of the buffer in which an earlier piece stored a term that was cut. */
   cutBufferKey(term: Term): string;
 }
@@ -35,11 +37,13 @@ const SIGNATURES: Record<Term['sort'], { returnType: string; parameterList: stri
   mark: { returnType: 'Mark', parameterList: '', derivedLocals: [] },
 };
 
-export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBufferKey }: EmitOptions): Shader {
+export function emit({ root, fused, cutInputs }: Piece, { stage, domain, second, cutBufferKey }: EmitOptions): Shader {
   const evaluatedElsewhere = new Set(calledElsewhere(fused));
   const inProgram = new Set([...fused, ...evaluatedElsewhere]);
   const sources = (term: Term): Term[] => [...term.here.values(), ...term.elsewhere.map(([, source]) => source)];
-  const terms = postOrder([root], (term) => sources(term).filter((source) => inProgram.has(source)));
+  const terms = postOrder(second ? [second, root] : [root], (term) =>
+    sources(term).filter((source) => inProgram.has(source)),
+  );
   const names = new Namer([...cutInputs, ...terms]);
 
   const bodies = new Map<Term, WrittenBody>();
@@ -67,6 +71,10 @@ export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBuff
   for (const written of bodies.values()) for (const uniform of written.uniforms) uniforms.set(uniform.uniform, uniform);
 
   const hoisted = coversTarget(domain) ? hoist(bodies) : NOTHING_HOISTED;
+  const premultiplied = handOnPremultiplied(
+    bodies,
+    terms.filter((term) => !hoisted.terms.includes(term) && !cutInputs.includes(term)),
+  );
   const call = (term: Term): string => {
     const values = bodies.get(term)?.here.map(({ input, from }) => from(names.term(term.here.get(input) as Term)));
     return `${names.term(term)}_of(${[term.sort === 'field' ? 'p' : 'p, index, point', ...(values ?? [])].join(', ')})`;
@@ -75,7 +83,12 @@ export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBuff
   const locals = (list: readonly Term[]): string[] =>
     list
       .filter((term) => !hoisted.terms.includes(term))
-      .map((term) => `${SIGNATURES[term.sort].returnType} ${names.term(term)} = ${call(term)};`);
+      .flatMap((term) => {
+        const name = names.term(term);
+        return premultiplied.has(term)
+          ? [`vec4 ${name}_premultiplied = ${call(term)};`, `vec4 ${name} = unpremultiply(${name}_premultiplied);`]
+          : `${SIGNATURES[term.sort].returnType} ${name} = ${call(term)};`;
+      });
 
   const lines: string[] = [];
   const spans: Shader['spans'][number][] = [];
@@ -147,7 +160,7 @@ export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBuff
   }
   add(preludeGlsl);
   if (terms.some(({ node }) => node.definition.buffers ?? node.definition.pictures.length > 0)) add(texturesGlsl);
-  const needsFinite = hasPoints || (domain.kind === 'pixels' && domain.guardsNaN);
+  const needsFinite = hasPoints || (domain.kind === 'pixels' && (domain.guardsNaN || domain.alsoStores));
   if (needsFinite || terms.some(({ node }) => node.definition.uses.includes(finiteGlsl))) add(finiteGlsl);
   if (hasPoints) add(pointsGlsl);
   addLibraries(terms, finiteGlsl);
@@ -173,7 +186,12 @@ export function emit({ root, fused, cutInputs }: Piece, { stage, domain, cutBuff
     (term) => `vec4 ${names.term(term)} = texelFetch(${names.term(term)}_held, ivec2(gl_FragCoord.xy), 0);`,
   );
   add(
-    block('void main()', [...template.prologue, ...fetched, ...locals(fused), ...template.epilogue(names.term(root))]),
+    block('void main()', [
+      ...template.prologue,
+      ...fetched,
+      ...locals(fused),
+      ...template.epilogue(names.term(root), second && names.term(second)),
+    ]),
   );
   add(template.closing);
 

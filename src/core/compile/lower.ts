@@ -10,6 +10,8 @@ export interface LoweredKernel {
   owner: TracedNode;
   /** Absent for a kernel that draws a scene. */
   shading?: { term: Term; domain: Domain };
+  /** See `ScatterKernel.dotWidth`. */
+  dotWidth?: string;
   pass: Pick<Pass, 'node' | 'group' | 'schedule' | 'target' | 'reason' | 'when' | 'gate' | 'drawing'>;
 }
 
@@ -58,7 +60,8 @@ function lower(owner: TracedNode, tracedKernel: TracedKernel, options: LowerOpti
   const domain = spec ? domainOf(owner, kernel, spec, options.limits) : screenDomain(node.id, options);
   const isFirstWriter = kernels.find((other) => other.kernel.writes === writes) === tracedKernel;
   const drawing = domain.kind === 'marks' ? scatterOf(domain, isFirstWriter) : drawingOf(kernel);
-  return { owner, shading: { term, domain }, pass: { ...common, reason: reasonFor(spec, domain), drawing } };
+  const dotWidth = kernel.kind === 'scatter' ? kernel.dotWidth : undefined;
+  return { owner, shading: { term, domain }, dotWidth, pass: { ...common, reason: reasonFor(spec, domain), drawing } };
 }
 
 function domainOf(

@@ -7,6 +7,16 @@ import type { Term } from './term';
 
 /** A branch up to this cost is cheaper to evaluate needlessly than to store and read back. */
 const SKIPPABLE_COST = 4;
+/** A still field is worth storing if it costs this much more than a line of arithmetic for each node, as noise does. */
+const STILL_COST = 5;
+
+export interface PartitionOptions {
+  costModel: CostModel;
+  /** The nodes that do not move. Without them, nothing is cut for being still. */
+  still?: ReadonlySet<string>;
+  /** Asks for a cut after a node, wherever one is possible. */
+  forceCut?: (node: string) => boolean;
+}
 
 export interface Piece extends Fusion {
   root: Term;
@@ -20,7 +30,7 @@ export interface Cut {
 }
 
 /** Returns the pieces in the order in which they run. The kernel's own is last. */
-export function partition(kernel: Term, costModel: CostModel, forceCut?: (node: string) => boolean): Piece[] {
+export function partition(kernel: Term, { costModel, still, forceCut }: PartitionOptions): Piece[] {
   if (kernel.sort !== 'field') return [{ root: kernel, ...fuse(kernel) }];
   // A sum is always cut, and each of its parts is then partitioned as a kernel would be.
   const terms = postOrder([kernel], (term) => (term.parts ? [] : term.here.values()));
@@ -29,6 +39,7 @@ export function partition(kernel: Term, costModel: CostModel, forceCut?: (node: 
   const isCut = (term: Term): boolean => cuts.has(term);
 
   for (const term of terms) if (term !== kernel && forceCut?.(term.node.id)) cuts.set(term, { reason: 'forced' });
+  for (const term of still ? costlyStillFields(nonSums, still, costModel) : []) cuts.set(term, { reason: 'still' });
   for (const [term, gate] of skippableBranches(nonSums, costModel)) cuts.set(term, { reason: 'skippable', gate });
   for (const term of terms) if (term.parts) cuts.set(term, { reason: 'sum' });
 
@@ -69,6 +80,20 @@ function bestCut(root: Term, fusion: Fusion, isCut: (term: Term) => boolean, cos
   return best;
 }
 
+/** Finds the costly still fields that a moving one reads. A pass of their own is drawn once, and then kept. */
+function costlyStillFields(terms: readonly Term[], still: ReadonlySet<string>, costModel: CostModel): Term[] {
+  const isStill = ({ node }: Term): boolean => still.has(node.id);
+  const read = new Set(terms.flatMap((term) => (isStill(term) ? [] : [...term.here.values()].filter(isStill))));
+  return [...read].filter((term) => {
+    const fused = fuse(term).fused.filter((each) => !readsBuffer(each));
+    return costModel.estimate({ fused, cutInputs: [] }).cost - fused.length >= STILL_COST;
+  });
+}
+
+function readsBuffer({ uniforms }: Term): boolean {
+  return uniforms.some(({ source }) => source === 'buffer');
+}
+
 /** Finds the branches that are worth skipping: those read by a single input, which can say when it is not needed. */
 function skippableBranches(terms: readonly Term[], costModel: CostModel): Map<Term, Pass['gate']> {
   const readerCounts = new Map<Term, number>();
@@ -80,7 +105,7 @@ function skippableBranches(terms: readonly Term[], costModel: CostModel): Map<Te
       const port = node.definition.inputs[input];
       if (port?.kind !== 'field' || !port.needed || node.definition.addends || readerCounts.get(source) !== 1) continue;
       const branch = fuse(source, (term) => gates.has(term));
-      const hasPasses = branch.fused.some((term) => term.uniforms.some((uniform) => uniform.source === 'buffer'));
+      const hasPasses = branch.fused.some(readsBuffer);
       const load = costModel.estimate(branch);
       if (hasPasses || load.cost > SKIPPABLE_COST || load.samplers > 1) gates.set(source, { node: node.id, input });
     }

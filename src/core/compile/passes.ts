@@ -1,8 +1,9 @@
 // From traced nodes to passes and their buffers. The plan and every preview are built this way.
 import { cutPasses, type CutOptions } from './cut';
 import { lowerKernels, type LowerOptions } from './lower';
+import { mergeScatters } from './merge-scatters';
 import type { CheckedNode, Plan } from './plan';
-import { prunePasses, schedulePasses } from './schedule';
+import { linkPasses, prunePasses, schedulePasses } from './schedule';
 import type { TracedNode } from './trace';
 
 export function buildPasses(
@@ -12,6 +13,11 @@ export function buildPasses(
 ): Pick<Plan, 'passes' | 'buffers'> {
   const kernels = lowerKernels(traced, options);
   const drafts = cutPasses(kernels, traced, options);
-  const needed = prunePasses(drafts, outputs);
-  return { passes: schedulePasses(needed), buffers: new Map(needed.buffers.map((buffer) => [buffer.key, buffer])) };
+  const { passes, buffers } = prunePasses(drafts, outputs);
+  const scheduled = schedulePasses({ passes, buffers });
+  const merged = mergeScatters(scheduled, kernels, options);
+  return {
+    passes: linkPasses({ passes: merged, buffers }),
+    buffers: new Map(buffers.map((buffer) => [buffer.key, buffer])),
+  };
 }

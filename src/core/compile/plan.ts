@@ -72,6 +72,7 @@ export const REASONS = {
   reading: 'is read back as values',
   sum: 'is one part of a sum, and is skipped while it counts for nothing',
   skippable: 'is a branch that is skipped while it is not needed',
+  still: 'is costly and does not move, so it is kept while what reads it moves',
   samplers: 'would make the next pass read more textures than the device allows',
   uniforms: 'would give the next pass more parameters than the device allows',
   size: 'would make the next pass slow to compile',
@@ -174,6 +175,15 @@ export interface Pass {
   drawing: Drawing;
   /** On a commit and on the screen's pass: the screen shows what the commit has just stored, ahead of the next step. */
   showsFeedback?: boolean;
+  /** The program has a second output, and so also draws what a later pass would into this buffer, or the screen. */
+  secondTarget?: string;
+  /** On a scatter of dots: takes the place of this pass and the next, while both are due and their dots are alike in size. */
+  merged?: MergedScatter;
+}
+
+export interface MergedScatter extends Pass {
+  /** The node and the input that give the width of each dot, and how many pixels one unit of those is. */
+  widths: { inputs: readonly (readonly [node: string, input: string])[]; pixels: number };
 }
 
 export interface Plan {
@@ -204,6 +214,16 @@ export function stepBuffersReadByFrames(passes: readonly Pass[]): Set<string> {
   const stepped = new Set(passes.flatMap(({ schedule, target }) => (schedule === 'frame' ? [] : target)));
   const betweenSteps = passes.filter(({ schedule, showsFeedback }) => schedule === 'frame' || showsFeedback);
   return new Set(betweenSteps.flatMap(reads).filter((key) => stepped.has(key)));
+}
+
+/** The passes, and the merged scatters that may take their place. */
+export function withMerged(passes: readonly Pass[]): Pass[] {
+  return passes.flatMap((pass) => (pass.merged ? [pass, pass.merged] : pass));
+}
+
+/** A buffer that holds the screen's picture until it is copied to the canvas. */
+export function screenBuffer(size: Size): BufferSpec {
+  return { size, precision: 'byte', filter: 'nearest', forCanvas: true };
 }
 
 export function drawsScreen(passes: readonly Pass[] = []): boolean {

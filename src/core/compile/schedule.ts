@@ -16,18 +16,23 @@ export function prunePasses(drafts: Drafts, outputs: readonly CheckedNode[]): Dr
   return { passes, buffers: drafts.buffers.filter(({ key }) => used.has(key)) };
 }
 
-export function schedulePasses(drafts: Drafts): Pass[] {
-  const needs = dependenciesIn(drafts);
+/** Gives each pass its schedule, and returns them in running order. */
+export function schedulePasses(drafts: Drafts): DraftPass[] {
   const stepped = drafts.passes.filter(({ schedule }) => schedule !== 'frame');
   // Whatever feeds state runs once a step.
-  const feedsState = new Set(postOrder(stepped, needs));
-  const scheduleOf = (pass: DraftPass): Pass['schedule'] =>
-    pass.schedule === 'frame' && feedsState.has(pass) ? 'step' : pass.schedule;
-  const ordered = SCHEDULE_ORDER.flatMap((schedule) => drafts.passes.filter((pass) => scheduleOf(pass) === schedule));
-  const indices = new Map(ordered.map((pass, index) => [pass, index]));
-  return ordered.map((pass) => ({
+  const feedsState = new Set(postOrder(stepped, dependenciesIn(drafts)));
+  const scheduled = drafts.passes.map((pass): DraftPass =>
+    pass.schedule === 'frame' && feedsState.has(pass) ? { ...pass, schedule: 'step' } : pass,
+  );
+  return SCHEDULE_ORDER.flatMap((schedule) => scheduled.filter((pass) => pass.schedule === schedule));
+}
+
+/** Tells each pass which others it needs, by their places in the final order. */
+export function linkPasses(drafts: Drafts): Pass[] {
+  const needs = dependenciesIn(drafts);
+  const indices = new Map(drafts.passes.map((pass, index) => [pass, index]));
+  return drafts.passes.map((pass) => ({
     ...pass,
-    schedule: scheduleOf(pass),
     needs: [...new Set(needs(pass))].flatMap((need) => indices.get(need) ?? []),
   }));
 }

@@ -180,9 +180,12 @@ export function writeBody(
 
   const picture = (name: string): PictureGlsl => {
     const texture = (): string => declare('sampler2D', 'picture', name);
-    const sample = (uv: string): string => `readPicture(${texture()}, ${uv})`;
+    const size = (): string => once('vec2', `vec2(textureSize(${texture()}, 0))`);
+    const sample = (uv: string): string => `readPicture(${texture()}, ${size()}, ${uv})`;
     return Object.defineProperties(sample, {
-      aspect: { get: () => `aspectOf(${texture()})` },
+      aspect: {
+        get: () => once('float', `float(textureSize(${texture()}, 0).x) / float(textureSize(${texture()}, 0).y)`),
+      },
       sampler: { get: texture },
     }) as PictureGlsl;
   };
@@ -199,9 +202,10 @@ export function writeBody(
   const once: Once = (type, glsl) => {
     const varying = new Set(['p', ...[...here.values()].map(({ name }) => name), ...elsewhere.map(names.sampler)]);
     if (wordsOf(glsl).some((word) => varying.has(word))) return `(${glsl})`;
-    const name = `${names.body}_once${invariants.length + 1}`;
-    invariants.push({ name, type, glsl: glsl.replaceAll(/\s+/g, ' ') });
-    return name;
+    const invariant = { name: `${names.body}_once${invariants.length + 1}`, type, glsl: glsl.replaceAll(/\s+/g, ' ') };
+    const earlier = invariants.find((other) => other.type === type && other.glsl === invariant.glsl);
+    if (!earlier) invariants.push(invariant);
+    return (earlier ?? invariant).name;
   };
 
   const queries: InputQueries = {

@@ -15,6 +15,7 @@ import {
   NearestFilter,
   RepeatWrapping,
   RGBAIntegerFormat,
+  RGBFormat,
   UnsignedByteType,
   UnsignedIntType,
   WebGLArrayRenderTarget,
@@ -43,6 +44,7 @@ export interface Capabilities {
   /** Buffers that ask for half floats get full ones, since a CPU has to convert every half float. */
   avoidsHalves: boolean;
   anisotropy: number;
+  canvasHasAlpha: boolean;
 }
 
 export function capabilitiesOf(gl: WebGL2RenderingContext): Capabilities {
@@ -67,6 +69,7 @@ export function capabilitiesOf(gl: WebGL2RenderingContext): Capabilities {
     relayVectors: software ? gl.getParameter(gl.MAX_VARYING_VECTORS) - 2 : 0,
     avoidsHalves: software,
     anisotropy: software ? 1 : 8,
+    canvasHasAlpha: gl.getContextAttributes()?.alpha ?? true,
     limits: {
       samplers: gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS),
       uniformVectors: gl.getParameter(gl.MAX_FRAGMENT_UNIFORM_VECTORS),
@@ -138,6 +141,8 @@ export function createRenderTarget(spec: BufferSpec, capabilities: Capabilities)
         format: DepthStencilFormat,
       });
   }
+  if (spec.forCanvas && !capabilities.canvasHasAlpha)
+    Object.assign(options, { format: RGBFormat, internalFormat: 'RGB8' });
   if (spec.points) Object.assign(options, { count: 3, type: UnsignedIntType, format: RGBAIntegerFormat });
   return layers ? new WebGLArrayRenderTarget(...size, layers, options) : new WebGLRenderTarget(...size, options);
 }

@@ -2,6 +2,7 @@
 import type { BufferSpec } from '../node/definition';
 import type { Value } from '../node/values';
 import type { UniformDeclaration, Program, ProgramSpec, ShaderFault, Target, Texture } from '../runtime/gpu';
+import { bindPair, drawInParts, type ThreeTarget } from './attachments';
 import { stagesOf } from './shader-stages';
 import {
   BufferGeometry,
@@ -18,7 +19,6 @@ import {
   RawShaderMaterial,
   UnsignedIntType,
   type WebGLRenderer,
-  type WebGLRenderTarget,
 } from './three';
 
 /** Has no attributes, since the vertex stage computes its own positions. */
@@ -41,34 +41,6 @@ const ZEROS: Record<UniformDeclaration['type'], unknown> = {
   points: [ZERO_UINT_TEXTURE, ZERO_UINT_TEXTURE, ZERO_UINT_TEXTURE],
   scene: null,
 };
-
-export interface ThreeTarget extends Target {
-  readonly renderTarget: WebGLRenderTarget;
-  /** The groups of its textures that are drawn into one after the other, if the device cannot take them all at once. */
-  readonly parts?: readonly (readonly number[])[];
-}
-
-/**
- * Calls `draw` once for each of the target's `parts`, or just once if it has none. The target must be bound already.
- */
-export function drawInParts(renderer: WebGLRenderer, target: Target | undefined, draw: () => void): void {
-  const { parts, renderTarget } = (target ?? {}) as Partial<ThreeTarget>;
-  if (!parts || !renderTarget) return draw();
-  const gl = renderer.getContext();
-  for (const part of parts) {
-    for (const [at, texture] of renderTarget.textures.entries()) {
-      const { __webglTexture: handle } = renderer.properties.get(texture) as { __webglTexture: WebGLTexture };
-      gl.framebufferTexture2D(
-        gl.FRAMEBUFFER,
-        gl.COLOR_ATTACHMENT0 + at,
-        gl.TEXTURE_2D,
-        part.includes(at) ? handle : null,
-        0,
-      );
-    }
-    draw();
-  }
-}
 
 /** three's own record of a program. */
 interface LinkedProgram {
@@ -115,7 +87,7 @@ export class ThreeProgram implements Program {
     return this.#linked?.isReady() ?? true;
   }
 
-  warm(like: BufferSpec | undefined): ShaderFault | undefined {
+  warm(like: BufferSpec | undefined, secondLike?: BufferSpec): ShaderFault | undefined {
     let log: string | undefined;
     this.#renderer.debug.onShaderError = (gl, program, vertex, fragment) => {
       log =
@@ -128,8 +100,10 @@ export class ThreeProgram implements Program {
     this.#linked?.getUniforms();
     if (log === undefined) {
       const scratch = this.#createScratch(like);
-      this.draw(scratch);
+      const second = secondLike && this.#createScratch(secondLike);
+      this.draw(scratch, 0, 3, second);
       scratch.dispose();
+      second?.dispose();
     }
     this.#renderer.debug.onShaderError = null;
     if (log === undefined) return undefined;
@@ -143,10 +117,11 @@ export class ThreeProgram implements Program {
     else uniform.value = typeof value === 'object' && 'handle' in value ? value.handle : (value ?? ZEROS[uniform.kind]);
   }
 
-  draw(target: Target | undefined, layer = 0, vertices = 3): void {
+  draw(target: Target | undefined, layer = 0, vertices = 3, second?: Target): void {
     EMPTY_GEOMETRY.setDrawRange(0, vertices);
     this.#mesh.material.uniformsNeedUpdate = true;
     this.#renderer.setRenderTarget((target as ThreeTarget | undefined)?.renderTarget ?? null, layer);
+    if (second) bindPair(this.#renderer, (target as ThreeTarget).renderTarget, (second as ThreeTarget).renderTarget);
     drawInParts(this.#renderer, target, () => this.#renderer.render(this.#mesh, CAMERA));
   }
 

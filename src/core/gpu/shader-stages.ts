@@ -14,26 +14,36 @@ export function stagesOf(spec: ProgramSpec, relayVectors: number): { vertexShade
   if (relayed.length === 0)
     return { vertexShader: `#define VERTEX\n#line 1\n${source}`, fragmentShader: `#line 1\n${source}` };
 
-  const declarations = new Set(relayed.map(({ type, uniform }) => `uniform ${type} ${uniform};`));
-  const withQualifier = (qualifier: string): string =>
-    source.replace(/^uniform (.*;)$/gm, (line, rest: string) =>
-      declarations.has(line) ? qualifier && `${qualifier} ${rest}` : line,
+  const declarations = new Map(relayed.map((binding) => [`uniform ${binding.type} ${binding.uniform};`, binding]));
+  const redeclared = (write: (binding: Binding) => string): string =>
+    source.replace(/^uniform .*;$/gm, (line) =>
+      declarations.has(line) ? write(declarations.get(line) as Binding) : line,
     );
   const vertex = [
     '#define VERTEX',
-    ...relayed.map(({ type, uniform }) => `uniform highp ${type} ${uniform}; flat out highp ${type} ${uniform}_flat;`),
+    ...relayed.map(
+      ({ type, uniform }) =>
+        `uniform ${type === 'bool' ? '' : 'highp '}${type} ${uniform}; flat out highp ${carrierOf(type)} ${uniform}_flat;`,
+    ),
     '#define main sourceMain',
     '#line 1',
-    withQualifier(''),
+    redeclared(() => ''),
     '#undef main',
-    `void main() { sourceMain(); ${relayed.map(({ uniform }) => `${uniform}_flat = ${uniform};`).join(' ')} }`,
+    `void main() { sourceMain(); ${relayed.map(({ type, uniform }) => `${uniform}_flat = ${carrierOf(type)}(${uniform});`).join(' ')} }`,
   ];
   const fragment = [
-    ...relayed.map(({ uniform }) => `#define ${uniform} ${uniform}_flat`),
+    ...relayed.map(
+      ({ type, uniform }) => `#define ${uniform} ${type === 'bool' ? `bool(${uniform}_flat)` : `${uniform}_flat`}`,
+    ),
     '#line 1',
-    withQualifier('flat in'),
+    redeclared(({ type, uniform }) => `flat in ${carrierOf(type)} ${uniform}_flat;`),
   ];
   return { vertexShader: vertex.join('\n'), fragmentShader: fragment.join('\n') };
+}
+
+/** A varying cannot be a `bool`. */
+function carrierOf(type: GlslType): GlslType {
+  return type === 'bool' ? 'float' : type;
 }
 
 /** A scatter does its work in the vertex stage, and gains nothing. */
@@ -41,5 +51,5 @@ function relayedUniforms({ source, bindings, drawing }: ProgramSpec, relayVector
   if (drawing.kind !== 'fill') return [];
   let room = relayVectors;
   for (const [, type] of source.matchAll(/^flat out (\w+) /gm)) room -= VECTORS[type as GlslType];
-  return bindings.filter(({ type }) => type !== 'bool' && VECTORS[type] > 0 && (room -= VECTORS[type]) >= 0);
+  return bindings.filter(({ type }) => VECTORS[type] > 0 && (room -= VECTORS[type]) >= 0);
 }

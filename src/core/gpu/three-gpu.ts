@@ -4,9 +4,10 @@ import type { BufferSpec, Size, Framing } from '../node/definition';
 import type { Picture } from '../node/devices';
 import { Refusal } from '../patch/refusal';
 import type { Gpu, PictureTexture, Program, ProgramSpec, Reader, Target, Timing } from '../runtime/gpu';
+import { drawInParts, type ThreeTarget } from './attachments';
 import { capabilitiesOf, createRenderTarget, type Capabilities } from './formats';
 import { floatsTexture, imageTexture } from './pictures';
-import { ThreeProgram, drawInParts, type ThreeTarget } from './program';
+import { ThreeProgram } from './program';
 import { RingReader } from './reader';
 import { WebGLRenderer } from './three';
 

@@ -38,6 +38,8 @@ export interface BufferSpec {
   keepsDepth?: boolean;
   /** The process's `supply` gives its texture, which so need exist only while it is in use. */
   supplied?: boolean;
+  /** It is copied to the canvas, which is far quicker on some renderers if it has the canvas's own format. */
+  forCanvas?: boolean;
   /** It goes to a display, as the screen does. So it is dithered, and black wherever its kernel's `at` has a w of 0. */
   shown?: boolean;
 }
@@ -211,6 +213,11 @@ interface ScatterKernel<B> extends KernelOptions {
   marks: MarkShape;
   /** Its marks replace what they cover instead of adding to it, later ones over earlier ones. */
   solid?: boolean;
+  /**
+   * Says that a dot lies at its point's own position, and names the input that gives its width. Two such scatters of one
+   * population can then be drawn as one.
+   */
+  dotWidth?: string;
   /** Names the buffer that `picture` marks show. */
   picture?: string;
 }

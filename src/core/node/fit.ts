@@ -11,12 +11,12 @@ export function fit(initial: Fit): ChoicePort<Fit> {
 
 /** The picture's colour at a `vec2` position on the stage. */
 export function fitted(picture: PictureGlsl, how: Fit, position: string): string {
-  return picture(fittedUv(picture, how, position));
+  return picture(`0.5 + ${position} * ${fittedScale(picture, how)}`);
 }
 
-/** Where in the picture that position is, as a `vec2`. */
-export function fittedUv(picture: PictureGlsl, how: Fit, position: string): string {
+/** A `vec2`: the share of the picture's width and height that one unit of the stage spans. */
+export function fittedScale(picture: PictureGlsl, how: Fit): string {
   const height = `${how === 'cover' ? 'max' : 'min'}(1.0, STAGE.x / ${picture.aspect})`;
   const corner = how === 'stretch' ? 'STAGE' : `(vec2(${picture.aspect}, 1.0) * ${height})`;
-  return `0.5 + 0.5 * ${position} / ${corner}`;
+  return `(0.5 / ${corner})`;
 }

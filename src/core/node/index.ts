@@ -10,7 +10,7 @@ export {
 } from './define';
 export { SCREEN, type BufferGlsl, type BufferSpec, type InputQueries, type Once, type Size } from './definition';
 export type { Notice, Picture } from './devices';
-export { fit, fitted, fittedUv } from './fit';
+export { fit, fitted, fittedScale } from './fit';
 export { edges, resolution, stageBuffer, withRows } from './flat';
 export { FloatsFeed } from './floats-feed';
 export { float, vec } from './glsl';

@@ -33,10 +33,15 @@ export interface Program {
    */
   compiled(): boolean;
   /** Draws once, out of sight, into a target like the real one: drivers put off most of their work until then. */
-  warm(like: BufferSpec | undefined): ShaderFault | undefined;
+  warm(like: BufferSpec | undefined, secondLike?: BufferSpec): ShaderFault | undefined;
   set(uniform: string, value: Value | Texture | undefined): void;
-  /** Draws to the screen if there is no target. `vertices` is given for a scatter. */
-  draw(target: Target | undefined, layer?: number, vertices?: number): void;
+  /** Draws to the screen if there is no target. `vertices` is given for a scatter, and `second` if it has two outputs. */
+  draw(target: Target | undefined, layer?: number, vertices?: number, second?: Target): void;
+  /**
+   * For a program whose values cannot be compared by identity: returns one that can, which is the same as last time if
+   * the picture would be.
+   */
+  versionOf?(values: readonly unknown[]): unknown;
   dispose(): void;
 }
 

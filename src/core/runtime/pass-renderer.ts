@@ -1,5 +1,12 @@
 // Runs a plan's passes on the GPU.
-import { positionsOf, type Binding, type Pass, type Plan, type DeviceLimits } from '../compile/plan';
+import {
+  positionsOf,
+  type Binding,
+  type MergedScatter,
+  type Pass,
+  type Plan,
+  type DeviceLimits,
+} from '../compile/plan';
 import { postOrder } from '../compile/post-order';
 import { splitBufferKey } from '../compile/term';
 import { SCREEN, type Readback } from '../node/definition';
@@ -17,6 +24,11 @@ interface PreviewSource {
   mainRenderer: PassRenderer;
   receive(data: Readback): void;
 }
+
+/** Merged dots are both drawn at the larger's size, which is worth it only if that is at most this many times the other's. */
+const MAX_MERGED_SIZE_RATIO = 2;
+
+type Scatter = Extract<Pass['drawing'], { kind: 'scatter' }>;
 
 export class PassRenderer {
   /** Called whenever one node's passes are over and another's begin. */
@@ -36,6 +48,8 @@ export class PassRenderer {
   readonly #preview: PreviewSource | undefined;
   #lastNode = '';
   #correction: Values = {};
+  /** The commit has drawn the screen too, and nothing that the screen's own pass depends on has changed since. */
+  #isScreenDrawn = false;
 
   constructor(gpu: Gpu, instances: Pick<Instances, 'get'>, preview?: PreviewSource) {
     this.#preview = preview;
@@ -56,6 +70,7 @@ export class PassRenderer {
 
   /** Gives the plan its textures, and returns the nodes whose state has had to start again. */
   adopt(plan: Plan, survives: (identity: string) => boolean): Set<string> {
+    this.#isScreenDrawn = false;
     this.readbacks.clear();
     return this.targets.adopt(plan, survives);
   }
@@ -63,12 +78,23 @@ export class PassRenderer {
   /** Sets the uniforms of the screen pass's warp, mask and fader. */
   setCorrection(values: Values): void {
     this.#correction = values;
+    this.#isScreenDrawn = false;
   }
 
-  /** While passes are being timed, one that is not due counts as taking no time. */
+  /** While passes are being timed, one that is not due, or that another has drawn, counts as taking no time. */
   drawDue({ listed, due }: { listed: readonly Pass[]; due: readonly Pass[] }): void {
-    for (const pass of due) this.draw(pass);
-    for (const pass of this.timed ? listed : []) if (!due.includes(pass)) this.timed?.(pass, () => {});
+    const drawn: Pass[] = [];
+    for (let at = 0; at < due.length; at++) {
+      const pass = due[at] as Pass;
+      const next = due[at + 1];
+      if (pass.target === undefined && this.#isScreenDrawn) continue;
+      drawn.push(pass);
+      if (pass.merged && next && this.#isWorthMerging(pass.merged, next)) {
+        at++;
+        this.#drawAs(pass, () => this.#drawMerged(pass.merged as Pass, next));
+      } else this.draw(pass);
+    }
+    for (const pass of this.timed ? listed : []) if (!drawn.includes(pass)) this.timed?.(pass, () => {});
   }
 
   /** Copies the cached screen, if there is one, to the canvas, which loses its contents once they have been shown. */
@@ -102,10 +128,7 @@ export class PassRenderer {
   }
 
   draw(pass: Pass): void {
-    if (pass.node !== this.#lastNode) this.betweenNodes?.();
-    this.#lastNode = pass.node;
-    if (this.timed) this.timed(pass, () => this.#draw(pass));
-    else this.#draw(pass);
+    this.#drawAs(pass, () => this.#draw(pass));
   }
 
   clearScreen(): void {
@@ -119,6 +142,41 @@ export class PassRenderer {
     this.programs.keepOnly([]);
   }
 
+  #drawAs(pass: Pass, draw: () => void): void {
+    if (pass.node !== this.#lastNode) this.betweenNodes?.();
+    this.#lastNode = pass.node;
+    if (this.timed) this.timed(pass, draw);
+    else draw();
+  }
+
+  #isWorthMerging({ secondTarget, widths: { inputs, pixels } }: MergedScatter, next: Pass): boolean {
+    const sides = inputs.map(([node, input]) =>
+      Math.max(2, 1 + pixels * Number(this.#instances.get(node)?.inputs[input])),
+    );
+    return (
+      next.target === secondTarget &&
+      next.drawing.kind === 'scatter' &&
+      Math.max(...sides) <= MAX_MERGED_SIZE_RATIO * Math.min(...sides)
+    );
+  }
+
+  #drawMerged(merged: Pass, second: Pass): void {
+    this.draws++;
+    const program = this.programs.of(merged);
+    for (const binding of merged.bindings) program.set(binding.uniform, this.#valueOf(binding, merged));
+    const targets = [merged, second].map((pass) => this.#scatterTarget(pass));
+    program.draw(targets[0], 0, (merged.drawing as Scatter).vertices, targets[1]);
+  }
+
+  /** Returns the texture that a scatter adds to, emptied if it is the first to write there. */
+  #scatterTarget({ target: key = SCREEN, drawing, schedule }: Pass): Target | undefined {
+    if (!(drawing as Scatter).clears) return this.targets.reading(key);
+    const target = this.targets.writing(key);
+    if (target) this.#gpu.clear(target);
+    this.targets.markWritten(key, schedule === 'commit');
+    return target;
+  }
+
   #draw(pass: Pass): void {
     if (!this.isEnabled(pass)) return;
     this.draws++;
@@ -130,13 +188,16 @@ export class PassRenderer {
     const readsCommitted = pass.showsFeedback && key === SCREEN;
     for (let runs = fill?.repeat ? Number(results[fill.repeat]) : 1; runs > 0; runs--) {
       for (const binding of pass.bindings) program.set(binding.uniform, this.#valueOf(binding, pass, readsCommitted));
-      if (scatter && !scatter.clears) return program.draw(this.targets.reading(key), 0, scatter.vertices);
-      const target = this.targets.writing(key);
+      const target = scatter ? this.#scatterTarget(pass) : this.targets.writing(key);
       if (!target) return key === SCREEN ? program.draw(undefined) : undefined;
-      if (scatter) this.#gpu.clear(target);
-      program.draw(target, Number(results[fill?.layer ?? ''] ?? 0), scatter?.vertices);
-      this.targets.markWritten(key, pass.schedule === 'commit');
-      if (pass.reason !== 'reading') continue;
+      const screen = pass.secondTarget === SCREEN ? this.targets.writing(SCREEN) : undefined;
+      program.draw(target, Number(results[fill?.layer ?? ''] ?? 0), scatter?.vertices, screen);
+      if (!scatter) this.targets.markWritten(key, pass.schedule === 'commit');
+      if (screen) {
+        this.targets.markWritten(SCREEN, false);
+        this.#isScreenDrawn = true;
+      }
+      if (pass.reason !== 'reading' || (scatter && !scatter.clears)) continue;
       const name = splitBufferKey(key).name;
       const deliver = (data: Readback): void => this.#instances.get(pass.node)?.process?.receive?.(name, data);
       this.readbacks.request(key, target, this.#preview?.receive ?? deliver);
@@ -157,7 +218,8 @@ export class PassRenderer {
       const feed = binding.source === 'picture' && this.#instances.get(binding.node)?.process?.feeds?.[binding.name];
       return feed ? this.pictures.versionToken(feed) : binding.source !== 'buffer' && this.#valueOf(binding, pass);
     });
-    return [results[repeat], results[layer], ...values];
+    const version = drawing.kind === 'scene' && this.programs.of(pass).versionOf?.(values);
+    return version ? [version] : [results[repeat], results[layer], ...values];
   }
 
   #valueOf({ node, source, name }: Binding, pass: Pass, readsCommitted = false): Value | Texture | undefined {

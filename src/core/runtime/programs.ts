@@ -1,5 +1,6 @@
 // The programs of the running plan and of the next one, cached by their source.
-import type { Pass, Plan } from '../compile/plan';
+import { screenBuffer, withMerged, type Pass, type Plan } from '../compile/plan';
+import { SCREEN, type BufferSpec } from '../node/definition';
 import type { Gpu, Program, ShaderFault } from './gpu';
 
 interface Entry {
@@ -22,12 +23,14 @@ export class Programs {
 
   /** Compiles and warms a plan's programs. Only one is warmed in each call, so that frames can be drawn in between. */
   prepare(plan: Pick<Plan, 'passes' | 'buffers'>): Readiness {
-    const entries = plan.passes.map((pass) => [pass, this.#entry(pass)] as const);
+    const entries = withMerged(plan.passes).map((pass) => [pass, this.#entry(pass)] as const);
+    const specOf = (key = ''): BufferSpec | undefined =>
+      key === SCREEN ? screenBuffer([1, 1]) : plan.buffers.get(key)?.spec;
     let warmedOne = false;
     for (const [pass, entry] of entries) {
       if (!entry.warmed) {
         if (warmedOne || !entry.program.compiled()) return 'waiting';
-        entry.fault = entry.program.warm(plan.buffers.get(pass.target ?? '')?.spec);
+        entry.fault = entry.program.warm(specOf(pass.target), specOf(pass.secondTarget));
         entry.warmed = warmedOne = true;
       }
       if (entry.fault) return { pass, fault: entry.fault };
@@ -44,7 +47,7 @@ export class Programs {
   }
 
   keepOnly(passes: readonly Pass[]): void {
-    const kept = new Set(passes.map((pass) => pass.source));
+    const kept = new Set(withMerged(passes).map((pass) => pass.source));
     for (const [source, { program }] of this.#entries) {
       if (kept.has(source)) continue;
       program.dispose();

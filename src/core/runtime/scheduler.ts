@@ -2,7 +2,7 @@
 import type { CompileOptions, ExtraOutputs } from '../compile/compile';
 import type { Diagnostic } from '../compile/diagnostics';
 import type { OutputCorrection } from '../compile/output-correction';
-import { drawsScreen, type Plan } from '../compile/plan';
+import { drawsScreen, screenBuffer, type Plan } from '../compile/plan';
 import { SCREEN, type Catalog } from '../node/definition';
 import type { Devices, Notice } from '../node/devices';
 import { STEP_SECONDS, type Value, type Values } from '../node/values';
@@ -390,7 +390,12 @@ export class Scheduler {
     for (const { process } of this.#processes) process?.recompiled?.();
     this.#changes = new ChangeTracker(plan, this.#live, this.renderer);
     if (this.#offscreen) this.renderer.targets.pin(SCREEN, { size: plan.screen, precision: 'byte' });
-    else this.#gpu.resize(plan.screen);
+    else {
+      this.#gpu.resize(plan.screen);
+      // A pass cannot draw into the canvas and a texture at once.
+      if (plan.passes.some(({ secondTarget }) => secondTarget === SCREEN))
+        this.renderer.targets.pin(SCREEN, screenBuffer(plan.screen));
+    }
     if (!this.#offscreen && !drawsScreen(plan.passes)) this.renderer.clearScreen();
     if (this.#replacing) this.#clock = new Clock(this.#startSeconds);
     this.#replacing = false;

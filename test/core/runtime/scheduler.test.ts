@@ -47,10 +47,10 @@ test('turning a knob and running on create nothing on the GPU', () => {
 
 test('state is kept across edits, even while unwired, and dropped with its patch, or at a restart once its node has gone', () => {
   const { gpu, edit, run, scheduler } = rig(loop());
-  const held = new Set(gpu.targets);
+  const held = gpu.stateTargets;
   edit(({ nodes }) => (nodes.screen.inputs.source = 'noise.out'));
   edit(({ nodes }) => (nodes.screen.inputs.source = 'trail.out'));
-  expect([held.size, gpu.targets]).toEqual([2, held]);
+  expect([held.size, gpu.stateTargets]).toEqual([2, held]);
   scheduler.open(patchOf(loop()));
   run(5);
   expect([...gpu.targets].filter((target) => held.has(target))).toEqual([]);

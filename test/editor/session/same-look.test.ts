@@ -71,7 +71,7 @@ test('a simulation keeps its textures through collapsing, unpacking, and a delet
   });
   const { session, gpu, run } = editor;
   run(3);
-  const textures = new Set(gpu.targets);
+  const textures = gpu.stateTargets;
   const { compiles } = gpu;
   let clears = 0;
   gpu.clear = (target) => (clears += Number(textures.has(target)));
@@ -85,7 +85,7 @@ test('a simulation keeps its textures through collapsing, unpacking, and a delet
   run(2);
   session.undo();
   run(2);
-  expect([textures.size, gpu.targets, clears]).toEqual([2, textures, 0]);
+  expect([textures.size, gpu.stateTargets, clears]).toEqual([2, textures, 0]);
 });
 
 describe('a stopped phase', () => {

@@ -1,7 +1,7 @@
 // Skips the passes that would draw what they drew before. A still buffer that a changing pass reads is pinned: it gets
 // a texture of its own, since one from the pool is soon overwritten. A round is one step or one frame.
 import { append } from '../../collections';
-import { stepBuffersReadByFrames, reads, type Binding, type Pass, type Plan } from '../../compile/plan';
+import { screenBuffer, stepBuffersReadByFrames, reads, type Binding, type Pass, type Plan } from '../../compile/plan';
 import { SCREEN, type BufferSpec } from '../../node/definition';
 import { Memo } from '../../node/memo';
 import type { PassRenderer } from '../pass-renderer';
@@ -17,8 +17,10 @@ interface Unit {
   passes: Pass[];
   reads: string[];
   writes: string[];
-  /** The unit cannot be cached, for instance because it keeps state, is read back, or draws a scene. */
+  /** The unit cannot be cached, for instance because it keeps state or is read back. */
   uncacheable: boolean;
+  /** It draws a scene, which a headset may need in any round, though no node has been evaluated. */
+  drawsScene: boolean;
   memo: Memo;
   /** One of its nodes has been evaluated, so its uniforms may have changed. */
   uniformsDirty: boolean;
@@ -51,14 +53,14 @@ export class PassCache {
   constructor({ passes, buffers, screen }: Plan, renderer: PassRenderer) {
     this.#renderer = renderer;
     this.#targets = renderer.targets;
-    this.#specOf = (key) => buffers.get(key)?.spec ?? { size: screen, precision: 'byte', filter: 'nearest' };
+    this.#specOf = (key) => buffers.get(key)?.spec ?? screenBuffer(screen);
     this.#passIndices = new Map(passes.map((pass, index) => [pass, index]));
     const groups = new Map<string, Pass[]>();
     for (const pass of passes) append(groups, pass.group, pass);
     for (const group of groups.values()) {
       const uncacheable = group.some((pass) => {
         const { state, readBack } = this.#specOf(pass.target ?? SCREEN);
-        return state || readBack || pass.drawing.kind === 'scene' || pass.when || pass.schedule !== group[0]?.schedule;
+        return state || readBack || pass.when || pass.schedule !== group[0]?.schedule;
       });
       for (const members of uncacheable ? group.map((pass) => [pass]) : [group]) this.#add(members, uncacheable);
     }
@@ -82,7 +84,7 @@ export class PassCache {
     const round = ++this.#round;
     const units = this.#unitsOf(passes);
     for (const unit of units)
-      if (unit.uncacheable || unit.uniformsDirty || unit.buffersDirty) this.#examine(unit, passes);
+      if (unit.uncacheable || unit.drawsScene || unit.uniformsDirty || unit.buffersDirty) this.#examine(unit, passes);
 
     const due: Pass[] = [];
     /** The buffers that this round needs, each with whether a changing pass reads it. */
@@ -133,6 +135,7 @@ export class PassCache {
       writes,
       reads: [...new Set(passes.flatMap(reads))].filter((key) => !writes.includes(key)),
       uncacheable,
+      drawsScene: passes.some(({ drawing }) => drawing.kind === 'scene'),
       memo: new Memo(),
       uniformsDirty: true,
       buffersDirty: true,
@@ -159,7 +162,7 @@ export class PassCache {
       const runs = this.#renderer.isEnabled(passes[0] as Pass);
       changes = runs || unit.ranLastRound;
       unit.ranLastRound = runs;
-    } else if (unit.uniformsDirty) {
+    } else if (unit.uniformsDirty || unit.drawsScene) {
       const drawn = passes.length > 1 ? passes.filter((pass) => !pass.gate || listed.includes(pass)) : passes;
       if (unit.memo.differs(drawn.flatMap((pass) => [pass, ...this.#renderer.valuesOf(pass)]))) changes = true;
     }

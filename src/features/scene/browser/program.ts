@@ -1,10 +1,11 @@
 // The pass that draws a scene. The renderer's code is loaded when the first such pass is made.
 import type { WebGLRenderer } from 'three';
-import type { ThreeTarget } from '../../../core/gpu/program';
+import type { ThreeTarget } from '../../../core/gpu/attachments';
 import type { Framing } from '../../../core/node/definition';
 import { NO_SCENE, type Scene } from '../../../core/node/scene';
 import type { Value } from '../../../core/node/values';
 import type { Program, ShaderFault, Target, Texture } from '../../../core/runtime/gpu';
+import { isSameDescription } from '../same-description';
 import type { SceneRenderer } from './renderer';
 import type { VrSession } from './vr-session';
 
@@ -12,6 +13,7 @@ export class SceneProgram implements Program {
   readonly #framing: Framing;
   readonly #headset: () => VrSession | undefined;
   readonly #inputs = new Map<string, Value | Texture | undefined>();
+  #lastValues = { values: [] as readonly unknown[] };
   #sceneRenderer: SceneRenderer | 'loading' | 'failed' = 'loading';
 
   /** `headset` returns the headset that shows this scene, if one does. */
@@ -26,6 +28,13 @@ export class SceneProgram implements Program {
 
   compiled(): boolean {
     return this.#sceneRenderer !== 'loading';
+  }
+
+  versionOf(values: readonly unknown[]): unknown {
+    // A headset has to be given each frame.
+    const isInHeadset = this.#framing === 'view' && this.#headset() !== undefined;
+    if (isInHeadset || !isSameDescription(values, this.#lastValues.values)) this.#lastValues = { values };
+    return this.#lastValues;
   }
 
   warm(): ShaderFault | undefined {

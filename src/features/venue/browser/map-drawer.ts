@@ -1,8 +1,8 @@
 // Rasterises a layer's surfaces into its maps. Its three programs read everything from a table, so no edit compiles.
 import finishGlsl from '../../../../shaders/finish.glsl?raw';
 import surfaceMapGlsl from '../../../../shaders/surface-map.glsl?raw';
+import type { ThreeTarget } from '../../../core/gpu/attachments';
 import { floatsTexture } from '../../../core/gpu/pictures';
-import type { ThreeTarget } from '../../../core/gpu/program';
 import {
   BufferGeometry,
   Camera,
