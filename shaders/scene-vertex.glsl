@@ -41,5 +41,9 @@ void placeVertex() {
   sceneNormal = turn * (atPointNormal * sceneNormal);
   sceneTint = max(point.colour, 0.0);
 #endif
+#ifdef USE_INSTANCING
+  sceneEye = (instanceMatrix * vec4(scenePosition, 1.0)).xyz - cameraPosition;
+#else
   sceneEye = (modelMatrix * vec4(scenePosition, 1.0)).xyz - cameraPosition;
+#endif
 }

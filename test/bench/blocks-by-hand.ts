@@ -63,8 +63,15 @@ export async function blocksByHand([width, height]) {
   const matrix = new three.Matrix4();
   const place = new three.Vector3();
   const turn = new three.Quaternion();
+  const sliding = [];
   let steps = 0;
   const frame = () => {
+    // Rapier has one friction, and the patch's blocks have a static and a kinetic one.
+    for (const [index, block] of blocks.entries()) {
+      const isSliding = place.copy(block.linvel()).length() > 0.02;
+      if (isSliding !== sliding[index]) block.collider(0).setFriction(isSliding ? 0.4 : 0.6);
+      sliding[index] = isSliding;
+    }
     world.step();
     for (const [index, block] of blocks.entries()) {
       const { x, y, z, w } = block.rotation();

@@ -15,7 +15,9 @@ async function round() {
   const times = [0, 0];
   for (let count = 0; count < FRAMES; count++) {
     await pause();
-    for (const [at, { gl, frame }] of contenders.entries()) {
+    // They share three and Rapier, so whichever goes second finds their code in the cache.
+    for (const at of count % 2 ? [0, 1] : [1, 0]) {
+      const { gl, frame } = contenders[at];
       const start = performance.now();
       frame();
       if (count >= WARM_UP) times[at] += (performance.now() - start) / (FRAMES - WARM_UP);

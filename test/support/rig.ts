@@ -48,7 +48,8 @@ export class RecordingGpu {
         return line > 0 ? { line, message: 'no' } : undefined;
       },
       set: (name, value) => (uniforms[name] = value),
-      draw: (target, _layer, _vertices, second) => this.draws.push({ source, target, second, uniforms: { ...uniforms } }),
+      draw: (target, _layer, _vertices, second) =>
+        this.draws.push({ source, target, second, uniforms: { ...uniforms } }),
       dispose: () => this.programs.delete(program),
     };
     this.programs.add(program);

@@ -6,8 +6,13 @@ import { eased, type Vector } from '../../core/node/values';
 export const RADIANS = Math.PI / 180;
 export const IDENTITY: Matrix = mat4.identity([]);
 
+/** A matrix to write into. It is far quicker to fill than an empty array, which would grow and change its kind. */
+function blank(): mat4 {
+  return [0.5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+}
+
 export function composeMatrix(position: ReadonlyVec3, rotation: ReadonlyQuat, scale: ReadonlyVec3 = [1, 1, 1]): Matrix {
-  return mat4.fromRotationTranslationScale([], rotation, position, scale);
+  return mat4.fromRotationTranslationScale(blank(), rotation, position, scale);
 }
 
 /** Scales, then rotates by degrees about x, y and z in that order, then translates. */
@@ -25,7 +30,7 @@ export function lookAt(from: Vector, to: Vector): Matrix {
 
 export function multiply(outer: Matrix, inner: Matrix | undefined): Matrix {
   if (!inner || outer === IDENTITY) return inner ?? outer;
-  return mat4.multiply([], outer as ReadonlyMat4, inner as ReadonlyMat4);
+  return mat4.multiply(blank(), outer as ReadonlyMat4, inner as ReadonlyMat4);
 }
 
 /** Returns undefined for a singular matrix. */

@@ -34,6 +34,8 @@ export interface PlacedSolid extends Placed<Solid> {
   instances?: Placed<InstancedCopies>;
   /** Set if the solid is part of an avatar, which nothing bumps into. */
   avatar?: Avatar;
+  /** It is part of a body, which physics may move. */
+  isInBody?: boolean;
 }
 
 interface Portal {
@@ -161,6 +163,7 @@ function flatten(root: Scene, start: Context, avatars: Avatars): World {
           position: column(matrix, 3),
           isViewer: false,
         });
+        innerContext = { ...outerContext, isInBody: true };
         copies.set(part.key, (copies.get(part.key) ?? 0) + 1);
     }
     for (const child of children) visit(child, innerContext);

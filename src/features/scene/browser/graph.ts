@@ -1,6 +1,8 @@
 // One world as three.js objects, brought up to date from its description before each frame.
-import { Mesh, Scene, type Camera, type InstancedBufferGeometry, type Object3D } from 'three';
+import { InstancedMesh, Mesh, Scene, type Camera, type InstancedBufferGeometry, type Object3D } from 'three';
+import { IDENTITY } from '../matrices';
 import type { PlacedSolid, World } from '../world';
+import { Batch, batchesOf } from './batches';
 import { GpuGeometry } from './geometry';
 import { Label } from './label';
 import { SceneLights } from './lights';
@@ -22,6 +24,7 @@ export class SceneGraph {
   readonly #lights = new SceneLights();
   readonly #labels = new ResourceCache<Label>();
   readonly #sky = new SkyRenderer();
+  readonly #batches = new ResourceCache<Batch>();
   readonly #meshes: Mesh[] = [];
   /** The materials that have been updated in this frame. */
   readonly #updated = new Set<SolidMaterial>();
@@ -39,8 +42,26 @@ export class SceneGraph {
       if (this.#configureMesh(mesh, solid, mask, resources, objects.length)) objects.push(mesh);
     };
     for (const solid of masks) add(solid, true);
-    for (const solid of world?.solids ?? []) add(solid, false);
+    const { singles, batches } = batchesOf(world?.solids ?? []);
+    for (const solid of singles) add(solid, false);
     this.#meshes.length = objects.length;
+    for (const [index, copies] of batches.entries()) {
+      const batch = this.#batches.get(
+        String(index),
+        () => new Batch(copies.length),
+        ({ capacity }) => capacity >= copies.length,
+      );
+      batch.update(copies);
+      this.#configureMesh(
+        batch.mesh,
+        { ...(copies[0] as PlacedSolid), matrix: IDENTITY, tint: undefined },
+        false,
+        resources,
+        objects.length,
+      );
+      objects.push(batch.mesh);
+    }
+    this.#batches.sweep();
     if (world)
       objects.push(
         ...this.#lights.update(world.lights, resources.shadowMapSize, this.#sky.flags.includes('SKY_FIELD')),
@@ -57,12 +78,13 @@ export class SceneGraph {
   }
 
   dispose(): void {
-    for (const owned of [this.#materials, this.#labels, this.#lights, this.#sky]) owned.dispose();
+    for (const owned of [this.#materials, this.#batches, this.#labels, this.#lights, this.#sky]) owned.dispose();
   }
 
   /** Gives `mesh` the solid's geometry, material and matrix. Returns false if there is nothing to draw. */
   #configureMesh(mesh: Mesh, solid: PlacedSolid, mask: boolean, resources: GraphResources, index: number): boolean {
     const { part, material, instances, clips } = solid;
+    const isBatch = mesh instanceof InstancedMesh;
     const buffers: SolidBuffers = {
       texture: material && resources.buffer(material.buffer),
       heights: part.relief && resources.buffer(part.relief.buffer),
@@ -95,6 +117,7 @@ export class SceneGraph {
       !buffers.texture,
       !buffers.heights,
       !instances,
+      isBatch,
       this.#sky.flags,
     ];
     const native = material || mask ? undefined : part.native;
@@ -110,7 +133,7 @@ export class SceneGraph {
     mesh.material = solidMaterial.material;
     mesh.customDepthMaterial = solidMaterial.shadow;
     mesh.matrixWorld.fromArray(instances?.matrix ?? solid.matrix);
-    mesh.frustumCulled = !instances && !part.relief;
+    mesh.frustumCulled = !instances && !part.relief && !isBatch;
     mesh.renderOrder = mask ? -1 : 0;
     mesh.receiveShadow = true;
     mesh.castShadow = !mask && !solidMaterial.material.transparent;

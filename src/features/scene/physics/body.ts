@@ -8,7 +8,8 @@ import {
   type RigidBody,
   type World,
 } from '@dimforge/rapier3d-compat';
-import { quat, vec3 } from 'gl-matrix';
+import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { Memo } from '../../../core/node/memo';
 import type { Matrix } from '../../../core/node/scene';
 import type { Vector } from '../../../core/node/values';
 import type { BodyPart, Motion, Solid } from '../description';
@@ -54,7 +55,7 @@ export class PhysicsBody {
   #described: Matrix | undefined;
   #solids: readonly Placed<Solid>[] = [];
   #colliders: Collider[] = [];
-  #surfaceKey = '';
+  #surface = new Memo();
   /** How far its solids reach from its origin. */
   #radius = 0;
   /** The pose at which the current rewind began. */
@@ -68,7 +69,11 @@ export class PhysicsBody {
 
   get pose(): Pose {
     const { x, y, z, w } = this.rigid.rotation();
-    return { position: vectorOf(this.rigid.translation()), rotation: [x, y, z, w] };
+    return { position: this.position, rotation: [x, y, z, w] };
+  }
+
+  get position(): Vector {
+    return vectorOf(this.rigid.translation());
   }
 
   get matrix(): Matrix {
@@ -82,7 +87,7 @@ export class PhysicsBody {
   }
 
   get motion(): Motion {
-    return { position: vectorOf(this.rigid.translation()), velocity: vectorOf(this.rigid.linvel()) };
+    return { position: this.position, velocity: vectorOf(this.rigid.linvel()) };
   }
 
   /** A quick figure that `distanceAtStart` is never less than. */
@@ -117,6 +122,10 @@ export class PhysicsBody {
       this.#described = matrix;
     }
     this.#updateColliders(solids.map(({ part, matrix: inner }) => ({ part, matrix: multiply(this.scaling, inner) })));
+  }
+
+  /** Called before each step, after any `follow`. */
+  beginStep(): void {
     this.previousVelocity = vectorOf(this.rigid.linvel());
     this.#updateSurface();
   }
@@ -126,9 +135,9 @@ export class PhysicsBody {
     this.teleport(this.#start, velocity, spin);
   }
 
-  /** The distance from the starting position, along `gravity`. */
-  fallen(gravity: Vector): number {
-    return vec3.dot(vec3.subtract([], this.pose.position, this.#start.position), vec3.normalize([], gravity));
+  /** How far a position lies from the start, along the unit vector `down`. */
+  fallen(position: Vector, down: ReadonlyVec3): number {
+    return vec3.dot(position, down) - vec3.dot(this.#start.position, down);
   }
 
   /** `spin` is in degrees a second. */
@@ -169,7 +178,7 @@ export class PhysicsBody {
     const corner = bounds?.[0].map((low, axis) => Math.max(-low, bounds[1][axis] as number)) ?? [];
     this.#radius = solids.some(({ part }) => part.relief) ? Infinity : Math.hypot(...corner);
     this.#solids = solids;
-    this.#surfaceKey = '';
+    this.#surface = new Memo();
     this.#colliders = solids.flatMap(({ part, matrix }) => {
       const description = colliderOf(part, matrix, this.part !== undefined)
         ?.setFrictionCombineRule(CoefficientCombineRule.Min)
@@ -192,9 +201,7 @@ export class PhysicsBody {
   #updateSurface(): void {
     const { grip = FIXED_FRICTION, friction: kinetic = FIXED_FRICTION, bounce = 0, density = 1 } = this.part ?? {};
     const friction = vec3.length(this.previousVelocity) > SLIDING_SPEED ? Math.min(grip, kinetic) : grip;
-    const surfaceKey = `${friction} ${bounce} ${density}`;
-    if (surfaceKey === this.#surfaceKey) return;
-    this.#surfaceKey = surfaceKey;
+    if (!this.#surface.differs([friction, bounce, density])) return;
     this.rigid.wakeUp();
     for (const collider of this.#colliders) {
       collider.setFriction(friction);

@@ -2,6 +2,7 @@
 import { EventQueue, World, init } from '@dimforge/rapier3d-compat';
 import { quat, vec3 } from 'gl-matrix';
 import { append } from '../../../core/collections';
+import { Memo } from '../../../core/node/memo';
 import type { Matrix, Scene } from '../../../core/node/scene';
 import { STEP_SECONDS, clamp, type Vector } from '../../../core/node/values';
 import { FAR_PLANE } from '../cameras';
@@ -80,6 +81,7 @@ export class Simulation {
   readonly #hands = new Hands(this.#world);
   readonly #joints = new Joints(this.#world);
   #bodies = new Map<string, PhysicsBody>();
+  readonly #contents = new Memo<Contents>();
 
   constructor() {
     this.#world.timestep = STEP_SECONDS;
@@ -87,7 +89,8 @@ export class Simulation {
 
   step(inputs: StepInputs): StepResult {
     const { source, camera, gravity, grasp, rewind, drop, threshold } = inputs;
-    const { describe, joints, forces } = this.#syncBodies(source);
+    const { describe, joints, forces } = this.#contents.get([source], () => this.#syncBodies(source));
+    for (const body of this.#bodies.values()) body.beginStep();
     this.#joints.follow(joints, [...this.#bodies.values()]);
     const free = [...this.#bodies.values()].filter(({ part }) => part);
     for (const { who, destination, heading } of worldOf(source).teleports) {
@@ -101,11 +104,14 @@ export class Simulation {
     this.#hands.update({ ...inputs, grasp: grasp && rewind === 0 }, hands);
     const { held } = this.#hands;
     for (const [part, bodies] of rewind > 0 ? [] : forces) applyForces(part, bodies);
+    const down = vec3.normalize([], gravity);
     for (const [index, body] of free.entries()) {
       if (rewind > 0) body.rewind(staggered(rewind, index, free.length, REWIND_SPAN));
       else body.endRewind();
-      if (drop > 0 && rewind === 0 && !held.includes(body) && body.fallen(gravity) > drop) this.#joints.restart(body);
-      if (vec3.length(body.pose.position) > MAX_DISTANCE) body.rigid.sleep();
+      const { position } = body;
+      if (drop > 0 && rewind === 0 && !held.includes(body) && body.fallen(position, down) > drop)
+        this.#joints.restart(body);
+      else if (vec3.length(position) > MAX_DISTANCE) body.rigid.sleep();
       else if (gravityChanged) body.rigid.wakeUp();
     }
     const impacts = rewind > 0 ? { collided: [], impact: 0 } : this.#advance(threshold);
@@ -167,7 +173,11 @@ export class Simulation {
           worldOf(scene).solids.filter(({ instances }) => !instances),
           part,
         );
-        return () => group([scene], multiply(toLocal, multiply(body.matrix, body.scaling)));
+        const holder = group([scene]);
+        return () => ({
+          ...holder,
+          part: { is: 'group', matrix: multiply(toLocal, multiply(body.matrix, body.scaling)) },
+        });
       } else if (part.is === 'joint') joints.push({ part, matrix });
       else if (!['portal', 'instances', 'body', 'avatar'].includes(part.is)) {
         const earlierBodies = free.length;
