@@ -15,6 +15,10 @@ async function run(lab, patch, frames, changes = {}) {
   for (const [id, params] of Object.entries(changes))
     changed.nodes[id].params = { ...changed.nodes[id].params, ...params };
   await lab.open(changed, { frames });
+  return living(lab);
+}
+
+async function living(lab) {
   return (await lab.points('particles.crowd')).filter(({ life }) => life > 0);
 }
 
@@ -44,8 +48,17 @@ test('rivers run in channels', async ({ lab }) => {
 });
 
 test('with repulsion no channel forms, where turning the other way makes them', async ({ lab }) => {
-  const repelled = clumping(await run(lab, example('repulsion'), 140));
-  const drawn = clumping(await run(lab, example('repulsion'), 140, { particles: { turnLeft: 0.2, turnRight: 0.2 } }));
+  // At frame 140 the start still shows, and one reading is noisy. So this is the mean of five, from frame 200 to 240.
+  const settled = async (changes) => {
+    const readings = [clumping(await run(lab, example('repulsion'), 200, changes))];
+    while (readings.length < 5) {
+      await lab.step(10);
+      readings.push(clumping(await living(lab)));
+    }
+    return mean(readings);
+  };
+  const repelled = await settled({});
+  const drawn = await settled({ particles: { turnLeft: 0.2, turnRight: 0.2 } });
   expect(repelled).toBeLessThan(2);
   expect(drawn).toBeGreaterThan(2.5);
 });
