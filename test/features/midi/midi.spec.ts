@@ -218,6 +218,25 @@ test('a thousand messages cost no compile, backlog or undo step, and few saves',
     };
     count(WebGL2RenderingContext.prototype, 'compileShader');
     count(IDBObjectStore.prototype, 'put');
+    // A control is stored once it has been still for 0.6 s by the frames' clock. That clock is made to skip this
+    // machine's stalls, in which the fader would seem to rest.
+    const requestFrame = requestAnimationFrame;
+    let clock;
+    let previous;
+    window.requestAnimationFrame = (callback) =>
+      requestFrame((now) => {
+        clock = previous === undefined ? now : clock + Math.min(now - previous, 100);
+        previous = now;
+        callback(clock);
+      });
+    await new Promise(requestAnimationFrame);
+    // Writes to IndexedDB are spaced out however often a patch is saved, but every save is journalled at once.
+    const { setItem } = Storage.prototype;
+    window.midi.saves = [];
+    Storage.prototype.setItem = function (key, text) {
+      if (key.startsWith('fieldwork/unsaved/')) window.midi.saves.push(JSON.parse(text).patch.nodes.rings.params.phase);
+      setItem.call(this, key, text);
+    };
     for (let n = 1; n <= 1000; n++) {
       window.midi.play(n < 1000 ? [0xe0, n % 128, n >> 3] : [0xe0, 0, 32]);
       if (n % 20 === 0 && n < 1000) await new Promise(requestAnimationFrame);
@@ -226,10 +245,12 @@ test('a thousand messages cost no compile, backlog or undo step, and few saves',
     window.midi.plug('Desk', false);
   });
   await shows(page, 'rings.phase', 0.25);
-  await expect.poll(async () => (await editor.exported()).nodes.rings.params.phase).toBe(0.25);
+  await expect.poll(() => midi.read('saves')).toContain(0.25);
   await expect.poll(() => midi.read('put')).toBeGreaterThan(0);
-  // A machine that stalls makes the fader seem to rest, so this is not 1.
+  await editor.saved();
+  expect(await midi.read('saves')).toEqual([0.25]);
   expect(await midi.read('put')).toBeLessThan(20);
+  expect((await editor.exported()).nodes.rings.params.phase).toBe(0.25);
   expect(await midi.read('compileShader')).toBe(0);
   await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
 });
