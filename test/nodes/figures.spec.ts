@@ -59,7 +59,9 @@ test('with repulsion no channel forms, where turning the other way makes them', 
   };
   const repelled = await settled({});
   const drawn = await settled({ particles: { turnLeft: 0.2, turnRight: 0.2 } });
-  expect(repelled).toBeLessThan(2);
+  // Over seeds 0 to 23, the first runs from 0.97 to 1.36, and the second from 3.14 to 5.33. Half of those are under the
+  // 4 that Rivers is held to, so this control cannot be.
+  expect(repelled).toBeLessThan(1.6);
   expect(drawn).toBeGreaterThan(2.5);
 });
 
