@@ -249,7 +249,8 @@ test('a thousand messages cost no compile, backlog or undo step, and few saves',
   await expect.poll(() => midi.read('put')).toBeGreaterThan(0);
   await editor.saved();
   expect(await midi.read('saves')).toEqual([0.25]);
-  expect(await midi.read('put')).toBeLessThan(20);
+  // The patch, its version, and at most two thumbnails: one for opening it, and one for the save.
+  expect(await midi.read('put')).toBeLessThan(5);
   expect((await editor.exported()).nodes.rings.params.phase).toBe(0.25);
   expect(await midi.read('compileShader')).toBe(0);
   await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
