@@ -1,45 +1,16 @@
-import { readFileSync } from 'node:fs';
 import { format } from '../../../src/apps/format';
 import { readLink } from '../../../src/core/patch/link';
-import { readArchive } from '../../support/archive';
 import { expect, test } from '../../support/editor-page';
+import { contentsOf, frozenFiles, seedStorage } from '../../support/frozen';
 import { downloaded, linkOf, press, storedKeys } from '../../support/library-rig';
 
-const stored = (name) => readFileSync(`test/fixtures/version-1/${name}`);
-
-async function contentsOf(zip) {
-  const { patches, assets } = await readArchive(zip, 'It');
-  return {
-    patches: patches.map(({ thumbnail, ...rest }) => ({ ...rest, pictured: Boolean(thumbnail) })),
-    assets: await Promise.all([...assets].map(async ([hash, content]) => [hash, await content.text()])),
-  };
-}
-
-async function seedStorage({ page, url }) {
-  await page.goto(`${url}icon.svg`);
-  await page.evaluate(
-    async (dump) => {
-      Object.assign(localStorage, dump.localStorage);
-      for (const [name, { store, entries }] of Object.entries(dump.indexedDB)) {
-        const request = indexedDB.open(name);
-        request.addEventListener('upgradeneeded', () => {
-          const records = request.result.createObjectStore(store);
-          for (const [key, value] of entries)
-            records.put(value.blob ? new Blob([Uint8Array.fromBase64(value.blob)], value) : value, key);
-        });
-        await new Promise((resolve) => request.addEventListener('success', resolve));
-        request.result.close();
-      }
-    },
-    JSON.parse(stored('browser.json')),
-  );
-}
+const stored = frozenFiles(1);
 
 test('a browser’s storage from version 1 opens where it was left, and holds all that it did', async ({
   editor,
   page,
 }) => {
-  await seedStorage(editor);
+  await seedStorage(editor, stored('browser.json'));
   await editor.visit();
   await expect(page.getByLabel('Title')).toHaveValue('A remix');
   await press(page, 'Patches');
@@ -50,7 +21,7 @@ test(
   'its remixes are still compared with their parents, which no longer leave in a link',
   { tag: '@slow' },
   async ({ editor, page }) => {
-    await seedStorage(editor);
+    await seedStorage(editor, stored('browser.json'));
     await editor.visit();
     await press(page, 'Remix');
     await expect(page.getByRole('list', { name: 'Changes' })).toContainText('A remix');
