@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -8,8 +8,10 @@ import { format } from '../../../src/apps/format';
 import { setParam } from '../../../src/core/patch/edits';
 import { hashOfPatch } from '../../../src/core/patch/hash';
 import { readPatch } from '../../../src/core/patch/parse';
+import { withoutParent } from '../../../src/core/patch/remix';
 import { nodeOf } from '../../../src/core/patch/schema';
 import { mergeText, placeAfter, textChanges } from '../../../src/core/patch/text';
+import { frozenFiles, frozenPath } from '../../support/frozen';
 import { patchOf } from '../../support/rig';
 import { TestRoom } from '../../support/room';
 
@@ -96,8 +98,8 @@ describe('in a room', () => {
 
 describe('a shelf of version 1', () => {
   const ID = '0123456789abcdef';
-  const FIXTURE = 'test/fixtures/version-1/shelf.yjs';
-  const everyNode = readPatch(readFileSync('test/fixtures/version-1/every-node.json', 'utf8'), 'It', format);
+  const FIXTURE = frozenPath(1, 'shelf.yjs');
+  const everyNode = readPatch(String(frozenFiles(1)('every-node.json')), 'It', format);
   const [shader] = Object.entries(everyNode.nodes).find(([, { type }]) => type === 'code/glsl');
   const entry = JSON.stringify({ title: 'Every node', author: '', putAt: 1, savedAt: 1, locked: false });
   const old = (change) => {
@@ -139,6 +141,53 @@ describe('a shelf of version 1', () => {
     const patch = await room.json(`/room/patch/${ID}`);
     expect([patch.parent, patch.ancestry]).toEqual([undefined, [{ hash: hashOfPatch(parent) }]]);
     expect(await room.json(`/room/parent/${hashOfPatch(parent)}`)).toEqual(parent);
+  });
+});
+
+describe('a room’s folder of version 3', () => {
+  const stored = frozenFiles(3);
+  const [everyNode, everyKey] = ['every-node.json', 'every-key.json'].map((name) =>
+    readPatch(String(stored(name)), 'It', format),
+  );
+  const NODES = '6e499dae4beda027';
+  const SHARED = 'cb869345d0a202b5';
+  const KEYS = '1e832d8c78e31502';
+  const reopened = () => started((shelf) => cpSync(frozenPath(3, 'room'), join(shelf, '..'), { recursive: true }));
+
+  test('lists its shelf as it was left, without the patch that was taken off', async () => {
+    const { entries, projected } = await (await reopened()).json('/room/shelf');
+    expect(entries).toMatchObject([
+      { id: NODES, title: 'Every node', locked: true, putAt: 1_798_856_284_298 },
+      {
+        id: SHARED,
+        title: 'Shared and edited',
+        locked: false,
+        savedAt: 1_798_856_287_127,
+        picturedAt: 1_798_856_288_519,
+      },
+      { id: KEYS, title: 'Every key', author: 'Fieldwork', parent: SHARED },
+    ]);
+    expect(projected).toBe(KEYS);
+  });
+
+  test('opens its patches as they were, and their code merges', async () => {
+    const room = await reopened();
+    expect((await room.join(NODES)).history.patch).toEqual(everyNode);
+    const members = [await room.join(KEYS), await room.join(KEYS)];
+    const expected = structuredClone(withoutParent(everyKey));
+    // A room keeps these as a set.
+    expected.nodes.rings.exposed = ['colour', 'frequency'];
+    expect(members[0].history.patch).toEqual(expected);
+    await editApart(members, 'shader', 'code', everyKey.nodes.shader.params.code, ['0..2', '0..4'], ['p.x', 'p.y']);
+  });
+
+  test('still has its picture, its media and a remix’s parent', async () => {
+    const room = await reopened();
+    expect((await room.ask(`/room/picture/${SHARED}`)).bytes).toEqual(stored(`room/shelf/${SHARED}.jpg`));
+    expect(await room.json(`/room/parent/${everyKey.ancestry[0].hash}`)).toEqual(everyKey.parent);
+    expect((await room.ask(`/room/media/${everyKey.nodes.layout.params.file}`)).text).toBe(
+      'x,y,z\n-1,0,0\n0,1,0\n1,0,0\n',
+    );
   });
 });
 
