@@ -47,5 +47,5 @@ test('the README leads to every page', () => {
 });
 
 test('the manual gives static hosts the header that our servers send', () => {
-  expect(readFileSync('docs/library.md', 'utf8')).toContain(`Content-Security-Policy: ${POLICY}\n`);
+  expect(readFileSync('docs/hosting.md', 'utf8')).toContain(`Content-Security-Policy: ${POLICY}\n`);
 });
