@@ -1,7 +1,11 @@
 // A build step that imports three.js from its source, so that the bundler can leave out what a page does not use.
 import type { Plugin } from 'vite';
 
-export function threeSource(): Plugin {
+export function threeSource(): Plugin[] {
+  return [fromSource(), shadersOnDemand()];
+}
+
+function fromSource(): Plugin {
   return {
     name: 'three-source',
     config: () => ({ resolve: { alias: [{ find: /^three$/, replacement: 'three/src/Three.js' }] } }),
@@ -12,6 +16,46 @@ export function threeSource(): Plugin {
         code: code.replaceAll(/\/\/.*|\/\*[^]*?\*\//g, '').replaceAll(/\s*\n\s*/g, '\n'),
         map: null,
       }),
+    },
+  };
+}
+
+const EMPTY_CHUNKS = '\0three-shader-chunks';
+const FILL_CHUNKS = 'virtual:three-shaders';
+
+/**
+ * three's renderer imports the GLSL of all its materials, which passes never use. It gets an empty table instead, and each
+ * feature that imports from three's index fills that table as it loads.
+ */
+function shadersOnDemand(): Plugin {
+  return {
+    name: 'three-shaders-on-demand',
+    apply: 'build',
+    enforce: 'pre',
+    resolveId: {
+      filter: { id: /ShaderChunk\.js$|three-shader/ },
+      handler: (id, importer = '') => {
+        if (id === FILL_CHUNKS || id === EMPTY_CHUNKS) return { id, moduleSideEffects: true };
+        return /three\/src\/(renderers|extras)\//.test(importer) ? EMPTY_CHUNKS : undefined;
+      },
+    },
+    load: {
+      filter: { id: /three-shader/ },
+      handler: (id) =>
+        id === EMPTY_CHUNKS
+          ? 'export const ShaderChunk = {};'
+          : `import { ShaderChunk as all } from 'three/src/renderers/shaders/ShaderChunk.js';
+            import { ShaderChunk } from ${JSON.stringify(EMPTY_CHUNKS)};
+            Object.assign(ShaderChunk, all);`,
+    },
+    transform: {
+      filter: { id: /\/ShaderLib\.js$|\/(src\/features|test)\/.*\.tsx?$/ },
+      handler: (code, id) => {
+        if (id.endsWith('.js'))
+          return { code: code.replaceAll(/(\w+): (ShaderChunk\.\w+)/g, 'get $1() { return $2; }'), map: null };
+        const usesThree = /^import (?!type )[^;]* from 'three';/m.test(code);
+        return usesThree ? { code: `${code}\nimport '${FILL_CHUNKS}';`, map: null } : undefined;
+      },
     },
   };
 }

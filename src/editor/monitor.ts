@@ -86,7 +86,7 @@ export class Monitor {
   tick(now: number): void {
     this.#frames++;
     const isSlow = (this.framesPerSecond.peek() ?? Infinity) < SLOW_FRAMES_PER_SECOND && !this.paused.peek();
-    this.#timer.tick(this.#timingRequests > 0 || isSlow, now);
+    this.#timer.tick(this.#timingRequests > 0 ? 'exact' : isSlow ? 'rough' : undefined, now);
     for (const listener of this.#listeners) listener(now);
     if (now - this.#countStartedAt >= RATE_MILLISECONDS) {
       if (this.#countStartedAt > 0)

@@ -28,13 +28,20 @@ export async function frameCost(page, seconds) {
   return { milliseconds: (1000 * taken) / frames, rate: frames / seconds };
 }
 
-/** Returns the longest task of the main thread during `act`, by the clock, and how much of that it spent on the CPU. */
+/**
+ * Returns the main thread's longest task during `act`, in ms. Without a GPU, the browser ends each frame's task by waiting
+ * for the picture to be drawn, so `own` is the longest once that wait is taken off.
+ */
 export async function longestTask(browser, page, act) {
   await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
   await act();
   const { traceEvents } = JSON.parse(await browser.stopTracing());
   const mains = new Set(traceEvents.flatMap(({ args, tid }) => (args?.name === 'CrRendererMain' ? tid : [])));
-  const tasks = traceEvents.filter(({ name, tid, dur }) => name === 'RunTask' && mains.has(tid) && dur);
-  const { dur, tdur } = tasks.reduce((longest, task) => (task.dur > longest.dur ? task : longest));
-  return { milliseconds: dur / 1000, onCpu: tdur / 1000 };
+  const [tasks, commits] = ['RunTask', 'Commit'].map((wanted) =>
+    traceEvents.filter(({ name, tid, dur }) => name === wanted && mains.has(tid) && dur > 1000),
+  );
+  const waitIn = (task) =>
+    commits.reduce((sum, { ts, dur }) => sum + (ts >= task.ts && ts < task.ts + task.dur ? dur : 0), 0);
+  const longest = (timeOf) => Math.max(...tasks.map(timeOf)) / 1000;
+  return { whole: longest(({ dur }) => dur), own: longest((task) => task.dur - waitIn(task)) };
 }

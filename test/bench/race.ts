@@ -113,7 +113,7 @@ export async function race(contenders, { rounds = 21, frames = 20 } = {}) {
 /** Says where one of our frames goes, pass by pass. */
 export async function profile(name, { scheduler: { renderer }, frame, gpu }, frames = 7) {
   const timings = new Map();
-  renderer.timed = (pass, draw) => timings.set(pass, [...(timings.get(pass) ?? []), gpu.time(draw)]);
+  renderer.timed = (pass, draw) => timings.set(pass, [...(timings.get(pass) ?? []), gpu.time(draw, true)]);
   for (let count = 0; count < frames; count++) frame();
   renderer.timed = undefined;
   const parts = [];

@@ -7,7 +7,11 @@ import { COUNT_FRAMES, frameCost, longestTask } from './main-thread';
 import { atMost, median } from './rows';
 
 const exampleOf = (file) => JSON.parse(readFileSync(`patches/${file}`, 'utf8'));
-const describe = ({ milliseconds, onCpu }) => `${milliseconds.toFixed(0)} ms (${onCpu.toFixed(0)} on the CPU)`;
+const describe = ({ whole, own }) => `${whole.toFixed(0)} ms, or ${own.toFixed(0)} without the wait for the picture`;
+const rowsOf = (during, tasks, target) => [
+  atMost(`stutter: the longest task ${during}, in ms`, Math.max(...tasks.map(({ whole }) => whole)), target),
+  atMost('stutter: the same, without the wait for the picture', Math.max(...tasks.map(({ own }) => own)), target),
+];
 
 async function withEditor(browser, use) {
   const site = await listen(folder('dist/app'), 0);
@@ -57,7 +61,7 @@ async function wiring(browser, editor, page) {
     if ((await editor.exported()).nodes.screen.inputs.source !== `added${index}.out`)
       throw new Error('No wire was made.');
   }
-  return Math.max(...tasks.map(({ milliseconds }) => milliseconds));
+  return tasks;
 }
 
 export const stutter = (browser) =>
@@ -68,11 +72,11 @@ export const stutter = (browser) =>
       await open(editor, { format: 'fieldwork', version: 3, title: 'Between', nodes: {} }, 3);
       const task = await longestTask(browser, page, () => open(editor, exampleOf(file), 4));
       console.error(`Opening ${file}: ${describe(task)}`);
-      whileOpening.push(task.milliseconds);
+      whileOpening.push(task);
     }
     return [
-      atMost('stutter: the longest task while wiring a node into Crossings, in ms', whileWiring, 50),
-      atMost('stutter: the longest task while opening any example, in ms', Math.max(...whileOpening), 200),
+      ...rowsOf('while wiring a node into Crossings', whileWiring, 50),
+      ...rowsOf('while opening any example', whileOpening, 200),
     ];
   });
 

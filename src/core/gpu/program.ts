@@ -3,6 +3,7 @@ import type { BufferSpec } from '../node/definition';
 import type { Value } from '../node/values';
 import type { UniformDeclaration, Program, ProgramSpec, ShaderFault, Target, Texture } from '../runtime/gpu';
 import { bindPair, drawInParts, type ThreeTarget } from './attachments';
+import { fenceIn } from './fence';
 import { stagesOf } from './shader-stages';
 import {
   BufferGeometry,
@@ -51,6 +52,7 @@ interface LinkedProgram {
 export class ThreeProgram implements Program {
   readonly #renderer: WebGLRenderer;
   readonly #createScratch: (like: BufferSpec | undefined) => Target;
+  readonly #isLinked: () => boolean;
   readonly #mesh: Mesh<BufferGeometry, RawShaderMaterial> | Points<BufferGeometry, RawShaderMaterial>;
 
   constructor(
@@ -81,10 +83,11 @@ export class ThreeProgram implements Program {
         : new Mesh(EMPTY_GEOMETRY, material);
     this.#mesh.frustumCulled = false;
     renderer.compile(this.#mesh, CAMERA);
+    this.#isLinked = fenceIn(renderer);
   }
 
   compiled(): boolean {
-    return this.#linked?.isReady() ?? true;
+    return this.#isLinked() && (this.#linked?.isReady() ?? true);
   }
 
   warm(like: BufferSpec | undefined, secondLike?: BufferSpec): ShaderFault | undefined {

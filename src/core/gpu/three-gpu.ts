@@ -5,6 +5,7 @@ import type { Picture } from '../node/devices';
 import { Refusal } from '../patch/refusal';
 import type { Gpu, PictureTexture, Program, ProgramSpec, Reader, Target, Timing } from '../runtime/gpu';
 import { drawInParts, type ThreeTarget } from './attachments';
+import { fenceIn, whenFinished } from './fence';
 import { capabilitiesOf, createRenderTarget, type Capabilities } from './formats';
 import { floatsTexture, imageTexture } from './pictures';
 import { ThreeProgram } from './program';
@@ -25,6 +26,7 @@ export class ThreeGpu implements Gpu {
   /** True from the loss of the context until three has set itself up in the restored one. */
   #awaitsRestore = false;
   #disposed = false;
+  #lastTimed: Promise<number> | undefined;
 
   constructor(canvas: HTMLCanvasElement, keepsAlpha = false) {
     const gl = canvas.getContext('webgl2', {
@@ -111,21 +113,13 @@ export class ThreeGpu implements Gpu {
   }
 
   fence(): () => boolean {
-    const gl = this.#gl;
-    const sync = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    const { generation } = this;
-    gl.flush();
-    return () => {
-      if (!sync || generation !== this.generation) return true;
-      if (gl.getSyncParameter(sync, gl.SYNC_STATUS) === gl.UNSIGNALED) return false;
-      gl.deleteSync(sync);
-      return true;
-    };
+    return fenceIn(this.renderer);
   }
 
-  time(draw: () => void): Timing {
+  time(draw: () => void, mayWait: boolean): Timing {
     const gl = this.#gl;
     const timer = gl.getExtension('EXT_disjoint_timer_query_webgl2');
+    if (!timer && !mayWait) return this.#timeByFences(draw);
     if (!timer) {
       this.finish();
       const start = performance.now();
@@ -144,6 +138,16 @@ export class ThreeGpu implements Gpu {
       gl.deleteQuery(query);
       return nanoseconds === null ? NaN : nanoseconds / 1e6;
     };
+  }
+
+  /** This is good only to a few milliseconds. */
+  #timeByFences(draw: () => void): Timing {
+    const start = whenFinished(this.renderer, this.#lastTimed);
+    draw();
+    const end = (this.#lastTimed = whenFinished(this.renderer, start));
+    let taken: number | undefined;
+    void Promise.all([start, end]).then(([from, to]) => (taken = to - from));
+    return () => taken;
   }
 
   show(target: Target): void {

@@ -70,7 +70,8 @@ export interface Gpu {
   picture(first: Picture): PictureTexture;
   /** Returns a function that tells whether the GPU has finished everything that was submitted before the fence. */
   fence(): () => boolean;
-  time(draw: () => void): Timing;
+  /** Without timer queries, an exact time needs a wait for the GPU. Unless it `mayWait`, it gives a rough one. */
+  time(draw: () => void, mayWait: boolean): Timing;
   /** Copies a target to the screen. It must hold bytes, and be of the screen's size. */
   show(target: Target): void;
   /** Fills a target with zeros, or the screen with black. */

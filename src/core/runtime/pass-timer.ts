@@ -51,8 +51,8 @@ export class PassTimer {
     return node !== undefined && longest >= MIN_COSTLY_MILLISECONDS ? { node, share: longest / total } : undefined;
   }
 
-  /** Called after every frame. Without timer queries, a timed frame waits for the GPU after each pass. */
-  tick(wanted: boolean, now: number): void {
+  /** Called after every frame. An `exact` timing may hold up a frame, so it is only for someone who has asked. */
+  tick(wanted: 'exact' | 'rough' | undefined, now: number): void {
     for (const renderer of this.#timedRenderers.splice(0)) renderer.timed = undefined;
     for (const [pass, timing] of this.#pending) {
       const taken = timing();
@@ -65,7 +65,7 @@ export class PassTimer {
     this.#timedAt = now;
     for (const [, { renderer }] of withNested(this.#scheduler)) {
       renderer.timed = (pass, draw) =>
-        this.#pending.has(pass) ? draw() : this.#pending.set(pass, this.#gpu.time(draw));
+        this.#pending.has(pass) ? draw() : this.#pending.set(pass, this.#gpu.time(draw, wanted === 'exact'));
       this.#timedRenderers.push(renderer);
     }
   }
