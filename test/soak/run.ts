@@ -4,12 +4,25 @@ import { parseArgs } from 'node:util';
 import { launchBrowser } from '../../src/core/host/browser';
 import { folder, listen } from '../../src/core/host/server';
 import { EXAMPLE_FILES } from '../support/examples';
+import { residentMegabytes } from '../support/resident-memory';
 
 const { values } = parseArgs({ options: { frames: { type: 'string' }, changes: { type: 'string' } } });
 const frames = Number(values.frames ?? 20_000);
 const changes = Number(values.changes ?? 200);
-/** The library grows by a patch at each switch. */
-const HEAP_GROWTH = 1.1;
+/**
+ * How many times larger each measure may be at the end. The library grows by a patch at each switch, and the browser keeps
+ * compiled code and freed pages for later.
+ */
+const ALLOWED = {
+  textures: 1,
+  programs: 1,
+  framebuffers: 1,
+  buffers: 1,
+  listeners: 1,
+  'heap kB': 1.1,
+  'array buffers kB': 1.1,
+  'resident MB': 1.25,
+};
 const REST = {
   format: 'fieldwork',
   version: 3,
@@ -78,6 +91,7 @@ const browser = await launchBrowser();
 try {
   const page = await browser.newPage({ viewport: { width: 900, height: 500 }, serviceWorkers: 'block' });
   const cdp = await page.context().newCDPSession(page);
+  const browserCdp = await browser.newBrowserCDPSession();
   const faults = [];
   page.setDefaultTimeout(180_000);
   page.on('pageerror', (error) => faults.push(error.stack));
@@ -130,25 +144,29 @@ try {
       await cdp.send('HeapProfiler.collectGarbage');
       listeners = Math.min(listeners, (await cdp.send('Memory.getDOMCounters')).jsEventListeners);
     }
-    return { ...(await page.evaluate(() => alive)), listeners, 'heap kB': Math.round(bytes / 1024) };
+    return {
+      buffers: 0,
+      ...(await page.evaluate(() => alive)),
+      listeners,
+      'heap kB': Math.round(bytes / 1024),
+      'array buffers kB': Math.round((await cdp.send('Runtime.getHeapUsage')).backingStorageSize / 1024),
+      'resident MB': Math.round(await residentMegabytes(browserCdp)),
+    };
   };
 
   // What is loaded once, on first use, is no leak.
   for (let index = 0; index < 2 * patches.length; index++) await change(index, 5);
-  let before = await measure();
-  const growth = async () => {
-    for (let index = 0; index < changes; index++) await change(index, frames / changes);
-    const after = await measure();
-    console.table({ before, after });
-    const grown = ['textures', 'programs', 'framebuffers', 'buffers', 'listeners'].flatMap((name) =>
-      after[name] > before[name] ? `The ${name} went from ${before[name]} to ${after[name]}.` : [],
-    );
-    if (after['heap kB'] > HEAP_GROWTH * before['heap kB']) grown.push('The heap has grown.');
-    before = after;
-    return grown;
-  };
-  // A brief warm-up can miss a first use. That grows once, where a leak grows again.
-  if ((await growth()).length > 0) faults.push(...(await growth()));
+  // The store of thumbnails, which has four listeners, is opened only once the edits pause.
+  await page.evaluate(async () => {
+    while (!(await indexedDB.databases()).some(({ name }) => name.endsWith('thumbnails')))
+      await new Promise((resolve) => setTimeout(resolve, 200));
+  });
+  const before = await measure();
+  for (let index = 0; index < changes; index++) await change(index, frames / changes);
+  const after = await measure();
+  console.table({ before, after });
+  for (const [name, times] of Object.entries(ALLOWED))
+    if (!(after[name] <= times * before[name])) faults.push(`The ${name} went from ${before[name]} to ${after[name]}.`);
   for (const fault of faults) console.error(fault);
   process.exitCode = faults.length > 0 ? 1 : 0;
 } finally {

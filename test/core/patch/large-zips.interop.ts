@@ -10,6 +10,7 @@ import { afterAll, expect, test } from 'vitest';
 import { launchOptions } from '../../../src/core/host/browser';
 import { folder as serveFolder, listen } from '../../../src/core/host/server';
 import { MEGABYTE } from '../../../src/core/patch/limits';
+import { residentMegabytes } from '../../support/resident-memory';
 
 const folder = mkdtempSync(join(tmpdir(), 'fieldwork-zips-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -49,15 +50,6 @@ test.each(['-0', '-1'])('`check` of a 600 MB patch that zip packed with %s takes
   expect(Number(/(\d+)\s*$/.exec(stdout)[1]) / 1024).toBeLessThan(300);
 });
 
-/** In megabytes, over all of the browser's processes. It leaves out the system's cache of files. */
-async function memoryOf(cdp) {
-  const { processInfo } = await cdp.send('SystemInfo.getProcessInfo');
-  const statuses = await Promise.all(
-    processInfo.map(({ id }) => readFile(`/proc/${id}/status`, 'utf8').catch(() => '')),
-  );
-  return statuses.reduce((sum, text) => sum + Number(/RssAnon:\s*(\d+)/.exec(text)?.[1] ?? 0), 0) / 1024;
-}
-
 // FIELDWORK_LIBRARY_MB=4500 takes it past the 4 GB at which a zip needs its 64-bit fields.
 test.runIf(process.platform === 'linux')(
   'a browser imports a large library and exports it whole, and grows by under 300 MB',
@@ -87,9 +79,9 @@ test.runIf(process.platform === 'linux')(
     await page.goto(site.url);
     await page.getByRole('button', { name: 'Patches' }).click();
     await page.getByText('Lessons').waitFor();
-    const before = await memoryOf(cdp);
+    const before = await residentMegabytes(cdp);
     let most = before;
-    const watch = setInterval(async () => (most = Math.max(most, await memoryOf(cdp).catch(() => 0))), 200);
+    const watch = setInterval(async () => (most = Math.max(most, await residentMegabytes(cdp).catch(() => 0))), 200);
     onTestFinished(() => clearInterval(watch));
 
     const [chooser] = await Promise.all([

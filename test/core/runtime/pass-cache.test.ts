@@ -23,13 +23,15 @@ class TracingGpu extends RecordingGpu {
   program(spec) {
     const program = super.program(spec);
     const { draw } = program;
-    program.draw = (target = this.screen) => {
+    program.draw = (target = this.screen, _layer, _vertices, second) => {
       draw(target);
       const read = Object.values(this.draws.at(-1).uniforms).map((it) => (it?.spec ? (it.digest ?? '') : it));
-      const under = spec.drawing.kind === 'scatter' || spec.drawing.adds ? target.digest : '';
-      target.digest = createHash('sha1')
-        .update(JSON.stringify([spec.source, read, under]))
-        .digest('hex');
+      for (const written of second ? [target, second] : [target]) {
+        const under = spec.drawing.kind === 'scatter' || spec.drawing.adds ? written.digest : '';
+        written.digest = createHash('sha1')
+          .update(JSON.stringify([spec.source, read, under]))
+          .digest('hex');
+      }
     };
     return program;
   }
