@@ -7,6 +7,7 @@ import type { Devices } from '../core/node/devices';
 import { FramePacer } from '../core/runtime/frame-pacer';
 import { Scheduler, type SchedulerOptions } from '../core/runtime/scheduler';
 import { Show, type StoreValues } from '../core/show/show';
+import { startCode } from '../features/code/runtime';
 import { startCues } from '../features/cues/runtime';
 import { startDeck } from '../features/deck/runtime';
 import { startInput } from '../features/input/runtime';
@@ -50,6 +51,7 @@ function startFeatures(context: RuntimeContext, { camera, mix }: AssemblyOptions
     media: startMedia(context, camera),
     scene: startScene(context),
     schedule: startSchedule(context),
+    code: startCode(context),
     sound: startSound(context, mix),
     tracking: startTracking(context),
     deck: startDeck(context, async () => (await import('./held')).assembleHeld),

@@ -4,6 +4,7 @@ import { MINIMUM_LIMITS } from '../../src/core/compile/plan';
 import { defineProcess, number, vector, colour, toggle, trigger, SCREEN } from '../../src/core/node';
 import { Scheduler } from '../../src/core/runtime/scheduler';
 import { Show } from '../../src/core/show/show';
+import { startCode } from '../../src/features/code/runtime';
 import { startCues } from '../../src/features/cues/runtime';
 import { startTimeline } from '../../src/features/timeline/runtime';
 
@@ -97,7 +98,7 @@ export function rig(
   const scheduler = new Scheduler({
     catalog: everything,
     gpu,
-    devices: { show, ...cues.devices, ...timeline.devices, ...devices },
+    devices: { show, ...startCode({ show, exact }).devices, ...cues.devices, ...timeline.devices, ...devices },
     liveControl: show,
     ...options,
   });

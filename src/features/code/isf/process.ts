@@ -5,6 +5,7 @@ import { vec } from '../../../core/node/glsl';
 import { quote } from '../../../core/node/params';
 import { STEP_SECONDS, type Events, type Values } from '../../../core/node/values';
 import { FACE_LAYERS } from '../cube-maps';
+import type { CodeDevices } from '../devices';
 import type { IsfInput } from './header';
 import type { IsfShader } from './parsed';
 import { menuOf } from './ports';
@@ -41,7 +42,7 @@ export function processOf(shader: IsfShader): Pick<Definition, 'uniforms' | 'pic
         for (const [port, feed] of Object.entries(feeds)) feed.load(inputs[port] as string);
         if (frame % RESIZE_STEPS === 0)
           sizeValues = Object.fromEntries(shader.sizeInputs.map(portOf).map((port) => [port, inputs[port] ?? 0]));
-        const results = clocksAt(frame++);
+        const results = clocksAt(frame++, devices);
         for (const { port, menu } of computed) {
           const value = inputs[port];
           results[port] = typeof value === 'string' ? (menu.get(value) ?? 0) : (value as Events).length;
@@ -70,8 +71,13 @@ export function processOf(shader: IsfShader): Pick<Definition, 'uniforms' | 'pic
 export const CLOCK_UNIFORMS = { '0delta': 'float', '0frame': 'float', '0date': 'vec4' } as const;
 
 /** The results that every imported shader's step gives. */
-export function clocksAt(frame: number): Values {
-  return { ...FACE_LAYERS, '0delta': frame > 0 ? STEP_SECONDS : 0, '0frame': frame % MAX_FRAMES, '0date': date() };
+export function clocksAt(frame: number, devices: CodeDevices): Values {
+  return {
+    ...FACE_LAYERS,
+    '0delta': frame > 0 ? STEP_SECONDS : 0,
+    '0frame': frame % MAX_FRAMES,
+    '0date': devices.date(),
+  };
 }
 
 /** Returns the global of this name, if it is one of those that every imported shader has. */
@@ -108,11 +114,4 @@ export function pictureSizes(feeds: Readonly<Record<string, Feed>>): Values {
       return image ? [[port, [image.width, image.height]]] : [];
     }),
   );
-}
-
-/** Year, month and day in local time, and the seconds since midnight. */
-function date(): number[] {
-  const now = new Date();
-  const seconds = 3600 * now.getHours() + 60 * now.getMinutes() + now.getSeconds() + now.getMilliseconds() / 1000;
-  return [now.getFullYear(), now.getMonth() + 1, now.getDate(), seconds];
 }

@@ -28,7 +28,7 @@ export function toyProcess(
         for (const [port, feed] of Object.entries(files)) feed.load(inputs[port] as string);
         if (withSource(inputs, 'keyboard').length > 0) writeKeys(keys.write(), (keyboard ??= devices.keyboard()));
         return {
-          ...clocksAt(frame++),
+          ...clocksAt(frame++, devices),
           '0mouse': mouse?.step(inputs.mouse as Vector, inputs.pressed === true) ?? [0, 0, 0, 0],
         };
       },
