@@ -94,6 +94,10 @@ export function dismiss(toast: Toast): void {
   toasts.value = toasts.value.filter((other) => other !== toast);
 }
 
+export function sayWarning(message: string): void {
+  say('warning', message);
+}
+
 /** Tells the user of bad input. Any other error is a bug, and is rethrown. */
 export function sayRefusal(error: unknown): void {
   if (!(error instanceof Refusal)) throw error;

@@ -1,7 +1,7 @@
 // The folders whose files this machine lets patches play: those granted to the browser, and the host's own.
 import { get, set } from 'idb-keyval';
 import { baseName } from '../files/kind';
-import { isPlainPath, MEDIA_FOLDER_ROUTE, mediaFolderUrl, isMediaPath } from '../files/media-folder';
+import { CUT_SHORT_HEADER, isPlainPath, MEDIA_FOLDER_ROUTE, mediaFolderUrl, isMediaPath } from '../files/media-folder';
 import { quote } from '../node/params';
 import { LIMITS } from '../patch/limits';
 import { Refusal } from '../patch/refusal';
@@ -21,7 +21,8 @@ export interface MediaFolder {
   handle?: FolderHandle;
   /** The browser wants to be asked again before it lets the folder be read. */
   isLocked: boolean;
-  paths(): Promise<string[]>;
+  /** `warn` is given a message for the user if the folder holds more than can be listed. */
+  paths(warn: (message: string) => void): Promise<string[]>;
   open(path: string): Promise<(AssetFile & { size: number }) | undefined>;
 }
 
@@ -77,22 +78,31 @@ export async function openLinked({ name, path = '', size }: AssetEntry): Promise
   });
 }
 
+function cutShortMessage(folder: string): string {
+  const limit = LIMITS.filesTogether.toLocaleString('en');
+  return `${folder} holds more than ${limit} files and folders, so the rest are not listed or searched. Use a smaller folder.`;
+}
+
 async function grantedFolder(handle: FolderHandle): Promise<MediaFolder> {
   return {
     name: handle.name,
     handle,
     isLocked: (await attempt(() => handle.queryPermission())) !== 'granted',
-    async paths() {
+    async paths(warn) {
       const paths: string[] = [];
+      let isCutShort = false;
       const folders = [{ prefix: '', folder: handle }];
       const list = async ({ prefix, folder }: (typeof folders)[number]): Promise<void> => {
         for await (const entry of folder.values()) {
-          if (!isPlainPath(entry.name) || paths.length + folders.length > LIMITS.filesTogether) continue;
+          if (!isPlainPath(entry.name)) continue;
+          isCutShort = paths.length + folders.length > LIMITS.filesTogether;
+          if (isCutShort) return;
           if (entry.kind === 'file') paths.push(prefix + entry.name);
           else folders.push({ prefix: `${prefix}${entry.name}/`, folder: entry as FolderHandle });
         }
       };
-      for (const each of folders) await attempt(() => list(each));
+      for (const each of folders) if (!isCutShort) await attempt(() => list(each));
+      if (isCutShort) warn(cutShortMessage(`The media folder “${handle.name}”`));
       return paths;
     },
     open: (path) =>
@@ -108,8 +118,10 @@ async function grantedFolder(handle: FolderHandle): Promise<MediaFolder> {
 const HOST_FOLDER: MediaFolder = {
   name: 'The folder that --media names',
   isLocked: false,
-  async paths() {
-    const listed: unknown = await attempt(async () => (await fetch(MEDIA_FOLDER_ROUTE)).json());
+  async paths(warn) {
+    const reply = await attempt(() => fetch(MEDIA_FOLDER_ROUTE));
+    const listed: unknown = await attempt(async () => reply?.json());
+    if (reply?.headers.has(CUT_SHORT_HEADER)) warn(cutShortMessage(HOST_FOLDER.name));
     return Array.isArray(listed) ? listed.map(String) : [];
   },
   async open(path) {

@@ -10,10 +10,11 @@ export type FoundFile = AssetFile & { path: string; size: number };
 export class MediaIndex {
   readonly #byName = new Map<string, { folder: MediaFolder; path: string }[]>();
 
-  static async build(): Promise<MediaIndex> {
+  /** `warn` is told of each folder that is too large to be searched in full. */
+  static async build(warn: (message: string) => void): Promise<MediaIndex> {
     const index = new MediaIndex();
     for (const folder of await mediaFolders())
-      for (const path of await folder.paths()) append(index.#byName, comparable(baseName(path)), { folder, path });
+      for (const path of await folder.paths(warn)) append(index.#byName, comparable(baseName(path)), { folder, path });
     return index;
   }
 

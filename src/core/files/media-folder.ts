@@ -4,6 +4,9 @@ import { hashOf } from '../patch/hash';
 /** The host lists its folder at this path, and serves each file below it. */
 export const MEDIA_FOLDER_ROUTE = 'media-folder/';
 
+/** The host's list has this header if the folder holds more than it lists. */
+export const CUT_SHORT_HEADER = 'Fieldwork-Cut-Short';
+
 /** The media that can be played from a folder. Files of other kinds are small, and are always stored. */
 export const LINKED_MEDIA: readonly string[] = ['video', 'image', 'audio'];
 

@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import send from 'send';
-import { isPlainPath, MEDIA_FOLDER_ROUTE } from '../files/media-folder';
+import { CUT_SHORT_HEADER, isPlainPath, MEDIA_FOLDER_ROUTE } from '../files/media-folder';
 import { LIMITS } from '../patch/limits';
 import { Refusal } from '../patch/refusal';
 import { fileFault } from './files';
@@ -30,8 +30,10 @@ export async function withMediaFolder(folder: string | undefined, fallback: Requ
       return void response.writeHead(403).end('The media folder is served to Fieldwork’s own page only.\n');
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
     const wanted = path.slice(MEDIA_FOLDER_ROUTE.length + 1);
-    if (wanted) await sendFile(root, wanted, request, response);
-    else response.end(JSON.stringify(await listFiles(root)));
+    if (wanted) return sendFile(root, wanted, request, response);
+    const { files, isCutShort } = await listFiles(root);
+    if (isCutShort) response.setHeader(CUT_SHORT_HEADER, 'true');
+    response.end(JSON.stringify(files));
   };
 }
 
@@ -61,16 +63,17 @@ async function sendFile(
 }
 
 /** A link to a folder is not followed, since it may lead round in a circle. */
-async function listFiles(root: string): Promise<string[]> {
+async function listFiles(root: string): Promise<{ files: string[]; isCutShort: boolean }> {
   const files: string[] = [];
   const folders = [''];
   for (const folder of folders) {
     for (const entry of await readdir(join(root, folder), { withFileTypes: true }).catch(() => [])) {
       const path = folder + entry.name;
-      if (!isPlainPath(entry.name) || files.length + folders.length > LIMITS.filesTogether) continue;
+      if (!isPlainPath(entry.name)) continue;
+      if (files.length + folders.length > LIMITS.filesTogether) return { files, isCutShort: true };
       if (entry.isDirectory()) folders.push(`${path}/`);
       else if (entry.isFile() || (await resolveInside(root, path))) files.push(path);
     }
   }
-  return files;
+  return { files, isCutShort: false };
 }

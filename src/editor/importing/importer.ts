@@ -24,7 +24,7 @@ import { refuseUnreadable } from '../file-io';
 import { COLUMN_GAP } from '../moves/arrange';
 import { autoWire } from '../moves/auto-wire';
 import { putOnWire, splicePortsFor } from '../moves/rewiring';
-import { withProgressToast, closeSheet } from '../overlays';
+import { withProgressToast, closeSheet, sayWarning } from '../overlays';
 import type { Session } from '../session';
 import { ask, report } from './dialogs';
 
@@ -148,7 +148,7 @@ export class Importer {
       const kind = mediaOf(plainDefinition(catalog, node), param);
       const path =
         LINKED_MEDIA.includes(kind) &&
-        (await (await (this.#mediaIndex ??= MediaIndex.build())).pathOf(name, asset.content));
+        (await (await (this.#mediaIndex ??= MediaIndex.build(sayWarning))).pathOf(name, asset.content));
       if (Object.keys(patch.value.assets ?? {}).length >= LIMITS.assets)
         throw new Refusal(`With ${name}, this patch would pass the limit of ${LIMITS.assets} files.`);
       if (path) {

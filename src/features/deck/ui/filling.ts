@@ -22,7 +22,7 @@ import { acceptStored } from '../../../core/storage/library';
 import { DRAGGED_PATCH, droppedFiles } from '../../../editor/file-io';
 import { ask } from '../../../editor/importing/dialogs';
 import { withPlaces } from '../../../editor/moves/arrange';
-import { sayRefusal, overlay, type Choice } from '../../../editor/overlays';
+import { sayRefusal, sayWarning, overlay, type Choice } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import { CAMERA_NODE } from '../../media/devices';
 import { DECK_LIMITS, CLIP_NODE } from '../devices';
@@ -105,7 +105,7 @@ export class Filling {
     const choices: Choice[] = [];
     for (const folder of await mediaFolders()) {
       const byFolder = new Map<string, string[]>();
-      for (const path of (await folder.paths()).toSorted(naturalOrder))
+      for (const path of (await folder.paths(sayWarning)).toSorted(naturalOrder))
         if (isMediaPath(path, false)) append(byFolder, folderOf(path), path);
       for (const [name, paths] of byFolder) {
         const run = (): void => void this.#addLinked(folder, paths).catch(sayRefusal);

@@ -21,7 +21,7 @@ import { hashOf } from '../../../core/patch/hash';
 import type { AssetEntry } from '../../../core/patch/schema';
 import { collect } from '../../../editor/collect';
 import { download, warnOfMissingAssets, fileName } from '../../../editor/file-io';
-import { say, sayFailure } from '../../../editor/overlays';
+import { say, sayFailure, sayWarning } from '../../../editor/overlays';
 import { IconButton, SeverityIcon } from '../../../editor/panels/parts';
 import type { Session } from '../../../editor/session';
 import { patchToExport } from '../../../editor/session/outgoing';
@@ -45,7 +45,7 @@ async function survey({ patch, library }: Session): Promise<Survey> {
     entries.map(async ([key, entry]) => ({ key, entry, where: await whereIs(key, entry) })),
   );
   const all = await mediaFolders();
-  const isServed = ((await all.at(-1)?.paths()) ?? []).length > 0;
+  const isServed = ((await all.at(-1)?.paths(sayWarning)) ?? []).length > 0;
   return {
     folders: isServed ? all : all.slice(0, -1),
     files: files.toSorted(
@@ -59,7 +59,7 @@ async function survey({ patch, library }: Session): Promise<Survey> {
 async function findMissing(session: Session): Promise<void> {
   const opened = session.opened.peek();
   const missing = (await survey(session)).files.filter(({ where }) => where === 'missing');
-  const index = await MediaIndex.build();
+  const index = await MediaIndex.build(sayWarning);
   const places = new Map<string, Pick<AssetEntry, 'path' | 'size'>>();
   let count = 0;
   for (const { key, entry } of missing) {
