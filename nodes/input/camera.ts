@@ -6,6 +6,7 @@ export default defineProcess({
   doc: 'A live camera. Until you choose one, a moving figure stands in for it.',
   aliases: ['webcam', 'video in', 'grab', 'live'],
   setsUpDevice: true,
+  isPrivate: true,
   inputs: {
     mirror: toggle('Swaps left and right, as a mirror does.', { default: true }),
     lock: toggle('Holds exposure, white balance and focus where they are, if the camera lets it.', { default: false }),

@@ -3,6 +3,7 @@ import { defineProcess, fit, fitted, output } from '../../src/core/node';
 export default defineProcess({
   doc: 'A live picture of a screen, a window or a browser tab that you choose to share.',
   aliases: ['desktop', 'window', 'share', 'screen grab'],
+  isPrivate: true,
   inputs: { fit: fit('contain') },
   outputs: { out: output('field', 'What is shared.') },
   pictures: ['frame'],

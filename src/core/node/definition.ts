@@ -341,6 +341,8 @@ export interface Traits {
   shows?: 'field' | 'layout' | 'scene';
   /** Its parameters set up a device, so presets and Mutate leave them alone. */
   setsUpDevice?: boolean;
+  /** Its picture is of the user's room or screen, and so must not leave the machine unasked. */
+  isPrivate?: boolean;
   /** It only marks up the canvas, and is drawn in this way. */
   annotation?: 'note' | 'frame';
   /** It stands for a port of the subpatch that contains it. */

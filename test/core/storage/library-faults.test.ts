@@ -31,7 +31,7 @@ test('versions that cannot be read are told of by a backup, and stop a copy', as
     throw new Error('The disk failed.');
   });
   const unread = vi.fn();
-  expect(await all(collectPatches(session.library, unread))).not.toEqual([]);
+  expect(await all(collectPatches(session, unread))).not.toEqual([]);
   expect(unread).toHaveBeenCalled();
   await expect(session.library.versions.copy(session.bookmark.value.id, 'other')).rejects.toThrow('The disk failed.');
   failing.mockRestore();

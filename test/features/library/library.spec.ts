@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { unzipSync } from 'fflate';
 import { PNG } from 'pngjs';
 import { format } from '../../../src/apps/format';
 import { readBundle } from '../../../src/core/patch/bundle';
@@ -139,3 +140,21 @@ test('each dropped file becomes the right thing, and an exported picture opens a
   await drop(page, png, 'Small.png', 'image/png');
   await expect(page.getByLabel('Title')).toHaveValue('Small');
 });
+
+test(
+  'a camera’s thumbnail shows in the gallery, and stays out of the zip',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    await editor.open(
+      small({
+        camera: { type: 'input/camera', at: [0, 0] },
+        screen: { type: 'output/screen', at: [400, 0], inputs: { source: 'camera.out' } },
+      }),
+    );
+    await press(page, 'Patches');
+    await expect(page.getByRole('region', { name: 'Yours' }).locator('img')).toHaveJSProperty('naturalWidth', 448);
+    const paths = Object.keys(unzipSync(await downloaded(page, 'Export library')));
+    expect(paths).toContain('patches/1 Small.json');
+    expect(paths.filter((path) => path.startsWith('thumbnails/'))).toEqual([]);
+  },
+);

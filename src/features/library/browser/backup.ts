@@ -1,16 +1,27 @@
 // Collects the whole library for an archive, and merges an archive into the library.
+import type { Catalog } from '../../../core/node/definition';
 import { hashOfPatch } from '../../../core/patch/hash';
 import type { Version } from '../../../core/patch/records';
+import { Refusal } from '../../../core/patch/refusal';
 import type { Patch } from '../../../core/patch/schema';
-import type { Library } from '../../../core/storage/library';
+import type { PatchFormat } from '../../../core/patch/sections';
+import { acceptStored, type Library } from '../../../core/storage/library';
 import { attempt, newId } from '../../../core/storage/stores';
 import { assetsNamedBy, type Archive, type Archived } from '../archive';
+import { hasPrivateNode, isMarkedPrivate } from '../private-pictures';
+
+interface BackupSource {
+  library: Library;
+  catalog: Catalog;
+  format: PatchFormat;
+}
 
 /**
  * Yields every patch, each remix with its parent. A damaged patch is included as it was found, since it may be mended
  * by hand. When storage is failing, this yields what can still be read and calls `onReadFailure`.
  */
-export async function* collectPatches(library: Library, onReadFailure: () => void): AsyncIterable<Archived> {
+export async function* collectPatches(source: BackupSource, onReadFailure: () => void): AsyncIterable<Archived> {
+  const { library } = source;
   const { parents } = library;
   if (!(await library.isReadable())) onReadFailure();
   for (const { id, patch, ...details } of await library.listWithBin()) {
@@ -19,8 +30,21 @@ export async function* collectPatches(library: Library, onReadFailure: () => voi
     if (!storedVersions) onReadFailure();
     for (const version of storedVersions ?? [])
       if (version.patch) versions.push({ ...version, patch: await parents.addTo(version.patch) });
-    yield { ...details, patch: await parents.addTo(patch ?? {}), versions, thumbnail: await library.thumbnail(id) };
+    const thumbnail = await publicThumbnail(source, id, patch);
+    yield { ...details, patch: await parents.addTo(patch ?? {}), versions, thumbnail };
   }
+}
+
+/** A thumbnail that an earlier Fieldwork took has no mark, so the patch is looked at too. */
+async function publicThumbnail(
+  { library, catalog, format }: BackupSource,
+  id: string,
+  stored: unknown,
+): Promise<Blob | undefined> {
+  const thumbnail = await library.thumbnail(id);
+  if (!thumbnail || isMarkedPrivate(thumbnail)) return undefined;
+  const patch = acceptStored({ patch: stored }, format);
+  return patch instanceof Refusal || hasPrivateNode(patch, catalog) ? undefined : thumbnail;
 }
 
 /**

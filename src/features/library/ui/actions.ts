@@ -110,7 +110,7 @@ export class LibraryActions {
 
   async exportAll(): Promise<void> {
     let isComplete = true;
-    const patches = collectPatches(this.#library, () => (isComplete = false));
+    const patches = collectPatches(this.#session, () => (isComplete = false));
     await exportArchive('Fieldwork library', patches, (hash) => this.#library.asset(hash), this.#session.format);
     if (isComplete) recordBackupTime();
     else sayIncompleteExport();

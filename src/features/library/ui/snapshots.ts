@@ -9,6 +9,7 @@ import type { Patch } from '../../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
 import { warnOfMissingAssets, fileName, download } from '../../../editor/file-io';
 import { say } from '../../../editor/overlays';
+import { hasPrivateNode, markedPrivate } from '../private-pictures';
 import { cropped, drawStill, encodeCanvas, takeThumbnail, type StillSource } from './still';
 
 /** How long after the last edit a thumbnail is taken. */
@@ -21,11 +22,20 @@ export class Snapshots {
   /** With a projector, the frozen picture has to be drawn once more without the venue's corners and mask. */
   #drawingUncorrected: Promise<unknown> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
+  /** Whether the open patch has had a private node. A buffer or a frozen frame may hold its picture after it has gone. */
+  #isPrivate = false;
 
   constructor(source: StillSource) {
     this.#source = source;
-    source.session.patch.subscribe(() => this.refresh(SETTLE_MILLISECONDS));
     const { session, monitor, projector } = source;
+    session.opened.subscribe(() => {
+      this.#isPrivate &&= monitor.master.peek().frozen;
+      this.#isPrivate ||= hasPrivateNode(session.patch.peek(), session.catalog);
+    });
+    session.patch.subscribe((patch) => {
+      this.#isPrivate ||= hasPrivateNode(patch, session.catalog);
+      this.refresh(SETTLE_MILLISECONDS);
+    });
     computed(() => monitor.master.value.frozen).subscribe((frozen) => {
       const stage = session.patch.peek().stage ?? DEFAULT_STAGE;
       if (frozen && projector.isCorrected)
@@ -63,7 +73,12 @@ export class Snapshots {
     const { id, template } = session.bookmark.value;
     if (template !== undefined || session.locked.value) return;
     if (monitor.compiling.value || monitor.lost.value) return this.refresh(SETTLE_MILLISECONDS);
-    await session.library.saveThumbnail(id, await takeThumbnail(this.#source));
+    const wasPrivate = this.#isPrivate;
+    const picture = await takeThumbnail(this.#source);
+    await session.library.saveThumbnail(
+      id,
+      picture && (wasPrivate || this.#isPrivate) ? markedPrivate(picture) : picture,
+    );
     this.thumbnailRevision.value++;
   }
 }

@@ -176,7 +176,8 @@ export class ShelfActions {
    * Exports this browser's library, with the shelf's latest version of each patch that the user has joined or signed.
    */
   async takeHome(): Promise<void> {
-    const { library, credit } = this.#parts.session;
+    const { session } = this.#parts;
+    const { library, credit } = session;
     const records = new Map((await library.list()).map((record) => [record.id, record]));
     const usersEntries = (this.client.shelf.value?.entries ?? []).filter(
       (entry) => records.has(SHARED + entry.id) || (credit.name.value && entry.author === credit.name.value),
@@ -185,7 +186,7 @@ export class ShelfActions {
     if (copies.size < usersEntries.length)
       say('warning', 'The room did not answer, so the zip has your work as this browser last saw it.');
     async function* patches(): AsyncIterable<Archived> {
-      yield* collectPatches(library, sayIncompleteExport);
+      yield* collectPatches(session, sayIncompleteExport);
       for (const [id, copy] of copies) {
         const record = records.get(SHARED + id);
         // The copy here may hold edits that the room has not seen, so neither replaces the other.
