@@ -13,6 +13,7 @@ export default defineProcess({
     destination: text('The receiver’s name or IP address and its port, such as 127.0.0.1:9000.', {
       default: '',
       commitsOnFinish: true,
+      isNetworkAddress: true,
     }),
     address: text('The address of each message.', { default: '/value', commitsOnFinish: true }),
     send: choice('What a message holds. A value goes whenever it changes.', [

@@ -49,6 +49,7 @@ const ports = {
   address: text('The DMX node’s name or IP address. sACN also takes “multicast”.', {
     default: '',
     commitsOnFinish: true,
+    isNetworkAddress: true,
   }),
   universe: count('The first lamp’s universe.', { default: 1, min: 0, max: 63_999, slider: [0, 64] }),
   firstChannel: count('The first lamp’s DMX address.', { default: 1, min: 1, max: UNIVERSE_CHANNELS }),

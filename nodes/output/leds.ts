@@ -39,6 +39,7 @@ const ports = {
     {
       default: '',
       commitsOnFinish: true,
+      isNetworkAddress: true,
       only: { protocol: ['ddp', 'artnet', 'sacn', 'opc', 'wled'] },
     },
   ),

@@ -142,6 +142,8 @@ export interface TextPort extends Common {
   multiline?: boolean;
   /** Half-typed text would be a fault, so the editor takes it only when it is finished. */
   commitsOnFinish?: boolean;
+  /** The text names a machine on the user's network, so it is not published unasked. */
+  isNetworkAddress?: boolean;
   /** The text is long, and is imported and exported as a CSV file rather than typed. */
   table?: boolean;
   /** The text is GLSL: a whole shader, or one line. It is edited as code, and cannot be performed. */
@@ -276,7 +278,9 @@ export function choice<const Option extends string>(
 export function text(
   doc: string,
   options: PortOptions &
-    Pick<TextPort, 'default' | 'multiline' | 'commitsOnFinish' | 'table'> & { rate?: 'structural' },
+    Pick<TextPort, 'default' | 'multiline' | 'commitsOnFinish' | 'isNetworkAddress' | 'table'> & {
+      rate?: 'structural';
+    },
 ): TextPort {
   return { kind: 'text', doc, rate: 'uniform', ...options };
 }

@@ -11,7 +11,7 @@ const MOST_TOASTS = 2;
 const MOST_ROWS = 500;
 
 /** Rejects with a `Refusal` if the sheet is closed without an answer. */
-export function ask({ message, options }: Question): Promise<string> {
+export function ask({ message, options }: Question, title = 'Opening files'): Promise<string> {
   return new Promise((resolve, reject) => {
     const Content = (): VNode => (
       <div class="body">
@@ -25,7 +25,7 @@ export function ask({ message, options }: Question): Promise<string> {
         </div>
       </div>
     );
-    showSheet({ title: 'Opening files', name: 'about-files', Content });
+    showSheet({ title, name: 'about-files', Content });
     const stop = effect(() => {
       if (sheet.value?.Content === Content) return;
       reject(new Refusal(`${message} Nothing was chosen, so it was left out.`));

@@ -124,9 +124,18 @@ test(
         },
       }),
     );
-    const download = page.waitForEvent('download');
+    const exported = async (answer) => {
+      const download = page.waitForEvent('download');
+      await editor.command('export as a site');
+      await page.getByRole('button', { name: answer }).click();
+      return unzipSync(readFileSync(await (await download).path()));
+    };
     await editor.command('export as a site');
-    const files = unzipSync(readFileSync(await (await download).path()));
+    await expect(page.getByRole('dialog', { name: 'Export as a site' })).toContainText('127.0.0.1:9');
+    await page.keyboard.press('Escape');
+    const published = Buffer.from((await exported('Leave the addresses out'))['patch.json']).toString();
+    expect(JSON.parse(published).nodes.leds.params).toEqual({ protocol: 'wled' });
+    const files = await exported('Keep the addresses');
     for (const [path, bytes] of Object.entries(files)) {
       const file = test.info().outputPath(`site/${path}`);
       mkdirSync(dirname(file), { recursive: true });
