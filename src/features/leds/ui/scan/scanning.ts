@@ -1,7 +1,7 @@
 // A scan in progress: its views, which are stored as they come, and what they solve to.
 import { computed, signal } from '@preact/signals';
 import { proxy, transfer, wrap } from 'comlink';
-import { get, set } from 'idb-keyval';
+import { get, setMany } from 'idb-keyval';
 import type { MeasuringCamera } from '../../../../core/browser/measuring-camera';
 import { Refusal } from '../../../../core/patch/refusal';
 import { attempt, rawStore } from '../../../../core/storage/stores';
@@ -10,8 +10,8 @@ import { startBlinking } from '../../browser/blinking';
 import type { LedOutput } from '../../browser/output';
 import { recordCamera, recordingsIn } from '../../browser/scan-recording';
 import type { ScanCalls } from '../../browser/scan-worker';
-import type { Triple } from '../../scan/camera';
 import { blinkCode } from '../../scan/code';
+import { carryCorrections, type Corrections, type MovedLeds } from '../../scan/corrections';
 import type { BlinkRecording } from '../../scan/detect';
 import { withEnds } from '../../scan/report';
 import type { ScanResult } from '../../scan/solve';
@@ -20,8 +20,8 @@ import { MOST_VIEWS, type ScanView } from '../../scan/view';
 interface StoredScan {
   count: number;
   views: readonly ScanView[];
-  /** The LEDs that have been dragged, by index. They are in the space of the result, so a new view forgets them. */
-  moved: Readonly<Record<number, Triple>>;
+  /** The LEDs that have been dragged, in the space of what these views solve to. */
+  moved: MovedLeds;
 }
 
 const store = rawStore('scans');
@@ -52,6 +52,8 @@ export class Scanning {
   readonly #broken = new Promise<string>((resolve) =>
     this.#worker.addEventListener('error', () => resolve('The solver could not be loaded. Reload, and try again.')),
   );
+  /** What was dragged before the views changed. It is stored beside the scan until they have been solved. */
+  #waiting: Corrections | undefined;
   #isStopped = false;
 
   /** `count` is used unless a scan has been stored under `key`. */
@@ -59,19 +61,22 @@ export class Scanning {
     this.#key = key;
     void this.#run(async () => {
       this.stored.value = (await attempt(() => get<StoredScan>(key, store))) ?? { ...this.stored.peek(), count };
+      this.#waiting = await attempt(() => get<Corrections>(waitingKey(key), store));
       await this.#solve();
     });
   }
 
   keep(changes: Partial<StoredScan>): void {
     this.stored.value = { ...this.stored.peek(), ...changes };
-    set(this.#key, this.stored.peek(), store).catch(() =>
-      say('error', 'The scan could not be stored. Finish it before you close this.'),
-    );
+    const entries: [string, unknown][] = [
+      [this.#key, this.stored.peek()],
+      [waitingKey(this.#key), this.#waiting],
+    ];
+    setMany(entries, store).catch(() => say('error', 'The scan could not be stored. Finish it before you close this.'));
   }
 
   setViews(views: readonly ScanView[]): Promise<void> {
-    this.keep({ views, moved: {} });
+    this.#keepViews(views);
     return this.#run(() => this.#solve());
   }
 
@@ -125,6 +130,16 @@ export class Scanning {
     this.#worker.terminate();
   }
 
+  /** Removing the last view starts afresh. */
+  #keepViews(views: readonly ScanView[]): void {
+    const { moved } = this.stored.peek();
+    const leds = this.#solved.peek()?.leds;
+    if (views.length === 0) this.#waiting = undefined;
+    else if (leds && Object.keys(moved).length > 0) this.#waiting = { moved, leds };
+    this.#solved.value = undefined;
+    this.keep({ views, moved: {} });
+  }
+
   #report(words: string, done?: number): void {
     if (this.#isStopped) throw new Refusal(STOPPED);
     this.task.value = { words, done };
@@ -161,7 +176,7 @@ export class Scanning {
         recording.pictures.map(({ grey }) => grey.buffer as ArrayBuffer),
       );
       found = await Promise.race([this.#calls.findLeds(moving, blinkCode(count)), this.#broken]);
-      if (typeof found !== 'string') return this.keep({ views: [...views, { name, leds: found }], moved: {} });
+      if (typeof found !== 'string') return this.#keepViews([...views, { name, leds: found }]);
     }
     throw new Refusal(`${name}: ${found}`);
   }
@@ -176,6 +191,15 @@ export class Scanning {
     const solved = await Promise.race([this.#calls.solveScan(views, proxy(progress)), this.#broken]);
     isOver = true;
     if (typeof solved === 'string') throw new Refusal(solved);
+    if (this.#waiting) {
+      const moved = carryCorrections(this.#waiting, solved.leds);
+      this.#waiting = undefined;
+      this.keep({ moved });
+    }
     this.#solved.value = solved;
   }
+}
+
+function waitingKey(key: string): string {
+  return `${key}/corrections`;
 }
