@@ -6,6 +6,18 @@ import { UnsignedByteType, type WebGLRenderer, type WebGLRenderTarget } from './
 
 const RING_SIZE = 3;
 
+const unflushed = new WeakSet<WebGL2RenderingContext>();
+
+/** One flush serves all the requests of a frame. */
+function flushSoon(gl: WebGL2RenderingContext): void {
+  if (unflushed.has(gl)) return;
+  unflushed.add(gl);
+  queueMicrotask(() => {
+    unflushed.delete(gl);
+    gl.flush();
+  });
+}
+
 export class RingReader implements Reader {
   readonly #renderer: WebGLRenderer;
   readonly #gl: WebGL2RenderingContext;
@@ -43,7 +55,7 @@ export class RingReader implements Reader {
     );
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
     this.#inFlight.push({ buffer, fence: gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0) as WebGLSync });
-    gl.flush();
+    flushSoon(gl);
   }
 
   take(waits: boolean): Readback | undefined {

@@ -33,6 +33,8 @@ type Scatter = Extract<Pass['drawing'], { kind: 'scatter' }>;
 export class PassRenderer {
   /** Called whenever one node's passes are over and another's begin. */
   betweenNodes: (() => void) | undefined;
+  /** Called before a live frame draws anything. */
+  beforeFrame: (() => void) | undefined;
   /** Returns the keys of the buffers that previews are waiting to read. */
   previewedBuffers: (() => Iterable<string>) | undefined;
   /** While set, wraps each draw so as to time it. */
@@ -73,6 +75,12 @@ export class PassRenderer {
     this.#isScreenDrawn = false;
     this.readbacks.clear();
     return this.targets.adopt(plan, survives);
+  }
+
+  /** Takes what has been read back. A read waits behind whatever has been submitted, so this comes before any drawing. */
+  beginFrame(): void {
+    this.readbacks.collect(false);
+    this.beforeFrame?.();
   }
 
   /** Sets the uniforms of the screen pass's warp, mask and fader. */

@@ -77,6 +77,7 @@ export class Previews {
     this.#gpu = gpu;
     this.#limits = gpu.limits;
     this.#previewInstances = new PreviewInstances(scheduler);
+    scheduler.renderer.beforeFrame = () => this.#collect();
     scheduler.renderer.betweenNodes = () => this.#drawDue();
     scheduler.renderer.previewedBuffers = () => [...this.#due].flatMap(({ plan }) => plan?.borrowed ?? []);
   }
@@ -148,7 +149,8 @@ export class Previews {
     if (!plan || busy || this.#gpu.lost) return this.#due.clear();
     if (plan !== this.#plan) this.#adoptPlan(plan);
     this.#previewInstances.advance(elapsed);
-    for (const { renderer } of this.#previews.values()) renderer.readbacks.collect(false);
+    // A held patch that is not playing has had no frame.
+    this.#collect();
 
     for (const [request, isPending] of this.#oneOffs) {
       if (isPending) this.#serve(plan, request);
@@ -165,6 +167,11 @@ export class Previews {
       if (!this.#withoutPicture.shift()) this.#turn++;
     }
     this.#drawDue();
+  }
+
+  #collect(): void {
+    if (this.#generation !== this.#gpu.generation) return;
+    for (const { renderer } of this.#previews.values()) renderer.readbacks.collect(false);
   }
 
   #sourceOf(plan: Plan | undefined, wire: string): string {

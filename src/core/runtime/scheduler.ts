@@ -233,7 +233,7 @@ export class Scheduler {
   /** Draws the next frame of a live run. */
   frame(deltaSeconds: number): void {
     if (!this.prepare()) return;
-    this.renderer.readbacks.collect(false);
+    this.renderer.beginFrame();
     this.#advanceShow(deltaSeconds);
     if (!this.#replacing) this.nested?.frame(this.#clock.started ? deltaSeconds : 0);
     this.#runSteps(deltaSeconds);
@@ -247,7 +247,7 @@ export class Scheduler {
   /** Draws the same moment again, with any edits. Only a node that has never run is given a step, to have a picture. */
   pausedFrame(): void {
     if (!this.prepare()) return;
-    this.renderer.readbacks.collect(false);
+    this.renderer.beginFrame();
     this.#advanceShow(0);
     if (!this.#replacing) this.nested?.frame(undefined);
     const needsFirstStep = this.#live.some(({ fresh }) => fresh);
