@@ -20,12 +20,13 @@ function fromSource(): Plugin {
   };
 }
 
-const EMPTY_CHUNKS = '\0three-shader-chunks';
+const CHUNK_TABLE = '\0three-shader-chunks';
 const FILL_CHUNKS = 'virtual:three-shaders';
 
 /**
- * three's renderer imports the GLSL of all its materials, which passes never use. It gets an empty table instead, and each
- * feature that imports from three's index fills that table as it loads.
+ * three's renderer imports the GLSL of all its materials, which passes never use. It gets a table with just what a
+ * ShaderMaterial needs instead, and each feature that imports from three's index fills that table as it loads. The twin of
+ * the LEDs does not, since all of its shaders are its own.
  */
 function shadersOnDemand(): Plugin {
   return {
@@ -35,17 +36,18 @@ function shadersOnDemand(): Plugin {
     resolveId: {
       filter: { id: /ShaderChunk\.js$|three-shader/ },
       handler: (id, importer = '') => {
-        if (id === FILL_CHUNKS || id === EMPTY_CHUNKS) return { id, moduleSideEffects: true };
-        return /three\/src\/(renderers|extras)\//.test(importer) ? EMPTY_CHUNKS : undefined;
+        if (id === FILL_CHUNKS || id === CHUNK_TABLE) return { id, moduleSideEffects: true };
+        return /three\/src\/(renderers|extras)\//.test(importer) ? CHUNK_TABLE : undefined;
       },
     },
     load: {
       filter: { id: /three-shader/ },
       handler: (id) =>
-        id === EMPTY_CHUNKS
-          ? 'export const ShaderChunk = {};'
+        id === CHUNK_TABLE
+          ? `import colorspace_pars_fragment from 'three/src/renderers/shaders/ShaderChunk/colorspace_pars_fragment.glsl.js';
+            export const ShaderChunk = { colorspace_pars_fragment };`
           : `import { ShaderChunk as all } from 'three/src/renderers/shaders/ShaderChunk.js';
-            import { ShaderChunk } from ${JSON.stringify(EMPTY_CHUNKS)};
+            import { ShaderChunk } from ${JSON.stringify(CHUNK_TABLE)};
             Object.assign(ShaderChunk, all);`,
     },
     transform: {
@@ -53,7 +55,7 @@ function shadersOnDemand(): Plugin {
       handler: (code, id) => {
         if (id.endsWith('.js'))
           return { code: code.replaceAll(/(\w+): (ShaderChunk\.\w+)/g, 'get $1() { return $2; }'), map: null };
-        const usesThree = /^import (?!type )[^;]* from 'three';/m.test(code);
+        const usesThree = /^import (?!type )[^;]* from 'three';/m.test(code) && !id.includes('/src/features/leds/');
         return usesThree ? { code: `${code}\nimport '${FILL_CHUNKS}';`, map: null } : undefined;
       },
     },

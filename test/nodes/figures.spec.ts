@@ -47,7 +47,7 @@ test('rivers run in channels', async ({ lab }) => {
   expect(clumping(await run(lab, example('rivers'), 160))).toBeGreaterThan(4);
 });
 
-test('with repulsion no channel forms, where turning the other way makes them', async ({ lab }) => {
+test('with repulsion no channel forms, where turning the other way makes them', { tag: '@slow' }, async ({ lab }) => {
   // At frame 140 the start still shows, and one reading is noisy. So this is the mean of five, from frame 200 to 240.
   const settled = async (changes) => {
     const readings = [clumping(await run(lab, example('repulsion'), 200, changes))];
@@ -65,7 +65,7 @@ test('with repulsion no channel forms, where turning the other way makes them', 
   expect(drawn).toBeGreaterThan(2.5);
 });
 
-test('the spiral winds the other way when its turns are swapped', async ({ lab }) => {
+test('the spiral winds the other way when its turns are swapped', { tag: '@slow' }, async ({ lab }) => {
   const { turnLeft, turnRight } = example('spiral').nodes.particles.params;
   expect(circling(await run(lab, example('spiral'), 120))).toBeGreaterThan(0.2);
   const swapped = { particles: { turnLeft: turnRight, turnRight: turnLeft } };
@@ -90,7 +90,7 @@ test('several balls live on, far from any emitter', { tag: '@slow' }, async ({ l
   expect(await balls({ particles: NO_TURNS })).toBe(0);
 });
 
-test('particles take up residence in the light, and scatter when it moves', async ({ lab }) => {
+test('particles take up residence in the light, and scatter when it moves', { tag: '@slow' }, async ({ lab }) => {
   const patch = example('residence');
   patch.nodes.moment = { type: 'value/number', params: { value: 2 } };
   patch.nodes.camera.inputs = { time: 'moment.out' };
@@ -111,24 +111,32 @@ test('particles take up residence in the light, and scatter when it moves', asyn
   expect(await gain()).toBeLessThan(settled / 2);
 });
 
-test('the vortices turn the other way without Attract, and neither way without swirl', async ({ lab }) => {
-  const emitter = ({ emitter: index }) => ({ x: 1.05 * (index - 1), y: 0 });
-  const sense = async (push) => circling(await run(lab, example('vortices'), 40, { push }), emitter);
-  expect(await sense({})).toBeLessThan(-0.3);
-  expect(await sense({ attract: false })).toBeGreaterThan(0.3);
-  expect(Math.abs(await sense({ swirl: 0 }))).toBeLessThan(0.15);
-});
+test(
+  'the vortices turn the other way without Attract, and neither way without swirl',
+  { tag: '@slow' },
+  async ({ lab }) => {
+    const emitter = ({ emitter: index }) => ({ x: 1.05 * (index - 1), y: 0 });
+    const sense = async (push) => circling(await run(lab, example('vortices'), 40, { push }), emitter);
+    expect(await sense({})).toBeLessThan(-0.3);
+    expect(await sense({ attract: false })).toBeGreaterThan(0.3);
+    expect(Math.abs(await sense({ swirl: 0 }))).toBeLessThan(0.15);
+  },
+);
 
-test('in the handshake, two crowds flare along the line between them instead of crossing it', async ({ lab }) => {
-  const sidelong = async (push) => {
-    const particles = await run(lab, example('handshake'), 220, { push, emitters: { speed: 0 } });
-    return mean(particles.filter(({ x }) => Math.abs(x) < 0.08).map(({ vx, vy }) => Math.abs(vy) > 2 * Math.abs(vx)));
-  };
-  expect(await sidelong({})).toBeGreaterThan(0.25);
-  expect(await sidelong({ strength: 0, follow: 0 })).toBeLessThan(0.02);
-});
+test(
+  'in the handshake, two crowds flare along the line between them instead of crossing it',
+  { tag: '@slow' },
+  async ({ lab }) => {
+    const sidelong = async (push) => {
+      const particles = await run(lab, example('handshake'), 220, { push, emitters: { speed: 0 } });
+      return mean(particles.filter(({ x }) => Math.abs(x) < 0.08).map(({ vx, vy }) => Math.abs(vy) > 2 * Math.abs(vx)));
+    };
+    expect(await sidelong({})).toBeGreaterThan(0.25);
+    expect(await sidelong({ strength: 0, follow: 0 })).toBeLessThan(0.02);
+  },
+);
 
-test('worms live in the tracks that agents have left behind', async ({ lab }) => {
+test('worms live in the tracks that agents have left behind', { tag: '@slow' }, async ({ lab }) => {
   const trailing = async (frames, changes) => {
     const particles = await run(lab, example('worms'), frames, changes);
     const agents = await lab.points('agents.walkers');

@@ -121,6 +121,8 @@ test('a sun lights by the cosine and casts shadows, fog fades into the sky, and 
     0.005,
   );
 
+  // A picture that has come to rest is given a texture of its own, once.
+  await lab.step(3);
   await lab.page.evaluate(() => {
     const gl = window.lab.gpu.renderer.getContext();
     window.made = [];
