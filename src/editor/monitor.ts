@@ -104,7 +104,7 @@ export class Monitor {
 
   #read(): void {
     const { plan, busy } = this.#scheduler;
-    this.compiling.value = busy;
+    this.compiling.value = busy || this.#scheduler.renderer.programs.isCompiling;
     this.trackLevel.value = this.#master.trackLevel;
     this.lost.value = this.#scheduler.lost;
     const all = this.#scheduler.notices();

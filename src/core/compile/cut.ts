@@ -26,6 +26,8 @@ export interface CutOptions extends PartitionOptions {
   stage: Size;
 }
 
+type Shading = NonNullable<LoweredKernel['shading']>;
+
 /** Where a term is evaluated. `scope` makes the keys of the buffers that are cut from it unique. */
 interface Placement {
   scope: string;
@@ -42,12 +44,17 @@ export function cutPasses(
 ): Drafts {
   const all: Drafts = { passes: [], buffers: [] };
   const screen = kernels.find(({ pass }) => pass.target === undefined)?.shading;
-  const feedback = screen && feedbackOnScreen(screen, piecesOf(screen, traced, options), traced);
+  const screenPieces = screen && piecesOf(screen, traced, options);
+  const feedback = screenPieces && feedbackOnScreen(screen, screenPieces, traced);
+  const piecesFor = (shading: Shading): Piece[] => {
+    if (shading !== screen) return piecesOf(shading, traced, options);
+    return feedback ? [feedback.screenPiece] : (screenPieces as Piece[]);
+  };
   const byOwner = new Map<TracedNode, LoweredKernel[]>();
   for (const kernel of kernels) append(byOwner, kernel.owner, kernel);
   for (const owner of traced.values()) {
     const passes = (byOwner.get(owner) ?? []).map((kernel, index) => {
-      const { pass, cuts } = cutKernel(kernel, `${owner.node.id}.${index}`, traced, feedback, options);
+      const { pass, cuts } = cutKernel(kernel, piecesFor, `${owner.node.id}.${index}`, traced, feedback, options);
       all.passes.push(...cuts.passes, pass);
       all.buffers.push(...cuts.buffers);
       return pass;
@@ -57,11 +64,7 @@ export function cutPasses(
   return all;
 }
 
-function piecesOf(
-  { term, domain }: NonNullable<LoweredKernel['shading']>,
-  traced: ReadonlyMap<string, TracedNode>,
-  options: CutOptions,
-): Piece[] {
+function piecesOf({ term, domain }: Shading, traced: ReadonlyMap<string, TracedNode>, options: CutOptions): Piece[] {
   const hasPositions = domain.kind === 'pixels' && domain.positions && !domain.isOnStage;
   const root = isGrid(domain)
     ? withHeldInputs(term, domain.size, traced)
@@ -73,6 +76,7 @@ function piecesOf(
 
 function cutKernel(
   { owner, shading, pass }: LoweredKernel,
+  piecesFor: (shading: Shading) => Piece[],
   scope: string,
   traced: ReadonlyMap<string, TracedNode>,
   feedback: ScreenFeedback | undefined,
@@ -82,7 +86,7 @@ function cutKernel(
   const showsStored = feedback && pass.target === undefined;
   const drawsScreen = feedback?.commit === shading.term;
   const { shader, cuts } = emitPieces(
-    showsStored ? [feedback.screenPiece] : piecesOf(shading, traced, options),
+    piecesFor(shading),
     { scope, domain: shading.domain, schedule: pass.schedule, feedback: drawsScreen ? feedback : undefined },
     options,
   );

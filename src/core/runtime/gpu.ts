@@ -38,6 +38,13 @@ export interface Program {
   /** Draws to the screen if there is no target. `vertices` is given for a scatter, and `second` if it has two outputs. */
   draw(target: Target | undefined, layer?: number, vertices?: number, second?: Target): void;
   /**
+   * For a program that compiles more as its values change, as a scene's does: draws, but with its earlier values for as
+   * long as the new ones would make it wait.
+   */
+  drawWithoutWaiting?(target: Target): void;
+  /** True while `drawWithoutWaiting` has something compiling. */
+  readonly isCompiling?: boolean;
+  /**
    * For a program whose values cannot be compared by identity: returns one that can, which is the same as last time if
    * the picture would be.
    */

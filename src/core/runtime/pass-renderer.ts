@@ -89,8 +89,11 @@ export class PassRenderer {
     this.#isScreenDrawn = false;
   }
 
-  /** While passes are being timed, one that is not due, or that another has drawn, counts as taking no time. */
-  drawDue({ listed, due }: { listed: readonly Pass[]; due: readonly Pass[] }): void {
+  /**
+   * With `mayLag`, a pass may draw an earlier picture while it compiles. While passes are being timed, one that is not
+   * due, or that another has drawn, counts as taking no time.
+   */
+  drawDue({ listed, due }: { listed: readonly Pass[]; due: readonly Pass[] }, mayLag = false): void {
     const drawn: Pass[] = [];
     for (let at = 0; at < due.length; at++) {
       const pass = due[at] as Pass;
@@ -100,7 +103,7 @@ export class PassRenderer {
       if (pass.merged && next && this.#isWorthMerging(pass.merged, next)) {
         at++;
         this.#drawAs(pass, () => this.#drawMerged(pass.merged as Pass, next));
-      } else this.draw(pass);
+      } else this.draw(pass, mayLag && pass.schedule === 'frame');
     }
     for (const pass of this.timed ? listed : []) if (!drawn.includes(pass)) this.timed?.(pass, () => {});
   }
@@ -135,8 +138,8 @@ export class PassRenderer {
     return instance && port?.kind === 'field' ? (port.needed?.(instance.inputs) ?? true) : true;
   }
 
-  draw(pass: Pass): void {
-    this.#drawAs(pass, () => this.#draw(pass));
+  draw(pass: Pass, mayLag = false): void {
+    this.#drawAs(pass, () => this.#draw(pass, mayLag));
   }
 
   clearScreen(): void {
@@ -185,7 +188,7 @@ export class PassRenderer {
     return target;
   }
 
-  #draw(pass: Pass): void {
+  #draw(pass: Pass, mayLag: boolean): void {
     if (!this.isEnabled(pass)) return;
     this.draws++;
     const results = this.#instances.get(pass.node)?.results ?? {};
@@ -199,7 +202,8 @@ export class PassRenderer {
       const target = scatter ? this.#scatterTarget(pass) : this.targets.writing(key);
       if (!target) return key === SCREEN ? program.draw(undefined) : undefined;
       const screen = pass.secondTarget === SCREEN ? this.targets.writing(SCREEN) : undefined;
-      program.draw(target, Number(results[fill?.layer ?? ''] ?? 0), scatter?.vertices, screen);
+      if (mayLag && program.drawWithoutWaiting) program.drawWithoutWaiting(target);
+      else program.draw(target, Number(results[fill?.layer ?? ''] ?? 0), scatter?.vertices, screen);
       if (!scatter) this.targets.markWritten(key, pass.schedule === 'commit');
       if (screen) {
         this.targets.markWritten(SCREEN, false);

@@ -38,6 +38,11 @@ export class Programs {
     return 'ready';
   }
 
+  /** Whether a program that is in use is compiling more of itself. */
+  get isCompiling(): boolean {
+    return [...this.#entries.values()].some(({ program }) => program.isCompiling);
+  }
+
   has({ passes }: Pick<Plan, 'passes'>): boolean {
     return passes.every(({ source }) => this.#entries.has(source));
   }

@@ -241,7 +241,7 @@ export class Scheduler {
     // dark.
     if (!this.#replacing && this.#updateNeeds()) this.prepare();
     this.#changes?.invalidatePausedFrame();
-    this.#drawFrame();
+    this.#drawFrame(true);
   }
 
   /** Draws the same moment again, with any edits. Only a node that has never run is given a step, to have a picture. */
@@ -443,10 +443,11 @@ export class Scheduler {
     renderer.drawDue(changes.dueInStep(runSimulation, renderer.previewedBuffers?.() ?? []));
   }
 
-  #drawFrame(): void {
+  /** Only a live frame `mayLag`: a paused or an exact one has to be the picture of its moment. */
+  #drawFrame(mayLag = false): void {
     const { renderer } = this;
     this.#evaluate(this.#clock.seconds, false);
-    renderer.drawDue((this.#changes as ChangeTracker).dueInFrame(renderer.previewedBuffers?.() ?? []));
+    renderer.drawDue((this.#changes as ChangeTracker).dueInFrame(renderer.previewedBuffers?.() ?? []), mayLag);
     if (!this.#offscreen) renderer.showCachedScreen();
   }
 }

@@ -110,7 +110,8 @@ export class PatchPlayer implements SlotPlayer {
     const frames = ++this.#rehearsed.frames;
     const seconds = (this.#rehearsed.seconds += moment.seconds);
     const hasPicture = !this.#context.page.showsPictures || frames >= REHEARSAL.frames || seconds >= REHEARSAL.seconds;
-    return frames > 1 && hasPicture && !this.#running?.scheduler.busy;
+    const scheduler = this.#running?.scheduler;
+    return frames > 1 && hasPicture && !scheduler?.busy && !scheduler?.renderer.programs.isCompiling;
   }
 
   picture(): SlotPicture | undefined {

@@ -30,6 +30,9 @@ export class SceneGraph {
   readonly #updated = new Set<SolidMaterial>();
   /** A number for each of this frame's tints, in order of first use. */
   readonly #tints = new Map<unknown, number>();
+  #mayNeedPrograms = false;
+  /** The kinds of the lights and the sky, on which every program depends. */
+  #lighting = '';
 
   /** `masks` hide what lies behind them, and show nothing themselves. Without a world, only the masks are drawn. */
   update(world: World | undefined, masks: readonly PlacedSolid[], resources: GraphResources): void {
@@ -75,6 +78,16 @@ export class SceneGraph {
     this.#sky.update(world?.sky, this.#lights.sun, resources.camera);
     this.scene.children = objects;
     this.#materials.sweep();
+    const lighting = `${this.#lights.kinds} ${this.#sky.flags}`;
+    this.#mayNeedPrograms ||= lighting !== this.#lighting;
+    this.#lighting = lighting;
+  }
+
+  /** Returns whether a material has been made, or the lighting has changed, since the last call. */
+  takeMayNeedPrograms(): boolean {
+    const mayNeedPrograms = this.#mayNeedPrograms;
+    this.#mayNeedPrograms = false;
+    return mayNeedPrograms;
   }
 
   dispose(): void {
@@ -123,7 +136,10 @@ export class SceneGraph {
     const native = material || mask ? undefined : part.native;
     const solidMaterial = this.#materials.get(
       `${native?.key ?? part.key}\n${material?.key}\n${uniformsKey} ${variant}`,
-      () => new SolidMaterial(solid, buffers, this.#sky, mask),
+      () => {
+        this.#mayNeedPrograms = true;
+        return new SolidMaterial(solid, buffers, this.#sky, mask);
+      },
       (cached) => cached.native === native?.handle,
     );
     if (!this.#updated.has(solidMaterial)) solidMaterial.update(solid, buffers);

@@ -33,6 +33,8 @@ const DEFAULT_LIGHTS: Placed<Light>[] = [
 export class SceneLights {
   /** The direction towards the first sun, or zero if there is none. */
   readonly sun = new Vector3();
+  /** Changes when a light comes or goes, or starts or stops casting shadows. */
+  kinds = '';
   readonly #cache = new ResourceCache<InstanceType<(typeof KINDS)[Light['kind']]>>();
 
   /** `shadowMapSize` is the side of a shadow map, in texels. */
@@ -59,6 +61,7 @@ export class SceneLights {
       return light;
     });
     this.#cache.sweep();
+    this.kinds = objects.map(({ type, castShadow }) => type + castShadow).join();
     return objects;
   }
 

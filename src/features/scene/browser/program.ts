@@ -13,6 +13,8 @@ export class SceneProgram implements Program {
   readonly #framing: Framing;
   readonly #headset: () => VrSession | undefined;
   readonly #inputs = new Map<string, Value | Texture | undefined>();
+  /** The last draw showed an earlier scene than it was given. */
+  #isBehind = false;
   #lastValues = { values: [] as readonly unknown[] };
   #sceneRenderer: SceneRenderer | 'loading' | 'failed' = 'loading';
 
@@ -33,7 +35,8 @@ export class SceneProgram implements Program {
   versionOf(values: readonly unknown[]): unknown {
     // A headset has to be given each frame.
     const isInHeadset = this.#framing === 'view' && this.#headset() !== undefined;
-    if (isInHeadset || !isSameDescription(values, this.#lastValues.values)) this.#lastValues = { values };
+    if (isInHeadset || this.#isBehind || !isSameDescription(values, this.#lastValues.values))
+      this.#lastValues = { values };
     return this.#lastValues;
   }
 
@@ -46,22 +49,35 @@ export class SceneProgram implements Program {
     this.#inputs.set(name, value);
   }
 
+  get isCompiling(): boolean {
+    return typeof this.#sceneRenderer === 'object' && this.#sceneRenderer.isCompiling;
+  }
+
   draw(target: Target | undefined): void {
-    const sceneOn = (input: string): Scene => (this.#inputs.get(input) as Scene | undefined) ?? NO_SCENE;
-    if (typeof this.#sceneRenderer === 'object') {
-      this.#sceneRenderer.draw((target as ThreeTarget).renderTarget, {
-        source: sceneOn('source'),
-        camera: sceneOn('camera'),
-        overview: this.#framing === 'overview',
-        headset: this.#framing === 'view' ? this.#headset() : undefined,
-        buffer: (key) => this.#inputs.get(key) as Target | undefined,
-      });
-    }
-    // The next plan may bind fewer inputs.
-    this.#inputs.clear();
+    this.#draw(target as ThreeTarget, false);
+  }
+
+  drawWithoutWaiting(target: Target): void {
+    this.#draw(target as ThreeTarget, true);
   }
 
   dispose(): void {
     if (typeof this.#sceneRenderer === 'object') this.#sceneRenderer.dispose();
+  }
+
+  #draw({ renderTarget }: ThreeTarget, mayLag: boolean): void {
+    const sceneOn = (input: string): Scene => (this.#inputs.get(input) as Scene | undefined) ?? NO_SCENE;
+    if (typeof this.#sceneRenderer === 'object') {
+      const request = {
+        source: sceneOn('source'),
+        camera: sceneOn('camera'),
+        overview: this.#framing === 'overview',
+        headset: this.#framing === 'view' ? this.#headset() : undefined,
+        buffer: (key: string) => this.#inputs.get(key) as Target | undefined,
+      };
+      this.#isBehind = !this.#sceneRenderer.draw(renderTarget, request, mayLag);
+    }
+    // The next plan may bind fewer inputs.
+    this.#inputs.clear();
   }
 }

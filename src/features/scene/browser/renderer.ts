@@ -4,6 +4,7 @@ import {
   Frustum,
   Matrix4,
   PerspectiveCamera,
+  Scene as ThreeScene,
   type Mesh,
   type WebGLRenderer,
   type WebGLRenderTarget,
@@ -17,6 +18,7 @@ import { poseOf } from '../matrices';
 import { worldOf, worldWithin, type World } from '../world';
 import type { GpuGeometry } from './geometry';
 import { SceneGraph, type GraphResources } from './graph';
+import { MaterialCompiler } from './material-compiler';
 import { overviewOf } from './overview';
 import { ResourceCache } from './resource-cache';
 import type { VrSession } from './vr-session';
@@ -29,6 +31,8 @@ interface RenderRequest {
   buffer(key: string): Target | undefined;
 }
 
+const EMPTY_SCENE = new ThreeScene();
+
 export class SceneRenderer {
   readonly #renderer: WebGLRenderer;
   readonly #camera = new PerspectiveCamera(1, 1, NEAR_PLANE, FAR_PLANE);
@@ -39,12 +43,56 @@ export class SceneRenderer {
    */
   readonly #graphs = new ResourceCache<SceneGraph>();
 
+  readonly #compiler: MaterialCompiler;
+  /** The last request that was drawn, and the buffers that it read. */
+  #shown: { request: RenderRequest; buffers: Set<string> } | undefined;
+  /** Whether the draw under way may be given up for want of a program, and whether it has been. */
+  #attempt: 'must finish' | 'may give up' | 'given up' = 'must finish';
+
   constructor(renderer: WebGLRenderer) {
     this.#renderer = renderer;
+    this.#compiler = new MaterialCompiler(renderer);
     renderer.shadowMap.enabled = renderer.localClippingEnabled = true;
   }
 
-  draw(target: WebGLRenderTarget, { source, camera: cameraScene, overview, headset, buffer }: RenderRequest): void {
+  get isCompiling(): boolean {
+    return this.#compiler.isBusy;
+  }
+
+  /**
+   * Returns whether it drew the request. While that needs programs that are not ready, it draws the last one again if it
+   * `mayLag`, or nothing if there was none.
+   */
+  draw(target: WebGLRenderTarget, request: RenderRequest, mayLag: boolean): boolean {
+    const shown = this.#shown;
+    const canLag = mayLag && [...(shown?.buffers ?? [])].every((key) => request.buffer(key));
+    if (!(canLag && this.#compiler.isBusy)) {
+      // It gives up only once in a row, so that a scene which keeps changing is still shown.
+      const hasWaited = this.#compiler.finish();
+      if (this.#tryDraw(target, request, canLag && !hasWaited)) return true;
+    }
+    if (shown) this.#tryDraw(target, { ...shown.request, headset: request.headset, buffer: request.buffer }, false);
+    else {
+      this.#clear(target);
+      // Only a render resolves a multisampled target into its texture.
+      this.#renderer.render(EMPTY_SCENE, this.#camera);
+    }
+    return false;
+  }
+
+  dispose(): void {
+    this.#graphs.dispose();
+    this.#geometries.dispose();
+  }
+
+  #tryDraw(target: WebGLRenderTarget, request: RenderRequest, mayGiveUp: boolean): boolean {
+    const { source, camera: cameraScene, overview, headset } = request;
+    const buffers = new Set<string>();
+    const buffer = (key: string): Target | undefined => {
+      const found = request.buffer(key);
+      if (found) buffers.add(key);
+      return found;
+    };
     const outer = worldOf(source);
     const seen = overview ? overviewOf(outer) : { world: outer, camera: cameraIn(cameraScene, source) };
     const { world, within } = worldWithin(seen.world, seen.camera.within);
@@ -57,8 +105,11 @@ export class SceneRenderer {
       shadowMapSize,
       hasFullLight: target.texture.type !== UnsignedByteType,
     };
+    this.#attempt = mayGiveUp ? 'may give up' : 'must finish';
     this.#drawWorld(target, world, within, resources);
+    if (this.#hasGivenUp) return false;
 
+    this.#attempt = 'must finish';
     const { eyes = [], rays = [] } = headset?.takeEyes(seen.camera, world) ?? {};
     for (const eye of eyes) {
       this.#placeCamera(eye.matrix);
@@ -67,20 +118,32 @@ export class SceneRenderer {
     }
     this.#graphs.sweep();
     this.#geometries.sweep();
+    this.#shown = { request, buffers };
+    return true;
   }
 
-  dispose(): void {
-    this.#graphs.dispose();
-    this.#geometries.dispose();
+  get #hasGivenUp(): boolean {
+    return this.#attempt === 'given up';
+  }
+
+  #clear(target: WebGLRenderTarget): void {
+    this.#renderer.setRenderTarget(target);
+    this.#renderer.setClearColor(0, 0);
+    this.#renderer.clear();
+  }
+
+  /** Once the draw has been given up, this goes on compiling, so that all the programs are made together. */
+  #render(graph: SceneGraph): void {
+    const mustCompile = graph.takeMayNeedPrograms() && this.#attempt !== 'must finish';
+    if (mustCompile && this.#compiler.start(graph.scene, this.#camera)) this.#attempt = 'given up';
+    if (!this.#hasGivenUp) this.#renderer.render(graph.scene, this.#camera);
   }
 
   #drawWorld(target: WebGLRenderTarget, world: World, within: readonly string[], resources: GraphResources): void {
     const renderer = this.#renderer;
-    renderer.setRenderTarget(target);
-    renderer.setClearColor(0, 0);
+    this.#clear(target);
     renderer.sortObjects = true;
     try {
-      renderer.clear();
       this.#drawThroughPortals(world, within, resources);
       const graph = this.#graphAt(within);
       graph.update(
@@ -88,7 +151,7 @@ export class SceneRenderer {
         world.portals.flatMap(({ mask }) => mask),
         resources,
       );
-      renderer.render(graph.scene, this.#camera);
+      this.#render(graph);
     } finally {
       renderer.sortObjects = false;
     }
@@ -137,7 +200,7 @@ export class SceneRenderer {
       stencil.setOp(gl.KEEP, gl.KEEP, gl.REPLACE);
       for (const [index, { masks }] of visible.entries()) {
         stencil.setFunc(gl.ALWAYS, index + 1, 0xff);
-        renderer.render(masks.scene, camera);
+        this.#render(masks);
       }
       renderer.clearDepth();
       stencil.setOp(gl.KEEP, gl.KEEP, gl.KEEP);
@@ -145,7 +208,7 @@ export class SceneRenderer {
         const graph = this.#graphAt(path);
         graph.update(beyond, [], resources);
         stencil.setFunc(gl.EQUAL, index + 1, 0xff);
-        renderer.render(graph.scene, camera);
+        this.#render(graph);
       }
       renderer.clearDepth();
     } finally {
