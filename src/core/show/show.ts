@@ -289,7 +289,7 @@ export class Show implements ControlApi, LiveControl, ShowDevice {
     const { tempo } = this;
     const setBpm = (bpm: number): void => {
       tempo.bpm = limit(bpm || tempo.bpm, BPM);
-      if (tempo.leader === 'timeline') this.onPlayed?.('/bpm', tempo.bpm, POINTER);
+      if (tempo.leader === 'tempo map') this.onPlayed?.('/bpm', tempo.bpm, POINTER);
       else if (!this.locked) this.#lastMovedAt.set('/bpm', this.#now);
     };
     const tap = (): void => {

@@ -1,4 +1,4 @@
-// The beat: at a set tempo, tapped, locked to MIDI clock, heard in sound, or read off the timeline.
+// The beat: at a set tempo, tapped, locked to the pulses of an external clock, heard in sound, or read off a tempo map.
 import type { Range } from '../node/ports';
 import type { BeatSource } from '../node/timing';
 import { clamp, wrap } from '../node/values';
@@ -7,7 +7,7 @@ const SLOWEST_BPM = 20;
 const FASTEST_BPM = 400;
 export const BPM: Range = { min: SLOWEST_BPM, max: FASTEST_BPM, slider: [60, 180] };
 
-const PULSES_PER_BEAT = 24;
+export const PULSES_PER_BEAT = 24;
 /** The tempo is fitted to two beats of pulses: fewer let jitter through, and more are slow to follow a change. */
 const MOST_PULSES = 48;
 const FEWEST_PULSES = 6;
@@ -21,17 +21,16 @@ export class Tempo {
   bpm = 120;
   /** Beats since the start. */
   beat = 0;
-  /** The timeline sets this, if the patch has one. */
   beatsPerBar = 4;
-  /** Whether the tempo follows MIDI clock. */
+  /** Whether the tempo follows an external clock. */
   follows = false;
-  /** Whether the clock has given its position, by a Start or a song position, and no pulse has been lost since. */
+  /** Whether the clock has given its position, and no pulse has been lost since. */
   located = false;
   /** The beat that the tempo follows by ear, if it does. */
   heard: BeatSource | undefined;
-  /** Set while the timeline's tempo track gives the tempo and the beat. */
-  timeline: 'playing' | 'paused' | undefined;
-  /** `cued` is between Start or Continue and the pulse on which they take effect. */
+  /** Set while a tempo map gives the tempo and the beat. Whoever plays the map sets those too. */
+  tempoMap: 'playing' | 'paused' | undefined;
+  /** `cued` is between `start` and the pulse on which it takes effect. */
   #transport: 'running' | 'stopped' | 'cued' = 'running';
   /** The position of the next pulse, in pulses. Undefined until the clock gives a position or sends a pulse. */
   #nextPulse: number | undefined;
@@ -49,13 +48,13 @@ export class Tempo {
   }
 
   /** What sets the tempo, if a person does not. */
-  get leader(): 'MIDI clock' | 'sound' | 'timeline' | undefined {
-    return this.follows ? 'MIDI clock' : this.heard ? 'sound' : this.timeline && 'timeline';
+  get leader(): 'clock' | 'sound' | 'tempo map' | undefined {
+    return this.follows ? 'clock' : this.heard ? 'sound' : this.tempoMap && 'tempo map';
   }
 
   /** Whether the beat is moving. */
   get isRunning(): boolean {
-    return this.clock !== 'stopped' && !(this.leader === 'timeline' && this.timeline === 'paused');
+    return this.clock !== 'stopped' && !(this.leader === 'tempo map' && this.tempoMap === 'paused');
   }
 
   /** Called with the time that each frame has taken. */
@@ -68,8 +67,8 @@ export class Tempo {
       this.#nextPulse = undefined;
       this.located = false;
     }
-    if (this.leader === 'timeline') this.#phaseError = 0;
-    if (this.#transport !== 'running' || this.leader === 'timeline') return;
+    if (this.leader === 'tempo map') this.#phaseError = 0;
+    if (this.#transport !== 'running' || this.leader === 'tempo map') return;
     if (!this.follows && this.heard?.bpm !== undefined) {
       this.bpm = this.heard.bpm;
       this.#phaseError = wrap(this.heard.phase - this.beat + 0.5, 1) - 0.5;
@@ -132,7 +131,7 @@ export class Tempo {
 
   /** Whether the beat is given from outside so exactly that a person cannot move it. */
   get #isFixed(): boolean {
-    return this.clock === 'locked' || this.leader === 'timeline';
+    return this.clock === 'locked' || this.leader === 'tempo map';
   }
 
   /** Returns to beat 0, unless a clock is being received: nothing would say again where that clock's beat falls. */
@@ -145,19 +144,17 @@ export class Tempo {
     this.#transport = 'running';
   }
 
-  /** Handles a MIDI system message. `milliseconds` is when the port received it. */
-  receive([status, low = 0, high = 0]: Iterable<number>, milliseconds: number): void {
-    if (!this.follows) return;
-    if (status === 0xf8) this.#pulse(milliseconds);
-    else if (status === 0xfc) this.#transport = 'stopped';
-    else if (status === 0xf2) this.#locate(6 * ((high << 7) | low));
-    else if (status === 0xfa || status === 0xfb) {
-      if (status === 0xfa) this.#locate(0);
-      this.#transport = 'cued';
-    }
+  /** The external clock will run from its next pulse. */
+  start(): void {
+    this.#transport = 'cued';
   }
 
-  #locate(pulse: number): void {
+  stop(): void {
+    this.#transport = 'stopped';
+  }
+
+  /** The external clock's next pulse has this number, at 24 to a beat. */
+  locate(pulse: number): void {
     this.beat = pulse / PULSES_PER_BEAT;
     this.#phaseError = 0;
     this.#nextPulse = pulse;
@@ -166,7 +163,8 @@ export class Tempo {
     if (this.#transport === 'running') this.#transport = 'cued';
   }
 
-  #pulse(milliseconds: number): void {
+  /** `milliseconds` is when the pulse arrived. */
+  pulse(milliseconds: number): void {
     const gap = milliseconds - (this.#pulseTimes.at(-1) ?? milliseconds);
     const period = 60_000 / PULSES_PER_BEAT / (this.#pulseTimes.length < FEWEST_PULSES ? SLOWEST_BPM * 2 : this.bpm);
     if (gap < 0 || gap > Math.max(100, 4 * period)) {

@@ -25,7 +25,7 @@ export function BeatButtons({ show }: { show: Pick<Show, 'press' | 'tempo'> }): 
           key={target}
           data-target={target}
           title={TEMPO_ACTIONS[target]?.label}
-          disabled={show.tempo.leader === 'timeline' && MOVE_THE_BEAT.has(target)}
+          disabled={show.tempo.leader === 'tempo map' && MOVE_THE_BEAT.has(target)}
           onClick={() => show.press(target, 1)}
         >
           {word}

@@ -1,8 +1,7 @@
 // Sends the show's beat as MIDI clock. Pulses are handed to the port ahead of time, so frames add no jitter.
-import type { Tempo } from '../../core/show/tempo';
+import { PULSES_PER_BEAT, type Tempo } from '../../core/show/tempo';
+import { PULSES_PER_SIXTEENTH } from './clock-receiver';
 
-const PULSES_PER_BEAT = 24;
-const PULSES_PER_SIXTEENTH = 6;
 /** A song position has 14 bits. */
 const MOST_SIXTEENTHS = 16_384;
 const PULSE = 0xf8;
@@ -56,7 +55,7 @@ export class ClockSender {
     if (isStill || hasLeapt) this.stop(now);
     if (isStill) return;
     // A receiver that knows no song position starts from its own bar line, so it is started on one of ours.
-    const startsEvery = PULSES_PER_SIXTEENTH * (leader === 'timeline' ? 1 : Math.round(4 * beatsPerBar));
+    const startsEvery = PULSES_PER_SIXTEENTH * (leader === 'tempo map' ? 1 : Math.round(4 * beatsPerBar));
     const isAtTop = beat >= 0 && beat < LEAP_BEATS;
     for (
       this.#nextPulse ??= isAtTop ? 0 : Math.ceil(beat * PULSES_PER_BEAT);

@@ -172,7 +172,7 @@ export class ClockSync {
       scheduler.shiftPhase(node, error * correctionShare);
       this.#phaseErrors.set(node, error * (1 - correctionShare));
     }
-    if (show.tempo.clock !== 'locked' && !show.tempo.heard?.bpm && show.tempo.leader !== 'timeline')
+    if (show.tempo.clock !== 'locked' && !show.tempo.heard?.bpm && show.tempo.leader !== 'tempo map')
       show.tempo.beat += this.#beatError * correctionShare;
     this.#beatError *= 1 - correctionShare;
   }

@@ -200,10 +200,10 @@ export class TimelinePlayer implements Automation {
     this.#gap -= catchUp;
     const movements = timeline && settings ? this.#transport.advance(elapsed + catchUp, settings, nextWait) : [];
     const { seconds, bars } = this;
-    if (tempo.leader === 'timeline' && !bars.isTracked) tempo.bpm = this.#show.storedBpm;
+    if (tempo.leader === 'tempo map' && !bars.isTracked) tempo.bpm = this.#show.storedBpm;
     tempo.beatsPerBar = bars.beatsPerBar;
-    tempo.timeline = bars.isTracked ? (this.isPlaying ? 'playing' : 'paused') : undefined;
-    if (tempo.leader === 'timeline') {
+    tempo.tempoMap = bars.isTracked ? (this.isPlaying ? 'playing' : 'paused') : undefined;
+    if (tempo.leader === 'tempo map') {
       tempo.bpm = bars.bpmAt(seconds);
       tempo.beat = bars.beatAt(seconds);
     }
@@ -217,7 +217,7 @@ export class TimelinePlayer implements Automation {
     // The bars say nothing of a beat that is heard, or tapped for the moment.
     const isOnBars =
       this.#clockName === MIDI_CLOCK ||
-      tempo.leader === 'timeline' ||
+      tempo.leader === 'tempo map' ||
       (!tempo.leader && this.#show.performedBpm === undefined);
     this.#tracks.write(this.seconds, isOnBars ? bars : undefined);
   }

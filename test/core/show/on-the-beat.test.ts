@@ -3,6 +3,7 @@ import alea from 'alea';
 import { expect, test } from 'vitest';
 import { wrap } from '../../../src/core/node/values';
 import { setTempo } from '../../../src/core/patch/edits';
+import { receiveClock } from '../../../src/features/midi/clock-receiver';
 import { editorOf } from '../../support/editor';
 import { playerOf, rig } from '../../support/rig';
 
@@ -16,7 +17,7 @@ const NODES = {
 function daw({ show, run }) {
   let pulses = 0;
   show.tempo.follows = true;
-  const send = (status) => show.tempo.receive([status], (1000 * pulses) / 48);
+  const send = (status) => receiveClock(show.tempo, [status], (1000 * pulses) / 48);
   const play = (seconds) => {
     for (let frame = 0; frame < 48 * seconds; frame++, pulses++) {
       send(0xf8);

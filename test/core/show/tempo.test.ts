@@ -1,6 +1,7 @@
 import alea from 'alea';
 import { expect, test } from 'vitest';
 import { Tempo } from '../../../src/core/show/tempo';
+import { receiveClock } from '../../../src/features/midi/clock-receiver';
 
 const PULSE = [0xf8];
 const START = [0xfa];
@@ -16,18 +17,18 @@ function followingClock(jitter = 0) {
   const run = (seconds, bpm, heard = true) =>
     Array.from({ length: Math.round(seconds * 60) }, () => {
       for (now += 1000 / 60; due < now; due += 2500 / bpm)
-        if (heard) tempo.receive(PULSE, due + jitter * (random() - 0.5));
+        if (heard) receiveClock(tempo, PULSE, due + jitter * (random() - 0.5));
       tempo.advance(1 / 60);
       return tempo.beat;
     });
-  return { tempo, run, send: (bytes) => tempo.receive(bytes, now) };
+  return { tempo, run, send: (bytes) => receiveClock(tempo, bytes, now) };
 }
 
 const steps = (beats) => beats.slice(1).map((beat, at) => beat - beats[at]);
 
 test('on its own it counts exactly, and ignores clock', () => {
   const tempo = new Tempo();
-  tempo.receive(STOP, 0);
+  receiveClock(tempo, STOP, 0);
   tempo.advance(1.5);
   expect(tempo.beat).toBe(3);
 });

@@ -4,6 +4,7 @@ import { format } from '../../../src/apps/format';
 import { hashOfPatch } from '../../../src/core/patch/hash';
 import { hasHash } from '../../../src/core/patch/migrations';
 import { acceptPatch } from '../../../src/core/patch/read';
+import { receiveClock } from '../../../src/features/midi/clock-receiver';
 import { TimeCode } from '../../../src/features/midi/time-code';
 import { node } from '../../support/nodes';
 import { patchOf, playerOf, rig } from '../../support/rig';
@@ -248,15 +249,15 @@ test('it follows MIDI clock and song position, in its own bars', () => {
   const { tempo } = show;
   tempo.follows = true;
   expect([after(1), timeline.hasTime]).toEqual([[0, 0], false]);
-  tempo.receive([0xf2, 64, 0], 0);
+  receiveClock(tempo, [0xf2, 64, 0], 0);
   expect(after(0.1)).toEqual([8, 1]);
-  tempo.receive([0xfb], 0);
+  receiveClock(tempo, [0xfb], 0);
   // Four beats, at a slower tempo than the timeline's.
   for (let pulse = 0; pulse < 96; pulse++) {
-    tempo.receive([0xf8], 25 * pulse);
+    receiveClock(tempo, [0xf8], 25 * pulse);
     frame(0.025);
   }
-  tempo.receive([0xfc], 2400);
+  receiveClock(tempo, [0xfc], 2400);
   show.press('/timeline/position', 0);
   expect([after(1), timeline.isPlaying]).toEqual([[10, 1], false]);
 });

@@ -2,6 +2,7 @@
 import { clamp } from '../../../core/node/values';
 import type { Patch } from '../../../core/patch/schema';
 import type { ControlApi, Knob } from '../../../core/show/control-api';
+import { receiveClock } from '../clock-receiver';
 import { encodeMidi } from '../messages';
 import { keyOf, type MidiControl, type Mapping } from '../sections';
 import { ActiveMapping } from './binding';
@@ -127,7 +128,8 @@ export class Router {
     this.#sync();
     if ((bytes[0] ?? 0) >= 0xf0) {
       const clock = this.#patch?.tempo?.clock;
-      if (clock !== undefined && this.#resolvedDevices.get(clock) === device) this.#controls.tempo.receive(bytes, at);
+      if (clock !== undefined && this.#resolvedDevices.get(clock) === device)
+        receiveClock(this.#controls.tempo, bytes, at);
       return [];
     }
     const { decoder, echoes } = this.#stateOf(device);

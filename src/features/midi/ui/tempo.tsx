@@ -50,7 +50,7 @@ export function TempoSection(props: MidiProps): VNode {
           disabled={session.locked.value}
           onChange={(event) => choose(event.currentTarget.value)}
         >
-          <option value="">{show.tempo.timeline ? 'The timeline’s tempo track' : 'Internal tempo'}</option>
+          <option value="">{show.tempo.tempoMap ? 'The timeline’s tempo track' : 'Internal tempo'}</option>
           {[...devices].map((name) => (
             <option key={name} value={name}>
               Clock from {name}
