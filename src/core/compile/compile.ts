@@ -55,7 +55,8 @@ export function compile(patch: Patch, catalog: Catalog, options: CompileOptions 
   const live = orderLive(graph, outputs);
   const traced = trace(live, { stage, limits, costModel, faults, needs: options.needs, report });
   const still = stillNodes(traced);
-  const { passes, buffers } = buildPasses(traced, outputs, { stage, limits, costModel, still, forceCut, correction });
+  const passOptions = { stage, limits, costModel, still, forceCut, correction, mergesScatters: true };
+  const { passes, buffers } = buildPasses(traced, outputs, passOptions);
   allocate(passes, buffers);
 
   return {

@@ -9,13 +9,13 @@ import type { TracedNode } from './trace';
 export function buildPasses(
   traced: ReadonlyMap<string, TracedNode>,
   outputs: readonly CheckedNode[],
-  options: LowerOptions & CutOptions,
+  options: LowerOptions & CutOptions & { mergesScatters?: boolean },
 ): Pick<Plan, 'passes' | 'buffers'> {
   const kernels = lowerKernels(traced, options);
   const drafts = cutPasses(kernels, traced, options);
   const { passes, buffers } = prunePasses(drafts, outputs);
   const scheduled = schedulePasses({ passes, buffers });
-  const merged = mergeScatters(scheduled, kernels, options);
+  const merged = options.mergesScatters ? mergeScatters(scheduled, kernels, options) : scheduled;
   return {
     passes: linkPasses({ passes: merged, buffers }),
     buffers: new Map(buffers.map((buffer) => [buffer.key, buffer])),

@@ -69,6 +69,7 @@ export class Previews {
   #plan: Plan | undefined;
   #budget = MIN_PIXELS;
   #credit = 0;
+  #hasCollected = false;
 
   /** `scope` leads to the scheduler's patch, if another holds that. Every wire begins with it. */
   constructor(scheduler: Scheduler, gpu: Gpu, scope = '') {
@@ -150,7 +151,8 @@ export class Previews {
     if (plan !== this.#plan) this.#adoptPlan(plan);
     this.#previewInstances.advance(elapsed);
     // A held patch that is not playing has had no frame.
-    this.#collect();
+    if (!this.#hasCollected) this.#collect();
+    this.#hasCollected = false;
 
     for (const [request, isPending] of this.#oneOffs) {
       if (isPending) this.#serve(plan, request);
@@ -170,6 +172,7 @@ export class Previews {
   }
 
   #collect(): void {
+    this.#hasCollected = true;
     if (this.#generation !== this.#gpu.generation) return;
     for (const { renderer } of this.#previews.values()) renderer.readbacks.collect(false);
   }
