@@ -3,16 +3,12 @@ import prelude from '../../shaders/prelude.glsl?raw';
 import shading from '../../shaders/shading.glsl?raw';
 import srgb from '../../shaders/srgb.glsl?raw';
 import surroundings from '../../shaders/surroundings.glsl?raw';
+import { node } from '../support/nodes';
 import { bareContext, knobProgram } from './bare';
 import { atMost, ours, pictureOf, profile, race, requireMoving, requireSame } from './race';
 
 const WIDTH = 640;
 const HEIGHT = 360;
-const node = (type, params, wires = {}) => ({
-  type,
-  params,
-  inputs: Object.fromEntries(Object.entries(wires).map(([name, id]) => [name, `${id}.out`])),
-});
 const NODES = {
   box: node('distance/solid', { shape: 'box', rounding: 0.05 }),
   ball: node('distance/solid', { radius: 0.62 }),

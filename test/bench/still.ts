@@ -1,14 +1,15 @@
 // What does not change should cost nothing: a still field under a moving one, and a scene at rest.
-import { node, patchOf } from './nodes';
+import { node } from '../support/nodes';
+import { patchOf } from './nodes';
 import { atMost, ours, pictureOf, race } from './race';
 
-const clouds = node('generator/noise', {}, { kind: 'fractal', octaves: 6, channels: 'colour', speed: 0 });
+const clouds = node('generator/noise', { kind: 'fractal', octaves: 6, channels: 'colour', speed: 0 });
 const wave = node('generator/oscillator');
-const over = (base) => node('colour/blend', { base, layer: 'wave' }, { mode: 'screen', opacity: 0.5 });
+const over = (base) => node('colour/blend', { mode: 'screen', opacity: 0.5 }, { base, layer: 'wave' });
 
 async function stillField() {
   const automatic = await ours(patchOf({ clouds, wave, last: over('clouds') }));
-  const held = node('image/raster', { source: 'clouds' });
+  const held = node('image/raster', {}, { source: 'clouds' });
   const byHand = await ours(patchOf({ clouds, held, wave, last: over('held') }));
   const [first, second] = [automatic, byHand].map(pictureOf);
   const difference = first.reduce((most, byte, at) => Math.max(most, Math.abs(byte - second[at])), 0);
@@ -24,8 +25,8 @@ async function stillScene() {
     patchOf({
       shape: node('scene/shape'),
       light: node('scene/light'),
-      all: node('scene/group', { a: 'shape', b: 'light' }),
-      last: node('scene/render', { source: 'all' }),
+      all: node('scene/group', {}, { a: 'shape', b: 'light' }),
+      last: node('scene/render', {}, { source: 'all' }),
     }),
   );
   for (let count = 0; count < 5; count++) frame();

@@ -1,9 +1,9 @@
 // Nodes in few words.
 
 /** A wire without an output means `out`. */
-export function node(type, params = {}, wires = {}) {
+export function node(type, params = {}, wires = {}, depths?) {
   const inputs = Object.entries(wires).map(([name, wire]) => [name, wire.includes('.') ? wire : `${wire}.out`]);
-  return { type, params, inputs: Object.fromEntries(inputs) };
+  return { type, params, inputs: Object.fromEntries(inputs), ...(depths && { depths }) };
 }
 
 export const shape = (params = {}) => node('scene/shape', params);

@@ -1,5 +1,6 @@
 // Patches on which the compiler saves work.
-const node = (type, params = {}, inputs = {}) => ({ type, params, inputs });
+import { node } from '../../support/nodes';
+
 const screen = (source) => node('output/screen', {}, { source });
 
 export const overClouds = () => ({

@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { bodyFinder } from '../../../src/features/tracking/models/bodies';
+import { node } from '../../support/nodes';
 import { network } from './networks';
 
-const node = (type, params, inputs) => ({ type, params, inputs });
 const noisy = (source) => ({
   grain: node('finish/grain', { amount: 0.05 }, { source }),
   screen: node('output/screen', {}, { source: 'grain.out' }),

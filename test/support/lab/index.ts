@@ -28,11 +28,7 @@ export function glsl(code) {
   return { type: 'test/glsl', params: { code } };
 }
 
-/** Each wire is `id`, for its output `out`, or `id.output`. */
-export function node(type, params = {}, wires = {}, depths?) {
-  const inputs = Object.entries(wires).map(([name, from]) => [name, from.includes('.') ? from : `${from}.out`]);
-  return { type, params, inputs: Object.fromEntries(inputs), ...(depths && { depths }) };
-}
+export { node } from '../nodes';
 
 /** For a test that `npm test` leaves to `npm run test:interop`. */
 export const SLOW = { tag: '@slow' };
