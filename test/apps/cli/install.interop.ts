@@ -1,4 +1,4 @@
-// Installs the package in each way that a user might, and has the installed command serve, render and play.
+// Installs the package in each way that a user might, and has the installed command serve, track, render and play.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -9,6 +9,8 @@ import { promisify } from 'node:util';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { version } from '../../../package.json';
+import { redSquares } from '../../support/models';
+import { node } from '../../support/nodes';
 import { freePort } from '../../support/ports';
 import { receiver } from '../../support/receiver';
 
@@ -70,6 +72,26 @@ test.for(Object.keys(WAYS))('from %s', { timeout: 900_000 }, async (way, { onTes
   await run(fieldwork, ['render', 'Tumbling blocks', '--size', '128x64', '--frames', '3', '--out', 'it.png'], project);
   const { width, data } = PNG.sync.read(readFileSync(join(project, 'it.png')));
   expect([width, new Set(data).size > 50]).toEqual([128, true]);
+
+  // These need weights and decoders, which are files beside the app's code.
+  const nodes = {
+    dancer: node('input/camera'),
+    body: node('vision/body', {}, { source: 'dancer' }),
+    hand: node('input/camera', { standIn: 'hand' }),
+    hands: node('vision/hands', {}, { source: 'hand' }),
+  };
+  writeFileSync(join(project, 'people.json'), JSON.stringify({ format: 'fieldwork', version: 3, nodes }));
+  const counts = ['--watch', 'body.count', '--watch', 'hands.count'];
+  const { stdout } = await run(fieldwork, ['render', 'people.json', '--size', '320x180', ...counts], project);
+  expect(JSON.parse(stdout)).toMatchObject({ 'body.count': 1, 'hands.count': 1 });
+
+  const { draco, ktx2 } = await redSquares();
+  for (const files of [draco, ktx2]) {
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(project, name), content);
+    await run(fieldwork, ['render', 'm.gltf', '--size', '64x64', '--out', 'model.png'], project);
+    const [red, green] = PNG.sync.read(readFileSync(join(project, 'model.png'))).data.subarray(4 * (64 * 32 + 32));
+    expect([red > 120, green < 60]).toEqual([true, true]);
+  }
 
   const ddp = await receiver();
   onTestFinished(ddp.close);

@@ -1,4 +1,5 @@
 // Work that is saved changes no picture.
+import { rectangle } from '../../../src/features/venue/venue';
 import { SLOW, expect, node, patchOf, test } from '../../support/lab';
 import { overClouds, trails, trodden } from './savings';
 
@@ -47,6 +48,33 @@ for (const size of [0.03, 0.2]) {
     apart.prints.inputs.points = 'twin.out';
     expect((await screenOf(lab, apart)).maxDifference(together)).toBeLessThan(2 * BYTE);
     expect(await callsIn(lab, 1)).toBeGreaterThan(calls);
+  });
+}
+
+const SAVINGS = { 'a still field': overClouds, 'a feedback loop': trails, 'merged scatters': () => trodden(0.05) };
+
+for (const [name, nodes] of Object.entries(SAVINGS)) {
+  test(`${name} comes back after the context is lost`, SLOW, async ({ lab }) => {
+    const before = await screenOf(lab, nodes());
+    await lab.page.evaluate(async () => {
+      const { gpu } = window.lab;
+      const { generation } = gpu;
+      gpu.renderer.getContext().getExtension('WEBGL_lose_context').loseContext();
+      while (gpu.generation === generation || gpu.lost) await new Promise((resolve) => setTimeout(resolve, 50));
+    });
+    await lab.edit(() => {});
+    // Letting go of what the lost context held is an error to the new one, and harms nothing.
+    await lab.page.evaluate(() => window.lab.gpu.renderer.getContext().getError());
+    await lab.call('restart');
+    await lab.step(6);
+    expect((await lab.screen()).maxDifference(before)).toBe(0);
+  });
+
+  test(`${name} looks the same on a venue's display`, SLOW, async ({ lab }) => {
+    const plain = await screenOf(lab, nodes());
+    const displays = [{ size: STAGE, surfaces: [{ corners: rectangle(-1, -1, 1, 1) }] }];
+    const shows = { venue: { format: 'fieldwork-venue', version: 1, displays }, display: 0 };
+    expect((await screenOf(lab, nodes(), { shows })).maxDifference(plain)).toBeLessThan(2 * BYTE);
   });
 }
 

@@ -336,6 +336,19 @@ test('LEDs that read a deck directly see its patches and wires in depth', SLOW, 
   expect(largestDifference(await lab.lights(flattened, 3), alone)).toBeGreaterThan(30);
 });
 
+test('a scene shows in the frame of its launch, and links nothing then', SLOW, async ({ lab }) => {
+  const ball = patchOf({
+    shape: node('scene/shape'),
+    paint: node('scene/material', { finish: 'unlit', colour: '#ff0000' }, { source: 'shape' }),
+    render: node('scene/render', {}, { source: 'paint' }),
+    screen: screen('render'),
+  });
+  await lab.open(setOf({ ball: held(ball, 1) }, { fade: 0 }));
+  const { links } = await lab.status();
+  expect(colourAt(await lab.pressAndRead('deck.slot1.1'), 64)).toEqual([255, 0, 0]);
+  expect((await lab.status()).links).toBe(links);
+});
+
 for (const file of EXAMPLE_FILES) {
   const patch = { ...JSON.parse(readFileSync(`patches/${file}`, 'utf8')), stage: [192, 108] };
   if (!Object.values(patch.nodes).some(({ type }) => type === 'output/screen')) continue;

@@ -70,6 +70,12 @@ window.lab = {
     running.show.press(target, 1);
     return (await this.frames(1, true))[0];
   },
+  /** The same, for the canvas's pixels. */
+  pressAndRead(target) {
+    running.show.press(target, 1);
+    running.scheduler.frame(1 / 60);
+    return [...pixelsOf(running.gpu.renderer.domElement)];
+  },
   press: (target, value = 1) => running.show.press(target, value),
   preview: (id) => void (running.features.deck.runner.previewed = id),
   loseContext: () => running.gpu.renderer.getContext().getExtension('WEBGL_lose_context').loseContext(),
