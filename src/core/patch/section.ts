@@ -8,6 +8,8 @@ export interface Merge {
   parts?: Record<string, Merge>;
   /** How the value under any other key merges. */
   each?: Merge;
+  /** As `each`, for entries that two people can make at once under one key. What both made is kept, as one entry. */
+  joined?: Pick<Merge, 'parts'>;
   /** The object stays in the patch even when it is empty. */
   required?: boolean;
   /** The value is a list of names, which merges as a set. */

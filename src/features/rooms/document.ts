@@ -3,11 +3,13 @@
 import { freeze } from 'immer';
 import * as Y from 'yjs';
 import type { Catalog } from '../../core/node/definition';
+import { Memo } from '../../core/node/memo';
 import { copy } from '../../core/patch/copy';
 import { migrate } from '../../core/patch/migrations';
 import { VERSION, type Patch, type PatchNode } from '../../core/patch/schema';
 import { mergesOf, type Merge } from '../../core/patch/section';
 import { MERGED_LEVELS, type PatchFormat } from '../../core/patch/sections';
+import { join, sharesOf, writeJoined } from './joined';
 import { isPlainJson, isUsableKey, repair } from './repair';
 import { readText, textsOf, writeText } from './texts';
 
@@ -27,6 +29,8 @@ export class PatchDocument {
   readonly #merges: Record<string, Merge>;
   /** A map that has not changed reads as the same object, so that turning a knob costs no compile. */
   readonly #readCache = new WeakMap<object, unknown>();
+  /** Does the same for a joined entry, by the first of its maps. */
+  readonly #joinCache = new WeakMap<object, Memo<Fields>>();
 
   constructor(doc: Y.Doc, format: PatchFormat, onChange: (origin: unknown) => void = () => {}) {
     this.doc = doc;
@@ -103,6 +107,24 @@ export class PatchDocument {
 
   #readMap(map: SharedMap, merge: Merge): unknown {
     if (this.#readCache.has(map)) return this.#readCache.get(map);
+    const read = merge.joined ? this.#readJoined(map, merge.joined) : this.#readEntries(map, merge);
+    this.#readCache.set(map, read);
+    return read;
+  }
+
+  #readJoined(map: SharedMap, merge: Merge): Fields {
+    const fields: Fields = {};
+    for (const [name, stored] of sharesOf(map)) {
+      const shares = stored.map(({ share }) => this.#readMap(share, merge) as Fields);
+      const first = stored[0]?.share as SharedMap;
+      const memo = this.#joinCache.get(first) ?? new Memo<Fields>();
+      this.#joinCache.set(first, memo);
+      fields[name] = memo.get(shares, () => join(shares, merge));
+    }
+    return fields;
+  }
+
+  #readEntries(map: SharedMap, merge: Merge): unknown {
     const fields: Fields = {};
     // A Y.Map's own order depends on the order in which edits arrived.
     for (const key of [...map.keys()].filter(isUsableKey).toSorted()) {
@@ -114,9 +136,7 @@ export class PatchDocument {
       else if (merge.each && value instanceof Y.Map) fields[key] = this.#readMap(value, merge.each);
     }
     for (const [key, { required }] of Object.entries(merge.parts ?? {})) if (required) fields[key] ??= {};
-    const read = merge.list ? Object.keys(fields) : fields;
-    this.#readCache.set(map, read);
-    return read;
+    return merge.list ? Object.keys(fields) : fields;
   }
 
   #readInto(fields: Fields, key: string, map: unknown, merge: Merge): void {
@@ -134,6 +154,7 @@ function readTextInto(fields: Fields, key: string, text: Y.Text): void {
 function writeMap(map: SharedMap, before: unknown, after: unknown, merge: Merge, catalog: Catalog): void {
   if (before === after && after !== undefined) return;
   if (merge.node) writeNode(map, before as PatchNode | undefined, after as PatchNode, merge, catalog);
+  else if (merge.joined) writeJoined(map, (before ?? {}) as Fields, (after ?? {}) as Fields, merge.joined);
   else writeEntries(map, before, after, merge, catalog);
 }
 

@@ -89,7 +89,7 @@ export function checkSize({ tracks = {} }: Timeline): void {
 
 export const TIMELINE_SECTIONS = {
   timeline: section(v.optional(timelineSchema), {
-    merge: { parts: { tracks: { each: { parts: { keys: { required: true } } } } } },
+    merge: { parts: { tracks: { joined: { parts: { keys: { required: true } } } } } },
     changes: { entry: 'Track', within: 'tracks' },
     readdress(timeline, moved) {
       const { tracks = {}, clock } = timeline;

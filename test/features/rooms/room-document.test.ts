@@ -10,7 +10,7 @@ import { MOST_ENTRIES } from '../../../src/features/cues/sections';
 import { PatchDocument } from '../../../src/features/rooms/document';
 import { familiesOf } from '../../../src/features/rooms/family';
 import { SharedHistory } from '../../../src/features/rooms/shared-history';
-import { changeKeys, putKeys, removeKeys } from '../../../src/features/timeline/edits';
+import { changeKeys, putKeys, removeKeys, removeTrack, setMuted } from '../../../src/features/timeline/edits';
 import { EXAMPLE_FILES } from '../../support/examples';
 import { patchOf, rig } from '../../support/rig';
 import { keysOf, track } from '../../support/tracks';
@@ -230,5 +230,74 @@ describe('a timeline', () => {
     ana.edit((patch) => putKeys(patch, 'noise.scale', [{ at: 0, value: 1 }]));
     ben.edit((patch) => putKeys(patch, 'noise.speed', [{ at: 0, value: 1 }]));
     expect(Object.keys(sync().timeline.tracks)).toEqual(['noise.scale', 'noise.speed']);
+  });
+
+  describe('when two people give one parameter a track at once', () => {
+    function both() {
+      const { ana, ben, sync, docs } = pair();
+      ana.edit((patch) => putKeys(patch, 'noise.scale', [{ at: 1, value: 1 }]));
+      ben.edit((patch) => putKeys(patch, 'noise.scale', [{ at: 2, value: 2 }]));
+      return { ana, ben, sync, docs, values: () => keysOf(sync(), 'noise.scale').map(({ value }) => value) };
+    }
+
+    test('it has the keys of both, and each undoes their own', () => {
+      const { ana, ben, sync, values } = both();
+      expect(values()).toEqual([1, 2]);
+      ana.undo();
+      expect(values()).toEqual([2]);
+      ben.undo();
+      expect(sync().timeline).toBeUndefined();
+      for (const one of [ana, ben]) one.redo();
+      expect(values()).toEqual([1, 2]);
+    });
+
+    test.each(['ana', 'ben'])('%s can change, remove and mute all of it', (name) => {
+      const { [name]: one, sync, values } = both();
+      const trackNow = () => sync().timeline?.tracks['noise.scale'];
+      const ids = Object.keys(trackNow().keys);
+      one.edit((patch) =>
+        putKeys(
+          patch,
+          'noise.scale',
+          [1, 2, 3].map((at) => ({ at, value: 10 * at })),
+        ),
+      );
+      expect(values()).toEqual([10, 20, 30]);
+      one.edit((patch) => removeKeys(patch, new Map([['noise.scale', new Set(ids)]])));
+      expect(values()).toEqual([30]);
+      for (const muted of [true, false]) {
+        one.edit((patch) => setMuted(patch, 'noise.scale', muted));
+        expect(trackNow().muted).toBe(muted || undefined);
+      }
+      one.edit((patch) => removeTrack(patch, 'noise.scale'));
+      expect(trackNow()).toBeUndefined();
+      one.undo();
+      expect(values()).toEqual([30]);
+    });
+
+    test('it stays the same object while another track changes', () => {
+      const { ana, sync } = both();
+      const before = sync().timeline.tracks['noise.scale'];
+      ana.edit((patch) => putKeys(patch, 'noise.speed', [{ at: 0, value: 1 }]));
+      expect(sync().timeline.tracks['noise.scale']).toBe(before);
+    });
+  });
+
+  test('edits a track that an earlier Fieldwork shared under its bare name', () => {
+    const { ana, sync, docs } = pair();
+    const keys = new Y.Map([['k1', { at: 0, value: 1 }]]);
+    docs[1]
+      .getMap('timeline')
+      .get('tracks')
+      .set('noise.scale', new Y.Map([['keys', keys]]));
+    sync();
+    ana.edit((patch) =>
+      putKeys(
+        patch,
+        'noise.scale',
+        [0, 1].map((at) => ({ at, value: 5 })),
+      ),
+    );
+    expect(keysOf(sync(), 'noise.scale').map(({ value }) => value)).toEqual([5, 5]);
   });
 });
