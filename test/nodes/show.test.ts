@@ -124,7 +124,7 @@ describe('who holds a parameter', () => {
     expect(store.mock.calls).toEqual([[new Map([['a.value', 999]])]]);
   });
 
-  test('what a control stored is no undo step, and no undo takes it away', () => {
+  test('an amendment is no undo step, and no undo takes it away', () => {
     const history = new History(patchOf({ a: { type: 'x' } }));
     history.edit((patch) => setParam(patch, 'a', 'byHand', 1));
     history.amend((patch) => setParam(patch, 'a', 'byFader', 2));

@@ -56,7 +56,7 @@ export class History {
     this.#setPatch(patch);
   }
 
-  /** Changes the patch without adding an undo step, as a controller does. Undo and redo preserve such values. */
+  /** Changes the patch without adding an undo step. Undo and redo preserve such values. */
   amend(edit: Edit): void {
     const patch = produce(this.#patch, (draft: Patch) => void edit(draft));
     if (patch !== this.#patch) this.#setPatch(patch);
@@ -83,8 +83,8 @@ export class History {
 }
 
 /**
- * Applies a step's changes or their inverse. If the step created or removed a node's whole `params`, or the whole
- * `tempo`, the values that `amend` has put there since are preserved.
+ * Applies a step's changes or their inverse. If the step created or removed a node's whole `params`, the values that
+ * `amend` has put there since are preserved.
  */
 function replay(patch: Patch, { changes, inverse }: Step, toApply: Change[]): Patch {
   const paramChanges = [...changes, ...inverse].flatMap(({ path, value }) => {
@@ -102,10 +102,7 @@ function replay(patch: Patch, { changes, inverse }: Step, toApply: Change[]): Pa
     return depth > 0 && part === 'params' ? { key: `${subpatch}/${ids}`, find, names, whole: !param } : [];
   });
   const changedByStep = new Set(paramChanges.flatMap(({ key, names }) => names.map((name) => `${key}.${name}`)));
-  const [before, after] = [inverse, changes].map((list) => list.findLast(({ path }) => String(path) === 'tempo'));
-  const bpm = before && before.value?.bpm === after?.value?.bpm ? patch.tempo?.bpm : undefined;
   return produce(applyWherePossible(patch, toApply), (draft: Patch) => {
-    if (bpm !== undefined) draft.tempo = { ...draft.tempo, bpm };
     for (const { key, find } of paramChanges.filter(({ whole }) => whole)) {
       const node = find(draft);
       const all = Object.entries(find(patch)?.params ?? {});

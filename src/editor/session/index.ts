@@ -3,6 +3,7 @@ import { batch, signal } from '@preact/signals';
 import { tabSettings } from '../../core/browser/settings';
 import { flatten } from '../../core/compile/flatten';
 import type { Catalog } from '../../core/node/definition';
+import { Memo } from '../../core/node/memo';
 import { setParam } from '../../core/patch/edits';
 import { History, type Edit, type Editable, type Gesture } from '../../core/patch/history';
 import type { RecordDetails } from '../../core/patch/records';
@@ -71,6 +72,7 @@ export class Session {
   readonly show: Show;
   #history: Editable = new History(emptyPatch());
   #shared: SharedPatch | undefined;
+  readonly #controllerGesture = new Memo<Gesture>();
   /** Whether the patch has been edited since the last checkpoint. */
   #wasEdited = false;
 
@@ -162,7 +164,10 @@ export class Session {
   }
 
   undo(): void {
-    if (!this.refuseIfReadOnly()) this.#history.undo();
+    if (this.refuseIfReadOnly()) return;
+    // A control that is still moving is the last thing that was done.
+    this.show.storeSettled(Infinity);
+    this.#history.undo();
   }
 
   redo(): void {
@@ -175,19 +180,21 @@ export class Session {
     tabSettings.write(LOCKED_KEY, locked);
   }
 
-  /** Stores the values that controllers have come to rest at, outside undo. The tempo comes as `/bpm`. */
+  /**
+   * Stores the values that controllers have come to rest at. The tempo comes as `/bpm`. Moves of the same controls, with
+   * no other edit between them, are one undo step.
+   */
   store(values: ReadonlyMap<string, unknown>): void {
     if (this.sharedLockReason.value) return;
-    const before = this.patch.value;
-    this.#history.amend((patch) => {
+    const { storedBpm } = this.show;
+    const gesture = this.#controllerGesture.get([...values.keys()].toSorted(), () => ({}));
+    this.#apply((patch) => {
       for (const [address, value] of values) {
         const { node, param } = splitAddress(address);
-        if (address === '/bpm') patch.tempo = { ...patch.tempo, bpm: value as number };
-        else setParam(patch, node, param, value);
+        if (address !== '/bpm') setParam(patch, node, param, value);
+        else if (value !== storedBpm) patch.tempo = { ...patch.tempo, bpm: value as number };
       }
-    });
-    this.#keepLook(before);
-    this.#wasEdited = true;
+    }, gesture);
   }
 
   /** Stores live values as one undo step. The user asks for this explicitly, so it works in show mode too. */

@@ -108,12 +108,12 @@ test('a tempo that is set in show mode can be stored, or dropped', () => {
   expect(show.tempo.bpm).toBe(90);
 });
 
-test('undoing and redoing the choice of a clock leave the tempo that was set since', () => {
+test('undo takes back a tempo, and leaves the clock that was chosen before it', () => {
   const { session } = editorOf(NODES);
   session.edit((patch) => setTempo(patch, { clock: 'DAW' }));
   session.store(new Map([['/bpm', 93]]));
   session.undo();
-  expect(session.patch.value.tempo).toEqual({ bpm: 93 });
+  expect(session.patch.value.tempo).toEqual({ clock: 'DAW' });
   session.redo();
   expect(session.patch.value.tempo).toEqual({ bpm: 93, clock: 'DAW' });
 });

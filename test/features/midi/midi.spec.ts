@@ -201,7 +201,7 @@ test('the tempo follows the clock of the chosen device, and runs on without it',
   await expect(midi.panel).toContainText('Bar 1, beat 1');
 });
 
-test('a thousand messages cost no compile, backlog or undo step, and few saves', async ({ editor, page }) => {
+test('a thousand messages cost no compile or backlog, one undo step, and few saves', async ({ editor, page }) => {
   const midi = await fakeMidi(page);
   await editor.open(rings([{ kind: 'bend', takeover: 'jump' }]));
   await midi.enable();
@@ -253,6 +253,8 @@ test('a thousand messages cost no compile, backlog or undo step, and few saves',
   expect(await midi.read('put')).toBeLessThan(5);
   expect((await editor.exported()).nodes.rings.params.phase).toBe(0.25);
   expect(await midi.read('compileShader')).toBe(0);
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await shows(page, 'rings.phase', 0);
   await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
 });
 
