@@ -10,6 +10,7 @@ import {
   type InputGlsl,
   type InputValues,
 } from '../../src/core/node';
+import { splitWire } from '../../src/core/patch/schema';
 
 /** The side of the tally buffer, in pixels: enough for the largest population. */
 const SIDE = 304;
@@ -122,7 +123,8 @@ export default defineProcess({
       vec3 offset = p - ${zone.centre};
       return vec4(vec3(1.0), clamp(0.5 - (${distanceOutsideGlsl(zone)}) / PIXEL, 0.0, 1.0));`,
   },
-  create: () => {
+  create: ({ devices, wiring }) => {
+    const isNowhere = (): boolean => devices.unseen?.has(splitWire(wiring.sourceOf('position')).node) ?? false;
     const totals = new Float32Array((SIDE / BLOCK) ** 2);
     /** Counts restarts. Each readback is stamped with it, so that one from before a restart can be ignored. */
     let generation = 0;
@@ -150,7 +152,8 @@ export default defineProcess({
           insideCount = 0;
           totals.fill(0);
         }
-        if (zone.watch === 'position') insideCount = Number(distanceOutside(zone) <= (insideCount ? zone.margin : 0));
+        if (zone.watch === 'position')
+          insideCount = Number(distanceOutside(zone) <= (insideCount ? zone.margin : 0) && !isNowhere());
         const entered = Math.max(entries, insideCount - reportedCount);
         const left = reportedCount + entered - insideCount;
         entries = 0;

@@ -184,5 +184,5 @@ export default defineProcess({
 
     mask: refinedMask,
   },
-  create: (context) => trackingProcess('bodies', context, valuesOf),
+  create: (context) => trackingProcess('bodies', context, valuesOf, ({ head }) => head !== ORIGIN),
 });

@@ -124,5 +124,5 @@ export default defineProcess({
     tips: (inputs, { pictures: { table } }) => jointPoint(HAND, inputs, table, 'index / 5', '4 + index % 5 * 4'),
     bones: drawnBones,
   },
-  create: (context) => trackingProcess('hands', context, valuesOf),
+  create: (context) => trackingProcess('hands', context, valuesOf, ({ palm }) => palm !== ORIGIN),
 });

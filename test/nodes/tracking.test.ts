@@ -30,7 +30,7 @@ async function studio(nodes, people = [person(0)]) {
   const watched = Object.keys(nodes).flatMap((id) =>
     /^vision.(body|hands)/.test(nodes[id].type) ? `${id}.count` : [],
   );
-  const devices = { camera: () => feed, tracker: async () => trackers.open(), waitFor() {} };
+  const devices = { camera: () => feed, tracker: async () => trackers.open(), unseen: new Set(), waitFor() {} };
   const running = rig({ camera: node('input/camera', { mirror: false }), ...nodes }, { gpu, devices, watched });
   const fired = [];
   const run = async (steps) => {
@@ -249,4 +249,18 @@ test('when a real camera takes over, the stand-in leaves at once and the dancer 
   await run(6);
   feed.isLive = false;
   expect([value('body.count'), value('body.who'), fired.toSorted()]).toEqual([1, 1, ['enter 1', 'enter 1', 'leave 1']]);
+});
+
+test.each([
+  ['body', body(), 'centre', person(0)],
+  ['hands', node('vision/hands', {}, { source: 'camera' }), 'palm', hand(0, 1)],
+])('a zone at the centre is empty until %s has seen someone', async (id, tracker, place, someone) => {
+  const zone = { type: 'logic/zone', params: { radius: 2 }, inputs: { position: `${id}.${place}` } };
+  const entries = { type: 'logic/counter', inputs: { up: 'zone.enter' } };
+  const screen = { type: 'output/screen', inputs: { source: 'entries.out' } };
+  const { model, run, value } = await studio({ [id]: tracker, zone, entries, screen }, []);
+  expect([value('zone.inside'), value('entries.out')]).toEqual([false, 0]);
+  model.people = [someone];
+  await run(30);
+  expect([value('zone.inside'), value('entries.out')]).toEqual([true, 1]);
 });

@@ -62,6 +62,8 @@ export interface Tracker {
 
 export interface TrackingDevices {
   tracker(subject: Subject): Promise<Tracker>;
+  /** The identities of the nodes that have yet to see anyone, so that the places which they give mean nothing. */
+  readonly unseen?: Set<string>;
 }
 
 declare module '../../core/node/devices' {

@@ -28,13 +28,17 @@ export function speedOf({ velocityX, velocityY }: TrackedJoint): number {
   return Math.sqrt(velocityX ** 2 + velocityY ** 2);
 }
 
-/** `valuesOf` gives the node's own outputs, from who is present and from those outputs in the last step. */
+/**
+ * `valuesOf` gives the node's own outputs, from who is present and from those outputs in the last step. `hasPlaces` says
+ * whether their places have ever been someone's.
+ */
 export function trackingProcess<Own extends Inputs, Results>(
   subject: Subject,
   context: Context,
   valuesOf: (figures: readonly Figure[], inputs: Own, last: Results | undefined) => Results,
+  hasPlaces: (results: Results) => boolean,
 ): Process<Own, Results & Common> {
-  const { devices, wiring } = context;
+  const { id, devices, wiring } = context;
   const table = new FloatsFeed(2, TABLE_ROWS);
   let mask = NO_MASK;
   let stepsSinceMaskShown = Infinity;
@@ -80,7 +84,10 @@ export function trackingProcess<Own extends Inputs, Results>(
         mask: weights = NO_MASK.source,
       } = found ?? {};
       if (weights !== mask.source) mask = { ...NO_MASK, source: weights };
-      return (last = Object.assign(valuesOf(figures, inputs, last) as Results & object, {
+      const results = valuesOf(figures, inputs, last);
+      if (hasPlaces(results)) devices.unseen?.delete(id);
+      else devices.unseen?.add(id);
+      return (last = Object.assign(results as Results & object, {
         captures,
         count: figures.length,
         enter,
@@ -105,6 +112,7 @@ export function trackingProcess<Own extends Inputs, Results>(
     },
     dispose: () => {
       state = 'disposed';
+      devices.unseen?.delete(id);
       tracker?.dispose();
     },
   };

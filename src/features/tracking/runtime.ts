@@ -7,6 +7,7 @@ export function startTracking(context: RuntimeContext): RuntimeFeature<TrackingD
   let tracking: PageTracking | undefined;
   return {
     devices: {
+      unseen: new Set(),
       tracker: async (subject) => {
         const { trackOnPage } = await import('./browser/tracking-page');
         return (tracking ??= trackOnPage(context)).open(subject);
