@@ -15,6 +15,19 @@ const clouds = (more = {}) =>
   patchOf({ noise: { ...node('generator/noise', { scale: 1 }), exposed: ['scale'] }, screen: screen('noise') }, more);
 
 describe('set/deck', () => {
+  test('plays only while it is wired or its panel shows it, and then starts with the slot that was chosen', () => {
+    const set = setOf(slotsOf('ab'), { slot1: 1 });
+    const { show, run, runner, prepare } = deckRig(set);
+    const loadedAfter = (change) => (change(), prepare(), run(3), [...runner.schedulers.keys()]);
+    const unwire = () => show.update({ ...set, nodes: { deck: set.nodes.deck } });
+    expect(loadedAfter(() => show.press('deck.slot1.2', 1))).toEqual(['deck/b']);
+    expect(loadedAfter(unwire)).toEqual([]);
+    expect(loadedAfter(() => show.update(set))).toEqual(['deck/b']);
+    expect(runner.holders[0].layers[0].current.isRunning).toBe(true);
+    expect(loadedAfter(unwire)).toEqual([]);
+    expect(loadedAfter(() => (runner.holders[0].watchedUntil = Infinity))).toEqual(['deck/b']);
+  });
+
   test.each([
     ['at once', 11],
     ['beat', 30],

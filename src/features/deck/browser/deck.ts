@@ -31,6 +31,8 @@ export class Deck implements SlotHolder {
   grid = new Grid({}, {});
   /** The order in which the slots were launched, the last first. */
   launched: Slot[] = [];
+  /** A panel that shows it keeps this time ahead, in milliseconds. It plays meanwhile, though nothing is wired to it. */
+  watchedUntil = 0;
   readonly textures: LayerTextures;
   readonly #context: PlayerContext;
   readonly #slots = new Map<string, Slot>();
@@ -115,6 +117,10 @@ export class Deck implements SlotHolder {
 
   request(moment: Moment): Slot[] {
     const { show } = this.#context;
+    if (!show.scheduler.isLive(this.id) && performance.now() >= this.watchedUntil) {
+      if (!this.#isFirstFrame) this.restart();
+      return [];
+    }
     this.#readValues();
     const { column, quantise, phrase } = this.#values;
     // A gesture's column is used up by its launch, so that it can launch again, and is not kept with the performance.

@@ -19,7 +19,7 @@ export function useRunningDeck(view: DeckView, id: string, root: { current: HTML
     const stop = monitor.afterFrame(() => {
       const deck = find();
       if (!deck || !feature.runner) return;
-      feature.runner.pictures.watchedUntil = performance.now() + 1000;
+      feature.runner.pictures.watchedUntil = deck.watchedUntil = performance.now() + 1000;
       const slots = [...deck.slots];
       const launches = deck.layers.flatMap(({ current, waiting }) => [current, waiting]);
       if (states.differs([deck.grid, ...launches, ...slots.map(({ fault }) => fault)])) revision.value++;
