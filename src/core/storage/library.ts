@@ -10,6 +10,7 @@ import { timeSchema } from '../patch/rules';
 import type { Patch } from '../patch/schema';
 import type { PatchFormat } from '../patch/sections';
 import { SHARED } from './bookmarks';
+import { changesBetween, withChanges, type Change } from './changes';
 import { exampleAsset } from './examples';
 import { InUse, whileUnused } from './in-use';
 import { openStore } from './migrations';
@@ -35,6 +36,12 @@ interface UnsavedRecord extends PatchRecord {
   base: string | undefined;
 }
 
+/** The journal of a large patch. */
+interface JournalledChanges extends Omit<UnsavedRecord, 'patch'> {
+  /** From each revision that the store may hold, the oldest first. */
+  changes: [revision: string, changes: Change[]][];
+}
+
 export type SaveState = { kind: 'saved' } | { kind: 'saving' } | { kind: 'failed'; cause: string };
 
 export interface LibraryListener {
@@ -48,10 +55,15 @@ const RETRY_MILLISECONDS = 3000;
 const WRITE_INTERVAL_MILLISECONDS = 200;
 /** The prefix of the local settings that hold each edit until it has reached IndexedDB. */
 const JOURNAL_PREFIX = 'unsaved/';
-/** Journalling a longer patch at every edit would make a drag stutter. */
+/** Journalling the whole of a longer patch at every edit would make a drag stutter. */
 const MAX_JOURNAL_CHARACTERS = 100_000;
 
-const journalSchema = v.looseObject({ id: v.string(), revision: v.string(), savedAt: timeSchema, patch: v.object({}) });
+const journalled = { id: v.string(), revision: v.string(), savedAt: timeSchema };
+const journalSchema = v.looseObject({ ...journalled, patch: v.object({}) });
+const changesSchema = v.looseObject({
+  ...journalled,
+  changes: v.array(v.tuple([v.string(), v.array(v.tuple([v.array(v.string())]))])),
+});
 
 /** The patch in a record, or why there is none. */
 export function acceptStored(record: { patch: unknown }, format: PatchFormat): Patch | Refusal {
@@ -79,8 +91,11 @@ export class Library {
   readonly #patches = openStore('patches');
   readonly #assets = openStore('assets');
   readonly #thumbnails = openStore('thumbnails');
-  /** The ids of patches that are too large to journal at every edit. */
-  readonly #tooLargeToJournal = new Set<string>();
+  /** The ids of patches that are too large to journal whole at every edit. */
+  readonly #largeIds = new Set<string>();
+  /** The record that was last read or written, and the one that is being written. */
+  #lastStored: PatchRecord | undefined;
+  #beingWritten: PatchRecord | undefined;
   /** Called when the next write is over. */
   readonly #flushWaiters: (() => void)[] = [];
   #released = Promise.resolve();
@@ -118,7 +133,10 @@ export class Library {
     const unsaved = this.#unsaved.has(id);
     const record = await this.#read(id);
     if (record === undefined) return undefined;
-    if (!unsaved) this.#revisions.set(id, record?.revision);
+    if (!unsaved) {
+      this.#revisions.set(id, record?.revision);
+      this.#lastStored = record;
+    }
     return normalise(id, record);
   }
 
@@ -127,10 +145,8 @@ export class Library {
     const unsaved = { id, patch, savedAt: Date.now(), ...details, writer: this.#writer, revision: newId(), base };
     this.#unsaved.set(id, unsaved);
     // Journal at once: a tab that is killed gets no `pagehide`, and the edit may not have reached IndexedDB.
-    if (!this.#tooLargeToJournal.has(id)) {
-      if (JSON.stringify(patch).length > MAX_JOURNAL_CHARACTERS) this.#tooLargeToJournal.add(id);
-      else localSettings.write(JOURNAL_PREFIX + id, unsaved);
-    }
+    if (!this.#largeIds.has(id) && JSON.stringify(patch).length > MAX_JOURNAL_CHARACTERS) this.#largeIds.add(id);
+    localSettings.write(JOURNAL_PREFIX + id, this.#largeIds.has(id) ? this.#asChanges(unsaved) : unsaved);
     this.#startWriting();
   }
 
@@ -169,10 +185,13 @@ export class Library {
 
   /** Frees the media and the parents that nothing uses. A failure is ignored. */
   async sweep(): Promise<void> {
-    const journalled = (): (UnsavedRecord | undefined)[] =>
-      localSettings.keys(JOURNAL_PREFIX).map((key) => localSettings.read<UnsavedRecord>(key));
+    const journals = (): (Partial<UnsavedRecord & JournalledChanges> | undefined)[] =>
+      localSettings.keys(JOURNAL_PREFIX).map((key) => localSettings.read(key));
     await attempt(() =>
-      sweep(() => [...this.#unsaved.values(), ...journalled()].flatMap((record) => record?.patch ?? [])),
+      sweep(() => [
+        ...Array.from(this.#unsaved.values(), ({ patch }) => patch),
+        ...journals().map((journal) => journal?.patch ?? journal?.changes),
+      ]),
     );
   }
 
@@ -251,10 +270,32 @@ export class Library {
 
   async recover(): Promise<void> {
     for (const key of localSettings.keys(JOURNAL_PREFIX)) {
-      const unsaved = localSettings.read<UnsavedRecord>(key);
+      const journal = localSettings.read(key);
+      const unsaved = (
+        v.is(changesSchema, journal)
+          ? await attempt(() => this.#fromChanges(journal as unknown as JournalledChanges))
+          : journal
+      ) as UnsavedRecord | undefined;
       if (unsaved && v.safeParse(journalSchema, unsaved).success) this.#unsaved.set(unsaved.id, unsaved);
     }
     if (this.#unsaved.size > 0 && !(await this.#write())) this.#startWriting();
+  }
+
+  /** Returns the record as it is if the stored one is not at hand. */
+  #asChanges(unsaved: UnsavedRecord): JournalledChanges | UnsavedRecord {
+    const { patch, ...details } = unsaved;
+    if (this.#lastStored?.id !== unsaved.id || !this.#lastStored.revision) return unsaved;
+    const records = [this.#lastStored, this.#beingWritten].filter(
+      (record): record is PatchRecord => record?.id === unsaved.id,
+    );
+    return { ...details, changes: records.map((record) => [record.revision, changesBetween(record.patch, patch)]) };
+  }
+
+  /** If another tab has stored the patch since, the changes are made to that tab's, and `#writePatch` keeps both. */
+  async #fromChanges({ changes, ...details }: JournalledChanges): Promise<UnsavedRecord | undefined> {
+    const stored = await get<PatchRecord>(details.id, this.#patches);
+    const [, toApply = []] = changes.find(([revision]) => revision === stored?.revision) ?? changes[0] ?? [];
+    return stored && { ...details, patch: withChanges(stored.patch, toApply) };
   }
 
   async #read(id: string): Promise<PatchRecord | undefined> {
@@ -300,6 +341,7 @@ export class Library {
   async #writePatch({ base, ...record }: UnsavedRecord): Promise<void> {
     const { id } = record;
     let hasConflict = false;
+    this.#beingWritten = record;
     await update<PatchRecord>(
       id,
       (stored) => {
@@ -313,6 +355,8 @@ export class Library {
       },
       this.#patches,
     );
+    this.#beingWritten = undefined;
+    if (!hasConflict) this.#lastStored = record;
     const latest = this.#unsaved.get(id);
     if (!latest) return;
     if (hasConflict) {

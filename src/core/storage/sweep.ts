@@ -15,8 +15,8 @@ const stores = { patches: openStore('patches'), versions: openStore('versions') 
 const assets = openStore('assets');
 const parents = openStore('parents');
 
-/** `unsaved` gives the patches that are not stored yet. Rejects, and deletes nothing, if a store cannot be read. */
-export async function sweep(unsaved: () => Patch[]): Promise<void> {
+/** `unsaved` gives the patches, or changes to them, that are not stored yet. Rejects, and deletes nothing, if a store cannot be read. */
+export async function sweep(unsaved: () => (object | undefined)[]): Promise<void> {
   const [media, ancestors] = await Promise.all([keys<string>(assets), keys<string>(parents)]);
   if (media.length + ancestors.length === 0) return;
   const referenced = await referencedHashes(unsaved);
@@ -33,11 +33,11 @@ export async function sweep(unsaved: () => Patch[]): Promise<void> {
   });
 }
 
-async function referencedHashes(unsaved: () => Patch[]): Promise<Set<string>> {
+async function referencedHashes(unsaved: () => (object | undefined)[]): Promise<Set<string>> {
   const referenced = new Set<string>();
   // Search the whole text, since a damaged or newer record may have a hash anywhere. The media of an embedded parent is
   // not kept.
-  const collect = (patch: Patch | undefined): void => {
+  const collect = (patch: object | undefined): void => {
     for (const hash of JSON.stringify({ ...patch, parent: undefined }).match(/[0-9a-f]{64}/g) ?? [])
       referenced.add(hash);
   };
