@@ -13,11 +13,14 @@ import { History } from '../../../src/core/patch/history';
 import { readPatch } from '../../../src/core/patch/parse';
 import { acceptPatch } from '../../../src/core/patch/read';
 import { writePatch } from '../../../src/core/patch/write';
+import { SHARED } from '../../../src/core/storage/bookmarks';
 import { addPatchSlot, addSlot, addWireSlot, gridOf, moveSlot, removeSlot } from '../../../src/features/deck/edits';
 import { heldPatch } from '../../../src/features/deck/held-patch';
 import { padGridOf } from '../../../src/features/deck/pad-grid';
+import { addDeck } from '../../../src/features/deck/ui/add-deck';
 import { PatchDocument } from '../../../src/features/rooms/document';
 import { ValidationCopy } from '../../../src/features/rooms/host/validation-copy';
+import { editorOf } from '../../support/editor';
 import { node } from '../../support/nodes';
 import { clip, flat, held, patchOf, screen, setOf } from './sets';
 
@@ -207,4 +210,13 @@ test('a grid with a channel for each column is found, and one pad pressed twice 
     number: 55,
   });
   expect(padGridOf({ channel: 1, number: 53 }, { channel: 1, number: 53 }, 3)).toBeUndefined();
+});
+
+test('decks that two people add to a shared patch at once have different ids', () => {
+  const added = () => {
+    const { session } = editorOf({}, {}, `${SHARED}both`);
+    addDeck(session);
+    return session.selection.value[0];
+  };
+  expect(added()).not.toBe(added());
 });

@@ -4,17 +4,15 @@ import { X } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { counted } from '../../../core/node/names';
-import { isScreen } from '../../../core/node/wiring';
-import { addNode, connect } from '../../../core/patch/edits';
 import { nodeOf } from '../../../core/patch/schema';
 import { exposedWithin } from '../../../core/show/exposed';
 import { Parameters } from '../../../editor/controls/panel';
 import { setParameter } from '../../../editor/inspector/set-parameter';
 import { IconButton } from '../../../editor/panels/parts';
-import type { Session } from '../../../editor/session';
 import { LAYER_NUMBERS } from '../deck-ports';
-import { DECK_LIMITS, DECK_NODE } from '../devices';
+import { DECK_LIMITS } from '../devices';
 import './deck.css';
+import { addDeck } from './add-deck';
 import { DeckControl, useLiveValue } from './deck-control';
 import { PadLearning } from './pad-learning';
 import { Preview } from './preview';
@@ -47,25 +45,6 @@ export function DeckPanel({ view }: Props): VNode {
       <Preview view={view} />
     </section>
   );
-}
-
-/** The new deck is wired to a screen that shows nothing yet. */
-function addDeck(session: Session): void {
-  session.enter('');
-  session.editAndSelect((patch) => {
-    const nodes = Object.entries(patch.nodes);
-    const [screen, { at: [x, y] = [0, 0] } = {}] =
-      nodes.find(([, { type, inputs }]) => isScreen(session.catalog.get(type)) && !inputs?.source) ?? [];
-    const below = Math.max(0, ...nodes.map(([, { at }]) => at?.[1] ?? 0)) + 260;
-    const id = addNode(
-      patch,
-      { type: DECK_NODE, at: nodes.length > 1 || !screen ? [x, below] : [x - 240, y] },
-      '',
-      'deck',
-    );
-    if (screen) connect(patch, `${id}.out`, screen, 'source');
-    return [id];
-  });
 }
 
 function Toolbar({ view, deck, children }: Props & { deck: string; children: ComponentChildren }): VNode {
