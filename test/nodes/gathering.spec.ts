@@ -1,5 +1,6 @@
 // Points from fields and solids, the forces that gather them, and the lines and pictures that are drawn from them.
 import { expect, glsl, glslPoints, keep, node, patchOf, SLOW, test } from '../support/lab';
+import { twoToneSquare } from '../support/models';
 
 const pointsOf = async (lab, nodes, count, options?) => {
   await lab.open(patchOf({ ...nodes, kept: keep(count, 'it.out') }, 'kept.out'), options);
@@ -58,6 +59,17 @@ test('points cover solids by area, in their colours, and stay on them as they mo
   await lab.set('moved', { move: [0, 3, 0] });
   await lab.step();
   expect((await lab.points('kept.kept')).slice(0, 2000).map(({ y }) => y - 3)).toBeNear(points.map(({ y }) => y));
+});
+
+test('points on a model take the colours of its KTX2 texture', SLOW, async ({ lab }) => {
+  const assets = { 'm.gltf': Buffer.from(twoToneSquare([255, 128, 0], [0, 64, 255])) };
+  const nodes = {
+    model: node('scene/model', { file: 'm.gltf', size: 2 }),
+    it: node('scene/scatter', { count: 200 }, { source: 'model' }),
+  };
+  const points = await pointsOf(lab, nodes, 200, { assets, frames: 3 });
+  const colourNear = (height) => [...points.find(({ y }) => Math.abs(y - height) < 0.1).colour].slice(0, 3);
+  expect([...colourNear(0.5), ...colourNear(-0.5)]).toBeNear([1, 0.5, 0, 0, 0.25, 1], 0.02);
 });
 
 test('a spring brings each particle to its own target, in its colour, and on to the next', SLOW, async ({ lab }) => {

@@ -58,15 +58,16 @@ async function dracoSquare() {
   });
 }
 
-/** One UASTC block of one colour: five bits that say so, and then red, green, blue and alpha. */
-function redKtx2() {
-  const block = Buffer.alloc(16);
-  block.writeBigUInt64LE(0x17n | (0xff0000ffn << 5n));
+/** A UASTC block for each colour, from the top down: five bits that say it is of one colour, and then red, green, blue and alpha. */
+function ktx2Of(...colours) {
+  const blocks = Buffer.alloc(16 * colours.length);
+  for (const [at, colour] of colours.entries())
+    blocks.writeBigUInt64LE(0x17n | (BigInt(Buffer.from([...colour, 255]).readUInt32LE()) << 5n), 16 * at);
   const container = Object.assign(createDefaultContainer(), {
     pixelWidth: 4,
-    pixelHeight: 4,
+    pixelHeight: 4 * colours.length,
     levelCount: 1,
-    levels: [{ levelData: block, uncompressedByteLength: 16 }],
+    levels: [{ levelData: blocks, uncompressedByteLength: blocks.length }],
   });
   Object.assign(container.dataFormatDescriptor[0], {
     colorModel: 166,
@@ -84,6 +85,22 @@ function redKtx2() {
     ],
   });
   return write(container);
+}
+
+/** The square, with a KTX2 texture whose upper half has one colour and whose lower half another. */
+export function twoToneSquare(upper, lower) {
+  const uvs = Buffer.from(Float32Array.from(CORNERS.flatMap(([x, y]) => [(1 + x) / 2, (1 - y) / 2])).buffer);
+  const { accessors, bufferViews, buffers } = JSON.parse(gltf({}));
+  return gltf({
+    ...requiring('KHR_texture_basisu'),
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
+    accessors: [...accessors, { bufferView: 1, componentType: 5126, count: 6, type: 'VEC2' }],
+    bufferViews: [...bufferViews, { buffer: 1, byteLength: uvs.length }],
+    buffers: [...buffers, { byteLength: uvs.length, uri: embedded(uvs) }],
+    materials: [textured],
+    textures: [{ extensions: { KHR_texture_basisu: { source: 0 } } }],
+    images: [{ uri: embedded(ktx2Of(upper, lower)) }],
+  });
 }
 
 export async function redSquares() {
@@ -109,7 +126,7 @@ export async function redSquares() {
         textures: [{ extensions: { KHR_texture_basisu: { source: 0 } } }],
         images: [{ uri: 'red.ktx2' }],
       }),
-      'red.ktx2': redKtx2(),
+      'red.ktx2': ktx2Of([255, 0, 0]),
     },
     specularGlossiness: {
       'm.gltf': gltf({
