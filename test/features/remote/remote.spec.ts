@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, small, test } from '../../support/editor-page';
 import { freePort } from '../../support/ports';
@@ -122,6 +124,28 @@ test('beside a projector, a phone launches the deck of the player', SLOW, async 
     await expect(phone.getByRole('alert')).toContainText('lacks the right key');
     await expect(phone.getByRole('button')).toHaveCount(0);
   } finally {
+    await remote.stop();
+  }
+});
+
+test('the key in the link never crosses the network in the clear', SLOW, async ({ browser }) => {
+  const { remote, ddp } = await playing();
+  let overheard = '';
+  const relay = createServer((fromPhone) => {
+    const toRemote = connect(remote.port, '127.0.0.1');
+    for (const socket of [fromPhone, toRemote])
+      socket.on('error', () => {}).on('data', (bytes) => (overheard += bytes.toString('latin1')));
+    fromPhone.pipe(toRemote).pipe(fromPhone);
+  });
+  try {
+    await once(relay.listen(0, '127.0.0.1'), 'listening');
+    const phone = await phoneAt(browser, remote.link.replace(`:${remote.port}/`, `:${relay.address().port}/`));
+    await expect(phone.getByLabel('Colour')).toHaveValue('#ff0000');
+    await phone.context().close();
+    expect([overheard.includes('GET / HTTP/1.1'), overheard.includes(remote.key)]).toEqual([true, false]);
+  } finally {
+    relay.close();
+    ddp.close();
     await remote.stop();
   }
 });
