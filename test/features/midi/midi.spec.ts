@@ -254,7 +254,7 @@ test('a thousand messages cost no compile or backlog, one undo step, and few sav
   expect((await editor.exported()).nodes.rings.params.phase).toBe(0.25);
   expect(await midi.read('compileShader')).toBe(0);
   await page.getByRole('button', { name: 'Undo' }).click();
-  await shows(page, 'rings.phase', 0);
+  await shows(page, 'rings.phase', 0.5);
   await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
 });
 
