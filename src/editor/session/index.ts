@@ -57,6 +57,8 @@ export class Session {
   rejoin: ((id: string) => Promise<boolean>) | undefined;
   /** Is offered each value that the user sets, in its stored form. Returns whether it has dealt with it, as a track does. */
   takeParameter: ((address: string, value: unknown, gesture?: Gesture) => boolean) | undefined;
+  /** Whether a parameter's moves are being recorded, and so are not to be stored as its value. */
+  isRecorded: ((address: string) => boolean) | undefined;
   /** Called before the patch is locked, replaced or closed, for edits that are still under way to be finished. */
   readonly beforeLeaving = new Set<() => void>();
   readonly #autosave = new Autosave();
@@ -190,6 +192,7 @@ export class Session {
     const gesture = this.#controllerGesture.get([...values.keys()].toSorted(), () => ({}));
     this.#apply((patch) => {
       for (const [address, value] of values) {
+        if (this.isRecorded?.(address)) continue;
         const { node, param } = splitAddress(address);
         if (address !== '/bpm') setParam(patch, node, param, value);
         else if (value !== storedBpm) patch.tempo = { ...patch.tempo, bpm: value as number };

@@ -1,6 +1,10 @@
 // What controllers store, and how undo takes it back.
-import { expect, test } from 'vitest';
+import { signal } from '@preact/signals';
+import { expect, test, vi } from 'vitest';
+import { Workspace } from '../../../src/features/timeline/ui/workspace';
 import { editorOf } from '../../support/editor';
+
+vi.mock('../../../src/editor/controls/controls-view', () => ({ showsControls: { value: false } }));
 
 function desk() {
   const editor = editorOf({
@@ -53,4 +57,20 @@ test('a control that comes to rest where it was costs no step', () => {
   show.press('/bpm', 120);
   show.storeSettled(Infinity);
   expect(session.can.value.undo).toBe(false);
+});
+
+test('moves that are recorded go into their tracks alone, and the pass is one step', () => {
+  vi.stubGlobal('addEventListener', () => {});
+  const { session, timeline, rest, run, look } = desk();
+  const workspace = new Workspace(session, timeline, signal(false));
+  workspace.setRecording(true);
+  for (const param of ['scale', 'speed']) {
+    run(10);
+    rest(param, 4);
+    run(120);
+  }
+  workspace.setRecording(false);
+  expect(Object.keys(session.patch.value.timeline.tracks)).toEqual(['noise.scale', 'noise.speed']);
+  session.undo();
+  expect([session.patch.value.timeline?.tracks ?? {}, look()]).toEqual([{}, [3, 1]]);
 });

@@ -44,6 +44,7 @@ export class Workspace {
     this.player = player;
     this.recording = new Recording(show, player, (edit) => session.edit(edit, this.#pass));
     session.takeParameter = (address, value, gesture) => this.#takeParameter(address, value, gesture);
+    session.isRecorded = (address) => this.recording.takes.has(address);
     show.onPlayed = (address, value, by) => {
       if (address === TEMPO_TRACK) this.#setTempo(value as number);
       else if (this.isRecording.peek() && (this.isPlaying || this.#hasTrack(address)))
