@@ -10,7 +10,6 @@ import {
   type InputGlsl,
   type InputValues,
 } from '../../src/core/node';
-import { splitWire } from '../../src/core/patch/schema';
 
 /** The side of the tally buffer, in pixels: enough for the largest population. */
 const SIDE = 304;
@@ -124,7 +123,7 @@ export default defineProcess({
       return vec4(vec3(1.0), clamp(0.5 - (${distanceOutsideGlsl(zone)}) / PIXEL, 0.0, 1.0));`,
   },
   create: ({ devices, wiring }) => {
-    const isNowhere = (): boolean => devices.unseen?.has(splitWire(wiring.sourceOf('position')).node) ?? false;
+    const isNowhere = (): boolean => devices.unseen !== undefined && wiring.comesOnlyFrom('position', devices.unseen);
     const totals = new Float32Array((SIDE / BLOCK) ** 2);
     /** Counts restarts. Each readback is stamped with it, so that one from before a restart can be ignored. */
     let generation = 0;

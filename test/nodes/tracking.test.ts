@@ -264,3 +264,22 @@ test.each([
   await run(30);
   expect([value('zone.inside'), value('entries.out')]).toEqual([true, 1]);
 });
+
+test.each([
+  ['is empty behind nodes that only pass on the place', { x: 'parts.x', y: 'parts.y' }, false],
+  ['goes by a place that has another source too', { x: 'parts.x', y: 'level.out' }, true],
+])('before anyone has been seen, a zone at the centre %s', async (_, wires, isInside) => {
+  const nodes = {
+    body: body(),
+    parts: node('value/split', {}, { source: 'body.centre' }),
+    level: node('value/number', { value: 0 }),
+    place: node('value/vector', {}, wires),
+    zone: node('logic/zone', { radius: 2 }, { position: 'place' }),
+    screen: node('output/screen', {}, { source: 'zone.inside' }),
+  };
+  const { model, run, value } = await studio(nodes, []);
+  expect(value('zone.inside')).toBe(isInside);
+  model.people = [person(0)];
+  await run(30);
+  expect(value('zone.inside')).toBe(true);
+});

@@ -264,6 +264,8 @@ export interface PictureOrigin {
 export interface NodeWiring {
   /** Names the output that is wired to an input, by its node's identity. It is empty while nothing is. */
   sourceOf(input: string): string;
+  /** Whether an input is wired, and every path back from it reaches one of the nodes, which are given by identity. */
+  comesOnlyFrom(input: string, nodes: ReadonlySet<string>): boolean;
   isRead(output: string): boolean;
   originOf(input: string): PictureOrigin;
 }

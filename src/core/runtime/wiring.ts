@@ -20,6 +20,18 @@ export function wiringOf(own: RunningNode, nodeOf: RunningNodes): NodeWiring {
       const wire = own.node.wires.get(input);
       return wire ? `${nodeOf(wire.node)?.node.identity}.${wire.output}` : '';
     },
+    comesOnlyFrom: (input, nodes) => {
+      const seen = new Set<RunningNode>();
+      const leadsThere = (id = ''): boolean => {
+        const source = nodeOf(id);
+        if (!source) return false;
+        if (nodes.has(source.node.identity) || seen.has(source)) return true;
+        seen.add(source);
+        const wires = [...source.node.wires.values()];
+        return wires.length > 0 && wires.every(({ node }) => leadsThere(node));
+      };
+      return nodes.size > 0 && leadsThere(own.node.wires.get(input)?.node);
+    },
     isRead: (output) => own.node.readOutputs?.has(output) ?? false,
     originOf: (input) => {
       const known = new Map<RunningNode, PictureOrigin>();
