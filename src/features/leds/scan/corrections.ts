@@ -1,5 +1,6 @@
 // Carries the LEDs that the user has dragged from one solution of a scan to the next, which has a space of its own.
-import { mat4, quat, vec3 } from 'gl-matrix';
+import { vec3, type quat } from 'gl-matrix';
+import { EigenvalueDecomposition } from 'ml-matrix';
 import { median } from '../../../core/statistics';
 import { triple, type Triple } from './camera';
 import type { ScannedLed } from './solve';
@@ -23,8 +24,6 @@ interface Match {
 const NEIGHBOURS = 4;
 /** Fewer LEDs than this do not fix a rotation. */
 const LEAST_MATCHES = 3;
-/** Each squaring doubles the power, so this many part even eigenvalues that differ by `UNTURNED_BIAS`. */
-const SQUARINGS = 40;
 /** LEDs in a straight line fit at any turn about it. This picks the least. */
 const UNTURNED_BIAS = 1e-6;
 
@@ -85,19 +84,12 @@ function rotationOf(centred: readonly Match[]): quat {
     centred.reduce((sum, { from, to }) => vec3.scaleAndAdd(sum, sum, to, from[axis]) as Triple, triple()),
   );
   const [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = sums as [Triple, Triple, Triple];
-  // This makes every eigenvalue positive, so that the matrix's powers tend to the leading one's vector.
-  const shift = 2 * Math.hypot(...sums.flat()) || 1;
-  const matrix = [
-    [shift + xx - yy - zz, xy + yx, zx + xz, yz - zy],
-    [xy + yx, shift - xx + yy - zz, yz + zy, zx - xz],
-    [zx + xz, yz + zy, shift - xx - yy + zz, xy - yx],
-    [yz - zy, zx - xz, xy - yx, shift * (1 + UNTURNED_BIAS) + xx + yy + zz],
-  ].flat();
-  for (let round = 0; round < SQUARINGS; round++) {
-    mat4.multiplyScalar(matrix, matrix, 1 / Math.hypot(...matrix));
-    mat4.multiply(matrix, matrix, matrix);
-  }
-  const columns = [0, 4, 8, 12].map((start) => matrix.slice(start, start + 4));
-  const longest = columns.reduce((best, column) => (quat.length(column) > quat.length(best) ? column : best));
-  return quat.normalize(longest, longest);
+  const bias = UNTURNED_BIAS * (2 * Math.hypot(...sums.flat()) || 1);
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition([
+    [xx - yy - zz, xy + yx, zx + xz, yz - zy],
+    [xy + yx, yy - xx - zz, yz + zy, zx - xz],
+    [zx + xz, yz + zy, zz - xx - yy, xy - yx],
+    [yz - zy, zx - xz, xy - yx, xx + yy + zz + bias],
+  ]);
+  return eigenvectorMatrix.getColumn(realEigenvalues.indexOf(Math.max(...realEigenvalues)));
 }
