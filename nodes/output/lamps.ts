@@ -23,9 +23,8 @@ import { startsOf, type LampSettings, lampStream, MOST_LAMPS, Lamps } from '../.
 import { rigOf, type Rig } from '../../src/features/leds/lamps/rig';
 import { positionOf, mapPositions } from '../../src/features/leds/layouts/layout';
 import { LEDS_PER_ROW, positionsPicture, rowsFor } from '../../src/features/leds/layouts/positions';
+import { addressPort, outputPorts, ratePort, uniform } from '../../src/features/leds/ports';
 import { UNIVERSE_CHANNELS } from '../../src/features/leds/stream';
-
-const uniform = { rate: 'uniform' } as const;
 
 const ports = {
   source: field('What to show: each lamp takes the colour at its own place.'),
@@ -46,27 +45,16 @@ const ports = {
     'channels',
   ]),
   protocol: choice('How to reach the DMX node.', ['artnet', 'sacn']),
-  address: text('The DMX node’s name or IP address. sACN also takes “multicast”.', {
-    default: '',
-    commitsOnFinish: true,
-    isNetworkAddress: true,
-  }),
-  universe: count('The first lamp’s universe.', { default: 1, min: 0, max: 63_999, slider: [0, 64] }),
+  address: addressPort('The DMX node’s name or IP address. sACN also takes “multicast”.'),
+  universe: outputPorts.universe,
   firstChannel: count('The first lamp’s DMX address.', { default: 1, min: 1, max: UNIVERSE_CHANNELS }),
-  brightness: number('The share of full power.', { default: 1, min: 0, max: 1, ...uniform }),
+  brightness: outputPorts.brightness,
   centre: vector('Where the lamp stands, or the middle of the layout.', {
     default: [0, 1, 0],
     slider: [-2, 2],
     ...uniform,
   }),
-  scale: number('How large the layout is there.', {
-    default: 1,
-    min: 0.001,
-    slider: [0.1, 4],
-    curve: 'log',
-    with: 'layout',
-    ...uniform,
-  }),
+  scale: { ...outputPorts.scale, with: 'layout' },
   width: number('How long a bar of cells is.', { default: 1, min: 0, slider: [0, 4], ...uniform }),
   mounting: choice('Whether a head hangs under its base, or stands on it.', ['hanging', 'standing']),
   facing: angle(
@@ -75,28 +63,10 @@ const ports = {
   ),
   reversePan: toggle('For a head that pans the other way from its twin.', { default: false }),
   reverseTilt: toggle('For a head that tilts the other way from its twin.', { default: false }),
-  gamma: number('Makes a lamp that is linear match a screen. Set it to 1 if the lamp has a dimmer curve of its own.', {
-    default: 2.2,
-    min: 0.1,
-    max: 5,
-    slider: [1, 3],
-    ...uniform,
-  }),
-  priority: count('The highest wins where two sources send one universe.', {
-    default: 100,
-    min: 0,
-    max: 200,
-    only: { protocol: ['sacn'] },
-  }),
-  rate: number('Frames sent in a second.', { default: 40, unit: 'Hz', min: 1, max: 44, ...uniform }),
-  latency: number('Holds frames back this long, to match a slower projector.', {
-    default: 0,
-    unit: 'ms',
-    min: 0,
-    max: 2000,
-    slider: [0, 300],
-    ...uniform,
-  }),
+  gamma: outputPorts.gamma,
+  priority: outputPorts.priority,
+  rate: ratePort(44),
+  latency: outputPorts.latency,
 };
 
 /** What an LED output has, and lamps have no use for. */

@@ -17,9 +17,9 @@ import {
 } from '../../src/core/node';
 import { boundsOf, mapPositions } from '../../src/features/leds/layouts/layout';
 import { rowsFor, LEDS_PER_ROW, positionsPicture } from '../../src/features/leds/layouts/positions';
+import { addressPort, outputPorts, ratePort, uniform } from '../../src/features/leds/ports';
 import { buildWiring } from '../../src/features/leds/wiring';
 
-const uniform = { rate: 'uniform' } as const;
 const universesOnly = { protocol: ['artnet', 'sacn'] };
 
 const ports = {
@@ -34,16 +34,13 @@ const ports = {
     'adalight',
     'bitmap',
   ]),
-  address: text(
-    'The controller’s name or IP address, with :port if it is not the usual one. sACN also takes “multicast”.',
-    {
-      default: '',
-      commitsOnFinish: true,
-      isNetworkAddress: true,
-      only: { protocol: ['ddp', 'artnet', 'sacn', 'opc', 'wled'] },
-    },
-  ),
-  brightness: number('The share of full power.', { default: 1, min: 0, max: 1, ...uniform }),
+  address: {
+    ...addressPort(
+      'The controller’s name or IP address, with :port if it is not the usual one. sACN also takes “multicast”.',
+    ),
+    only: { protocol: ['ddp', 'artnet', 'sacn', 'opc', 'wled'] },
+  },
+  brightness: outputPorts.brightness,
   order: choice('The order in which the controller expects colours. The test pattern finds it.', [
     'RGB',
     'GRB',
@@ -56,13 +53,7 @@ const ports = {
     'For RGBW LEDs: where the white channel goes. It takes over what red, green and blue have in common. White LEDs have only that.',
     ['none', 'last', 'first', 'only'],
   ),
-  gamma: number('Makes LEDs, which are linear, match a screen. Set it to 1 if the controller applies its own.', {
-    default: 2.2,
-    min: 0.1,
-    max: 5,
-    slider: [1, 3],
-    ...uniform,
-  }),
+  gamma: outputPorts.gamma,
   balance: colour('What white is sent as, to take the blue out of cold LEDs.', { default: '#ffffff', ...uniform }),
   supply: number('What the power supply can give. All LEDs dim alike to stay under it; 0 is no limit.', {
     default: 0,
@@ -84,13 +75,7 @@ const ports = {
     'picture width',
   ]),
   centre: vector('Where the layout stands. You can also drag it over the picture.', { default: [0, 0, 0], ...uniform }),
-  scale: number('How large the layout is there.', {
-    default: 1,
-    min: 0.001,
-    slider: [0.1, 4],
-    curve: 'log',
-    ...uniform,
-  }),
+  scale: outputPorts.scale,
   strips: text(
     'One strip a line: its length, then any of reversed, skip N, to ADDRESS, universe N, at PIXEL, channel N, times N. Empty is one strip.',
     {
@@ -107,7 +92,7 @@ const ports = {
     'Who applies a layout that is a WLED ledmap. WLED applies its own unless you have switched that off.',
     ['on the device', 'here'],
   ),
-  universe: count('The first universe.', { default: 1, min: 0, max: 63_999, slider: [0, 64], only: universesOnly }),
+  universe: { ...outputPorts.universe, only: universesOnly },
   packing: choice(
     '170 RGB pixels to a universe, or all 512 channels with pixels split between universes.',
     ['whole pixels', 'all 512'],
@@ -117,12 +102,7 @@ const ports = {
     default: false,
     only: universesOnly,
   }),
-  priority: count('The highest wins where two sources send one universe.', {
-    default: 100,
-    min: 0,
-    max: 200,
-    only: { protocol: ['sacn'] },
-  }),
+  priority: outputPorts.priority,
   channel: count('Which strand; 0 is all of them.', {
     default: 0,
     min: 0,
@@ -138,15 +118,8 @@ const ports = {
     curve: 'log',
     only: { protocol: ['adalight'] },
   }),
-  rate: number('Frames sent in a second.', { default: 40, unit: 'Hz', min: 1, max: 60, ...uniform }),
-  latency: number('Holds frames back this long, to match a slower projector or sound system.', {
-    default: 0,
-    unit: 'ms',
-    min: 0,
-    max: 2000,
-    slider: [0, 300],
-    ...uniform,
-  }),
+  rate: ratePort(60),
+  latency: outputPorts.latency,
 };
 
 function placeOnStage({ layout: given, fit, centre, scale }: InputValues<typeof ports>, [width, height]: Size): Layout {
