@@ -4,6 +4,9 @@ import { valuesOf } from '../../../src/core/node/params';
 import { Master } from '../../../src/core/show/master';
 import { offersFor } from '../../../src/editor/moves/offers';
 import { LedOutputs } from '../../../src/features/leds/browser/outputs';
+import { readChannels } from '../../../src/features/leds/lamps/channels';
+import { Lamps } from '../../../src/features/leds/lamps/lamps';
+import { rigOf } from '../../../src/features/leds/lamps/rig';
 import { layoutOf } from '../../../src/features/leds/layouts/layout';
 import { buildWiring } from '../../../src/features/leds/wiring';
 
@@ -175,4 +178,49 @@ test('two outputs on the same channels say so, and so does a table that names a 
   configure({ universe: 2 });
   set({ table: '1,0,0' });
   expect(output.notice().message).toMatch(/names LED 1, which the layout lacks/);
+});
+
+/** Armed heads on one Art-Net node, as the Lamps node runs them. */
+function heads() {
+  const ledOutputs = new LedOutputs(() => ({ has: () => true, set: () => {} }), new Master());
+  const open = (id, list, firstChannel) => {
+    const lamps = new Lamps(rigOf(readChannels(list)));
+    const output = ledOutputs.open(id, (settings) => lamps.wiringFor(settings));
+    const cells = lamps.cellsAt([[0, 1, 0]], 1, 0);
+    const set = (more) => {
+      const params = { address: 'a', firstChannel, ...more };
+      output.configure(valuesOf({ params }, catalog.get('output/lamps')), cells);
+      vi.advanceTimersByTime(100);
+      output.show(lamps.stateOf(Float32Array.of(1, 1, 1, 1)));
+    };
+    set({});
+    return { output, set };
+  };
+  return { ledOutputs, open };
+}
+
+test('a lamp whose mode changes during Freeze waits, and its neighbour goes on', () => {
+  const { ledOutputs, open } = heads();
+  const first = open('first', 'pan, dimmer', 1);
+  const neighbour = open('neighbour', 'pan, dimmer', 11);
+  ledOutputs.master.set({ frozen: true });
+  for (const { set } of [first, neighbour]) set({});
+  first.output.dispose();
+  const changed = open('first', 'pan, tilt, dimmer', 1);
+  ledOutputs.followArming();
+  expect(neighbour.output.notice().message).toBe('Sending to artnet://a:6454.');
+  expect(senders.map(({ closed }) => closed)).toEqual([false, false]);
+  expect(changed.output.notice().message).toBe('Freeze holds an earlier frame on its channels.');
+  ledOutputs.master.set({ frozen: false });
+  expect(senders.map(({ closed }) => closed)).toEqual([true, false, false]);
+});
+
+test.each([
+  [{ firstChannel: 21 }, 0],
+  [{ universe: 2 }, 0],
+  [{ firstChannel: 2 }, 128],
+  [{ address: 'b' }, 128],
+])('a head that is given %j leaves its old pan channel at %i', (change, pan) => {
+  heads().open('head', 'pan, dimmer', 1).set(change);
+  expect([senders[0].sent.at(-1), senders[0].closed]).toEqual([pan, true]);
 });

@@ -57,6 +57,12 @@ export class StreamLink {
     if (this.#hasFrame || !this.stream.dark) this.#sender?.send(darken(this.stream, this.frame));
   }
 
+  /** Sends black without the pan, tilt and colours that lamps keep in a blackout. */
+  clearChannels(): void {
+    this.frame.fill(0);
+    this.sendBlack();
+  }
+
   /** Sends the present frame, if one is due. */
   offer(now: number, rate: number, latency: number): void {
     this.#hasFrame = true;

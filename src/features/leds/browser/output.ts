@@ -6,6 +6,7 @@ import type { Notice } from '../../../core/node/devices';
 import { NO_LEDS, type Layout } from '../../../core/node/values';
 import { messageOf } from '../../../core/patch/refusal';
 import type { Master } from '../../../core/show/master';
+import { overlapOf } from '../destination';
 import type { Leds, LedSettings, BuildWiring } from '../devices';
 import { dim, gather, limitCurrent, pack, type CurrentDraw } from '../frame';
 import { paintTest, type TestPattern } from '../patterns';
@@ -25,7 +26,7 @@ interface OutputOwner {
    * Asks the user for the supply's amps before an output with no current limit is armed. Resolves to whether to arm.
    */
   askForSupply?(output: LedOutput): Promise<boolean>;
-  /** Whether an output whose node has gone is still sending its frozen frame to this link's destination. */
+  /** Whether an output whose node has gone is still sending its frozen frame on this link's channels. */
   isHeldByOrphan(link: StreamLink): boolean;
   disarmOrphans(isDisarmed: (destination: string) => boolean): void;
   remove(output: LedOutput): void;
@@ -213,7 +214,7 @@ export class LedOutput implements Leds {
     if (lockNotice) return lockNotice;
     if (this.#owner.master.state.blackout) return info('Blacked out.');
     if (links.some((link) => this.#owner.isHeldByOrphan(link)))
-      return info('Frozen on a frame of the patch that was open before.');
+      return info('Freeze holds an earlier frame on its channels.');
     if (this.test && !unarmed) {
       return {
         ...info('Showing a test instead of the field.'),
@@ -266,7 +267,13 @@ export class LedOutput implements Leds {
     const links = wiring.streams.map(
       (stream) => existing.get(JSON.stringify(stream)) ?? new StreamLink(stream, this.#owner.locks),
     );
-    for (const link of this.links) if (!links.includes(link)) link.setArmed(false);
+    for (const link of this.links.filter((old) => !links.includes(old))) {
+      // Lamps that have moved leave nothing for whatever has their old channels. Where the two overlap, the bridge sees
+      // to that with the first new frame, so that no head swings in between.
+      if (wiring.lamps && links.some(({ key, stream }) => key === link.key && !overlapOf(stream, link.stream)))
+        link.clearChannels();
+      link.setArmed(false);
+    }
     this.followArming(links);
     if (this.#pixels.length !== wiring.slots.length) this.#pixels = new Uint32Array(wiring.slots.length);
     this.wiring = wiring;

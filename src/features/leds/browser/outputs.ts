@@ -3,7 +3,7 @@ import type { Arming } from '../../../core/browser/consent';
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
 import { OutputLocks } from '../../../core/browser/output-locks';
 import type { Master } from '../../../core/show/master';
-import { isNetworked } from '../destination';
+import { isNetworked, overlapOf } from '../destination';
 import type { BuildWiring } from '../devices';
 import { MULTICAST } from '../stream';
 import type { StreamLink } from './link';
@@ -77,8 +77,11 @@ export class LedOutputs {
     this.followArming();
   }
 
-  isHeldByOrphan({ key }: StreamLink): boolean {
-    return this.#orphans.some(({ links }) => links.some((link) => link.status && link.key === key));
+  isHeldByOrphan({ key, stream }: StreamLink): boolean {
+    // A window or a serial port has no channels to share.
+    const isInTheWay = (link: StreamLink): boolean =>
+      isNetworked(stream.protocol) ? overlapOf(link.stream, stream) !== undefined : link.key === key;
+    return this.#orphans.some(({ links }) => links.some((link) => link.status && isInTheWay(link)));
   }
 
   /** For a page that is closing. The bridge would black out its own streams, but not those that go straight out. */
