@@ -527,3 +527,44 @@ test(
     await shows((await windowsOf(page, 1))[0], RED);
   },
 );
+
+test('the player’s displays keep their frozen frames through a reload', SLOW, async ({ page, editor }) => {
+  const [, ground] = await openHall({ page, editor });
+  await shows(ground, BLUE);
+  await press(page, 'Freeze');
+  await recolour({ page, editor }, 'red', '#00ff00');
+  await editor.saved();
+  await page.goto(new URL('?play', page.url()).href);
+  await shows(page, RED);
+  await shows(ground, RED, [0.4, 0.4]);
+  await page.reload();
+  await ground.reload();
+  await shows(page, RED);
+  await shows(ground, RED, [0.4, 0.4]);
+});
+
+async function countFrozenFrames() {
+  const resultOf = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const { name } = (await indexedDB.databases()).find((each) => each.name.includes('frozen')) ?? {};
+  if (!name) return 0;
+  const database = await resultOf(indexedDB.open(name));
+  const [store] = database.objectStoreNames;
+  return resultOf(database.transaction(store).objectStore(store).count()).finally(() => database.close());
+}
+
+test('displays that open during Freeze show the frozen picture', SLOW, async ({ page, editor }) => {
+  await editor.open(PATCH);
+  await editor.offer(HALL, 'hall.venue.json');
+  await press(page, 'Use it');
+  await press(page, 'Freeze');
+  // The editor's own picture, and one for each display.
+  await expect.poll(() => page.evaluate(countFrozenFrames)).toBe(3);
+  await recolour({ page, editor }, 'red', '#00ff00');
+  await editor.saved();
+  await page.reload();
+  await page.getByRole('tab', { name: 'Output' }).click();
+  await page.getByRole('button', { name: /^Open (an|the) output window/ }).click();
+  const [wall, ground] = await windowsOf(page, 2);
+  await shows(wall, RED);
+  await shows(ground, BLUE);
+});

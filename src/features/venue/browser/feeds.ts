@@ -28,6 +28,8 @@ interface Takers {
   open: readonly OpenDisplay[];
   /** By the key of each one's view. */
   taps: ReadonlyMap<string, PictureSource>;
+  /** Displays to draw whether or not they are open. */
+  spare: readonly number[];
   editor?: { cover: HTMLCanvasElement; screen: string; isCovered: boolean };
 }
 
@@ -38,7 +40,7 @@ export function sizeOfSource(source: PictureSource, venue: Venue, open: readonly
   return drawnSize(display, stage, open.find(({ index }) => index === source.display)?.pixels ?? display.size);
 }
 
-export function feedsOf({ venue, stage, open, taps, editor }: Takers): PictureFeed[] {
+export function feedsOf({ venue, stage, open, taps, spare, editor }: Takers): PictureFeed[] {
   const sizeOf = (source: PictureSource): Size => sizeOfSource(source, venue, open, stage);
   const sizes = venue.displays.map((_, display) => sizeOf({ display }));
   const frozenNameOf = (screen: string): string => (screen ? `screen ${screen}` : UNCORRECTED);
@@ -52,7 +54,7 @@ export function feedsOf({ venue, stage, open, taps, editor }: Takers): PictureFe
     };
   };
   const tapped = [...taps.values()].flatMap((source) => ('display' in source && !source.venue ? source.display : []));
-  const feeds = [...new Set([...open.map(({ index }) => index), ...tapped])].map(displayFeed);
+  const feeds = [...new Set([...open.map(({ index }) => index), ...tapped, ...spare])].map(displayFeed);
   for (const [key, source] of taps) {
     const size = sizeOf(source);
     if ('screen' in source)

@@ -32,11 +32,14 @@ export class FrozenPictures {
     return this.#pictures.get(name);
   }
 
-  keep(name: string, picture: HTMLCanvasElement): void {
+  /** `isSpare` marks the picture of a display that this page does not have open, and another may. */
+  keep(name: string, picture: HTMLCanvasElement, isSpare = false): void {
     this.#pictures.set(name, picture);
     const pixels = picture.getContext('2d')?.getImageData(0, 0, picture.width, picture.height);
     // A tab in the background may have another patch open.
-    if (pixels && (name !== UNCORRECTED || !document.hidden)) this.#frames.keep(name, pixels);
+    if (!pixels || (document.hidden && (isSpare || name === UNCORRECTED))) return;
+    if (isSpare) this.#frames.keepIfAbsent(name, pixels);
+    else this.#frames.keep(name, pixels);
   }
 
   async restore(displays: Promise<readonly Display[]>): Promise<void> {

@@ -71,6 +71,8 @@ export class Projector {
   #running: Mode = 'plain';
   /** The frame that is being drawn is the one to freeze. */
   #isFreezing = false;
+  /** This page ran before the freeze, and has yet to keep a frame for each display that is closed. */
+  #needsSpares = false;
 
   constructor(options: Options) {
     const { master, frames, fillsPage } = (this.#options = options);
@@ -152,12 +154,14 @@ export class Projector {
     const editor = this.#options.fillsPage
       ? undefined
       : { cover: this.cover, screen: this.editorScreen, isCovered: this.isPictureCovered };
-    this.#feeds = feedsOf({ venue, stage, open: displays.open, taps: this.#taps, editor });
+    const spare = this.#displaysToFreeze();
+    this.#feeds = feedsOf({ venue, stage, open: displays.open, taps: this.#taps, spare, editor });
     const isMapped = this.#feeds.some(({ isOwnPass }) => !isOwnPass);
     this.#wanted = isMapped ? 'mapped' : displays.open.length > 0 ? 'projected' : 'plain';
     // A frame that was frozen before there was a projector would spill past its mask.
     const lacksFrame =
       this.#frozen.isEmpty ||
+      spare.length > 0 ||
       (displays.open.length > 0 &&
         isSingleSurface(venue) &&
         !this.#frozen.get(projectedName(venue.displays[0] as Display)));
@@ -208,6 +212,21 @@ export class Projector {
     this.#applyMaster();
   }
 
+  /**
+   * Once what is seen has been frozen, the closed displays are drawn for one frame, so that they have a picture if they
+   * open during the freeze. A single surface can be drawn when its window opens.
+   */
+  #displaysToFreeze(): number[] {
+    const { frozen } = this.#options.master.state;
+    if (!frozen) this.#needsSpares = true;
+    if (!frozen || !this.#needsSpares || this.#frozen.isEmpty) return [];
+    const lacking = (isSingleSurface(this.venue) ? [] : this.venue.displays).flatMap((display, index) =>
+      this.#frozen.get(projectedName(display)) ? [] : index,
+    );
+    this.#needsSpares = lacking.length > 0;
+    return lacking;
+  }
+
   /** Returns the size of the feed's picture on the GPU's canvas, if the running plan has drawn one. */
   #putOnCanvas({ view }: PictureFeed): Size | undefined {
     const { width, height } = this.#options.picture;
@@ -226,11 +245,11 @@ export class Projector {
       const earlier = feed.view.key === 'display0' && isSingleSurface(this.venue) && this.#frozen.get(UNCORRECTED);
       // A frame that was frozen before there was a projector can stay, between bars, if the venue does not shape it.
       if (earlier && !corners && mask.length === 0 && !edges.some(Boolean)) drawFitted(earlier, frame);
-      this.#frozen.keep(frozenAs, frame);
+      this.#frozen.keep(frozenAs, frame, 'display' in feed.view && feed.canvases.length === 0);
     }
   }
 
-  /** What was not being drawn when the freeze began stays black. */
+  /** What has no frozen picture, such as a display that was added during the freeze, stays black. */
   #frozenPictureOf({ frozenAs, view }: PictureFeed): HTMLCanvasElement | undefined {
     if (!frozenAs || this.#frozen.isEmpty) return undefined;
     const substitute = view.key === PAGE ? this.#frozen.any : undefined;
