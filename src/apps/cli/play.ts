@@ -5,10 +5,11 @@ import { activeNodes } from '../../core/compile/flatten';
 import { applyOverrides, type ParamOverride } from '../../core/host/settings';
 import { isScreen } from '../../core/node/wiring';
 import type { Bundle } from '../../core/patch/bundle';
-import { setBypass } from '../../core/patch/edits';
+import { setBypass, setParam } from '../../core/patch/edits';
 import { Refusal } from '../../core/patch/refusal';
 import { isLedOutput } from '../../features/leds/devices';
-import { applyLedOptions, type LedOptions } from '../../features/leds/host/options';
+import { applyLedOptions, unlimitedOutputs, type LedOptions } from '../../features/leds/host/options';
+import { askForSupplies, unlimitedWarning } from '../../features/leds/host/supply';
 import { formatTime } from '../../features/timeline/time-text';
 import { catalog } from '../catalog';
 import { fileKinds } from '../file-kinds';
@@ -43,6 +44,7 @@ export async function play(path: string, options: Options): Promise<void> {
   const bundle = await openPatch(path, options.camera !== undefined);
   const job = await jobFor(bundle, path, options);
   const log = new PlayLog(path);
+  await settleSupplies(job, options, log);
   const saved = new SavedPlace(path, options.fromTop);
   const stop = new AbortController();
   const onSignal = (signal: string): void => stop.abort(signal);
@@ -111,6 +113,17 @@ export async function play(path: string, options: Options): Promise<void> {
   log.summarise();
   // Forget the place after Ctrl+C or `--seconds`, which end the show. After a system shutdown, the show resumes.
   if (!stop.signal.aborted || stop.signal.reason === 'SIGINT') saved.keep({});
+}
+
+async function settleSupplies({ patch, armed }: PlayJob, { set = [] }: Options, log: PlayLog): Promise<void> {
+  const unlimited = unlimitedOutputs(patch, armed, catalog).filter(
+    (id) => !set.some(({ node, param }) => node === id && param === 'supply'),
+  );
+  const answers = await askForSupplies(unlimited);
+  for (const id of unlimited) {
+    if (answers.has(id)) setParam(patch, id, 'supply', answers.get(id));
+    else log.print(unlimitedWarning(id));
+  }
 }
 
 async function jobFor(bundle: Bundle, path: string, options: Options): Promise<PlayJob> {

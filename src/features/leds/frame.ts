@@ -1,4 +1,5 @@
 // From a colour for each slot to the bytes of each stream. A colour is one word: red, green, blue and white bytes.
+import { parseNumber } from '../../core/node/params';
 import type { LedSettings } from './devices';
 import type { Stream } from './stream';
 import { byteOf, type Wiring } from './wired-strips';
@@ -18,6 +19,11 @@ export function gather({ slots }: Wiring, colours: Uint32Array, pixels: Uint32Ar
 export function dim(pixels: Uint32Array, share: number): void {
   const bytes = new Uint8Array(pixels.buffer);
   if (share < 1) for (let at = 0; at < bytes.length; at++) bytes[at] = (bytes[at] as number) * share;
+}
+
+/** Reads a supply's rating as people type it, such as `2,5 A`. */
+export function parseAmps(text: string): number | undefined {
+  return parseNumber(text.replace(/\s*a(mps?)?\s*$/i, ''));
 }
 
 export interface CurrentDraw {

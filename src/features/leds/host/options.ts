@@ -50,6 +50,17 @@ export async function applyLedOptions(
   return arm ? 'all' : named;
 }
 
+/** The outputs that are about to send to LEDs, with nothing to limit their current. */
+export function unlimitedOutputs(patch: Patch, armed: 'all' | Record<string, string>, catalog: Catalog): string[] {
+  const { nodes } = flatten(patch, catalog);
+  return activeNodes(patch, catalog, isLedOutput).filter((id) => {
+    const settings = settingsOf(patch, id, catalog);
+    if (settings.supply !== 0 || nodes[id]?.inputs?.supply) return false;
+    if (armed !== 'all') return id in armed;
+    return buildWiring(settings, NO_LEDS).streams.some(({ host }) => host);
+  });
+}
+
 /** Splits an option into the output's id and the value. The prefix `id=` is needed only with several outputs. */
 function outputFor(
   patch: Patch,

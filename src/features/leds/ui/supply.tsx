@@ -3,11 +3,11 @@ import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import './panels.css';
 import { counted } from '../../../core/node/names';
-import { parseNumber } from '../../../core/node/params';
 import { setParam } from '../../../core/patch/edits';
 import { closeSheet, sheet, showSheet } from '../../../editor/overlays';
 import type { Session } from '../../../editor/session';
 import type { LedOutput } from '../browser/output';
+import { parseAmps } from '../frame';
 
 /** Resolves to whether to arm. */
 export function askForSupply(session: Session, node: string, output: LedOutput): Promise<boolean> {
@@ -28,7 +28,7 @@ export function askForSupply(session: Session, node: string, output: LedOutput):
 
 function SupplyForm({ output, arm }: { output: LedOutput; arm(amps?: number): void }): VNode {
   const typed = useSignal('');
-  const amps = parseNumber(typed.value.replace(/\s*a(mps?)?\s*$/i, '')) ?? 0;
+  const amps = parseAmps(typed.value) ?? 0;
   const submit = (event: Event): void => {
     event.preventDefault();
     if (amps > 0) arm(amps);
