@@ -9,3 +9,5 @@ export const BRIDGE_PATH = 'bridge';
 export const MOST_MESSAGE_BYTES = 4_000_000;
 /** How long to wait after a failure before connecting again. */
 export const RETRY_MILLISECONDS = 1000;
+/** What a page sends on an output's socket, to get that output from another browser or from `play`. */
+export const TAKE_OVER = 'take over';

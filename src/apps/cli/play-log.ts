@@ -24,7 +24,7 @@ export class PlayLog {
 
   update({ diagnostics, links, faults: others }: PlayReport): void {
     const faults = new Set([...diagnostics.map((diagnostic) => describe(this.#path, diagnostic)), ...others]);
-    const states = new Set(links.map(describeLink));
+    const states = new Set(links.filter(({ isWaiting }) => !isWaiting).map(describeLink));
     for (const line of [...faults, ...states]) if (!this.#faults.has(line) && !this.#states.has(line)) this.print(line);
     for (const line of this.#faults) if (!faults.has(line)) this.print(`no longer: ${line}`);
     this.#faults = faults;

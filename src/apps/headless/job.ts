@@ -67,6 +67,8 @@ export interface LinkReport {
   node: string;
   destination: string;
   armed: boolean;
+  /** It is armed, but is still connecting, or another browser or program drives its destination. */
+  isWaiting: boolean;
   frames: number;
   packets: number;
   dropped: number;

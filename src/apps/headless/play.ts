@@ -65,7 +65,16 @@ export async function report(): Promise<PlayReport> {
   const links = [...features.leds.ledOutputs.outputs].flatMap(([identity, output]) =>
     output.links.map(({ destination, status }) => {
       const { frames: sent = 0, packets = 0, dropped = 0 } = status ?? {};
-      return { node: idOf(identity), destination, armed: status !== undefined, frames: sent, packets, dropped };
+      const isWaiting = status?.state === 'connecting';
+      return {
+        node: idOf(identity),
+        destination,
+        armed: status !== undefined,
+        isWaiting,
+        frames: sent,
+        packets,
+        dropped,
+      };
     }),
   );
   const faults = [

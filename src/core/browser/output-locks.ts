@@ -1,5 +1,6 @@
 // Which of this browser's pages drives an output. The first to ask does, until another is told to take over.
 import type { Notice } from '../node/devices';
+import { newId } from '../storage/stores';
 import { localSettings } from './settings';
 
 /** A lock is tried several times, since a page that is reloaded releases it just after its successor asks. */
@@ -7,6 +8,13 @@ const TRIES = 4;
 const RETRY_MILLISECONDS = 250;
 /** The prefix of the local settings that name the page which holds each lock. */
 const HOLDER_PREFIX = 'driver/';
+const BROWSER_SETTING = 'browser-id';
+
+/** What to tell the user while another tab, browser or program drives a destination. */
+export function takenNotice(destination: string, rival: string, takeOver: () => void): Notice {
+  const action = { label: 'Take over', run: takeOver };
+  return { severity: 'warning', message: `Not sending to ${destination}: ${rival} took it.`, action };
+}
 
 interface Entry {
   /** `taken` means that another page holds the lock. */
@@ -21,10 +29,19 @@ interface Entry {
 export class OutputLocks {
   readonly #entries = new Map<string, Entry>();
   readonly #pageName: (() => string) | undefined;
+  #browserId: string | undefined;
 
   /** `name` describes this page to other pages. Without it, or without Web Locks, every lock is held at once. */
   constructor(name?: () => string) {
     this.#pageName = globalThis.navigator?.locks && name;
+  }
+
+  /** The same in all pages that share these locks. The bridge lets only one browser drive an output. */
+  browserId(): string | undefined {
+    if (!this.#pageName) return undefined;
+    this.#browserId = localSettings.read(BROWSER_SETTING) ?? this.#browserId ?? newId();
+    localSettings.write(BROWSER_SETTING, this.#browserId);
+    return this.#browserId;
   }
 
   holds(output: string): boolean {
@@ -40,9 +57,7 @@ export class OutputLocks {
   /** What to tell the user while another page holds the lock. */
   notice(output: string, destination: string): Notice | undefined {
     const rival = this.otherHolder(output);
-    if (rival === undefined) return undefined;
-    const action = { label: 'Take over', run: () => this.take(output) };
-    return { severity: 'warning', message: `Not sending to ${destination}: ${rival} took it.`, action };
+    return rival === undefined ? undefined : takenNotice(destination, rival, () => this.take(output));
   }
 
   request(output: string, onChange: () => void): void {

@@ -57,6 +57,8 @@ export interface SenderStatus {
   frames: number;
   packets: number;
   dropped: number;
+  /** The other browser or program that drives its destination, while one does. */
+  rival?: string;
 }
 
 /** A sender connects and reconnects by itself. It reports failures in `status`, and never throws. */
@@ -64,6 +66,8 @@ export interface Sender {
   readonly status: SenderStatus;
   /** Sends all of the frame or none of it, and never queues. The caller may reuse the array on return. */
   send(frame: Uint8Array): void;
+  /** Gets the destination from the status's `rival`. */
+  takeOver?(): void;
   /** Leaves the LEDs black. */
   close(): void;
 }

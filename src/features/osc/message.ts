@@ -10,7 +10,7 @@ export type Args = Message['args'];
 /** The page's first message on a socket. Only the command line can choose the interface on which the bridge listens. */
 export const OscRequest = v.variant('osc', [
   v.object({ osc: v.literal('in'), port: v.number() }),
-  v.object({ osc: v.literal('out'), host: v.string(), port: v.number() }),
+  v.object({ osc: v.literal('out'), host: v.string(), port: v.number(), browser: v.optional(v.string()) }),
 ]);
 export type OscRequest = v.InferOutput<typeof OscRequest>;
 
@@ -47,7 +47,13 @@ export const Outgoing = v.object({
 });
 export type Outgoing = v.InferOutput<typeof Outgoing>;
 
-export const SendReport = v.object({ sent: v.number(), dropped: v.number(), fault: v.string() });
+export const SendReport = v.object({
+  sent: v.number(),
+  dropped: v.number(),
+  fault: v.string(),
+  /** The other browser or program that drives the destination, while one does. */
+  rival: v.optional(v.string()),
+});
 export type SendReport = v.InferOutput<typeof SendReport>;
 
 /** Booleans count as 0 and 1, and some senders write their numbers as text. */

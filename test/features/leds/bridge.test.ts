@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { describe, expect, test, vi } from 'vitest';
+import { TAKE_OVER } from '../../../src/core/bridge-protocol';
 import { MOST_STREAMS } from '../../../src/core/host/bridge';
 import { deriveCid } from '../../../src/features/leds/host/cid';
 import { BURST_FRAMES } from '../../../src/features/leds/host/output';
@@ -78,6 +79,47 @@ describe.concurrent('the bridge', () => {
     (await bridge.page(stream)).socket.send(frameOf(stream, 9));
     await until(() => data().includes('0a0b0c0d0e0f'));
     expect(data().slice(0, data().indexOf('0a0b0c0d0e0f')).slice(-3)).toEqual([BLACK, BLACK, BLACK]);
+  });
+
+  test('a second browser sends nothing until it takes over, and then follows the first one’s black', async (context) => {
+    const first = await lit(await bench(context), 'ddp', { browser: 'first' });
+    const second = await (await bench(context)).page({ ...first.stream, browser: 'second' });
+    second.socket.send(frameOf(first.stream, 9));
+    await until(() => second.received.at(-1)?.rival === 'another browser');
+    expect(new Set(first.data())).toEqual(new Set([LIT]));
+    second.socket.send(TAKE_OVER);
+    await until(() => first.received.at(-1).rival && first.data().includes('0a0b0c0d0e0f'));
+    const before = first.packets.length;
+    first.socket.send(frameOf(first.stream));
+    await until(() => first.packets.length > before);
+    expect(first.data().join()).toMatch(new RegExp(`^(${LIT},)+(${BLACK},){3}(0a0b0c0d0e0f,?)+$`));
+  });
+
+  test.for([{ universe: 2 }, { priority: 50 }])('two browsers share a receiver with %j', async (change, context) => {
+    const bridge = await bench(context);
+    const { stream, data } = await lit(bridge, 'sacn', { browser: 'first' });
+    (await bridge.page({ ...stream, ...change, browser: 'second' })).socket.send(frameOf(stream, 9));
+    await until(() => data().includes('0a0b0c0d0e0f'));
+  });
+
+  test('OSC has one driver too', async (context) => {
+    const bridge = await bench(context);
+    const { port, packets } = await bridge.udp();
+    const open = async (browser) => {
+      const page = await bridge.page({ osc: 'out', host: '127.0.0.1', port, browser });
+      await until(() => page.received.length > 0);
+      const send = () => page.socket.send(JSON.stringify({ address: `/${browser}`, type: 'float', numbers: [] }));
+      return { ...page, send };
+    };
+    const first = await open('a');
+    const second = await open('b');
+    second.send();
+    await until(() => second.received.at(-1).dropped === 1);
+    second.socket.send(TAKE_OVER);
+    await until(() => first.received.at(-1).rival && !second.received.at(-1).rival);
+    for (const { send } of [first, second]) send();
+    await until(() => packets.length > 0 && first.received.at(-1).dropped === 1);
+    expect(packets.map((packet) => packet.toString('latin1', 0, 2))).toEqual(['/b']);
   });
 
   test('a flood is thinned by whole frames, and its last frame still arrives', async (context) => {

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { folder, listen } from '../../../src/core/host/server';
 import { expect, small, test } from '../../support/editor-page';
 import { receiver } from '../../support/receiver';
@@ -208,4 +210,38 @@ test('a click in Learn wiring takes the LED that has the ring', { tag: '@slow' }
   }
   const rows = (await editor.exported()).nodes.leds.params.table.trim().split('\n').slice(1);
   expect(rows.toSorted()).toEqual(ringed.map((led, offset) => `${led},0,${offset}`).toSorted());
+});
+
+test('the editor and play drive one destination in turn', { tag: '@slow' }, async ({ page, editor }, info) => {
+  test.slow();
+  const ddp = await armed(editor);
+  const path = info.outputPath('reversed.json');
+  writeFileSync(path, JSON.stringify(strip({ address: `127.0.0.1:${ddp.port}`, order: 'BGR', supply: 0 })));
+  const player = spawn(process.execPath, ['bin/fieldwork.js', 'play', path, '--arm']);
+  let log = '';
+  player.stderr.on('data', (text) => (log += text));
+  const lights = (colour) => receives(ddp, colour, colour, colour);
+  const takeOver = editor.inspector.getByRole('button', { name: 'Take over' });
+  try {
+    await expect.poll(() => log).toContain('another browser took it');
+    expect(log).toContain('leds: nothing limits its current');
+    expect(log).not.toContain('leds: sending');
+    expect(ddp.packets.filter((packet) => packet[12] > 0)).toEqual([]);
+
+    await page.getByRole('button', { name: /^Disarm ddp/ }).click();
+    await lights(ORANGE.toReversed());
+    await page.getByRole('button', { name: /^Arm ddp/ }).click();
+    await expect(editor.inspector).toContainText(`fieldwork play (process ${player.pid}) took it`);
+    await takeOver.click();
+    await lights(ORANGE);
+    await page.waitForTimeout(500);
+    ddp.packets.length = 0;
+    await expect.poll(() => ddp.packets.length).toBeGreaterThan(20);
+    expect(ddp.packets.filter((packet) => packet[12] > 0)).toEqual([]);
+
+    await page.getByRole('button', { name: /^Disarm ddp/ }).click();
+    await lights(ORANGE.toReversed());
+  } finally {
+    player.kill('SIGINT');
+  }
 });

@@ -1,5 +1,6 @@
 // Hands frames to the bridge, which encodes them, keeps them alive, and blacks out when the socket closes.
 import * as v from 'valibot';
+import { TAKE_OVER } from '../../../core/bridge-protocol';
 import { bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
 import { localSettings } from '../../../core/browser/settings';
 import type { Stream } from '../stream';
@@ -12,6 +13,7 @@ const Report = v.object({
   frames: v.number(),
   packets: v.number(),
   dropped: v.number(),
+  rival: v.optional(v.string()),
   /** The bridge has refused this stream, and is about to close the socket. */
   refused: v.optional(v.boolean()),
 });
@@ -29,12 +31,18 @@ export function chooseNetwork(name: string | undefined): void {
 
 export class BridgeSender extends SocketSender {
   protected override keepAliveMilliseconds = Infinity;
-  /** Kept to turn the bridge's totals into increments, since they start from zero on each connection. */
+  /** Kept to turn the bridge's totals into increments, since they start from zero on each connection and takeover. */
   #lastReport?: v.InferOutput<typeof Report>;
+  readonly #browserId: string | undefined;
 
-  constructor(stream: Stream) {
+  constructor(stream: Stream, browserId?: string) {
     super(stream);
+    this.#browserId = browserId;
     this.connect();
+  }
+
+  takeOver(): void {
+    if (this.open) this.socket?.send(TAKE_OVER);
   }
 
   protected url(): string {
@@ -42,20 +50,21 @@ export class BridgeSender extends SocketSender {
   }
 
   protected onOpen(socket: WebSocket): void {
-    socket.send(JSON.stringify({ ...this.stream, network: chosenNetwork() }));
+    socket.send(JSON.stringify({ ...this.stream, network: chosenNetwork(), browser: this.#browserId }));
   }
 
   protected onMessage(report: unknown): void {
     if (!v.is(Report, report)) return;
     for (const total of ['frames', 'packets', 'dropped'] as const)
-      this.status[total] += report[total] - (this.#lastReport?.[total] ?? 0);
+      this.status[total] += Math.max(0, report[total] - (this.#lastReport?.[total] ?? 0));
     this.#lastReport = report;
+    this.status.rival = report.rival;
     this.setState(report.state, report.message);
   }
 
   protected onLost(): string {
     const last = this.#lastReport;
-    this.#lastReport = undefined;
+    this.#lastReport = this.status.rival = undefined;
     return last?.refused ? last.message : NO_BRIDGE;
   }
 

@@ -51,6 +51,10 @@ export class StreamLink {
     this.#updateSender();
   }
 
+  takeOver(): void {
+    this.#sender?.takeOver?.();
+  }
+
   sendBlack(): void {
     for (const timer of this.#delayTimers.splice(0)) clearTimeout(timer);
     // Lamps that have had no frame yet have no pan and tilt to keep.
@@ -84,7 +88,10 @@ export class StreamLink {
     // A window or a serial port belongs to one page, so it needs no lock.
     const hasLock = !isNetworked(this.stream.protocol) || this.#locks.holds(this.key);
     if (this.#armed && hasLock && !this.#suspended) {
-      this.#sender ??= this.stream.protocol === 'bitmap' ? new BitmapWindow(this.stream) : openSender(this.stream);
+      this.#sender ??=
+        this.stream.protocol === 'bitmap'
+          ? new BitmapWindow(this.stream)
+          : openSender(this.stream, this.#locks.browserId());
       return;
     }
     for (const timer of this.#delayTimers.splice(0)) clearTimeout(timer);

@@ -1,7 +1,7 @@
 // One LED output while it runs: colours come in from the GPU, and go out to whichever destinations are armed.
 import type { Arming } from '../../../core/browser/consent';
 import type { FrozenFrames } from '../../../core/browser/frozen-frames';
-import type { OutputLocks } from '../../../core/browser/output-locks';
+import { takenNotice, type OutputLocks } from '../../../core/browser/output-locks';
 import type { Notice } from '../../../core/node/devices';
 import { NO_LEDS, type Layout } from '../../../core/node/values';
 import { messageOf } from '../../../core/patch/refusal';
@@ -212,6 +212,8 @@ export class LedOutput implements Leds {
       .map((link) => link.armed && this.#owner.locks.notice(link.key, link.destination))
       .find(Boolean);
     if (lockNotice) return lockNotice;
+    const taken = links.find(({ status }) => status?.rival);
+    if (taken?.status?.rival) return takenNotice(taken.destination, taken.status.rival, () => taken.takeOver());
     if (this.#owner.master.state.blackout) return info('Blacked out.');
     if (links.some((link) => this.#owner.isHeldByOrphan(link)))
       return info('Freeze holds an earlier frame on its channels.');

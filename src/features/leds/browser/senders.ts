@@ -11,7 +11,7 @@ function failedSender(message: string): Sender {
 }
 
 /** The sender connects at once, so call this only for a destination that the user has armed. */
-export function openSender(stream: Stream): Sender {
+export function openSender(stream: Stream, browserId?: string): Sender {
   const fault = streamFault(stream);
   if (fault) return failedSender(fault);
   switch (stream.protocol) {
@@ -22,6 +22,6 @@ export function openSender(stream: Stream): Sender {
     case 'bitmap':
       return failedSender('A bitmap is shown in a window, not sent.');
     default:
-      return new BridgeSender(stream);
+      return new BridgeSender(stream, browserId);
   }
 }

@@ -2,7 +2,7 @@
 import type { Pair } from '../../../core/patch/schema';
 import { channelRangesOf, hasUniverses } from '../destination';
 import { universesOf } from '../protocols/universes';
-import { darken, UNIVERSE_CHANNELS } from '../stream';
+import { darken, MULTICAST, UNIVERSE_CHANNELS } from '../stream';
 import type { BridgeOutput, BridgedStream } from './output';
 
 /** How long a frame waits for the other streams' frames. It is a little over the time between two at the usual rate. */
@@ -19,6 +19,14 @@ export function receiverOf({ protocol, host, port, priority, network }: BridgedS
 
 function universeNumbers(stream: BridgedStream): number[] {
   return universesOf(stream).map(({ universe }) => universe);
+}
+
+/** What only one browser may drive: each of a stream's universes, its OPC strand, or else its whole destination. */
+export function outputsOf(stream: BridgedStream): string[] {
+  const parts = hasUniverses(stream) ? universeNumbers(stream) : [stream.protocol === 'opc' ? stream.channel : 0];
+  // Only multicast goes by the chosen network.
+  const receiver = receiverOf({ ...stream, network: stream.host === MULTICAST ? stream.network : undefined });
+  return parts.map((part) => `${receiver}/${part}`);
 }
 
 /**

@@ -14,7 +14,7 @@ import type { ControllerLink } from './link';
 import { openTcp } from './tcp-link';
 import { openUdp } from './udp-link';
 
-export type BridgedStream = Stream & { protocol: Bridged };
+export type BridgedStream = Stream & { protocol: Bridged; browser?: string };
 
 /** The rate limit. It has 5% of slack, since a display's 60 frames a second are not exactly 60 by our clock. */
 const FRAMES_PER_MILLISECOND = (1.05 * MOST_FRAMES_PER_SECOND) / 1000;

@@ -25,6 +25,7 @@ const StreamRequest = v.object({
   columns: v.number(),
   dark: v.optional(v.array(v.strictTuple([v.number(), v.number()]))),
   network: v.optional(v.string()),
+  browser: v.optional(v.string()),
 });
 const QUERIES = [
   v.object({ discover: v.string(), port: v.number(), network: v.optional(v.string()) }),

@@ -21,14 +21,18 @@ export function Destinations({ output, state }: { output: LedOutput; state: LedU
 function Destination({ output, link, locks }: { output: LedOutput; link: StreamLink; locks: OutputLocks }): VNode {
   const { armed, status, destination, framesPerSecond } = link;
   const statusText = {
-    connecting: 'connecting…',
+    connecting: status?.rival ? `taken by ${status.rival}` : 'connecting…',
     sending: `${framesPerSecond} frames a second`,
     failed: 'failing',
     off: !armed ? 'not armed' : locks.otherHolder(link.key) ? 'taken by another tab' : 'waiting',
   }[status?.state ?? 'off'];
   return (
     <div class="row">
-      {status?.state === 'failed' ? <SeverityIcon severity="error" /> : <i class={status ? 'lamp on' : 'lamp'} />}
+      {status?.state === 'failed' ? (
+        <SeverityIcon severity="error" />
+      ) : (
+        <i class={status && !status.rival ? 'lamp on' : 'lamp'} />
+      )}
       <span class="ask" title={status?.message}>
         {destination}{' '}
         <small>

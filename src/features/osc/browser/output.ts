@@ -1,7 +1,7 @@
 // One node's OSC output: its destination, and whether the user has armed that.
 import { addressFault } from '../../../core/address';
 import type { Arming } from '../../../core/browser/consent';
-import type { OutputLocks } from '../../../core/browser/output-locks';
+import { takenNotice, type OutputLocks } from '../../../core/browser/output-locks';
 import type { Notice } from '../../../core/node/devices';
 import { limit, quote } from '../../../core/node/params';
 import { oscAddressFault, type OscOutput } from '../devices';
@@ -77,7 +77,8 @@ export class ArmedOutput implements OscOutput {
     const action = { label: sender ? 'Disarm' : 'Arm', run: () => this.arm(url, !sender) };
     if (!sender)
       return this.#locks.notice(url, url) ?? { severity: 'info', message: `Not sending to ${url} yet.`, action };
-    const { fault } = sender.report;
+    const { fault, rival } = sender.report;
+    if (rival) return takenNotice(url, rival, () => sender.takeOver());
     return { severity: fault ? 'warning' : 'info', message: fault || `Sending to ${url}.`, action };
   }
 
@@ -97,6 +98,6 @@ export class ArmedOutput implements OscOutput {
     const shouldSend = this.armed && this.#locks.holds(this.destination?.url ?? '');
     if (!this.destination || shouldSend === (this.sender !== undefined)) return;
     if (!shouldSend) this.#senders.release(this.destination);
-    this.sender = shouldSend ? this.#senders.acquire(this.destination) : undefined;
+    this.sender = shouldSend ? this.#senders.acquire(this.destination, this.#locks.browserId()) : undefined;
   }
 }

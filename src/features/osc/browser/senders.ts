@@ -18,18 +18,18 @@ export class OscSender {
   report: SendReport = { sent: 0, dropped: 0, fault: '' };
   readonly #socket: OscSocket;
 
-  constructor({ host, port }: Destination) {
+  constructor({ host, port }: Destination, browser: string | undefined) {
     this.#socket = new OscSocket(
-      { osc: 'out', host, port },
+      { osc: 'out', host, port, browser },
       {
         onMessage: (report) => {
           if (!v.is(SendReport, report)) return;
           this.report = report;
-          this.connection ||= ++connections;
+          this.connection = report.rival ? 0 : this.connection || ++connections;
         },
         onLost: (fault) => {
           this.connection = 0;
-          this.report = { ...this.report, fault };
+          this.report = { ...this.report, fault, rival: undefined };
         },
       },
     );
@@ -37,6 +37,10 @@ export class OscSender {
 
   send(message: Outgoing): boolean {
     return this.connection > 0 && this.#socket.send(message);
+  }
+
+  takeOver(): void {
+    this.#socket.takeOver();
   }
 
   close(): void {
@@ -47,8 +51,8 @@ export class OscSender {
 export class OscSenders {
   readonly #open = new Map<string, { sender: OscSender; users: number }>();
 
-  acquire(destination: Destination): OscSender {
-    const entry = this.#open.get(destination.url) ?? { sender: new OscSender(destination), users: 0 };
+  acquire(destination: Destination, browserId: string | undefined): OscSender {
+    const entry = this.#open.get(destination.url) ?? { sender: new OscSender(destination, browserId), users: 0 };
     this.#open.set(destination.url, entry);
     entry.users++;
     return entry.sender;

@@ -1,6 +1,6 @@
 // A socket to the bridge for one use of OSC, which is opened again whenever it is lost.
 import * as v from 'valibot';
-import { RETRY_MILLISECONDS } from '../../../core/bridge-protocol';
+import { RETRY_MILLISECONDS, TAKE_OVER } from '../../../core/bridge-protocol';
 import { parseMessage, bridgeUrl, NO_BRIDGE } from '../../../core/browser/bridge';
 import type { OscRequest } from '../message';
 
@@ -31,6 +31,10 @@ export class OscSocket {
     if (socket?.readyState !== WebSocket.OPEN || socket.bufferedAmount > MOST_UNSENT_BYTES) return false;
     socket.send(JSON.stringify(message));
     return true;
+  }
+
+  takeOver(): void {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(TAKE_OVER);
   }
 
   close(): void {

@@ -2,7 +2,9 @@
 import { toBuffer } from 'osc-min';
 import * as v from 'valibot';
 import type { WebSocket } from 'ws';
+import { TAKE_OVER } from '../../../core/bridge-protocol';
 import { resolveHost, explainNetworkError } from '../../../core/host/network-errors';
+import { OutputClaim } from '../../../core/host/output-claim';
 import { refuse } from '../../../core/host/refuse';
 import { bindFor, connectUdp } from '../../../core/host/udp-socket';
 import { clamp } from '../../../core/node/values';
@@ -22,8 +24,8 @@ function encode({ address, type, numbers }: Outgoing): DataView {
   return toBuffer({ address, args: numbers.map((value) => ({ type, value: toType(value) })) });
 }
 
-/** The first report tells the page that it may begin. */
-export async function sendOsc(page: WebSocket, host: string, port: number): Promise<void> {
+/** The first report that names no rival tells the page that it may begin. */
+export async function sendOsc(page: WebSocket, host: string, port: number, browser?: string): Promise<void> {
   let udp;
   try {
     const address = await resolveHost(host);
@@ -35,6 +37,7 @@ export async function sendOsc(page: WebSocket, host: string, port: number): Prom
 
   const tokenBucket = new TokenBucket(MOST_SENT_PER_SECOND);
   const totals = { sent: 0, dropped: 0 };
+  const claim = new OutputClaim({ outputs: [`osc://${host}:${port}`], browser, start: report });
   let lastError = { fault: '', at: 0 };
 
   function onError(error: Error | null): void {
@@ -43,14 +46,18 @@ export async function sendOsc(page: WebSocket, host: string, port: number): Prom
 
   function report(): void {
     const fault = performance.now() - lastError.at < FAULT_LASTS_MILLISECONDS ? lastError.fault : '';
-    if (page.bufferedAmount === 0) page.send(JSON.stringify({ ...totals, fault } satisfies SendReport));
+    const { isHeld, rival } = claim;
+    if ((isHeld || rival) && page.bufferedAmount === 0)
+      page.send(JSON.stringify({ ...totals, fault, rival } satisfies SendReport));
   }
 
   const reporter = setInterval(report, REPORT_MILLISECONDS);
   udp.on('error', onError);
   page.on('message', (text: Buffer) => {
     if (page.readyState !== page.OPEN) return;
-    if (!tokenBucket.has(performance.now()) || udp.getSendQueueCount() > MOST_UNSENT) return void totals.dropped++;
+    if (text.toString() === TAKE_OVER) return claim.takeOver();
+    if (!claim.isHeld || !tokenBucket.has(performance.now()) || udp.getSendQueueCount() > MOST_UNSENT)
+      return void totals.dropped++;
     const { success, output } = v.safeParse(Request, text.toString(), { abortEarly: true });
     if (!success) return refuse(page, 'The bridge expected an OSC address and its numbers. Reload the page.');
     tokenBucket.spend(1);
@@ -60,6 +67,6 @@ export async function sendOsc(page: WebSocket, host: string, port: number): Prom
   page.once('close', () => {
     clearInterval(reporter);
     udp.close();
+    void claim.release();
   });
-  report();
 }

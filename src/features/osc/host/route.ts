@@ -19,7 +19,7 @@ export function oscRoute(host: string): BridgeRoute {
       if (fault) throw new Refusal(fault);
       void (request.osc === 'in'
         ? receiveOsc(socket, host, request.port)
-        : sendOsc(socket, request.host, request.port));
+        : sendOsc(socket, request.host, request.port, request.browser));
       return true;
     },
   };

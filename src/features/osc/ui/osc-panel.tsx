@@ -79,14 +79,17 @@ function destinationRow(output: ArmedOutput): VNode | null {
   const { node, address, destination, sender, armed } = output;
   if (!destination) return null;
   const { url } = destination;
-  const { sent = 0, dropped = 0, fault = '' } = sender?.report ?? {};
+  const { sent = 0, dropped = 0, fault = '', rival } = sender?.report ?? {};
+  const isSending = sender && !rival;
   const verb = armed ? 'Disarm' : 'Arm';
   return (
     <div class="line" key={node}>
-      {fault ? <SeverityIcon severity="warning" /> : <i class={sender ? 'lamp on' : 'lamp'} />}
+      {fault ? <SeverityIcon severity="warning" /> : <i class={isSending ? 'lamp on' : 'lamp'} />}
       <span class="grow" title={fault}>
         {url}{' '}
-        <small>{sender ? `${sent} sent, ${dropped} dropped` : armed ? 'taken by another tab' : 'not armed'}</small>{' '}
+        <small>
+          {isSending ? `${sent} sent, ${dropped} dropped` : armed ? `taken by ${rival ?? 'another tab'}` : 'not armed'}
+        </small>{' '}
         {address}
       </span>
       <button aria-label={`${verb} ${url} for ${node}`} onClick={() => output.arm(url, !armed)}>
