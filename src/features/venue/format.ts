@@ -122,7 +122,7 @@ const display = record({
 
 const schema = record({
   format: v.string(),
-  version: v.literal(VERSION, `must be ${VERSION}`),
+  version: v.literal(VERSION, `must be the number ${VERSION}`),
   name: v.optional(name),
   windows: v.optional(oneOf('separate', 'one row', 'two rows')),
   aspect: v.optional(between(0.01, 100)),

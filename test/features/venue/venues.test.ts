@@ -60,6 +60,7 @@ describe('a file', () => {
     [EXAMPLE.slice(0, 500), 'hall.json is cut short'],
     [' '.repeat(2_100_000), 'the limit is'],
     [dataOf([{}], { version: 2 }), 'saved by a newer Fieldwork'],
+    [dataOf([{}], { version: '1' }), 'version must be the number 1.'],
     [dataOf([]), 'hall.json: displays must be a list of 1 to 16.'],
     [dataOf([{ name: 'Left' }, { name: 'left ' }]), 'has two displays called "left "'],
     [dataOf([{ window: 2 }, {}]), 'gives two displays the same window'],
