@@ -220,4 +220,6 @@ test.each([
   [{ bufferViews: [{ extensions: { EXT_meshopt_compression: { count: 1e9, byteStride: 12 } } }] }, 'may take 256 MB'],
   [{ nodes: [{ children: [1] }, { children: [0] }] }, 'lies within itself'],
   [{ nodes: [{ children: [1, 1] }, {}] }, 'has two parents'],
+  [{ accessors: [{ count: 3, type: 'scalar' }] }, 'accessor 0 needs a type'],
+  [{ nodes: [{}, { rotation: [0, null, 0, 1] }] }, 'the rotation of its node 1 is not 4 numbers'],
 ])('a model with %j is refused', (gltf, message) => expect(() => checkGltf(gltf)).toThrow(message));

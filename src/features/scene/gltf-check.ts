@@ -9,6 +9,8 @@ export const MAX_MODEL_PIXELS = 2 * 8192 ** 2;
 /** The total over all accessors. A sparse or compressed accessor can claim far more than the file holds. */
 const MAX_ELEMENTS = 40_000_000;
 
+const TRANSFORM_LENGTHS = { translation: 3, rotation: 4, scale: 3, matrix: 16 };
+
 export const DRACO = 'KHR_draco_mesh_compression';
 export const KTX2 = 'KHR_texture_basisu';
 export const SPECULAR_GLOSSINESS = 'KHR_materials_pbrSpecularGlossiness';
@@ -26,9 +28,9 @@ export interface Gltf {
   buffers?: { uri?: unknown; byteLength?: number }[];
   bufferViews?: { extensions?: Record<string, { count?: number; byteStride?: number }> }[];
   images?: { uri?: unknown }[];
-  accessors?: { count?: number }[];
+  accessors?: { count?: number; type?: unknown }[];
   meshes?: { primitives?: unknown[] }[];
-  nodes?: { children?: number[]; mesh?: number }[];
+  nodes?: ({ children?: number[]; mesh?: number } & Partial<Record<keyof typeof TRANSFORM_LENGTHS, unknown>>)[];
   scenes?: { nodes?: number[] }[];
 }
 
@@ -57,6 +59,8 @@ export function checkGltf(gltf: Gltf, isLegacy = false): void {
   checkLimit('parts', nodes.length + sum(nodes.map(({ mesh }) => meshes[mesh ?? -1]?.primitives?.length ?? 0)));
   checkLimit('parts', sum(scenes.map((scene) => scene.nodes?.length ?? 0)));
 
+  if (!isLegacy) checkValues(gltf);
+
   const parents = new Map<number, number>();
   for (const [index, { children = [] }] of nodes.entries()) {
     for (const child of children) {
@@ -69,6 +73,19 @@ export function checkGltf(gltf: Gltf, isLegacy = false): void {
     for (let node = parents.get(start); node !== undefined; node = parents.get(node)) {
       if (node === start) throw new Refusal(`It is damaged: its node ${start} lies within itself.`);
       checkLimit('nesting', ++depth);
+    }
+  }
+}
+
+function checkValues({ accessors = [], nodes = [] }: Gltf): void {
+  const untyped = accessors.findIndex(({ type }) => !/^(SCALAR|(VEC|MAT)[234])$/.test(String(type)));
+  if (untyped >= 0)
+    throw new Refusal(`It is damaged: its accessor ${untyped} needs a type such as "SCALAR" or "VEC3".`);
+  for (const [index, node] of nodes.entries()) {
+    for (const [name, length] of Object.entries(TRANSFORM_LENGTHS)) {
+      const value = node[name as keyof typeof TRANSFORM_LENGTHS];
+      if (value !== undefined && !(Array.isArray(value) && value.length === length && value.every(Number.isFinite)))
+        throw new Refusal(`It is damaged: the ${name} of its node ${index} is not ${length} numbers.`);
     }
   }
 }
