@@ -2,7 +2,6 @@
 import type { VNode } from 'preact';
 import { useState, useEffect } from 'preact/hooks';
 import type { Range } from '../../../core/node/ports';
-import { Slider } from '../../../editor/inspector/slider';
 import { Field } from '../../../editor/panels/parts';
 import {
   type SystemMonitor,
@@ -15,7 +14,7 @@ import {
 import { VENUE_LIMITS } from '../format';
 import type { Display } from '../venue';
 import type { VenueEditing } from './editing';
-import { NameBox, Select, Sliders } from './fields';
+import { NameBox, SelectField, SliderField, Sliders } from './fields';
 
 const RESOLUTIONS = new Map<Display['resolution'], string>([
   ['screen', 'The screen’s own'],
@@ -26,27 +25,25 @@ const SIDE: Range = { min: 1, max: VENUE_LIMITS.side, slider: [16, 4096], intege
 
 export function Resolution({ editing }: { editing: VenueEditing }): VNode {
   return (
-    <Field name="Resolution">
-      <Select
-        label="Resolution of the output"
-        value={editing.display.resolution}
-        options={RESOLUTIONS}
-        change={(resolution) => editing.setDisplay({ resolution })}
-      />
-    </Field>
+    <SelectField
+      name="Resolution"
+      label="Resolution of the output"
+      value={editing.display.resolution}
+      options={RESOLUTIONS}
+      change={(resolution) => editing.setDisplay({ resolution })}
+    />
   );
 }
 
 export function Gamma({ editing }: { editing: VenueEditing }): VNode {
   return (
-    <Field name="Gamma">
-      <Slider
-        label="The projector’s gamma"
-        value={editing.display.gamma}
-        range={{ min: 1, max: 3, slider: [1, 3] }}
-        change={(gamma, gesture) => editing.setDisplay({ gamma }, gesture)}
-      />
-    </Field>
+    <SliderField
+      name="Gamma"
+      label="The projector’s gamma"
+      value={editing.display.gamma}
+      range={{ min: 1, max: 3, slider: [1, 3] }}
+      change={(gamma, gesture) => editing.setDisplay({ gamma }, gesture)}
+    />
   );
 }
 
@@ -74,14 +71,13 @@ export function DisplaySettings({ editing }: { editing: VenueEditing }): VNode {
       <Resolution editing={editing} />
       <Gamma editing={editing} />
       {editing.venue.value.displays.length > 1 && (
-        <Field name="Black level">
-          <Slider
-            label="The projector’s black level"
-            value={Number((100 * black).toFixed(4))}
-            range={{ min: 0, max: 10, slider: [0, 1], unit: '%' }}
-            change={(to, gesture) => editing.setDisplay({ black: to / 100 }, gesture)}
-          />
-        </Field>
+        <SliderField
+          name="Black level"
+          label="The projector’s black level"
+          value={Number((100 * black).toFixed(4))}
+          range={{ min: 0, max: 10, slider: [0, 1], unit: '%' }}
+          change={(to, gesture) => editing.setDisplay({ black: to / 100 }, gesture)}
+        />
       )}
     </section>
   );
@@ -107,11 +103,15 @@ function MonitorChoice({ editing }: { editing: VenueEditing }): VNode | null {
   };
   const options = monitors.map(
     ({ label, width, height }, index) =>
-      [String(index), `${label || `SystemMonitor ${index + 1}`}, ${width} × ${height}`] as const,
+      [String(index), `${label || `Monitor ${index + 1}`}, ${width} × ${height}`] as const,
   );
   return (
-    <Field name="Monitor">
-      <Select label="The monitor that its window is on" value={String(chosen)} options={options} change={choose} />
-    </Field>
+    <SelectField
+      name="Monitor"
+      label="The monitor that its window is on"
+      value={String(chosen)}
+      options={options}
+      change={choose}
+    />
   );
 }

@@ -1,5 +1,5 @@
 // The small controls of the venue's panels.
-import type { VNode } from 'preact';
+import type { ComponentProps, VNode } from 'preact';
 import type { Range } from '../../../core/node/ports';
 import type { Gesture } from '../../../core/patch/history';
 import { Slider } from '../../../editor/inspector/slider';
@@ -57,6 +57,22 @@ export function Select<Option extends string>({ label, value, options, change }:
         </option>
       ))}
     </select>
+  );
+}
+
+export function SelectField<Option extends string>({ name, ...select }: ChoiceProps<Option> & { name: string }): VNode {
+  return (
+    <Field name={name}>
+      <Select {...select} />
+    </Field>
+  );
+}
+
+export function SliderField({ name, ...slider }: ComponentProps<typeof Slider> & { name: string }): VNode {
+  return (
+    <Field name={name}>
+      <Slider {...slider} />
+    </Field>
   );
 }
 

@@ -6,7 +6,6 @@ import { clamp, type Vector } from '../../../core/node/values';
 import type { Gesture } from '../../../core/patch/history';
 import type { Pair } from '../../../core/patch/schema';
 import { UNIT } from '../../../core/show/knobs';
-import { Slider } from '../../../editor/inspector/slider';
 import { Field } from '../../../editor/panels/parts';
 import { boxAround, joinedInField, fitIntoBox, moveFieldCorner } from '../edits';
 import { VENUE_LIMITS } from '../format';
@@ -15,11 +14,15 @@ import { remesh } from '../geometry/mesh';
 import { extentOf, fieldCornersOf } from '../geometry/shape';
 import { screensOf, screenNamed } from '../screens';
 import { isSameName, rectangle, type Surface } from '../venue';
-import { Select, Sliders, NameBox } from './fields';
+import { NameBox, SelectField, SliderField, Sliders } from './fields';
 import { CORNER_NAMES, Pad, Handle } from './pad';
 import { EdgeSettings, type SurfaceProps, ShapeButtons } from './shape-settings';
 
 const AXES = ['x', 'y', 'z'];
+const SPANS = [
+  ['Across', 'left', 'right'],
+  ['Up', 'bottom', 'top'],
+] as const;
 const PLACE: Range = { min: -VENUE_LIMITS.field, max: VENUE_LIMITS.field, slider: [-3, 3] };
 const MESH_POINTS: Range = {
   min: 2,
@@ -38,6 +41,10 @@ export function SurfaceSettings({ editing, surface }: SurfaceProps): VNode {
   const known = screenNamed(named, screen);
   const screens = new Map([['', 'The first'], ...named.slice(1).map((each) => [each.name, each.name] as const)]);
   if (screen && !screens.has(screen)) screens.set(screen, known ? screen : `${screen} (not in this patch)`);
+  const set =
+    <Key extends keyof Surface>(key: Key) =>
+    (to: Surface[Key], gesture?: Gesture): void =>
+      editing.setSurface({ [key]: to }, gesture);
   const stand = (where: string): void =>
     editing.setSurface({
       field: where === 'field' ? fieldCornersOf(surface, extentOf(editing.venue.value, editing.stage)) : undefined,
@@ -45,39 +52,36 @@ export function SurfaceSettings({ editing, surface }: SurfaceProps): VNode {
   return (
     <section aria-label="Surface">
       <Field name="Surface">
-        <NameBox label="Name of the surface" name={name} change={(to) => editing.setSurface({ name: to })} />
+        <NameBox label="Name of the surface" name={name} change={set('name')} />
       </Field>
-      <Field name="Screen">
-        <Select
-          label="The screen that it shows"
-          value={screen}
-          options={screens}
-          change={(to) => editing.setSurface({ screen: to })}
-        />
-      </Field>
-      <Field name="Shows">
-        <Select
-          label="How it shows the screen"
-          value={field ? 'field' : 'flat'}
-          options={[
-            ['flat', 'A part of the flat picture'],
-            ['field', 'The field where it stands'],
-          ]}
-          change={stand}
-        />
-      </Field>
+      <SelectField
+        name="Screen"
+        label="The screen that it shows"
+        value={screen}
+        options={screens}
+        change={set('screen')}
+      />
+      <SelectField
+        name="Shows"
+        label="How it shows the screen"
+        value={field ? 'field' : 'flat'}
+        options={[
+          ['flat', 'A part of the flat picture'],
+          ['field', 'The field where it stands'],
+        ]}
+        change={stand}
+      />
       {field ? <FieldSettings {...{ editing, surface }} /> : <PartSettings {...{ editing, surface }} />}
-      <Field name="Shape">
-        <Select
-          label="Shape of the surface"
-          value={mesh ? 'mesh' : 'quad'}
-          options={[
-            ['quad', 'Flat quad'],
-            ['mesh', 'Smooth mesh'],
-          ]}
-          change={(to) => editing.setSurface({ mesh: to === 'mesh' ? remesh(undefined, 4, 4) : undefined })}
-        />
-      </Field>
+      <SelectField
+        name="Shape"
+        label="Shape of the surface"
+        value={mesh ? 'mesh' : 'quad'}
+        options={[
+          ['quad', 'Flat quad'],
+          ['mesh', 'Smooth mesh'],
+        ]}
+        change={(to) => editing.setSurface({ mesh: to === 'mesh' ? remesh(undefined, 4, 4) : undefined })}
+      />
       {mesh && (
         <Sliders
           name="Points"
@@ -88,21 +92,14 @@ export function SurfaceSettings({ editing, surface }: SurfaceProps): VNode {
         />
       )}
       <EdgeSettings {...{ editing, surface }} />
-      <Field name="Brightness">
-        <Slider
-          label="Brightness of the surface"
-          value={brightness}
-          range={UNIT}
-          change={(to, gesture) => editing.setSurface({ brightness: to }, gesture)}
-        />
-      </Field>
-      <Sliders
-        name="Colour"
-        parts={['r', 'g', 'b']}
-        values={colour}
+      <SliderField
+        name="Brightness"
+        label="Brightness of the surface"
+        value={brightness}
         range={UNIT}
-        change={(to, gesture) => editing.setSurface({ colour: to }, gesture)}
+        change={set('brightness')}
       />
+      <Sliders name="Colour" parts={['r', 'g', 'b']} values={colour} range={UNIT} change={set('colour')} />
       {editing.venue.value.displays.length > 1 && (
         <label>
           <input type="checkbox" checked={blends} onChange={() => editing.setSurface({ blends: !blends })} /> Blends
@@ -121,7 +118,7 @@ function PartSettings({ editing, surface }: SurfaceProps): VNode {
   const others = editing.venue.value.displays
     .flatMap(({ surfaces }) => surfaces)
     .filter((other) => other !== surface && !other.field && isSameName(other.screen, surface.screen));
-  const setPart = (to: Surface['part'], gesture?: Gesture): void => {
+  const setPart = (to: readonly number[], gesture?: Gesture): void => {
     const part = to.map((share) => Number(clamp(share, 0, 1).toFixed(6))) as unknown as Surface['part'];
     if (Math.min(part[2] - part[0], part[3] - part[1]) >= SMALLEST_PART) editing.setSurface({ part }, gesture);
   };
@@ -155,20 +152,15 @@ function PartSettings({ editing, surface }: SurfaceProps): VNode {
           move={(to, { gesture }) => setPart([left, bottom, ...to], gesture)}
         />
       </Pad>
-      <Sliders
-        name="Across"
-        parts={['left', 'right']}
-        values={[left, right] as const}
-        range={UNIT}
-        change={([from, to], gesture) => setPart([from, bottom, to, top], gesture)}
-      />
-      <Sliders
-        name="Up"
-        parts={['bottom', 'top']}
-        values={[bottom, top] as const}
-        range={UNIT}
-        change={([from, to], gesture) => setPart([left, from, right, to], gesture)}
-      />
+      {SPANS.map(([name, ...parts], axis) => (
+        <Sliders
+          key={name}
+          {...{ name, parts }}
+          values={[surface.part[axis], surface.part[axis + 2]] as Pair}
+          range={UNIT}
+          change={([from, to], gesture) => setPart(surface.part.with(axis, from).with(axis + 2, to), gesture)}
+        />
+      ))}
     </>
   );
 }

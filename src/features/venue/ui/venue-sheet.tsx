@@ -277,6 +277,7 @@ function VenueSettings({ editing }: { editing: VenueEditing }): VNode {
   const set = (changes: Partial<Venue>): void => editing.edit((venue) => Object.assign(venue, changes));
   return (
     <section aria-label="Settings of the venue">
+      <h3>This venue</h3>
       <NameBox label="Name of the venue" name={name} change={(to) => set({ name: to })} />
       {displays.length > 1 && (
         <>
