@@ -105,6 +105,22 @@ test('a phone plays an installation, whose blackout outlasts its browser', SLOW,
   }
 });
 
+test('Blackout stays in its place when the picture goes and the remote says why', SLOW, async ({ browser }) => {
+  const { remote } = await playing();
+  try {
+    const phone = await phoneAt(browser, remote.link);
+    const blackout = phone.getByRole('button', { name: 'Blackout' });
+    await expect(phone.getByRole('img', { name: 'The show, live' })).toBeVisible();
+    const before = await blackout.boundingBox();
+    await phone.context().setOffline(true);
+    await expect(phone.getByRole('alert')).toBeVisible();
+    expect(await blackout.boundingBox()).toEqual(before);
+    await phone.context().close();
+  } finally {
+    await remote.stop();
+  }
+});
+
 test('beside a projector, a phone launches the deck of the player', SLOW, async ({ browser, page }) => {
   test.setTimeout(120_000);
   const port = await freePort();

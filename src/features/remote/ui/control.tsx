@@ -50,7 +50,7 @@ export function PhoneControl({ control, connection }: { control: RemoteControl; 
             onInput={({ currentTarget }) => set(valueAt(currentTarget.valueAsNumber, range))}
           />
           <small>
-            {Number(value.toPrecision(3))} {range.unit}
+            {Number(Number(value.toPrecision(3)).toFixed(4))} {range.unit}
           </small>
         </>
       )}

@@ -66,12 +66,14 @@ function Remote({ connection }: { connection: RemoteConnection }): VNode {
     <main>
       <header>
         <h1>{title || 'Fieldwork'}</h1>
-        {trouble && (
-          <p class="trouble" role="alert">
-            {trouble}
-          </p>
-        )}
-        {picture && !trouble && <img src={picture} alt="The show, live" />}
+        <div class="picture">
+          {trouble && (
+            <p class="trouble" role="alert">
+              {trouble}
+            </p>
+          )}
+          {picture && !trouble && <img src={picture} alt="The show, live" />}
+        </div>
         {groupsIn('Master')}
       </header>
       {state && (
