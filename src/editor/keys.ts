@@ -21,7 +21,7 @@ export interface Command {
   /** Leaves the command out of the palette. */
   keyOnly?: boolean;
   /** Also lists it in this section of the top bar's menu. */
-  menu?: 'help' | 'history' | 'files';
+  menu?: 'help' | 'panels' | 'history' | 'files';
   can?(): boolean;
   /** `key` is the one of `keys` that was pressed, if the command was run from the keyboard. */
   run(key?: string): void;

@@ -7,6 +7,7 @@ import { node, SLOW } from '../support/lab';
 test('a loop is set in the inspector, outlasts a reload, and renders as one GIF', SLOW, async ({ editor, page }) => {
   await page.addInitScript(() => delete window.showSaveFilePicker);
   await editor.open(PAIR);
+  await page.getByText('Loop and About').click();
   await page.getByRole('slider', { name: 'Length of the loop' }).dblclick();
   await page.keyboard.type('0.8\n');
   await expect.poll(async () => (await editor.exported()).loop).toBe(0.8);

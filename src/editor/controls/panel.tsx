@@ -12,7 +12,7 @@ import { NoticeRow } from '../inspector/node-panel';
 import { mergeTypedText, setParameter } from '../inspector/set-parameter';
 import type { Monitor } from '../monitor';
 import type { Session } from '../session';
-import { labelOf } from '../words';
+import { labelOf, withShownUnit } from '../words';
 
 /** A stranger's patch can have any number of notices, so the list is capped. */
 const MAX_NOTICES = 6;
@@ -86,7 +86,7 @@ function Row({
       <div class="control">
         <Control
           label={label}
-          port={port}
+          port={withShownUnit(port, nodeOf(patch, id), name)}
           address={address}
           value={port.kind === 'asset' ? (patch.assets?.[String(value)]?.name ?? '') : value}
           change={(next, gesture) => setParameter(session, id, name, next, gesture)}

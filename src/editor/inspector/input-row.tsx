@@ -16,7 +16,7 @@ import type { Monitor } from '../monitor';
 import { kindAt, sourceOf, type WireEnd } from '../moves/wires';
 import { positionBelow, showMenu } from '../overlays';
 import { IconButton, SocketMark } from '../panels/parts';
-import { formatValue, labelOf } from '../words';
+import { formatValue, labelOf, withShownUnit } from '../words';
 import { Control } from './control';
 import { mergeTypedText, setParameter } from './set-parameter';
 import { Slider } from './slider';
@@ -61,10 +61,7 @@ export function InputRow({ id, node, name, port, idleReason, monitor, files, ...
   };
   const holder = monitor.now.value >= 0 && show.live.port(address) ? show.live.holder(address) : undefined;
   const value = holder ? show.live.value(address) : port && readParam(port, stored).value;
-  const displayedPort =
-    port?.kind === 'number' && node.beats?.includes(name)
-      ? { ...port, unit: port.unit === 's' ? 'beats' : 'a beat' }
-      : port;
+  const displayedPort = port && withShownUnit(port, node, name);
   const shown =
     port?.kind === 'asset' && value ? (session.patch.value.assets?.[value as string]?.name ?? 'Missing file') : value;
   const from = sourceOf(session.patch.value, end);

@@ -1,5 +1,5 @@
 // The panel under the picture: one node's inputs, or else the patch and a list of its nodes.
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { nameOf } from '../../core/node/names';
 import type { Range } from '../../core/node/ports';
 import { LIMITS } from '../../core/patch/limits';
@@ -12,6 +12,7 @@ import type { Monitor } from '../monitor';
 import type { Nesting } from '../moves/nesting';
 import { SeverityIcon } from '../panels/parts';
 import type { Session } from '../session';
+import { formatNumber } from '../words';
 import type { InputRowParts } from './input-row';
 import { NodePanel } from './node-panel';
 import { SelectionButtons } from './selection-buttons';
@@ -65,7 +66,7 @@ function PatchPanel(list: ListProps): VNode {
   const resize = (size: Pair): void => {
     if (String(size) !== String(stage)) session.edit((patch) => (patch.stage = size));
   };
-  const notes = Object.values(nodes).filter(({ type }) => session.catalog.get(type)?.annotation === 'note');
+  const notes = Object.entries(nodes).filter(([, { type }]) => session.catalog.get(type)?.annotation === 'note');
   const setLoop = (seconds: number): void =>
     session.edit((patch) => {
       if (seconds >= LOOP_SECONDS.min) patch.loop = seconds;
@@ -76,59 +77,45 @@ function PatchPanel(list: ListProps): VNode {
       if (line) patch.about = line;
       else delete patch.about;
     }, gesture);
+  // A long graph opens zoomed out, where its note is too small to read.
+  const [noteId, note] = (notes.length === 1 && notes[0]) || [];
   return (
     <>
-      {' '}
       <header>
-        {' '}
         <h2 class="grow">Patch</h2>
       </header>
       <div class="body">
         <p class="doc">
           Click a node to turn its knobs. Double-click the canvas to add one, and drag from a socket to wire it.
         </p>
-        {/* A long graph opens zoomed out, where its note is too small to read. */}
-        {notes.length === 1 && <p class="doc note">{String(notes[0]?.params?.text ?? '')}</p>}
-        <div class="input">
-          {' '}
-          <span />{' '}
-          <span class="name" title="The size of the picture.">
-            Stage
-          </span>
-          <div class="control">
-            <Slider
-              label="Stage width"
-              prefix="w"
-              value={stage[0]}
-              range={STAGE_SIDE_RANGE}
-              costly
-              change={(width) => resize([width, stage[1]])}
-            />
-            <Slider
-              label="Stage height"
-              prefix="h"
-              value={stage[1]}
-              range={STAGE_SIDE_RANGE}
-              costly
-              change={(height) => resize([stage[0], height])}
-            />
-          </div>{' '}
-        </div>
-        <div class="input">
-          <span />
-          <span class="name" title="After this long, whatever moves is back where it began. At 0, it runs on for ever.">
-            Loop
-          </span>
-          <div class="control">
+        {note && <p class="doc note">{String(note.params?.text ?? '')}</p>}
+        <PatchSetting name="Stage" doc="The size of the picture.">
+          <Slider
+            label="Stage width"
+            prefix="w"
+            value={stage[0]}
+            range={STAGE_SIDE_RANGE}
+            costly
+            change={(width) => resize([width, stage[1]])}
+          />
+          <Slider
+            label="Stage height"
+            prefix="h"
+            value={stage[1]}
+            range={STAGE_SIDE_RANGE}
+            costly
+            change={(height) => resize([stage[0], height])}
+          />
+        </PatchSetting>
+        <details class="more-settings">
+          <summary>{loop > 0 ? `Loop (${formatNumber(loop)} s)` : 'Loop'} and About</summary>
+          <PatchSetting
+            name="Loop"
+            doc="After this long, whatever moves is back where it began. At 0, it runs on for ever."
+          >
             <Slider label="Length of the loop" value={loop} range={LOOP_RANGE} costly change={setLoop} />
-          </div>
-        </div>
-        <div class="input">
-          <span />
-          <span class="name" title="One line on what this is, for its tile in Patches.">
-            About
-          </span>
-          <div class="control">
+          </PatchSetting>
+          <PatchSetting name="About" doc="One line on what this is, for its tile in Patches.">
             <TextBox
               name="grow"
               label="About the patch"
@@ -136,11 +123,23 @@ function PatchPanel(list: ListProps): VNode {
               value={about}
               change={setAbout}
             />
-          </div>
-        </div>
-        <h3>Nodes</h3> <NodeList {...list} ids={Object.keys(nodes)} />
+          </PatchSetting>
+        </details>
+        <h3>Nodes</h3>
+        <NodeList {...list} ids={Object.keys(nodes).filter((id) => id !== noteId)} />
       </div>
     </>
+  );
+}
+
+function PatchSetting({ name, doc, children }: { name: string; doc: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="input setting">
+      <span class="name" title={doc}>
+        {name}
+      </span>
+      <div class="control">{children}</div>
+    </div>
   );
 }
 

@@ -64,7 +64,9 @@ export function Stage({
           command={{ label: paused ? 'Play' : 'Pause', run: () => (monitor.paused.value = !paused) }}
         />
         <IconButton icon={RotateCcw} command={{ label: 'Restart', run: restart }} />
-        <Slot name="transport" inControls={inControls} />
+        <div class="switches">
+          <Slot name="transport" inControls={inControls} />
+        </div>
         <Slider
           label="Master"
           prefix={trackLevel < 0.995 ? `${trackLevel.toFixed(2)} × master` : 'master'}

@@ -26,7 +26,9 @@ interface Props {
 export function TopBar({ session, monitor, commands, allCommands }: Props): VNode {
   const { title = '' } = session.patch.value;
   const showMore = (event: Event): void => {
-    const sections = ['help', 'history', 'files'].map((name) => allCommands.filter(({ menu }) => menu === name));
+    const sections = ['help', 'panels', 'history', 'files'].map((name) =>
+      allCommands.filter(({ menu }) => menu === name),
+    );
     showMenu(
       positionBelow(event),
       ...sections.map((all) => ({ items: all.filter(({ can }) => can?.() ?? true).map(itemOf) })),
@@ -60,6 +62,7 @@ export function TopBar({ session, monitor, commands, allCommands }: Props): VNod
         </div>
         <button
           class="add"
+          disabled={session.locked.value}
           title={`Add node (${hintOf(commands.add)}), or double-click the canvas`}
           onClick={() => commands.add.run()}
         >

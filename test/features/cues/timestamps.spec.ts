@@ -23,7 +23,7 @@ test('a dropped sound fires cues at its timestamps, and a jump takes it along', 
   }, wav(60));
   await expect(editor.inspector).toContainText('song.wav');
   await page.getByRole('tab', { name: 'Cues' }).click();
-  await page.getByRole('button', { name: 'Timeline', exact: true }).click();
+  await page.keyboard.press('F4');
   await page.getByLabel('The timeline’s clock').selectOption({ label: 'Follows song' });
   await expect(page.getByText(/^Cue 1 of 3/)).toBeVisible();
   await page.getByRole('button', { name: 'Jump to cue 3' }).click();

@@ -6,6 +6,7 @@ import type { PlainValue } from '../../../core/node/values';
 import { nodeOf } from '../../../core/patch/schema';
 import { Control } from '../../../editor/inspector/control';
 import { setParameter } from '../../../editor/inspector/set-parameter';
+import { withShownUnit } from '../../../editor/words';
 import { DECK_INPUTS } from '../deck-ports';
 import type { DeckView } from './view';
 
@@ -29,11 +30,10 @@ export function DeckControl({ view, deck, name, label }: Props): VNode {
   const address = `${deck}.${name}`;
   const value = useLiveValue(view, address);
   const port = (DECK_INPUTS as Ports)[name] as Port;
-  const isInBeats = port.kind === 'number' && nodeOf(session.patch.value, deck)?.beats?.includes(name);
   return (
     <Control
       label={label}
-      port={isInBeats ? { ...port, unit: 'beats' } : port}
+      port={withShownUnit(port, nodeOf(session.patch.value, deck), name)}
       address={address}
       value={typeof value === 'number' ? Number(value.toFixed(2)) : value}
       change={(next, gesture) => setParameter(session, deck, name, next, gesture)}

@@ -18,6 +18,7 @@ export function deckUi(parts: DeckParts): EditorFeature {
   const toggle: Command = {
     label: 'Show or hide the deck',
     group,
+    menu: 'panels',
     keys: ['f3'],
     whileTyping: true,
     run: () => (view.isOpen = !view.isOpen),

@@ -11,6 +11,9 @@ import type { MidiHub } from '../../midi/runtime';
 import { DECK_NODE } from '../devices';
 import type { DeckFeature } from '../runtime';
 
+/** In such a window, an open panel takes the graph's place. */
+const NARROW_QUERY = '(max-width: 720px)';
+
 export interface DeckParts {
   session: Session;
   monitor: Monitor;
@@ -29,7 +32,7 @@ export class DeckView {
   readonly selected = signal('');
   /** The id of a slot, or a wire such as `noise.out`. */
   readonly previewed = signal('');
-  /** Unless the user has said otherwise, the panel is open while there is a deck. */
+  /** Unless the user has said otherwise, the panel is open while there is a deck and room beside the graph. */
   readonly #wantsOpen = signal<boolean | undefined>(undefined);
 
   constructor(parts: DeckParts) {
@@ -51,7 +54,7 @@ export class DeckView {
   }
 
   get isOpen(): boolean {
-    return this.#wantsOpen.value ?? this.decks.value.length > 0;
+    return this.#wantsOpen.value ?? (this.decks.value.length > 0 && !matchMedia(NARROW_QUERY).matches);
   }
 
   set isOpen(isOpen: boolean) {

@@ -32,12 +32,13 @@ export function timelineUi({ session, monitor, player, markers, assets }: Parts)
   const toggle: Command = {
     label: 'Show or hide the timeline',
     group,
+    menu: 'panels',
     keys: ['f4'],
     whileTyping: true,
     run: () => workspace.setOpen(!isOpen.value),
   };
   const Button = ({ inControls }: SlotProps): VNode | null =>
-    inControls ? null : (
+    inControls || !(session.patch.value.timeline || isOpen.value) ? null : (
       <button
         class="quiet icon"
         style={session.patch.value.timeline && { color: 'var(--accent)' }}
