@@ -72,7 +72,7 @@ function Remote({ connection }: { connection: RemoteConnection }): VNode {
               {trouble}
             </p>
           )}
-          {picture && !trouble && <img src={picture} alt="The show, live" />}
+          {!trouble && (picture ? <img src={picture} alt="The show, live" /> : <small>Waiting for the picture…</small>)}
         </div>
         {groupsIn('Master')}
       </header>
