@@ -1,8 +1,6 @@
 // How types, parameters and numbers are written for people.
 import { counted, titleOf } from '../core/node/names';
-import type { Port } from '../core/node/ports';
 import { formatColour, type Colour, type Value } from '../core/node/values';
-import type { PatchNode } from '../core/patch/schema';
 
 export function familyOf(type: string): string {
   return type.split('/')[0] ?? '';
@@ -24,10 +22,4 @@ export function formatValue(value: Value | undefined): string {
 
 export function formatNumber(value: number): string {
   return String(Number.isInteger(value) ? value : Number(value.toPrecision(5)));
-}
-
-/** The port, with its unit in beats if the node counts that input in beats. */
-export function withShownUnit(port: Port, node: PatchNode | undefined, name: string): Port {
-  if (port.kind !== 'number' || !node?.beats?.includes(name)) return port;
-  return { ...port, unit: port.unit === 's' ? 'beats' : 'a beat' };
 }

@@ -18,12 +18,12 @@ export interface Knob {
   get(): number;
   /** The value shows in the next frame, and is stored once it stops changing. `by` names the holder. */
   set(value: number, by: string): void;
-  /** For a trigger that launches something: what a pad's light should show. */
-  lamp?(): Lamp;
+  /** For a trigger that launches something: the state of that, which a controller may show. */
+  launchState?(): LaunchState;
 }
 
-export const LAMPS = ['empty', 'loaded', 'waiting', 'playing'] as const;
-export type Lamp = (typeof LAMPS)[number];
+export const LAUNCH_STATES = ['empty', 'loaded', 'waiting', 'playing'] as const;
+export type LaunchState = (typeof LAUNCH_STATES)[number];
 
 /** What the feature that runs held nodes adds to a show. */
 export interface NestedControls {

@@ -5,6 +5,7 @@ import { readParam } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
 import { nodeOf, subpatchOf } from '../../core/patch/schema';
 import type { ExposedGroup } from '../../core/show/exposed';
+import { withShownUnit } from '../../core/show/shown-unit';
 import { useNodeParts } from '../feature';
 import type { Files } from '../files';
 import { Control } from '../inspector/control';
@@ -12,7 +13,7 @@ import { NoticeRow } from '../inspector/node-panel';
 import { mergeTypedText, setParameter } from '../inspector/set-parameter';
 import type { Monitor } from '../monitor';
 import type { Session } from '../session';
-import { labelOf, withShownUnit } from '../words';
+import { labelOf } from '../words';
 
 /** A stranger's patch can have any number of notices, so the list is capped. */
 const MAX_NOTICES = 6;

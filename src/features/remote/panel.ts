@@ -3,8 +3,10 @@ import { titleOf } from '../../core/node/names';
 import { limit } from '../../core/node/params';
 import type { Port } from '../../core/node/ports';
 import { clamp } from '../../core/node/values';
+import { nodeOf, splitAddress } from '../../core/patch/schema';
 import { exposedOf } from '../../core/show/exposed';
 import type { Show } from '../../core/show/show';
+import { withShownUnit } from '../../core/show/shown-unit';
 import { inOrder } from '../cues';
 import { deckGroups } from '../deck';
 import type { RemoteControl, RemoteGroup, RemoteMove } from './protocol';
@@ -17,8 +19,11 @@ const MOST_CONTROLS = 2000;
 function controlOf(show: Show, target: string, label: string, more?: Partial<RemoteControl>): RemoteControl[] {
   const knob = show.knob(target);
   if (!knob) return [];
-  const { min, max, slider, curve, integer, unit } = knob.range;
+  const { min, max, slider, curve, integer } = knob.range;
   const port = show.live.port(target);
+  const { node, param } = splitAddress(target);
+  const shown = port && withShownUnit(port, nodeOf(show.patch, node), param);
+  const { unit } = shown?.kind === 'number' ? shown : knob.range;
   const options = port?.kind === 'choice' ? port.options.map(String) : undefined;
   return [
     {
@@ -28,7 +33,7 @@ function controlOf(show: Show, target: string, label: string, more?: Partial<Rem
       value: knob.get(),
       range: { min, max, slider, curve, integer, unit },
       options,
-      lamp: knob.lamp?.(),
+      launchState: knob.launchState?.(),
       ...more,
     },
   ];
@@ -50,7 +55,9 @@ export function groupsOf(show: Show, cue: number): RemoteGroup[] {
   const list = (...entries: (readonly [target: string, label: string])[]): RemoteControl[] =>
     entries.flatMap((entry) => controlOf(show, ...entry));
   const cues = inOrder(patch.cues).flatMap(([id, { name }], at) =>
-    controlOf(show, `/cue/${id}`, `${at + 1}  ${name ?? ''}`.trim(), { lamp: at + 1 === cue ? 'playing' : 'loaded' }),
+    controlOf(show, `/cue/${id}`, `${at + 1}  ${name ?? ''}`.trim(), {
+      launchState: at + 1 === cue ? 'playing' : 'loaded',
+    }),
   );
   const groups: RemoteGroup[] = [
     { tab: 'Master', title: '', controls: list(['/master', 'Master'], ['/blackout', 'Blackout']) },

@@ -1,6 +1,6 @@
 // What passes between a phone, the server and the page that runs the show.
 import type { Range } from '../../core/node/ports';
-import type { Lamp } from '../../core/show/control-api';
+import type { LaunchState } from '../../core/show/control-api';
 
 export const REMOTE_PATH = '/remote/';
 /** The first message of a page's socket on the bridge. */
@@ -14,7 +14,7 @@ export interface RemoteControl {
   value: number;
   range: Range;
   options?: readonly string[];
-  lamp?: Lamp;
+  launchState?: LaunchState;
 }
 
 export interface RemoteGroup {

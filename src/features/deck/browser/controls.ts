@@ -35,7 +35,7 @@ export function nestedControls(show: Show, holders: () => readonly SlotHolder[])
         deck.press(column, layer, (input, value) => void show.setParam(deck.id, input, value, by));
         show.emit({ kind: 'fire', address: target, value: 1 });
       };
-      return { ...triggerKnob(label, () => {}), set, lamp: () => deck.lamp(column, layer) };
+      return { ...triggerKnob(label, () => {}), set, launchState: () => deck.launchState(column, layer) };
     },
     fire(target, value) {
       const found = find(target);

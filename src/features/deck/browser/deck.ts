@@ -3,7 +3,7 @@ import alea from 'alea';
 import type { Values } from '../../../core/node/values';
 import type { PatchNode } from '../../../core/patch/schema';
 import type { Instance } from '../../../core/runtime/instance';
-import type { Lamp } from '../../../core/show/control-api';
+import type { LaunchState } from '../../../core/show/control-api';
 import type { Holder } from '../../../core/show/live-values';
 import type { Keyboard } from '../../input/devices';
 import { LAYER_NUMBERS } from '../deck-ports';
@@ -106,13 +106,13 @@ export class Deck implements SlotHolder {
     }
   }
 
-  lamp(column: number, layer?: number): Lamp {
-    const lamps = this.#states.flatMap(({ layer: { current, waiting } }, index): Lamp | [] => {
+  launchState(column: number, layer?: number): LaunchState {
+    const states = this.#states.flatMap(({ layer: { current, waiting } }, index): LaunchState | [] => {
       const slot = layer === undefined || layer === index + 1 ? this.slotAt({ column, layer: index + 1 }) : undefined;
       if (!slot || slot.fault) return [];
       return slot === waiting ? 'waiting' : slot === current ? 'playing' : 'loaded';
     });
-    return (['waiting', 'loaded', 'playing'] as const).find((lamp) => lamps.includes(lamp)) ?? 'empty';
+    return (['waiting', 'loaded', 'playing'] as const).find((state) => states.includes(state)) ?? 'empty';
   }
 
   request(moment: Moment): Slot[] {

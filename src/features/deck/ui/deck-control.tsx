@@ -4,9 +4,9 @@ import type { VNode } from 'preact';
 import type { Ports, Port } from '../../../core/node/ports';
 import type { PlainValue } from '../../../core/node/values';
 import { nodeOf } from '../../../core/patch/schema';
+import { withShownUnit } from '../../../core/show/shown-unit';
 import { Control } from '../../../editor/inspector/control';
 import { setParameter } from '../../../editor/inspector/set-parameter';
-import { withShownUnit } from '../../../editor/words';
 import { DECK_INPUTS } from '../deck-ports';
 import type { DeckView } from './view';
 

@@ -71,7 +71,7 @@ export function SlotGrid({ view, deck, isCompact = false }: Props): VNode {
     const { column, layer } = cell;
     const slot = grid.at(cell);
     const { fault } = running?.slotAt(cell) ?? {};
-    const state = slot && fault ? 'at fault' : (running?.lamp(column, layer) ?? 'empty');
+    const state = slot && fault ? 'at fault' : (running?.launchState(column, layer) ?? 'empty');
     const name = slot && nameOfSlot(patch, deck, slot);
     const openMenu = (event: Event): void => {
       event.preventDefault();
@@ -150,7 +150,7 @@ export function SlotGrid({ view, deck, isCompact = false }: Props): VNode {
           </button>
         </div>
         {columns.map((column) => (
-          <div key={column} role="columnheader" data-state={running?.lamp(column)}>
+          <div key={column} role="columnheader" data-state={running?.launchState(column)}>
             <button
               class="quiet"
               {...focusProps({ column, layer: layerCount + 1 })}

@@ -149,7 +149,7 @@ export class ActiveMapping {
     const pressed = down && (isRepeat || !isDown(this.#lastReceived));
     const strength = mode === 'velocity' && kind !== 'program' ? value : Number(down);
     // A pad may put its own light out when it is let go.
-    if (knob.lamp && !down) this.#devicePosition = undefined;
+    if (knob.launchState && !down) this.#devicePosition = undefined;
     if (knob.kind === 'trigger') return void (pressed && this.#fire(strength, knob));
     if (mode !== 'toggle') return this.#moveTo(strength, knob, true);
     // A pad puts its own lamp out when it is let go.

@@ -1,8 +1,8 @@
 // What to send to a pad so that its light shows whether its slot is empty, loaded, waiting or playing.
-import { LAMPS, type Lamp } from '../../../core/show/control-api';
+import { LAUNCH_STATES, type LaunchState } from '../../../core/show/control-api';
 
 interface Palette {
-  /** Velocities, in the order of `LAMPS`. */
+  /** Velocities, in the order of `LAUNCH_STATES`. */
   velocities: readonly [number, number, number, number];
   /** For a controller that takes a pad's brightness from the channel. */
   channel?: number;
@@ -25,10 +25,10 @@ const BLINK_MILLISECONDS = 200;
 const DIM = 16;
 
 /** A pad of any other make is off, dim, blinking or fully on. */
-export function lampMessage(device: string, lamp: Lamp, now: number): { velocity: number; channel?: number } {
+export function lampMessage(device: string, state: LaunchState, now: number): { velocity: number; channel?: number } {
   const blinking = Math.floor(now / BLINK_MILLISECONDS) % 2 ? 127 : 0;
   const { velocities, channel } = PALETTES.find(([name]) => name.test(device))?.[1] ?? {
     velocities: [0, DIM, blinking, 127],
   };
-  return { velocity: velocities[LAMPS.indexOf(lamp)] ?? 0, channel };
+  return { velocity: velocities[LAUNCH_STATES.indexOf(state)] ?? 0, channel };
 }

@@ -220,7 +220,7 @@ export class Router {
       const key = keyOf({ ...mapping, device });
       if (sent.get(key)) binding.losePickup();
       if (sent.has(key) || mapping.feedback === false || !supportsFeedback(mapping, knob)) continue;
-      const lamp = knob.lamp && lampMessage(device, knob.lamp(), now);
+      const lamp = knob.launchState && lampMessage(device, knob.launchState(), now);
       const value = lamp ? binding.light(lamp.velocity) : binding.feedback(knob, now);
       sent.set(key, value !== undefined);
       if (value === undefined) continue;
@@ -274,5 +274,5 @@ export class Router {
 /** Whether a control could have a motor or a lamp, and its target a value to show there. */
 export function supportsFeedback({ kind, number }: MidiControl, knob: Knob): boolean {
   const numbered = ['cc', 'cc14', 'nrpn', 'note'].includes(kind) && number !== undefined;
-  return (knob.kind !== 'trigger' || knob.lamp !== undefined) && (numbered || kind === 'bend');
+  return (knob.kind !== 'trigger' || knob.launchState !== undefined) && (numbered || kind === 'bend');
 }

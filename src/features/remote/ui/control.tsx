@@ -5,12 +5,12 @@ import type { RemoteControl } from '../protocol';
 import type { RemoteConnection } from './connection';
 
 export function PhoneControl({ control, connection }: { control: RemoteControl; connection: RemoteConnection }): VNode {
-  const { target, label, kind, range, options = [], lamp } = control;
+  const { target, label, kind, range, options = [], launchState } = control;
   const value = connection.pending.value[target] ?? control.value;
   const set = (next: number): void => connection.move({ target, value: next }, kind === 'trigger');
   if (kind === 'trigger')
     return (
-      <button class={lamp} data-target={target} aria-current={lamp === 'playing'} onClick={() => set(1)}>
+      <button class={launchState} data-target={target} aria-current={launchState === 'playing'} onClick={() => set(1)}>
         {label}
       </button>
     );
