@@ -27,7 +27,8 @@ const EMPTY_GEOMETRY = new BufferGeometry();
 const ZERO_UINT_TEXTURE = Object.assign(new DataTexture(new Uint32Array(4), 1, 1, RGBAIntegerFormat, UnsignedIntType), {
   needsUpdate: true,
 });
-const CAMERA = new Camera();
+/** No pass uses a matrix, so three is told not to update any. */
+const CAMERA = Object.assign(new Camera(), { matrixWorldAutoUpdate: false });
 
 /** What a uniform holds until it is given a value. */
 const ZEROS: Record<UniformDeclaration['type'], unknown> = {
@@ -81,7 +82,7 @@ export class ThreeProgram implements Program {
       drawing.kind === 'scatter' && drawing.primitive === 'points'
         ? new Points(EMPTY_GEOMETRY, material)
         : new Mesh(EMPTY_GEOMETRY, material);
-    this.#mesh.frustumCulled = false;
+    this.#mesh.frustumCulled = this.#mesh.matrixWorldAutoUpdate = false;
     renderer.compile(this.#mesh, CAMERA);
     this.#isLinked = fenceIn(renderer);
   }

@@ -90,7 +90,9 @@ export class Thumbnail implements PreviewRequest {
     const canvas = (this.#canvas ??= new OffscreenCanvas(columns, rows));
     if (this.#drawnUpdates !== this.updates) {
       const bytes =
-        data instanceof Uint8Array ? new Uint8ClampedArray(data) : Uint8ClampedArray.from(data, (part) => 255 * part);
+        data instanceof Uint8Array
+          ? new Uint8ClampedArray(data.buffer as ArrayBuffer, data.byteOffset, data.length)
+          : Uint8ClampedArray.from(data, (part) => 255 * part);
       canvas.getContext('2d', { willReadFrequently: true })?.putImageData(new ImageData(bytes, columns, rows), 0, 0);
       this.#drawnUpdates = this.updates;
     }
