@@ -83,7 +83,7 @@ async function start(): Promise<void> {
   );
   const { ledOutputs } = features.leds;
   const twin = new TwinPicture(ledOutputs);
-  const stills = { session, monitor, picture, projector, previews: thumbnails.previews, substitute: twin };
+  const stills = { session, monitor, gpu, picture, projector, previews: thumbnails.previews, substitute: twin };
   const exact = async (patch: Patch, alpha: boolean, shows: Shown): Promise<ExactRun> =>
     (await import('../headless/exact')).openExact({ patch, seed: 0, assets: [], alpha, shows }, assets);
   const board = await showEditor({

@@ -33,8 +33,10 @@ type Scatter = Extract<Pass['drawing'], { kind: 'scatter' }>;
 export class PassRenderer {
   /** Called whenever one node's passes are over and another's begin. */
   betweenNodes: (() => void) | undefined;
-  /** Called before a live frame draws anything. */
-  beforeFrame: (() => void) | undefined;
+  /** Each is called before a live frame draws anything, to take what it has read back. */
+  readonly collectors = new Set<() => void>();
+  /** The same, for this renderer's previews. */
+  collectPreviews: (() => void) | undefined;
   /** Returns the keys of the buffers that previews are waiting to read. */
   previewedBuffers: (() => Iterable<string>) | undefined;
   /** While set, wraps each draw so as to time it. */
@@ -80,7 +82,8 @@ export class PassRenderer {
   /** Takes what has been read back. A read waits behind whatever has been submitted, so this comes before any drawing. */
   beginFrame(): void {
     this.readbacks.collect(false);
-    this.beforeFrame?.();
+    this.collectPreviews?.();
+    for (const collect of this.collectors) collect();
   }
 
   /** Sets the uniforms of the screen pass's warp, mask and fader. */

@@ -78,7 +78,7 @@ export class Previews {
     this.#gpu = gpu;
     this.#limits = gpu.limits;
     this.#previewInstances = new PreviewInstances(scheduler);
-    scheduler.renderer.beforeFrame = () => this.#collect();
+    scheduler.renderer.collectPreviews = () => this.#collect();
     scheduler.renderer.betweenNodes = () => this.#drawDue();
     scheduler.renderer.previewedBuffers = () => [...this.#due].flatMap(({ plan }) => plan?.borrowed ?? []);
   }

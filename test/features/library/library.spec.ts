@@ -158,3 +158,38 @@ test(
     expect(paths.filter((path) => path.startsWith('thumbnails/'))).toEqual([]);
   },
 );
+
+test(
+  'a large stage’s thumbnail is upright and smooth, and the page does not wait for it',
+  { tag: '@slow' },
+  async ({ page, editor }) => {
+    await page.addInitScript(() => {
+      const { drawImage } = CanvasRenderingContext2D.prototype;
+      window.waits = 0;
+      CanvasRenderingContext2D.prototype.drawImage = function (source, ...rest) {
+        if (source.closest?.('.picture')) window.waits++;
+        drawImage.call(this, source, ...rest);
+      };
+    });
+    // Red in the top half, and blue in one row of every four.
+    const code = 'vec3(step(0, y), 0, step(0.75, fract(256 * y)))';
+    const nodes = {
+      lines: { type: 'code/expression', at: [0, 0], params: { code } },
+      screen: { type: 'output/screen', at: [400, 0], inputs: { source: 'lines.out' } },
+    };
+    await editor.open(small(nodes, { stage: [4096, 2048] }));
+    await press(page, 'Patches');
+    const image = page.getByRole('region', { name: 'Yours' }).locator('img');
+    await expect(image).toHaveJSProperty('naturalWidth', 448);
+    const column = await image.evaluate((element) => {
+      const context = new OffscreenCanvas(448, 224).getContext('2d');
+      context.drawImage(element, 0, 0);
+      return [...context.getImageData(200, 0, 1, 224).data];
+    });
+    for (const row of [10, 11, 12, 50, 170, 171, 172, 210]) {
+      const expected = [row < 112 ? 255 : 0, 0, 64];
+      expect(column.slice(4 * row, 4 * row + 3)).toEqual(expected.map((level) => expect.closeTo(level, -1.2)));
+    }
+    expect(await page.evaluate(() => window.waits)).toBe(0);
+  },
+);

@@ -1,6 +1,8 @@
 // Reads one frame of the running patch as an image file.
 import type { SubstitutePicture } from '../../../core/browser/feature';
 import { flatten } from '../../../core/compile/flatten';
+import { readCanvas } from '../../../core/gpu/read-canvas';
+import type { ThreeGpu } from '../../../core/gpu/three-gpu';
 import { isScreen } from '../../../core/node/wiring';
 import { splitWire, type Pair } from '../../../core/patch/schema';
 import { DEFAULT_STAGE } from '../../../core/patch/sections';
@@ -16,14 +18,23 @@ import { THUMBNAIL } from './thumbnail-size';
 export interface StillSource {
   session: Session;
   monitor: Monitor;
+  gpu: ThreeGpu;
   picture: HTMLCanvasElement;
   projector: Projector;
   previews: Previews;
   substitute: SubstitutePicture;
 }
 
+/** Nobody asks for a thumbnail, so it must not hold up a frame. */
 export async function takeThumbnail(source: StillSource): Promise<Blob | null> {
-  return encodeCanvas(await drawStill(source, [THUMBNAIL.width, THUMBNAIL.height]), 'image/jpeg');
+  const { gpu, picture, session } = source;
+  const size: Pair = [THUMBNAIL.width, THUMBNAIL.height];
+  const still = await withNextFrame(source, size, async (canvas) => {
+    if (canvas !== picture) return cropped(canvas, size);
+    const image = await readCanvas(gpu, session.show.scheduler.renderer, size);
+    return image && cropped(canvasOf(image), size);
+  });
+  return encodeCanvas(still, 'image/jpeg');
 }
 
 export function encodeCanvas(canvas: HTMLCanvasElement | undefined, type: string): Promise<Blob | null> {
@@ -31,7 +42,16 @@ export function encodeCanvas(canvas: HTMLCanvasElement | undefined, type: string
 }
 
 /** Draws the next frame, cropped to fill `size`. Resolves to undefined if another patch is opened meanwhile. */
-export async function drawStill(source: StillSource, size: Pair): Promise<HTMLCanvasElement | undefined> {
+export function drawStill(source: StillSource, size: Pair): Promise<HTMLCanvasElement | undefined> {
+  return withNextFrame(source, size, (canvas) => cropped(canvas, size));
+}
+
+/** Calls `copy` in the task that draws the next frame, unless another patch is opened meanwhile. */
+async function withNextFrame(
+  source: StillSource,
+  size: Pair,
+  copy: (canvas: HTMLCanvasElement) => HTMLCanvasElement | Promise<HTMLCanvasElement | undefined>,
+): Promise<HTMLCanvasElement | undefined> {
   const { session, monitor } = source;
   const opened = session.opened.value;
   const withPicture = await preparePicture(source, size);
@@ -39,7 +59,7 @@ export async function drawStill(source: StillSource, size: Pair): Promise<HTMLCa
     const stop = monitor.afterFrame(() => {
       stop();
       if (opened !== session.opened.peek()) resolve(undefined);
-      else withPicture((canvas) => resolve(cropped(canvas, size)));
+      else withPicture((canvas) => resolve(copy(canvas)));
     });
   });
 }
@@ -99,7 +119,11 @@ async function drawUncorrected(
   const image = new ImageData(width, height);
   for (let row = 0; row < height; row++)
     image.data.set(bytes.subarray(4 * width * row, 4 * width * (row + 1)), 4 * width * (height - 1 - row));
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  return canvasOf(image);
+}
+
+function canvasOf(image: ImageData): HTMLCanvasElement {
+  const canvas = Object.assign(document.createElement('canvas'), { width: image.width, height: image.height });
   canvas.getContext('2d')?.putImageData(image, 0, 0);
   return canvas;
 }
