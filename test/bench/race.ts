@@ -43,6 +43,9 @@ export async function ours(patch, { capabilities, before, ...options } = {}) {
   const parts = { catalog, gpu, picture, pending, camera: () => standInCamera(pending), exact: false };
   const { scheduler, show, features } = assemble({ ...parts, ...options });
   const { ledOutputs } = features.leds;
+  // Many frames are drawn in one task, in which a scene would never see its programs finish, and so would stay empty.
+  const { sceneProgram } = gpu;
+  gpu.sceneProgram = (...given) => Object.assign(sceneProgram(...given), { drawWithoutWaiting: undefined });
   show.open(acceptPatch(patch, 'The benchmark', format));
   await scheduler.preload(() => pending.settled(), pause);
   if (scheduler.diagnostics.length > 0) throw new Error(JSON.stringify(scheduler.diagnostics));
