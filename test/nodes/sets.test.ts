@@ -48,7 +48,7 @@ describe('set/deck', () => {
     show.press('deck.slot1.1', 1);
     watch(2);
     expect(
-      ['deck.slot1.1', 'deck.slot1.2', 'deck.slot1.3', 'deck.slot1.4'].map((target) => show.knob(target).lamp()),
+      ['deck.slot1.1', 'deck.slot1.2', 'deck.slot1.3', 'deck.slot1.4'].map((target) => show.knob(target).launchState()),
     ).toEqual(['waiting', 'playing', 'loaded', 'empty']);
     show.press('deck.slot1.3', 1);
     expect(new Set(watch(60))).toEqual(new Set(['b', 'c']));

@@ -2,7 +2,7 @@
 import { produce } from 'immer';
 
 /** A path, and the value that it now has. Without one, it was deleted. */
-export type Change = [path: string[], value?: unknown];
+export type FieldChange = [path: string[], value?: unknown];
 
 type Fields = Record<string, unknown>;
 
@@ -10,7 +10,7 @@ const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** What an edit has left alone is the same object, and costs nothing to compare. */
-export function changesBetween(before: unknown, after: unknown, path: string[] = []): Change[] {
+export function changesBetween(before: unknown, after: unknown, path: string[] = []): FieldChange[] {
   if (before === after) return [];
   if (isFields(before) && isFields(after))
     return Object.keys({ ...before, ...after }).flatMap((key) =>
@@ -21,7 +21,7 @@ export function changesBetween(before: unknown, after: unknown, path: string[] =
 }
 
 /** A change within something that is not there is passed over. */
-export function withChanges<State extends object>(state: State, changes: readonly Change[]): State {
+export function withChanges<State extends object>(state: State, changes: readonly FieldChange[]): State {
   return produce(state, (draft) => {
     for (const [path, value] of changes) {
       const owner = path

@@ -10,7 +10,7 @@ import { timeSchema } from '../patch/rules';
 import type { Patch } from '../patch/schema';
 import type { PatchFormat } from '../patch/sections';
 import { SHARED } from './bookmarks';
-import { changesBetween, withChanges, type Change } from './changes';
+import { changesBetween, withChanges, type FieldChange } from './changes';
 import { exampleAsset } from './examples';
 import { InUse, whileUnused } from './in-use';
 import { openStore } from './migrations';
@@ -39,7 +39,7 @@ interface UnsavedRecord extends PatchRecord {
 /** The journal of a large patch. */
 interface JournalledChanges extends Omit<UnsavedRecord, 'patch'> {
   /** From each revision that the store may hold, the oldest first. */
-  changes: [revision: string, changes: Change[]][];
+  changes: [revision: string, changes: FieldChange[]][];
 }
 
 export type SaveState = { kind: 'saved' } | { kind: 'saving' } | { kind: 'failed'; cause: string };
