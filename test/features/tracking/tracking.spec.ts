@@ -144,3 +144,21 @@ test('an exported site carries the models only if it uses them, and they run the
     await site.close();
   }
 });
+
+test('leaving a patch frees its models’ worker, and what it had found', SLOW, async ({ editor, page }) => {
+  const cdp = await page.context().newCDPSession(page);
+  const countWorkers = async () => {
+    const objectGroup = 'count';
+    const { result } = await cdp.send('Runtime.evaluate', { expression: 'Worker.prototype', objectGroup });
+    const { objects } = await cdp.send('Runtime.queryObjects', { prototypeObjectId: result.objectId, objectGroup });
+    await cdp.send('Runtime.releaseObjectGroup', { objectGroup });
+    return objects.description;
+  };
+  await editor.open(PAIR);
+  const before = await countWorkers();
+  await editor.offer(PATCH);
+  await says(editor, /1 person/);
+  expect(await countWorkers()).not.toBe(before);
+  await editor.offer({ ...PAIR, title: 'Other' });
+  await expect.poll(countWorkers, { timeout: 30_000 }).toBe(before);
+});

@@ -1,5 +1,6 @@
 // The page's end of a recording's worker.
-import { wrap, type Remote } from 'comlink';
+import type { Remote } from 'comlink';
+import { WorkerClient } from '../../../core/browser/worker-client';
 import { Refusal, messageOf } from '../../../core/patch/refusal';
 import type { EncoderApi } from './worker';
 
@@ -7,11 +8,11 @@ export type Encoder = Remote<EncoderApi>;
 
 /** Runs `work` with a new worker, and then ends the worker. Any error of the encoder or the disk becomes a Refusal. */
 export async function withEncoder<Result>(work: (encoder: Encoder) => Promise<Result>): Promise<Result> {
-  const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-  const encoder = wrap<EncoderApi>(worker);
-  const workerFailure = new Promise<never>((_, reject) => {
-    worker.addEventListener('error', (event) => reject(new Error(event.message || 'The encoder could not be loaded.')));
-  });
+  const worker = new WorkerClient<EncoderApi>(new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }));
+  const encoder = worker.remote;
+  const workerFailure = worker.failure.then((message) =>
+    Promise.reject(new Error(message || 'The encoder could not be loaded.')),
+  );
   try {
     return await Promise.race([work(encoder), workerFailure]);
   } catch (error) {

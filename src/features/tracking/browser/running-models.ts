@@ -1,5 +1,6 @@
 // The page's end of one worker, which runs one subject's models on the CPU or on the GPU.
-import { proxy, transfer, wrap, type Remote } from 'comlink';
+import { proxy, transfer } from 'comlink';
+import { WorkerClient } from '../../../core/browser/worker-client';
 import type { FindOptions, Findings, Subject } from '../detection';
 import type { StageImage } from '../image';
 import type { Processor } from '../processor';
@@ -15,38 +16,40 @@ export class RunningModels {
   percent: number | undefined = 1;
   /** How long its last picture took. */
   milliseconds = Infinity;
-  readonly #worker: Worker;
-  readonly #remote: Remote<ModelWorker>;
+  readonly #worker: WorkerClient<ModelWorker>;
   #endedBy: Error | undefined;
   #watchdog: ReturnType<typeof setTimeout> | undefined;
   readonly #waiting = new Set<(error: Error) => void>();
 
   constructor(subject: Subject, processor: Processor) {
     this.processor = processor;
-    this.#worker =
+    this.#worker = new WorkerClient(
       processor === 'GPU'
         ? new Worker(new URL('./tracking-gpu.ts', import.meta.url), { type: 'module' })
-        : new Worker(new URL('./tracking-cpu.ts', import.meta.url), { type: 'module' });
-    this.#worker.addEventListener('error', ({ message }) =>
+        : new Worker(new URL('./tracking-cpu.ts', import.meta.url), { type: 'module' }),
+    );
+    void this.#worker.failure.then((message) =>
       this.end(
         message
           ? `The model has stopped: ${message}`
           : 'The model could not be fetched. Check the connection to Fieldwork.',
       ),
     );
-    this.#remote = wrap<ModelWorker>(this.#worker);
+
     const onProgress = proxy((percent: number) => {
       this.percent &&= percent;
       this.#restartWatchdog();
     });
 
-    this.ready = this.#unlessEnded(this.#remote.load(subject, onProgress)).then(() => (this.percent = undefined));
+    this.ready = this.#unlessEnded(this.#worker.remote.load(subject, onProgress)).then(
+      () => (this.percent = undefined),
+    );
   }
 
   async find(source: string, image: StageImage, options: FindOptions): Promise<Findings> {
     await this.ready;
 
-    const findings = this.#remote.find(source, transfer(image, [image.bytes.buffer]), options);
+    const findings = this.#worker.remote.find(source, transfer(image, [image.bytes.buffer]), options);
     const start = performance.now();
     const found = await this.#unlessEnded(findings);
     this.milliseconds = performance.now() - start;
@@ -54,12 +57,12 @@ export class RunningModels {
   }
 
   forget(source: string): void {
-    void this.#remote.forget(source);
+    void this.#worker.remote.forget(source);
   }
 
   /** Ends it once the pictures that are under way have been answered. */
   retire(): void {
-    void this.#unlessEnded(this.#remote.forget(''))
+    void this.#unlessEnded(this.#worker.remote.forget(''))
       .finally(() => this.end())
       .catch(() => {});
   }

@@ -1,6 +1,7 @@
 // Shows the patterns on each open display in turn, while the camera watches.
-import { transfer, wrap } from 'comlink';
+import { transfer } from 'comlink';
 import type { MeasuringCamera } from '../../../core/browser/measuring-camera';
+import { WorkerClient } from '../../../core/browser/worker-client';
 import { quote } from '../../../core/node/params';
 import { Refusal } from '../../../core/patch/refusal';
 import type { findDots } from '../alignment/find-dots';
@@ -50,12 +51,11 @@ export async function runAlignment({ projector, camera, progress }: Options): Pr
   const displays = projector.displays.open;
   const { size } = camera;
   const slots = PATTERNS + TRAILING_PATTERNS;
-  const worker = new Worker(new URL('./dots-worker.ts', import.meta.url), { type: 'module' });
-  const search = wrap<typeof findDots>(worker);
-  const broken = new Promise<never>((_, reject) =>
-    worker.addEventListener('error', () =>
-      reject(new Refusal('The search for the dots could not be loaded. Reload, and try again.')),
-    ),
+  const worker = new WorkerClient<typeof findDots>(
+    new Worker(new URL('./dots-worker.ts', import.meta.url), { type: 'module' }),
+  );
+  const broken = worker.failure.then(() =>
+    Promise.reject(new Refusal('The search for the dots could not be loaded. Reload, and try again.')),
   );
   const sightings: DisplaySighting[] = [];
   const searches: Promise<unknown>[] = [];
@@ -80,7 +80,7 @@ export async function runAlignment({ projector, camera, progress }: Options): Pr
         }
         await until(start + PATTERN_MILLISECONDS);
       }
-      const found = search(
+      const found = worker.remote(
         transfer(
           { size, frames },
           frames.map(({ buffer }) => buffer as ArrayBuffer),

@@ -1,8 +1,9 @@
 // A scan in progress: its views, which are stored as they come, and what they solve to.
 import { computed, signal } from '@preact/signals';
-import { proxy, transfer, wrap } from 'comlink';
+import { proxy, transfer } from 'comlink';
 import { get, setMany } from 'idb-keyval';
 import type { MeasuringCamera } from '../../../../core/browser/measuring-camera';
+import { WorkerClient } from '../../../../core/browser/worker-client';
 import { Refusal } from '../../../../core/patch/refusal';
 import { attempt, rawStore } from '../../../../core/storage/stores';
 import { say } from '../../../../editor/overlays';
@@ -47,11 +48,10 @@ export class Scanning {
   });
   readonly #solved = signal<ScanResult | undefined>(undefined);
   readonly #key: string;
-  readonly #worker = new Worker(new URL('../../browser/scan-worker.ts', import.meta.url), { type: 'module' });
-  readonly #calls = wrap<ScanCalls>(this.#worker);
-  readonly #broken = new Promise<string>((resolve) =>
-    this.#worker.addEventListener('error', () => resolve('The solver could not be loaded. Reload, and try again.')),
+  readonly #worker = new WorkerClient<ScanCalls>(
+    new Worker(new URL('../../browser/scan-worker.ts', import.meta.url), { type: 'module' }),
   );
+  readonly #broken = this.#worker.failure.then(() => 'The solver could not be loaded. Reload, and try again.');
   /** What was dragged before the views changed. It is stored beside the scan until they have been solved. */
   #waiting: Corrections | undefined;
   #isStopped = false;
@@ -175,7 +175,7 @@ export class Scanning {
         recording,
         recording.pictures.map(({ grey }) => grey.buffer as ArrayBuffer),
       );
-      found = await Promise.race([this.#calls.findLeds(moving, blinkCode(count)), this.#broken]);
+      found = await Promise.race([this.#worker.remote.findLeds(moving, blinkCode(count)), this.#broken]);
       if (typeof found !== 'string') return this.#keepViews([...views, { name, leds: found }]);
     }
     throw new Refusal(`${name}: ${found}`);
@@ -188,7 +188,7 @@ export class Scanning {
     let isOver = false;
     const progress = (done: number): void => void (isOver || (this.task.value = { words: 'Solving…', done }));
     progress(0);
-    const solved = await Promise.race([this.#calls.solveScan(views, proxy(progress)), this.#broken]);
+    const solved = await Promise.race([this.#worker.remote.solveScan(views, proxy(progress)), this.#broken]);
     isOver = true;
     if (typeof solved === 'string') throw new Refusal(solved);
     if (this.#waiting) {
