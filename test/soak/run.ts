@@ -34,7 +34,7 @@ const REST = {
 /** The examples, small enough to run at the display's rate without a GPU. A short soak takes a few, spread over all. */
 function examples() {
   const names = EXAMPLE_FILES;
-  const count = Math.min(names.length, Math.ceil(changes / 8));
+  const count = Math.min(names.length, Math.ceil(changes / 3));
   return Array.from({ length: count }, (_, index) => {
     const patch = JSON.parse(readFileSync(`patches/${names[Math.floor((index * names.length) / count)]}`, 'utf8'));
     for (const node of [patch, ...Object.values(patch.subpatches ?? {})].flatMap(({ nodes }) => Object.values(nodes))) {
