@@ -45,7 +45,7 @@ const ZEROS: Record<UniformDeclaration['type'], unknown> = {
 };
 
 /** three's own record of a program. */
-interface LinkedProgram {
+export interface LinkedProgram {
   isReady(): boolean;
   getUniforms(): unknown;
 }

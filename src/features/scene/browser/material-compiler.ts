@@ -1,8 +1,9 @@
 // Compiles the programs of new materials in the background. three would compile each in its first draw, and wait.
 import { Group, type Camera, type Material, type Mesh, type Scene, type WebGLProgram, type WebGLRenderer } from 'three';
 import { fenceIn } from '../../../core/gpu/fence';
+import type { LinkedProgram } from '../../../core/gpu/program';
 
-type CompilingProgram = WebGLProgram & { isReady(): boolean };
+type CompilingProgram = WebGLProgram & LinkedProgram;
 
 const isInUse = ({ usedTimes }: WebGLProgram): boolean => usedTimes > 0;
 
