@@ -10,9 +10,9 @@ import { timeSchema } from '../patch/rules';
 import type { Patch } from '../patch/schema';
 import type { PatchFormat } from '../patch/sections';
 import { SHARED } from './bookmarks';
-import { changesBetween, withChanges, type FieldChange } from './changes';
 import { exampleAsset } from './examples';
 import { InUse, whileUnused } from './in-use';
+import { Journal, type PatchRecord, type UnsavedRecord } from './journal';
 import { openStore } from './migrations';
 import { Parents } from './parents';
 import { attempt, causeOf, newId } from './stores';
@@ -23,23 +23,6 @@ export interface StoredPatch extends RecordDetails {
   id: string;
   /** Not validated. See `acceptStored`. */
   patch: Patch;
-}
-
-interface PatchRecord extends StoredPatch {
-  /** The id of the page that wrote the record. */
-  writer: string;
-  revision: string;
-}
-
-/** An edit on its way to the store, and the revision that it was made on. */
-interface UnsavedRecord extends PatchRecord {
-  base: string | undefined;
-}
-
-/** The journal of a large patch. */
-interface JournalledChanges extends Omit<UnsavedRecord, 'patch'> {
-  /** From each revision that the store may hold, the oldest first. */
-  changes: [revision: string, changes: FieldChange[]][];
 }
 
 export type SaveState = { kind: 'saved' } | { kind: 'saving' } | { kind: 'failed'; cause: string };
@@ -53,17 +36,6 @@ export interface LibraryListener {
 const RETRY_MILLISECONDS = 3000;
 /** The pause between writes, so that a dragged knob is stored a few times a second and not sixty. */
 const WRITE_INTERVAL_MILLISECONDS = 200;
-/** The prefix of the local settings that hold each edit until it has reached IndexedDB. */
-const JOURNAL_PREFIX = 'unsaved/';
-/** Journalling the whole of a longer patch at every edit would make a drag stutter. */
-const MAX_JOURNAL_CHARACTERS = 100_000;
-
-const journalled = { id: v.string(), revision: v.string(), savedAt: timeSchema };
-const journalSchema = v.looseObject({ ...journalled, patch: v.object({}) });
-const changesSchema = v.looseObject({
-  ...journalled,
-  changes: v.array(v.tuple([v.string(), v.array(v.tuple([v.array(v.string())]))])),
-});
 
 /** The patch in a record, or why there is none. */
 export function acceptStored(record: { patch: unknown }, format: PatchFormat): Patch | Refusal {
@@ -91,8 +63,7 @@ export class Library {
   readonly #patches = openStore('patches');
   readonly #assets = openStore('assets');
   readonly #thumbnails = openStore('thumbnails');
-  /** The ids of patches that are too large to journal whole at every edit. */
-  readonly #largeIds = new Set<string>();
+  readonly #journal = new Journal();
   /** The record that was last read or written, and the one that is being written. */
   #lastStored: PatchRecord | undefined;
   #beingWritten: PatchRecord | undefined;
@@ -145,8 +116,7 @@ export class Library {
     const unsaved = { id, patch, savedAt: Date.now(), ...details, writer: this.#writer, revision: newId(), base };
     this.#unsaved.set(id, unsaved);
     // Journal at once: a tab that is killed gets no `pagehide`, and the edit may not have reached IndexedDB.
-    if (!this.#largeIds.has(id) && JSON.stringify(patch).length > MAX_JOURNAL_CHARACTERS) this.#largeIds.add(id);
-    localSettings.write(JOURNAL_PREFIX + id, this.#largeIds.has(id) ? this.#asChanges(unsaved) : unsaved);
+    this.#journal.write(unsaved, this.#possiblyStored(id));
     this.#startWriting();
   }
 
@@ -175,8 +145,8 @@ export class Library {
     return whileUnused('patch', ids, async (unused) => {
       for (const id of unused) {
         this.#unsaved.delete(id);
-        for (const key of [JOURNAL_PREFIX + id, ...localSettings.keys(settingsPrefixOf(id))])
-          localSettings.write(key, undefined);
+        this.#journal.remove(id);
+        for (const key of localSettings.keys(settingsPrefixOf(id))) localSettings.write(key, undefined);
         await Promise.all([del(id, this.#patches), del(id, this.#thumbnails), this.versions.clear(id)]);
       }
       return ids.length - unused.length;
@@ -185,13 +155,8 @@ export class Library {
 
   /** Frees the media and the parents that nothing uses. A failure is ignored. */
   async sweep(): Promise<void> {
-    const journals = (): (Partial<UnsavedRecord & JournalledChanges> | undefined)[] =>
-      localSettings.keys(JOURNAL_PREFIX).map((key) => localSettings.read(key));
     await attempt(() =>
-      sweep(() => [
-        ...Array.from(this.#unsaved.values(), ({ patch }) => patch),
-        ...journals().map((journal) => journal?.patch ?? journal?.changes),
-      ]),
+      sweep(() => [...Array.from(this.#unsaved.values(), ({ patch }) => patch), ...this.#journal.contents()]),
     );
   }
 
@@ -265,37 +230,19 @@ export class Library {
 
   /** Copies unsaved edits to `localStorage`, for `recover`. A page that is closing cannot wait for IndexedDB. */
   journal(): void {
-    for (const [id, unsaved] of this.#unsaved) localSettings.write(JOURNAL_PREFIX + id, unsaved);
+    for (const unsaved of this.#unsaved.values()) this.#journal.write(unsaved);
   }
 
   async recover(): Promise<void> {
-    for (const key of localSettings.keys(JOURNAL_PREFIX)) {
-      const journal = localSettings.read(key);
-      const unsaved = (
-        v.is(changesSchema, journal)
-          ? await attempt(() => this.#fromChanges(journal as unknown as JournalledChanges))
-          : journal
-      ) as UnsavedRecord | undefined;
-      if (unsaved && v.safeParse(journalSchema, unsaved).success) this.#unsaved.set(unsaved.id, unsaved);
-    }
+    for (const unsaved of await this.#journal.read((id) => get(id, this.#patches)))
+      this.#unsaved.set(unsaved.id, unsaved);
     if (this.#unsaved.size > 0 && !(await this.#write())) this.#startWriting();
   }
 
-  /** Returns the record as it is if the stored one is not at hand. */
-  #asChanges(unsaved: UnsavedRecord): JournalledChanges | UnsavedRecord {
-    const { patch, ...details } = unsaved;
-    if (this.#lastStored?.id !== unsaved.id || !this.#lastStored.revision) return unsaved;
-    const records = [this.#lastStored, this.#beingWritten].filter(
-      (record): record is PatchRecord => record?.id === unsaved.id,
-    );
-    return { ...details, changes: records.map((record) => [record.revision, changesBetween(record.patch, patch)]) };
-  }
-
-  /** If another tab has stored the patch since, the changes are made to that tab's, and `#writePatch` keeps both. */
-  async #fromChanges({ changes, ...details }: JournalledChanges): Promise<UnsavedRecord | undefined> {
-    const stored = await get<PatchRecord>(details.id, this.#patches);
-    const [, toApply = []] = changes.find(([revision]) => revision === stored?.revision) ?? changes[0] ?? [];
-    return stored && { ...details, patch: withChanges(stored.patch, toApply) };
+  /** Returns the records that the store may hold under this id, the oldest first, or none if they are not at hand. */
+  #possiblyStored(id: string): PatchRecord[] {
+    if (this.#lastStored?.id !== id || !this.#lastStored.revision) return [];
+    return this.#beingWritten?.id === id ? [this.#lastStored, this.#beingWritten] : [this.#lastStored];
   }
 
   async #read(id: string): Promise<PatchRecord | undefined> {
@@ -362,15 +309,15 @@ export class Library {
     if (hasConflict) {
       const fork = { ...latest, id: newId(), base: undefined, origin: 'tab' as const };
       this.#unsaved.set(fork.id, fork).delete(id);
-      localSettings.write(JOURNAL_PREFIX + fork.id, fork);
-      localSettings.write(JOURNAL_PREFIX + id, undefined);
+      this.#journal.write(fork);
+      this.#journal.remove(id);
       this.#listener.forked(id, fork.id);
       return this.#writePatch(fork);
     }
     this.#revisions.set(id, record.revision);
     if (latest.revision !== record.revision) return void (latest.base = record.revision);
     this.#unsaved.delete(id);
-    localSettings.write(JOURNAL_PREFIX + id, undefined);
+    this.#journal.remove(id);
   }
 }
 
