@@ -17,7 +17,12 @@ import { patchOf } from '../../support/rig';
 
 // The solver runs here, and not in a worker.
 vi.mock('comlink', () => ({ proxy: (value) => value, wrap: () => ({ solveScan: async (views) => solveScan(views) }) }));
-vi.stubGlobal('Worker', EventTarget);
+vi.stubGlobal(
+  'Worker',
+  class extends EventTarget {
+    postMessage() {}
+  },
+);
 
 const dump = JSON.parse(frozenFiles(3)('browser-more.json'));
 
