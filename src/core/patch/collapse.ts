@@ -210,8 +210,15 @@ export function makeUnique(patch: Patch, id: string): void {
   dropUnused(patch);
 }
 
-/** Makes a node's input an input of the subpatch that it is in, or its output an output. */
-export function exposePort(patch: Patch, boundary: Boundary, headers: NodeHeaders, id: string, name: string): void {
+/** Makes a node's input an input of the subpatch that it is in, or its output an output, with the id `portId` if free. */
+export function exposePort(
+  patch: Patch,
+  boundary: Boundary,
+  headers: NodeHeaders,
+  id: string,
+  name: string,
+  portId = name,
+): void {
   const scope = scopeOf(id);
   const [x, y] = nodeOf(patch, id)?.at ?? [0, 0];
   const nodes = Object.values(nodesAt(patch, scope));
@@ -220,7 +227,7 @@ export function exposePort(patch: Patch, boundary: Boundary, headers: NodeHeader
   const at: Pair = peers[0]
     ? [peers[0][0], Math.max(...peers.map(([, top]) => top)) + PORT_SPACING]
     : [edge + (boundary === 'inlet' ? -PORT_MARGIN : PORT_MARGIN), y];
-  const port = addNode(patch, { type: headers[boundary], at }, scope, name);
+  const port = addNode(patch, { type: headers[boundary], at }, scope, portId);
   if (boundary === 'outlet') return connect(patch, `${id}.${name}`, port, 'source');
   connect(patch, `${port}.out`, id, name);
   forgetInput(nodeOf(patch, scope.slice(0, -1)) as PatchNode, localId(port));

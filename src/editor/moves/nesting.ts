@@ -91,7 +91,8 @@ export class Nesting {
   }
 
   expose({ side, node, name }: WireEnd): void {
-    this.#session.edit((draft) => exposePort(draft, side === 'input' ? 'inlet' : 'outlet', this.#headers, node, name));
+    const boundary = side === 'input' ? 'inlet' : 'outlet';
+    this.#session.edit((draft) => exposePort(draft, boundary, this.#headers, node, name, this.#session.idFor(name)));
   }
 
   /** Instances that have no label of their own follow the title. */

@@ -4,7 +4,7 @@ import { tabSettings } from '../../core/browser/settings';
 import { flatten } from '../../core/compile/flatten';
 import type { Catalog } from '../../core/node/definition';
 import { Memo } from '../../core/node/memo';
-import { setParam } from '../../core/patch/edits';
+import { freshId, setParam } from '../../core/patch/edits';
 import { History, type Edit, type Editable, type Gesture } from '../../core/patch/history';
 import type { RecordDetails } from '../../core/patch/records';
 import { revert, sign, withoutParent } from '../../core/patch/remix';
@@ -13,7 +13,7 @@ import type { PatchFormat } from '../../core/patch/sections';
 import type { SavedPerformance } from '../../core/show/automation';
 import { editToKeepLook, lookOnScreen, storeLiveValues } from '../../core/show/look';
 import type { Show } from '../../core/show/show';
-import type { Bookmark } from '../../core/storage/bookmarks';
+import { SHARED, type Bookmark } from '../../core/storage/bookmarks';
 import { settingsPrefixOf } from '../../core/storage/library';
 import { withPlaces } from '../moves/arrange';
 import { say, sayRefusal } from '../overlays';
@@ -95,6 +95,14 @@ export class Session {
     this.#shared = shared;
     shared.history.changed = (patch) => this.#changed(patch);
     this.keepInLibrary();
+  }
+
+  /**
+   * Returns the id to give a node that would best be called `name`. In a shared patch it has a random suffix: of two
+   * nodes that two people added under one id, one would overwrite the other.
+   */
+  idFor(name: string): string {
+    return this.bookmark.peek().id.startsWith(SHARED) ? freshId(name, () => false) : name;
   }
 
   /** Saves the open patch in the library, even though it has not been edited. */

@@ -6,11 +6,13 @@ import { format } from '../../../src/apps/format';
 import { connect, removeNodes, setListed, setParam } from '../../../src/core/patch/edits';
 import { readPatch } from '../../../src/core/patch/parse';
 import { acceptPatch } from '../../../src/core/patch/read';
+import { SHARED } from '../../../src/core/storage/bookmarks';
 import { MOST_ENTRIES } from '../../../src/features/cues/sections';
 import { PatchDocument } from '../../../src/features/rooms/document';
 import { familiesOf } from '../../../src/features/rooms/family';
 import { SharedHistory } from '../../../src/features/rooms/shared-history';
 import { changeKeys, putKeys, removeKeys, removeTrack, setMuted } from '../../../src/features/timeline/edits';
+import { editorOf } from '../../support/editor';
 import { EXAMPLE_FILES } from '../../support/examples';
 import { patchOf, rig } from '../../support/rig';
 import { keysOf, track } from '../../support/tracks';
@@ -57,6 +59,22 @@ test('every example comes through a document as it was', () => {
 });
 
 describe('edits made apart', () => {
+  test('keep both of two ports that are named alike', () => {
+    const inner = { one: { type: 'generator/noise' }, two: { type: 'generator/noise' } };
+    const start = patchOf({ group: { type: 'subpatch/group' } }, { subpatches: { group: { nodes: inner } } });
+    const { ana, ben, sync } = pair(start);
+    for (const [history, id] of [
+      [ana, 'one'],
+      [ben, 'two'],
+    ]) {
+      const { session, nesting } = editorOf({});
+      session.openShared(`${SHARED}both`, { history, leave: () => {} }, false);
+      nesting.expose({ side: 'output', node: `group/${id}`, name: 'out' });
+    }
+    const outlets = Object.values(sync().subpatches.group.nodes).filter(({ type }) => type === 'canvas/outlet');
+    expect(outlets.map(({ inputs }) => inputs.source).toSorted()).toEqual(['one.out', 'two.out']);
+  });
+
   test.each(['noise', 'group/inner'])('both win on different parameters of %s, which had none', (id) => {
     const { ana, ben, sync } = pair();
     ana.edit((patch) => (setParam(patch, id, 'scale', 2), setListed(patch, id, 'exposed', 'scale', true)));

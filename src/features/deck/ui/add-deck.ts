@@ -1,7 +1,6 @@
 // Adds a deck to the open patch.
 import { isScreen } from '../../../core/node/wiring';
 import { addNode, connect } from '../../../core/patch/edits';
-import { SHARED } from '../../../core/storage/bookmarks';
 import type { Session } from '../../../editor/session';
 import { DECK_NODE } from '../devices';
 
@@ -17,8 +16,7 @@ export function addDeck(session: Session): void {
       patch,
       { type: DECK_NODE, at: nodes.length > 1 || !screen ? [x, below] : [x - 240, y] },
       '',
-      // Two people who each added one under the same id would have one overwrite the other.
-      session.bookmark.peek().id.startsWith(SHARED) ? undefined : 'deck',
+      session.idFor('deck'),
     );
     if (screen) connect(patch, `${id}.out`, screen, 'source');
     return [id];

@@ -29,7 +29,7 @@ export async function wireScan(session: Session, output: string, leds: readonly 
             patch,
             { type: LAYOUT_NODE, label: LABEL, at: [x + OFFSET[0], y + OFFSET[1]], params: { up: 'y' } },
             scopeOf(output),
-            'scan',
+            session.idFor('scan'),
           );
     setAsset(patch, id, 'file', hash, { name: 'scan.csv', type: content.type });
     connect(patch, `${id}.out`, output, 'layout');
