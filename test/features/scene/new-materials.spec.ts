@@ -50,3 +50,16 @@ test('an exact frame waits, even while a live one would not', SLOW, async ({ lab
   await lab.step();
   expect((await lab.screen()).maxDifference(unlit)).toBe(0);
 });
+
+test('a scene whose context is lost while it compiles gets its new material', SLOW, async ({ lab }) => {
+  const unlit = await exactPicture(lab, 'unlit');
+  await exactPicture(lab, 'matte');
+  await lab.set('paint', { finish: 'unlit' });
+  await playInOneTask(lab, 1);
+  await lab.page.evaluate(() => window.lab.gpu.renderer.getContext().getExtension('WEBGL_lose_context').loseContext());
+  await lab.page.waitForFunction(() => window.lab.gpu.generation > 0 && !window.lab.gpu.lost);
+  await lab.edit(() => {});
+  // Letting go of what the lost context held is an error to the new one, and harms nothing.
+  await lab.page.evaluate(() => window.lab.gpu.renderer.getContext().getError());
+  await expect.poll(async () => (await playInOneTask(lab, 1)).maxDifference(unlit)).toBe(0);
+});
