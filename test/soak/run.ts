@@ -69,21 +69,30 @@ function countGl() {
   };
 }
 
-/** The bytes of the page's own objects and strings. The engine's compiled code goes on growing for a long time. */
+/**
+ * The bytes of the page's own objects and strings. The engine's compiled code is left out, since it goes on growing for a
+ * long time. So are that code's constants, which come and go with it: one of Rapier's is larger than all the rest of the heap.
+ */
 async function heapOf(cdp) {
   let text = '';
   const add = ({ chunk }) => (text += chunk);
   cdp.on('HeapProfiler.addHeapSnapshotChunk', add);
   await cdp.send('HeapProfiler.takeHeapSnapshot');
   cdp.off('HeapProfiler.addHeapSnapshotChunk', add);
-  const { snapshot, nodes } = JSON.parse(text);
+  const { snapshot, nodes, edges, strings } = JSON.parse(text);
   const fields = snapshot.meta.node_fields;
   const [types] = snapshot.meta.node_types;
-  let bytes = 0;
-  for (let at = 0; at < nodes.length; at += fields.length)
-    if (!['code', 'hidden', 'native', 'object shape'].includes(types[nodes[at]]))
-      bytes += nodes[at + fields.indexOf('self_size')];
-  return bytes;
+  const edgeFields = snapshot.meta.edge_fields;
+  const read = (at, field) => nodes[at + fields.indexOf(field)];
+  const own = new Set();
+  const constants = new Set();
+  for (let at = 0, edge = 0; at < nodes.length; at += fields.length) {
+    if (!['code', 'hidden', 'native', 'object shape'].includes(types[read(at, 'type')])) own.add(at);
+    const isPool = strings[read(at, 'name')] === '(constant pool)';
+    for (let left = read(at, 'edge_count'); left > 0; left--, edge += edgeFields.length)
+      if (isPool) constants.add(edges[edge + edgeFields.indexOf('to_node')]);
+  }
+  return [...own].reduce((bytes, at) => bytes + (constants.has(at) ? 0 : read(at, 'self_size')), 0);
 }
 
 const site = await listen(folder('dist/app'), 0);
