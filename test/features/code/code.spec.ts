@@ -54,3 +54,26 @@ test('code is typed, goes wrong and is mended, and shaders are dropped and paste
   expect(cards.map(({ title }) => title).toSorted()).toEqual(['GLSL', 'Ink', 'Screen', 'Shadertoy', 'Sound']);
   expect(cards.filter(({ severity }) => severity === 'error')).toEqual([]);
 });
+
+test('a code editor that has been closed is freed', { tag: '@slow' }, async ({ editor, page }) => {
+  const cdp = await page.context().newCDPSession(page);
+  await editor.open(
+    small({
+      own: { type: 'code/glsl', at: [0, 0], params: { code: CODE } },
+      screen: { type: 'output/screen', at: [250, 0], inputs: { source: 'own.out' } },
+    }),
+  );
+  await editor.select('own');
+  // A locator would hold on to the element.
+  await page.waitForFunction(() => {
+    const content = document.querySelector('.code-box')?.shadowRoot?.querySelector('.cm-content');
+    return Boolean(content && (window.content = new WeakRef(content)));
+  });
+  await editor.settled();
+  await editor.select('screen');
+  const isKept = async () => {
+    await cdp.send('HeapProfiler.collectGarbage');
+    return page.evaluate(() => Boolean(window.content.deref()));
+  };
+  await expect.poll(isKept).toBe(false);
+});

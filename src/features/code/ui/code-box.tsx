@@ -92,14 +92,14 @@ export function CodeBox({ label, value, oneLine, fault, locked, change }: Props)
   const problem = editor === 'unloaded' ? 'The code editor could not be loaded. Reload the page.' : fault?.message;
   const resize = { label: large ? `Shrink ${label}` : `Enlarge ${label}`, run: () => setLarge(!large) };
   return (
-    <div class={`code ${oneLine ? 'line' : 'shader'} ${large ? 'large' : ''}`}>
+    <div class={`code ${oneLine ? 'line' : 'shader'} ${large ? 'large' : ''}`} onFocusOut={leave}>
       {!oneLine && (
         <div class="code-bar">
           {large && <small class="grow">It runs as you type.</small>}
           <IconButton icon={large ? Minimize2 : Maximize2} command={resize} />
         </div>
       )}
-      <div class="code-box" ref={host} onFocusOut={leave} />
+      <div class="code-box" ref={host} />
       {problem && (
         <div class="notice error" role="status">
           <SeverityIcon severity="error" />

@@ -32,6 +32,7 @@ export interface CodeEditor {
   show(text: string): void;
   mark(faultyLine: number | undefined, locked: boolean): void;
   goTo(line: number): void;
+  /** Also removes the host from the page. */
   dispose(): void;
 }
 
@@ -122,6 +123,10 @@ export function createCodeEditor(
       });
       view.focus();
     },
-    dispose: () => view.destroy(),
+    dispose: () => {
+      view.destroy();
+      // CodeMirror keeps a Range in the last root that it measured, and through its host that would keep the whole panel.
+      host.remove();
+    },
   };
 }
