@@ -26,7 +26,12 @@ vi.mock('comlink', () => ({
     },
   }),
 }));
-vi.stubGlobal('Worker', class extends EventTarget {});
+vi.stubGlobal(
+  'Worker',
+  class extends EventTarget {
+    postMessage() {}
+  },
+);
 
 const TREE = treeOf(200);
 const VIEWS = [0, 50, 100, 150].map((bearing, seed) => viewOf(TREE, cameraAt(bearing, { height: 0.3 }), { seed }));
