@@ -156,7 +156,9 @@ test('leaving a patch frees its models’ worker, and what it had found', SLOW, 
   };
   await editor.open(PAIR);
   const before = await countWorkers();
-  await editor.offer(PATCH);
+  await editor.offer({ ...PATCH, title: 'Tracking' });
+  await expect(page.getByLabel('Title')).toHaveValue('Tracking');
+  await editor.settled();
   await says(editor, /1 person/);
   expect(await countWorkers()).not.toBe(before);
   await editor.offer({ ...PAIR, title: 'Other' });
